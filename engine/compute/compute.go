@@ -1,0 +1,154 @@
+// Package compute shares a fixed number of processor slots among jobs.
+//
+// Work holds a slot only while it computes. Long work calls [Yield] between
+// batches, which passes the slot round when others wait, so a short job never
+// waits for a long one to end.
+package compute
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/netbreed/netbreed/engine/kernel"
+)
+
+// turn is how long work may keep a slot that others wait for.
+const turn = 10 * time.Millisecond
+
+// A Machine is what the engine computes on: kernels, and slots to run them in.
+type Machine struct {
+	Kernels *kernel.Set
+	taken   chan struct{} // blocked senders are served in order, which makes turns fair
+	waiting atomic.Int32
+}
+
+// New returns a machine that runs at most slots pieces of work at once.
+func New(kernels *kernel.Set, slots int) *Machine {
+	return &Machine{Kernels: kernels, taken: make(chan struct{}, max(slots, 1))}
+}
+
+// Slots returns how many pieces of work can run at once.
+func (m *Machine) Slots() int { return cap(m.taken) }
+
+// A Panic is the error of work that panicked.
+type Panic struct {
+	Value any
+	Stack []byte
+}
+
+func (p *Panic) Error() string { return fmt.Sprint("panic: ", p.Value) }
+
+// For calls work for each i from 0 to n-1, on as many slots as it can get, and
+// returns the first error. Work may itself call For with the context it is given.
+func (m *Machine) For(ctx context.Context, n int, work func(ctx context.Context, i int) error) error {
+	shared, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	var next atomic.Int64
+	drain := func(s *slot) {
+		ctx := context.WithValue(shared, slotKey{}, s)
+		defer func() {
+			if value := recover(); value != nil {
+				cancel(&Panic{value, debug.Stack()})
+			}
+		}()
+		for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {
+			err := Yield(ctx)
+			if err == nil {
+				err = work(ctx, int(i))
+			}
+			if err != nil {
+				cancel(err)
+				return
+			}
+		}
+	}
+
+	// Helpers still queueing for a slot when the work runs out are sent home.
+	queueing, dismiss := context.WithCancel(shared)
+	var helpers sync.WaitGroup
+	for range min(n, m.Slots()) - 1 {
+		helpers.Go(func() {
+			s := &slot{machine: m}
+			defer s.release()
+			if s.acquire(queueing) == nil {
+				drain(s)
+			}
+		})
+	}
+	own, nested := ctx.Value(slotKey{}).(*slot)
+	if !nested {
+		own = &slot{machine: m}
+	}
+	drain(own)
+	dismiss()
+	if !nested || min(n, m.Slots()) > 1 {
+		own.release() // a caller that holds a slot takes one again at its next Yield
+	}
+	helpers.Wait()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := context.Cause(shared); err != nil || !nested {
+		return err
+	}
+	return Yield(ctx)
+}
+
+// Yield returns ctx's error, if any. Inside [Machine.For] it also gives up the
+// slot once its turn is over and others wait, and returns when it has one again.
+func Yield(ctx context.Context) error {
+	s, ok := ctx.Value(slotKey{}).(*slot)
+	if !ok {
+		return ctx.Err()
+	}
+	if s.machine.waiting.Load() > 0 && time.Since(s.since) > turn {
+		s.release()
+	}
+	return s.acquire(ctx)
+}
+
+// Idle lends out the caller's slot while wait blocks on something other than the processor.
+func Idle(ctx context.Context, wait func() error) error {
+	if s, ok := ctx.Value(slotKey{}).(*slot); ok {
+		s.release()
+	}
+	if err := wait(); err != nil {
+		return err
+	}
+	return Yield(ctx)
+}
+
+type slotKey struct{}
+
+// A slot is one goroutine's claim on the machine.
+type slot struct {
+	machine *Machine
+	held    bool
+	since   time.Time
+}
+
+func (s *slot) acquire(ctx context.Context) error {
+	if err := ctx.Err(); s.held || err != nil {
+		return err
+	}
+	s.machine.waiting.Add(1)
+	defer s.machine.waiting.Add(-1)
+	select {
+	case s.machine.taken <- struct{}{}:
+		s.held, s.since = true, time.Now()
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (s *slot) release() {
+	if s.held {
+		s.held = false
+		<-s.machine.taken
+	}
+}
