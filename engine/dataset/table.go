@@ -1,0 +1,98 @@
+// Package dataset turns files into numbers that a network can learn from.
+//
+// [Read] takes a CSV file as people save it and gives a [Table] of typed
+// columns. Where a file can be read in two ways it stops and names the option
+// that settles the matter. [ReadLike] and [FromRecords] read further rows in
+// the way that a table was read, for prediction. [Patterns] are what trainers
+// see: rows of inputs and targets, given as they are or encoded from a table.
+package dataset
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Type says what a column holds.
+type Type string
+
+// The types of column.
+const (
+	Number   Type = "number"
+	Category Type = "category"
+	Date     Type = "date"
+	Ignored  Type = "ignored"
+)
+
+// A Table is a set of equally long columns. Nothing changes a table once it
+// is read, so goroutines may share one.
+type Table struct {
+	Columns  []Column
+	Rows     int
+	Warnings []string // what the reader skipped or assumed
+}
+
+// A Column holds one float32 for each row of its table.
+type Column struct {
+	Name    string
+	Type    Type
+	Missing int    // cells with no value
+	Reason  string // why the column is Ignored
+
+	// Holds is what Values hold. It differs from Type in an Ignored column,
+	// which can still serve as a group or a time. It is Ignored, and Values
+	// is nil, where the cells were not kept.
+	Holds Type
+	// Values are numbers less Offset, indices into Categories, or days since
+	// Origin. NaN stands for a missing cell.
+	Values     []float32
+	Categories []string
+	Origin     time.Time
+	// Offset is 0 unless the numbers lie so close together, for their size,
+	// that float32 would blur them: an hour of Unix timestamps, say.
+	Offset float64
+	Format Format
+}
+
+// Format is how a column's cells were spelt. It settles what a later file,
+// perhaps of one row, leaves open.
+type Format struct {
+	// Decimal is the decimal mark, "point" or "comma", if the cells had one.
+	Decimal string `json:"decimal,omitempty"`
+	// Grouped says that the cells had thousands marks.
+	Grouped bool `json:"grouped,omitempty"`
+	// Dates is "dmy" or "mdy", if the cells needed an order.
+	Dates string `json:"dates,omitempty"`
+	// Missing lists the marks that missing= named.
+	Missing []string `json:"missing,omitempty"`
+}
+
+// Wanted describes a column that [ReadLike] or [FromRecords] is to find, and
+// how to read it. The fields mean what they do in [Column].
+type Wanted struct {
+	Name       string
+	Type       Type
+	Categories []string
+	Origin     time.Time
+	Offset     float64
+	Format     Format
+}
+
+// Wanted describes c, so that further rows can be read on the same scale.
+func (c *Column) Wanted() Wanted {
+	return Wanted{Name: c.Name, Type: c.Holds, Categories: c.Categories, Origin: c.Origin, Offset: c.Offset, Format: c.Format}
+}
+
+// Column finds a column by name, in any letter case.
+func (t *Table) Column(name string) (*Column, error) {
+	names := make([]string, len(t.Columns))
+	for i := range t.Columns {
+		names[i] = t.Columns[i].Name
+	}
+	for i := range names {
+		if strings.EqualFold(names[i], name) {
+			return &t.Columns[i], nil
+		}
+	}
+	return nil, fmt.Errorf("there is no column %q; the columns are %q", name, names)
+}
