@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"errors"
 	"fmt"
 	"math"
 )
@@ -38,6 +39,14 @@ type Function struct {
 	Custom *Custom
 }
 
+// NewFunction returns the function a, at the given temperature if it is the sigmoid.
+func NewFunction(a Activation, temperature float32) Function {
+	if a != Sigmoid || temperature == 1 {
+		temperature = 0
+	}
+	return Function{Activation: a, Temperature: temperature}
+}
+
 // A Custom is a node function supplied by the program. It runs one value at a
 // time, and a network that holds one cannot be stored or exported.
 type Custom struct {
@@ -73,7 +82,7 @@ func (f Function) T() float32 {
 func (f Function) validate() error {
 	if f.Custom != nil {
 		if f.Custom.At == nil {
-			return fmt.Errorf("custom function needs At")
+			return errors.New("custom function needs At")
 		}
 		return nil
 	}
@@ -103,6 +112,12 @@ func (f Function) tangent() (value, slope float64) {
 		return 0, 0.5
 	}
 	return 0, 1
+}
+
+func (f Function) isSoftmax() bool { return f.Custom == nil && f.Activation == Softmax }
+
+func (f Function) neverNegative() bool {
+	return f.Custom == nil && (f.Activation == Sigmoid || f.Activation == ReLU || f.Activation == Step)
 }
 
 func finite(x float32) bool { return math.Abs(float64(x)) <= math.MaxFloat32 }

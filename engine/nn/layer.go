@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 )
@@ -25,6 +26,10 @@ func NewLayer(rng *rand.Rand, inputs, nodes int, f Function, spread float32) Lay
 		Functions: slices.Repeat([]Function{f}, nodes),
 	}
 }
+
+// Spread returns the range of random weights that gives a node's net input
+// about the variance of one of its inputs.
+func Spread(inputs int) float32 { return float32(math.Sqrt(3 / float64(inputs))) }
 
 func uniform(rng *rand.Rand, n int, spread float32) []float32 {
 	values := make([]float32, n)
@@ -82,4 +87,54 @@ func (l *Layer) live(activeInputs []bool) (weights, biases int) {
 		}
 	}
 	return weights, biases
+}
+
+// SetConnection adds or removes the connection from input to node. One that is
+// added starts at weight 0, which leaves the outputs unchanged; one that is
+// removed stays at 0 through training.
+func (l *Layer) SetConnection(node, input int, connected bool) {
+	if l.Connected(node, input) == connected {
+		return
+	}
+	l.Mask = orAll(l.Mask, len(l.Weights))
+	l.Mask[node*l.Inputs+input] = connected
+	l.Row(node)[input] = 0
+}
+
+// SetConnectivity replaces node's connections. Those it keeps keep their weights.
+func (l *Layer) SetConnectivity(node int, mask []bool) {
+	for input, connected := range mask {
+		l.SetConnection(node, input, connected)
+	}
+}
+
+// SetWeights replaces the weights of node's connections.
+func (l *Layer) SetWeights(node int, weights []float32) {
+	for input, w := range weights {
+		if l.Connected(node, input) {
+			l.Row(node)[input] = w
+		}
+	}
+}
+
+// SetFunction replaces node's function. Its weights stay.
+func (l *Layer) SetFunction(node int, f Function) { l.Functions[node] = f }
+
+// SetThreshold sets node's bias to minus threshold.
+func (l *Layer) SetThreshold(node int, threshold float32) { l.Biases[node] = 0 - threshold }
+
+// SetActive switches node on or off. Its weights stay, so switching it on again restores it.
+func (l *Layer) SetActive(node int, active bool) {
+	if l.IsActive(node) != active {
+		l.Active = orAll(l.Active, l.Nodes())
+		l.Active[node] = active
+	}
+}
+
+// orAll spells out flags where nil stands for n that are all true.
+func orAll(flags []bool, n int) []bool {
+	if flags == nil {
+		return slices.Repeat([]bool{true}, n)
+	}
+	return flags
 }
