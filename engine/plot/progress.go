@@ -1,0 +1,49 @@
+package plot
+
+import "slices"
+
+// Progress shows errors falling as a job goes on.
+type Progress struct {
+	Title, Note    string
+	XLabel, YLabel string
+	Steps          []float64
+	// Series are drawn with the first on top. One with no finite value is left out.
+	Series []Series
+}
+
+// A Series has one value for each step.
+type Series struct {
+	Name   string
+	Values []float64
+}
+
+func (f Progress) draw(s *sheet) {
+	s.heading(f.Title, f.Note)
+	var keys []key
+	var lines [][]Point
+	var xs, ys []float64
+	for i, series := range f.Series {
+		line := envelope(f.Steps, series.Values)
+		steps, values, _ := coordinates(line)
+		if spanOf(steps).empty() || spanOf(values).empty() {
+			continue
+		}
+		style := pen(s.colour(i), 1.1)
+		if i == 0 {
+			style.Width = 2
+		}
+		keys, lines = append(keys, key{name: series.Name, pen: style}), append(lines, line)
+		xs, ys = append(xs, steps...), append(ys, values...)
+	}
+	if len(lines) == 0 {
+		s.blank("No steps to show")
+		return
+	}
+	s.legend(keys...)
+	x := linear(f.XLabel, xs)
+	x.whole = true
+	a := s.axes(x, fitting(f.YLabel, ys)).rules()
+	for i, line := range slices.Backward(lines) {
+		a.curve(keys[i].pen, line)
+	}
+}
