@@ -90,7 +90,9 @@ type binaryReader struct {
 }
 
 func (r *binaryReader) read(into any) {
-	used, err := binary.Decode(r.data, binary.LittleEndian, into)
+	// Decode overruns a []bool unless the input is cut to size.
+	size := min(binary.Size(into), len(r.data))
+	used, err := binary.Decode(r.data[:size], binary.LittleEndian, into)
 	r.data, r.failed = r.data[used:], r.failed || err != nil
 }
 
