@@ -91,7 +91,7 @@ func (a area) curve(style draw.LineStyle, points []Point) {
 			continue
 		}
 		if len(run) == 1 && a.Contains(run[0]) {
-			a.fill(style.Color, disc(nil, run[0], style.Width+0.5))
+			a.fill(style.Color, disc(run[0], style.Width+0.5))
 		}
 		a.StrokeLines(style, a.ClipLinesXY(run)...)
 		run = nil

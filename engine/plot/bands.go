@@ -21,7 +21,7 @@ func bandsOf(values []float64) bands {
 	slices.Sort(sorted)
 	s := spanOf(sorted).widened(0)
 	inner := s.steps(count, 0)
-	if middle := s.fraction(sorted[len(sorted)/2]); middle < 0.12 {
+	if middle := s.fraction(sorted[len(sorted)/2]); middle < 0.16 {
 		first := clamp(middle*middle, 1e-9, 0.01)
 		inner = nil
 		for k := range count - 1 {

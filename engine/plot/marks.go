@@ -9,10 +9,11 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// A shape adds the outline of a mark to a path.
-type shape func(path vg.Path, at vg.Point, radius vg.Length) vg.Path
+// A shape returns the outline of a mark.
+type shape func(at vg.Point, radius vg.Length) vg.Path
 
-func disc(path vg.Path, at vg.Point, radius vg.Length) vg.Path {
+func disc(at vg.Point, radius vg.Length) vg.Path {
+	var path vg.Path
 	path.Move(vg.Point{X: at.X + radius, Y: at.Y})
 	path.Arc(at, radius, 0, 2*math.Pi)
 	path.Close()
@@ -21,13 +22,13 @@ func disc(path vg.Path, at vg.Point, radius vg.Length) vg.Path {
 
 // spokes returns a shape with corners at even angles from start, at the given multiples of its radius.
 func spokes(start float64, lengths ...vg.Length) shape {
-	return func(path vg.Path, at vg.Point, radius vg.Length) vg.Path {
+	return func(at vg.Point, radius vg.Length) vg.Path {
 		corners := make([]vg.Point, len(lengths))
 		for i, length := range lengths {
 			sin, cos := math.Sincos(start + 2*math.Pi*float64(i)/float64(len(lengths)))
 			corners[i] = at.Add(vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}.Scale(length * radius))
 		}
-		return polygon(path, corners...)
+		return polygon(nil, corners...)
 	}
 }
 
@@ -52,16 +53,10 @@ func radiusFor(marks int) vg.Length {
 }
 
 func (s *sheet) marks(m mark, points ...vg.Point) {
-	if len(points) == 0 {
-		return
-	}
-	var edges, faces vg.Path
 	for _, at := range points {
-		edges = m.shape(edges, at, m.radius+0.7)
-		faces = m.shape(faces, at, m.radius)
+		s.fill(m.edge, m.shape(at, m.radius+0.6))
+		s.fill(m.fill, m.shape(at, m.radius))
 	}
-	s.fill(m.edge, edges)
-	s.fill(m.fill, faces)
 }
 
 // A key is one entry of a legend: a line, a mark, or both.

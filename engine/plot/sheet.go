@@ -2,9 +2,11 @@ package plot
 
 import (
 	"image/color"
+	"sort"
 	"strings"
 	"unicode"
 
+	imagefont "golang.org/x/image/font"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
@@ -36,7 +38,9 @@ func newSheet(c draw.Canvas, t Theme) *sheet {
 
 // heading writes a title, and a line of explanation if there is one.
 func (s *sheet) heading(title, note string) {
-	s.line(s.style(titleSize, s.ink), title)
+	bold := s.style(titleSize, s.ink)
+	bold.Font.Weight = imagefont.WeightBold
+	s.line(bold, title)
 	if note != "" {
 		s.line(s.style(smallSize, s.muted), note)
 	}
@@ -95,22 +99,21 @@ func polygon(path vg.Path, corners ...vg.Point) vg.Path {
 	return path
 }
 
-// shorten makes label one printable line that fits in room.
+// shorten makes label one printable line that fits in room. It cuts from the
+// middle, since long names often differ only at their ends.
 func shorten(style text.Style, label string, room vg.Length) string {
-	const longest = 160 // runes; more than a figure is wide
-	var runes []rune
-	for _, r := range label {
+	const longest = 200 // runes; more than a figure is wide
+	runes := []rune(strings.Map(func(r rune) rune {
 		if !unicode.IsPrint(r) {
-			r = ' '
+			return ' '
 		}
-		if runes = append(runes, r); len(runes) == longest {
-			break
+		return r
+	}, label))
+	keeping := func(n int) string {
+		if n >= len(runes) {
+			return string(runes)
 		}
+		return string(runes[:n-n/3]) + "…" + string(runes[len(runes)-n/3:])
 	}
-	label = string(runes)
-	for w := style.Width(label); len(runes) > 0 && (w > room || len(runes) == longest); w = style.Width(label) {
-		runes = runes[:min(len(runes)-1, int(vg.Length(len(runes))*room/max(w, room)))]
-		label = strings.TrimSpace(string(runes)) + "…"
-	}
-	return label
+	return keeping(sort.Search(min(len(runes), longest), func(n int) bool { return style.Width(keeping(n+1)) > room }))
 }

@@ -18,7 +18,7 @@ type view struct {
 
 // project returns where a point of the cube lies on the sheet.
 func (v view) project(p Point) vg.Point {
-	return vg.Point{X: v.X(0.47 + 0.48*p.X - 0.34*p.Y), Y: v.Y(0.075 + 0.17*p.X + 0.25*p.Y + 0.51*p.Z)}
+	return vg.Point{X: v.X(0.47 + 0.48*p.X - 0.34*p.Y), Y: v.Y(0.075 + 0.17*p.X + 0.25*p.Y + 0.49*p.Z)}
 }
 
 // cube returns where a point of the landscape lies in the cube.
