@@ -1,0 +1,42 @@
+package kernel
+
+type transposition struct {
+	dst, src             []float32
+	dstStride, srcStride int
+	rows                 []int32 // which rows of src; nil: the first count
+	count, columns       int
+}
+
+// Transpose writes the first rows and columns of src into dst, turned. It
+// touches nothing else, so neither matrix needs padding.
+func (s *Set) Transpose(dst, src Matrix, rows, columns int) {
+	require(rows > 0 && columns > 0 && src.spans(rows, columns) && dst.spans(columns, rows))
+	(&transposition{dst.Data, src.Data, dst.Stride, src.Stride, nil, rows, columns}).run(s)
+}
+
+// Gather makes column j of dst a copy of row rows[j] of src, which is unpadded
+// and as wide as dst is tall.
+func (s *Set) Gather(dst Matrix, src []float32, rows []int32) {
+	var last uint32
+	for _, row := range rows {
+		last = max(last, uint32(row))
+	}
+	require(dst.holds(len(rows)) && (uint64(last)+1)*uint64(dst.Rows) <= uint64(len(src)))
+	(&transposition{dst.Data, src, dst.Stride, dst.Rows, rows, len(rows), dst.Rows}).run(s)
+}
+
+func (m *Matrix) spans(rows, columns int) bool {
+	return m.Stride >= columns && len(m.Data) >= (rows-1)*m.Stride+columns
+}
+
+func (p *transposition) portable() {
+	for j := range p.count {
+		row := j
+		if p.rows != nil {
+			row = int(p.rows[j])
+		}
+		for i, x := range p.src[row*p.srcStride:][:p.columns] {
+			p.dst[i*p.dstStride+j] = x
+		}
+	}
+}

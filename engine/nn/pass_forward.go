@@ -1,0 +1,99 @@
+package nn
+
+import (
+	"math"
+
+	"github.com/netbreed/netbreed/engine/kernel"
+	"github.com/netbreed/netbreed/engine/random"
+)
+
+// Forward runs the first n columns of input through every stack.
+// [Pass.Backward] needs them to be in [Pass.Input].
+func (p *Pass) Forward(input kernel.Matrix, n int) {
+	for _, stack := range p.stacks {
+		below := &input
+		for i := range stack {
+			l := &stack[i]
+			l.forward.B, l.forward.Columns = *below, n
+			p.kernels.Product(&l.forward)
+			p.activate(l, n)
+			if p.dropout > 0 && i < len(stack)-1 {
+				seed := random.Derive(p.dropSeed, uint64(l.offset))
+				p.kernels.Dropout(l.output.Data, l.delta.Data, p.dropout, uint32(seed))
+			}
+			below = &l.output
+		}
+	}
+}
+
+// Drop makes forward passes of a learning p leave out each hidden node with
+// probability rate. The seed decides which.
+func (p *Pass) Drop(rate float32, seed uint64) { p.dropout, p.dropSeed = rate, seed }
+
+// activate finishes what the layer's product left undone.
+func (p *Pass) activate(l *passLayer, n int) {
+	switch {
+	case l.softmax():
+		for _, node := range l.inactive {
+			for j := range n {
+				l.output.Row(node)[j] = -math.MaxFloat32 // the others share all the probability
+			}
+		}
+		p.kernels.Softmax(l.output, n)
+	case !l.fused():
+		for _, r := range l.runs {
+			values := l.output.Slice(r.from, r.to)
+			var slopes []float32
+			if p.learning {
+				slopes = l.delta.Slice(r.from, r.to).Data
+			}
+			if r.Custom != nil {
+				r.Custom.apply(values, slopes, n)
+			} else {
+				p.kernels.Activate(r.kernel(), 1/r.T(), values.Data, slopes)
+			}
+		}
+	}
+	l.silence(&l.output)
+}
+
+// silence zeroes the rows of m that belong to inactive nodes.
+func (l *passLayer) silence(m *kernel.Matrix) {
+	for _, node := range l.inactive {
+		clear(m.Row(node))
+	}
+}
+
+func (c *Custom) apply(values kernel.Matrix, slopes []float32, n int) {
+	for i := range values.Rows {
+		row := values.Row(i)[:n]
+		for j, net := range row {
+			row[j] = c.At(net)
+			if slopes == nil {
+				continue
+			}
+			slope := float32(1)
+			if c.Slope != nil {
+				slope = c.Slope(net)
+			}
+			slopes[i*values.Stride+j] = slope
+		}
+	}
+}
+
+// Mix returns the whole network's outputs for the n columns of the last
+// forward pass: those of its one stack, or its experts' weighted by the gate.
+func (p *Pass) Mix(n int) kernel.Matrix {
+	if !p.modular {
+		return p.Output(0)
+	}
+	gates := p.Output(len(p.stacks) - 1)
+	for unit := range p.mixed.Rows {
+		sum := p.mixed.Row(unit)[:kernel.Pad(n)]
+		p.kernels.Multiply(sum, gates.Row(0), p.Output(0).Row(unit))
+		for expert := 1; expert < gates.Rows; expert++ {
+			p.kernels.MultiplyAdd(sum, gates.Row(expert), p.Output(expert).Row(unit))
+		}
+	}
+	return p.mixed
+}

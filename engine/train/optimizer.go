@@ -1,0 +1,79 @@
+package train
+
+import (
+	"math"
+
+	"github.com/netbreed/netbreed/engine/kernel"
+)
+
+// An optimizer is the state of SGD or Adam, divided into groups of parameters.
+type optimizer struct {
+	state  []float32 // the means, then Adam's squares
+	groups []group
+	steps  int64 // in the whole schedule
+}
+
+// A group is parameters that learn alike: a layer's weights, or its biases.
+type group struct {
+	kernel.Update
+	rate, decay float64
+}
+
+func (t *Trainer) prepareOptimizer() {
+	s, o, size := &t.settings, &t.optimizer, len(t.pass.Parameters)
+	o.steps = int64(max(s.Epochs, 1)) * int64((t.data.Len()+s.BatchSize-1)/s.BatchSize)
+	if s.Optimizer == Adam {
+		o.state = t.arena.Floats(2 * size)
+	} else {
+		o.state = t.arena.Floats(size)
+	}
+	for _, span := range t.pass.Spans(t.shape) {
+		add := func(from, to int, decay, pull float64) {
+			g := group{rate: s.LearningRate, decay: decay, Update: kernel.Update{
+				Weights: t.pass.Parameters[from:to], Gradient: t.pass.Gradient[from:to], Mean: o.state[from:to],
+				Pull: float32(pull), Momentum: float32(s.Momentum), Beta2: float32(s.Beta2),
+			}}
+			if s.Optimizer == Adam {
+				g.Square = o.state[size+from : size+to]
+			}
+			if span.Live != nil {
+				g.Live = span.Live[from-span.Start:]
+			}
+			if span.Gate {
+				g.rate = s.GateRate
+			}
+			o.groups = append(o.groups, g)
+		}
+		var pull float64
+		if span.First {
+			pull = s.InputL1
+		}
+		if s.WeightDecay == 0 && pull == 0 {
+			add(span.Start, span.End, 0, 0)
+			continue
+		}
+		add(span.Start, span.Biases, s.WeightDecay, pull)
+		add(span.Biases, span.End, 0, 0)
+	}
+}
+
+// update takes one step along the gradient, which is a sum over so many rows.
+func (t *Trainer) update(rows int) {
+	s, at := &t.settings, &t.at
+	factor := s.Schedule.factor(at.Steps, t.optimizer.steps)
+	at.Steps++
+	step, correction := (*kernel.Set).SGD, 1.0
+	if s.Optimizer == Adam {
+		at.MeanBias, at.SquareBias = fade(at.MeanBias, s.Momentum), fade(at.SquareBias, s.Beta2)
+		step, correction = (*kernel.Set).Adam, math.Sqrt(1-at.SquareBias)/(1-at.MeanBias)
+	}
+	for i := range t.optimizer.groups {
+		g := &t.optimizer.groups[i]
+		g.Scale = 1 / float32(rows)
+		g.Rate, g.Decay = float32(factor*g.rate*correction), float32(factor*g.rate*g.decay)
+		step(t.kernels, &g.Update)
+	}
+}
+
+// fade multiplies x by factor, but stops short of the slow denormal numbers.
+func fade(x, factor float64) float64 { return max(x*factor, 1e-30) }

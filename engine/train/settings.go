@@ -1,0 +1,116 @@
+package train
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/netbreed/netbreed/engine/nn"
+)
+
+type (
+	// An Optimizer turns gradients into steps.
+	Optimizer string
+	// A Schedule varies the learning rate over a run.
+	Schedule string
+	// A Loss is what training descends.
+	Loss string
+	// A Rule says how errors pass down through the layers.
+	Rule string
+)
+
+// The choices in [Settings]. An empty one means the first of its kind.
+const (
+	SGD  Optimizer = "sgd"  // gradient descent with momentum
+	Adam Optimizer = "adam" // with decoupled weight decay (Loshchilov and Hutter, 2019)
+
+	Constant Schedule = "constant"
+	Cosine   Schedule = "cosine" // a short warm-up, then half a cosine down to zero
+
+	Squared      Loss = "squared"       // half the sum of the squared errors
+	CrossEntropy Loss = "cross_entropy" // for softmax or sigmoid outputs
+
+	Gradient Rule = "gradient"
+	Literal  Rule = "literal" // errors pass down without the slopes of the nodes above
+)
+
+// Settings say how to train. No field has a default: a zero is a zero.
+type Settings struct {
+	Optimizer Optimizer
+	Schedule  Schedule
+	Loss      Loss
+	Rule      Rule
+	BatchSize int  // rows whose gradients are averaged into one step
+	Epochs    int  // the length of the schedule
+	Shuffle   bool // take the rows in a fresh order each epoch
+
+	LearningRate float64
+	Momentum     float64 // Adam's β₁
+	Beta2        float64 // Adam only
+	WeightDecay  float64 // each step shrinks weights, but not biases, by this times the rate
+	Dropout      float64 // the chance that a hidden node is left out for a row
+	InputL1      float64 // adds this times the first layer's absolute weights to the loss
+	InputNoise   float64 // the standard deviation of noise added to the inputs
+
+	// For modular networks.
+	GateRate  float64 // the gate's learning rate
+	Objective Objective
+}
+
+func (s *Settings) validate(n *nn.Network) error {
+	switch {
+	case s.BatchSize < 1:
+		return fmt.Errorf("training.batch_size must be at least 1; got %d", s.BatchSize)
+	case s.Optimizer == Adam && !(s.Beta2 > 0 && s.Beta2 < 1):
+		return fmt.Errorf("training with adam needs Beta2 between 0 and 1; got %g", s.Beta2)
+	case (n.Gate != nil) != (s.Objective != nil):
+		return errors.New("a modular network needs an objective, and a plain one takes none")
+	case s.Loss == CrossEntropy && !givesProbabilities(n):
+		return errors.New(`training.loss "cross_entropy" needs softmax or sigmoid outputs; change network.output, or use "squared"`)
+	}
+	return errors.Join(
+		either("optimizer", s.Optimizer, SGD, Adam),
+		either("schedule", s.Schedule, Constant, Cosine),
+		either("loss", s.Loss, Squared, CrossEntropy),
+		either("rule", s.Rule, Gradient, Literal),
+		fraction("momentum", s.Momentum),
+		fraction("dropout", s.Dropout),
+	)
+}
+
+func either[T ~string](field string, got, a, b T) error {
+	if got != "" && got != a && got != b {
+		return fmt.Errorf("training.%s must be %s or %s; got %q", field, a, b, got)
+	}
+	return nil
+}
+
+func fraction(field string, got float64) error {
+	if !(got >= 0 && got < 1) {
+		return fmt.Errorf("training.%s must be at least 0 and below 1; got %g", field, got)
+	}
+	return nil
+}
+
+func givesProbabilities(n *nn.Network) bool {
+	for _, expert := range n.Experts {
+		for _, f := range expert[len(expert)-1].Functions {
+			if f.Custom != nil || f.Activation != nn.Softmax && f.Activation != nn.Sigmoid {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// warmUp is the share of a cosine schedule over which the rate climbs.
+const warmUp = 0.05
+
+// factor returns the share of the learning rate that applies at a step, counted from 0.
+func (s Schedule) factor(step, steps int64) float64 {
+	if s != Cosine {
+		return 1
+	}
+	climb := min(1, float64(step+1)/(warmUp*float64(steps)))
+	return climb * (1 + math.Cos(math.Pi*min(1, float64(step)/float64(steps)))) / 2
+}
