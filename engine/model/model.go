@@ -1,5 +1,103 @@
-// Package model joins a network to the encoding of its table.
+// Package model joins a network to the encoding of its table, so that it
+// predicts from raw rows, can be scored, and is whole in one file.
 package model
 
-// A Model predicts from raw rows.
-type Model struct{}
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/nn"
+)
+
+// A Model is a network and what its inputs and outputs mean. Inputs and
+// Outputs are both nil for a network that takes patterns as they are. Models
+// are never changed once made, so they may share their parts.
+type Model struct {
+	Network *nn.Network
+	Inputs  []dataset.Input
+	Outputs []dataset.Output
+}
+
+// Tabular reports whether m was made from a table.
+func (m *Model) Tabular() bool { return len(m.Inputs) > 0 }
+
+// Classes returns the labels of m's outputs, or nil if they are numbers.
+func (m *Model) Classes() []string { return classesOf(m.Outputs) }
+
+func classesOf(outputs []dataset.Output) []string {
+	if len(outputs) == 0 {
+		return nil
+	}
+	return outputs[0].Classes
+}
+
+// RawInputs returns how many values make a raw row: one per column, or per input of a pattern.
+func (m *Model) RawInputs() int {
+	if m.Tabular() {
+		return len(m.Inputs)
+	}
+	return m.Network.Inputs()
+}
+
+// Floor is the least that an output counts for when outputs become probabilities.
+const Floor = 1e-15
+
+// Normalises reports whether m has classes whose outputs are not probabilities
+// already. They become so when raised to [Floor] and divided by their sum.
+func (m *Model) Normalises() bool {
+	return len(m.Classes()) > 0 && slices.ContainsFunc(m.Network.Experts, func(expert nn.Stack) bool {
+		return expert[len(expert)-1].Functions[0].Activation != nn.Softmax
+	})
+}
+
+func flooredSum(outputs []float32) float32 {
+	var sum float32
+	for _, y := range outputs {
+		sum += max(y, Floor)
+	}
+	return sum
+}
+
+// Wanted returns the columns that a table must be read with for m to predict from it.
+func (m *Model) Wanted() []dataset.Wanted {
+	wanted := make([]dataset.Wanted, len(m.Inputs))
+	for i, in := range m.Inputs {
+		wanted[i] = dataset.Wanted{Name: in.Name, Type: in.Type, Categories: in.Categories, Origin: in.Origin, Offset: in.Offset, Format: in.Format}
+	}
+	return wanted
+}
+
+// validateEncoding reports whether m's inputs and outputs are sound and fit its network.
+func (m *Model) validateEncoding() error {
+	if len(m.Inputs) == 0 || len(m.Outputs) == 0 {
+		return errors.New("inputs and outputs go together; give both, or neither for a network that takes patterns")
+	}
+	names := make(map[string]bool, len(m.Inputs))
+	for i, in := range m.Inputs {
+		if err := in.Validate(); err != nil {
+			return fmt.Errorf("inputs[%d].%w", i, err)
+		}
+		if names[strings.ToLower(in.Name)] {
+			return fmt.Errorf("inputs[%d].name %q is there twice; list each column once", i, in.Name)
+		}
+		names[strings.ToLower(in.Name)] = true
+	}
+	for i, o := range m.Outputs {
+		if err := o.Validate(); err != nil {
+			return fmt.Errorf("outputs[%d].%w", i, err)
+		}
+		if len(o.Classes) > 0 && len(m.Outputs) > 1 {
+			return fmt.Errorf("outputs[%d] has classes, so it must be the only output", i)
+		}
+	}
+	if features := dataset.Width(m.Inputs); features != m.Network.Inputs() {
+		return fmt.Errorf("inputs list %d features, but the first layer reads %d values; make them agree", features, m.Network.Inputs())
+	}
+	if values := dataset.OutputWidth(m.Outputs); values != m.Network.Outputs() {
+		return fmt.Errorf("outputs need %d values, but the last layer has %d nodes; make them agree", values, m.Network.Outputs())
+	}
+	return nil
+}

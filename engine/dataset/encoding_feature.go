@@ -1,0 +1,139 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"math"
+)
+
+// A FeatureKind is one of the few functions that all encodings are made of.
+// Below, x is the cell's value, and z is (x-Center)*Scale held within ±[ScaledLimit].
+type FeatureKind string
+
+// The kinds of feature.
+const (
+	Linear    FeatureKind = "linear"  // z
+	Smooth    FeatureKind = "smooth"  // z/sqrt(1+z²/SmoothLimit²)
+	Ramp      FeatureKind = "ramp"    // z held within ±RampLimit
+	Wave      FeatureKind = "wave"    // sin(2πz)
+	Curve     FeatureKind = "curve"   // straight lines through (Knots, Levels), level beyond the ends
+	Equals    FeatureKind = "equals"  // 1 for the category at Index, else 0
+	IsMissing FeatureKind = "missing" // 1 for a missing cell, else 0
+)
+
+// The limits that keep features finite whatever a cell holds.
+const (
+	ScaledLimit = 1e4
+	SmoothLimit = 3
+	RampLimit   = 0.5
+	KnotLimit   = 1e37 // the gap between any two knots is then finite
+)
+
+// A Feature is one network input, computed from one cell.
+type Feature struct {
+	// linear, smooth, ramp, wave, curve, equals or missing.
+	Kind FeatureKind `json:"kind"`
+	// linear, smooth, ramp and wave are functions of (x-center)*scale.
+	Center float32 `json:"center,omitempty"`
+	// See center.
+	Scale float32 `json:"scale,omitempty"`
+	// The rising values at which a curve bends.
+	Knots []float32 `json:"knots,omitempty"`
+	// The curve's height at each knot.
+	Levels []float32 `json:"levels,omitempty"`
+	// The place in categories, from 0, of the one that turns an equals feature on.
+	Index int `json:"index,omitempty"`
+}
+
+// Scaled reports whether features of kind k have a Center and a Scale.
+func (k FeatureKind) Scaled() bool { return k == Linear || k == Smooth || k == Ramp || k == Wave }
+
+// encode writes f of each of values to out, stride apart. None may be missing,
+// and the Encoder itself sees to Equals and IsMissing.
+func (f *Feature) encode(values, out []float32, stride int) {
+	center, scale := f.Center, f.Scale
+	switch f.Kind {
+	case Linear:
+		for i, x := range values {
+			out[i*stride] = within((x-center)*scale, ScaledLimit)
+		}
+	case Smooth:
+		for i, x := range values {
+			z := within((x-center)*scale, ScaledLimit)
+			out[i*stride] = z / float32(math.Sqrt(float64(1+z*z*(1.0/(SmoothLimit*SmoothLimit)))))
+		}
+	case Ramp:
+		for i, x := range values {
+			out[i*stride] = min(max((x-center)*scale, -RampLimit), RampLimit)
+		}
+	case Wave:
+		for i, x := range values {
+			z := float64(within((x-center)*scale, ScaledLimit))
+			out[i*stride] = float32(math.Sin(2 * math.Pi * (z - math.Floor(z))))
+		}
+	case Curve:
+		for i, x := range values {
+			out[i*stride] = f.curveAt(x)
+		}
+	}
+}
+
+// within beats min and max where the limit is seldom reached.
+func within(z, limit float32) float32 {
+	switch {
+	case z > limit:
+		return limit
+	case z < -limit:
+		return -limit
+	}
+	return z
+}
+
+func (f *Feature) curveAt(x float32) float32 {
+	knots, levels := f.Knots, f.Levels
+	x = min(max(x, knots[0]), knots[len(knots)-1])
+	piece := 0
+	for span := len(knots) - 1; span > 1; span -= span / 2 {
+		// The sign bit steers the search, where a branch would be mispredicted half the time.
+		below := int(int32(math.Float32bits(x-knots[piece+span/2])) >> 31)
+		piece += span / 2 &^ below
+	}
+	along := (x - knots[piece]) / (knots[piece+1] - knots[piece])
+	return levels[piece] + along*(levels[piece+1]-levels[piece])
+}
+
+func (f *Feature) validate(in *Input) error {
+	numeric := f.Kind.Scaled() || f.Kind == Curve
+	switch {
+	case !numeric && f.Kind != Equals && f.Kind != IsMissing:
+		return fmt.Errorf("kind must be linear, smooth, ramp, wave, curve, equals or missing; got %q", f.Kind)
+	case numeric && in.Type == Category, f.Kind == Equals && in.Type != Category:
+		return fmt.Errorf("kind %s does not apply to a %s", f.Kind, in.Type)
+	case !f.Kind.Scaled() && (f.Center != 0 || f.Scale != 0),
+		f.Kind != Curve && len(f.Knots)+len(f.Levels) > 0,
+		f.Kind != Equals && f.Index != 0:
+		return fmt.Errorf("kind %s has figures that belong to another kind; leave them out", f.Kind)
+	case f.Kind.Scaled() && (f.Scale == 0 || !allFinite(f.Center, f.Scale)):
+		return errors.New("scale must not be 0 and must, like center, be finite")
+	case f.Kind == Equals && (f.Index < 0 || f.Index >= len(in.Categories)):
+		return fmt.Errorf("index must point at one of the %d categories, from 0; got %d", len(in.Categories), f.Index)
+	case f.Kind == Curve:
+		return f.validateCurve()
+	}
+	return nil
+}
+
+func (f *Feature) validateCurve() error {
+	if len(f.Knots) < 2 || len(f.Levels) != len(f.Knots) {
+		return fmt.Errorf("knots must be at least 2, with a level for each; got %d and %d", len(f.Knots), len(f.Levels))
+	}
+	for i, knot := range f.Knots {
+		if !(knot >= -KnotLimit && knot <= KnotLimit) || i > 0 && knot <= f.Knots[i-1] {
+			return fmt.Errorf("knots must rise, within ±%g; got %g at %d", KnotLimit, knot, i)
+		}
+		if level := f.Levels[i]; !(level >= -ScaledLimit && level <= ScaledLimit) {
+			return fmt.Errorf("levels must be within ±%g; got %g at %d", ScaledLimit, level, i)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,102 @@
+package export
+
+import (
+	"math"
+	"slices"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/engine/nn"
+)
+
+// A computation is all that an export has to do, in order. Masks, inactive
+// nodes and temperatures are folded into its weights, so no format meets them.
+type computation struct {
+	fills    []float32 // for each raw input, what replaces NaN; nil for patterns
+	features []feature // nil for patterns
+	network  *nn.Network
+	// Outputs are made to sum to 1, or multiplied by deviations and added to means, or neither.
+	normalise         bool
+	deviations, means []float32
+}
+
+// A feature is a network input, and the raw input that it comes from.
+type feature struct {
+	dataset.Feature
+	input int
+}
+
+func describe(m *model.Model) *computation {
+	c := &computation{network: m.Network.Clone(), normalise: m.Normalises()}
+	for i, in := range m.Inputs {
+		fill := in.Fill
+		if in.Type == dataset.Category {
+			fill = -1
+		}
+		c.fills = append(c.fills, fill)
+		for _, f := range in.Features {
+			c.features = append(c.features, feature{f, i})
+		}
+	}
+	if len(m.Classes()) == 0 {
+		for _, o := range m.Outputs {
+			c.deviations, c.means = append(c.deviations, o.Deviation), append(c.means, float32(o.Mean))
+		}
+	}
+	for _, expert := range c.network.Experts {
+		for i := range len(expert) - 1 {
+			ignoreInactive(&expert[i], &expert[i+1])
+		}
+	}
+	for l := range c.network.Layers() {
+		simplify(l)
+	}
+	return c
+}
+
+func ignoreInactive(l, above *nn.Layer) {
+	for node, active := range l.Active {
+		for reader := 0; !active && reader < above.Nodes(); reader++ {
+			above.Row(reader)[node] = 0
+		}
+	}
+}
+
+// simplify leaves l with weights, biases and activations alone.
+func simplify(l *nn.Layer) {
+	for node, f := range l.Functions {
+		row, bias := l.Row(node), &l.Biases[node]
+		switch {
+		case !l.IsActive(node):
+			clear(row)
+			*bias, f.Activation = 0, nn.Linear
+		case f.T() != 1:
+			cool := func(w float32) float32 { return min(max(w/f.T(), -math.MaxFloat32), math.MaxFloat32) }
+			for i, w := range row {
+				row[i] = cool(w)
+			}
+			*bias = cool(*bias)
+		}
+		l.Functions[node] = nn.Function{Activation: f.Activation}
+	}
+	l.Mask, l.Active = nil, nil
+}
+
+// A run is neighbouring nodes with one activation.
+type run struct {
+	activation   nn.Activation
+	start, nodes int
+}
+
+func runs(l *nn.Layer) []run {
+	var all []run
+	for start := 0; start < l.Nodes(); {
+		activation := l.Functions[start].Activation
+		nodes := slices.IndexFunc(l.Functions[start:], func(f nn.Function) bool { return f.Activation != activation })
+		if nodes < 0 {
+			nodes = l.Nodes() - start
+		}
+		all, start = append(all, run{activation, start, nodes}), start+nodes
+	}
+	return all
+}

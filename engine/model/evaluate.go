@@ -1,0 +1,103 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/engine/dataset"
+)
+
+// Evaluate scores m on the rows of t that have a target. Targets names the
+// columns to score against, where they are not named like m's outputs. A class
+// that m has never seen counts as an error.
+func (m *Model) Evaluate(ctx context.Context, machine *compute.Machine, t *dataset.Table, targets ...string) (*Score, error) {
+	if !m.Tabular() {
+		return nil, errNoColumns
+	}
+	if len(targets) > 0 && len(targets) != len(m.Outputs) {
+		return nil, fmt.Errorf("data.target names %d columns, but the network predicts %d", len(targets), len(m.Outputs))
+	}
+	outputs := slices.Clone(m.Outputs)
+	for i, name := range targets {
+		outputs[i].Name = name
+	}
+	bound, err := dataset.NewTargets(outputs, t)
+	if err != nil {
+		return nil, err
+	}
+	return m.ScoreRows(ctx, machine, t, bound, bound.Known())
+}
+
+// ScoreRows scores m on the given rows of t, against targets made for m's outputs.
+// It encodes a few rows at a time.
+func (m *Model) ScoreRows(ctx context.Context, machine *compute.Machine, t *dataset.Table, targets *dataset.Targets, rows []int32) (*Score, error) {
+	return m.score(ctx, machine, len(rows), func(p *Predictor) (batcher, error) {
+		return func(start, end int, want []float32) []float32 {
+			targets.Encode(rows[start:end], want)
+			return p.encode(rows[start:end])
+		}, p.encoder.Bind(t)
+	})
+}
+
+// ScorePatterns scores m, which must not be tabular, on patterns.
+func (m *Model) ScorePatterns(ctx context.Context, machine *compute.Machine, patterns dataset.Patterns) (*Score, error) {
+	if m.Tabular() {
+		return nil, errors.New("this network was made from a table; score it on a dataset with the same columns")
+	}
+	if patterns.Inputs != m.Network.Inputs() || patterns.Outputs != m.Network.Outputs() {
+		return nil, fmt.Errorf("the patterns have %d inputs and %d targets, but the network has %d inputs and %d outputs",
+			patterns.Inputs, patterns.Outputs, m.Network.Inputs(), m.Network.Outputs())
+	}
+	return m.score(ctx, machine, patterns.Len(), func(p *Predictor) (batcher, error) {
+		return func(start, end int, want []float32) []float32 {
+			p.inputs = p.inputs[:0]
+			for i := start; i < end; i++ {
+				p.inputs = append(p.inputs, patterns.Input(i)...)
+				copy(want[(i-start)*patterns.Outputs:], patterns.Target(i))
+			}
+			return p.inputs
+		}, nil
+	})
+}
+
+// A batcher returns the network's inputs for rows start to end, and puts their targets in want.
+type batcher func(start, end int, want []float32) (inputs []float32)
+
+// score tallies fixed blocks of rows in parallel, and merges them in order.
+func (m *Model) score(ctx context.Context, machine *compute.Machine, rows int, open func(*Predictor) (batcher, error)) (*Score, error) {
+	const block = 1 << 13
+	if rows == 0 {
+		return nil, errors.New("no row has a target to score against")
+	}
+	width := m.Network.Outputs()
+	tallies := make([]*Tally, (rows+block-1)/block)
+	err := machine.For(ctx, len(tallies), func(ctx context.Context, i int) error {
+		p := NewPredictor(machine.Kernels, m)
+		batch, err := open(p)
+		if err != nil {
+			return err
+		}
+		tallies[i] = NewTally(m.Outputs, width)
+		got, want := make([]float32, min(p.chunk, rows)*width), make([]float32, min(p.chunk, rows)*width)
+		for start, last := i*block, min((i+1)*block, rows); start < last; start += p.chunk {
+			if err := compute.Yield(ctx); err != nil {
+				return err
+			}
+			end := min(start+p.chunk, last)
+			size := (end - start) * width
+			p.network.Predict(batch(start, end, want), got[:size], nil)
+			tallies[i].Add(got[:size], want[:size])
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, tally := range tallies[1:] {
+		tallies[0].merge(tally)
+	}
+	return tallies[0].Score()
+}

@@ -1,0 +1,181 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/kernel"
+	"github.com/netbreed/netbreed/engine/nn"
+)
+
+var errNoColumns = errors.New(`this network was not made from a table and has no columns; give it patterns as "inputs"`)
+
+// A Prediction is a model's answers for some rows.
+type Prediction struct {
+	Rows int
+	// Values is [row][output]: probabilities in the order of the classes,
+	// numbers in the targets' units, or the outputs for patterns.
+	Values []float64
+	// Gates is [row][expert], and nil for a plain network.
+	Gates   []float32
+	classes []string
+}
+
+// Row returns the values of row i.
+func (p *Prediction) Row(i int) []float64 { return rowOf(p.Values, p.Rows, i) }
+
+// Gate returns how much each expert counts for in row i.
+func (p *Prediction) Gate(i int) []float32 { return rowOf(p.Gates, p.Rows, i) }
+
+// Label returns the likeliest class of row i. The model must have classes.
+func (p *Prediction) Label(i int) string { return p.classes[argmax(p.Row(i))] }
+
+func rowOf[T any](values []T, rows, i int) []T {
+	width := len(values) / rows
+	return values[i*width:][:width:width]
+}
+
+// A Predictor runs one model. It holds scratch space, so each goroutine needs
+// its own, and reusing one makes small calls cheap.
+type Predictor struct {
+	model   *Model
+	network *nn.Predictor
+	encoder *dataset.Encoder
+	chunk   int // rows encoded at a time
+	rows    []int32
+	inputs  []float32
+	outputs []float32
+}
+
+// NewPredictor returns a predictor for m.
+func NewPredictor(k *kernel.Set, m *Model) *Predictor {
+	const chunkValues = 1 << 16
+	return &Predictor{
+		model:   m,
+		network: nn.NewPredictor(k, m.Network),
+		encoder: dataset.NewEncoder(m.Inputs),
+		chunk:   min(max(chunkValues/m.Network.Inputs()&^63, 64), 512),
+	}
+}
+
+// Predict answers for every row of t, whose columns match the model's by name.
+func (p *Predictor) Predict(ctx context.Context, t *dataset.Table) (*Prediction, error) {
+	if !p.model.Tabular() {
+		return nil, errNoColumns
+	}
+	if err := p.encoder.Bind(t); err != nil {
+		return nil, err
+	}
+	return p.predict(ctx, t.Rows, func(start, end int) []float32 {
+		p.rows = p.rows[:0]
+		for row := start; row < end; row++ {
+			p.rows = append(p.rows, int32(row))
+		}
+		return p.encode(p.rows)
+	})
+}
+
+// PredictRaw answers for patterns or, if the model was made from a table, for
+// rows as its exports take them: one value per column, with a category as its
+// index (any other number is an unknown one), a date as days, and NaN if missing.
+func (p *Predictor) PredictRaw(ctx context.Context, rows [][]float32) (*Prediction, error) {
+	for i, row := range rows {
+		if len(row) != p.model.RawInputs() {
+			return nil, fmt.Errorf("inputs[%d] has %d values, but the network takes %d", i, len(row), p.model.RawInputs())
+		}
+	}
+	if p.model.Tabular() {
+		return p.Predict(ctx, rawTable(p.model.Inputs, rows))
+	}
+	return p.predict(ctx, len(rows), func(start, end int) []float32 {
+		p.inputs = p.inputs[:0]
+		for _, row := range rows[start:end] {
+			p.inputs = append(p.inputs, row...)
+		}
+		return p.inputs
+	})
+}
+
+func (p *Predictor) encode(rows []int32) []float32 {
+	size := len(rows) * p.model.Network.Inputs()
+	p.inputs = slices.Grow(p.inputs[:0], size)[:size]
+	p.encoder.Encode(rows, p.inputs)
+	return p.inputs
+}
+
+func (p *Predictor) predict(ctx context.Context, rows int, inputs func(start, end int) []float32) (*Prediction, error) {
+	network := p.model.Network
+	width, experts := network.Outputs(), len(network.Experts)
+	answer := &Prediction{Rows: rows, Values: make([]float64, rows*width), classes: p.model.Classes()}
+	if network.Gate != nil {
+		answer.Gates = make([]float32, rows*experts)
+	}
+	for start := 0; start < rows; start += p.chunk {
+		if err := compute.Yield(ctx); err != nil {
+			return nil, err
+		}
+		end := min(start+p.chunk, rows)
+		values := answer.Values[start*width : end*width]
+		var gates []float32
+		if network.Gate != nil {
+			gates = answer.Gates[start*experts : end*experts]
+		}
+		p.outputs = slices.Grow(p.outputs[:0], len(values))[:len(values)]
+		p.network.Predict(inputs(start, end), p.outputs, gates)
+		p.model.decode(p.outputs, values)
+		if at := slices.IndexFunc(values, func(v float64) bool { return !(math.Abs(v) <= math.MaxFloat32) }); at >= 0 {
+			return nil, fmt.Errorf("row %d: %w", start+at/width+1, ErrOverflow)
+		}
+	}
+	return answer, nil
+}
+
+// decode turns rows of the network's outputs into probabilities or the targets' units.
+func (m *Model) decode(outputs []float32, values []float64) {
+	if m.Normalises() {
+		for row := range slices.Chunk(outputs, len(m.Classes())) {
+			sum := flooredSum(row)
+			for j, y := range row {
+				row[j] = max(y, Floor) / sum
+			}
+		}
+	}
+	for i, y := range outputs {
+		values[i] = float64(y)
+	}
+	if len(m.Classes()) == 0 {
+		for j, o := range m.Outputs {
+			for i := j; i < len(values); i += len(m.Outputs) {
+				values[i] = values[i]*float64(o.Deviation) + o.Mean
+			}
+		}
+	}
+}
+
+// rawTable returns raw rows as a table.
+func rawTable(inputs []dataset.Input, rows [][]float32) *dataset.Table {
+	t := &dataset.Table{Rows: len(rows), Columns: make([]dataset.Column, len(inputs))}
+	for j, in := range inputs {
+		column := dataset.Column{Name: in.Name, Type: in.Type, Origin: in.Origin, Offset: in.Offset, Values: make([]float32, len(rows))}
+		known := float64(len(in.Categories))
+		if in.Type == dataset.Category {
+			// Joined and lengthened, the known labels make one that is none of them.
+			column.Categories = append(slices.Clip(in.Categories), strings.Join(in.Categories, "")+"?")
+		}
+		for i, row := range rows {
+			v := float64(row[j])
+			if in.Type == dataset.Category && !math.IsNaN(v) && (v < 0 || v > known || v != math.Trunc(v)) {
+				v = known
+			}
+			column.Values[i] = float32(v)
+		}
+		t.Columns[j] = column
+	}
+	return t
+}

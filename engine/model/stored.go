@@ -1,0 +1,90 @@
+package model
+
+import (
+	"bytes"
+	"encoding/gob"
+	"encoding/json"
+	"fmt"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/nn"
+)
+
+// A Document is a model as JSON holds it.
+type Document struct {
+	// The id under which the service keeps the network. Ignored on import.
+	ID string `json:"id,omitempty"`
+	nn.Document
+	// The columns that a network made from a table reads, and how each is encoded.
+	Inputs []dataset.Input `json:"inputs,omitempty"`
+	// The columns that it predicts.
+	Outputs []dataset.Output `json:"outputs,omitempty"`
+}
+
+// Document returns m's JSON form, which shares m's memory.
+func (m *Model) Document() (Document, error) {
+	network, err := m.Network.Document()
+	return Document{Document: network, Inputs: m.Inputs, Outputs: m.Outputs}, err
+}
+
+// Model returns the model that d describes, or what is wrong with d.
+func (d *Document) Model() (*Model, error) {
+	network, err := d.Network()
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{Network: network}
+	if len(d.Inputs) == 0 && len(d.Outputs) == 0 {
+		return m, nil
+	}
+	m.Inputs, m.Outputs = d.Inputs, d.Outputs
+	if err := m.validateEncoding(); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// MarshalJSON writes m's [Document]. Every figure reads back exactly.
+func (m *Model) MarshalJSON() ([]byte, error) {
+	d, err := m.Document()
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(d)
+}
+
+// UnmarshalJSON reads and validates a [Document]. An unknown field is an error.
+func (m *Model) UnmarshalJSON(data []byte) error {
+	var d Document
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	// Fields from a newer format are better explained by its number.
+	if err := decoder.Decode(&d); err != nil && d.Format <= nn.Format {
+		return err
+	}
+	read, err := d.Model()
+	if err == nil {
+		*m = *read
+	}
+	return err
+}
+
+// stored is a Model without its methods, which gob would otherwise call.
+type stored Model
+
+// MarshalBinary returns a form of m that is quick to write and read.
+func (m *Model) MarshalBinary() ([]byte, error) {
+	var data bytes.Buffer
+	err := gob.NewEncoder(&data).Encode((*stored)(m))
+	return data.Bytes(), err
+}
+
+// UnmarshalBinary reads what [Model.MarshalBinary] wrote.
+func (m *Model) UnmarshalBinary(data []byte) error {
+	var read stored
+	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&read); err != nil {
+		return fmt.Errorf("reading a stored network: %w", err)
+	}
+	*m = Model(read)
+	return nil
+}

@@ -1,0 +1,68 @@
+package problem
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+)
+
+// resolveInputs settles which columns a network may read.
+func (p *Problem) resolveInputs(o *Options) error {
+	o.Ignore = slices.Clone(o.Ignore)
+	for i, name := range o.Ignore {
+		column, err := p.column("ignore", name)
+		if err != nil {
+			return err
+		}
+		if slices.Contains(o.Target, column.Name) {
+			return fmt.Errorf("data.ignore names the target %q; take it out of one or the other", column.Name)
+		}
+		o.Ignore[i] = column.Name
+	}
+	p.barred = map[string]bool{}
+	for _, name := range slices.Concat(o.Ignore, o.Target, []string{o.Group}) {
+		p.barred[strings.ToLower(name)] = true
+	}
+	for i := range p.table.Columns {
+		if column := &p.table.Columns[i]; column.Type != dataset.Ignored && !p.barred[strings.ToLower(column.Name)] {
+			p.columns = append(p.columns, column)
+		}
+	}
+	p.inputs = dataset.Fit(p.columns, dataset.Standard, p.Train)
+	if len(p.inputs) == 0 {
+		return errors.New("no column is left to predict from: all but the target are ignored, or the same in every training row")
+	}
+
+	var constant, crowded []string
+	fitted := p.inputs
+	for _, column := range p.columns {
+		if len(fitted) == 0 || fitted[0].Name != column.Name {
+			constant = append(constant, column.Name)
+			continue
+		}
+		if len(fitted[0].Categories) == dataset.MaxLevels && len(column.Categories) > dataset.MaxLevels {
+			crowded = append(crowded, column.Name)
+		}
+		fitted = fitted[1:]
+	}
+	if len(constant) > 0 {
+		p.warnf("constant in the training rows, and so left out: %s", quoted(constant))
+	}
+	if len(crowded) > 0 {
+		p.warnf("only the %d commonest categories are told apart in %s", dataset.MaxLevels, quoted(crowded))
+	}
+	return nil
+}
+
+// admitInputs reports whether inputs that were fitted elsewhere may read p's table.
+func (p *Problem) admitInputs(inputs []dataset.Input) error {
+	for _, in := range inputs {
+		if p.barred[strings.ToLower(in.Name)] {
+			return fmt.Errorf("the network reads column %q, so data cannot name it in target, ignore or group", in.Name)
+		}
+	}
+	return dataset.NewEncoder(inputs).Bind(p.table)
+}

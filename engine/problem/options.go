@@ -1,0 +1,108 @@
+package problem
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+)
+
+// A Task is the kind of answer that a network gives.
+type Task string
+
+// The tasks.
+const (
+	Classification Task = "classification"
+	Regression     Task = "regression"
+)
+
+// Options are the data section of a spec: a table, or patterns.
+type Options struct {
+	// The id or name of a table; or and, or, xor for the patterns of that gate.
+	Dataset string `json:"dataset,omitempty"`
+	// The column to predict, or a list of columns of numbers.
+	Target Names `json:"target,omitempty" swaggertype:"string"`
+	// classification or regression. Text, or whole numbers with at most ten values, are taken as classes.
+	Task Task `json:"task,omitempty"`
+	// Columns that the network must not read.
+	Ignore []string `json:"ignore,omitempty"`
+	// The share of rows that steers training and breeding. Default 0.15; 0 is allowed.
+	Validation *float64 `json:"validation,omitempty" extensions:"x-nullable"`
+	// The share of rows kept for the final score, which steer nothing. Default 0.15; 0 is allowed.
+	Test *float64 `json:"test,omitempty" extensions:"x-nullable"`
+	// A column whose equal values stay on one side of every split. It is not an input.
+	Group string `json:"group,omitempty"`
+	// A date or number column: the latest rows test, and those before them validate.
+	// By default, a date column that the rows are in order of. "" splits at random.
+	Time *string `json:"time,omitempty" extensions:"x-nullable"`
+	// Patterns: one list of inputs for each, used exactly as given.
+	Inputs [][]float32 `json:"inputs,omitempty"`
+	// Patterns: one list of targets for each.
+	Targets [][]float32 `json:"targets,omitempty"`
+}
+
+// Patterns returns the patterns that o lists or names. If o names a table instead, ok is false.
+func (o *Options) Patterns() (patterns dataset.Patterns, ok bool, err error) {
+	listed := o.Inputs != nil || o.Targets != nil
+	patterns, gate := dataset.Gate(o.Dataset)
+	switch {
+	case listed && o.Dataset != "":
+		return patterns, false, errors.New("data has both a dataset and patterns; give dataset, or inputs and targets")
+	case !listed && o.Dataset == "":
+		return patterns, false, errors.New("data needs a dataset and its target, or patterns as inputs and targets")
+	case !listed && !gate:
+		return patterns, false, nil
+	}
+	if field := o.tableField(); field != "" {
+		return patterns, false, fmt.Errorf("data.%s is for tables, and patterns are used exactly as given; leave it out", field)
+	}
+	if listed {
+		patterns, err = dataset.NewPatterns(o.Inputs, o.Targets)
+	}
+	return patterns, err == nil, err
+}
+
+// tableField names a field that is set and means nothing for patterns, if there is one.
+func (o *Options) tableField() string {
+	switch {
+	case len(o.Target) > 0:
+		return "target"
+	case o.Task != "":
+		return "task"
+	case len(o.Ignore) > 0:
+		return "ignore"
+	case o.Validation != nil && *o.Validation != 0:
+		return "validation"
+	case o.Test != nil && *o.Test != 0:
+		return "test"
+	case o.Group != "":
+		return "group"
+	case o.Time != nil && *o.Time != "":
+		return "time"
+	}
+	return ""
+}
+
+// Names are column names. In JSON, a single one needs no list around it.
+type Names []string
+
+// MarshalJSON writes one name as a string, and others as a list.
+func (n Names) MarshalJSON() ([]byte, error) {
+	if len(n) == 1 {
+		return json.Marshal(n[0])
+	}
+	return json.Marshal([]string(n))
+}
+
+// UnmarshalJSON reads a name or a list of names.
+func (n *Names) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, (*[]string)(n)) == nil {
+		return nil
+	}
+	*n = Names{""}
+	if json.Unmarshal(data, &(*n)[0]) != nil {
+		return errors.New("data.target must be a column's name in quotes, or a list of them")
+	}
+	return nil
+}

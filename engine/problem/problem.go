@@ -1,0 +1,220 @@
+// Package problem holds the data of a job, split and ready to encode.
+//
+// [FromTable] settles which columns are inputs and which are targets, and
+// divides the rows. A search then asks for inputs fitted under an encoding,
+// for patterns to train on and for folds, and at the end for an [Assessment].
+// Nothing changes a [Problem], so goroutines may share one.
+package problem
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/engine/random"
+)
+
+// Addresses of this package's random streams.
+const (
+	splitStream uint64 = 0x9b01 + iota
+	foldStream
+	assessStream
+)
+
+// A Problem is what a network is to learn, and the rows it may learn it from.
+type Problem struct {
+	// Train, Validation and Test are rows of the table, in order. Patterns are all in Train.
+	Train, Validation, Test []int32
+	// Outputs describe the targets, scaled by the training rows. Nil for patterns.
+	Outputs []dataset.Output
+	// Warnings say what was assumed or left out.
+	Warnings []string
+
+	table    *dataset.Table
+	columns  []*dataset.Column // those that may be inputs
+	inputs   []dataset.Input   // the same, fitted on Train
+	barred   map[string]bool   // the columns that may not, in lower case
+	targets  *dataset.Targets
+	splitter dataset.Splitter
+	patterns dataset.Patterns
+}
+
+// FromPatterns returns the problem of fitting patterns exactly as they are.
+func FromPatterns(patterns dataset.Patterns) *Problem {
+	p := &Problem{patterns: patterns, Train: make([]int32, patterns.Len())}
+	for i := range p.Train {
+		p.Train[i] = int32(i)
+	}
+	return p
+}
+
+// FromTable returns the problem that o sets on t, and fills in o's defaults.
+func FromTable(t *dataset.Table, o *Options, seed uint64) (*Problem, error) {
+	p := &Problem{table: &dataset.Table{Columns: slices.Clone(t.Columns), Rows: t.Rows}}
+	targets, rows, err := p.resolveTargets(o)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.split(o, targets[0], rows, random.New(seed, splitStream)); err != nil {
+		return nil, err
+	}
+	if err := p.resolveInputs(o); err != nil {
+		return nil, err
+	}
+	for _, target := range targets {
+		p.Outputs = append(p.Outputs, dataset.FitOutput(target, p.Train))
+	}
+	p.targets, err = dataset.NewTargets(p.Outputs, p.table)
+	return p, err
+}
+
+// Adopt returns p with the classes or scaling of m, for going on from m's
+// weights with m's inputs. It reports why, if m does not fit p.
+func (p *Problem) Adopt(m *model.Model) (*Problem, error) {
+	switch {
+	case p.Tabular() && !m.Tabular():
+		return nil, errors.New("the network takes patterns, but data is a table; give data.inputs and data.targets")
+	case !p.Tabular() && m.Tabular():
+		return nil, errors.New("the network was made from a table, but data is patterns; give a dataset with the same columns")
+	case !p.Tabular() && (m.Network.Inputs() != p.patterns.Inputs || m.Network.Outputs() != p.patterns.Outputs):
+		return nil, fmt.Errorf("the network has %d inputs and %d outputs, but the patterns have %d and %d",
+			m.Network.Inputs(), m.Network.Outputs(), p.patterns.Inputs, p.patterns.Outputs)
+	case !p.Tabular():
+		return p, nil
+	}
+	if err := p.admitInputs(m.Inputs); err != nil {
+		return nil, err
+	}
+	adopted := *p
+	var err error
+	if adopted.Outputs, err = p.adoptOutputs(m); err != nil {
+		return nil, err
+	}
+	adopted.targets, err = dataset.NewTargets(adopted.Outputs, p.table)
+	return &adopted, err
+}
+
+// Tabular reports whether p comes from a table.
+func (p *Problem) Tabular() bool { return p.table != nil }
+
+// Classes returns how many classes there are: 0 for regression and for patterns.
+func (p *Problem) Classes() int {
+	if !p.Tabular() {
+		return 0
+	}
+	return len(p.Outputs[0].Classes)
+}
+
+// OutputWidth returns how many outputs a network needs.
+func (p *Problem) OutputWidth() int {
+	if !p.Tabular() {
+		return p.patterns.Outputs
+	}
+	return dataset.OutputWidth(p.Outputs)
+}
+
+// InputWidth returns about the most network inputs that e gives. It costs no fit.
+func (p *Problem) InputWidth(e dataset.Encoding) int {
+	width := p.patterns.Inputs + dataset.Width(p.inputs)
+	for _, in := range p.inputs {
+		if in.Type == dataset.Number {
+			width += e.Bins()
+		}
+	}
+	return width
+}
+
+// Memory returns about how many bytes p holds, its table included.
+func (p *Problem) Memory() int64 {
+	if !p.Tabular() {
+		return 4 * int64(len(p.patterns.X)+len(p.patterns.Y))
+	}
+	const ownColumns = 3 // the split, the strata, and the classes
+	return 4 * int64(p.table.Rows) * int64(len(p.table.Columns)+ownColumns)
+}
+
+// Table returns p's table, with a target of classes as a category. Nil for patterns.
+func (p *Problem) Table() *dataset.Table { return p.table }
+
+// Fit returns the inputs under e, fitted on those rows alone. Nil for patterns.
+func (p *Problem) Fit(e dataset.Encoding, rows []int32) []dataset.Input {
+	if !p.Tabular() {
+		return nil
+	}
+	if inputs := dataset.Fit(p.columns, e, rows); len(inputs) > 0 {
+		return inputs
+	}
+	return p.inputs // a network needs an input, even where nothing varies
+}
+
+// Patterns encodes rows: pattern i is rows[i]. The inputs must come from
+// [Problem.Fit], or from a model that [Problem.Adopt] accepted.
+func (p *Problem) Patterns(inputs []dataset.Input, rows []int32) dataset.Patterns {
+	if !p.Tabular() {
+		if p.patterns.Rows == nil && slices.Equal(rows, p.Train) {
+			return p.patterns
+		}
+		return p.patterns.Subset(rows)
+	}
+	encoder := dataset.NewEncoder(inputs)
+	if err := encoder.Bind(p.table); err != nil {
+		panic(err)
+	}
+	patterns := dataset.Patterns{Inputs: dataset.Width(inputs), Outputs: p.OutputWidth()}
+	patterns.X, patterns.Y = make([]float32, len(rows)*patterns.Inputs), make([]float32, len(rows)*patterns.Outputs)
+	encoder.Encode(rows, patterns.X)
+	p.targets.Encode(rows, patterns.Y)
+	return patterns
+}
+
+// A Fold is one round of cross-validation, as positions in the rows that were divided.
+type Fold = dataset.Fold
+
+// Folds divides rows as the table was divided: stratified, in whole groups, or
+// forward in time. It returns fewer than k folds, or none, if rows cannot fill them.
+func (p *Problem) Folds(rows []int32, k int, seed uint64) []Fold {
+	return p.splitter.Folds(random.New(seed, foldStream), rows, k)
+}
+
+// Score scores mod on rows, without encoding them all at once. With no rows, it is nil.
+func (p *Problem) Score(ctx context.Context, m *compute.Machine, mod *model.Model, rows []int32) (*model.Score, error) {
+	switch {
+	case len(rows) == 0:
+		return nil, nil
+	case !p.Tabular():
+		return mod.ScorePatterns(ctx, m, p.Patterns(nil, rows))
+	}
+	return mod.ScoreRows(ctx, m, p.table, p.targets, rows)
+}
+
+func (p *Problem) warnf(format string, args ...any) {
+	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
+}
+
+// column finds the column that a field of the data section names.
+func (p *Problem) column(field, name string) (*dataset.Column, error) {
+	column, err := p.table.Column(name)
+	if err != nil {
+		return nil, fmt.Errorf("data.%s: %w", field, err)
+	}
+	return column, nil
+}
+
+// quoted lists the first few names, for a message.
+func quoted(names []string) string {
+	const most = 8
+	var list []string
+	for _, name := range names[:min(len(names), most)] {
+		list = append(list, strconv.Quote(name))
+	}
+	if len(names) > most {
+		list = append(list, fmt.Sprint("and ", len(names)-most, " more"))
+	}
+	return strings.Join(list, ", ")
+}

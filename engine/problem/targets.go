@@ -1,0 +1,167 @@
+package problem
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/model"
+)
+
+const (
+	// MaxClasses is the most classes that a target may have.
+	MaxClasses = 4096
+	// wholeClasses is the most whole numbers that are taken as classes unasked.
+	wholeClasses = 10
+)
+
+// resolveTargets settles o's targets and task, and returns the rows that have every target.
+func (p *Problem) resolveTargets(o *Options) (targets []*dataset.Column, rows []int32, err error) {
+	if targets, err = p.findTargets(o); err != nil {
+		return nil, nil, err
+	}
+	if o.Task == "" {
+		o.Task = p.inferTask(targets)
+	}
+	var cells [][]float32
+	for _, target := range targets {
+		switch o.Task {
+		case Classification:
+			err = p.takeAsClasses(target, len(targets))
+		case Regression:
+			err = checkNumbers(target, len(targets))
+		default:
+			err = fmt.Errorf("data.task must be classification or regression; got %q", o.Task)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		cells = append(cells, target.Values)
+	}
+	rows = dataset.KnownRows(cells...)
+	for _, target := range targets {
+		if !slices.ContainsFunc(rows, func(row int32) bool { return target.Values[row] != target.Values[rows[0]] }) {
+			return nil, nil, fmt.Errorf("data.target %q has fewer than two different values, so there is nothing to learn; choose another column", target.Name)
+		}
+	}
+	if left := p.table.Rows - len(rows); left > 0 {
+		p.warnf("%d of %d rows have no value for the target and are left out", left, p.table.Rows)
+	}
+	return targets, rows, nil
+}
+
+func (p *Problem) findTargets(o *Options) ([]*dataset.Column, error) {
+	if len(o.Target) == 0 {
+		var names []string
+		for _, column := range p.table.Columns {
+			names = append(names, column.Name)
+		}
+		return nil, fmt.Errorf("data.target must name the column to predict: one of %s", quoted(names))
+	}
+	var targets []*dataset.Column
+	var names Names
+	for _, name := range o.Target {
+		target, err := p.column("target", name)
+		switch {
+		case err != nil:
+			return nil, err
+		case slices.Contains(targets, target):
+			return nil, fmt.Errorf("data.target names %q twice; name it once", target.Name)
+		case target.Values == nil:
+			return nil, fmt.Errorf("data.target %q was ignored on upload (%s); choose another column, or upload with type=%s:category",
+				target.Name, target.Reason, target.Name)
+		case target.Type == dataset.Ignored:
+			target.Type = target.Holds
+		}
+		targets, names = append(targets, target), append(names, target.Name)
+	}
+	o.Target = names
+	return targets, nil
+}
+
+func (p *Problem) inferTask(targets []*dataset.Column) Task {
+	target := targets[0]
+	if len(targets) > 1 || target.Type == dataset.Date {
+		return Regression
+	}
+	if target.Type == dataset.Category {
+		return Classification
+	}
+	var seen []float32
+	for _, v := range target.Values {
+		if math.IsNaN(float64(v)) || slices.Contains(seen, v) {
+			continue
+		}
+		if number := float64(v) + target.Offset; number != math.Trunc(number) || len(seen) == wholeClasses {
+			return Regression
+		}
+		seen = append(seen, v)
+	}
+	p.warnf(`target %q holds only %d whole numbers, so they are taken as classes; set data.task to "regression" if they are amounts`,
+		target.Name, len(seen))
+	return Classification
+}
+
+// takeAsClasses turns target, in p's own copy of the table, into a category.
+func (p *Problem) takeAsClasses(target *dataset.Column, targets int) error {
+	if targets > 1 {
+		return errors.New("data.target may list several columns only for regression; run one job for each column of classes")
+	}
+	classes, err := dataset.Categorised(target)
+	if err != nil {
+		return fmt.Errorf("data.target: %w", err)
+	}
+	if len(classes.Categories) > MaxClasses {
+		return fmt.Errorf("data.target %q has %d classes, and the limit is %d; choose another column, or regression if it holds numbers",
+			target.Name, len(classes.Categories), MaxClasses)
+	}
+	*target = *classes
+	for _, label := range target.Categories {
+		if slices.Contains([]string{"na", "n/a", "nan", "null", "?"}, strings.ToLower(label)) {
+			p.warnf("target %q has a class %q; if that marks a missing value, upload the table with missing=%s", target.Name, label, label)
+		}
+	}
+	return nil
+}
+
+func checkNumbers(target *dataset.Column, targets int) error {
+	switch {
+	case target.Type == dataset.Number:
+		return nil
+	case target.Type == dataset.Date:
+		return fmt.Errorf("data.target %q holds dates; predict a number, such as the days that something takes", target.Name)
+	case targets > 1:
+		return fmt.Errorf("data.target lists several columns, which must all hold numbers, but %q holds classes; run a job of its own for it", target.Name)
+	}
+	return fmt.Errorf("data.task is regression, but target %q holds text such as %s; use classification, or upload with missing= for marks that are not numbers",
+		target.Name, quoted(target.Categories[:min(len(target.Categories), 3)]))
+}
+
+// adoptOutputs returns m's outputs under the names of p's targets.
+func (p *Problem) adoptOutputs(m *model.Model) ([]dataset.Output, error) {
+	switch {
+	case len(m.Outputs) != len(p.Outputs):
+		return nil, fmt.Errorf("the network predicts %d columns, but data.target names %d", len(m.Outputs), len(p.Outputs))
+	case len(m.Classes()) > 0 && p.Classes() == 0:
+		return nil, errors.New(`the network predicts classes; set data.task to "classification"`)
+	case len(m.Classes()) == 0 && p.Classes() > 0:
+		return nil, errors.New(`the network predicts numbers; set data.task to "regression"`)
+	}
+	for _, class := range p.Outputs[0].Classes {
+		if !slices.Contains(m.Classes(), class) {
+			return nil, fmt.Errorf("the network has no output for class %q of data.target; train a new network for this table", class)
+		}
+	}
+	outputs := slices.Clone(m.Outputs)
+	for i := range outputs {
+		at := slices.IndexFunc(p.Outputs, func(o dataset.Output) bool { return strings.EqualFold(o.Name, outputs[i].Name) })
+		if at >= 0 && at != i {
+			return nil, fmt.Errorf("the network predicts %q as target %d; list data.target in the order of its outputs", outputs[i].Name, i+1)
+		}
+		outputs[i].Name = p.Outputs[i].Name
+	}
+	return outputs, nil
+}
