@@ -1,0 +1,151 @@
+// Package prune shrinks a trained network by removing its weakest connections,
+// and with them the nodes and inputs that they leave cut off.
+//
+// Pruning is best done in rounds that about halve the network, with some
+// training after each (Han, Pool, Tran and Dally, 2015).
+package prune
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/netbreed/netbreed/engine/nn"
+)
+
+// A Pruner knows what pruning must respect.
+type Pruner struct {
+	// Spread is the standard deviation of each input. Nil counts them all alike.
+	Spread []float32
+	// MinNodes gives the fewest nodes that a hidden layer may keep. Nil means 1.
+	MinNodes func(layer int) int
+}
+
+// To returns a copy of n with at most the given number of parameters, or as few
+// as MinNodes allows. Inputs that it no longer reads stay, with no connections.
+func (p Pruner) To(n *nn.Network, parameters int) *nn.Network {
+	n = n.Clone()
+	var graphs []graph
+	for _, expert := range n.Experts {
+		graphs = append(graphs, p.rate(expert, parameters))
+	}
+	if n.Gate != nil {
+		gate := nn.Stack{*n.Gate}
+		graphs, n.Gate = append(graphs, p.rate(gate, parameters)), &gate[0]
+	}
+
+	// Floats that are not negative are ordered as their bits are.
+	const coarse = 10
+	bar := func(i int) float32 { return math.Float32frombits(uint32(i+1) << coarse) }
+	lowest := sort.Search(int(math.Float32bits(2)>>coarse), func(i int) bool {
+		kept := 0
+		for _, g := range graphs {
+			kept += g.survivors(bar(i))
+		}
+		return kept <= parameters
+	})
+	for _, g := range graphs {
+		g.cut(bar(lowest))
+	}
+	return n
+}
+
+// Floor returns the most parameters that [Pruner.To] may have to leave in n.
+func (p Pruner) Floor(n *nn.Network) int {
+	const perNode = 3 // a bias, a way in and a way out
+	floor := 0
+	for _, expert := range n.Experts {
+		floor += expert.Outputs() + 1
+		for layer := range len(expert) - 1 {
+			floor += perNode * min(p.minNodes(layer), expert[layer].Nodes())
+		}
+	}
+	if n.Gate != nil {
+		floor += n.Gate.Nodes() + 1
+	}
+	return floor
+}
+
+func (p Pruner) minNodes(layer int) int {
+	if p.MinNodes == nil {
+		return 1
+	}
+	return p.MinNodes(layer)
+}
+
+// A graph is a stack with a merit for each connection.
+type graph struct {
+	stack nn.Stack
+	merit [][]float32 // [layer][node][input], from 0 to 1; +Inf for one that must stay
+	alive [][]bool    // [layer][node], as survivors left it
+}
+
+// survivors marks the nodes that lie on a path from an input to an output over
+// connections of at least the given merit, and counts the parameters on those paths.
+func (g graph) survivors(bar float32) int {
+	last := len(g.stack) - 1
+	below := slices.Repeat([]bool{true}, g.stack.Inputs())
+	fed := [][]bool{below}
+	for layer := range last {
+		now := make([]bool, g.stack[layer].Nodes())
+		for node := range now {
+			for input, merit := range g.row(layer, node) {
+				if merit >= bar && below[input] {
+					now[node] = true
+					break
+				}
+			}
+		}
+		fed, below = append(fed, now), now
+	}
+
+	count := 0
+	g.alive[last] = slices.Repeat([]bool{true}, g.stack.Outputs())
+	for layer := last; layer >= 0; layer-- {
+		read := make([]bool, g.stack[layer].Inputs)
+		for node, alive := range g.alive[layer] {
+			if !alive {
+				continue
+			}
+			count++
+			for input, merit := range g.row(layer, node) {
+				if merit >= bar && fed[layer][input] {
+					read[input] = true
+					count++
+				}
+			}
+		}
+		if layer > 0 {
+			g.alive[layer-1] = read
+		}
+	}
+	return count
+}
+
+// cut removes all but the survivors at bar.
+func (g graph) cut(bar float32) {
+	g.survivors(bar)
+	for layer := range g.stack {
+		l := &g.stack[layer]
+		l.Mask, l.Active = make([]bool, len(l.Weights)), nil
+		for i, merit := range g.merit[layer] {
+			if l.Mask[i] = merit >= bar; !l.Mask[i] {
+				l.Weights[i] = 0
+			}
+		}
+	}
+	for layer := range len(g.stack) - 1 {
+		var nodes []int
+		for node, alive := range g.alive[layer] {
+			if alive {
+				nodes = append(nodes, node)
+			}
+		}
+		g.stack.KeepNodes(layer, nodes)
+	}
+}
+
+func (g graph) row(layer, node int) []float32 {
+	inputs := g.stack[layer].Inputs
+	return g.merit[layer][node*inputs:][:inputs]
+}
