@@ -14,7 +14,7 @@ type FeatureKind string
 const (
 	Linear    FeatureKind = "linear"  // z
 	Smooth    FeatureKind = "smooth"  // z/sqrt(1+z²/SmoothLimit²)
-	Ramp      FeatureKind = "ramp"    // z held within ±RampLimit
+	Ramp      FeatureKind = "ramp"    // z held within ±1/2
 	Wave      FeatureKind = "wave"    // sin(2πz)
 	Curve     FeatureKind = "curve"   // straight lines through (Knots, Levels), level beyond the ends
 	Equals    FeatureKind = "equals"  // 1 for the category at Index, else 0
@@ -25,7 +25,7 @@ const (
 const (
 	ScaledLimit = 1e4
 	SmoothLimit = 3
-	RampLimit   = 0.5
+	rampLimit   = 0.5
 	KnotLimit   = 1e37 // the gap between any two knots is then finite
 )
 
@@ -48,6 +48,14 @@ type Feature struct {
 // Scaled reports whether features of kind k have a Center and a Scale.
 func (k FeatureKind) Scaled() bool { return k == Linear || k == Smooth || k == Ramp || k == Wave }
 
+// Limit returns the size within which a scaled kind holds (x-Center)*Scale.
+func (k FeatureKind) Limit() float32 {
+	if k == Ramp {
+		return rampLimit
+	}
+	return ScaledLimit
+}
+
 // encode writes f of each of values to out, stride apart. None may be missing,
 // and the Encoder itself sees to Equals and IsMissing.
 func (f *Feature) encode(values, out []float32, stride int) {
@@ -64,7 +72,7 @@ func (f *Feature) encode(values, out []float32, stride int) {
 		}
 	case Ramp:
 		for i, x := range values {
-			out[i*stride] = min(max((x-center)*scale, -RampLimit), RampLimit)
+			out[i*stride] = min(max((x-center)*scale, -rampLimit), rampLimit)
 		}
 	case Wave:
 		for i, x := range values {

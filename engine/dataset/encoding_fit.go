@@ -117,7 +117,7 @@ func (s *spread) ramps(bins int) []Feature {
 	ramps := make([]Feature, len(edges)-1)
 	for i := range ramps {
 		low, high := float64(edges[i]), float64(edges[i+1])
-		ramps[i] = scaled(Ramp, (low+high)/2, (high-low)/(2*RampLimit))
+		ramps[i] = scaled(Ramp, (low+high)/2, (high-low)/(2*rampLimit))
 	}
 	return ramps
 }

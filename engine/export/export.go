@@ -98,15 +98,22 @@ func Write(w io.Writer, m *model.Model, o Options) error {
 		}
 	}
 	o.Prefix = cmp.Or(o.Prefix, "netbreed")
-	out := bufio.NewWriter(w)
-	return out.Flush()
+	out := bufio.NewWriter(w) // keeps its first error for Flush
+	var err error
+	switch o.Format {
+	case C:
+		err = writeC(out, m, o)
+	case Go:
+		err = writeGo(out, m, o)
+	case ONNX:
+		err = writeONNX(out, m)
+	case Dot:
+		writeDot(out, m)
+	case SVG:
+		writeSVG(out, m)
+	}
+	return cmp.Or(err, out.Flush())
 }
 
 // Bytes returns the size of the data in m's float C export, encoding tables included.
-func Bytes(m *model.Model) int {
-	var size int
-	for _, t := range compile(describe(m), Float32).Tables {
-		size += t.bytes()
-	}
-	return size
-}
+func Bytes(m *model.Model) int { return compile(describe(m), Float32).bytes() }

@@ -11,13 +11,13 @@ import (
 // A program is a computation laid out for a language like C or Go: constant
 // tables, scratch buffers, and calls to a few routines that the language's template defines.
 type program struct {
-	Tables  []*table
-	Buffers []*buffer
-	Calls   []call
-	Kinds   []dataset.FeatureKind // those in use; a feature's code is its kind's place here
-	Sparse  []string              // the index types of the sparse layers
-
-	fixed bool // whether layers compute in fixed point
+	Tables      []*table
+	Buffers     []*buffer
+	Calls       []call
+	Kinds       []dataset.FeatureKind // those in use; a feature's code is its kind's place here
+	Activations []nn.Activation       // those that have a routine
+	Sparse      []string              // the index types of the sparse layers
+	Fixed       bool                  // whether layers compute in fixed point
 }
 
 // A buffer is an array of scratch values.
@@ -29,9 +29,12 @@ type buffer struct {
 
 // A place is an argument that points into a table, a buffer, or the program's input or output.
 type place struct {
-	Name   string
-	Offset int
+	name     string
+	offset   int
+	constant bool // a table
 }
+
+func (p place) at(offset int) place { return place{name: p.name, offset: offset} }
 
 // A call's arguments are places and counts.
 type call struct {
@@ -40,15 +43,15 @@ type call struct {
 }
 
 func compile(c *computation, precision Precision) *program {
-	p := &program{fixed: precision == Int8}
+	p := &program{Fixed: precision == Int8}
 	inputs, outputs := c.network.Inputs(), c.network.Outputs()
-	x, out := place{Name: "in"}, place{Name: "out"}
+	x, out := place{name: "in"}, place{name: "out"}
 	if c.features != nil {
 		p.tabulateFeatures(c)
 		x = p.buffer("features", inputs, false)
-		p.call("encode", x, place{Name: "in"}, inputs)
+		p.call("encode", x, place{name: "in"}, inputs)
 	}
-	if p.fixed {
+	if p.Fixed {
 		fixed := p.buffer("x", inputs, true)
 		p.call("to_fixed", fixed, x, inputs)
 		x = fixed
@@ -61,10 +64,10 @@ func compile(c *computation, precision Precision) *program {
 		p.call("zero", out, outputs)
 		for i, expert := range c.network.Experts {
 			p.stack(fmt.Sprintf("expert%d_layer", i), expert, x, answer)
-			p.call("mix", out, answer, place{gates.Name, i}, outputs)
+			p.call("mix", out, answer, gates.at(i), outputs)
 		}
 	}
-	if p.fixed && p.Uses("apply_sigmoid", "apply_tanh", "apply_silu") {
+	if p.Fixed && p.Sigmoids() {
 		p.table(sigmoidTable())
 	}
 	if c.normalise {
@@ -76,16 +79,37 @@ func compile(c *computation, precision Precision) *program {
 	return p
 }
 
+func (p *program) bytes() int {
+	var size int
+	for _, t := range p.Tables {
+		size += t.bytes()
+	}
+	return size
+}
+
 // Uses reports whether p calls any of the routines.
 func (p *program) Uses(routines ...string) bool {
 	return slices.ContainsFunc(p.Calls, func(c call) bool { return slices.Contains(routines, c.Routine) })
 }
 
+// Encodes reports whether p has features of any of the kinds.
+func (p *program) Encodes(kinds ...dataset.FeatureKind) bool {
+	return slices.ContainsFunc(p.Kinds, func(k dataset.FeatureKind) bool { return slices.Contains(kinds, k) })
+}
+
+// Clamps reports whether p holds any value within limits.
+func (p *program) Clamps() bool {
+	return p.Fixed || p.Encodes(dataset.Curve) || slices.ContainsFunc(p.Kinds, dataset.FeatureKind.Scaled)
+}
+
+// Sigmoids reports whether p has a node function that is built on the sigmoid.
+func (p *program) Sigmoids() bool { return p.Uses("apply_sigmoid", "apply_tanh", "apply_silu") }
+
 func (p *program) call(routine string, args ...any) { p.Calls = append(p.Calls, call{routine, args}) }
 
 func (p *program) table(t *table) place {
 	p.Tables = append(p.Tables, t)
-	return place{Name: t.Name}
+	return place{name: t.Name, constant: true}
 }
 
 // buffer returns the buffer of that name, which it makes at least size long.
@@ -95,7 +119,7 @@ func (p *program) buffer(name string, size int, fixed bool) place {
 		at, p.Buffers = len(p.Buffers), append(p.Buffers, &buffer{Name: name, Fixed: fixed})
 	}
 	p.Buffers[at].Len = max(p.Buffers[at].Len, size)
-	return place{Name: name}
+	return place{name: name}
 }
 
 // tabulateFeatures makes the tables that the encode routine reads from end to end.
@@ -103,9 +127,7 @@ func (p *program) tabulateFeatures(c *computation) {
 	var kinds, sources []int32
 	var figures []float32
 	for _, f := range c.features {
-		if !slices.Contains(p.Kinds, f.Kind) {
-			p.Kinds = append(p.Kinds, f.Kind)
-		}
+		p.Kinds = include(p.Kinds, f.Kind)
 		kinds, sources = append(kinds, int32(slices.Index(p.Kinds, f.Kind))), append(sources, int32(f.input))
 		switch {
 		case f.Kind.Scaled():
@@ -129,19 +151,20 @@ func (p *program) tabulateFeatures(c *computation) {
 func (p *program) stack(name string, layers nn.Stack, x, out place) {
 	for i := range layers {
 		l, y := &layers[i], out
-		if p.fixed || i < len(layers)-1 {
-			y = p.buffer([]string{"even", "odd"}[i%2], l.Nodes(), p.fixed)
+		if p.Fixed || i < len(layers)-1 {
+			y = p.buffer([]string{"even", "odd"}[i%2], l.Nodes(), p.Fixed)
 		}
 		p.layer(fmt.Sprint(name, i), l, x, y)
 		for _, r := range runs(l) {
 			if r.activation != nn.Linear && r.activation != nn.Softmax {
-				p.call("apply_"+string(r.activation), place{y.Name, r.start}, r.nodes)
+				p.Activations = include(p.Activations, r.activation)
+				p.call("apply_"+string(r.activation), y.at(r.start), r.nodes)
 			}
 		}
 		x = y
 	}
 	last := layers[len(layers)-1]
-	if p.fixed {
+	if p.Fixed {
 		p.call("to_float", out, x, last.Nodes())
 	}
 	if last.Functions[0].Activation == nn.Softmax {
@@ -152,15 +175,13 @@ func (p *program) stack(name string, layers nn.Stack, x, out place) {
 // layer computes l's net inputs, from tables that are dense or sparse, whichever is smaller.
 func (p *program) layer(name string, l *nn.Layer, x, y place) {
 	weights, rest := floatTable(name+"_weights", l.Weights), []*table{floatTable(name+"_biases", l.Biases)}
-	if p.fixed {
+	if p.Fixed {
 		weights, rest = quantise(l).tables(name)
 	}
 	routine := "dense"
 	if values, links := sparse(weights, l.Inputs, name); values != nil {
 		weights, rest, routine = values, append(rest, links), "sparse_"+links.Type
-		if !slices.Contains(p.Sparse, links.Type) {
-			p.Sparse = append(p.Sparse, links.Type)
-		}
+		p.Sparse = include(p.Sparse, links.Type)
 	}
 	args := []any{y, x, p.table(weights)}
 	for _, t := range rest {
@@ -172,38 +193,9 @@ func (p *program) layer(name string, l *nn.Layer, x, y place) {
 	p.call(routine, append(args, l.Nodes())...)
 }
 
-// sparse returns the weights that are not zero, and for each node their count
-// followed by their inputs. It returns nil if that would save nothing.
-func sparse(dense *table, inputs int, name string) (values, links *table) {
-	isLive := func(i int) bool {
-		if dense.floats != nil {
-			return dense.floats[i] != 0
-		}
-		return dense.integers[i] != 0
+func include[T comparable](set []T, member T) []T {
+	if slices.Contains(set, member) {
+		return set
 	}
-	var live int
-	for i := range dense.Len {
-		if isLive(i) {
-			live++
-		}
-	}
-	nodes := dense.Len / inputs
-	if max(live, 1)*dense.size+(max(live, 1)+nodes)*indexSize(inputs) >= dense.bytes() {
-		return nil, nil
-	}
-	values = &table{Name: dense.Name, Type: dense.Type, size: dense.size}
-	var indices []int32
-	for node := range nodes {
-		count := len(indices)
-		indices = append(indices, 0)
-		for input := range inputs {
-			// The very first weight stands in where there is none, since C has no empty arrays.
-			if i := node*inputs + input; isLive(i) || live == 0 && i == 0 {
-				values.take(dense, i)
-				indices = append(indices, int32(input))
-				indices[count]++
-			}
-		}
-	}
-	return values, indexTable(name+"_links", inputs, indices)
+	return append(set, member)
 }

@@ -9,8 +9,9 @@ import (
 // In the int8 export, values between layers are int32 with 16 binary places.
 // That holds every feature and all but wild net inputs, so nothing is calibrated.
 const (
-	fixedOne   = 1 << 16
-	fixedRange = 32000
+	fixedOne     = 1 << 16
+	fixedRange   = 32000
+	sigmoidSteps = 96
 )
 
 // A quantised layer has weights of one byte, and for each node a scale of multiplier/2^shift.
@@ -63,7 +64,7 @@ func (q *quantised) restore(l *nn.Layer) {
 
 // sigmoidTable holds the sigmoid in fixed point, at steps of 1/8 from 0 until it is all but 1.
 func sigmoidTable() *table {
-	values := make([]int32, 97)
+	values := make([]int32, sigmoidSteps+1)
 	for i := range values {
 		values[i] = int32(min(math.Round(fixedOne/(1+math.Exp(-float64(i)/8))), math.MaxUint16))
 	}

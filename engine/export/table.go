@@ -80,3 +80,39 @@ func (t *table) take(from *table, i int) {
 		t.integers = append(t.integers, from.integers[i])
 	}
 }
+
+// sparse returns the weights that are not zero, and for each node their count
+// followed by their inputs. It returns nil if that would save nothing.
+func sparse(dense *table, inputs int, name string) (values, links *table) {
+	isLive := func(i int) bool {
+		if dense.floats != nil {
+			return dense.floats[i] != 0
+		}
+		return dense.integers[i] != 0
+	}
+	var live int
+	for i := range dense.Len {
+		if isLive(i) {
+			live++
+		}
+	}
+	nodes := dense.Len / inputs
+	if max(live, 1)*dense.size+(max(live, 1)+nodes)*indexSize(inputs) >= dense.bytes() {
+		return nil, nil
+	}
+	values = &table{Name: dense.Name, Type: dense.Type, size: dense.size}
+	var indices []int32
+	for node := range nodes {
+		count := len(indices)
+		indices = append(indices, 0)
+		for input := range inputs {
+			// The very first weight stands in where there is none, since C has no empty arrays.
+			if i := node*inputs + input; isLive(i) || live == 0 && i == 0 {
+				values.take(dense, i)
+				indices = append(indices, int32(input))
+				indices[count]++
+			}
+		}
+	}
+	return values, indexTable(name+"_links", inputs, indices)
+}

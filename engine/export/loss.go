@@ -1,0 +1,120 @@
+package export
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/kernel"
+	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/engine/random"
+)
+
+// lossRows bounds the rows on which the loss is measured.
+const lossRows = 2000
+
+// roundingLoss says how far m's answers move when its weights are rounded to int8.
+func roundingLoss(m *model.Model, sample *dataset.Table) ([]string, error) {
+	rounded := &model.Model{Network: describe(m).network, Inputs: m.Inputs, Outputs: m.Outputs}
+	for l := range rounded.Network.Layers() {
+		quantise(l).restore(l)
+	}
+	ctx, machine := context.Background(), compute.New(kernel.Best(), 1)
+	predict := func(p *model.Predictor) (*model.Prediction, error) { return p.PredictRaw(ctx, madeUpRows(m)) }
+	rows := "made-up rows, spread like the inputs"
+	hasRows := m.Tabular() && sample != nil && sample.Rows > 0 && dataset.NewEncoder(m.Inputs).Bind(sample) == nil
+	if hasRows {
+		sample, rows = thinned(sample), "rows of the table"
+		predict = func(p *model.Predictor) (*model.Prediction, error) { return p.Predict(ctx, sample) }
+	}
+	before, errBefore := predict(model.NewPredictor(machine.Kernels, m))
+	after, errAfter := predict(model.NewPredictor(machine.Kernels, rounded))
+	if err := cmp.Or(errBefore, errAfter); err != nil {
+		return nil, fmt.Errorf("precision=int8 cannot hold this network: %w", err)
+	}
+	lines := append([]string{fmt.Sprintf("Loss from rounding the weights, measured on %d %s:", before.Rows, rows), ""}, compare(m, before, after)...)
+	if !hasRows {
+		return lines, nil
+	}
+	// A sample without the target has no error to state.
+	exact, errBefore := m.Evaluate(ctx, machine, sample)
+	if rough, errAfter := rounded.Evaluate(ctx, machine, sample); cmp.Or(errBefore, errAfter) == nil {
+		measure := "RMSE"
+		if exact.RMSE == nil {
+			measure = "error rate"
+		}
+		lines = append(lines, fmt.Sprintf("\tthe %s is %.4g, against %.4g in float",
+			measure, *cmp.Or(rough.RMSE, rough.ErrorRate), *cmp.Or(exact.RMSE, exact.ErrorRate)))
+	}
+	return lines, nil
+}
+
+func compare(m *model.Model, before, after *model.Prediction) []string {
+	var sum, most float64
+	for i, v := range before.Values {
+		change := math.Abs(after.Values[i] - v)
+		sum, most = sum+change, max(most, change)
+	}
+	lines := []string{fmt.Sprintf("\toutputs move by %.2g on average, and by %.2g at most", sum/float64(len(before.Values)), most)}
+	if len(m.Classes()) == 0 {
+		return lines
+	}
+	var changed int
+	for i := range before.Rows {
+		if before.Label(i) != after.Label(i) {
+			changed++
+		}
+	}
+	return append(lines, fmt.Sprintf("\tthe class changes in %s (%.2f%%)", count(changed, "row"), 100*float64(changed)/float64(before.Rows)))
+}
+
+// thinned returns at most lossRows of t, evenly spaced.
+func thinned(t *dataset.Table) *dataset.Table {
+	if t.Rows <= lossRows {
+		return t
+	}
+	thin := &dataset.Table{Columns: slices.Clone(t.Columns), Rows: lossRows}
+	for j, column := range t.Columns {
+		values := make([]float32, min(len(column.Values), lossRows))
+		for i := range values {
+			values[i] = column.Values[i*t.Rows/lossRows]
+		}
+		thin.Columns[j].Values = values
+	}
+	return thin
+}
+
+// madeUpRows returns raw rows that lie where m's encoding expects them; patterns lie within ±1.
+func madeUpRows(m *model.Model) [][]float32 {
+	const mostCells = 1 << 22
+	rng := random.New(0)
+	rows := make([][]float32, min(lossRows, max(mostCells/m.RawInputs(), 1)))
+	for i := range rows {
+		rows[i] = make([]float32, m.RawInputs())
+		for j := range rows[i] {
+			if m.Tabular() {
+				rows[i][j] = madeUpCell(rng, m.Inputs[j])
+			} else {
+				rows[i][j] = 2*rng.Float32() - 1
+			}
+		}
+	}
+	return rows
+}
+
+func madeUpCell(rng *rand.Rand, in dataset.Input) float32 {
+	switch f := in.Features[0]; {
+	case len(in.Categories) > 0:
+		return float32(rng.IntN(len(in.Categories)))
+	case f.Kind.Scaled():
+		return f.Center + float32(rng.NormFloat64())/f.Scale
+	case f.Kind == dataset.Curve:
+		return f.Knots[rng.IntN(len(f.Knots))]
+	}
+	return in.Fill
+}

@@ -1,0 +1,182 @@
+package export
+
+import (
+	"encoding/json"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/engine/nn"
+)
+
+// The versions are old enough for any runtime since 2021.
+const (
+	onnxIR    = 7
+	onnxOpset = 13
+)
+
+func writeONNX(w io.Writer, m *model.Model) error {
+	var g graph
+	g.node("output", "Identity", attribute{}, g.compute(describe(m), "input"))
+	body := g.body.text(2, "netbreed").nested(11, matrixInfo("input", m.RawInputs())).nested(12, matrixInfo("output", m.Network.Outputs()))
+	doc := usage(m, "input", "output", "Both input and output are float32, shaped [rows, n]. In each row:")
+	file := message{}.number(1, onnxIR).text(2, "Netbreed").text(6, strings.Join(doc, "\n")).
+		nested(7, body).nested(8, message{}.number(2, onnxOpset))
+	if m.Tabular() {
+		for _, entry := range []struct {
+			key   string
+			value any
+		}{{"inputs", m.Inputs}, {"outputs", m.Outputs}} {
+			value, err := json.Marshal(entry.value)
+			if err != nil {
+				return err
+			}
+			file = file.nested(14, message{}.text(1, entry.key).nested(2, value))
+		}
+	}
+	_, err := w.Write(file)
+	return err
+}
+
+func (g *graph) compute(c *computation, x string) string {
+	if c.features != nil {
+		x = g.encode(c, x)
+	}
+	var answers []string
+	for _, expert := range c.network.Experts {
+		y := x
+		for i := range expert {
+			y = g.layer(&expert[i], y)
+		}
+		answers = append(answers, y)
+	}
+	y := answers[0]
+	if c.network.Gate != nil {
+		gates := g.layer(c.network.Gate, x)
+		for i, answer := range answers {
+			answers[i] = g.op("Mul", answer, g.columns(gates, i))
+		}
+		y = g.op("Sum", answers...)
+	}
+	if c.normalise {
+		y = g.op("Max", y, g.scalar(model.Floor))
+		y = g.op("Div", y, g.op("ReduceSum", y, g.indices(1)))
+	}
+	if c.means != nil {
+		y = g.op("Add", g.op("Mul", y, g.vector("deviations", c.deviations)), g.vector("means", c.means))
+	}
+	return y
+}
+
+// encode computes like features together, and then puts them all in order.
+func (g *graph) encode(c *computation, raw string) string {
+	type likeness struct {
+		kind  dataset.FeatureKind
+		knots int
+	}
+	missing := g.op("IsNaN", raw)
+	filled := g.op("Where", missing, g.vector("fills", c.fills), raw)
+	var likenesses []likeness
+	for _, f := range c.features {
+		likenesses = include(likenesses, likeness{f.Kind, len(f.Knots)})
+	}
+	var blocks []string
+	order, placed := make([]int, len(c.features)), 0
+	for _, like := range likenesses {
+		var features []feature
+		var inputs []int
+		for i, f := range c.features {
+			if (likeness{f.Kind, len(f.Knots)}) == like {
+				features, inputs = append(features, f), append(inputs, f.input)
+				order[i], placed = placed, placed+1
+			}
+		}
+		if like.kind == dataset.IsMissing {
+			blocks = append(blocks, g.indicator(g.columns(missing, inputs...)))
+		} else {
+			blocks = append(blocks, g.features(features, g.columns(filled, inputs...)))
+		}
+	}
+	return g.columns(g.opWith("Concat", attribute{"axis", 1}, blocks...), order...)
+}
+
+// features computes features of one kind, each from its own column of x.
+func (g *graph) features(features []feature, x string) string {
+	var centers, scales, indices []float32
+	for _, f := range features {
+		centers, scales, indices = append(centers, f.Center), append(scales, f.Scale), append(indices, float32(f.Index))
+	}
+	kind := features[0].Kind
+	switch kind {
+	case dataset.Equals:
+		return g.indicator(g.op("Equal", x, g.vector("categories", indices)))
+	case dataset.Curve:
+		return g.curves(features, x)
+	}
+	z := g.clip(g.op("Mul", g.op("Sub", x, g.vector("centers", centers)), g.vector("scales", scales)), -kind.Limit(), kind.Limit())
+	switch kind {
+	case dataset.Smooth:
+		bend := g.op("Div", g.op("Mul", z, z), g.scalar(dataset.SmoothLimit*dataset.SmoothLimit))
+		return g.op("Div", z, g.op("Sqrt", g.op("Add", bend, g.scalar(1))))
+	case dataset.Wave:
+		return g.op("Sin", g.op("Mul", g.op("Sub", z, g.op("Floor", z)), g.scalar(2*math.Pi)))
+	}
+	return z
+}
+
+// curves adds to each curve's first level the part of each piece's rise that x has passed.
+func (g *graph) curves(features []feature, x string) string {
+	var firsts, starts, lengths, rises []float32
+	pieces := len(features[0].Knots) - 1
+	for _, f := range features {
+		firsts, starts = append(firsts, f.Levels[0]), append(starts, f.Knots[:pieces]...)
+		for i := range pieces {
+			lengths, rises = append(lengths, f.Knots[i+1]-f.Knots[i]), append(rises, f.Levels[i+1]-f.Levels[i])
+		}
+	}
+	perPiece := func(kind string, values []float32) string { return g.floats(kind, values, len(features), pieces) }
+	past := g.op("Sub", g.op("Unsqueeze", x, g.indices(2)), perPiece("knots", starts))
+	risen := g.op("Mul", g.clip(g.op("Div", past, perPiece("lengths", lengths)), 0, 1), perPiece("rises", rises))
+	return g.op("Add", g.opWith("ReduceSum", attribute{"keepdims", 0}, risen, g.indices(2)), g.vector("levels", firsts))
+}
+
+func (g *graph) layer(l *nn.Layer, x string) string {
+	net := g.opWith("Gemm", attribute{"transB", 1}, x, g.floats("weights", l.Weights, l.Nodes(), l.Inputs), g.vector("biases", l.Biases))
+	done := []nn.Function{l.Functions[0]}
+	y := g.activate(done[0].Activation, net)
+	for _, f := range l.Functions {
+		if slices.Contains(done, f) {
+			continue
+		}
+		chosen := make(message, l.Nodes())
+		for node := range chosen {
+			if l.Functions[node] == f {
+				chosen[node] = 1
+			}
+		}
+		y = g.op("Where", g.tensor("nodes", onnxBool, chosen, l.Nodes()), g.activate(f.Activation, net), y)
+		done = append(done, f)
+	}
+	return y
+}
+
+func (g *graph) activate(a nn.Activation, net string) string {
+	switch a {
+	case nn.Sigmoid: // ONNX Runtime's own Sigmoid loses the digits of values near 0
+		return g.op("Reciprocal", g.op("Add", g.op("Exp", g.op("Neg", net)), g.scalar(1)))
+	case nn.Tanh:
+		return g.op("Tanh", net)
+	case nn.ReLU:
+		return g.op("Relu", net)
+	case nn.SiLU:
+		return g.op("Mul", net, g.op("Sigmoid", net))
+	case nn.Step:
+		return g.indicator(g.op("Greater", net, g.scalar(0)))
+	case nn.Softmax:
+		return g.op("Softmax", net)
+	}
+	return net
+}

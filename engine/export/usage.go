@@ -1,0 +1,89 @@
+package export
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/model"
+)
+
+// usage returns the lines at the top of an export, whose arguments are called in
+// and out. Names are quoted, so that none can break a line or end it in a backslash.
+func usage(m *model.Model, in, out string, about ...string) []string {
+	lines := []string{fmt.Sprintf("A neural network from Netbreed: %s.", summary(m)), ""}
+	if len(about) > 0 {
+		lines = append(append(lines, about...), "")
+	}
+	if !m.Tabular() {
+		return append(lines, fmt.Sprintf("%s holds the %s of one pattern, and %s gets its %s.",
+			in, count(m.RawInputs(), "value"), out, count(m.Network.Outputs(), "output")))
+	}
+	lines = append(lines, fmt.Sprintf("%s holds one value for each column, or NaN where it is missing:", in), "")
+	for i, input := range m.Inputs {
+		lines = append(lines, fmt.Sprintf("\t%s[%d]  %q: %s", in, i, input.Name, meaning(input)))
+		lines = append(lines, numbered(input.Categories)...)
+	}
+	if classes := m.Classes(); len(classes) > 0 {
+		lines = append(lines, "", fmt.Sprintf("%s gets the probability of each class of %q:", out, m.Outputs[0].Name), "")
+		for i, class := range classes {
+			lines = append(lines, fmt.Sprintf("\t%s[%d]  %q", out, i, class))
+		}
+		return lines
+	}
+	lines = append(lines, "", fmt.Sprintf("%s gets each target in its own units:", out), "")
+	for i, output := range m.Outputs {
+		lines = append(lines, fmt.Sprintf("\t%s[%d]  %q", out, i, output.Name))
+	}
+	return lines
+}
+
+func summary(m *model.Model) string {
+	parts := []string{count(m.RawInputs(), "input"), count(m.Network.Outputs(), "output"), count(m.Network.Parameters(), "parameter")}
+	if m.Network.Gate != nil {
+		parts = append(parts, count(len(m.Network.Experts), "expert"))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+func meaning(in dataset.Input) string {
+	switch {
+	case in.Type == dataset.Category:
+		return "the index of its category, or -1 for any other"
+	case in.Type == dataset.Date:
+		return "days since " + in.Origin.Format(time.RFC3339)
+	case in.Offset != 0:
+		return fmt.Sprintf("the number MINUS %s, subtracted in double precision", strconv.FormatFloat(in.Offset, 'f', -1, 64))
+	}
+	return "the number"
+}
+
+// numbered lists labels with their indices, several to a line.
+func numbered(labels []string) []string {
+	const lineLength = 72
+	var lines []string
+	for i, label := range labels {
+		if len(lines) == 0 || len(lines[len(lines)-1])+len(label) > lineLength {
+			lines = append(lines, "\t     ")
+		}
+		lines[len(lines)-1] += fmt.Sprintf("  %d=%q", i, label)
+	}
+	return lines
+}
+
+// comment makes a line of usage a comment in C, Go or dot.
+func comment(line string) string {
+	if line == "" || line[0] == '\t' {
+		return "//" + line
+	}
+	return "// " + line
+}
