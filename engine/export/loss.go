@@ -20,11 +20,7 @@ const lossRows = 2000
 
 // roundingLoss says how far m's answers move when its weights are rounded to int8.
 func roundingLoss(m *model.Model, sample *dataset.Table) ([]string, error) {
-	rounded := &model.Model{Network: describe(m).network, Inputs: m.Inputs, Outputs: m.Outputs}
-	for l := range rounded.Network.Layers() {
-		quantise(l).restore(l)
-	}
-	ctx, machine := context.Background(), compute.New(kernel.Best(), 1)
+	ctx, machine, coarse := context.Background(), compute.New(kernel.Best(), 1), rounded(m)
 	predict := func(p *model.Predictor) (*model.Prediction, error) { return p.PredictRaw(ctx, madeUpRows(m)) }
 	rows := "made-up rows, spread like the inputs"
 	hasRows := m.Tabular() && sample != nil && sample.Rows > 0 && dataset.NewEncoder(m.Inputs).Bind(sample) == nil
@@ -33,7 +29,7 @@ func roundingLoss(m *model.Model, sample *dataset.Table) ([]string, error) {
 		predict = func(p *model.Predictor) (*model.Prediction, error) { return p.Predict(ctx, sample) }
 	}
 	before, errBefore := predict(model.NewPredictor(machine.Kernels, m))
-	after, errAfter := predict(model.NewPredictor(machine.Kernels, rounded))
+	after, errAfter := predict(model.NewPredictor(machine.Kernels, coarse))
 	if err := cmp.Or(errBefore, errAfter); err != nil {
 		return nil, fmt.Errorf("precision=int8 cannot hold this network: %w", err)
 	}
@@ -43,7 +39,7 @@ func roundingLoss(m *model.Model, sample *dataset.Table) ([]string, error) {
 	}
 	// A sample without the target has no error to state.
 	exact, errBefore := m.Evaluate(ctx, machine, sample)
-	if rough, errAfter := rounded.Evaluate(ctx, machine, sample); cmp.Or(errBefore, errAfter) == nil {
+	if rough, errAfter := coarse.Evaluate(ctx, machine, sample); cmp.Or(errBefore, errAfter) == nil {
 		measure := "RMSE"
 		if exact.RMSE == nil {
 			measure = "error rate"
@@ -52,6 +48,15 @@ func roundingLoss(m *model.Model, sample *dataset.Table) ([]string, error) {
 			measure, *cmp.Or(rough.RMSE, rough.ErrorRate), *cmp.Or(exact.RMSE, exact.ErrorRate)))
 	}
 	return lines, nil
+}
+
+// rounded returns m with the weights that its int8 export stands for.
+func rounded(m *model.Model) *model.Model {
+	network := describe(m).network
+	for l := range network.Layers() {
+		quantise(l).restore(l)
+	}
+	return &model.Model{Network: network, Inputs: m.Inputs, Outputs: m.Outputs}
 }
 
 func compare(m *model.Model, before, after *model.Prediction) []string {

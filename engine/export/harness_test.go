@@ -1,0 +1,184 @@
+package export
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/internal/modeltest"
+	"github.com/netbreed/netbreed/engine/kernel"
+	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/engine/nn"
+)
+
+// A subject is a model and raw rows to run it on.
+type subject struct {
+	*model.Model
+	rows [][]float32
+}
+
+// subjects returns random models, and the corner cases that chance would miss.
+func subjects() []subject {
+	var all []subject
+	for seed := range uint64(42) {
+		m, rows := modeltest.Random(seed)
+		all = append(all, subject{m, rows})
+	}
+	linear := nn.Function{Activation: nn.Linear}
+	inf, nan := float32(math.Inf(1)), modeltest.Missing()
+	for _, f := range []dataset.Feature{
+		{Kind: dataset.IsMissing},
+		{Kind: dataset.Linear, Center: -3e38, Scale: 2},
+		{Kind: dataset.Smooth, Scale: 1e30},
+		{Kind: dataset.Wave, Scale: 0.3},
+		{Kind: dataset.Curve, Knots: []float32{-1e37, 0, 1e37}, Levels: []float32{-1, 0.5, 2}},
+	} {
+		l := nn.NewLayer(nil, 1, 1, linear, 0)
+		l.Weights[0], l.Biases[0] = 1, 3
+		all = append(all, subject{&model.Model{
+			Network: nn.Plain(l),
+			Inputs:  []dataset.Input{{Name: "x", Type: dataset.Number, Features: []dataset.Feature{f}}},
+			Outputs: []dataset.Output{{Name: "y", Deviation: 1}},
+		}, [][]float32{{inf}, {-inf}, {3e38}, {-3e38}, {nan}, {0}, {1}}})
+	}
+	empty, wide := nn.NewLayer(nil, 300, 2, linear, 0), nn.NewLayer(nil, 300, 2, linear, 0)
+	wide.Weights[299], wide.Weights[300] = 2, -1
+	row := slices.Repeat([]float32{1}, 300)
+	row[299] = 7
+	return append(all, subject{&model.Model{Network: nn.Plain(empty)}, [][]float32{row}}, subject{&model.Model{Network: nn.Plain(wide)}, [][]float32{row}})
+}
+
+func (s subject) predict(t *testing.T) []float64 {
+	t.Helper()
+	prediction, err := model.NewPredictor(kernel.Best(), s.Model).PredictRaw(t.Context(), s.rows)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return prediction.Values
+}
+
+func exported(t *testing.T, m *model.Model, o Options) []byte {
+	t.Helper()
+	var out bytes.Buffer
+	if err := Write(&out, m, o); err != nil {
+		t.Fatal(err)
+	}
+	return out.Bytes()
+}
+
+// A bench is a folder in which tools run.
+type bench struct {
+	*testing.T
+	dir string
+}
+
+func newBench(t *testing.T, tools ...string) bench {
+	t.Parallel()
+	for _, tool := range tools {
+		if _, err := exec.LookPath(tool); err != nil {
+			t.Skipf("%s is not installed", tool)
+		}
+	}
+	return bench{t, t.TempDir()}
+}
+
+func (b bench) write(name string, data []byte) {
+	b.Helper()
+	path := filepath.Join(b.dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		b.Fatal(err)
+	}
+	if err := os.WriteFile(path, data, 0o600); err != nil {
+		b.Fatal(err)
+	}
+}
+
+// writeRows stores the rows of subject i as floats in i.in.
+func (b bench) writeRows(i int, s subject) {
+	data, _ := binary.Append(nil, binary.LittleEndian, slices.Concat(s.rows...))
+	b.write(fmt.Sprint(i, ".in"), data)
+}
+
+func (b bench) run(tool string, args ...string) string {
+	b.Helper()
+	var complaints bytes.Buffer
+	command := exec.CommandContext(b.Context(), tool, args...)
+	command.Dir, command.Stderr = b.dir, &complaints
+	out, err := command.Output()
+	if err != nil {
+		b.Fatalf("%s: %v\n%.3000s", tool, err, &complaints)
+	}
+	return string(out)
+}
+
+// numbers reads a line of outputs for each subject.
+func (b bench) numbers(printed string) [][]float64 {
+	var all [][]float64
+	for line := range strings.Lines(printed) {
+		var values []float64
+		for field := range strings.FieldsSeq(line) {
+			v, err := strconv.ParseFloat(field, 64)
+			if err != nil {
+				b.Fatal(err)
+			}
+			values = append(values, v)
+		}
+		all = append(all, values)
+	}
+	return all
+}
+
+// runC includes all the C exports in one strict program, and returns their outputs.
+func (b bench) runC(all []subject, precision Precision) [][]float64 {
+	var includes, calls strings.Builder
+	for i, s := range all {
+		b.write(fmt.Sprint(i, ".c"), exported(b.T, s.Model, Options{Format: C, Prefix: fmt.Sprint("m", i), Precision: precision}))
+		b.writeRows(i, s)
+		fmt.Fprintf(&includes, "#include \"%d.c\"\n", i)
+		fmt.Fprintf(&calls, "run(\"%[1]d.in\", m%[1]d_predict, m%[1]d_inputs, m%[1]d_outputs);\n", i)
+	}
+	b.write("main.c", fmt.Appendf(nil, `%s#include <stdio.h>
+static void run(const char *path, void predict(const float *, float *), size_t inputs, size_t outputs) {
+	float in[inputs], out[outputs];
+	FILE *rows = fopen(path, "rb");
+	while (fread(in, sizeof in, 1, rows)) {
+		predict(in, out);
+		for (size_t i = 0; i < outputs; i++) printf("%%.9g ", (double)out[i]);
+	}
+	puts("");
+}
+int main(void) { %s }
+`, &includes, &calls))
+	b.run("gcc", "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Wshadow", "-Wdouble-promotion", "-Werror", "-ftrapv", "main.c", "-o", "main", "-lm")
+	return b.numbers(b.run("./main"))
+}
+
+// agree checks outputs to a relative tolerance. An output near 0 is a
+// difference of larger terms, so below least it is judged as if it were that large.
+func agree(t *testing.T, all []subject, got [][]float64, tolerance, least float64) {
+	t.Helper()
+	if len(got) != len(all) {
+		t.Fatalf("%d models answered, want %d", len(got), len(all))
+	}
+	for i, s := range all {
+		want := s.predict(t)
+		if len(got[i]) != len(want) {
+			t.Fatalf("model %d gave %d values, want %d", i, len(got[i]), len(want))
+		}
+		for j := range want {
+			if !(math.Abs(got[i][j]-want[j]) <= tolerance*max(math.Abs(want[j]), least)) {
+				t.Errorf("model %d, value %d = %g, want %g", i, j, got[i][j], want[j])
+				break
+			}
+		}
+	}
+}

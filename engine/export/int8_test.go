@@ -1,0 +1,48 @@
+package export
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/engine/random"
+)
+
+// The header's figures come from the rounded weights in float, so the integer code has to match those.
+func TestInt8ComputesTheRoundedNetwork(t *testing.T) {
+	hasStep := func(s subject) bool { // which turns the least difference into a whole one
+		for l := range s.Network.Layers() {
+			if slices.Contains(l.Functions, nn.Function{Activation: nn.Step}) {
+				return true
+			}
+		}
+		return false
+	}
+	all := slices.DeleteFunc(subjects(), hasStep)
+	gate := nn.NewLayer(nil, 2, 2, nn.Function{Activation: nn.Step}, 0)
+	gate.Weights, gate.Biases = []float32{1, 1, 1, 1}, []float32{-1.5, -1.5}
+	gate.Functions[1] = nn.Function{Activation: nn.Sigmoid, Temperature: nn.MinTemperature}
+	all = append(all, subject{&model.Model{Network: nn.Plain(gate)}, [][]float32{{0, 0}, {0, 1}, {1, 1}, {1e9, 1e9}}})
+
+	got := newBench(t, "gcc").runC(all, Int8)
+	agree(t, all, got, 0.05, 1)
+	for i := range all {
+		all[i].Model = rounded(all[i].Model)
+	}
+	agree(t, all, got, 1e-3, 1)
+}
+
+func TestRoundingMovesAWeightByAtMostHalfAStep(t *testing.T) {
+	for _, spread := range []float32{1e-9, 1e-3, 1, 500} {
+		l := nn.NewLayer(random.New(1), 40, 30, nn.Function{Activation: nn.Linear}, spread)
+		before, q := slices.Clone(l.Weights), quantise(&l)
+		q.restore(&l)
+		for i, w := range before {
+			if math.Abs(float64(l.Weights[i]-w)) > float64(spread)/250 || q.weights[i] > 127 || q.weights[i] < -127 {
+				t.Fatalf("%g became %d, which stands for %g", w, q.weights[i], l.Weights[i])
+			}
+		}
+	}
+}
