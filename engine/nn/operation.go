@@ -85,7 +85,7 @@ func (s *site) addNode() error {
 	if err != nil {
 		return err
 	}
-	s.stack.AddNode(s.rng, *s.Layer, f)
+	s.stack.AddNodes(s.rng, *s.Layer, 1, f)
 	if s.Node != nil {
 		s.stack.KeepNodes(*s.Layer, slices.Insert(indexes(last), *s.Node, last))
 	}

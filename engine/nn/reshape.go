@@ -90,26 +90,31 @@ func paths(below, above *Layer) []bool {
 	return mask
 }
 
-// AddNode appends a node to a hidden layer, with random incoming weights and
-// outgoing ones of 0, so the outputs stay the same.
-func (s Stack) AddNode(rng *rand.Rand, layer int, f Function) {
-	added := s.repeatNode(layer, 0)
+// AddNodes appends count nodes to a hidden layer, with random incoming weights
+// and outgoing ones of 0, so the outputs stay the same.
+func (s Stack) AddNodes(rng *rand.Rand, layer, count int, f Function) {
 	l, above := &s[layer], &s[layer+1]
-	l.SetConnectivity(added, orAll(nil, l.Inputs))
-	l.SetWeights(added, uniform(rng, l.Inputs, Spread(l.Inputs)))
-	l.SetFunction(added, f)
-	l.SetThreshold(added, 0)
-	l.SetActive(added, true)
-	for node := range above.Nodes() {
-		above.SetConnection(node, added, true)
-		above.Row(node)[added] = 0
+	width := l.Nodes()
+	s.KeepNodes(layer, append(indexes(width), make([]int, count)...))
+	all := orAll(nil, l.Inputs)
+	for added := width; added < width+count; added++ {
+		l.SetConnectivity(added, all)
+		l.SetWeights(added, uniform(rng, l.Inputs, Spread(l.Inputs)))
+		l.SetFunction(added, f)
+		l.SetThreshold(added, 0)
+		l.SetActive(added, true)
+		for node := range above.Nodes() {
+			above.SetConnection(node, added, true)
+			above.Row(node)[added] = 0
+		}
 	}
 }
 
 // SplitNode appends a twin of a hidden node and halves the outgoing weights of
 // both, so the outputs stay the same. The twins need noise to learn apart.
 func (s Stack) SplitNode(layer, node int) {
-	twin := s.repeatNode(layer, node)
+	twin := s[layer].Nodes()
+	s.KeepNodes(layer, append(indexes(twin), node))
 	above := &s[layer+1]
 	for i := range above.Nodes() {
 		row := above.Row(i)
@@ -127,13 +132,6 @@ func (s Stack) RemoveNode(layer, node int, mean float32) {
 		}
 	}
 	s.KeepNodes(layer, slices.Delete(indexes(s[layer].Nodes()), node, node+1))
-}
-
-// repeatNode appends a copy of a hidden node, and returns the copy's index.
-func (s Stack) repeatNode(layer, node int) int {
-	width := s[layer].Nodes()
-	s.KeepNodes(layer, append(indexes(width), node))
-	return width
 }
 
 // KeepNodes makes a hidden layer consist of the listed nodes, in that order and

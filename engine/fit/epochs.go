@@ -1,0 +1,97 @@
+package fit
+
+import (
+	"context"
+
+	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/engine/train"
+)
+
+// advance trains up to the next epoch that is measured, but not past end.
+func (r *Run) advance(ctx context.Context, end int, report *job.Report) error {
+	if err := r.prepare(); err != nil {
+		return err
+	}
+	last := r.Earlier + *r.config.Training.Epochs
+	if r.Epochs == r.Earlier && r.config.Start != nil && r.validates() {
+		// A trained start is a candidate too, so that going on never makes it worse.
+		if _, err := r.measure(ctx); err != nil {
+			return err
+		}
+	}
+	due := min(r.pace.nextMeasured(r.Epochs), last)
+	err := r.trainer.Run(ctx, min(due, end)-r.Epochs)
+	r.Epochs = r.Earlier + r.trainer.Epoch()
+	if err != nil || r.Epochs < due {
+		return err
+	}
+	measured, err := r.measure(ctx)
+	if err != nil {
+		return err
+	}
+	reason := r.reasonToStop(measured, last)
+	if reason != "" || r.pace.reported(r.Epochs) {
+		stat := job.Stat{Step: r.Epochs, BestError: new(r.Lowest), MeanError: &measured}
+		if r.trainer.Epoch() > 0 {
+			stat.Loss = new(r.trainer.Loss())
+		}
+		report.Stats = append(report.Stats, stat)
+	}
+	if reason != "" {
+		r.endTry(reason)
+	}
+	return nil
+}
+
+// measure returns the error of the trainer's weights, and keeps them if they are the ones to return.
+func (r *Run) measure(ctx context.Context) (float64, error) {
+	now, err := r.judge(ctx)
+	if err != nil {
+		return 0, err
+	}
+	if defined(now.Error) == nil {
+		return 0, &train.Diverged{Epoch: r.trainer.Epoch()}
+	}
+	if r.replaces(now) {
+		r.Current = now
+	}
+	if now.Error < r.TryLowest {
+		r.Improved, r.TryLowest, r.Lowest = r.Epochs, now.Error, min(r.Lowest, now.Error)
+	}
+	return now.Error, nil
+}
+
+// judge returns the trainer's network and its error, which may not be finite.
+func (r *Run) judge(ctx context.Context) (now candidate, err error) {
+	now.Network = r.trainer.Network()
+	if now.Error, err = r.scorer.SquaredError(ctx, now.Network); r.problem.Tabular() {
+		now.Error /= float64(len(judgedRows(r.problem)))
+	}
+	return now, err
+}
+
+func (r *Run) replaces(now candidate) bool { return !r.validates() || now.Error < r.Current.Error }
+
+func (r *Run) reasonToStop(measured float64, last int) job.Reason {
+	switch t := r.config.Training; {
+	case measured <= *t.TargetError:
+		return job.TargetError
+	case r.Epochs == last:
+		return job.Epochs
+	case *t.Patience > 0 && r.Epochs-r.Improved >= *t.Patience:
+		return job.Stall
+	}
+	return ""
+}
+
+// endTry begins the next try, or ends the run.
+func (r *Run) endTry(reason job.Reason) {
+	r.trainer.Release()
+	r.trainer = nil
+	if reason == job.TargetError || r.Try+1 == r.tries() || r.Epochs == 0 {
+		r.StoppedBy = reason
+		return
+	}
+	r.Try, r.Kept = r.Try+1, r.best()
+	r.beginTry()
+}

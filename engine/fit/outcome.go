@@ -1,0 +1,81 @@
+package fit
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/engine/mixture"
+	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/engine/nn"
+)
+
+// shareRows bounds the training rows that the experts' shares are counted on.
+const shareRows = 1 << 16
+
+// Best returns the network that the run would have returned at its last measurement.
+func (r *Run) Best() *model.Model {
+	return &model.Model{Network: r.best().Network, Inputs: r.inputs, Outputs: r.problem.Outputs}
+}
+
+// best returns the best over all tries; the earliest of equals.
+func (r *Run) best() candidate {
+	if r.Kept.Network != nil && r.Kept.Error <= r.Current.Error {
+		return r.Kept
+	}
+	return r.Current
+}
+
+// Outcome scores the best network so far. In a run that has not ended, the
+// weights as they stand count too, even in the middle of an epoch.
+func (r *Run) Outcome(ctx context.Context) (*job.Outcome, error) {
+	snapshot := *r
+	if r.trainer != nil && r.trainer.RowsTrained() > 0 {
+		if err := r.machine.For(ctx, 1, snapshot.considerLatest); err != nil {
+			return nil, err
+		}
+	}
+	o := &job.Outcome{Model: snapshot.Best(), Summary: job.Summary{StoppedBy: r.StoppedBy, RowsTrained: r.rowsTrained()}}
+	var err error
+	if o.Summary.Assessment, err = r.problem.Assess(ctx, r.machine, o.Model); err != nil {
+		return nil, err
+	}
+	o.Warnings = slices.Concat(o.Summary.Warnings, r.rangeWarning())
+	if r.config.Modular != nil {
+		err = r.machine.For(ctx, 1, func(ctx context.Context, _ int) error { return r.addShares(ctx, o) })
+	}
+	return o, err
+}
+
+func (r *Run) considerLatest(ctx context.Context, _ int) error {
+	now, err := r.judge(ctx)
+	if err == nil && defined(now.Error) != nil && now.Network.Validate() == nil && r.replaces(now) {
+		r.Current = now
+	}
+	return err
+}
+
+func (r *Run) addShares(ctx context.Context, o *job.Outcome) (err error) {
+	s := &o.Summary
+	data := r.problem.Patterns(r.inputs, dataset.Sample(r.problem.Train, shareRows))
+	s.Experts, s.MeanTopGate, err = mixture.Shares(ctx, r.machine.Kernels, o.Model.Network, data)
+	for i, expert := range s.Experts {
+		if expert.Idle {
+			o.Warnings = append(o.Warnings, fmt.Sprintf(
+				"expert %d is idle, leading on %.1f%% of the training rows; try fewer experts, a lower modular.gate_rate, or modular.restarts",
+				i, 100*expert.Share))
+		}
+	}
+	return err
+}
+
+// rangeWarning warns of an output function that cannot reach a table's standardised targets.
+func (r *Run) rangeWarning() []string {
+	outputs := r.config.outputs()
+	if !r.problem.Tabular() || r.problem.Classes() > 0 || slices.Contains(outputs, nn.Linear) {
+		return nil
+	}
+	return []string{fmt.Sprintf(`%s outputs cannot reach every value of a target scaled to mean 0 and deviation 1; set network.output to "linear"`, outputs[0])}
+}

@@ -1,0 +1,65 @@
+package fit
+
+import (
+	"math/bits"
+
+	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/engine/problem"
+)
+
+// Work is counted in multiplications of a forward pass, never timed, so that a
+// run takes the same steps on any machine.
+const (
+	stepWork    = 1 << 28 // in one step: some 15 ms with vector kernels
+	denseWork   = 1 << 29 // that may go into measuring every epoch, where nothing else needs it
+	updateWork  = 1 << 11 // the fixed cost of one update of the weights
+	measureWork = 1 << 15 // the fixed cost of one measurement
+)
+
+const (
+	// denseEpochs is how many of the first epochs each get a statistic, at most.
+	denseEpochs = 1024
+	// perDoubling is how many statistics each doubling of the epochs adds after those.
+	perDoubling = 32
+	// sparseStride keeps measuring, at a third of an epoch's cost, to a few percent of a run.
+	sparseStride = 16
+)
+
+// A pace says which epochs end a step, are measured, and are reported.
+type pace struct {
+	step   int  // epochs in one step
+	dense  int  // the first so many epochs are all reported
+	always bool // every epoch is measured, reported or not
+}
+
+func newPace(n *nn.Network, p *problem.Problem, t Training) pace {
+	rows, size := len(p.Train), n.Size()
+	updates := (rows + *t.BatchSize - 1) / *t.BatchSize
+	epoch := rows*size + updates*(updateWork+4*size)
+	measuring := len(judgedRows(p))*size + measureWork
+
+	always := len(p.Validation) > 0 || *t.Patience > 0 || *t.TargetError > 0
+	if always {
+		return pace{step: max(stepWork/(epoch+measuring/3), 1), dense: denseEpochs, always: true}
+	}
+	return pace{step: max(stepWork/epoch, 1), dense: min(max(denseWork/measuring, 1), denseEpochs)}
+}
+
+// nextReported returns the first epoch after the given one that gets a statistic.
+func (p pace) nextReported(epoch int) int {
+	if epoch < p.dense {
+		return epoch + 1
+	}
+	stride := max(sparseStride, 1<<(bits.Len(uint(epoch))-1)/perDoubling)
+	return (epoch/stride + 1) * stride
+}
+
+func (p pace) reported(epoch int) bool { return p.nextReported(epoch-1) == epoch }
+
+// nextMeasured returns the first epoch after the given one whose error is measured.
+func (p pace) nextMeasured(epoch int) int {
+	if p.always {
+		return epoch + 1
+	}
+	return p.nextReported(epoch)
+}

@@ -1,0 +1,184 @@
+// Package fit trains one network, plain or modular, as a resumable job.
+//
+// A [Config] holds the sections of a spec, and [Config.Resolve] fills in what
+// they leave open: the textbook's settings for patterns, a strong fixed recipe
+// for tables. With validation rows, a [Run] returns the weights that did best on
+// them; without, the weights of the last step.
+package fit
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/engine/problem"
+	"github.com/netbreed/netbreed/engine/random"
+	"github.com/netbreed/netbreed/engine/train"
+)
+
+// The purposes of a try's random streams.
+const (
+	forStart uint64 = iota
+	forTraining
+)
+
+// A Run is a [job.Run] that trains a network, once or in several tries.
+type Run struct {
+	machine *compute.Machine
+	problem *problem.Problem
+	config  Config
+	inputs  []dataset.Input
+	pace    pace
+
+	state
+	broken bool // by an error in the middle of a step
+
+	// Made by the first step, since they take time.
+	data    dataset.Patterns
+	scorer  *train.Scorer
+	trainer *train.Trainer
+}
+
+// state is all that changes as a run goes on. A checkpoint holds its fields.
+type state struct {
+	Try       int
+	Epochs    int // finished, over all tries
+	Earlier   int // those of them in earlier tries
+	Lowest    float64
+	Improved  int     // the epoch of this try's lowest error
+	TryLowest float64 // and that error
+	Current   candidate
+	Kept      candidate // the best of the earlier tries
+	StoppedBy job.Reason
+	Trainer   []byte // to resume from, until the trainer is made
+}
+
+// A candidate is a network that a run may return. Its error is +Inf until measured.
+type candidate struct {
+	Network *nn.Network
+	Error   float64
+}
+
+// New returns a run of c on p. It resolves c, so c may leave anything open.
+func New(m *compute.Machine, p *problem.Problem, c Config) (*Run, error) {
+	if c.Modular != nil {
+		c.Modular = new(*c.Modular)
+	}
+	if err := c.Resolve(p); err != nil {
+		return nil, err
+	}
+	p, err := c.adopt(p)
+	if err != nil {
+		return nil, err
+	}
+	r := &Run{machine: m, problem: p, config: c, inputs: c.encode(p, p.Train)}
+	r.Lowest, r.Kept.Error = math.Inf(1), math.Inf(1)
+	r.beginTry()
+	r.pace = newPace(r.Current.Network, p, c.Training)
+	return r, r.Current.Network.Validate()
+}
+
+// beginTry makes the current try's starting network.
+func (r *Run) beginTry() {
+	c, rng := r.config, random.New(r.config.Seed, uint64(r.Try), forStart)
+	var n *nn.Network
+	switch {
+	case c.Start != nil:
+		if n = c.Start.Network.Clone(); c.Modular != nil {
+			c.Modular.Restrict(n.Gate, r.inputs)
+		}
+	case c.Modular != nil:
+		sample := r.problem.Patterns(r.inputs, dataset.Sample(r.problem.Train, sampleRows))
+		n = &nn.Network{Gate: c.Modular.Gate(rng, *c.Modular.Experts, r.inputs, sample)}
+		for range *c.Modular.Experts {
+			n.Experts = append(n.Experts, c.Network.Build(rng, r.problem, sample.Inputs))
+		}
+	default:
+		n = nn.Plain(c.Network.Build(rng, r.problem, r.problem.Patterns(r.inputs, r.problem.Train[:1]).Inputs)...)
+	}
+	r.Current = candidate{n, math.Inf(1)}
+	r.Earlier, r.Improved, r.TryLowest = r.Epochs, r.Epochs, math.Inf(1)
+}
+
+// prepare encodes the rows and makes the current try's trainer, unless that is done.
+func (r *Run) prepare() (err error) {
+	p, c := r.problem, r.config
+	if r.scorer == nil {
+		r.data = p.Patterns(r.inputs, p.Train)
+		judged := r.data
+		if r.validates() {
+			judged = p.Patterns(r.inputs, p.Validation)
+		}
+		r.scorer = train.NewScorer(r.machine.Kernels, judged)
+	}
+	if r.trainer != nil {
+		return nil
+	}
+	settings := c.Training.Over(train.Settings{Beta2: beta2(p)})
+	if c.Modular != nil {
+		settings.GateRate = *c.Modular.GateRate
+		settings.Objective = c.Modular.Objective(settings.Loss == train.CrossEntropy, r.data.Len())
+	}
+	seed := random.Derive(c.Seed, uint64(r.Try), forTraining)
+	if r.trainer, err = train.New(r.machine.Kernels, r.Current.Network, r.data, settings, seed); err != nil || r.Trainer == nil {
+		return err
+	}
+	stored := r.Trainer
+	r.Trainer = nil
+	return r.trainer.UnmarshalBinary(stored)
+}
+
+func (r *Run) validates() bool { return len(r.problem.Validation) > 0 }
+
+func (r *Run) tries() int {
+	if r.config.Modular == nil {
+		return 1
+	}
+	return 1 + *r.config.Modular.Restarts
+}
+
+// Step trains for a number of epochs that follows from the config and the data alone.
+func (r *Run) Step(ctx context.Context) (job.Report, error) {
+	var report job.Report
+	if r.broken {
+		return report, errBroken
+	}
+	err := r.machine.For(ctx, 1, func(ctx context.Context, _ int) error {
+		r.broken = true
+		for end := r.Epochs + r.pace.step; r.StoppedBy == "" && r.Epochs < end; {
+			if err := r.advance(ctx, end, &report); err != nil {
+				return err
+			}
+		}
+		r.broken = false
+		return nil
+	})
+	if err != nil {
+		return job.Report{}, err
+	}
+	report.Progress = job.Progress{Step: r.Epochs, Steps: r.tries() * *r.config.Training.Epochs, BestError: defined(r.Lowest)}
+	report.RowsTrained, report.Done = r.rowsTrained(), r.StoppedBy != ""
+	return report, nil
+}
+
+var errBroken = errors.New("the run was interrupted in the middle of a step")
+
+func (r *Run) rowsTrained() int64 {
+	rows := int64(len(r.problem.Train))
+	if r.trainer == nil {
+		return int64(r.Epochs) * rows
+	}
+	return int64(r.Earlier)*rows + r.trainer.RowsTrained()
+}
+
+// defined returns nil for an error that JSON cannot hold.
+func defined(x float64) *float64 {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return nil
+	}
+	return &x
+}

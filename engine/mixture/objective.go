@@ -1,0 +1,101 @@
+package mixture
+
+import (
+	"github.com/netbreed/netbreed/engine/kernel"
+	"github.com/netbreed/netbreed/engine/train"
+)
+
+// Objective returns the objective of resolved options, for one trainer over so
+// many rows. With classes, the experts end in softmax, the targets are one-hot
+// and the trainer's loss must be [train.CrossEntropy]; otherwise [train.Squared].
+func (o *Options) Objective(classes bool, rows int) train.Objective {
+	switch {
+	case *o.Trainer == WTA:
+		return newWTA(o, classes, rows)
+	case *o.Trainer == Blend && !classes:
+		return new(blend)
+	}
+	return &competitive{sheet: sheet{classes: classes}}
+}
+
+// A sheet is a batch and the rows that an objective works it out on. A row holds
+// one value for each pattern, so that every line of arithmetic is a kernel call.
+type sheet struct {
+	train.Batch
+	k       *kernel.Set
+	n       int // patterns in the batch
+	classes bool
+
+	fits    kernel.Matrix // per expert: |yᵢ − d|², or with classes the true class's probability
+	credits kernel.Matrix // per expert
+	miss    kernel.Matrix // per output: y − d
+	total   kernel.Matrix // one row
+}
+
+// load takes up b, and sets each expert's gradient to its own miss, yᵢ − d.
+func (s *sheet) load(k *kernel.Set, b *train.Batch) {
+	s.Batch, s.k, s.n = *b, k, len(b.Rows)
+	if s.fits.Data == nil {
+		s.fits, s.credits = s.matrix(len(b.Outputs)), s.matrix(len(b.Outputs))
+		s.miss, s.total = s.matrix(b.Targets.Rows), s.matrix(1)
+	}
+	for i, y := range b.Outputs {
+		k.SquaredError(b.OutputGradients[i], y, b.Targets, s.n)
+	}
+}
+
+// matrix returns rows that are laid out as the batch's are.
+func (s *sheet) matrix(rows int) kernel.Matrix {
+	stride := s.Targets.Stride
+	return kernel.Matrix{Data: new(kernel.Arena).Floats(rows * stride), Rows: rows, Stride: stride}
+}
+
+// row returns the vectors of a row that are in use.
+func (s *sheet) row(m *kernel.Matrix, i int) []float32 {
+	return m.Data[i*m.Stride:][:kernel.Pad(s.n)]
+}
+
+// dot sets dst to each pattern's Σ aᵢbᵢ.
+func (s *sheet) dot(dst []float32, a, b *kernel.Matrix) {
+	s.k.Multiply(dst, a.Data, b.Data)
+	for i := 1; i < a.Rows; i++ {
+		s.k.MultiplyAdd(dst, s.row(a, i), s.row(b, i))
+	}
+}
+
+// measureFits fills in fits.
+func (s *sheet) measureFits() {
+	for i := range s.Outputs {
+		if s.classes {
+			s.dot(s.row(&s.fits, i), &s.Outputs[i], &s.Targets)
+		} else {
+			s.dot(s.row(&s.fits, i), &s.OutputGradients[i], &s.OutputGradients[i])
+		}
+	}
+}
+
+// mixMisses sets miss to Σ gᵢ(yᵢ − d), and total to its squared length.
+func (s *sheet) mixMisses() {
+	for unit := range s.miss.Rows {
+		sum := s.row(&s.miss, unit)
+		clear(sum)
+		for i := range s.OutputGradients {
+			s.k.MultiplyAdd(sum, s.row(&s.Gates, i), s.row(&s.OutputGradients[i], unit))
+		}
+	}
+	s.dot(s.row(&s.total, 0), &s.miss, &s.miss)
+}
+
+// weigh sets an expert's gradient to miss, times that expert's row of weights.
+func (s *sheet) weigh(expert int, weights, miss *kernel.Matrix) {
+	weight := s.row(weights, expert)
+	for unit := range miss.Rows {
+		s.k.Multiply(s.row(&s.OutputGradients[expert], unit), weight, s.row(miss, unit))
+	}
+}
+
+// stateless is the checkpoint of an objective that remembers nothing.
+type stateless struct{}
+
+func (stateless) MarshalBinary() ([]byte, error) { return nil, nil }
+func (stateless) UnmarshalBinary([]byte) error   { return nil }
