@@ -32,8 +32,10 @@ func (s *Set) Product(p *Product) {
 		len(p.A) > (p.C.Rows-1)*p.RowStep+(p.B.Rows-1)*p.InnerStep &&
 		(p.Bias == nil || len(p.Bias) >= p.C.Rows) &&
 		(p.Slopes == nil || len(p.Slopes) >= p.C.Rows*p.C.Stride))
-	p.run(s)
+	(*product)(p).run(s)
 }
+
+type product Product
 
 const tileRows = 4
 
@@ -45,7 +47,7 @@ type tile struct {
 	columns int
 }
 
-func (p *Product) portable(s *Set) {
+func (p *product) portable(s *Set) {
 	var t tile
 	for t.column = 0; t.column < p.Columns; t.column += Lanes {
 		t.columns = min(Lanes, p.Columns-t.column)
@@ -63,7 +65,7 @@ func (p *Product) portable(s *Set) {
 }
 
 // sum fills t with its part of A·B, two columns at a time.
-func (t *tile) sum(p *Product) {
+func (t *tile) sum(p *product) {
 	a0, a1, a2, a3 := p.A[t.rows[0]:], p.A[t.rows[1]:], p.A[t.rows[2]:], p.A[t.rows[3]:]
 	b, stride, step := p.B.Data[:p.B.Rows*p.B.Stride], p.B.Stride, p.InnerStep
 	for j := 0; j < t.columns; j += 2 {
@@ -81,7 +83,7 @@ func (t *tile) sum(p *Product) {
 }
 
 // finish merges sums into C from the given row and column on.
-func (p *Product) finish(row, column int, sums []float32) {
+func (p *product) finish(row, column int, sums []float32) {
 	at := row*p.C.Stride + column
 	c := p.C.Data[at:][:len(sums)]
 	var bias float32

@@ -8,6 +8,8 @@
 // Kernels panic if a buffer is too short, and never allocate.
 package kernel
 
+//go:generate go run -C gen .
+
 import (
 	"fmt"
 	"strings"

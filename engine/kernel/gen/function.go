@@ -1,0 +1,114 @@
+package main
+
+import (
+	"math"
+
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+const expLimit = 46
+
+// exp returns e^(scale·x) as a fraction, because every caller has a division of
+// its own to fold it into. With scale·x = (n+r)·ln 2, n whole and |r| ≤ ½,
+//
+//	e^(scale·x) ≈ 2ⁿ·(r² + b·r + c) / (r² − b·r + c)
+//
+// which is the [2/2] Padé approximant, tuned for a relative error below 5e-7.
+func (a *asm) exp(x vec, scale float32) (numerator, denominator vec) {
+	const (
+		b, c    = 8.677606, 25.038427
+		rounder = 3 << 22 // adding it leaves a whole number in the lowest bits
+	)
+	x = a.atMost(a.atLeast(x, a.splat(-expLimit/scale)), a.splat(expLimit/scale))
+	toBase2 := a.float(scale * math.Log2E)
+	rounded := a.addProduct(a.splat(rounder), x, toBase2)
+	r := a.sub(rounded, a.float(rounder))
+	a.VFMSUB231PS(toBase2, x, r)
+	power := a.shiftLeft(rounded, 23)
+	even, odd := a.addProduct(a.splat(c), r, r), a.mul(r, a.float(b))
+	return a.addInt(a.add(even, odd), power), a.sub(even, odd)
+}
+
+// log returns ln x for positive x. With x = 2ⁿ·m and m near 1, it sums the
+// series of ln m = 2·atanh((m−1)/(m+1)).
+func (a *asm) log(x vec) vec {
+	n := a.apply(a.VPSRAD, operand.U8(23), a.subInt(x, a.float(1/math.Sqrt2)))
+	m := a.subInt(x, a.shiftLeft(n, 23))
+	s := a.div(a.sub(m, a.float(1)), a.add(m, a.float(1)))
+	square, series := a.mul(s, s), a.splat(2.0/7)
+	for _, coefficient := range []float32{2.0 / 5, 2.0 / 3, 2} {
+		a.mulAdd(series, square, a.float(coefficient))
+	}
+	return a.addProduct(a.mul(series, s), a.toFloat(n), a.float(math.Ln2))
+}
+
+// A function emits a node function. The code for its slope is emitted only if
+// slope is called.
+type function func(a *asm, x vec) (y vec, slope func() vec)
+
+// functions are named after their constants in package kernel.
+var functions = []struct {
+	name string
+	emit function
+}{
+	{"Linear", (*asm).linear},
+	{"ReLU", (*asm).relu},
+	{"Sigmoid", (*asm).sigmoid},
+	{"Tanh", (*asm).tanh},
+	{"SiLU", (*asm).silu},
+	{"Step", (*asm).step},
+}
+
+// forFunction emits body for each node function, and runs the one that field names.
+func (a *asm) forFunction(field mem, body func(f function)) {
+	var branches []branch
+	for _, f := range functions {
+		branches = append(branches, a.ifIs(field, f.name, func() { body(f.emit) }))
+	}
+	a.choose(branches...)
+}
+
+func (a *asm) one() vec { return a.splat(1) }
+
+// positive returns 1 where x is above 0, and 0 elsewhere.
+func (a *asm) positive(x vec) vec { return a.keep(a.one(), a.compare(x, greater, a.float(0))) }
+
+func (a *asm) linear(x vec) (vec, func() vec) { return x, a.one }
+
+func (a *asm) step(x vec) (vec, func() vec) { return a.positive(x), a.one }
+
+func (a *asm) relu(x vec) (vec, func() vec) {
+	y := a.atLeast(x, a.zero())
+	return y, func() vec { return a.positive(y) }
+}
+
+func (a *asm) sigmoid(x vec) (vec, func() vec) {
+	n, d := a.exp(x, 1)
+	y := a.div(n, a.add(n, d))
+	return y, func() vec { return a.subProduct(a.load(y), y, y) }
+}
+
+func (a *asm) tanh(x vec) (vec, func() vec) {
+	n, d := a.exp(x, 2)
+	y := a.div(a.sub(n, d), a.add(n, d))
+	return y, func() vec { return a.subProduct(a.one(), y, y) }
+}
+
+func (a *asm) silu(x vec) (vec, func() vec) {
+	s, _ := a.sigmoid(x)
+	y := a.mul(s, a.atLeast(x, a.splat(-expLimit)))
+	return y, func() vec { return a.addProduct(s, a.sub(a.one(), s), y) }
+}
+
+func (a *asm) activation() {
+	p := a.args
+	values, slopes, gain := a.get(p.field("values")), a.get(p.field("slopes")), a.broadcast(p.field("gain"))
+	a.forFunction(p.field("function"), func(f function) {
+		a.eachVector(p.length("values"), func(i reg.GPVirtual) {
+			y, slope := f(a, a.mul(gain, element(values, i)))
+			a.store(element(values, i), y)
+			a.choose(a.ifSet(slopes, func() { a.store(element(slopes, i), a.mul(slope(), gain)) }))
+		})
+	})
+}

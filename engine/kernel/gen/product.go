@@ -1,0 +1,158 @@
+package main
+
+import "github.com/mmcloughlin/avo/reg"
+
+// A tile is a block of C whose sums stay in registers: so many rows, of so many vectors.
+type tile struct{ rows, vectors int }
+
+// tiling is the state of the product's loops.
+type tiling struct {
+	*asm
+	sums               []vec
+	row, column        reg.GPVirtual // the current tile's corner
+	height             reg.GPVirtual // how many of its rows exist
+	rowStep, rowStep3  reg.GPVirtual // in bytes, like the next two
+	innerStep, bStride reg.GPVirtual
+}
+
+// product covers C with tiles, a panel of columns at a time, so that a panel of
+// B stays in the cache while A streams past it.
+func (a *asm) product() {
+	p := a.args
+	t := tiling{
+		asm: a, sums: a.vecs(a.tiles[0].rows * a.tiles[0].vectors), column: a.get(imm(0)),
+		rowStep: a.bytes(p.field("RowStep")), innerStep: a.bytes(p.field("InnerStep")), bStride: a.bytes(p.stride("B")),
+	}
+	t.rowStep3 = a.address(mem{Base: t.rowStep, Index: t.rowStep, Scale: 2})
+
+	panel := a.newLabel("panel")
+	a.place(panel)
+	left := a.get(p.field("Columns"))
+	a.SUBQ(t.column, left)
+	var widths []branch
+	for _, shape := range a.tiles {
+		width := shape.vectors * a.lanes
+		widths = append(widths, a.ifAbove(left, width-padding, func() {
+			t.panel(shape)
+			a.ADDQ(imm(width), t.column)
+		}))
+	}
+	a.choose(widths...)
+	a.CMPQ(t.column, p.field("Columns"))
+	a.JLT(panel)
+}
+
+// padding is kernel.Lanes: rows have room up to a multiple of it.
+const padding = 16
+
+func (t *tiling) panel(shape tile) {
+	t.Commentf("Tiles of %d rows and %d columns.", shape.rows, shape.vectors*t.lanes)
+	t.loop(imm(shape.rows), t.args.rows("C"), func(row reg.GPVirtual) {
+		t.row, t.height = row, t.remaining(t.args.rows("C"), row, shape.rows)
+		t.start(shape)
+		var heights []branch
+		for rows := shape.rows; rows > 0; rows-- {
+			heights = append(heights, t.ifAbove(t.height, rows-1, func() { t.accumulate(tile{rows, shape.vectors}) }))
+		}
+		t.choose(heights...)
+		t.finish(shape)
+	})
+}
+
+func (t *tiling) sumsOf(shape tile, row int) []vec { return t.sums[row*shape.vectors:][:shape.vectors] }
+
+// eachSum visits the tile's sums with their places in C and in Slopes.
+func (t *tiling) eachSum(shape tile, visit func(sum vec, c, slope mem)) {
+	stride, offset := t.get(t.args.stride("C")), t.get(t.row)
+	t.IMULQ(stride, offset)
+	t.ADDQ(t.column, offset)
+	c, slopes := t.get(t.args.field("C")), t.get(t.args.field("Slopes"))
+	t.upTo(t.height, shape.rows, func(row int) {
+		for i, sum := range t.sumsOf(shape, row) {
+			visit(sum, element(c, offset).Offset(i*t.size()), element(slopes, offset).Offset(i*t.size()))
+		}
+		t.ADDQ(stride, offset)
+	})
+}
+
+func (t *tiling) start(shape tile) {
+	p := t.args
+	t.choose(
+		t.ifIs(p.field("Merge"), "Add", func() {
+			t.eachSum(shape, func(sum vec, c, _ mem) { t.VMOVUPS(c, sum) })
+		}),
+		t.ifSet(p.field("Bias"), func() {
+			biases := t.get(p.field("Bias"))
+			t.upTo(t.height, shape.rows, func(row int) {
+				sums := t.sumsOf(shape, row)
+				t.VBROADCASTSS(element(biases, t.row).Offset(4*row), sums[0])
+				for _, sum := range sums[1:] {
+					t.VMOVAPS(sums[0], sum)
+				}
+			})
+		}),
+		otherwise(func() {
+			for _, sum := range t.sums[:shape.rows*shape.vectors] {
+				t.clear(sum)
+			}
+		}),
+	)
+}
+
+// accumulate is the inner loop: for each k, it adds A(i, k) times row k of B to row i of the tile.
+func (t *tiling) accumulate(shape tile) {
+	p := t.args
+	// An x86 address reaches four rows of A from one pointer.
+	tops := []reg.GPVirtual{t.get(t.row)}
+	t.IMULQ(t.rowStep, tops[0])
+	t.ADDQ(p.field("A"), tops[0])
+	if shape.rows > 4 {
+		tops = append(tops, t.address(element(tops[0], t.rowStep)))
+	}
+	b, count := t.address(element(t.get(p.field("B")), t.column)), t.get(p.rows("B"))
+
+	next := t.newLabel("inner")
+	t.place(next)
+	columns := make([]vec, shape.vectors)
+	for i := range columns {
+		columns[i] = t.load(mem{Base: b, Disp: i * t.size()})
+	}
+	for row := range shape.rows {
+		top := tops[row/4]
+		places := []mem{{Base: top}, at(top, t.rowStep), {Base: top, Index: t.rowStep, Scale: 2}, at(top, t.rowStep3)}
+		factor := t.broadcast(places[row%4])
+		for i, sum := range t.sumsOf(shape, row) {
+			t.addProduct(sum, factor, columns[i])
+		}
+	}
+	for _, top := range tops {
+		t.ADDQ(t.innerStep, top)
+	}
+	t.ADDQ(t.bStride, b)
+	t.DECQ(count)
+	t.JNE(next)
+}
+
+func (t *tiling) finish(shape tile) {
+	p := t.args
+	activate := func(withSlopes bool) func() {
+		return func() {
+			t.forFunction(p.field("Function"), func(f function) {
+				t.eachSum(shape, func(sum vec, c, slopes mem) {
+					y, slope := f(t.asm, sum)
+					t.store(c, y)
+					if withSlopes {
+						t.store(slopes, slope())
+					}
+				})
+			})
+		}
+	}
+	t.choose(
+		t.ifIs(p.field("Merge"), "Multiply", func() {
+			t.eachSum(shape, func(sum vec, c, _ mem) { t.store(c, t.mul(sum, c)) })
+		}),
+		t.ifSet(p.field("Slopes"), activate(true)),
+		otherwise(activate(false)),
+	)
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// transposition turns square blocks in registers. Masks keep the blocks at the
+// edges inside both matrices.
+func (a *asm) transposition() {
+	p := a.args
+	a.eachVector(p.field("count"), func(row reg.GPVirtual) {
+		height := a.remaining(p.field("count"), row, a.lanes)
+		inHeight := a.firstLanes(height)
+		a.eachVector(p.field("columns"), func(column reg.GPVirtual) {
+			width := a.remaining(p.field("columns"), column, a.lanes)
+			block := a.loadBlock(row, column, height, width)
+			a.turn(block)
+
+			stride, dst := a.bytes(p.field("dstStride")), a.get(column)
+			a.IMULQ(stride, dst)
+			a.ADDQ(p.field("dst"), dst)
+			storeAll := func(store func(to mem, x vec)) func() {
+				return func() {
+					a.upTo(width, a.lanes, func(i int) {
+						store(element(dst, row), block[i])
+						a.ADDQ(stride, dst)
+					})
+				}
+			}
+			a.choose(
+				a.ifBelow(height, a.lanes, storeAll(func(to mem, x vec) { a.storeSome(to, x, inHeight) })),
+				otherwise(storeAll(func(to mem, x vec) { a.store(to, x) })),
+			)
+		})
+	})
+}
+
+func (a *asm) loadBlock(row, column, height, width reg.GPVirtual) []vec {
+	p := a.args
+	block, inWidth := a.vecs(a.lanes), a.firstLanes(width)
+	for _, x := range block {
+		a.clear(x)
+	}
+	stride, src := a.bytes(p.field("srcStride")), a.address(element(a.get(p.field("src")), column))
+	a.choose(
+		a.ifSet(p.field("rows"), func() {
+			rows := a.get(p.field("rows"))
+			a.upTo(height, a.lanes, func(i int) {
+				offset := a.GP64()
+				a.MOVLQSX(element(rows, row).Offset(4*i), offset)
+				a.IMULQ(stride, offset)
+				a.loadSome(block[i], at(src, offset), inWidth)
+			})
+		}),
+		otherwise(func() {
+			offset := a.get(row)
+			a.IMULQ(stride, offset)
+			a.upTo(height, a.lanes, func(i int) {
+				a.loadSome(block[i], at(src, offset), inWidth)
+				a.ADDQ(stride, offset)
+			})
+		}),
+	)
+	return block
+}
+
+// turn transposes a block: first each 4×4 square within it, then the squares' places.
+func (a *asm) turn(block []vec) {
+	for i := 0; i < a.lanes; i += 4 {
+		r := block[i : i+4]
+		low01, high01 := a.apply(a.VUNPCKLPS, r[1], r[0]), a.apply(a.VUNPCKHPS, r[1], r[0])
+		low23, high23 := a.apply(a.VUNPCKLPS, r[3], r[2]), a.apply(a.VUNPCKHPS, r[3], r[2])
+		r[0], r[1] = a.apply(a.VUNPCKLPD, low23, low01), a.apply(a.VUNPCKHPD, low23, low01)
+		r[2], r[3] = a.apply(a.VUNPCKLPD, high23, high01), a.apply(a.VUNPCKHPD, high23, high01)
+	}
+	for distance := 4; distance < a.lanes; distance *= 2 {
+		for i := range block {
+			if i&distance == 0 {
+				block[i], block[i+distance] = a.unzip(block[i], block[i+distance])
+			}
+		}
+	}
+}
+
+// unzip sorts the groups of four lanes in x and y into the even and the odd ones.
+func (a *asm) unzip(x, y vec) (even, odd vec) {
+	if a.wide() {
+		return a.apply(a.VSHUFF32X4, operand.U8(0b10_00_10_00), y, x), a.apply(a.VSHUFF32X4, operand.U8(0b11_01_11_01), y, x)
+	}
+	return a.swapHalves(0x20, x, y), a.swapHalves(0x31, x, y)
+}

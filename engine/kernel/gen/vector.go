@@ -1,0 +1,222 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/mmcloughlin/avo/attr"
+	"github.com/mmcloughlin/avo/ir"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// A vec is a vector register. Operations return a new one unless they say
+// otherwise, and avo maps them all onto the real ones. An operand of type op
+// may also be memory, or a constant.
+type vec = reg.VecVirtual
+
+func (a *asm) wide() bool { return a.lanes == 16 }
+
+// size is a vector's length in bytes.
+func (a *asm) size() int { return 4 * a.lanes }
+
+func (a *asm) vec() vec {
+	if a.wide() {
+		return a.ZMM()
+	}
+	return a.YMM()
+}
+
+func (a *asm) vecs(n int) []vec {
+	all := make([]vec, n)
+	for i := range all {
+		all[i] = a.vec()
+	}
+	return all
+}
+
+// apply emits an instruction whose last operand is a new register.
+func (a *asm) apply(instruction func(...op), sources ...op) vec {
+	result := a.vec()
+	instruction(append(sources, result)...)
+	return result
+}
+
+func (a *asm) load(from op) vec       { return a.apply(a.VMOVUPS, from) }
+func (a *asm) store(to op, x vec)     { a.VMOVUPS(x, to) }
+func (a *asm) broadcast(from op) vec  { return a.apply(a.VBROADCASTSS, from) }
+func (a *asm) splat(x float32) vec    { return a.broadcast(a.float(x)) }
+func (a *asm) add(x vec, y op) vec    { return a.apply(a.VADDPS, y, x) }
+func (a *asm) sub(x vec, y op) vec    { return a.apply(a.VSUBPS, y, x) }
+func (a *asm) mul(x vec, y op) vec    { return a.apply(a.VMULPS, y, x) }
+func (a *asm) div(x vec, y op) vec    { return a.apply(a.VDIVPS, y, x) }
+func (a *asm) and(x vec, y op) vec    { return a.apply(a.VANDPS, y, x) }
+func (a *asm) xor(x vec, y op) vec    { return a.apply(a.VXORPS, y, x) }
+func (a *asm) addInt(x vec, y op) vec { return a.apply(a.VPADDD, y, x) }
+func (a *asm) subInt(x vec, y op) vec { return a.apply(a.VPSUBD, y, x) }
+func (a *asm) mulInt(x vec, y op) vec { return a.apply(a.VPMULLD, y, x) }
+func (a *asm) toFloat(x vec) vec      { return a.apply(a.VCVTDQ2PS, x) }
+
+func (a *asm) shiftLeft(x vec, n uint8) vec  { return a.apply(a.VPSLLD, operand.U8(n), x) }
+func (a *asm) shiftRight(x vec, n uint8) vec { return a.apply(a.VPSRLD, operand.U8(n), x) }
+
+// atLeast and atMost bound x, and leave a NaN as it is.
+func (a *asm) atLeast(x op, floor vec) vec  { return a.apply(a.VMAXPS, x, floor) }
+func (a *asm) atMost(x op, ceiling vec) vec { return a.apply(a.VMINPS, x, ceiling) }
+
+// addProduct and subProduct change sum by x·y in place, and return it.
+func (a *asm) addProduct(sum, x vec, y op) vec { a.VFMADD231PS(y, x, sum); return sum }
+func (a *asm) subProduct(sum, x vec, y op) vec { a.VFNMADD231PS(y, x, sum); return sum }
+
+// mulAdd makes x into x·y + z in place, and returns it.
+func (a *asm) mulAdd(x, y vec, z op) vec { a.VFMADD213PS(z, y, x); return x }
+
+func (a *asm) clear(x vec) { a.VXORPS(x, x, x) }
+
+func (a *asm) zero() vec {
+	x := a.vec()
+	a.clear(x)
+	return x
+}
+
+// divideByRoot returns x/√y to at least 14 bits. AVX2's estimate has too few.
+func (a *asm) divideByRoot(x, y vec) vec {
+	if a.wide() {
+		return a.mul(x, a.apply(a.VRSQRT14PS, y))
+	}
+	return a.div(x, a.apply(a.VSQRTPS, y))
+}
+
+// spreadInt returns n in every lane.
+func (a *asm) spreadInt(n reg.GPVirtual) vec {
+	low := a.XMM()
+	a.VMOVD(n.As32(), low)
+	return a.apply(a.VPBROADCASTD, low)
+}
+
+// fold combines the lanes of x with an instruction, and leaves the result in all.
+func (a *asm) fold(instruction func(...op), x vec) vec {
+	combine := func(shuffled vec) { x = a.apply(instruction, shuffled, x) }
+	if a.wide() {
+		combine(a.apply(a.VSHUFF32X4, operand.U8(0b01_00_11_10), x, x))
+		combine(a.apply(a.VSHUFF32X4, operand.U8(0b10_11_00_01), x, x))
+	} else {
+		combine(a.swapHalves(1, x, x))
+	}
+	combine(a.apply(a.VPERMILPS, operand.U8(0b01_00_11_10), x))
+	combine(a.apply(a.VPERMILPS, operand.U8(0b10_11_00_01), x))
+	return x
+}
+
+// swapHalves picks two of the four halves of x and y. It is for AVX2 only.
+func (a *asm) swapHalves(choice uint8, x, y vec) vec {
+	result := a.vec()
+	a.VPERM2F128(operand.U8(choice), y, x, result)
+	return result
+}
+
+// A mask picks lanes: it is a mask register under AVX-512, and a vector under AVX2.
+type mask = reg.Register
+
+func (a *asm) mask() mask {
+	if a.wide() {
+		return a.K()
+	}
+	return a.vec()
+}
+
+// The predicates of [asm.compare].
+const (
+	unequal operand.U8 = 0x0c
+	greater operand.U8 = 0x1e
+)
+
+func (a *asm) compare(x vec, predicate operand.U8, y op) mask {
+	m := a.mask()
+	a.VCMPPS(predicate, y, x, m)
+	return m
+}
+
+// firstLanes picks the first n lanes, or all if n is more.
+func (a *asm) firstLanes(n reg.GPVirtual) mask {
+	m := a.mask()
+	a.VPCMPGTD(a.laneNumbers(), a.spreadInt(n), m)
+	return m
+}
+
+// keep returns x in the lanes that m picks, and 0 in the rest.
+func (a *asm) keep(x vec, m mask) vec {
+	if !a.wide() {
+		return a.and(x, m)
+	}
+	result := a.vec()
+	a.VMOVAPS_Z(x, m, result)
+	return result
+}
+
+// loadSome and storeSome touch no memory outside the lanes that m picks.
+func (a *asm) loadSome(to vec, from mem, m mask) {
+	if a.wide() {
+		a.VMOVUPS_Z(from, m, to)
+	} else {
+		a.VMASKMOVPS(from, m, to)
+	}
+}
+
+func (a *asm) storeSome(to mem, x vec, m mask) {
+	if a.wide() {
+		a.VMOVUPS(x, m, to)
+	} else {
+		a.VMASKMOVPS(x, m, to)
+	}
+}
+
+const constantPrefix = "constant_"
+
+func (a *asm) float(x float32) mem { return a.bits(math.Float32bits(x)) }
+
+// bits returns an operand that holds x in every lane.
+func (a *asm) bits(x uint32) mem {
+	copies := a.lanes
+	if a.wide() {
+		copies = 1 // see broadcastConstants
+	}
+	return a.table(fmt.Sprintf("%s%08x", constantPrefix, x), slices.Repeat([]uint32{x}, copies))
+}
+
+func (a *asm) laneNumbers() mem {
+	numbers := make([]uint32, a.lanes)
+	for i := range numbers {
+		numbers[i] = uint32(i)
+	}
+	return a.table("lane_numbers", numbers)
+}
+
+func (a *asm) table(name string, values []uint32) mem {
+	if !a.constants[name] {
+		a.constants[name] = true
+		a.StaticGlobal(name)
+		a.DataAttributes(attr.RODATA | attr.NOPTR)
+		for _, x := range values {
+			a.AppendDatum(operand.U32(x))
+		}
+	}
+	return operand.NewDataAddr(operand.NewStaticSymbol(name), 0)
+}
+
+// broadcastConstants has AVX-512 instructions spread their constant operands
+// over the lanes themselves.
+func (a *asm) broadcastConstants(file *ir.File) {
+	for _, function := range file.Functions() {
+		for _, instruction := range function.Instructions() {
+			for _, o := range instruction.Operands {
+				m, ok := o.(mem)
+				if ok && a.wide() && strings.HasPrefix(m.Symbol.Name, constantPrefix) && instruction.Opcode != "VBROADCASTSS" {
+					instruction.Suffixes = []string{"BCST"}
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,60 @@
+package kernel
+
+import (
+	"math"
+	"testing"
+)
+
+func TestSoftmaxAndItsGradient(t *testing.T) {
+	onEverySet(t, func(c *trial) {
+		rows, n := c.size(30), c.size(70)
+		stride := c.stride(n)
+		y := c.matrix(rows, n, stride, []float32{1, 10, 1000}[c.IntN(3)])
+		logits, outputs, nets := y.clone(), c.matrix(rows, n, stride, 1), c.matrix(rows, n, stride, 1)
+		c.k.Softmax(y, n)
+		c.k.SoftmaxGradient(nets, outputs, y, n)
+		for j := range n {
+			for i := range rows {
+				var sum, gradient float64
+				for k := range rows {
+					sum += math.Exp(logits.at(k, j) - logits.at(i, j))
+					gradient -= outputs.at(k, j) * y.at(k, j) * y.at(i, j)
+				}
+				c.near("probability", y.Row(i)[j], 1/sum, 1e-6)
+				c.near("gradient", nets.Row(i)[j], gradient+outputs.at(i, j)*y.at(i, j), 1e-6)
+			}
+		}
+	})
+}
+
+func TestLosses(t *testing.T) {
+	onEverySet(t, func(c *trial) {
+		rows, n := c.size(30), c.size(70)
+		stride := c.stride(n)
+		y, targets, errors := c.matrix(rows, n, stride, 8), c.matrix(rows, n, stride, 8), c.matrix(rows, n, stride, 1)
+		c.k.Activate(Sigmoid, 1, y.Data, nil)
+		c.k.Activate(Sigmoid, 1, targets.Data, nil)
+		var squares, surprise, opposite float64
+		for i := range rows {
+			for j := range n {
+				p, t := y.at(i, j), targets.at(i, j)
+				squares += (p - t) * (p - t)
+				surprise -= t * math.Log(p)
+				opposite -= (1 - t) * math.Log(1-p)
+			}
+		}
+		switch c.IntN(3) {
+		case 0:
+			c.near("squared error", c.k.SquaredError(errors, y, targets, n), squares, 1e-6)
+		case 1:
+			c.near("log loss", c.k.LogLoss(errors, y, targets, n, false), surprise, 1e-6)
+		case 2:
+			c.near("binary log loss", c.k.LogLoss(errors, y, targets, n, true), surprise+opposite, 1e-6)
+		}
+		for i := range rows {
+			for j := range n {
+				c.near("error", errors.Row(i)[j], y.at(i, j)-targets.at(i, j), 1e-7)
+			}
+		}
+	})
+}

@@ -1,0 +1,5 @@
+//go:build !arm64
+
+package kernel
+
+func (*Set) sumTile(t *tile, p *product) { t.sum(p) }

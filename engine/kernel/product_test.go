@@ -1,0 +1,139 @@
+package kernel
+
+import (
+	"math"
+	"testing"
+)
+
+// exactly returns f and its slope in float64.
+func (f Function) exactly(x float64) (y, slope float64) {
+	s := 1 / (1 + math.Exp(-x))
+	step := max(0, math.Copysign(1, x))
+	if x == 0 {
+		step = 0
+	}
+	switch f {
+	case ReLU:
+		return max(x, 0), step
+	case Sigmoid:
+		return s, s * (1 - s)
+	case Tanh:
+		return math.Tanh(x), 1 / (math.Cosh(x) * math.Cosh(x))
+	case SiLU:
+		return x * s, s + x*s*(1-s)
+	case Step:
+		return step, 1
+	}
+	return x, 1
+}
+
+func TestProduct(t *testing.T) {
+	onEverySet(t, func(c *trial) {
+		rows, inner, columns := c.size(40), c.size(70), c.size(150)
+		p := Product{
+			C: c.matrix(rows, columns, c.stride(columns), 1), B: c.matrix(inner, columns, c.stride(columns), 1),
+			Columns: columns, RowStep: inner + c.IntN(3), InnerStep: 1, Merge: Merge(c.IntN(3)),
+		}
+		if c.IntN(2) == 0 {
+			p.RowStep, p.InnerStep = 1, rows+c.IntN(3)
+		}
+		p.A = c.floats((rows-1)*p.RowStep+(inner-1)*p.InnerStep+1, 1)
+		if p.Merge != Add && c.IntN(2) == 0 {
+			p.Bias = c.floats(rows, 1)
+		}
+		if p.Merge != Multiply {
+			p.Function = Function(c.IntN(int(Step) + 1))
+			if c.IntN(2) == 0 {
+				p.Slopes = c.floats(len(p.C.Data), 1)
+			}
+		}
+		before := p.C.clone()
+		c.k.Product(&p)
+
+		for i := range rows {
+			for j := range columns {
+				var net float64
+				for k := range inner {
+					net += float64(p.A[i*p.RowStep+k*p.InnerStep]) * p.B.at(k, j)
+				}
+				if p.Bias != nil {
+					net += float64(p.Bias[i])
+				}
+				net = []float64{net, net + before.at(i, j), net * before.at(i, j)}[p.Merge]
+				if math.Abs(net) < 1e-5 {
+					continue // rounding decides which side of a corner it falls on
+				}
+				y, slope := p.Function.exactly(net)
+				c.near("output", p.C.Row(i)[j], y, 1e-5)
+				if p.Slopes != nil {
+					c.near("slope", p.Slopes[i*p.C.Stride+j], slope, 1e-5)
+				}
+			}
+			for _, x := range p.C.Row(i)[Pad(columns):] {
+				if !math.IsNaN(float64(x)) {
+					c.Fatal("wrote past the padding")
+				}
+			}
+		}
+	})
+}
+
+func TestActivate(t *testing.T) {
+	onEverySet(t, func(c *trial) {
+		f, gain, n := Function(c.IntN(int(Step)+1)), []float32{1, 0.25, 2}[c.IntN(3)], Pad(c.size(300))
+		values, slopes := c.floats(n, []float32{0.01, 3, 20, 200, 1e30}[c.IntN(5)]), c.floats(n, 1)
+		values[0], values[1] = 0, float32(math.NaN())
+		before := Matrix{values, 1, n}.clone()
+		c.k.Activate(f, gain, values, slopes)
+		for i := range values {
+			if i == 1 {
+				continue
+			}
+			y, slope := f.exactly(float64(gain) * before.at(0, i))
+			c.near("output", values[i], y, 1e-6)
+			c.near("slope", slopes[i]/gain, slope, 3e-6)
+		}
+		if f != Step && !math.IsNaN(float64(values[1])) {
+			c.Errorf("function %d hides NaN as %g", f, values[1])
+		}
+	})
+}
+
+func TestMultiply(t *testing.T) {
+	onEverySet(t, func(c *trial) {
+		n := Pad(c.size(100))
+		dst, a, b := c.floats(n, 1), c.floats(n, 1), c.floats(n, 1)
+		c.k.Multiply(dst, a, b)
+		c.k.MultiplyAdd(dst, a, a)
+		for i := range dst {
+			c.near("a·b + a·a", dst[i], float64(a[i])*(float64(a[i])+float64(b[i])), 1e-6)
+		}
+	})
+}
+
+func TestTransposeAndGather(t *testing.T) {
+	onEverySet(t, func(c *trial) {
+		rows, columns := c.size(70), c.size(70)
+		src, dst := c.matrix(rows, columns, columns, 1), c.matrix(columns, 0, rows+c.IntN(3), 1)
+		c.k.Transpose(dst, src, rows, columns)
+		picks := make([]int32, c.size(70))
+		for j := range picks {
+			picks[j] = c.Int32N(int32(rows))
+		}
+		gathered := c.matrix(columns, 0, c.stride(len(picks)), 1)
+		c.k.Gather(gathered, src.Data, picks)
+
+		for i := range columns {
+			for j, x := range dst.Row(i) {
+				if j < rows {
+					c.near("transposed", x, src.at(j, i), 0)
+				} else if !math.IsNaN(float64(x)) {
+					c.Fatal("wrote between the rows")
+				}
+			}
+			for j, row := range picks {
+				c.near("gathered", gathered.Row(i)[j], src.at(int(row), i), 0)
+			}
+		}
+	})
+}
