@@ -71,16 +71,16 @@ type gridHeader struct {
 
 // MarshalBinary returns the grid's stored form.
 func (g *Grid) MarshalBinary() ([]byte, error) {
-	header := gridHeader{gridFormat, [3]int{len(g.X), len(g.Y), len(g.Errors)}, g.Notes}
-	return pack(header, g.X, g.Y, g.Errors)
+	header, err := json.Marshal(gridHeader{gridFormat, [3]int{len(g.X), len(g.Y), len(g.Errors)}, g.Notes})
+	return pack(header, g.X, g.Y, g.Errors), err
 }
 
 // UnmarshalBinary reads what [Grid.MarshalBinary] wrote.
 func (g *Grid) UnmarshalBinary(data []byte) error {
 	var header gridHeader
-	numbers, err := unpack(data, &header)
-	if err != nil {
-		return err
+	text, numbers := unpack(data)
+	if json.Unmarshal(text, &header) != nil {
+		return errDamaged
 	}
 	nx, ny, cells := header.Sizes[0], header.Sizes[1], header.Sizes[2]
 	if header.Format != gridFormat || min(nx, ny) < 0 || cells != nx*max(ny, 1) || len(numbers) != nx+ny+cells {
@@ -92,39 +92,31 @@ func (g *Grid) UnmarshalBinary(data []byte) error {
 
 var errDamaged = errors.New("the stored landscape is damaged, or from a newer version")
 
-// pack writes header as JSON, after its length, and then the numbers as they are.
-func pack(header any, lists ...[]float64) ([]byte, error) {
-	text, err := json.Marshal(header)
-	if err != nil {
-		return nil, err
-	}
-	size := 4 + len(text)
+// pack writes header after its length, and then the numbers as they are.
+func pack(header []byte, lists ...[]float64) []byte {
+	size := 4 + len(header)
 	for _, list := range lists {
 		size += 8 * len(list)
 	}
-	data := binary.LittleEndian.AppendUint32(make([]byte, 0, size), uint32(len(text)))
-	data = append(data, text...)
+	data := binary.LittleEndian.AppendUint32(make([]byte, 0, size), uint32(len(header)))
+	data = append(data, header...)
 	for _, list := range lists {
 		for _, v := range list {
 			data = binary.LittleEndian.AppendUint64(data, math.Float64bits(v))
 		}
 	}
-	return data, nil
+	return data
 }
 
-// unpack undoes pack, and returns the lists as one.
-func unpack(data []byte, header any) ([]float64, error) {
-	if len(data) < 4 {
-		return nil, errDamaged
+// unpack undoes pack, and returns the lists as one. Damaged data has no header.
+func unpack(data []byte) (header []byte, numbers []float64) {
+	if len(data) < 4 || int(binary.LittleEndian.Uint32(data)) > len(data)-4 {
+		return nil, nil
 	}
-	size, data := int(binary.LittleEndian.Uint32(data)), data[4:]
-	if size > len(data) || json.Unmarshal(data[:size], header) != nil {
-		return nil, errDamaged
-	}
-	data = data[size:]
-	numbers := make([]float64, len(data)/8)
+	end := 4 + int(binary.LittleEndian.Uint32(data))
+	numbers = make([]float64, (len(data)-end)/8)
 	for i := range numbers {
-		numbers[i] = math.Float64frombits(binary.LittleEndian.Uint64(data[8*i:]))
+		numbers[i] = math.Float64frombits(binary.LittleEndian.Uint64(data[end+8*i:]))
 	}
-	return numbers, nil
+	return data[4:end], numbers
 }

@@ -56,6 +56,16 @@ func (o *Options) axes() []*Axis {
 	return []*Axis{o.X, o.Y}
 }
 
+// clone returns a copy whose axes can be resolved without changing o's.
+func (o Options) clone() Options {
+	for _, axis := range []**Axis{&o.X, &o.Y} {
+		if *axis != nil {
+			*axis = new(**axis)
+		}
+	}
+	return o
+}
+
 // points returns the size of the grid of resolved options.
 func (o *Options) points() int {
 	n := 1

@@ -1,0 +1,222 @@
+package landscape
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/engine/evolve"
+	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/engine/problem"
+	"github.com/netbreed/netbreed/engine/random"
+)
+
+const (
+	// stepCost is the work of one step, in reckoned nanoseconds.
+	stepCost = 200e6
+	// cellWorth is the least work of a step for each cell that its checkpoint
+	// holds. Steps thus lengthen as the grid fills, and storing stays a small share.
+	cellWorth = 200
+)
+
+// A Run fills in the grid, then follows gradient descent, then breeds its way
+// to the minimum. It is a [job.Run].
+type Run struct {
+	machine  *compute.Machine
+	subject  *subject
+	survey   *survey
+	search   search
+	start    place
+	grid     Grid
+	state    state
+	stepCost float64
+}
+
+// A state is what a checkpoint holds besides the cells.
+type state struct {
+	Tiles      int // how many are done
+	Leads      []place
+	Descent    []Point
+	Descended  bool
+	Population *evolve.Population[place]
+	Search     []Point
+}
+
+// New returns the run of c on p, which is nil for a typed expression.
+func New(m *compute.Machine, p *problem.Problem, c Config) (*Run, error) {
+	subject, err := c.resolve(p)
+	if err != nil {
+		return nil, err
+	}
+	r := &Run{machine: m, subject: subject, stepCost: stepCost}
+	o := &c.Landscape
+	r.grid.X, r.grid.XLabel = o.X.values(), o.X.label("x")
+	if o.Y != nil {
+		r.grid.Y, r.grid.YLabel = o.Y.values(), o.Y.label("y")
+	}
+	r.grid.Errors = slices.Repeat([]float64{math.NaN()}, o.points())
+	var surface surface
+	surface, r.grid.Expression = subject.surface(m.Kernels)
+	r.survey = newSurvey(m, surface, r.grid.X, r.grid.Y)
+
+	r.search = search{axes: len(o.axes()), effort: effortFor(r.survey.pointCost), probe: r.survey.probe, seed: random.Derive(c.Seed, searchStream)}
+	for i, a := range o.axes() {
+		r.search.box.low[i], r.search.box.high[i], r.start[i] = a.Range[0], a.Range[1], o.DescentFrom[i]
+	}
+	return r, nil
+}
+
+// Step implements [job.Run]. Its progress counts rows of the grid, then generations.
+func (r *Run) Step(ctx context.Context) (job.Report, error) {
+	var report job.Report
+	cells, _ := r.survey.covered(r.state.Tiles)
+	for budget := max(r.stepCost, cellWorth*float64(cells)); budget > 0 && !r.done(); {
+		var cost float64
+		var err error
+		switch {
+		case r.state.Tiles < r.survey.tiles():
+			cost, err = r.fill(ctx)
+		case !r.state.Descended:
+			cost, err = r.descend(ctx)
+		default:
+			if cost, err = r.breed(ctx); err == nil {
+				report.Stats = append(report.Stats, statOf(r.state.Population))
+			}
+		}
+		if err != nil {
+			return job.Report{}, err
+		}
+		budget -= cost
+	}
+	report.Progress, report.Done = r.progress(), r.done()
+	return report, nil
+}
+
+func (r *Run) fill(ctx context.Context) (cost float64, err error) {
+	tiles, err := r.survey.wave(ctx, r.state.Tiles, r.grid.Errors)
+	r.state.Tiles += tiles
+	return float64(tiles*r.survey.width*r.survey.height) * r.survey.cellCost, err
+}
+
+// descend also notes the search's leads: the lowest cell, and the end of the descent.
+func (r *Run) descend(ctx context.Context) (cost float64, err error) {
+	path, err := descend(ctx, r.search.box, r.start, r.survey.probe)
+	if err != nil {
+		return 0, err
+	}
+	cell, lowest := 0, math.Inf(1)
+	for i, e := range r.grid.Errors {
+		if e < lowest {
+			cell, lowest = i, e
+		}
+	}
+	xs, ys := r.survey.xs, r.survey.ys
+	r.state.Descent, r.state.Descended = path, true
+	r.state.Leads = []place{{xs[cell%len(xs)], ys[cell/len(xs)]}}
+	if len(path) > 0 {
+		r.state.Leads = append(r.state.Leads, path[len(path)-1].place())
+	}
+	return descentSteps * float64(1+2*r.search.axes) * r.survey.pointCost, nil
+}
+
+func (r *Run) breed(ctx context.Context) (cost float64, err error) {
+	p, err := r.search.next(ctx, r.state.Population, r.state.Leads)
+	if err != nil {
+		return 0, err
+	}
+	r.state.Population = p
+	if p.Stalled() == 0 && p.Best.Fitness > 0 {
+		r.state.Search = append(r.state.Search, pointAt(p.Best.Genome, p.Best.Error))
+	}
+	return float64(len(p.Members)) * r.survey.pointCost, nil
+}
+
+func (r *Run) done() bool {
+	return r.state.Population != nil && r.state.Population.Generation == r.search.effort.generations
+}
+
+func (r *Run) progress() job.Progress {
+	cells, _ := r.survey.covered(r.state.Tiles)
+	row := len(r.grid.X)
+	if r.grid.Curve() {
+		row = 1
+	}
+	progress := job.Progress{Step: cells / row, Steps: len(r.grid.Errors)/row + r.search.effort.generations}
+	if p := r.state.Population; p != nil {
+		progress.Step, progress.BestError = progress.Step+p.Generation, defined(p.Best.Error)
+	}
+	return progress
+}
+
+// Checkpoint implements [job.Run].
+func (r *Run) Checkpoint() ([]byte, error) {
+	var header bytes.Buffer
+	err := gob.NewEncoder(&header).Encode(r.state)
+	_, end := r.survey.covered(r.state.Tiles)
+	return pack(header.Bytes(), r.grid.Errors[:end]), err
+}
+
+// Restore implements [job.Run].
+func (r *Run) Restore(checkpoint []byte) error {
+	header, cells := unpack(checkpoint)
+	var s state
+	if gob.NewDecoder(bytes.NewReader(header)).Decode(&s) != nil || s.Tiles > r.survey.tiles() {
+		return errDamaged
+	}
+	if _, end := r.survey.covered(s.Tiles); end != len(cells) {
+		return errDamaged
+	}
+	r.state = s
+	copy(r.grid.Errors, cells)
+	return nil
+}
+
+// Grid returns the landscape so far. It shares its cells with the run.
+func (r *Run) Grid() *Grid {
+	g := r.grid
+	g.Search, g.Descent = r.state.Search, r.state.Descent
+	if len(g.Search) > 0 {
+		g.Minimum = new(g.Search[len(g.Search)-1])
+	}
+	return &g
+}
+
+// Best returns the network at the lowest point so far, or nil.
+func (r *Run) Best() *model.Model {
+	minimum := r.Grid().Minimum
+	if minimum == nil || r.subject.model == nil {
+		return nil
+	}
+	best := *r.subject.model
+	best.Network = r.subject.plane.at(minimum.place())
+	if best.Network.Validate() != nil { // a weight has overflowed
+		return nil
+	}
+	return &best
+}
+
+// Outcome implements [job.Run]. Its artifact is the [Grid], in binary.
+func (r *Run) Outcome(ctx context.Context) (outcome *job.Outcome, err error) {
+	outcome = &job.Outcome{Model: r.Best()}
+	if outcome.Artifact, err = r.Grid().MarshalBinary(); err != nil {
+		return nil, err
+	}
+	if r.done() {
+		outcome.Summary.StoppedBy = job.Completed
+	}
+	if cells, _ := r.survey.covered(r.state.Tiles); cells < len(r.grid.Errors) {
+		outcome.Warnings = append(outcome.Warnings,
+			fmt.Sprintf("the job ended after %d of %d points; the others are null, and no minimum was sought", cells, len(r.grid.Errors)))
+	} else if r.done() && len(r.state.Search) == 0 {
+		outcome.Warnings = append(outcome.Warnings, "the error is undefined wherever it was tried; choose other ranges")
+	}
+	if outcome.Model != nil {
+		outcome.Summary.Train, err = r.subject.problem.Score(ctx, r.machine, outcome.Model, r.subject.problem.Train)
+	}
+	return outcome, err
+}

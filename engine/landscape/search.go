@@ -1,0 +1,131 @@
+package landscape
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+
+	"github.com/netbreed/netbreed/engine/evolve"
+	"github.com/netbreed/netbreed/engine/job"
+)
+
+// A place is an x and a y.
+type place = [2]float64
+
+func pointAt(p place, err float64) Point { return Point{p[0], p[1], err} }
+
+func (p Point) place() place { return place{p.X, p.Y} }
+
+// A box is the ranges of the axes. On a curve, y ranges from 0 to 0.
+type box struct{ low, high place }
+
+func (b box) size(axis int) float64 { return b.high[axis] - b.low[axis] }
+
+// move returns the place in b that is nearest to from + (dx, dy).
+func (b box) move(from place, dx, dy float64) place {
+	return place{min(max(from[0]+dx, b.low[0]), b.high[0]), min(max(from[1]+dy, b.low[1]), b.high[1])}
+}
+
+// A probe returns the error at each of some places, or NaN where it is undefined.
+type probe func(ctx context.Context, places []place) ([]float64, error)
+
+// An effort says how hard the genetic algorithm looks.
+type effort struct {
+	members     int // for each axis
+	generations int
+	finest      float64 // the smallest mutation, as a share of the range
+}
+
+// cheapPoint is the cost up to which thousands of points go unnoticed.
+const cheapPoint = 2000
+
+// effortFor returns the effort that suits points of a cost in nanoseconds:
+// thorough where that is over in a blink, else a few hundred points in all.
+func effortFor(cost float64) effort {
+	if cost <= cheapPoint {
+		return effort{members: 20, generations: 100, finest: 1e-8}
+	}
+	return effort{members: 8, generations: 24, finest: 1e-4}
+}
+
+// A search breeds places towards the lowest error.
+type search struct {
+	box    box
+	axes   int
+	effort effort
+	probe  probe
+	seed   uint64
+}
+
+// next returns the generation after p, or the first if p is nil. The search
+// starts from random places. A quarter of the way through, leads join it: low
+// places known by other means, so that it never ends above any of them.
+func (s *search) next(ctx context.Context, p *evolve.Population[place], leads []place) (*evolve.Population[place], error) {
+	cycle := evolve.Cycle[place]{
+		Seed: s.seed, Size: s.axes * s.effort.members, Elite: 2, CrossoverRate: 0.5, MutationRate: 0.5,
+		Create: func(rng *rand.Rand, _ int) place {
+			return s.box.move(s.box.low, rng.Float64()*s.box.size(0), rng.Float64()*s.box.size(1))
+		},
+		Evaluate: func(ctx context.Context, generation int, members []evolve.Member[place], fresh []int) error {
+			places := make([]place, len(fresh))
+			for k, i := range fresh {
+				places[k] = members[i].Genome
+			}
+			if generation == s.effort.generations/4 {
+				copy(places, leads)
+			}
+			errs, err := s.probe(ctx, places)
+			for k := range errs {
+				members[fresh[k]].Genome, members[fresh[k]].Error = places[k], errs[k]
+			}
+			return err
+		},
+		Fitness:   evolve.FitnessFunc[place](fitness),
+		Selection: evolve.Tournament{Size: 3},
+		Crossover: evolve.CrossoverFunc[place](s.cross),
+		Mutation:  evolve.MutationFunc[place](s.mutate),
+	}
+	if p == nil {
+		return cycle.Start(ctx)
+	}
+	return cycle.Next(ctx, p)
+}
+
+// cross puts two children on the line through their parents: one between them,
+// to close in on a minimum, and one beyond, to travel along a valley.
+func (s *search) cross(rng *rand.Rand, a, b place) (place, place) {
+	if a == b {
+		return s.mutate(rng, a), s.mutate(rng, b)
+	}
+	dx, dy := b[0]-a[0], b[1]-a[1]
+	between, beyond := rng.Float64(), 2*rng.ExpFloat64()
+	return s.box.move(a, between*dx, between*dy), s.box.move(b, beyond*dx, beyond*dy)
+}
+
+// mutate takes a step whose order of magnitude is random too, so that the same
+// operator leaves a basin and polishes the last digit.
+func (s *search) mutate(rng *rand.Rand, p place) place {
+	scale := math.Pow(s.effort.finest, rng.Float64()) / 4
+	return s.box.move(p, scale*s.box.size(0)*rng.NormFloat64(), scale*s.box.size(1)*rng.NormFloat64())
+}
+
+// fitness is 1/error, carried on below zero since a typed formula may be negative.
+func fitness(_ place, err float64) float64 {
+	const tiny = 1e-20
+	if err < 0 {
+		return (1 + math.Sqrt(math.Sqrt(-err))) / tiny
+	}
+	return 1 / (err + tiny)
+}
+
+func statOf(p *evolve.Population[place]) job.Stat {
+	return job.Stat{Step: p.Generation, BestError: defined(p.Best.Error), MeanError: defined(p.MeanError())}
+}
+
+// defined returns v, or nil if it is not finite.
+func defined(v float64) *float64 {
+	if math.IsNaN(v) || math.IsInf(v, 0) {
+		return nil
+	}
+	return &v
+}
