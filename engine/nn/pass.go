@@ -149,7 +149,7 @@ func (p *Pass) addLayer(from *Layer, input kernel.Matrix) {
 
 	l.forward = kernel.Product{C: l.output, A: all.Data, RowStep: 1, InnerStep: all.Stride, Bias: l.biases}
 	if l.fused() {
-		l.forward.Function = l.runs[0].kernel()
+		l.forward.Function = l.runs[0].Kernel()
 	}
 }
 
@@ -171,7 +171,9 @@ func (l *Layer) matrix() kernel.Matrix {
 	return kernel.Matrix{Data: l.Weights, Rows: l.Nodes(), Stride: l.Inputs}
 }
 
-func (f Function) kernel() kernel.Function {
+// Kernel returns the function of the kernels that computes f, its temperature
+// aside. For softmax and custom functions, which they leave undone, it is linear.
+func (f Function) Kernel() kernel.Function {
 	switch f.Activation {
 	case Sigmoid:
 		return kernel.Sigmoid

@@ -50,7 +50,7 @@ func (p *Pass) activate(l *passLayer, n int) {
 			if r.Custom != nil {
 				r.Custom.apply(values, slopes, n)
 			} else {
-				p.kernels.Activate(r.kernel(), 1/r.T(), values.Data, slopes)
+				p.kernels.Activate(r.Kernel(), 1/r.T(), values.Data, slopes)
 			}
 		}
 	}
