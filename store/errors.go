@@ -1,0 +1,68 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"syscall"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/mattn/go-sqlite3"
+)
+
+// An Error is a failure that a user can understand and act on. Its message is
+// safe to show; that of any other error is not.
+type Error struct {
+	Kind    Kind
+	Message string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// A Kind is a class of [Error].
+type Kind int
+
+// The kinds of error.
+const (
+	Invalid  Kind = iota + 1 // the request is wrong in itself
+	NotFound                 // it names something that does not exist
+	Conflict                 // it does not suit the present state of things
+	TooLarge                 // it passes a limit
+	Busy                     // it may work later
+	Full                     // the disk has no room
+)
+
+// Errorf returns an [Error] of the given kind.
+func Errorf(kind Kind, format string, args ...any) error {
+	return &Error{kind, fmt.Sprintf(format, args...)}
+}
+
+// KindOf returns the kind of the [Error] in err's chain, or 0 if there is none.
+func KindOf(err error) Kind {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Kind
+	}
+	return 0
+}
+
+// ErrLeaseLost refuses a write from a worker that does not hold the work.
+var ErrLeaseLost = errors.New("the work belongs to another worker")
+
+// explain turns the database faults that an operator can mend into an [Error].
+func explain(err error) error {
+	lite, _ := errors.AsType[sqlite3.Error](err)
+	state := ""
+	if pg, ok := errors.AsType[*pgconn.PgError](err); ok {
+		state = pg.Code
+	}
+	_, unreachable := errors.AsType[*pgconn.ConnectError](err)
+	const diskFull, shuttingDown = "53100", "57P"
+	switch {
+	case lite.Code == sqlite3.ErrFull, state == diskFull,
+		lite.SystemErrno == syscall.ENOSPC, lite.SystemErrno == syscall.EDQUOT, lite.SystemErrno == syscall.EFBIG:
+		return Errorf(Full, "the database's disk is full; free some space, or delete datasets or jobs")
+	case unreachable, strings.HasPrefix(state, shuttingDown), lite.Code == sqlite3.ErrBusy:
+		return Errorf(Busy, "the database is not answering; try again shortly")
+	}
+	return err
+}

@@ -1,0 +1,140 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"gorm.io/gorm"
+
+	"github.com/netbreed/netbreed/engine/job"
+)
+
+// changeJob locks an unfinished job, lets change work on it, and saves it.
+// Every write to a running job passes through here, and through a check of who
+// holds the lease, which is how a late write is refused.
+func (s *Store) changeJob(ctx context.Context, id string, change func(tx *gorm.DB, j *Job) error) (j *Job, err error) {
+	err = s.write(ctx, func(tx *gorm.DB) error {
+		j, err = take[Job](unfinished(tx).Clauses(forUpdate), "job", id)
+		if KindOf(err) == NotFound {
+			return ErrLeaseLost
+		}
+		if err != nil {
+			return err
+		}
+		if err := change(tx, j); err != nil {
+			return err
+		}
+		return tx.Select("*").Omit("id", "spec", "request_key", "dataset_id", "network_id").Updates(j).Error
+	})
+	return j, err
+}
+
+// changeOwnJob is changeJob for the worker that was given the record held.
+func (s *Store) changeOwnJob(ctx context.Context, held *Job, change func(tx *gorm.DB, j *Job) error) (*Job, error) {
+	return s.changeJob(ctx, held.ID, func(tx *gorm.DB, j *Job) error {
+		if j.Owner != held.Owner {
+			return ErrLeaseLost
+		}
+		return change(tx, j)
+	})
+}
+
+// Claim gives w the lease on a job that no other worker holds, and returns the
+// job as running. Otherwise it returns [ErrLeaseLost].
+func (s *Store) Claim(ctx context.Context, id string, w Worker) (*Job, error) {
+	return s.changeJob(ctx, id, func(tx *gorm.DB, j *Job) error {
+		if j.Owner != "" && j.Owner != w.ID {
+			return ErrLeaseLost
+		}
+		if j.Platform != "" && j.Platform != w.Platform {
+			j.Warnings = append(j.Warnings, "the job began on "+j.Platform+" kernels and went on with "+w.Platform+
+				", so its spec may not give the same network again")
+		}
+		if j.StartedAt == nil {
+			j.StartedAt = new(now())
+		}
+		j.Status, j.Owner, j.Platform = Running, w.ID, w.Platform
+		j.Attempts++
+		return dropBatches(tx, id)
+	})
+}
+
+// Release gives up the lease on a job that has run for the given seconds in
+// all, and enqueues it for another worker.
+func (s *Store) Release(ctx context.Context, held *Job, seconds float64, enqueue Enqueue) error {
+	_, err := s.changeOwnJob(ctx, held, func(tx *gorm.DB, j *Job) error {
+		j.Owner, j.Attempts, j.Seconds = "", 0, seconds
+		return enqueue.in(tx, j.ID)
+	})
+	return err
+}
+
+// An Advance is how far a job has come since its last commit.
+type Advance struct {
+	Progress job.Progress
+	Seconds  float64 // in all
+	History  History
+	Blobs    map[Blob][]byte // an empty one is left as it was
+}
+
+func (a Advance) apply(tx *gorm.DB, j *Job) error {
+	j.Progress, j.Seconds, j.Attempts = a.Progress, a.Seconds, 0
+	for name, data := range a.Blobs {
+		if err := putBlob(tx, j.ID, name, data); err != nil {
+			return err
+		}
+	}
+	return a.History.insert(tx)
+}
+
+// Commit records an advance, all or nothing. It is safe to repeat.
+func (s *Store) Commit(ctx context.Context, held *Job, a Advance) error {
+	_, err := s.changeOwnJob(ctx, held, a.apply)
+	return err
+}
+
+// An Ending is how a job ends.
+type Ending struct {
+	Advance
+	Status         Status
+	Failure        string
+	Result         []byte
+	Warnings       []string // besides those that the job has
+	Networks       []*Network
+	Front          []FrontPoint
+	KeepCheckpoint bool
+}
+
+// Finish ends a job, and returns the status that it ended with. The holder of
+// the record need not be a worker: the lease must only be where the record says.
+func (s *Store) Finish(ctx context.Context, held *Job, e Ending) (Status, error) {
+	_, err := s.changeOwnJob(ctx, held, func(tx *gorm.DB, j *Job) error {
+		if j.Cancelling {
+			e.Status, e.Failure = Cancelled, ""
+		}
+		j.Status, j.Failure, j.Result, j.Owner, j.FinishedAt = e.Status, e.Failure, e.Result, "", new(now())
+		for _, warning := range e.Warnings {
+			if !slices.Contains(j.Warnings, warning) {
+				j.Warnings = append(j.Warnings, warning)
+			}
+		}
+		spent := []Blob{Best, Checkpoint}
+		if e.KeepCheckpoint {
+			spent = spent[:1]
+		}
+		if err := chunksOf(tx, j.ID, spent...).Delete(&chunk{}).Error; err != nil {
+			return err
+		}
+		if err := dropBatches(tx, j.ID); err != nil {
+			return err
+		}
+		if err := insertNetworks(tx, e.Networks); err != nil {
+			return err
+		}
+		if err := insertAll(tx, e.Front); err != nil {
+			return err
+		}
+		return e.apply(tx, j)
+	})
+	return e.Status, err
+}

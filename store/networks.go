@@ -1,0 +1,100 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/engine/nn"
+)
+
+// A Network describes a stored network. Its weights are read with [Store.Model].
+type Network struct {
+	ID        string
+	JobID     string       // the job that made it, if any; that job may be gone
+	DatasetID string       // the dataset that it was made from, if any; that too may be gone
+	Kept      bool         // false for a champion, which is not listed and goes when its job does
+	Structure nn.Structure `gorm:"serializer:json"`
+	CreatedAt time.Time
+
+	document []byte
+}
+
+// NewNetwork returns a record of m, with a new id, that is ready to be stored.
+func NewNetwork(m *model.Model) (*Network, error) {
+	document, err := pack(m)
+	if err != nil {
+		return nil, err
+	}
+	return &Network{ID: NewID("net"), Kept: true, Structure: m.Network.Structure(), document: document}, nil
+}
+
+// CreateNetwork stores a record made by [NewNetwork].
+func (s *Store) CreateNetwork(ctx context.Context, n *Network) error {
+	return s.write(ctx, n.insert)
+}
+
+// once makes an insert safe to repeat when its commit went unanswered.
+var once = clause.OnConflict{DoNothing: true}
+
+func (n *Network) insert(tx *gorm.DB) error {
+	if err := tx.Clauses(once).Create(n).Error; err != nil {
+		return err
+	}
+	return putBlob(tx, n.ID, content, n.document)
+}
+
+// Network returns the record of a network.
+func (s *Store) Network(ctx context.Context, id string) (*Network, error) {
+	return take[Network](s.read(ctx), "network", id)
+}
+
+// Model returns the network itself.
+func (s *Store) Model(ctx context.Context, id string) (*model.Model, error) {
+	if _, err := s.Network(ctx, id); err != nil {
+		return nil, err
+	}
+	document, err := s.Blob(ctx, id, content)
+	if err != nil {
+		return nil, err
+	}
+	if document == nil {
+		return nil, notFound("network", id)
+	}
+	m := new(model.Model)
+	return m, unpack(document, m)
+}
+
+// Networks returns up to limit kept networks older than the id before, newest first.
+func (s *Store) Networks(ctx context.Context, before string, limit int) ([]Network, error) {
+	return newest[Network](s.read(ctx).Where("kept = ?", true), before, limit)
+}
+
+// DeleteNetwork deletes a network, unless a job made it or starts from it.
+func (s *Store) DeleteNetwork(ctx context.Context, id string) error {
+	return s.erase(ctx, func(tx *gorm.DB) error {
+		n, err := take[Network](tx.Clauses(forUpdate), "network", id)
+		if err != nil {
+			return err
+		}
+		if err := refuseIfNeeded(tx.Where("network_id = ? OR id = ?", id, n.JobID), "network", id); err != nil {
+			return err
+		}
+		if err := chunksOf(tx, id, content).Delete(&chunk{}).Error; err != nil {
+			return err
+		}
+		return tx.Delete(n).Error
+	})
+}
+
+// NewNetwork returns a record of m as a network that j made.
+func (j *Job) NewNetwork(m *model.Model) (*Network, error) {
+	n, err := NewNetwork(m)
+	if err == nil {
+		n.JobID, n.DatasetID = j.ID, j.DatasetID
+	}
+	return n, err
+}

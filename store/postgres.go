@@ -1,0 +1,74 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
+	"gorm.io/driver/postgres"
+	"gorm.io/gorm"
+)
+
+const (
+	// postgresConnections is the size of each of the two pools. With River's
+	// listener, eleven copies fit a server's default of 100 connections.
+	postgresConnections = 4
+
+	schemaLock = 0x6e65746272656564 // "netbreed"
+)
+
+func connectPostgres(url string) (backend, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		// The parser's own message may quote the password.
+		return backend{}, errors.New("the URL is not of the form postgres://user:password@host:port/database")
+	}
+	// A process that freezes inside a transaction must not keep its locks.
+	config.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = "5s"
+	if config.ConnConfig.ConnectTimeout == 0 {
+		config.ConnConfig.ConnectTimeout = 5 * time.Second
+	}
+	listener, err := pgxpool.NewWithConfig(context.Background(), config)
+	if err != nil {
+		return backend{}, err
+	}
+	pool := func() *sql.DB {
+		db := stdlib.OpenDB(*config.ConnConfig)
+		db.SetMaxOpenConns(postgresConnections)
+		db.SetMaxIdleConns(postgresConnections)
+		return db
+	}
+	writes := pool()
+	return backend{
+		dialect:         goose.DialectPostgres,
+		reads:           pool(),
+		writes:          writes,
+		dialector:       func(db *sql.DB) gorm.Dialector { return postgres.New(postgres.Config{Conn: db}) },
+		queue:           riverdatabasesql.NewWithPgxListener(writes, listener),
+		clock:           "CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)",
+		lockSchema:      func(ctx context.Context) (func(), error) { return lockPostgres(ctx, config.ConnConfig) },
+		shrink:          func(context.Context) error { return nil }, // autovacuum's work
+		releaseListener: listener.Close,
+	}, nil
+}
+
+// lockPostgres makes copies that start together migrate one after another.
+// The lock lasts as long as its connection.
+func lockPostgres(ctx context.Context, config *pgx.ConnConfig) (unlock func(), err error) {
+	conn, err := pgx.ConnectConfig(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	unlock = func() { conn.Close(ctx) }
+	if _, err := conn.Exec(ctx, "SELECT pg_advisory_lock($1)", int64(schemaLock)); err != nil {
+		unlock()
+		return nil, err
+	}
+	return unlock, nil
+}

@@ -1,0 +1,83 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"net/url"
+	"os"
+
+	"github.com/pressly/goose/v3"
+	"github.com/riverqueue/river/riverdriver/riversqlite"
+	"gorm.io/driver/sqlite"
+	"gorm.io/gorm"
+)
+
+const (
+	// With synchronous=FULL an acknowledged job outlives a power cut. Immediate
+	// transactions take the write lock first, so they wait instead of failing.
+	sqliteWriter = "_auto_vacuum=incremental&_journal_mode=WAL&_synchronous=FULL&_txlock=immediate&_foreign_keys=on&_busy_timeout=10000"
+	sqliteReader = "mode=ro&_busy_timeout=10000"
+
+	readConnections = 8
+)
+
+func connectSQLite(path string) (backend, error) {
+	// SQLite gives its log files the permissions of the database, so making
+	// that one private covers all three.
+	if _, err := os.Stat(path); err != nil {
+		if err := os.WriteFile(path, nil, 0o600); err != nil {
+			return backend{}, err
+		}
+	}
+	writes, err := openSQLite(path, sqliteWriter, 1)
+	if err != nil {
+		return backend{}, err
+	}
+	reads, err := openSQLite(path, sqliteReader, readConnections)
+	if err != nil {
+		return backend{}, err
+	}
+	return backend{
+		dialect:         goose.DialectSQLite3,
+		reads:           reads,
+		writes:          writes,
+		dialector:       func(db *sql.DB) gorm.Dialector { return sqlite.New(sqlite.Config{Conn: db}) },
+		queue:           riversqlite.New(writes),
+		clock:           "CAST(unixepoch('subsec') * 1000 AS BIGINT)",
+		lockSchema:      func(context.Context) (func(), error) { return func() {}, nil },
+		shrink:          func(ctx context.Context) error { return shrinkSQLite(ctx, writes) },
+		releaseListener: func() {},
+	}, nil
+}
+
+func openSQLite(path, options string, connections int) (*sql.DB, error) {
+	db, err := sql.Open("sqlite3", "file:"+url.PathEscape(path)+"?"+options)
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	return db, nil
+}
+
+// shrinkSQLite cuts the free pages off the file, a few megabytes at a time so
+// that other writers get their turn.
+func shrinkSQLite(ctx context.Context, db *sql.DB) error {
+	for {
+		rows, err := db.QueryContext(ctx, "PRAGMA incremental_vacuum(2048)")
+		if err != nil {
+			return err
+		}
+		freed := 0
+		for rows.Next() { // each step frees one page
+			freed++
+		}
+		if err := rows.Err(); err != nil {
+			return err
+		}
+		if freed == 0 {
+			_, err := db.ExecContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)")
+			return err
+		}
+	}
+}

@@ -1,0 +1,59 @@
+// Package storetest gives tests a fresh, real database.
+//
+// Tests always run on SQLite. When NETBREED_TEST_POSTGRES holds the URL of a
+// PostgreSQL server whose user may create databases, they run there too.
+package storetest
+
+import (
+	"context"
+	"crypto/rand"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+)
+
+const serverVariable = "NETBREED_TEST_POSTGRES"
+
+// Each runs test once for each kind of database, with the location of an empty one.
+func Each(t *testing.T, test func(t *testing.T, db string)) {
+	t.Run("sqlite", func(t *testing.T) { test(t, SQLite(t)) })
+	t.Run("postgres", func(t *testing.T) { test(t, Postgres(t)) })
+}
+
+// SQLite returns the path of a database file that does not exist yet.
+func SQLite(t testing.TB) string { return filepath.Join(t.TempDir(), "netbreed.db") }
+
+// Postgres returns the URL of an empty database that is dropped when the test
+// ends. It skips the test if there is no server.
+func Postgres(t testing.TB) string {
+	t.Helper()
+	server := os.Getenv(serverVariable)
+	if server == "" {
+		t.Skip(serverVariable + " is not set")
+	}
+	location, err := url.Parse(server)
+	if err != nil {
+		t.Fatal(err)
+	}
+	location.Path = "netbreed_test_" + strings.ToLower(rand.Text())
+	execute(t, server, "CREATE DATABASE "+location.Path)
+	t.Cleanup(func() { execute(t, server, "DROP DATABASE "+location.Path+" WITH (FORCE)") })
+	return location.String()
+}
+
+func execute(t testing.TB, server, statement string) {
+	t.Helper()
+	ctx := context.Background() // the test's own context is over by clean-up
+	conn, err := pgx.Connect(ctx, server)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close(ctx)
+	if _, err := conn.Exec(ctx, statement); err != nil {
+		t.Fatal(err)
+	}
+}
