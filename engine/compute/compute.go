@@ -16,19 +16,22 @@ import (
 	"github.com/netbreed/netbreed/engine/kernel"
 )
 
-// turn is how long work may keep a slot that others wait for.
-const turn = 10 * time.Millisecond
+const (
+	turn     = 10 * time.Millisecond  // how long work may keep a slot that others wait for
+	freshFor = 200 * time.Millisecond // how much slot time [Fresh] work gets ahead of the rest
+)
 
 // A Machine is what the engine computes on: kernels, and slots to run them in.
 type Machine struct {
 	Kernels *kernel.Set
 	taken   chan struct{} // blocked senders are served in order, which makes turns fair
+	handed  chan struct{} // passes a slot straight to fresh work
 	waiting atomic.Int32
 }
 
 // New returns a machine that runs at most slots pieces of work at once.
 func New(kernels *kernel.Set, slots int) *Machine {
-	return &Machine{Kernels: kernels, taken: make(chan struct{}, max(slots, 1))}
+	return &Machine{Kernels: kernels, taken: make(chan struct{}, max(slots, 1)), handed: make(chan struct{})}
 }
 
 // Slots returns how many pieces of work can run at once.
@@ -122,13 +125,23 @@ func Idle(ctx context.Context, wait func() error) error {
 	return Yield(ctx)
 }
 
-type slotKey struct{}
+// Fresh returns a context whose work goes ahead of other work until it has had
+// a fifth of a second, so that a short job is quick however many long ones run.
+func Fresh(ctx context.Context) context.Context {
+	return context.WithValue(ctx, usedKey{}, new(atomic.Int64))
+}
+
+type (
+	slotKey struct{}
+	usedKey struct{}
+)
 
 // A slot is one goroutine's claim on the machine.
 type slot struct {
 	machine *Machine
 	held    bool
 	since   time.Time
+	used    *atomic.Int64 // the slot time of its fresh work, if it is for such
 }
 
 func (s *slot) acquire(ctx context.Context) error {
@@ -137,18 +150,31 @@ func (s *slot) acquire(ctx context.Context) error {
 	}
 	s.machine.waiting.Add(1)
 	defer s.machine.waiting.Add(-1)
+	var handed chan struct{}
+	if s.used, _ = ctx.Value(usedKey{}).(*atomic.Int64); s.used != nil && s.used.Load() < int64(freshFor) {
+		handed = s.machine.handed
+	}
 	select {
 	case s.machine.taken <- struct{}{}:
-		s.held, s.since = true, time.Now()
-		return nil
+	case <-handed:
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+	s.held, s.since = true, time.Now()
+	return nil
 }
 
 func (s *slot) release() {
-	if s.held {
-		s.held = false
+	if !s.held {
+		return
+	}
+	s.held = false
+	if s.used != nil {
+		s.used.Add(int64(time.Since(s.since)))
+	}
+	select {
+	case s.machine.handed <- struct{}{}:
+	default:
 		<-s.machine.taken
 	}
 }

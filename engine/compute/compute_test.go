@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/kernel"
@@ -86,4 +87,29 @@ func TestAPanicBecomesAnErrorAndFreesItsSlot(t *testing.T) {
 			t.Fatalf("got %v", err)
 		}
 	}
+}
+
+func TestFreshWorkGoesAheadOfWorkThatWaits(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		machine := compute.New(kernel.Best(), 1)
+		order, gate := make(chan string, 4), make(chan struct{})
+		start := func(ctx context.Context, name string) {
+			go machine.For(ctx, 1, func(context.Context, int) error {
+				<-gate
+				order <- name
+				return nil
+			})
+			synctest.Wait()
+		}
+		start(t.Context(), "holder")
+		start(t.Context(), "first")
+		start(t.Context(), "second")
+		start(compute.Fresh(t.Context()), "fresh")
+		close(gate)
+		for _, want := range []string{"holder", "fresh", "first", "second"} {
+			if got := <-order; got != want {
+				t.Errorf("%s ran in the turn of %s", got, want)
+			}
+		}
+	})
 }
