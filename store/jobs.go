@@ -55,8 +55,10 @@ type Job struct {
 	StartedAt, FinishedAt *time.Time
 }
 
-// CreateJob stores j with its patterns and enqueues it, all or nothing. It is a
-// conflict if another job has the same request key.
+// ErrKeyTaken refuses a job whose request key another job has.
+var ErrKeyTaken = Errorf(Conflict, "another job has this Idempotency-Key; send a new key")
+
+// CreateJob stores j with its patterns and enqueues it, all or nothing.
 func (s *Store) CreateJob(ctx context.Context, j *Job, patterns []byte, enqueue Enqueue) error {
 	j.Status = Queued
 	return s.write(ctx, func(tx *gorm.DB) error {
@@ -68,7 +70,7 @@ func (s *Store) CreateJob(ctx context.Context, j *Job, patterns []byte, enqueue 
 			return created.Error
 		}
 		if created.RowsAffected == 0 {
-			return Errorf(Conflict, "another job has this Idempotency-Key")
+			return ErrKeyTaken
 		}
 		if err := putBlob(tx, j.ID, Patterns, patterns); err != nil {
 			return err

@@ -118,9 +118,12 @@ func (s *Store) Finish(ctx context.Context, held *Job, e Ending) (Status, error)
 				j.Warnings = append(j.Warnings, warning)
 			}
 		}
-		spent := []Blob{Best, Checkpoint}
-		if e.KeepCheckpoint {
-			spent = spent[:1]
+		var spent []Blob
+		if e.Result != nil {
+			spent = append(spent, Best)
+		}
+		if !e.KeepCheckpoint {
+			spent = append(spent, Checkpoint)
 		}
 		if err := chunksOf(tx, j.ID, spent...).Delete(&chunk{}).Error; err != nil {
 			return err

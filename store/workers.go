@@ -35,37 +35,36 @@ func (s *Store) Retire(ctx context.Context, id string) error {
 	return s.write(ctx, func(tx *gorm.DB) error { return tx.Delete(&Worker{ID: id}).Error })
 }
 
-func (s *Store) alive(db *gorm.DB) *gorm.DB {
-	return db.Model(&Worker{}).Where("heartbeat > "+s.clock+" - ?", LeaseTime.Milliseconds())
-}
+// expiry is the time of the newest heartbeat that is too old.
+func (s *Store) expiry() clause.Expr { return gorm.Expr(s.clock+" - ?", LeaseTime.Milliseconds()) }
 
 // Workers returns the workers that are alive.
 func (s *Store) Workers(ctx context.Context) (workers []Worker, err error) {
 	jobs := unfinished(s.read(ctx)).Select("count(*)").Where("owner = workers.id")
-	err = s.alive(s.read(ctx)).Select("workers.*, (?) AS jobs", jobs).Find(&workers).Error
+	err = s.read(ctx).Select("workers.*, (?) AS jobs", jobs).Where("heartbeat > ?", s.expiry()).Find(&workers).Error
 	return workers, explain(err)
 }
 
-// A Holding is a job or batch on which a worker has the lease.
-type Holding struct {
-	ID         string
-	Cancelling bool
-}
-
-// Holdings returns all that a worker holds.
-func (s *Store) Holdings(ctx context.Context, worker string) (held []Holding, err error) {
+// Holdings maps the id of each job and batch that a worker holds to whether it has been told to stop.
+func (s *Store) Holdings(ctx context.Context, worker string) (map[string]bool, error) {
+	var held []Job
 	jobs := unfinished(s.read(ctx)).Select("id, cancelling").Where("owner = ?", worker)
-	err = s.read(ctx).Raw("? UNION ALL SELECT id, false FROM batches WHERE owner = ?", jobs, worker).Scan(&held).Error
-	return held, explain(err)
+	err := s.read(ctx).Raw("? UNION ALL SELECT id, false FROM batches WHERE owner = ?", jobs, worker).Scan(&held).Error
+	cancelling := make(map[string]bool, len(held))
+	for _, h := range held {
+		cancelling[h.ID] = h.Cancelling
+	}
+	return cancelling, explain(err)
 }
 
-// Recover takes back the work of workers whose lease has run out. It enqueues
-// their jobs again and returns the ids; batches are left for their jobs to reissue.
-func (s *Store) Recover(ctx context.Context, enqueue Enqueue) (ids []string, err error) {
+// Recover gives up on the workers whose lease has run out, and returns their
+// ids. It enqueues their jobs again, and leaves their batches to be reissued.
+func (s *Store) Recover(ctx context.Context, enqueue Enqueue) (lost []string, err error) {
 	err = s.write(ctx, func(tx *gorm.DB) error {
-		if err := tx.Where("id NOT IN (?)", s.alive(tx).Select("id")).Delete(&Worker{}).Error; err != nil {
+		if err := tx.Raw("DELETE FROM workers WHERE heartbeat <= ? RETURNING id", s.expiry()).Scan(&lost).Error; err != nil {
 			return err
 		}
+		var ids []string
 		const orphaned = "owner <> '' AND owner NOT IN (SELECT id FROM workers)"
 		if err := unfinished(tx).Clauses(forUpdate).Where(orphaned).Order("id").Pluck("id", &ids).Error; err != nil {
 			return err
@@ -80,7 +79,7 @@ func (s *Store) Recover(ctx context.Context, enqueue Enqueue) (ids []string, err
 		}
 		return tx.Model(&Batch{}).Where(orphaned).Update("owner", "").Error
 	})
-	return ids, err
+	return lost, err
 }
 
 // Unclaimed returns the ids of unfinished jobs, created before the given time, that no worker holds.
