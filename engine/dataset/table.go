@@ -7,11 +7,7 @@
 // see: rows of inputs and targets, given as they are or encoded from a table.
 package dataset
 
-import (
-	"fmt"
-	"strings"
-	"time"
-)
+import "time"
 
 // Type says what a column holds.
 type Type string
@@ -52,6 +48,12 @@ type Column struct {
 	// that float32 would blur them: an hour of Unix timestamps, say.
 	Offset float64
 	Format Format
+
+	given bool // the type was set by an option
+
+	// A column of numbers or dates keeps what AsCategory needs beyond Values.
+	labels []string // the spellings, in order of value and tie; nil if plain formatting gives them
+	ties   []int32  // tells apart cells with equal Values; nil if there are none such
 }
 
 // Format is how a column's cells were spelt. It settles what a later file,
@@ -80,19 +82,20 @@ type Wanted struct {
 
 // Wanted describes c, so that further rows can be read on the same scale.
 func (c *Column) Wanted() Wanted {
-	return Wanted{Name: c.Name, Type: c.Holds, Categories: c.Categories, Origin: c.Origin, Offset: c.Offset, Format: c.Format}
+	return Wanted{Name: c.Name, Type: c.holds(), Categories: c.Categories, Origin: c.Origin, Offset: c.Offset, Format: c.Format}
 }
 
 // Column finds a column by name, in any letter case.
 func (t *Table) Column(name string) (*Column, error) {
 	names := make([]string, len(t.Columns))
 	for i := range t.Columns {
-		names[i] = t.Columns[i].Name
-	}
-	for i := range names {
-		if strings.EqualFold(names[i], name) {
+		if names[i] = t.Columns[i].Name; names[i] == name {
 			return &t.Columns[i], nil
 		}
 	}
-	return nil, fmt.Errorf("there is no column %q; the columns are %q", name, names)
+	i, err := indexNames(names).find(name)
+	if err != nil {
+		return nil, err
+	}
+	return &t.Columns[i], nil
 }

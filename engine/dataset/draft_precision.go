@@ -1,0 +1,73 @@
+package dataset
+
+import (
+	"math"
+
+	"github.com/netbreed/netbreed/engine/dataset/internal/cell"
+)
+
+// An extent sums up some numbers.
+type extent struct {
+	low, high  float64
+	fractional bool
+}
+
+func emptyExtent() extent { return extent{low: math.Inf(1), high: math.Inf(-1)} }
+
+func (e *extent) include(v float64) {
+	if v < e.low {
+		e.low = v
+	}
+	if v > e.high {
+		e.high = v
+	}
+	e.fractional = e.fractional || v != math.Trunc(v)
+}
+
+func (e extent) magnitude() float64 { return max(-e.low, e.high) }
+
+// narrow reports whether float32 has fewer than about a thousand steps across the extent.
+func (e extent) narrow() bool { return e.high-e.low < e.magnitude()/(1<<14) }
+
+// blursWholes reports whether float32 may give one value to two whole numbers, which could be codes.
+func (e extent) blursWholes() bool { return !e.fractional && e.magnitude() > 1<<24 }
+
+// restOf is what rounding to float32 takes from v, in steps of float64.
+func restOf(v float64) int32 {
+	return int32(math.Float64bits(v) - math.Float64bits(float64(float32(v))))
+}
+
+// withRest undoes the rounding.
+func withRest(v float32, rest int32) float64 {
+	return math.Float64frombits(math.Float64bits(float64(v)) + uint64(rest))
+}
+
+// keepPrecision keeps what float32 rounded off the cells just stored, as long
+// as the column may turn out to need it.
+func (d *draft) keepPrecision(stored []float32, exact []float64) {
+	e := d.extent
+	for i, v := range stored {
+		if referent(v) < 0 {
+			e.include(exact[i])
+		}
+	}
+	if d.extent = e; d.direct == cell.Number && !e.narrow() && !e.blursWholes() {
+		d.rests = nil
+		return
+	}
+	d.rests = append(d.rests, make([]int32, d.rows-len(d.rests))...)
+	rests := d.rests[d.rows-len(stored):]
+	for i, v := range stored {
+		if referent(v) < 0 {
+			rests[i] = restOf(exact[i])
+		}
+	}
+}
+
+// exact is the value stored for a row, as precisely as it was kept.
+func (d *draft) exact(row int, stored float32) float64 {
+	if d.rests == nil || stored == 0 {
+		return float64(stored)
+	}
+	return withRest(stored, d.rests[row])
+}

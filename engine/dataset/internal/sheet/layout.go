@@ -1,0 +1,158 @@
+package sheet
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// sampleLines is how many lines show a file's separator and header.
+const sampleLines = 100
+
+// findHeader settles the layout from the first lines, and leaves the reader at the first row of data.
+func (r *Reader) findHeader() error {
+	skip := 0
+	if r.options.Skip != nil {
+		skip = *r.options.Skip
+	}
+	if err := r.readSample(skip + sampleLines); err != nil {
+		return err
+	}
+	r.separator = r.options.Separator
+	r.readSepLine()
+	for r.line <= skip && r.at < len(r.text) {
+		r.at, r.line = r.afterLines(1), r.line+1
+	}
+
+	s := r.bestSample()
+	if len(s.rows) == 0 {
+		return r.noRows(s)
+	}
+	headed := r.options.Header == nil || *r.options.Header
+	top := 0
+	if r.options.Skip == nil {
+		top = s.top(headed, r.options.Names)
+	}
+	if top > 0 {
+		r.warnSkipped(s.rows[0].line, s.rows[top-1].line, "above the table, as a title (skip= sets how many lines to skip)", s.rows[0].title())
+	}
+	first := s.rows[top]
+	if r.options.Header == nil && first.matches(r.options.Names) == 0 {
+		if isNumbered(r.options.Names) {
+			headed = false
+		} else if value, ok := s.looksLikeData(top); ok {
+			return fmt.Errorf("line %d looks like data, not column names: it holds %.60q. Add a header row, or set header=false; if it is the header, set header=true", first.line, value)
+		}
+	}
+	if r.Width = len(first.cells); r.Width > MaxColumns {
+		return fmt.Errorf("%w: line %d has more than %d columns; send fewer", ErrTooLarge, first.line, MaxColumns)
+	}
+
+	r.separator, r.header = s.separator, first.line
+	r.Names, r.needed = make([]string, r.Width), first.used()
+	r.at, r.line = r.at+first.start, first.line
+	if headed {
+		copy(r.Names, first.cells)
+		r.Names[0] = strings.TrimPrefix(r.Names[0], "# ") // as NumPy writes a header
+		_, err := r.row()
+		r.cells = r.cells[:0]
+		return err
+	}
+	return nil
+}
+
+// readSample reads the first lines, and finds what ends them.
+func (r *Reader) readSample(lines int) error {
+	for size := 64 << 10; ; size *= 2 {
+		if err := r.fill(size); err != nil {
+			return err
+		}
+		feeds, returns := bytes.Count(r.text, []byte("\n")), bytes.Count(r.text, []byte("\r"))
+		if r.newline = '\n'; returns > 2*feeds { // a bare return, as classic Mac OS had
+			r.newline = '\r'
+		}
+		if r.complete || max(feeds, returns) > lines || size > MaxRowBytes || size >= 1<<20 && max(feeds, returns) > lines-sampleLines+TailRows {
+			break
+		}
+	}
+	// No table starts with NUL among its names, but UTF-16 and workbooks do.
+	if bytes.IndexByte(r.text[:r.afterLines(1)], 0) >= 0 {
+		return r.notText(1)
+	}
+	return r.checkText()
+}
+
+// afterLines is the position after n more lines.
+func (r *Reader) afterLines(n int) int {
+	at := r.at
+	for range n {
+		i := bytes.IndexByte(r.text[at:], r.newline)
+		if i < 0 {
+			return len(r.text)
+		}
+		at += i + 1
+	}
+	return at
+}
+
+// readSepLine takes the separator from a first line such as "sep=;", which Excel understands.
+func (r *Reader) readSepLine() {
+	end := r.afterLines(1)
+	line := bytes.Trim(r.text[:end], "\"\r\n ")
+	const prefix = len("sep=")
+	if len(line) <= prefix || !bytes.EqualFold(line[:prefix], []byte("sep=")) || len(bytes.TrimRight(line[prefix+1:], ",;\t|")) > 0 {
+		return
+	}
+	if r.separator == 0 {
+		r.separator = line[prefix]
+	}
+	r.at, r.line = end, 2
+}
+
+// bestSample splits the first lines at the separator that makes the most rows
+// equally wide. Commas come last, because they also occur in numbers and prose.
+func (r *Reader) bestSample() sample {
+	text := r.text[r.at:r.afterLines(sampleLines)]
+	if r.separator != 0 {
+		return r.sample(text, r.separator)
+	}
+	best := r.sample(text, ',')
+	for _, separator := range []byte("|;\t") {
+		if bytes.IndexByte(text, separator) < 0 {
+			continue
+		}
+		if s := r.sample(text, separator); s.agreeing > 0 && s.agreeing >= best.agreeing {
+			best = s
+		}
+	}
+	// Under the one name that is sought, 1,5 is a number and not two cells.
+	if names := r.options.Names; len(names) == 1 && len(best.rows) > 0 && len(best.rows[0].cells) == 1 && best.rows[0].matches(names) == 1 {
+		best.separator = ';'
+	}
+	return best
+}
+
+func (r *Reader) noRows(s sample) error {
+	switch {
+	case s.err != nil:
+		return s.err
+	case r.complete && r.afterLines(sampleLines) == len(r.text):
+		return errors.New("the file is empty; send a header row and rows of data, as CSV")
+	case len(r.text)-r.at > MaxRowBytes && r.afterLines(1)-r.at > MaxRowBytes:
+		return r.longRow(r.line)
+	}
+	return fmt.Errorf("there is no whole row in the %d lines from line %d; look for a quote left open, or set skip= to the number of lines above the header", sampleLines, r.line)
+}
+
+// Numbered is the name of a column that has none, by its position from 0.
+func Numbered(column int) string { return fmt.Sprintf("column_%d", column+1) }
+
+// isNumbered reports whether the names are those of a file with no header.
+func isNumbered(names []string) bool {
+	return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool {
+		number, ok := strings.CutPrefix(name, "column_")
+		return !ok || strings.Trim(number, "0123456789") != ""
+	})
+}

@@ -1,0 +1,193 @@
+// Package sheet streams the rows of a CSV file as people save it. It finds the
+// separator and the header, and passes over titles, empty rows and footnotes.
+package sheet
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+)
+
+// Limits on a file.
+const (
+	MaxBytes     = 4 << 30
+	MaxRowBytes  = 8 << 20
+	MaxCellBytes = 1 << 20
+	MaxColumns   = 50_000
+)
+
+// ErrTooLarge is wrapped by the errors for a file that is past a limit.
+var ErrTooLarge = errors.New("too large")
+
+const (
+	blockBytes = 256 << 10 // with its spans, about the size of a core's cache
+
+	// TailRows is how many rows are held back until it is known whether they
+	// end the file, where notes and totals are found.
+	TailRows = 12
+)
+
+// Options settle what is otherwise found from the file.
+type Options struct {
+	Charset   string
+	Separator byte
+	Skip      *int // lines above the header
+	Header    *bool
+	// Names, if any, are the columns sought. They show which row is the header,
+	// and that the rows are questions, which may leave most cells empty.
+	Names []string
+}
+
+// A Reader gives the rows below a file's header.
+type Reader struct {
+	// Names has an entry for each column. It is "" where the file gives none.
+	Names    []string
+	Warnings []string
+
+	splitter
+	source    io.Reader
+	options   Options
+	converted bool  // from another charset
+	size      int64 // bytes read
+	given     int   // rows of the block that Next has returned
+
+	header int   // its line
+	needed int   // the cells that a row must have
+	notes  int   // how many of the latest rows look like notes
+	ragged error // what is wrong with them, should they be rows after all
+}
+
+// Open reads as far as the header.
+func Open(file io.Reader, o Options) (*Reader, error) {
+	source, converted, err := decode(file, o.Charset)
+	if err != nil {
+		return nil, err
+	}
+	r := &Reader{source: source, options: o, converted: converted, splitter: splitter{line: 1}}
+	if err := r.findHeader(); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// Separator is the byte between cells.
+func (r *Reader) Separator() byte { return r.separator }
+
+// Next gives more rows, which are valid until the next call. The last block
+// holds at least the last row of the file, if there is one.
+func (r *Reader) Next() (b *Block, last bool, err error) {
+	if r.given > 0 || !r.complete {
+		r.compact()
+		if err := r.fill(max(blockBytes, 2*len(r.text))); err != nil {
+			return nil, false, err
+		}
+		if err := r.checkText(); err != nil {
+			return nil, false, err
+		}
+	}
+	for more := true; more; {
+		if more, err = r.nextRow(); err != nil {
+			return nil, false, err
+		}
+	}
+	if len(r.text)-r.at > MaxRowBytes {
+		return nil, false, r.longRow(r.line)
+	}
+	if !r.complete {
+		r.given = max(0, r.Rows()-TailRows)
+		return r.Slice(0, r.given), false, nil
+	}
+	rows := r.Rows()
+	if r.notes > 0 && r.notes < min(rows, TailRows) {
+		rows -= r.notes
+		r.warnSkipped(r.Lines[rows], r.line-1, "below the table", string(r.Cell(rows, 0)))
+	} else if r.ragged != nil {
+		return nil, false, r.ragged
+	}
+	return r.Slice(0, rows), true, nil
+}
+
+// compact moves the rows held back, and the text not yet split, to the front of the buffer.
+func (r *Reader) compact() {
+	r.Lines = slices.Delete(r.Lines, 0, r.given)
+	r.cells = slices.Delete(r.cells, 0, r.given*r.Width)
+	var end int32
+	for i, at := range r.cells {
+		n := int32(copy(r.text[end:], r.text[at.start:at.end]))
+		r.cells[i], end = span{end, end + n}, end+n
+	}
+	r.text, r.at = append(r.text[:end], r.text[r.at:]...), int(end)
+}
+
+// nextRow splits a row and, unless it is empty, adds it to the block.
+func (r *Reader) nextRow() (bool, error) {
+	first, start, line := len(r.cells), r.at, r.line
+	if ok, err := r.row(); !ok {
+		return false, err
+	}
+	row := r.cells[first:]
+	if r.at-start > MaxCellBytes {
+		if err := r.checkSize(row, r.at-start, line); err != nil {
+			return false, err
+		}
+	}
+	filled := used(row)
+	if filled == 0 {
+		r.cells = r.cells[:first]
+		return true, nil
+	}
+
+	fits := len(row) >= r.needed && filled <= r.Width
+	if !fits && r.ragged == nil {
+		r.ragged = r.raggedRow(line, len(row))
+	}
+	// A spreadsheet pads a note with empty cells, as it does a row with few values.
+	mayBeNote := !fits || r.needed > 2 && r.options.Names == nil
+	if filled == 1 && mayBeNote && isNote(r.text[row[0].start:row[0].end]) {
+		r.notes++
+	} else {
+		r.notes = 0
+	}
+	if r.ragged != nil && (r.notes == 0 || r.notes >= TailRows) {
+		return false, r.ragged
+	}
+	for len(r.cells) < first+r.Width {
+		r.cells = append(r.cells, span{})
+	}
+	r.cells, r.Lines = r.cells[:first+r.Width], append(r.Lines, line)
+	return true, nil
+}
+
+func (r *Reader) checkSize(row []span, size, line int) error {
+	for i, at := range row {
+		if at.end-at.start > MaxCellBytes {
+			return fmt.Errorf("%w: line %d, cell %d is longer than %d MiB; shorten it, or look for a quote left open", ErrTooLarge, line, i+1, MaxCellBytes>>20)
+		}
+	}
+	if size > MaxRowBytes {
+		return r.longRow(line)
+	}
+	return nil
+}
+
+func (r *Reader) longRow(line int) error {
+	return fmt.Errorf("%w: the row on line %d is longer than %d MiB; shorten it, or look for a quote left open", ErrTooLarge, line, MaxRowBytes>>20)
+}
+
+func (r *Reader) raggedRow(line, cells int) error {
+	mend := "add the missing cells, which may be empty"
+	if cells > r.Width {
+		mend = fmt.Sprintf("put quotes around any cell that holds %q", r.separator)
+	}
+	return fmt.Errorf("line %d has %d cells but the first row, on line %d, has %d; %s. If the table was misjudged, set separator= or skip=",
+		line, cells, r.header, r.Width, mend)
+}
+
+func (r *Reader) warnSkipped(from, to int, where, text string) {
+	lines := fmt.Sprintf("line %d", from)
+	if to > from {
+		lines = fmt.Sprintf("lines %d to %d", from, to)
+	}
+	r.Warnings = append(r.Warnings, fmt.Sprintf("skipped %s %s: %.60q", lines, where, text))
+}

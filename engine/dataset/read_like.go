@@ -1,0 +1,222 @@
+package dataset
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/netbreed/netbreed/engine/dataset/internal/cell"
+	"github.com/netbreed/netbreed/engine/dataset/internal/sheet"
+)
+
+// ReadLike reads the wanted columns of a CSV file, in the order of want, with
+// the types and scales given there. It passes over other columns, and o.Types.
+//
+// A category column has the wanted categories first, in their order. Labels
+// that are not among them follow, and get a warning.
+func ReadLike(file io.Reader, want []Wanted, o ReadOptions) (*Table, error) {
+	sought := make([]string, len(want))
+	for i, w := range want {
+		sought[i] = w.Name
+	}
+	r, rows, err := open(file, o, sought)
+	if err != nil {
+		return nil, err
+	}
+	r.typed = true
+	columns := indexNames(columnNames(rows.Names))
+	for _, w := range want {
+		source, err := columns.find(w.Name)
+		if err != nil {
+			return nil, err
+		}
+		r.drafts = append(r.drafts, draftLike(w, source, o.Missing))
+	}
+	if err := r.addAll(rows); err != nil {
+		return nil, err
+	}
+	return r.tableLike(want)
+}
+
+// FromRecords is [ReadLike] for rows decoded from JSON. A string is read as a
+// cell would be, and nil is missing. A number or a boolean can name a category.
+func FromRecords(rows []map[string]any, want []Wanted) (*Table, error) {
+	r := &reading{commas: true, records: true, typed: true}
+	for i, w := range want {
+		r.drafts = append(r.drafts, draftLike(w, i, nil))
+	}
+	const blockCells = 16 << 10
+	b := &sheet.Block{Width: len(want)}
+	var text []byte
+	for i, row := range rows {
+		var keys nameIndex
+		for _, w := range want {
+			value, err := field(row, w.Name, &keys)
+			if err == nil {
+				text, err = appendCell(text[:0], value, w)
+			}
+			if err != nil {
+				return nil, fmt.Errorf("rows[%d]: %w", i, err)
+			}
+			b.Append(text)
+		}
+		if b.Lines = append(b.Lines, i); b.Rows()*b.Width >= blockCells || i == len(rows)-1 {
+			if err := r.add(b); err != nil {
+				return nil, err
+			}
+			b.Reset()
+		}
+	}
+	return r.tableLike(want)
+}
+
+// field finds a value by name. It indexes the row's keys only if one is spelt otherwise.
+func field(row map[string]any, name string, keys *nameIndex) (any, error) {
+	if value, ok := row[name]; ok {
+		return value, nil
+	}
+	if len(row) == 0 {
+		return nil, fmt.Errorf("there is no column %.80q; give it a value, or null if it is missing", name)
+	}
+	if keys.names == nil {
+		*keys = indexNames(slices.Sorted(maps.Keys(row)))
+	}
+	i, err := keys.find(name)
+	if err != nil {
+		return nil, err
+	}
+	return row[keys.names[i]], nil
+}
+
+// appendCell writes a JSON value as a cell that can be read in only one way.
+func appendCell(text []byte, value any, w Wanted) ([]byte, error) {
+	switch v := value.(type) {
+	case nil:
+		return text, nil
+	case string:
+		if len(v) > MaxCellBytes {
+			return nil, fmt.Errorf("%w: %.80q is longer than %d MiB; shorten it", ErrTooLarge, w.Name, MaxCellBytes>>20)
+		}
+		return append(text, v...), nil
+	case bool:
+		return strconv.AppendBool(text, v), nil
+	case int:
+		return strconv.AppendInt(text, int64(v), 10), nil
+	case float64:
+		text = strconv.AppendFloat(text, v, 'f', -1, 64)
+	case json.Number:
+		text = append(text, v...)
+	default:
+		return nil, fmt.Errorf("%.80q must be a number, a string, a boolean or null", w.Name)
+	}
+	if _, form := cell.Plain(text, '.'); form == cell.Doubtful && w.Type == Number {
+		text = append(text, '0')
+	}
+	return text, nil
+}
+
+func draftLike(w Wanted, source int, missing []string) *draft {
+	d := newDraft(w.Name, source, w.Type, newMissingMarks(w.Format.Missing, missing))
+	d.hint, d.known, d.direct = w.Format, w.Categories, kindOf(w.Type)
+	return d
+}
+
+func (r *reading) tableLike(want []Wanted) (*Table, error) {
+	return r.table(func(i int, d *draft) (Column, error) {
+		w := want[i]
+		c := Column{Name: w.Name, Type: w.Type, Holds: w.Type, Origin: w.Origin, Offset: w.Offset, Format: w.Format}
+		switch w.Type {
+		case Number, Date:
+			s := d.survey()
+			if err := r.interpret(s, kindOf(w.Type)); err != nil {
+				return c, err
+			}
+			s.fillValues(&c)
+		case Category:
+			r.fillKnownCategories(&c, d.survey())
+		}
+		return c, nil
+	})
+}
+
+func (r *reading) fillKnownCategories(c *Column, s *survey) {
+	labels, known := s.labels(false), s.known
+	places := make(map[string]int, len(labels))
+	for _, label := range labels {
+		places[label] = -1
+	}
+	for i, label := range known {
+		if _, ok := places[label]; ok {
+			places[label] = i
+		}
+	}
+
+	c.Categories = slices.Clip(known)
+	values := make([]float32, len(labels))
+	var aliases map[string]int
+	for id, label := range labels {
+		if label != "" && places[label] < 0 {
+			if aliases == nil {
+				aliases = r.aliases(known)
+			}
+			if place, ok := aliases[r.alias(label)]; ok && place != severalLabels {
+				places[label] = place
+			} else {
+				places[label], c.Categories = len(c.Categories), append(c.Categories, label)
+			}
+		}
+		if values[id] = float32(places[label]); label == "" || places[label] == noLabel {
+			values[id] = float32(math.NaN())
+		}
+	}
+	s.fill(c, values)
+	if unseen := c.Categories[len(known):]; len(unseen) > 0 {
+		r.warn("column %.80q has categories that training did not: %.60q, of %d in all", c.Name, unseen[:min(len(unseen), 5)], len(unseen))
+	}
+}
+
+// What an alias can stand for, besides the place of a label.
+const noLabel, severalLabels = -1, -2
+
+const missingAlias = "NA"
+
+// aliases gives the other spellings by which the known labels may be named.
+func (r *reading) aliases(known []string) map[string]int {
+	aliases := make(map[string]int, len(known))
+	numeric := len(known) > 0
+	for i, label := range known {
+		numeric = numeric && cell.Parse([]byte(label)).Kind == cell.Number
+		alias := r.alias(label)
+		if _, taken := aliases[alias]; taken || alias == missingAlias {
+			i = severalLabels
+		}
+		aliases[alias] = i
+	}
+	if numeric {
+		aliases[missingAlias] = noLabel
+	}
+	return aliases
+}
+
+// alias gives one form to TRUE and true, to all the marks for a missing number,
+// and to 7 and 7.0. It does so for 07 only in JSON, whose numbers cannot be padded.
+func (r *reading) alias(label string) string {
+	if strings.EqualFold(label, "true") || strings.EqualFold(label, "false") {
+		return strings.ToLower(label)
+	}
+	switch v := cell.Parse([]byte(label)); {
+	case v.Kind == cell.Mark:
+		return missingAlias
+	case v.Kind != cell.Number || v.Unit != 0 || v.Form == cell.Long || v.Form == cell.Padded && !r.records:
+		return sheet.Canonical(label)
+	case v.Fits(cell.DecimalPoint):
+		return strconv.FormatFloat(v.As[cell.DecimalPoint], 'f', -1, 64)
+	default:
+		return strconv.FormatFloat(v.As[cell.DecimalComma], 'f', -1, 64)
+	}
+}
