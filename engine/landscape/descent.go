@@ -42,6 +42,14 @@ func descend(ctx context.Context, b box, start place, probe probe) ([]Point, err
 	return path, nil
 }
 
+// end returns where a descent from start came to rest.
+func end(start place, path []Point) place {
+	if len(path) == 0 {
+		return start
+	}
+	return path[len(path)-1].place()
+}
+
 // steepest returns minus the gradient at a place, by central differences, less
 // any part of it that leads out of b.
 func steepest(ctx context.Context, b box, at place, probe probe) (downhill place, err error) {

@@ -42,7 +42,6 @@ type state struct {
 	Tiles      int // how many are done
 	Leads      []place
 	Descent    []Point
-	Descended  bool
 	Population *evolve.Population[place]
 	Search     []Point
 }
@@ -81,7 +80,7 @@ func (r *Run) Step(ctx context.Context) (job.Report, error) {
 		switch {
 		case r.state.Tiles < r.survey.tiles():
 			cost, err = r.fill(ctx)
-		case !r.state.Descended:
+		case r.state.Leads == nil:
 			cost, err = r.descend(ctx)
 		default:
 			if cost, err = r.breed(ctx); err == nil {
@@ -103,25 +102,25 @@ func (r *Run) fill(ctx context.Context) (cost float64, err error) {
 	return float64(tiles*r.survey.width*r.survey.height) * r.survey.cellCost, err
 }
 
-// descend also notes the search's leads: the lowest cell, and the end of the descent.
+// descend also notes the search's leads: the grid's dips, and the end of the descent.
 func (r *Run) descend(ctx context.Context) (cost float64, err error) {
-	path, err := descend(ctx, r.search.box, r.start, r.survey.probe)
+	s := &r.search
+	leads := r.survey.dips(r.grid.Errors, s.effort.dips)
+	if s.effort.deepen {
+		for i, dip := range leads {
+			path, err := descend(ctx, s.box, dip, s.probe)
+			if err != nil {
+				return 0, err
+			}
+			leads[i] = end(dip, path)
+		}
+	}
+	path, err := descend(ctx, s.box, r.start, s.probe)
 	if err != nil {
 		return 0, err
 	}
-	cell, lowest := 0, math.Inf(1)
-	for i, e := range r.grid.Errors {
-		if e < lowest {
-			cell, lowest = i, e
-		}
-	}
-	xs, ys := r.survey.xs, r.survey.ys
-	r.state.Descent, r.state.Descended = path, true
-	r.state.Leads = []place{{xs[cell%len(xs)], ys[cell/len(xs)]}}
-	if len(path) > 0 {
-		r.state.Leads = append(r.state.Leads, path[len(path)-1].place())
-	}
-	return descentSteps * float64(1+2*r.search.axes) * r.survey.pointCost, nil
+	r.state.Descent, r.state.Leads = path, append(leads, end(r.start, path))
+	return descentSteps * float64(1+2*s.axes) * r.survey.pointCost, nil
 }
 
 func (r *Run) breed(ctx context.Context) (cost float64, err error) {
@@ -157,8 +156,8 @@ func (r *Run) progress() job.Progress {
 func (r *Run) Checkpoint() ([]byte, error) {
 	var header bytes.Buffer
 	err := gob.NewEncoder(&header).Encode(r.state)
-	_, end := r.survey.covered(r.state.Tiles)
-	return pack(header.Bytes(), r.grid.Errors[:end]), err
+	_, stored := r.survey.covered(r.state.Tiles)
+	return pack(header.Bytes(), r.grid.Errors[:stored]), err
 }
 
 // Restore implements [job.Run].
@@ -168,7 +167,7 @@ func (r *Run) Restore(checkpoint []byte) error {
 	if gob.NewDecoder(bytes.NewReader(header)).Decode(&s) != nil || s.Tiles > r.survey.tiles() {
 		return errDamaged
 	}
-	if _, end := r.survey.covered(s.Tiles); end != len(cells) {
+	if _, stored := r.survey.covered(s.Tiles); stored != len(cells) {
 		return errDamaged
 	}
 	r.state = s

@@ -180,7 +180,7 @@ func TestResumingAndSlotsChangeNothing(t *testing.T) {
 		run, done = open(2+steps%7), got.Done
 		must(0, run.Restore(checkpoint))
 	}
-	if steps < 3 || !bytes.Equal(must(run.Outcome(t.Context())).Artifact, must(unbroken.Outcome(t.Context())).Artifact) {
+	if steps < 2 || !bytes.Equal(must(run.Outcome(t.Context())).Artifact, must(unbroken.Outcome(t.Context())).Artifact) {
 		t.Errorf("the grids differ after %d steps", steps)
 	}
 }

@@ -34,6 +34,8 @@ type effort struct {
 	members     int // for each axis
 	generations int
 	finest      float64 // the smallest mutation, as a share of the range
+	dips        int     // how many of the grid's dips are leads
+	deepen      bool    // whether gradient descent first follows each dip down
 }
 
 // cheapPoint is the cost up to which thousands of points go unnoticed.
@@ -43,9 +45,9 @@ const cheapPoint = 2000
 // thorough where that is over in a blink, else a few hundred points in all.
 func effortFor(cost float64) effort {
 	if cost <= cheapPoint {
-		return effort{members: 20, generations: 100, finest: 1e-8}
+		return effort{members: 20, generations: 100, finest: 1e-8, dips: 8, deepen: true}
 	}
-	return effort{members: 8, generations: 24, finest: 1e-4}
+	return effort{members: 8, generations: 24, finest: 1e-4, dips: 3}
 }
 
 // A search breeds places towards the lowest error.

@@ -3,6 +3,8 @@ package landscape
 import (
 	"context"
 	"math"
+	"slices"
+	"sort"
 
 	"github.com/netbreed/netbreed/engine/compute"
 )
@@ -115,6 +117,28 @@ func (v *survey) probe(ctx context.Context, places []place) ([]float64, error) {
 		return nil, err
 	}
 	return total(sums), nil
+}
+
+// dips returns the places of the n lowest cells that have no lower neighbour, lowest first.
+func (v *survey) dips(cells []float64, n int) []place {
+	var lowest []int
+	width := len(v.xs)
+	for k, e := range cells {
+		if math.IsNaN(e) || len(lowest) == n && e >= cells[lowest[n-1]] {
+			continue
+		}
+		i, j := k%width, k/width
+		if i > 0 && cells[k-1] < e || i < width-1 && cells[k+1] < e || j > 0 && cells[k-width] < e || j < len(v.ys)-1 && cells[k+width] < e {
+			continue
+		}
+		rank := sort.Search(len(lowest), func(r int) bool { return cells[lowest[r]] > e })
+		lowest = slices.Insert(lowest, rank, k)[:min(len(lowest)+1, n)]
+	}
+	places := make([]place, len(lowest))
+	for r, k := range lowest {
+		places[r] = place{v.xs[k%width], v.ys[k/width]}
+	}
+	return places
 }
 
 // total adds all parts to the first and returns it, with NaN for what is not finite.
