@@ -51,8 +51,8 @@ func New(k *kernel.Set, origin, alongX, alongY *nn.Network, rows int, load func(
 	s := &Surface{program: compile(origin, alongX, alongY), kernels: k, load: load, rows: rows}
 	// An odd number of the kernels' widest tiles spreads a column over the cache's sets.
 	const tile, fewest, most = 4 * kernel.Lanes, 3, 15
-	moving := s.units[onX] + s.units[onY] + s.units[onXY]
-	s.columns = min(tile*min(max(nearCache/(4*tile*max(moving, 1))|1, fewest), most), kernel.Pad(rows))
+	touched := s.units[fixed] + s.units[onX] + s.units[onY] + s.units[onXY]
+	s.columns = min(tile*min(max(nearCache/(4*tile*touched)|1, fewest), most), kernel.Pad(rows))
 	s.chunks = (rows + s.columns - 1) / s.columns
 	s.cache = make([]atomic.Pointer[chunk], min(s.chunks, MaxCache/(4*s.columns*s.units[fixed])))
 	for i := range stages {
