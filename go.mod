@@ -107,3 +107,5 @@ require (
 )
 
 tool github.com/swaggo/swag/cmd/swag
+
+ignore ./node_modules
