@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	descentSteps = 32
+	descentSteps = 24
 	// longestStride and probeDistance are shares of the ranges.
 	longestStride = 1.0 / 16
 	probeDistance = 1.0 / 2048

@@ -47,7 +47,7 @@ func effortFor(cost float64) effort {
 	if cost <= cheapPoint {
 		return effort{members: 20, generations: 100, finest: 1e-8, dips: 8, deepen: true}
 	}
-	return effort{members: 8, generations: 24, finest: 1e-4, dips: 3}
+	return effort{members: 6, generations: 16, finest: 1e-3, dips: 2}
 }
 
 // A search breeds places towards the lowest error.

@@ -51,8 +51,8 @@ func New(k *kernel.Set, origin, alongX, alongY *nn.Network, rows int, load func(
 	s := &Surface{program: compile(origin, alongX, alongY), kernels: k, load: load, rows: rows}
 	// An odd number of the kernels' widest tiles spreads a column over the cache's sets.
 	const tile, fewest, most = 4 * kernel.Lanes, 3, 15
-	touched := s.units[fixed] + s.units[onX] + s.units[onY] + s.units[onXY]
-	s.columns = min(tile*min(max(nearCache/(4*tile*touched)|1, fewest), most), kernel.Pad(rows))
+	moving := s.units[onX] + s.units[onY] + s.units[onXY]
+	s.columns = min(tile*min(max(nearCache/(4*tile*max(moving, 1))|1, fewest), most), kernel.Pad(rows))
 	s.chunks = (rows + s.columns - 1) / s.columns
 	s.cache = make([]atomic.Pointer[chunk], min(s.chunks, MaxCache/(4*s.columns*s.units[fixed])))
 	for i := range stages {
@@ -64,6 +64,12 @@ func New(k *kernel.Set, origin, alongX, alongY *nn.Network, rows int, load func(
 
 // Parts returns how many parts the rows are divided into.
 func (s *Surface) Parts() int { return min(s.chunks, maxParts) }
+
+// firstChunk returns where a part starts. The longer parts come first, so that
+// workers who take parts in order finish together.
+func (s *Surface) firstChunk(part int) int {
+	return part*(s.chunks/s.Parts()) + min(part, s.chunks%s.Parts())
+}
 
 // Widest returns the most values of x that [Surface.Grid] works well with.
 func (s *Surface) Widest() int {
@@ -135,7 +141,7 @@ func (s *Surface) eachChunk(ctx context.Context, part int, sums []float64, add f
 	w.arena.Reset()
 	w.frames = w.own
 	clear(sums)
-	for i := part * s.chunks / s.Parts(); i < (part+1)*s.chunks/s.Parts(); i++ {
+	for i := s.firstChunk(part); i < s.firstChunk(part+1); i++ {
 		if err := add(w, w.open(i)); err != nil {
 			return err
 		}
