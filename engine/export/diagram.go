@@ -149,7 +149,7 @@ func caption(l *nn.Layer) string {
 
 // keepHeaviest keeps, in their order, the nodes on which readers put the most weight.
 func (t *tier) keepHeaviest(room int, readers ...*nn.Layer) {
-	if len(t.nodes) <= room {
+	if len(t.nodes) <= room+1 { // "+1 more" would take a node's place
 		return
 	}
 	weight := make(map[int]float64, len(t.nodes))

@@ -15,7 +15,7 @@ func writeDot(w io.Writer, m *model.Model) {
 	}
 	d := newDiagram(m, room, experts)
 	fmt.Fprint(w, `digraph network {
-	graph [rankdir=LR, splines=line, ranksep=1.4, nodesep=0.15, fontname=Helvetica, color="#c9d1d9", style=rounded];
+	graph [rankdir=LR, splines=line, outputorder=edgesfirst, ranksep=1.4, nodesep=0.15, fontname=Helvetica, color="#c9d1d9", style=rounded];
 	node [shape=box, style="rounded,filled", color="#57606a", fillcolor=white, fontname=Helvetica, fontsize=11, height=0.3];
 	edge [arrowhead=none, fontname=Helvetica, fontsize=10, tailport=e, headport=w];
 `)

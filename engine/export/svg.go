@@ -12,8 +12,8 @@ import (
 
 const svgStyle = `text{font:13px system-ui,-apple-system,"Segoe UI",Helvetica,Arial,sans-serif;fill:#1f2328;dominant-baseline:central}
 .title{font-size:17px;font-weight:600}.note{font-size:12px;fill:#59636e}.band{font-size:12px;font-weight:600;fill:#59636e}
-.figure{font-size:11px}.weight{font-size:11px;paint-order:stroke;stroke:#fff;stroke-width:4px;stroke-linejoin:round}
-path{fill:none;stroke-linecap:round}.join{stroke:#8c959f;stroke-width:1.5}.off{stroke-dasharray:3 4}
+.figure{font-size:11px}
+path{fill:none;stroke-linecap:round}.join{stroke:#8c959f;stroke-width:1.5}.gather{stroke:#b7bfc7}.off{stroke-dasharray:3 4}
 circle{fill:#fff;stroke:#424a53;stroke-width:1.5}.named{fill:#dde7f0}circle.off{stroke:#8c959f}`
 
 func writeSVG(w io.Writer, m *model.Model) {
@@ -55,6 +55,16 @@ func text(w io.Writer, at point, class, anchor, words string) {
 	fmt.Fprintf(w, `<text x="%.1f" y="%.1f" class="%s" text-anchor="%s">%s</text>`+"\n", at.x, at.y, class, anchor, html.EscapeString(words))
 }
 
+// figure prints v in the few characters that fit in a node.
+func figure(v float32) string {
+	if size := math.Abs(float64(v)); size < 10 {
+		return fmt.Sprintf("%.2f", v)
+	} else if size >= 1000 {
+		return fmt.Sprintf("%.0e", v)
+	}
+	return fmt.Sprintf("%.3g", v)
+}
+
 // curve returns a path that leaves a and reaches b level.
 func curve(a, b point) string {
 	return fmt.Sprintf("M%.1f %.1fC%.1f %.1[2]f %.1[3]f %.1[5]f %.1[4]f %.1[5]f", a.x, a.y, (a.x+b.x)/2, b.x, b.y)
@@ -67,11 +77,11 @@ func along(a, b point, t float64) point {
 
 func (l *layout) drawEdges(w io.Writer, t *tier) {
 	// The more lines there are, the further the weak ones fade.
-	faintest := min(max(8/float64(len(t.edges)), 0.05), 0.6)
+	space := min(math.Sqrt(16/float64(len(t.edges)*len(l.bands))), 1)
 	for _, e := range t.edges {
-		emphasis := math.Pow(e.strength, 2-faintest)
+		emphasis := math.Pow(e.strength, 3-2*space)
 		fmt.Fprintf(w, `<path d="%s" stroke="%s" stroke-width="%.2f" opacity="%.2f"><title>%.4g</title></path>`+"\n",
-			curve(l.node(t.from, e.from), l.node(t, e.to)), e.colour(), 0.5+faintest+2*emphasis, faintest+(0.9-faintest)*emphasis, e.weight)
+			curve(l.node(t.from, e.from), l.node(t, e.to)), e.colour(), 0.5+0.5*space+(0.8+1.4*space)*emphasis, 0.45*space+0.55*emphasis, e.weight)
 	}
 	if !l.small() {
 		return
@@ -81,7 +91,9 @@ func (l *layout) drawEdges(w io.Writer, t *tier) {
 		if len(t.from.nodes) > len(t.nodes) {
 			share = 0.3
 		}
-		text(w, along(l.node(t.from, e.from), l.node(t, e.to), share), "weight", "middle", fmt.Sprintf("%.3g", e.weight))
+		at := along(l.node(t.from, e.from), l.node(t, e.to), share)
+		fmt.Fprintf(w, `<rect x="%.1f" y="%.1f" width="40" height="15" rx="7" fill="#fff" stroke="%s" stroke-width=".6"/>`+"\n", at.x-20, at.y-7.5, e.colour())
+		text(w, at, "figure", "middle", figure(e.weight))
 	}
 }
 
@@ -100,7 +112,7 @@ func (l *layout) drawNodes(w io.Writer, t *tier) {
 		}
 		fmt.Fprintf(w, `<circle cx="%.1f" cy="%.1f" r="%g" class="%s"><title>%s</title></circle>`+"\n", at.x, at.y, radius, class, html.EscapeString(tip))
 		if l.small() && n.function != "" && !n.inactive {
-			text(w, at, "figure", "middle", fmt.Sprintf("%.2g", n.bias))
+			text(w, at, "figure", "middle", figure(n.bias))
 		}
 		if t == l.inputs {
 			text(w, point{at.x - radius - 8, at.y}, "", "end", shortened(n.label))
@@ -125,7 +137,12 @@ func (l *layout) drawMixture(w io.Writer) {
 			name += fmt.Sprintf(" (+%d more)", l.moreExperts)
 		}
 		text(w, point{b.x + b.width - 12, b.y + 15}, "band", "end", name)
-		fmt.Fprintf(w, `<path d="%s" class="%s"/>`+"\n", curve(point{b.x + b.width, b.y + b.height/2}, l.sum), class)
+		last := l.bands[i].tiers[len(l.bands[i].tiers)-1]
+		exit := point{b.x + b.width, l.middles[last].y}
+		for j := range last.nodes {
+			fmt.Fprintf(w, `<path d="%s" class="gather"/>`+"\n", curve(l.node(last, j), exit))
+		}
+		fmt.Fprintf(w, `<path d="%s" class="%s"/>`+"\n", curve(exit, l.sum), class)
 	}
 	for i := range l.outputs.nodes {
 		fmt.Fprintf(w, `<path d="%s" class="join"/>`+"\n", curve(l.sum, l.node(l.outputs, i)))

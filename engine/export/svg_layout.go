@@ -34,7 +34,7 @@ type layout struct {
 func newLayout(d *diagram) *layout {
 	l := &layout{diagram: d, radius: plainRadius, pitch: 28, middles: map[*tier]point{}}
 	if d.small() {
-		l.radius, l.pitch = 18, 76
+		l.radius, l.pitch = 20, 80
 	}
 	var depth int
 	var heights []float64

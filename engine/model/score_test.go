@@ -1,0 +1,59 @@
+package model_test
+
+import (
+	"math"
+	"reflect"
+	"testing"
+
+	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/internal/modeltest"
+	"github.com/netbreed/netbreed/engine/kernel"
+)
+
+func TestScoreOfClasses(t *testing.T) {
+	odds := 10 + float32(math.Log(3)) // large with probability 3/4
+	table := modeltest.Table(
+		column("size", []float32{odds, odds, odds, odds}),
+		column("colour", []float32{0, 0, 0, 0}, "green"),
+		column("truth", []float32{0, 1, 2, modeltest.Missing()}, "large", "small", "unheard of"))
+	s, err := parse(t, sizer).Evaluate(t.Context(), compute.New(kernel.Best(), 1), table, "truth")
+	if err != nil {
+		t.Fatal(err)
+	}
+	brier := (2.0/16 + 18.0/16 + (10.0/16 + 1)) / 3
+	logLoss := -(math.Log(0.75) + math.Log(0.25) + math.Log(1e-15)) / 3
+	if s.Rows != 3 || !near(s.Error, brier) || !near(*s.ErrorRate, 2.0/3) || !near(*s.LogLoss, logLoss) ||
+		!reflect.DeepEqual(s.Confusion, [][]int{{0, 1}, {0, 1}}) || s.RMSE != nil {
+		t.Errorf("got %+v", s)
+	}
+}
+
+func TestScoreOfNumbersOnAnyNumberOfSlots(t *testing.T) {
+	const rows = 20_000
+	x := modeltest.Column("x", rows, func(i int) float32 { return float32(i / 100) })
+	y := modeltest.Column("y", rows, func(i int) float32 { return 100 + 2*x.Values[i] + float32(i%2*60-30) })
+	m, table := parse(t, doubler), modeltest.Table(x, y)
+	s, err := m.Evaluate(t.Context(), compute.New(kernel.Best(), 1), table)
+	if err != nil {
+		t.Fatal(err)
+	}
+	variance := 4*(200*200-1)/12.0 + 900
+	if !near(s.Error, 225) || !near(*s.RMSE, 30) || !near(*s.TSS, 900*rows) || !near(*s.R2, 1-900/variance) || s.ErrorRate != nil {
+		t.Errorf("got %+v", s)
+	}
+	if again, _ := m.Evaluate(t.Context(), compute.New(kernel.Best(), 3), table); !reflect.DeepEqual(again, s) {
+		t.Errorf("three slots give %+v, one %+v", again, s)
+	}
+}
+
+func TestScoreOfPatternsIsTheTSS(t *testing.T) {
+	m := parse(t, `{"layers":[{"activation":"step","weights":[[1,1]],"biases":[-0.5]}]}`)
+	for gate, wrong := range map[string]float64{"or": 0, "xor": 1, "and": 2} {
+		patterns, _ := dataset.Gate(gate)
+		s, err := m.ScorePatterns(t.Context(), compute.New(kernel.Best(), 1), patterns)
+		if err != nil || s.Error != wrong || *s.TSS != wrong || *s.ErrorRate != wrong/4 {
+			t.Errorf("%s: got %+v, %v", gate, s, err)
+		}
+	}
+}
