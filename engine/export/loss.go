@@ -15,8 +15,11 @@ import (
 	"github.com/netbreed/netbreed/engine/random"
 )
 
-// lossRows bounds the rows on which the loss is measured.
-const lossRows = 2000
+// lossRows returns the most rows on which the loss is measured: fewer for a huge network.
+func lossRows(m *model.Model) int {
+	const rows, values, multiplications = 2000, 1 << 22, 1 << 32
+	return max(min(rows, values/(m.RawInputs()+m.Network.Outputs()), multiplications/m.Network.Size()), 1)
+}
 
 // roundingLoss says how far m's answers move when its weights are rounded to int8.
 func roundingLoss(m *model.Model, sample *dataset.Table) ([]string, error) {
@@ -25,7 +28,7 @@ func roundingLoss(m *model.Model, sample *dataset.Table) ([]string, error) {
 	rows := "made-up rows, spread like the inputs"
 	hasRows := m.Tabular() && sample != nil && sample.Rows > 0 && dataset.NewEncoder(m.Inputs).Bind(sample) == nil
 	if hasRows {
-		sample, rows = thinned(sample), "rows of the table"
+		sample, rows = thinned(sample, lossRows(m)), "rows of the table"
 		predict = func(p *model.Predictor) (*model.Prediction, error) { return p.Predict(ctx, sample) }
 	}
 	before, errBefore := predict(model.NewPredictor(machine.Kernels, m))
@@ -78,16 +81,16 @@ func compare(m *model.Model, before, after *model.Prediction) []string {
 	return append(lines, fmt.Sprintf("\tthe class changes in %s (%.2f%%)", count(changed, "row"), 100*float64(changed)/float64(before.Rows)))
 }
 
-// thinned returns at most lossRows of t, evenly spaced.
-func thinned(t *dataset.Table) *dataset.Table {
-	if t.Rows <= lossRows {
+// thinned returns at most so many rows of t, evenly spaced.
+func thinned(t *dataset.Table, rows int) *dataset.Table {
+	if t.Rows <= rows {
 		return t
 	}
-	thin := &dataset.Table{Columns: slices.Clone(t.Columns), Rows: lossRows}
+	thin := &dataset.Table{Columns: slices.Clone(t.Columns), Rows: rows}
 	for j, column := range t.Columns {
-		values := make([]float32, min(len(column.Values), lossRows))
+		values := make([]float32, min(len(column.Values), rows))
 		for i := range values {
-			values[i] = column.Values[i*t.Rows/lossRows]
+			values[i] = column.Values[i*t.Rows/rows]
 		}
 		thin.Columns[j].Values = values
 	}
@@ -96,9 +99,8 @@ func thinned(t *dataset.Table) *dataset.Table {
 
 // madeUpRows returns raw rows that lie where m's encoding expects them; patterns lie within ±1.
 func madeUpRows(m *model.Model) [][]float32 {
-	const mostCells = 1 << 22
 	rng := random.New(0)
-	rows := make([][]float32, min(lossRows, max(mostCells/m.RawInputs(), 1)))
+	rows := make([][]float32, lossRows(m))
 	for i := range rows {
 		rows[i] = make([]float32, m.RawInputs())
 		for j := range rows[i] {
