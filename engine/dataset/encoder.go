@@ -91,7 +91,7 @@ func (c *Column) as(want Type, rows int) (*Column, error) {
 	case c.Missing == rows:
 		return &Column{Name: c.Name, Type: want, Holds: want, Missing: rows, Values: slices.Repeat([]float32{gap()}, rows)}, nil
 	case want == Category:
-		return Categorised(c)
+		return c.AsCategory()
 	}
 	return nil, fmt.Errorf("column %q has type %s, but the network needs a %s; upload the table with type=%s:%s",
 		c.Name, c.Type, want, c.Name, want)

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/nn"
@@ -80,10 +79,10 @@ func (m *Model) validateEncoding() error {
 		if err := in.Validate(); err != nil {
 			return fmt.Errorf("inputs[%d].%w", i, err)
 		}
-		if names[strings.ToLower(in.Name)] {
+		if names[in.Name] {
 			return fmt.Errorf("inputs[%d].name %q is there twice; list each column once", i, in.Name)
 		}
-		names[strings.ToLower(in.Name)] = true
+		names[in.Name] = true
 	}
 	for i, o := range m.Outputs {
 		if err := o.Validate(); err != nil {

@@ -130,7 +130,7 @@ func TestImportNamesTheFault(t *testing.T) {
 		{`"index":1`, `"index":0`, "already has a feature"},
 		{`,{"kind":"equals","index":1}`, ``, "list 2 features"},
 		{`"red"`, `"green"`, "inputs[1].categories"},
-		{`"colour"`, `"Size"`, "inputs[1].name"},
+		{`"colour"`, `"size"`, "inputs[1].name"},
 		{`"large"`, `"large","huge"`, "outputs need 3"},
 		{`,"classes":["small","large"]`, ``, "outputs[0].deviation"},
 		{`{"name":"kind","classes":["small","large"]}`, ``, "go together"},

@@ -46,7 +46,7 @@ func TestAssessFindsWhatTheoryPredicts(t *testing.T) {
 		"test error": {a.Test.Error, 0.2}, "baseline": {a.Baseline.Error, 1},
 		"a": {a.Importance[0].Increase, 2 * 0.64}, "b": {a.Importance[1].Increase, 2 * 0.16},
 	} {
-		if math.Abs(pair[0]/pair[1]-1) > 0.25 {
+		if math.Abs(pair[0]/pair[1]-1) > 0.3 { // three standard errors, on 300 rows
 			t.Errorf("%s is %g, want about %g", name, pair[0], pair[1])
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/netbreed/netbreed/engine/dataset"
 )
@@ -24,18 +23,30 @@ func (p *Problem) resolveInputs(o *Options) error {
 	}
 	p.barred = map[string]bool{}
 	for _, name := range slices.Concat(o.Ignore, o.Target, []string{o.Group}) {
-		p.barred[strings.ToLower(name)] = true
+		p.barred[name] = true
 	}
+	var unread []string
 	for i := range p.table.Columns {
-		if column := &p.table.Columns[i]; column.Type != dataset.Ignored && !p.barred[strings.ToLower(column.Name)] {
+		switch column := &p.table.Columns[i]; {
+		case p.barred[column.Name]:
+		case column.Type == dataset.Ignored:
+			unread = append(unread, fmt.Sprintf("%q (%s)", column.Name, column.Reason))
+		default:
 			p.columns = append(p.columns, column)
 		}
+	}
+	if len(unread) > 0 {
+		p.warnf("ignored on upload, and so left out: %s", listed(unread))
 	}
 	p.inputs = dataset.Fit(p.columns, dataset.Standard, p.Train)
 	if len(p.inputs) == 0 {
 		return errors.New("no column is left to predict from: all but the target are ignored, or the same in every training row")
 	}
+	p.warnOfLostDetail()
+	return nil
+}
 
+func (p *Problem) warnOfLostDetail() {
 	var constant, crowded []string
 	fitted := p.inputs
 	for _, column := range p.columns {
@@ -54,13 +65,12 @@ func (p *Problem) resolveInputs(o *Options) error {
 	if len(crowded) > 0 {
 		p.warnf("only the %d commonest categories are told apart in %s", dataset.MaxLevels, quoted(crowded))
 	}
-	return nil
 }
 
 // admitInputs reports whether inputs that were fitted elsewhere may read p's table.
 func (p *Problem) admitInputs(inputs []dataset.Input) error {
 	for _, in := range inputs {
-		if p.barred[strings.ToLower(in.Name)] {
+		if column, err := p.table.Column(in.Name); err == nil && p.barred[column.Name] {
 			return fmt.Errorf("the network reads column %q, so data cannot name it in target, ignore or group", in.Name)
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/netbreed/netbreed/engine/compute"
@@ -39,7 +38,7 @@ type Problem struct {
 	table    *dataset.Table
 	columns  []*dataset.Column // those that may be inputs
 	inputs   []dataset.Input   // the same, fitted on Train
-	barred   map[string]bool   // the columns that may not, in lower case
+	barred   map[string]bool   // the names of those that the options rule out
 	targets  *dataset.Targets
 	splitter dataset.Splitter
 	patterns dataset.Patterns
@@ -206,15 +205,19 @@ func (p *Problem) column(field, name string) (*dataset.Column, error) {
 	return column, nil
 }
 
-// quoted lists the first few names, for a message.
-func quoted(names []string) string {
+// listed joins the first few items, for a message.
+func listed(items []string) string {
 	const most = 8
-	var list []string
-	for _, name := range names[:min(len(names), most)] {
-		list = append(list, strconv.Quote(name))
+	if len(items) > most {
+		return fmt.Sprint(strings.Join(items[:most], ", "), " and ", len(items)-most, " more")
 	}
-	if len(names) > most {
-		list = append(list, fmt.Sprint("and ", len(names)-most, " more"))
+	return strings.Join(items, ", ")
+}
+
+func quoted(names []string) string {
+	items := make([]string, len(names))
+	for i, name := range names {
+		items[i] = fmt.Sprintf("%.80q", name)
 	}
-	return strings.Join(list, ", ")
+	return listed(items)
 }

@@ -85,7 +85,7 @@ func TestAssumptionsAreSaid(t *testing.T) {
 		`{"target":"stars"}`:          "taken as classes",
 		`{"target":"sales"}`:          `in order of "day"`,
 		`{"target":"kind"}`:           "missing=NA",
-		`{"target":"kind","time":""}`: `constant in the training rows, and so left out: "rate"`,
+		`{"target":"kind","time":""}`: `left out: "rate"`,
 	} {
 		if p := pose(t, shops(t), data); !mentions(p.Warnings, want) {
 			t.Errorf("%s: %q lack %q", data, p.Warnings, want)
@@ -185,6 +185,20 @@ func TestHeldOutRowsShapeNoEncoding(t *testing.T) {
 	}
 	if !reflect.DeepEqual(describe(1), describe(1e6)) {
 		t.Error("a test row changed the encoding")
+	}
+}
+
+func TestAColumnThatOnlyVariesInTestRowsIsLeftOut(t *testing.T) {
+	p := pose(t, table(t, "t,late,y", 100, func(i int) string { return fmt.Sprint(float64(i)/2, ",", i/90, ",", i%3) }), `{"target":"y","time":"t"}`)
+	if !mentions(p.Warnings, `constant in the training rows, and so left out: "late"`) || p.InputWidth(dataset.Bins4) != 5 {
+		t.Errorf("%d inputs; %q", p.InputWidth(dataset.Bins4), p.Warnings)
+	}
+}
+
+func TestColumnsThatDifferInCaseStayApart(t *testing.T) {
+	p := pose(t, table(t, "y,Y", 20, func(i int) string { return fmt.Sprint(i%3, ",", i%2) }), `{"target":"Y"}`)
+	if inputs := p.Fit(dataset.Robust, p.Train); len(inputs) != 1 || inputs[0].Name != "y" || p.Classes() != 2 {
+		t.Errorf("%+v predict %+v", inputs, p.Outputs)
 	}
 }
 

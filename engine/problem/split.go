@@ -112,7 +112,7 @@ func (p *Problem) splitByGroup(o *Options) error {
 	if slices.Contains(o.Target, column.Name) {
 		return fmt.Errorf("data.group %q is the target; name the column that says which rows belong together", column.Name)
 	}
-	groups, err := dataset.Categorised(column)
+	groups, err := column.AsCategory()
 	if err != nil {
 		return fmt.Errorf("data.group: %w", err)
 	}

@@ -110,7 +110,7 @@ func (p *Problem) takeAsClasses(target *dataset.Column, targets int) error {
 	if targets > 1 {
 		return errors.New("data.target may list several columns only for regression; run one job for each column of classes")
 	}
-	classes, err := dataset.Categorised(target)
+	classes, err := target.AsCategory()
 	if err != nil {
 		return fmt.Errorf("data.target: %w", err)
 	}
@@ -157,7 +157,7 @@ func (p *Problem) adoptOutputs(m *model.Model) ([]dataset.Output, error) {
 	}
 	outputs := slices.Clone(m.Outputs)
 	for i := range outputs {
-		at := slices.IndexFunc(p.Outputs, func(o dataset.Output) bool { return strings.EqualFold(o.Name, outputs[i].Name) })
+		at := slices.IndexFunc(p.Outputs, func(o dataset.Output) bool { return o.Name == outputs[i].Name })
 		if at >= 0 && at != i {
 			return nil, fmt.Errorf("the network predicts %q as target %d; list data.target in the order of its outputs", outputs[i].Name, i+1)
 		}
