@@ -63,7 +63,7 @@ func New(m *compute.Machine, p *problem.Problem, c Config) (*Run, error) {
 	surface, r.grid.Expression = subject.surface(m.Kernels)
 	r.survey = newSurvey(m, surface, r.grid.X, r.grid.Y)
 
-	r.search = search{axes: len(o.axes()), effort: effortFor(r.survey.pointCost), probe: r.survey.probe, seed: random.Derive(c.Seed, searchStream)}
+	r.search = search{axes: len(o.axes()), effort: r.survey.effort, probe: r.survey.probe, seed: random.Derive(c.Seed, searchStream)}
 	for i, a := range o.axes() {
 		r.search.box.low[i], r.search.box.high[i], r.start[i] = a.Range[0], a.Range[1], o.DescentFrom[i]
 	}
@@ -119,7 +119,8 @@ func (r *Run) descend(ctx context.Context) (cost float64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	r.state.Descent, r.state.Leads = path, append(leads, end(r.start, path))
+	leads = append(leads, end(r.start, path))
+	r.state.Descent, r.state.Leads = path, leads
 	return descentSteps * float64(1+2*s.axes) * r.survey.pointCost, nil
 }
 

@@ -38,17 +38,12 @@ type effort struct {
 	deepen      bool    // whether gradient descent first follows each dip down
 }
 
-// cheapPoint is the cost up to which thousands of points go unnoticed.
-const cheapPoint = 2000
-
-// effortFor returns the effort that suits points of a cost in nanoseconds:
-// thorough where that is over in a blink, else a few hundred points in all.
-func effortFor(cost float64) effort {
-	if cost <= cheapPoint {
-		return effort{members: 20, generations: 100, finest: 1e-8, dips: 8, deepen: true}
-	}
-	return effort{members: 6, generations: 16, finest: 1e-3, dips: 2}
-}
+var (
+	// thorough suits a formula, which is cheap, has sixteen digits and may be rugged.
+	thorough = effort{members: 20, generations: 100, finest: 1e-8, dips: 8, deepen: true}
+	// frugal suits a network on many rows. Its two hundred points reach the digits that float32 has.
+	frugal = effort{members: 6, generations: 16, finest: 1e-3, dips: 2}
+)
 
 // A search breeds places towards the lowest error.
 type search struct {

@@ -24,6 +24,7 @@ type surfaceSize struct {
 	cellCost  float64 // of one point of a grid
 	pointCost float64 // of one point by itself
 	widest    int     // the most values of x that a tile of a surface should have
+	effort    effort
 }
 
 // A formulaSurface is the surface of a typed expression or a closed form. Its
@@ -31,8 +32,8 @@ type surfaceSize struct {
 type formulaSurface struct{ program *formula.Program }
 
 func (s formulaSurface) size() surfaceSize {
-	n := float64(s.program.Len())
-	return surfaceSize{parts: 1, cellCost: 2 * n, pointCost: 4 * n, widest: maxSide}
+	cost := 1 + s.program.Cost()
+	return surfaceSize{parts: 1, cellCost: cost, pointCost: 2 * cost, widest: maxSide, effort: thorough}
 }
 
 func (s formulaSurface) grid(_ context.Context, _ int, xs, ys, sums []float64) error {
@@ -54,7 +55,7 @@ type networkSurface struct {
 }
 
 func (s networkSurface) size() surfaceSize {
-	return surfaceSize{parts: s.Parts(), cellCost: s.CellCost(), pointCost: s.PointCost(), widest: s.Widest()}
+	return surfaceSize{parts: s.Parts(), cellCost: s.CellCost(), pointCost: s.PointCost(), widest: s.Widest(), effort: frugal}
 }
 
 func (s networkSurface) grid(ctx context.Context, part int, xs, ys, sums []float64) error {

@@ -19,6 +19,8 @@ const (
 	wavePieces = 64
 	// pieceCost is the cost above which a tile is made smaller.
 	pieceCost = 50e6
+	// cheapPoint is the cost up to which lone points are not worth sharing out.
+	cheapPoint = 2000
 )
 
 // A survey shares the work on a surface out among a machine's slots. How it

@@ -17,29 +17,31 @@ type writer struct{ *bufio.Writer }
 
 func newWriter(w io.Writer) writer { return writer{bufio.NewWriterSize(w, 64<<10)} }
 
+func (w writer) text(s string) { _, _ = w.WriteString(s) }
+
 // number writes v, or undefined in place of NaN.
 func (w writer) number(v float64, undefined string) {
 	if math.IsNaN(v) {
-		w.WriteString(undefined)
+		w.text(undefined)
 		return
 	}
-	w.Write(strconv.AppendFloat(w.AvailableBuffer(), v, 'g', -1, 64))
+	_, _ = w.Write(strconv.AppendFloat(w.AvailableBuffer(), v, 'g', -1, 64))
 }
 
 // join writes values with separator between them.
-func (w writer) join(values []float64, separator byte, undefined string) {
+func (w writer) join(values []float64, separator, undefined string) {
 	for i, v := range values {
 		if i > 0 {
-			w.WriteByte(separator)
+			w.text(separator)
 		}
 		w.number(v, undefined)
 	}
 }
 
 func (w writer) jsonList(before string, values []float64) {
-	w.WriteString(before + "[")
-	w.join(values, ',', "null")
-	w.WriteByte(']')
+	w.text(before + "[")
+	w.join(values, ",", "null")
+	w.text("]")
 }
 
 // WriteJSON writes the grid and its notes as one JSON object.
@@ -59,7 +61,7 @@ func (g *Grid) WriteJSON(to io.Writer) error {
 			w.jsonList(before, row)
 			before = ","
 		}
-		w.WriteByte(']')
+		w.text("]")
 	}
 	fmt.Fprintf(w, ",%s\n", notes[1:])
 	return w.Flush()
@@ -70,16 +72,16 @@ func (g *Grid) WriteJSON(to io.Writer) error {
 func (g *Grid) WriteCSV(to io.Writer) error {
 	w := newWriter(to)
 	if g.Curve() {
-		w.WriteString("x,error\n")
+		w.text("x,error\n")
 	} else {
-		w.WriteString("x,y,error\n")
+		w.text("x,y,error\n")
 	}
-	g.writePoints(w, ',', "", "")
+	g.writePoints(w, ",", "", "")
 	return w.Flush()
 }
 
 // writePoints writes a line for each point, and afterRow after each value of y.
-func (g *Grid) writePoints(w writer, separator byte, undefined, afterRow string) {
+func (g *Grid) writePoints(w writer, separator, undefined, afterRow string) {
 	for j := range max(len(g.Y), 1) {
 		for i, x := range g.X {
 			if g.Curve() {
@@ -87,9 +89,9 @@ func (g *Grid) writePoints(w writer, separator byte, undefined, afterRow string)
 			} else {
 				w.join([]float64{x, g.Y[j], g.At(i, j)}, separator, undefined)
 			}
-			w.WriteByte('\n')
+			w.text("\n")
 		}
-		w.WriteString(afterRow)
+		w.text(afterRow)
 	}
 }
 
@@ -97,7 +99,7 @@ func (g *Grid) writePoints(w writer, separator byte, undefined, afterRow string)
 // on whichever terminal is set. It defines the closed form, if any, as f.
 func (g *Grid) WriteGnuplot(to io.Writer) error {
 	w := newWriter(to)
-	w.WriteString("# An error landscape. Draw it with: gnuplot -persist FILE\n")
+	w.text("# An error landscape. Draw it with: gnuplot -persist FILE\n")
 	plot, variables, style, errorAxis := "splot", "x,y", "pm3d", "z"
 	if g.Curve() {
 		plot, variables, style, errorAxis = "plot", "x", "lines linewidth 2", "y"
@@ -108,13 +110,13 @@ func (g *Grid) WriteGnuplot(to io.Writer) error {
 	fmt.Fprintf(w, "set xlabel %s noenhanced\n", quote(g.XLabel))
 	if !g.Curve() {
 		fmt.Fprintf(w, "set ylabel %s noenhanced\n", quote(g.YLabel))
-		w.WriteString("set palette defined (0 '#440154', 1 '#3b528b', 2 '#21918c', 3 '#5ec962', 4 '#fde725')\n")
+		w.text("set palette defined (0 '#440154', 1 '#3b528b', 2 '#21918c', 3 '#5ec962', 4 '#fde725')\n")
 	}
 	fmt.Fprintf(w, "set %slabel 'error' rotate by 90\n", errorAxis)
 
-	w.WriteString("$grid << END\n")
-	g.writePoints(w, ' ', "NaN", "\n")
-	w.WriteString("END\n")
+	w.text("$grid << END\n")
+	g.writePoints(w, " ", "NaN", "\n")
+	w.text("END\n")
 	parts := []string{"$grid with " + style + " notitle"}
 	path := func(name, title, style string, points ...Point) {
 		if len(points) == 0 {
@@ -128,7 +130,7 @@ func (g *Grid) WriteGnuplot(to io.Writer) error {
 				fmt.Fprintln(w, p.X, p.Y, p.Error)
 			}
 		}
-		w.WriteString("END\n")
+		w.text("END\n")
 		parts = append(parts, fmt.Sprintf("$%s with %s title '%s'", name, style, title))
 	}
 	path("descent", "gradient descent", "linespoints pointtype 7 pointsize 0.5 linecolor '#56b4e9'", g.Descent...)

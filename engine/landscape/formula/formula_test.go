@@ -93,7 +93,7 @@ func TestGridSharesWorkWithoutChangingValues(t *testing.T) {
 	}
 	for text, f := range map[string]func(x, y float64) float64{
 		"sin(x)*exp(y) + (x+y)^3 + sin(x) + 2^3": func(x, y float64) float64 {
-			return math.Sin(x)*math.Exp(y) + math.Pow(x+y, 3) + math.Sin(x) + 8
+			return math.Sin(x)*math.Exp(y) + (x+y)*(x+y)*(x+y) + math.Sin(x) + 8
 		},
 		"x": func(x, _ float64) float64 { return x },
 		"y": func(_, y float64) float64 { return y },

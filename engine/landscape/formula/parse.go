@@ -89,7 +89,7 @@ func convertBinary(n *ast.BinaryNode, depth int) (*Expr, error) {
 	op := symbol(n)
 	form, ok := operations[op]
 	if !ok {
-		return nil, fmt.Errorf("has the operator %s; use + - * / ^ **, comparisons, && || and ?:", op)
+		return nil, fmt.Errorf("has the operator %s; use + - * / ^ **, && ||, a ? b : c and comparisons", op)
 	}
 	if base, ok := n.Left.(*ast.IdentifierNode); ok && op == "^" && base.Value == "e" {
 		return convertAll("exp", depth, n.Right)

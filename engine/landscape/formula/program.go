@@ -7,6 +7,8 @@ const (
 	block = 128
 	// maxUnrolled is the highest whole power that is worked out by multiplying.
 	maxUnrolled = 64
+	// Rough nanoseconds for any step, and on top of that for a function or power.
+	arithmeticCost, functionCost = 1, 20
 )
 
 // A Program evaluates a formula. It works out each distinct part once, and a
@@ -15,6 +17,7 @@ const (
 type Program struct {
 	steps  []step // each fills the register of its own index
 	result int
+	cost   float64
 }
 
 // The first two steps stand for the variables.
@@ -31,6 +34,7 @@ type step struct {
 type compiler struct {
 	steps []step
 	known map[stepKey]int
+	cost  float64
 }
 
 type stepKey struct {
@@ -43,7 +47,7 @@ type stepKey struct {
 func Compile(e *Expr) *Program {
 	c := compiler{steps: []step{xStep: {onX: true}, yStep: {onY: true}}, known: map[stepKey]int{}}
 	result := c.compile(e)
-	return &Program{c.steps, result}
+	return &Program{c.steps, result, c.cost}
 }
 
 func (c *compiler) compile(e *Expr) int {
@@ -90,15 +94,16 @@ func (c *compiler) emit(op string, value float64, args ...int) int {
 	if !ok {
 		index = len(c.steps)
 		c.steps, c.known[key] = append(c.steps, s), index
+		c.cost += arithmeticCost
+		if operations[op].binds >= power {
+			c.cost += functionCost
+		}
 	}
 	return index
 }
 
-// Len returns the number of operations in the program.
-func (p *Program) Len() int { return len(p.steps) }
-
-// Memory returns the most bytes that one call of [Program.Grid] takes.
-func (p *Program) Memory() int64 { return int64(len(p.steps)) * block * 8 }
+// Cost reckons the nanoseconds that one point takes.
+func (p *Program) Cost() float64 { return p.cost }
 
 // At returns the value at one point. Where it is undefined, it is NaN or infinite.
 func (p *Program) At(x, y float64) float64 {
