@@ -45,23 +45,37 @@ func NewEncoder(inputs []Input) *Encoder {
 
 // Bind makes t the table to encode. Columns and categories match by name.
 func (e *Encoder) Bind(t *Table) error {
-	ahead := t.Columns
+	var index nameIndex
+	at := 0
 	for i := range e.sources {
 		s := &e.sources[i]
-		// Columns usually come in the order of the inputs, which makes one pass enough.
-		at := slices.IndexFunc(ahead, func(c Column) bool { return c.Name == s.Name })
-		var column *Column
-		var err error
-		if at >= 0 {
-			column, ahead = &ahead[at], ahead[at+1:]
-		} else if column, err = t.Column(s.Name); err != nil {
-			return err
+		// Columns usually come in the order of the inputs, and then no index is needed.
+		for index.names == nil && at < len(t.Columns) && t.Columns[at].Name != s.Name {
+			at++
 		}
-		if err := s.bind(column, t.Rows); err != nil {
+		if at == len(t.Columns) {
+			index = indexNames(t.names())
+		}
+		var err error
+		if index.names != nil {
+			at, err = index.find(s.Name)
+		}
+		if err == nil {
+			err = s.bind(&t.Columns[at], t.Rows)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (t *Table) names() []string {
+	names := make([]string, len(t.Columns))
+	for i := range t.Columns {
+		names[i] = t.Columns[i].Name
+	}
+	return names
 }
 
 func (s *source) bind(column *Column, rows int) error {

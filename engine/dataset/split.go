@@ -29,6 +29,7 @@ func (s Splitter) Hold(rng *rand.Rand, rows []int32, share float64) (kept, held 
 	if share == 0 {
 		return rows, nil
 	}
+	kept = make([]int32, 0, len(rows))
 	for i, part := range s.divide(rng, rows, []float64{1 - share, share}, true) {
 		if part == 0 {
 			kept = append(kept, rows[i])
@@ -50,7 +51,7 @@ func (s Splitter) Folds(rng *rand.Rand, rows []int32, k int) []Fold {
 	parts := s.divide(rng, rows, shares, false)
 	var folds []Fold
 	for validated := range int32(len(shares)) {
-		var fold Fold
+		fold := Fold{Train: make([]int32, 0, len(rows))}
 		for i, part := range parts {
 			if part == validated {
 				fold.Validation = append(fold.Validation, int32(i))
@@ -84,7 +85,7 @@ func (s Splitter) divide(rng *rand.Rand, rows []int32, shares []float64, anchore
 type unit struct{ size, stratum, part int32 }
 
 func (s Splitter) units(rows []int32) (unitOf []int32, units []unit) {
-	unitOf = make([]int32, len(rows))
+	unitOf, units = make([]int32, len(rows)), make([]unit, 0, len(rows))
 	groups := map[float32]int32{}
 	for i, row := range rows {
 		u := int32(len(units))

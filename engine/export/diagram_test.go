@@ -2,6 +2,7 @@ package export
 
 import (
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -21,7 +22,7 @@ func readSVG(t *testing.T, svg string) (words []string, elements map[string]int)
 	decoder, inside := xml.NewDecoder(strings.NewReader(svg)), ""
 	for {
 		token, err := decoder.Token()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return words, elements
 		} else if err != nil {
 			t.Fatal(err)

@@ -69,7 +69,14 @@ func (p *Problem) warnOfLostDetail() {
 
 // admitInputs reports whether inputs that were fitted elsewhere may read p's table.
 func (p *Problem) admitInputs(inputs []dataset.Input) error {
+	allowed := make(map[string]bool, len(p.columns))
+	for _, column := range p.columns {
+		allowed[column.Name] = true
+	}
 	for _, in := range inputs {
+		if allowed[in.Name] {
+			continue
+		}
 		if column, err := p.table.Column(in.Name); err == nil && p.barred[column.Name] {
 			return fmt.Errorf("the network reads column %q, so data cannot name it in target, ignore or group", in.Name)
 		}
