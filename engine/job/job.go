@@ -4,6 +4,7 @@ package job
 
 import (
 	"context"
+	"math"
 
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/problem"
@@ -148,3 +149,11 @@ const (
 	Cancelled   Reason = "cancelled"
 	Completed   Reason = "completed"
 )
+
+// Defined returns nil for an error that JSON cannot hold.
+func Defined(x float64) *float64 {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return nil
+	}
+	return &x
+}

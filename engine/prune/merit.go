@@ -42,7 +42,9 @@ func (p Pruner) rate(s nn.Stack, parameters int) graph {
 		for node := range read {
 			row := g.row(layer, node)
 			for input, w := range s[layer].Row(node) {
-				row[input] = float32(merit(node, input, w) / total)
+				if row[input] = -1; s[layer].Connected(node, input) {
+					row[input] = float32(merit(node, input, w) / total)
+				}
 			}
 		}
 	}

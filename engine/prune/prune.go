@@ -50,20 +50,18 @@ func (p Pruner) To(n *nn.Network, parameters int) *nn.Network {
 	return n
 }
 
-// Floor returns the most parameters that [Pruner.To] may have to leave in n.
-func (p Pruner) Floor(n *nn.Network) int {
+// Floor returns the most parameters that [Pruner.To] may have to leave in a
+// network of so many experts, hidden layers and outputs.
+func (p Pruner) Floor(experts, layers, outputs int) int {
 	const perNode = 3 // a bias, a way in and a way out
-	floor := 0
-	for _, expert := range n.Experts {
-		floor += expert.Outputs() + 1
-		for layer := range len(expert) - 1 {
-			floor += perNode * min(p.minNodes(layer), expert[layer].Nodes())
-		}
+	floor := outputs + 1
+	for layer := range layers {
+		floor += perNode * p.minNodes(layer)
 	}
-	if n.Gate != nil {
-		floor += n.Gate.Nodes() + 1
+	if experts == 1 {
+		return floor
 	}
-	return floor
+	return experts*floor + experts + 1
 }
 
 func (p Pruner) minNodes(layer int) int {
@@ -76,7 +74,7 @@ func (p Pruner) minNodes(layer int) int {
 // A graph is a stack with a merit for each connection.
 type graph struct {
 	stack nn.Stack
-	merit [][]float32 // [layer][node][input], from 0 to 1; +Inf for one that must stay
+	merit [][]float32 // [layer][node][input], from 0 to 1; -1 if absent, +Inf if it must stay
 	alive [][]bool    // [layer][node], as survivors left it
 }
 

@@ -39,7 +39,7 @@ func TestAnyNetworkComesOutValidSmallAndWideEnough(t *testing.T) {
 		if err := pruned.Validate(); err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
-		if most := max(limit, pruner.Floor(n)); pruned.Parameters() > most {
+		if most := max(limit, pruner.Floor(len(n.Experts), 3, outputs)); pruned.Parameters() > most {
 			t.Errorf("seed %d: %d parameters, want at most %d", seed, pruned.Parameters(), most)
 		}
 		for _, expert := range pruned.Experts {

@@ -1,0 +1,78 @@
+package breed
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/netbreed/netbreed/engine/job"
+)
+
+// The clock steers a run only through this file. Wherever it changes what the
+// run does, the run is stopped by its budget; otherwise it repeats exactly.
+
+// secondsLeft returns the time until ctx's deadline, less what the outcome takes.
+func (r *Run) secondsLeft(ctx context.Context) float64 {
+	deadline, timed := ctx.Deadline()
+	if !timed {
+		return math.Inf(1)
+	}
+	return time.Until(deadline).Seconds() - r.secondsForOutcome()
+}
+
+// secondsForOutcome allows for scoring the answer on every row, and storing the front.
+func (r *Run) secondsForOutcome() float64 {
+	if !r.validates || r.Population == nil {
+		return 0
+	}
+	g := r.Leader.Trial.Genome
+	g.Recipe.Epochs = 1
+	return 0.02 + 0.01*r.config.Seconds + r.pace()*r.cost(g, len(r.learnable)+len(r.problem.Test)+20_000)
+}
+
+// leaving returns a context that ends while there is still time for so much work.
+func (r *Run) leaving(ctx context.Context, work float64) (context.Context, context.CancelFunc) {
+	if _, timed := ctx.Deadline(); !timed || !r.validates {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, time.Duration((r.secondsLeft(ctx)-r.pace()*work)*float64(time.Second)))
+}
+
+// pace returns the seconds that a nominal one has taken so far, with a margin.
+func (r *Run) pace() float64 {
+	const margin = 1.1
+	if r.Spent.Work == 0 {
+		return margin
+	}
+	return margin * r.Clocked / r.Spent.Work
+}
+
+// refitCost returns the work of training the leader on all rows.
+func (r *Run) refitCost() float64 { return r.cost(r.Leader.Trial.Genome, len(r.learnable)) }
+
+// leastToFinish returns the work that must be left after breeding.
+func (r *Run) leastToFinish() float64 {
+	if !r.validates {
+		return 0
+	}
+	return min(r.refitCost()+r.ladderWork(), (1-searchShare)*r.effort.seconds)
+}
+
+// wantedToFinish returns the work that is worth leaving after breeding.
+func (r *Run) wantedToFinish() float64 {
+	if r.Hungry {
+		return (1 - searchShare) * r.effort.seconds / max(r.pace(), 1)
+	}
+	return r.leastToFinish()
+}
+
+// workLeft returns the work that may still be spent after breeding.
+func (r *Run) workLeft(ctx context.Context) float64 {
+	planned := (1-searchShare)*r.effort.seconds - (r.Spent.Work - r.Searched)
+	clocked := r.secondsLeft(ctx) / r.pace()
+	if r.StoppedBy != job.Budget && planned <= clocked {
+		return planned
+	}
+	r.StoppedBy = job.Budget
+	return clocked
+}

@@ -1,0 +1,149 @@
+package breed
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/export"
+	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/engine/train"
+)
+
+// A lesson is all that one network is taught from one set of rows.
+type lesson struct {
+	*Run
+	view   *view
+	data   dataset.Patterns
+	recipe job.Recipe
+	rng    *rand.Rand
+	spent
+}
+
+// spent is an amount of training.
+type spent struct {
+	Rows int64
+	Work float64 // in nominal seconds
+}
+
+func (s *spent) add(more spent) { s.Rows, s.Work = s.Rows+more.Rows, s.Work+more.Work }
+
+var errTooBig = errors.New("pruning cannot bring the network within evolution.max_parameters and evolution.max_bytes; raise them")
+
+// failed reports whether err is the member's own failure, which the run outlives.
+func failed(err error) bool {
+	var diverged *train.Diverged
+	return errors.As(err, &diverged) || errors.Is(err, errTooBig)
+}
+
+// develop trains g, and prunes it if it is over the caps. Otherwise pruned is nil.
+func (l *lesson) develop(ctx context.Context, g Genome, epochs int) (dense, pruned *nn.Network, err error) {
+	if dense = g.Network; !l.inherits(g) {
+		dense = l.redraw(dense)
+	}
+	if dense, err = l.train(ctx, dense, l.recipe, epochs); err != nil {
+		return nil, nil, err
+	}
+	for n := dense; ; n = pruned {
+		allowed, size := l.allowance(n), n.Parameters()
+		if allowed >= size {
+			return dense, pruned, nil
+		}
+		// Rounds that at most halve the network let it mend in between.
+		rounds := math.Ceil(math.Log2(float64(size) / float64(max(allowed, 1))))
+		next := max(allowed, int(float64(size)*math.Pow(float64(allowed)/float64(size), 1/rounds)))
+		if pruned, err = l.shrink(ctx, n, next, (epochs+2)/3); err != nil {
+			return nil, nil, err
+		}
+		if pruned.Parameters() >= size {
+			return nil, nil, errTooBig
+		}
+	}
+}
+
+// inherits reports whether g trains on from its weights. Across several folds
+// it cannot, since they have learnt from the rows that other folds are judged on.
+func (r *Run) inherits(g Genome) bool { return len(r.folds) == 1 && g.Reads == g.Recipe.Encoding }
+
+// allowance returns how many parameters a network like n may have.
+func (l *lesson) allowance(n *nn.Network) int {
+	allowed, caps := math.MaxInt, l.config.Evolution
+	if caps.MaxParameters != nil {
+		allowed = *caps.MaxParameters
+	}
+	if caps.MaxBytes != nil {
+		if bytes := export.Bytes(l.model(n, l.recipe.Encoding)); bytes > *caps.MaxBytes {
+			// Bytes fall more slowly than parameters, so aim a little low.
+			allowed = min(allowed, int(0.9*float64(n.Parameters())*float64(*caps.MaxBytes)/float64(bytes)))
+		}
+	}
+	return allowed
+}
+
+// shrink prunes n to so many parameters and lets it mend.
+func (l *lesson) shrink(ctx context.Context, n *nn.Network, parameters, epochs int) (*nn.Network, error) {
+	pruned, recipe := l.space.pruner(l.view.spread()).To(n, parameters), l.recipe
+	if l.config.Training.Dropout == nil {
+		// Fewer parameters need less holding back, and narrow layers cannot spare nodes.
+		recipe.Dropout *= min(1, float64(parameters)/float64(2*len(l.rows)+1000))
+	}
+	return l.train(ctx, pruned, recipe, epochs)
+}
+
+// redraw returns a network of n's shape and functions with random weights.
+func (l *lesson) redraw(n *nn.Network) *nn.Network {
+	shapes := make([][]int, len(n.Experts))
+	for i, expert := range n.Experts {
+		shapes[i] = expert.Hidden()
+	}
+	fresh := l.build(l.rng, l.view, shapes)
+	for i, expert := range n.Experts {
+		for at, old := range expert {
+			layer := &fresh.Experts[i][at]
+			layer.Functions, layer.Active = old.Functions, old.Active
+			for node := 0; old.Mask != nil && old.Inputs == layer.Inputs && node < old.Nodes(); node++ {
+				layer.SetConnectivity(node, old.Mask[node*old.Inputs:][:old.Inputs])
+			}
+		}
+	}
+	return fresh
+}
+
+func (l *lesson) train(ctx context.Context, n *nn.Network, recipe job.Recipe, epochs int) (*nn.Network, error) {
+	if epochs == 0 {
+		return n, nil
+	}
+	settings := l.base.Settings(l.problem, l.data.Len())
+	if l.config.Modular != nil && l.config.Modular.GateRate == nil {
+		settings.GateRate *= recipe.LearningRate / settings.LearningRate
+	}
+	settings.LearningRate, settings.WeightDecay, settings.Dropout = recipe.LearningRate, recipe.WeightDecay, recipe.Dropout
+	settings.InputL1, settings.InputNoise, settings.Epochs = recipe.InputL1, recipe.InputNoise, epochs
+	trainer, err := train.New(l.machine.Kernels, n, l.data, settings, l.rng.Uint64())
+	if err != nil {
+		return nil, err
+	}
+	defer trainer.Release()
+	err = runPatiently(ctx, trainer, epochs, *l.config.Training.Patience)
+	l.add(spent{trainer.RowsTrained(), float64(trainer.Epoch()) * networkBulk(n, n.Inputs()).epoch(l.data.Len(), settings.BatchSize)})
+	return trainer.Network(), err
+}
+
+// runPatiently trains until the epochs are done, or patience of them in a row have not lowered the loss.
+func runPatiently(ctx context.Context, t *train.Trainer, epochs, patience int) error {
+	if patience == 0 {
+		return t.Run(ctx, epochs)
+	}
+	for lowest, at := math.Inf(1), 0; t.Epoch() < min(epochs, at+patience); {
+		if err := t.Run(ctx, 1); err != nil {
+			return err
+		}
+		if t.Loss() < lowest {
+			lowest, at = t.Loss(), t.Epoch()
+		}
+	}
+	return nil
+}

@@ -1,0 +1,126 @@
+package breed
+
+import (
+	"context"
+	"slices"
+
+	"github.com/netbreed/netbreed/engine/export"
+	"github.com/netbreed/netbreed/engine/fit"
+	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/engine/nn"
+)
+
+// describe reports the latest generation.
+func (r *Run) describe(report *job.Report) {
+	p := r.Population
+	report.Stats = []job.Stat{{
+		Step: p.Generation, BestError: job.Defined(p.Lowest), MeanError: job.Defined(p.MeanError()),
+		Parameters: p.Best.Genome.Scored().Parameters(),
+	}}
+	report.Members = make([]job.Member, len(p.Members))
+	for i, m := range p.Members {
+		s := m.Genome.Scored().Structure()
+		report.Members[i] = job.Member{
+			Member: i, Parents: append([]int{}, m.Parents...), Hidden: s.Hidden, Experts: s.Experts, Parameters: s.Parameters,
+			Error: job.Defined(m.Error), Fitness: m.Fitness,
+		}
+		if r.validates {
+			report.Members[i].Recipe = &m.Genome.Recipe
+		}
+	}
+	if p.Stalled() == 0 {
+		report.Members[p.BestMember].Champion, report.Champion = true, r.Best()
+	}
+}
+
+// model returns n, which reads an encoding, ready to use.
+func (r *Run) model(n *nn.Network, encoding string) *model.Model {
+	m := &model.Model{Network: n, Inputs: r.views[encoding]().inputs, Outputs: r.problem.Outputs}
+	if r.validates {
+		return m.Trim()
+	}
+	return m
+}
+
+func (r *Run) withinCaps(p point) bool {
+	return (&lesson{Run: r, recipe: job.Recipe{Encoding: p.Encoding}}).allowance(p.Network) >= p.Parameters
+}
+
+// best returns the answer if there is one, or else the best that was tried.
+func (r *Run) best() (best point, ok bool) {
+	switch g := r.Leader.Result.Genome; {
+	case r.Answer != nil:
+		return r.Answer.Point, true
+	case g.Network != nil:
+		return point{g.Scored(), g.Recipe.Encoding, g.Scored().Parameters(), r.errorOf(g)}, true
+	case len(r.Front) > 0:
+		return r.Front[len(r.Front)-1], true
+	}
+	return point{}, false
+}
+
+// Best returns the best network so far, or nil.
+func (r *Run) Best() *model.Model {
+	best, ok := r.best()
+	if !ok {
+		return nil
+	}
+	return r.model(best.Network, best.Encoding)
+}
+
+// Outcome scores the best network so far, and returns the front with it.
+func (r *Run) Outcome(ctx context.Context) (o *job.Outcome, err error) {
+	o = &job.Outcome{Model: r.Best(), Summary: job.Summary{RowsTrained: r.Spent.Rows}, Warnings: slices.Clone(r.Warnings)}
+	if r.Stage == finished {
+		o.Summary.StoppedBy = r.StoppedBy
+	}
+	if o.Model == nil {
+		return o, nil
+	}
+	o.Front = r.entries(o.Model)
+	if err := r.assess(ctx, o); err != nil {
+		return nil, err
+	}
+	o.Warnings = append(o.Warnings, o.Summary.Warnings...)
+	return o, fit.DescribeExperts(ctx, r.machine, r.problem, o)
+}
+
+func (r *Run) assess(ctx context.Context, o *job.Outcome) (err error) {
+	s, leader := &o.Summary, r.Leader.Result
+	switch {
+	case r.Answer != nil:
+		s.Recipe = &r.Answer.Recipe
+		s.Assessment, err = r.problem.AssessRefit(ctx, r.machine, o.Model, r.Answer.Validation)
+	case r.validates:
+		// Its folds may have had the validation rows among their training rows.
+		var validation *model.Score
+		if leader.Genome.Network != nil {
+			s.Recipe = &leader.Genome.Recipe
+			if validation, err = r.crossScore(s.Recipe.Encoding, leader.networks()); err != nil {
+				return err
+			}
+		}
+		s.Assessment, err = r.problem.AssessRefit(ctx, r.machine, o.Model, validation)
+	default:
+		s.Assessment, err = r.problem.Assess(ctx, r.machine, o.Model)
+	}
+	return err
+}
+
+// entries returns the front, with the best network as the given model.
+func (r *Run) entries(answer *model.Model) []job.Entry {
+	best, _ := r.best()
+	var entries []job.Entry
+	for _, p := range r.Front {
+		m := answer
+		if p.Parameters != best.Parameters || p.Error != best.Error {
+			m = r.model(p.Network, p.Encoding)
+		}
+		// Trimming can leave a network no larger than those before it, whose errors are higher.
+		parameters := m.Network.Parameters()
+		entries = slices.DeleteFunc(entries, func(e job.Entry) bool { return e.Parameters >= parameters })
+		entries = append(entries, job.Entry{Model: m, Parameters: parameters, Bytes: export.Bytes(m), Error: p.Error})
+	}
+	return entries
+}

@@ -1,0 +1,185 @@
+// Package breed evolves networks: their shapes, their weights and, on a table,
+// the recipe that trains them.
+//
+// On patterns a [Run] is the textbook's genetic algorithm, with members trained
+// for a while in each generation, and children that inherit what was learnt.
+// On a table it goes through three stages: it breeds members that are judged on
+// rows they did not learn from; it grows the winner for as long as that pays;
+// and it refits the winner on all rows and prunes it step by step, which gives
+// the front of size against error.
+package breed
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/engine/evolve"
+	"github.com/netbreed/netbreed/engine/fit"
+	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/engine/problem"
+)
+
+// The purposes of a run's random streams, apart from those of the cycle.
+const (
+	forTrial uint64 = 0xb0 + iota
+	forFounders
+	forGrowth
+	forRefit
+	forLadder
+)
+
+// A Run is a [job.Run] that breeds networks.
+type Run struct {
+	machine   *compute.Machine
+	problem   *problem.Problem
+	config    Config
+	base      fit.Config // every default, those of the bred settings too
+	validates bool
+	effort    effort
+	space     *space
+	cycle     *evolve.Cycle[Genome]
+
+	learnable []int32 // the rows that the final network learns from
+	rows      []int32 // those of them that the search uses
+	folds     []problem.Fold
+	views     map[string]func() *view
+
+	founders []Genome    // what the first generation descends from
+	tried    []candidate // in the latest round, by member
+	failure  string      // why the first member to fail did
+
+	state
+}
+
+// state is all that changes as a run goes on. A checkpoint holds its fields.
+type state struct {
+	Split      uint64 // identifies the rows that the weights have seen
+	Stage      stage
+	Population *evolve.Population[Genome]
+	Leader     candidate // the fittest, and later what it grew into
+	Hungry     bool      // more training is likely to help the leader
+	Front      front
+	Answer     *answer
+	StoppedBy  job.Reason
+	Warnings   []string
+
+	Spent    spent
+	Searched float64 // the work spent when breeding ended
+	Clocked  float64 // the seconds that trials took for their work
+	LastStep float64 // the seconds that the latest generation took
+}
+
+type stage int
+
+const (
+	breeding stage = iota
+	growing
+	finishing
+	finished
+)
+
+// New returns a run of c on p. It resolves c, so c may leave anything open.
+func New(m *compute.Machine, p *problem.Problem, c Config) (*Run, error) {
+	base, err := c.resolve(p)
+	if err == nil && c.Start != nil {
+		p, err = p.Adopt(c.Start)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r := &Run{machine: m, problem: p, config: c, base: base, validates: c.validates(p), space: c.space()}
+	r.effort = c.effort(p, base)
+	r.divide()
+	r.views = map[string]func() *view{}
+	var encodings []string
+	for _, e := range c.encodings(p) {
+		r.views[string(e)] = sync.OnceValue(func() *view { return r.newView(e) })
+		encodings = append(encodings, string(e))
+	}
+	r.space.functions, r.space.uniform = r.functions(), c.Start == nil && !c.mutatesFunctions()
+	if r.validates {
+		r.space.genes = c.genes(r.recipe(), encodings)
+	}
+	r.space.fitCap(r.mostParameters(), p.OutputWidth())
+	r.cycle = r.newCycle()
+	return r, nil
+}
+
+// Step breeds one generation, or takes the next step after the last one.
+func (r *Run) Step(ctx context.Context) (report job.Report, err error) {
+	err = r.machine.For(ctx, 1, func(ctx context.Context, _ int) error {
+		switch r.Stage {
+		case breeding:
+			return r.breed(ctx, &report)
+		case growing:
+			return r.grow(ctx)
+		case finishing:
+			return r.finish(ctx)
+		}
+		return nil
+	})
+	if err != nil {
+		return job.Report{}, err
+	}
+	report.Progress.Steps, report.RowsTrained, report.Done = *r.config.Evolution.Generations, r.Spent.Rows, r.Stage == finished
+	if p := r.Population; p != nil {
+		report.Progress.Step, report.Progress.BestError = p.Generation, job.Defined(p.Lowest)
+	}
+	return report, nil
+}
+
+func (r *Run) breed(ctx context.Context, report *job.Report) (err error) {
+	started := time.Now()
+	var next *evolve.Population[Genome]
+	if r.Population != nil {
+		search, stop := r.leaving(ctx, r.leastToFinish())
+		defer stop()
+		if next, err = r.cycle.Next(search, r.Population); err != nil && search.Err() != nil && ctx.Err() == nil {
+			r.stop(job.Budget)
+			return nil
+		}
+	} else if err = r.found(); err == nil {
+		next, err = r.cycle.Start(ctx, r.founders...)
+	}
+	if err != nil {
+		return err
+	}
+	if next.Best.Fitness == 0 {
+		return r.allFailed()
+	}
+	r.Population, r.LastStep = next, time.Since(started).Seconds()
+	if next.Stalled() == 0 {
+		r.Leader = r.tried[next.BestMember]
+		r.Hungry = r.validates && r.cost(r.Leader.Trial.Genome, r.count(r.folds[0].Train)) > r.effort.perFit()/2
+	}
+	r.describe(report)
+	if reason := r.reasonToStop(ctx); reason != "" {
+		r.stop(reason)
+	}
+	return nil
+}
+
+func (r *Run) reasonToStop(ctx context.Context) job.Reason {
+	p, e := r.Population, r.config.Evolution
+	switch {
+	case p.Best.Error <= *r.config.Training.TargetError:
+		return job.TargetError
+	case p.Generation >= *e.Generations:
+		return job.Generations
+	case *e.Patience > 0 && p.Stalled() >= *e.Patience:
+		return job.Stall
+	case r.secondsLeft(ctx) < r.LastStep/2+r.pace()*r.wantedToFinish():
+		return job.Budget
+	}
+	return ""
+}
+
+// stop ends the breeding.
+func (r *Run) stop(reason job.Reason) {
+	r.StoppedBy, r.Searched, r.Stage = reason, r.Spent.Work, finished
+	if r.validates {
+		r.Stage = growing
+	}
+}

@@ -1,0 +1,154 @@
+package breed
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/engine/prune"
+)
+
+// A space is the genomes that a run may try.
+type space struct {
+	layers, nodes, experts Range
+	hidden                 []int         // if not nil, the only shape allowed
+	functions              []nn.Function // that hidden nodes may have
+	uniform                bool          // all hidden nodes have the recipe's function
+	genes                  []gene
+}
+
+// space returns the shapes that a config with settled ranges allows.
+func (c *Config) space() *space {
+	s := &space{layers: c.Evolution.Layers, nodes: c.Evolution.Nodes, experts: c.Evolution.Experts}
+	if s.experts == nil {
+		s.experts = Range{1, 1}
+	}
+	if c.Network.Hidden != nil {
+		s.hidden = *c.Network.Hidden
+	}
+	return s
+}
+
+// floor returns the fewest parameters that pruning is sure to reach in a network of so many layers and experts.
+func (s *space) floor(layers, experts, outputs int) int {
+	return s.pruner(nil).Floor(experts, layers, outputs)
+}
+
+// fitCap leaves out the depths and expert counts that pruning cannot bring down to so many parameters.
+func (s *space) fitCap(parameters, outputs int) {
+	for s.floor(s.layers.Max(), s.experts.Max(), outputs) > parameters {
+		if s.layers.Max() > s.layers.Min() {
+			s.layers = Range{s.layers.Min(), s.layers.Max() - 1}
+		} else if s.experts.Max() > s.experts.Min() {
+			s.experts = Range{s.experts.Min(), s.experts.Max() - 1}
+		} else {
+			return
+		}
+	}
+}
+
+func (s *space) pruner(spread []float32) prune.Pruner {
+	return prune.Pruner{Spread: spread, MinNodes: func(layer int) int { return s.width(layer).Min() }}
+}
+
+// largest returns the size of the largest network allowed.
+func (s *space) largest(inputs, outputs int) bulk {
+	hidden := make([]int, s.layers.Max())
+	for layer := range hidden {
+		hidden[layer] = s.width(layer).Max()
+	}
+	one := stackBulk(inputs, hidden, outputs)
+	return bulk{one.size * s.experts.Max(), one.nodes * s.experts.Max()}
+}
+
+// width returns the range of a hidden layer's width.
+func (s *space) width(layer int) Range {
+	if layer < len(s.hidden) {
+		return Range{s.hidden[layer], s.hidden[layer]}
+	}
+	return s.nodes
+}
+
+// function returns the function of a new hidden node.
+func (s *space) function(g *Genome) nn.Function {
+	if i := slices.IndexFunc(s.functions, func(f nn.Function) bool { return string(f.Activation) == g.Recipe.Activation }); i >= 0 {
+		return s.functions[i]
+	}
+	return s.functions[0]
+}
+
+// drawHidden draws the number of hidden layers and their widths, which prefer to lie within usual.
+func (s *space) drawHidden(rng *rand.Rand, usual Range) []int {
+	hidden := make([]int, s.layers.draw(rng))
+	for layer := range hidden {
+		allowed := s.width(layer)
+		hidden[layer] = Range{allowed.clamp(usual.Min()), allowed.clamp(usual.Max())}.draw(rng)
+	}
+	return hidden
+}
+
+// addLayer puts a hidden layer under the output layer, as wide as the one below it if there is one.
+func (s *space) addLayer(rng *rand.Rand, g *Genome, stack *nn.Stack) {
+	const widestFirst = 32
+	at := len(*stack) - 1
+	nodes := 1 + rng.IntN(widestFirst)
+	if at > 0 {
+		nodes = (*stack)[at].Inputs
+	}
+	stack.AddLayer(rng, at, s.width(at).clamp(nodes), s.function(g))
+}
+
+// confine brings g inside the space, in place. Every genome passes through it,
+// so the ranges hold whatever the operators do.
+func (s *space) confine(rng *rand.Rand, g *Genome) {
+	n := g.Network
+	for n.Gate != nil && len(n.Experts) > s.experts.Max() {
+		removeExpert(n, rng.IntN(len(n.Experts)))
+	}
+	for n.Gate != nil && len(n.Experts) < s.experts.Min() {
+		splitExpert(rng, n, rng.IntN(len(n.Experts)))
+	}
+	for i := range n.Experts {
+		stack := &n.Experts[i]
+		for len(*stack)-1 > s.layers.Max() {
+			stack.RemoveLayer(rng.IntN(len(*stack) - 1))
+		}
+		for len(*stack)-1 < s.layers.Min() {
+			s.addLayer(rng, g, stack)
+		}
+		for layer, nodes := range stack.Hidden() {
+			s.resize(rng, g, *stack, layer, nodes)
+			for node := 0; s.uniform && node < (*stack)[layer].Nodes(); node++ {
+				(*stack)[layer].SetFunction(node, s.function(g))
+			}
+		}
+	}
+}
+
+// scale multiplies every hidden width by factor, as far as the ranges allow,
+// and reports whether any changed.
+func (s *space) scale(rng *rand.Rand, g *Genome, factor float64) (changed bool) {
+	for _, stack := range g.Network.Experts {
+		for layer, nodes := range stack.Hidden() {
+			s.resize(rng, g, stack, layer, int(factor*float64(nodes)))
+			changed = changed || stack[layer].Nodes() != nodes
+		}
+	}
+	return changed
+}
+
+// resize makes a hidden layer as near the given width as is allowed.
+func (s *space) resize(rng *rand.Rand, g *Genome, stack nn.Stack, layer, nodes int) {
+	if nodes = s.width(layer).clamp(nodes); nodes > stack[layer].Nodes() {
+		stack.AddNodes(rng, layer, nodes-stack[layer].Nodes(), s.function(g))
+	} else if nodes < stack[layer].Nodes() {
+		narrow(rng, stack, layer, nodes)
+	}
+}
+
+// narrow keeps so many of a hidden layer's nodes, drawn at random.
+func narrow(rng *rand.Rand, stack nn.Stack, layer, nodes int) {
+	kept := rng.Perm(stack[layer].Nodes())[:nodes]
+	slices.Sort(kept)
+	stack.KeepNodes(layer, kept)
+}

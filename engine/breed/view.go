@@ -1,0 +1,138 @@
+package breed
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/engine/problem"
+	"github.com/netbreed/netbreed/engine/train"
+)
+
+// encodings returns the encodings that a run may use: none but "" for patterns,
+// or for a network that brings its own.
+func (c *Config) encodings(p *problem.Problem) []dataset.Encoding {
+	const (
+		mostAdded  = 1024     // inputs that bins may add
+		mostValues = 16 << 20 // that they may add to the encoded table
+	)
+	switch {
+	case !p.Tabular() || c.Start != nil:
+		return []dataset.Encoding{""}
+	case c.Training.Encoding != nil:
+		return []dataset.Encoding{*c.Training.Encoding}
+	}
+	all := []dataset.Encoding{dataset.Robust, dataset.Bins16, dataset.Standard, dataset.Rank, dataset.Bins4, dataset.Bins64}
+	return slices.DeleteFunc(all, func(e dataset.Encoding) bool {
+		added := p.InputWidth(e) - p.InputWidth(dataset.Standard)
+		return added > mostAdded || added*len(p.Train) > mostValues
+	})
+}
+
+// A view is the rows of the search under one encoding.
+type view struct {
+	inputs []dataset.Input
+	width  int
+	data   func() dataset.Patterns
+	spread func() []float32 // of each input
+	judges []func() *train.Scorer
+}
+
+// newView fits an encoding. The rows are encoded when a trial first needs them.
+func (r *Run) newView(e dataset.Encoding) *view {
+	v := &view{}
+	if r.config.Start != nil {
+		v.inputs = r.config.Start.Inputs
+	} else {
+		v.inputs = r.problem.Fit(e, r.learnable)
+	}
+	v.width = r.problem.Patterns(v.inputs, r.rows[:1]).Inputs
+	v.data = sync.OnceValue(func() dataset.Patterns { return r.problem.Patterns(v.inputs, r.rows) })
+	v.spread = sync.OnceValue(func() []float32 { return deviations(v.data()) })
+	for _, fold := range r.folds {
+		v.judges = append(v.judges, sync.OnceValue(func() *train.Scorer {
+			return train.NewScorer(r.machine.Kernels, v.subset(fold.Validation))
+		}))
+	}
+	return v
+}
+
+// subset returns the patterns at some positions, or all of them for nil.
+func (v *view) subset(positions []int32) dataset.Patterns {
+	if positions == nil {
+		return v.data()
+	}
+	return v.data().Subset(positions)
+}
+
+func deviations(data dataset.Patterns) []float32 {
+	const enough = 2000
+	sums, squares, rows := make([]float64, data.Inputs), make([]float64, data.Inputs), 0.0
+	for row := 0; row < data.Len(); row += 1 + data.Len()/enough {
+		for i, x := range data.Input(row) {
+			sums[i] += float64(x)
+			squares[i] += float64(x) * float64(x)
+		}
+		rows++
+	}
+	spread := make([]float32, data.Inputs)
+	for i := range spread {
+		spread[i] = float32(math.Sqrt(max(squares[i]-sums[i]*sums[i]/rows, 0) / rows))
+	}
+	return spread
+}
+
+// divide chooses the rows that members are compared on, and their folds.
+func (r *Run) divide() {
+	p := r.problem
+	r.learnable, r.rows, r.folds = p.Train, p.Train, []problem.Fold{{}}
+	if !r.validates {
+		return
+	}
+	r.learnable = slices.Concat(p.Train, p.Validation)
+	if len(p.Validation) > 0 && (r.effort.folds == 1 || r.config.Start != nil) {
+		train, validation := dataset.Sample(p.Train, searchRows*3/4), dataset.Sample(p.Validation, searchRows/4)
+		r.rows = slices.Concat(train, validation)
+		positions := make([]int32, len(r.rows))
+		for i := range positions {
+			positions[i] = int32(i)
+		}
+		r.folds[0] = problem.Fold{Train: positions[:len(train)], Validation: positions[len(train):]}
+		return
+	}
+	r.rows = dataset.Sample(slices.Sorted(slices.Values(r.learnable)), searchRows)
+	if folds := p.Folds(r.rows, r.effort.parts, r.config.Seed); len(folds) > 0 {
+		slices.Reverse(folds) // in time, the last fold has the most to learn from
+		if r.folds = folds[:min(len(folds), r.effort.folds)]; r.config.Start != nil {
+			r.folds = folds[:1]
+		}
+	}
+}
+
+// count returns how many of the search's rows some positions stand for.
+func (r *Run) count(positions []int32) int {
+	if positions == nil {
+		return len(r.rows)
+	}
+	return len(positions)
+}
+
+// meanError turns the squared errors of the first folds into a score's error.
+func (r *Run) meanError(folds []float64) float64 {
+	var sum, rows float64
+	for i, squares := range folds {
+		sum, rows = sum+squares, rows+float64(r.count(r.folds[i].Validation))
+	}
+	if !r.problem.Tabular() {
+		return sum
+	}
+	return sum / rows
+}
+
+// judge returns a network's summed squared error on a fold's validation rows.
+func (v *view) judge(ctx context.Context, fold int, n *nn.Network) (float64, error) {
+	return v.judges[fold]().SquaredError(ctx, n)
+}
