@@ -1,0 +1,105 @@
+package service
+
+import (
+	"context"
+
+	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/store"
+)
+
+// A Member is one network of a generation.
+type Member struct {
+	job.Member
+	// The id of its network, if it was a champion.
+	Network string `json:"network,omitempty"`
+}
+
+// A FrontPoint is one network of a job's trade-off between size and error.
+type FrontPoint = store.FrontPoint
+
+// Stats lists a job's statistics by step.
+func (s *Service) Stats(ctx context.Context, id string, q Query) (Page[job.Stat], error) {
+	if _, err := s.store.Job(ctx, id); err != nil {
+		return Page[job.Stat]{}, err
+	}
+	return numbered(q,
+		func(after, limit int) ([]job.Stat, error) { return s.store.Stats(ctx, id, after, limit) },
+		func(stat *job.Stat) int { return stat.Step })
+}
+
+// Generation lists the members of generation n of a job. The first population is generation 0.
+func (s *Service) Generation(ctx context.Context, id string, n int, q Query) (Page[Member], error) {
+	if _, err := s.store.Job(ctx, id); err != nil {
+		return Page[Member]{}, err
+	}
+	return numbered(q, func(after, limit int) (members []Member, err error) {
+		all, champion, err := s.store.Generation(ctx, id, n)
+		for _, m := range following(all, after, limit) {
+			member := Member{Member: m}
+			if m.Champion {
+				member.Network = champion
+			}
+			members = append(members, member)
+		}
+		return members, err
+	}, func(m *Member) int { return m.Member.Member })
+}
+
+// Pareto lists the front of an evolve job, smallest network first. It is empty until the job ends.
+func (s *Service) Pareto(ctx context.Context, id string, q Query) (Page[FrontPoint], error) {
+	if _, err := s.store.Job(ctx, id); err != nil {
+		return Page[FrontPoint]{}, err
+	}
+	return numbered(q, func(after, limit int) ([]FrontPoint, error) {
+		front, err := s.store.Front(ctx, id)
+		return following(front, after, limit), err
+	}, func(p *FrontPoint) int { return p.Place })
+}
+
+// Best returns a job's best network so far, and its id once it is the job's result.
+func (s *Service) Best(ctx context.Context, id string) (*model.Model, string, error) {
+	j, err := s.Job(ctx, id)
+	if err == nil && j.Result == nil {
+		if best, err := s.committedBest(ctx, id); best != nil || err != nil {
+			return best, "", err
+		}
+		j, err = s.Job(ctx, id) // it may just have ended
+	}
+	switch {
+	case err != nil:
+		return nil, "", err
+	case j.Result != nil && j.Result.Network != "":
+		best, err := s.store.Model(ctx, j.Result.Network)
+		return best, j.Result.Network, err
+	case j.Status.Final():
+		return nil, "", Errorf(NotFound, "job %s ended without a network", id)
+	}
+	return nil, "", Errorf(Conflict, "job %s is %s and has no network yet; ask again shortly", id, j.Status)
+}
+
+// committedBest returns the best network of a job that has no result, or nil.
+func (s *Service) committedBest(ctx context.Context, id string) (*model.Model, error) {
+	data, err := s.store.Blob(ctx, id, store.Best)
+	if data == nil || err != nil {
+		return nil, err
+	}
+	best := new(model.Model)
+	return best, best.UnmarshalBinary(data)
+}
+
+// Artifact returns what a job made besides networks: the grid of a landscape.
+func (s *Service) Artifact(ctx context.Context, id string) ([]byte, error) {
+	record, err := s.store.Job(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if !record.Status.Final() {
+		return nil, Errorf(Conflict, "job %s is %s; ask again when it has ended", id, record.Status)
+	}
+	artifact, err := s.store.Blob(ctx, id, store.Artifact)
+	if artifact == nil && err == nil {
+		return nil, Errorf(NotFound, "job %s has no landscape; only a landscape job that succeeds makes one", id)
+	}
+	return artifact, err
+}

@@ -1,0 +1,205 @@
+package service
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/store"
+)
+
+// MaxQueuedJobs is the most jobs that may be queued or running at once.
+const MaxQueuedJobs = 10_000
+
+// cancelTimeout is how long Cancel gives a worker to score the best network so far.
+const cancelTimeout = 3 * time.Second
+
+// A Status is a stage in the life of a job.
+type Status = store.Status
+
+// The statuses of a job. The last three are final.
+const (
+	Queued    = store.Queued
+	Running   = store.Running
+	Succeeded = store.Succeeded
+	Failed    = store.Failed
+	Cancelled = store.Cancelled
+)
+
+// A Job is a spec and what has come of it.
+type Job struct {
+	ID     string  `json:"id"`
+	Kind   JobKind `json:"kind"`
+	Name   string  `json:"name"`
+	Status Status  `json:"status" swaggertype:"string" enums:"queued,running,succeeded,failed,cancelled"`
+	// The spec with every default filled in. Posting it again gives the same network.
+	Spec     Spec         `json:"spec"`
+	Progress job.Progress `json:"progress"`
+	// What the job made, once it has succeeded or been cancelled.
+	Result *Result `json:"result" extensions:"x-nullable"`
+	// What deserves a look, though it did not stop the job.
+	Warnings []string `json:"warnings"`
+	// Why the job failed.
+	Error      *string    `json:"error" extensions:"x-nullable"`
+	CreatedAt  time.Time  `json:"created_at"`
+	StartedAt  *time.Time `json:"started_at" extensions:"x-nullable"`
+	FinishedAt *time.Time `json:"finished_at" extensions:"x-nullable"`
+}
+
+// A Result is what a job made.
+type Result struct {
+	// The id of the best network, if there is one.
+	Network string `json:"network,omitempty"`
+	// Its live weights and biases.
+	Parameters int `json:"parameters"`
+	// The job's running time, over all restarts.
+	Seconds float64 `json:"seconds"`
+	job.Summary
+}
+
+func showJob(r *store.Job) (Job, error) {
+	j := Job{
+		ID: r.ID, Status: r.Status, Progress: r.Progress, Warnings: append([]string{}, r.Warnings...),
+		CreatedAt: r.CreatedAt, StartedAt: r.StartedAt, FinishedAt: r.FinishedAt,
+	}
+	if r.Failure != "" {
+		j.Error = &r.Failure
+	}
+	err := json.Unmarshal(r.Spec, &j.Spec)
+	j.Kind, j.Name = j.Spec.Kind, j.Spec.Name
+	if err == nil && len(r.Result) > 0 {
+		err = json.Unmarshal(r.Result, &j.Result)
+	}
+	return j, err
+}
+
+// Submit queues a job. Once it returns, no crash loses the job.
+//
+// A key that is not empty makes the call safe to repeat: the same key and spec
+// return the job that they first made, for as long as that job exists.
+func (s *Service) Submit(ctx context.Context, spec Spec, key string) (*Job, error) {
+	record := &store.Job{ID: store.NewID("job")}
+	if key == "" {
+		return s.create(ctx, spec, record)
+	}
+	request, err := json.Marshal(spec)
+	if err != nil {
+		return nil, err
+	}
+	record.RequestKey, record.RequestHash = digest([]byte(key)), digest(request)
+	if j, err := s.replay(ctx, record); j != nil || err != nil {
+		return j, err
+	}
+	j, err := s.create(ctx, spec, record)
+	if errors.Is(err, store.ErrKeyTaken) { // by a retry that overtook this call
+		if j, err := s.replay(ctx, record); j != nil || err != nil {
+			return j, err
+		}
+	}
+	return j, err
+}
+
+func digest(data []byte) []byte {
+	sum := sha256.Sum256(data)
+	return sum[:]
+}
+
+// replay returns the job that was made with record's key, if there is one.
+func (s *Service) replay(ctx context.Context, record *store.Job) (*Job, error) {
+	first, err := s.store.JobByKey(ctx, record.RequestKey)
+	if first == nil {
+		return nil, err
+	}
+	if !bytes.Equal(first.RequestHash, record.RequestHash) {
+		return nil, Errorf(Conflict, "this Idempotency-Key was used for job %s, which has another spec; send a new key", first.ID)
+	}
+	j, err := showJob(first)
+	return &j, err
+}
+
+func (s *Service) create(ctx context.Context, spec Spec, record *store.Job) (*Job, error) {
+	waiting, err := s.store.CountJobs(ctx, Queued, Running)
+	if err != nil {
+		return nil, err
+	}
+	if waiting >= MaxQueuedJobs {
+		return nil, Errorf(Busy, "%d jobs are queued or running, which is the limit; wait for some to end, or cancel them", MaxQueuedJobs)
+	}
+	p, err := s.plan(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.checkMemory(ctx, p.Memory); err != nil {
+		return nil, err
+	}
+	spec, patterns := p.stored(record.ID)
+	if record.Spec, err = json.Marshal(spec); err != nil {
+		return nil, err
+	}
+	record.Kind, record.Warnings, record.Memory = string(spec.Kind), p.Warnings, p.Memory
+	record.DatasetID, record.NetworkID, record.ParentID = p.Dataset, p.Network, p.Job
+	if err := s.store.CreateJob(ctx, record, patterns, s.enqueueJob); err != nil {
+		return nil, err
+	}
+	// River hears of a ticket in SQLite only by polling, which takes longer
+	// than a small job does, so a free slot does not wait for it.
+	if !s.store.Shared() && s.tasks.count() < s.self.Slots {
+		s.begin(record.ID)
+	}
+	j, err := showJob(record)
+	return &j, err
+}
+
+// Job returns a job.
+func (s *Service) Job(ctx context.Context, id string) (*Job, error) {
+	record, err := s.store.Job(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	j, err := showJob(record)
+	return &j, err
+}
+
+// Jobs lists jobs, newest first.
+func (s *Service) Jobs(ctx context.Context, q Query) (Page[Job], error) {
+	return list(q,
+		func(cursor string, limit int) ([]store.Job, error) { return s.store.Jobs(ctx, cursor, limit) },
+		func(r *store.Job) string { return r.ID },
+		showJob)
+}
+
+// Cancel stops a job, keeps its best network so far, and returns it as it
+// ended. A job that has already ended is left as it is.
+func (s *Service) Cancel(ctx context.Context, id string) (*Job, error) {
+	if _, err := s.store.Job(ctx, id); err != nil {
+		return nil, err
+	}
+	if err := s.store.RequestCancel(ctx, id); err != nil {
+		return nil, err
+	}
+	s.tasks.cancel(id, errCancelled)
+	for patient := true; ; patient = false {
+		record, err := s.store.Job(ctx, id)
+		switch {
+		case err != nil:
+		case record.Status.Final():
+			return s.Job(ctx, id)
+		case record.Owner != "" && patient:
+			_, err = s.Wait(ctx, id, cancelTimeout)
+		default: // it has no worker, or one that does not answer
+			err = s.salvage(ctx, record)
+		}
+		if err != nil && !errors.Is(err, store.ErrLeaseLost) {
+			return nil, err
+		}
+	}
+}
+
+// DeleteJob deletes a job that has ended. The networks of its result and its front stay.
+func (s *Service) DeleteJob(ctx context.Context, id string) error {
+	return s.store.DeleteJob(ctx, id)
+}
