@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
+	"io/fs"
 	"net/url"
 	"os"
 
@@ -24,10 +26,10 @@ const (
 func connectSQLite(path string) (backend, error) {
 	// SQLite gives its log files the permissions of the database, so making
 	// that one private covers all three.
-	if _, err := os.Stat(path); err != nil {
-		if err := os.WriteFile(path, nil, 0o600); err != nil {
-			return backend{}, err
-		}
+	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		file.Close()
+	} else if !errors.Is(err, fs.ErrExist) {
+		return backend{}, err
 	}
 	writes, err := openSQLite(path, sqliteWriter, 1)
 	if err != nil {
@@ -44,7 +46,7 @@ func connectSQLite(path string) (backend, error) {
 		dialector:       func(db *sql.DB) gorm.Dialector { return sqlite.New(sqlite.Config{Conn: db}) },
 		queue:           riversqlite.New(writes),
 		clock:           "CAST(unixepoch('subsec') * 1000 AS BIGINT)",
-		lockSchema:      func(context.Context) (func(), error) { return func() {}, nil },
+		lockSchema:      func(ctx context.Context) (func(), error) { return lockSQLite(ctx, path+"-lock") },
 		shrink:          func(ctx context.Context) error { return shrinkSQLite(ctx, writes) },
 		releaseListener: func() {},
 	}, nil
@@ -58,6 +60,23 @@ func openSQLite(path, options string, connections int) (*sql.DB, error) {
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
 	return db, nil
+}
+
+// lockSQLite makes copies that start together migrate one after another, by
+// holding the write lock of an empty database. Once the first copy is done the
+// rest have nothing to migrate, so the file can go.
+func lockSQLite(ctx context.Context, path string) (unlock func(), err error) {
+	db, err := openSQLite(path, "_journal_mode=MEMORY&_busy_timeout=60000", 1)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := db.ExecContext(ctx, "BEGIN IMMEDIATE"); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return func() {
+		db.Close()
+		os.Remove(path)
+	}, nil
 }
 
 // shrinkSQLite cuts the free pages off the file, a few megabytes at a time so
