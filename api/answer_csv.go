@@ -1,0 +1,69 @@
+package api
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/netbreed/netbreed/service"
+)
+
+// writeCSVAnswer writes a line for each row: its class if it has one, the
+// network's values, and the gates.
+func writeCSVAnswer(c *gin.Context, a *service.Answer) {
+	c.Header("Content-Type", mediaTypes["csv"])
+	header := strings.Join(quoteAll(answerColumns(a), quoteCSV), ",") + "\n"
+	out := rowWriter{w: c.Writer, rows: a.Rows, buffer: []byte(header)}
+	bits, labels := precision(a.Model.Outputs), quoteAll(a.Model.Classes(), quoteCSV)
+	out.write("", func(b []byte, i int) []byte {
+		values := a.Row(i)
+		if len(labels) > 0 {
+			b = append(append(b, labels[likeliest(values)]...), ',')
+		}
+		b = appendNumbers(b, values, bits)
+		if a.Gates != nil {
+			b = appendNumbers(append(b, ','), a.Gate(i), 32)
+		}
+		return append(b, '\n')
+	})
+	out.end("")
+}
+
+func answerColumns(a *service.Answer) []string {
+	names := targetNames(a.Model.Outputs)
+	numbered := func(prefix string, n int) {
+		for i := range n {
+			names = append(names, prefix+strconv.Itoa(i))
+		}
+	}
+	if !a.Model.Tabular() {
+		numbered("output_", a.Model.Network.Outputs())
+	}
+	for _, class := range a.Model.Classes() {
+		names = append(names, "probability_"+class)
+	}
+	if a.Model.Network.Gate != nil {
+		numbered("gate_", len(a.Model.Network.Experts))
+	}
+	return names
+}
+
+var (
+	// A spreadsheet set to other separators starts a cell after those too, even inside quotes.
+	formulaStart = regexp.MustCompile(`(^|[;\t\r\n])([\s"]*[-+=@])`)
+	plainNumber  = regexp.MustCompile(`^[-+]?\d*\.?\d+([eE][-+]?\d+)?$`)
+)
+
+// quoteCSV returns text as a cell that stays text in a spreadsheet: what would
+// start a formula gets an apostrophe before it.
+func quoteCSV(text string) string {
+	if !plainNumber.MatchString(text) {
+		text = formulaStart.ReplaceAllString(text, "$1'$2")
+	}
+	if strings.ContainsAny(text, ",;\"\t\r\n") {
+		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+	}
+	return text
+}

@@ -1,0 +1,137 @@
+package api
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"os"
+	"strings"
+
+	"github.com/gin-gonic/gin"
+	"github.com/klauspost/compress/gzip"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/service"
+)
+
+// MaxJSONBytes is the most that a JSON body may hold, before or after gzip.
+const MaxJSONBytes = 128 << 20
+
+const bodyKey = "body" // the request's pacedBody, in its gin.Context
+
+// bind decodes the JSON body into v, or answers with a problem and returns false.
+func bind(c *gin.Context, v any) bool {
+	body, ok := readJSON(c)
+	return ok && check(c, service.Decode(body, v))
+}
+
+func readJSON(c *gin.Context) ([]byte, bool) {
+	body, err := openBody(c, MaxJSONBytes)
+	if err == nil {
+		body, err = inflate(body, MaxJSONBytes)
+	}
+	if !check(c, err) {
+		return nil, false
+	}
+	data, err := io.ReadAll(body)
+	return data, check(c, err)
+}
+
+// openCSV streams the CSV of a request: the body, or the multipart field
+// "file". It fills in the charset that the Content-Type declares, and returns
+// the file's name if it has one.
+func openCSV(c *gin.Context, options *dataset.ReadOptions) (file io.Reader, filename string, err error) {
+	if file, err = openBody(c, dataset.MaxBytes); err != nil {
+		return nil, "", err
+	}
+	media, params, _ := mime.ParseMediaType(c.GetHeader("Content-Type"))
+	if media == "multipart/form-data" {
+		part, err := findFile(file, params["boundary"])
+		if err != nil {
+			return nil, "", err
+		}
+		_, params, _ = mime.ParseMediaType(part.Header.Get("Content-Type"))
+		file, filename = clientReader{part}, part.FileName()
+	}
+	if options.Charset == "" {
+		options.Charset = params["charset"]
+	}
+	file, err = inflate(file, dataset.MaxBytes)
+	return file, filename, err
+}
+
+// openBody returns the request's body, of which at most limit bytes are read.
+func openBody(c *gin.Context, limit int64) (io.Reader, error) {
+	switch encoding := strings.ToLower(c.GetHeader("Content-Encoding")); encoding {
+	case "", "identity", "gzip":
+	default:
+		return nil, problemf(http.StatusUnsupportedMediaType, "the Content-Encoding %.40q is not supported; use gzip, or none", encoding)
+	}
+	if c.Request.ContentLength > limit {
+		return nil, bodyProblem(&http.MaxBytesError{Limit: limit})
+	}
+	body, ok := c.Get(bodyKey)
+	if !ok {
+		return http.NoBody, nil
+	}
+	return clientReader{http.MaxBytesReader(nil, body.(*pacedBody), limit)}, nil
+}
+
+// inflate unpacks r if it starts as gzip does, which neither JSON nor CSV can.
+func inflate(r io.Reader, limit int64) (io.Reader, error) {
+	buffered := bufio.NewReaderSize(r, 16) // reads larger than this pass straight through
+	start, err := buffered.Peek(2)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if !bytes.Equal(start, []byte{0x1f, 0x8b}) {
+		return buffered, nil
+	}
+	unpacked, err := gzip.NewReader(bufio.NewReaderSize(buffered, 64<<10))
+	if err != nil {
+		return nil, bodyProblem(err)
+	}
+	return clientReader{http.MaxBytesReader(nil, unpacked, limit)}, nil
+}
+
+// A clientReader's errors are problems, so that whoever passes them on, they
+// are known for the client's.
+type clientReader struct{ io.Reader }
+
+func (r clientReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	if err != nil && err != io.EOF {
+		err = bodyProblem(err)
+	}
+	return n, err
+}
+
+func bodyProblem(err error) error {
+	if problem, ok := errors.AsType[*Problem](err); ok {
+		return problem
+	}
+	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return problemf(http.StatusRequestEntityTooLarge, "the body is over the limit of %d MiB, before or after gzip; send less at a time", tooLarge.Limit>>20)
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return problemf(http.StatusRequestTimeout, "the body came too slowly; send at least %d bytes a second", MinBodyRate)
+	}
+	return problemf(http.StatusBadRequest, "the body is cut short or damaged (%v); send it again", err)
+}
+
+func findFile(body io.Reader, boundary string) (*multipart.Part, error) {
+	part, err := multipart.NewReader(body, boundary).NextPart()
+	switch {
+	case errors.Is(err, io.EOF):
+		return nil, problemf(http.StatusBadRequest, `the form has no field "file"; send it as curl -F file=@table.csv does`)
+	case err != nil:
+		return nil, bodyProblem(err)
+	case part.FormName() != "file":
+		return nil, problemf(http.StatusBadRequest, `the form has a field %.40q; send only "file", and put options in the URL`, part.FormName())
+	}
+	return part, nil
+}

@@ -1,0 +1,125 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/netbreed/netbreed/service"
+)
+
+// @ID			createJob
+// @Summary		Start a job
+// @Description	Checks the spec, fills in its defaults and queues it. A bad spec is refused before anything is stored.
+// @Description	To breed for a table, post `{"kind":"evolve","data":{"dataset":"penguins","target":"species"}}`.
+// @Description	With dry_run, the answer is 200 and holds only the spec and its warnings.
+// @Tags		jobs
+// @Security	token
+// @Accept		json
+// @Param		dry_run			query		bool			false	"Only resolve the spec."
+// @Param		Prefer			header		string			false	"wait=SECONDS holds the answer until the job ends, or that long."	example(wait=30)
+// @Param		Idempotency-Key	header		string			false	"Makes a retry safe: the same key and spec give the same job."
+// @Param		spec			body		service.Spec	true	"What to do."
+// @Success		202				{object}	service.Job
+// @Header		202				{string}	Location	"The job's URL."
+// @Failure		default			{object}	Problem
+// @Router		/v1/jobs [post]
+func (s *Server) createJob(c *gin.Context) {
+	dryRun, ok := choice(c, "dry_run", "false", "true")
+	if !ok || !only(c, "dry_run") {
+		return
+	}
+	var spec service.Spec
+	wait, ok := preferredWait(c)
+	if !ok || !bind(c, &spec) {
+		return
+	}
+	ctx := c.Request.Context()
+	if dryRun == "true" {
+		resolved, err := s.svc.Resolve(ctx, spec)
+		reply(c, http.StatusOK, resolved, err)
+		return
+	}
+	job, err := s.svc.Submit(ctx, spec, c.GetHeader("Idempotency-Key"))
+	if !check(c, err) {
+		return
+	}
+	c.Header("Location", "/v1/jobs/"+job.ID)
+	if wait > 0 {
+		// The job is accepted however the wait goes, and an error would invite a second one.
+		if later, err := s.wait(ctx, job.ID, wait); err == nil {
+			job = later
+		}
+	}
+	reply(c, http.StatusAccepted, job, nil)
+}
+
+// wait returns the job once it has ended, the time is up or the server stops.
+func (s *Server) wait(ctx context.Context, id string, most time.Duration) (*service.Job, error) {
+	if most > 0 {
+		waiting, done := s.untilShutdown(ctx)
+		defer done()
+		if job, err := s.svc.Wait(waiting, id, most); s.stopping.Err() == nil {
+			return job, err
+		}
+	}
+	return s.svc.Job(ctx, id)
+}
+
+// @ID			listJobs
+// @Summary		List jobs
+// @Description	Newest first.
+// @Tags		jobs
+// @Security	token
+// @Param		limit	query		int		false	"The most items on the page."	minimum(1)	maximum(1000)
+// @Param		cursor	query		string	false	"The next of the page before."
+// @Success		200		{object}	service.Page[service.Job]
+// @Failure		default	{object}	Problem
+// @Router		/v1/jobs [get]
+func (s *Server) listJobs(c *gin.Context) { sendPage[service.Job](c, s.svc.Jobs) }
+
+// @ID			getJob
+// @Summary		Get a job
+// @Description	Its status, progress and result, and its spec with every default filled in. Posting that spec again gives the same network.
+// @Tags		jobs
+// @Security	token
+// @Param		id		path		string	true	"A job's id."
+// @Param		Prefer	header		string	false	"wait=SECONDS holds the answer until the job ends, or that long."	example(wait=30)
+// @Success		200		{object}	service.Job
+// @Failure		default	{object}	Problem
+// @Router		/v1/jobs/{id} [get]
+func (s *Server) getJob(c *gin.Context) {
+	if wait, ok := preferredWait(c); ok {
+		job, err := s.wait(c.Request.Context(), c.Param("id"), wait)
+		reply(c, http.StatusOK, job, err)
+	}
+}
+
+// @ID			cancelJob
+// @Summary		Cancel a job
+// @Description	Stops it, and keeps its best network so far. A job that has ended stays as it is.
+// @Tags		jobs
+// @Security	token
+// @Param		id		path		string	true	"A job's id."
+// @Success		200		{object}	service.Job
+// @Failure		default	{object}	Problem
+// @Router		/v1/jobs/{id}/cancel [post]
+func (s *Server) cancelJob(c *gin.Context) {
+	job, err := s.svc.Cancel(c.Request.Context(), c.Param("id"))
+	reply(c, http.StatusOK, job, err)
+}
+
+// @ID			deleteJob
+// @Summary		Delete a job
+// @Description	Removes it and its history. The networks of its result and its front are kept.
+// @Tags		jobs
+// @Security	token
+// @Param		id	path	string	true	"A job's id."
+// @Success		204
+// @Failure		default	{object}	Problem
+// @Router		/v1/jobs/{id} [delete]
+func (s *Server) deleteJob(c *gin.Context) {
+	reply(c, http.StatusNoContent, nil, s.svc.DeleteJob(c.Request.Context(), c.Param("id")))
+}

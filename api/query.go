@@ -1,0 +1,112 @@
+package api
+
+import (
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/internal/spelling"
+	"github.com/netbreed/netbreed/service"
+)
+
+// MaxWait is the longest that "Prefer: wait" holds an answer.
+const MaxWait = time.Hour
+
+// The functions here that return a bool have answered with a problem when it is false.
+
+// only refuses options other than those named, since a misspelt one would pass for its default.
+func only(c *gin.Context, names ...string) bool {
+	given, err := url.ParseQuery(c.Request.URL.RawQuery)
+	if err != nil {
+		refuse(c, http.StatusBadRequest, "the options in the URL cannot be read (%v); percent-encode their values", err)
+		return false
+	}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if !slices.Contains(names, name) {
+			refuse(c, http.StatusBadRequest, "%.60q is not an option here; %s", name, spelling.Hint(name, names))
+			return false
+		}
+	}
+	return true
+}
+
+// choice reads an option that takes one of values. The first is the default.
+func choice(c *gin.Context, name string, values ...string) (string, bool) {
+	value := c.DefaultQuery(name, values[0])
+	if !slices.Contains(values, value) {
+		refuse(c, http.StatusBadRequest, "%s=%.60q is not known; %s", name, value, spelling.Hint(value, values))
+		return "", false
+	}
+	return value, true
+}
+
+// whole reads text, which is called name, as a whole number from least up.
+func whole(c *gin.Context, name, text string, least int) (int, bool) {
+	n, err := strconv.ParseInt(text, 10, 32)
+	if err != nil || int(n) < least {
+		refuse(c, http.StatusBadRequest, "%s must be a whole number from %d up; got %.60q", name, least, text)
+		return 0, false
+	}
+	return int(n), true
+}
+
+// paging reads which page of a list is wanted. The route may have other options besides.
+func paging(c *gin.Context, others ...string) (q service.Query, ok bool) {
+	ok = only(c, append(others, "limit", "cursor")...)
+	if limit, given := c.GetQuery("limit"); ok && given {
+		q.Limit, ok = whole(c, "limit", limit, 1)
+	}
+	q.Cursor = c.Query("cursor")
+	return q, ok
+}
+
+// readOptions reads the options that settle how a CSV file is read. The route may have others besides.
+func readOptions(c *gin.Context, others ...string) (o dataset.ReadOptions, ok bool) {
+	if !only(c, append(others, "type", "missing", "dates", "header", "charset", "decimal", "separator", "skip", "totals")...) {
+		return o, false
+	}
+	o = dataset.ReadOptions{
+		Types: c.QueryArray("type"), Missing: c.QueryArray("missing"), Dates: c.Query("dates"), Charset: c.Query("charset"),
+		Decimal: c.Query("decimal"), Separator: c.Query("separator"), Totals: c.Query("totals"),
+	}
+	if _, given := c.GetQuery("header"); given {
+		header, ok := choice(c, "header", "true", "false")
+		if !ok {
+			return o, false
+		}
+		o.Header = new(header == "true")
+	}
+	if text, given := c.GetQuery("skip"); given {
+		skip, ok := whole(c, "skip", text, 0)
+		if !ok {
+			return o, false
+		}
+		o.Skip = &skip
+	}
+	return o, true
+}
+
+// preferredWait reads "Prefer: wait=SECONDS". As RFC 7240 has it, other preferences are ignored.
+func preferredWait(c *gin.Context) (time.Duration, bool) {
+	for preference := range strings.SplitSeq(strings.Join(c.Request.Header.Values("Prefer"), ","), ",") {
+		preference, _, _ = strings.Cut(preference, ";")
+		name, value, _ := strings.Cut(preference, "=")
+		if !strings.EqualFold(strings.TrimSpace(name), "wait") {
+			continue
+		}
+		seconds, err := strconv.ParseFloat(strings.Trim(value, ` "`), 64)
+		if err != nil || !(seconds >= 0) {
+			refuse(c, http.StatusBadRequest, `Prefer must give a number of seconds, as in "wait=30"; got %.60q`, preference)
+			return 0, false
+		}
+		return time.Duration(min(seconds, MaxWait.Seconds()) * float64(time.Second)), true
+	}
+	return 0, true
+}

@@ -1,0 +1,77 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/gin-gonic/gin"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+)
+
+// routes lays out the API.
+//
+//	@title						Netbreed
+//	@version					1
+//	@description				Post a table, and get back the smallest accurate neural network.
+//	@description
+//	@description				Upload a dataset, or use a built-in one. Create a job, wait for it, and predict with the network in its result.
+//	@description				Every example runs as it stands. Where a route needs an id, take it from the answer to an earlier example.
+//	@license.name				MIT
+//	@produce					json
+//	@securityDefinitions.apikey	token
+//	@in							header
+//	@name						Authorization
+//	@description				"Bearer " and the value of --token. Not needed where the service has no token.
+func (s *Server) routes() http.Handler {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(s.svc.Collector(), collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+
+	gin.SetMode(gin.ReleaseMode)
+	r := gin.New()
+	r.ForwardedByClientIP, r.RedirectTrailingSlash, r.HandleMethodNotAllowed = false, false, true
+	r.Use(observe(s.config.Logger, registry), secureHeaders, s.paceBody)
+	guard := requireToken(s.config.Token)
+	if s.config.Token == "" {
+		r.Use(localHost)
+		guard = sameOrigin()
+	}
+	r.NoRoute(func(c *gin.Context) {
+		refuse(c, http.StatusNotFound, "there is no route %.200q; /swagger/index.html lists them", c.Request.URL.Path)
+	})
+	r.NoMethod(func(c *gin.Context) {
+		refuse(c, http.StatusMethodNotAllowed, "this route does not take %.20s; use %s", c.Request.Method, c.Writer.Header().Get("Allow"))
+	})
+
+	r.GET("/healthz", s.health)
+	r.GET("/readyz", s.ready)
+	r.GET("/metrics", guard, metrics(registry))
+	r.GET("/swagger", swaggerUI())
+	r.GET("/swagger/*file", swaggerUI())
+
+	v1 := r.Group("/v1", guard)
+
+	v1.POST("/datasets", s.createDataset)
+	v1.GET("/datasets", s.listDatasets)
+	v1.GET("/datasets/:id", s.getDataset)
+	v1.DELETE("/datasets/:id", s.deleteDataset)
+
+	v1.POST("/jobs", s.createJob)
+	v1.GET("/jobs", s.listJobs)
+	v1.GET("/jobs/:id", s.getJob)
+	v1.DELETE("/jobs/:id", s.deleteJob)
+	v1.POST("/jobs/:id/cancel", s.cancelJob)
+	v1.GET("/jobs/:id/events", s.followJob)
+	v1.GET("/jobs/:id/stats", s.listStats)
+	v1.GET("/jobs/:id/generations/:n", s.listMembers)
+	v1.GET("/jobs/:id/best", s.getBest)
+	v1.GET("/jobs/:id/pareto", s.listFront)
+
+	v1.POST("/networks", s.importNetwork)
+	v1.GET("/networks", s.listNetworks)
+	v1.GET("/networks/:id", s.getNetwork)
+	v1.DELETE("/networks/:id", s.deleteNetwork)
+	v1.POST("/networks/:id/predict", s.predict)
+	v1.POST("/networks/:id/evaluate", s.evaluate)
+	v1.POST("/networks/:id/edits", s.editNetwork)
+	return r
+}

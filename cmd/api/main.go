@@ -1,0 +1,105 @@
+// Command api runs Netbreed: the HTTP API, its page, and the workers that run jobs.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"strconv"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/netbreed/netbreed/api"
+	"github.com/netbreed/netbreed/service"
+)
+
+// version is set by -ldflags "-X main.version=…".
+var version string
+
+type flags struct {
+	Addr     string           `default:"127.0.0.1:8080" help:"Where to listen. Any address but loopback needs --token."`
+	DB       string           `default:"netbreed.db" help:"A SQLite file, or a postgres:// URL."`
+	Workers  int              `default:"${cores}" help:"Compute slots that all jobs share. 0 serves the API only."`
+	Token    string           `help:"The bearer token for /v1 and /metrics. Other users of the machine can see a flag, so prefer the variable."`
+	Kernel   string           `default:"auto" enum:"auto,avx512,avx2,neon,go" help:"The vector instructions to use: ${enum}."`
+	LogLevel slog.Level       `default:"info" help:"debug, info, warn or error. At debug, every request is logged."`
+	Demo     bool             `help:"Also breed a network for the built-in penguins table, and show how it goes."`
+	Version  kong.VersionFlag `env:"-" help:"Print the version and exit."`
+}
+
+// Validate is called by kong.
+func (f *flags) Validate() error {
+	if f.Workers < 0 {
+		return fmt.Errorf("--workers must be 0 or more; got %d", f.Workers)
+	}
+	if f.Demo && f.Workers == 0 {
+		return errors.New("--demo needs a worker to breed with; leave out --workers=0")
+	}
+	return nil
+}
+
+func newParser(f *flags) *kong.Kong {
+	return kong.Must(f,
+		kong.Name("netbreed"),
+		kong.Description("Post a table, and get back the smallest accurate neural network."),
+		kong.DefaultEnvars("NETBREED"),
+		kong.Vars{"cores": strconv.Itoa(runtime.GOMAXPROCS(0)), "version": "netbreed " + buildVersion()})
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok {
+		return info.Main.Version
+	}
+	return version
+}
+
+func main() {
+	var f flags
+	parser := newParser(&f)
+	_, err := parser.Parse(os.Args[1:])
+	parser.FatalIfErrorf(err)
+
+	// With a thread to spare, requests are answered while every slot computes.
+	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), f.Workers+1))
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal kills at once
+	parser.FatalIfErrorf(run(ctx, f, os.Stdout, os.Stderr))
+}
+
+// run serves until ctx is done.
+func run(ctx context.Context, f flags, stdout, stderr io.Writer) (err error) {
+	log := slog.New(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: f.LogLevel}))
+	listener, err := api.Listen(f.Addr, f.Token)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	svc, err := service.Open(ctx, service.Config{DB: f.DB, Workers: f.Workers, Kernel: f.Kernel, Logger: log})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, svc.Close()) }()
+
+	url := "http://" + listener.Addr().String()
+	log.Info("serving", "url", url, "version", buildVersion(), "kernel", svc.Kernel(), "workers", f.Workers)
+	group, ctx := errgroup.WithContext(ctx)
+	server := api.New(svc, api.Config{Token: f.Token, Version: buildVersion(), Logger: log})
+	group.Go(func() error { return server.Serve(ctx, listener) })
+	if f.Demo {
+		group.Go(func() error {
+			if err := demo(ctx, svc, stdout, url, f.Token != ""); ctx.Err() == nil {
+				return err
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}

@@ -1,0 +1,177 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+
+	"github.com/netbreed/netbreed/engine/breed"
+	"github.com/netbreed/netbreed/engine/fit"
+	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/engine/landscape"
+	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/engine/problem"
+	"github.com/netbreed/netbreed/store"
+)
+
+// A plan is a valid spec with its defaults filled in, and all that it needs to run.
+type plan struct {
+	Spec                  Spec
+	Dataset, Network, Job string // the ids of what must stay stored, or ""
+	Memory                int64
+	Warnings              []string
+	Problem               *problem.Problem // nil for the landscape of an expression
+	Start                 func(ctx context.Context, remote breed.Remote) (job.Run, error)
+}
+
+// A DryRun is what submitting a spec would start.
+type DryRun struct {
+	// The spec with every default filled in.
+	Spec Spec `json:"spec"`
+	// What was assumed or left out.
+	Warnings []string `json:"warnings"`
+}
+
+// Resolve checks spec as submitting it would, and stores nothing.
+func (s *Service) Resolve(ctx context.Context, spec Spec) (*DryRun, error) {
+	p, err := s.plan(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	return &DryRun{p.Spec, append([]string{}, p.Warnings...)}, s.checkMemory(ctx, p.Memory)
+}
+
+// plan resolves spec. Planning a resolved spec again changes nothing in it.
+func (s *Service) plan(ctx context.Context, spec Spec) (*plan, error) {
+	p := &plan{Spec: spec}
+	if err := p.Spec.resolve(); err != nil {
+		return nil, err
+	}
+	var start *model.Model
+	earlier := orZero(orZero(spec.Evolution).From)
+	if from := orZero(spec.Network).From; from != nil {
+		network, err := s.ready(ctx, *from)
+		if err != nil {
+			return nil, blame("network.from", err)
+		}
+		p.Network, start, earlier = *from, network.model, cmp.Or(earlier, network.record.JobID)
+	}
+	if spec.Seed == nil {
+		seed, err := s.seedAfter(ctx, earlier)
+		if err != nil {
+			return nil, err
+		}
+		p.Spec.Seed = &seed
+	}
+	if spec.Data != nil {
+		if err := s.planData(ctx, p); err != nil {
+			return nil, err
+		}
+	}
+	switch spec.Kind {
+	case KindEvolve:
+		return p, s.planEvolution(ctx, p, start)
+	case KindLandscape:
+		return p, s.planLandscape(p, start)
+	}
+	return p, s.planTraining(p, start)
+}
+
+// seedAfter returns the seed of the job that a new one goes on from, so that rows
+// already trained on do not become test rows. With no such job, it draws one.
+func (s *Service) seedAfter(ctx context.Context, earlier string) (uint64, error) {
+	if earlier != "" {
+		j, err := s.Job(ctx, earlier)
+		if err == nil {
+			return *j.Spec.Seed, nil
+		}
+		if store.KindOf(err) != NotFound {
+			return 0, err
+		}
+	}
+	return rand.Uint64N(MaxSeed + 1), nil
+}
+
+func (s *Service) planTraining(p *plan, start *model.Model) error {
+	spec := &p.Spec
+	c := fit.Config{Network: orZero(spec.Network), Training: orZero(spec.Training), Seed: *spec.Seed, Start: start}
+	if spec.Kind == KindModular {
+		c.Modular = new(orZero(spec.Modular))
+	}
+	if err := c.Resolve(p.Problem); err != nil {
+		return invalid(err)
+	}
+	spec.Network, spec.Training, spec.Modular = &c.Network, &c.Training, c.Modular
+	p.Memory = c.Memory(p.Problem)
+	p.Start = func(context.Context, breed.Remote) (job.Run, error) {
+		run, err := fit.New(s.machine, p.Problem, c)
+		return run, invalid(err)
+	}
+	return nil
+}
+
+func (s *Service) planEvolution(ctx context.Context, p *plan, start *model.Model) (err error) {
+	spec := &p.Spec
+	c := breed.Config{
+		Network: orZero(spec.Network), Training: orZero(spec.Training), Evolution: orZero(spec.Evolution),
+		Seed: *spec.Seed, Seconds: orZero(spec.Budget.Seconds), Start: start,
+	}
+	if spec.Modular != nil {
+		c.Modular = new(*spec.Modular)
+	}
+	if from := c.Evolution.From; from != nil {
+		if c.Population, err = s.lastPopulation(ctx, *from); err != nil {
+			return blame("evolution.from", err)
+		}
+		p.Job = *from
+	}
+	if err := c.Resolve(p.Problem); err != nil {
+		return invalid(err)
+	}
+	spec.Network, spec.Training, spec.Modular, spec.Evolution = &c.Network, &c.Training, c.Modular, &c.Evolution
+	p.Memory = c.Memory(p.Problem, s.machine.Slots())
+	p.Start = func(_ context.Context, remote breed.Remote) (job.Run, error) {
+		config := c
+		config.Remote = remote
+		run, err := breed.New(s.machine, p.Problem, config)
+		return run, invalid(err)
+	}
+	return nil
+}
+
+// lastPopulation returns the checkpoint of an evolve job that has ended, and
+// so will not change it.
+func (s *Service) lastPopulation(ctx context.Context, id string) ([]byte, error) {
+	parent, err := s.store.Job(ctx, id)
+	switch {
+	case err != nil:
+		return nil, err
+	case JobKind(parent.Kind) != KindEvolve:
+		return nil, invalidf("evolution.from must be an evolve job, and %s is a %s job; to go on from its network, use network.from", id, parent.Kind)
+	case !parent.Status.Final():
+		return nil, Errorf(Conflict, "evolution.from: job %s is still %s; wait for it to end, or cancel it", id, parent.Status)
+	}
+	population, err := s.store.Blob(ctx, id, store.Checkpoint)
+	if err == nil && population == nil {
+		return nil, invalidf("evolution.from: job %s ended before it had a population; leave it out", id)
+	}
+	return population, err
+}
+
+func (s *Service) planLandscape(p *plan, start *model.Model) error {
+	spec := &p.Spec
+	c := landscape.Config{Landscape: orZero(spec.Landscape), Network: orZero(spec.Network), Seed: *spec.Seed, Start: start}
+	if err := c.Resolve(p.Problem); err != nil {
+		return invalid(err)
+	}
+	spec.Landscape = &c.Landscape
+	if p.Problem != nil {
+		spec.Network = &c.Network
+	}
+	p.Memory = c.Memory(p.Problem)
+	p.Start = func(context.Context, breed.Remote) (job.Run, error) {
+		run, err := landscape.New(s.machine, p.Problem, c)
+		return run, invalid(err)
+	}
+	return nil
+}
