@@ -30,7 +30,7 @@ import (
 // @Param		table		body		string		true	"The CSV file."
 // @Success		201			{object}	service.Dataset
 // @Header		201			{string}	Location	"The dataset's URL."
-// @Failure		default		{object}	Problem
+// @Failure		default		{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/datasets [post]
 func (s *Server) createDataset(c *gin.Context) {
 	options, ok := readOptions(c, "name")
@@ -57,7 +57,7 @@ func (s *Server) createDataset(c *gin.Context) {
 // @Param		limit	query		int		false	"The most items on the page."	minimum(1)	maximum(1000)
 // @Param		cursor	query		string	false	"The next of the page before."
 // @Success		200		{object}	service.Page[service.Dataset]
-// @Failure		default	{object}	Problem
+// @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/datasets [get]
 func (s *Server) listDatasets(c *gin.Context) { sendPage[service.Dataset](c, s.svc.Datasets) }
 
@@ -68,7 +68,7 @@ func (s *Server) listDatasets(c *gin.Context) { sendPage[service.Dataset](c, s.s
 // @Security	token
 // @Param		id		path		string	true	"A dataset's id or name."	example(penguins)
 // @Success		200		{object}	service.Dataset
-// @Failure		default	{object}	Problem
+// @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/datasets/{id} [get]
 func (s *Server) getDataset(c *gin.Context) {
 	found, err := s.svc.Dataset(c.Request.Context(), c.Param("id"))
@@ -82,7 +82,7 @@ func (s *Server) getDataset(c *gin.Context) {
 // @Security	token
 // @Param		id	path	string	true	"A dataset's id or name."	example(homes)
 // @Success		204
-// @Failure		default	{object}	Problem
+// @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/datasets/{id} [delete]
 func (s *Server) deleteDataset(c *gin.Context) {
 	reply(c, http.StatusNoContent, nil, s.svc.DeleteDataset(c.Request.Context(), c.Param("id")))

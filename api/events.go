@@ -26,7 +26,7 @@ const keepAlive = 15 * time.Second
 // @Param		id				path		string	true	"A job's id."
 // @Param		Last-Event-ID	header		int		false	"Resumes after this step."
 // @Success		200				{string}	string
-// @Failure		default			{object}	Problem
+// @Failure		default			{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/jobs/{id}/events [get]
 func (s *Server) followJob(c *gin.Context) {
 	after, ok := -1, true

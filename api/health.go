@@ -33,7 +33,7 @@ func (s *Server) health(c *gin.Context) {
 // @Description	Answers 503 while it is not. It needs no token.
 // @Tags		service
 // @Success		200		{object}	Health
-// @Failure		default	{object}	Problem
+// @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/readyz [get]
 func (s *Server) ready(c *gin.Context) {
 	ctx, cancel := context.WithTimeout(c.Request.Context(), 2*time.Second)
@@ -53,7 +53,7 @@ func (s *Server) ready(c *gin.Context) {
 // @Security	token
 // @Produce		plain
 // @Success		200		{string}	string
-// @Failure		default	{object}	Problem
+// @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/metrics [get]
 func metrics(registry prometheus.Gatherer) gin.HandlerFunc {
 	// Any other handling would show the client a collector's error.

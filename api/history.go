@@ -22,7 +22,7 @@ import (
 // @Param		limit	query		int		false	"The most items on the page."	minimum(1)	maximum(1000)
 // @Param		cursor	query		string	false	"The next of the page before."
 // @Success		200		{object}	service.Page[job.Stat]
-// @Failure		default	{object}	Problem
+// @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/jobs/{id}/stats [get]
 func (s *Server) listStats(c *gin.Context) {
 	format, ok := choice(c, "format", "json", "csv")
@@ -83,7 +83,7 @@ func appendStat(b []byte, stat job.Stat) []byte {
 // @Param		limit	query		int		false	"The most items on the page."	minimum(1)	maximum(1000)
 // @Param		cursor	query		string	false	"The next of the page before."
 // @Success		200		{object}	service.Page[service.Member]
-// @Failure		default	{object}	Problem
+// @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/jobs/{id}/generations/{n} [get]
 func (s *Server) listMembers(c *gin.Context) {
 	n, ok := whole(c, "the generation", c.Param("n"), 0)
@@ -105,7 +105,7 @@ func (s *Server) listMembers(c *gin.Context) {
 // @Param		limit	query		int		false	"The most items on the page."	minimum(1)	maximum(1000)
 // @Param		cursor	query		string	false	"The next of the page before."
 // @Success		200		{object}	service.Page[service.FrontPoint]
-// @Failure		default	{object}	Problem
+// @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/jobs/{id}/pareto [get]
 func (s *Server) listFront(c *gin.Context) {
 	if q, ok := paging(c); ok {

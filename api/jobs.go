@@ -24,7 +24,7 @@ import (
 // @Param		spec			body		service.Spec	true	"What to do."
 // @Success		202				{object}	service.Job
 // @Header		202				{string}	Location	"The job's URL."
-// @Failure		default			{object}	Problem
+// @Failure		default			{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/jobs [post]
 func (s *Server) createJob(c *gin.Context) {
 	dryRun, ok := choice(c, "dry_run", "false", "true")
@@ -76,7 +76,7 @@ func (s *Server) wait(ctx context.Context, id string, most time.Duration) (*serv
 // @Param		limit	query		int		false	"The most items on the page."	minimum(1)	maximum(1000)
 // @Param		cursor	query		string	false	"The next of the page before."
 // @Success		200		{object}	service.Page[service.Job]
-// @Failure		default	{object}	Problem
+// @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/jobs [get]
 func (s *Server) listJobs(c *gin.Context) { sendPage[service.Job](c, s.svc.Jobs) }
 
@@ -88,7 +88,7 @@ func (s *Server) listJobs(c *gin.Context) { sendPage[service.Job](c, s.svc.Jobs)
 // @Param		id		path		string	true	"A job's id."
 // @Param		Prefer	header		string	false	"wait=SECONDS holds the answer until the job ends, or that long."	example(wait=30)
 // @Success		200		{object}	service.Job
-// @Failure		default	{object}	Problem
+// @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/jobs/{id} [get]
 func (s *Server) getJob(c *gin.Context) {
 	if wait, ok := preferredWait(c); ok {
@@ -104,7 +104,7 @@ func (s *Server) getJob(c *gin.Context) {
 // @Security	token
 // @Param		id		path		string	true	"A job's id."
 // @Success		200		{object}	service.Job
-// @Failure		default	{object}	Problem
+// @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/jobs/{id}/cancel [post]
 func (s *Server) cancelJob(c *gin.Context) {
 	job, err := s.svc.Cancel(c.Request.Context(), c.Param("id"))
@@ -118,7 +118,7 @@ func (s *Server) cancelJob(c *gin.Context) {
 // @Security	token
 // @Param		id	path	string	true	"A job's id."
 // @Success		204
-// @Failure		default	{object}	Problem
+// @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/jobs/{id} [delete]
 func (s *Server) deleteJob(c *gin.Context) {
 	reply(c, http.StatusNoContent, nil, s.svc.DeleteJob(c.Request.Context(), c.Param("id")))

@@ -20,7 +20,7 @@ import (
 // @Param		network	body		model.Document	true	"The network. The example computes AND."
 // @Success		201		{object}	model.Document
 // @Header		201		{string}	Location	"The network's URL."
-// @Failure		default	{object}	Problem
+// @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/networks [post]
 func (s *Server) importNetwork(c *gin.Context) {
 	if body, ok := readJSON(c); ok {
@@ -39,7 +39,7 @@ func (s *Server) importNetwork(c *gin.Context) {
 // @Param		edits	body		service.Edits	true	"The edits."
 // @Success		201		{object}	model.Document
 // @Header		201		{string}	Location	"The new network's URL."
-// @Failure		default	{object}	Problem
+// @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/networks/{id}/edits [post]
 func (s *Server) editNetwork(c *gin.Context) {
 	var edits service.Edits
@@ -64,7 +64,7 @@ func replyCreated(c *gin.Context, network *model.Document, err error) {
 // @Param		limit	query		int		false	"The most items on the page."	minimum(1)	maximum(1000)
 // @Param		cursor	query		string	false	"The next of the page before."
 // @Success		200		{object}	service.Page[service.NetworkSummary]
-// @Failure		default	{object}	Problem
+// @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/networks [get]
 func (s *Server) listNetworks(c *gin.Context) { sendPage[service.NetworkSummary](c, s.svc.Networks) }
 
@@ -79,7 +79,7 @@ func (s *Server) listNetworks(c *gin.Context) { sendPage[service.NetworkSummary]
 // @Param		prefix		query		string	false	"Names C's function, or Go's package."
 // @Param		precision	query		string	false	"For C: int8 does the layers in integers."	Enums(float32, int8)
 // @Success		200			{object}	model.Document
-// @Failure		default		{object}	Problem
+// @Failure		default		{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/networks/{id} [get]
 func (s *Server) getNetwork(c *gin.Context) { sendNetwork(c, s.svc.ExportNetwork) }
 
@@ -94,7 +94,7 @@ func (s *Server) getNetwork(c *gin.Context) { sendNetwork(c, s.svc.ExportNetwork
 // @Param		prefix		query		string	false	"Names C's function, or Go's package."
 // @Param		precision	query		string	false	"For C: int8 does the layers in integers."	Enums(float32, int8)
 // @Success		200			{object}	model.Document
-// @Failure		default		{object}	Problem
+// @Failure		default		{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/jobs/{id}/best [get]
 func (s *Server) getBest(c *gin.Context) { sendNetwork(c, s.svc.ExportBest) }
 
@@ -116,7 +116,7 @@ func sendNetwork(c *gin.Context, render func(ctx context.Context, id string, o e
 // @Security	token
 // @Param		id	path	string	true	"A network's id."
 // @Success		204
-// @Failure		default	{object}	Problem
+// @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/networks/{id} [delete]
 func (s *Server) deleteNetwork(c *gin.Context) {
 	reply(c, http.StatusNoContent, nil, s.svc.DeleteNetwork(c.Request.Context(), c.Param("id")))
@@ -132,7 +132,7 @@ func (s *Server) deleteNetwork(c *gin.Context) {
 // @Param		id		path		string			true	"A network's id."
 // @Param		data	body		service.Data	true	"A table, or patterns."
 // @Success		200		{object}	model.Score
-// @Failure		default	{object}	Problem
+// @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/networks/{id}/evaluate [post]
 func (s *Server) evaluate(c *gin.Context) {
 	var data service.Data

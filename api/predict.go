@@ -22,7 +22,7 @@ import (
 // @Param		id			path		string				true	"A network's id."
 // @Param		question	body		service.Question	true	"Inputs or rows."
 // @Success		200			{object}	Answer
-// @Failure		default		{object}	Problem
+// @Failure		default		{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/networks/{id}/predict [post]
 func (s *Server) predict(c *gin.Context) {
 	ask := s.askInJSON
