@@ -2950,26 +2950,21 @@ loop_88:
 	JLT          loop_88
 	MOVQ         squaredError_columns+0(AX), DI
 	SUBQ         SI, DI
-	CMPQ         DI, $+8
-	JGE          else_90
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y2
 	VANDPS       Y2, Y1, Y1
-	VMOVAPS      Y1, Y1
-
-else_90:
-	VADDPS     Y1, Y0, Y0
-	ADDQ       $+8, SI
-	CMPQ       SI, squaredError_columns+0(AX)
-	JLT        loop_87
-	VPERM2F128 $0x01, Y0, Y0, Y1
-	VADDPS     Y1, Y0, Y0
-	VPERMILPS  $0x4e, Y0, Y1
-	VADDPS     Y1, Y0, Y0
-	VPERMILPS  $0xb1, Y0, Y1
-	VADDPS     Y1, Y0, Y0
-	VMOVSS     X0, squaredError_sum+0(AX)
+	VADDPS       Y1, Y0, Y0
+	ADDQ         $+8, SI
+	CMPQ         SI, squaredError_columns+0(AX)
+	JLT          loop_87
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VADDPS       Y1, Y0, Y0
+	VPERMILPS    $0x4e, Y0, Y1
+	VADDPS       Y1, Y0, Y0
+	VPERMILPS    $0xb1, Y0, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVSS       X0, squaredError_sum+0(AX)
 	VZEROUPPER
 	RET
 
@@ -2993,12 +2988,12 @@ TEXT ·logLossAVX2(SB), NOSPLIT, $0-8
 	VXORPS Y0, Y0, Y0
 	MOVQ   $+0, SI
 
-loop_91:
+loop_89:
 	VXORPS Y1, Y1, Y1
 	MOVQ   SI, DI
 	MOVQ   $+0, R8
 
-loop_92:
+loop_90:
 	VMOVUPS      (DX)(DI*4), Y2
 	VMOVUPS      (BX)(DI*4), Y3
 	VSUBPS       Y3, Y2, Y4
@@ -3022,7 +3017,7 @@ loop_92:
 	VFMADD231PS  constant_3f317218<>+0(SB), Y5, Y4
 	VFNMADD231PS Y4, Y3, Y1
 	CMPB         logLoss_binary+0(AX), $0x00
-	JEQ          else_94
+	JEQ          else_92
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VSUBPS       Y3, Y4, Y3
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
@@ -3046,33 +3041,28 @@ loop_92:
 	VFMADD231PS  constant_3f317218<>+0(SB), Y4, Y2
 	VFNMADD231PS Y2, Y3, Y1
 
-else_94:
+else_92:
 	ADDQ         logLoss_y+Matrix_Stride+0(AX), DI
 	ADDQ         $+1, R8
 	CMPQ         R8, logLoss_y+Matrix_Rows+0(AX)
-	JLT          loop_92
+	JLT          loop_90
 	MOVQ         logLoss_columns+0(AX), DI
 	SUBQ         SI, DI
-	CMPQ         DI, $+8
-	JGE          else_96
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y2
 	VANDPS       Y2, Y1, Y1
-	VMOVAPS      Y1, Y1
-
-else_96:
-	VADDPS     Y1, Y0, Y0
-	ADDQ       $+8, SI
-	CMPQ       SI, logLoss_columns+0(AX)
-	JLT        loop_91
-	VPERM2F128 $0x01, Y0, Y0, Y1
-	VADDPS     Y1, Y0, Y0
-	VPERMILPS  $0x4e, Y0, Y1
-	VADDPS     Y1, Y0, Y0
-	VPERMILPS  $0xb1, Y0, Y1
-	VADDPS     Y1, Y0, Y0
-	VMOVSS     X0, logLoss_sum+0(AX)
+	VADDPS       Y1, Y0, Y0
+	ADDQ         $+8, SI
+	CMPQ         SI, logLoss_columns+0(AX)
+	JLT          loop_89
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VADDPS       Y1, Y0, Y0
+	VPERMILPS    $0x4e, Y0, Y1
+	VADDPS       Y1, Y0, Y0
+	VPERMILPS    $0xb1, Y0, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVSS       X0, logLoss_sum+0(AX)
 	VZEROUPPER
 	RET
 
@@ -3152,7 +3142,7 @@ TEXT ·transpositionAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	MOVQ $+0, CX
 
-loop_97:
+loop_93:
 	MOVQ         transposition_count+0(AX), DX
 	MOVQ         $+8, BX
 	SUBQ         CX, DX
@@ -3163,7 +3153,7 @@ loop_97:
 	VPCMPGTD     lane_numbers<>+0(SB), Y0, Y0
 	MOVQ         $+0, BX
 
-loop_98:
+loop_94:
 	MOVQ         transposition_columns+0(AX), SI
 	MOVQ         $+8, DI
 	SUBQ         BX, SI
@@ -3185,86 +3175,86 @@ loop_98:
 	MOVQ         transposition_src+0(AX), R8
 	LEAQ         (R8)(BX*4), R8
 	CMPQ         transposition_rows+0(AX), $+0
-	JEQ          else_100
+	JEQ          else_96
 	MOVQ         transposition_rows+0(AX), R9
 	MOVLQSX      (R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y1
 	CMPQ         DX, $+1
-	JEQ          enough_101
+	JEQ          enough_97
 	MOVLQSX      4(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y2
 	CMPQ         DX, $+2
-	JEQ          enough_101
+	JEQ          enough_97
 	MOVLQSX      8(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y3
 	CMPQ         DX, $+3
-	JEQ          enough_101
+	JEQ          enough_97
 	MOVLQSX      12(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y4
 	CMPQ         DX, $+4
-	JEQ          enough_101
+	JEQ          enough_97
 	MOVLQSX      16(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y5
 	CMPQ         DX, $+5
-	JEQ          enough_101
+	JEQ          enough_97
 	MOVLQSX      20(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y6
 	CMPQ         DX, $+6
-	JEQ          enough_101
+	JEQ          enough_97
 	MOVLQSX      24(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y7
 	CMPQ         DX, $+7
-	JEQ          enough_101
+	JEQ          enough_97
 	MOVLQSX      28(R9)(CX*4), R9
 	IMULQ        DI, R9
 	VMASKMOVPS   (R8)(R9*1), Y9, Y8
 
-enough_101:
-	JMP end_99
+enough_97:
+	JMP end_95
 
-else_100:
+else_96:
 	MOVQ       CX, R9
 	IMULQ      DI, R9
 	VMASKMOVPS (R8)(R9*1), Y9, Y1
 	ADDQ       DI, R9
 	CMPQ       DX, $+1
-	JEQ        enough_103
+	JEQ        enough_99
 	VMASKMOVPS (R8)(R9*1), Y9, Y2
 	ADDQ       DI, R9
 	CMPQ       DX, $+2
-	JEQ        enough_103
+	JEQ        enough_99
 	VMASKMOVPS (R8)(R9*1), Y9, Y3
 	ADDQ       DI, R9
 	CMPQ       DX, $+3
-	JEQ        enough_103
+	JEQ        enough_99
 	VMASKMOVPS (R8)(R9*1), Y9, Y4
 	ADDQ       DI, R9
 	CMPQ       DX, $+4
-	JEQ        enough_103
+	JEQ        enough_99
 	VMASKMOVPS (R8)(R9*1), Y9, Y5
 	ADDQ       DI, R9
 	CMPQ       DX, $+5
-	JEQ        enough_103
+	JEQ        enough_99
 	VMASKMOVPS (R8)(R9*1), Y9, Y6
 	ADDQ       DI, R9
 	CMPQ       DX, $+6
-	JEQ        enough_103
+	JEQ        enough_99
 	VMASKMOVPS (R8)(R9*1), Y9, Y7
 	ADDQ       DI, R9
 	CMPQ       DX, $+7
-	JEQ        enough_103
+	JEQ        enough_99
 	VMASKMOVPS (R8)(R9*1), Y9, Y8
 	ADDQ       DI, R9
 
-enough_103:
-end_99:
+enough_99:
+end_95:
 	VUNPCKLPS  Y2, Y1, Y9
 	VUNPCKHPS  Y2, Y1, Y1
 	VUNPCKLPS  Y4, Y3, Y2
@@ -3295,81 +3285,81 @@ end_99:
 	IMULQ      DI, R8
 	ADDQ       transposition_dst+0(AX), R8
 	CMPQ       DX, $+8
-	JGE        else_105
+	JGE        else_101
 	VMASKMOVPS Y7, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+1
-	JEQ        enough_106
+	JEQ        enough_102
 	VMASKMOVPS Y8, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+2
-	JEQ        enough_106
+	JEQ        enough_102
 	VMASKMOVPS Y3, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+3
-	JEQ        enough_106
+	JEQ        enough_102
 	VMASKMOVPS Y9, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+4
-	JEQ        enough_106
+	JEQ        enough_102
 	VMASKMOVPS Y4, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+5
-	JEQ        enough_106
+	JEQ        enough_102
 	VMASKMOVPS Y2, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+6
-	JEQ        enough_106
+	JEQ        enough_102
 	VMASKMOVPS Y6, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+7
-	JEQ        enough_106
+	JEQ        enough_102
 	VMASKMOVPS Y1, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 
-enough_106:
-	JMP end_104
+enough_102:
+	JMP end_100
 
-else_105:
+else_101:
 	VMOVUPS Y7, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+1
-	JEQ     enough_108
+	JEQ     enough_104
 	VMOVUPS Y8, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+2
-	JEQ     enough_108
+	JEQ     enough_104
 	VMOVUPS Y3, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+3
-	JEQ     enough_108
+	JEQ     enough_104
 	VMOVUPS Y9, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+4
-	JEQ     enough_108
+	JEQ     enough_104
 	VMOVUPS Y4, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+5
-	JEQ     enough_108
+	JEQ     enough_104
 	VMOVUPS Y2, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+6
-	JEQ     enough_108
+	JEQ     enough_104
 	VMOVUPS Y6, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+7
-	JEQ     enough_108
+	JEQ     enough_104
 	VMOVUPS Y1, (R8)(CX*4)
 	ADDQ    DI, R8
 
-enough_108:
-end_104:
+enough_104:
+end_100:
 	ADDQ $+8, BX
 	CMPQ BX, transposition_columns+0(AX)
-	JLT  loop_98
+	JLT  loop_94
 	ADDQ $+8, CX
 	CMPQ CX, transposition_count+0(AX)
-	JLT  loop_97
+	JLT  loop_93
 	VZEROUPPER
 	RET
 
@@ -3385,7 +3375,7 @@ TEXT ·dropoutAVX2(SB), NOSPLIT, $0-8
 	VPADDD       lane_numbers<>+0(SB), Y2, Y2
 	MOVQ         $+0, BX
 
-loop_109:
+loop_105:
 	VPSRLD    $0x10, Y2, Y3
 	VXORPS    Y3, Y2, Y3
 	VPMULLD   constant_7feb352d<>+0(SB), Y3, Y3
@@ -3404,7 +3394,7 @@ loop_109:
 	VPADDD    constant_00000008<>+0(SB), Y2, Y2
 	ADDQ      $+8, BX
 	CMPQ      BX, dropout_values+8(AX)
-	JLT       loop_109
+	JLT       loop_105
 	VZEROUPPER
 	RET
 
@@ -3448,7 +3438,7 @@ TEXT ·noiseAVX2(SB), NOSPLIT, $0-8
 	VPADDD       lane_numbers<>+0(SB), Y1, Y1
 	MOVQ         $+0, DX
 
-loop_110:
+loop_106:
 	VPSRLD      $0x10, Y1, Y2
 	VXORPS      Y2, Y1, Y2
 	VPMULLD     constant_7feb352d<>+0(SB), Y2, Y2
@@ -3471,7 +3461,7 @@ loop_110:
 	VPADDD      constant_00000008<>+0(SB), Y1, Y1
 	ADDQ        $+8, DX
 	CMPQ        DX, noise_values+8(AX)
-	JLT         loop_110
+	JLT         loop_106
 	VZEROUPPER
 	RET
 
@@ -3521,18 +3511,18 @@ TEXT ·sgdAVX2(SB), NOSPLIT, $0-8
 	MOVLQZX      sgd_Pull+0(AX), DI
 	MOVQ         $+0, R8
 
-loop_111:
+loop_107:
 	VMOVUPS (DX)(R8*4), Y5
 	VMULPS  (BX)(R8*4), Y1, Y6
 	CMPQ    DI, $+0
-	JEQ     else_113
+	JEQ     else_109
 	VANDPS  constant_80000000<>+0(SB), Y5, Y7
 	VXORPS  Y7, Y2, Y7
 	VCMPPS  $0x0c, constant_00000000<>+0(SB), Y5, Y8
 	VANDPS  Y8, Y7, Y7
 	VADDPS  Y7, Y6, Y6
 
-else_113:
+else_109:
 	VMULPS      Y4, Y5, Y7
 	VFMADD231PS (CX)(R8*4), Y0, Y6
 	VADDPS      constant_219392ef<>+0(SB), Y6, Y6
@@ -3540,17 +3530,17 @@ else_113:
 	VMOVUPS     Y6, (CX)(R8*4)
 	VFMADD231PS Y3, Y6, Y7
 	CMPQ        SI, $+0
-	JEQ         else_115
+	JEQ         else_111
 	VMULPS      (SI)(R8*4), Y7, Y7
 
-else_115:
+else_111:
 	VSUBPS  Y7, Y5, Y5
 	VADDPS  constant_219392ef<>+0(SB), Y5, Y5
 	VSUBPS  constant_219392ef<>+0(SB), Y5, Y5
 	VMOVUPS Y5, (DX)(R8*4)
 	ADDQ    $+8, R8
 	CMPQ    R8, sgd_Weights+8(AX)
-	JLT     loop_111
+	JLT     loop_107
 	VZEROUPPER
 	RET
 
@@ -3595,18 +3585,18 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-8
 	MOVLQZX      adam_Pull+0(AX), R8
 	MOVQ         $+0, R9
 
-loop_116:
+loop_112:
 	VMOVUPS (BX)(R9*4), Y8
 	VMULPS  (SI)(R9*4), Y4, Y9
 	CMPQ    R8, $+0
-	JEQ     else_118
+	JEQ     else_114
 	VANDPS  constant_80000000<>+0(SB), Y8, Y10
 	VXORPS  Y10, Y5, Y10
 	VCMPPS  $0x0c, constant_00000000<>+0(SB), Y8, Y11
 	VANDPS  Y11, Y10, Y10
 	VADDPS  Y10, Y9, Y9
 
-else_118:
+else_114:
 	VMULPS      Y7, Y8, Y10
 	VMOVUPS     (CX)(R9*4), Y11
 	VSUBPS      Y9, Y11, Y11
@@ -3623,17 +3613,17 @@ else_118:
 	VDIVPS      Y9, Y11, Y9
 	VFMADD231PS Y6, Y9, Y10
 	CMPQ        DI, $+0
-	JEQ         else_120
+	JEQ         else_116
 	VMULPS      (DI)(R9*4), Y10, Y10
 
-else_120:
+else_116:
 	VSUBPS  Y10, Y8, Y8
 	VADDPS  constant_219392ef<>+0(SB), Y8, Y8
 	VSUBPS  constant_219392ef<>+0(SB), Y8, Y8
 	VMOVUPS Y8, (BX)(R9*4)
 	ADDQ    $+8, R9
 	CMPQ    R9, adam_Weights+8(AX)
-	JLT     loop_116
+	JLT     loop_112
 	VZEROUPPER
 	RET
 
@@ -3656,17 +3646,4865 @@ TEXT ·multiplyAddAVX2(SB), NOSPLIT, $0-8
 	MOVQ multiplyAdd_b+0(AX), BX
 	MOVQ $+0, SI
 
-loop_121:
+loop_117:
 	VMOVUPS (DX)(SI*4), Y0
 	VMULPS  (BX)(SI*4), Y0, Y0
 	CMPB    multiplyAdd_add+0(AX), $0x00
-	JEQ     else_123
+	JEQ     else_119
 	VADDPS  (CX)(SI*4), Y0, Y0
 
-else_123:
+else_119:
 	VMOVUPS Y0, (CX)(SI*4)
 	ADDQ    $+8, SI
 	CMPQ    SI, multiplyAdd_dst+8(AX)
-	JLT     loop_121
+	JLT     loop_117
+	VZEROUPPER
+	RET
+
+// func chainForwardAVX2(p *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·chainForwardAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	MOVQ chainForward_input+0(AX), CX
+	MOVQ chainForward_links+0(AX), DX
+	MOVQ $+0, BX
+
+loop_120:
+	MOVQ $+0, SI
+
+loop_121:
+	MOVQ    link_Layer+Layer_Nodes+0(DX), DI
+	SUBQ    SI, DI
+	CMPQ    DI, $+9
+	JGE     else_123
+	MOVQ    link_Layer+Layer_Weights+0(DX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
+	SHLQ    $0x02, R8
+	MOVQ    $+0, R9
+	VXORPS  Y0, Y0, Y0
+	MOVQ    link_inputs+0(DX), R10
+	IMULQ   R8, R10
+	VMOVUPS (DI)(R10*1), Y0
+	CMPQ    link_inputs+0(DX), $+3
+	JLE     else_125
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	MOVQ    link_inputs+0(DX), R10
+	SUBQ    $+3, R10
+
+loop_126:
+	VBROADCASTSS (CX)(R9*4), Y4
+	VFMADD231PS  (DI), Y4, Y0
+	ADDQ         R8, DI
+	VBROADCASTSS 4(CX)(R9*4), Y4
+	VFMADD231PS  (DI), Y4, Y1
+	ADDQ         R8, DI
+	VBROADCASTSS 8(CX)(R9*4), Y4
+	VFMADD231PS  (DI), Y4, Y2
+	ADDQ         R8, DI
+	VBROADCASTSS 12(CX)(R9*4), Y4
+	VFMADD231PS  (DI), Y4, Y3
+	ADDQ         R8, DI
+	ADDQ         $+4, R9
+	CMPQ         R9, R10
+	JLT          loop_126
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+
+else_125:
+	CMPQ R9, link_inputs+0(DX)
+	JGE  else_128
+
+loop_129:
+	VBROADCASTSS (CX)(R9*4), Y1
+	VFMADD231PS  (DI), Y1, Y0
+	ADDQ         R8, DI
+	ADDQ         $+1, R9
+	CMPQ         R9, link_inputs+0(DX)
+	JLT          loop_129
+
+else_128:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
+	JNE     else_131
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS (DI)(SI*4), Y1
+	VMULPS  Y1, Y0, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, (DI)(SI*4)
+	JMP     end_130
+
+else_131:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
+	JNE     else_132
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS (DI)(SI*4), Y1
+	VMULPS  Y1, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VMAXPS  Y0, Y1, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, (DI)(SI*4)
+	JMP     end_130
+
+else_132:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
+	JNE          else_133
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      (DI)(SI*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VPADDD       Y0, Y3, Y0
+	VSUBPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y1
+	VDIVPS       Y1, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, (DI)(SI*4)
+	JMP          end_130
+
+else_133:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
+	JNE          else_134
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      (DI)(SI*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VPADDD       Y0, Y3, Y0
+	VSUBPS       Y2, Y1, Y1
+	VSUBPS       Y1, Y0, Y2
+	VADDPS       Y1, Y0, Y0
+	VDIVPS       Y0, Y2, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, (DI)(SI*4)
+	JMP          end_130
+
+else_134:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
+	JNE          else_135
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      (DI)(SI*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b400000<>+0(SB), Y2
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b400000<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VPADDD       Y1, Y4, Y1
+	VSUBPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y2
+	VDIVPS       Y2, Y1, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMULPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, (DI)(SI*4)
+	JMP          end_130
+
+else_135:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
+	JNE          else_136
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      (DI)(SI*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
+	VANDPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, (DI)(SI*4)
+
+else_136:
+end_130:
+	ADDQ $+8, SI
+	JMP  end_122
+
+else_123:
+	CMPQ    DI, $+25
+	JGE     else_137
+	MOVQ    link_Layer+Layer_Weights+0(DX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
+	SHLQ    $0x02, R8
+	MOVQ    $+0, R9
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	MOVQ    link_inputs+0(DX), R10
+	IMULQ   R8, R10
+	VMOVUPS (DI)(R10*1), Y0
+	VMOVUPS 32(DI)(R10*1), Y1
+	CMPQ    link_inputs+0(DX), $+3
+	JLE     else_139
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	MOVQ    link_inputs+0(DX), R10
+	SUBQ    $+3, R10
+
+loop_140:
+	VBROADCASTSS (CX)(R9*4), Y8
+	VFMADD231PS  (DI), Y8, Y0
+	VFMADD231PS  32(DI), Y8, Y1
+	ADDQ         R8, DI
+	VBROADCASTSS 4(CX)(R9*4), Y8
+	VFMADD231PS  (DI), Y8, Y2
+	VFMADD231PS  32(DI), Y8, Y3
+	ADDQ         R8, DI
+	VBROADCASTSS 8(CX)(R9*4), Y8
+	VFMADD231PS  (DI), Y8, Y4
+	VFMADD231PS  32(DI), Y8, Y5
+	ADDQ         R8, DI
+	VBROADCASTSS 12(CX)(R9*4), Y8
+	VFMADD231PS  (DI), Y8, Y6
+	VFMADD231PS  32(DI), Y8, Y7
+	ADDQ         R8, DI
+	ADDQ         $+4, R9
+	CMPQ         R9, R10
+	JLT          loop_140
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+
+else_139:
+	CMPQ R9, link_inputs+0(DX)
+	JGE  else_142
+
+loop_143:
+	VBROADCASTSS (CX)(R9*4), Y2
+	VFMADD231PS  (DI), Y2, Y0
+	VFMADD231PS  32(DI), Y2, Y1
+	ADDQ         R8, DI
+	ADDQ         $+1, R9
+	CMPQ         R9, link_inputs+0(DX)
+	JLT          loop_143
+
+else_142:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
+	JNE     else_145
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS (DI)(SI*4), Y2
+	VMULPS  Y2, Y0, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, (DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 32(DI)(SI*4), Y0
+	VMULPS  Y0, Y1, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 32(DI)(SI*4)
+	JMP     end_144
+
+else_145:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
+	JNE     else_146
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS (DI)(SI*4), Y2
+	VMULPS  Y2, Y0, Y0
+	VXORPS  Y2, Y2, Y2
+	VMAXPS  Y0, Y2, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, (DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 32(DI)(SI*4), Y0
+	VMULPS  Y0, Y1, Y0
+	VXORPS  Y1, Y1, Y1
+	VMAXPS  Y0, Y1, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 32(DI)(SI*4)
+	JMP     end_144
+
+else_146:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
+	JNE          else_147
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      (DI)(SI*4), Y2
+	VMULPS       Y2, Y0, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y0, Y2, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y0, Y2, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y2
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y2
+	VSUBPS       constant_4b400000<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y3
+	VPSLLD       $0x17, Y2, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VPADDD       Y0, Y4, Y0
+	VSUBPS       Y3, Y2, Y2
+	VADDPS       Y2, Y0, Y2
+	VDIVPS       Y2, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, (DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      32(DI)(SI*4), Y0
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VPADDD       Y0, Y3, Y0
+	VSUBPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y1
+	VDIVPS       Y1, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	JMP          end_144
+
+else_147:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
+	JNE          else_148
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      (DI)(SI*4), Y2
+	VMULPS       Y2, Y0, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y2
+	VMAXPS       Y0, Y2, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y2
+	VMINPS       Y0, Y2, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y2
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y2
+	VSUBPS       constant_4b400000<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y3
+	VPSLLD       $0x17, Y2, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VPADDD       Y0, Y4, Y0
+	VSUBPS       Y3, Y2, Y2
+	VSUBPS       Y2, Y0, Y3
+	VADDPS       Y2, Y0, Y0
+	VDIVPS       Y0, Y3, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, (DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      32(DI)(SI*4), Y0
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VPADDD       Y0, Y3, Y0
+	VSUBPS       Y2, Y1, Y1
+	VSUBPS       Y1, Y0, Y2
+	VADDPS       Y1, Y0, Y0
+	VDIVPS       Y0, Y2, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	JMP          end_144
+
+else_148:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
+	JNE          else_149
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      (DI)(SI*4), Y2
+	VMULPS       Y2, Y0, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y0, Y2, Y2
+	VBROADCASTSS constant_42380000<>+0(SB), Y3
+	VMINPS       Y2, Y3, Y2
+	VBROADCASTSS constant_4b400000<>+0(SB), Y3
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y2, Y3
+	VSUBPS       constant_4b400000<>+0(SB), Y3, Y4
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y2, Y4
+	VPSLLD       $0x17, Y3, Y2
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y3
+	VFMADD231PS  Y4, Y4, Y3
+	VMULPS       constant_410ad779<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y3, Y5
+	VPADDD       Y2, Y5, Y2
+	VSUBPS       Y4, Y3, Y3
+	VADDPS       Y3, Y2, Y3
+	VDIVPS       Y3, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y3
+	VMAXPS       Y0, Y3, Y0
+	VMULPS       Y0, Y2, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, (DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      32(DI)(SI*4), Y0
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b400000<>+0(SB), Y2
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b400000<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VPADDD       Y1, Y4, Y1
+	VSUBPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y2
+	VDIVPS       Y2, Y1, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMULPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	JMP          end_144
+
+else_149:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
+	JNE          else_150
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      (DI)(SI*4), Y2
+	VMULPS       Y2, Y0, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
+	VANDPS       Y0, Y2, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, (DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      32(DI)(SI*4), Y0
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
+	VANDPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 32(DI)(SI*4)
+
+else_150:
+end_144:
+	ADDQ $+16, SI
+	JMP  end_122
+
+else_137:
+	CMPQ    DI, $+57
+	JGE     else_151
+	MOVQ    link_Layer+Layer_Weights+0(DX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
+	SHLQ    $0x02, R8
+	MOVQ    $+0, R9
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	MOVQ    link_inputs+0(DX), R10
+	IMULQ   R8, R10
+	VMOVUPS (DI)(R10*1), Y0
+	VMOVUPS 32(DI)(R10*1), Y1
+	VMOVUPS 64(DI)(R10*1), Y2
+	VMOVUPS 96(DI)(R10*1), Y3
+	CMPQ    link_inputs+0(DX), $+1
+	JLE     else_153
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	MOVQ    link_inputs+0(DX), R10
+	SUBQ    $+1, R10
+
+loop_154:
+	VBROADCASTSS (CX)(R9*4), Y8
+	VFMADD231PS  (DI), Y8, Y0
+	VFMADD231PS  32(DI), Y8, Y1
+	VFMADD231PS  64(DI), Y8, Y2
+	VFMADD231PS  96(DI), Y8, Y3
+	ADDQ         R8, DI
+	VBROADCASTSS 4(CX)(R9*4), Y8
+	VFMADD231PS  (DI), Y8, Y4
+	VFMADD231PS  32(DI), Y8, Y5
+	VFMADD231PS  64(DI), Y8, Y6
+	VFMADD231PS  96(DI), Y8, Y7
+	ADDQ         R8, DI
+	ADDQ         $+2, R9
+	CMPQ         R9, R10
+	JLT          loop_154
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+
+else_153:
+	CMPQ R9, link_inputs+0(DX)
+	JGE  else_156
+
+loop_157:
+	VBROADCASTSS (CX)(R9*4), Y4
+	VFMADD231PS  (DI), Y4, Y0
+	VFMADD231PS  32(DI), Y4, Y1
+	VFMADD231PS  64(DI), Y4, Y2
+	VFMADD231PS  96(DI), Y4, Y3
+	ADDQ         R8, DI
+	ADDQ         $+1, R9
+	CMPQ         R9, link_inputs+0(DX)
+	JLT          loop_157
+
+else_156:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
+	JNE     else_159
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS (DI)(SI*4), Y4
+	VMULPS  Y4, Y0, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, (DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 32(DI)(SI*4), Y0
+	VMULPS  Y0, Y1, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 32(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 64(DI)(SI*4), Y0
+	VMULPS  Y0, Y2, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 64(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 96(DI)(SI*4), Y0
+	VMULPS  Y0, Y3, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 96(DI)(SI*4)
+	JMP     end_158
+
+else_159:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
+	JNE     else_160
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS (DI)(SI*4), Y4
+	VMULPS  Y4, Y0, Y0
+	VXORPS  Y4, Y4, Y4
+	VMAXPS  Y0, Y4, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, (DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 32(DI)(SI*4), Y0
+	VMULPS  Y0, Y1, Y0
+	VXORPS  Y1, Y1, Y1
+	VMAXPS  Y0, Y1, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 32(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 64(DI)(SI*4), Y0
+	VMULPS  Y0, Y2, Y0
+	VXORPS  Y1, Y1, Y1
+	VMAXPS  Y0, Y1, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 64(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 96(DI)(SI*4), Y0
+	VMULPS  Y0, Y3, Y0
+	VXORPS  Y1, Y1, Y1
+	VMAXPS  Y0, Y1, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 96(DI)(SI*4)
+	JMP     end_158
+
+else_160:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
+	JNE          else_161
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      (DI)(SI*4), Y4
+	VMULPS       Y4, Y0, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y0, Y4, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y4
+	VMINPS       Y0, Y4, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y5
+	VPSLLD       $0x17, Y4, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y6
+	VPADDD       Y0, Y6, Y0
+	VSUBPS       Y5, Y4, Y4
+	VADDPS       Y4, Y0, Y4
+	VDIVPS       Y4, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, (DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      32(DI)(SI*4), Y0
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y4
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y4
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y4, Y4, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y1, Y5
+	VPADDD       Y0, Y5, Y0
+	VSUBPS       Y4, Y1, Y1
+	VADDPS       Y1, Y0, Y1
+	VDIVPS       Y1, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      64(DI)(SI*4), Y0
+	VMULPS       Y0, Y2, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y4
+	VPADDD       Y0, Y4, Y0
+	VSUBPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y1
+	VDIVPS       Y1, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 64(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      96(DI)(SI*4), Y0
+	VMULPS       Y0, Y3, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VPADDD       Y0, Y3, Y0
+	VSUBPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y1
+	VDIVPS       Y1, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 96(DI)(SI*4)
+	JMP          end_158
+
+else_161:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
+	JNE          else_162
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      (DI)(SI*4), Y4
+	VMULPS       Y4, Y0, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
+	VMAXPS       Y0, Y4, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y4
+	VMINPS       Y0, Y4, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y5
+	VPSLLD       $0x17, Y4, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y6
+	VPADDD       Y0, Y6, Y0
+	VSUBPS       Y5, Y4, Y4
+	VSUBPS       Y4, Y0, Y5
+	VADDPS       Y4, Y0, Y0
+	VDIVPS       Y0, Y5, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, (DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      32(DI)(SI*4), Y0
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y4
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y4
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y4, Y4, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y1, Y5
+	VPADDD       Y0, Y5, Y0
+	VSUBPS       Y4, Y1, Y1
+	VSUBPS       Y1, Y0, Y4
+	VADDPS       Y1, Y0, Y0
+	VDIVPS       Y0, Y4, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      64(DI)(SI*4), Y0
+	VMULPS       Y0, Y2, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y4
+	VPADDD       Y0, Y4, Y0
+	VSUBPS       Y2, Y1, Y1
+	VSUBPS       Y1, Y0, Y2
+	VADDPS       Y1, Y0, Y0
+	VDIVPS       Y0, Y2, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 64(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      96(DI)(SI*4), Y0
+	VMULPS       Y0, Y3, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VPADDD       Y0, Y3, Y0
+	VSUBPS       Y2, Y1, Y1
+	VSUBPS       Y1, Y0, Y2
+	VADDPS       Y1, Y0, Y0
+	VDIVPS       Y0, Y2, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 96(DI)(SI*4)
+	JMP          end_158
+
+else_162:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
+	JNE          else_163
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      (DI)(SI*4), Y4
+	VMULPS       Y4, Y0, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y0, Y4, Y4
+	VBROADCASTSS constant_42380000<>+0(SB), Y5
+	VMINPS       Y4, Y5, Y4
+	VBROADCASTSS constant_4b400000<>+0(SB), Y5
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y5
+	VSUBPS       constant_4b400000<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y6
+	VPSLLD       $0x17, Y5, Y4
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
+	VFMADD231PS  Y6, Y6, Y5
+	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y5, Y7
+	VPADDD       Y4, Y7, Y4
+	VSUBPS       Y6, Y5, Y5
+	VADDPS       Y5, Y4, Y5
+	VDIVPS       Y5, Y4, Y4
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y0, Y5, Y0
+	VMULPS       Y0, Y4, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, (DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      32(DI)(SI*4), Y0
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y4
+	VMINPS       Y1, Y4, Y1
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y5
+	VPSLLD       $0x17, Y4, Y1
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y6
+	VPADDD       Y1, Y6, Y1
+	VSUBPS       Y5, Y4, Y4
+	VADDPS       Y4, Y1, Y4
+	VDIVPS       Y4, Y1, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y0, Y4, Y0
+	VMULPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      64(DI)(SI*4), Y0
+	VMULPS       Y0, Y2, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b400000<>+0(SB), Y2
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b400000<>+0(SB), Y2, Y4
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y4
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VFMADD231PS  Y4, Y4, Y2
+	VMULPS       constant_410ad779<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y2, Y5
+	VPADDD       Y1, Y5, Y1
+	VSUBPS       Y4, Y2, Y2
+	VADDPS       Y2, Y1, Y2
+	VDIVPS       Y2, Y1, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMULPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 64(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      96(DI)(SI*4), Y0
+	VMULPS       Y0, Y3, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b400000<>+0(SB), Y2
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b400000<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VPADDD       Y1, Y4, Y1
+	VSUBPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y2
+	VDIVPS       Y2, Y1, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMULPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 96(DI)(SI*4)
+	JMP          end_158
+
+else_163:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
+	JNE          else_164
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      (DI)(SI*4), Y4
+	VMULPS       Y4, Y0, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
+	VANDPS       Y0, Y4, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, (DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      32(DI)(SI*4), Y0
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
+	VANDPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      64(DI)(SI*4), Y0
+	VMULPS       Y0, Y2, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
+	VANDPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 64(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      96(DI)(SI*4), Y0
+	VMULPS       Y0, Y3, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
+	VANDPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 96(DI)(SI*4)
+
+else_164:
+end_158:
+	ADDQ $+32, SI
+	JMP  end_122
+
+else_151:
+	MOVQ    link_Layer+Layer_Weights+0(DX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
+	SHLQ    $0x02, R8
+	MOVQ    $+0, R9
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	MOVQ    link_inputs+0(DX), R10
+	IMULQ   R8, R10
+	VMOVUPS (DI)(R10*1), Y0
+	VMOVUPS 32(DI)(R10*1), Y1
+	VMOVUPS 64(DI)(R10*1), Y2
+	VMOVUPS 96(DI)(R10*1), Y3
+	VMOVUPS 128(DI)(R10*1), Y4
+	VMOVUPS 160(DI)(R10*1), Y5
+	VMOVUPS 192(DI)(R10*1), Y6
+	VMOVUPS 224(DI)(R10*1), Y7
+	CMPQ    R9, link_inputs+0(DX)
+	JGE     else_167
+
+loop_168:
+	VBROADCASTSS (CX)(R9*4), Y8
+	VFMADD231PS  (DI), Y8, Y0
+	VFMADD231PS  32(DI), Y8, Y1
+	VFMADD231PS  64(DI), Y8, Y2
+	VFMADD231PS  96(DI), Y8, Y3
+	VFMADD231PS  128(DI), Y8, Y4
+	VFMADD231PS  160(DI), Y8, Y5
+	VFMADD231PS  192(DI), Y8, Y6
+	VFMADD231PS  224(DI), Y8, Y7
+	ADDQ         R8, DI
+	ADDQ         $+1, R9
+	CMPQ         R9, link_inputs+0(DX)
+	JLT          loop_168
+
+else_167:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
+	JNE     else_170
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS (DI)(SI*4), Y8
+	VMULPS  Y8, Y0, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, (DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 32(DI)(SI*4), Y0
+	VMULPS  Y0, Y1, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 32(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 64(DI)(SI*4), Y0
+	VMULPS  Y0, Y2, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 64(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 96(DI)(SI*4), Y0
+	VMULPS  Y0, Y3, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 96(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 128(DI)(SI*4), Y0
+	VMULPS  Y0, Y4, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 128(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 160(DI)(SI*4), Y0
+	VMULPS  Y0, Y5, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 160(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 192(DI)(SI*4), Y0
+	VMULPS  Y0, Y6, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 192(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 224(DI)(SI*4), Y0
+	VMULPS  Y0, Y7, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 224(DI)(SI*4)
+	JMP     end_169
+
+else_170:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
+	JNE     else_171
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS (DI)(SI*4), Y8
+	VMULPS  Y8, Y0, Y0
+	VXORPS  Y8, Y8, Y8
+	VMAXPS  Y0, Y8, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, (DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 32(DI)(SI*4), Y0
+	VMULPS  Y0, Y1, Y0
+	VXORPS  Y1, Y1, Y1
+	VMAXPS  Y0, Y1, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 32(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 64(DI)(SI*4), Y0
+	VMULPS  Y0, Y2, Y0
+	VXORPS  Y1, Y1, Y1
+	VMAXPS  Y0, Y1, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 64(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 96(DI)(SI*4), Y0
+	VMULPS  Y0, Y3, Y0
+	VXORPS  Y1, Y1, Y1
+	VMAXPS  Y0, Y1, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 96(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 128(DI)(SI*4), Y0
+	VMULPS  Y0, Y4, Y0
+	VXORPS  Y1, Y1, Y1
+	VMAXPS  Y0, Y1, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 128(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 160(DI)(SI*4), Y0
+	VMULPS  Y0, Y5, Y0
+	VXORPS  Y1, Y1, Y1
+	VMAXPS  Y0, Y1, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 160(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 192(DI)(SI*4), Y0
+	VMULPS  Y0, Y6, Y0
+	VXORPS  Y1, Y1, Y1
+	VMAXPS  Y0, Y1, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 192(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 224(DI)(SI*4), Y0
+	VMULPS  Y0, Y7, Y0
+	VXORPS  Y1, Y1, Y1
+	VMAXPS  Y0, Y1, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 224(DI)(SI*4)
+	JMP     end_169
+
+else_171:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
+	JNE          else_172
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      (DI)(SI*4), Y8
+	VMULPS       Y8, Y0, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y8
+	VMAXPS       Y0, Y8, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y8
+	VMINPS       Y0, Y8, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y8
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y8
+	VSUBPS       constant_4b400000<>+0(SB), Y8, Y9
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y9
+	VPSLLD       $0x17, Y8, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y8
+	VFMADD231PS  Y9, Y9, Y8
+	VMULPS       constant_410ad779<>+0(SB), Y9, Y9
+	VADDPS       Y9, Y8, Y10
+	VPADDD       Y0, Y10, Y0
+	VSUBPS       Y9, Y8, Y8
+	VADDPS       Y8, Y0, Y8
+	VDIVPS       Y8, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, (DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      32(DI)(SI*4), Y0
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y8
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y8
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y8, Y8, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y8, Y8
+	VADDPS       Y8, Y1, Y9
+	VPADDD       Y0, Y9, Y0
+	VSUBPS       Y8, Y1, Y1
+	VADDPS       Y1, Y0, Y1
+	VDIVPS       Y1, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      64(DI)(SI*4), Y0
+	VMULPS       Y0, Y2, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y8
+	VPADDD       Y0, Y8, Y0
+	VSUBPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y1
+	VDIVPS       Y1, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 64(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      96(DI)(SI*4), Y0
+	VMULPS       Y0, Y3, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VPADDD       Y0, Y3, Y0
+	VSUBPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y1
+	VDIVPS       Y1, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 96(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      128(DI)(SI*4), Y0
+	VMULPS       Y0, Y4, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VPADDD       Y0, Y3, Y0
+	VSUBPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y1
+	VDIVPS       Y1, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 128(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      160(DI)(SI*4), Y0
+	VMULPS       Y0, Y5, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VPADDD       Y0, Y3, Y0
+	VSUBPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y1
+	VDIVPS       Y1, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 160(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      192(DI)(SI*4), Y0
+	VMULPS       Y0, Y6, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VPADDD       Y0, Y3, Y0
+	VSUBPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y1
+	VDIVPS       Y1, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 192(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      224(DI)(SI*4), Y0
+	VMULPS       Y0, Y7, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VPADDD       Y0, Y3, Y0
+	VSUBPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y1
+	VDIVPS       Y1, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 224(DI)(SI*4)
+	JMP          end_169
+
+else_172:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
+	JNE          else_173
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      (DI)(SI*4), Y8
+	VMULPS       Y8, Y0, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y8
+	VMAXPS       Y0, Y8, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y8
+	VMINPS       Y0, Y8, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y8
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y8
+	VSUBPS       constant_4b400000<>+0(SB), Y8, Y9
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y9
+	VPSLLD       $0x17, Y8, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y8
+	VFMADD231PS  Y9, Y9, Y8
+	VMULPS       constant_410ad779<>+0(SB), Y9, Y9
+	VADDPS       Y9, Y8, Y10
+	VPADDD       Y0, Y10, Y0
+	VSUBPS       Y9, Y8, Y8
+	VSUBPS       Y8, Y0, Y9
+	VADDPS       Y8, Y0, Y0
+	VDIVPS       Y0, Y9, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, (DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      32(DI)(SI*4), Y0
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y8
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y8
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y8, Y8, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y8, Y8
+	VADDPS       Y8, Y1, Y9
+	VPADDD       Y0, Y9, Y0
+	VSUBPS       Y8, Y1, Y1
+	VSUBPS       Y1, Y0, Y8
+	VADDPS       Y1, Y0, Y0
+	VDIVPS       Y0, Y8, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      64(DI)(SI*4), Y0
+	VMULPS       Y0, Y2, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y8
+	VPADDD       Y0, Y8, Y0
+	VSUBPS       Y2, Y1, Y1
+	VSUBPS       Y1, Y0, Y2
+	VADDPS       Y1, Y0, Y0
+	VDIVPS       Y0, Y2, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 64(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      96(DI)(SI*4), Y0
+	VMULPS       Y0, Y3, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VPADDD       Y0, Y3, Y0
+	VSUBPS       Y2, Y1, Y1
+	VSUBPS       Y1, Y0, Y2
+	VADDPS       Y1, Y0, Y0
+	VDIVPS       Y0, Y2, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 96(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      128(DI)(SI*4), Y0
+	VMULPS       Y0, Y4, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VPADDD       Y0, Y3, Y0
+	VSUBPS       Y2, Y1, Y1
+	VSUBPS       Y1, Y0, Y2
+	VADDPS       Y1, Y0, Y0
+	VDIVPS       Y0, Y2, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 128(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      160(DI)(SI*4), Y0
+	VMULPS       Y0, Y5, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VPADDD       Y0, Y3, Y0
+	VSUBPS       Y2, Y1, Y1
+	VSUBPS       Y1, Y0, Y2
+	VADDPS       Y1, Y0, Y0
+	VDIVPS       Y0, Y2, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 160(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      192(DI)(SI*4), Y0
+	VMULPS       Y0, Y6, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VPADDD       Y0, Y3, Y0
+	VSUBPS       Y2, Y1, Y1
+	VSUBPS       Y1, Y0, Y2
+	VADDPS       Y1, Y0, Y0
+	VDIVPS       Y0, Y2, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 192(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      224(DI)(SI*4), Y0
+	VMULPS       Y0, Y7, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b400000<>+0(SB), Y1
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VPADDD       Y0, Y3, Y0
+	VSUBPS       Y2, Y1, Y1
+	VSUBPS       Y1, Y0, Y2
+	VADDPS       Y1, Y0, Y0
+	VDIVPS       Y0, Y2, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 224(DI)(SI*4)
+	JMP          end_169
+
+else_173:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
+	JNE          else_174
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      (DI)(SI*4), Y8
+	VMULPS       Y8, Y0, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y8
+	VMAXPS       Y0, Y8, Y8
+	VBROADCASTSS constant_42380000<>+0(SB), Y9
+	VMINPS       Y8, Y9, Y8
+	VBROADCASTSS constant_4b400000<>+0(SB), Y9
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y8, Y9
+	VSUBPS       constant_4b400000<>+0(SB), Y9, Y10
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y8, Y10
+	VPSLLD       $0x17, Y9, Y8
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y9
+	VFMADD231PS  Y10, Y10, Y9
+	VMULPS       constant_410ad779<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y9, Y11
+	VPADDD       Y8, Y11, Y8
+	VSUBPS       Y10, Y9, Y9
+	VADDPS       Y9, Y8, Y9
+	VDIVPS       Y9, Y8, Y8
+	VBROADCASTSS constant_c2380000<>+0(SB), Y9
+	VMAXPS       Y0, Y9, Y0
+	VMULPS       Y0, Y8, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, (DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      32(DI)(SI*4), Y0
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y8
+	VMINPS       Y1, Y8, Y1
+	VBROADCASTSS constant_4b400000<>+0(SB), Y8
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y8
+	VSUBPS       constant_4b400000<>+0(SB), Y8, Y9
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y9
+	VPSLLD       $0x17, Y8, Y1
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y8
+	VFMADD231PS  Y9, Y9, Y8
+	VMULPS       constant_410ad779<>+0(SB), Y9, Y9
+	VADDPS       Y9, Y8, Y10
+	VPADDD       Y1, Y10, Y1
+	VSUBPS       Y9, Y8, Y8
+	VADDPS       Y8, Y1, Y8
+	VDIVPS       Y8, Y1, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y8
+	VMAXPS       Y0, Y8, Y0
+	VMULPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      64(DI)(SI*4), Y0
+	VMULPS       Y0, Y2, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b400000<>+0(SB), Y2
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b400000<>+0(SB), Y2, Y8
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y8
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VFMADD231PS  Y8, Y8, Y2
+	VMULPS       constant_410ad779<>+0(SB), Y8, Y8
+	VADDPS       Y8, Y2, Y9
+	VPADDD       Y1, Y9, Y1
+	VSUBPS       Y8, Y2, Y2
+	VADDPS       Y2, Y1, Y2
+	VDIVPS       Y2, Y1, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMULPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 64(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      96(DI)(SI*4), Y0
+	VMULPS       Y0, Y3, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b400000<>+0(SB), Y2
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b400000<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y8
+	VPADDD       Y1, Y8, Y1
+	VSUBPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y2
+	VDIVPS       Y2, Y1, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMULPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 96(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      128(DI)(SI*4), Y0
+	VMULPS       Y0, Y4, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b400000<>+0(SB), Y2
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b400000<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VPADDD       Y1, Y4, Y1
+	VSUBPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y2
+	VDIVPS       Y2, Y1, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMULPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 128(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      160(DI)(SI*4), Y0
+	VMULPS       Y0, Y5, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b400000<>+0(SB), Y2
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b400000<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VPADDD       Y1, Y4, Y1
+	VSUBPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y2
+	VDIVPS       Y2, Y1, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMULPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 160(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      192(DI)(SI*4), Y0
+	VMULPS       Y0, Y6, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b400000<>+0(SB), Y2
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b400000<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VPADDD       Y1, Y4, Y1
+	VSUBPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y2
+	VDIVPS       Y2, Y1, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMULPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 192(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      224(DI)(SI*4), Y0
+	VMULPS       Y0, Y7, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b400000<>+0(SB), Y2
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b400000<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VPADDD       Y1, Y4, Y1
+	VSUBPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y2
+	VDIVPS       Y2, Y1, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMULPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 224(DI)(SI*4)
+	JMP          end_169
+
+else_174:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
+	JNE          else_175
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      (DI)(SI*4), Y8
+	VMULPS       Y8, Y0, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y8
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
+	VANDPS       Y0, Y8, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, (DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      32(DI)(SI*4), Y0
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
+	VANDPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      64(DI)(SI*4), Y0
+	VMULPS       Y0, Y2, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
+	VANDPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 64(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      96(DI)(SI*4), Y0
+	VMULPS       Y0, Y3, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
+	VANDPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 96(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      128(DI)(SI*4), Y0
+	VMULPS       Y0, Y4, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
+	VANDPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 128(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      160(DI)(SI*4), Y0
+	VMULPS       Y0, Y5, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
+	VANDPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 160(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      192(DI)(SI*4), Y0
+	VMULPS       Y0, Y6, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
+	VANDPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 192(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      224(DI)(SI*4), Y0
+	VMULPS       Y0, Y7, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
+	VANDPS       Y0, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 224(DI)(SI*4)
+
+else_175:
+end_169:
+	ADDQ $+64, SI
+
+end_122:
+	ADDQ         $+0, SI
+	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
+	JLT          loop_121
+	MOVQ         link_values+0(DX), CX
+	CMPB         link_Layer+Layer_Softmax+0(DX), $0x00
+	JEQ          else_177
+	VBROADCASTSS constant_ff7fffff<>+0(SB), Y0
+	VXORPS       Y1, Y1, Y1
+	MOVQ         $+0, SI
+
+loop_178:
+	VMOVUPS      (CX)(SI*4), Y2
+	MOVQ         link_Layer+Layer_Nodes+0(DX), DI
+	SUBQ         SI, DI
+	VMOVD        DI, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y3
+	VBLENDVPS    Y3, Y2, Y0, Y2
+	VMAXPS       Y2, Y0, Y0
+	ADDQ         $+8, SI
+	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
+	JLT          loop_178
+	VPERM2F128   $0x01, Y0, Y0, Y2
+	VMAXPS       Y2, Y0, Y0
+	VPERMILPS    $0x4e, Y0, Y2
+	VMAXPS       Y2, Y0, Y0
+	VPERMILPS    $0xb1, Y0, Y2
+	VMAXPS       Y2, Y0, Y0
+	MOVQ         $+0, SI
+
+loop_179:
+	VMOVUPS      (CX)(SI*4), Y2
+	VSUBPS       Y0, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y3
+	VMAXPS       Y2, Y3, Y2
+	VBROADCASTSS constant_42380000<>+0(SB), Y3
+	VMINPS       Y2, Y3, Y2
+	VBROADCASTSS constant_4b400000<>+0(SB), Y3
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y2, Y3
+	VSUBPS       constant_4b400000<>+0(SB), Y3, Y4
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y2, Y4
+	VPSLLD       $0x17, Y3, Y2
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y3
+	VFMADD231PS  Y4, Y4, Y3
+	VMULPS       constant_410ad779<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y3, Y5
+	VPADDD       Y2, Y5, Y2
+	VSUBPS       Y4, Y3, Y3
+	VDIVPS       Y3, Y2, Y2
+	MOVQ         link_Layer+Layer_Nodes+0(DX), DI
+	SUBQ         SI, DI
+	VMOVD        DI, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (CX)(SI*4)
+	VADDPS       Y2, Y1, Y1
+	ADDQ         $+8, SI
+	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
+	JLT          loop_179
+	VPERM2F128   $0x01, Y1, Y1, Y0
+	VADDPS       Y0, Y1, Y0
+	VPERMILPS    $0x4e, Y0, Y1
+	VADDPS       Y1, Y0, Y0
+	VPERMILPS    $0xb1, Y0, Y1
+	VADDPS       Y1, Y0, Y0
+	MOVQ         $+0, SI
+
+loop_180:
+	VMOVUPS (CX)(SI*4), Y1
+	VDIVPS  Y0, Y1, Y1
+	VMOVUPS Y1, (CX)(SI*4)
+	ADDQ    $+8, SI
+	CMPQ    SI, link_Layer+Layer_Nodes+0(DX)
+	JLT     loop_180
+
+else_177:
+	ADDQ $link__size, DX
+	ADDQ $+1, BX
+	CMPQ BX, chainForward_links+8(AX)
+	JLT  loop_120
+	VZEROUPPER
+	RET
+
+DATA constant_ff7fffff<>+0(SB)/4, $0xff7fffff
+DATA constant_ff7fffff<>+4(SB)/4, $0xff7fffff
+DATA constant_ff7fffff<>+8(SB)/4, $0xff7fffff
+DATA constant_ff7fffff<>+12(SB)/4, $0xff7fffff
+DATA constant_ff7fffff<>+16(SB)/4, $0xff7fffff
+DATA constant_ff7fffff<>+20(SB)/4, $0xff7fffff
+DATA constant_ff7fffff<>+24(SB)/4, $0xff7fffff
+DATA constant_ff7fffff<>+28(SB)/4, $0xff7fffff
+GLOBL constant_ff7fffff<>(SB), RODATA|NOPTR, $32
+
+// func chainLearnAVX2(p *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·chainLearnAVX2(SB), NOSPLIT, $0-8
+	MOVQ         p+0(FP), AX
+	VXORPS       Y0, Y0, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y1
+	MOVQ         $+0, CX
+
+loop_181:
+	MOVQ    chainLearn_links+0(AX), DX
+	MOVQ    chainLearn_rows+0(AX), BX
+	MOVLQSX (BX)(CX*4), BX
+	IMULQ   link_inputs+0(DX), BX
+	MOVQ    chainLearn_inputs+0(AX), DX
+	LEAQ    (DX)(BX*4), DX
+	MOVQ    chainLearn_links+0(AX), BX
+	MOVQ    $+0, DI
+
+loop_182:
+	MOVQ BX, SI
+	MOVQ $+0, BX
+
+loop_183:
+	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
+	SUBQ    BX, R8
+	CMPQ    R8, $+9
+	JGE     else_185
+	MOVQ    link_Layer+Layer_Weights+0(SI), R8
+	LEAQ    (R8)(BX*4), R8
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    $+0, R10
+	VXORPS  Y2, Y2, Y2
+	MOVQ    link_inputs+0(SI), R11
+	IMULQ   R9, R11
+	VMOVUPS (R8)(R11*1), Y2
+	CMPQ    link_inputs+0(SI), $+3
+	JLE     else_187
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	MOVQ    link_inputs+0(SI), R11
+	SUBQ    $+3, R11
+
+loop_188:
+	VBROADCASTSS (DX)(R10*4), Y6
+	VFMADD231PS  (R8), Y6, Y2
+	ADDQ         R9, R8
+	VBROADCASTSS 4(DX)(R10*4), Y6
+	VFMADD231PS  (R8), Y6, Y3
+	ADDQ         R9, R8
+	VBROADCASTSS 8(DX)(R10*4), Y6
+	VFMADD231PS  (R8), Y6, Y4
+	ADDQ         R9, R8
+	VBROADCASTSS 12(DX)(R10*4), Y6
+	VFMADD231PS  (R8), Y6, Y5
+	ADDQ         R9, R8
+	ADDQ         $+4, R10
+	CMPQ         R10, R11
+	JLT          loop_188
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+
+else_187:
+	CMPQ R10, link_inputs+0(SI)
+	JGE  else_190
+
+loop_191:
+	VBROADCASTSS (DX)(R10*4), Y3
+	VFMADD231PS  (R8), Y3, Y2
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_inputs+0(SI)
+	JLT          loop_191
+
+else_190:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_193
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	JMP          end_192
+
+else_193:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_194
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VXORPS       Y4, Y4, Y4
+	VMAXPS       Y2, Y4, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y4, Y2
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	JMP          end_192
+
+else_194:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE          else_195
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y2, Y4, Y2
+	VBROADCASTSS constant_42380000<>+0(SB), Y4
+	VMINPS       Y2, Y4, Y2
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y2, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y2, Y5
+	VPSLLD       $0x17, Y4, Y2
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y6
+	VPADDD       Y2, Y6, Y2
+	VSUBPS       Y5, Y4, Y4
+	VADDPS       Y4, Y2, Y4
+	VDIVPS       Y4, Y2, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y2, Y4
+	VFNMADD231PS Y2, Y2, Y4
+	VMULPS       Y3, Y4, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	JMP          end_192
+
+else_195:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE          else_196
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
+	VMAXPS       Y2, Y4, Y2
+	VBROADCASTSS constant_41b80000<>+0(SB), Y4
+	VMINPS       Y2, Y4, Y2
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y2, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y2, Y5
+	VPSLLD       $0x17, Y4, Y2
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y6
+	VPADDD       Y2, Y6, Y2
+	VSUBPS       Y5, Y4, Y4
+	VSUBPS       Y4, Y2, Y5
+	VADDPS       Y4, Y2, Y2
+	VDIVPS       Y2, Y5, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VFNMADD231PS Y2, Y2, Y4
+	VMULPS       Y3, Y4, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	JMP          end_192
+
+else_196:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE          else_197
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y2, Y4, Y4
+	VBROADCASTSS constant_42380000<>+0(SB), Y5
+	VMINPS       Y4, Y5, Y4
+	VBROADCASTSS constant_4b400000<>+0(SB), Y5
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y5
+	VSUBPS       constant_4b400000<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y6
+	VPSLLD       $0x17, Y5, Y4
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
+	VFMADD231PS  Y6, Y6, Y5
+	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y5, Y7
+	VPADDD       Y4, Y7, Y4
+	VSUBPS       Y6, Y5, Y5
+	VADDPS       Y5, Y4, Y5
+	VDIVPS       Y5, Y4, Y4
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y2, Y5, Y2
+	VMULPS       Y2, Y4, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VSUBPS       Y4, Y5, Y5
+	VFMADD231PS  Y2, Y5, Y4
+	VMULPS       Y3, Y4, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	JMP          end_192
+
+else_197:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_198
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y4, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+
+else_198:
+end_192:
+	ADDQ $+8, BX
+	JMP  end_184
+
+else_185:
+	CMPQ    R8, $+25
+	JGE     else_199
+	MOVQ    link_Layer+Layer_Weights+0(SI), R8
+	LEAQ    (R8)(BX*4), R8
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    $+0, R10
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	MOVQ    link_inputs+0(SI), R11
+	IMULQ   R9, R11
+	VMOVUPS (R8)(R11*1), Y2
+	VMOVUPS 32(R8)(R11*1), Y3
+	CMPQ    link_inputs+0(SI), $+3
+	JLE     else_201
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	MOVQ    link_inputs+0(SI), R11
+	SUBQ    $+3, R11
+
+loop_202:
+	VBROADCASTSS (DX)(R10*4), Y10
+	VFMADD231PS  (R8), Y10, Y2
+	VFMADD231PS  32(R8), Y10, Y3
+	ADDQ         R9, R8
+	VBROADCASTSS 4(DX)(R10*4), Y10
+	VFMADD231PS  (R8), Y10, Y4
+	VFMADD231PS  32(R8), Y10, Y5
+	ADDQ         R9, R8
+	VBROADCASTSS 8(DX)(R10*4), Y10
+	VFMADD231PS  (R8), Y10, Y6
+	VFMADD231PS  32(R8), Y10, Y7
+	ADDQ         R9, R8
+	VBROADCASTSS 12(DX)(R10*4), Y10
+	VFMADD231PS  (R8), Y10, Y8
+	VFMADD231PS  32(R8), Y10, Y9
+	ADDQ         R9, R8
+	ADDQ         $+4, R10
+	CMPQ         R10, R11
+	JLT          loop_202
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y8, Y4, Y4
+	VADDPS       Y9, Y5, Y5
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y3, Y3
+
+else_201:
+	CMPQ R10, link_inputs+0(SI)
+	JGE  else_204
+
+loop_205:
+	VBROADCASTSS (DX)(R10*4), Y4
+	VFMADD231PS  (R8), Y4, Y2
+	VFMADD231PS  32(R8), Y4, Y3
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_inputs+0(SI)
+	JLT          loop_205
+
+else_204:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_207
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y4
+	VMULPS       Y4, Y2, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VMULPS       Y4, Y2, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      32(R8)(BX*4), Y2
+	VMULPS       Y2, Y3, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	JMP          end_206
+
+else_207:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_208
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y4
+	VMULPS       Y4, Y2, Y2
+	VXORPS       Y5, Y5, Y5
+	VMAXPS       Y2, Y5, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y5, Y2
+	VMULPS       Y4, Y2, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      32(R8)(BX*4), Y2
+	VMULPS       Y2, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VMAXPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y4, Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	JMP          end_206
+
+else_208:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE          else_209
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y4
+	VMULPS       Y4, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y2, Y5, Y2
+	VBROADCASTSS constant_42380000<>+0(SB), Y5
+	VMINPS       Y2, Y5, Y2
+	VBROADCASTSS constant_4b400000<>+0(SB), Y5
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y2, Y5
+	VSUBPS       constant_4b400000<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y2, Y6
+	VPSLLD       $0x17, Y5, Y2
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
+	VFMADD231PS  Y6, Y6, Y5
+	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y5, Y7
+	VPADDD       Y2, Y7, Y2
+	VSUBPS       Y6, Y5, Y5
+	VADDPS       Y5, Y2, Y5
+	VDIVPS       Y5, Y2, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y2, Y5
+	VFNMADD231PS Y2, Y2, Y5
+	VMULPS       Y4, Y5, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      32(R8)(BX*4), Y2
+	VMULPS       Y2, Y3, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VBROADCASTSS constant_42380000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y5
+	VPSLLD       $0x17, Y4, Y3
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y6
+	VPADDD       Y3, Y6, Y3
+	VSUBPS       Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y4
+	VDIVPS       Y4, Y3, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y3, Y4
+	VFNMADD231PS Y3, Y3, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	JMP          end_206
+
+else_209:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE          else_210
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y4
+	VMULPS       Y4, Y2, Y2
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y5
+	VMAXPS       Y2, Y5, Y2
+	VBROADCASTSS constant_41b80000<>+0(SB), Y5
+	VMINPS       Y2, Y5, Y2
+	VBROADCASTSS constant_4b400000<>+0(SB), Y5
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y2, Y5
+	VSUBPS       constant_4b400000<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y2, Y6
+	VPSLLD       $0x17, Y5, Y2
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
+	VFMADD231PS  Y6, Y6, Y5
+	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y5, Y7
+	VPADDD       Y2, Y7, Y2
+	VSUBPS       Y6, Y5, Y5
+	VSUBPS       Y5, Y2, Y6
+	VADDPS       Y5, Y2, Y2
+	VDIVPS       Y2, Y6, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VFNMADD231PS Y2, Y2, Y5
+	VMULPS       Y4, Y5, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      32(R8)(BX*4), Y2
+	VMULPS       Y2, Y3, Y3
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VBROADCASTSS constant_41b80000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y3, Y5
+	VPSLLD       $0x17, Y4, Y3
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y6
+	VPADDD       Y3, Y6, Y3
+	VSUBPS       Y5, Y4, Y4
+	VSUBPS       Y4, Y3, Y5
+	VADDPS       Y4, Y3, Y3
+	VDIVPS       Y3, Y5, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VFNMADD231PS Y3, Y3, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	JMP          end_206
+
+else_210:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE          else_211
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y4
+	VMULPS       Y4, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y2, Y5, Y5
+	VBROADCASTSS constant_42380000<>+0(SB), Y6
+	VMINPS       Y5, Y6, Y5
+	VBROADCASTSS constant_4b400000<>+0(SB), Y6
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y5, Y6
+	VSUBPS       constant_4b400000<>+0(SB), Y6, Y7
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y5, Y7
+	VPSLLD       $0x17, Y6, Y5
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y6
+	VFMADD231PS  Y7, Y7, Y6
+	VMULPS       constant_410ad779<>+0(SB), Y7, Y7
+	VADDPS       Y7, Y6, Y8
+	VPADDD       Y5, Y8, Y5
+	VSUBPS       Y7, Y6, Y6
+	VADDPS       Y6, Y5, Y6
+	VDIVPS       Y6, Y5, Y5
+	VBROADCASTSS constant_c2380000<>+0(SB), Y6
+	VMAXPS       Y2, Y6, Y2
+	VMULPS       Y2, Y5, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VSUBPS       Y5, Y6, Y6
+	VFMADD231PS  Y2, Y6, Y5
+	VMULPS       Y4, Y5, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      32(R8)(BX*4), Y2
+	VMULPS       Y2, Y3, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y4
+	VBROADCASTSS constant_42380000<>+0(SB), Y5
+	VMINPS       Y4, Y5, Y4
+	VBROADCASTSS constant_4b400000<>+0(SB), Y5
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y5
+	VSUBPS       constant_4b400000<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y6
+	VPSLLD       $0x17, Y5, Y4
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
+	VFMADD231PS  Y6, Y6, Y5
+	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y5, Y7
+	VPADDD       Y4, Y7, Y4
+	VSUBPS       Y6, Y5, Y5
+	VADDPS       Y5, Y4, Y5
+	VDIVPS       Y5, Y4, Y4
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y3, Y5, Y3
+	VMULPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VSUBPS       Y4, Y5, Y5
+	VFMADD231PS  Y3, Y5, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	JMP          end_206
+
+else_211:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_212
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y4
+	VMULPS       Y4, Y2, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y5, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VMULPS       Y4, Y2, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      32(R8)(BX*4), Y2
+	VMULPS       Y2, Y3, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
+
+else_212:
+end_206:
+	ADDQ $+16, BX
+	JMP  end_184
+
+else_199:
+	CMPQ    R8, $+57
+	JGE     else_213
+	MOVQ    link_Layer+Layer_Weights+0(SI), R8
+	LEAQ    (R8)(BX*4), R8
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    $+0, R10
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	MOVQ    link_inputs+0(SI), R11
+	IMULQ   R9, R11
+	VMOVUPS (R8)(R11*1), Y2
+	VMOVUPS 32(R8)(R11*1), Y3
+	VMOVUPS 64(R8)(R11*1), Y4
+	VMOVUPS 96(R8)(R11*1), Y5
+	CMPQ    link_inputs+0(SI), $+1
+	JLE     else_215
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	MOVQ    link_inputs+0(SI), R11
+	SUBQ    $+1, R11
+
+loop_216:
+	VBROADCASTSS (DX)(R10*4), Y10
+	VFMADD231PS  (R8), Y10, Y2
+	VFMADD231PS  32(R8), Y10, Y3
+	VFMADD231PS  64(R8), Y10, Y4
+	VFMADD231PS  96(R8), Y10, Y5
+	ADDQ         R9, R8
+	VBROADCASTSS 4(DX)(R10*4), Y10
+	VFMADD231PS  (R8), Y10, Y6
+	VFMADD231PS  32(R8), Y10, Y7
+	VFMADD231PS  64(R8), Y10, Y8
+	VFMADD231PS  96(R8), Y10, Y9
+	ADDQ         R9, R8
+	ADDQ         $+2, R10
+	CMPQ         R10, R11
+	JLT          loop_216
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y8, Y4, Y4
+	VADDPS       Y9, Y5, Y5
+
+else_215:
+	CMPQ R10, link_inputs+0(SI)
+	JGE  else_218
+
+loop_219:
+	VBROADCASTSS (DX)(R10*4), Y6
+	VFMADD231PS  (R8), Y6, Y2
+	VFMADD231PS  32(R8), Y6, Y3
+	VFMADD231PS  64(R8), Y6, Y4
+	VFMADD231PS  96(R8), Y6, Y5
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_inputs+0(SI)
+	JLT          loop_219
+
+else_218:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_221
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y6
+	VMULPS       Y6, Y2, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VMULPS       Y6, Y2, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      32(R8)(BX*4), Y2
+	VMULPS       Y2, Y3, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      64(R8)(BX*4), Y2
+	VMULPS       Y2, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 64(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      96(R8)(BX*4), Y2
+	VMULPS       Y2, Y5, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	JMP          end_220
+
+else_221:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_222
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y6
+	VMULPS       Y6, Y2, Y2
+	VXORPS       Y7, Y7, Y7
+	VMAXPS       Y2, Y7, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y7
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y7, Y2
+	VMULPS       Y6, Y2, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      32(R8)(BX*4), Y2
+	VMULPS       Y2, Y3, Y3
+	VXORPS       Y6, Y6, Y6
+	VMAXPS       Y3, Y6, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y6, Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      64(R8)(BX*4), Y2
+	VMULPS       Y2, Y4, Y3
+	VXORPS       Y4, Y4, Y4
+	VMAXPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y4, Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 64(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      96(R8)(BX*4), Y2
+	VMULPS       Y2, Y5, Y3
+	VXORPS       Y4, Y4, Y4
+	VMAXPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y4, Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	JMP          end_220
+
+else_222:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE          else_223
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y6
+	VMULPS       Y6, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y7
+	VMAXPS       Y2, Y7, Y2
+	VBROADCASTSS constant_42380000<>+0(SB), Y7
+	VMINPS       Y2, Y7, Y2
+	VBROADCASTSS constant_4b400000<>+0(SB), Y7
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y2, Y7
+	VSUBPS       constant_4b400000<>+0(SB), Y7, Y8
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y2, Y8
+	VPSLLD       $0x17, Y7, Y2
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y7
+	VFMADD231PS  Y8, Y8, Y7
+	VMULPS       constant_410ad779<>+0(SB), Y8, Y8
+	VADDPS       Y8, Y7, Y9
+	VPADDD       Y2, Y9, Y2
+	VSUBPS       Y8, Y7, Y7
+	VADDPS       Y7, Y2, Y7
+	VDIVPS       Y7, Y2, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y2, Y7
+	VFNMADD231PS Y2, Y2, Y7
+	VMULPS       Y6, Y7, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      32(R8)(BX*4), Y2
+	VMULPS       Y2, Y3, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y6
+	VMAXPS       Y3, Y6, Y3
+	VBROADCASTSS constant_42380000<>+0(SB), Y6
+	VMINPS       Y3, Y6, Y3
+	VBROADCASTSS constant_4b400000<>+0(SB), Y6
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y6
+	VSUBPS       constant_4b400000<>+0(SB), Y6, Y7
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y7
+	VPSLLD       $0x17, Y6, Y3
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y6
+	VFMADD231PS  Y7, Y7, Y6
+	VMULPS       constant_410ad779<>+0(SB), Y7, Y7
+	VADDPS       Y7, Y6, Y8
+	VPADDD       Y3, Y8, Y3
+	VSUBPS       Y7, Y6, Y6
+	VADDPS       Y6, Y3, Y6
+	VDIVPS       Y6, Y3, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y3, Y6
+	VFNMADD231PS Y3, Y3, Y6
+	VMULPS       Y2, Y6, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      64(R8)(BX*4), Y2
+	VMULPS       Y2, Y4, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VBROADCASTSS constant_42380000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y6
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y6
+	VPSLLD       $0x17, Y4, Y3
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y6, Y6, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y4, Y7
+	VPADDD       Y3, Y7, Y3
+	VSUBPS       Y6, Y4, Y4
+	VADDPS       Y4, Y3, Y4
+	VDIVPS       Y4, Y3, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y3, Y4
+	VFNMADD231PS Y3, Y3, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 64(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      96(R8)(BX*4), Y2
+	VMULPS       Y2, Y5, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VBROADCASTSS constant_42380000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y5
+	VPSLLD       $0x17, Y4, Y3
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y6
+	VPADDD       Y3, Y6, Y3
+	VSUBPS       Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y4
+	VDIVPS       Y4, Y3, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y3, Y4
+	VFNMADD231PS Y3, Y3, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	JMP          end_220
+
+else_223:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE          else_224
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y6
+	VMULPS       Y6, Y2, Y2
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y7
+	VMAXPS       Y2, Y7, Y2
+	VBROADCASTSS constant_41b80000<>+0(SB), Y7
+	VMINPS       Y2, Y7, Y2
+	VBROADCASTSS constant_4b400000<>+0(SB), Y7
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y2, Y7
+	VSUBPS       constant_4b400000<>+0(SB), Y7, Y8
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y2, Y8
+	VPSLLD       $0x17, Y7, Y2
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y7
+	VFMADD231PS  Y8, Y8, Y7
+	VMULPS       constant_410ad779<>+0(SB), Y8, Y8
+	VADDPS       Y8, Y7, Y9
+	VPADDD       Y2, Y9, Y2
+	VSUBPS       Y8, Y7, Y7
+	VSUBPS       Y7, Y2, Y8
+	VADDPS       Y7, Y2, Y2
+	VDIVPS       Y2, Y8, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y7
+	VFNMADD231PS Y2, Y2, Y7
+	VMULPS       Y6, Y7, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      32(R8)(BX*4), Y2
+	VMULPS       Y2, Y3, Y3
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y6
+	VMAXPS       Y3, Y6, Y3
+	VBROADCASTSS constant_41b80000<>+0(SB), Y6
+	VMINPS       Y3, Y6, Y3
+	VBROADCASTSS constant_4b400000<>+0(SB), Y6
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y3, Y6
+	VSUBPS       constant_4b400000<>+0(SB), Y6, Y7
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y3, Y7
+	VPSLLD       $0x17, Y6, Y3
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y6
+	VFMADD231PS  Y7, Y7, Y6
+	VMULPS       constant_410ad779<>+0(SB), Y7, Y7
+	VADDPS       Y7, Y6, Y8
+	VPADDD       Y3, Y8, Y3
+	VSUBPS       Y7, Y6, Y6
+	VSUBPS       Y6, Y3, Y7
+	VADDPS       Y6, Y3, Y3
+	VDIVPS       Y3, Y7, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VFNMADD231PS Y3, Y3, Y6
+	VMULPS       Y2, Y6, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      64(R8)(BX*4), Y2
+	VMULPS       Y2, Y4, Y3
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VBROADCASTSS constant_41b80000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y6
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y3, Y6
+	VPSLLD       $0x17, Y4, Y3
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y6, Y6, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y4, Y7
+	VPADDD       Y3, Y7, Y3
+	VSUBPS       Y6, Y4, Y4
+	VSUBPS       Y4, Y3, Y6
+	VADDPS       Y4, Y3, Y3
+	VDIVPS       Y3, Y6, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VFNMADD231PS Y3, Y3, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 64(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      96(R8)(BX*4), Y2
+	VMULPS       Y2, Y5, Y3
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VBROADCASTSS constant_41b80000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y3, Y5
+	VPSLLD       $0x17, Y4, Y3
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y6
+	VPADDD       Y3, Y6, Y3
+	VSUBPS       Y5, Y4, Y4
+	VSUBPS       Y4, Y3, Y5
+	VADDPS       Y4, Y3, Y3
+	VDIVPS       Y3, Y5, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VFNMADD231PS Y3, Y3, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	JMP          end_220
+
+else_224:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE          else_225
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y6
+	VMULPS       Y6, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y7
+	VMAXPS       Y2, Y7, Y7
+	VBROADCASTSS constant_42380000<>+0(SB), Y8
+	VMINPS       Y7, Y8, Y7
+	VBROADCASTSS constant_4b400000<>+0(SB), Y8
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y7, Y8
+	VSUBPS       constant_4b400000<>+0(SB), Y8, Y9
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y7, Y9
+	VPSLLD       $0x17, Y8, Y7
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y8
+	VFMADD231PS  Y9, Y9, Y8
+	VMULPS       constant_410ad779<>+0(SB), Y9, Y9
+	VADDPS       Y9, Y8, Y10
+	VPADDD       Y7, Y10, Y7
+	VSUBPS       Y9, Y8, Y8
+	VADDPS       Y8, Y7, Y8
+	VDIVPS       Y8, Y7, Y7
+	VBROADCASTSS constant_c2380000<>+0(SB), Y8
+	VMAXPS       Y2, Y8, Y2
+	VMULPS       Y2, Y7, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y8
+	VSUBPS       Y7, Y8, Y8
+	VFMADD231PS  Y2, Y8, Y7
+	VMULPS       Y6, Y7, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      32(R8)(BX*4), Y2
+	VMULPS       Y2, Y3, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y6
+	VMAXPS       Y3, Y6, Y6
+	VBROADCASTSS constant_42380000<>+0(SB), Y7
+	VMINPS       Y6, Y7, Y6
+	VBROADCASTSS constant_4b400000<>+0(SB), Y7
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y6, Y7
+	VSUBPS       constant_4b400000<>+0(SB), Y7, Y8
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y6, Y8
+	VPSLLD       $0x17, Y7, Y6
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y7
+	VFMADD231PS  Y8, Y8, Y7
+	VMULPS       constant_410ad779<>+0(SB), Y8, Y8
+	VADDPS       Y8, Y7, Y9
+	VPADDD       Y6, Y9, Y6
+	VSUBPS       Y8, Y7, Y7
+	VADDPS       Y7, Y6, Y7
+	VDIVPS       Y7, Y6, Y6
+	VBROADCASTSS constant_c2380000<>+0(SB), Y7
+	VMAXPS       Y3, Y7, Y3
+	VMULPS       Y3, Y6, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y7
+	VSUBPS       Y6, Y7, Y7
+	VFMADD231PS  Y3, Y7, Y6
+	VMULPS       Y2, Y6, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      64(R8)(BX*4), Y2
+	VMULPS       Y2, Y4, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y4
+	VBROADCASTSS constant_42380000<>+0(SB), Y6
+	VMINPS       Y4, Y6, Y4
+	VBROADCASTSS constant_4b400000<>+0(SB), Y6
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y6
+	VSUBPS       constant_4b400000<>+0(SB), Y6, Y7
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y7
+	VPSLLD       $0x17, Y6, Y4
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y6
+	VFMADD231PS  Y7, Y7, Y6
+	VMULPS       constant_410ad779<>+0(SB), Y7, Y7
+	VADDPS       Y7, Y6, Y8
+	VPADDD       Y4, Y8, Y4
+	VSUBPS       Y7, Y6, Y6
+	VADDPS       Y6, Y4, Y6
+	VDIVPS       Y6, Y4, Y4
+	VBROADCASTSS constant_c2380000<>+0(SB), Y6
+	VMAXPS       Y3, Y6, Y3
+	VMULPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VSUBPS       Y4, Y6, Y6
+	VFMADD231PS  Y3, Y6, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 64(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      96(R8)(BX*4), Y2
+	VMULPS       Y2, Y5, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y4
+	VBROADCASTSS constant_42380000<>+0(SB), Y5
+	VMINPS       Y4, Y5, Y4
+	VBROADCASTSS constant_4b400000<>+0(SB), Y5
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y5
+	VSUBPS       constant_4b400000<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y6
+	VPSLLD       $0x17, Y5, Y4
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
+	VFMADD231PS  Y6, Y6, Y5
+	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y5, Y7
+	VPADDD       Y4, Y7, Y4
+	VSUBPS       Y6, Y5, Y5
+	VADDPS       Y5, Y4, Y5
+	VDIVPS       Y5, Y4, Y4
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y3, Y5, Y3
+	VMULPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VSUBPS       Y4, Y5, Y5
+	VFMADD231PS  Y3, Y5, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	JMP          end_220
+
+else_225:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_226
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y6
+	VMULPS       Y6, Y2, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y7
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y7, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VMULPS       Y6, Y2, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      32(R8)(BX*4), Y2
+	VMULPS       Y2, Y3, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y6, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      64(R8)(BX*4), Y2
+	VMULPS       Y2, Y4, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 64(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      96(R8)(BX*4), Y2
+	VMULPS       Y2, Y5, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 96(R8)(BX*4)
+
+else_226:
+end_220:
+	ADDQ $+32, BX
+	JMP  end_184
+
+else_213:
+	MOVQ    link_Layer+Layer_Weights+0(SI), R8
+	LEAQ    (R8)(BX*4), R8
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    $+0, R10
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	MOVQ    link_inputs+0(SI), R11
+	IMULQ   R9, R11
+	VMOVUPS (R8)(R11*1), Y2
+	VMOVUPS 32(R8)(R11*1), Y3
+	VMOVUPS 64(R8)(R11*1), Y4
+	VMOVUPS 96(R8)(R11*1), Y5
+	VMOVUPS 128(R8)(R11*1), Y6
+	VMOVUPS 160(R8)(R11*1), Y7
+	VMOVUPS 192(R8)(R11*1), Y8
+	VMOVUPS 224(R8)(R11*1), Y9
+	CMPQ    R10, link_inputs+0(SI)
+	JGE     else_229
+
+loop_230:
+	VBROADCASTSS (DX)(R10*4), Y10
+	VFMADD231PS  (R8), Y10, Y2
+	VFMADD231PS  32(R8), Y10, Y3
+	VFMADD231PS  64(R8), Y10, Y4
+	VFMADD231PS  96(R8), Y10, Y5
+	VFMADD231PS  128(R8), Y10, Y6
+	VFMADD231PS  160(R8), Y10, Y7
+	VFMADD231PS  192(R8), Y10, Y8
+	VFMADD231PS  224(R8), Y10, Y9
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_inputs+0(SI)
+	JLT          loop_230
+
+else_229:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_232
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y10
+	VMULPS       Y10, Y2, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VMULPS       Y10, Y2, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      32(R8)(BX*4), Y2
+	VMULPS       Y2, Y3, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      64(R8)(BX*4), Y2
+	VMULPS       Y2, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 64(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      96(R8)(BX*4), Y2
+	VMULPS       Y2, Y5, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      128(R8)(BX*4), Y2
+	VMULPS       Y2, Y6, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 128(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      160(R8)(BX*4), Y2
+	VMULPS       Y2, Y7, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 160(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 160(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      192(R8)(BX*4), Y2
+	VMULPS       Y2, Y8, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 192(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 192(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      224(R8)(BX*4), Y2
+	VMULPS       Y2, Y9, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 224(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 224(R8)(BX*4)
+	JMP          end_231
+
+else_232:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_233
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y10
+	VMULPS       Y10, Y2, Y2
+	VXORPS       Y11, Y11, Y11
+	VMAXPS       Y2, Y11, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y11
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y11, Y2
+	VMULPS       Y10, Y2, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      32(R8)(BX*4), Y2
+	VMULPS       Y2, Y3, Y3
+	VXORPS       Y10, Y10, Y10
+	VMAXPS       Y3, Y10, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y10, Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      64(R8)(BX*4), Y2
+	VMULPS       Y2, Y4, Y3
+	VXORPS       Y4, Y4, Y4
+	VMAXPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y4, Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 64(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      96(R8)(BX*4), Y2
+	VMULPS       Y2, Y5, Y3
+	VXORPS       Y4, Y4, Y4
+	VMAXPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y4, Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      128(R8)(BX*4), Y2
+	VMULPS       Y2, Y6, Y3
+	VXORPS       Y4, Y4, Y4
+	VMAXPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y4, Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 128(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      160(R8)(BX*4), Y2
+	VMULPS       Y2, Y7, Y3
+	VXORPS       Y4, Y4, Y4
+	VMAXPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 160(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y4, Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 160(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      192(R8)(BX*4), Y2
+	VMULPS       Y2, Y8, Y3
+	VXORPS       Y4, Y4, Y4
+	VMAXPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 192(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y4, Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 192(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      224(R8)(BX*4), Y2
+	VMULPS       Y2, Y9, Y3
+	VXORPS       Y4, Y4, Y4
+	VMAXPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 224(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y4, Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 224(R8)(BX*4)
+	JMP          end_231
+
+else_233:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE          else_234
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y10
+	VMULPS       Y10, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y11
+	VMAXPS       Y2, Y11, Y2
+	VBROADCASTSS constant_42380000<>+0(SB), Y11
+	VMINPS       Y2, Y11, Y2
+	VBROADCASTSS constant_4b400000<>+0(SB), Y11
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y2, Y11
+	VSUBPS       constant_4b400000<>+0(SB), Y11, Y12
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y2, Y12
+	VPSLLD       $0x17, Y11, Y2
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y11
+	VFMADD231PS  Y12, Y12, Y11
+	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VADDPS       Y12, Y11, Y13
+	VPADDD       Y2, Y13, Y2
+	VSUBPS       Y12, Y11, Y11
+	VADDPS       Y11, Y2, Y11
+	VDIVPS       Y11, Y2, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y2, Y11
+	VFNMADD231PS Y2, Y2, Y11
+	VMULPS       Y10, Y11, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      32(R8)(BX*4), Y2
+	VMULPS       Y2, Y3, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y10
+	VMAXPS       Y3, Y10, Y3
+	VBROADCASTSS constant_42380000<>+0(SB), Y10
+	VMINPS       Y3, Y10, Y3
+	VBROADCASTSS constant_4b400000<>+0(SB), Y10
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y10
+	VSUBPS       constant_4b400000<>+0(SB), Y10, Y11
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y11
+	VPSLLD       $0x17, Y10, Y3
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y10
+	VFMADD231PS  Y11, Y11, Y10
+	VMULPS       constant_410ad779<>+0(SB), Y11, Y11
+	VADDPS       Y11, Y10, Y12
+	VPADDD       Y3, Y12, Y3
+	VSUBPS       Y11, Y10, Y10
+	VADDPS       Y10, Y3, Y10
+	VDIVPS       Y10, Y3, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y3, Y10
+	VFNMADD231PS Y3, Y3, Y10
+	VMULPS       Y2, Y10, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      64(R8)(BX*4), Y2
+	VMULPS       Y2, Y4, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VBROADCASTSS constant_42380000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y10
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y10
+	VPSLLD       $0x17, Y4, Y3
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y10, Y10, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y4, Y11
+	VPADDD       Y3, Y11, Y3
+	VSUBPS       Y10, Y4, Y4
+	VADDPS       Y4, Y3, Y4
+	VDIVPS       Y4, Y3, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y3, Y4
+	VFNMADD231PS Y3, Y3, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 64(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      96(R8)(BX*4), Y2
+	VMULPS       Y2, Y5, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VBROADCASTSS constant_42380000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y5
+	VPSLLD       $0x17, Y4, Y3
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y10
+	VPADDD       Y3, Y10, Y3
+	VSUBPS       Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y4
+	VDIVPS       Y4, Y3, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y3, Y4
+	VFNMADD231PS Y3, Y3, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      128(R8)(BX*4), Y2
+	VMULPS       Y2, Y6, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VBROADCASTSS constant_42380000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y5
+	VPSLLD       $0x17, Y4, Y3
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y6
+	VPADDD       Y3, Y6, Y3
+	VSUBPS       Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y4
+	VDIVPS       Y4, Y3, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y3, Y4
+	VFNMADD231PS Y3, Y3, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 128(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      160(R8)(BX*4), Y2
+	VMULPS       Y2, Y7, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VBROADCASTSS constant_42380000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y5
+	VPSLLD       $0x17, Y4, Y3
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y6
+	VPADDD       Y3, Y6, Y3
+	VSUBPS       Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y4
+	VDIVPS       Y4, Y3, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 160(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y3, Y4
+	VFNMADD231PS Y3, Y3, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 160(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      192(R8)(BX*4), Y2
+	VMULPS       Y2, Y8, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VBROADCASTSS constant_42380000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y5
+	VPSLLD       $0x17, Y4, Y3
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y6
+	VPADDD       Y3, Y6, Y3
+	VSUBPS       Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y4
+	VDIVPS       Y4, Y3, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 192(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y3, Y4
+	VFNMADD231PS Y3, Y3, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 192(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      224(R8)(BX*4), Y2
+	VMULPS       Y2, Y9, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VBROADCASTSS constant_42380000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y5
+	VPSLLD       $0x17, Y4, Y3
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y6
+	VPADDD       Y3, Y6, Y3
+	VSUBPS       Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y4
+	VDIVPS       Y4, Y3, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 224(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y3, Y4
+	VFNMADD231PS Y3, Y3, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 224(R8)(BX*4)
+	JMP          end_231
+
+else_234:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE          else_235
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y10
+	VMULPS       Y10, Y2, Y2
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y11
+	VMAXPS       Y2, Y11, Y2
+	VBROADCASTSS constant_41b80000<>+0(SB), Y11
+	VMINPS       Y2, Y11, Y2
+	VBROADCASTSS constant_4b400000<>+0(SB), Y11
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y2, Y11
+	VSUBPS       constant_4b400000<>+0(SB), Y11, Y12
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y2, Y12
+	VPSLLD       $0x17, Y11, Y2
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y11
+	VFMADD231PS  Y12, Y12, Y11
+	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VADDPS       Y12, Y11, Y13
+	VPADDD       Y2, Y13, Y2
+	VSUBPS       Y12, Y11, Y11
+	VSUBPS       Y11, Y2, Y12
+	VADDPS       Y11, Y2, Y2
+	VDIVPS       Y2, Y12, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y11
+	VFNMADD231PS Y2, Y2, Y11
+	VMULPS       Y10, Y11, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      32(R8)(BX*4), Y2
+	VMULPS       Y2, Y3, Y3
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y10
+	VMAXPS       Y3, Y10, Y3
+	VBROADCASTSS constant_41b80000<>+0(SB), Y10
+	VMINPS       Y3, Y10, Y3
+	VBROADCASTSS constant_4b400000<>+0(SB), Y10
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y3, Y10
+	VSUBPS       constant_4b400000<>+0(SB), Y10, Y11
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y3, Y11
+	VPSLLD       $0x17, Y10, Y3
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y10
+	VFMADD231PS  Y11, Y11, Y10
+	VMULPS       constant_410ad779<>+0(SB), Y11, Y11
+	VADDPS       Y11, Y10, Y12
+	VPADDD       Y3, Y12, Y3
+	VSUBPS       Y11, Y10, Y10
+	VSUBPS       Y10, Y3, Y11
+	VADDPS       Y10, Y3, Y3
+	VDIVPS       Y3, Y11, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VFNMADD231PS Y3, Y3, Y10
+	VMULPS       Y2, Y10, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      64(R8)(BX*4), Y2
+	VMULPS       Y2, Y4, Y3
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VBROADCASTSS constant_41b80000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y10
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y3, Y10
+	VPSLLD       $0x17, Y4, Y3
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y10, Y10, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y4, Y11
+	VPADDD       Y3, Y11, Y3
+	VSUBPS       Y10, Y4, Y4
+	VSUBPS       Y4, Y3, Y10
+	VADDPS       Y4, Y3, Y3
+	VDIVPS       Y3, Y10, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VFNMADD231PS Y3, Y3, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 64(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      96(R8)(BX*4), Y2
+	VMULPS       Y2, Y5, Y3
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VBROADCASTSS constant_41b80000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y3, Y5
+	VPSLLD       $0x17, Y4, Y3
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y10
+	VPADDD       Y3, Y10, Y3
+	VSUBPS       Y5, Y4, Y4
+	VSUBPS       Y4, Y3, Y5
+	VADDPS       Y4, Y3, Y3
+	VDIVPS       Y3, Y5, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VFNMADD231PS Y3, Y3, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      128(R8)(BX*4), Y2
+	VMULPS       Y2, Y6, Y3
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VBROADCASTSS constant_41b80000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y3, Y5
+	VPSLLD       $0x17, Y4, Y3
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y6
+	VPADDD       Y3, Y6, Y3
+	VSUBPS       Y5, Y4, Y4
+	VSUBPS       Y4, Y3, Y5
+	VADDPS       Y4, Y3, Y3
+	VDIVPS       Y3, Y5, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VFNMADD231PS Y3, Y3, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 128(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      160(R8)(BX*4), Y2
+	VMULPS       Y2, Y7, Y3
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VBROADCASTSS constant_41b80000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y3, Y5
+	VPSLLD       $0x17, Y4, Y3
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y6
+	VPADDD       Y3, Y6, Y3
+	VSUBPS       Y5, Y4, Y4
+	VSUBPS       Y4, Y3, Y5
+	VADDPS       Y4, Y3, Y3
+	VDIVPS       Y3, Y5, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 160(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VFNMADD231PS Y3, Y3, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 160(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      192(R8)(BX*4), Y2
+	VMULPS       Y2, Y8, Y3
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VBROADCASTSS constant_41b80000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y3, Y5
+	VPSLLD       $0x17, Y4, Y3
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y6
+	VPADDD       Y3, Y6, Y3
+	VSUBPS       Y5, Y4, Y4
+	VSUBPS       Y4, Y3, Y5
+	VADDPS       Y4, Y3, Y3
+	VDIVPS       Y3, Y5, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 192(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VFNMADD231PS Y3, Y3, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 192(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      224(R8)(BX*4), Y2
+	VMULPS       Y2, Y9, Y3
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VBROADCASTSS constant_41b80000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS constant_4b400000<>+0(SB), Y4
+	VFMADD231PS  constant_4038aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y3, Y5
+	VPSLLD       $0x17, Y4, Y3
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y6
+	VPADDD       Y3, Y6, Y3
+	VSUBPS       Y5, Y4, Y4
+	VSUBPS       Y4, Y3, Y5
+	VADDPS       Y4, Y3, Y3
+	VDIVPS       Y3, Y5, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 224(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VFNMADD231PS Y3, Y3, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 224(R8)(BX*4)
+	JMP          end_231
+
+else_235:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE          else_236
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y10
+	VMULPS       Y10, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y11
+	VMAXPS       Y2, Y11, Y11
+	VBROADCASTSS constant_42380000<>+0(SB), Y12
+	VMINPS       Y11, Y12, Y11
+	VBROADCASTSS constant_4b400000<>+0(SB), Y12
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y11, Y12
+	VSUBPS       constant_4b400000<>+0(SB), Y12, Y13
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y11, Y13
+	VPSLLD       $0x17, Y12, Y11
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y12
+	VFMADD231PS  Y13, Y13, Y12
+	VMULPS       constant_410ad779<>+0(SB), Y13, Y13
+	VADDPS       Y13, Y12, Y14
+	VPADDD       Y11, Y14, Y11
+	VSUBPS       Y13, Y12, Y12
+	VADDPS       Y12, Y11, Y12
+	VDIVPS       Y12, Y11, Y11
+	VBROADCASTSS constant_c2380000<>+0(SB), Y12
+	VMAXPS       Y2, Y12, Y2
+	VMULPS       Y2, Y11, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y12
+	VSUBPS       Y11, Y12, Y12
+	VFMADD231PS  Y2, Y12, Y11
+	VMULPS       Y10, Y11, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      32(R8)(BX*4), Y2
+	VMULPS       Y2, Y3, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y10
+	VMAXPS       Y3, Y10, Y10
+	VBROADCASTSS constant_42380000<>+0(SB), Y11
+	VMINPS       Y10, Y11, Y10
+	VBROADCASTSS constant_4b400000<>+0(SB), Y11
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y10, Y11
+	VSUBPS       constant_4b400000<>+0(SB), Y11, Y12
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y10, Y12
+	VPSLLD       $0x17, Y11, Y10
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y11
+	VFMADD231PS  Y12, Y12, Y11
+	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VADDPS       Y12, Y11, Y13
+	VPADDD       Y10, Y13, Y10
+	VSUBPS       Y12, Y11, Y11
+	VADDPS       Y11, Y10, Y11
+	VDIVPS       Y11, Y10, Y10
+	VBROADCASTSS constant_c2380000<>+0(SB), Y11
+	VMAXPS       Y3, Y11, Y3
+	VMULPS       Y3, Y10, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y11
+	VSUBPS       Y10, Y11, Y11
+	VFMADD231PS  Y3, Y11, Y10
+	VMULPS       Y2, Y10, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      64(R8)(BX*4), Y2
+	VMULPS       Y2, Y4, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y4
+	VBROADCASTSS constant_42380000<>+0(SB), Y10
+	VMINPS       Y4, Y10, Y4
+	VBROADCASTSS constant_4b400000<>+0(SB), Y10
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y10
+	VSUBPS       constant_4b400000<>+0(SB), Y10, Y11
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y11
+	VPSLLD       $0x17, Y10, Y4
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y10
+	VFMADD231PS  Y11, Y11, Y10
+	VMULPS       constant_410ad779<>+0(SB), Y11, Y11
+	VADDPS       Y11, Y10, Y12
+	VPADDD       Y4, Y12, Y4
+	VSUBPS       Y11, Y10, Y10
+	VADDPS       Y10, Y4, Y10
+	VDIVPS       Y10, Y4, Y4
+	VBROADCASTSS constant_c2380000<>+0(SB), Y10
+	VMAXPS       Y3, Y10, Y3
+	VMULPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VSUBPS       Y4, Y10, Y10
+	VFMADD231PS  Y3, Y10, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 64(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      96(R8)(BX*4), Y2
+	VMULPS       Y2, Y5, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y4
+	VBROADCASTSS constant_42380000<>+0(SB), Y5
+	VMINPS       Y4, Y5, Y4
+	VBROADCASTSS constant_4b400000<>+0(SB), Y5
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y5
+	VSUBPS       constant_4b400000<>+0(SB), Y5, Y10
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y10
+	VPSLLD       $0x17, Y5, Y4
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
+	VFMADD231PS  Y10, Y10, Y5
+	VMULPS       constant_410ad779<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y5, Y11
+	VPADDD       Y4, Y11, Y4
+	VSUBPS       Y10, Y5, Y5
+	VADDPS       Y5, Y4, Y5
+	VDIVPS       Y5, Y4, Y4
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y3, Y5, Y3
+	VMULPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VSUBPS       Y4, Y5, Y5
+	VFMADD231PS  Y3, Y5, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      128(R8)(BX*4), Y2
+	VMULPS       Y2, Y6, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y4
+	VBROADCASTSS constant_42380000<>+0(SB), Y5
+	VMINPS       Y4, Y5, Y4
+	VBROADCASTSS constant_4b400000<>+0(SB), Y5
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y5
+	VSUBPS       constant_4b400000<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y6
+	VPSLLD       $0x17, Y5, Y4
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
+	VFMADD231PS  Y6, Y6, Y5
+	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y5, Y10
+	VPADDD       Y4, Y10, Y4
+	VSUBPS       Y6, Y5, Y5
+	VADDPS       Y5, Y4, Y5
+	VDIVPS       Y5, Y4, Y4
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y3, Y5, Y3
+	VMULPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VSUBPS       Y4, Y5, Y5
+	VFMADD231PS  Y3, Y5, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 128(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      160(R8)(BX*4), Y2
+	VMULPS       Y2, Y7, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y4
+	VBROADCASTSS constant_42380000<>+0(SB), Y5
+	VMINPS       Y4, Y5, Y4
+	VBROADCASTSS constant_4b400000<>+0(SB), Y5
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y5
+	VSUBPS       constant_4b400000<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y6
+	VPSLLD       $0x17, Y5, Y4
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
+	VFMADD231PS  Y6, Y6, Y5
+	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y5, Y7
+	VPADDD       Y4, Y7, Y4
+	VSUBPS       Y6, Y5, Y5
+	VADDPS       Y5, Y4, Y5
+	VDIVPS       Y5, Y4, Y4
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y3, Y5, Y3
+	VMULPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 160(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VSUBPS       Y4, Y5, Y5
+	VFMADD231PS  Y3, Y5, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 160(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      192(R8)(BX*4), Y2
+	VMULPS       Y2, Y8, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y4
+	VBROADCASTSS constant_42380000<>+0(SB), Y5
+	VMINPS       Y4, Y5, Y4
+	VBROADCASTSS constant_4b400000<>+0(SB), Y5
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y5
+	VSUBPS       constant_4b400000<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y6
+	VPSLLD       $0x17, Y5, Y4
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
+	VFMADD231PS  Y6, Y6, Y5
+	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y5, Y7
+	VPADDD       Y4, Y7, Y4
+	VSUBPS       Y6, Y5, Y5
+	VADDPS       Y5, Y4, Y5
+	VDIVPS       Y5, Y4, Y4
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y3, Y5, Y3
+	VMULPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 192(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VSUBPS       Y4, Y5, Y5
+	VFMADD231PS  Y3, Y5, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 192(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      224(R8)(BX*4), Y2
+	VMULPS       Y2, Y9, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y4
+	VBROADCASTSS constant_42380000<>+0(SB), Y5
+	VMINPS       Y4, Y5, Y4
+	VBROADCASTSS constant_4b400000<>+0(SB), Y5
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y5
+	VSUBPS       constant_4b400000<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y6
+	VPSLLD       $0x17, Y5, Y4
+	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
+	VFMADD231PS  Y6, Y6, Y5
+	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y5, Y7
+	VPADDD       Y4, Y7, Y4
+	VSUBPS       Y6, Y5, Y5
+	VADDPS       Y5, Y4, Y5
+	VDIVPS       Y5, Y4, Y4
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y3, Y5, Y3
+	VMULPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 224(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VSUBPS       Y4, Y5, Y5
+	VFMADD231PS  Y3, Y5, Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 224(R8)(BX*4)
+	JMP          end_231
+
+else_236:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_237
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Y10
+	VMULPS       Y10, Y2, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y11
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y11, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VMULPS       Y10, Y2, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      32(R8)(BX*4), Y2
+	VMULPS       Y2, Y3, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y10, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      64(R8)(BX*4), Y2
+	VMULPS       Y2, Y4, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 64(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      96(R8)(BX*4), Y2
+	VMULPS       Y2, Y5, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      128(R8)(BX*4), Y2
+	VMULPS       Y2, Y6, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 128(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      160(R8)(BX*4), Y2
+	VMULPS       Y2, Y7, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 160(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 160(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      192(R8)(BX*4), Y2
+	VMULPS       Y2, Y8, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 192(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 192(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      224(R8)(BX*4), Y2
+	VMULPS       Y2, Y9, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y4, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 224(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y2, 224(R8)(BX*4)
+
+else_237:
+end_231:
+	ADDQ $+64, BX
+
+end_184:
+	ADDQ    $+0, BX
+	CMPQ    BX, link_Layer+Layer_Nodes+0(SI)
+	JLT     loop_183
+	MOVQ    link_values+0(SI), DX
+	MOVQ    SI, BX
+	ADDQ    $link__size, BX
+	ADDQ    $+1, DI
+	CMPQ    DI, chainLearn_links+8(AX)
+	JLT     loop_182
+	MOVQ    chainLearn_rows+0(AX), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   link_Layer+Layer_Nodes+0(SI), DX
+	MOVQ    chainLearn_targets+0(AX), BX
+	LEAQ    (BX)(DX*4), DX
+	MOVQ    link_values+0(SI), BX
+	MOVQ    link_deltas+0(SI), DI
+	MOVQ    $+0, R8
+
+loop_238:
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R9
+	SUBQ         R8, R9
+	VMOVD        R9, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y3
+	VMASKMOVPS   (DX)(R8*4), Y3, Y2
+	VSUBPS       (BX)(R8*4), Y2, Y2
+	VMULPS       Y1, Y2, Y4
+	VMULPS       (DI)(R8*4), Y4, Y4
+	VMOVUPS      Y4, (DI)(R8*4)
+	VANDPS       Y3, Y2, Y3
+	VFMADD231PS  Y2, Y3, Y0
+	ADDQ         $+8, R8
+	CMPQ         R8, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_238
+
+down_239:
+	CMPQ SI, chainLearn_links+0(AX)
+	JEQ  bottom_240
+	MOVQ SI, DX
+	SUBQ $link__size, DX
+	MOVQ link_deltas+0(SI), BX
+	MOVQ $+0, DI
+
+loop_241:
+	MOVQ   link_inputs+0(SI), R8
+	SUBQ   DI, R8
+	CMPQ   R8, $+9
+	JGE    else_243
+	MOVQ   link_turned+0(SI), R8
+	LEAQ   (R8)(DI*4), R8
+	MOVQ   link_turned+Matrix_Stride+0(SI), R9
+	SHLQ   $0x02, R9
+	MOVQ   $+0, R10
+	VXORPS Y2, Y2, Y2
+	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
+	JLE    else_245
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
+	SUBQ   $+3, R11
+
+loop_246:
+	VBROADCASTSS (BX)(R10*4), Y6
+	VFMADD231PS  (R8), Y6, Y2
+	ADDQ         R9, R8
+	VBROADCASTSS 4(BX)(R10*4), Y6
+	VFMADD231PS  (R8), Y6, Y3
+	ADDQ         R9, R8
+	VBROADCASTSS 8(BX)(R10*4), Y6
+	VFMADD231PS  (R8), Y6, Y4
+	ADDQ         R9, R8
+	VBROADCASTSS 12(BX)(R10*4), Y6
+	VFMADD231PS  (R8), Y6, Y5
+	ADDQ         R9, R8
+	ADDQ         $+4, R10
+	CMPQ         R10, R11
+	JLT          loop_246
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+
+else_245:
+	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
+	JGE  else_248
+
+loop_249:
+	VBROADCASTSS (BX)(R10*4), Y3
+	VFMADD231PS  (R8), Y3, Y2
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_249
+
+else_248:
+	MOVQ    link_deltas+0(DX), R8
+	VMULPS  (R8)(DI*4), Y2, Y2
+	VMOVUPS Y2, (R8)(DI*4)
+	ADDQ    $+8, DI
+	JMP     end_242
+
+else_243:
+	CMPQ   R8, $+25
+	JGE    else_250
+	MOVQ   link_turned+0(SI), R8
+	LEAQ   (R8)(DI*4), R8
+	MOVQ   link_turned+Matrix_Stride+0(SI), R9
+	SHLQ   $0x02, R9
+	MOVQ   $+0, R10
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
+	JLE    else_252
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
+	SUBQ   $+3, R11
+
+loop_253:
+	VBROADCASTSS (BX)(R10*4), Y10
+	VFMADD231PS  (R8), Y10, Y2
+	VFMADD231PS  32(R8), Y10, Y3
+	ADDQ         R9, R8
+	VBROADCASTSS 4(BX)(R10*4), Y10
+	VFMADD231PS  (R8), Y10, Y4
+	VFMADD231PS  32(R8), Y10, Y5
+	ADDQ         R9, R8
+	VBROADCASTSS 8(BX)(R10*4), Y10
+	VFMADD231PS  (R8), Y10, Y6
+	VFMADD231PS  32(R8), Y10, Y7
+	ADDQ         R9, R8
+	VBROADCASTSS 12(BX)(R10*4), Y10
+	VFMADD231PS  (R8), Y10, Y8
+	VFMADD231PS  32(R8), Y10, Y9
+	ADDQ         R9, R8
+	ADDQ         $+4, R10
+	CMPQ         R10, R11
+	JLT          loop_253
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y8, Y4, Y4
+	VADDPS       Y9, Y5, Y5
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y3, Y3
+
+else_252:
+	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
+	JGE  else_255
+
+loop_256:
+	VBROADCASTSS (BX)(R10*4), Y4
+	VFMADD231PS  (R8), Y4, Y2
+	VFMADD231PS  32(R8), Y4, Y3
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_256
+
+else_255:
+	MOVQ    link_deltas+0(DX), R8
+	VMULPS  (R8)(DI*4), Y2, Y2
+	VMOVUPS Y2, (R8)(DI*4)
+	VMULPS  32(R8)(DI*4), Y3, Y2
+	VMOVUPS Y2, 32(R8)(DI*4)
+	ADDQ    $+16, DI
+	JMP     end_242
+
+else_250:
+	CMPQ   R8, $+57
+	JGE    else_257
+	MOVQ   link_turned+0(SI), R8
+	LEAQ   (R8)(DI*4), R8
+	MOVQ   link_turned+Matrix_Stride+0(SI), R9
+	SHLQ   $0x02, R9
+	MOVQ   $+0, R10
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	CMPQ   link_Layer+Layer_Nodes+0(SI), $+1
+	JLE    else_259
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
+	SUBQ   $+1, R11
+
+loop_260:
+	VBROADCASTSS (BX)(R10*4), Y10
+	VFMADD231PS  (R8), Y10, Y2
+	VFMADD231PS  32(R8), Y10, Y3
+	VFMADD231PS  64(R8), Y10, Y4
+	VFMADD231PS  96(R8), Y10, Y5
+	ADDQ         R9, R8
+	VBROADCASTSS 4(BX)(R10*4), Y10
+	VFMADD231PS  (R8), Y10, Y6
+	VFMADD231PS  32(R8), Y10, Y7
+	VFMADD231PS  64(R8), Y10, Y8
+	VFMADD231PS  96(R8), Y10, Y9
+	ADDQ         R9, R8
+	ADDQ         $+2, R10
+	CMPQ         R10, R11
+	JLT          loop_260
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y8, Y4, Y4
+	VADDPS       Y9, Y5, Y5
+
+else_259:
+	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
+	JGE  else_262
+
+loop_263:
+	VBROADCASTSS (BX)(R10*4), Y6
+	VFMADD231PS  (R8), Y6, Y2
+	VFMADD231PS  32(R8), Y6, Y3
+	VFMADD231PS  64(R8), Y6, Y4
+	VFMADD231PS  96(R8), Y6, Y5
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_263
+
+else_262:
+	MOVQ    link_deltas+0(DX), R8
+	VMULPS  (R8)(DI*4), Y2, Y2
+	VMOVUPS Y2, (R8)(DI*4)
+	VMULPS  32(R8)(DI*4), Y3, Y2
+	VMOVUPS Y2, 32(R8)(DI*4)
+	VMULPS  64(R8)(DI*4), Y4, Y2
+	VMOVUPS Y2, 64(R8)(DI*4)
+	VMULPS  96(R8)(DI*4), Y5, Y2
+	VMOVUPS Y2, 96(R8)(DI*4)
+	ADDQ    $+32, DI
+	JMP     end_242
+
+else_257:
+	MOVQ   link_turned+0(SI), R8
+	LEAQ   (R8)(DI*4), R8
+	MOVQ   link_turned+Matrix_Stride+0(SI), R9
+	SHLQ   $0x02, R9
+	MOVQ   $+0, R10
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	CMPQ   R10, link_Layer+Layer_Nodes+0(SI)
+	JGE    else_266
+
+loop_267:
+	VBROADCASTSS (BX)(R10*4), Y10
+	VFMADD231PS  (R8), Y10, Y2
+	VFMADD231PS  32(R8), Y10, Y3
+	VFMADD231PS  64(R8), Y10, Y4
+	VFMADD231PS  96(R8), Y10, Y5
+	VFMADD231PS  128(R8), Y10, Y6
+	VFMADD231PS  160(R8), Y10, Y7
+	VFMADD231PS  192(R8), Y10, Y8
+	VFMADD231PS  224(R8), Y10, Y9
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_267
+
+else_266:
+	MOVQ    link_deltas+0(DX), R8
+	VMULPS  (R8)(DI*4), Y2, Y2
+	VMOVUPS Y2, (R8)(DI*4)
+	VMULPS  32(R8)(DI*4), Y3, Y2
+	VMOVUPS Y2, 32(R8)(DI*4)
+	VMULPS  64(R8)(DI*4), Y4, Y2
+	VMOVUPS Y2, 64(R8)(DI*4)
+	VMULPS  96(R8)(DI*4), Y5, Y2
+	VMOVUPS Y2, 96(R8)(DI*4)
+	VMULPS  128(R8)(DI*4), Y6, Y2
+	VMOVUPS Y2, 128(R8)(DI*4)
+	VMULPS  160(R8)(DI*4), Y7, Y2
+	VMOVUPS Y2, 160(R8)(DI*4)
+	VMULPS  192(R8)(DI*4), Y8, Y2
+	VMOVUPS Y2, 192(R8)(DI*4)
+	VMULPS  224(R8)(DI*4), Y9, Y2
+	VMOVUPS Y2, 224(R8)(DI*4)
+	ADDQ    $+64, DI
+
+end_242:
+	ADDQ $+0, DI
+	CMPQ DI, link_inputs+0(SI)
+	JLT  loop_241
+	MOVQ link_values+0(DX), BX
+	MOVQ $+0, DI
+
+loop_268:
+	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
+	SUBQ    DI, R8
+	CMPQ    R8, $+9
+	JGE     else_270
+	MOVQ    link_Layer+Layer_Weights+0(SI), R8
+	LEAQ    (R8)(DI*4), R8
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    link_deltas+0(SI), R10
+	VMOVUPS (R10)(DI*4), Y2
+	MOVQ    $+0, R10
+
+loop_271:
+	VBROADCASTSS (BX)(R10*4), Y3
+	VMOVUPS      (R8), Y4
+	VFMADD231PS  Y2, Y3, Y4
+	VMOVUPS      Y4, (R8)
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_inputs+0(SI)
+	JLT          loop_271
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMOVUPS      (R8), Y4
+	VFMADD231PS  Y2, Y3, Y4
+	VMOVUPS      Y4, (R8)
+	ADDQ         R9, R8
+	ADDQ         $+8, DI
+	JMP          end_269
+
+else_270:
+	CMPQ    R8, $+25
+	JGE     else_272
+	MOVQ    link_Layer+Layer_Weights+0(SI), R8
+	LEAQ    (R8)(DI*4), R8
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    link_deltas+0(SI), R10
+	VMOVUPS (R10)(DI*4), Y2
+	VMOVUPS 32(R10)(DI*4), Y3
+	MOVQ    $+0, R10
+
+loop_273:
+	VBROADCASTSS (BX)(R10*4), Y4
+	VMOVUPS      (R8), Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      Y5, (R8)
+	VMOVUPS      32(R8), Y5
+	VFMADD231PS  Y3, Y4, Y5
+	VMOVUPS      Y5, 32(R8)
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_inputs+0(SI)
+	JLT          loop_273
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VMOVUPS      (R8), Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      Y5, (R8)
+	VMOVUPS      32(R8), Y2
+	VFMADD231PS  Y3, Y4, Y2
+	VMOVUPS      Y2, 32(R8)
+	ADDQ         R9, R8
+	ADDQ         $+16, DI
+	JMP          end_269
+
+else_272:
+	CMPQ    R8, $+57
+	JGE     else_274
+	MOVQ    link_Layer+Layer_Weights+0(SI), R8
+	LEAQ    (R8)(DI*4), R8
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    link_deltas+0(SI), R10
+	VMOVUPS (R10)(DI*4), Y2
+	VMOVUPS 32(R10)(DI*4), Y3
+	VMOVUPS 64(R10)(DI*4), Y4
+	VMOVUPS 96(R10)(DI*4), Y5
+	MOVQ    $+0, R10
+
+loop_275:
+	VBROADCASTSS (BX)(R10*4), Y6
+	VMOVUPS      (R8), Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VMOVUPS      Y7, (R8)
+	VMOVUPS      32(R8), Y7
+	VFMADD231PS  Y3, Y6, Y7
+	VMOVUPS      Y7, 32(R8)
+	VMOVUPS      64(R8), Y7
+	VFMADD231PS  Y4, Y6, Y7
+	VMOVUPS      Y7, 64(R8)
+	VMOVUPS      96(R8), Y7
+	VFMADD231PS  Y5, Y6, Y7
+	VMOVUPS      Y7, 96(R8)
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_inputs+0(SI)
+	JLT          loop_275
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VMOVUPS      (R8), Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VMOVUPS      Y7, (R8)
+	VMOVUPS      32(R8), Y2
+	VFMADD231PS  Y3, Y6, Y2
+	VMOVUPS      Y2, 32(R8)
+	VMOVUPS      64(R8), Y2
+	VFMADD231PS  Y4, Y6, Y2
+	VMOVUPS      Y2, 64(R8)
+	VMOVUPS      96(R8), Y2
+	VFMADD231PS  Y5, Y6, Y2
+	VMOVUPS      Y2, 96(R8)
+	ADDQ         R9, R8
+	ADDQ         $+32, DI
+	JMP          end_269
+
+else_274:
+	MOVQ    link_Layer+Layer_Weights+0(SI), R8
+	LEAQ    (R8)(DI*4), R8
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    link_deltas+0(SI), R10
+	VMOVUPS (R10)(DI*4), Y2
+	VMOVUPS 32(R10)(DI*4), Y3
+	VMOVUPS 64(R10)(DI*4), Y4
+	VMOVUPS 96(R10)(DI*4), Y5
+	VMOVUPS 128(R10)(DI*4), Y6
+	VMOVUPS 160(R10)(DI*4), Y7
+	VMOVUPS 192(R10)(DI*4), Y8
+	VMOVUPS 224(R10)(DI*4), Y9
+	MOVQ    $+0, R10
+
+loop_277:
+	VBROADCASTSS (BX)(R10*4), Y10
+	VMOVUPS      (R8), Y11
+	VFMADD231PS  Y2, Y10, Y11
+	VMOVUPS      Y11, (R8)
+	VMOVUPS      32(R8), Y11
+	VFMADD231PS  Y3, Y10, Y11
+	VMOVUPS      Y11, 32(R8)
+	VMOVUPS      64(R8), Y11
+	VFMADD231PS  Y4, Y10, Y11
+	VMOVUPS      Y11, 64(R8)
+	VMOVUPS      96(R8), Y11
+	VFMADD231PS  Y5, Y10, Y11
+	VMOVUPS      Y11, 96(R8)
+	VMOVUPS      128(R8), Y11
+	VFMADD231PS  Y6, Y10, Y11
+	VMOVUPS      Y11, 128(R8)
+	VMOVUPS      160(R8), Y11
+	VFMADD231PS  Y7, Y10, Y11
+	VMOVUPS      Y11, 160(R8)
+	VMOVUPS      192(R8), Y11
+	VFMADD231PS  Y8, Y10, Y11
+	VMOVUPS      Y11, 192(R8)
+	VMOVUPS      224(R8), Y11
+	VFMADD231PS  Y9, Y10, Y11
+	VMOVUPS      Y11, 224(R8)
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_inputs+0(SI)
+	JLT          loop_277
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VMOVUPS      (R8), Y11
+	VFMADD231PS  Y2, Y10, Y11
+	VMOVUPS      Y11, (R8)
+	VMOVUPS      32(R8), Y2
+	VFMADD231PS  Y3, Y10, Y2
+	VMOVUPS      Y2, 32(R8)
+	VMOVUPS      64(R8), Y2
+	VFMADD231PS  Y4, Y10, Y2
+	VMOVUPS      Y2, 64(R8)
+	VMOVUPS      96(R8), Y2
+	VFMADD231PS  Y5, Y10, Y2
+	VMOVUPS      Y2, 96(R8)
+	VMOVUPS      128(R8), Y2
+	VFMADD231PS  Y6, Y10, Y2
+	VMOVUPS      Y2, 128(R8)
+	VMOVUPS      160(R8), Y2
+	VFMADD231PS  Y7, Y10, Y2
+	VMOVUPS      Y2, 160(R8)
+	VMOVUPS      192(R8), Y2
+	VFMADD231PS  Y8, Y10, Y2
+	VMOVUPS      Y2, 192(R8)
+	VMOVUPS      224(R8), Y2
+	VFMADD231PS  Y9, Y10, Y2
+	VMOVUPS      Y2, 224(R8)
+	ADDQ         R9, R8
+	ADDQ         $+64, DI
+
+end_269:
+	ADDQ $+0, DI
+	CMPQ DI, link_Layer+Layer_Nodes+0(SI)
+	JLT  loop_268
+	MOVQ link_deltas+0(SI), BX
+	MOVQ $+0, DI
+
+loop_278:
+	MOVQ    link_inputs+0(SI), R8
+	SUBQ    DI, R8
+	CMPQ    R8, $+9
+	JGE     else_280
+	MOVQ    link_turned+0(SI), R8
+	LEAQ    (R8)(DI*4), R8
+	MOVQ    link_turned+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    link_values+0(DX), R10
+	VMOVUPS (R10)(DI*4), Y2
+	MOVQ    $+0, R10
+
+loop_281:
+	VBROADCASTSS (BX)(R10*4), Y3
+	VMOVUPS      (R8), Y4
+	VFMADD231PS  Y2, Y3, Y4
+	VMOVUPS      Y4, (R8)
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_281
+	ADDQ         $+8, DI
+	JMP          end_279
+
+else_280:
+	CMPQ    R8, $+25
+	JGE     else_282
+	MOVQ    link_turned+0(SI), R8
+	LEAQ    (R8)(DI*4), R8
+	MOVQ    link_turned+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    link_values+0(DX), R10
+	VMOVUPS (R10)(DI*4), Y2
+	VMOVUPS 32(R10)(DI*4), Y3
+	MOVQ    $+0, R10
+
+loop_283:
+	VBROADCASTSS (BX)(R10*4), Y4
+	VMOVUPS      (R8), Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      Y5, (R8)
+	VMOVUPS      32(R8), Y5
+	VFMADD231PS  Y3, Y4, Y5
+	VMOVUPS      Y5, 32(R8)
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_283
+	ADDQ         $+16, DI
+	JMP          end_279
+
+else_282:
+	CMPQ    R8, $+57
+	JGE     else_284
+	MOVQ    link_turned+0(SI), R8
+	LEAQ    (R8)(DI*4), R8
+	MOVQ    link_turned+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    link_values+0(DX), R10
+	VMOVUPS (R10)(DI*4), Y2
+	VMOVUPS 32(R10)(DI*4), Y3
+	VMOVUPS 64(R10)(DI*4), Y4
+	VMOVUPS 96(R10)(DI*4), Y5
+	MOVQ    $+0, R10
+
+loop_285:
+	VBROADCASTSS (BX)(R10*4), Y6
+	VMOVUPS      (R8), Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VMOVUPS      Y7, (R8)
+	VMOVUPS      32(R8), Y7
+	VFMADD231PS  Y3, Y6, Y7
+	VMOVUPS      Y7, 32(R8)
+	VMOVUPS      64(R8), Y7
+	VFMADD231PS  Y4, Y6, Y7
+	VMOVUPS      Y7, 64(R8)
+	VMOVUPS      96(R8), Y7
+	VFMADD231PS  Y5, Y6, Y7
+	VMOVUPS      Y7, 96(R8)
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_285
+	ADDQ         $+32, DI
+	JMP          end_279
+
+else_284:
+	MOVQ    link_turned+0(SI), R8
+	LEAQ    (R8)(DI*4), R8
+	MOVQ    link_turned+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    link_values+0(DX), R10
+	VMOVUPS (R10)(DI*4), Y2
+	VMOVUPS 32(R10)(DI*4), Y3
+	VMOVUPS 64(R10)(DI*4), Y4
+	VMOVUPS 96(R10)(DI*4), Y5
+	VMOVUPS 128(R10)(DI*4), Y6
+	VMOVUPS 160(R10)(DI*4), Y7
+	VMOVUPS 192(R10)(DI*4), Y8
+	VMOVUPS 224(R10)(DI*4), Y9
+	MOVQ    $+0, R10
+
+loop_287:
+	VBROADCASTSS (BX)(R10*4), Y10
+	VMOVUPS      (R8), Y11
+	VFMADD231PS  Y2, Y10, Y11
+	VMOVUPS      Y11, (R8)
+	VMOVUPS      32(R8), Y11
+	VFMADD231PS  Y3, Y10, Y11
+	VMOVUPS      Y11, 32(R8)
+	VMOVUPS      64(R8), Y11
+	VFMADD231PS  Y4, Y10, Y11
+	VMOVUPS      Y11, 64(R8)
+	VMOVUPS      96(R8), Y11
+	VFMADD231PS  Y5, Y10, Y11
+	VMOVUPS      Y11, 96(R8)
+	VMOVUPS      128(R8), Y11
+	VFMADD231PS  Y6, Y10, Y11
+	VMOVUPS      Y11, 128(R8)
+	VMOVUPS      160(R8), Y11
+	VFMADD231PS  Y7, Y10, Y11
+	VMOVUPS      Y11, 160(R8)
+	VMOVUPS      192(R8), Y11
+	VFMADD231PS  Y8, Y10, Y11
+	VMOVUPS      Y11, 192(R8)
+	VMOVUPS      224(R8), Y11
+	VFMADD231PS  Y9, Y10, Y11
+	VMOVUPS      Y11, 224(R8)
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_287
+	ADDQ         $+64, DI
+
+end_279:
+	ADDQ $+0, DI
+	CMPQ DI, link_inputs+0(SI)
+	JLT  loop_278
+	MOVQ DX, SI
+	JMP  down_239
+
+bottom_240:
+	MOVQ    chainLearn_links+0(AX), DX
+	MOVQ    chainLearn_rows+0(AX), BX
+	MOVLQSX (BX)(CX*4), BX
+	IMULQ   link_inputs+0(DX), BX
+	MOVQ    chainLearn_inputs+0(AX), DX
+	LEAQ    (DX)(BX*4), DX
+	MOVQ    $+0, BX
+
+loop_288:
+	MOVQ    link_Layer+Layer_Nodes+0(SI), DI
+	SUBQ    BX, DI
+	CMPQ    DI, $+9
+	JGE     else_290
+	MOVQ    link_Layer+Layer_Weights+0(SI), DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
+	SHLQ    $0x02, R8
+	MOVQ    link_deltas+0(SI), R9
+	VMOVUPS (R9)(BX*4), Y2
+	MOVQ    $+0, R9
+
+loop_291:
+	VBROADCASTSS (DX)(R9*4), Y3
+	VMOVUPS      (DI), Y4
+	VFMADD231PS  Y2, Y3, Y4
+	VMOVUPS      Y4, (DI)
+	ADDQ         R8, DI
+	ADDQ         $+1, R9
+	CMPQ         R9, link_inputs+0(SI)
+	JLT          loop_291
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMOVUPS      (DI), Y4
+	VFMADD231PS  Y2, Y3, Y4
+	VMOVUPS      Y4, (DI)
+	ADDQ         R8, DI
+	ADDQ         $+8, BX
+	JMP          end_289
+
+else_290:
+	CMPQ    DI, $+25
+	JGE     else_292
+	MOVQ    link_Layer+Layer_Weights+0(SI), DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
+	SHLQ    $0x02, R8
+	MOVQ    link_deltas+0(SI), R9
+	VMOVUPS (R9)(BX*4), Y2
+	VMOVUPS 32(R9)(BX*4), Y3
+	MOVQ    $+0, R9
+
+loop_293:
+	VBROADCASTSS (DX)(R9*4), Y4
+	VMOVUPS      (DI), Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      32(DI), Y5
+	VFMADD231PS  Y3, Y4, Y5
+	VMOVUPS      Y5, 32(DI)
+	ADDQ         R8, DI
+	ADDQ         $+1, R9
+	CMPQ         R9, link_inputs+0(SI)
+	JLT          loop_293
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VMOVUPS      (DI), Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      32(DI), Y2
+	VFMADD231PS  Y3, Y4, Y2
+	VMOVUPS      Y2, 32(DI)
+	ADDQ         R8, DI
+	ADDQ         $+16, BX
+	JMP          end_289
+
+else_292:
+	CMPQ    DI, $+57
+	JGE     else_294
+	MOVQ    link_Layer+Layer_Weights+0(SI), DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
+	SHLQ    $0x02, R8
+	MOVQ    link_deltas+0(SI), R9
+	VMOVUPS (R9)(BX*4), Y2
+	VMOVUPS 32(R9)(BX*4), Y3
+	VMOVUPS 64(R9)(BX*4), Y4
+	VMOVUPS 96(R9)(BX*4), Y5
+	MOVQ    $+0, R9
+
+loop_295:
+	VBROADCASTSS (DX)(R9*4), Y6
+	VMOVUPS      (DI), Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VMOVUPS      Y7, (DI)
+	VMOVUPS      32(DI), Y7
+	VFMADD231PS  Y3, Y6, Y7
+	VMOVUPS      Y7, 32(DI)
+	VMOVUPS      64(DI), Y7
+	VFMADD231PS  Y4, Y6, Y7
+	VMOVUPS      Y7, 64(DI)
+	VMOVUPS      96(DI), Y7
+	VFMADD231PS  Y5, Y6, Y7
+	VMOVUPS      Y7, 96(DI)
+	ADDQ         R8, DI
+	ADDQ         $+1, R9
+	CMPQ         R9, link_inputs+0(SI)
+	JLT          loop_295
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VMOVUPS      (DI), Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VMOVUPS      Y7, (DI)
+	VMOVUPS      32(DI), Y2
+	VFMADD231PS  Y3, Y6, Y2
+	VMOVUPS      Y2, 32(DI)
+	VMOVUPS      64(DI), Y2
+	VFMADD231PS  Y4, Y6, Y2
+	VMOVUPS      Y2, 64(DI)
+	VMOVUPS      96(DI), Y2
+	VFMADD231PS  Y5, Y6, Y2
+	VMOVUPS      Y2, 96(DI)
+	ADDQ         R8, DI
+	ADDQ         $+32, BX
+	JMP          end_289
+
+else_294:
+	MOVQ    link_Layer+Layer_Weights+0(SI), DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
+	SHLQ    $0x02, R8
+	MOVQ    link_deltas+0(SI), R9
+	VMOVUPS (R9)(BX*4), Y2
+	VMOVUPS 32(R9)(BX*4), Y3
+	VMOVUPS 64(R9)(BX*4), Y4
+	VMOVUPS 96(R9)(BX*4), Y5
+	VMOVUPS 128(R9)(BX*4), Y6
+	VMOVUPS 160(R9)(BX*4), Y7
+	VMOVUPS 192(R9)(BX*4), Y8
+	VMOVUPS 224(R9)(BX*4), Y9
+	MOVQ    $+0, R9
+
+loop_297:
+	VBROADCASTSS (DX)(R9*4), Y10
+	VMOVUPS      (DI), Y11
+	VFMADD231PS  Y2, Y10, Y11
+	VMOVUPS      Y11, (DI)
+	VMOVUPS      32(DI), Y11
+	VFMADD231PS  Y3, Y10, Y11
+	VMOVUPS      Y11, 32(DI)
+	VMOVUPS      64(DI), Y11
+	VFMADD231PS  Y4, Y10, Y11
+	VMOVUPS      Y11, 64(DI)
+	VMOVUPS      96(DI), Y11
+	VFMADD231PS  Y5, Y10, Y11
+	VMOVUPS      Y11, 96(DI)
+	VMOVUPS      128(DI), Y11
+	VFMADD231PS  Y6, Y10, Y11
+	VMOVUPS      Y11, 128(DI)
+	VMOVUPS      160(DI), Y11
+	VFMADD231PS  Y7, Y10, Y11
+	VMOVUPS      Y11, 160(DI)
+	VMOVUPS      192(DI), Y11
+	VFMADD231PS  Y8, Y10, Y11
+	VMOVUPS      Y11, 192(DI)
+	VMOVUPS      224(DI), Y11
+	VFMADD231PS  Y9, Y10, Y11
+	VMOVUPS      Y11, 224(DI)
+	ADDQ         R8, DI
+	ADDQ         $+1, R9
+	CMPQ         R9, link_inputs+0(SI)
+	JLT          loop_297
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VMOVUPS      (DI), Y11
+	VFMADD231PS  Y2, Y10, Y11
+	VMOVUPS      Y11, (DI)
+	VMOVUPS      32(DI), Y2
+	VFMADD231PS  Y3, Y10, Y2
+	VMOVUPS      Y2, 32(DI)
+	VMOVUPS      64(DI), Y2
+	VFMADD231PS  Y4, Y10, Y2
+	VMOVUPS      Y2, 64(DI)
+	VMOVUPS      96(DI), Y2
+	VFMADD231PS  Y5, Y10, Y2
+	VMOVUPS      Y2, 96(DI)
+	VMOVUPS      128(DI), Y2
+	VFMADD231PS  Y6, Y10, Y2
+	VMOVUPS      Y2, 128(DI)
+	VMOVUPS      160(DI), Y2
+	VFMADD231PS  Y7, Y10, Y2
+	VMOVUPS      Y2, 160(DI)
+	VMOVUPS      192(DI), Y2
+	VFMADD231PS  Y8, Y10, Y2
+	VMOVUPS      Y2, 192(DI)
+	VMOVUPS      224(DI), Y2
+	VFMADD231PS  Y9, Y10, Y2
+	VMOVUPS      Y2, 224(DI)
+	ADDQ         R8, DI
+	ADDQ         $+64, BX
+
+end_289:
+	ADDQ       $+0, BX
+	CMPQ       BX, link_Layer+Layer_Nodes+0(SI)
+	JLT        loop_288
+	ADDQ       $+1, CX
+	CMPQ       CX, chainLearn_rows+8(AX)
+	JLT        loop_181
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VMOVSS     X0, chainLearn_sum+0(AX)
 	VZEROUPPER
 	RET

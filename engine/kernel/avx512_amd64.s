@@ -14643,28 +14643,23 @@ loop_256:
 	JLT          loop_256
 	MOVQ         squaredError_columns+0(AX), DI
 	SUBQ         SI, DI
-	CMPQ         DI, $+16
-	JGE          else_258
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Z2
 	VPCMPGTD     lane_numbers<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
-	VMOVAPS      Z1, Z1
-
-else_258:
-	VADDPS     Z1, Z0, Z0
-	ADDQ       $+16, SI
-	CMPQ       SI, squaredError_columns+0(AX)
-	JLT        loop_255
-	VSHUFF32X4 $0x4e, Z0, Z0, Z1
-	VADDPS     Z1, Z0, Z0
-	VSHUFF32X4 $0xb1, Z0, Z0, Z1
-	VADDPS     Z1, Z0, Z0
-	VPERMILPS  $0x4e, Z0, Z1
-	VADDPS     Z1, Z0, Z0
-	VPERMILPS  $0xb1, Z0, Z1
-	VADDPS     Z1, Z0, Z0
-	VMOVSS     X0, squaredError_sum+0(AX)
+	VADDPS       Z1, Z0, Z0
+	ADDQ         $+16, SI
+	CMPQ         SI, squaredError_columns+0(AX)
+	JLT          loop_255
+	VSHUFF32X4   $0x4e, Z0, Z0, Z1
+	VADDPS       Z1, Z0, Z0
+	VSHUFF32X4   $0xb1, Z0, Z0, Z1
+	VADDPS       Z1, Z0, Z0
+	VPERMILPS    $0x4e, Z0, Z1
+	VADDPS       Z1, Z0, Z0
+	VPERMILPS    $0xb1, Z0, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVSS       X0, squaredError_sum+0(AX)
 	VZEROUPPER
 	RET
 
@@ -14696,12 +14691,12 @@ TEXT ·logLossAVX512(SB), NOSPLIT, $0-8
 	VXORPS Z0, Z0, Z0
 	MOVQ   $+0, SI
 
-loop_259:
+loop_257:
 	VXORPS Z1, Z1, Z1
 	MOVQ   SI, DI
 	MOVQ   $+0, R8
 
-loop_260:
+loop_258:
 	VMOVUPS          (DX)(DI*4), Z2
 	VMOVUPS          (BX)(DI*4), Z3
 	VSUBPS           Z3, Z2, Z4
@@ -14725,7 +14720,7 @@ loop_260:
 	VFMADD231PS.BCST constant_3f317218<>+0(SB), Z5, Z4
 	VFNMADD231PS     Z4, Z3, Z1
 	CMPB             logLoss_binary+0(AX), $0x00
-	JEQ              else_262
+	JEQ              else_260
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
 	VSUBPS           Z3, Z4, Z3
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
@@ -14749,35 +14744,30 @@ loop_260:
 	VFMADD231PS.BCST constant_3f317218<>+0(SB), Z4, Z2
 	VFNMADD231PS     Z2, Z3, Z1
 
-else_262:
+else_260:
 	ADDQ         logLoss_y+Matrix_Stride+0(AX), DI
 	ADDQ         $+1, R8
 	CMPQ         R8, logLoss_y+Matrix_Rows+0(AX)
-	JLT          loop_260
+	JLT          loop_258
 	MOVQ         logLoss_columns+0(AX), DI
 	SUBQ         SI, DI
-	CMPQ         DI, $+16
-	JGE          else_264
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Z2
 	VPCMPGTD     lane_numbers<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
-	VMOVAPS      Z1, Z1
-
-else_264:
-	VADDPS     Z1, Z0, Z0
-	ADDQ       $+16, SI
-	CMPQ       SI, logLoss_columns+0(AX)
-	JLT        loop_259
-	VSHUFF32X4 $0x4e, Z0, Z0, Z1
-	VADDPS     Z1, Z0, Z0
-	VSHUFF32X4 $0xb1, Z0, Z0, Z1
-	VADDPS     Z1, Z0, Z0
-	VPERMILPS  $0x4e, Z0, Z1
-	VADDPS     Z1, Z0, Z0
-	VPERMILPS  $0xb1, Z0, Z1
-	VADDPS     Z1, Z0, Z0
-	VMOVSS     X0, logLoss_sum+0(AX)
+	VADDPS       Z1, Z0, Z0
+	ADDQ         $+16, SI
+	CMPQ         SI, logLoss_columns+0(AX)
+	JLT          loop_257
+	VSHUFF32X4   $0x4e, Z0, Z0, Z1
+	VADDPS       Z1, Z0, Z0
+	VSHUFF32X4   $0xb1, Z0, Z0, Z1
+	VADDPS       Z1, Z0, Z0
+	VPERMILPS    $0x4e, Z0, Z1
+	VADDPS       Z1, Z0, Z0
+	VPERMILPS    $0xb1, Z0, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVSS       X0, logLoss_sum+0(AX)
 	VZEROUPPER
 	RET
 
@@ -14808,7 +14798,7 @@ TEXT ·transpositionAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	MOVQ $+0, CX
 
-loop_265:
+loop_261:
 	MOVQ         transposition_count+0(AX), DX
 	MOVQ         $+16, BX
 	SUBQ         CX, DX
@@ -14819,7 +14809,7 @@ loop_265:
 	VPCMPGTD     lane_numbers<>+0(SB), Z0, K1
 	MOVQ         $+0, BX
 
-loop_266:
+loop_262:
 	MOVQ         transposition_columns+0(AX), SI
 	MOVQ         $+16, DI
 	SUBQ         BX, SI
@@ -14849,158 +14839,158 @@ loop_266:
 	MOVQ         transposition_src+0(AX), R8
 	LEAQ         (R8)(BX*4), R8
 	CMPQ         transposition_rows+0(AX), $+0
-	JEQ          else_268
+	JEQ          else_264
 	MOVQ         transposition_rows+0(AX), R9
 	MOVLQSX      (R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z0
 	CMPQ         DX, $+1
-	JEQ          enough_269
+	JEQ          enough_265
 	MOVLQSX      4(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z1
 	CMPQ         DX, $+2
-	JEQ          enough_269
+	JEQ          enough_265
 	MOVLQSX      8(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z2
 	CMPQ         DX, $+3
-	JEQ          enough_269
+	JEQ          enough_265
 	MOVLQSX      12(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z3
 	CMPQ         DX, $+4
-	JEQ          enough_269
+	JEQ          enough_265
 	MOVLQSX      16(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z4
 	CMPQ         DX, $+5
-	JEQ          enough_269
+	JEQ          enough_265
 	MOVLQSX      20(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z5
 	CMPQ         DX, $+6
-	JEQ          enough_269
+	JEQ          enough_265
 	MOVLQSX      24(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z6
 	CMPQ         DX, $+7
-	JEQ          enough_269
+	JEQ          enough_265
 	MOVLQSX      28(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z7
 	CMPQ         DX, $+8
-	JEQ          enough_269
+	JEQ          enough_265
 	MOVLQSX      32(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z8
 	CMPQ         DX, $+9
-	JEQ          enough_269
+	JEQ          enough_265
 	MOVLQSX      36(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z9
 	CMPQ         DX, $+10
-	JEQ          enough_269
+	JEQ          enough_265
 	MOVLQSX      40(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z10
 	CMPQ         DX, $+11
-	JEQ          enough_269
+	JEQ          enough_265
 	MOVLQSX      44(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z11
 	CMPQ         DX, $+12
-	JEQ          enough_269
+	JEQ          enough_265
 	MOVLQSX      48(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z12
 	CMPQ         DX, $+13
-	JEQ          enough_269
+	JEQ          enough_265
 	MOVLQSX      52(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z13
 	CMPQ         DX, $+14
-	JEQ          enough_269
+	JEQ          enough_265
 	MOVLQSX      56(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z14
 	CMPQ         DX, $+15
-	JEQ          enough_269
+	JEQ          enough_265
 	MOVLQSX      60(R9)(CX*4), R9
 	IMULQ        DI, R9
 	VMOVUPS.Z    (R8)(R9*1), K2, Z15
 
-enough_269:
-	JMP end_267
+enough_265:
+	JMP end_263
 
-else_268:
+else_264:
 	MOVQ      CX, R9
 	IMULQ     DI, R9
 	VMOVUPS.Z (R8)(R9*1), K2, Z0
 	ADDQ      DI, R9
 	CMPQ      DX, $+1
-	JEQ       enough_271
+	JEQ       enough_267
 	VMOVUPS.Z (R8)(R9*1), K2, Z1
 	ADDQ      DI, R9
 	CMPQ      DX, $+2
-	JEQ       enough_271
+	JEQ       enough_267
 	VMOVUPS.Z (R8)(R9*1), K2, Z2
 	ADDQ      DI, R9
 	CMPQ      DX, $+3
-	JEQ       enough_271
+	JEQ       enough_267
 	VMOVUPS.Z (R8)(R9*1), K2, Z3
 	ADDQ      DI, R9
 	CMPQ      DX, $+4
-	JEQ       enough_271
+	JEQ       enough_267
 	VMOVUPS.Z (R8)(R9*1), K2, Z4
 	ADDQ      DI, R9
 	CMPQ      DX, $+5
-	JEQ       enough_271
+	JEQ       enough_267
 	VMOVUPS.Z (R8)(R9*1), K2, Z5
 	ADDQ      DI, R9
 	CMPQ      DX, $+6
-	JEQ       enough_271
+	JEQ       enough_267
 	VMOVUPS.Z (R8)(R9*1), K2, Z6
 	ADDQ      DI, R9
 	CMPQ      DX, $+7
-	JEQ       enough_271
+	JEQ       enough_267
 	VMOVUPS.Z (R8)(R9*1), K2, Z7
 	ADDQ      DI, R9
 	CMPQ      DX, $+8
-	JEQ       enough_271
+	JEQ       enough_267
 	VMOVUPS.Z (R8)(R9*1), K2, Z8
 	ADDQ      DI, R9
 	CMPQ      DX, $+9
-	JEQ       enough_271
+	JEQ       enough_267
 	VMOVUPS.Z (R8)(R9*1), K2, Z9
 	ADDQ      DI, R9
 	CMPQ      DX, $+10
-	JEQ       enough_271
+	JEQ       enough_267
 	VMOVUPS.Z (R8)(R9*1), K2, Z10
 	ADDQ      DI, R9
 	CMPQ      DX, $+11
-	JEQ       enough_271
+	JEQ       enough_267
 	VMOVUPS.Z (R8)(R9*1), K2, Z11
 	ADDQ      DI, R9
 	CMPQ      DX, $+12
-	JEQ       enough_271
+	JEQ       enough_267
 	VMOVUPS.Z (R8)(R9*1), K2, Z12
 	ADDQ      DI, R9
 	CMPQ      DX, $+13
-	JEQ       enough_271
+	JEQ       enough_267
 	VMOVUPS.Z (R8)(R9*1), K2, Z13
 	ADDQ      DI, R9
 	CMPQ      DX, $+14
-	JEQ       enough_271
+	JEQ       enough_267
 	VMOVUPS.Z (R8)(R9*1), K2, Z14
 	ADDQ      DI, R9
 	CMPQ      DX, $+15
-	JEQ       enough_271
+	JEQ       enough_267
 	VMOVUPS.Z (R8)(R9*1), K2, Z15
 	ADDQ      DI, R9
 
-enough_271:
-end_267:
+enough_267:
+end_263:
 	VUNPCKLPS  Z1, Z0, Z16
 	VUNPCKHPS  Z1, Z0, Z0
 	VUNPCKLPS  Z3, Z2, Z1
@@ -15071,145 +15061,145 @@ end_267:
 	IMULQ      DI, R8
 	ADDQ       transposition_dst+0(AX), R8
 	CMPQ       DX, $+16
-	JGE        else_273
+	JGE        else_269
 	VMOVUPS    Z12, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+1
-	JEQ        enough_274
+	JEQ        enough_270
 	VMOVUPS    Z14, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+2
-	JEQ        enough_274
+	JEQ        enough_270
 	VMOVUPS    Z15, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+3
-	JEQ        enough_274
+	JEQ        enough_270
 	VMOVUPS    Z10, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+4
-	JEQ        enough_274
+	JEQ        enough_270
 	VMOVUPS    Z16, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+5
-	JEQ        enough_274
+	JEQ        enough_270
 	VMOVUPS    Z11, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+6
-	JEQ        enough_274
+	JEQ        enough_270
 	VMOVUPS    Z6, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+7
-	JEQ        enough_274
+	JEQ        enough_270
 	VMOVUPS    Z9, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+8
-	JEQ        enough_274
+	JEQ        enough_270
 	VMOVUPS    Z4, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+9
-	JEQ        enough_274
+	JEQ        enough_270
 	VMOVUPS    Z7, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+10
-	JEQ        enough_274
+	JEQ        enough_270
 	VMOVUPS    Z2, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+11
-	JEQ        enough_274
+	JEQ        enough_270
 	VMOVUPS    Z13, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+12
-	JEQ        enough_274
+	JEQ        enough_270
 	VMOVUPS    Z3, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+13
-	JEQ        enough_274
+	JEQ        enough_270
 	VMOVUPS    Z1, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+14
-	JEQ        enough_274
+	JEQ        enough_270
 	VMOVUPS    Z5, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+15
-	JEQ        enough_274
+	JEQ        enough_270
 	VMOVUPS    Z0, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 
-enough_274:
-	JMP end_272
+enough_270:
+	JMP end_268
 
-else_273:
+else_269:
 	VMOVUPS Z12, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+1
-	JEQ     enough_276
+	JEQ     enough_272
 	VMOVUPS Z14, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+2
-	JEQ     enough_276
+	JEQ     enough_272
 	VMOVUPS Z15, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+3
-	JEQ     enough_276
+	JEQ     enough_272
 	VMOVUPS Z10, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+4
-	JEQ     enough_276
+	JEQ     enough_272
 	VMOVUPS Z16, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+5
-	JEQ     enough_276
+	JEQ     enough_272
 	VMOVUPS Z11, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+6
-	JEQ     enough_276
+	JEQ     enough_272
 	VMOVUPS Z6, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+7
-	JEQ     enough_276
+	JEQ     enough_272
 	VMOVUPS Z9, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+8
-	JEQ     enough_276
+	JEQ     enough_272
 	VMOVUPS Z4, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+9
-	JEQ     enough_276
+	JEQ     enough_272
 	VMOVUPS Z7, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+10
-	JEQ     enough_276
+	JEQ     enough_272
 	VMOVUPS Z2, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+11
-	JEQ     enough_276
+	JEQ     enough_272
 	VMOVUPS Z13, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+12
-	JEQ     enough_276
+	JEQ     enough_272
 	VMOVUPS Z3, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+13
-	JEQ     enough_276
+	JEQ     enough_272
 	VMOVUPS Z1, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+14
-	JEQ     enough_276
+	JEQ     enough_272
 	VMOVUPS Z5, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+15
-	JEQ     enough_276
+	JEQ     enough_272
 	VMOVUPS Z0, (R8)(CX*4)
 	ADDQ    DI, R8
 
-enough_276:
-end_272:
+enough_272:
+end_268:
 	ADDQ $+16, BX
 	CMPQ BX, transposition_columns+0(AX)
-	JLT  loop_266
+	JLT  loop_262
 	ADDQ $+16, CX
 	CMPQ CX, transposition_count+0(AX)
-	JLT  loop_265
+	JLT  loop_261
 	VZEROUPPER
 	RET
 
@@ -15225,7 +15215,7 @@ TEXT ·dropoutAVX512(SB), NOSPLIT, $0-8
 	VPADDD       lane_numbers<>+0(SB), Z2, Z2
 	MOVQ         $+0, BX
 
-loop_277:
+loop_273:
 	VPSRLD       $0x10, Z2, Z3
 	VXORPS       Z3, Z2, Z3
 	VPMULLD.BCST constant_7feb352d<>+0(SB), Z3, Z3
@@ -15244,7 +15234,7 @@ loop_277:
 	VPADDD.BCST  constant_00000010<>+0(SB), Z2, Z2
 	ADDQ         $+16, BX
 	CMPQ         BX, dropout_values+8(AX)
-	JLT          loop_277
+	JLT          loop_273
 	VZEROUPPER
 	RET
 
@@ -15267,7 +15257,7 @@ TEXT ·noiseAVX512(SB), NOSPLIT, $0-8
 	VPADDD       lane_numbers<>+0(SB), Z1, Z1
 	MOVQ         $+0, DX
 
-loop_278:
+loop_274:
 	VPSRLD       $0x10, Z1, Z2
 	VXORPS       Z2, Z1, Z2
 	VPMULLD.BCST constant_7feb352d<>+0(SB), Z2, Z2
@@ -15290,7 +15280,7 @@ loop_278:
 	VPADDD.BCST  constant_00000010<>+0(SB), Z1, Z1
 	ADDQ         $+16, DX
 	CMPQ         DX, noise_values+8(AX)
-	JLT          loop_278
+	JLT          loop_274
 	VZEROUPPER
 	RET
 
@@ -15319,18 +15309,18 @@ TEXT ·sgdAVX512(SB), NOSPLIT, $0-8
 	MOVLQZX      sgd_Pull+0(AX), DI
 	MOVQ         $+0, R8
 
-loop_279:
+loop_275:
 	VMOVUPS     (DX)(R8*4), Z5
 	VMULPS      (BX)(R8*4), Z1, Z6
 	CMPQ        DI, $+0
-	JEQ         else_281
+	JEQ         else_277
 	VANDPS.BCST constant_80000000<>+0(SB), Z5, Z7
 	VXORPS      Z7, Z2, Z7
 	VCMPPS.BCST $0x0c, constant_00000000<>+0(SB), Z5, K1
 	VMOVAPS.Z   Z7, K1, Z7
 	VADDPS      Z7, Z6, Z6
 
-else_281:
+else_277:
 	VMULPS      Z4, Z5, Z7
 	VFMADD231PS (CX)(R8*4), Z0, Z6
 	VADDPS.BCST constant_219392ef<>+0(SB), Z6, Z6
@@ -15338,17 +15328,17 @@ else_281:
 	VMOVUPS     Z6, (CX)(R8*4)
 	VFMADD231PS Z3, Z6, Z7
 	CMPQ        SI, $+0
-	JEQ         else_283
+	JEQ         else_279
 	VMULPS      (SI)(R8*4), Z7, Z7
 
-else_283:
+else_279:
 	VSUBPS      Z7, Z5, Z5
 	VADDPS.BCST constant_219392ef<>+0(SB), Z5, Z5
 	VSUBPS.BCST constant_219392ef<>+0(SB), Z5, Z5
 	VMOVUPS     Z5, (DX)(R8*4)
 	ADDQ        $+16, R8
 	CMPQ        R8, sgd_Weights+8(AX)
-	JLT         loop_279
+	JLT         loop_275
 	VZEROUPPER
 	RET
 
@@ -15379,18 +15369,18 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-8
 	MOVLQZX      adam_Pull+0(AX), R8
 	MOVQ         $+0, R9
 
-loop_284:
+loop_280:
 	VMOVUPS     (BX)(R9*4), Z8
 	VMULPS      (SI)(R9*4), Z4, Z9
 	CMPQ        R8, $+0
-	JEQ         else_286
+	JEQ         else_282
 	VANDPS.BCST constant_80000000<>+0(SB), Z8, Z10
 	VXORPS      Z10, Z5, Z10
 	VCMPPS.BCST $0x0c, constant_00000000<>+0(SB), Z8, K1
 	VMOVAPS.Z   Z10, K1, Z10
 	VADDPS      Z10, Z9, Z9
 
-else_286:
+else_282:
 	VMULPS      Z7, Z8, Z10
 	VMOVUPS     (CX)(R9*4), Z11
 	VSUBPS      Z9, Z11, Z11
@@ -15407,17 +15397,17 @@ else_286:
 	VMULPS      Z9, Z11, Z9
 	VFMADD231PS Z6, Z9, Z10
 	CMPQ        DI, $+0
-	JEQ         else_288
+	JEQ         else_284
 	VMULPS      (DI)(R9*4), Z10, Z10
 
-else_288:
+else_284:
 	VSUBPS      Z10, Z8, Z8
 	VADDPS.BCST constant_219392ef<>+0(SB), Z8, Z8
 	VSUBPS.BCST constant_219392ef<>+0(SB), Z8, Z8
 	VMOVUPS     Z8, (BX)(R9*4)
 	ADDQ        $+16, R9
 	CMPQ        R9, adam_Weights+8(AX)
-	JLT         loop_284
+	JLT         loop_280
 	VZEROUPPER
 	RET
 
@@ -15433,17 +15423,4864 @@ TEXT ·multiplyAddAVX512(SB), NOSPLIT, $0-8
 	MOVQ multiplyAdd_b+0(AX), BX
 	MOVQ $+0, SI
 
-loop_289:
+loop_285:
 	VMOVUPS (DX)(SI*4), Z0
 	VMULPS  (BX)(SI*4), Z0, Z0
 	CMPB    multiplyAdd_add+0(AX), $0x00
-	JEQ     else_291
+	JEQ     else_287
 	VADDPS  (CX)(SI*4), Z0, Z0
 
-else_291:
+else_287:
 	VMOVUPS Z0, (CX)(SI*4)
 	ADDQ    $+16, SI
 	CMPQ    SI, multiplyAdd_dst+8(AX)
-	JLT     loop_289
+	JLT     loop_285
+	VZEROUPPER
+	RET
+
+// func chainForwardAVX512(p *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·chainForwardAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	MOVQ chainForward_input+0(AX), CX
+	MOVQ chainForward_links+0(AX), DX
+	MOVQ $+0, BX
+
+loop_288:
+	MOVQ $+0, SI
+
+loop_289:
+	MOVQ    link_Layer+Layer_Nodes+0(DX), DI
+	SUBQ    SI, DI
+	CMPQ    DI, $+17
+	JGE     else_291
+	MOVQ    link_Layer+Layer_Weights+0(DX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
+	SHLQ    $0x02, R8
+	MOVQ    $+0, R9
+	VXORPS  Z0, Z0, Z0
+	MOVQ    link_inputs+0(DX), R10
+	IMULQ   R8, R10
+	VMOVUPS (DI)(R10*1), Z0
+	CMPQ    link_inputs+0(DX), $+3
+	JLE     else_293
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	MOVQ    link_inputs+0(DX), R10
+	SUBQ    $+3, R10
+
+loop_294:
+	VBROADCASTSS (CX)(R9*4), Z4
+	VFMADD231PS  (DI), Z4, Z0
+	ADDQ         R8, DI
+	VBROADCASTSS 4(CX)(R9*4), Z4
+	VFMADD231PS  (DI), Z4, Z1
+	ADDQ         R8, DI
+	VBROADCASTSS 8(CX)(R9*4), Z4
+	VFMADD231PS  (DI), Z4, Z2
+	ADDQ         R8, DI
+	VBROADCASTSS 12(CX)(R9*4), Z4
+	VFMADD231PS  (DI), Z4, Z3
+	ADDQ         R8, DI
+	ADDQ         $+4, R9
+	CMPQ         R9, R10
+	JLT          loop_294
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+
+else_293:
+	CMPQ R9, link_inputs+0(DX)
+	JGE  else_296
+
+loop_297:
+	VBROADCASTSS (CX)(R9*4), Z1
+	VFMADD231PS  (DI), Z1, Z0
+	ADDQ         R8, DI
+	ADDQ         $+1, R9
+	CMPQ         R9, link_inputs+0(DX)
+	JLT          loop_297
+
+else_296:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
+	JNE     else_299
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS (DI)(SI*4), Z1
+	VMULPS  Z1, Z0, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, (DI)(SI*4)
+	JMP     end_298
+
+else_299:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
+	JNE     else_300
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS (DI)(SI*4), Z1
+	VMULPS  Z1, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VMAXPS  Z0, Z1, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, (DI)(SI*4)
+	JMP     end_298
+
+else_300:
+	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
+	JNE              else_301
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          (DI)(SI*4), Z1
+	VMULPS           Z1, Z0, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_42380000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z2
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z2, Z2, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
+	VADDPS           Z2, Z1, Z3
+	VPADDD           Z0, Z3, Z0
+	VSUBPS           Z2, Z1, Z1
+	VADDPS           Z1, Z0, Z1
+	VDIVPS           Z1, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, (DI)(SI*4)
+	JMP              end_298
+
+else_301:
+	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
+	JNE              else_302
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          (DI)(SI*4), Z1
+	VMULPS           Z1, Z0, Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z2
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z2, Z2, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
+	VADDPS           Z2, Z1, Z3
+	VPADDD           Z0, Z3, Z0
+	VSUBPS           Z2, Z1, Z1
+	VSUBPS           Z1, Z0, Z2
+	VADDPS           Z1, Z0, Z0
+	VDIVPS           Z0, Z2, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, (DI)(SI*4)
+	JMP              end_298
+
+else_302:
+	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
+	JNE              else_303
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          (DI)(SI*4), Z1
+	VMULPS           Z1, Z0, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z1
+	VBROADCASTSS     constant_42380000<>+0(SB), Z2
+	VMINPS           Z1, Z2, Z1
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z2
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z3
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z3
+	VPSLLD           $0x17, Z2, Z1
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
+	VFMADD231PS      Z3, Z3, Z2
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
+	VADDPS           Z3, Z2, Z4
+	VPADDD           Z1, Z4, Z1
+	VSUBPS           Z3, Z2, Z2
+	VADDPS           Z2, Z1, Z2
+	VDIVPS           Z2, Z1, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
+	VMAXPS           Z0, Z2, Z0
+	VMULPS           Z0, Z1, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, (DI)(SI*4)
+	JMP              end_298
+
+else_303:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
+	JNE          else_304
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      (DI)(SI*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VMOVAPS.Z    Z1, K1, Z0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z0, (DI)(SI*4)
+
+else_304:
+end_298:
+	ADDQ $+16, SI
+	JMP  end_290
+
+else_291:
+	CMPQ    DI, $+49
+	JGE     else_305
+	MOVQ    link_Layer+Layer_Weights+0(DX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
+	SHLQ    $0x02, R8
+	MOVQ    $+0, R9
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	MOVQ    link_inputs+0(DX), R10
+	IMULQ   R8, R10
+	VMOVUPS (DI)(R10*1), Z0
+	VMOVUPS 64(DI)(R10*1), Z1
+	CMPQ    link_inputs+0(DX), $+3
+	JLE     else_307
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	MOVQ    link_inputs+0(DX), R10
+	SUBQ    $+3, R10
+
+loop_308:
+	VBROADCASTSS (CX)(R9*4), Z9
+	VFMADD231PS  (DI), Z9, Z0
+	VFMADD231PS  64(DI), Z9, Z1
+	ADDQ         R8, DI
+	VBROADCASTSS 4(CX)(R9*4), Z9
+	VFMADD231PS  (DI), Z9, Z2
+	VFMADD231PS  64(DI), Z9, Z3
+	ADDQ         R8, DI
+	VBROADCASTSS 8(CX)(R9*4), Z9
+	VFMADD231PS  (DI), Z9, Z4
+	VFMADD231PS  64(DI), Z9, Z6
+	ADDQ         R8, DI
+	VBROADCASTSS 12(CX)(R9*4), Z9
+	VFMADD231PS  (DI), Z9, Z7
+	VFMADD231PS  64(DI), Z9, Z8
+	ADDQ         R8, DI
+	ADDQ         $+4, R9
+	CMPQ         R9, R10
+	JLT          loop_308
+	VADDPS       Z4, Z0, Z0
+	VADDPS       Z6, Z1, Z1
+	VADDPS       Z7, Z2, Z2
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+
+else_307:
+	CMPQ R9, link_inputs+0(DX)
+	JGE  else_310
+
+loop_311:
+	VBROADCASTSS (CX)(R9*4), Z2
+	VFMADD231PS  (DI), Z2, Z0
+	VFMADD231PS  64(DI), Z2, Z1
+	ADDQ         R8, DI
+	ADDQ         $+1, R9
+	CMPQ         R9, link_inputs+0(DX)
+	JLT          loop_311
+
+else_310:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
+	JNE     else_313
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS (DI)(SI*4), Z2
+	VMULPS  Z2, Z0, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, (DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 64(DI)(SI*4), Z0
+	VMULPS  Z0, Z1, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 64(DI)(SI*4)
+	JMP     end_312
+
+else_313:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
+	JNE     else_314
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS (DI)(SI*4), Z2
+	VMULPS  Z2, Z0, Z0
+	VXORPS  Z2, Z2, Z2
+	VMAXPS  Z0, Z2, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, (DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 64(DI)(SI*4), Z0
+	VMULPS  Z0, Z1, Z0
+	VXORPS  Z1, Z1, Z1
+	VMAXPS  Z0, Z1, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 64(DI)(SI*4)
+	JMP     end_312
+
+else_314:
+	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
+	JNE              else_315
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          (DI)(SI*4), Z2
+	VMULPS           Z2, Z0, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
+	VMAXPS           Z0, Z2, Z0
+	VBROADCASTSS     constant_42380000<>+0(SB), Z2
+	VMINPS           Z0, Z2, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z2
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z3
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z3
+	VPSLLD           $0x17, Z2, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
+	VFMADD231PS      Z3, Z3, Z2
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
+	VADDPS           Z3, Z2, Z4
+	VPADDD           Z0, Z4, Z0
+	VSUBPS           Z3, Z2, Z2
+	VADDPS           Z2, Z0, Z2
+	VDIVPS           Z2, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, (DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          64(DI)(SI*4), Z0
+	VMULPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_42380000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z2
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z2, Z2, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
+	VADDPS           Z2, Z1, Z3
+	VPADDD           Z0, Z3, Z0
+	VSUBPS           Z2, Z1, Z1
+	VADDPS           Z1, Z0, Z1
+	VDIVPS           Z1, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 64(DI)(SI*4)
+	JMP              end_312
+
+else_315:
+	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
+	JNE              else_316
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          (DI)(SI*4), Z2
+	VMULPS           Z2, Z0, Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z2
+	VMAXPS           Z0, Z2, Z0
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z2
+	VMINPS           Z0, Z2, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z2
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z3
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z3
+	VPSLLD           $0x17, Z2, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
+	VFMADD231PS      Z3, Z3, Z2
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
+	VADDPS           Z3, Z2, Z4
+	VPADDD           Z0, Z4, Z0
+	VSUBPS           Z3, Z2, Z2
+	VSUBPS           Z2, Z0, Z3
+	VADDPS           Z2, Z0, Z0
+	VDIVPS           Z0, Z3, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, (DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          64(DI)(SI*4), Z0
+	VMULPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z2
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z2, Z2, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
+	VADDPS           Z2, Z1, Z3
+	VPADDD           Z0, Z3, Z0
+	VSUBPS           Z2, Z1, Z1
+	VSUBPS           Z1, Z0, Z2
+	VADDPS           Z1, Z0, Z0
+	VDIVPS           Z0, Z2, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 64(DI)(SI*4)
+	JMP              end_312
+
+else_316:
+	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
+	JNE              else_317
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          (DI)(SI*4), Z2
+	VMULPS           Z2, Z0, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
+	VMAXPS           Z0, Z2, Z2
+	VBROADCASTSS     constant_42380000<>+0(SB), Z3
+	VMINPS           Z2, Z3, Z2
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z3
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z3
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z3, Z4
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z4
+	VPSLLD           $0x17, Z3, Z2
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z3
+	VFMADD231PS      Z4, Z4, Z3
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z4, Z4
+	VADDPS           Z4, Z3, Z6
+	VPADDD           Z2, Z6, Z2
+	VSUBPS           Z4, Z3, Z3
+	VADDPS           Z3, Z2, Z3
+	VDIVPS           Z3, Z2, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z3
+	VMAXPS           Z0, Z3, Z0
+	VMULPS           Z0, Z2, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, (DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          64(DI)(SI*4), Z0
+	VMULPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z1
+	VBROADCASTSS     constant_42380000<>+0(SB), Z2
+	VMINPS           Z1, Z2, Z1
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z2
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z3
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z3
+	VPSLLD           $0x17, Z2, Z1
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
+	VFMADD231PS      Z3, Z3, Z2
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
+	VADDPS           Z3, Z2, Z4
+	VPADDD           Z1, Z4, Z1
+	VSUBPS           Z3, Z2, Z2
+	VADDPS           Z2, Z1, Z2
+	VDIVPS           Z2, Z1, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
+	VMAXPS           Z0, Z2, Z0
+	VMULPS           Z0, Z1, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 64(DI)(SI*4)
+	JMP              end_312
+
+else_317:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
+	JNE          else_318
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      (DI)(SI*4), Z2
+	VMULPS       Z2, Z0, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VMOVAPS.Z    Z2, K1, Z0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z0, (DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      64(DI)(SI*4), Z0
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VMOVAPS.Z    Z1, K1, Z0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z0, 64(DI)(SI*4)
+
+else_318:
+end_312:
+	ADDQ $+32, SI
+	JMP  end_290
+
+else_305:
+	CMPQ    DI, $+113
+	JGE     else_319
+	MOVQ    link_Layer+Layer_Weights+0(DX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
+	SHLQ    $0x02, R8
+	MOVQ    $+0, R9
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	MOVQ    link_inputs+0(DX), R10
+	IMULQ   R8, R10
+	VMOVUPS (DI)(R10*1), Z0
+	VMOVUPS 64(DI)(R10*1), Z1
+	VMOVUPS 128(DI)(R10*1), Z2
+	VMOVUPS 192(DI)(R10*1), Z3
+	CMPQ    link_inputs+0(DX), $+1
+	JLE     else_321
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	MOVQ    link_inputs+0(DX), R10
+	SUBQ    $+1, R10
+
+loop_322:
+	VBROADCASTSS (CX)(R9*4), Z9
+	VFMADD231PS  (DI), Z9, Z0
+	VFMADD231PS  64(DI), Z9, Z1
+	VFMADD231PS  128(DI), Z9, Z2
+	VFMADD231PS  192(DI), Z9, Z3
+	ADDQ         R8, DI
+	VBROADCASTSS 4(CX)(R9*4), Z9
+	VFMADD231PS  (DI), Z9, Z4
+	VFMADD231PS  64(DI), Z9, Z6
+	VFMADD231PS  128(DI), Z9, Z7
+	VFMADD231PS  192(DI), Z9, Z8
+	ADDQ         R8, DI
+	ADDQ         $+2, R9
+	CMPQ         R9, R10
+	JLT          loop_322
+	VADDPS       Z4, Z0, Z0
+	VADDPS       Z6, Z1, Z1
+	VADDPS       Z7, Z2, Z2
+	VADDPS       Z8, Z3, Z3
+
+else_321:
+	CMPQ R9, link_inputs+0(DX)
+	JGE  else_324
+
+loop_325:
+	VBROADCASTSS (CX)(R9*4), Z4
+	VFMADD231PS  (DI), Z4, Z0
+	VFMADD231PS  64(DI), Z4, Z1
+	VFMADD231PS  128(DI), Z4, Z2
+	VFMADD231PS  192(DI), Z4, Z3
+	ADDQ         R8, DI
+	ADDQ         $+1, R9
+	CMPQ         R9, link_inputs+0(DX)
+	JLT          loop_325
+
+else_324:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
+	JNE     else_327
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS (DI)(SI*4), Z4
+	VMULPS  Z4, Z0, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, (DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 64(DI)(SI*4), Z0
+	VMULPS  Z0, Z1, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 64(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 128(DI)(SI*4), Z0
+	VMULPS  Z0, Z2, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 128(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 192(DI)(SI*4), Z0
+	VMULPS  Z0, Z3, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 192(DI)(SI*4)
+	JMP     end_326
+
+else_327:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
+	JNE     else_328
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS (DI)(SI*4), Z4
+	VMULPS  Z4, Z0, Z0
+	VXORPS  Z4, Z4, Z4
+	VMAXPS  Z0, Z4, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, (DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 64(DI)(SI*4), Z0
+	VMULPS  Z0, Z1, Z0
+	VXORPS  Z1, Z1, Z1
+	VMAXPS  Z0, Z1, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 64(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 128(DI)(SI*4), Z0
+	VMULPS  Z0, Z2, Z0
+	VXORPS  Z1, Z1, Z1
+	VMAXPS  Z0, Z1, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 128(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 192(DI)(SI*4), Z0
+	VMULPS  Z0, Z3, Z0
+	VXORPS  Z1, Z1, Z1
+	VMAXPS  Z0, Z1, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 192(DI)(SI*4)
+	JMP     end_326
+
+else_328:
+	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
+	JNE              else_329
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          (DI)(SI*4), Z4
+	VMULPS           Z4, Z0, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z0, Z4, Z0
+	VBROADCASTSS     constant_42380000<>+0(SB), Z4
+	VMINPS           Z0, Z4, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z6
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z6
+	VPSLLD           $0x17, Z4, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z6, Z6, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
+	VADDPS           Z6, Z4, Z7
+	VPADDD           Z0, Z7, Z0
+	VSUBPS           Z6, Z4, Z4
+	VADDPS           Z4, Z0, Z4
+	VDIVPS           Z4, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, (DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          64(DI)(SI*4), Z0
+	VMULPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_42380000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z4
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z4
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z4, Z4, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z4, Z4
+	VADDPS           Z4, Z1, Z6
+	VPADDD           Z0, Z6, Z0
+	VSUBPS           Z4, Z1, Z1
+	VADDPS           Z1, Z0, Z1
+	VDIVPS           Z1, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 64(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          128(DI)(SI*4), Z0
+	VMULPS           Z0, Z2, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_42380000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z2
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z2, Z2, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
+	VADDPS           Z2, Z1, Z4
+	VPADDD           Z0, Z4, Z0
+	VSUBPS           Z2, Z1, Z1
+	VADDPS           Z1, Z0, Z1
+	VDIVPS           Z1, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 128(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          192(DI)(SI*4), Z0
+	VMULPS           Z0, Z3, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_42380000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z2
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z2, Z2, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
+	VADDPS           Z2, Z1, Z3
+	VPADDD           Z0, Z3, Z0
+	VSUBPS           Z2, Z1, Z1
+	VADDPS           Z1, Z0, Z1
+	VDIVPS           Z1, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 192(DI)(SI*4)
+	JMP              end_326
+
+else_329:
+	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
+	JNE              else_330
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          (DI)(SI*4), Z4
+	VMULPS           Z4, Z0, Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z4
+	VMAXPS           Z0, Z4, Z0
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
+	VMINPS           Z0, Z4, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z6
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z6
+	VPSLLD           $0x17, Z4, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z6, Z6, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
+	VADDPS           Z6, Z4, Z7
+	VPADDD           Z0, Z7, Z0
+	VSUBPS           Z6, Z4, Z4
+	VSUBPS           Z4, Z0, Z6
+	VADDPS           Z4, Z0, Z0
+	VDIVPS           Z0, Z6, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, (DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          64(DI)(SI*4), Z0
+	VMULPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z4
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z4
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z4, Z4, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z4, Z4
+	VADDPS           Z4, Z1, Z6
+	VPADDD           Z0, Z6, Z0
+	VSUBPS           Z4, Z1, Z1
+	VSUBPS           Z1, Z0, Z4
+	VADDPS           Z1, Z0, Z0
+	VDIVPS           Z0, Z4, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 64(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          128(DI)(SI*4), Z0
+	VMULPS           Z0, Z2, Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z2
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z2, Z2, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
+	VADDPS           Z2, Z1, Z4
+	VPADDD           Z0, Z4, Z0
+	VSUBPS           Z2, Z1, Z1
+	VSUBPS           Z1, Z0, Z2
+	VADDPS           Z1, Z0, Z0
+	VDIVPS           Z0, Z2, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 128(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          192(DI)(SI*4), Z0
+	VMULPS           Z0, Z3, Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z2
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z2, Z2, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
+	VADDPS           Z2, Z1, Z3
+	VPADDD           Z0, Z3, Z0
+	VSUBPS           Z2, Z1, Z1
+	VSUBPS           Z1, Z0, Z2
+	VADDPS           Z1, Z0, Z0
+	VDIVPS           Z0, Z2, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 192(DI)(SI*4)
+	JMP              end_326
+
+else_330:
+	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
+	JNE              else_331
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          (DI)(SI*4), Z4
+	VMULPS           Z4, Z0, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z0, Z4, Z4
+	VBROADCASTSS     constant_42380000<>+0(SB), Z6
+	VMINPS           Z4, Z6, Z4
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z6
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z6
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z6, Z7
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z7
+	VPSLLD           $0x17, Z6, Z4
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z6
+	VFMADD231PS      Z7, Z7, Z6
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z7, Z7
+	VADDPS           Z7, Z6, Z8
+	VPADDD           Z4, Z8, Z4
+	VSUBPS           Z7, Z6, Z6
+	VADDPS           Z6, Z4, Z6
+	VDIVPS           Z6, Z4, Z4
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
+	VMAXPS           Z0, Z6, Z0
+	VMULPS           Z0, Z4, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, (DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          64(DI)(SI*4), Z0
+	VMULPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z1
+	VBROADCASTSS     constant_42380000<>+0(SB), Z4
+	VMINPS           Z1, Z4, Z1
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z6
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z6
+	VPSLLD           $0x17, Z4, Z1
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z6, Z6, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
+	VADDPS           Z6, Z4, Z7
+	VPADDD           Z1, Z7, Z1
+	VSUBPS           Z6, Z4, Z4
+	VADDPS           Z4, Z1, Z4
+	VDIVPS           Z4, Z1, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z0, Z4, Z0
+	VMULPS           Z0, Z1, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 64(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          128(DI)(SI*4), Z0
+	VMULPS           Z0, Z2, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z1
+	VBROADCASTSS     constant_42380000<>+0(SB), Z2
+	VMINPS           Z1, Z2, Z1
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z2
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z4
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z4
+	VPSLLD           $0x17, Z2, Z1
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
+	VFMADD231PS      Z4, Z4, Z2
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z4, Z4
+	VADDPS           Z4, Z2, Z6
+	VPADDD           Z1, Z6, Z1
+	VSUBPS           Z4, Z2, Z2
+	VADDPS           Z2, Z1, Z2
+	VDIVPS           Z2, Z1, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
+	VMAXPS           Z0, Z2, Z0
+	VMULPS           Z0, Z1, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 128(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          192(DI)(SI*4), Z0
+	VMULPS           Z0, Z3, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z1
+	VBROADCASTSS     constant_42380000<>+0(SB), Z2
+	VMINPS           Z1, Z2, Z1
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z2
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z3
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z3
+	VPSLLD           $0x17, Z2, Z1
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
+	VFMADD231PS      Z3, Z3, Z2
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
+	VADDPS           Z3, Z2, Z4
+	VPADDD           Z1, Z4, Z1
+	VSUBPS           Z3, Z2, Z2
+	VADDPS           Z2, Z1, Z2
+	VDIVPS           Z2, Z1, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
+	VMAXPS           Z0, Z2, Z0
+	VMULPS           Z0, Z1, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 192(DI)(SI*4)
+	JMP              end_326
+
+else_331:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
+	JNE          else_332
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      (DI)(SI*4), Z4
+	VMULPS       Z4, Z0, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VMOVAPS.Z    Z4, K1, Z0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z0, (DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      64(DI)(SI*4), Z0
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VMOVAPS.Z    Z1, K1, Z0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z0, 64(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      128(DI)(SI*4), Z0
+	VMULPS       Z0, Z2, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VMOVAPS.Z    Z1, K1, Z0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z0, 128(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      192(DI)(SI*4), Z0
+	VMULPS       Z0, Z3, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VMOVAPS.Z    Z1, K1, Z0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z0, 192(DI)(SI*4)
+
+else_332:
+end_326:
+	ADDQ $+64, SI
+	JMP  end_290
+
+else_319:
+	MOVQ    link_Layer+Layer_Weights+0(DX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
+	SHLQ    $0x02, R8
+	MOVQ    $+0, R9
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	MOVQ    link_inputs+0(DX), R10
+	IMULQ   R8, R10
+	VMOVUPS (DI)(R10*1), Z0
+	VMOVUPS 64(DI)(R10*1), Z1
+	VMOVUPS 128(DI)(R10*1), Z2
+	VMOVUPS 192(DI)(R10*1), Z3
+	VMOVUPS 256(DI)(R10*1), Z4
+	VMOVUPS 320(DI)(R10*1), Z6
+	VMOVUPS 384(DI)(R10*1), Z7
+	VMOVUPS 448(DI)(R10*1), Z8
+	CMPQ    R9, link_inputs+0(DX)
+	JGE     else_335
+
+loop_336:
+	VBROADCASTSS (CX)(R9*4), Z9
+	VFMADD231PS  (DI), Z9, Z0
+	VFMADD231PS  64(DI), Z9, Z1
+	VFMADD231PS  128(DI), Z9, Z2
+	VFMADD231PS  192(DI), Z9, Z3
+	VFMADD231PS  256(DI), Z9, Z4
+	VFMADD231PS  320(DI), Z9, Z6
+	VFMADD231PS  384(DI), Z9, Z7
+	VFMADD231PS  448(DI), Z9, Z8
+	ADDQ         R8, DI
+	ADDQ         $+1, R9
+	CMPQ         R9, link_inputs+0(DX)
+	JLT          loop_336
+
+else_335:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
+	JNE     else_338
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS (DI)(SI*4), Z9
+	VMULPS  Z9, Z0, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, (DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 64(DI)(SI*4), Z0
+	VMULPS  Z0, Z1, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 64(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 128(DI)(SI*4), Z0
+	VMULPS  Z0, Z2, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 128(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 192(DI)(SI*4), Z0
+	VMULPS  Z0, Z3, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 192(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 256(DI)(SI*4), Z0
+	VMULPS  Z0, Z4, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 256(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 320(DI)(SI*4), Z0
+	VMULPS  Z0, Z6, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 320(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 384(DI)(SI*4), Z0
+	VMULPS  Z0, Z7, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 384(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 448(DI)(SI*4), Z0
+	VMULPS  Z0, Z8, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 448(DI)(SI*4)
+	JMP     end_337
+
+else_338:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
+	JNE     else_339
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS (DI)(SI*4), Z9
+	VMULPS  Z9, Z0, Z0
+	VXORPS  Z9, Z9, Z9
+	VMAXPS  Z0, Z9, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, (DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 64(DI)(SI*4), Z0
+	VMULPS  Z0, Z1, Z0
+	VXORPS  Z1, Z1, Z1
+	VMAXPS  Z0, Z1, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 64(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 128(DI)(SI*4), Z0
+	VMULPS  Z0, Z2, Z0
+	VXORPS  Z1, Z1, Z1
+	VMAXPS  Z0, Z1, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 128(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 192(DI)(SI*4), Z0
+	VMULPS  Z0, Z3, Z0
+	VXORPS  Z1, Z1, Z1
+	VMAXPS  Z0, Z1, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 192(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 256(DI)(SI*4), Z0
+	VMULPS  Z0, Z4, Z0
+	VXORPS  Z1, Z1, Z1
+	VMAXPS  Z0, Z1, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 256(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 320(DI)(SI*4), Z0
+	VMULPS  Z0, Z6, Z0
+	VXORPS  Z1, Z1, Z1
+	VMAXPS  Z0, Z1, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 320(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 384(DI)(SI*4), Z0
+	VMULPS  Z0, Z7, Z0
+	VXORPS  Z1, Z1, Z1
+	VMAXPS  Z0, Z1, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 384(DI)(SI*4)
+	MOVQ    link_gains+0(DX), DI
+	VMOVUPS 448(DI)(SI*4), Z0
+	VMULPS  Z0, Z8, Z0
+	VXORPS  Z1, Z1, Z1
+	VMAXPS  Z0, Z1, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 448(DI)(SI*4)
+	JMP     end_337
+
+else_339:
+	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
+	JNE              else_340
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          (DI)(SI*4), Z9
+	VMULPS           Z9, Z0, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z9
+	VMAXPS           Z0, Z9, Z0
+	VBROADCASTSS     constant_42380000<>+0(SB), Z9
+	VMINPS           Z0, Z9, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z9
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z9, Z10
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z10
+	VPSLLD           $0x17, Z9, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z9
+	VFMADD231PS      Z10, Z10, Z9
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z10, Z10
+	VADDPS           Z10, Z9, Z11
+	VPADDD           Z0, Z11, Z0
+	VSUBPS           Z10, Z9, Z9
+	VADDPS           Z9, Z0, Z9
+	VDIVPS           Z9, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, (DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          64(DI)(SI*4), Z0
+	VMULPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_42380000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z9
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z9
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z9, Z9, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z9, Z9
+	VADDPS           Z9, Z1, Z10
+	VPADDD           Z0, Z10, Z0
+	VSUBPS           Z9, Z1, Z1
+	VADDPS           Z1, Z0, Z1
+	VDIVPS           Z1, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 64(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          128(DI)(SI*4), Z0
+	VMULPS           Z0, Z2, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_42380000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z2
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z2, Z2, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
+	VADDPS           Z2, Z1, Z9
+	VPADDD           Z0, Z9, Z0
+	VSUBPS           Z2, Z1, Z1
+	VADDPS           Z1, Z0, Z1
+	VDIVPS           Z1, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 128(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          192(DI)(SI*4), Z0
+	VMULPS           Z0, Z3, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_42380000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z2
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z2, Z2, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
+	VADDPS           Z2, Z1, Z3
+	VPADDD           Z0, Z3, Z0
+	VSUBPS           Z2, Z1, Z1
+	VADDPS           Z1, Z0, Z1
+	VDIVPS           Z1, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 192(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          256(DI)(SI*4), Z0
+	VMULPS           Z0, Z4, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_42380000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z2
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z2, Z2, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
+	VADDPS           Z2, Z1, Z3
+	VPADDD           Z0, Z3, Z0
+	VSUBPS           Z2, Z1, Z1
+	VADDPS           Z1, Z0, Z1
+	VDIVPS           Z1, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 256(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          320(DI)(SI*4), Z0
+	VMULPS           Z0, Z6, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_42380000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z2
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z2, Z2, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
+	VADDPS           Z2, Z1, Z3
+	VPADDD           Z0, Z3, Z0
+	VSUBPS           Z2, Z1, Z1
+	VADDPS           Z1, Z0, Z1
+	VDIVPS           Z1, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 320(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          384(DI)(SI*4), Z0
+	VMULPS           Z0, Z7, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_42380000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z2
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z2, Z2, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
+	VADDPS           Z2, Z1, Z3
+	VPADDD           Z0, Z3, Z0
+	VSUBPS           Z2, Z1, Z1
+	VADDPS           Z1, Z0, Z1
+	VDIVPS           Z1, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 384(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          448(DI)(SI*4), Z0
+	VMULPS           Z0, Z8, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_42380000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z2
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z2, Z2, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
+	VADDPS           Z2, Z1, Z3
+	VPADDD           Z0, Z3, Z0
+	VSUBPS           Z2, Z1, Z1
+	VADDPS           Z1, Z0, Z1
+	VDIVPS           Z1, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 448(DI)(SI*4)
+	JMP              end_337
+
+else_340:
+	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
+	JNE              else_341
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          (DI)(SI*4), Z9
+	VMULPS           Z9, Z0, Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z9
+	VMAXPS           Z0, Z9, Z0
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z9
+	VMINPS           Z0, Z9, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z9
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z9, Z10
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z10
+	VPSLLD           $0x17, Z9, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z9
+	VFMADD231PS      Z10, Z10, Z9
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z10, Z10
+	VADDPS           Z10, Z9, Z11
+	VPADDD           Z0, Z11, Z0
+	VSUBPS           Z10, Z9, Z9
+	VSUBPS           Z9, Z0, Z10
+	VADDPS           Z9, Z0, Z0
+	VDIVPS           Z0, Z10, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, (DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          64(DI)(SI*4), Z0
+	VMULPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z9
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z9
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z9, Z9, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z9, Z9
+	VADDPS           Z9, Z1, Z10
+	VPADDD           Z0, Z10, Z0
+	VSUBPS           Z9, Z1, Z1
+	VSUBPS           Z1, Z0, Z9
+	VADDPS           Z1, Z0, Z0
+	VDIVPS           Z0, Z9, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 64(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          128(DI)(SI*4), Z0
+	VMULPS           Z0, Z2, Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z2
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z2, Z2, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
+	VADDPS           Z2, Z1, Z9
+	VPADDD           Z0, Z9, Z0
+	VSUBPS           Z2, Z1, Z1
+	VSUBPS           Z1, Z0, Z2
+	VADDPS           Z1, Z0, Z0
+	VDIVPS           Z0, Z2, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 128(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          192(DI)(SI*4), Z0
+	VMULPS           Z0, Z3, Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z2
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z2, Z2, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
+	VADDPS           Z2, Z1, Z3
+	VPADDD           Z0, Z3, Z0
+	VSUBPS           Z2, Z1, Z1
+	VSUBPS           Z1, Z0, Z2
+	VADDPS           Z1, Z0, Z0
+	VDIVPS           Z0, Z2, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 192(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          256(DI)(SI*4), Z0
+	VMULPS           Z0, Z4, Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z2
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z2, Z2, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
+	VADDPS           Z2, Z1, Z3
+	VPADDD           Z0, Z3, Z0
+	VSUBPS           Z2, Z1, Z1
+	VSUBPS           Z1, Z0, Z2
+	VADDPS           Z1, Z0, Z0
+	VDIVPS           Z0, Z2, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 256(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          320(DI)(SI*4), Z0
+	VMULPS           Z0, Z6, Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z2
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z2, Z2, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
+	VADDPS           Z2, Z1, Z3
+	VPADDD           Z0, Z3, Z0
+	VSUBPS           Z2, Z1, Z1
+	VSUBPS           Z1, Z0, Z2
+	VADDPS           Z1, Z0, Z0
+	VDIVPS           Z0, Z2, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 320(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          384(DI)(SI*4), Z0
+	VMULPS           Z0, Z7, Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z2
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z2, Z2, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
+	VADDPS           Z2, Z1, Z3
+	VPADDD           Z0, Z3, Z0
+	VSUBPS           Z2, Z1, Z1
+	VSUBPS           Z1, Z0, Z2
+	VADDPS           Z1, Z0, Z0
+	VDIVPS           Z0, Z2, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 384(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          448(DI)(SI*4), Z0
+	VMULPS           Z0, Z8, Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
+	VMINPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z2
+	VPSLLD           $0x17, Z1, Z0
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
+	VFMADD231PS      Z2, Z2, Z1
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
+	VADDPS           Z2, Z1, Z3
+	VPADDD           Z0, Z3, Z0
+	VSUBPS           Z2, Z1, Z1
+	VSUBPS           Z1, Z0, Z2
+	VADDPS           Z1, Z0, Z0
+	VDIVPS           Z0, Z2, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 448(DI)(SI*4)
+	JMP              end_337
+
+else_341:
+	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
+	JNE              else_342
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          (DI)(SI*4), Z9
+	VMULPS           Z9, Z0, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z9
+	VMAXPS           Z0, Z9, Z9
+	VBROADCASTSS     constant_42380000<>+0(SB), Z10
+	VMINPS           Z9, Z10, Z9
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z10
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z9, Z10
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z10, Z11
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z9, Z11
+	VPSLLD           $0x17, Z10, Z9
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z10
+	VFMADD231PS      Z11, Z11, Z10
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z11, Z11
+	VADDPS           Z11, Z10, Z12
+	VPADDD           Z9, Z12, Z9
+	VSUBPS           Z11, Z10, Z10
+	VADDPS           Z10, Z9, Z10
+	VDIVPS           Z10, Z9, Z9
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
+	VMAXPS           Z0, Z10, Z0
+	VMULPS           Z0, Z9, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, (DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          64(DI)(SI*4), Z0
+	VMULPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z1
+	VBROADCASTSS     constant_42380000<>+0(SB), Z9
+	VMINPS           Z1, Z9, Z1
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z9
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z9, Z10
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z10
+	VPSLLD           $0x17, Z9, Z1
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z9
+	VFMADD231PS      Z10, Z10, Z9
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z10, Z10
+	VADDPS           Z10, Z9, Z11
+	VPADDD           Z1, Z11, Z1
+	VSUBPS           Z10, Z9, Z9
+	VADDPS           Z9, Z1, Z9
+	VDIVPS           Z9, Z1, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z9
+	VMAXPS           Z0, Z9, Z0
+	VMULPS           Z0, Z1, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 64(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          128(DI)(SI*4), Z0
+	VMULPS           Z0, Z2, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z1
+	VBROADCASTSS     constant_42380000<>+0(SB), Z2
+	VMINPS           Z1, Z2, Z1
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z2
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z9
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z9
+	VPSLLD           $0x17, Z2, Z1
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
+	VFMADD231PS      Z9, Z9, Z2
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z9, Z9
+	VADDPS           Z9, Z2, Z10
+	VPADDD           Z1, Z10, Z1
+	VSUBPS           Z9, Z2, Z2
+	VADDPS           Z2, Z1, Z2
+	VDIVPS           Z2, Z1, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
+	VMAXPS           Z0, Z2, Z0
+	VMULPS           Z0, Z1, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 128(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          192(DI)(SI*4), Z0
+	VMULPS           Z0, Z3, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z1
+	VBROADCASTSS     constant_42380000<>+0(SB), Z2
+	VMINPS           Z1, Z2, Z1
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z2
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z3
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z3
+	VPSLLD           $0x17, Z2, Z1
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
+	VFMADD231PS      Z3, Z3, Z2
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
+	VADDPS           Z3, Z2, Z9
+	VPADDD           Z1, Z9, Z1
+	VSUBPS           Z3, Z2, Z2
+	VADDPS           Z2, Z1, Z2
+	VDIVPS           Z2, Z1, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
+	VMAXPS           Z0, Z2, Z0
+	VMULPS           Z0, Z1, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 192(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          256(DI)(SI*4), Z0
+	VMULPS           Z0, Z4, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z1
+	VBROADCASTSS     constant_42380000<>+0(SB), Z2
+	VMINPS           Z1, Z2, Z1
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z2
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z3
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z3
+	VPSLLD           $0x17, Z2, Z1
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
+	VFMADD231PS      Z3, Z3, Z2
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
+	VADDPS           Z3, Z2, Z4
+	VPADDD           Z1, Z4, Z1
+	VSUBPS           Z3, Z2, Z2
+	VADDPS           Z2, Z1, Z2
+	VDIVPS           Z2, Z1, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
+	VMAXPS           Z0, Z2, Z0
+	VMULPS           Z0, Z1, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 256(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          320(DI)(SI*4), Z0
+	VMULPS           Z0, Z6, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z1
+	VBROADCASTSS     constant_42380000<>+0(SB), Z2
+	VMINPS           Z1, Z2, Z1
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z2
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z3
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z3
+	VPSLLD           $0x17, Z2, Z1
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
+	VFMADD231PS      Z3, Z3, Z2
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
+	VADDPS           Z3, Z2, Z4
+	VPADDD           Z1, Z4, Z1
+	VSUBPS           Z3, Z2, Z2
+	VADDPS           Z2, Z1, Z2
+	VDIVPS           Z2, Z1, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
+	VMAXPS           Z0, Z2, Z0
+	VMULPS           Z0, Z1, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 320(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          384(DI)(SI*4), Z0
+	VMULPS           Z0, Z7, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z1
+	VBROADCASTSS     constant_42380000<>+0(SB), Z2
+	VMINPS           Z1, Z2, Z1
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z2
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z3
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z3
+	VPSLLD           $0x17, Z2, Z1
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
+	VFMADD231PS      Z3, Z3, Z2
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
+	VADDPS           Z3, Z2, Z4
+	VPADDD           Z1, Z4, Z1
+	VSUBPS           Z3, Z2, Z2
+	VADDPS           Z2, Z1, Z2
+	VDIVPS           Z2, Z1, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
+	VMAXPS           Z0, Z2, Z0
+	VMULPS           Z0, Z1, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 384(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          448(DI)(SI*4), Z0
+	VMULPS           Z0, Z8, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z0, Z1, Z1
+	VBROADCASTSS     constant_42380000<>+0(SB), Z2
+	VMINPS           Z1, Z2, Z1
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z2
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z3
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z3
+	VPSLLD           $0x17, Z2, Z1
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
+	VFMADD231PS      Z3, Z3, Z2
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
+	VADDPS           Z3, Z2, Z4
+	VPADDD           Z1, Z4, Z1
+	VSUBPS           Z3, Z2, Z2
+	VADDPS           Z2, Z1, Z2
+	VDIVPS           Z2, Z1, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
+	VMAXPS           Z0, Z2, Z0
+	VMULPS           Z0, Z1, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 448(DI)(SI*4)
+	JMP              end_337
+
+else_342:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
+	JNE          else_343
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      (DI)(SI*4), Z9
+	VMULPS       Z9, Z0, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VMOVAPS.Z    Z9, K1, Z0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z0, (DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      64(DI)(SI*4), Z0
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VMOVAPS.Z    Z1, K1, Z0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z0, 64(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      128(DI)(SI*4), Z0
+	VMULPS       Z0, Z2, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VMOVAPS.Z    Z1, K1, Z0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z0, 128(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      192(DI)(SI*4), Z0
+	VMULPS       Z0, Z3, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VMOVAPS.Z    Z1, K1, Z0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z0, 192(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      256(DI)(SI*4), Z0
+	VMULPS       Z0, Z4, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VMOVAPS.Z    Z1, K1, Z0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z0, 256(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      320(DI)(SI*4), Z0
+	VMULPS       Z0, Z6, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VMOVAPS.Z    Z1, K1, Z0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z0, 320(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      384(DI)(SI*4), Z0
+	VMULPS       Z0, Z7, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VMOVAPS.Z    Z1, K1, Z0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z0, 384(DI)(SI*4)
+	MOVQ         link_gains+0(DX), DI
+	VMOVUPS      448(DI)(SI*4), Z0
+	VMULPS       Z0, Z8, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VMOVAPS.Z    Z1, K1, Z0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z0, 448(DI)(SI*4)
+
+else_343:
+end_337:
+	ADDQ $+128, SI
+
+end_290:
+	ADDQ         $+0, SI
+	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
+	JLT          loop_289
+	MOVQ         link_values+0(DX), CX
+	CMPB         link_Layer+Layer_Softmax+0(DX), $0x00
+	JEQ          else_345
+	VBROADCASTSS constant_ff7fffff<>+0(SB), Z0
+	VXORPS       Z1, Z1, Z1
+	MOVQ         $+0, SI
+
+loop_346:
+	VMOVUPS      (CX)(SI*4), Z2
+	MOVQ         link_Layer+Layer_Nodes+0(DX), DI
+	SUBQ         SI, DI
+	VMOVD        DI, X3
+	VPBROADCASTD X3, Z3
+	VPCMPGTD     lane_numbers<>+0(SB), Z3, K1
+	VBLENDMPS    Z2, Z0, K1, Z5
+	VMAXPS       Z5, Z0, Z0
+	ADDQ         $+16, SI
+	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
+	JLT          loop_346
+	VSHUFF32X4   $0x4e, Z0, Z0, Z2
+	VMAXPS       Z2, Z0, Z0
+	VSHUFF32X4   $0xb1, Z0, Z0, Z2
+	VMAXPS       Z2, Z0, Z0
+	VPERMILPS    $0x4e, Z0, Z2
+	VMAXPS       Z2, Z0, Z0
+	VPERMILPS    $0xb1, Z0, Z2
+	VMAXPS       Z2, Z0, Z0
+	MOVQ         $+0, SI
+
+loop_347:
+	VMOVUPS          (CX)(SI*4), Z2
+	VSUBPS           Z0, Z2, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z3
+	VMAXPS           Z2, Z3, Z2
+	VBROADCASTSS     constant_42380000<>+0(SB), Z3
+	VMINPS           Z2, Z3, Z2
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z3
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z3
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z3, Z4
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z4
+	VPSLLD           $0x17, Z3, Z2
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z3
+	VFMADD231PS      Z4, Z4, Z3
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z4, Z4
+	VADDPS           Z4, Z3, Z6
+	VPADDD           Z2, Z6, Z2
+	VSUBPS           Z4, Z3, Z3
+	VDIVPS           Z3, Z2, Z2
+	MOVQ             link_Layer+Layer_Nodes+0(DX), DI
+	SUBQ             SI, DI
+	VMOVD            DI, X3
+	VPBROADCASTD     X3, Z3
+	VPCMPGTD         lane_numbers<>+0(SB), Z3, K1
+	VMOVAPS.Z        Z2, K1, Z2
+	VMOVUPS          Z2, (CX)(SI*4)
+	VADDPS           Z2, Z1, Z1
+	ADDQ             $+16, SI
+	CMPQ             SI, link_Layer+Layer_Nodes+0(DX)
+	JLT              loop_347
+	VSHUFF32X4       $0x4e, Z1, Z1, Z0
+	VADDPS           Z0, Z1, Z0
+	VSHUFF32X4       $0xb1, Z0, Z0, Z1
+	VADDPS           Z1, Z0, Z0
+	VPERMILPS        $0x4e, Z0, Z1
+	VADDPS           Z1, Z0, Z0
+	VPERMILPS        $0xb1, Z0, Z1
+	VADDPS           Z1, Z0, Z0
+	MOVQ             $+0, SI
+
+loop_348:
+	VMOVUPS (CX)(SI*4), Z1
+	VDIVPS  Z0, Z1, Z1
+	VMOVUPS Z1, (CX)(SI*4)
+	ADDQ    $+16, SI
+	CMPQ    SI, link_Layer+Layer_Nodes+0(DX)
+	JLT     loop_348
+
+else_345:
+	ADDQ $link__size, DX
+	ADDQ $+1, BX
+	CMPQ BX, chainForward_links+8(AX)
+	JLT  loop_288
+	VZEROUPPER
+	RET
+
+DATA constant_ff7fffff<>+0(SB)/4, $0xff7fffff
+GLOBL constant_ff7fffff<>(SB), RODATA|NOPTR, $4
+
+// func chainLearnAVX512(p *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·chainLearnAVX512(SB), NOSPLIT, $0-8
+	MOVQ         p+0(FP), AX
+	VXORPS       Z0, Z0, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z1
+	MOVQ         $+0, CX
+
+loop_349:
+	MOVQ    chainLearn_links+0(AX), DX
+	MOVQ    chainLearn_rows+0(AX), BX
+	MOVLQSX (BX)(CX*4), BX
+	IMULQ   link_inputs+0(DX), BX
+	MOVQ    chainLearn_inputs+0(AX), DX
+	LEAQ    (DX)(BX*4), DX
+	MOVQ    chainLearn_links+0(AX), BX
+	MOVQ    $+0, DI
+
+loop_350:
+	MOVQ BX, SI
+	MOVQ $+0, BX
+
+loop_351:
+	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
+	SUBQ    BX, R8
+	CMPQ    R8, $+17
+	JGE     else_353
+	MOVQ    link_Layer+Layer_Weights+0(SI), R8
+	LEAQ    (R8)(BX*4), R8
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    $+0, R10
+	VXORPS  Z2, Z2, Z2
+	MOVQ    link_inputs+0(SI), R11
+	IMULQ   R9, R11
+	VMOVUPS (R8)(R11*1), Z2
+	CMPQ    link_inputs+0(SI), $+3
+	JLE     else_355
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	MOVQ    link_inputs+0(SI), R11
+	SUBQ    $+3, R11
+
+loop_356:
+	VBROADCASTSS (DX)(R10*4), Z6
+	VFMADD231PS  (R8), Z6, Z2
+	ADDQ         R9, R8
+	VBROADCASTSS 4(DX)(R10*4), Z6
+	VFMADD231PS  (R8), Z6, Z3
+	ADDQ         R9, R8
+	VBROADCASTSS 8(DX)(R10*4), Z6
+	VFMADD231PS  (R8), Z6, Z4
+	ADDQ         R9, R8
+	VBROADCASTSS 12(DX)(R10*4), Z6
+	VFMADD231PS  (R8), Z6, Z5
+	ADDQ         R9, R8
+	ADDQ         $+4, R10
+	CMPQ         R10, R11
+	JLT          loop_356
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z5, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+
+else_355:
+	CMPQ R10, link_inputs+0(SI)
+	JGE  else_358
+
+loop_359:
+	VBROADCASTSS (DX)(R10*4), Z3
+	VFMADD231PS  (R8), Z3, Z2
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_inputs+0(SI)
+	JLT          loop_359
+
+else_358:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_361
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Z3
+	VMULPS       Z3, Z2, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VMULPS       Z3, Z2, Z2
+	VMOVUPS      Z2, (R8)(BX*4)
+	JMP          end_360
+
+else_361:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_362
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Z3
+	VMULPS       Z3, Z2, Z2
+	VXORPS       Z4, Z4, Z4
+	VMAXPS       Z2, Z4, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z4, K1, Z2
+	VMULPS       Z3, Z2, Z2
+	VMOVUPS      Z2, (R8)(BX*4)
+	JMP          end_360
+
+else_362:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE              else_363
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          (R8)(BX*4), Z3
+	VMULPS           Z3, Z2, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z2, Z4, Z2
+	VBROADCASTSS     constant_42380000<>+0(SB), Z4
+	VMINPS           Z2, Z4, Z2
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z5
+	VPSLLD           $0x17, Z4, Z2
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z5, Z5, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
+	VADDPS           Z5, Z4, Z6
+	VPADDD           Z2, Z6, Z2
+	VSUBPS           Z5, Z4, Z4
+	VADDPS           Z4, Z2, Z4
+	VDIVPS           Z4, Z2, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z2, Z4
+	VFNMADD231PS     Z2, Z2, Z4
+	VMULPS           Z3, Z4, Z2
+	VMOVUPS          Z2, (R8)(BX*4)
+	JMP              end_360
+
+else_363:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE              else_364
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          (R8)(BX*4), Z3
+	VMULPS           Z3, Z2, Z2
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z4
+	VMAXPS           Z2, Z4, Z2
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
+	VMINPS           Z2, Z4, Z2
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z2, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z2, Z5
+	VPSLLD           $0x17, Z4, Z2
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z5, Z5, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
+	VADDPS           Z5, Z4, Z6
+	VPADDD           Z2, Z6, Z2
+	VSUBPS           Z5, Z4, Z4
+	VSUBPS           Z4, Z2, Z5
+	VADDPS           Z4, Z2, Z2
+	VDIVPS           Z2, Z5, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VFNMADD231PS     Z2, Z2, Z4
+	VMULPS           Z3, Z4, Z2
+	VMOVUPS          Z2, (R8)(BX*4)
+	JMP              end_360
+
+else_364:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE              else_365
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          (R8)(BX*4), Z3
+	VMULPS           Z3, Z2, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z2, Z4, Z4
+	VBROADCASTSS     constant_42380000<>+0(SB), Z5
+	VMINPS           Z4, Z5, Z4
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z5
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z5, Z6
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z6
+	VPSLLD           $0x17, Z5, Z4
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
+	VFMADD231PS      Z6, Z6, Z5
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
+	VADDPS           Z6, Z5, Z7
+	VPADDD           Z4, Z7, Z4
+	VSUBPS           Z6, Z5, Z5
+	VADDPS           Z5, Z4, Z5
+	VDIVPS           Z5, Z4, Z4
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
+	VMAXPS           Z2, Z5, Z2
+	VMULPS           Z2, Z4, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSUBPS           Z4, Z5, Z5
+	VFMADD231PS      Z2, Z5, Z4
+	VMULPS           Z3, Z4, Z2
+	VMOVUPS          Z2, (R8)(BX*4)
+	JMP              end_360
+
+else_365:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_366
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z4, K1, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VMULPS       Z3, Z2, Z2
+	VMOVUPS      Z2, (R8)(BX*4)
+
+else_366:
+end_360:
+	ADDQ $+16, BX
+	JMP  end_352
+
+else_353:
+	CMPQ    R8, $+49
+	JGE     else_367
+	MOVQ    link_Layer+Layer_Weights+0(SI), R8
+	LEAQ    (R8)(BX*4), R8
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    $+0, R10
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	MOVQ    link_inputs+0(SI), R11
+	IMULQ   R9, R11
+	VMOVUPS (R8)(R11*1), Z2
+	VMOVUPS 64(R8)(R11*1), Z3
+	CMPQ    link_inputs+0(SI), $+3
+	JLE     else_369
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	MOVQ    link_inputs+0(SI), R11
+	SUBQ    $+3, R11
+
+loop_370:
+	VBROADCASTSS (DX)(R10*4), Z10
+	VFMADD231PS  (R8), Z10, Z2
+	VFMADD231PS  64(R8), Z10, Z3
+	ADDQ         R9, R8
+	VBROADCASTSS 4(DX)(R10*4), Z10
+	VFMADD231PS  (R8), Z10, Z4
+	VFMADD231PS  64(R8), Z10, Z5
+	ADDQ         R9, R8
+	VBROADCASTSS 8(DX)(R10*4), Z10
+	VFMADD231PS  (R8), Z10, Z6
+	VFMADD231PS  64(R8), Z10, Z7
+	ADDQ         R9, R8
+	VBROADCASTSS 12(DX)(R10*4), Z10
+	VFMADD231PS  (R8), Z10, Z8
+	VFMADD231PS  64(R8), Z10, Z9
+	ADDQ         R9, R8
+	ADDQ         $+4, R10
+	CMPQ         R10, R11
+	JLT          loop_370
+	VADDPS       Z6, Z2, Z2
+	VADDPS       Z7, Z3, Z3
+	VADDPS       Z8, Z4, Z4
+	VADDPS       Z9, Z5, Z5
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z5, Z3, Z3
+
+else_369:
+	CMPQ R10, link_inputs+0(SI)
+	JGE  else_372
+
+loop_373:
+	VBROADCASTSS (DX)(R10*4), Z4
+	VFMADD231PS  (R8), Z4, Z2
+	VFMADD231PS  64(R8), Z4, Z3
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_inputs+0(SI)
+	JLT          loop_373
+
+else_372:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_375
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Z4
+	VMULPS       Z4, Z2, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VMULPS       Z4, Z2, Z2
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      64(R8)(BX*4), Z2
+	VMULPS       Z2, Z3, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 64(R8)(BX*4)
+	JMP          end_374
+
+else_375:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_376
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Z4
+	VMULPS       Z4, Z2, Z2
+	VXORPS       Z5, Z5, Z5
+	VMAXPS       Z2, Z5, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z5, K1, Z2
+	VMULPS       Z4, Z2, Z2
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      64(R8)(BX*4), Z2
+	VMULPS       Z2, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VMAXPS       Z3, Z4, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z4, K1, Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 64(R8)(BX*4)
+	JMP          end_374
+
+else_376:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE              else_377
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          (R8)(BX*4), Z4
+	VMULPS           Z4, Z2, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
+	VMAXPS           Z2, Z5, Z2
+	VBROADCASTSS     constant_42380000<>+0(SB), Z5
+	VMINPS           Z2, Z5, Z2
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z5
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z5, Z6
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z6
+	VPSLLD           $0x17, Z5, Z2
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
+	VFMADD231PS      Z6, Z6, Z5
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
+	VADDPS           Z6, Z5, Z7
+	VPADDD           Z2, Z7, Z2
+	VSUBPS           Z6, Z5, Z5
+	VADDPS           Z5, Z2, Z5
+	VDIVPS           Z5, Z2, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z2, Z5
+	VFNMADD231PS     Z2, Z2, Z5
+	VMULPS           Z4, Z5, Z2
+	VMOVUPS          Z2, (R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          64(R8)(BX*4), Z2
+	VMULPS           Z2, Z3, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_42380000<>+0(SB), Z4
+	VMINPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z5
+	VPSLLD           $0x17, Z4, Z3
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z5, Z5, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
+	VADDPS           Z5, Z4, Z6
+	VPADDD           Z3, Z6, Z3
+	VSUBPS           Z5, Z4, Z4
+	VADDPS           Z4, Z3, Z4
+	VDIVPS           Z4, Z3, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 64(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z3, Z4
+	VFNMADD231PS     Z3, Z3, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 64(R8)(BX*4)
+	JMP              end_374
+
+else_377:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE              else_378
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          (R8)(BX*4), Z4
+	VMULPS           Z4, Z2, Z2
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z5
+	VMAXPS           Z2, Z5, Z2
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z5
+	VMINPS           Z2, Z5, Z2
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z2, Z5
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z5, Z6
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z2, Z6
+	VPSLLD           $0x17, Z5, Z2
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
+	VFMADD231PS      Z6, Z6, Z5
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
+	VADDPS           Z6, Z5, Z7
+	VPADDD           Z2, Z7, Z2
+	VSUBPS           Z6, Z5, Z5
+	VSUBPS           Z5, Z2, Z6
+	VADDPS           Z5, Z2, Z2
+	VDIVPS           Z2, Z6, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VFNMADD231PS     Z2, Z2, Z5
+	VMULPS           Z4, Z5, Z2
+	VMOVUPS          Z2, (R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          64(R8)(BX*4), Z2
+	VMULPS           Z2, Z3, Z3
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
+	VMINPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z5
+	VPSLLD           $0x17, Z4, Z3
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z5, Z5, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
+	VADDPS           Z5, Z4, Z6
+	VPADDD           Z3, Z6, Z3
+	VSUBPS           Z5, Z4, Z4
+	VSUBPS           Z4, Z3, Z5
+	VADDPS           Z4, Z3, Z3
+	VDIVPS           Z3, Z5, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 64(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VFNMADD231PS     Z3, Z3, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 64(R8)(BX*4)
+	JMP              end_374
+
+else_378:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE              else_379
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          (R8)(BX*4), Z4
+	VMULPS           Z4, Z2, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
+	VMAXPS           Z2, Z5, Z5
+	VBROADCASTSS     constant_42380000<>+0(SB), Z6
+	VMINPS           Z5, Z6, Z5
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z6
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z5, Z6
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z6, Z7
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z5, Z7
+	VPSLLD           $0x17, Z6, Z5
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z6
+	VFMADD231PS      Z7, Z7, Z6
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z7, Z7
+	VADDPS           Z7, Z6, Z8
+	VPADDD           Z5, Z8, Z5
+	VSUBPS           Z7, Z6, Z6
+	VADDPS           Z6, Z5, Z6
+	VDIVPS           Z6, Z5, Z5
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
+	VMAXPS           Z2, Z6, Z2
+	VMULPS           Z2, Z5, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSUBPS           Z5, Z6, Z6
+	VFMADD231PS      Z2, Z6, Z5
+	VMULPS           Z4, Z5, Z2
+	VMOVUPS          Z2, (R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          64(R8)(BX*4), Z2
+	VMULPS           Z2, Z3, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z4
+	VBROADCASTSS     constant_42380000<>+0(SB), Z5
+	VMINPS           Z4, Z5, Z4
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z5
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z5, Z6
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z6
+	VPSLLD           $0x17, Z5, Z4
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
+	VFMADD231PS      Z6, Z6, Z5
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
+	VADDPS           Z6, Z5, Z7
+	VPADDD           Z4, Z7, Z4
+	VSUBPS           Z6, Z5, Z5
+	VADDPS           Z5, Z4, Z5
+	VDIVPS           Z5, Z4, Z4
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
+	VMAXPS           Z3, Z5, Z3
+	VMULPS           Z3, Z4, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 64(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSUBPS           Z4, Z5, Z5
+	VFMADD231PS      Z3, Z5, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 64(R8)(BX*4)
+	JMP              end_374
+
+else_379:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_380
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Z4
+	VMULPS       Z4, Z2, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z5, K1, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VMULPS       Z4, Z2, Z2
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      64(R8)(BX*4), Z2
+	VMULPS       Z2, Z3, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z4, K1, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 64(R8)(BX*4)
+
+else_380:
+end_374:
+	ADDQ $+32, BX
+	JMP  end_352
+
+else_367:
+	CMPQ    R8, $+113
+	JGE     else_381
+	MOVQ    link_Layer+Layer_Weights+0(SI), R8
+	LEAQ    (R8)(BX*4), R8
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    $+0, R10
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	MOVQ    link_inputs+0(SI), R11
+	IMULQ   R9, R11
+	VMOVUPS (R8)(R11*1), Z2
+	VMOVUPS 64(R8)(R11*1), Z3
+	VMOVUPS 128(R8)(R11*1), Z4
+	VMOVUPS 192(R8)(R11*1), Z5
+	CMPQ    link_inputs+0(SI), $+1
+	JLE     else_383
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	MOVQ    link_inputs+0(SI), R11
+	SUBQ    $+1, R11
+
+loop_384:
+	VBROADCASTSS (DX)(R10*4), Z10
+	VFMADD231PS  (R8), Z10, Z2
+	VFMADD231PS  64(R8), Z10, Z3
+	VFMADD231PS  128(R8), Z10, Z4
+	VFMADD231PS  192(R8), Z10, Z5
+	ADDQ         R9, R8
+	VBROADCASTSS 4(DX)(R10*4), Z10
+	VFMADD231PS  (R8), Z10, Z6
+	VFMADD231PS  64(R8), Z10, Z7
+	VFMADD231PS  128(R8), Z10, Z8
+	VFMADD231PS  192(R8), Z10, Z9
+	ADDQ         R9, R8
+	ADDQ         $+2, R10
+	CMPQ         R10, R11
+	JLT          loop_384
+	VADDPS       Z6, Z2, Z2
+	VADDPS       Z7, Z3, Z3
+	VADDPS       Z8, Z4, Z4
+	VADDPS       Z9, Z5, Z5
+
+else_383:
+	CMPQ R10, link_inputs+0(SI)
+	JGE  else_386
+
+loop_387:
+	VBROADCASTSS (DX)(R10*4), Z6
+	VFMADD231PS  (R8), Z6, Z2
+	VFMADD231PS  64(R8), Z6, Z3
+	VFMADD231PS  128(R8), Z6, Z4
+	VFMADD231PS  192(R8), Z6, Z5
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_inputs+0(SI)
+	JLT          loop_387
+
+else_386:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_389
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Z6
+	VMULPS       Z6, Z2, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VMULPS       Z6, Z2, Z2
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      64(R8)(BX*4), Z2
+	VMULPS       Z2, Z3, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 64(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      128(R8)(BX*4), Z2
+	VMULPS       Z2, Z4, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 128(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      192(R8)(BX*4), Z2
+	VMULPS       Z2, Z5, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 192(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 192(R8)(BX*4)
+	JMP          end_388
+
+else_389:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_390
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Z6
+	VMULPS       Z6, Z2, Z2
+	VXORPS       Z7, Z7, Z7
+	VMAXPS       Z2, Z7, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z7
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z7, K1, Z2
+	VMULPS       Z6, Z2, Z2
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      64(R8)(BX*4), Z2
+	VMULPS       Z2, Z3, Z3
+	VXORPS       Z6, Z6, Z6
+	VMAXPS       Z3, Z6, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z6
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z6, K1, Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 64(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      128(R8)(BX*4), Z2
+	VMULPS       Z2, Z4, Z3
+	VXORPS       Z4, Z4, Z4
+	VMAXPS       Z3, Z4, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z4, K1, Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 128(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      192(R8)(BX*4), Z2
+	VMULPS       Z2, Z5, Z3
+	VXORPS       Z4, Z4, Z4
+	VMAXPS       Z3, Z4, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 192(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z4, K1, Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 192(R8)(BX*4)
+	JMP          end_388
+
+else_390:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE              else_391
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          (R8)(BX*4), Z6
+	VMULPS           Z6, Z2, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z7
+	VMAXPS           Z2, Z7, Z2
+	VBROADCASTSS     constant_42380000<>+0(SB), Z7
+	VMINPS           Z2, Z7, Z2
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z7
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z7
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z7, Z8
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z8
+	VPSLLD           $0x17, Z7, Z2
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z7
+	VFMADD231PS      Z8, Z8, Z7
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z8, Z8
+	VADDPS           Z8, Z7, Z9
+	VPADDD           Z2, Z9, Z2
+	VSUBPS           Z8, Z7, Z7
+	VADDPS           Z7, Z2, Z7
+	VDIVPS           Z7, Z2, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z2, Z7
+	VFNMADD231PS     Z2, Z2, Z7
+	VMULPS           Z6, Z7, Z2
+	VMOVUPS          Z2, (R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          64(R8)(BX*4), Z2
+	VMULPS           Z2, Z3, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
+	VMAXPS           Z3, Z6, Z3
+	VBROADCASTSS     constant_42380000<>+0(SB), Z6
+	VMINPS           Z3, Z6, Z3
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z6
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z6
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z6, Z7
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z7
+	VPSLLD           $0x17, Z6, Z3
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z6
+	VFMADD231PS      Z7, Z7, Z6
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z7, Z7
+	VADDPS           Z7, Z6, Z8
+	VPADDD           Z3, Z8, Z3
+	VSUBPS           Z7, Z6, Z6
+	VADDPS           Z6, Z3, Z6
+	VDIVPS           Z6, Z3, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 64(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z3, Z6
+	VFNMADD231PS     Z3, Z3, Z6
+	VMULPS           Z2, Z6, Z2
+	VMOVUPS          Z2, 64(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          128(R8)(BX*4), Z2
+	VMULPS           Z2, Z4, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_42380000<>+0(SB), Z4
+	VMINPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z6
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z6
+	VPSLLD           $0x17, Z4, Z3
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z6, Z6, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
+	VADDPS           Z6, Z4, Z7
+	VPADDD           Z3, Z7, Z3
+	VSUBPS           Z6, Z4, Z4
+	VADDPS           Z4, Z3, Z4
+	VDIVPS           Z4, Z3, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 128(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z3, Z4
+	VFNMADD231PS     Z3, Z3, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 128(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          192(R8)(BX*4), Z2
+	VMULPS           Z2, Z5, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_42380000<>+0(SB), Z4
+	VMINPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z5
+	VPSLLD           $0x17, Z4, Z3
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z5, Z5, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
+	VADDPS           Z5, Z4, Z6
+	VPADDD           Z3, Z6, Z3
+	VSUBPS           Z5, Z4, Z4
+	VADDPS           Z4, Z3, Z4
+	VDIVPS           Z4, Z3, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 192(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z3, Z4
+	VFNMADD231PS     Z3, Z3, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 192(R8)(BX*4)
+	JMP              end_388
+
+else_391:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE              else_392
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          (R8)(BX*4), Z6
+	VMULPS           Z6, Z2, Z2
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z7
+	VMAXPS           Z2, Z7, Z2
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z7
+	VMINPS           Z2, Z7, Z2
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z7
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z2, Z7
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z7, Z8
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z2, Z8
+	VPSLLD           $0x17, Z7, Z2
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z7
+	VFMADD231PS      Z8, Z8, Z7
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z8, Z8
+	VADDPS           Z8, Z7, Z9
+	VPADDD           Z2, Z9, Z2
+	VSUBPS           Z8, Z7, Z7
+	VSUBPS           Z7, Z2, Z8
+	VADDPS           Z7, Z2, Z2
+	VDIVPS           Z2, Z8, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VFNMADD231PS     Z2, Z2, Z7
+	VMULPS           Z6, Z7, Z2
+	VMOVUPS          Z2, (R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          64(R8)(BX*4), Z2
+	VMULPS           Z2, Z3, Z3
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z6
+	VMAXPS           Z3, Z6, Z3
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z6
+	VMINPS           Z3, Z6, Z3
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z6
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z6
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z6, Z7
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z7
+	VPSLLD           $0x17, Z6, Z3
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z6
+	VFMADD231PS      Z7, Z7, Z6
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z7, Z7
+	VADDPS           Z7, Z6, Z8
+	VPADDD           Z3, Z8, Z3
+	VSUBPS           Z7, Z6, Z6
+	VSUBPS           Z6, Z3, Z7
+	VADDPS           Z6, Z3, Z3
+	VDIVPS           Z3, Z7, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 64(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VFNMADD231PS     Z3, Z3, Z6
+	VMULPS           Z2, Z6, Z2
+	VMOVUPS          Z2, 64(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          128(R8)(BX*4), Z2
+	VMULPS           Z2, Z4, Z3
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
+	VMINPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z6
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z6
+	VPSLLD           $0x17, Z4, Z3
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z6, Z6, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
+	VADDPS           Z6, Z4, Z7
+	VPADDD           Z3, Z7, Z3
+	VSUBPS           Z6, Z4, Z4
+	VSUBPS           Z4, Z3, Z6
+	VADDPS           Z4, Z3, Z3
+	VDIVPS           Z3, Z6, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 128(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VFNMADD231PS     Z3, Z3, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 128(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          192(R8)(BX*4), Z2
+	VMULPS           Z2, Z5, Z3
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
+	VMINPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z5
+	VPSLLD           $0x17, Z4, Z3
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z5, Z5, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
+	VADDPS           Z5, Z4, Z6
+	VPADDD           Z3, Z6, Z3
+	VSUBPS           Z5, Z4, Z4
+	VSUBPS           Z4, Z3, Z5
+	VADDPS           Z4, Z3, Z3
+	VDIVPS           Z3, Z5, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 192(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VFNMADD231PS     Z3, Z3, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 192(R8)(BX*4)
+	JMP              end_388
+
+else_392:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE              else_393
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          (R8)(BX*4), Z6
+	VMULPS           Z6, Z2, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z7
+	VMAXPS           Z2, Z7, Z7
+	VBROADCASTSS     constant_42380000<>+0(SB), Z8
+	VMINPS           Z7, Z8, Z7
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z8
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z7, Z8
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z8, Z9
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z7, Z9
+	VPSLLD           $0x17, Z8, Z7
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z8
+	VFMADD231PS      Z9, Z9, Z8
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z9, Z9
+	VADDPS           Z9, Z8, Z10
+	VPADDD           Z7, Z10, Z7
+	VSUBPS           Z9, Z8, Z8
+	VADDPS           Z8, Z7, Z8
+	VDIVPS           Z8, Z7, Z7
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z8
+	VMAXPS           Z2, Z8, Z2
+	VMULPS           Z2, Z7, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z8
+	VSUBPS           Z7, Z8, Z8
+	VFMADD231PS      Z2, Z8, Z7
+	VMULPS           Z6, Z7, Z2
+	VMOVUPS          Z2, (R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          64(R8)(BX*4), Z2
+	VMULPS           Z2, Z3, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
+	VMAXPS           Z3, Z6, Z6
+	VBROADCASTSS     constant_42380000<>+0(SB), Z7
+	VMINPS           Z6, Z7, Z6
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z7
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z6, Z7
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z7, Z8
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z6, Z8
+	VPSLLD           $0x17, Z7, Z6
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z7
+	VFMADD231PS      Z8, Z8, Z7
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z8, Z8
+	VADDPS           Z8, Z7, Z9
+	VPADDD           Z6, Z9, Z6
+	VSUBPS           Z8, Z7, Z7
+	VADDPS           Z7, Z6, Z7
+	VDIVPS           Z7, Z6, Z6
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z7
+	VMAXPS           Z3, Z7, Z3
+	VMULPS           Z3, Z6, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 64(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VSUBPS           Z6, Z7, Z7
+	VFMADD231PS      Z3, Z7, Z6
+	VMULPS           Z2, Z6, Z2
+	VMOVUPS          Z2, 64(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          128(R8)(BX*4), Z2
+	VMULPS           Z2, Z4, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z4
+	VBROADCASTSS     constant_42380000<>+0(SB), Z6
+	VMINPS           Z4, Z6, Z4
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z6
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z6
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z6, Z7
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z7
+	VPSLLD           $0x17, Z6, Z4
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z6
+	VFMADD231PS      Z7, Z7, Z6
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z7, Z7
+	VADDPS           Z7, Z6, Z8
+	VPADDD           Z4, Z8, Z4
+	VSUBPS           Z7, Z6, Z6
+	VADDPS           Z6, Z4, Z6
+	VDIVPS           Z6, Z4, Z4
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
+	VMAXPS           Z3, Z6, Z3
+	VMULPS           Z3, Z4, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 128(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSUBPS           Z4, Z6, Z6
+	VFMADD231PS      Z3, Z6, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 128(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          192(R8)(BX*4), Z2
+	VMULPS           Z2, Z5, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z4
+	VBROADCASTSS     constant_42380000<>+0(SB), Z5
+	VMINPS           Z4, Z5, Z4
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z5
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z5, Z6
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z6
+	VPSLLD           $0x17, Z5, Z4
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
+	VFMADD231PS      Z6, Z6, Z5
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
+	VADDPS           Z6, Z5, Z7
+	VPADDD           Z4, Z7, Z4
+	VSUBPS           Z6, Z5, Z5
+	VADDPS           Z5, Z4, Z5
+	VDIVPS           Z5, Z4, Z4
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
+	VMAXPS           Z3, Z5, Z3
+	VMULPS           Z3, Z4, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 192(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSUBPS           Z4, Z5, Z5
+	VFMADD231PS      Z3, Z5, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 192(R8)(BX*4)
+	JMP              end_388
+
+else_393:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_394
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Z6
+	VMULPS       Z6, Z2, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z7
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z7, K1, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VMULPS       Z6, Z2, Z2
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      64(R8)(BX*4), Z2
+	VMULPS       Z2, Z3, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z6
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z6, K1, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 64(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      128(R8)(BX*4), Z2
+	VMULPS       Z2, Z4, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z4, K1, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 128(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      192(R8)(BX*4), Z2
+	VMULPS       Z2, Z5, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z4, K1, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 192(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 192(R8)(BX*4)
+
+else_394:
+end_388:
+	ADDQ $+64, BX
+	JMP  end_352
+
+else_381:
+	MOVQ    link_Layer+Layer_Weights+0(SI), R8
+	LEAQ    (R8)(BX*4), R8
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    $+0, R10
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	MOVQ    link_inputs+0(SI), R11
+	IMULQ   R9, R11
+	VMOVUPS (R8)(R11*1), Z2
+	VMOVUPS 64(R8)(R11*1), Z3
+	VMOVUPS 128(R8)(R11*1), Z4
+	VMOVUPS 192(R8)(R11*1), Z5
+	VMOVUPS 256(R8)(R11*1), Z6
+	VMOVUPS 320(R8)(R11*1), Z7
+	VMOVUPS 384(R8)(R11*1), Z8
+	VMOVUPS 448(R8)(R11*1), Z9
+	CMPQ    R10, link_inputs+0(SI)
+	JGE     else_397
+
+loop_398:
+	VBROADCASTSS (DX)(R10*4), Z10
+	VFMADD231PS  (R8), Z10, Z2
+	VFMADD231PS  64(R8), Z10, Z3
+	VFMADD231PS  128(R8), Z10, Z4
+	VFMADD231PS  192(R8), Z10, Z5
+	VFMADD231PS  256(R8), Z10, Z6
+	VFMADD231PS  320(R8), Z10, Z7
+	VFMADD231PS  384(R8), Z10, Z8
+	VFMADD231PS  448(R8), Z10, Z9
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_inputs+0(SI)
+	JLT          loop_398
+
+else_397:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_400
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Z10
+	VMULPS       Z10, Z2, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VMULPS       Z10, Z2, Z2
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      64(R8)(BX*4), Z2
+	VMULPS       Z2, Z3, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 64(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      128(R8)(BX*4), Z2
+	VMULPS       Z2, Z4, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 128(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      192(R8)(BX*4), Z2
+	VMULPS       Z2, Z5, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 192(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 192(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      256(R8)(BX*4), Z2
+	VMULPS       Z2, Z6, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 256(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 256(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      320(R8)(BX*4), Z2
+	VMULPS       Z2, Z7, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 320(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 320(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      384(R8)(BX*4), Z2
+	VMULPS       Z2, Z8, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 384(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 384(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      448(R8)(BX*4), Z2
+	VMULPS       Z2, Z9, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 448(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 448(R8)(BX*4)
+	JMP          end_399
+
+else_400:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_401
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Z10
+	VMULPS       Z10, Z2, Z2
+	VXORPS       Z11, Z11, Z11
+	VMAXPS       Z2, Z11, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z11
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z11, K1, Z2
+	VMULPS       Z10, Z2, Z2
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      64(R8)(BX*4), Z2
+	VMULPS       Z2, Z3, Z3
+	VXORPS       Z10, Z10, Z10
+	VMAXPS       Z3, Z10, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z10
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z10, K1, Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 64(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      128(R8)(BX*4), Z2
+	VMULPS       Z2, Z4, Z3
+	VXORPS       Z4, Z4, Z4
+	VMAXPS       Z3, Z4, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z4, K1, Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 128(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      192(R8)(BX*4), Z2
+	VMULPS       Z2, Z5, Z3
+	VXORPS       Z4, Z4, Z4
+	VMAXPS       Z3, Z4, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 192(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z4, K1, Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 192(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      256(R8)(BX*4), Z2
+	VMULPS       Z2, Z6, Z3
+	VXORPS       Z4, Z4, Z4
+	VMAXPS       Z3, Z4, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 256(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z4, K1, Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 256(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      320(R8)(BX*4), Z2
+	VMULPS       Z2, Z7, Z3
+	VXORPS       Z4, Z4, Z4
+	VMAXPS       Z3, Z4, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 320(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z4, K1, Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 320(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      384(R8)(BX*4), Z2
+	VMULPS       Z2, Z8, Z3
+	VXORPS       Z4, Z4, Z4
+	VMAXPS       Z3, Z4, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 384(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z4, K1, Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 384(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      448(R8)(BX*4), Z2
+	VMULPS       Z2, Z9, Z3
+	VXORPS       Z4, Z4, Z4
+	VMAXPS       Z3, Z4, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 448(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z4, K1, Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 448(R8)(BX*4)
+	JMP          end_399
+
+else_401:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE              else_402
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          (R8)(BX*4), Z10
+	VMULPS           Z10, Z2, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z11
+	VMAXPS           Z2, Z11, Z2
+	VBROADCASTSS     constant_42380000<>+0(SB), Z11
+	VMINPS           Z2, Z11, Z2
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z11
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z11
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z11, Z12
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z12
+	VPSLLD           $0x17, Z11, Z2
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z11
+	VFMADD231PS      Z12, Z12, Z11
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z12, Z12
+	VADDPS           Z12, Z11, Z13
+	VPADDD           Z2, Z13, Z2
+	VSUBPS           Z12, Z11, Z11
+	VADDPS           Z11, Z2, Z11
+	VDIVPS           Z11, Z2, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z2, Z11
+	VFNMADD231PS     Z2, Z2, Z11
+	VMULPS           Z10, Z11, Z2
+	VMOVUPS          Z2, (R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          64(R8)(BX*4), Z2
+	VMULPS           Z2, Z3, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
+	VMAXPS           Z3, Z10, Z3
+	VBROADCASTSS     constant_42380000<>+0(SB), Z10
+	VMINPS           Z3, Z10, Z3
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z10
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z10
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z10, Z11
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z11
+	VPSLLD           $0x17, Z10, Z3
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z10
+	VFMADD231PS      Z11, Z11, Z10
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z11, Z11
+	VADDPS           Z11, Z10, Z12
+	VPADDD           Z3, Z12, Z3
+	VSUBPS           Z11, Z10, Z10
+	VADDPS           Z10, Z3, Z10
+	VDIVPS           Z10, Z3, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 64(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z3, Z10
+	VFNMADD231PS     Z3, Z3, Z10
+	VMULPS           Z2, Z10, Z2
+	VMOVUPS          Z2, 64(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          128(R8)(BX*4), Z2
+	VMULPS           Z2, Z4, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_42380000<>+0(SB), Z4
+	VMINPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z10
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z10
+	VPSLLD           $0x17, Z4, Z3
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z10, Z10, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z10, Z10
+	VADDPS           Z10, Z4, Z11
+	VPADDD           Z3, Z11, Z3
+	VSUBPS           Z10, Z4, Z4
+	VADDPS           Z4, Z3, Z4
+	VDIVPS           Z4, Z3, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 128(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z3, Z4
+	VFNMADD231PS     Z3, Z3, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 128(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          192(R8)(BX*4), Z2
+	VMULPS           Z2, Z5, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_42380000<>+0(SB), Z4
+	VMINPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z5
+	VPSLLD           $0x17, Z4, Z3
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z5, Z5, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
+	VADDPS           Z5, Z4, Z10
+	VPADDD           Z3, Z10, Z3
+	VSUBPS           Z5, Z4, Z4
+	VADDPS           Z4, Z3, Z4
+	VDIVPS           Z4, Z3, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 192(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z3, Z4
+	VFNMADD231PS     Z3, Z3, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 192(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          256(R8)(BX*4), Z2
+	VMULPS           Z2, Z6, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_42380000<>+0(SB), Z4
+	VMINPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z5
+	VPSLLD           $0x17, Z4, Z3
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z5, Z5, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
+	VADDPS           Z5, Z4, Z6
+	VPADDD           Z3, Z6, Z3
+	VSUBPS           Z5, Z4, Z4
+	VADDPS           Z4, Z3, Z4
+	VDIVPS           Z4, Z3, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 256(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z3, Z4
+	VFNMADD231PS     Z3, Z3, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 256(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          320(R8)(BX*4), Z2
+	VMULPS           Z2, Z7, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_42380000<>+0(SB), Z4
+	VMINPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z5
+	VPSLLD           $0x17, Z4, Z3
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z5, Z5, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
+	VADDPS           Z5, Z4, Z6
+	VPADDD           Z3, Z6, Z3
+	VSUBPS           Z5, Z4, Z4
+	VADDPS           Z4, Z3, Z4
+	VDIVPS           Z4, Z3, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 320(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z3, Z4
+	VFNMADD231PS     Z3, Z3, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 320(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          384(R8)(BX*4), Z2
+	VMULPS           Z2, Z8, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_42380000<>+0(SB), Z4
+	VMINPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z5
+	VPSLLD           $0x17, Z4, Z3
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z5, Z5, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
+	VADDPS           Z5, Z4, Z6
+	VPADDD           Z3, Z6, Z3
+	VSUBPS           Z5, Z4, Z4
+	VADDPS           Z4, Z3, Z4
+	VDIVPS           Z4, Z3, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 384(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z3, Z4
+	VFNMADD231PS     Z3, Z3, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 384(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          448(R8)(BX*4), Z2
+	VMULPS           Z2, Z9, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_42380000<>+0(SB), Z4
+	VMINPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z5
+	VPSLLD           $0x17, Z4, Z3
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z5, Z5, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
+	VADDPS           Z5, Z4, Z6
+	VPADDD           Z3, Z6, Z3
+	VSUBPS           Z5, Z4, Z4
+	VADDPS           Z4, Z3, Z4
+	VDIVPS           Z4, Z3, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 448(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z3, Z4
+	VFNMADD231PS     Z3, Z3, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 448(R8)(BX*4)
+	JMP              end_399
+
+else_402:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE              else_403
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          (R8)(BX*4), Z10
+	VMULPS           Z10, Z2, Z2
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z11
+	VMAXPS           Z2, Z11, Z2
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z11
+	VMINPS           Z2, Z11, Z2
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z11
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z2, Z11
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z11, Z12
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z2, Z12
+	VPSLLD           $0x17, Z11, Z2
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z11
+	VFMADD231PS      Z12, Z12, Z11
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z12, Z12
+	VADDPS           Z12, Z11, Z13
+	VPADDD           Z2, Z13, Z2
+	VSUBPS           Z12, Z11, Z11
+	VSUBPS           Z11, Z2, Z12
+	VADDPS           Z11, Z2, Z2
+	VDIVPS           Z2, Z12, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VFNMADD231PS     Z2, Z2, Z11
+	VMULPS           Z10, Z11, Z2
+	VMOVUPS          Z2, (R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          64(R8)(BX*4), Z2
+	VMULPS           Z2, Z3, Z3
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z10
+	VMAXPS           Z3, Z10, Z3
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z10
+	VMINPS           Z3, Z10, Z3
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z10
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z10
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z10, Z11
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z11
+	VPSLLD           $0x17, Z10, Z3
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z10
+	VFMADD231PS      Z11, Z11, Z10
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z11, Z11
+	VADDPS           Z11, Z10, Z12
+	VPADDD           Z3, Z12, Z3
+	VSUBPS           Z11, Z10, Z10
+	VSUBPS           Z10, Z3, Z11
+	VADDPS           Z10, Z3, Z3
+	VDIVPS           Z3, Z11, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 64(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VFNMADD231PS     Z3, Z3, Z10
+	VMULPS           Z2, Z10, Z2
+	VMOVUPS          Z2, 64(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          128(R8)(BX*4), Z2
+	VMULPS           Z2, Z4, Z3
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
+	VMINPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z10
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z10
+	VPSLLD           $0x17, Z4, Z3
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z10, Z10, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z10, Z10
+	VADDPS           Z10, Z4, Z11
+	VPADDD           Z3, Z11, Z3
+	VSUBPS           Z10, Z4, Z4
+	VSUBPS           Z4, Z3, Z10
+	VADDPS           Z4, Z3, Z3
+	VDIVPS           Z3, Z10, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 128(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VFNMADD231PS     Z3, Z3, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 128(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          192(R8)(BX*4), Z2
+	VMULPS           Z2, Z5, Z3
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
+	VMINPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z5
+	VPSLLD           $0x17, Z4, Z3
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z5, Z5, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
+	VADDPS           Z5, Z4, Z10
+	VPADDD           Z3, Z10, Z3
+	VSUBPS           Z5, Z4, Z4
+	VSUBPS           Z4, Z3, Z5
+	VADDPS           Z4, Z3, Z3
+	VDIVPS           Z3, Z5, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 192(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VFNMADD231PS     Z3, Z3, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 192(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          256(R8)(BX*4), Z2
+	VMULPS           Z2, Z6, Z3
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
+	VMINPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z5
+	VPSLLD           $0x17, Z4, Z3
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z5, Z5, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
+	VADDPS           Z5, Z4, Z6
+	VPADDD           Z3, Z6, Z3
+	VSUBPS           Z5, Z4, Z4
+	VSUBPS           Z4, Z3, Z5
+	VADDPS           Z4, Z3, Z3
+	VDIVPS           Z3, Z5, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 256(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VFNMADD231PS     Z3, Z3, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 256(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          320(R8)(BX*4), Z2
+	VMULPS           Z2, Z7, Z3
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
+	VMINPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z5
+	VPSLLD           $0x17, Z4, Z3
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z5, Z5, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
+	VADDPS           Z5, Z4, Z6
+	VPADDD           Z3, Z6, Z3
+	VSUBPS           Z5, Z4, Z4
+	VSUBPS           Z4, Z3, Z5
+	VADDPS           Z4, Z3, Z3
+	VDIVPS           Z3, Z5, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 320(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VFNMADD231PS     Z3, Z3, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 320(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          384(R8)(BX*4), Z2
+	VMULPS           Z2, Z8, Z3
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
+	VMINPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z5
+	VPSLLD           $0x17, Z4, Z3
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z5, Z5, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
+	VADDPS           Z5, Z4, Z6
+	VPADDD           Z3, Z6, Z3
+	VSUBPS           Z5, Z4, Z4
+	VSUBPS           Z4, Z3, Z5
+	VADDPS           Z4, Z3, Z3
+	VDIVPS           Z3, Z5, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 384(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VFNMADD231PS     Z3, Z3, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 384(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          448(R8)(BX*4), Z2
+	VMULPS           Z2, Z9, Z3
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
+	VMINPS           Z3, Z4, Z3
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z5
+	VPSLLD           $0x17, Z4, Z3
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
+	VFMADD231PS      Z5, Z5, Z4
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
+	VADDPS           Z5, Z4, Z6
+	VPADDD           Z3, Z6, Z3
+	VSUBPS           Z5, Z4, Z4
+	VSUBPS           Z4, Z3, Z5
+	VADDPS           Z4, Z3, Z3
+	VDIVPS           Z3, Z5, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 448(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VFNMADD231PS     Z3, Z3, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 448(R8)(BX*4)
+	JMP              end_399
+
+else_403:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE              else_404
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          (R8)(BX*4), Z10
+	VMULPS           Z10, Z2, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z11
+	VMAXPS           Z2, Z11, Z11
+	VBROADCASTSS     constant_42380000<>+0(SB), Z12
+	VMINPS           Z11, Z12, Z11
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z12
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z11, Z12
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z12, Z13
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z11, Z13
+	VPSLLD           $0x17, Z12, Z11
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z12
+	VFMADD231PS      Z13, Z13, Z12
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z13, Z13
+	VADDPS           Z13, Z12, Z14
+	VPADDD           Z11, Z14, Z11
+	VSUBPS           Z13, Z12, Z12
+	VADDPS           Z12, Z11, Z12
+	VDIVPS           Z12, Z11, Z11
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z12
+	VMAXPS           Z2, Z12, Z2
+	VMULPS           Z2, Z11, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z12
+	VSUBPS           Z11, Z12, Z12
+	VFMADD231PS      Z2, Z12, Z11
+	VMULPS           Z10, Z11, Z2
+	VMOVUPS          Z2, (R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          64(R8)(BX*4), Z2
+	VMULPS           Z2, Z3, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
+	VMAXPS           Z3, Z10, Z10
+	VBROADCASTSS     constant_42380000<>+0(SB), Z11
+	VMINPS           Z10, Z11, Z10
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z11
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z10, Z11
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z11, Z12
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z10, Z12
+	VPSLLD           $0x17, Z11, Z10
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z11
+	VFMADD231PS      Z12, Z12, Z11
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z12, Z12
+	VADDPS           Z12, Z11, Z13
+	VPADDD           Z10, Z13, Z10
+	VSUBPS           Z12, Z11, Z11
+	VADDPS           Z11, Z10, Z11
+	VDIVPS           Z11, Z10, Z10
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z11
+	VMAXPS           Z3, Z11, Z3
+	VMULPS           Z3, Z10, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 64(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSUBPS           Z10, Z11, Z11
+	VFMADD231PS      Z3, Z11, Z10
+	VMULPS           Z2, Z10, Z2
+	VMOVUPS          Z2, 64(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          128(R8)(BX*4), Z2
+	VMULPS           Z2, Z4, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z4
+	VBROADCASTSS     constant_42380000<>+0(SB), Z10
+	VMINPS           Z4, Z10, Z4
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z10
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z10
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z10, Z11
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z11
+	VPSLLD           $0x17, Z10, Z4
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z10
+	VFMADD231PS      Z11, Z11, Z10
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z11, Z11
+	VADDPS           Z11, Z10, Z12
+	VPADDD           Z4, Z12, Z4
+	VSUBPS           Z11, Z10, Z10
+	VADDPS           Z10, Z4, Z10
+	VDIVPS           Z10, Z4, Z4
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
+	VMAXPS           Z3, Z10, Z3
+	VMULPS           Z3, Z4, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 128(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSUBPS           Z4, Z10, Z10
+	VFMADD231PS      Z3, Z10, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 128(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          192(R8)(BX*4), Z2
+	VMULPS           Z2, Z5, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z4
+	VBROADCASTSS     constant_42380000<>+0(SB), Z5
+	VMINPS           Z4, Z5, Z4
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z5
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z5, Z10
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z10
+	VPSLLD           $0x17, Z5, Z4
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
+	VFMADD231PS      Z10, Z10, Z5
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z10, Z10
+	VADDPS           Z10, Z5, Z11
+	VPADDD           Z4, Z11, Z4
+	VSUBPS           Z10, Z5, Z5
+	VADDPS           Z5, Z4, Z5
+	VDIVPS           Z5, Z4, Z4
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
+	VMAXPS           Z3, Z5, Z3
+	VMULPS           Z3, Z4, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 192(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSUBPS           Z4, Z5, Z5
+	VFMADD231PS      Z3, Z5, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 192(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          256(R8)(BX*4), Z2
+	VMULPS           Z2, Z6, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z4
+	VBROADCASTSS     constant_42380000<>+0(SB), Z5
+	VMINPS           Z4, Z5, Z4
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z5
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z5, Z6
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z6
+	VPSLLD           $0x17, Z5, Z4
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
+	VFMADD231PS      Z6, Z6, Z5
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
+	VADDPS           Z6, Z5, Z10
+	VPADDD           Z4, Z10, Z4
+	VSUBPS           Z6, Z5, Z5
+	VADDPS           Z5, Z4, Z5
+	VDIVPS           Z5, Z4, Z4
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
+	VMAXPS           Z3, Z5, Z3
+	VMULPS           Z3, Z4, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 256(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSUBPS           Z4, Z5, Z5
+	VFMADD231PS      Z3, Z5, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 256(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          320(R8)(BX*4), Z2
+	VMULPS           Z2, Z7, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z4
+	VBROADCASTSS     constant_42380000<>+0(SB), Z5
+	VMINPS           Z4, Z5, Z4
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z5
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z5, Z6
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z6
+	VPSLLD           $0x17, Z5, Z4
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
+	VFMADD231PS      Z6, Z6, Z5
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
+	VADDPS           Z6, Z5, Z7
+	VPADDD           Z4, Z7, Z4
+	VSUBPS           Z6, Z5, Z5
+	VADDPS           Z5, Z4, Z5
+	VDIVPS           Z5, Z4, Z4
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
+	VMAXPS           Z3, Z5, Z3
+	VMULPS           Z3, Z4, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 320(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSUBPS           Z4, Z5, Z5
+	VFMADD231PS      Z3, Z5, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 320(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          384(R8)(BX*4), Z2
+	VMULPS           Z2, Z8, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z4
+	VBROADCASTSS     constant_42380000<>+0(SB), Z5
+	VMINPS           Z4, Z5, Z4
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z5
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z5, Z6
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z6
+	VPSLLD           $0x17, Z5, Z4
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
+	VFMADD231PS      Z6, Z6, Z5
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
+	VADDPS           Z6, Z5, Z7
+	VPADDD           Z4, Z7, Z4
+	VSUBPS           Z6, Z5, Z5
+	VADDPS           Z5, Z4, Z5
+	VDIVPS           Z5, Z4, Z4
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
+	VMAXPS           Z3, Z5, Z3
+	VMULPS           Z3, Z4, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 384(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSUBPS           Z4, Z5, Z5
+	VFMADD231PS      Z3, Z5, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 384(R8)(BX*4)
+	MOVQ             link_gains+0(SI), R8
+	VMOVUPS          448(R8)(BX*4), Z2
+	VMULPS           Z2, Z9, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z4
+	VBROADCASTSS     constant_42380000<>+0(SB), Z5
+	VMINPS           Z4, Z5, Z4
+	VBROADCASTSS     constant_4b400000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z5
+	VSUBPS.BCST      constant_4b400000<>+0(SB), Z5, Z6
+	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z6
+	VPSLLD           $0x17, Z5, Z4
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
+	VFMADD231PS      Z6, Z6, Z5
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
+	VADDPS           Z6, Z5, Z7
+	VPADDD           Z4, Z7, Z4
+	VSUBPS           Z6, Z5, Z5
+	VADDPS           Z5, Z4, Z5
+	VDIVPS           Z5, Z4, Z4
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
+	VMAXPS           Z3, Z5, Z3
+	VMULPS           Z3, Z4, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 448(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSUBPS           Z4, Z5, Z5
+	VFMADD231PS      Z3, Z5, Z4
+	VMULPS           Z2, Z4, Z2
+	VMOVUPS          Z2, 448(R8)(BX*4)
+	JMP              end_399
+
+else_404:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_405
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      (R8)(BX*4), Z10
+	VMULPS       Z10, Z2, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z11
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z11, K1, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VMULPS       Z10, Z2, Z2
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      64(R8)(BX*4), Z2
+	VMULPS       Z2, Z3, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z10
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z10, K1, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 64(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      128(R8)(BX*4), Z2
+	VMULPS       Z2, Z4, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z4, K1, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 128(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      192(R8)(BX*4), Z2
+	VMULPS       Z2, Z5, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z4, K1, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 192(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 192(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      256(R8)(BX*4), Z2
+	VMULPS       Z2, Z6, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z4, K1, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 256(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 256(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      320(R8)(BX*4), Z2
+	VMULPS       Z2, Z7, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z4, K1, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 320(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 320(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      384(R8)(BX*4), Z2
+	VMULPS       Z2, Z8, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z4, K1, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 384(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 384(R8)(BX*4)
+	MOVQ         link_gains+0(SI), R8
+	VMOVUPS      448(R8)(BX*4), Z2
+	VMULPS       Z2, Z9, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z4, K1, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 448(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 448(R8)(BX*4)
+
+else_405:
+end_399:
+	ADDQ $+128, BX
+
+end_352:
+	ADDQ    $+0, BX
+	CMPQ    BX, link_Layer+Layer_Nodes+0(SI)
+	JLT     loop_351
+	MOVQ    link_values+0(SI), DX
+	MOVQ    SI, BX
+	ADDQ    $link__size, BX
+	ADDQ    $+1, DI
+	CMPQ    DI, chainLearn_links+8(AX)
+	JLT     loop_350
+	MOVQ    chainLearn_rows+0(AX), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   link_Layer+Layer_Nodes+0(SI), DX
+	MOVQ    chainLearn_targets+0(AX), BX
+	LEAQ    (BX)(DX*4), DX
+	MOVQ    link_values+0(SI), BX
+	MOVQ    link_deltas+0(SI), DI
+	MOVQ    $+0, R8
+
+loop_406:
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R9
+	SUBQ         R8, R9
+	VMOVD        R9, X2
+	VPBROADCASTD X2, Z2
+	VPCMPGTD     lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z    (DX)(R8*4), K1, Z2
+	VSUBPS       (BX)(R8*4), Z2, Z2
+	VMULPS       Z1, Z2, Z3
+	VMULPS       (DI)(R8*4), Z3, Z3
+	VMOVUPS      Z3, (DI)(R8*4)
+	VMOVAPS.Z    Z2, K1, Z3
+	VFMADD231PS  Z2, Z3, Z0
+	ADDQ         $+16, R8
+	CMPQ         R8, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_406
+
+down_407:
+	CMPQ SI, chainLearn_links+0(AX)
+	JEQ  bottom_408
+	MOVQ SI, DX
+	SUBQ $link__size, DX
+	MOVQ link_deltas+0(SI), BX
+	MOVQ $+0, DI
+
+loop_409:
+	MOVQ   link_inputs+0(SI), R8
+	SUBQ   DI, R8
+	CMPQ   R8, $+17
+	JGE    else_411
+	MOVQ   link_turned+0(SI), R8
+	LEAQ   (R8)(DI*4), R8
+	MOVQ   link_turned+Matrix_Stride+0(SI), R9
+	SHLQ   $0x02, R9
+	MOVQ   $+0, R10
+	VXORPS Z2, Z2, Z2
+	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
+	JLE    else_413
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
+	SUBQ   $+3, R11
+
+loop_414:
+	VBROADCASTSS (BX)(R10*4), Z6
+	VFMADD231PS  (R8), Z6, Z2
+	ADDQ         R9, R8
+	VBROADCASTSS 4(BX)(R10*4), Z6
+	VFMADD231PS  (R8), Z6, Z3
+	ADDQ         R9, R8
+	VBROADCASTSS 8(BX)(R10*4), Z6
+	VFMADD231PS  (R8), Z6, Z4
+	ADDQ         R9, R8
+	VBROADCASTSS 12(BX)(R10*4), Z6
+	VFMADD231PS  (R8), Z6, Z5
+	ADDQ         R9, R8
+	ADDQ         $+4, R10
+	CMPQ         R10, R11
+	JLT          loop_414
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z5, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+
+else_413:
+	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
+	JGE  else_416
+
+loop_417:
+	VBROADCASTSS (BX)(R10*4), Z3
+	VFMADD231PS  (R8), Z3, Z2
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_417
+
+else_416:
+	MOVQ    link_deltas+0(DX), R8
+	VMULPS  (R8)(DI*4), Z2, Z2
+	VMOVUPS Z2, (R8)(DI*4)
+	ADDQ    $+16, DI
+	JMP     end_410
+
+else_411:
+	CMPQ   R8, $+49
+	JGE    else_418
+	MOVQ   link_turned+0(SI), R8
+	LEAQ   (R8)(DI*4), R8
+	MOVQ   link_turned+Matrix_Stride+0(SI), R9
+	SHLQ   $0x02, R9
+	MOVQ   $+0, R10
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
+	JLE    else_420
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
+	SUBQ   $+3, R11
+
+loop_421:
+	VBROADCASTSS (BX)(R10*4), Z10
+	VFMADD231PS  (R8), Z10, Z2
+	VFMADD231PS  64(R8), Z10, Z3
+	ADDQ         R9, R8
+	VBROADCASTSS 4(BX)(R10*4), Z10
+	VFMADD231PS  (R8), Z10, Z4
+	VFMADD231PS  64(R8), Z10, Z5
+	ADDQ         R9, R8
+	VBROADCASTSS 8(BX)(R10*4), Z10
+	VFMADD231PS  (R8), Z10, Z6
+	VFMADD231PS  64(R8), Z10, Z7
+	ADDQ         R9, R8
+	VBROADCASTSS 12(BX)(R10*4), Z10
+	VFMADD231PS  (R8), Z10, Z8
+	VFMADD231PS  64(R8), Z10, Z9
+	ADDQ         R9, R8
+	ADDQ         $+4, R10
+	CMPQ         R10, R11
+	JLT          loop_421
+	VADDPS       Z6, Z2, Z2
+	VADDPS       Z7, Z3, Z3
+	VADDPS       Z8, Z4, Z4
+	VADDPS       Z9, Z5, Z5
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z5, Z3, Z3
+
+else_420:
+	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
+	JGE  else_423
+
+loop_424:
+	VBROADCASTSS (BX)(R10*4), Z4
+	VFMADD231PS  (R8), Z4, Z2
+	VFMADD231PS  64(R8), Z4, Z3
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_424
+
+else_423:
+	MOVQ    link_deltas+0(DX), R8
+	VMULPS  (R8)(DI*4), Z2, Z2
+	VMOVUPS Z2, (R8)(DI*4)
+	VMULPS  64(R8)(DI*4), Z3, Z2
+	VMOVUPS Z2, 64(R8)(DI*4)
+	ADDQ    $+32, DI
+	JMP     end_410
+
+else_418:
+	CMPQ   R8, $+113
+	JGE    else_425
+	MOVQ   link_turned+0(SI), R8
+	LEAQ   (R8)(DI*4), R8
+	MOVQ   link_turned+Matrix_Stride+0(SI), R9
+	SHLQ   $0x02, R9
+	MOVQ   $+0, R10
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	CMPQ   link_Layer+Layer_Nodes+0(SI), $+1
+	JLE    else_427
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
+	SUBQ   $+1, R11
+
+loop_428:
+	VBROADCASTSS (BX)(R10*4), Z10
+	VFMADD231PS  (R8), Z10, Z2
+	VFMADD231PS  64(R8), Z10, Z3
+	VFMADD231PS  128(R8), Z10, Z4
+	VFMADD231PS  192(R8), Z10, Z5
+	ADDQ         R9, R8
+	VBROADCASTSS 4(BX)(R10*4), Z10
+	VFMADD231PS  (R8), Z10, Z6
+	VFMADD231PS  64(R8), Z10, Z7
+	VFMADD231PS  128(R8), Z10, Z8
+	VFMADD231PS  192(R8), Z10, Z9
+	ADDQ         R9, R8
+	ADDQ         $+2, R10
+	CMPQ         R10, R11
+	JLT          loop_428
+	VADDPS       Z6, Z2, Z2
+	VADDPS       Z7, Z3, Z3
+	VADDPS       Z8, Z4, Z4
+	VADDPS       Z9, Z5, Z5
+
+else_427:
+	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
+	JGE  else_430
+
+loop_431:
+	VBROADCASTSS (BX)(R10*4), Z6
+	VFMADD231PS  (R8), Z6, Z2
+	VFMADD231PS  64(R8), Z6, Z3
+	VFMADD231PS  128(R8), Z6, Z4
+	VFMADD231PS  192(R8), Z6, Z5
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_431
+
+else_430:
+	MOVQ    link_deltas+0(DX), R8
+	VMULPS  (R8)(DI*4), Z2, Z2
+	VMOVUPS Z2, (R8)(DI*4)
+	VMULPS  64(R8)(DI*4), Z3, Z2
+	VMOVUPS Z2, 64(R8)(DI*4)
+	VMULPS  128(R8)(DI*4), Z4, Z2
+	VMOVUPS Z2, 128(R8)(DI*4)
+	VMULPS  192(R8)(DI*4), Z5, Z2
+	VMOVUPS Z2, 192(R8)(DI*4)
+	ADDQ    $+64, DI
+	JMP     end_410
+
+else_425:
+	MOVQ   link_turned+0(SI), R8
+	LEAQ   (R8)(DI*4), R8
+	MOVQ   link_turned+Matrix_Stride+0(SI), R9
+	SHLQ   $0x02, R9
+	MOVQ   $+0, R10
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	CMPQ   R10, link_Layer+Layer_Nodes+0(SI)
+	JGE    else_434
+
+loop_435:
+	VBROADCASTSS (BX)(R10*4), Z10
+	VFMADD231PS  (R8), Z10, Z2
+	VFMADD231PS  64(R8), Z10, Z3
+	VFMADD231PS  128(R8), Z10, Z4
+	VFMADD231PS  192(R8), Z10, Z5
+	VFMADD231PS  256(R8), Z10, Z6
+	VFMADD231PS  320(R8), Z10, Z7
+	VFMADD231PS  384(R8), Z10, Z8
+	VFMADD231PS  448(R8), Z10, Z9
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_435
+
+else_434:
+	MOVQ    link_deltas+0(DX), R8
+	VMULPS  (R8)(DI*4), Z2, Z2
+	VMOVUPS Z2, (R8)(DI*4)
+	VMULPS  64(R8)(DI*4), Z3, Z2
+	VMOVUPS Z2, 64(R8)(DI*4)
+	VMULPS  128(R8)(DI*4), Z4, Z2
+	VMOVUPS Z2, 128(R8)(DI*4)
+	VMULPS  192(R8)(DI*4), Z5, Z2
+	VMOVUPS Z2, 192(R8)(DI*4)
+	VMULPS  256(R8)(DI*4), Z6, Z2
+	VMOVUPS Z2, 256(R8)(DI*4)
+	VMULPS  320(R8)(DI*4), Z7, Z2
+	VMOVUPS Z2, 320(R8)(DI*4)
+	VMULPS  384(R8)(DI*4), Z8, Z2
+	VMOVUPS Z2, 384(R8)(DI*4)
+	VMULPS  448(R8)(DI*4), Z9, Z2
+	VMOVUPS Z2, 448(R8)(DI*4)
+	ADDQ    $+128, DI
+
+end_410:
+	ADDQ $+0, DI
+	CMPQ DI, link_inputs+0(SI)
+	JLT  loop_409
+	MOVQ link_values+0(DX), BX
+	MOVQ $+0, DI
+
+loop_436:
+	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
+	SUBQ    DI, R8
+	CMPQ    R8, $+17
+	JGE     else_438
+	MOVQ    link_Layer+Layer_Weights+0(SI), R8
+	LEAQ    (R8)(DI*4), R8
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    link_deltas+0(SI), R10
+	VMOVUPS (R10)(DI*4), Z2
+	MOVQ    $+0, R10
+
+loop_439:
+	VBROADCASTSS (BX)(R10*4), Z3
+	VMOVUPS      (R8), Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VMOVUPS      Z4, (R8)
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_inputs+0(SI)
+	JLT          loop_439
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMOVUPS      (R8), Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VMOVUPS      Z4, (R8)
+	ADDQ         R9, R8
+	ADDQ         $+16, DI
+	JMP          end_437
+
+else_438:
+	CMPQ    R8, $+49
+	JGE     else_440
+	MOVQ    link_Layer+Layer_Weights+0(SI), R8
+	LEAQ    (R8)(DI*4), R8
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    link_deltas+0(SI), R10
+	VMOVUPS (R10)(DI*4), Z2
+	VMOVUPS 64(R10)(DI*4), Z3
+	MOVQ    $+0, R10
+
+loop_441:
+	VBROADCASTSS (BX)(R10*4), Z4
+	VMOVUPS      (R8), Z5
+	VFMADD231PS  Z2, Z4, Z5
+	VMOVUPS      Z5, (R8)
+	VMOVUPS      64(R8), Z5
+	VFMADD231PS  Z3, Z4, Z5
+	VMOVUPS      Z5, 64(R8)
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_inputs+0(SI)
+	JLT          loop_441
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VMOVUPS      (R8), Z5
+	VFMADD231PS  Z2, Z4, Z5
+	VMOVUPS      Z5, (R8)
+	VMOVUPS      64(R8), Z2
+	VFMADD231PS  Z3, Z4, Z2
+	VMOVUPS      Z2, 64(R8)
+	ADDQ         R9, R8
+	ADDQ         $+32, DI
+	JMP          end_437
+
+else_440:
+	CMPQ    R8, $+113
+	JGE     else_442
+	MOVQ    link_Layer+Layer_Weights+0(SI), R8
+	LEAQ    (R8)(DI*4), R8
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    link_deltas+0(SI), R10
+	VMOVUPS (R10)(DI*4), Z2
+	VMOVUPS 64(R10)(DI*4), Z3
+	VMOVUPS 128(R10)(DI*4), Z4
+	VMOVUPS 192(R10)(DI*4), Z5
+	MOVQ    $+0, R10
+
+loop_443:
+	VBROADCASTSS (BX)(R10*4), Z6
+	VMOVUPS      (R8), Z7
+	VFMADD231PS  Z2, Z6, Z7
+	VMOVUPS      Z7, (R8)
+	VMOVUPS      64(R8), Z7
+	VFMADD231PS  Z3, Z6, Z7
+	VMOVUPS      Z7, 64(R8)
+	VMOVUPS      128(R8), Z7
+	VFMADD231PS  Z4, Z6, Z7
+	VMOVUPS      Z7, 128(R8)
+	VMOVUPS      192(R8), Z7
+	VFMADD231PS  Z5, Z6, Z7
+	VMOVUPS      Z7, 192(R8)
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_inputs+0(SI)
+	JLT          loop_443
+	VBROADCASTSS constant_3f800000<>+0(SB), Z6
+	VMOVUPS      (R8), Z7
+	VFMADD231PS  Z2, Z6, Z7
+	VMOVUPS      Z7, (R8)
+	VMOVUPS      64(R8), Z2
+	VFMADD231PS  Z3, Z6, Z2
+	VMOVUPS      Z2, 64(R8)
+	VMOVUPS      128(R8), Z2
+	VFMADD231PS  Z4, Z6, Z2
+	VMOVUPS      Z2, 128(R8)
+	VMOVUPS      192(R8), Z2
+	VFMADD231PS  Z5, Z6, Z2
+	VMOVUPS      Z2, 192(R8)
+	ADDQ         R9, R8
+	ADDQ         $+64, DI
+	JMP          end_437
+
+else_442:
+	MOVQ    link_Layer+Layer_Weights+0(SI), R8
+	LEAQ    (R8)(DI*4), R8
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    link_deltas+0(SI), R10
+	VMOVUPS (R10)(DI*4), Z2
+	VMOVUPS 64(R10)(DI*4), Z3
+	VMOVUPS 128(R10)(DI*4), Z4
+	VMOVUPS 192(R10)(DI*4), Z5
+	VMOVUPS 256(R10)(DI*4), Z6
+	VMOVUPS 320(R10)(DI*4), Z7
+	VMOVUPS 384(R10)(DI*4), Z8
+	VMOVUPS 448(R10)(DI*4), Z9
+	MOVQ    $+0, R10
+
+loop_445:
+	VBROADCASTSS (BX)(R10*4), Z10
+	VMOVUPS      (R8), Z11
+	VFMADD231PS  Z2, Z10, Z11
+	VMOVUPS      Z11, (R8)
+	VMOVUPS      64(R8), Z11
+	VFMADD231PS  Z3, Z10, Z11
+	VMOVUPS      Z11, 64(R8)
+	VMOVUPS      128(R8), Z11
+	VFMADD231PS  Z4, Z10, Z11
+	VMOVUPS      Z11, 128(R8)
+	VMOVUPS      192(R8), Z11
+	VFMADD231PS  Z5, Z10, Z11
+	VMOVUPS      Z11, 192(R8)
+	VMOVUPS      256(R8), Z11
+	VFMADD231PS  Z6, Z10, Z11
+	VMOVUPS      Z11, 256(R8)
+	VMOVUPS      320(R8), Z11
+	VFMADD231PS  Z7, Z10, Z11
+	VMOVUPS      Z11, 320(R8)
+	VMOVUPS      384(R8), Z11
+	VFMADD231PS  Z8, Z10, Z11
+	VMOVUPS      Z11, 384(R8)
+	VMOVUPS      448(R8), Z11
+	VFMADD231PS  Z9, Z10, Z11
+	VMOVUPS      Z11, 448(R8)
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_inputs+0(SI)
+	JLT          loop_445
+	VBROADCASTSS constant_3f800000<>+0(SB), Z10
+	VMOVUPS      (R8), Z11
+	VFMADD231PS  Z2, Z10, Z11
+	VMOVUPS      Z11, (R8)
+	VMOVUPS      64(R8), Z2
+	VFMADD231PS  Z3, Z10, Z2
+	VMOVUPS      Z2, 64(R8)
+	VMOVUPS      128(R8), Z2
+	VFMADD231PS  Z4, Z10, Z2
+	VMOVUPS      Z2, 128(R8)
+	VMOVUPS      192(R8), Z2
+	VFMADD231PS  Z5, Z10, Z2
+	VMOVUPS      Z2, 192(R8)
+	VMOVUPS      256(R8), Z2
+	VFMADD231PS  Z6, Z10, Z2
+	VMOVUPS      Z2, 256(R8)
+	VMOVUPS      320(R8), Z2
+	VFMADD231PS  Z7, Z10, Z2
+	VMOVUPS      Z2, 320(R8)
+	VMOVUPS      384(R8), Z2
+	VFMADD231PS  Z8, Z10, Z2
+	VMOVUPS      Z2, 384(R8)
+	VMOVUPS      448(R8), Z2
+	VFMADD231PS  Z9, Z10, Z2
+	VMOVUPS      Z2, 448(R8)
+	ADDQ         R9, R8
+	ADDQ         $+128, DI
+
+end_437:
+	ADDQ $+0, DI
+	CMPQ DI, link_Layer+Layer_Nodes+0(SI)
+	JLT  loop_436
+	MOVQ link_deltas+0(SI), BX
+	MOVQ $+0, DI
+
+loop_446:
+	MOVQ    link_inputs+0(SI), R8
+	SUBQ    DI, R8
+	CMPQ    R8, $+17
+	JGE     else_448
+	MOVQ    link_turned+0(SI), R8
+	LEAQ    (R8)(DI*4), R8
+	MOVQ    link_turned+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    link_values+0(DX), R10
+	VMOVUPS (R10)(DI*4), Z2
+	MOVQ    $+0, R10
+
+loop_449:
+	VBROADCASTSS (BX)(R10*4), Z3
+	VMOVUPS      (R8), Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VMOVUPS      Z4, (R8)
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_449
+	ADDQ         $+16, DI
+	JMP          end_447
+
+else_448:
+	CMPQ    R8, $+49
+	JGE     else_450
+	MOVQ    link_turned+0(SI), R8
+	LEAQ    (R8)(DI*4), R8
+	MOVQ    link_turned+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    link_values+0(DX), R10
+	VMOVUPS (R10)(DI*4), Z2
+	VMOVUPS 64(R10)(DI*4), Z3
+	MOVQ    $+0, R10
+
+loop_451:
+	VBROADCASTSS (BX)(R10*4), Z4
+	VMOVUPS      (R8), Z5
+	VFMADD231PS  Z2, Z4, Z5
+	VMOVUPS      Z5, (R8)
+	VMOVUPS      64(R8), Z5
+	VFMADD231PS  Z3, Z4, Z5
+	VMOVUPS      Z5, 64(R8)
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_451
+	ADDQ         $+32, DI
+	JMP          end_447
+
+else_450:
+	CMPQ    R8, $+113
+	JGE     else_452
+	MOVQ    link_turned+0(SI), R8
+	LEAQ    (R8)(DI*4), R8
+	MOVQ    link_turned+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    link_values+0(DX), R10
+	VMOVUPS (R10)(DI*4), Z2
+	VMOVUPS 64(R10)(DI*4), Z3
+	VMOVUPS 128(R10)(DI*4), Z4
+	VMOVUPS 192(R10)(DI*4), Z5
+	MOVQ    $+0, R10
+
+loop_453:
+	VBROADCASTSS (BX)(R10*4), Z6
+	VMOVUPS      (R8), Z7
+	VFMADD231PS  Z2, Z6, Z7
+	VMOVUPS      Z7, (R8)
+	VMOVUPS      64(R8), Z7
+	VFMADD231PS  Z3, Z6, Z7
+	VMOVUPS      Z7, 64(R8)
+	VMOVUPS      128(R8), Z7
+	VFMADD231PS  Z4, Z6, Z7
+	VMOVUPS      Z7, 128(R8)
+	VMOVUPS      192(R8), Z7
+	VFMADD231PS  Z5, Z6, Z7
+	VMOVUPS      Z7, 192(R8)
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_453
+	ADDQ         $+64, DI
+	JMP          end_447
+
+else_452:
+	MOVQ    link_turned+0(SI), R8
+	LEAQ    (R8)(DI*4), R8
+	MOVQ    link_turned+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	MOVQ    link_values+0(DX), R10
+	VMOVUPS (R10)(DI*4), Z2
+	VMOVUPS 64(R10)(DI*4), Z3
+	VMOVUPS 128(R10)(DI*4), Z4
+	VMOVUPS 192(R10)(DI*4), Z5
+	VMOVUPS 256(R10)(DI*4), Z6
+	VMOVUPS 320(R10)(DI*4), Z7
+	VMOVUPS 384(R10)(DI*4), Z8
+	VMOVUPS 448(R10)(DI*4), Z9
+	MOVQ    $+0, R10
+
+loop_455:
+	VBROADCASTSS (BX)(R10*4), Z10
+	VMOVUPS      (R8), Z11
+	VFMADD231PS  Z2, Z10, Z11
+	VMOVUPS      Z11, (R8)
+	VMOVUPS      64(R8), Z11
+	VFMADD231PS  Z3, Z10, Z11
+	VMOVUPS      Z11, 64(R8)
+	VMOVUPS      128(R8), Z11
+	VFMADD231PS  Z4, Z10, Z11
+	VMOVUPS      Z11, 128(R8)
+	VMOVUPS      192(R8), Z11
+	VFMADD231PS  Z5, Z10, Z11
+	VMOVUPS      Z11, 192(R8)
+	VMOVUPS      256(R8), Z11
+	VFMADD231PS  Z6, Z10, Z11
+	VMOVUPS      Z11, 256(R8)
+	VMOVUPS      320(R8), Z11
+	VFMADD231PS  Z7, Z10, Z11
+	VMOVUPS      Z11, 320(R8)
+	VMOVUPS      384(R8), Z11
+	VFMADD231PS  Z8, Z10, Z11
+	VMOVUPS      Z11, 384(R8)
+	VMOVUPS      448(R8), Z11
+	VFMADD231PS  Z9, Z10, Z11
+	VMOVUPS      Z11, 448(R8)
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_455
+	ADDQ         $+128, DI
+
+end_447:
+	ADDQ $+0, DI
+	CMPQ DI, link_inputs+0(SI)
+	JLT  loop_446
+	MOVQ DX, SI
+	JMP  down_407
+
+bottom_408:
+	MOVQ    chainLearn_links+0(AX), DX
+	MOVQ    chainLearn_rows+0(AX), BX
+	MOVLQSX (BX)(CX*4), BX
+	IMULQ   link_inputs+0(DX), BX
+	MOVQ    chainLearn_inputs+0(AX), DX
+	LEAQ    (DX)(BX*4), DX
+	MOVQ    $+0, BX
+
+loop_456:
+	MOVQ    link_Layer+Layer_Nodes+0(SI), DI
+	SUBQ    BX, DI
+	CMPQ    DI, $+17
+	JGE     else_458
+	MOVQ    link_Layer+Layer_Weights+0(SI), DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
+	SHLQ    $0x02, R8
+	MOVQ    link_deltas+0(SI), R9
+	VMOVUPS (R9)(BX*4), Z2
+	MOVQ    $+0, R9
+
+loop_459:
+	VBROADCASTSS (DX)(R9*4), Z3
+	VMOVUPS      (DI), Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VMOVUPS      Z4, (DI)
+	ADDQ         R8, DI
+	ADDQ         $+1, R9
+	CMPQ         R9, link_inputs+0(SI)
+	JLT          loop_459
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMOVUPS      (DI), Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VMOVUPS      Z4, (DI)
+	ADDQ         R8, DI
+	ADDQ         $+16, BX
+	JMP          end_457
+
+else_458:
+	CMPQ    DI, $+49
+	JGE     else_460
+	MOVQ    link_Layer+Layer_Weights+0(SI), DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
+	SHLQ    $0x02, R8
+	MOVQ    link_deltas+0(SI), R9
+	VMOVUPS (R9)(BX*4), Z2
+	VMOVUPS 64(R9)(BX*4), Z3
+	MOVQ    $+0, R9
+
+loop_461:
+	VBROADCASTSS (DX)(R9*4), Z4
+	VMOVUPS      (DI), Z5
+	VFMADD231PS  Z2, Z4, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      64(DI), Z5
+	VFMADD231PS  Z3, Z4, Z5
+	VMOVUPS      Z5, 64(DI)
+	ADDQ         R8, DI
+	ADDQ         $+1, R9
+	CMPQ         R9, link_inputs+0(SI)
+	JLT          loop_461
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VMOVUPS      (DI), Z5
+	VFMADD231PS  Z2, Z4, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      64(DI), Z2
+	VFMADD231PS  Z3, Z4, Z2
+	VMOVUPS      Z2, 64(DI)
+	ADDQ         R8, DI
+	ADDQ         $+32, BX
+	JMP          end_457
+
+else_460:
+	CMPQ    DI, $+113
+	JGE     else_462
+	MOVQ    link_Layer+Layer_Weights+0(SI), DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
+	SHLQ    $0x02, R8
+	MOVQ    link_deltas+0(SI), R9
+	VMOVUPS (R9)(BX*4), Z2
+	VMOVUPS 64(R9)(BX*4), Z3
+	VMOVUPS 128(R9)(BX*4), Z4
+	VMOVUPS 192(R9)(BX*4), Z5
+	MOVQ    $+0, R9
+
+loop_463:
+	VBROADCASTSS (DX)(R9*4), Z6
+	VMOVUPS      (DI), Z7
+	VFMADD231PS  Z2, Z6, Z7
+	VMOVUPS      Z7, (DI)
+	VMOVUPS      64(DI), Z7
+	VFMADD231PS  Z3, Z6, Z7
+	VMOVUPS      Z7, 64(DI)
+	VMOVUPS      128(DI), Z7
+	VFMADD231PS  Z4, Z6, Z7
+	VMOVUPS      Z7, 128(DI)
+	VMOVUPS      192(DI), Z7
+	VFMADD231PS  Z5, Z6, Z7
+	VMOVUPS      Z7, 192(DI)
+	ADDQ         R8, DI
+	ADDQ         $+1, R9
+	CMPQ         R9, link_inputs+0(SI)
+	JLT          loop_463
+	VBROADCASTSS constant_3f800000<>+0(SB), Z6
+	VMOVUPS      (DI), Z7
+	VFMADD231PS  Z2, Z6, Z7
+	VMOVUPS      Z7, (DI)
+	VMOVUPS      64(DI), Z2
+	VFMADD231PS  Z3, Z6, Z2
+	VMOVUPS      Z2, 64(DI)
+	VMOVUPS      128(DI), Z2
+	VFMADD231PS  Z4, Z6, Z2
+	VMOVUPS      Z2, 128(DI)
+	VMOVUPS      192(DI), Z2
+	VFMADD231PS  Z5, Z6, Z2
+	VMOVUPS      Z2, 192(DI)
+	ADDQ         R8, DI
+	ADDQ         $+64, BX
+	JMP          end_457
+
+else_462:
+	MOVQ    link_Layer+Layer_Weights+0(SI), DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
+	SHLQ    $0x02, R8
+	MOVQ    link_deltas+0(SI), R9
+	VMOVUPS (R9)(BX*4), Z2
+	VMOVUPS 64(R9)(BX*4), Z3
+	VMOVUPS 128(R9)(BX*4), Z4
+	VMOVUPS 192(R9)(BX*4), Z5
+	VMOVUPS 256(R9)(BX*4), Z6
+	VMOVUPS 320(R9)(BX*4), Z7
+	VMOVUPS 384(R9)(BX*4), Z8
+	VMOVUPS 448(R9)(BX*4), Z9
+	MOVQ    $+0, R9
+
+loop_465:
+	VBROADCASTSS (DX)(R9*4), Z10
+	VMOVUPS      (DI), Z11
+	VFMADD231PS  Z2, Z10, Z11
+	VMOVUPS      Z11, (DI)
+	VMOVUPS      64(DI), Z11
+	VFMADD231PS  Z3, Z10, Z11
+	VMOVUPS      Z11, 64(DI)
+	VMOVUPS      128(DI), Z11
+	VFMADD231PS  Z4, Z10, Z11
+	VMOVUPS      Z11, 128(DI)
+	VMOVUPS      192(DI), Z11
+	VFMADD231PS  Z5, Z10, Z11
+	VMOVUPS      Z11, 192(DI)
+	VMOVUPS      256(DI), Z11
+	VFMADD231PS  Z6, Z10, Z11
+	VMOVUPS      Z11, 256(DI)
+	VMOVUPS      320(DI), Z11
+	VFMADD231PS  Z7, Z10, Z11
+	VMOVUPS      Z11, 320(DI)
+	VMOVUPS      384(DI), Z11
+	VFMADD231PS  Z8, Z10, Z11
+	VMOVUPS      Z11, 384(DI)
+	VMOVUPS      448(DI), Z11
+	VFMADD231PS  Z9, Z10, Z11
+	VMOVUPS      Z11, 448(DI)
+	ADDQ         R8, DI
+	ADDQ         $+1, R9
+	CMPQ         R9, link_inputs+0(SI)
+	JLT          loop_465
+	VBROADCASTSS constant_3f800000<>+0(SB), Z10
+	VMOVUPS      (DI), Z11
+	VFMADD231PS  Z2, Z10, Z11
+	VMOVUPS      Z11, (DI)
+	VMOVUPS      64(DI), Z2
+	VFMADD231PS  Z3, Z10, Z2
+	VMOVUPS      Z2, 64(DI)
+	VMOVUPS      128(DI), Z2
+	VFMADD231PS  Z4, Z10, Z2
+	VMOVUPS      Z2, 128(DI)
+	VMOVUPS      192(DI), Z2
+	VFMADD231PS  Z5, Z10, Z2
+	VMOVUPS      Z2, 192(DI)
+	VMOVUPS      256(DI), Z2
+	VFMADD231PS  Z6, Z10, Z2
+	VMOVUPS      Z2, 256(DI)
+	VMOVUPS      320(DI), Z2
+	VFMADD231PS  Z7, Z10, Z2
+	VMOVUPS      Z2, 320(DI)
+	VMOVUPS      384(DI), Z2
+	VFMADD231PS  Z8, Z10, Z2
+	VMOVUPS      Z2, 384(DI)
+	VMOVUPS      448(DI), Z2
+	VFMADD231PS  Z9, Z10, Z2
+	VMOVUPS      Z2, 448(DI)
+	ADDQ         R8, DI
+	ADDQ         $+128, BX
+
+end_457:
+	ADDQ       $+0, BX
+	CMPQ       BX, link_Layer+Layer_Nodes+0(SI)
+	JLT        loop_456
+	ADDQ       $+1, CX
+	CMPQ       CX, chainLearn_rows+8(AX)
+	JLT        loop_349
+	VSHUFF32X4 $0x4e, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VMOVSS     X0, chainLearn_sum+0(AX)
 	VZEROUPPER
 	RET

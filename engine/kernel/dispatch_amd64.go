@@ -205,3 +205,37 @@ func multiplyAddAVX512(p *multiplyAdd)
 
 //go:noescape
 func multiplyAddAVX2(p *multiplyAdd)
+
+func (p *chainForward) run(s *Set) {
+	switch s.isa {
+	case avx512:
+		chainForwardAVX512(p)
+	case avx2:
+		chainForwardAVX2(p)
+	default:
+		p.portable()
+	}
+}
+
+//go:noescape
+func chainForwardAVX512(p *chainForward)
+
+//go:noescape
+func chainForwardAVX2(p *chainForward)
+
+func (p *chainLearn) run(s *Set) {
+	switch s.isa {
+	case avx512:
+		chainLearnAVX512(p)
+	case avx2:
+		chainLearnAVX2(p)
+	default:
+		p.portable()
+	}
+}
+
+//go:noescape
+func chainLearnAVX512(p *chainLearn)
+
+//go:noescape
+func chainLearnAVX2(p *chainLearn)

@@ -27,3 +27,7 @@ func (p *sgd) run(s *Set) { p.portable() }
 func (p *adam) run(s *Set) { p.portable() }
 
 func (p *multiplyAdd) run(s *Set) { p.portable() }
+
+func (p *chainForward) run(s *Set) { p.portable() }
+
+func (p *chainLearn) run(s *Set) { p.portable() }

@@ -30,6 +30,7 @@ type Pass struct {
 	stacks   [][]passLayer
 	runs     []run
 	inactive []int
+	chain    kernel.Chain
 	learning bool
 	modular  bool
 	dropout  float32
@@ -171,9 +172,12 @@ func (l *Layer) matrix() kernel.Matrix {
 	return kernel.Matrix{Data: l.Weights, Rows: l.Nodes(), Stride: l.Inputs}
 }
 
-// Kernel returns the function of the kernels that computes f, its temperature
-// aside. For softmax and custom functions, which they leave undone, it is linear.
+// Kernel returns the kernels' name for f, leaving aside its temperature. Softmax
+// and custom functions have none, and are applied after Linear.
 func (f Function) Kernel() kernel.Function {
+	if f.Custom != nil {
+		return kernel.Linear
+	}
 	switch f.Activation {
 	case Sigmoid:
 		return kernel.Sigmoid

@@ -97,3 +97,25 @@ func (p *Pass) Mix(n int) kernel.Matrix {
 	}
 	return p.mixed
 }
+
+// Chain returns the loaded network laid out for one pattern at a time. It shares
+// p's weights. It is nil unless the network is plain, and each layer has one
+// built-in function and no inactive node.
+func (p *Pass) Chain() *kernel.Chain {
+	if p.modular || len(p.inactive) > 0 {
+		return nil
+	}
+	p.chain.Reset()
+	for i := range p.layers {
+		l := &p.layers[i]
+		f := l.runs[0]
+		if len(l.runs) > 1 || f.Custom != nil {
+			return nil
+		}
+		p.chain.Append(&p.arena, kernel.Layer{
+			Weights: l.within(p.Parameters), Nodes: l.output.Rows,
+			Function: f.Kernel(), Gain: 1 / f.T(), Softmax: l.softmax(),
+		}, p.learning)
+	}
+	return &p.chain
+}

@@ -9,7 +9,8 @@ const predictColumns = 4 * kernel.Lanes
 // A Predictor computes a network's outputs. It holds scratch space, so each
 // goroutine needs its own.
 type Predictor struct {
-	pass Pass
+	pass  Pass
+	chain *kernel.Chain // for a lone row, if the network allows
 }
 
 // NewPredictor returns a predictor with a copy of n's weights.
@@ -20,7 +21,10 @@ func NewPredictor(k *kernel.Set, n *Network) *Predictor {
 }
 
 // Load replaces p's network by n, and reuses p's memory.
-func (p *Predictor) Load(n *Network) { p.pass.Load(n, predictColumns) }
+func (p *Predictor) Load(n *Network) {
+	p.pass.Load(n, predictColumns)
+	p.chain = p.pass.Chain()
+}
 
 // Predict fills outputs with a row for each row of inputs. If the network is
 // modular and gates is not nil, gates gets a row of the experts' shares too.
@@ -28,6 +32,11 @@ func (p *Predictor) Load(n *Network) { p.pass.Load(n, predictColumns) }
 func (p *Predictor) Predict(inputs, outputs, gates []float32) {
 	pass := &p.pass
 	width := pass.input.Rows
+	if len(inputs) == width && p.chain != nil {
+		values := pass.kernels.Forward(p.chain, inputs)
+		copy(outputs[:len(values)], values)
+		return
+	}
 	for row, rows := 0, len(inputs)/width; row < rows; row += predictColumns {
 		n := min(predictColumns, rows-row)
 		pass.kernels.Transpose(pass.input, kernel.Matrix{Data: inputs[row*width:], Stride: width}, n, width)

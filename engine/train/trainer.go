@@ -12,7 +12,6 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/nn"
@@ -46,8 +45,10 @@ type Trainer struct {
 	binary    bool        // the outputs are sigmoids, each a choice of its own
 	batch     Batch
 	optimizer optimizer
-	order     []int32 // this epoch's positions in data
-	rows      []int32 // the rows of data.X at those positions
+	chain     *kernel.Chain // if the run is online
+	order     []int32       // this epoch's positions in data
+	rows      []int32       // the rows of data.X at those positions
+	pace      pacer
 	source    rand.PCG
 }
 
@@ -89,6 +90,9 @@ func New(k *kernel.Set, n *nn.Network, data dataset.Patterns, s Settings, seed u
 		t.batch.Gates, t.batch.GateGradients = t.pass.Output(len(n.Experts)), t.pass.OutputGradient(len(n.Experts))
 	}
 	t.prepareOptimizer()
+	if t.online() {
+		t.chain = t.pass.Chain()
+	}
 	t.order = make([]int32, data.Len())
 	t.rows = t.order
 	if data.Rows != nil {
@@ -109,10 +113,14 @@ func fits(n *nn.Network, inputs, outputs int) error {
 // Run trains for so many more epochs. If ctx ends first, Run returns its error,
 // and the next Run takes up the unfinished epoch as its first.
 func (t *Trainer) Run(ctx context.Context, epochs int) error {
-	pace := pacer{cost: len(t.pass.Parameters)}
+	t.pace = pacer{cost: len(t.pass.Parameters)}
+	step := (*Trainer).step
+	if t.chain != nil {
+		step = (*Trainer).stepOnline
+	}
 	for range epochs {
 		for int(t.at.Position) < len(t.order) {
-			if err := t.step(ctx, &pace); err != nil {
+			if err := step(t, ctx); err != nil {
 				return err
 			}
 		}
@@ -143,57 +151,6 @@ func (t *Trainer) arrange() {
 			t.rows[i] = t.data.Rows[position]
 		}
 	}
-}
-
-// step learns from the next batch of rows.
-func (t *Trainer) step(ctx context.Context, pace *pacer) error {
-	start := int(t.at.Position)
-	end := min(start+t.settings.BatchSize, len(t.order))
-	var loss float64
-	for from := start; from < end; from += nn.MaxColumns {
-		to := min(from+nn.MaxColumns, end)
-		if err := pace.before(ctx, to-from); err != nil {
-			return err
-		}
-		t.forward(from, to)
-		loss += t.outputGradients()
-		t.pass.Backward(to-from, nn.Propagation{
-			Logits:     t.settings.Loss == CrossEntropy,
-			Literal:    t.settings.Rule == Literal,
-			Accumulate: from > start,
-		})
-	}
-	t.update(end - start)
-	t.at.Position, t.at.Sum = int64(end), t.at.Sum+loss
-	return nil
-}
-
-// forward runs the rows between two places in the epoch's order through the network.
-func (t *Trainer) forward(from, to int) {
-	input := t.pass.Input()
-	t.batch.Rows = t.order[from:to]
-	t.kernels.Gather(input, t.data.X, t.rows[from:to])
-	t.kernels.Gather(t.batch.Targets, t.data.Y, t.rows[from:to])
-	if t.settings.InputNoise > 0 {
-		seed := random.Derive(t.seed, forNoise, uint64(t.at.Epochs), uint64(from))
-		t.kernels.Noise(input.Data, float32(t.settings.InputNoise), uint32(seed))
-	}
-	if t.settings.Dropout > 0 {
-		t.pass.Drop(float32(t.settings.Dropout), random.Derive(t.seed, forDropout, uint64(t.at.Epochs), uint64(from)))
-	}
-	t.pass.Forward(input, to-from)
-}
-
-// outputGradients fills in the batch's gradients and returns its summed loss.
-func (t *Trainer) outputGradients() float64 {
-	b := &t.batch
-	switch {
-	case t.settings.Objective != nil:
-		return t.settings.Objective.Gradients(t.kernels, b)
-	case t.settings.Loss == CrossEntropy:
-		return float64(t.kernels.LogLoss(b.OutputGradients[0], b.Outputs[0], b.Targets, len(b.Rows), t.binary))
-	}
-	return float64(t.kernels.SquaredError(b.OutputGradients[0], b.Outputs[0], b.Targets, len(b.Rows))) / 2
 }
 
 // finite reports whether all parameters are: only then is each minus itself zero.
@@ -228,20 +185,4 @@ func (t *Trainer) Release() {
 		t.giveBack()
 		t.workspace = nil
 	}
-}
-
-// A pacer calls [compute.Yield] at the start, and then about every millisecond.
-type pacer struct {
-	cost   int // multiplications in one row's forward pass
-	credit int
-}
-
-// before is called ahead of a pass over so many rows.
-func (p *pacer) before(ctx context.Context, rows int) error {
-	const turn, overhead = 1 << 24, 1 << 13
-	if p.credit -= kernel.Pad(rows)*p.cost + overhead; p.credit > 0 {
-		return nil
-	}
-	p.credit = turn
-	return compute.Yield(ctx)
 }

@@ -78,9 +78,15 @@ func (a *asm) place(l label) { a.Label(string(l)) }
 // loop emits body, and repeats it until a counter, which starts at 0 and grows
 // by step, reaches limit. The body runs at least once.
 func (a *asm) loop(step, limit op, body func(counter reg.GPVirtual)) {
-	counter, top := a.get(imm(0)), a.newLabel("loop")
+	counter := a.get(imm(0))
+	a.advance(counter, step, limit, func() { body(counter) })
+}
+
+// advance is loop with a counter that is already under way.
+func (a *asm) advance(counter reg.Register, step, limit op, body func()) {
+	top := a.newLabel("loop")
 	a.place(top)
-	body(counter)
+	body()
 	a.ADDQ(step, counter)
 	a.CMPQ(counter, limit)
 	a.JLT(top)
@@ -110,6 +116,13 @@ func (a *asm) upTo(count reg.Register, most int, body func(i int)) {
 		body(i)
 	}
 	a.place(done)
+}
+
+// lanesBefore picks the lanes of the vector at index i that lie before index end.
+func (a *asm) lanesBefore(end op, i reg.Register) mask {
+	left := a.get(end)
+	a.SUBQ(i, left)
+	return a.firstLanes(left)
 }
 
 // remaining returns min(total-done, most).
@@ -160,16 +173,24 @@ func (a *asm) ifAbove(x op, n int, body func()) branch {
 	return branch{func(fail label) { a.CMPQ(x, imm(n)); a.JLE(fail) }, body}
 }
 
-func (a *asm) ifBelow(x op, n int, body func()) branch {
-	return branch{func(fail label) { a.CMPQ(x, imm(n)); a.JGE(fail) }, body}
+func (a *asm) ifBelow(x, limit op, body func()) branch {
+	return branch{func(fail label) { a.CMPQ(x, limit); a.JGE(fail) }, body}
 }
 
 // ifIs tests a field for holding the named constant of package kernel.
 func (a *asm) ifIs(field mem, name string, body func()) branch {
 	return branch{func(fail label) {
-		a.Instruction(&ir.Instruction{Opcode: "CMPQ", Operands: []op{field, goConstant{name: name}}, Inputs: []op{field}})
+		a.Instruction(&ir.Instruction{Opcode: "CMPQ", Operands: []op{field, goConstant{name: "const_" + name}}, Inputs: []op{field}})
 		a.JNE(fail)
 	}, body}
+}
+
+// neighbour returns the next (1) or previous (-1) element of the array that o is in.
+func (a *asm) neighbour(o object, direction int) object {
+	pointer, size := a.get(o.pointer), goConstant{name: o.typ + "__size"}
+	opcode := map[int]string{1: "ADDQ", -1: "SUBQ"}[direction]
+	a.Instruction(&ir.Instruction{Opcode: opcode, Operands: []op{size, pointer}, Inputs: []op{pointer}, Outputs: []op{pointer}})
+	return object{o.typ, pointer}
 }
 
 // A goConstant is an immediate whose value comes from go_asm.h.
@@ -178,4 +199,4 @@ type goConstant struct {
 	name string
 }
 
-func (c goConstant) Asm() string { return "$const_" + c.name }
+func (c goConstant) Asm() string { return "$" + c.name }

@@ -18,10 +18,7 @@ func (a *asm) loss(term func(sum, y, target, err vec)) {
 			a.store(element(errors, i), err)
 			term(sum, y, target, err)
 		})
-		left := a.get(p.field("columns"))
-		a.SUBQ(column, left)
-		a.choose(a.ifBelow(left, a.lanes, func() { a.VMOVAPS(a.keep(sum, a.firstLanes(left)), sum) }))
-		a.VADDPS(sum, total, total)
+		a.VADDPS(a.keep(sum, a.lanesBefore(p.field("columns"), column)), total, total)
 	})
 	a.VMOVSS(a.fold(a.VADDPS, total).AsX(), p.field("sum"))
 }

@@ -41,6 +41,8 @@ var kernels = []kernel{
 	{"sgd", (*asm).sgd},
 	{"adam", (*asm).adam},
 	{"multiplyAdd", (*asm).multiplyAdd},
+	{"chainForward", (*asm).chainForward},
+	{"chainLearn", (*asm).chainLearn},
 }
 
 // An isa is an x86 instruction set.

@@ -2,14 +2,18 @@ package main
 
 import "github.com/mmcloughlin/avo/reg"
 
+// expBelow returns e^(x−top).
+func (a *asm) expBelow(x mem, top vec) vec {
+	return a.div(a.exp(a.sub(a.load(x), top), 1))
+}
+
 func (a *asm) softmax() {
 	values := a.get(a.args.field("values"))
 	a.eachVector(a.args.field("columns"), func(column reg.GPVirtual) {
 		top, sum := a.load(element(values, column)), a.zero()
 		a.eachRow("values", column, func(i reg.Register) { a.VMAXPS(element(values, i), top, top) })
 		a.eachRow("values", column, func(i reg.Register) {
-			n, d := a.exp(a.sub(a.load(element(values, i)), top), 1)
-			e := a.div(n, d)
+			e := a.expBelow(element(values, i), top)
 			a.store(element(values, i), e)
 			a.VADDPS(e, sum, sum)
 		})

@@ -29,7 +29,7 @@ func (a *asm) transposition() {
 				}
 			}
 			a.choose(
-				a.ifBelow(height, a.lanes, storeAll(func(to mem, x vec) { a.storeSome(to, x, inHeight) })),
+				a.ifBelow(height, imm(a.lanes), storeAll(func(to mem, x vec) { a.storeSome(to, x, inHeight) })),
 				otherwise(storeAll(func(to mem, x vec) { a.store(to, x) })),
 			)
 		})

@@ -156,6 +156,17 @@ func (a *asm) keep(x vec, m mask) vec {
 	return result
 }
 
+// blend returns x in the lanes that m picks, and y in the rest.
+func (a *asm) blend(x vec, m mask, y vec) vec {
+	result := a.vec()
+	if a.wide() {
+		a.VBLENDMPS(x, y, m, result)
+	} else {
+		a.VBLENDVPS(m, x, y, result)
+	}
+	return result
+}
+
 // loadSome and storeSome touch no memory outside the lanes that m picks.
 func (a *asm) loadSome(to vec, from mem, m mask) {
 	if a.wide() {

@@ -1,0 +1,149 @@
+package main
+
+import (
+	"math"
+
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// A table is a matrix in memory whose rows are weighted by the floats of a vector.
+type table struct {
+	data, stride op // the stride is in floats
+	rows         op
+	columns      op
+	factors      reg.Register
+}
+
+// weights returns a link's weights, to be weighted by input.
+func weights(link object, input reg.Register) table {
+	const matrix = "Layer+Layer_Weights"
+	return table{link.field(matrix), link.stride(matrix), link.field("inputs"), nodes(link), input}
+}
+
+// turned returns a link's transposed weights, to be weighted by its deltas.
+func (a *asm) turned(link object) table {
+	return table{link.field("turned"), link.stride("turned"), nodes(link), link.field("inputs"), a.get(link.field("deltas"))}
+}
+
+func nodes(link object) mem { return link.field("Layer+Layer_Nodes") }
+
+// eachPanel covers columns with panels of 8, 4, 2 or 1 vectors.
+func (a *asm) eachPanel(columns op, body func(column reg.Register, vectors int)) {
+	a.loop(imm(0), columns, func(column reg.GPVirtual) {
+		left := a.get(columns)
+		a.SUBQ(column, left)
+		var widths []branch
+		for vectors := 1; vectors <= 8; vectors *= 2 {
+			panel := func() {
+				body(column, vectors)
+				a.ADDQ(imm(vectors*a.lanes), column)
+			}
+			if vectors < 8 {
+				widths = append(widths, a.ifBelow(left, imm((2*vectors-1)*a.lanes+1), panel))
+			} else {
+				widths = append(widths, otherwise(panel))
+			}
+		}
+		a.choose(widths...)
+	})
+}
+
+// weigh sums the weighted rows of t, and then the next row too if it holds
+// biases. It hands the sums to finish a panel at a time.
+func (a *asm) weigh(t table, biased bool, finish func(column reg.Register, sums []vec)) {
+	a.eachPanel(t.columns, func(column reg.Register, vectors int) {
+		row, stride, k := a.address(element(a.get(t.data), column)), a.bytes(t.stride), a.get(imm(0))
+		zeros := func() []vec {
+			sums := a.vecs(vectors)
+			for _, sum := range sums {
+				a.clear(sum)
+			}
+			return sums
+		}
+		addRow := func(sums []vec, ahead int) {
+			factor := a.broadcast(element(t.factors, k).Offset(4 * ahead))
+			for i, sum := range sums {
+				a.addProduct(sum, factor, mem{Base: row, Disp: i * a.size()})
+			}
+			a.ADDQ(stride, row)
+		}
+		sums := zeros()
+		if biased {
+			biases := a.get(t.rows)
+			a.IMULQ(stride, biases)
+			for i, sum := range sums {
+				a.VMOVUPS(at(row, biases).Offset(i*a.size()), sum)
+			}
+		}
+		// A narrow panel keeps several partial sums, so as not to wait on each addition.
+		if ways := min(4, 8/vectors); ways > 1 {
+			a.choose(a.ifAbove(t.rows, ways-1, func() {
+				parts := [][]vec{sums}
+				for range ways - 1 {
+					parts = append(parts, zeros())
+				}
+				last := a.get(t.rows)
+				a.SUBQ(imm(ways-1), last)
+				a.advance(k, imm(ways), last, func() {
+					for ahead, part := range parts {
+						addRow(part, ahead)
+					}
+				})
+				for half := ways / 2; half > 0; half /= 2 {
+					for way, part := range parts[:half] {
+						for i, sum := range part {
+							a.VADDPS(parts[way+half][i], sum, sum)
+						}
+					}
+				}
+			}))
+		}
+		a.choose(a.ifBelow(k, t.rows, func() { a.advance(k, imm(1), t.rows, func() { addRow(sums, 0) }) }))
+		finish(column, sums)
+	})
+}
+
+// forward runs the links on input, and returns the last of them.
+func (a *asm) forward(input reg.GPVirtual, learning bool) object {
+	next, link := a.get(a.args.field("links")), object{"link", a.GP64()}
+	a.loop(imm(1), a.args.length("links"), func(reg.GPVirtual) {
+		a.MOVQ(next, link.pointer)
+		a.weigh(weights(link, input), true, func(column reg.Register, sums []vec) {
+			place := func(slice string, i int) mem { return element(a.get(link.field(slice)), column).Offset(i * a.size()) }
+			a.forFunction(link.field("Layer+Layer_Function"), func(f function) {
+				for i, sum := range sums {
+					gain := a.load(place("gains", i))
+					y, slope := f(a, a.mul(sum, gain))
+					a.store(place("values", i), y)
+					if learning {
+						a.store(place("deltas", i), a.mul(slope(), gain))
+					}
+				}
+			})
+		})
+		a.MOVQ(link.field("values"), input)
+		if !learning {
+			a.choose(a.ifTrue(link.field("Layer+Layer_Softmax"), func() { a.softmaxAcross(input, nodes(link)) }))
+		}
+		a.MOVQ(a.neighbour(link, 1).pointer, next)
+	})
+	return link
+}
+
+// softmaxAcross is the softmax of n values that lie side by side.
+func (a *asm) softmaxAcross(values reg.Register, n op) {
+	top, sum := a.splat(-math.MaxFloat32), a.zero()
+	a.eachVector(n, func(i reg.GPVirtual) {
+		a.VMAXPS(a.blend(a.load(element(values, i)), a.lanesBefore(n, i), top), top, top)
+	})
+	top = a.fold(a.VMAXPS, top)
+	a.eachVector(n, func(i reg.GPVirtual) {
+		e := a.keep(a.expBelow(element(values, i), top), a.lanesBefore(n, i))
+		a.store(element(values, i), e)
+		a.VADDPS(e, sum, sum)
+	})
+	sum = a.fold(a.VADDPS, sum)
+	a.eachVector(n, func(i reg.GPVirtual) { a.store(element(values, i), a.div(a.load(element(values, i)), sum)) })
+}
+
+func (a *asm) chainForward() { a.forward(a.get(a.args.field("input")), false) }

@@ -1,0 +1,180 @@
+package train_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/netbreed/netbreed/engine/kernel"
+	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/engine/random"
+	"github.com/netbreed/netbreed/engine/train"
+)
+
+const benchRows = 4096
+
+func adam(batch int) train.Settings {
+	return train.Settings{
+		Optimizer: train.Adam, Loss: train.CrossEntropy, BatchSize: batch,
+		LearningRate: 0.001, Momentum: 0.9, Beta2: 0.999,
+	}
+}
+
+// flops counts the arithmetic of the products for one row: the first layer
+// needs no input gradient.
+func flops(widths []int, training bool) (sum float64) {
+	for i := range widths[1:] {
+		passes := 1
+		if training {
+			passes = min(2+i, 3)
+		}
+		sum += float64(2 * passes * widths[i] * widths[i+1])
+	}
+	return sum
+}
+
+// measure reports the speed of work, which handles so many rows. Its fastest
+// call counts, since that is the one that other programs disturbed least.
+func measure(b *testing.B, rows int, flopsPerRow float64, work func()) {
+	b.ReportAllocs()
+	best := math.Inf(1)
+	for b.Loop() {
+		best = min(best, seconds(work))
+	}
+	b.ReportMetric(float64(rows)/best, "rows/s")
+	b.ReportMetric(float64(rows)/best*flopsPerRow/1e9, "GFLOP/s")
+}
+
+func seconds(work func()) float64 {
+	start := time.Now()
+	work()
+	return time.Since(start).Seconds()
+}
+
+func onEveryKernel(b *testing.B, name string, run func(b *testing.B, k *kernel.Set)) {
+	for _, k := range kernel.Available() {
+		b.Run(name+"/"+k.Name, func(b *testing.B) { run(b, k) })
+	}
+}
+
+func BenchmarkTrain(b *testing.B) {
+	online := train.Settings{BatchSize: 1, LearningRate: 0.1}
+	for _, w := range []struct {
+		name           string
+		widths         []int
+		hidden, output nn.Activation
+		settings       train.Settings
+	}{
+		{"online-tiny", []int{2, 4, 1}, nn.Sigmoid, nn.Sigmoid, online},
+		{"online-small", []int{21, 16, 3}, nn.Sigmoid, nn.Sigmoid, online},
+		{"small", []int{16, 32, 32, 4}, nn.ReLU, nn.Softmax, adam(32)},
+		{"medium", []int{64, 128, 64, 10}, nn.ReLU, nn.Softmax, adam(64)},
+		{"large", []int{784, 256, 128, 10}, nn.ReLU, nn.Softmax, adam(128)},
+	} {
+		onEveryKernel(b, w.name, func(b *testing.B, k *kernel.Set) {
+			rng := random.New(1)
+			n := nn.Plain(stack(rng, w.widths, w.hidden, w.output)...)
+			t := start(b, k, n, classes(rng, benchRows, n), w.settings)
+			measure(b, benchRows, flops(w.widths, true), func() { run(b, t, 1) })
+		})
+	}
+}
+
+// BenchmarkRandomShapes reports the spread of speeds over networks like those that a search tries.
+func BenchmarkRandomShapes(b *testing.B) {
+	const shapes, rows = 31, 2000
+	onEveryKernel(b, "train", func(b *testing.B, k *kernel.Set) {
+		speeds := make([]float64, shapes)
+		for b.Loop() {
+			for i := range speeds {
+				widths, n, s := randomShape(random.New(uint64(i)))
+				t := start(b, k, n, classes(random.New(1), rows, n), s)
+				for range 3 {
+					speeds[i] = max(speeds[i], rows*flops(widths, true)/seconds(func() { run(b, t, 1) })/1e9)
+				}
+				t.Release()
+			}
+		}
+		slices.Sort(speeds)
+		b.ReportMetric(speeds[0], "least-GFLOP/s")
+		b.ReportMetric(speeds[shapes/2], "median-GFLOP/s")
+	})
+}
+
+func randomShape(rng *rand.Rand) ([]int, *nn.Network, train.Settings) {
+	widths := make([]int, 2+rng.IntN(3))
+	for i := range widths {
+		widths[i] = 20 + rng.IntN(281)
+	}
+	widths = append(widths, 2+rng.IntN(25))
+	n := nn.Plain(stack(rng, widths, pick(rng, nn.ReLU, nn.SiLU, nn.Tanh, nn.Sigmoid), nn.Softmax)...)
+	if rng.IntN(2) == 0 {
+		for l := range n.Layers() {
+			mask(rng, l)
+		}
+	}
+	s := adam(24 + rng.IntN(177))
+	s.Shuffle, s.Schedule, s.Epochs, s.WeightDecay, s.Dropout = true, train.Cosine, 100, 0.01, pick(rng, 0, 0.2)
+	return widths, n, s
+}
+
+// BenchmarkNew measures what each member of a search pays before and after its training.
+func BenchmarkNew(b *testing.B) {
+	rng := random.New(1)
+	n := nn.Plain(stack(rng, []int{64, 128, 64, 10}, nn.SiLU, nn.Softmax)...)
+	data := classes(rng, benchRows, n)
+	b.ReportAllocs()
+	for b.Loop() {
+		t := start(b, kernel.Best(), n, data, adam(64))
+		t.Network()
+		t.Release()
+	}
+}
+
+func BenchmarkScore(b *testing.B) {
+	const rows = 16384
+	widths := []int{8, 16, 1}
+	onEveryKernel(b, "population", func(b *testing.B, k *kernel.Set) {
+		rng := random.New(1)
+		population := make([]*nn.Network, 16)
+		for i := range population {
+			population[i] = nn.Plain(stack(rng, widths, nn.Tanh, nn.Linear)...)
+		}
+		scorer := train.NewScorer(k, classes(rng, rows, population[0]))
+		measure(b, len(population)*rows, flops(widths, false), func() {
+			for _, n := range population {
+				if _, err := scorer.SquaredError(b.Context(), n); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	})
+}
+
+func BenchmarkPredict(b *testing.B) {
+	small, medium := []int{16, 32, 32, 4}, []int{64, 128, 64, 10}
+	for _, w := range []struct {
+		name   string
+		widths []int
+		batch  int
+	}{
+		{"infer-small-1", small, 1},
+		{"infer-small-1024", small, 1024},
+		{"infer-medium-1", medium, 1},
+		{"infer-medium-1024", medium, 1024},
+	} {
+		onEveryKernel(b, w.name, func(b *testing.B, k *kernel.Set) {
+			rng := random.New(1)
+			n := nn.Plain(stack(rng, w.widths, nn.ReLU, nn.Softmax)...)
+			inputs, outputs := classes(rng, benchRows, n).X, make([]float32, w.batch*n.Outputs())
+			p, size := nn.NewPredictor(k, n), w.batch*n.Inputs()
+			measure(b, benchRows, flops(w.widths, false), func() {
+				for i := 0; i < len(inputs); i += size {
+					p.Predict(inputs[i:i+size], outputs, nil)
+				}
+			})
+		})
+	}
+}

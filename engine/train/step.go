@@ -1,0 +1,88 @@
+package train
+
+import (
+	"context"
+
+	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/engine/random"
+)
+
+// step learns from the next batch of rows.
+func (t *Trainer) step(ctx context.Context) error {
+	start := int(t.at.Position)
+	end := min(start+t.settings.BatchSize, len(t.order))
+	var loss float64
+	for from := start; from < end; from += nn.MaxColumns {
+		to := min(from+nn.MaxColumns, end)
+		if err := t.pace.before(ctx, to-from); err != nil {
+			return err
+		}
+		t.forward(from, to)
+		loss += t.outputGradients()
+		t.pass.Backward(to-from, nn.Propagation{
+			Logits:     t.settings.Loss == CrossEntropy,
+			Literal:    t.settings.Rule == Literal,
+			Accumulate: from > start,
+		})
+	}
+	t.update(end - start)
+	t.at.Position, t.at.Sum = int64(end), t.at.Sum+loss
+	return nil
+}
+
+// forward runs the rows between two places in the epoch's order through the network.
+func (t *Trainer) forward(from, to int) {
+	input := t.pass.Input()
+	t.batch.Rows = t.order[from:to]
+	t.kernels.Gather(input, t.data.X, t.rows[from:to])
+	t.kernels.Gather(t.batch.Targets, t.data.Y, t.rows[from:to])
+	if t.settings.InputNoise > 0 {
+		seed := random.Derive(t.seed, forNoise, uint64(t.at.Epochs), uint64(from))
+		t.kernels.Noise(input.Data, float32(t.settings.InputNoise), uint32(seed))
+	}
+	if t.settings.Dropout > 0 {
+		t.pass.Drop(float32(t.settings.Dropout), random.Derive(t.seed, forDropout, uint64(t.at.Epochs), uint64(from)))
+	}
+	t.pass.Forward(input, to-from)
+}
+
+// outputGradients fills in the batch's gradients and returns its summed loss.
+func (t *Trainer) outputGradients() float64 {
+	b := &t.batch
+	switch {
+	case t.settings.Objective != nil:
+		return t.settings.Objective.Gradients(t.kernels, b)
+	case t.settings.Loss == CrossEntropy:
+		return float64(t.kernels.LogLoss(b.OutputGradients[0], b.Outputs[0], b.Targets, len(b.Rows), t.binary))
+	}
+	return float64(t.kernels.SquaredError(b.OutputGradients[0], b.Outputs[0], b.Targets, len(b.Rows))) / 2
+}
+
+// online reports whether the run is the textbook's, which a [kernel.Chain] can
+// carry out whole: plain descent on the squared error, one pattern at a time.
+func (t *Trainer) online() bool {
+	s := &t.settings
+	for l := range t.shape.Layers() {
+		if l.Mask != nil || l.Functions[0].Activation == nn.Softmax {
+			return false
+		}
+	}
+	return s.BatchSize == 1 && s.Optimizer != Adam && s.Schedule != Cosine && s.Loss != CrossEntropy && s.Rule != Literal &&
+		s.Momentum == 0 && s.WeightDecay == 0 && s.Dropout == 0 && s.InputL1 == 0 && s.InputNoise == 0
+}
+
+// stepOnline learns from the next rows one by one. It takes few enough of them
+// that the garbage collector, which cannot interrupt assembly, is not held up.
+func (t *Trainer) stepOnline(ctx context.Context) error {
+	const mostWeights, mostRows = 1 << 20, 256
+	rows := t.rows[t.at.Position:]
+	rows = rows[:min(len(rows), mostRows, 1+mostWeights/len(t.pass.Parameters))]
+	if err := t.pace.before(ctx, len(rows)); err != nil {
+		return err
+	}
+	squares := t.kernels.Learn(t.chain, t.data.X, t.data.Y, rows, float32(t.settings.LearningRate))
+	t.at.Sum += float64(squares) / 2
+	t.at.Position += int64(len(rows))
+	t.at.Steps += int64(len(rows))
+	return nil
+}
