@@ -96,7 +96,7 @@ export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resol
 /**
  * Returns a function that asks for work to be done. Requests made while it
  * runs, or in the rest that follows, are served together by one more run.
- * @param {number} rest in milliseconds
+ * @param {number} rest in milliseconds; longer after slow work, to spare the service
  * @param {() => Promise<unknown>} work
  */
 export function paced(rest, work) {
@@ -105,9 +105,11 @@ export function paced(rest, work) {
   return async () => {
     wanted = true;
     if (busy) return;
-    for (busy = true; wanted; await pause(rest)) {
+    for (busy = true; wanted;) {
       wanted = false;
+      const start = performance.now();
       await work();
+      if (rest > 0) await pause(Math.max(rest, 2 * (performance.now() - start)));
     }
     busy = false;
   };

@@ -51,10 +51,10 @@ export async function networkPanel({ id, kind, result }, signal) {
 /** @param {Result} result */
 function importanceCard({ importance }) {
   if (!importance?.length) return null;
-  const most = Math.max(importance[0].importance, Number.MIN_VALUE);
+  const most = Math.max(importance[0].increase, Number.MIN_VALUE);
   return card("What the result relies on",
     h("small", {}, "How much its error grows when a column is shuffled."),
-    bars(importance.slice(0, 10).map(({ column, importance: rise }) => [column, Math.max(rise, 0) / most, figure(rise, 2)])));
+    bars(importance.slice(0, 10).map(({ column, increase }) => [column, Math.max(increase, 0) / most, figure(increase, 2)])));
 }
 
 /** @param {string} id @param {Map<string, string>} row @param {AbortSignal} signal */

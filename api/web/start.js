@@ -13,7 +13,7 @@ export async function startView(signal) {
   const call = { path: "/v1/datasets?limit=20" };
   /** @type {List<Dataset>} */
   const { items } = await read(call, signal);
-  const rows = items.map(({ id, name, rows, columns }) =>
+  const rows = items.filter(({ patterns }) => !patterns).map(({ id, name, rows, columns }) =>
     [h("a", { href: `#/datasets/${id}` }, name || id), count(rows), count(columns.length)]);
   return h("div", "stack",
     h("header", "hero stack tight",
@@ -22,7 +22,7 @@ export async function startView(signal) {
     dropZone(signal),
     h("h2", {}, "Or run an example"),
     h("div", "examples", ...examples.map(exampleCard)),
-    rows.length > 0 && card("Your tables", h("div", "scroll", table(["Name", "Rows", "Columns"], rows)), curl(call)));
+    rows.length > 0 && card("Tables", h("div", "scroll", table(["Name", "Rows", "Columns"], rows)), curl(call)));
 }
 
 /** @param {typeof examples[number]} example */

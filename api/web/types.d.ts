@@ -13,7 +13,7 @@ interface Call {
 interface List<T> { items: T[]; next?: string | null }
 
 interface Column { name: string; type: string; missing: number; reason?: string }
-interface Dataset { id: string; name: string; rows: number; columns: Column[]; warnings?: string[] }
+interface Dataset { id: string; name: string; rows: number; columns: Column[]; warnings?: string[]; patterns?: boolean }
 
 interface JobProgress { step: number; steps: number; best_error: number | null }
 interface Score { rows: number; error: number; rmse?: number; r2?: number; error_rate?: number }
@@ -27,7 +27,7 @@ interface Result {
   validation?: Score;
   test?: Score;
   baseline?: Score;
-  importance?: { column: string; importance: number }[];
+  importance?: { column: string; increase: number }[];
   experts?: { share: number; idle: boolean }[];
 }
 interface Job {

@@ -64,6 +64,9 @@ const readingOptions = new Map([
   ["missing", { label: "Mark for a missing cell", repeats: true }],
   ["dates", { label: "Order of dates", repeats: false }],
   ["decimal", { label: "Decimal mark", repeats: false }],
+  ["separator", { label: "Mark between cells", repeats: false }],
+  ["skip", { label: "Lines above the header", repeats: false }],
+  ["totals", { label: "Row of totals", repeats: false }],
   ["header", { label: "First row is a header", repeats: false }],
   ["charset", { label: "Character set", repeats: false }],
 ]);

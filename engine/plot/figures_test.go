@@ -37,11 +37,12 @@ func everyFigure(n, classes int, label string, value func(x, y float64) float64)
 	x, y, none := axis(label, -3, 3, n), axis(label, -2, 2, n), plot.Axis{Label: label}
 	line, plane := over(x, none, value), over(x, y, value)
 	rng := random.New(1)
-	var rows, classed, pairs, path []plot.Point
+	var rows, classed, guesses, pairs, path []plot.Point
 	for i, u := range x.Values {
 		v := 4*rng.Float64() - 2
 		rows = append(rows, plot.Point{X: u, Y: v, Z: value(u, v)})
 		classed = append(classed, plot.Point{X: u, Y: v, Z: float64(i % classes)})
+		guesses = append(guesses, plot.Point{X: float64(i % classes), Y: float64((i + i%7/6) % classes)})
 		pairs = append(pairs, plot.Point{X: float64(i + 1), Y: line[i]})
 		path = append(path, plot.Point{X: u / 2, Y: math.Sin(u), Z: value(u/2, math.Sin(u))})
 	}
@@ -50,16 +51,13 @@ func everyFigure(n, classes int, label string, value func(x, y float64) float64)
 		last, lowest = &pairs[n-1], &path[n-1]
 	}
 	var names []string
-	var counts [][]int
 	var lines, planes [][]float64
 	for k := range classes {
 		share := func(u, v float64) float64 {
 			sin, cos := math.Sincos(float64(k))
 			return 1 / (1 + math.Exp(value(u, v)/9-3*u*cos-3*v*sin))
 		}
-		names, counts = append(names, fmt.Sprint(label, k)), append(counts, make([]int, classes))
-		counts[k][k*k%classes] = n / 20
-		counts[k][k] = n
+		names = append(names, fmt.Sprint(label, k))
 		lines, planes = append(lines, over(x, none, share)), append(planes, over(x, y, share))
 	}
 	landscape := plot.Landscape{Title: label, X: x, Y: y, ZLabel: label, Z: plane, Minimum: lowest, Search: plot.Sample(rows, 5), Descent: path}
@@ -71,7 +69,7 @@ func everyFigure(n, classes int, label string, value func(x, y float64) float64)
 		"progress":   plot.Progress{Title: label, Note: label, XLabel: label, YLabel: label, Steps: x.Values, Series: []plot.Series{{Name: label, Values: line}}},
 		"pareto":     plot.Pareto{Title: label, XLabel: label, YLabel: label, Front: pairs, Chosen: last},
 		"parity":     plot.Parity{Title: label, Target: label, Rows: pairs},
-		"confusion":  plot.Confusion{Title: label, Classes: names, Counts: counts},
+		"confusion":  plot.Confusion{Title: label, Classes: names, Rows: guesses},
 		"shares":     plot.Regions{Title: label, X: x, Y: none, Names: names, Shares: lines, Rows: classed},
 		"regions":    plot.Regions{Title: label, X: x, Y: y, Names: names, Shares: planes, Rows: classed},
 		"profile":    plot.Response{Title: label, X: x, Target: label, Z: line, Rows: rows},

@@ -38,8 +38,8 @@ func (f Parity) draw(s *sheet) {
 type Confusion struct {
 	Title, Note string
 	Classes     []string
-	// Counts is indexed by actual class, then by predicted class.
-	Counts [][]int
+	// Rows have the index of the actual class as X and of the predicted one as Y.
+	Rows []Point
 }
 
 // maxClasses is the most rows of a confusion matrix that can be read.
@@ -47,21 +47,24 @@ const maxClasses = 26
 
 func (f Confusion) draw(s *sheet) {
 	s.heading(f.Title, f.Note)
-	f = f.condensed()
-	n := len(f.Classes)
-	if n == 0 {
+	classes, matrix := f.matrix()
+	n := len(classes)
+	if n == 0 || len(f.Rows) == 0 {
 		s.blank("No rows to show")
 		return
 	}
-	whole, topDown := span{-0.5, float64(n) - 0.5}, slices.Clone(f.Classes)
+	whole, topDown := span{-0.5, float64(n) - 0.5}, slices.Clone(classes)
 	slices.Reverse(topDown)
 	a := s.axes(
-		scale{Axis: Axis{Label: "predicted", Categories: f.Classes}, span: whole},
+		scale{Axis: Axis{Label: "predicted", Categories: classes}, span: whole},
 		scale{Axis: Axis{Label: "actual", Categories: topDown}, span: whole})
 	a.fill(mix(s.paper, s.rule, 0.35), a.Rectangle.Path())
 	cell := a.Size().Scale(1 / vg.Length(n))
-	for actual, counts := range f.Counts {
-		rows := total(counts)
+	for actual, counts := range matrix {
+		rows := 0
+		for _, count := range counts {
+			rows += count
+		}
 		for predicted, count := range counts {
 			if count == 0 {
 				continue
@@ -70,49 +73,42 @@ func (f Confusion) draw(s *sheet) {
 			if predicted != actual {
 				hue = s.colour(1)
 			}
-			strength := 0.1 + 0.9*math.Sqrt(float64(count)/float64(rows))
+			shade := mix(s.paper, hue, 0.1+0.9*math.Sqrt(float64(count)/float64(rows)))
 			x, y := float64(predicted), float64(n-1-actual)
-			a.fill(mix(s.paper, hue, strength), a.box(x-0.485, y-0.48, x+0.485, y+0.48))
+			a.fill(shade, a.box(x-0.485, y-0.48, x+0.485, y+0.48))
 
-			style, label := centred(s.style(min(titleSize, 0.8*cell.Y), s.ink)), strconv.Itoa(count)
+			style, label := centred(s.style(min(titleSize, 0.8*cell.Y), legibleOn(shade))), strconv.Itoa(count)
 			style.Font.Size *= min(1, 0.85*cell.X/style.Width(label))
-			style.Color = legibleOn(mix(s.paper, hue, strength))
 			a.write(style, a.at(x, y), label)
 		}
 	}
 }
 
-// condensed returns f with its rarest classes taken as one, if it has too many.
-func (f Confusion) condensed() Confusion {
+// matrix counts the rows by actual class, then by predicted class. If there are
+// too many classes, the rarest are taken as one.
+func (f Confusion) matrix() (classes []string, counts [][]int) {
 	n := len(f.Classes)
-	if n <= maxClasses {
-		return f
+	rows := slices.DeleteFunc(slices.Clone(f.Rows), func(p Point) bool { return !(min(p.X, p.Y) >= 0 && max(p.X, p.Y) < float64(n)) })
+	order := picks(n, n)
+	if n > maxClasses {
+		sizes := make([]int, n)
+		for _, row := range rows {
+			sizes[int(row.X)]++
+		}
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
 	}
-	order, rows := picks(n, n), make([]int, n)
-	for class, counts := range f.Counts {
-		rows[class] = total(counts)
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rows[b], rows[a]) })
-	place, classes, counts := make([]int, n), make([]string, maxClasses), make([][]int, maxClasses)
+	place := make([]int, n)
 	for rank, class := range order {
 		place[class] = min(rank, maxClasses-1)
-	}
-	for rank := range maxClasses {
-		classes[rank], counts[rank] = f.Classes[order[rank]], make([]int, maxClasses)
-	}
-	classes[maxClasses-1] = fmt.Sprintf("%d others", n-maxClasses+1)
-	for actual, row := range f.Counts {
-		for predicted, count := range row {
-			counts[place[actual]][place[predicted]] += count
+		if rank < maxClasses {
+			classes, counts = append(classes, f.Classes[class]), append(counts, make([]int, min(n, maxClasses)))
 		}
 	}
-	f.Classes, f.Counts = classes, counts
-	return f
-}
-
-func total(counts []int) (sum int) {
-	for _, count := range counts {
-		sum += count
+	if n > maxClasses {
+		classes[maxClasses-1] = fmt.Sprintf("%d others", n-maxClasses+1)
 	}
-	return sum
+	for _, row := range rows {
+		counts[place[int(row.X)]][place[int(row.Y)]]++
+	}
+	return classes, counts
 }
