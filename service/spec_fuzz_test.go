@@ -21,7 +21,8 @@ func FuzzSpec(f *testing.F) {
 	} {
 		f.Add([]byte(seed))
 	}
-	s, err := Open(f.Context(), Config{DB: storetest.SQLite(f)})
+	ctx := f.Context()
+	s, err := Open(ctx, Config{DB: storetest.SQLite(f)})
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -31,7 +32,7 @@ func FuzzSpec(f *testing.F) {
 		if err != nil {
 			return nil, err
 		}
-		p, err := s.plan(f.Context(), spec)
+		p, err := s.plan(ctx, spec)
 		if err != nil {
 			return nil, err
 		}
