@@ -6,15 +6,27 @@
 // func productAVX2(p *byte)
 // Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·productAVX2(SB), NOSPLIT, $0-8
-	MOVQ p+0(FP), AX
-	MOVQ $+0, CX
-	MOVQ product_RowStep+0(AX), DX
-	SHLQ $0x02, DX
-	MOVQ product_InnerStep+0(AX), BX
-	SHLQ $0x02, BX
-	MOVQ product_B+Matrix_Stride+0(AX), SI
-	SHLQ $0x02, SI
-	LEAQ (DX)(DX*2), DI
+	MOVQ   p+0(FP), AX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
+	MOVQ   $+0, CX
+	MOVQ   product_RowStep+0(AX), DX
+	SHLQ   $0x02, DX
+	MOVQ   product_InnerStep+0(AX), BX
+	SHLQ   $0x02, BX
+	MOVQ   product_B+Matrix_Stride+0(AX), SI
+	SHLQ   $0x02, SI
+	LEAQ   (DX)(DX*2), DI
 
 panel_1:
 	MOVQ product_Columns+0(AX), R8
@@ -3159,9 +3171,6 @@ loop_94:
 	SUBQ         BX, SI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
-	VMOVD        SI, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y9
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
@@ -3170,6 +3179,9 @@ loop_94:
 	VXORPS       Y6, Y6, Y6
 	VXORPS       Y7, Y7, Y7
 	VXORPS       Y8, Y8, Y8
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y9
 	MOVQ         transposition_srcStride+0(AX), DI
 	SHLQ         $0x02, DI
 	MOVQ         transposition_src+0(AX), R8
@@ -8506,5 +8518,44 @@ end_289:
 	VPERMILPS  $0xb1, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VMOVSS     X0, chainLearn_sum+0(AX)
+	VZEROUPPER
+	RET
+
+// func peakAVX2(p *byte)
+// Requires: AVX, FMA3
+TEXT ·peakAVX2(SB), NOSPLIT, $0-8
+	MOVQ         p+0(FP), AX
+	VBROADCASTSS constant_3f800000<>+0(SB), Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	VXORPS       Y8, Y8, Y8
+	VXORPS       Y9, Y9, Y9
+	VXORPS       Y10, Y10, Y10
+	VXORPS       Y11, Y11, Y11
+	VXORPS       Y12, Y12, Y12
+	MOVQ         $+0, CX
+
+loop_298:
+	VFMADD231PS Y0, Y0, Y1
+	VFMADD231PS Y0, Y0, Y2
+	VFMADD231PS Y0, Y0, Y3
+	VFMADD231PS Y0, Y0, Y4
+	VFMADD231PS Y0, Y0, Y5
+	VFMADD231PS Y0, Y0, Y6
+	VFMADD231PS Y0, Y0, Y7
+	VFMADD231PS Y0, Y0, Y8
+	VFMADD231PS Y0, Y0, Y9
+	VFMADD231PS Y0, Y0, Y10
+	VFMADD231PS Y0, Y0, Y11
+	VFMADD231PS Y0, Y0, Y12
+	ADDQ        $+1, CX
+	CMPQ        CX, peak_rounds+0(AX)
+	JLT         loop_298
+	MOVQ        $+192, peak_operations+0(AX)
 	VZEROUPPER
 	RET

@@ -6,15 +6,39 @@
 // func productAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
 TEXT ·productAVX512(SB), NOSPLIT, $0-8
-	MOVQ p+0(FP), AX
-	MOVQ $+0, CX
-	MOVQ product_RowStep+0(AX), DX
-	SHLQ $0x02, DX
-	MOVQ product_InnerStep+0(AX), BX
-	SHLQ $0x02, BX
-	MOVQ product_B+Matrix_Stride+0(AX), SI
-	SHLQ $0x02, SI
-	LEAQ (DX)(DX*2), DI
+	MOVQ   p+0(FP), AX
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	VXORPS Z16, Z16, Z16
+	VXORPS Z17, Z17, Z17
+	VXORPS Z18, Z18, Z18
+	VXORPS Z19, Z19, Z19
+	VXORPS Z20, Z20, Z20
+	VXORPS Z21, Z21, Z21
+	VXORPS Z22, Z22, Z22
+	VXORPS Z23, Z23, Z23
+	MOVQ   $+0, CX
+	MOVQ   product_RowStep+0(AX), DX
+	SHLQ   $0x02, DX
+	MOVQ   product_InnerStep+0(AX), BX
+	SHLQ   $0x02, BX
+	MOVQ   product_B+Matrix_Stride+0(AX), SI
+	SHLQ   $0x02, SI
+	LEAQ   (DX)(DX*2), DI
 
 panel_1:
 	MOVQ product_Columns+0(AX), R8
@@ -14815,9 +14839,6 @@ loop_262:
 	SUBQ         BX, SI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
-	VMOVD        SI, X0
-	VPBROADCASTD X0, Z0
-	VPCMPGTD     lane_numbers<>+0(SB), Z0, K2
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -14834,6 +14855,9 @@ loop_262:
 	VXORPS       Z13, Z13, Z13
 	VXORPS       Z14, Z14, Z14
 	VXORPS       Z15, Z15, Z15
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Z0
+	VPCMPGTD     lane_numbers<>+0(SB), Z0, K2
 	MOVQ         transposition_srcStride+0(AX), DI
 	SHLQ         $0x02, DI
 	MOVQ         transposition_src+0(AX), R8
@@ -20282,5 +20306,44 @@ end_457:
 	VPERMILPS  $0xb1, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VMOVSS     X0, chainLearn_sum+0(AX)
+	VZEROUPPER
+	RET
+
+// func peakAVX512(p *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·peakAVX512(SB), NOSPLIT, $0-8
+	MOVQ         p+0(FP), AX
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	VXORPS       Z8, Z8, Z8
+	VXORPS       Z9, Z9, Z9
+	VXORPS       Z10, Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	VXORPS       Z12, Z12, Z12
+	MOVQ         $+0, CX
+
+loop_466:
+	VFMADD231PS Z0, Z0, Z1
+	VFMADD231PS Z0, Z0, Z2
+	VFMADD231PS Z0, Z0, Z3
+	VFMADD231PS Z0, Z0, Z4
+	VFMADD231PS Z0, Z0, Z5
+	VFMADD231PS Z0, Z0, Z6
+	VFMADD231PS Z0, Z0, Z7
+	VFMADD231PS Z0, Z0, Z8
+	VFMADD231PS Z0, Z0, Z9
+	VFMADD231PS Z0, Z0, Z10
+	VFMADD231PS Z0, Z0, Z11
+	VFMADD231PS Z0, Z0, Z12
+	ADDQ        $+1, CX
+	CMPQ        CX, peak_rounds+0(AX)
+	JLT         loop_466
+	MOVQ        $+384, peak_operations+0(AX)
 	VZEROUPPER
 	RET

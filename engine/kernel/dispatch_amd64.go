@@ -239,3 +239,20 @@ func chainLearnAVX512(p *chainLearn)
 
 //go:noescape
 func chainLearnAVX2(p *chainLearn)
+
+func (p *peak) run(s *Set) {
+	switch s.isa {
+	case avx512:
+		peakAVX512(p)
+	case avx2:
+		peakAVX2(p)
+	default:
+		p.portable()
+	}
+}
+
+//go:noescape
+func peakAVX512(p *peak)
+
+//go:noescape
+func peakAVX2(p *peak)

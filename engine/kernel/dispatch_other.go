@@ -31,3 +31,5 @@ func (p *multiplyAdd) run(s *Set) { p.portable() }
 func (p *chainForward) run(s *Set) { p.portable() }
 
 func (p *chainLearn) run(s *Set) { p.portable() }
+
+func (p *peak) run(s *Set) { p.portable() }

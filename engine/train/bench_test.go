@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/netbreed/netbreed/engine/kernel"
+	"github.com/netbreed/netbreed/engine/mixture"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/random"
 	"github.com/netbreed/netbreed/engine/train"
@@ -80,6 +81,14 @@ func BenchmarkTrain(b *testing.B) {
 			measure(b, benchRows, flops(w.widths, true), func() { run(b, t, 1) })
 		})
 	}
+	onEveryKernel(b, "modular", func(b *testing.B, k *kernel.Set) {
+		const experts = 4
+		rng, widths, s := random.New(1), []int{16, 32, 4}, adam(32)
+		s.GateRate, s.Objective = s.LearningRate, objective(mixture.Competitive, true, benchRows)
+		n := modular(rng, experts, widths, nn.ReLU, nn.Softmax)
+		t := start(b, k, n, classes(rng, benchRows, n), s)
+		measure(b, benchRows, experts*flops(widths, true)+flops([]int{widths[0], experts}, true), func() { run(b, t, 1) })
+	})
 }
 
 // BenchmarkRandomShapes reports the spread of speeds over networks like those that a search tries.

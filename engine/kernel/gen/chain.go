@@ -53,13 +53,6 @@ func (a *asm) eachPanel(columns op, body func(column reg.Register, vectors int))
 func (a *asm) weigh(t table, biased bool, finish func(column reg.Register, sums []vec)) {
 	a.eachPanel(t.columns, func(column reg.Register, vectors int) {
 		row, stride, k := a.address(element(a.get(t.data), column)), a.bytes(t.stride), a.get(imm(0))
-		zeros := func() []vec {
-			sums := a.vecs(vectors)
-			for _, sum := range sums {
-				a.clear(sum)
-			}
-			return sums
-		}
 		addRow := func(sums []vec, ahead int) {
 			factor := a.broadcast(element(t.factors, k).Offset(4 * ahead))
 			for i, sum := range sums {
@@ -67,7 +60,7 @@ func (a *asm) weigh(t table, biased bool, finish func(column reg.Register, sums 
 			}
 			a.ADDQ(stride, row)
 		}
-		sums := zeros()
+		sums := a.zeros(vectors)
 		if biased {
 			biases := a.get(t.rows)
 			a.IMULQ(stride, biases)
@@ -80,7 +73,7 @@ func (a *asm) weigh(t table, biased bool, finish func(column reg.Register, sums 
 			a.choose(a.ifAbove(t.rows, ways-1, func() {
 				parts := [][]vec{sums}
 				for range ways - 1 {
-					parts = append(parts, zeros())
+					parts = append(parts, a.zeros(vectors))
 				}
 				last := a.get(t.rows)
 				a.SUBQ(imm(ways-1), last)

@@ -43,6 +43,7 @@ var kernels = []kernel{
 	{"multiplyAdd", (*asm).multiplyAdd},
 	{"chainForward", (*asm).chainForward},
 	{"chainLearn", (*asm).chainLearn},
+	{"peak", (*asm).peak},
 }
 
 // An isa is an x86 instruction set.

@@ -20,7 +20,7 @@ type tiling struct {
 func (a *asm) product() {
 	p := a.args
 	t := tiling{
-		asm: a, sums: a.vecs(a.tiles[0].rows * a.tiles[0].vectors), column: a.get(imm(0)),
+		asm: a, sums: a.zeros(a.tiles[0].rows * a.tiles[0].vectors), column: a.get(imm(0)),
 		rowStep: a.bytes(p.field("RowStep")), innerStep: a.bytes(p.field("InnerStep")), bStride: a.bytes(p.stride("B")),
 	}
 	t.rowStep3 = a.address(mem{Base: t.rowStep, Index: t.rowStep, Scale: 2})

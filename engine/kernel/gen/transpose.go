@@ -38,10 +38,7 @@ func (a *asm) transposition() {
 
 func (a *asm) loadBlock(row, column, height, width reg.GPVirtual) []vec {
 	p := a.args
-	block, inWidth := a.vecs(a.lanes), a.firstLanes(width)
-	for _, x := range block {
-		a.clear(x)
-	}
+	block, inWidth := a.zeros(a.lanes), a.firstLanes(width)
 	stride, src := a.bytes(p.field("srcStride")), a.address(element(a.get(p.field("src")), column))
 	a.choose(
 		a.ifSet(p.field("rows"), func() {

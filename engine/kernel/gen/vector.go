@@ -29,14 +29,6 @@ func (a *asm) vec() vec {
 	return a.YMM()
 }
 
-func (a *asm) vecs(n int) []vec {
-	all := make([]vec, n)
-	for i := range all {
-		all[i] = a.vec()
-	}
-	return all
-}
-
 // apply emits an instruction whose last operand is a new register.
 func (a *asm) apply(instruction func(...op), sources ...op) vec {
 	result := a.vec()
@@ -79,6 +71,14 @@ func (a *asm) zero() vec {
 	x := a.vec()
 	a.clear(x)
 	return x
+}
+
+func (a *asm) zeros(n int) []vec {
+	all := make([]vec, n)
+	for i := range all {
+		all[i] = a.zero()
+	}
+	return all
 }
 
 // divideByRoot returns x/√y to at least 14 bits. AVX2's estimate has too few.
