@@ -42,6 +42,8 @@ func (s *Server) routes() http.Handler {
 		refuse(c, http.StatusMethodNotAllowed, "this route does not take %.20s; use %s", c.Request.Method, c.Writer.Header().Get("Allow"))
 	})
 
+	r.GET("/", page(s.config.Token != ""))
+	r.GET("/page/:file", pageFile)
 	r.GET("/healthz", s.health)
 	r.GET("/readyz", s.ready)
 	r.GET("/metrics", guard, metrics(registry))
@@ -65,6 +67,7 @@ func (s *Server) routes() http.Handler {
 	v1.GET("/jobs/:id/generations/:n", s.listMembers)
 	v1.GET("/jobs/:id/best", s.getBest)
 	v1.GET("/jobs/:id/pareto", s.listFront)
+	v1.GET("/jobs/:id/plots/:name", s.getPlot)
 
 	v1.POST("/networks", s.importNetwork)
 	v1.GET("/networks", s.listNetworks)

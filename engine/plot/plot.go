@@ -61,8 +61,7 @@ type Options struct {
 	Theme  Theme
 }
 
-// Validate refuses an unknown format or theme.
-func (o Options) Validate() error {
+func (o Options) validate() error {
 	if o.Format != "" && o.Format != SVG && o.Format != PNG {
 		return fmt.Errorf("format must be svg or png; got %q", o.Format)
 	}
@@ -70,14 +69,6 @@ func (o Options) Validate() error {
 		return fmt.Errorf("theme must be light or dark; got %q", o.Theme)
 	}
 	return nil
-}
-
-// MediaType returns the type of what Render makes.
-func (o Options) MediaType() string {
-	if o.Format == PNG {
-		return "image/png"
-	}
-	return "image/svg+xml"
 }
 
 // The size of every figure in points, and a PNG's dots per inch.
@@ -89,7 +80,7 @@ const (
 
 // Render returns f as an image file.
 func Render(f Figure, o Options) ([]byte, error) {
-	if err := o.Validate(); err != nil {
+	if err := o.validate(); err != nil {
 		return nil, err
 	}
 	var file bytes.Buffer

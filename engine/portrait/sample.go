@@ -22,8 +22,8 @@ type sample struct {
 
 // sample returns up to limit of rows, and fewer if they are very wide.
 func (pt *Portrait) sample(rows []int32, limit int) sample {
-	rows = dataset.Sample(rows, min(limit, 1+mostValues/(len(pt.inputs)+pt.model.Network.Outputs())))
-	patterns := pt.problem.Patterns(nil, rows)
+	rows = dataset.Sample(rows, min(limit, 1+mostValues/(pt.model.Network.Inputs()+pt.model.Network.Outputs())))
+	patterns := pt.problem.Patterns(pt.model.Inputs, rows)
 	s := sample{&dataset.Table{Rows: len(rows)}, make([]float64, len(rows))}
 	for j, name := range pt.inputs {
 		column, values := dataset.Column{Name: name, Type: dataset.Number}, make([]float32, len(rows))
