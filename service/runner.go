@@ -99,7 +99,7 @@ func (r *runner) budgeted(ctx context.Context, budget *Budget) (context.Context,
 
 // step steps the run to its end, committing as it goes.
 func (r *runner) step(ctx context.Context, resumed bool) error {
-	due := time.Now().Add(commitInterval)
+	due := time.Now().Add(r.interval)
 	for rows := int64(0); ; {
 		report, err := r.run.Step(ctx)
 		if err != nil {
@@ -156,7 +156,7 @@ func (r *runner) commit(ctx context.Context) (due time.Time, err error) {
 		}
 		return err
 	})
-	return time.Now().Add(max(commitInterval, cost*commitShare)), nil
+	return time.Now().Add(max(r.interval, cost*commitShare)), nil
 }
 
 func (r *runner) save(advance store.Advance, reports []job.Report) (err error) {

@@ -35,6 +35,8 @@ type Config struct {
 	Kernel  string       // a name that kernel.Named knows; empty is "auto"
 	Memory  int64        // the bytes that jobs may use together; 0 takes them from the machine
 	Logger  *slog.Logger // nil logs nothing
+
+	commitInterval time.Duration // tests shorten it, to interrupt short jobs
 }
 
 // A Service is one copy of Netbreed. It is safe for concurrent use.
@@ -52,6 +54,7 @@ type Service struct {
 	probation chan struct{} // held by the one job that is on its last attempt
 	tasks     tasks
 	guests    guests
+	interval  time.Duration // the least between a job's commits
 
 	// Close ends working at once, and writing when the work has been put down.
 	working, writing         context.Context
@@ -81,6 +84,7 @@ func Open(ctx context.Context, config Config) (*Service, error) {
 			Memory:   cmp.Or(config.Memory, memoryForJobs()),
 		},
 		probation: make(chan struct{}, 1),
+		interval:  cmp.Or(config.commitInterval, commitInterval),
 	}
 	s.memory = newMemory(s.self.Memory)
 	s.writing, s.stopWriting = context.WithCancel(context.WithoutCancel(ctx))

@@ -1,0 +1,171 @@
+package service
+
+import (
+	"io"
+	"net"
+	"net/url"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus/testutil"
+	"pgregory.net/rapid"
+
+	"github.com/netbreed/netbreed/store/storetest"
+)
+
+// largeEvolution has generations that are long enough to send out.
+const largeEvolution = `{"kind":"evolve","seed":7,"data":{"dataset":"penguins","target":"species"},"training":{"epochs":60},
+	"evolution":{"population":12,"generations":4,"patience":0,"layers":[2,2],"nodes":[100,128]}}`
+
+func TestDivideSharesOutEachTrialOnce(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		work := rapid.SliceOfN(rapid.Float64Range(0, 2), 1, 200).Draw(t, "work")
+		slots := rapid.IntRange(1, 64).Draw(t, "slots")
+		var total float64
+		for _, w := range work {
+			total += w
+		}
+		shares := divide(work, total, slots)
+		for i, place := range slices.Sorted(slices.Values(slices.Concat(shares...))) {
+			if place != i {
+				t.Fatalf("got shares %v", shares)
+			}
+		}
+		// Each batch goes to the slot that is free first.
+		busy := make([]float64, slots)
+		for _, share := range shares {
+			slices.Sort(busy)
+			for _, place := range share {
+				busy[0] += work[place]
+			}
+		}
+		if end, ideal := slices.Max(busy), total/float64(slots); end > ideal+max(slices.Max(work), minBatch)+1e-9 || len(slices.Concat(shares...)) != len(work) {
+			t.Fatalf("the round ends at %g, and could at %g", end, ideal)
+		}
+	})
+}
+
+func TestLargeJobSpreadsAndSurvivesItsWorkers(t *testing.T) {
+	t.Parallel()
+	db := storetest.Postgres(t)
+	link := newLink(t, db)
+	leader := open(t, Config{DB: link.url, Workers: 1})
+	api := open(t, Config{DB: db})
+	id := submit(t, api, largeEvolution)
+	for u := range api.Follow(t.Context(), id, -1) {
+		if u.Job.Status != Queued {
+			break
+		}
+	}
+	helper := open(t, Config{DB: link.url, Workers: 1})
+	for testutil.ToFloat64(helper.metrics.batchesTried) == 0 {
+		if j, err := api.Wait(t.Context(), id, 10*time.Millisecond); err != nil || j.Status.Final() {
+			t.Fatalf("the job ended without help: %+v, %v", j, err)
+		}
+	}
+	link.cut(time.Second)
+	noError(t, helper.Close())
+	sameAsUnbroken(t, api, id, largeEvolution)
+	if testutil.ToFloat64(leader.metrics.batchesTried) == 0 {
+		t.Error("the leader tried no batch of its own")
+	}
+}
+
+func TestSmallJobsRunOnceEachAndStayLocal(t *testing.T) {
+	t.Parallel()
+	db := storetest.Postgres(t)
+	api := open(t, Config{DB: db})
+	workers := []*Service{open(t, Config{DB: db, Workers: 1}), open(t, Config{DB: db, Workers: 1}), open(t, Config{DB: db, Workers: 1})}
+	var ids []string
+	for range 30 {
+		ids = append(ids, submit(t, api, quickEvolution))
+	}
+	var once, trained, batches float64
+	for _, id := range ids {
+		once += float64(finish(t, api, id).Result.RowsTrained)
+	}
+	for _, w := range workers {
+		trained += testutil.ToFloat64(w.metrics.rowsTrained)
+		batches += testutil.ToFloat64(w.metrics.batchesTried)
+	}
+	if trained != once || batches != 0 {
+		t.Errorf("the workers trained %g rows for jobs of %g, in %g batches", trained, once, batches)
+	}
+}
+
+func TestIdleWorkersGetJobsFirst(t *testing.T) {
+	t.Parallel()
+	db := storetest.Postgres(t)
+	workers := []*Service{open(t, Config{DB: db, Workers: 1}), open(t, Config{DB: db, Workers: 1}), open(t, Config{DB: db, Workers: 1})}
+	for range workers {
+		reach(t, workers[0], submit(t, workers[0], endlessJob), 1)
+	}
+	all, err := workers[0].store.Workers(t.Context())
+	noError(t, err)
+	for _, w := range all {
+		if w.Jobs != 1 {
+			t.Errorf("the workers are %+v, want one job on each", all)
+		}
+	}
+}
+
+// A link carries connections to the test's PostgreSQL, and can drop them as a restart would.
+type link struct {
+	url string
+
+	mu    sync.Mutex
+	down  bool
+	conns []net.Conn
+}
+
+func newLink(t *testing.T, db string) *link {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	noError(t, err)
+	t.Cleanup(func() { listener.Close() })
+	location, err := url.Parse(db)
+	noError(t, err)
+	server := location.Host
+	location.Host = listener.Addr().String()
+	l := &link{url: location.String()}
+	go func() {
+		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
+			go l.carry(client, server)
+		}
+	}()
+	return l
+}
+
+func (l *link) carry(client net.Conn, address string) {
+	defer client.Close()
+	l.mu.Lock()
+	down := l.down
+	l.conns = append(l.conns, client)
+	l.mu.Unlock()
+	if down {
+		return
+	}
+	server, err := net.Dial("tcp", address)
+	if err != nil {
+		return
+	}
+	go func() {
+		defer server.Close()
+		_, _ = io.Copy(server, client)
+	}()
+	_, _ = io.Copy(client, server)
+}
+
+func (l *link) cut(outage time.Duration) {
+	l.mu.Lock()
+	l.down = true
+	for _, conn := range l.conns {
+		conn.Close()
+	}
+	l.mu.Unlock()
+	time.Sleep(outage)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.down = false
+}

@@ -1,0 +1,140 @@
+package service
+
+import (
+	"bytes"
+	"log/slog"
+	"strings"
+	"testing"
+
+	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/store"
+	"github.com/netbreed/netbreed/store/storetest"
+)
+
+func TestRestartedJobEqualsAnUnbrokenOne(t *testing.T) {
+	const table = `"seed":7,"data":{"dataset":"penguins","target":"species"}`
+	for kind, spec := range map[string]string{
+		"backprop": `{"kind":"backprop",` + table + `,"network":{"hidden":[256,256]},"training":{"optimizer":"adam","epochs":200,"patience":0}}`,
+		"modular":  `{"kind":"modular",` + table + `,"network":{"hidden":[128,128]},"modular":{"experts":3,"restarts":0},"training":{"epochs":200,"patience":0}}`,
+		"evolve":   `{"kind":"evolve",` + table + `,"training":{"epochs":20},"evolution":{"population":8,"generations":20,"patience":0}}`,
+	} {
+		t.Run(kind, func(t *testing.T) {
+			onBoth(t, func(t *testing.T, db string) {
+				s := open(t, Config{DB: db, Workers: 1})
+				id := submit(t, s, spec)
+				reach(t, s, id, 5)
+				noError(t, s.Close())
+				sameAsUnbroken(t, open(t, Config{DB: db, Workers: 8}), id, spec)
+			})
+		})
+	}
+}
+
+func TestJobsOutliveAKilledWorker(t *testing.T) {
+	onBoth(t, func(t *testing.T, db string) {
+		api := open(t, Config{DB: db})
+		ids := []string{submit(t, api, quickJob), submit(t, api, quickJob), submit(t, api, quickJob)}
+		crash(t, api, ids[0])
+		open(t, Config{DB: db, Workers: 1})
+		for _, id := range ids {
+			finish(t, api, id)
+		}
+	})
+}
+
+func TestJobWhoseTicketIsLostStillRuns(t *testing.T) {
+	t.Parallel()
+	db := storetest.SQLite(t)
+	api := open(t, Config{DB: db})
+	id := submit(t, api, quickJob)
+	execute(t, api, "DELETE FROM river_job; UPDATE jobs SET created_at = '2001-01-01 00:00:00+00:00'")
+	finish(t, open(t, Config{DB: db, Workers: 1}), id)
+}
+
+func TestPoisonJobFailsAlone(t *testing.T) {
+	onBoth(t, func(t *testing.T, db string) {
+		api := open(t, Config{DB: db})
+		poison, bystander := submit(t, api, quickJob), submit(t, api, quickJob)
+		for range MaxAttempts - 1 {
+			crash(t, api, poison)
+			crash(t, api, bystander)
+		}
+		crash(t, api, poison)
+		s := open(t, Config{DB: db, Workers: 1})
+		if j := endsAs(t, s, poison, Failed); !strings.Contains(*j.Error, "died 3 times") {
+			t.Errorf("the error is %q", *j.Error)
+		}
+		finish(t, s, bystander)
+	})
+}
+
+func TestCancelledJobStaysCancelledWhoeverDies(t *testing.T) {
+	onBoth(t, func(t *testing.T, db string) {
+		worker, api := open(t, Config{DB: db, Workers: 1}), open(t, Config{DB: db})
+		id := submit(t, api, endlessJob)
+		reach(t, api, id, 1)
+		noError(t, worker.Close())
+		crash(t, api, id)
+		noError(t, api.store.RequestCancel(t.Context(), id)) // and the copy that was asked dies too
+
+		j := endsAs(t, open(t, Config{DB: db, Workers: 1}), id, Cancelled)
+		_, err := api.store.Model(t.Context(), j.Result.Network)
+		noError(t, err)
+	})
+}
+
+func TestBudgetCountsTimeBeforeARestart(t *testing.T) {
+	t.Parallel()
+	db := storetest.SQLite(t)
+	s := open(t, Config{DB: db, Workers: 1})
+	id := submit(t, s, strings.Replace(endlessJob, `"seed"`, `"budget":{"seconds":3600},"seed"`, 1))
+	reach(t, s, id, 1)
+	noError(t, s.Close())
+	execute(t, open(t, Config{DB: db}), "UPDATE jobs SET seconds = 3600")
+	if r := finish(t, open(t, Config{DB: db, Workers: 1}), id).Result; r.StoppedBy != job.Budget || r.Seconds < 3600 || r.Network == "" {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestWorkerThatLosesItsLeaseStops(t *testing.T) {
+	onBoth(t, func(t *testing.T, db string) {
+		s := open(t, Config{DB: db, Workers: 1})
+		id := submit(t, s, endlessJob)
+		reach(t, s, id, 1)
+		noError(t, s.store.Heartbeat(t.Context(), store.Worker{ID: "heir"}))
+		execute(t, s, `UPDATE jobs SET owner = 'heir', progress = '{"step":-5}'`)
+		s.tasks.wait()
+		if j, err := s.Job(t.Context(), id); err != nil || j.Status != Running || j.Progress.Step != -5 {
+			t.Errorf("the job is %+v, %v", j, err)
+		}
+	})
+}
+
+func TestPanicFailsOneJobAndShowsNoStack(t *testing.T) {
+	t.Parallel()
+	var log bytes.Buffer
+	s := open(t, Config{Workers: 1, Logger: slog.New(slog.NewTextHandler(&log, nil))})
+	kernels := s.machine.Kernels
+	s.machine.Kernels = nil
+	if j := endsAs(t, s, submit(t, s, quickJob), Failed); !strings.HasPrefix(*j.Error, "an internal error") {
+		t.Errorf("the error is %q", *j.Error)
+	}
+	s.tasks.wait()
+	s.machine.Kernels = kernels
+	finish(t, s, submit(t, s, quickJob))
+	noError(t, s.Close())
+	if !strings.Contains(log.String(), "runner.go") {
+		t.Errorf("the log has no stack: %s", &log)
+	}
+}
+
+func TestFullDiskFailsTheJobThatFillsIt(t *testing.T) {
+	t.Parallel()
+	s := open(t, Config{Workers: 1})
+	execute(t, s, "PRAGMA max_page_count = 200")
+	id := submit(t, s, `{"kind":"backprop","data":{"dataset":"xor"},"network":{"hidden":[700,700]},"training":{"epochs":1000000}}`)
+	if j := endsAs(t, s, id, Failed); !strings.Contains(*j.Error, "disk is full") {
+		t.Errorf("the error is %q", *j.Error)
+	}
+	finish(t, s, submit(t, s, quickJob))
+}
