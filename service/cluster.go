@@ -14,7 +14,6 @@ import (
 	"github.com/riverqueue/river/rivertype"
 
 	"github.com/netbreed/netbreed/engine/breed"
-	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/store"
 )
 
@@ -37,6 +36,7 @@ type batchOutcome struct {
 }
 
 // remote returns what spreads the job's rounds over the cluster, or nil if there can be none.
+// The run holds no slot while it calls this.
 func (r *runner) remote() breed.Remote {
 	if !r.store.Shared() {
 		return nil
@@ -49,12 +49,9 @@ func (r *runner) remote() breed.Remote {
 		if total/float64(r.self.Slots) < 2*roundCost {
 			return nil, nil
 		}
-		err = compute.Idle(ctx, func() (err error) {
-			if results, err = r.spread(ctx, trials, work, total); err != nil && ctx.Err() == nil {
-				r.task.cancel(err) // it is no error of the engine's, and may not be fit to show
-			}
-			return err
-		})
+		if results, err = r.spread(ctx, trials, work, total); err != nil && ctx.Err() == nil {
+			r.task.cancel(err) // it is no error of the engine's, and may not be fit to show
+		}
 		return results, err
 	}
 }

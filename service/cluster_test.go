@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus/testutil"
 	"pgregory.net/rapid"
 
 	"github.com/netbreed/netbreed/store/storetest"
@@ -18,6 +17,19 @@ import (
 // largeEvolution has generations that are long enough to send out.
 const largeEvolution = `{"kind":"evolve","seed":7,"data":{"dataset":"penguins","target":"species"},"training":{"epochs":60},
 	"evolution":{"population":12,"generations":4,"patience":0,"layers":[2,2],"nodes":[100,128]}}`
+
+func counted(t *testing.T, s *Service, name string) float64 {
+	t.Helper()
+	families, err := s.metrics.registry.Gather()
+	noError(t, err)
+	for _, family := range families {
+		if family.GetName() == name {
+			return family.GetMetric()[0].GetCounter().GetValue()
+		}
+	}
+	t.Fatalf("there is no metric %s", name)
+	return 0
+}
 
 func TestDivideSharesOutEachTrialOnce(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
@@ -60,7 +72,7 @@ func TestLargeJobSpreadsAndSurvivesItsWorkers(t *testing.T) {
 		}
 	}
 	helper := open(t, Config{DB: link.url, Workers: 1})
-	for testutil.ToFloat64(helper.metrics.batchesTried) == 0 {
+	for counted(t, helper, "netbreed_batches_total") == 0 {
 		if j, err := api.Wait(t.Context(), id, 10*time.Millisecond); err != nil || j.Status.Final() {
 			t.Fatalf("the job ended without help: %+v, %v", j, err)
 		}
@@ -68,7 +80,7 @@ func TestLargeJobSpreadsAndSurvivesItsWorkers(t *testing.T) {
 	link.cut(time.Second)
 	noError(t, helper.Close())
 	sameAsUnbroken(t, api, id, largeEvolution)
-	if testutil.ToFloat64(leader.metrics.batchesTried) == 0 {
+	if counted(t, leader, "netbreed_batches_total") == 0 {
 		t.Error("the leader tried no batch of its own")
 	}
 }
@@ -87,8 +99,8 @@ func TestSmallJobsRunOnceEachAndStayLocal(t *testing.T) {
 		once += float64(finish(t, api, id).Result.RowsTrained)
 	}
 	for _, w := range workers {
-		trained += testutil.ToFloat64(w.metrics.rowsTrained)
-		batches += testutil.ToFloat64(w.metrics.batchesTried)
+		trained += counted(t, w, "netbreed_rows_trained_total")
+		batches += counted(t, w, "netbreed_batches_total")
 	}
 	if trained != once || batches != 0 {
 		t.Errorf("the workers trained %g rows for jobs of %g, in %g batches", trained, once, batches)
