@@ -227,10 +227,3 @@ func TestJobsThatFitOnlyOneAtATimeTakeTurns(t *testing.T) {
 	noError(t, err)
 	reach(t, s, second, 1)
 }
-
-func BenchmarkXORJob(b *testing.B) {
-	s := open(b, Config{Workers: 1, commitInterval: commitInterval})
-	for b.Loop() {
-		finish(b, s, submit(b, s, `{"kind":"backprop","data":{"dataset":"xor"}}`))
-	}
-}
