@@ -89,7 +89,7 @@ func (r *runner) clusterSlots(ctx context.Context) int {
 	workers, _ := r.store.Workers(ctx) // without the database, the round stays here
 	slots := r.self.Slots
 	for _, w := range workers {
-		if w.ID != r.self.ID && w.Platform == r.self.Platform && w.Memory >= r.record.Memory {
+		if w.ID != r.self.ID && w.Suits(r.record) {
 			slots += max(w.Slots-w.Jobs, 0)
 		}
 	}

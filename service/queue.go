@@ -9,6 +9,8 @@ import (
 
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
+
+	"github.com/netbreed/netbreed/store"
 )
 
 // On a shared database every job gets two tickets. The first goes to a worker
@@ -18,7 +20,9 @@ import (
 const (
 	idleQueue = "idle"
 	anyQueue  = "any"
-	headStart = 200 * time.Millisecond
+
+	headStart        = 200 * time.Millisecond
+	longestHeadStart = 1500 * time.Millisecond
 )
 
 // A jobTicket asks a worker to run a job.
@@ -79,10 +83,11 @@ func (s *Service) enqueueJob(tx *sql.Tx, id string) error {
 }
 
 func (s *Service) workJob(ctx context.Context, ticket *river.Job[jobTicket]) error {
-	if ticket.Queue == anyQueue && s.store.Shared() {
-		if err := pause(ctx, min(headStart, headStart-time.Since(ticket.CreatedAt))); err != nil {
-			return err
+	if s.store.Shared() {
+		if ticket.Queue == anyQueue {
+			_ = pause(ctx, min(headStart, headStart-time.Since(ticket.CreatedAt))) // begin sees if ctx has ended
 		}
+		s.giveWay(ctx, ticket.Args)
 	}
 	done := s.begin(ticket.Args.Job)
 	if done == nil {
@@ -92,6 +97,26 @@ func (s *Service) workJob(ctx context.Context, ticket *river.Job[jobTicket]) err
 		<-done
 	}
 	return nil
+}
+
+// giveWay holds a busy worker back from a job for as long as an idle one might
+// take it. Its first ticket may have been spent on a worker that only looked idle.
+func (s *Service) giveWay(ctx context.Context, ticket jobTicket) {
+	ctx, cancel := context.WithTimeout(ctx, longestHeadStart)
+	defer cancel()
+	for s.tasks.count() >= s.self.Slots {
+		record, err := s.store.Job(ctx, ticket.Job)
+		if err != nil || !record.OnOffer() {
+			return
+		}
+		workers, _ := s.store.Workers(ctx)
+		if !slices.ContainsFunc(workers, func(w store.Worker) bool { return w.ID != s.self.ID && w.Jobs < w.Slots && w.Suits(record) }) {
+			return
+		}
+		if _, err := s.queue.Insert(ctx, ticket, &river.InsertOpts{Queue: idleQueue}); err != nil || pause(ctx, headStart) != nil {
+			return
+		}
+	}
 }
 
 // voidTickets closes the tickets that lost workers were holding, which River

@@ -40,7 +40,7 @@ func (s *Service) take(ctx context.Context, t *task) error {
 	if store.KindOf(err) == NotFound {
 		return nil // the ticket has outlived its job
 	}
-	if err != nil || record.Status.Final() || record.Owner != "" {
+	if err != nil || !record.OnOffer() {
 		return err
 	}
 	if leave, err := s.suitsAnother(ctx, record); leave || err != nil {
@@ -81,15 +81,12 @@ func (s *Service) take(ctx context.Context, t *task) error {
 // suitsAnother reports whether a job is better left to another worker: one of
 // the platform that it began on, or with the memory that this one lacks.
 func (s *Service) suitsAnother(ctx context.Context, record *store.Job) (bool, error) {
-	suits := func(w store.Worker) bool {
-		return record.Memory <= w.Memory && (record.Platform == "" || record.Platform == w.Platform)
-	}
-	if suits(s.self) {
+	if s.self.Suits(record) {
 		return false, nil
 	}
 	workers, err := s.store.Workers(ctx)
 	return slices.ContainsFunc(workers, func(w store.Worker) bool {
-		return suits(w) || s.self.Memory < record.Memory && record.Memory <= w.Memory
+		return w.Suits(record) || s.self.Memory < record.Memory && record.Memory <= w.Memory
 	}), err
 }
 

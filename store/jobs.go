@@ -55,6 +55,9 @@ type Job struct {
 	StartedAt, FinishedAt *time.Time
 }
 
+// OnOffer reports whether j needs a worker.
+func (j *Job) OnOffer() bool { return !j.Status.Final() && j.Owner == "" }
+
 // ErrKeyTaken refuses a job whose request key another job has.
 var ErrKeyTaken = Errorf(Conflict, "another job has this Idempotency-Key; send a new key")
 

@@ -20,6 +20,11 @@ type Worker struct {
 	Jobs     int   `gorm:"->"` // how many it holds
 }
 
+// Suits reports whether w has the memory for j, and the platform that j began on.
+func (w Worker) Suits(j *Job) bool {
+	return j.Memory <= w.Memory && (j.Platform == "" || j.Platform == w.Platform)
+}
+
 // Heartbeat renews w's lease on all the work that it holds.
 func (s *Store) Heartbeat(ctx context.Context, w Worker) error {
 	return s.write(ctx, func(tx *gorm.DB) error {
