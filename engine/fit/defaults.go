@@ -1,64 +1,29 @@
 package fit
 
 import (
-	"math"
 	"slices"
-	"strconv"
 
-	"github.com/netbreed/netbreed/engine/dataset"
-	"github.com/netbreed/netbreed/engine/mixture"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/problem"
 	"github.com/netbreed/netbreed/engine/train"
 	"github.com/netbreed/netbreed/internal/check"
 )
 
-// The recipe for tables.
-const (
-	tableEncoding    = dataset.Robust
-	tableActivation  = nn.SiLU
-	tableDepth       = 2
-	tableWidth       = 64
-	tableExpertWidth = 32
-	tableRate        = 0.01
-	tableBeta2       = 0.95
-	tableDecay       = 0.1
-	tableDropout     = 0.05
-)
-
-// tableBatch and tableEpochs give small tables enough steps, and big ones a bounded wait.
-func tableBatch(rows int) int {
-	return min(max(int(math.Sqrt(float64(rows)))/16*16, 16), 256)
-}
-
-func tableEpochs(rows int) int { return min(max(5_000_000/rows, 10), 100) }
-
-// The textbook's settings, for patterns.
-const (
-	textbookRate   = 0.5
-	textbookEpochs = 10_000
-	modularEpochs  = 500
-	patternBudget  = 5_000_000 // presentations, past which the default epochs fall
-	adamRate       = 0.01
-	adamBeta2      = 0.999
-)
+// The first default that reaches an unset field is the one that it keeps, so
+// in this file the special cases come before the general ones.
 
 func (c *Config) defaultShape(p *problem.Problem, targets targetKind) {
 	s := &c.Network
 	switch {
-	case p.Tabular() && c.Modular != nil:
-		check.Default(&s.Hidden, slices.Repeat([]int{tableExpertWidth}, tableDepth))
 	case p.Tabular():
 		check.Default(&s.Hidden, slices.Repeat([]int{tableWidth}, tableDepth))
+		check.Default(&s.Activation, tableActivation)
 	case c.Modular != nil:
 		check.Default(&s.Hidden, []int{})
 	default:
 		check.Default(&s.Hidden, []int{min(2*max(c.inputs(p), p.OutputWidth(), 2), 64)})
 	}
 	check.Default(&s.Output, c.defaultOutput(p, targets))
-	if p.Tabular() {
-		check.Default(&s.Activation, tableActivation)
-	}
 	check.Default(&s.Activation, nn.Sigmoid)
 	check.Default(&s.Temperature, 1)
 }
@@ -95,24 +60,15 @@ func outputSpread(p *problem.Problem, inputs, depth int) float32 {
 
 func (c *Config) defaultTraining(p *problem.Problem) {
 	t, rows, outputs := &c.Training, len(p.Train), c.outputs()
-	if slices.Contains(outputs, nn.Softmax) || slices.Equal(outputs, []nn.Activation{nn.Sigmoid}) && p.Classes() > 0 && c.Modular == nil {
+	sigmoidClasses := p.Classes() > 0 && c.Modular == nil && slices.Equal(outputs, []nn.Activation{nn.Sigmoid})
+	if sigmoidClasses || slices.Contains(outputs, nn.Softmax) {
 		check.Default(&t.Loss, train.CrossEntropy)
 	}
 	if p.Tabular() {
-		if check.Default(&t.Optimizer, train.Adam) == train.Adam {
-			// Decay follows the rate, and is too strong to go with a higher one.
-			check.Default(&t.WeightDecay, tableDecay)
-		}
-		check.Default(&t.Momentum, 0.9)
-		check.Default(&t.Schedule, train.Cosine)
-		check.Default(&t.BatchSize, tableBatch(rows))
-		check.Default(&t.Epochs, tableEpochs(rows))
-		if hidden := c.hidden(); len(hidden) > 0 && slices.Min(hidden) >= tableExpertWidth {
-			check.Default(&t.Dropout, tableDropout)
-		}
+		c.defaultTableTraining(rows)
 	}
 	if check.Default(&t.Optimizer, train.SGD) == train.Adam {
-		check.Default(&t.Momentum, 0.9)
+		check.Default(&t.Momentum, momentum)
 	}
 	check.Default(&t.Momentum, 0)
 	check.Default(&t.WeightDecay, 0)
@@ -129,58 +85,38 @@ func (c *Config) defaultTraining(p *problem.Problem) {
 	check.Default(&t.InputNoise, 0)
 
 	rate, gateRate := c.defaultRates(p, batch)
-	check.Default(&t.LearningRate, rate)
+	check.Default(&t.LearningRate, round(rate))
 	if c.Modular != nil {
-		check.Default(&c.Modular.GateRate, gateRate)
+		check.Default(&c.Modular.GateRate, round(gateRate))
+	}
+}
+
+func (c *Config) defaultTableTraining(rows int) {
+	t := &c.Training
+	if check.Default(&t.Optimizer, train.Adam) == train.Adam {
+		check.Default(&t.WeightDecay, tableAdamDecay)
+	}
+	check.Default(&t.WeightDecay, tableSGDDecay)
+	check.Default(&t.Momentum, momentum)
+	check.Default(&t.Schedule, train.Cosine)
+	check.Default(&t.BatchSize, tableBatch(rows))
+	check.Default(&t.Epochs, tableEpochs(rows))
+	if hidden := c.hidden(); len(hidden) > 0 && slices.Min(hidden) >= dropoutWidth {
+		check.Default(&t.Dropout, tableDropout)
 	}
 }
 
 func (c *Config) patternEpochs(rows, batch int) int {
 	epochs := textbookEpochs
 	if c.Modular != nil {
-		// Tiny sets and mini-batches take few steps in an epoch, and need more epochs.
-		epochs = min(max(modularEpochs, 60*modularEpochs*min(batch, 4)/rows), textbookEpochs)
+		epochs = min(max(modularEpochs, modularUpdates*batch/rows), textbookEpochs)
 	}
-	return min(epochs, max(patternBudget/rows, 20))
-}
-
-// defaultRates returns the learning rates of the network and of its gate, if it has one.
-func (c *Config) defaultRates(p *problem.Problem, batch int) (rate, gate float64) {
-	t := c.Training
-	if *t.Optimizer == train.Adam {
-		if rate = adamRate; p.Tabular() {
-			rate = tableRate
-		}
-		return rate, or(t.LearningRate, rate)
-	}
-	output, power := c.outputs()[0], c.power(p)
-	// A hidden node's squared output is about a half, and the layer above steps by their sum.
-	widest := max(power, 1+float64(slices.Max(append(c.hidden(), 0)))/2)
-	inertia := 1 - *t.Momentum
-	if c.Modular != nil {
-		rate, _ = mixture.Rates(output, widest, batch)
-		_, gate = mixture.Rates(output, power, batch)
-		return round(rate * inertia), round(gate * inertia)
-	}
-	// A sigmoid's slope, at most a quarter, damps the squared error's gradient twice over.
-	gain := 0.2
-	if output == nn.Sigmoid && *t.Loss == train.Squared {
-		gain = 3.2
-	} else if *t.Loss == train.CrossEntropy {
-		gain = 0.8
-	}
-	return round(min(textbookRate, gain*float64(min(batch, 4))*inertia/widest)), 0
-}
-
-// round keeps three digits, so that a resolved spec is easy to read.
-func round(rate float64) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(rate, 'g', 3, 64), 64)
-	return rounded
+	return min(epochs, max(presentations/rows, 20))
 }
 
 func beta2(p *problem.Problem) float64 {
 	if p.Tabular() {
 		return tableBeta2
 	}
-	return adamBeta2
+	return patternBeta2
 }

@@ -3,7 +3,6 @@ package fit
 import (
 	"math"
 
-	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/problem"
 )
 
@@ -49,18 +48,4 @@ func survey(p *problem.Problem) targetKind {
 		return zeroOrOne
 	}
 	return unitRange
-}
-
-// power returns the mean of 1+|x|² over the network's inputs: how far a step of
-// gradient descent at rate 1 moves a first-layer node, for each unit of its error.
-func (c *Config) power(p *problem.Problem) float64 {
-	rows := dataset.Sample(p.Train, sampleRows)
-	data := p.Patterns(c.encode(p, rows), rows)
-	var sum float64
-	for row := range data.Len() {
-		for _, x := range data.Input(row) {
-			sum += float64(x) * float64(x)
-		}
-	}
-	return 1 + sum/float64(data.Len())
 }

@@ -41,9 +41,9 @@ const (
 
 // Options is the "modular" section of a spec.
 type Options struct {
-	// How many experts. Default 2 on patterns, 4 on tables.
+	// How many experts. Default 2 on patterns, 3 on tables.
 	Experts *int `json:"experts" extensions:"x-nullable"`
-	// How experts and gate learn. Default wta on patterns, blend on tables.
+	// How experts and gate learn. Default wta.
 	Trainer *Trainer `json:"trainer" extensions:"x-nullable"`
 	// For wta: how fast a row's past error follows its present one. Default 0.02.
 	Alpha *float64 `json:"alpha" extensions:"x-nullable"`
@@ -78,8 +78,7 @@ func (o *Options) Resolve(p *problem.Problem) error {
 		return err
 	}
 	if p.Tabular() {
-		check.Default(&o.Experts, 4)
-		check.Default(&o.Trainer, Blend)
+		check.Default(&o.Experts, 3)
 	}
 	check.Default(&o.Experts, 2)
 	check.Default(&o.Trainer, WTA)

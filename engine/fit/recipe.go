@@ -1,0 +1,44 @@
+package fit
+
+import (
+	"math"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/nn"
+)
+
+// The recipe for tables. In a modular network it is each expert's.
+const (
+	tableEncoding   = dataset.Robust
+	tableActivation = nn.SiLU
+	tableDepth      = 2
+	tableWidth      = 64
+	tableBeta2      = 0.95
+	tableAdamRate   = 0.01
+	tableAdamDecay  = 0.1
+	tableSGDRate    = 0.1 // at most; wide inputs and small batches lower it
+	tableSGDDecay   = 0.001
+	tableDropout    = 0.05
+	dropoutWidth    = 32 // narrower layers have no nodes to spare
+)
+
+// tableBatch and tableEpochs give small tables enough steps, and big ones a bounded wait.
+func tableBatch(rows int) int { return min(max(int(math.Sqrt(float64(rows)))/16*16, 16), 256) }
+
+func tableEpochs(rows int) int { return min(max(presentations/rows, 10), 100) }
+
+// The settings for patterns.
+const (
+	textbookRate    = 0.5
+	textbookEpochs  = 10_000
+	modularEpochs   = 500
+	modularUpdates  = 30_000 // at least, however few the patterns
+	patternAdamRate = 0.01
+	patternBeta2    = 0.999
+)
+
+// Shared by tables and patterns.
+const (
+	presentations = 5_000_000 // of rows in a run, past which the default epochs fall
+	momentum      = 0.9       // for all but the textbook's plain descent
+)
