@@ -68,6 +68,7 @@ func (s *Server) routes() http.Handler {
 	v1.GET("/jobs/:id/best", s.getBest)
 	v1.GET("/jobs/:id/pareto", s.listFront)
 	v1.GET("/jobs/:id/plots/:name", s.getPlot)
+	v1.GET("/jobs/:id/landscape", s.getLandscape)
 
 	v1.POST("/networks", s.importNetwork)
 	v1.GET("/networks", s.listNetworks)

@@ -16,13 +16,8 @@ import (
 	"github.com/netbreed/netbreed/engine/random"
 )
 
-const (
-	// stepCost is the work of one step, in reckoned nanoseconds.
-	stepCost = 200e6
-	// cellWorth is the least work of a step for each cell that its checkpoint
-	// holds. Steps thus lengthen as the grid fills, and storing stays a small share.
-	cellWorth = 200
-)
+// stepCost is the work of one step, in reckoned nanoseconds.
+const stepCost = 100e6
 
 // A Run fills in the grid, then follows gradient descent, then breeds its way
 // to the minimum. It is a [job.Run].
@@ -73,8 +68,7 @@ func New(m *compute.Machine, p *problem.Problem, c Config) (*Run, error) {
 // Step implements [job.Run]. Its progress counts rows of the grid, then generations.
 func (r *Run) Step(ctx context.Context) (job.Report, error) {
 	var report job.Report
-	cells, _ := r.survey.covered(r.state.Tiles)
-	for budget := max(r.stepCost, cellWorth*float64(cells)); budget > 0 && !r.done(); {
+	for budget := r.stepCost; budget > 0 && !r.done(); {
 		var cost float64
 		var err error
 		switch {
@@ -153,7 +147,7 @@ func (r *Run) progress() job.Progress {
 	return progress
 }
 
-// Checkpoint implements [job.Run].
+// Checkpoint implements [job.Run]. It takes eight bytes for each cell so far.
 func (r *Run) Checkpoint() ([]byte, error) {
 	var header bytes.Buffer
 	err := gob.NewEncoder(&header).Encode(r.state)

@@ -167,7 +167,7 @@ func TestResumingAndSlotsChangeNothing(t *testing.T) {
 	p, c := manySteps()
 	open := func(slots int) *Run {
 		run := must(New(machine(slots), p, c))
-		run.stepCost = 1e5
+		run.stepCost = 5e5
 		return run
 	}
 	unbroken, run, steps := open(1), open(3), 0
@@ -180,7 +180,7 @@ func TestResumingAndSlotsChangeNothing(t *testing.T) {
 		run, done = open(2+steps%7), got.Done
 		must(0, run.Restore(checkpoint))
 	}
-	if steps < 2 || !bytes.Equal(must(run.Outcome(t.Context())).Artifact, must(unbroken.Outcome(t.Context())).Artifact) {
+	if steps < 10 || !bytes.Equal(must(run.Outcome(t.Context())).Artifact, must(unbroken.Outcome(t.Context())).Artifact) {
 		t.Errorf("the grids differ after %d steps", steps)
 	}
 }
@@ -210,18 +210,6 @@ func TestAnInterruptedRunKeepsItsCells(t *testing.T) {
 	outcome, cells := must(run.Outcome(t.Context())), run.Grid().Errors
 	if math.IsNaN(cells[0]) || !math.IsNaN(cells[len(cells)-1]) || len(outcome.Warnings) != 1 || outcome.Summary.StoppedBy != "" {
 		t.Errorf("the cells run from %g to %g, with %q", cells[0], cells[len(cells)-1], outcome.Warnings)
-	}
-}
-
-func TestCheckpointsStayLinearInTheGrid(t *testing.T) {
-	run := must(New(machine(2), nil, config(nil, `{"expression":"x*y","x":{"steps":2000},"y":{"steps":2000}}`)))
-	run.stepCost = 1
-	stored := 0
-	for !must(run.Step(t.Context())).Done {
-		stored += len(must(run.Checkpoint()))
-	}
-	if grid := 8 * len(run.grid.Errors); stored > 3*grid {
-		t.Errorf("stored %d bytes for a grid of %d", stored, grid)
 	}
 }
 
