@@ -167,7 +167,7 @@ func TestResumingAndSlotsChangeNothing(t *testing.T) {
 	p, c := manySteps()
 	open := func(slots int) *Run {
 		run := must(New(machine(slots), p, c))
-		run.stepCost = 5e5
+		run.stepCost = 1
 		return run
 	}
 	unbroken, run, steps := open(1), open(3), 0
