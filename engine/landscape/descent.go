@@ -6,28 +6,28 @@ import (
 	"math"
 )
 
+// The longest stride of a descent, and how far it probes for a slope, as shares of the ranges.
 const (
-	descentSteps = 24
-	// longestStride and probeDistance are shares of the ranges.
 	longestStride = 1.0 / 16
 	probeDistance = 1.0 / 2048
 )
 
-// descend follows the gradient down from start, inside b. A stride that would
+// descend follows the gradient down from start, inside the box. A stride that would
 // not lower the error is halved and tried again, so the path never climbs.
-func descend(ctx context.Context, b box, start place, probe probe) ([]Point, error) {
+func (s *search) descend(ctx context.Context, start place) ([]Point, error) {
+	b := s.box
 	var path []Point
 	var at, downhill place
 	next, stride, lowest := start, longestStride, math.Inf(1)
-	for range descentSteps {
-		errs, err := probe(ctx, []place{next})
+	for range s.effort.strides {
+		errs, err := s.probe(ctx, []place{next})
 		if err != nil {
 			return nil, err
 		}
 		if errs[0] < lowest {
 			at, lowest, stride = next, errs[0], min(1.25*stride, longestStride)
 			path = append(path, pointAt(at, lowest))
-			if downhill, err = steepest(ctx, b, at, probe); err != nil {
+			if downhill, err = s.steepest(ctx, at); err != nil {
 				return nil, err
 			}
 		} else {
@@ -51,14 +51,15 @@ func end(start place, path []Point) place {
 }
 
 // steepest returns minus the gradient at a place, by central differences, less
-// any part of it that leads out of b.
-func steepest(ctx context.Context, b box, at place, probe probe) (downhill place, err error) {
+// any part of it that leads out of the box.
+func (s *search) steepest(ctx context.Context, at place) (downhill place, err error) {
+	b := s.box
 	dx, dy := probeDistance*b.size(0), probeDistance*b.size(1)
 	around := []place{b.move(at, -dx, 0), b.move(at, dx, 0)}
 	if dy > 0 {
 		around = append(around, b.move(at, 0, -dy), b.move(at, 0, dy))
 	}
-	errs, err := probe(ctx, around)
+	errs, err := s.probe(ctx, around)
 	for axis := range len(errs) / 2 {
 		before, after := 2*axis, 2*axis+1
 		fall := (errs[before] - errs[after]) / (around[after][axis] - around[before][axis])

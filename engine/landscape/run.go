@@ -102,20 +102,20 @@ func (r *Run) descend(ctx context.Context) (cost float64, err error) {
 	leads := r.survey.dips(r.grid.Errors, s.effort.dips)
 	if s.effort.deepen {
 		for i, dip := range leads {
-			path, err := descend(ctx, s.box, dip, s.probe)
+			path, err := s.descend(ctx, dip)
 			if err != nil {
 				return 0, err
 			}
 			leads[i] = end(dip, path)
 		}
 	}
-	path, err := descend(ctx, s.box, r.start, s.probe)
+	path, err := s.descend(ctx, r.start)
 	if err != nil {
 		return 0, err
 	}
 	leads = append(leads, end(r.start, path))
 	r.state.Descent, r.state.Leads = path, leads
-	return descentSteps * float64(1+2*s.axes) * r.survey.pointCost, nil
+	return float64(s.effort.strides*(1+2*s.axes)) * r.survey.pointCost, nil
 }
 
 func (r *Run) breed(ctx context.Context) (cost float64, err error) {

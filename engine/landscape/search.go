@@ -29,23 +29,24 @@ func (b box) move(from place, dx, dy float64) place {
 // A probe returns the error at each of some places, or NaN where it is undefined.
 type probe func(ctx context.Context, places []place) ([]float64, error)
 
-// An effort says how hard the genetic algorithm looks.
+// An effort says how hard a search looks.
 type effort struct {
 	members     int // for each axis
 	generations int
 	finest      float64 // the smallest mutation, as a share of the range
+	strides     int     // the most that a descent tries
 	dips        int     // how many of the grid's dips are leads
 	deepen      bool    // whether gradient descent first follows each dip down
 }
 
 var (
 	// thorough suits a formula, which is cheap, has sixteen digits and may be rugged.
-	thorough = effort{members: 20, generations: 100, finest: 1e-8, dips: 8, deepen: true}
+	thorough = effort{members: 20, generations: 100, finest: 1e-8, strides: 80, dips: 8, deepen: true}
 	// frugal suits a network on many rows. Its two hundred points reach the digits that float32 has.
-	frugal = effort{members: 6, generations: 16, finest: 1e-3, dips: 2}
+	frugal = effort{members: 6, generations: 16, finest: 1e-3, strides: 24, dips: 2}
 )
 
-// A search breeds places towards the lowest error.
+// A search looks for the lowest error, by breeding places or by gradient descent.
 type search struct {
 	box    box
 	axes   int
