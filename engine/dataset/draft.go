@@ -1,9 +1,11 @@
 package dataset
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/netbreed/netbreed/engine/dataset/internal/cell"
 	"github.com/netbreed/netbreed/engine/dataset/internal/intern"
@@ -24,6 +26,8 @@ type draft struct {
 	hint    Format   // of the column that it is read like
 	known   []string // that column's categories
 	missing missingMarks
+	limit   int  // on the numbers or dates that it lists
+	precise bool // values are measured from an offset, so their last digits count
 
 	pages [][]float32 // values, and references
 	rows  int
@@ -31,6 +35,7 @@ type draft struct {
 	texts     intern.Set
 	lines     []int // where each text first occurs
 	distinct  [cell.Kinds]int
+	ornate    bool // some number or date is spelt otherwise than as a plain whole number
 	abandoned bool // there were too many texts to list
 
 	numbers, dates evidence
@@ -44,10 +49,13 @@ type draft struct {
 }
 
 const (
-	// labelLimit is the most distinct numbers or dates that keep their spelling.
-	labelLimit = 1024
-	pageRows   = 16 << 10
+	pageRows     = 16 << 10
+	fewSpellings = 32
 )
+
+// spellingLimit is how many distinct numbers or dates a column lists. The
+// columns of a wide table share a budget, so that the lists stay in the cache.
+func spellingLimit(columns int) int { return max(fewSpellings, min(1024, 64<<10/columns)) }
 
 func newDraft(name string, source int, given Type, missing missingMarks) *draft {
 	return &draft{name: name, source: source, given: given, missing: missing, extent: emptyExtent()}
@@ -122,13 +130,21 @@ func (d *draft) addNew(text []byte, line int) (stored float32, exact float64) {
 				return float32(v.As[style]), v.As[style]
 			}
 		}
-		if d.direct == cell.Word && d.given != Category && d.distinct[v.Kind] >= labelLimit {
+		if d.direct == cell.Word && d.given != Category && d.listedEnough(text, v) {
 			d.direct = v.Kind
 		}
 	}
 	d.distinct[v.Kind]++
 	d.lines = append(d.lines, line)
 	return reference(d.texts.Add(text)), 0
+}
+
+// listedEnough reports whether to store values from here on. Whole numbers
+// written plainly lose no spelling that way, so they need not wait for the limit.
+func (d *draft) listedEnough(text []byte, v cell.Value) bool {
+	var buf [24]byte
+	d.ornate = d.ornate || !bytes.Equal(text, strconv.AppendInt(buf[:0], int64(v.As[0]), 10))
+	return d.distinct[v.Kind] >= d.limit || d.distinct[v.Kind] >= fewSpellings && !d.ornate
 }
 
 // allowQuick lets numbers of the same form as one just stored skip the bookkeeping.

@@ -51,7 +51,7 @@ func (d *draft) keepPrecision(stored []float32, exact []float64) {
 			e.include(exact[i])
 		}
 	}
-	if d.extent = e; d.direct == cell.Number && !e.narrow() && !e.blursWholes() {
+	if d.extent = e; d.direct == cell.Number && !d.precise && !e.narrow() && !e.blursWholes() {
 		d.rests = nil
 		return
 	}

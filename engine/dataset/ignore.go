@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,19 +10,24 @@ import (
 
 // ignoreUseless marks the columns that a network could learn nothing from, or
 // only the order of the rows: constants, ids and free text.
-func (r *reading) ignoreUseless(t *Table) {
+func (r *reading) ignoreUseless(t *Table, given []Type, indexed bool) {
 	var counters []*Column
 	useful := 0
 	for i := range t.Columns {
 		c := &t.Columns[i]
-		if reason := c.useless(); reason != "" {
+		if given[i] != "" {
+			if given[i] != Ignored {
+				useful++
+			}
+			continue
+		}
+		switch reason := c.useless(isIDName(c.Name) || i == 0 && indexed); {
+		case reason != "":
 			r.ignore(c, reason)
-		} else if !c.given && c.countsRows() && !isAxisName(c.Name) {
+		case c.countsRows() && !isAxisName(c.Name):
 			counters = append(counters, c)
-		} else if c.Type != Ignored {
+		default:
 			useful++
-		} else if !c.given {
-			r.ignore(c, c.Reason)
 		}
 	}
 	// With only a target beside it, a counter is the input.
@@ -51,9 +57,9 @@ func (r *reading) ignore(c *Column, reason string) {
 }
 
 // useless gives the reason to leave a column out, if there is one.
-func (c *Column) useless() string {
-	if c.given || c.Type == Ignored {
-		return ""
+func (c *Column) useless(namedAsID bool) string {
+	if c.Type == Ignored {
+		return c.Reason
 	}
 	if c.Missing == len(c.Values) {
 		return "empty: no cell has a value"
@@ -64,38 +70,40 @@ func (c *Column) useless() string {
 		return "constant: every row has the same value"
 	}
 	if c.Type == Category {
-		return c.uselessText()
+		return c.uselessText(namedAsID)
 	}
-	if c.Type == Number && isIDName(c.Name) && c.mostlyUniqueWholes() {
-		return "an id: by its name, and since most of its values are unique"
+	if c.Type == Number && namedAsID && c.holdsManyWholes() {
+		return "an id: by its name, and its many different whole numbers"
 	}
 	return ""
 }
 
-func (c *Column) uselessText() string {
+func (c *Column) uselessText(namedAsID bool) string {
 	// Few labels may be classes even if they hardly repeat, as in a file of ten rows.
 	const fewLabels, mostLabels = 20, 10_000
 	n, filled := len(c.Categories), len(c.Values)-c.Missing
-	if n > mostLabels || 2*n > filled && (n > fewLabels || n == filled && isIDName(c.Name)) {
+	if n > mostLabels || 2*n > filled && (n > fewLabels || n == filled && namedAsID) {
 		return fmt.Sprintf("ids or free text: %d different values in %d rows", n, filled)
 	}
 	return ""
 }
 
-func (c *Column) mostlyUniqueWholes() bool {
-	keys := make([]uint64, 0, len(c.Values)-c.Missing)
+// holdsManyWholes tells a customer_id from a class_id, which has few values that each recur.
+func (c *Column) holdsManyWholes() bool {
+	const many = 100
+	seen := map[labelKey]bool{}
 	for row, v := range c.Values {
 		if isGap(v) {
 			continue
 		}
-		if v != float32(int64(v)) {
+		if float64(v) != math.Trunc(float64(v)) {
 			return false
 		}
-		keys = append(keys, uint64(int64(v))<<32^uint64(int64(v))>>32^uint64(uint32(c.key(row).tie)))
+		if len(seen) <= many {
+			seen[c.key(row)] = true
+		}
 	}
-	slices.Sort(keys)
-	filled := len(keys)
-	return 2*len(slices.Compact(keys)) > filled
+	return len(seen) > min(many, (len(c.Values)-c.Missing)/2)
 }
 
 // countsRows reports whether the column runs 0, 1, 2 or 1, 2, 3 all the way down.

@@ -11,7 +11,7 @@ import (
 
 // infer gives a column the type that its cells show, unless one was given.
 func (r *reading) infer(_ int, d *draft) (Column, error) {
-	c := Column{Name: d.name, Type: Ignored, Holds: Ignored, given: d.given != ""}
+	c := Column{Name: d.name, Type: Ignored, Holds: Ignored}
 	if d.given == Ignored {
 		c.Reason = "left out by type="
 		return c, nil
@@ -120,22 +120,8 @@ func (r *reading) fillCategories(c *Column, s *survey) {
 	}
 	c.Type, c.Holds, c.Format = Category, Category, Format{Missing: s.missing.texts}
 	s.fill(c, values)
-	if !c.given && c.uselessText() == "" {
+	if s.given == "" && c.uselessText(isIDName(c.Name)) == "" {
 		r.warnOfNumbersAsText(c, s)
-	}
-}
-
-// warnOfNumbersAsText speaks up where a column of categories may have been meant as numbers.
-func (r *reading) warnOfNumbersAsText(c *Column, s *survey) {
-	const manyLabels = 10
-	startsWithWord := func(label string) bool { return label[0] < '0' || label[0] > '9' }
-	switch values := s.count[cell.Number] + s.count[cell.Date]; {
-	case s.count[cell.Word] == 0 && s.count[cell.Date] == 0:
-		r.warn("column %.80q holds codes such as %.60q, so it was read as categories; set type=%.80s:number if they are amounts", c.Name, c.Categories[0], c.Name)
-	case 2*values >= s.count[cell.Word]:
-		r.warn("%s is a word among numbers or dates, so the column was read as categories; set missing= if such words mark missing values",
-			r.cite(s.draft, s.stray(cell.Number)))
-	case len(c.Categories) > manyLabels && !slices.ContainsFunc(c.Categories, startsWithWord):
-		r.warn("column %.80q was read as categories, since %.60q is neither a number nor a date; if it holds amounts, take the units out", c.Name, c.Categories[0])
+		r.warnOfOddLabels(c)
 	}
 }

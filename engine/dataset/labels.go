@@ -11,9 +11,9 @@ import (
 )
 
 // AsCategory gives the column as classes or groups. Labels are as the file
-// spelt them, so 07, 7 and 7.0 are three; only in a column of more than 1,024
-// distinct numbers or dates are they spelt anew. Numbers and dates come in
-// rising order. The result may share memory with c.
+// spelt them, so 07, 7 and 7.0 are three; only where a column has hundreds of
+// distinct numbers or dates (dozens, in a very wide table) are they spelt anew.
+// Numbers and dates come in rising order. The result may share memory with c.
 func (c *Column) AsCategory() (*Column, error) {
 	out := &Column{Name: c.Name, Type: Category, Holds: Category, Missing: c.Missing, Format: Format{Missing: c.Format.Missing}}
 	if c.Values == nil {

@@ -11,31 +11,48 @@ import (
 
 // A nameIndex finds columns by name: as spelt if it can, or else in any letter case.
 type nameIndex struct {
-	names  []string
-	folded map[string][]int
+	names         []string
+	exact, folded map[string][]int
 }
 
 func indexNames(names []string) nameIndex {
-	folded := make(map[string][]int, len(names))
+	x := nameIndex{names, make(map[string][]int, len(names)), make(map[string][]int, len(names))}
 	for i, name := range names {
 		key := sheet.Fold(name)
-		folded[key] = append(folded[key], i)
+		x.exact[name], x.folded[key] = append(x.exact[name], i), append(x.folded[key], i)
 	}
-	return nameIndex{names, folded}
+	return x
 }
 
 func (x nameIndex) find(name string) (int, error) {
-	found := x.folded[sheet.Fold(name)]
+	found := x.exact[name]
+	if len(found) == 0 {
+		found = x.folded[sheet.Fold(name)]
+	}
 	if len(found) == 0 {
 		return 0, fmt.Errorf("there is no column %.80q; %s", name, x.hint(name))
-	}
-	if exact := slices.DeleteFunc(slices.Clone(found), func(i int) bool { return x.names[i] != name }); len(exact) > 0 {
-		found = exact
 	}
 	if len(found) > 1 {
 		return 0, fmt.Errorf("columns %d and %d are both named %.80q; rename one", found[0]+1, found[1]+1, name)
 	}
 	return found[0], nil
+}
+
+// findAll finds the wanted columns. One column cannot stand for both x and X.
+func (x nameIndex) findAll(want []Wanted) ([]int, error) {
+	found := make([]int, len(want))
+	taken := make(map[int]string, len(want))
+	for i, w := range want {
+		var err error
+		if found[i], err = x.find(w.Name); err != nil {
+			return nil, err
+		}
+		if other, ok := taken[found[i]]; ok && other != w.Name {
+			return nil, fmt.Errorf("there is one column for both %.80q and %.80q; give each its own, spelt exactly so", other, w.Name)
+		}
+		taken[found[i]] = w.Name
+	}
+	return found, nil
 }
 
 func (x nameIndex) hint(name string) string {

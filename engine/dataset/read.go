@@ -28,7 +28,9 @@ func Read(file io.Reader, o ReadOptions) (*Table, error) {
 		if _, err := columns.find(name); err != nil {
 			return nil, fmt.Errorf("%w, or set header=false if the first row is data", err)
 		}
-		r.drafts = append(r.drafts, newDraft(name, i, types[i], missing))
+		d := newDraft(name, i, types[i], missing)
+		d.limit = spellingLimit(len(types))
+		r.drafts = append(r.drafts, d)
 	}
 	if err := r.addAll(rows); err != nil {
 		return nil, err
@@ -45,7 +47,11 @@ func Read(file io.Reader, o ReadOptions) (*Table, error) {
 	if err := r.checkSums(t); err != nil {
 		return nil, err
 	}
-	r.ignoreUseless(t)
+	if !slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Values != nil && !isGap(c.Values[0]) }) {
+		r.warn("line %d has no values; if it holds units, delete it", r.firstLine)
+	}
+	// pandas and R leave the column of row numbers without a name.
+	r.ignoreUseless(t, types, len(types) > 1 && rows.Names[0] == "" && rows.Names[1] != "")
 	t.Warnings = r.warnings
 	return t, nil
 }

@@ -1,10 +1,7 @@
 package dataset
 
 import (
-	"encoding/json"
-	"fmt"
 	"io"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -29,13 +26,12 @@ func ReadLike(file io.Reader, want []Wanted, o ReadOptions) (*Table, error) {
 		return nil, err
 	}
 	r.typed = true
-	columns := indexNames(columnNames(rows.Names))
-	for _, w := range want {
-		source, err := columns.find(w.Name)
-		if err != nil {
-			return nil, err
-		}
-		r.drafts = append(r.drafts, draftLike(w, source, o.Missing))
+	sources, err := indexNames(columnNames(rows.Names)).findAll(want)
+	if err != nil {
+		return nil, err
+	}
+	for i, w := range want {
+		r.drafts = append(r.drafts, draftLike(w, sources[i], o.Missing))
 	}
 	if err := r.addAll(rows); err != nil {
 		return nil, err
@@ -43,86 +39,10 @@ func ReadLike(file io.Reader, want []Wanted, o ReadOptions) (*Table, error) {
 	return r.tableLike(want)
 }
 
-// FromRecords is [ReadLike] for rows decoded from JSON. A string is read as a
-// cell would be, and nil is missing. A number or a boolean can name a category.
-func FromRecords(rows []map[string]any, want []Wanted) (*Table, error) {
-	r := &reading{commas: true, records: true, typed: true}
-	for i, w := range want {
-		r.drafts = append(r.drafts, draftLike(w, i, nil))
-	}
-	const blockCells = 16 << 10
-	b := &sheet.Block{Width: len(want)}
-	var text []byte
-	for i, row := range rows {
-		var keys nameIndex
-		for _, w := range want {
-			value, err := field(row, w.Name, &keys)
-			if err == nil {
-				text, err = appendCell(text[:0], value, w)
-			}
-			if err != nil {
-				return nil, fmt.Errorf("rows[%d]: %w", i, err)
-			}
-			b.Append(text)
-		}
-		if b.Lines = append(b.Lines, i); b.Rows()*b.Width >= blockCells || i == len(rows)-1 {
-			if err := r.add(b); err != nil {
-				return nil, err
-			}
-			b.Reset()
-		}
-	}
-	return r.tableLike(want)
-}
-
-// field finds a value by name. It indexes the row's keys only if one is spelt otherwise.
-func field(row map[string]any, name string, keys *nameIndex) (any, error) {
-	if value, ok := row[name]; ok {
-		return value, nil
-	}
-	if len(row) == 0 {
-		return nil, fmt.Errorf("there is no column %.80q; give it a value, or null if it is missing", name)
-	}
-	if keys.names == nil {
-		*keys = indexNames(slices.Sorted(maps.Keys(row)))
-	}
-	i, err := keys.find(name)
-	if err != nil {
-		return nil, err
-	}
-	return row[keys.names[i]], nil
-}
-
-// appendCell writes a JSON value as a cell that can be read in only one way.
-func appendCell(text []byte, value any, w Wanted) ([]byte, error) {
-	switch v := value.(type) {
-	case nil:
-		return text, nil
-	case string:
-		if len(v) > MaxCellBytes {
-			return nil, fmt.Errorf("%w: %.80q is longer than %d MiB; shorten it", ErrTooLarge, w.Name, MaxCellBytes>>20)
-		}
-		return append(text, v...), nil
-	case bool:
-		return strconv.AppendBool(text, v), nil
-	case int:
-		return strconv.AppendInt(text, int64(v), 10), nil
-	case float64:
-		text = strconv.AppendFloat(text, v, 'f', -1, 64)
-	case json.Number:
-		text = append(text, v...)
-	default:
-		return nil, fmt.Errorf("%.80q must be a number, a string, a boolean or null", w.Name)
-	}
-	if _, form := cell.Plain(text, '.'); form == cell.Doubtful && w.Type == Number {
-		text = append(text, '0')
-	}
-	return text, nil
-}
-
 func draftLike(w Wanted, source int, missing []string) *draft {
 	d := newDraft(w.Name, source, w.Type, newMissingMarks(w.Format.Missing, missing))
 	d.hint, d.known, d.direct = w.Format, w.Categories, kindOf(w.Type)
+	d.precise = w.Offset != 0
 	return d
 }
 

@@ -99,7 +99,8 @@ const (
 )
 
 // chooseStyle takes the first answer from: the option, the column's own cells,
-// the table that it is read like, the file's other columns, and custom.
+// the table that it is read like (unless the file is plainly written otherwise),
+// the file's other columns, and custom.
 func (r *reading) chooseStyle(d *draft, kind cell.Kind) (cell.Style, grounds) {
 	words, option, hint := numberStyles(), r.options.Decimal, d.hint.Decimal
 	if kind == cell.Date {
@@ -112,12 +113,16 @@ func (r *reading) chooseStyle(d *draft, kind cell.Kind) (cell.Style, grounds) {
 	if style, ok := e.shown(); ok {
 		return style, forSure
 	}
+	others := r.shown[kind]
 	// That 1,5 was a number in training does not make 1.234 a thousand, unless thousands were marked too.
 	if style, ok := words.named(hint); ok && (kind == cell.Date || d.hint.Grouped || !e.marks[1-style]) {
+		if others[1-style] && !others[style] {
+			return style, noGrounds
+		}
 		return style, forSure
 	}
-	if shown := r.shown[kind]; shown[0] != shown[1] {
-		if shown[0] {
+	if others[0] != others[1] {
+		if others[0] {
 			return 0, forSure
 		}
 		return 1, forSure

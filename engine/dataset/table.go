@@ -49,8 +49,6 @@ type Column struct {
 	Offset float64
 	Format Format
 
-	given bool // the type was set by an option
-
 	// A column of numbers or dates keeps what AsCategory needs beyond Values.
 	labels []string // the spellings, in order of value and tie; nil if plain formatting gives them
 	ties   []int32  // tells apart cells with equal Values; nil if there are none such

@@ -60,20 +60,25 @@ func totalsLabel(b *sheet.Block, row int) int {
 		return -1
 	}
 	words := nameWords(string(b.Cell(row, label)))
-	isTotal := func(word string) bool {
-		return slices.Contains([]string{"total", "totals", "subtotal", "sum", "summe", "gesamt", "gesamtergebnis", "totale", "totaal", "suma", "somme", "итого", "合計", "合计"}, word)
-	}
 	switch phrase := strings.Join(words, " "); {
-	case isTotal(phrase), phrase == "grand total":
+	case isTotalWord(phrase), phrase == "grand total":
 		return label
 	// These could be a rating or a film, but not in a row with gaps.
-	case gaps && (slices.ContainsFunc(words, isTotal) || slices.Contains([]string{"average", "avg", "mean", "median", "all"}, phrase)):
+	case gaps && (slices.ContainsFunc(words, isTotalWord) || slices.Contains([]string{"average", "avg", "mean", "median", "all"}, phrase)):
 		return label
 	}
 	return -1
 }
 
-// isCategory reports whether a label is known in its column, or may be.
+func isTotalWord(word string) bool {
+	switch word {
+	case "total", "totals", "subtotal", "sum", "summe", "gesamt", "gesamtergebnis", "totale", "totaal", "suma", "somme", "итого", "合計", "合计":
+		return true
+	}
+	return false
+}
+
+// isCategory reports whether a label is known in its column.
 func (r *reading) isCategory(column int, label []byte) bool {
 	for _, d := range r.drafts {
 		if d.source == column && (d.texts.Find(label) >= 0 || slices.Contains(d.known, string(label))) {

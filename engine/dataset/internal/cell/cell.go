@@ -5,10 +5,7 @@
 // the rest of the file.
 package cell
 
-import (
-	"bytes"
-	"math"
-)
+import "math"
 
 // Kind is what a cell looks like.
 type Kind uint8
@@ -94,8 +91,8 @@ func lower(buf, text []byte) []byte {
 // cut removes from the front of text the first of the prefixes that it has.
 func cut(text *[]byte, prefixes ...string) bool {
 	for _, prefix := range prefixes {
-		if rest, ok := bytes.CutPrefix(*text, []byte(prefix)); ok {
-			*text = rest
+		if t := *text; len(t) >= len(prefix) && t[0] == prefix[0] && string(t[:len(prefix)]) == prefix {
+			*text = t[len(prefix):]
 			return true
 		}
 	}

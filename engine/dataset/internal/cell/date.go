@@ -34,7 +34,7 @@ func ParseDate(text []byte) Value {
 // midnight is the start of a day in Unix seconds, or NaN if there is no such day.
 func midnight(year, month, day int) float64 {
 	t := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
-	if month < 1 || month > 12 || day < 1 || day > 28 && t.Day() != day || day > 31 {
+	if month < 1 || month > 12 || day < 1 || day > 28 && t.Day() != day {
 		return math.NaN()
 	}
 	return float64(t.Unix())

@@ -110,6 +110,9 @@ func (s Style) DecimalMark() byte { return ".,"[s] }
 
 // parseNumber reads a number as people write them: -$1,200.50, 1 234,5 €, (12), 45%.
 func parseNumber(text []byte) Value {
+	if n := digits(text); n > 0 && n < len(text)-1 && (text[n] == '-' || text[n] == '/') {
+		return Value{} // a date, if anything
+	}
 	body, negative, unit := undress(text)
 	if len(body) == 0 || !isDigit(body[0]) && body[0] != '.' && body[0] != ',' {
 		return Value{}

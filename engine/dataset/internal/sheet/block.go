@@ -17,6 +17,11 @@ type Block struct {
 
 type span struct{ start, end int32 }
 
+// NewBlock starts a block that comes from no file.
+func NewBlock(width int) *Block {
+	return &Block{Width: width, text: make([]byte, 0, 16*width), cells: make([]span, 0, width)}
+}
+
 // Rows is the number of rows.
 func (b *Block) Rows() int { return len(b.Lines) }
 
@@ -31,7 +36,7 @@ func (b *Block) Slice(from, to int) *Block {
 	return &Block{Width: b.Width, Lines: b.Lines[from:to], text: b.text, cells: b.cells[from*b.Width : to*b.Width]}
 }
 
-// Append adds the next cell of a block that comes from no file.
+// Append adds the next cell. The caller adds each row to Lines.
 func (b *Block) Append(text []byte) {
 	start := len(b.text)
 	b.text = append(b.text, text...)

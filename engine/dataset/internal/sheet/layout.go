@@ -17,7 +17,7 @@ func (r *Reader) findHeader() error {
 	if r.options.Skip != nil {
 		skip = *r.options.Skip
 	}
-	if err := r.readSample(skip + sampleLines); err != nil {
+	if err := r.readSample(skip); err != nil {
 		return err
 	}
 	r.separator = r.options.Separator
@@ -42,6 +42,8 @@ func (r *Reader) findHeader() error {
 	if r.options.Header == nil && first.matches(r.options.Names) == 0 {
 		if isNumbered(r.options.Names) {
 			headed = false
+		} else if s.isSeries(top) {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("took line %d for the header, although it holds numbers; set header=false if it is data", first.line))
 		} else if value, ok := s.looksLikeData(top); ok {
 			return fmt.Errorf("line %d looks like data, not column names: it holds %.60q. Add a header row, or set header=false; if it is the header, set header=true", first.line, value)
 		}
@@ -56,7 +58,11 @@ func (r *Reader) findHeader() error {
 	if headed {
 		copy(r.Names, first.cells)
 		r.Names[0] = strings.TrimPrefix(r.Names[0], "# ") // as NumPy writes a header
-		_, err := r.row()
+		start := r.at
+		if _, err := r.row(); err != nil {
+			return err
+		}
+		err := r.checkSize(r.cells, r.at-start, first.line)
 		r.cells = r.cells[:0]
 		return err
 	}
@@ -64,7 +70,7 @@ func (r *Reader) findHeader() error {
 }
 
 // readSample reads the first lines, and finds what ends them.
-func (r *Reader) readSample(lines int) error {
+func (r *Reader) readSample(skip int) error {
 	for size := 64 << 10; ; size *= 2 {
 		if err := r.fill(size); err != nil {
 			return err
@@ -73,7 +79,9 @@ func (r *Reader) readSample(lines int) error {
 		if r.newline = '\n'; returns > 2*feeds { // a bare return, as classic Mac OS had
 			r.newline = '\r'
 		}
-		if r.complete || max(feeds, returns) > lines || size > MaxRowBytes || size >= 1<<20 && max(feeds, returns) > lines-sampleLines+TailRows {
+		const fewLines = 12 // enough, if they are very long
+		lines := max(feeds, returns) - skip
+		if r.complete || lines > sampleLines || lines > fewLines && size >= blockBytes || size > MaxRowBytes {
 			break
 		}
 	}
@@ -128,8 +136,10 @@ func (r *Reader) bestSample() sample {
 		}
 	}
 	// Under the one name that is sought, 1,5 is a number and not two cells.
-	if names := r.options.Names; len(names) == 1 && len(best.rows) > 0 && len(best.rows[0].cells) == 1 && best.rows[0].matches(names) == 1 {
-		best.separator = ';'
+	if names := r.options.Names; len(names) == 1 && len(best.rows) > 0 {
+		if header := best.rows[best.top(true, names)]; len(header.cells) == 1 && header.matches(names) == 1 {
+			best.separator = ';'
+		}
 	}
 	return best
 }
@@ -140,7 +150,7 @@ func (r *Reader) noRows(s sample) error {
 		return s.err
 	case r.complete && r.afterLines(sampleLines) == len(r.text):
 		return errors.New("the file is empty; send a header row and rows of data, as CSV")
-	case len(r.text)-r.at > MaxRowBytes && r.afterLines(1)-r.at > MaxRowBytes:
+	case r.afterLines(1)-r.at > MaxRowBytes:
 		return r.longRow(r.line)
 	}
 	return fmt.Errorf("there is no whole row in the %d lines from line %d; look for a quote left open, or set skip= to the number of lines above the header", sampleLines, r.line)

@@ -75,7 +75,9 @@ func (s sample) top(headed bool, names []string) int {
 	widths := make([]int, len(s.rows))
 	for i, row := range s.rows {
 		if n := row.matches(names); n > most {
-			best, most = i, n
+			if best, most = i, n; n == len(names) {
+				break
+			}
 		}
 		widths[i] = row.used()
 	}
@@ -90,7 +92,7 @@ func (s sample) top(headed bool, names []string) int {
 		return len(row.cells) >= width && 2*row.filled() > width && !strings.HasPrefix(row.cells[0], "# ")
 	}))
 	if top > 0 && s.rows[top-1].used() > 1 {
-		if _, ok := s.looksLikeData(top); ok {
+		if _, ok := s.looksLikeData(top); ok && !s.isSeries(top) {
 			return top - 1 // a header with gaps, or one too short for its rows
 		}
 	}
@@ -99,6 +101,7 @@ func (s sample) top(headed bool, names []string) int {
 
 // looksLikeData reports whether a row is of a piece with those below it, and gives a cell that shows it.
 func (s sample) looksLikeData(top int) (example string, ok bool) {
+	const enoughRows = 25
 	values, recurring := 0, 0
 	for column, text := range s.rows[top].cells {
 		if text == "" {
@@ -106,7 +109,7 @@ func (s sample) looksLikeData(top int) (example string, ok bool) {
 		}
 		kind := kindOf(text)
 		valuesBelow, wordsBelow, recurs := 0, 0, false
-		for _, row := range s.rows[top+1 : min(top+TailRows*2, len(s.rows))] {
+		for _, row := range s.rows[top+1 : min(top+enoughRows, len(s.rows))] {
 			if column >= len(row.cells) {
 				continue
 			}
@@ -128,6 +131,27 @@ func (s sample) looksLikeData(top int) (example string, ok bool) {
 		}
 	}
 	return example, values > 0 || 2*recurring >= s.rows[top].filled()
+}
+
+// isSeries reports whether a row's numbers rise by even steps where the next
+// row's do not, as names do that are years, wavelengths or positions.
+func (s sample) isSeries(top int) bool {
+	rises := func(row sampleRow) bool {
+		var series []float64
+		for _, text := range row.cells {
+			if v, form := cell.Plain([]byte(text), '.'); form != 0 {
+				series = append(series, v)
+			}
+		}
+		for i := 1; i < len(series); i++ {
+			if step := series[i] - series[i-1]; step <= 0 || step != series[1]-series[0] {
+				return false
+			}
+		}
+		years := len(series) > 1 && series[0] >= 1900 && series[1] == series[0]+1 && series[1] <= 2100
+		return years || len(series) > 4
+	}
+	return top+1 < len(s.rows) && rises(s.rows[top]) && !rises(s.rows[top+1])
 }
 
 func kindOf(text string) cell.Kind { return cell.Parse([]byte(text)).Kind }

@@ -77,9 +77,9 @@ func (r *Reader) Separator() byte { return r.separator }
 // Next gives more rows, which are valid until the next call. The last block
 // holds at least the last row of the file, if there is one.
 func (r *Reader) Next() (b *Block, last bool, err error) {
-	if r.given > 0 || !r.complete {
+	if !r.complete {
 		r.compact()
-		if err := r.fill(max(blockBytes, 2*len(r.text))); err != nil {
+		if err := r.fill(max(blockBytes, len(r.text)+min(3*len(r.text), MaxRowBytes))); err != nil {
 			return nil, false, err
 		}
 		if err := r.checkText(); err != nil {
@@ -133,7 +133,7 @@ func (r *Reader) nextRow() (bool, error) {
 		}
 	}
 	filled := used(row)
-	if filled == 0 {
+	if filled == 0 && (r.Width > 1 || r.text[start] != '"') { // "" is how a lone cell is left empty
 		r.cells = r.cells[:first]
 		return true, nil
 	}

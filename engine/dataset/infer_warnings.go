@@ -1,0 +1,50 @@
+package dataset
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/netbreed/netbreed/engine/dataset/internal/cell"
+)
+
+// warnOfNumbersAsText speaks up where a column of categories may have been meant as numbers.
+func (r *reading) warnOfNumbersAsText(c *Column, s *survey) {
+	const manyLabels = 10
+	startsWithWord := func(label string) bool { return label[0] < '0' || label[0] > '9' }
+	switch values := s.count[cell.Number] + s.count[cell.Date]; {
+	case s.count[cell.Word] == 0 && s.count[cell.Date] == 0:
+		r.warn("column %.80q holds codes such as %.60q, so it was read as categories; set type=%.80s:number if they are amounts", c.Name, c.Categories[0], c.Name)
+	case 2*values >= s.count[cell.Word]:
+		r.warn("%s is a word among numbers or dates, so the column was read as categories; set missing= if such words mark missing values",
+			r.cite(s.draft, s.stray(cell.Number)))
+	case len(c.Categories) > manyLabels && !slices.ContainsFunc(c.Categories, startsWithWord):
+		r.warn("column %.80q was read as categories, since %.60q is neither a number nor a date; if it holds amounts, take the units out", c.Name, c.Categories[0])
+	}
+}
+
+// warnOfOddLabels points at a rare label that looks like a slip for a common
+// one, or like a subtotal. It changes nothing: hid and hId can be two classes.
+func (r *reading) warnOfOddLabels(c *Column) {
+	const rarer = 5
+	counts := make([]int, len(c.Categories))
+	for _, v := range c.Values {
+		if !isGap(v) {
+			counts[int(v)]++
+		}
+	}
+	seen := make(map[string]int, len(c.Categories))
+	for i, label := range c.Categories {
+		gist := strings.ToLower(strings.TrimSuffix(norm.NFKC.String(label), "."))
+		if isTotalWord(gist) && r.options.Totals != keepTotals {
+			r.warn("column %.80q has the category %q; if those rows are totals, delete them", c.Name, label)
+		}
+		j, alike := seen[gist]
+		if seen[gist] = i; alike && rarer*min(counts[i], counts[j]) <= max(counts[i], counts[j]) {
+			r.warn("column %.80q has both %.60q (%d rows) and %.60q (%d), as separate categories; if they are one, spell them alike",
+				c.Name, c.Categories[j], counts[j], label, counts[i])
+			return
+		}
+	}
+}

@@ -1,0 +1,50 @@
+package cell
+
+import (
+	"fmt"
+	"math"
+	"testing"
+	"time"
+)
+
+func TestNumbers(t *testing.T) {
+	no := math.NaN()
+	for text, want := range map[string][2]float64{
+		"12": {12, 12}, "+1e3": {1000, 1000}, "-.5": {-0.5, no}, "5.": {5, no}, "1,5E-3": {no, 0.0015},
+		"0.125": {0.125, no}, "1.234": {1.234, 1234}, "1,234": {1234, 1.234}, "1234.567": {1234.567, no},
+		"1,234.5": {1234.5, no}, "1.234.567": {no, 1234567}, "1 234,5": {no, 1234.5}, "1'234.5": {1234.5, no}, "12,34,567": {1234567, no},
+		"−3": {-3, -3}, "3-": {-3, -3}, "($3)": {-3, -3}, "-$3": {-3, -3}, "$-3": {-3, -3}, "3 €": {3, 3}, "50%": {0.5, 0.5},
+		"1e-300": {1e-300, 1e-300}, "0.00000000000000000000000001": {1e-26, no},
+	} {
+		if v := Parse([]byte(text)); v.Kind != Number || fmt.Sprint(v.As) != fmt.Sprint(want) {
+			t.Errorf("%s gives %+v, want %v", text, v, want)
+		}
+	}
+}
+
+func TestDatesMatchTheTimePackage(t *testing.T) {
+	for _, layout := range []string{
+		time.DateOnly, time.DateTime, time.RFC3339, time.RFC3339Nano, time.RFC1123Z, "2006/1/2", "2006.01.02", "2006-01", "2006-01-02 15:04:05-07",
+		"02/01/2006", "2.1.2006", "02.01.06", "02-01-2006 15:04", "2/1/06 3:04 PM",
+		"2 Jan 2006", "02-Jan-06", "January 2, 2006", "Mon, Jan 2 2006, 3:04:05 pm", "Jan 2006", "2006-Jan-02",
+	} {
+		for i := range 400 {
+			text := time.Unix(1e9+int64(i)*1_234_567, 25e7).In(time.FixedZone("", -2*3600)).Format(layout)
+			want, err := time.Parse(layout, text)
+			if v := Parse([]byte(text)); err != nil || v.Kind != Date || v.As[DayFirst] != float64(want.UnixMilli())/1000 {
+				t.Fatalf("%s gives %+v, want %v (%v)", text, v, want, err)
+			}
+		}
+	}
+}
+
+func TestWords(t *testing.T) {
+	for _, text := range []string{
+		"inf", "1e39", "0x10", "1_000", "1e", "$", "()", "1,23,4", "1 2", "12 kg", "10-12",
+		"1.2.10", "24-01-31", "2023-02-29", "13/13/2024", "2024-01-31 25:00", "2024-01-31x", "May", "Market 2024", "10.0.0.1",
+	} {
+		if v := Parse([]byte(text)); v.Kind != Word {
+			t.Errorf("%s gives %+v", text, v)
+		}
+	}
+}

@@ -1,0 +1,98 @@
+package dataset
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+)
+
+// trained has a decimal comma, the day first, a mark of its own, and categories spelt like numbers and booleans.
+func trained(t *testing.T) []Wanted {
+	const file = "size;day;zip;open\n1,5;13/02/2024;07;TRUE\nlost;14/02/2024;8;FALSE\n"
+	return wantAll(throughStore(t, mustRead(t, file, ReadOptions{Missing: []string{"lost"}})))
+}
+
+func TestReadLike(t *testing.T) {
+	for _, c := range []struct{ file, want, err string }{
+		{file: "size;day;zip;open\n1,234;01/02/2024;8;TRUE\n", want: "size number: 1.234; day date: 2024-02-01; zip category: 8; open category: TRUE"},
+		{file: "OPEN,extra,Zip,day,size\nfalse,?,07,2024-03-01,1.234\n", want: "size number: 1.234; day date: 2024-03-01; zip category: 07; open category: FALSE"},
+		{file: "size,day,zip,open\nlost,NA,NA,\n", want: "size number: _; day date: _; zip category: _; open category: _"},
+		{file: "size,day,zip,open\n1,01/02/2024,7,x\n2,01/13/2024,8.0,x\n", want: "size number: 1 2; day date: 2024-01-02 2024-01-13; zip category: 07 8; open category: x x"},
+		{file: "size;day;zip;open\n1.234;2024-03-01;8;TRUE\n", err: "decimal=point"},
+		{file: "size,day,zip,open\nbig,2024-03-01,8,TRUE\n", err: `line 2, column "size": "big" is not a number`},
+		{file: "size,day,open\n1,2024-03-01,TRUE\n", err: `no column "zip"`},
+	} {
+		t.Run(c.file, func(t *testing.T) {
+			table, err := ReadLike(strings.NewReader(c.file), trained(t), ReadOptions{})
+			if c.err != "" {
+				mentions(t, err, c.err)
+			} else if err != nil {
+				t.Fatal(err)
+			} else if got := describe(table); got != c.want {
+				t.Errorf("got  %s\nwant %s", got, c.want)
+			}
+		})
+	}
+}
+
+func TestReadLikeKeepsTheScale(t *testing.T) {
+	for _, c := range []struct {
+		training, file string
+		options        ReadOptions
+		want           float32 // in the last row
+	}{
+		{training: "a;b\n1,5;1\n2,5;2\n", file: "a\n3,5\n", want: 3.5},
+		{training: "a\n1.5\n2.5\n", file: "a\n\"\"\n3\n", want: 3},
+		{training: "a\n2024-01-01\n2024-01-05\n", file: "a\n2023-12-30 12:00\n", want: -1.5},
+		{training: "a\n1700000001\n1700000009\n", file: "a\n0\n1700000004\n", want: 3},
+		{training: "a\nred\ngreen\n", file: "a\nred\n", want: 1},
+		{training: "a\nred\ngreen\n", file: "a\nblue\n", want: 2},
+		{training: "1,x\n2,y\n", options: ReadOptions{Header: new(false)}, file: "5,x\n", want: 5},
+	} {
+		table, err := ReadLike(strings.NewReader(c.file), wantAll(mustRead(t, c.training, c.options))[:1], ReadOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		rows := strings.Count(c.file, "\n")
+		if c.options.Header == nil {
+			rows--
+		}
+		if got := table.Columns[0].Values; len(got) != rows || got[rows-1] != c.want {
+			t.Errorf("%q gives %v, want %v last", c.file, got, c.want)
+		}
+	}
+}
+
+func TestFromRecords(t *testing.T) {
+	for _, c := range []struct{ rows, want, err string }{
+		{rows: `[{"size":1.234,"day":"01/02/2024","zip":7,"open":true}, {"SIZE":"lost","day":null,"zip":"8","open":false,"extra":[]}]`,
+			want: "size number: 1.234 _; day date: 2024-02-01 _; zip category: 07 8; open category: TRUE FALSE"},
+		{rows: `[{"size":"1,234","day":20240131,"zip":9,"open":null}]`, want: "size number: 1.234; day date: 2024-01-31; zip category: 9; open category: _"},
+		{rows: `[{"size":1,"day":null,"zip":8,"open":true}, {"size":1,"day":null,"zip":8}]`, err: `rows[1]: there is no column "open"`},
+		{rows: `[{}]`, err: `rows[0]: there is no column "size"`},
+		{rows: `[{"size":true,"day":null,"zip":8,"open":true}]`, err: `rows[0], column "size": "true" is not a number`},
+		{rows: `[{"size":1e300,"day":null,"zip":8,"open":true}]`, err: "3.4e38"},
+		{rows: `[{"size":[1],"day":null,"zip":8,"open":true}]`, err: `"size" must be a number`},
+	} {
+		for _, useNumber := range []bool{false, true} {
+			decoder := json.NewDecoder(strings.NewReader(c.rows))
+			if useNumber {
+				decoder.UseNumber()
+			}
+			var rows []map[string]any
+			if err := decoder.Decode(&rows); err != nil {
+				t.Fatal(err)
+			}
+			table, err := FromRecords(rows, trained(t))
+			if c.err != "" {
+				mentions(t, err, c.err)
+			} else if err != nil {
+				t.Error(err)
+			} else if got := describe(table); got != c.want {
+				t.Errorf("got  %s\nwant %s", got, c.want)
+			}
+		}
+	}
+	_, err := FromRecords([]map[string]any{{"x": 1}}, []Wanted{{Name: "x", Type: Number}, {Name: "X", Type: Number}})
+	mentions(t, err, `both "x" and "X"`)
+}

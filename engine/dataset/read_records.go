@@ -1,0 +1,96 @@
+package dataset
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/netbreed/netbreed/engine/dataset/internal/cell"
+	"github.com/netbreed/netbreed/engine/dataset/internal/sheet"
+)
+
+// FromRecords is [ReadLike] for rows decoded from JSON. A string is read as a
+// cell would be, and nil is missing. A number or a boolean can name a category.
+func FromRecords(rows []map[string]any, want []Wanted) (*Table, error) {
+	r := &reading{commas: true, records: true, typed: true, drafts: make([]*draft, len(want))}
+	keys := make([]string, len(want))
+	for i, w := range want {
+		r.drafts[i], keys[i] = draftLike(w, i, nil), w.Name
+	}
+	const blockCells = 16 << 10
+	b := sheet.NewBlock(len(want))
+	for i, row := range rows {
+		if err := appendRecord(b, row, want, keys); err != nil {
+			return nil, fmt.Errorf("rows[%d]: %w", i, err)
+		}
+		if b.Lines = append(b.Lines, i); b.Rows()*b.Width >= blockCells || i == len(rows)-1 {
+			if err := r.add(b); err != nil {
+				return nil, err
+			}
+			b.Reset()
+		}
+	}
+	return r.tableLike(want)
+}
+
+// appendRecord adds a row's cells to the block. keys are the wanted names as
+// the last row spelt them, and are brought up to date.
+func appendRecord(b *sheet.Block, row map[string]any, want []Wanted, keys []string) error {
+	var buf [64]byte
+	for i := range want {
+		value, ok := row[keys[i]]
+		if !ok {
+			if err := respell(keys, row, want); err != nil {
+				return err
+			}
+			value = row[keys[i]]
+		}
+		text, err := appendCell(buf[:0], value, &want[i])
+		if err != nil {
+			return err
+		}
+		b.Append(text)
+	}
+	return nil
+}
+
+func respell(keys []string, row map[string]any, want []Wanted) error {
+	if len(row) == 0 {
+		return fmt.Errorf("there is no column %.80q; give it a value, or null if it is missing", want[0].Name)
+	}
+	names := slices.Sorted(maps.Keys(row))
+	found, err := indexNames(names).findAll(want)
+	for i, at := range found {
+		keys[i] = names[at]
+	}
+	return err
+}
+
+// appendCell writes a JSON value as a cell that can be read in only one way.
+func appendCell(text []byte, value any, w *Wanted) ([]byte, error) {
+	switch v := value.(type) {
+	case nil:
+		return text, nil
+	case string:
+		if len(v) > MaxCellBytes {
+			return nil, fmt.Errorf("%w: %.80q is longer than %d MiB; shorten it", ErrTooLarge, w.Name, MaxCellBytes>>20)
+		}
+		return append(text, v...), nil
+	case bool:
+		return strconv.AppendBool(text, v), nil
+	case int:
+		return strconv.AppendInt(text, int64(v), 10), nil
+	case float64:
+		text = strconv.AppendFloat(text, v, 'f', -1, 64)
+	case json.Number:
+		text = append(text, v...)
+	default:
+		return nil, fmt.Errorf("%.80q must be a number, a string, a boolean or null", w.Name)
+	}
+	if _, form := cell.Plain(text, '.'); form == cell.Doubtful && w.Type == Number {
+		text = append(text, '0') // 1.2340 has no thousands
+	}
+	return text, nil
+}
