@@ -69,8 +69,6 @@ func (s *survey) likelyKind() cell.Kind {
 	switch {
 	case kind == cell.Number && s.holdsCodes(), strays > 0 && isIDName(s.name):
 		return cell.Word
-	case s.direct == other:
-		return cell.Word
 	case 9*strays <= count, strays == 1 && count > 1:
 		return kind
 	case s.distinct[kind] > manyValues && s.distinct[other]+s.distinct[cell.Word] <= fewWords:
