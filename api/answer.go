@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gin-gonic/gin"
 
@@ -24,6 +25,8 @@ type Answer struct {
 	Probabilities []map[string]float64 `json:"probabilities,omitempty"`
 	// For a modular network: how much each expert counts for.
 	Gates [][]float64 `json:"gates,omitempty"`
+	// What was skipped or assumed in reading the rows, such as a category that training did not have.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 func writeJSONAnswer(c *gin.Context, a *service.Answer) {
@@ -49,6 +52,9 @@ func writeJSONAnswer(c *gin.Context, a *service.Answer) {
 	}
 	if a.Model.Network.Gate != nil {
 		list(`],"gates":[`, func(b []byte, i int) []byte { return append(appendNumbers(append(b, '['), a.Gate(i), 32), ']') })
+	}
+	if len(a.Warnings) > 0 {
+		out.buffer = append(append(out.buffer, `],"warnings":[`...), strings.Join(quoteAll(a.Warnings, quoteJSON), ",")...)
 	}
 	out.end("]}\n")
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -10,10 +11,16 @@ import (
 	"github.com/netbreed/netbreed/service"
 )
 
+// warningHeaders is how many warnings go with a CSV answer, since proxies bound headers.
+const warningHeaders = 5
+
 // writeCSVAnswer writes a line for each row: its class if it has one, the
 // network's values, and the gates.
 func writeCSVAnswer(c *gin.Context, a *service.Answer) {
 	c.Header("Content-Type", mediaTypes["csv"])
+	for _, warning := range a.Warnings[:min(len(a.Warnings), warningHeaders)] {
+		c.Writer.Header().Add("Netbreed-Warning", fmt.Sprintf("%+.200q", warning))
+	}
 	header := strings.Join(quoteAll(answerColumns(a), quoteCSV), ",") + "\n"
 	out := rowWriter{w: c.Writer, rows: a.Rows, buffer: []byte(header)}
 	bits, labels := precision(a.Model.Outputs), quoteAll(a.Model.Classes(), quoteCSV)

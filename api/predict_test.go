@@ -34,7 +34,7 @@ func (c *client) askForCSV(network, file string) [][]string {
 func TestColumnsMatchByName(t *testing.T) {
 	c := start(t)
 	network := c.trained(colours(), `"size"`)
-	want := c.ask(network, `{"rows":[{"b":4,"a":1,"colour":"red","price":-1},{"b":4,"a":9,"colour":"green","price":24}]}`)
+	want := c.ask(network, `{"rows":[{"b":4,"a":1,"colour":"red","price":-1},{"b":4,"a":9,"colour":"green","price":24,"tags":[{}]}]}`)
 	if !slices.Equal(want.Predictions, []any{"small", "large"}) || want.Probabilities[1]["large"] < 0.5 {
 		t.Fatalf("got %s", encode(want))
 	}
@@ -57,6 +57,9 @@ func TestColumnsMatchByName(t *testing.T) {
 	c.post(network+"/predict", `{"rows":[{"b":4,"colour":"red","price":1}]}`).refused(http.StatusBadRequest, `"a"`)
 	c.post(network+"/predict", "b,colour,price\n4,red,1\n", sendsCSV...).refused(http.StatusBadRequest, `"a"`)
 	c.post(network+"/predict", `{"rows":[{"a":"tall","b":4,"colour":"red","price":1}]}`).refused(http.StatusBadRequest, `"a"`, "tall")
+	c.post(network+"/predict", `{"rows":[{"a":[1],"b":4,"colour":"red","price":1}]}`).refused(http.StatusBadRequest, `"a" must be a number`)
+	c.post(network+"/predict", `{"rows":[[1,2]]}`).refused(http.StatusBadRequest, "rows[0] must be an object")
+	c.post(network+"/predict", `{"rows":[{"a":1,"a":2}]}`).refused(http.StatusBadRequest, "rows[0].a is given twice")
 	c.post(network+"/predict", reordered).refused(http.StatusUnsupportedMediaType, "Content-Type: text/csv")
 }
 
@@ -68,6 +71,10 @@ func TestUnseenAndMissingCellsFollowTheExportsConvention(t *testing.T) {
 	small := slices.Index(document.Inputs[3].Categories, "small")
 	byName := c.ask(network, `{"rows":[{"b":null,"a":2,"colour":"blue","size":"small"}]}`)
 	raw := c.ask(network, fmt.Sprintf(`{"inputs":[[null,2,-1,%d]]}`, small))
+	inHeader := c.post(network+"/predict", "b,a,colour,size\n1,2,blue,small\n", wantsCSV...).Header.Get("Netbreed-Warning")
+	if !strings.Contains(encode(byName.Warnings), "blue") || !strings.Contains(inHeader, "blue") {
+		t.Errorf("the warnings are %q, and with CSV %q", byName.Warnings, inHeader)
+	}
 	if byName.Predictions[0] != raw.Outputs[0][0] {
 		t.Errorf("by name %v, and raw %v", byName.Predictions, raw.Outputs)
 	}

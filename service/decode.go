@@ -28,7 +28,7 @@ var strictly = json.JoinOptions(
 			*patterns, err = parseMatrix(data, false)
 			return err
 		}),
-		json.UnmarshalFromFunc(keepSpelling),
+		json.UnmarshalFromFunc(decodeRow),
 		// Read as plain lists, so that an error inside keeps its whole path.
 		json.UnmarshalFromFunc(func(d *jsontext.Decoder, layers *nn.LayerDocuments) error {
 			return json.UnmarshalDecode(d, (*[]nn.LayerDocument)(layers))
@@ -39,21 +39,39 @@ var strictly = json.JoinOptions(
 	)),
 )
 
-// keepSpelling reads a cell of a row. A number keeps its text, as it may be a label.
-func keepSpelling(d *jsontext.Decoder, cell *any) error {
-	switch d.PeekKind() {
-	case '0':
-		text, err := d.ReadValue()
-		*cell = stdjson.Number(text)
-		return err
-	case '"':
-		text, err := d.ReadToken()
-		*cell = text.String()
-		return err
-	case '[', '{':
-		return cellErrorf(" must be a number, a string or null; got %s", describeKind(d.PeekKind()))
+// decodeRow reads a row of a table. A number keeps its text, as it may be a label.
+func decodeRow(d *jsontext.Decoder, row *map[string]any) error {
+	if kind := d.PeekKind(); kind != '{' {
+		return cellErrorf(" must be an object from column to cell; got %s", describeKind(kind))
 	}
-	return json.SkipFunc
+	*row = map[string]any{}
+	_, err := d.ReadToken()
+	for err == nil {
+		var token jsontext.Token
+		if token, err = d.ReadToken(); err != nil || token.Kind() == '}' {
+			break
+		}
+		column := token.String()
+		(*row)[column], err = decodeCell(d)
+	}
+	return err
+}
+
+func decodeCell(d *jsontext.Decoder) (any, error) {
+	if kind := d.PeekKind(); kind == '[' || kind == '{' {
+		nested, err := d.ReadValue() // refused later, unless its column is an extra one
+		return nested.Kind(), err
+	}
+	token, err := d.ReadToken()
+	switch token.Kind() {
+	case '0':
+		return stdjson.Number(token.String()), err
+	case '"':
+		return token.String(), err
+	case 't', 'f':
+		return token.Bool(), err
+	}
+	return nil, err
 }
 
 // Decode reads one JSON value into the struct that v points to. An unknown or

@@ -33,8 +33,9 @@ func (r *RawRows) UnmarshalJSON(data []byte) (err error) {
 // An Answer is a network's predictions.
 type Answer struct {
 	*model.Prediction
-	Model *model.Model
-	Raw   bool // whether it answers inputs, and not rows of a table
+	Model    *model.Model
+	Raw      bool     // whether it answers inputs, and not rows of a table
+	Warnings []string // what was skipped or assumed in reading the rows
 }
 
 // Predict answers a question. Like PredictCSV it computes on the caller's
@@ -53,7 +54,8 @@ func (s *Service) Predict(ctx context.Context, id string, q Question) (*Answer, 
 			return nil, err
 		}
 	}
-	return n.predict(len(q.Inputs), true, func(p *model.Predictor) (*model.Prediction, error) { return p.PredictRaw(ctx, q.Inputs) })
+	prediction, err := n.predict(len(q.Inputs), func(p *model.Predictor) (*model.Prediction, error) { return p.PredictRaw(ctx, q.Inputs) })
+	return &Answer{Prediction: prediction, Model: n.model, Raw: true}, err
 }
 
 // PredictCSV answers for every row of a CSV file.
@@ -73,20 +75,18 @@ func (n *readyNetwork) predictTable(ctx context.Context, read func() (*dataset.T
 	if err != nil {
 		return nil, invalid(err)
 	}
-	return n.predict(table.Rows, false, func(p *model.Predictor) (*model.Prediction, error) { return p.Predict(ctx, table) })
+	prediction, err := n.predict(table.Rows, func(p *model.Predictor) (*model.Prediction, error) { return p.Predict(ctx, table) })
+	return &Answer{Prediction: prediction, Model: n.model, Warnings: table.Warnings}, err
 }
 
-func (n *readyNetwork) predict(rows int, raw bool, run func(*model.Predictor) (*model.Prediction, error)) (*Answer, error) {
+func (n *readyNetwork) predict(rows int, run func(*model.Predictor) (*model.Prediction, error)) (*model.Prediction, error) {
 	if most := MaxPredictions / n.model.Network.Outputs(); rows > most {
 		return nil, Errorf(TooLarge, "this network answers at most %d rows at a time; got %d, so send them in parts", most, rows)
 	}
 	predictor := n.predictors.Get().(*model.Predictor)
 	prediction, err := run(predictor)
 	n.predictors.Put(predictor)
-	if err != nil {
-		return nil, invalid(err)
-	}
-	return &Answer{prediction, n.model, raw}, nil
+	return prediction, invalid(err)
 }
 
 func refuseGaps(patterns RawRows) error {

@@ -29,7 +29,7 @@ type flags struct {
 	DB       string           `default:"netbreed.db" help:"A SQLite file, or a postgres:// URL."`
 	Workers  int              `default:"${cores}" help:"Compute slots that all jobs share. 0 serves the API only."`
 	Token    string           `help:"The bearer token for /v1 and /metrics. Other users of the machine can see a flag, so prefer the variable."`
-	Kernel   string           `default:"auto" enum:"auto,avx512,avx2,neon,go" help:"The vector instructions to use: ${enum}."`
+	Kernel   string           `default:"auto" enum:"auto,avx512,avx2,neon,go" help:"The vector instructions to use: auto, avx512, avx2, neon or go."`
 	LogLevel slog.Level       `default:"info" help:"debug, info, warn or error. At debug, every request is logged."`
 	Demo     bool             `help:"Also breed a network for the built-in penguins table, and show how it goes."`
 	Version  kong.VersionFlag `env:"-" help:"Print the version and exit."`
