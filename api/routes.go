@@ -44,8 +44,9 @@ func (s *Server) routes() http.Handler {
 
 	r.GET("/", page(s.config.Token != ""))
 	r.GET("/page/:file", pageFile)
-	r.GET("/healthz", s.health)
-	r.GET("/readyz", s.ready)
+	probes := []string{http.MethodGet, http.MethodHead}
+	r.Match(probes, "/healthz", s.health)
+	r.Match(probes, "/readyz", s.ready)
 	r.GET("/metrics", guard, metrics(registry))
 	r.GET("/swagger", swaggerUI())
 	r.GET("/swagger/*file", swaggerUI())
