@@ -199,6 +199,7 @@ func check(t *testing.T, name string, p plane, xs, ys []float64) {
 	}
 	for _, k := range kernel.Available() {
 		s := p.surface(k)
+		s.CacheOneChunk()
 		for way, compute := range map[string]func(int, []float64) error{
 			"grid":   func(part int, sums []float64) error { return s.Grid(t.Context(), part, xs, ys, sums) },
 			"points": func(part int, sums []float64) error { return s.Points(t.Context(), part, places, sums) },
