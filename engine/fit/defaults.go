@@ -21,7 +21,11 @@ func (c *Config) defaultShape(p *problem.Problem, targets targetKind) {
 	case c.Modular != nil:
 		check.Default(&s.Hidden, []int{})
 	default:
-		check.Default(&s.Hidden, []int{min(2*max(c.inputs(p), p.OutputWidth(), 2), 64)})
+		width := 2 * max(c.inputs(p), p.OutputWidth(), 2)
+		if or(s.Activation, "") == nn.ReLU {
+			width *= 4 // some never turn on, and so never learn
+		}
+		check.Default(&s.Hidden, []int{min(width, 64)})
 	}
 	check.Default(&s.Output, c.defaultOutput(p, targets))
 	check.Default(&s.Activation, nn.Sigmoid)

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/train"
 )
 
@@ -50,6 +51,9 @@ func (r *Run) measure(ctx context.Context) (float64, error) {
 		return 0, err
 	}
 	if defined(now.Error) == nil {
+		if r.trainer.Epoch() == 0 {
+			return 0, model.ErrOverflow
+		}
 		return 0, &train.Diverged{Epoch: r.trainer.Epoch()}
 	}
 	if r.replaces(now) {

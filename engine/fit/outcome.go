@@ -13,7 +13,7 @@ import (
 )
 
 // shareRows bounds the training rows that the experts' shares are counted on.
-const shareRows = 1 << 16
+const shareRows = 1 << 14
 
 // Best returns the network that the run would have returned at its last measurement.
 func (r *Run) Best() *model.Model {

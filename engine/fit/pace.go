@@ -21,8 +21,8 @@ const (
 	denseEpochs = 1024
 	// perDoubling is how many statistics each doubling of the epochs adds after those.
 	perDoubling = 32
-	// sparseStride keeps measuring, at a third of an epoch's cost, to a few percent of a run.
-	sparseStride = 16
+	// sparseStride keeps measuring, at a third of an epoch's cost, to a hundredth of a run.
+	sparseStride = 32
 )
 
 // A pace says which epochs end a step, are measured, and are reported.

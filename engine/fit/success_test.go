@@ -16,6 +16,9 @@ import (
 // requireRate requires that at least so many of seeds 1 to 100 succeed.
 func requireRate(t *testing.T, least int, p *problem.Problem, c fit.Config, succeeded func(*job.Outcome) bool) {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("trains 100 networks")
+	}
 	successes := 0
 	for c.Seed = 1; c.Seed <= 100; c.Seed++ {
 		if succeeded(complete(t, p, c)) {

@@ -12,6 +12,8 @@ import (
 const (
 	// seedRows bounds the rows that a gate is seeded from.
 	seedRows = 1024
+	// candidates is how many rows are tried for each centre.
+	candidates = 4
 	// sharpness is how fast a seeded gate falls off with squared distance, in variances.
 	sharpness = 5
 )
@@ -78,8 +80,9 @@ func variance(points [][]float64) float64 {
 	return sum / float64(len(points))
 }
 
-// centres picks n points by k-means++ (Arthur and Vassilvitskii, 2007): each
-// with odds that grow as its squared distance from the nearest one picked.
+// centres picks n points by greedy k-means++ (Arthur and Vassilvitskii, 2007).
+// Candidates are drawn with odds that grow as their squared distance from the
+// nearest centre so far, and the one that leaves the least such distance is kept.
 func centres(rng *rand.Rand, points [][]float64, n int) [][]float64 {
 	picked := [][]float64{points[rng.IntN(len(points))]}
 	gaps := slices.Repeat([]float64{math.Inf(1)}, len(points))
@@ -91,8 +94,18 @@ func centres(rng *rand.Rand, points [][]float64, n int) [][]float64 {
 			total += gaps[i]
 			cumulative[i] = total
 		}
-		next, _ := slices.BinarySearch(cumulative, total*(1-rng.Float64()))
-		picked = append(picked, points[next])
+		best, least := 0, math.Inf(1)
+		for range candidates {
+			drawn, _ := slices.BinarySearch(cumulative, total*(1-rng.Float64()))
+			var left float64
+			for i, point := range points {
+				left += min(gaps[i], squaredDistance(point, points[drawn]))
+			}
+			if left < least {
+				best, least = drawn, left
+			}
+		}
+		picked = append(picked, points[best])
 	}
 	return picked
 }

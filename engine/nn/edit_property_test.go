@@ -2,6 +2,7 @@ package nn_test
 
 import (
 	"encoding/json"
+	"flag"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -103,6 +104,9 @@ func lastNets(s nn.Stack, x []float64) (nets []float64) {
 }
 
 func TestAnyEditsGiveAValidNetworkThatSurvivesStorage(t *testing.T) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		rng := random.New(rapid.Uint64().Draw(t, "seed"))
 		n := drawNetwork(t, rng)

@@ -147,6 +147,17 @@ func (s Stack) KeepNodes(layer int, nodes []int) {
 	s[layer+1].KeepInputs(nodes)
 }
 
+// KeepNodes makes l consist of the listed nodes, in that order and repeats
+// included. For a hidden layer, [Stack.KeepNodes] mends the one above as well.
+func (l *Layer) KeepNodes(nodes []int) {
+	width := l.Nodes()
+	l.Weights = gather(l.Weights, width, l.Inputs, nodes)
+	l.Mask = gather(l.Mask, width, l.Inputs, nodes)
+	l.Biases = gather(l.Biases, width, 1, nodes)
+	l.Functions = gather(l.Functions, width, 1, nodes)
+	l.Active = gather(l.Active, width, 1, nodes)
+}
+
 // KeepInputs makes l read the listed inputs only, in that order.
 func (l *Layer) KeepInputs(inputs []int) {
 	l.Weights = gather(l.Weights, l.Inputs, 1, inputs)
