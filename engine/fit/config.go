@@ -164,6 +164,16 @@ func (c *Config) size(p *problem.Problem) int {
 	return size
 }
 
+// Settings returns a resolved config's settings, for one trainer over so many rows.
+func (c Config) Settings(p *problem.Problem, rows int) train.Settings {
+	settings := c.Training.Over(train.Settings{Beta2: beta2(p)})
+	if c.Modular != nil {
+		settings.GateRate = *c.Modular.GateRate
+		settings.Objective = c.Modular.Objective(settings.Loss == train.CrossEntropy, rows)
+	}
+	return settings
+}
+
 // Memory returns about how many bytes a run of a resolved config takes, besides p's own.
 func (c Config) Memory(p *problem.Problem) int64 {
 	const (

@@ -113,7 +113,7 @@ func (c *Config) defaultTableTraining(rows int) {
 func (c *Config) patternEpochs(rows, batch int) int {
 	epochs := textbookEpochs
 	if c.Modular != nil {
-		epochs = min(max(modularEpochs, modularUpdates*batch/rows), textbookEpochs)
+		epochs = min(max(modularEpochs, modularUpdates*batch/rows), modularMostEpochs)
 	}
 	return min(epochs, max(presentations/rows, 20))
 }

@@ -9,18 +9,10 @@ import (
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/mixture"
 	"github.com/netbreed/netbreed/engine/problem"
-	"github.com/netbreed/netbreed/engine/train"
 )
 
-// Settings returns a resolved config's settings, for one trainer over so many rows.
-func (c Config) Settings(p *problem.Problem, rows int) train.Settings {
-	settings := c.Training.Over(train.Settings{Beta2: beta2(p)})
-	if c.Modular != nil {
-		settings.GateRate = *c.Modular.GateRate
-		settings.Objective = c.Modular.Objective(settings.Loss == train.CrossEntropy, rows)
-	}
-	return settings
-}
+// shareRows bounds the training rows that the experts' shares are counted on.
+const shareRows = 1 << 14
 
 // DescribeExperts adds to o how its network divides p's training rows, if it is modular.
 func DescribeExperts(ctx context.Context, m *compute.Machine, p *problem.Problem, o *job.Outcome) error {

@@ -5,15 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/job"
-	"github.com/netbreed/netbreed/engine/mixture"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
 )
-
-// shareRows bounds the training rows that the experts' shares are counted on.
-const shareRows = 1 << 14
 
 // Best returns the network that the run would have returned at its last measurement.
 func (r *Run) Best() *model.Model {
@@ -43,30 +38,13 @@ func (r *Run) Outcome(ctx context.Context) (*job.Outcome, error) {
 		return nil, err
 	}
 	o.Warnings = slices.Concat(o.Summary.Warnings, r.rangeWarning())
-	if r.config.Modular != nil {
-		err = r.machine.For(ctx, 1, func(ctx context.Context, _ int) error { return r.addShares(ctx, o) })
-	}
-	return o, err
+	return o, DescribeExperts(ctx, r.machine, r.problem, o)
 }
 
 func (r *Run) considerLatest(ctx context.Context, _ int) error {
 	now, err := r.judge(ctx)
 	if err == nil && defined(now.Error) != nil && now.Network.Validate() == nil && r.replaces(now) {
 		r.Current = now
-	}
-	return err
-}
-
-func (r *Run) addShares(ctx context.Context, o *job.Outcome) (err error) {
-	s := &o.Summary
-	data := r.problem.Patterns(r.inputs, dataset.Sample(r.problem.Train, shareRows))
-	s.Experts, s.MeanTopGate, err = mixture.Shares(ctx, r.machine.Kernels, o.Model.Network, data)
-	for i, expert := range s.Experts {
-		if expert.Idle {
-			o.Warnings = append(o.Warnings, fmt.Sprintf(
-				"expert %d is idle, leading on %.1f%% of the training rows; try fewer experts, a lower modular.gate_rate, or modular.restarts",
-				i, 100*expert.Share))
-		}
 	}
 	return err
 }

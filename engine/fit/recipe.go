@@ -29,12 +29,13 @@ func tableEpochs(rows int) int { return min(max(presentations/rows, 10), 100) }
 
 // The settings for patterns.
 const (
-	textbookRate    = 0.5
-	textbookEpochs  = 10_000
-	modularEpochs   = 500
-	modularUpdates  = 30_000 // at least, however few the patterns
-	patternAdamRate = 0.01
-	patternBeta2    = 0.999
+	textbookRate      = 0.5
+	textbookEpochs    = 10_000
+	modularEpochs     = 500
+	modularUpdates    = 30_000 // few patterns and large batches get more epochs, to reach so many steps
+	modularMostEpochs = 2000   // once errors stop falling, wta lets the gate drift back to equal shares
+	patternAdamRate   = 0.01
+	patternBeta2      = 0.999
 )
 
 // Shared by tables and patterns.

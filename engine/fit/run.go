@@ -118,11 +118,7 @@ func (r *Run) prepare() (err error) {
 	if r.trainer != nil {
 		return nil
 	}
-	settings := c.Training.Over(train.Settings{Beta2: beta2(p)})
-	if c.Modular != nil {
-		settings.GateRate = *c.Modular.GateRate
-		settings.Objective = c.Modular.Objective(settings.Loss == train.CrossEntropy, r.data.Len())
-	}
+	settings := c.Settings(p, r.data.Len())
 	seed := random.Derive(c.Seed, uint64(r.Try), forTraining)
 	if r.trainer, err = train.New(r.machine.Kernels, r.Current.Network, r.data, settings, seed); err != nil || r.Trainer == nil {
 		return err

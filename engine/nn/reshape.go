@@ -137,13 +137,7 @@ func (s Stack) RemoveNode(layer, node int, mean float32) {
 // KeepNodes makes a hidden layer consist of the listed nodes, in that order and
 // repeats included, each with its incoming and outgoing weights.
 func (s Stack) KeepNodes(layer int, nodes []int) {
-	l := &s[layer]
-	width := l.Nodes()
-	l.Weights = gather(l.Weights, width, l.Inputs, nodes)
-	l.Mask = gather(l.Mask, width, l.Inputs, nodes)
-	l.Biases = gather(l.Biases, width, 1, nodes)
-	l.Functions = gather(l.Functions, width, 1, nodes)
-	l.Active = gather(l.Active, width, 1, nodes)
+	s[layer].KeepNodes(nodes)
 	s[layer+1].KeepInputs(nodes)
 }
 

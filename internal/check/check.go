@@ -10,10 +10,10 @@ import (
 
 // Range requires a value from low to high.
 func Range[T int | float64](field string, value *T, low, high T) error {
-	if value != nil && !(*value >= low && *value <= high) {
-		return fmt.Errorf("%s must be from %v to %v; got %v", field, low, high, *value)
+	if value == nil || *value >= low && *value <= high {
+		return nil
 	}
-	return nil
+	return fmt.Errorf("%s must be from %v to %v; got %v", field, low, high, *value)
 }
 
 // Fraction requires a value that is at least 0 and below 1.
