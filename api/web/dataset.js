@@ -2,10 +2,12 @@
 
 import { read } from "./api.js";
 import { curl } from "./curl.js";
-import { action, card, field, h, table, tag, warning } from "./dom.js";
+import { action, card, field, fill, h, table, tag, warning } from "./dom.js";
 import { count, plural } from "./format.js";
 import { startJob, submission } from "./job.js";
 import { remedies, uploadCall, uploads } from "./upload.js";
+
+const longestName = 200;
 
 /** @param {AbortSignal} signal @param {string} id */
 export async function datasetView(signal, id) {
@@ -15,9 +17,8 @@ export async function datasetView(signal, id) {
   const warnings = dataset.warnings ?? [];
   const upload = uploads.get(id);
   const rereading = h("div", "stack tight");
-  if (upload) rereading.append(remedies(upload, warnings.join("\n"), rereading) ?? "");
-  rereading.normalize();
-  document.title = `${dataset.name} · Netbreed`;
+  if (upload) fill(rereading, remedies(upload, warnings.join("\n"), rereading));
+  document.title = `${dataset.name || id} · Netbreed`;
   return h("div", "stack",
     h("header", "stack tight",
       h("h1", {}, dataset.name || dataset.id),
@@ -41,8 +42,8 @@ function jobForm({ id, name, columns }) {
   });
   const kind = h("select", { name: "kind" },
     new Option("Breed networks", "evolve"), new Option("Train one network", "backprop"), new Option("Train experts", "modular"));
-  const seconds = h("input", { type: "number", name: "seconds", min: "1", placeholder: "none" });
-  const size = h("input", { type: "number", name: "parameters", min: "1", placeholder: "no limit" });
+  const seconds = h("input", { type: "number", name: "seconds", min: "1", placeholder: "default" });
+  const size = h("input", { type: "number", name: "parameters", min: "1", placeholder: "default" });
   const command = curl();
 
   const spec = () => {
@@ -50,7 +51,7 @@ function jobForm({ id, name, columns }) {
     const ignore = choices.filter(({ input }) => !input.checked && !input.disabled).map(({ column }) => column.name);
     return {
       kind: kind.value,
-      name: `${name}: ${target}`,
+      name: [...`${name || id}: ${target}`.replace(/\p{Cc}/gu, " ")].slice(0, longestName).join(""),
       data: { dataset: id, target, ...(ignore.length > 0 && { ignore }) },
       ...(seconds.value && { budget: { seconds: seconds.valueAsNumber } }),
       ...(size.value && !size.disabled && { evolution: { max_parameters: size.valueAsNumber } }),

@@ -4,7 +4,7 @@ const line = Array.from({ length: 41 }, (_, i) => (i - 20) / 20);
 
 export const examples = [
   {
-    about: "Breed the smallest network that tells three species apart by their measurements.",
+    about: "Breed networks that tell three species apart, from tiny to most accurate.",
     spec: { kind: "evolve", name: "Penguins", data: { dataset: "penguins", target: "species" } },
   },
   {

@@ -30,7 +30,7 @@ export function duration(seconds) {
 }
 
 /** @param {Job} job */
-export const title = (job) => job.name || `Job ${job.id}`;
+export const title = (job) => job.name || job.id;
 
 /** @param {Job} job */
 export function subtitle(job) {

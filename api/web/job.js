@@ -31,7 +31,7 @@ export async function jobView(signal, id) {
   const cancelling = { method: "POST", path: `${path}/cancel` };
   /** @type {Call} */
   const deleting = { method: "DELETE", path };
-  const [outlet, figures, notices, product] = [h("div"), h("div", "card stack"), h("div", "stack tight"), h("div", "stack")];
+  const [outlet, figures, notices, product] = [h("div"), h("div", "card stack"), h("div", "stack tight"), h("div", "group")];
   const status = h("span", { role: "status" });
   const command = curl();
   const cancel = action("Cancel", "", outlet, () => send(cancelling));
@@ -68,7 +68,7 @@ export async function jobView(signal, id) {
     h("header", "stack tight",
       h("div", "row", h("h1", {}, title(job)), status, h("span", "muted grow", subtitle(job)), cancel, remove),
       command),
-    outlet, figures, notices, plots, product, population);
+    outlet, figures, notices, h("div", "board", plots, product, population));
 }
 
 /**

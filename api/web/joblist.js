@@ -45,7 +45,7 @@ function show(jobs) {
   const links = jobs.map((job) => {
     const href = `#/jobs/${job.id}`;
     return h("a", { href, ariaCurrent: href === location.hash ? "page" : null },
-      h("b", {}, title(job)), tag(job.status), h("small", {}, subtitle(job)));
+      h("b", {}, title(job)), h("small", {}, subtitle(job)), tag(job.status));
   });
   fill(list, ...links.map((link) => h("li", {}, link)));
   fill(note, jobs.length === 0 && h("small", {}, "Your jobs will be listed here."));

@@ -22,9 +22,9 @@ export async function landscapePanel({ id, spec }, signal) {
   const files = [["CSV", "csv"], ["JSON", "json"], ["gnuplot", "gnuplot"]].map(([label, format]) =>
     ({ label, call: { path: `${path}?format=${format}`, saveAs: `landscape.${format}` } }));
   const { expression } = landscape ?? {};
-  return h("div", "stack",
+  return h("div", "group",
     landscape && minimumCard(landscape),
-    h("div", "pair plots", ...plots),
+    ...plots,
     expression && card("Closed form",
       h("pre", { tabIndex: 0 }, expression.plain),
       expression.terms && h("h3", {}, "Each pattern's squared error"),
@@ -38,5 +38,5 @@ function minimumCard({ minimum, x_label: xLabel, y_label: yLabel }) {
   /** @type {[string, string][]} */
   const place = [[`at ${xLabel}`, figure(minimum.x, 4)]];
   if (yLabel) place.push([`at ${yLabel}`, figure(minimum.y, 4)]);
-  return h("div", "card", figures([["Lowest error", figure(minimum.error, 4)], ...place]));
+  return h("div", "card wide", figures([["Lowest error", figure(minimum.error, 4)], ...place]));
 }

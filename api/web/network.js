@@ -23,7 +23,7 @@ export async function networkPanel({ id, kind, result }, signal) {
   const path = `/v1/jobs/${id}/pareto`;
   /** @type {FrontEntry[]} */
   const front = kind === "evolve" ? await readAll(path, signal) : [];
-  const detail = h("div", "pair");
+  const detail = h("div", "group");
   /** @type {Map<string, string>} what the user typed, which carries over from one network to the next */
   const row = new Map();
   let chosen = result.network;
@@ -41,20 +41,19 @@ export async function networkPanel({ id, kind, result }, signal) {
     bytes(entry.bytes),
     figure(entry.error, 4),
   ]);
-  return h("div", "stack",
-    h("div", "pair",
-      rows.length > 0 && card("Pick a network from the front", h("div", "scroll", table(["Parameters", "Size in C", "Error"], rows)), curl({ path })),
-      importanceCard(result)),
-    detail);
+  return h("div", "group",
+    rows.length > 0 && card("Pick a network from the front", h("div", "scroll", table(["Parameters", "Size in C", "Error"], rows)), curl({ path })),
+    detail,
+    importanceCard(result));
 }
 
 /** @param {Result} result */
 function importanceCard({ importance }) {
   if (!importance?.length) return null;
-  const most = Math.max(importance[0].increase, Number.MIN_VALUE);
+  const most = Math.max(importance[0].increase, 1e-9);
   return card("What the result relies on",
     h("small", {}, "How much its error grows when a column is shuffled."),
-    bars(importance.slice(0, 10).map(({ column, increase }) => [column, Math.max(increase, 0) / most, figure(increase, 2)])));
+    bars(importance.slice(0, 10).map(({ column, increase }) => [column, Math.max(increase, 0) / most, Math.max(increase, 0).toFixed(3)])));
 }
 
 /** @param {string} id @param {Map<string, string>} row @param {AbortSignal} signal */
@@ -66,7 +65,8 @@ async function networkCards(id, row, signal) {
   const [network] = await Promise.all([read({ path }, signal), showImage(diagram, drawing, signal)]);
   const files = formats.map(([label, query, extension]) => ({ label, call: { path: `${path}?${query}`, saveAs: `network.${extension}` } }));
   return [
-    card("The network", diagram, h("h3", {}, "Download"), downloads(files)),
+    h("figure", "card", diagram),
     card("Try a row", tryRow(network, row, signal)),
+    card("Download", h("small", {}, "C, Go, ONNX and JSON hold the whole network, its encoding included."), downloads(files)),
   ];
 }

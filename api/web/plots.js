@@ -50,7 +50,7 @@ const descriptions = {
  * @param {AbortSignal} signal
  */
 export function jobPlots(job, signal) {
-  const grid = h("div", "pair plots");
+  const grid = h("div", "group");
   /** @type {Map<string, ReturnType<plotCard>>} */
   const cards = new Map();
   const update = () => {

@@ -28,6 +28,7 @@ export function populationPanel(job, signal) {
   }));
   slider.oninput = show;
   const panel = card("Population", label, members, command);
+  panel.classList.add("wide");
   const update = () => {
     const following = slider.value === slider.max;
     panel.hidden = job.progress.best_error === null;

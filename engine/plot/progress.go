@@ -7,7 +7,8 @@ type Progress struct {
 	Title, Note    string
 	XLabel, YLabel string
 	Steps          []float64
-	// Series are drawn with the first on top. One with no finite value is left out.
+	// Series are drawn with the first on top. One that has no finite value, or
+	// that would lie hidden under the first, is left out.
 	Series []Series
 }
 
@@ -25,7 +26,7 @@ func (f Progress) draw(s *sheet) {
 	for i, series := range f.Series {
 		line := envelope(f.Steps, series.Values)
 		steps, values, _ := coordinates(line)
-		if spanOf(steps).empty() || spanOf(values).empty() {
+		if spanOf(steps).empty() || spanOf(values).empty() || len(lines) > 0 && slices.Equal(line, lines[0]) {
 			continue
 		}
 		style := pen(s.colour(i), 1.1)
