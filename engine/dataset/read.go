@@ -47,6 +47,9 @@ func Read(file io.Reader, o ReadOptions) (*Table, error) {
 	if err := r.checkSums(t); err != nil {
 		return nil, err
 	}
+	if len(t.Columns) == 1 {
+		r.warn("the file has one column; cells must be separated by commas, semicolons, tabs or bars")
+	}
 	if !slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Values != nil && !isGap(c.Values[0]) }) {
 		r.warn("line %d has no values; if it holds units, delete it", r.firstLine)
 	}

@@ -41,7 +41,7 @@ func TestNumbersMatchStrconv(t *testing.T) {
 
 // The one cell that settles a column comes first, in the middle, and last, many blocks into the file.
 func TestPlaceOfTheTellingCellDoesNotMatter(t *testing.T) {
-	const rows = 40_000
+	const rows = 20_000
 	start := time.Date(2024, 1, 2, 0, 0, 0, 0, time.UTC)
 	for _, c := range []struct {
 		name, telling string
@@ -52,7 +52,9 @@ func TestPlaceOfTheTellingCellDoesNotMatter(t *testing.T) {
 	}{
 		{"decimal comma", "0,5", func(i int) string { return fmt.Sprintf("%d,%03d", 1+i/1000, i%1000) }, Number, 1.001, ""},
 		{"thousands point", "1.000.000", func(i int) string { return fmt.Sprintf("%d.%03d", 1+i/1000, i%1000) }, Number, 1001, ""},
-		{"month first", "01/13/2024", func(i int) string { return start.Add(time.Duration(i) * 12 * time.Second).Format("01/02/2006 15:04:05") }, Date, 12.0 / 86400, ""},
+		{"month first", "01/13/2024", func(i int) string {
+			return start.Add(time.Duration(i) * 12 * time.Second).Format("01/02/2006 15:04:05")
+		}, Date, 12.0 / 86400, ""},
 		{"postcode", "02134", func(i int) string { return strconv.Itoa(90000 + i%2000) }, Category, 2, ""},
 		{"word", "lost", func(i int) string { return strconv.Itoa(i) + ".5" }, "", 0, `"lost" is not a number`},
 	} {

@@ -39,6 +39,11 @@ func ReadLike(file io.Reader, want []Wanted, o ReadOptions) (*Table, error) {
 	return r.tableLike(want)
 }
 
+// column is the wanted column, with no cells yet.
+func (w *Wanted) column() Column {
+	return Column{Name: w.Name, Type: w.Type, Holds: w.Type, Categories: slices.Clip(w.Categories), Origin: w.Origin, Offset: w.Offset, Format: w.Format}
+}
+
 func draftLike(w Wanted, source int, missing []string) *draft {
 	d := newDraft(w.Name, source, w.Type, newMissingMarks(w.Format.Missing, missing))
 	d.hint, d.known, d.direct = w.Format, w.Categories, kindOf(w.Type)
@@ -49,7 +54,7 @@ func draftLike(w Wanted, source int, missing []string) *draft {
 func (r *reading) tableLike(want []Wanted) (*Table, error) {
 	return r.table(func(i int, d *draft) (Column, error) {
 		w := want[i]
-		c := Column{Name: w.Name, Type: w.Type, Holds: w.Type, Origin: w.Origin, Offset: w.Offset, Format: w.Format}
+		c := w.column()
 		switch w.Type {
 		case Number, Date:
 			s := d.survey()
@@ -76,7 +81,6 @@ func (r *reading) fillKnownCategories(c *Column, s *survey) {
 		}
 	}
 
-	c.Categories = slices.Clip(known)
 	values := make([]float32, len(labels))
 	var aliases map[string]int
 	for id, label := range labels {

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -60,6 +61,21 @@ func TestReadLikeKeepsTheScale(t *testing.T) {
 		if got := table.Columns[0].Values; len(got) != rows || got[rows-1] != c.want {
 			t.Errorf("%q gives %v, want %v last", c.file, got, c.want)
 		}
+	}
+}
+
+func TestPlainRecordsAgreeWithTheLongWay(t *testing.T) {
+	want := wantAll(mustRead(t, "n,at,day,sex\n1,1700000001,2024-01-01,f\n2,1700000005,2024-01-09,m\n", ReadOptions{}))
+	rows := []map[string]any{
+		{"n": 1.234, "at": json.Number("1700000003"), "day": "2024-02-01 06:00", "sex": "m"},
+		{"n": json.Number("-2e3"), "at": nil, "day": nil, "sex": nil},
+	}
+	long, err := readRecords(rows, want)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if short := plainRecords(rows, want); fmt.Sprint(short) != fmt.Sprint(long) {
+		t.Errorf("got  %v\nwant %v", short, long)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 
@@ -14,6 +15,73 @@ import (
 // FromRecords is [ReadLike] for rows decoded from JSON. A string is read as a
 // cell would be, and nil is missing. A number or a boolean can name a category.
 func FromRecords(rows []map[string]any, want []Wanted) (*Table, error) {
+	if t := plainRecords(rows, want); t != nil {
+		return t, nil
+	}
+	return readRecords(rows, want)
+}
+
+// plainRecords is the short way for what programs mostly send: JSON numbers,
+// known labels and dates with one reading. It gives nil at anything else.
+func plainRecords(rows []map[string]any, want []Wanted) *Table {
+	if checkShape(len(rows), len(want)) != nil || slices.ContainsFunc(rows, func(row map[string]any) bool { return len(row) < len(want) }) {
+		return nil
+	}
+	t := &Table{Rows: len(rows), Columns: make([]Column, len(want))}
+	values := make([]float32, len(rows)*len(want))
+	for i := range want {
+		c := &t.Columns[i]
+		*c = want[i].column()
+		c.Values, values = values[:len(rows):len(rows)], values[len(rows):]
+	}
+	for row, record := range rows {
+		for i := range t.Columns {
+			c := &t.Columns[i]
+			value, ok := record[c.Name]
+			if ok {
+				c.Values[row], ok = c.plainValue(value)
+			}
+			if !ok {
+				return nil
+			}
+			if value == nil {
+				c.Missing++
+			}
+		}
+	}
+	return t
+}
+
+func (c *Column) plainValue(value any) (float32, bool) {
+	if value == nil {
+		return float32(math.NaN()), true
+	}
+	if label, ok := value.(string); ok && c.Type == Category {
+		i, known := slices.BinarySearch(c.Categories, label)
+		return float32(i), known && !slices.Contains(c.Format.Missing, label)
+	}
+	x, holds := 0.0, Number
+	switch v := value.(type) {
+	case float64:
+		x = v
+	case json.Number:
+		var form cell.Form
+		if x, form = cell.Plain([]byte(v), '.'); form == 0 {
+			return 0, false
+		}
+	case string:
+		date := cell.ParseDate([]byte(v))
+		if x, holds = date.As[0], Date; date.Kind != cell.Date || x != date.As[1] {
+			return 0, false
+		}
+	default:
+		return 0, false
+	}
+	zero, step := c.scale()
+	return measure(x, zero, step), c.Type == holds && math.Abs(x) <= math.MaxFloat32 && len(c.Format.Missing) == 0
+}
+
+func readRecords(rows []map[string]any, want []Wanted) (*Table, error) {
 	r := &reading{commas: true, records: true, typed: true, drafts: make([]*draft, len(want))}
 	keys := make([]string, len(want))
 	for i, w := range want {

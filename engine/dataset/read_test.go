@@ -213,6 +213,7 @@ func TestReadRefusals(t *testing.T) {
 		{file: "a\n1\n2\n1e39\n", says: []string{"line 4", "3.4e38"}},
 		{file: "a\n$1\n€2\n", says: []string{"line 3", "one unit"}},
 		{file: "a,b\nx,1\ny,2\nTotal,3\n", says: []string{"line 4", "totals=drop", "totals=keep"}},
+		{file: "a,b\nx,1\ny,3\nTotal,4\nAverage,2\n", says: []string{"line 4", "totals=drop"}},
 		{file: "a,b\nx,1\ny,2\nx,4\ny,1\n,8\n", says: []string{"line 6", "sum", "totals=drop"}},
 		{file: "a\nBonn\nK\xf6ln\n", says: []string{"line 3", "charset="}},
 		{file: "a\x00,\x00b\x00\n\x00", says: []string{"charset="}},

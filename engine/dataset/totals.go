@@ -63,9 +63,11 @@ func totalsLabel(b *sheet.Block, row int) int {
 	switch phrase := strings.Join(words, " "); {
 	case isTotalWord(phrase), phrase == "grand total":
 		return label
-	// These could be a rating or a film, but not in a row with gaps.
-	case gaps && (slices.ContainsFunc(words, isTotalWord) || slices.Contains([]string{"average", "avg", "mean", "median", "all"}, phrase)):
-		return label
+	// These could be a rating or a film, but not in a row with gaps or below a total.
+	case slices.ContainsFunc(words, isTotalWord), slices.Contains([]string{"average", "avg", "mean", "median", "all"}, phrase):
+		if gaps || row > 0 && isTotalWord(strings.ToLower(string(b.Cell(row-1, label)))) {
+			return label
+		}
 	}
 	return -1
 }

@@ -25,8 +25,11 @@ type Style uint8
 
 // The styles of numbers, and those of dates.
 const (
-	DecimalPoint, DecimalComma Style = 0, 1
-	DayFirst, MonthFirst       Style = 0, 1
+	DecimalPoint Style = 0
+	DecimalComma Style = 1
+
+	DayFirst   Style = 0
+	MonthFirst Style = 1
 )
 
 // A Value is all that a cell's text reveals.

@@ -61,7 +61,8 @@ func (s *splitter) plainRow(end int) {
 			cells, start = append(cells, trimmed(text, start, i)), i+1
 		}
 	}
-	s.cells = append(cells, trimmed(text, start, end))
+	cells = append(cells, trimmed(text, start, end))
+	s.cells = cells
 }
 
 func (s *splitter) quotedRow() (bool, error) {
@@ -74,7 +75,9 @@ func (s *splitter) quotedRow() (bool, error) {
 			return false, err
 		}
 		if end < 0 {
-			for end = start; !s.endsCell(end); end++ {
+			end = start
+			for !s.endsCell(end) {
+				end++
 			}
 			inside = trimmed(s.text, start, end)
 		}

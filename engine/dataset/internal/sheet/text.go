@@ -54,7 +54,7 @@ func (r *Reader) checkText() error {
 		text = text[:bytes.LastIndexByte(text, r.newline)+1]
 	}
 	// A decoder puts U+FFFD where it fails. IndexRune finds that, and bad UTF-8 too.
-	if utf8.Valid(text) && !(r.converted && bytes.Contains(text, []byte("\ufffd"))) {
+	if utf8.Valid(text) && (!r.converted || !bytes.Contains(text, []byte("\ufffd"))) {
 		return nil
 	}
 	line := r.line + bytes.Count(text[:bytes.IndexRune(text, utf8.RuneError)], []byte{r.newline})
