@@ -146,8 +146,8 @@ func (s *Service) create(ctx context.Context, spec Spec, record *store.Job) (*Jo
 		return nil, err
 	}
 	// River hears of a ticket in SQLite only by polling, which takes longer
-	// than a small job does, so a free slot does not wait for it.
-	if !s.store.Shared() && s.tasks.count() < s.self.Slots {
+	// than a small job does, so a worker does not wait for its own.
+	if !s.store.Shared() && s.self.Slots > 0 {
 		s.begin(record.ID)
 	}
 	j, err := showJob(record)

@@ -96,8 +96,7 @@ func (s *Service) watchLeases() {
 
 // persist calls try until the database has answered it, so that work outlasts an outage.
 func persist(ctx context.Context, try func() error) error {
-	// The error of a broken connection looks like any other. If the database
-	// has gone, a later try says so.
+	// An error of no known kind may pass too, as a deadlock or a timeout does.
 	for doubts := 8; ; {
 		err := try()
 		switch kind := store.KindOf(err); {

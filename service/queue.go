@@ -47,9 +47,11 @@ func (s *Service) newQueue() (*river.Client[*sql.Tx], error) {
 	config := &river.Config{
 		ID:     s.self.ID,
 		Logger: slog.New(warningsOnly{s.log.Handler()}),
-		// Tickets are announced; polling only finds those that were snoozed.
+		// PostgreSQL announces tickets. SQLite can only be polled, and seldom needs
+		// to be, since a worker there starts on its own submissions at once.
+		PollOnly:          !s.store.Shared(),
 		FetchCooldown:     time.Millisecond,
-		FetchPollInterval: time.Second,
+		FetchPollInterval: 500 * time.Millisecond,
 		// A job may run for days. Its lease, not a timeout, tells whether its worker lives.
 		JobTimeout:           -1,
 		RescueStuckJobsAfter: 15 * time.Second,

@@ -1,8 +1,11 @@
 package store
 
 import (
+	"database/sql/driver"
 	"errors"
 	"fmt"
+	"io"
+	"net"
 	"strings"
 	"syscall"
 
@@ -55,14 +58,19 @@ func explain(err error) error {
 	if pg, ok := errors.AsType[*pgconn.PgError](err); ok {
 		state = pg.Code
 	}
-	_, unreachable := errors.AsType[*pgconn.ConnectError](err)
 	const diskFull, shuttingDown = "53100", "57P"
 	switch {
 	case lite.Code == sqlite3.ErrFull, state == diskFull,
 		lite.SystemErrno == syscall.ENOSPC, lite.SystemErrno == syscall.EDQUOT, lite.SystemErrno == syscall.EFBIG:
 		return Errorf(Full, "the database's disk is full; free some space, or delete datasets or jobs")
-	case unreachable, strings.HasPrefix(state, shuttingDown), lite.Code == sqlite3.ErrBusy:
+	case disconnected(err), strings.HasPrefix(state, shuttingDown), lite.Code == sqlite3.ErrBusy:
 		return Errorf(Busy, "the database is not answering; try again shortly")
 	}
 	return err
+}
+
+func disconnected(err error) bool {
+	_, refused := errors.AsType[*pgconn.ConnectError](err)
+	_, broken := errors.AsType[*net.OpError](err)
+	return refused || broken || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, driver.ErrBadConn)
 }
