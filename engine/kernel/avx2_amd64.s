@@ -554,19 +554,18 @@ else_31:
 	VMAXPS       Y0, Y12, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y12
 	VMINPS       Y0, Y12, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y12
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
-	VSUBPS       constant_4b400000<>+0(SB), Y12, Y13
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y13
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y12
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
+	VSUBPS       constant_4b40007f<>+0(SB), Y12, Y13
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y13
 	VPSLLD       $0x17, Y12, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y12
 	VFMADD231PS  Y13, Y13, Y12
 	VMULPS       constant_410ad779<>+0(SB), Y13, Y13
 	VADDPS       Y13, Y12, Y14
-	VPADDD       Y0, Y14, Y0
 	VSUBPS       Y13, Y12, Y12
-	VADDPS       Y12, Y0, Y12
-	VDIVPS       Y12, Y0, Y0
+	VFMADD213PS  Y12, Y0, Y14
+	VDIVPS       Y14, Y12, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VMOVUPS      Y0, Y12
 	VFNMADD231PS Y0, Y0, Y12
@@ -575,19 +574,18 @@ else_31:
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	VMOVUPS      Y0, Y1
 	VFNMADD231PS Y0, Y0, Y1
@@ -599,19 +597,18 @@ else_31:
 	VMAXPS       Y2, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VMOVUPS      Y0, Y1
 	VFNMADD231PS Y0, Y0, Y1
@@ -620,19 +617,18 @@ else_31:
 	VMAXPS       Y3, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	VMOVUPS      Y0, Y1
 	VFNMADD231PS Y0, Y0, Y1
@@ -644,19 +640,18 @@ else_31:
 	VMAXPS       Y4, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VMOVUPS      Y0, Y1
 	VFNMADD231PS Y0, Y0, Y1
@@ -665,19 +660,18 @@ else_31:
 	VMAXPS       Y5, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	VMOVUPS      Y0, Y1
 	VFNMADD231PS Y0, Y0, Y1
@@ -689,19 +683,18 @@ else_31:
 	VMAXPS       Y6, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VMOVUPS      Y0, Y1
 	VFNMADD231PS Y0, Y0, Y1
@@ -710,19 +703,18 @@ else_31:
 	VMAXPS       Y7, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	VMOVUPS      Y0, Y1
 	VFNMADD231PS Y0, Y0, Y1
@@ -734,19 +726,18 @@ else_31:
 	VMAXPS       Y8, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VMOVUPS      Y0, Y1
 	VFNMADD231PS Y0, Y0, Y1
@@ -755,19 +746,18 @@ else_31:
 	VMAXPS       Y9, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	VMOVUPS      Y0, Y1
 	VFNMADD231PS Y0, Y0, Y1
@@ -779,19 +769,18 @@ else_31:
 	VMAXPS       Y10, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VMOVUPS      Y0, Y1
 	VFNMADD231PS Y0, Y0, Y1
@@ -800,19 +789,18 @@ else_31:
 	VMAXPS       Y11, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	VMOVUPS      Y0, Y1
 	VFNMADD231PS Y0, Y0, Y1
@@ -835,20 +823,20 @@ else_33:
 	VMAXPS       Y0, Y12, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y12
 	VMINPS       Y0, Y12, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y12
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y12
-	VSUBPS       constant_4b400000<>+0(SB), Y12, Y13
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y13
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y12
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y12
+	VSUBPS       constant_4b40007f<>+0(SB), Y12, Y13
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y13
 	VPSLLD       $0x17, Y12, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y12
 	VFMADD231PS  Y13, Y13, Y12
 	VMULPS       constant_410ad779<>+0(SB), Y13, Y13
 	VADDPS       Y13, Y12, Y14
-	VPADDD       Y0, Y14, Y0
 	VSUBPS       Y13, Y12, Y12
-	VSUBPS       Y12, Y0, Y13
-	VADDPS       Y12, Y0, Y0
-	VDIVPS       Y0, Y13, Y0
+	VMOVUPS      Y12, Y13
+	VFNMADD231PS Y0, Y14, Y13
+	VFMADD231PS  Y0, Y14, Y12
+	VDIVPS       Y12, Y13, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y12
 	VFNMADD231PS Y0, Y0, Y12
@@ -857,20 +845,20 @@ else_33:
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y1, Y0, Y12
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y0, Y13, Y12
+	VFMADD231PS  Y0, Y13, Y1
+	VDIVPS       Y1, Y12, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VFNMADD231PS Y0, Y0, Y1
@@ -882,20 +870,20 @@ else_33:
 	VMAXPS       Y2, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y1, Y0, Y12
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y0, Y13, Y12
+	VFMADD231PS  Y0, Y13, Y1
+	VDIVPS       Y1, Y12, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VFNMADD231PS Y0, Y0, Y1
@@ -904,20 +892,20 @@ else_33:
 	VMAXPS       Y3, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y1, Y0, Y12
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y0, Y13, Y12
+	VFMADD231PS  Y0, Y13, Y1
+	VDIVPS       Y1, Y12, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VFNMADD231PS Y0, Y0, Y1
@@ -929,20 +917,20 @@ else_33:
 	VMAXPS       Y4, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y1, Y0, Y12
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y0, Y13, Y12
+	VFMADD231PS  Y0, Y13, Y1
+	VDIVPS       Y1, Y12, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VFNMADD231PS Y0, Y0, Y1
@@ -951,20 +939,20 @@ else_33:
 	VMAXPS       Y5, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y1, Y0, Y12
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y0, Y13, Y12
+	VFMADD231PS  Y0, Y13, Y1
+	VDIVPS       Y1, Y12, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VFNMADD231PS Y0, Y0, Y1
@@ -976,20 +964,20 @@ else_33:
 	VMAXPS       Y6, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y1, Y0, Y12
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y0, Y13, Y12
+	VFMADD231PS  Y0, Y13, Y1
+	VDIVPS       Y1, Y12, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VFNMADD231PS Y0, Y0, Y1
@@ -998,20 +986,20 @@ else_33:
 	VMAXPS       Y7, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y1, Y0, Y12
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y0, Y13, Y12
+	VFMADD231PS  Y0, Y13, Y1
+	VDIVPS       Y1, Y12, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VFNMADD231PS Y0, Y0, Y1
@@ -1023,20 +1011,20 @@ else_33:
 	VMAXPS       Y8, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y1, Y0, Y12
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y0, Y13, Y12
+	VFMADD231PS  Y0, Y13, Y1
+	VDIVPS       Y1, Y12, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VFNMADD231PS Y0, Y0, Y1
@@ -1045,20 +1033,20 @@ else_33:
 	VMAXPS       Y9, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y1, Y0, Y12
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y0, Y13, Y12
+	VFMADD231PS  Y0, Y13, Y1
+	VDIVPS       Y1, Y12, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VFNMADD231PS Y0, Y0, Y1
@@ -1070,20 +1058,20 @@ else_33:
 	VMAXPS       Y10, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y1, Y0, Y12
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y0, Y13, Y12
+	VFMADD231PS  Y0, Y13, Y1
+	VDIVPS       Y1, Y12, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VFNMADD231PS Y0, Y0, Y1
@@ -1092,20 +1080,20 @@ else_33:
 	VMAXPS       Y11, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y1, Y0, Y12
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y0, Y13, Y12
+	VFMADD231PS  Y0, Y13, Y1
+	VDIVPS       Y1, Y12, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VFNMADD231PS Y0, Y0, Y1
@@ -1128,19 +1116,18 @@ else_35:
 	VMAXPS       Y0, Y12, Y12
 	VBROADCASTSS constant_42380000<>+0(SB), Y13
 	VMINPS       Y12, Y13, Y12
-	VBROADCASTSS constant_4b400000<>+0(SB), Y13
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y12, Y13
-	VSUBPS       constant_4b400000<>+0(SB), Y13, Y14
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y12, Y14
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y13
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y12, Y13
+	VSUBPS       constant_4b40007f<>+0(SB), Y13, Y14
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y12, Y14
 	VPSLLD       $0x17, Y13, Y12
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y13
 	VFMADD231PS  Y14, Y14, Y13
 	VMULPS       constant_410ad779<>+0(SB), Y14, Y14
 	VADDPS       Y14, Y13, Y15
-	VPADDD       Y12, Y15, Y12
 	VSUBPS       Y14, Y13, Y13
-	VADDPS       Y13, Y12, Y13
-	VDIVPS       Y13, Y12, Y12
+	VFMADD213PS  Y13, Y12, Y15
+	VDIVPS       Y15, Y13, Y12
 	VBROADCASTSS constant_c2380000<>+0(SB), Y13
 	VMAXPS       Y0, Y13, Y0
 	VMULPS       Y0, Y12, Y0
@@ -1153,19 +1140,18 @@ else_35:
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y12
 	VMINPS       Y0, Y12, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y12
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
-	VSUBPS       constant_4b400000<>+0(SB), Y12, Y13
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y13
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y12
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
+	VSUBPS       constant_4b40007f<>+0(SB), Y12, Y13
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y13
 	VPSLLD       $0x17, Y12, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y12
 	VFMADD231PS  Y13, Y13, Y12
 	VMULPS       constant_410ad779<>+0(SB), Y13, Y13
 	VADDPS       Y13, Y12, Y14
-	VPADDD       Y0, Y14, Y0
 	VSUBPS       Y13, Y12, Y12
-	VADDPS       Y12, Y0, Y12
-	VDIVPS       Y12, Y0, Y0
+	VFMADD213PS  Y12, Y0, Y14
+	VDIVPS       Y14, Y12, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y12
 	VMAXPS       Y1, Y12, Y1
 	VMULPS       Y1, Y0, Y1
@@ -1181,19 +1167,18 @@ else_35:
 	VMAXPS       Y2, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VMULPS       Y1, Y0, Y1
@@ -1206,19 +1191,18 @@ else_35:
 	VMAXPS       Y3, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y3, Y1, Y1
 	VMULPS       Y1, Y0, Y1
@@ -1234,19 +1218,18 @@ else_35:
 	VMAXPS       Y4, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y4, Y1, Y1
 	VMULPS       Y1, Y0, Y1
@@ -1259,19 +1242,18 @@ else_35:
 	VMAXPS       Y5, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y5, Y1, Y1
 	VMULPS       Y1, Y0, Y1
@@ -1287,19 +1269,18 @@ else_35:
 	VMAXPS       Y6, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y6, Y1, Y1
 	VMULPS       Y1, Y0, Y1
@@ -1312,19 +1293,18 @@ else_35:
 	VMAXPS       Y7, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y7, Y1, Y1
 	VMULPS       Y1, Y0, Y1
@@ -1340,19 +1320,18 @@ else_35:
 	VMAXPS       Y8, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y8, Y1, Y1
 	VMULPS       Y1, Y0, Y1
@@ -1365,19 +1344,18 @@ else_35:
 	VMAXPS       Y9, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y9, Y1, Y1
 	VMULPS       Y1, Y0, Y1
@@ -1393,19 +1371,18 @@ else_35:
 	VMAXPS       Y10, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y10, Y1, Y1
 	VMULPS       Y1, Y0, Y1
@@ -1418,19 +1395,18 @@ else_35:
 	VMAXPS       Y11, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y11, Y1, Y1
 	VMULPS       Y1, Y0, Y1
@@ -1666,37 +1642,35 @@ else_45:
 	VMAXPS       Y0, Y12, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y12
 	VMINPS       Y0, Y12, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y12
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
-	VSUBPS       constant_4b400000<>+0(SB), Y12, Y13
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y13
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y12
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
+	VSUBPS       constant_4b40007f<>+0(SB), Y12, Y13
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y13
 	VPSLLD       $0x17, Y12, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y12
 	VFMADD231PS  Y13, Y13, Y12
 	VMULPS       constant_410ad779<>+0(SB), Y13, Y13
 	VADDPS       Y13, Y12, Y14
-	VPADDD       Y0, Y14, Y0
 	VSUBPS       Y13, Y12, Y12
-	VADDPS       Y12, Y0, Y12
-	VDIVPS       Y12, Y0, Y0
+	VFMADD213PS  Y12, Y0, Y14
+	VDIVPS       Y14, Y12, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
@@ -1705,37 +1679,35 @@ else_45:
 	VMAXPS       Y2, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y3, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
@@ -1744,37 +1716,35 @@ else_45:
 	VMAXPS       Y4, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y5, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
@@ -1783,37 +1753,35 @@ else_45:
 	VMAXPS       Y6, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y7, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
@@ -1822,37 +1790,35 @@ else_45:
 	VMAXPS       Y8, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y9, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
@@ -1861,37 +1827,35 @@ else_45:
 	VMAXPS       Y10, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y11, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 
@@ -1911,39 +1875,39 @@ else_47:
 	VMAXPS       Y0, Y12, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y12
 	VMINPS       Y0, Y12, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y12
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y12
-	VSUBPS       constant_4b400000<>+0(SB), Y12, Y13
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y13
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y12
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y12
+	VSUBPS       constant_4b40007f<>+0(SB), Y12, Y13
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y13
 	VPSLLD       $0x17, Y12, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y12
 	VFMADD231PS  Y13, Y13, Y12
 	VMULPS       constant_410ad779<>+0(SB), Y13, Y13
 	VADDPS       Y13, Y12, Y14
-	VPADDD       Y0, Y14, Y0
 	VSUBPS       Y13, Y12, Y12
-	VSUBPS       Y12, Y0, Y13
-	VADDPS       Y12, Y0, Y0
-	VDIVPS       Y0, Y13, Y0
+	VMOVUPS      Y12, Y13
+	VFNMADD231PS Y0, Y14, Y13
+	VFMADD231PS  Y0, Y14, Y12
+	VDIVPS       Y12, Y13, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y1, Y0, Y12
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y0, Y13, Y12
+	VFMADD231PS  Y0, Y13, Y1
+	VDIVPS       Y1, Y12, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
@@ -1952,39 +1916,39 @@ else_47:
 	VMAXPS       Y2, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y1, Y0, Y12
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y0, Y13, Y12
+	VFMADD231PS  Y0, Y13, Y1
+	VDIVPS       Y1, Y12, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y3, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y1, Y0, Y12
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y0, Y13, Y12
+	VFMADD231PS  Y0, Y13, Y1
+	VDIVPS       Y1, Y12, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
@@ -1993,39 +1957,39 @@ else_47:
 	VMAXPS       Y4, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y1, Y0, Y12
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y0, Y13, Y12
+	VFMADD231PS  Y0, Y13, Y1
+	VDIVPS       Y1, Y12, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y5, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y1, Y0, Y12
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y0, Y13, Y12
+	VFMADD231PS  Y0, Y13, Y1
+	VDIVPS       Y1, Y12, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
@@ -2034,39 +1998,39 @@ else_47:
 	VMAXPS       Y6, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y1, Y0, Y12
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y0, Y13, Y12
+	VFMADD231PS  Y0, Y13, Y1
+	VDIVPS       Y1, Y12, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y7, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y1, Y0, Y12
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y0, Y13, Y12
+	VFMADD231PS  Y0, Y13, Y1
+	VDIVPS       Y1, Y12, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
@@ -2075,39 +2039,39 @@ else_47:
 	VMAXPS       Y8, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y1, Y0, Y12
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y0, Y13, Y12
+	VFMADD231PS  Y0, Y13, Y1
+	VDIVPS       Y1, Y12, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y9, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y1, Y0, Y12
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y0, Y13, Y12
+	VFMADD231PS  Y0, Y13, Y1
+	VDIVPS       Y1, Y12, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
@@ -2116,39 +2080,39 @@ else_47:
 	VMAXPS       Y10, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y1, Y0, Y12
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y0, Y13, Y12
+	VFMADD231PS  Y0, Y13, Y1
+	VDIVPS       Y1, Y12, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y11, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y1, Y0, Y12
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y0, Y13, Y12
+	VFMADD231PS  Y0, Y13, Y1
+	VDIVPS       Y1, Y12, Y0
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 
@@ -2168,19 +2132,18 @@ else_49:
 	VMAXPS       Y0, Y12, Y12
 	VBROADCASTSS constant_42380000<>+0(SB), Y13
 	VMINPS       Y12, Y13, Y12
-	VBROADCASTSS constant_4b400000<>+0(SB), Y13
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y12, Y13
-	VSUBPS       constant_4b400000<>+0(SB), Y13, Y14
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y12, Y14
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y13
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y12, Y13
+	VSUBPS       constant_4b40007f<>+0(SB), Y13, Y14
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y12, Y14
 	VPSLLD       $0x17, Y13, Y12
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y13
 	VFMADD231PS  Y14, Y14, Y13
 	VMULPS       constant_410ad779<>+0(SB), Y14, Y14
 	VADDPS       Y14, Y13, Y15
-	VPADDD       Y12, Y15, Y12
 	VSUBPS       Y14, Y13, Y13
-	VADDPS       Y13, Y12, Y13
-	VDIVPS       Y13, Y12, Y12
+	VFMADD213PS  Y13, Y12, Y15
+	VDIVPS       Y15, Y13, Y12
 	VBROADCASTSS constant_c2380000<>+0(SB), Y13
 	VMAXPS       Y0, Y13, Y0
 	VMULPS       Y0, Y12, Y0
@@ -2189,19 +2152,18 @@ else_49:
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y12
 	VMINPS       Y0, Y12, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y12
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
-	VSUBPS       constant_4b400000<>+0(SB), Y12, Y13
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y13
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y12
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
+	VSUBPS       constant_4b40007f<>+0(SB), Y12, Y13
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y13
 	VPSLLD       $0x17, Y12, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y12
 	VFMADD231PS  Y13, Y13, Y12
 	VMULPS       constant_410ad779<>+0(SB), Y13, Y13
 	VADDPS       Y13, Y12, Y14
-	VPADDD       Y0, Y14, Y0
 	VSUBPS       Y13, Y12, Y12
-	VADDPS       Y12, Y0, Y12
-	VDIVPS       Y12, Y0, Y0
+	VFMADD213PS  Y12, Y0, Y14
+	VDIVPS       Y14, Y12, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y12
 	VMAXPS       Y1, Y12, Y1
 	VMULPS       Y1, Y0, Y0
@@ -2213,19 +2175,18 @@ else_49:
 	VMAXPS       Y2, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VMULPS       Y1, Y0, Y0
@@ -2234,19 +2195,18 @@ else_49:
 	VMAXPS       Y3, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y3, Y1, Y1
 	VMULPS       Y1, Y0, Y0
@@ -2258,19 +2218,18 @@ else_49:
 	VMAXPS       Y4, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y4, Y1, Y1
 	VMULPS       Y1, Y0, Y0
@@ -2279,19 +2238,18 @@ else_49:
 	VMAXPS       Y5, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y5, Y1, Y1
 	VMULPS       Y1, Y0, Y0
@@ -2303,19 +2261,18 @@ else_49:
 	VMAXPS       Y6, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y6, Y1, Y1
 	VMULPS       Y1, Y0, Y0
@@ -2324,19 +2281,18 @@ else_49:
 	VMAXPS       Y7, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y7, Y1, Y1
 	VMULPS       Y1, Y0, Y0
@@ -2348,19 +2304,18 @@ else_49:
 	VMAXPS       Y8, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y8, Y1, Y1
 	VMULPS       Y1, Y0, Y0
@@ -2369,19 +2324,18 @@ else_49:
 	VMAXPS       Y9, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y9, Y1, Y1
 	VMULPS       Y1, Y0, Y0
@@ -2393,19 +2347,18 @@ else_49:
 	VMAXPS       Y10, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y10, Y1, Y1
 	VMULPS       Y1, Y0, Y0
@@ -2414,19 +2367,18 @@ else_49:
 	VMAXPS       Y11, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
-	VPADDD       Y0, Y13, Y0
 	VSUBPS       Y12, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y13
+	VDIVPS       Y13, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y11, Y1, Y1
 	VMULPS       Y1, Y0, Y0
@@ -2565,25 +2517,25 @@ DATA constant_42380000<>+24(SB)/4, $0x42380000
 DATA constant_42380000<>+28(SB)/4, $0x42380000
 GLOBL constant_42380000<>(SB), RODATA|NOPTR, $32
 
-DATA constant_3fb8aa3b<>+0(SB)/4, $0x3fb8aa3b
-DATA constant_3fb8aa3b<>+4(SB)/4, $0x3fb8aa3b
-DATA constant_3fb8aa3b<>+8(SB)/4, $0x3fb8aa3b
-DATA constant_3fb8aa3b<>+12(SB)/4, $0x3fb8aa3b
-DATA constant_3fb8aa3b<>+16(SB)/4, $0x3fb8aa3b
-DATA constant_3fb8aa3b<>+20(SB)/4, $0x3fb8aa3b
-DATA constant_3fb8aa3b<>+24(SB)/4, $0x3fb8aa3b
-DATA constant_3fb8aa3b<>+28(SB)/4, $0x3fb8aa3b
-GLOBL constant_3fb8aa3b<>(SB), RODATA|NOPTR, $32
+DATA constant_bfb8aa3b<>+0(SB)/4, $0xbfb8aa3b
+DATA constant_bfb8aa3b<>+4(SB)/4, $0xbfb8aa3b
+DATA constant_bfb8aa3b<>+8(SB)/4, $0xbfb8aa3b
+DATA constant_bfb8aa3b<>+12(SB)/4, $0xbfb8aa3b
+DATA constant_bfb8aa3b<>+16(SB)/4, $0xbfb8aa3b
+DATA constant_bfb8aa3b<>+20(SB)/4, $0xbfb8aa3b
+DATA constant_bfb8aa3b<>+24(SB)/4, $0xbfb8aa3b
+DATA constant_bfb8aa3b<>+28(SB)/4, $0xbfb8aa3b
+GLOBL constant_bfb8aa3b<>(SB), RODATA|NOPTR, $32
 
-DATA constant_4b400000<>+0(SB)/4, $0x4b400000
-DATA constant_4b400000<>+4(SB)/4, $0x4b400000
-DATA constant_4b400000<>+8(SB)/4, $0x4b400000
-DATA constant_4b400000<>+12(SB)/4, $0x4b400000
-DATA constant_4b400000<>+16(SB)/4, $0x4b400000
-DATA constant_4b400000<>+20(SB)/4, $0x4b400000
-DATA constant_4b400000<>+24(SB)/4, $0x4b400000
-DATA constant_4b400000<>+28(SB)/4, $0x4b400000
-GLOBL constant_4b400000<>(SB), RODATA|NOPTR, $32
+DATA constant_4b40007f<>+0(SB)/4, $0x4b40007f
+DATA constant_4b40007f<>+4(SB)/4, $0x4b40007f
+DATA constant_4b40007f<>+8(SB)/4, $0x4b40007f
+DATA constant_4b40007f<>+12(SB)/4, $0x4b40007f
+DATA constant_4b40007f<>+16(SB)/4, $0x4b40007f
+DATA constant_4b40007f<>+20(SB)/4, $0x4b40007f
+DATA constant_4b40007f<>+24(SB)/4, $0x4b40007f
+DATA constant_4b40007f<>+28(SB)/4, $0x4b40007f
+GLOBL constant_4b40007f<>(SB), RODATA|NOPTR, $32
 
 DATA constant_41c84eb3<>+0(SB)/4, $0x41c84eb3
 DATA constant_41c84eb3<>+4(SB)/4, $0x41c84eb3
@@ -2625,15 +2577,15 @@ DATA constant_41b80000<>+24(SB)/4, $0x41b80000
 DATA constant_41b80000<>+28(SB)/4, $0x41b80000
 GLOBL constant_41b80000<>(SB), RODATA|NOPTR, $32
 
-DATA constant_4038aa3b<>+0(SB)/4, $0x4038aa3b
-DATA constant_4038aa3b<>+4(SB)/4, $0x4038aa3b
-DATA constant_4038aa3b<>+8(SB)/4, $0x4038aa3b
-DATA constant_4038aa3b<>+12(SB)/4, $0x4038aa3b
-DATA constant_4038aa3b<>+16(SB)/4, $0x4038aa3b
-DATA constant_4038aa3b<>+20(SB)/4, $0x4038aa3b
-DATA constant_4038aa3b<>+24(SB)/4, $0x4038aa3b
-DATA constant_4038aa3b<>+28(SB)/4, $0x4038aa3b
-GLOBL constant_4038aa3b<>(SB), RODATA|NOPTR, $32
+DATA constant_c038aa3b<>+0(SB)/4, $0xc038aa3b
+DATA constant_c038aa3b<>+4(SB)/4, $0xc038aa3b
+DATA constant_c038aa3b<>+8(SB)/4, $0xc038aa3b
+DATA constant_c038aa3b<>+12(SB)/4, $0xc038aa3b
+DATA constant_c038aa3b<>+16(SB)/4, $0xc038aa3b
+DATA constant_c038aa3b<>+20(SB)/4, $0xc038aa3b
+DATA constant_c038aa3b<>+24(SB)/4, $0xc038aa3b
+DATA constant_c038aa3b<>+28(SB)/4, $0xc038aa3b
+GLOBL constant_c038aa3b<>(SB), RODATA|NOPTR, $32
 
 // func activationAVX2(p *byte)
 // Requires: AVX, AVX2, FMA3
@@ -2696,19 +2648,18 @@ loop_65:
 	VMAXPS       Y1, Y2, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b400000<>+0(SB), Y2
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b400000<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
 	VPSLLD       $0x17, Y2, Y1
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
 	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
-	VPADDD       Y1, Y4, Y1
 	VSUBPS       Y3, Y2, Y2
-	VADDPS       Y2, Y1, Y2
-	VDIVPS       Y2, Y1, Y1
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y1
 	VMOVUPS      Y1, (CX)(BX*4)
 	CMPQ         DX, $+0
 	JEQ          else_67
@@ -2734,20 +2685,20 @@ loop_69:
 	VMAXPS       Y1, Y2, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b400000<>+0(SB), Y2
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b400000<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y1, Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y3
 	VPSLLD       $0x17, Y2, Y1
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
 	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
-	VPADDD       Y1, Y4, Y1
 	VSUBPS       Y3, Y2, Y2
-	VSUBPS       Y2, Y1, Y3
-	VADDPS       Y2, Y1, Y1
-	VDIVPS       Y1, Y3, Y1
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y1, Y4, Y3
+	VFMADD231PS  Y1, Y4, Y2
+	VDIVPS       Y2, Y3, Y1
 	VMOVUPS      Y1, (CX)(BX*4)
 	CMPQ         DX, $+0
 	JEQ          else_71
@@ -2773,19 +2724,18 @@ loop_73:
 	VMAXPS       Y1, Y2, Y2
 	VBROADCASTSS constant_42380000<>+0(SB), Y3
 	VMINPS       Y2, Y3, Y2
-	VBROADCASTSS constant_4b400000<>+0(SB), Y3
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y2, Y3
-	VSUBPS       constant_4b400000<>+0(SB), Y3, Y4
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y2, Y4
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y2, Y3
+	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y4
 	VPSLLD       $0x17, Y3, Y2
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y3
 	VFMADD231PS  Y4, Y4, Y3
 	VMULPS       constant_410ad779<>+0(SB), Y4, Y4
 	VADDPS       Y4, Y3, Y5
-	VPADDD       Y2, Y5, Y2
 	VSUBPS       Y4, Y3, Y3
-	VADDPS       Y3, Y2, Y3
-	VDIVPS       Y3, Y2, Y2
+	VFMADD213PS  Y3, Y2, Y5
+	VDIVPS       Y5, Y3, Y2
 	VBROADCASTSS constant_c2380000<>+0(SB), Y3
 	VMAXPS       Y1, Y3, Y1
 	VMULPS       Y1, Y2, Y1
@@ -2860,17 +2810,17 @@ loop_82:
 	VMAXPS       Y2, Y3, Y2
 	VBROADCASTSS constant_42380000<>+0(SB), Y3
 	VMINPS       Y2, Y3, Y2
-	VBROADCASTSS constant_4b400000<>+0(SB), Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
 	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y2, Y3
-	VSUBPS       constant_4b400000<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
 	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y2, Y4
 	VPSLLD       $0x17, Y3, Y2
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y3
 	VFMADD231PS  Y4, Y4, Y3
 	VMULPS       constant_410ad779<>+0(SB), Y4, Y4
 	VADDPS       Y4, Y3, Y5
-	VPADDD       Y2, Y5, Y2
 	VSUBPS       Y4, Y3, Y3
+	VMULPS       Y5, Y2, Y2
 	VDIVPS       Y3, Y2, Y2
 	VMOVUPS      Y2, (CX)(BX*4)
 	VADDPS       Y2, Y1, Y1
@@ -2895,6 +2845,16 @@ loop_83:
 	JLT     loop_80
 	VZEROUPPER
 	RET
+
+DATA constant_3fb8aa3b<>+0(SB)/4, $0x3fb8aa3b
+DATA constant_3fb8aa3b<>+4(SB)/4, $0x3fb8aa3b
+DATA constant_3fb8aa3b<>+8(SB)/4, $0x3fb8aa3b
+DATA constant_3fb8aa3b<>+12(SB)/4, $0x3fb8aa3b
+DATA constant_3fb8aa3b<>+16(SB)/4, $0x3fb8aa3b
+DATA constant_3fb8aa3b<>+20(SB)/4, $0x3fb8aa3b
+DATA constant_3fb8aa3b<>+24(SB)/4, $0x3fb8aa3b
+DATA constant_3fb8aa3b<>+28(SB)/4, $0x3fb8aa3b
+GLOBL constant_3fb8aa3b<>(SB), RODATA|NOPTR, $32
 
 // func softmaxGradientAVX2(p *byte)
 // Requires: AVX, FMA3
@@ -2960,23 +2920,29 @@ loop_88:
 	ADDQ         $+1, R8
 	CMPQ         R8, squaredError_y+Matrix_Rows+0(AX)
 	JLT          loop_88
+	LEAQ         8(SI), DI
+	CMPQ         squaredError_columns+0(AX), DI
+	JGE          else_90
 	MOVQ         squaredError_columns+0(AX), DI
 	SUBQ         SI, DI
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y2
 	VANDPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	ADDQ         $+8, SI
-	CMPQ         SI, squaredError_columns+0(AX)
-	JLT          loop_87
-	VPERM2F128   $0x01, Y0, Y0, Y1
-	VADDPS       Y1, Y0, Y0
-	VPERMILPS    $0x4e, Y0, Y1
-	VADDPS       Y1, Y0, Y0
-	VPERMILPS    $0xb1, Y0, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVSS       X0, squaredError_sum+0(AX)
+	VMOVAPS      Y1, Y1
+
+else_90:
+	VADDPS     Y1, Y0, Y0
+	ADDQ       $+8, SI
+	CMPQ       SI, squaredError_columns+0(AX)
+	JLT        loop_87
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VMOVSS     X0, squaredError_sum+0(AX)
 	VZEROUPPER
 	RET
 
@@ -3000,12 +2966,12 @@ TEXT ·logLossAVX2(SB), NOSPLIT, $0-8
 	VXORPS Y0, Y0, Y0
 	MOVQ   $+0, SI
 
-loop_89:
+loop_91:
 	VXORPS Y1, Y1, Y1
 	MOVQ   SI, DI
 	MOVQ   $+0, R8
 
-loop_90:
+loop_92:
 	VMOVUPS      (DX)(DI*4), Y2
 	VMOVUPS      (BX)(DI*4), Y3
 	VSUBPS       Y3, Y2, Y4
@@ -3029,7 +2995,7 @@ loop_90:
 	VFMADD231PS  constant_3f317218<>+0(SB), Y5, Y4
 	VFNMADD231PS Y4, Y3, Y1
 	CMPB         logLoss_binary+0(AX), $0x00
-	JEQ          else_92
+	JEQ          else_94
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VSUBPS       Y3, Y4, Y3
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
@@ -3053,28 +3019,34 @@ loop_90:
 	VFMADD231PS  constant_3f317218<>+0(SB), Y4, Y2
 	VFNMADD231PS Y2, Y3, Y1
 
-else_92:
+else_94:
 	ADDQ         logLoss_y+Matrix_Stride+0(AX), DI
 	ADDQ         $+1, R8
 	CMPQ         R8, logLoss_y+Matrix_Rows+0(AX)
-	JLT          loop_90
+	JLT          loop_92
+	LEAQ         8(SI), DI
+	CMPQ         logLoss_columns+0(AX), DI
+	JGE          else_96
 	MOVQ         logLoss_columns+0(AX), DI
 	SUBQ         SI, DI
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y2
 	VANDPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	ADDQ         $+8, SI
-	CMPQ         SI, logLoss_columns+0(AX)
-	JLT          loop_89
-	VPERM2F128   $0x01, Y0, Y0, Y1
-	VADDPS       Y1, Y0, Y0
-	VPERMILPS    $0x4e, Y0, Y1
-	VADDPS       Y1, Y0, Y0
-	VPERMILPS    $0xb1, Y0, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVSS       X0, logLoss_sum+0(AX)
+	VMOVAPS      Y1, Y1
+
+else_96:
+	VADDPS     Y1, Y0, Y0
+	ADDQ       $+8, SI
+	CMPQ       SI, logLoss_columns+0(AX)
+	JLT        loop_91
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VMOVSS     X0, logLoss_sum+0(AX)
 	VZEROUPPER
 	RET
 
@@ -3154,7 +3126,7 @@ TEXT ·transpositionAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	MOVQ $+0, CX
 
-loop_93:
+loop_97:
 	MOVQ         transposition_count+0(AX), DX
 	MOVQ         $+8, BX
 	SUBQ         CX, DX
@@ -3165,7 +3137,7 @@ loop_93:
 	VPCMPGTD     lane_numbers<>+0(SB), Y0, Y0
 	MOVQ         $+0, BX
 
-loop_94:
+loop_98:
 	MOVQ         transposition_columns+0(AX), SI
 	MOVQ         $+8, DI
 	SUBQ         BX, SI
@@ -3187,86 +3159,86 @@ loop_94:
 	MOVQ         transposition_src+0(AX), R8
 	LEAQ         (R8)(BX*4), R8
 	CMPQ         transposition_rows+0(AX), $+0
-	JEQ          else_96
+	JEQ          else_100
 	MOVQ         transposition_rows+0(AX), R9
 	MOVLQSX      (R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y1
 	CMPQ         DX, $+1
-	JEQ          enough_97
+	JEQ          enough_101
 	MOVLQSX      4(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y2
 	CMPQ         DX, $+2
-	JEQ          enough_97
+	JEQ          enough_101
 	MOVLQSX      8(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y3
 	CMPQ         DX, $+3
-	JEQ          enough_97
+	JEQ          enough_101
 	MOVLQSX      12(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y4
 	CMPQ         DX, $+4
-	JEQ          enough_97
+	JEQ          enough_101
 	MOVLQSX      16(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y5
 	CMPQ         DX, $+5
-	JEQ          enough_97
+	JEQ          enough_101
 	MOVLQSX      20(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y6
 	CMPQ         DX, $+6
-	JEQ          enough_97
+	JEQ          enough_101
 	MOVLQSX      24(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y7
 	CMPQ         DX, $+7
-	JEQ          enough_97
+	JEQ          enough_101
 	MOVLQSX      28(R9)(CX*4), R9
 	IMULQ        DI, R9
 	VMASKMOVPS   (R8)(R9*1), Y9, Y8
 
-enough_97:
-	JMP end_95
+enough_101:
+	JMP end_99
 
-else_96:
+else_100:
 	MOVQ       CX, R9
 	IMULQ      DI, R9
 	VMASKMOVPS (R8)(R9*1), Y9, Y1
 	ADDQ       DI, R9
 	CMPQ       DX, $+1
-	JEQ        enough_99
+	JEQ        enough_103
 	VMASKMOVPS (R8)(R9*1), Y9, Y2
 	ADDQ       DI, R9
 	CMPQ       DX, $+2
-	JEQ        enough_99
+	JEQ        enough_103
 	VMASKMOVPS (R8)(R9*1), Y9, Y3
 	ADDQ       DI, R9
 	CMPQ       DX, $+3
-	JEQ        enough_99
+	JEQ        enough_103
 	VMASKMOVPS (R8)(R9*1), Y9, Y4
 	ADDQ       DI, R9
 	CMPQ       DX, $+4
-	JEQ        enough_99
+	JEQ        enough_103
 	VMASKMOVPS (R8)(R9*1), Y9, Y5
 	ADDQ       DI, R9
 	CMPQ       DX, $+5
-	JEQ        enough_99
+	JEQ        enough_103
 	VMASKMOVPS (R8)(R9*1), Y9, Y6
 	ADDQ       DI, R9
 	CMPQ       DX, $+6
-	JEQ        enough_99
+	JEQ        enough_103
 	VMASKMOVPS (R8)(R9*1), Y9, Y7
 	ADDQ       DI, R9
 	CMPQ       DX, $+7
-	JEQ        enough_99
+	JEQ        enough_103
 	VMASKMOVPS (R8)(R9*1), Y9, Y8
 	ADDQ       DI, R9
 
-enough_99:
-end_95:
+enough_103:
+end_99:
 	VUNPCKLPS  Y2, Y1, Y9
 	VUNPCKHPS  Y2, Y1, Y1
 	VUNPCKLPS  Y4, Y3, Y2
@@ -3297,81 +3269,81 @@ end_95:
 	IMULQ      DI, R8
 	ADDQ       transposition_dst+0(AX), R8
 	CMPQ       DX, $+8
-	JGE        else_101
+	JGE        else_105
 	VMASKMOVPS Y7, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+1
-	JEQ        enough_102
+	JEQ        enough_106
 	VMASKMOVPS Y8, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+2
-	JEQ        enough_102
+	JEQ        enough_106
 	VMASKMOVPS Y3, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+3
-	JEQ        enough_102
+	JEQ        enough_106
 	VMASKMOVPS Y9, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+4
-	JEQ        enough_102
+	JEQ        enough_106
 	VMASKMOVPS Y4, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+5
-	JEQ        enough_102
+	JEQ        enough_106
 	VMASKMOVPS Y2, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+6
-	JEQ        enough_102
+	JEQ        enough_106
 	VMASKMOVPS Y6, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+7
-	JEQ        enough_102
+	JEQ        enough_106
 	VMASKMOVPS Y1, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 
-enough_102:
-	JMP end_100
+enough_106:
+	JMP end_104
 
-else_101:
+else_105:
 	VMOVUPS Y7, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+1
-	JEQ     enough_104
+	JEQ     enough_108
 	VMOVUPS Y8, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+2
-	JEQ     enough_104
+	JEQ     enough_108
 	VMOVUPS Y3, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+3
-	JEQ     enough_104
+	JEQ     enough_108
 	VMOVUPS Y9, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+4
-	JEQ     enough_104
+	JEQ     enough_108
 	VMOVUPS Y4, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+5
-	JEQ     enough_104
+	JEQ     enough_108
 	VMOVUPS Y2, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+6
-	JEQ     enough_104
+	JEQ     enough_108
 	VMOVUPS Y6, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+7
-	JEQ     enough_104
+	JEQ     enough_108
 	VMOVUPS Y1, (R8)(CX*4)
 	ADDQ    DI, R8
 
-enough_104:
-end_100:
+enough_108:
+end_104:
 	ADDQ $+8, BX
 	CMPQ BX, transposition_columns+0(AX)
-	JLT  loop_94
+	JLT  loop_98
 	ADDQ $+8, CX
 	CMPQ CX, transposition_count+0(AX)
-	JLT  loop_93
+	JLT  loop_97
 	VZEROUPPER
 	RET
 
@@ -3387,7 +3359,7 @@ TEXT ·dropoutAVX2(SB), NOSPLIT, $0-8
 	VPADDD       lane_numbers<>+0(SB), Y2, Y2
 	MOVQ         $+0, BX
 
-loop_105:
+loop_109:
 	VPSRLD    $0x10, Y2, Y3
 	VXORPS    Y3, Y2, Y3
 	VPMULLD   constant_7feb352d<>+0(SB), Y3, Y3
@@ -3406,7 +3378,7 @@ loop_105:
 	VPADDD    constant_00000008<>+0(SB), Y2, Y2
 	ADDQ      $+8, BX
 	CMPQ      BX, dropout_values+8(AX)
-	JLT       loop_105
+	JLT       loop_109
 	VZEROUPPER
 	RET
 
@@ -3450,7 +3422,7 @@ TEXT ·noiseAVX2(SB), NOSPLIT, $0-8
 	VPADDD       lane_numbers<>+0(SB), Y1, Y1
 	MOVQ         $+0, DX
 
-loop_106:
+loop_110:
 	VPSRLD      $0x10, Y1, Y2
 	VXORPS      Y2, Y1, Y2
 	VPMULLD     constant_7feb352d<>+0(SB), Y2, Y2
@@ -3473,7 +3445,7 @@ loop_106:
 	VPADDD      constant_00000008<>+0(SB), Y1, Y1
 	ADDQ        $+8, DX
 	CMPQ        DX, noise_values+8(AX)
-	JLT         loop_106
+	JLT         loop_110
 	VZEROUPPER
 	RET
 
@@ -3523,18 +3495,18 @@ TEXT ·sgdAVX2(SB), NOSPLIT, $0-8
 	MOVLQZX      sgd_Pull+0(AX), DI
 	MOVQ         $+0, R8
 
-loop_107:
+loop_111:
 	VMOVUPS (DX)(R8*4), Y5
 	VMULPS  (BX)(R8*4), Y1, Y6
 	CMPQ    DI, $+0
-	JEQ     else_109
+	JEQ     else_113
 	VANDPS  constant_80000000<>+0(SB), Y5, Y7
 	VXORPS  Y7, Y2, Y7
 	VCMPPS  $0x0c, constant_00000000<>+0(SB), Y5, Y8
 	VANDPS  Y8, Y7, Y7
 	VADDPS  Y7, Y6, Y6
 
-else_109:
+else_113:
 	VMULPS      Y4, Y5, Y7
 	VFMADD231PS (CX)(R8*4), Y0, Y6
 	VADDPS      constant_219392ef<>+0(SB), Y6, Y6
@@ -3542,17 +3514,17 @@ else_109:
 	VMOVUPS     Y6, (CX)(R8*4)
 	VFMADD231PS Y3, Y6, Y7
 	CMPQ        SI, $+0
-	JEQ         else_111
+	JEQ         else_115
 	VMULPS      (SI)(R8*4), Y7, Y7
 
-else_111:
+else_115:
 	VSUBPS  Y7, Y5, Y5
 	VADDPS  constant_219392ef<>+0(SB), Y5, Y5
 	VSUBPS  constant_219392ef<>+0(SB), Y5, Y5
 	VMOVUPS Y5, (DX)(R8*4)
 	ADDQ    $+8, R8
 	CMPQ    R8, sgd_Weights+8(AX)
-	JLT     loop_107
+	JLT     loop_111
 	VZEROUPPER
 	RET
 
@@ -3597,18 +3569,18 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-8
 	MOVLQZX      adam_Pull+0(AX), R8
 	MOVQ         $+0, R9
 
-loop_112:
+loop_116:
 	VMOVUPS (BX)(R9*4), Y8
 	VMULPS  (SI)(R9*4), Y4, Y9
 	CMPQ    R8, $+0
-	JEQ     else_114
+	JEQ     else_118
 	VANDPS  constant_80000000<>+0(SB), Y8, Y10
 	VXORPS  Y10, Y5, Y10
 	VCMPPS  $0x0c, constant_00000000<>+0(SB), Y8, Y11
 	VANDPS  Y11, Y10, Y10
 	VADDPS  Y10, Y9, Y9
 
-else_114:
+else_118:
 	VMULPS      Y7, Y8, Y10
 	VMOVUPS     (CX)(R9*4), Y11
 	VSUBPS      Y9, Y11, Y11
@@ -3625,17 +3597,17 @@ else_114:
 	VDIVPS      Y9, Y11, Y9
 	VFMADD231PS Y6, Y9, Y10
 	CMPQ        DI, $+0
-	JEQ         else_116
+	JEQ         else_120
 	VMULPS      (DI)(R9*4), Y10, Y10
 
-else_116:
+else_120:
 	VSUBPS  Y10, Y8, Y8
 	VADDPS  constant_219392ef<>+0(SB), Y8, Y8
 	VSUBPS  constant_219392ef<>+0(SB), Y8, Y8
 	VMOVUPS Y8, (BX)(R9*4)
 	ADDQ    $+8, R9
 	CMPQ    R9, adam_Weights+8(AX)
-	JLT     loop_112
+	JLT     loop_116
 	VZEROUPPER
 	RET
 
@@ -3649,27 +3621,221 @@ DATA constant_24e69595<>+24(SB)/4, $0x24e69595
 DATA constant_24e69595<>+28(SB)/4, $0x24e69595
 GLOBL constant_24e69595<>(SB), RODATA|NOPTR, $32
 
-// func multiplyAddAVX2(p *byte)
+// func elementwiseAVX2(p *byte)
 // Requires: AVX
-TEXT ·multiplyAddAVX2(SB), NOSPLIT, $0-8
+TEXT ·elementwiseAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
-	MOVQ multiplyAdd_dst+0(AX), CX
-	MOVQ multiplyAdd_a+0(AX), DX
-	MOVQ multiplyAdd_b+0(AX), BX
-	MOVQ $+0, SI
+	MOVQ elementwise_dst+0(AX), CX
+	MOVQ elementwise_a+0(AX), DX
+	MOVQ elementwise_b+0(AX), BX
+	MOVQ elementwise_dstStride+0(AX), SI
+	SHLQ $0x02, SI
+	MOVQ elementwise_aStride+0(AX), DI
+	SHLQ $0x02, DI
+	MOVQ elementwise_bStride+0(AX), R8
+	SHLQ $0x02, R8
+	MOVQ $+0, R9
 
-loop_117:
-	VMOVUPS (DX)(SI*4), Y0
-	VMULPS  (BX)(SI*4), Y0, Y0
-	CMPB    multiplyAdd_add+0(AX), $0x00
-	JEQ     else_119
-	VADDPS  (CX)(SI*4), Y0, Y0
+loop_121:
+	MOVQ $+0, R10
 
-else_119:
-	VMOVUPS Y0, (CX)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, multiplyAdd_dst+8(AX)
-	JLT     loop_117
+loop_122:
+	VMOVUPS (DX)(R10*4), Y0
+	VMULPS  (BX)(R10*4), Y0, Y0
+	CMPB    elementwise_add+0(AX), $0x00
+	JEQ     else_124
+	VADDPS  (CX)(R10*4), Y0, Y0
+
+else_124:
+	VMOVUPS Y0, (CX)(R10*4)
+	ADDQ    $+8, R10
+	CMPQ    R10, elementwise_columns+0(AX)
+	JLT     loop_122
+	ADDQ    SI, CX
+	ADDQ    DI, DX
+	ADDQ    R8, BX
+	ADDQ    $+1, R9
+	CMPQ    R9, elementwise_rows+0(AX)
+	JLT     loop_121
+	VZEROUPPER
+	RET
+
+// func rowDotsAVX2(p *byte)
+// Requires: AVX, AVX2, CMOV, FMA3
+TEXT ·rowDotsAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	MOVQ $+0, CX
+
+loop_125:
+	LEAQ         1(CX), DX
+	CMPQ         DX, rowDots_b+Matrix_Rows+0(AX)
+	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), DX
+	DECQ         DX
+	IMULQ        rowDots_b+Matrix_Stride+0(AX), DX
+	MOVQ         rowDots_b+0(AX), BX
+	LEAQ         (BX)(DX*4), DX
+	LEAQ         2(CX), BX
+	CMPQ         BX, rowDots_b+Matrix_Rows+0(AX)
+	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), BX
+	DECQ         BX
+	IMULQ        rowDots_b+Matrix_Stride+0(AX), BX
+	MOVQ         rowDots_b+0(AX), SI
+	LEAQ         (SI)(BX*4), BX
+	LEAQ         3(CX), SI
+	CMPQ         SI, rowDots_b+Matrix_Rows+0(AX)
+	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), SI
+	DECQ         SI
+	IMULQ        rowDots_b+Matrix_Stride+0(AX), SI
+	MOVQ         rowDots_b+0(AX), DI
+	LEAQ         (DI)(SI*4), SI
+	LEAQ         4(CX), DI
+	CMPQ         DI, rowDots_b+Matrix_Rows+0(AX)
+	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), DI
+	DECQ         DI
+	IMULQ        rowDots_b+Matrix_Stride+0(AX), DI
+	MOVQ         rowDots_b+0(AX), R8
+	LEAQ         (R8)(DI*4), DI
+	MOVQ         rowDots_b+Matrix_Rows+0(AX), R8
+	SUBQ         CX, R8
+	VMOVD        R8, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     lane_numbers<>+0(SB), Y0, Y0
+	MOVQ         $+0, R8
+
+loop_126:
+	LEAQ    1(R8), R9
+	CMPQ    R9, rowDots_a+Matrix_Rows+0(AX)
+	CMOVQGT rowDots_a+Matrix_Rows+0(AX), R9
+	DECQ    R9
+	IMULQ   rowDots_a+Matrix_Stride+0(AX), R9
+	MOVQ    rowDots_a+0(AX), R10
+	LEAQ    (R10)(R9*4), R9
+	LEAQ    2(R8), R10
+	CMPQ    R10, rowDots_a+Matrix_Rows+0(AX)
+	CMOVQGT rowDots_a+Matrix_Rows+0(AX), R10
+	DECQ    R10
+	IMULQ   rowDots_a+Matrix_Stride+0(AX), R10
+	MOVQ    rowDots_a+0(AX), R11
+	LEAQ    (R11)(R10*4), R10
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	MOVQ    $+0, R11
+	MOVQ    rowDots_columns+0(AX), R12
+	ANDQ    $-8, R12
+	CMPQ    R12, $+0
+	JEQ     else_128
+
+loop_129:
+	VMOVUPS     (R9)(R11*4), Y9
+	VMOVUPS     (R10)(R11*4), Y10
+	VMOVUPS     (DX)(R11*4), Y11
+	VFMADD231PS Y11, Y9, Y1
+	VFMADD231PS Y11, Y10, Y5
+	VMOVUPS     (BX)(R11*4), Y11
+	VFMADD231PS Y11, Y9, Y2
+	VFMADD231PS Y11, Y10, Y6
+	VMOVUPS     (SI)(R11*4), Y11
+	VFMADD231PS Y11, Y9, Y3
+	VFMADD231PS Y11, Y10, Y7
+	VMOVUPS     (DI)(R11*4), Y11
+	VFMADD231PS Y11, Y9, Y4
+	VFMADD231PS Y11, Y10, Y8
+	ADDQ        $+8, R11
+	CMPQ        R11, R12
+	JLT         loop_129
+
+else_128:
+	CMPQ         R11, rowDots_columns+0(AX)
+	JGE          else_131
+	MOVQ         rowDots_columns+0(AX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (R9)(R11*4), Y9, Y10
+	VMASKMOVPS   (R10)(R11*4), Y9, Y11
+	VMASKMOVPS   (DX)(R11*4), Y9, Y12
+	VFMADD231PS  Y12, Y10, Y1
+	VFMADD231PS  Y12, Y11, Y5
+	VMASKMOVPS   (BX)(R11*4), Y9, Y12
+	VFMADD231PS  Y12, Y10, Y2
+	VFMADD231PS  Y12, Y11, Y6
+	VMASKMOVPS   (SI)(R11*4), Y9, Y12
+	VFMADD231PS  Y12, Y10, Y3
+	VFMADD231PS  Y12, Y11, Y7
+	VMASKMOVPS   (DI)(R11*4), Y9, Y9
+	VFMADD231PS  Y9, Y10, Y4
+	VFMADD231PS  Y9, Y11, Y8
+
+else_131:
+	LEAQ       1(R8), R9
+	CMPQ       R9, rowDots_c+Matrix_Rows+0(AX)
+	CMOVQGT    rowDots_c+Matrix_Rows+0(AX), R9
+	DECQ       R9
+	IMULQ      rowDots_c+Matrix_Stride+0(AX), R9
+	MOVQ       rowDots_c+0(AX), R10
+	LEAQ       (R10)(R9*4), R9
+	MOVQ       rowDots_a+Matrix_Rows+0(AX), R10
+	MOVQ       $+2, R11
+	SUBQ       R8, R10
+	CMPQ       R10, R11
+	CMOVQGT    R11, R10
+	VUNPCKLPS  Y2, Y1, Y9
+	VUNPCKHPS  Y2, Y1, Y1
+	VADDPS     Y1, Y9, Y1
+	VUNPCKLPS  Y4, Y3, Y2
+	VUNPCKHPS  Y4, Y3, Y3
+	VADDPS     Y3, Y2, Y2
+	VUNPCKLPD  Y2, Y1, Y3
+	VUNPCKHPD  Y2, Y1, Y1
+	VADDPS     Y1, Y3, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y2
+	VADDPS     Y2, Y1, Y1
+	VANDPS     Y0, Y1, Y1
+	CMPB       rowDots_add+0(AX), $0x00
+	JEQ        else_134
+	VADDPS     (R9)(CX*4), X1, X1
+
+else_134:
+	VMOVUPS    X1, (R9)(CX*4)
+	MOVQ       rowDots_c+Matrix_Stride+0(AX), R11
+	LEAQ       (R9)(R11*4), R9
+	CMPQ       R10, $+1
+	JEQ        enough_132
+	VUNPCKLPS  Y6, Y5, Y1
+	VUNPCKHPS  Y6, Y5, Y2
+	VADDPS     Y2, Y1, Y1
+	VUNPCKLPS  Y8, Y7, Y2
+	VUNPCKHPS  Y8, Y7, Y3
+	VADDPS     Y3, Y2, Y2
+	VUNPCKLPD  Y2, Y1, Y3
+	VUNPCKHPD  Y2, Y1, Y1
+	VADDPS     Y1, Y3, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y2
+	VADDPS     Y2, Y1, Y1
+	VANDPS     Y0, Y1, Y1
+	CMPB       rowDots_add+0(AX), $0x00
+	JEQ        else_136
+	VADDPS     (R9)(CX*4), X1, X1
+
+else_136:
+	VMOVUPS X1, (R9)(CX*4)
+	MOVQ    rowDots_c+Matrix_Stride+0(AX), R10
+	LEAQ    (R9)(R10*4), R9
+
+enough_132:
+	ADDQ $+2, R8
+	CMPQ R8, rowDots_a+Matrix_Rows+0(AX)
+	JLT  loop_126
+	ADDQ $+4, CX
+	CMPQ CX, rowDots_b+Matrix_Rows+0(AX)
+	JLT  loop_125
 	VZEROUPPER
 	RET
 
@@ -3681,14 +3847,14 @@ TEXT ·chainForwardAVX2(SB), NOSPLIT, $0-8
 	MOVQ chainForward_links+0(AX), DX
 	MOVQ $+0, BX
 
-loop_120:
+loop_137:
 	MOVQ $+0, SI
 
-loop_121:
+loop_138:
 	MOVQ    link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ    SI, DI
 	CMPQ    DI, $+9
-	JGE     else_123
+	JGE     else_140
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -3699,14 +3865,14 @@ loop_121:
 	IMULQ   R8, R10
 	VMOVUPS (DI)(R10*1), Y0
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_125
+	JLE     else_142
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_126:
+loop_143:
 	VBROADCASTSS (CX)(R9*4), Y4
 	VFMADD231PS  (DI), Y4, Y0
 	ADDQ         R8, DI
@@ -3721,36 +3887,36 @@ loop_126:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_126
+	JLT          loop_143
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 
-else_125:
+else_142:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_128
+	JGE  else_145
 
-loop_129:
+loop_146:
 	VBROADCASTSS (CX)(R9*4), Y1
 	VFMADD231PS  (DI), Y1, Y0
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_129
+	JLT          loop_146
 
-else_128:
+else_145:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_131
+	JNE     else_148
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Y1
 	VMULPS  Y1, Y0, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, (DI)(SI*4)
-	JMP     end_130
+	JMP     end_147
 
-else_131:
+else_148:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_132
+	JNE     else_149
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Y1
 	VMULPS  Y1, Y0, Y0
@@ -3758,11 +3924,11 @@ else_131:
 	VMAXPS  Y0, Y1, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, (DI)(SI*4)
-	JMP     end_130
+	JMP     end_147
 
-else_132:
+else_149:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_133
+	JNE          else_150
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y1
 	VMULPS       Y1, Y0, Y0
@@ -3770,26 +3936,25 @@ else_132:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
-	VPADDD       Y0, Y3, Y0
 	VSUBPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y3
+	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	JMP          end_130
+	JMP          end_147
 
-else_133:
+else_150:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_134
+	JNE          else_151
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y1
 	VMULPS       Y1, Y0, Y0
@@ -3797,27 +3962,27 @@ else_133:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
-	VPADDD       Y0, Y3, Y0
 	VSUBPS       Y2, Y1, Y1
-	VSUBPS       Y1, Y0, Y2
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y2, Y0
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y0, Y3, Y2
+	VFMADD231PS  Y0, Y3, Y1
+	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	JMP          end_130
+	JMP          end_147
 
-else_134:
+else_151:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_135
+	JNE          else_152
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y1
 	VMULPS       Y1, Y0, Y0
@@ -3825,29 +3990,28 @@ else_134:
 	VMAXPS       Y0, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b400000<>+0(SB), Y2
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b400000<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
 	VPSLLD       $0x17, Y2, Y1
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
 	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
-	VPADDD       Y1, Y4, Y1
 	VSUBPS       Y3, Y2, Y2
-	VADDPS       Y2, Y1, Y2
-	VDIVPS       Y2, Y1, Y1
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y2
 	VMAXPS       Y0, Y2, Y0
 	VMULPS       Y0, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	JMP          end_130
+	JMP          end_147
 
-else_135:
+else_152:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_136
+	JNE          else_153
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y1
 	VMULPS       Y1, Y0, Y0
@@ -3857,14 +4021,14 @@ else_135:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
 
-else_136:
-end_130:
+else_153:
+end_147:
 	ADDQ $+8, SI
-	JMP  end_122
+	JMP  end_139
 
-else_123:
+else_140:
 	CMPQ    DI, $+25
-	JGE     else_137
+	JGE     else_154
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -3877,7 +4041,7 @@ else_123:
 	VMOVUPS (DI)(R10*1), Y0
 	VMOVUPS 32(DI)(R10*1), Y1
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_139
+	JLE     else_156
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
@@ -3887,7 +4051,7 @@ else_123:
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_140:
+loop_157:
 	VBROADCASTSS (CX)(R9*4), Y8
 	VFMADD231PS  (DI), Y8, Y0
 	VFMADD231PS  32(DI), Y8, Y1
@@ -3906,7 +4070,7 @@ loop_140:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_140
+	JLT          loop_157
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
@@ -3914,22 +4078,22 @@ loop_140:
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 
-else_139:
+else_156:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_142
+	JGE  else_159
 
-loop_143:
+loop_160:
 	VBROADCASTSS (CX)(R9*4), Y2
 	VFMADD231PS  (DI), Y2, Y0
 	VFMADD231PS  32(DI), Y2, Y1
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_143
+	JLT          loop_160
 
-else_142:
+else_159:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_145
+	JNE     else_162
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Y2
 	VMULPS  Y2, Y0, Y0
@@ -3940,11 +4104,11 @@ else_142:
 	VMULPS  Y0, Y1, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 32(DI)(SI*4)
-	JMP     end_144
+	JMP     end_161
 
-else_145:
+else_162:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_146
+	JNE     else_163
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Y2
 	VMULPS  Y2, Y0, Y0
@@ -3959,11 +4123,11 @@ else_145:
 	VMAXPS  Y0, Y1, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 32(DI)(SI*4)
-	JMP     end_144
+	JMP     end_161
 
-else_146:
+else_163:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_147
+	JNE          else_164
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y2
 	VMULPS       Y2, Y0, Y0
@@ -3971,19 +4135,18 @@ else_146:
 	VMAXPS       Y0, Y2, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
 	VMINPS       Y0, Y2, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y2
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y2
-	VSUBPS       constant_4b400000<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y3
 	VPSLLD       $0x17, Y2, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
 	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
-	VPADDD       Y0, Y4, Y0
 	VSUBPS       Y3, Y2, Y2
-	VADDPS       Y2, Y0, Y2
-	VDIVPS       Y2, Y0, Y0
+	VFMADD213PS  Y2, Y0, Y4
+	VDIVPS       Y4, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
 	MOVQ         link_gains+0(DX), DI
@@ -3993,26 +4156,25 @@ else_146:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
-	VPADDD       Y0, Y3, Y0
 	VSUBPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y3
+	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
-	JMP          end_144
+	JMP          end_161
 
-else_147:
+else_164:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_148
+	JNE          else_165
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y2
 	VMULPS       Y2, Y0, Y0
@@ -4020,20 +4182,20 @@ else_147:
 	VMAXPS       Y0, Y2, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
 	VMINPS       Y0, Y2, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y2
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y2
-	VSUBPS       constant_4b400000<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y3
 	VPSLLD       $0x17, Y2, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
 	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
-	VPADDD       Y0, Y4, Y0
 	VSUBPS       Y3, Y2, Y2
-	VSUBPS       Y2, Y0, Y3
-	VADDPS       Y2, Y0, Y0
-	VDIVPS       Y0, Y3, Y0
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y0, Y4, Y3
+	VFMADD231PS  Y0, Y4, Y2
+	VDIVPS       Y2, Y3, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
 	MOVQ         link_gains+0(DX), DI
@@ -4043,27 +4205,27 @@ else_147:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
-	VPADDD       Y0, Y3, Y0
 	VSUBPS       Y2, Y1, Y1
-	VSUBPS       Y1, Y0, Y2
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y2, Y0
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y0, Y3, Y2
+	VFMADD231PS  Y0, Y3, Y1
+	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
-	JMP          end_144
+	JMP          end_161
 
-else_148:
+else_165:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_149
+	JNE          else_166
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y2
 	VMULPS       Y2, Y0, Y0
@@ -4071,19 +4233,18 @@ else_148:
 	VMAXPS       Y0, Y2, Y2
 	VBROADCASTSS constant_42380000<>+0(SB), Y3
 	VMINPS       Y2, Y3, Y2
-	VBROADCASTSS constant_4b400000<>+0(SB), Y3
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y2, Y3
-	VSUBPS       constant_4b400000<>+0(SB), Y3, Y4
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y2, Y4
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y2, Y3
+	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y4
 	VPSLLD       $0x17, Y3, Y2
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y3
 	VFMADD231PS  Y4, Y4, Y3
 	VMULPS       constant_410ad779<>+0(SB), Y4, Y4
 	VADDPS       Y4, Y3, Y5
-	VPADDD       Y2, Y5, Y2
 	VSUBPS       Y4, Y3, Y3
-	VADDPS       Y3, Y2, Y3
-	VDIVPS       Y3, Y2, Y2
+	VFMADD213PS  Y3, Y2, Y5
+	VDIVPS       Y5, Y3, Y2
 	VBROADCASTSS constant_c2380000<>+0(SB), Y3
 	VMAXPS       Y0, Y3, Y0
 	VMULPS       Y0, Y2, Y0
@@ -4096,29 +4257,28 @@ else_148:
 	VMAXPS       Y0, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b400000<>+0(SB), Y2
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b400000<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
 	VPSLLD       $0x17, Y2, Y1
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
 	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
-	VPADDD       Y1, Y4, Y1
 	VSUBPS       Y3, Y2, Y2
-	VADDPS       Y2, Y1, Y2
-	VDIVPS       Y2, Y1, Y1
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y2
 	VMAXPS       Y0, Y2, Y0
 	VMULPS       Y0, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
-	JMP          end_144
+	JMP          end_161
 
-else_149:
+else_166:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_150
+	JNE          else_167
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y2
 	VMULPS       Y2, Y0, Y0
@@ -4136,14 +4296,14 @@ else_149:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
 
-else_150:
-end_144:
+else_167:
+end_161:
 	ADDQ $+16, SI
-	JMP  end_122
+	JMP  end_139
 
-else_137:
+else_154:
 	CMPQ    DI, $+57
-	JGE     else_151
+	JGE     else_168
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -4160,7 +4320,7 @@ else_137:
 	VMOVUPS 64(DI)(R10*1), Y2
 	VMOVUPS 96(DI)(R10*1), Y3
 	CMPQ    link_inputs+0(DX), $+1
-	JLE     else_153
+	JLE     else_170
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
@@ -4168,7 +4328,7 @@ else_137:
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+1, R10
 
-loop_154:
+loop_171:
 	VBROADCASTSS (CX)(R9*4), Y8
 	VFMADD231PS  (DI), Y8, Y0
 	VFMADD231PS  32(DI), Y8, Y1
@@ -4183,17 +4343,17 @@ loop_154:
 	ADDQ         R8, DI
 	ADDQ         $+2, R9
 	CMPQ         R9, R10
-	JLT          loop_154
+	JLT          loop_171
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 
-else_153:
+else_170:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_156
+	JGE  else_173
 
-loop_157:
+loop_174:
 	VBROADCASTSS (CX)(R9*4), Y4
 	VFMADD231PS  (DI), Y4, Y0
 	VFMADD231PS  32(DI), Y4, Y1
@@ -4202,11 +4362,11 @@ loop_157:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_157
+	JLT          loop_174
 
-else_156:
+else_173:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_159
+	JNE     else_176
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Y4
 	VMULPS  Y4, Y0, Y0
@@ -4227,11 +4387,11 @@ else_156:
 	VMULPS  Y0, Y3, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 96(DI)(SI*4)
-	JMP     end_158
+	JMP     end_175
 
-else_159:
+else_176:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_160
+	JNE     else_177
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Y4
 	VMULPS  Y4, Y0, Y0
@@ -4260,11 +4420,11 @@ else_159:
 	VMAXPS  Y0, Y1, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 96(DI)(SI*4)
-	JMP     end_158
+	JMP     end_175
 
-else_160:
+else_177:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_161
+	JNE          else_178
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y4
 	VMULPS       Y4, Y0, Y0
@@ -4272,19 +4432,18 @@ else_160:
 	VMAXPS       Y0, Y4, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
 	VMINPS       Y0, Y4, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y5
 	VPSLLD       $0x17, Y4, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
-	VPADDD       Y0, Y6, Y0
 	VSUBPS       Y5, Y4, Y4
-	VADDPS       Y4, Y0, Y4
-	VDIVPS       Y4, Y0, Y0
+	VFMADD213PS  Y4, Y0, Y6
+	VDIVPS       Y6, Y4, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
 	MOVQ         link_gains+0(DX), DI
@@ -4294,19 +4453,18 @@ else_160:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y4
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y4
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y4
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y4
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y4, Y4, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y4, Y4
 	VADDPS       Y4, Y1, Y5
-	VPADDD       Y0, Y5, Y0
 	VSUBPS       Y4, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y5
+	VDIVPS       Y5, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
 	MOVQ         link_gains+0(DX), DI
@@ -4316,19 +4474,18 @@ else_160:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y4
-	VPADDD       Y0, Y4, Y0
 	VSUBPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y4
+	VDIVPS       Y4, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 64(DI)(SI*4)
 	MOVQ         link_gains+0(DX), DI
@@ -4338,26 +4495,25 @@ else_160:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
-	VPADDD       Y0, Y3, Y0
 	VSUBPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y3
+	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
-	JMP          end_158
+	JMP          end_175
 
-else_161:
+else_178:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_162
+	JNE          else_179
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y4
 	VMULPS       Y4, Y0, Y0
@@ -4365,20 +4521,20 @@ else_161:
 	VMAXPS       Y0, Y4, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y4
 	VMINPS       Y0, Y4, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y5
 	VPSLLD       $0x17, Y4, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
-	VPADDD       Y0, Y6, Y0
 	VSUBPS       Y5, Y4, Y4
-	VSUBPS       Y4, Y0, Y5
-	VADDPS       Y4, Y0, Y0
-	VDIVPS       Y0, Y5, Y0
+	VMOVUPS      Y4, Y5
+	VFNMADD231PS Y0, Y6, Y5
+	VFMADD231PS  Y0, Y6, Y4
+	VDIVPS       Y4, Y5, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
 	MOVQ         link_gains+0(DX), DI
@@ -4388,20 +4544,20 @@ else_161:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y4
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y4
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y4
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y4
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y4, Y4, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y4, Y4
 	VADDPS       Y4, Y1, Y5
-	VPADDD       Y0, Y5, Y0
 	VSUBPS       Y4, Y1, Y1
-	VSUBPS       Y1, Y0, Y4
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y4, Y0
+	VMOVUPS      Y1, Y4
+	VFNMADD231PS Y0, Y5, Y4
+	VFMADD231PS  Y0, Y5, Y1
+	VDIVPS       Y1, Y4, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
 	MOVQ         link_gains+0(DX), DI
@@ -4411,20 +4567,20 @@ else_161:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y4
-	VPADDD       Y0, Y4, Y0
 	VSUBPS       Y2, Y1, Y1
-	VSUBPS       Y1, Y0, Y2
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y2, Y0
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y0, Y4, Y2
+	VFMADD231PS  Y0, Y4, Y1
+	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 64(DI)(SI*4)
 	MOVQ         link_gains+0(DX), DI
@@ -4434,27 +4590,27 @@ else_161:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
-	VPADDD       Y0, Y3, Y0
 	VSUBPS       Y2, Y1, Y1
-	VSUBPS       Y1, Y0, Y2
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y2, Y0
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y0, Y3, Y2
+	VFMADD231PS  Y0, Y3, Y1
+	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
-	JMP          end_158
+	JMP          end_175
 
-else_162:
+else_179:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_163
+	JNE          else_180
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y4
 	VMULPS       Y4, Y0, Y0
@@ -4462,19 +4618,18 @@ else_162:
 	VMAXPS       Y0, Y4, Y4
 	VBROADCASTSS constant_42380000<>+0(SB), Y5
 	VMINPS       Y4, Y5, Y4
-	VBROADCASTSS constant_4b400000<>+0(SB), Y5
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y5
-	VSUBPS       constant_4b400000<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y6
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
 	VPSLLD       $0x17, Y5, Y4
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
 	VFMADD231PS  Y6, Y6, Y5
 	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y5, Y7
-	VPADDD       Y4, Y7, Y4
 	VSUBPS       Y6, Y5, Y5
-	VADDPS       Y5, Y4, Y5
-	VDIVPS       Y5, Y4, Y4
+	VFMADD213PS  Y5, Y4, Y7
+	VDIVPS       Y7, Y5, Y4
 	VBROADCASTSS constant_c2380000<>+0(SB), Y5
 	VMAXPS       Y0, Y5, Y0
 	VMULPS       Y0, Y4, Y0
@@ -4487,19 +4642,18 @@ else_162:
 	VMAXPS       Y0, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
 	VMINPS       Y1, Y4, Y1
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y5
 	VPSLLD       $0x17, Y4, Y1
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
-	VPADDD       Y1, Y6, Y1
 	VSUBPS       Y5, Y4, Y4
-	VADDPS       Y4, Y1, Y4
-	VDIVPS       Y4, Y1, Y1
+	VFMADD213PS  Y4, Y1, Y6
+	VDIVPS       Y6, Y4, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y4
 	VMAXPS       Y0, Y4, Y0
 	VMULPS       Y0, Y1, Y0
@@ -4512,19 +4666,18 @@ else_162:
 	VMAXPS       Y0, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b400000<>+0(SB), Y2
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b400000<>+0(SB), Y2, Y4
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y4
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y4
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y4
 	VPSLLD       $0x17, Y2, Y1
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
 	VFMADD231PS  Y4, Y4, Y2
 	VMULPS       constant_410ad779<>+0(SB), Y4, Y4
 	VADDPS       Y4, Y2, Y5
-	VPADDD       Y1, Y5, Y1
 	VSUBPS       Y4, Y2, Y2
-	VADDPS       Y2, Y1, Y2
-	VDIVPS       Y2, Y1, Y1
+	VFMADD213PS  Y2, Y1, Y5
+	VDIVPS       Y5, Y2, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y2
 	VMAXPS       Y0, Y2, Y0
 	VMULPS       Y0, Y1, Y0
@@ -4537,29 +4690,28 @@ else_162:
 	VMAXPS       Y0, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b400000<>+0(SB), Y2
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b400000<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
 	VPSLLD       $0x17, Y2, Y1
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
 	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
-	VPADDD       Y1, Y4, Y1
 	VSUBPS       Y3, Y2, Y2
-	VADDPS       Y2, Y1, Y2
-	VDIVPS       Y2, Y1, Y1
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y2
 	VMAXPS       Y0, Y2, Y0
 	VMULPS       Y0, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
-	JMP          end_158
+	JMP          end_175
 
-else_163:
+else_180:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_164
+	JNE          else_181
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y4
 	VMULPS       Y4, Y0, Y0
@@ -4593,12 +4745,12 @@ else_163:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
 
-else_164:
-end_158:
+else_181:
+end_175:
 	ADDQ $+32, SI
-	JMP  end_122
+	JMP  end_139
 
-else_151:
+else_168:
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -4623,9 +4775,9 @@ else_151:
 	VMOVUPS 192(DI)(R10*1), Y6
 	VMOVUPS 224(DI)(R10*1), Y7
 	CMPQ    R9, link_inputs+0(DX)
-	JGE     else_167
+	JGE     else_184
 
-loop_168:
+loop_185:
 	VBROADCASTSS (CX)(R9*4), Y8
 	VFMADD231PS  (DI), Y8, Y0
 	VFMADD231PS  32(DI), Y8, Y1
@@ -4638,11 +4790,11 @@ loop_168:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_168
+	JLT          loop_185
 
-else_167:
+else_184:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_170
+	JNE     else_187
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Y8
 	VMULPS  Y8, Y0, Y0
@@ -4683,11 +4835,11 @@ else_167:
 	VMULPS  Y0, Y7, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 224(DI)(SI*4)
-	JMP     end_169
+	JMP     end_186
 
-else_170:
+else_187:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_171
+	JNE     else_188
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Y8
 	VMULPS  Y8, Y0, Y0
@@ -4744,11 +4896,11 @@ else_170:
 	VMAXPS  Y0, Y1, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 224(DI)(SI*4)
-	JMP     end_169
+	JMP     end_186
 
-else_171:
+else_188:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_172
+	JNE          else_189
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y8
 	VMULPS       Y8, Y0, Y0
@@ -4756,19 +4908,18 @@ else_171:
 	VMAXPS       Y0, Y8, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y8
 	VMINPS       Y0, Y8, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y8
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y8
-	VSUBPS       constant_4b400000<>+0(SB), Y8, Y9
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y9
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y8
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y8
+	VSUBPS       constant_4b40007f<>+0(SB), Y8, Y9
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y9
 	VPSLLD       $0x17, Y8, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y8
 	VFMADD231PS  Y9, Y9, Y8
 	VMULPS       constant_410ad779<>+0(SB), Y9, Y9
 	VADDPS       Y9, Y8, Y10
-	VPADDD       Y0, Y10, Y0
 	VSUBPS       Y9, Y8, Y8
-	VADDPS       Y8, Y0, Y8
-	VDIVPS       Y8, Y0, Y0
+	VFMADD213PS  Y8, Y0, Y10
+	VDIVPS       Y10, Y8, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
 	MOVQ         link_gains+0(DX), DI
@@ -4778,19 +4929,18 @@ else_171:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y8
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y8
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y8
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y8
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y8, Y8, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y8, Y8
 	VADDPS       Y8, Y1, Y9
-	VPADDD       Y0, Y9, Y0
 	VSUBPS       Y8, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y9
+	VDIVPS       Y9, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
 	MOVQ         link_gains+0(DX), DI
@@ -4800,19 +4950,18 @@ else_171:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y8
-	VPADDD       Y0, Y8, Y0
 	VSUBPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y8
+	VDIVPS       Y8, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 64(DI)(SI*4)
 	MOVQ         link_gains+0(DX), DI
@@ -4822,19 +4971,18 @@ else_171:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
-	VPADDD       Y0, Y3, Y0
 	VSUBPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y3
+	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
 	MOVQ         link_gains+0(DX), DI
@@ -4844,19 +4992,18 @@ else_171:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
-	VPADDD       Y0, Y3, Y0
 	VSUBPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y3
+	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 128(DI)(SI*4)
 	MOVQ         link_gains+0(DX), DI
@@ -4866,19 +5013,18 @@ else_171:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
-	VPADDD       Y0, Y3, Y0
 	VSUBPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y3
+	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 160(DI)(SI*4)
 	MOVQ         link_gains+0(DX), DI
@@ -4888,19 +5034,18 @@ else_171:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
-	VPADDD       Y0, Y3, Y0
 	VSUBPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y3
+	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 192(DI)(SI*4)
 	MOVQ         link_gains+0(DX), DI
@@ -4910,26 +5055,25 @@ else_171:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y0, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
-	VPADDD       Y0, Y3, Y0
 	VSUBPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VDIVPS       Y1, Y0, Y0
+	VFMADD213PS  Y1, Y0, Y3
+	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
-	JMP          end_169
+	JMP          end_186
 
-else_172:
+else_189:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_173
+	JNE          else_190
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y8
 	VMULPS       Y8, Y0, Y0
@@ -4937,20 +5081,20 @@ else_172:
 	VMAXPS       Y0, Y8, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y8
 	VMINPS       Y0, Y8, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y8
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y8
-	VSUBPS       constant_4b400000<>+0(SB), Y8, Y9
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y9
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y8
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y8
+	VSUBPS       constant_4b40007f<>+0(SB), Y8, Y9
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y9
 	VPSLLD       $0x17, Y8, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y8
 	VFMADD231PS  Y9, Y9, Y8
 	VMULPS       constant_410ad779<>+0(SB), Y9, Y9
 	VADDPS       Y9, Y8, Y10
-	VPADDD       Y0, Y10, Y0
 	VSUBPS       Y9, Y8, Y8
-	VSUBPS       Y8, Y0, Y9
-	VADDPS       Y8, Y0, Y0
-	VDIVPS       Y0, Y9, Y0
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y0, Y10, Y9
+	VFMADD231PS  Y0, Y10, Y8
+	VDIVPS       Y8, Y9, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
 	MOVQ         link_gains+0(DX), DI
@@ -4960,20 +5104,20 @@ else_172:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y8
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y8
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y8
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y8
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y8, Y8, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y8, Y8
 	VADDPS       Y8, Y1, Y9
-	VPADDD       Y0, Y9, Y0
 	VSUBPS       Y8, Y1, Y1
-	VSUBPS       Y1, Y0, Y8
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y8, Y0
+	VMOVUPS      Y1, Y8
+	VFNMADD231PS Y0, Y9, Y8
+	VFMADD231PS  Y0, Y9, Y1
+	VDIVPS       Y1, Y8, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
 	MOVQ         link_gains+0(DX), DI
@@ -4983,20 +5127,20 @@ else_172:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y8
-	VPADDD       Y0, Y8, Y0
 	VSUBPS       Y2, Y1, Y1
-	VSUBPS       Y1, Y0, Y2
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y2, Y0
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y0, Y8, Y2
+	VFMADD231PS  Y0, Y8, Y1
+	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 64(DI)(SI*4)
 	MOVQ         link_gains+0(DX), DI
@@ -5006,20 +5150,20 @@ else_172:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
-	VPADDD       Y0, Y3, Y0
 	VSUBPS       Y2, Y1, Y1
-	VSUBPS       Y1, Y0, Y2
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y2, Y0
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y0, Y3, Y2
+	VFMADD231PS  Y0, Y3, Y1
+	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
 	MOVQ         link_gains+0(DX), DI
@@ -5029,20 +5173,20 @@ else_172:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
-	VPADDD       Y0, Y3, Y0
 	VSUBPS       Y2, Y1, Y1
-	VSUBPS       Y1, Y0, Y2
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y2, Y0
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y0, Y3, Y2
+	VFMADD231PS  Y0, Y3, Y1
+	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 128(DI)(SI*4)
 	MOVQ         link_gains+0(DX), DI
@@ -5052,20 +5196,20 @@ else_172:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
-	VPADDD       Y0, Y3, Y0
 	VSUBPS       Y2, Y1, Y1
-	VSUBPS       Y1, Y0, Y2
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y2, Y0
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y0, Y3, Y2
+	VFMADD231PS  Y0, Y3, Y1
+	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 160(DI)(SI*4)
 	MOVQ         link_gains+0(DX), DI
@@ -5075,20 +5219,20 @@ else_172:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
-	VPADDD       Y0, Y3, Y0
 	VSUBPS       Y2, Y1, Y1
-	VSUBPS       Y1, Y0, Y2
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y2, Y0
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y0, Y3, Y2
+	VFMADD231PS  Y0, Y3, Y1
+	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 192(DI)(SI*4)
 	MOVQ         link_gains+0(DX), DI
@@ -5098,27 +5242,27 @@ else_172:
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b400000<>+0(SB), Y1
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b400000<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y0, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
 	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
-	VPADDD       Y0, Y3, Y0
 	VSUBPS       Y2, Y1, Y1
-	VSUBPS       Y1, Y0, Y2
-	VADDPS       Y1, Y0, Y0
-	VDIVPS       Y0, Y2, Y0
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y0, Y3, Y2
+	VFMADD231PS  Y0, Y3, Y1
+	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
-	JMP          end_169
+	JMP          end_186
 
-else_173:
+else_190:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_174
+	JNE          else_191
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y8
 	VMULPS       Y8, Y0, Y0
@@ -5126,19 +5270,18 @@ else_173:
 	VMAXPS       Y0, Y8, Y8
 	VBROADCASTSS constant_42380000<>+0(SB), Y9
 	VMINPS       Y8, Y9, Y8
-	VBROADCASTSS constant_4b400000<>+0(SB), Y9
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y8, Y9
-	VSUBPS       constant_4b400000<>+0(SB), Y9, Y10
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y8, Y10
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y8, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y8, Y10
 	VPSLLD       $0x17, Y9, Y8
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y9
 	VFMADD231PS  Y10, Y10, Y9
 	VMULPS       constant_410ad779<>+0(SB), Y10, Y10
 	VADDPS       Y10, Y9, Y11
-	VPADDD       Y8, Y11, Y8
 	VSUBPS       Y10, Y9, Y9
-	VADDPS       Y9, Y8, Y9
-	VDIVPS       Y9, Y8, Y8
+	VFMADD213PS  Y9, Y8, Y11
+	VDIVPS       Y11, Y9, Y8
 	VBROADCASTSS constant_c2380000<>+0(SB), Y9
 	VMAXPS       Y0, Y9, Y0
 	VMULPS       Y0, Y8, Y0
@@ -5151,19 +5294,18 @@ else_173:
 	VMAXPS       Y0, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y8
 	VMINPS       Y1, Y8, Y1
-	VBROADCASTSS constant_4b400000<>+0(SB), Y8
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y8
-	VSUBPS       constant_4b400000<>+0(SB), Y8, Y9
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y9
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y8
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y8
+	VSUBPS       constant_4b40007f<>+0(SB), Y8, Y9
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y9
 	VPSLLD       $0x17, Y8, Y1
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y8
 	VFMADD231PS  Y9, Y9, Y8
 	VMULPS       constant_410ad779<>+0(SB), Y9, Y9
 	VADDPS       Y9, Y8, Y10
-	VPADDD       Y1, Y10, Y1
 	VSUBPS       Y9, Y8, Y8
-	VADDPS       Y8, Y1, Y8
-	VDIVPS       Y8, Y1, Y1
+	VFMADD213PS  Y8, Y1, Y10
+	VDIVPS       Y10, Y8, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y8
 	VMAXPS       Y0, Y8, Y0
 	VMULPS       Y0, Y1, Y0
@@ -5176,19 +5318,18 @@ else_173:
 	VMAXPS       Y0, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b400000<>+0(SB), Y2
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b400000<>+0(SB), Y2, Y8
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y8
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y8
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y8
 	VPSLLD       $0x17, Y2, Y1
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
 	VFMADD231PS  Y8, Y8, Y2
 	VMULPS       constant_410ad779<>+0(SB), Y8, Y8
 	VADDPS       Y8, Y2, Y9
-	VPADDD       Y1, Y9, Y1
 	VSUBPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y2
-	VDIVPS       Y2, Y1, Y1
+	VFMADD213PS  Y2, Y1, Y9
+	VDIVPS       Y9, Y2, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y2
 	VMAXPS       Y0, Y2, Y0
 	VMULPS       Y0, Y1, Y0
@@ -5201,19 +5342,18 @@ else_173:
 	VMAXPS       Y0, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b400000<>+0(SB), Y2
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b400000<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
 	VPSLLD       $0x17, Y2, Y1
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
 	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y8
-	VPADDD       Y1, Y8, Y1
 	VSUBPS       Y3, Y2, Y2
-	VADDPS       Y2, Y1, Y2
-	VDIVPS       Y2, Y1, Y1
+	VFMADD213PS  Y2, Y1, Y8
+	VDIVPS       Y8, Y2, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y2
 	VMAXPS       Y0, Y2, Y0
 	VMULPS       Y0, Y1, Y0
@@ -5226,19 +5366,18 @@ else_173:
 	VMAXPS       Y0, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b400000<>+0(SB), Y2
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b400000<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
 	VPSLLD       $0x17, Y2, Y1
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
 	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
-	VPADDD       Y1, Y4, Y1
 	VSUBPS       Y3, Y2, Y2
-	VADDPS       Y2, Y1, Y2
-	VDIVPS       Y2, Y1, Y1
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y2
 	VMAXPS       Y0, Y2, Y0
 	VMULPS       Y0, Y1, Y0
@@ -5251,19 +5390,18 @@ else_173:
 	VMAXPS       Y0, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b400000<>+0(SB), Y2
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b400000<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
 	VPSLLD       $0x17, Y2, Y1
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
 	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
-	VPADDD       Y1, Y4, Y1
 	VSUBPS       Y3, Y2, Y2
-	VADDPS       Y2, Y1, Y2
-	VDIVPS       Y2, Y1, Y1
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y2
 	VMAXPS       Y0, Y2, Y0
 	VMULPS       Y0, Y1, Y0
@@ -5276,19 +5414,18 @@ else_173:
 	VMAXPS       Y0, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b400000<>+0(SB), Y2
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b400000<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
 	VPSLLD       $0x17, Y2, Y1
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
 	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
-	VPADDD       Y1, Y4, Y1
 	VSUBPS       Y3, Y2, Y2
-	VADDPS       Y2, Y1, Y2
-	VDIVPS       Y2, Y1, Y1
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y2
 	VMAXPS       Y0, Y2, Y0
 	VMULPS       Y0, Y1, Y0
@@ -5301,29 +5438,28 @@ else_173:
 	VMAXPS       Y0, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b400000<>+0(SB), Y2
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b400000<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y1, Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
 	VPSLLD       $0x17, Y2, Y1
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
 	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
-	VPADDD       Y1, Y4, Y1
 	VSUBPS       Y3, Y2, Y2
-	VADDPS       Y2, Y1, Y2
-	VDIVPS       Y2, Y1, Y1
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y2
 	VMAXPS       Y0, Y2, Y0
 	VMULPS       Y0, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
-	JMP          end_169
+	JMP          end_186
 
-else_174:
+else_191:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_175
+	JNE          else_192
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y8
 	VMULPS       Y8, Y0, Y0
@@ -5389,22 +5525,22 @@ else_174:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
 
-else_175:
-end_169:
+else_192:
+end_186:
 	ADDQ $+64, SI
 
-end_122:
+end_139:
 	ADDQ         $+0, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_121
+	JLT          loop_138
 	MOVQ         link_values+0(DX), CX
 	CMPB         link_Layer+Layer_Softmax+0(DX), $0x00
-	JEQ          else_177
+	JEQ          else_194
 	VBROADCASTSS constant_ff7fffff<>+0(SB), Y0
 	VXORPS       Y1, Y1, Y1
 	MOVQ         $+0, SI
 
-loop_178:
+loop_195:
 	VMOVUPS      (CX)(SI*4), Y2
 	MOVQ         link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ         SI, DI
@@ -5415,7 +5551,7 @@ loop_178:
 	VMAXPS       Y2, Y0, Y0
 	ADDQ         $+8, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_178
+	JLT          loop_195
 	VPERM2F128   $0x01, Y0, Y0, Y2
 	VMAXPS       Y2, Y0, Y0
 	VPERMILPS    $0x4e, Y0, Y2
@@ -5424,24 +5560,24 @@ loop_178:
 	VMAXPS       Y2, Y0, Y0
 	MOVQ         $+0, SI
 
-loop_179:
+loop_196:
 	VMOVUPS      (CX)(SI*4), Y2
 	VSUBPS       Y0, Y2, Y2
 	VBROADCASTSS constant_c2380000<>+0(SB), Y3
 	VMAXPS       Y2, Y3, Y2
 	VBROADCASTSS constant_42380000<>+0(SB), Y3
 	VMINPS       Y2, Y3, Y2
-	VBROADCASTSS constant_4b400000<>+0(SB), Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
 	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y2, Y3
-	VSUBPS       constant_4b400000<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
 	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y2, Y4
 	VPSLLD       $0x17, Y3, Y2
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y3
 	VFMADD231PS  Y4, Y4, Y3
 	VMULPS       constant_410ad779<>+0(SB), Y4, Y4
 	VADDPS       Y4, Y3, Y5
-	VPADDD       Y2, Y5, Y2
 	VSUBPS       Y4, Y3, Y3
+	VMULPS       Y5, Y2, Y2
 	VDIVPS       Y3, Y2, Y2
 	MOVQ         link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ         SI, DI
@@ -5453,7 +5589,7 @@ loop_179:
 	VADDPS       Y2, Y1, Y1
 	ADDQ         $+8, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_179
+	JLT          loop_196
 	VPERM2F128   $0x01, Y1, Y1, Y0
 	VADDPS       Y0, Y1, Y0
 	VPERMILPS    $0x4e, Y0, Y1
@@ -5462,19 +5598,19 @@ loop_179:
 	VADDPS       Y1, Y0, Y0
 	MOVQ         $+0, SI
 
-loop_180:
+loop_197:
 	VMOVUPS (CX)(SI*4), Y1
 	VDIVPS  Y0, Y1, Y1
 	VMOVUPS Y1, (CX)(SI*4)
 	ADDQ    $+8, SI
 	CMPQ    SI, link_Layer+Layer_Nodes+0(DX)
-	JLT     loop_180
+	JLT     loop_197
 
-else_177:
+else_194:
 	ADDQ $link__size, DX
 	ADDQ $+1, BX
 	CMPQ BX, chainForward_links+8(AX)
-	JLT  loop_120
+	JLT  loop_137
 	VZEROUPPER
 	RET
 
@@ -5496,7 +5632,7 @@ TEXT ·chainLearnAVX2(SB), NOSPLIT, $0-8
 	VBROADCASTSS chainLearn_rate+0(AX), Y1
 	MOVQ         $+0, CX
 
-loop_181:
+loop_198:
 	MOVQ    chainLearn_links+0(AX), DX
 	MOVQ    chainLearn_rows+0(AX), BX
 	MOVLQSX (BX)(CX*4), BX
@@ -5506,15 +5642,15 @@ loop_181:
 	MOVQ    chainLearn_links+0(AX), BX
 	MOVQ    $+0, DI
 
-loop_182:
+loop_199:
 	MOVQ BX, SI
 	MOVQ $+0, BX
 
-loop_183:
+loop_200:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
 	SUBQ    BX, R8
 	CMPQ    R8, $+9
-	JGE     else_185
+	JGE     else_202
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -5525,14 +5661,14 @@ loop_183:
 	IMULQ   R9, R11
 	VMOVUPS (R8)(R11*1), Y2
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_187
+	JLE     else_204
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_188:
+loop_205:
 	VBROADCASTSS (DX)(R10*4), Y6
 	VFMADD231PS  (R8), Y6, Y2
 	ADDQ         R9, R8
@@ -5547,26 +5683,26 @@ loop_188:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_188
+	JLT          loop_205
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y3, Y2, Y2
 
-else_187:
+else_204:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_190
+	JGE  else_207
 
-loop_191:
+loop_208:
 	VBROADCASTSS (DX)(R10*4), Y3
 	VFMADD231PS  (R8), Y3, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_191
+	JLT          loop_208
 
-else_190:
+else_207:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_193
+	JNE          else_210
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y3
 	VMULPS       Y3, Y2, Y2
@@ -5576,11 +5712,11 @@ else_190:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y2
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_192
+	JMP          end_209
 
-else_193:
+else_210:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_194
+	JNE          else_211
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y3
 	VMULPS       Y3, Y2, Y2
@@ -5594,11 +5730,11 @@ else_193:
 	VANDPS       Y2, Y4, Y2
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_192
+	JMP          end_209
 
-else_194:
+else_211:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_195
+	JNE          else_212
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y3
 	VMULPS       Y3, Y2, Y2
@@ -5606,19 +5742,18 @@ else_194:
 	VMAXPS       Y2, Y4, Y2
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
 	VMINPS       Y2, Y4, Y2
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y2, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y2, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y2, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y5
 	VPSLLD       $0x17, Y4, Y2
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
-	VPADDD       Y2, Y6, Y2
 	VSUBPS       Y5, Y4, Y4
-	VADDPS       Y4, Y2, Y4
-	VDIVPS       Y4, Y2, Y2
+	VFMADD213PS  Y4, Y2, Y6
+	VDIVPS       Y6, Y4, Y2
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -5626,11 +5761,11 @@ else_194:
 	VFNMADD231PS Y2, Y2, Y4
 	VMULPS       Y3, Y4, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_192
+	JMP          end_209
 
-else_195:
+else_212:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_196
+	JNE          else_213
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y3
 	VMULPS       Y3, Y2, Y2
@@ -5638,20 +5773,20 @@ else_195:
 	VMAXPS       Y2, Y4, Y2
 	VBROADCASTSS constant_41b80000<>+0(SB), Y4
 	VMINPS       Y2, Y4, Y2
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y2, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y2, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y2, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y2, Y5
 	VPSLLD       $0x17, Y4, Y2
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
-	VPADDD       Y2, Y6, Y2
 	VSUBPS       Y5, Y4, Y4
-	VSUBPS       Y4, Y2, Y5
-	VADDPS       Y4, Y2, Y2
-	VDIVPS       Y2, Y5, Y2
+	VMOVUPS      Y4, Y5
+	VFNMADD231PS Y2, Y6, Y5
+	VFMADD231PS  Y2, Y6, Y4
+	VDIVPS       Y4, Y5, Y2
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -5659,11 +5794,11 @@ else_195:
 	VFNMADD231PS Y2, Y2, Y4
 	VMULPS       Y3, Y4, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_192
+	JMP          end_209
 
-else_196:
+else_213:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_197
+	JNE          else_214
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y3
 	VMULPS       Y3, Y2, Y2
@@ -5671,19 +5806,18 @@ else_196:
 	VMAXPS       Y2, Y4, Y4
 	VBROADCASTSS constant_42380000<>+0(SB), Y5
 	VMINPS       Y4, Y5, Y4
-	VBROADCASTSS constant_4b400000<>+0(SB), Y5
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y5
-	VSUBPS       constant_4b400000<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y6
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
 	VPSLLD       $0x17, Y5, Y4
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
 	VFMADD231PS  Y6, Y6, Y5
 	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y5, Y7
-	VPADDD       Y4, Y7, Y4
 	VSUBPS       Y6, Y5, Y5
-	VADDPS       Y5, Y4, Y5
-	VDIVPS       Y5, Y4, Y4
+	VFMADD213PS  Y5, Y4, Y7
+	VDIVPS       Y7, Y5, Y4
 	VBROADCASTSS constant_c2380000<>+0(SB), Y5
 	VMAXPS       Y2, Y5, Y2
 	VMULPS       Y2, Y4, Y2
@@ -5695,11 +5829,11 @@ else_196:
 	VFMADD231PS  Y2, Y5, Y4
 	VMULPS       Y3, Y4, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_192
+	JMP          end_209
 
-else_197:
+else_214:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_198
+	JNE          else_215
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y3
 	VMULPS       Y3, Y2, Y2
@@ -5713,14 +5847,14 @@ else_197:
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
 
-else_198:
-end_192:
+else_215:
+end_209:
 	ADDQ $+8, BX
-	JMP  end_184
+	JMP  end_201
 
-else_185:
+else_202:
 	CMPQ    R8, $+25
-	JGE     else_199
+	JGE     else_216
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -5733,7 +5867,7 @@ else_185:
 	VMOVUPS (R8)(R11*1), Y2
 	VMOVUPS 32(R8)(R11*1), Y3
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_201
+	JLE     else_218
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
@@ -5743,7 +5877,7 @@ else_185:
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_202:
+loop_219:
 	VBROADCASTSS (DX)(R10*4), Y10
 	VFMADD231PS  (R8), Y10, Y2
 	VFMADD231PS  32(R8), Y10, Y3
@@ -5762,7 +5896,7 @@ loop_202:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_202
+	JLT          loop_219
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
@@ -5770,22 +5904,22 @@ loop_202:
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 
-else_201:
+else_218:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_204
+	JGE  else_221
 
-loop_205:
+loop_222:
 	VBROADCASTSS (DX)(R10*4), Y4
 	VFMADD231PS  (R8), Y4, Y2
 	VFMADD231PS  32(R8), Y4, Y3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_205
+	JLT          loop_222
 
-else_204:
+else_221:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_207
+	JNE          else_224
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y4
 	VMULPS       Y4, Y2, Y2
@@ -5804,11 +5938,11 @@ else_204:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_206
+	JMP          end_223
 
-else_207:
+else_224:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_208
+	JNE          else_225
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y4
 	VMULPS       Y4, Y2, Y2
@@ -5835,11 +5969,11 @@ else_207:
 	VANDPS       Y3, Y4, Y3
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_206
+	JMP          end_223
 
-else_208:
+else_225:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_209
+	JNE          else_226
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y4
 	VMULPS       Y4, Y2, Y2
@@ -5847,19 +5981,18 @@ else_208:
 	VMAXPS       Y2, Y5, Y2
 	VBROADCASTSS constant_42380000<>+0(SB), Y5
 	VMINPS       Y2, Y5, Y2
-	VBROADCASTSS constant_4b400000<>+0(SB), Y5
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y2, Y5
-	VSUBPS       constant_4b400000<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y2, Y6
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y2, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y6
 	VPSLLD       $0x17, Y5, Y2
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
 	VFMADD231PS  Y6, Y6, Y5
 	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y5, Y7
-	VPADDD       Y2, Y7, Y2
 	VSUBPS       Y6, Y5, Y5
-	VADDPS       Y5, Y2, Y5
-	VDIVPS       Y5, Y2, Y2
+	VFMADD213PS  Y5, Y2, Y7
+	VDIVPS       Y7, Y5, Y2
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -5874,19 +6007,18 @@ else_208:
 	VMAXPS       Y3, Y4, Y3
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
 	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
-	VPADDD       Y3, Y6, Y3
 	VSUBPS       Y5, Y4, Y4
-	VADDPS       Y4, Y3, Y4
-	VDIVPS       Y4, Y3, Y3
+	VFMADD213PS  Y4, Y3, Y6
+	VDIVPS       Y6, Y4, Y3
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y3, 32(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -5894,11 +6026,11 @@ else_208:
 	VFNMADD231PS Y3, Y3, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_206
+	JMP          end_223
 
-else_209:
+else_226:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_210
+	JNE          else_227
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y4
 	VMULPS       Y4, Y2, Y2
@@ -5906,20 +6038,20 @@ else_209:
 	VMAXPS       Y2, Y5, Y2
 	VBROADCASTSS constant_41b80000<>+0(SB), Y5
 	VMINPS       Y2, Y5, Y2
-	VBROADCASTSS constant_4b400000<>+0(SB), Y5
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y2, Y5
-	VSUBPS       constant_4b400000<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y2, Y6
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y2, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y2, Y6
 	VPSLLD       $0x17, Y5, Y2
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
 	VFMADD231PS  Y6, Y6, Y5
 	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y5, Y7
-	VPADDD       Y2, Y7, Y2
 	VSUBPS       Y6, Y5, Y5
-	VSUBPS       Y5, Y2, Y6
-	VADDPS       Y5, Y2, Y2
-	VDIVPS       Y2, Y6, Y2
+	VMOVUPS      Y5, Y6
+	VFNMADD231PS Y2, Y7, Y6
+	VFMADD231PS  Y2, Y7, Y5
+	VDIVPS       Y5, Y6, Y2
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -5934,20 +6066,20 @@ else_209:
 	VMAXPS       Y3, Y4, Y3
 	VBROADCASTSS constant_41b80000<>+0(SB), Y4
 	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y3, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
-	VPADDD       Y3, Y6, Y3
 	VSUBPS       Y5, Y4, Y4
-	VSUBPS       Y4, Y3, Y5
-	VADDPS       Y4, Y3, Y3
-	VDIVPS       Y3, Y5, Y3
+	VMOVUPS      Y4, Y5
+	VFNMADD231PS Y3, Y6, Y5
+	VFMADD231PS  Y3, Y6, Y4
+	VDIVPS       Y4, Y5, Y3
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y3, 32(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -5955,11 +6087,11 @@ else_209:
 	VFNMADD231PS Y3, Y3, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_206
+	JMP          end_223
 
-else_210:
+else_227:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_211
+	JNE          else_228
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y4
 	VMULPS       Y4, Y2, Y2
@@ -5967,19 +6099,18 @@ else_210:
 	VMAXPS       Y2, Y5, Y5
 	VBROADCASTSS constant_42380000<>+0(SB), Y6
 	VMINPS       Y5, Y6, Y5
-	VBROADCASTSS constant_4b400000<>+0(SB), Y6
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y5, Y6
-	VSUBPS       constant_4b400000<>+0(SB), Y6, Y7
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y5, Y7
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y6
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y5, Y6
+	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y5, Y7
 	VPSLLD       $0x17, Y6, Y5
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y6
 	VFMADD231PS  Y7, Y7, Y6
 	VMULPS       constant_410ad779<>+0(SB), Y7, Y7
 	VADDPS       Y7, Y6, Y8
-	VPADDD       Y5, Y8, Y5
 	VSUBPS       Y7, Y6, Y6
-	VADDPS       Y6, Y5, Y6
-	VDIVPS       Y6, Y5, Y5
+	VFMADD213PS  Y6, Y5, Y8
+	VDIVPS       Y8, Y6, Y5
 	VBROADCASTSS constant_c2380000<>+0(SB), Y6
 	VMAXPS       Y2, Y6, Y2
 	VMULPS       Y2, Y5, Y2
@@ -5998,19 +6129,18 @@ else_210:
 	VMAXPS       Y3, Y4, Y4
 	VBROADCASTSS constant_42380000<>+0(SB), Y5
 	VMINPS       Y4, Y5, Y4
-	VBROADCASTSS constant_4b400000<>+0(SB), Y5
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y5
-	VSUBPS       constant_4b400000<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y6
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
 	VPSLLD       $0x17, Y5, Y4
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
 	VFMADD231PS  Y6, Y6, Y5
 	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y5, Y7
-	VPADDD       Y4, Y7, Y4
 	VSUBPS       Y6, Y5, Y5
-	VADDPS       Y5, Y4, Y5
-	VDIVPS       Y5, Y4, Y4
+	VFMADD213PS  Y5, Y4, Y7
+	VDIVPS       Y7, Y5, Y4
 	VBROADCASTSS constant_c2380000<>+0(SB), Y5
 	VMAXPS       Y3, Y5, Y3
 	VMULPS       Y3, Y4, Y3
@@ -6022,11 +6152,11 @@ else_210:
 	VFMADD231PS  Y3, Y5, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_206
+	JMP          end_223
 
-else_211:
+else_228:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_212
+	JNE          else_229
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y4
 	VMULPS       Y4, Y2, Y2
@@ -6052,14 +6182,14 @@ else_211:
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
 
-else_212:
-end_206:
+else_229:
+end_223:
 	ADDQ $+16, BX
-	JMP  end_184
+	JMP  end_201
 
-else_199:
+else_216:
 	CMPQ    R8, $+57
-	JGE     else_213
+	JGE     else_230
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -6076,7 +6206,7 @@ else_199:
 	VMOVUPS 64(R8)(R11*1), Y4
 	VMOVUPS 96(R8)(R11*1), Y5
 	CMPQ    link_inputs+0(SI), $+1
-	JLE     else_215
+	JLE     else_232
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	VXORPS  Y8, Y8, Y8
@@ -6084,7 +6214,7 @@ else_199:
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+1, R11
 
-loop_216:
+loop_233:
 	VBROADCASTSS (DX)(R10*4), Y10
 	VFMADD231PS  (R8), Y10, Y2
 	VFMADD231PS  32(R8), Y10, Y3
@@ -6099,17 +6229,17 @@ loop_216:
 	ADDQ         R9, R8
 	ADDQ         $+2, R10
 	CMPQ         R10, R11
-	JLT          loop_216
+	JLT          loop_233
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
 	VADDPS       Y9, Y5, Y5
 
-else_215:
+else_232:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_218
+	JGE  else_235
 
-loop_219:
+loop_236:
 	VBROADCASTSS (DX)(R10*4), Y6
 	VFMADD231PS  (R8), Y6, Y2
 	VFMADD231PS  32(R8), Y6, Y3
@@ -6118,11 +6248,11 @@ loop_219:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_219
+	JLT          loop_236
 
-else_218:
+else_235:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_221
+	JNE          else_238
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y6
 	VMULPS       Y6, Y2, Y2
@@ -6159,11 +6289,11 @@ else_218:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_220
+	JMP          end_237
 
-else_221:
+else_238:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_222
+	JNE          else_239
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y6
 	VMULPS       Y6, Y2, Y2
@@ -6216,11 +6346,11 @@ else_221:
 	VANDPS       Y3, Y4, Y3
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_220
+	JMP          end_237
 
-else_222:
+else_239:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_223
+	JNE          else_240
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y6
 	VMULPS       Y6, Y2, Y2
@@ -6228,19 +6358,18 @@ else_222:
 	VMAXPS       Y2, Y7, Y2
 	VBROADCASTSS constant_42380000<>+0(SB), Y7
 	VMINPS       Y2, Y7, Y2
-	VBROADCASTSS constant_4b400000<>+0(SB), Y7
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y2, Y7
-	VSUBPS       constant_4b400000<>+0(SB), Y7, Y8
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y2, Y8
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y7
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y2, Y7
+	VSUBPS       constant_4b40007f<>+0(SB), Y7, Y8
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y8
 	VPSLLD       $0x17, Y7, Y2
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y7
 	VFMADD231PS  Y8, Y8, Y7
 	VMULPS       constant_410ad779<>+0(SB), Y8, Y8
 	VADDPS       Y8, Y7, Y9
-	VPADDD       Y2, Y9, Y2
 	VSUBPS       Y8, Y7, Y7
-	VADDPS       Y7, Y2, Y7
-	VDIVPS       Y7, Y2, Y2
+	VFMADD213PS  Y7, Y2, Y9
+	VDIVPS       Y9, Y7, Y2
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -6255,19 +6384,18 @@ else_222:
 	VMAXPS       Y3, Y6, Y3
 	VBROADCASTSS constant_42380000<>+0(SB), Y6
 	VMINPS       Y3, Y6, Y3
-	VBROADCASTSS constant_4b400000<>+0(SB), Y6
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y6
-	VSUBPS       constant_4b400000<>+0(SB), Y6, Y7
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y7
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y6
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y6
+	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y7
 	VPSLLD       $0x17, Y6, Y3
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y6
 	VFMADD231PS  Y7, Y7, Y6
 	VMULPS       constant_410ad779<>+0(SB), Y7, Y7
 	VADDPS       Y7, Y6, Y8
-	VPADDD       Y3, Y8, Y3
 	VSUBPS       Y7, Y6, Y6
-	VADDPS       Y6, Y3, Y6
-	VDIVPS       Y6, Y3, Y3
+	VFMADD213PS  Y6, Y3, Y8
+	VDIVPS       Y8, Y6, Y3
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y3, 32(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -6282,19 +6410,18 @@ else_222:
 	VMAXPS       Y3, Y4, Y3
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
 	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y6
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y6
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y6
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y6
 	VPSLLD       $0x17, Y4, Y3
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y6, Y6, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y4, Y7
-	VPADDD       Y3, Y7, Y3
 	VSUBPS       Y6, Y4, Y4
-	VADDPS       Y4, Y3, Y4
-	VDIVPS       Y4, Y3, Y3
+	VFMADD213PS  Y4, Y3, Y7
+	VDIVPS       Y7, Y4, Y3
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y3, 64(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -6309,19 +6436,18 @@ else_222:
 	VMAXPS       Y3, Y4, Y3
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
 	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
-	VPADDD       Y3, Y6, Y3
 	VSUBPS       Y5, Y4, Y4
-	VADDPS       Y4, Y3, Y4
-	VDIVPS       Y4, Y3, Y3
+	VFMADD213PS  Y4, Y3, Y6
+	VDIVPS       Y6, Y4, Y3
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y3, 96(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -6329,11 +6455,11 @@ else_222:
 	VFNMADD231PS Y3, Y3, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_220
+	JMP          end_237
 
-else_223:
+else_240:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_224
+	JNE          else_241
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y6
 	VMULPS       Y6, Y2, Y2
@@ -6341,20 +6467,20 @@ else_223:
 	VMAXPS       Y2, Y7, Y2
 	VBROADCASTSS constant_41b80000<>+0(SB), Y7
 	VMINPS       Y2, Y7, Y2
-	VBROADCASTSS constant_4b400000<>+0(SB), Y7
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y2, Y7
-	VSUBPS       constant_4b400000<>+0(SB), Y7, Y8
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y2, Y8
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y7
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y2, Y7
+	VSUBPS       constant_4b40007f<>+0(SB), Y7, Y8
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y2, Y8
 	VPSLLD       $0x17, Y7, Y2
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y7
 	VFMADD231PS  Y8, Y8, Y7
 	VMULPS       constant_410ad779<>+0(SB), Y8, Y8
 	VADDPS       Y8, Y7, Y9
-	VPADDD       Y2, Y9, Y2
 	VSUBPS       Y8, Y7, Y7
-	VSUBPS       Y7, Y2, Y8
-	VADDPS       Y7, Y2, Y2
-	VDIVPS       Y2, Y8, Y2
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y2, Y9, Y8
+	VFMADD231PS  Y2, Y9, Y7
+	VDIVPS       Y7, Y8, Y2
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -6369,20 +6495,20 @@ else_223:
 	VMAXPS       Y3, Y6, Y3
 	VBROADCASTSS constant_41b80000<>+0(SB), Y6
 	VMINPS       Y3, Y6, Y3
-	VBROADCASTSS constant_4b400000<>+0(SB), Y6
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y3, Y6
-	VSUBPS       constant_4b400000<>+0(SB), Y6, Y7
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y3, Y7
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y6
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y6
+	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y7
 	VPSLLD       $0x17, Y6, Y3
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y6
 	VFMADD231PS  Y7, Y7, Y6
 	VMULPS       constant_410ad779<>+0(SB), Y7, Y7
 	VADDPS       Y7, Y6, Y8
-	VPADDD       Y3, Y8, Y3
 	VSUBPS       Y7, Y6, Y6
-	VSUBPS       Y6, Y3, Y7
-	VADDPS       Y6, Y3, Y3
-	VDIVPS       Y3, Y7, Y3
+	VMOVUPS      Y6, Y7
+	VFNMADD231PS Y3, Y8, Y7
+	VFMADD231PS  Y3, Y8, Y6
+	VDIVPS       Y6, Y7, Y3
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y3, 32(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -6397,20 +6523,20 @@ else_223:
 	VMAXPS       Y3, Y4, Y3
 	VBROADCASTSS constant_41b80000<>+0(SB), Y4
 	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y6
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y3, Y6
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y6
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y6
 	VPSLLD       $0x17, Y4, Y3
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y6, Y6, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y4, Y7
-	VPADDD       Y3, Y7, Y3
 	VSUBPS       Y6, Y4, Y4
-	VSUBPS       Y4, Y3, Y6
-	VADDPS       Y4, Y3, Y3
-	VDIVPS       Y3, Y6, Y3
+	VMOVUPS      Y4, Y6
+	VFNMADD231PS Y3, Y7, Y6
+	VFMADD231PS  Y3, Y7, Y4
+	VDIVPS       Y4, Y6, Y3
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y3, 64(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -6425,20 +6551,20 @@ else_223:
 	VMAXPS       Y3, Y4, Y3
 	VBROADCASTSS constant_41b80000<>+0(SB), Y4
 	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y3, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
-	VPADDD       Y3, Y6, Y3
 	VSUBPS       Y5, Y4, Y4
-	VSUBPS       Y4, Y3, Y5
-	VADDPS       Y4, Y3, Y3
-	VDIVPS       Y3, Y5, Y3
+	VMOVUPS      Y4, Y5
+	VFNMADD231PS Y3, Y6, Y5
+	VFMADD231PS  Y3, Y6, Y4
+	VDIVPS       Y4, Y5, Y3
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y3, 96(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -6446,11 +6572,11 @@ else_223:
 	VFNMADD231PS Y3, Y3, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_220
+	JMP          end_237
 
-else_224:
+else_241:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_225
+	JNE          else_242
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y6
 	VMULPS       Y6, Y2, Y2
@@ -6458,19 +6584,18 @@ else_224:
 	VMAXPS       Y2, Y7, Y7
 	VBROADCASTSS constant_42380000<>+0(SB), Y8
 	VMINPS       Y7, Y8, Y7
-	VBROADCASTSS constant_4b400000<>+0(SB), Y8
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y7, Y8
-	VSUBPS       constant_4b400000<>+0(SB), Y8, Y9
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y7, Y9
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y8
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y7, Y8
+	VSUBPS       constant_4b40007f<>+0(SB), Y8, Y9
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y7, Y9
 	VPSLLD       $0x17, Y8, Y7
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y8
 	VFMADD231PS  Y9, Y9, Y8
 	VMULPS       constant_410ad779<>+0(SB), Y9, Y9
 	VADDPS       Y9, Y8, Y10
-	VPADDD       Y7, Y10, Y7
 	VSUBPS       Y9, Y8, Y8
-	VADDPS       Y8, Y7, Y8
-	VDIVPS       Y8, Y7, Y7
+	VFMADD213PS  Y8, Y7, Y10
+	VDIVPS       Y10, Y8, Y7
 	VBROADCASTSS constant_c2380000<>+0(SB), Y8
 	VMAXPS       Y2, Y8, Y2
 	VMULPS       Y2, Y7, Y2
@@ -6489,19 +6614,18 @@ else_224:
 	VMAXPS       Y3, Y6, Y6
 	VBROADCASTSS constant_42380000<>+0(SB), Y7
 	VMINPS       Y6, Y7, Y6
-	VBROADCASTSS constant_4b400000<>+0(SB), Y7
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y6, Y7
-	VSUBPS       constant_4b400000<>+0(SB), Y7, Y8
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y6, Y8
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y7
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y6, Y7
+	VSUBPS       constant_4b40007f<>+0(SB), Y7, Y8
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y6, Y8
 	VPSLLD       $0x17, Y7, Y6
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y7
 	VFMADD231PS  Y8, Y8, Y7
 	VMULPS       constant_410ad779<>+0(SB), Y8, Y8
 	VADDPS       Y8, Y7, Y9
-	VPADDD       Y6, Y9, Y6
 	VSUBPS       Y8, Y7, Y7
-	VADDPS       Y7, Y6, Y7
-	VDIVPS       Y7, Y6, Y6
+	VFMADD213PS  Y7, Y6, Y9
+	VDIVPS       Y9, Y7, Y6
 	VBROADCASTSS constant_c2380000<>+0(SB), Y7
 	VMAXPS       Y3, Y7, Y3
 	VMULPS       Y3, Y6, Y3
@@ -6520,19 +6644,18 @@ else_224:
 	VMAXPS       Y3, Y4, Y4
 	VBROADCASTSS constant_42380000<>+0(SB), Y6
 	VMINPS       Y4, Y6, Y4
-	VBROADCASTSS constant_4b400000<>+0(SB), Y6
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y6
-	VSUBPS       constant_4b400000<>+0(SB), Y6, Y7
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y7
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y6
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
+	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y7
 	VPSLLD       $0x17, Y6, Y4
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y6
 	VFMADD231PS  Y7, Y7, Y6
 	VMULPS       constant_410ad779<>+0(SB), Y7, Y7
 	VADDPS       Y7, Y6, Y8
-	VPADDD       Y4, Y8, Y4
 	VSUBPS       Y7, Y6, Y6
-	VADDPS       Y6, Y4, Y6
-	VDIVPS       Y6, Y4, Y4
+	VFMADD213PS  Y6, Y4, Y8
+	VDIVPS       Y8, Y6, Y4
 	VBROADCASTSS constant_c2380000<>+0(SB), Y6
 	VMAXPS       Y3, Y6, Y3
 	VMULPS       Y3, Y4, Y3
@@ -6551,19 +6674,18 @@ else_224:
 	VMAXPS       Y3, Y4, Y4
 	VBROADCASTSS constant_42380000<>+0(SB), Y5
 	VMINPS       Y4, Y5, Y4
-	VBROADCASTSS constant_4b400000<>+0(SB), Y5
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y5
-	VSUBPS       constant_4b400000<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y6
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
 	VPSLLD       $0x17, Y5, Y4
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
 	VFMADD231PS  Y6, Y6, Y5
 	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y5, Y7
-	VPADDD       Y4, Y7, Y4
 	VSUBPS       Y6, Y5, Y5
-	VADDPS       Y5, Y4, Y5
-	VDIVPS       Y5, Y4, Y4
+	VFMADD213PS  Y5, Y4, Y7
+	VDIVPS       Y7, Y5, Y4
 	VBROADCASTSS constant_c2380000<>+0(SB), Y5
 	VMAXPS       Y3, Y5, Y3
 	VMULPS       Y3, Y4, Y3
@@ -6575,11 +6697,11 @@ else_224:
 	VFMADD231PS  Y3, Y5, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_220
+	JMP          end_237
 
-else_225:
+else_242:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_226
+	JNE          else_243
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y6
 	VMULPS       Y6, Y2, Y2
@@ -6629,12 +6751,12 @@ else_225:
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
 
-else_226:
-end_220:
+else_243:
+end_237:
 	ADDQ $+32, BX
-	JMP  end_184
+	JMP  end_201
 
-else_213:
+else_230:
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -6659,9 +6781,9 @@ else_213:
 	VMOVUPS 192(R8)(R11*1), Y8
 	VMOVUPS 224(R8)(R11*1), Y9
 	CMPQ    R10, link_inputs+0(SI)
-	JGE     else_229
+	JGE     else_246
 
-loop_230:
+loop_247:
 	VBROADCASTSS (DX)(R10*4), Y10
 	VFMADD231PS  (R8), Y10, Y2
 	VFMADD231PS  32(R8), Y10, Y3
@@ -6674,11 +6796,11 @@ loop_230:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_230
+	JLT          loop_247
 
-else_229:
+else_246:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_232
+	JNE          else_249
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y10
 	VMULPS       Y10, Y2, Y2
@@ -6751,11 +6873,11 @@ else_229:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_231
+	JMP          end_248
 
-else_232:
+else_249:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_233
+	JNE          else_250
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y10
 	VMULPS       Y10, Y2, Y2
@@ -6860,11 +6982,11 @@ else_232:
 	VANDPS       Y3, Y4, Y3
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_231
+	JMP          end_248
 
-else_233:
+else_250:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_234
+	JNE          else_251
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y10
 	VMULPS       Y10, Y2, Y2
@@ -6872,19 +6994,18 @@ else_233:
 	VMAXPS       Y2, Y11, Y2
 	VBROADCASTSS constant_42380000<>+0(SB), Y11
 	VMINPS       Y2, Y11, Y2
-	VBROADCASTSS constant_4b400000<>+0(SB), Y11
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y2, Y11
-	VSUBPS       constant_4b400000<>+0(SB), Y11, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y2, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y11
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y2, Y11
+	VSUBPS       constant_4b40007f<>+0(SB), Y11, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y12
 	VPSLLD       $0x17, Y11, Y2
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y11
 	VFMADD231PS  Y12, Y12, Y11
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y11, Y13
-	VPADDD       Y2, Y13, Y2
 	VSUBPS       Y12, Y11, Y11
-	VADDPS       Y11, Y2, Y11
-	VDIVPS       Y11, Y2, Y2
+	VFMADD213PS  Y11, Y2, Y13
+	VDIVPS       Y13, Y11, Y2
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -6899,19 +7020,18 @@ else_233:
 	VMAXPS       Y3, Y10, Y3
 	VBROADCASTSS constant_42380000<>+0(SB), Y10
 	VMINPS       Y3, Y10, Y3
-	VBROADCASTSS constant_4b400000<>+0(SB), Y10
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y10
-	VSUBPS       constant_4b400000<>+0(SB), Y10, Y11
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y11
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y10
+	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y11
 	VPSLLD       $0x17, Y10, Y3
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y10
 	VFMADD231PS  Y11, Y11, Y10
 	VMULPS       constant_410ad779<>+0(SB), Y11, Y11
 	VADDPS       Y11, Y10, Y12
-	VPADDD       Y3, Y12, Y3
 	VSUBPS       Y11, Y10, Y10
-	VADDPS       Y10, Y3, Y10
-	VDIVPS       Y10, Y3, Y3
+	VFMADD213PS  Y10, Y3, Y12
+	VDIVPS       Y12, Y10, Y3
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y3, 32(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -6926,19 +7046,18 @@ else_233:
 	VMAXPS       Y3, Y4, Y3
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
 	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y10
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y10
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y10
 	VPSLLD       $0x17, Y4, Y3
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y10, Y10, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y10, Y10
 	VADDPS       Y10, Y4, Y11
-	VPADDD       Y3, Y11, Y3
 	VSUBPS       Y10, Y4, Y4
-	VADDPS       Y4, Y3, Y4
-	VDIVPS       Y4, Y3, Y3
+	VFMADD213PS  Y4, Y3, Y11
+	VDIVPS       Y11, Y4, Y3
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y3, 64(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -6953,19 +7072,18 @@ else_233:
 	VMAXPS       Y3, Y4, Y3
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
 	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y10
-	VPADDD       Y3, Y10, Y3
 	VSUBPS       Y5, Y4, Y4
-	VADDPS       Y4, Y3, Y4
-	VDIVPS       Y4, Y3, Y3
+	VFMADD213PS  Y4, Y3, Y10
+	VDIVPS       Y10, Y4, Y3
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y3, 96(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -6980,19 +7098,18 @@ else_233:
 	VMAXPS       Y3, Y4, Y3
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
 	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
-	VPADDD       Y3, Y6, Y3
 	VSUBPS       Y5, Y4, Y4
-	VADDPS       Y4, Y3, Y4
-	VDIVPS       Y4, Y3, Y3
+	VFMADD213PS  Y4, Y3, Y6
+	VDIVPS       Y6, Y4, Y3
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y3, 128(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -7007,19 +7124,18 @@ else_233:
 	VMAXPS       Y3, Y4, Y3
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
 	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
-	VPADDD       Y3, Y6, Y3
 	VSUBPS       Y5, Y4, Y4
-	VADDPS       Y4, Y3, Y4
-	VDIVPS       Y4, Y3, Y3
+	VFMADD213PS  Y4, Y3, Y6
+	VDIVPS       Y6, Y4, Y3
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y3, 160(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -7034,19 +7150,18 @@ else_233:
 	VMAXPS       Y3, Y4, Y3
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
 	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
-	VPADDD       Y3, Y6, Y3
 	VSUBPS       Y5, Y4, Y4
-	VADDPS       Y4, Y3, Y4
-	VDIVPS       Y4, Y3, Y3
+	VFMADD213PS  Y4, Y3, Y6
+	VDIVPS       Y6, Y4, Y3
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y3, 192(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -7061,19 +7176,18 @@ else_233:
 	VMAXPS       Y3, Y4, Y3
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
 	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
-	VPADDD       Y3, Y6, Y3
 	VSUBPS       Y5, Y4, Y4
-	VADDPS       Y4, Y3, Y4
-	VDIVPS       Y4, Y3, Y3
+	VFMADD213PS  Y4, Y3, Y6
+	VDIVPS       Y6, Y4, Y3
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y3, 224(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -7081,11 +7195,11 @@ else_233:
 	VFNMADD231PS Y3, Y3, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_231
+	JMP          end_248
 
-else_234:
+else_251:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_235
+	JNE          else_252
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y10
 	VMULPS       Y10, Y2, Y2
@@ -7093,20 +7207,20 @@ else_234:
 	VMAXPS       Y2, Y11, Y2
 	VBROADCASTSS constant_41b80000<>+0(SB), Y11
 	VMINPS       Y2, Y11, Y2
-	VBROADCASTSS constant_4b400000<>+0(SB), Y11
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y2, Y11
-	VSUBPS       constant_4b400000<>+0(SB), Y11, Y12
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y2, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y11
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y2, Y11
+	VSUBPS       constant_4b40007f<>+0(SB), Y11, Y12
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y2, Y12
 	VPSLLD       $0x17, Y11, Y2
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y11
 	VFMADD231PS  Y12, Y12, Y11
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y11, Y13
-	VPADDD       Y2, Y13, Y2
 	VSUBPS       Y12, Y11, Y11
-	VSUBPS       Y11, Y2, Y12
-	VADDPS       Y11, Y2, Y2
-	VDIVPS       Y2, Y12, Y2
+	VMOVUPS      Y11, Y12
+	VFNMADD231PS Y2, Y13, Y12
+	VFMADD231PS  Y2, Y13, Y11
+	VDIVPS       Y11, Y12, Y2
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -7121,20 +7235,20 @@ else_234:
 	VMAXPS       Y3, Y10, Y3
 	VBROADCASTSS constant_41b80000<>+0(SB), Y10
 	VMINPS       Y3, Y10, Y3
-	VBROADCASTSS constant_4b400000<>+0(SB), Y10
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y3, Y10
-	VSUBPS       constant_4b400000<>+0(SB), Y10, Y11
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y3, Y11
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y10
+	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y11
 	VPSLLD       $0x17, Y10, Y3
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y10
 	VFMADD231PS  Y11, Y11, Y10
 	VMULPS       constant_410ad779<>+0(SB), Y11, Y11
 	VADDPS       Y11, Y10, Y12
-	VPADDD       Y3, Y12, Y3
 	VSUBPS       Y11, Y10, Y10
-	VSUBPS       Y10, Y3, Y11
-	VADDPS       Y10, Y3, Y3
-	VDIVPS       Y3, Y11, Y3
+	VMOVUPS      Y10, Y11
+	VFNMADD231PS Y3, Y12, Y11
+	VFMADD231PS  Y3, Y12, Y10
+	VDIVPS       Y10, Y11, Y3
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y3, 32(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -7149,20 +7263,20 @@ else_234:
 	VMAXPS       Y3, Y4, Y3
 	VBROADCASTSS constant_41b80000<>+0(SB), Y4
 	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y10
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y3, Y10
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y10
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y10
 	VPSLLD       $0x17, Y4, Y3
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y10, Y10, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y10, Y10
 	VADDPS       Y10, Y4, Y11
-	VPADDD       Y3, Y11, Y3
 	VSUBPS       Y10, Y4, Y4
-	VSUBPS       Y4, Y3, Y10
-	VADDPS       Y4, Y3, Y3
-	VDIVPS       Y3, Y10, Y3
+	VMOVUPS      Y4, Y10
+	VFNMADD231PS Y3, Y11, Y10
+	VFMADD231PS  Y3, Y11, Y4
+	VDIVPS       Y4, Y10, Y3
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y3, 64(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -7177,20 +7291,20 @@ else_234:
 	VMAXPS       Y3, Y4, Y3
 	VBROADCASTSS constant_41b80000<>+0(SB), Y4
 	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y3, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y10
-	VPADDD       Y3, Y10, Y3
 	VSUBPS       Y5, Y4, Y4
-	VSUBPS       Y4, Y3, Y5
-	VADDPS       Y4, Y3, Y3
-	VDIVPS       Y3, Y5, Y3
+	VMOVUPS      Y4, Y5
+	VFNMADD231PS Y3, Y10, Y5
+	VFMADD231PS  Y3, Y10, Y4
+	VDIVPS       Y4, Y5, Y3
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y3, 96(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -7205,20 +7319,20 @@ else_234:
 	VMAXPS       Y3, Y4, Y3
 	VBROADCASTSS constant_41b80000<>+0(SB), Y4
 	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y3, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
-	VPADDD       Y3, Y6, Y3
 	VSUBPS       Y5, Y4, Y4
-	VSUBPS       Y4, Y3, Y5
-	VADDPS       Y4, Y3, Y3
-	VDIVPS       Y3, Y5, Y3
+	VMOVUPS      Y4, Y5
+	VFNMADD231PS Y3, Y6, Y5
+	VFMADD231PS  Y3, Y6, Y4
+	VDIVPS       Y4, Y5, Y3
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y3, 128(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -7233,20 +7347,20 @@ else_234:
 	VMAXPS       Y3, Y4, Y3
 	VBROADCASTSS constant_41b80000<>+0(SB), Y4
 	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y3, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
-	VPADDD       Y3, Y6, Y3
 	VSUBPS       Y5, Y4, Y4
-	VSUBPS       Y4, Y3, Y5
-	VADDPS       Y4, Y3, Y3
-	VDIVPS       Y3, Y5, Y3
+	VMOVUPS      Y4, Y5
+	VFNMADD231PS Y3, Y6, Y5
+	VFMADD231PS  Y3, Y6, Y4
+	VDIVPS       Y4, Y5, Y3
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y3, 160(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -7261,20 +7375,20 @@ else_234:
 	VMAXPS       Y3, Y4, Y3
 	VBROADCASTSS constant_41b80000<>+0(SB), Y4
 	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y3, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
-	VPADDD       Y3, Y6, Y3
 	VSUBPS       Y5, Y4, Y4
-	VSUBPS       Y4, Y3, Y5
-	VADDPS       Y4, Y3, Y3
-	VDIVPS       Y3, Y5, Y3
+	VMOVUPS      Y4, Y5
+	VFNMADD231PS Y3, Y6, Y5
+	VFMADD231PS  Y3, Y6, Y4
+	VDIVPS       Y4, Y5, Y3
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y3, 192(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -7289,20 +7403,20 @@ else_234:
 	VMAXPS       Y3, Y4, Y3
 	VBROADCASTSS constant_41b80000<>+0(SB), Y4
 	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b400000<>+0(SB), Y4
-	VFMADD231PS  constant_4038aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b400000<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_4038aa3b<>+0(SB), Y3, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
 	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
-	VPADDD       Y3, Y6, Y3
 	VSUBPS       Y5, Y4, Y4
-	VSUBPS       Y4, Y3, Y5
-	VADDPS       Y4, Y3, Y3
-	VDIVPS       Y3, Y5, Y3
+	VMOVUPS      Y4, Y5
+	VFNMADD231PS Y3, Y6, Y5
+	VFMADD231PS  Y3, Y6, Y4
+	VDIVPS       Y4, Y5, Y3
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y3, 224(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -7310,11 +7424,11 @@ else_234:
 	VFNMADD231PS Y3, Y3, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_231
+	JMP          end_248
 
-else_235:
+else_252:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_236
+	JNE          else_253
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y10
 	VMULPS       Y10, Y2, Y2
@@ -7322,19 +7436,18 @@ else_235:
 	VMAXPS       Y2, Y11, Y11
 	VBROADCASTSS constant_42380000<>+0(SB), Y12
 	VMINPS       Y11, Y12, Y11
-	VBROADCASTSS constant_4b400000<>+0(SB), Y12
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y11, Y12
-	VSUBPS       constant_4b400000<>+0(SB), Y12, Y13
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y11, Y13
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y12
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y11, Y12
+	VSUBPS       constant_4b40007f<>+0(SB), Y12, Y13
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y11, Y13
 	VPSLLD       $0x17, Y12, Y11
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y12
 	VFMADD231PS  Y13, Y13, Y12
 	VMULPS       constant_410ad779<>+0(SB), Y13, Y13
 	VADDPS       Y13, Y12, Y14
-	VPADDD       Y11, Y14, Y11
 	VSUBPS       Y13, Y12, Y12
-	VADDPS       Y12, Y11, Y12
-	VDIVPS       Y12, Y11, Y11
+	VFMADD213PS  Y12, Y11, Y14
+	VDIVPS       Y14, Y12, Y11
 	VBROADCASTSS constant_c2380000<>+0(SB), Y12
 	VMAXPS       Y2, Y12, Y2
 	VMULPS       Y2, Y11, Y2
@@ -7353,19 +7466,18 @@ else_235:
 	VMAXPS       Y3, Y10, Y10
 	VBROADCASTSS constant_42380000<>+0(SB), Y11
 	VMINPS       Y10, Y11, Y10
-	VBROADCASTSS constant_4b400000<>+0(SB), Y11
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y10, Y11
-	VSUBPS       constant_4b400000<>+0(SB), Y11, Y12
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y10, Y12
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y11
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y10, Y11
+	VSUBPS       constant_4b40007f<>+0(SB), Y11, Y12
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y10, Y12
 	VPSLLD       $0x17, Y11, Y10
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y11
 	VFMADD231PS  Y12, Y12, Y11
 	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y11, Y13
-	VPADDD       Y10, Y13, Y10
 	VSUBPS       Y12, Y11, Y11
-	VADDPS       Y11, Y10, Y11
-	VDIVPS       Y11, Y10, Y10
+	VFMADD213PS  Y11, Y10, Y13
+	VDIVPS       Y13, Y11, Y10
 	VBROADCASTSS constant_c2380000<>+0(SB), Y11
 	VMAXPS       Y3, Y11, Y3
 	VMULPS       Y3, Y10, Y3
@@ -7384,19 +7496,18 @@ else_235:
 	VMAXPS       Y3, Y4, Y4
 	VBROADCASTSS constant_42380000<>+0(SB), Y10
 	VMINPS       Y4, Y10, Y4
-	VBROADCASTSS constant_4b400000<>+0(SB), Y10
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y10
-	VSUBPS       constant_4b400000<>+0(SB), Y10, Y11
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y11
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y10
+	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y11
 	VPSLLD       $0x17, Y10, Y4
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y10
 	VFMADD231PS  Y11, Y11, Y10
 	VMULPS       constant_410ad779<>+0(SB), Y11, Y11
 	VADDPS       Y11, Y10, Y12
-	VPADDD       Y4, Y12, Y4
 	VSUBPS       Y11, Y10, Y10
-	VADDPS       Y10, Y4, Y10
-	VDIVPS       Y10, Y4, Y4
+	VFMADD213PS  Y10, Y4, Y12
+	VDIVPS       Y12, Y10, Y4
 	VBROADCASTSS constant_c2380000<>+0(SB), Y10
 	VMAXPS       Y3, Y10, Y3
 	VMULPS       Y3, Y4, Y3
@@ -7415,19 +7526,18 @@ else_235:
 	VMAXPS       Y3, Y4, Y4
 	VBROADCASTSS constant_42380000<>+0(SB), Y5
 	VMINPS       Y4, Y5, Y4
-	VBROADCASTSS constant_4b400000<>+0(SB), Y5
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y5
-	VSUBPS       constant_4b400000<>+0(SB), Y5, Y10
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y10
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y10
 	VPSLLD       $0x17, Y5, Y4
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
 	VFMADD231PS  Y10, Y10, Y5
 	VMULPS       constant_410ad779<>+0(SB), Y10, Y10
 	VADDPS       Y10, Y5, Y11
-	VPADDD       Y4, Y11, Y4
 	VSUBPS       Y10, Y5, Y5
-	VADDPS       Y5, Y4, Y5
-	VDIVPS       Y5, Y4, Y4
+	VFMADD213PS  Y5, Y4, Y11
+	VDIVPS       Y11, Y5, Y4
 	VBROADCASTSS constant_c2380000<>+0(SB), Y5
 	VMAXPS       Y3, Y5, Y3
 	VMULPS       Y3, Y4, Y3
@@ -7446,19 +7556,18 @@ else_235:
 	VMAXPS       Y3, Y4, Y4
 	VBROADCASTSS constant_42380000<>+0(SB), Y5
 	VMINPS       Y4, Y5, Y4
-	VBROADCASTSS constant_4b400000<>+0(SB), Y5
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y5
-	VSUBPS       constant_4b400000<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y6
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
 	VPSLLD       $0x17, Y5, Y4
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
 	VFMADD231PS  Y6, Y6, Y5
 	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y5, Y10
-	VPADDD       Y4, Y10, Y4
 	VSUBPS       Y6, Y5, Y5
-	VADDPS       Y5, Y4, Y5
-	VDIVPS       Y5, Y4, Y4
+	VFMADD213PS  Y5, Y4, Y10
+	VDIVPS       Y10, Y5, Y4
 	VBROADCASTSS constant_c2380000<>+0(SB), Y5
 	VMAXPS       Y3, Y5, Y3
 	VMULPS       Y3, Y4, Y3
@@ -7477,19 +7586,18 @@ else_235:
 	VMAXPS       Y3, Y4, Y4
 	VBROADCASTSS constant_42380000<>+0(SB), Y5
 	VMINPS       Y4, Y5, Y4
-	VBROADCASTSS constant_4b400000<>+0(SB), Y5
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y5
-	VSUBPS       constant_4b400000<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y6
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
 	VPSLLD       $0x17, Y5, Y4
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
 	VFMADD231PS  Y6, Y6, Y5
 	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y5, Y7
-	VPADDD       Y4, Y7, Y4
 	VSUBPS       Y6, Y5, Y5
-	VADDPS       Y5, Y4, Y5
-	VDIVPS       Y5, Y4, Y4
+	VFMADD213PS  Y5, Y4, Y7
+	VDIVPS       Y7, Y5, Y4
 	VBROADCASTSS constant_c2380000<>+0(SB), Y5
 	VMAXPS       Y3, Y5, Y3
 	VMULPS       Y3, Y4, Y3
@@ -7508,19 +7616,18 @@ else_235:
 	VMAXPS       Y3, Y4, Y4
 	VBROADCASTSS constant_42380000<>+0(SB), Y5
 	VMINPS       Y4, Y5, Y4
-	VBROADCASTSS constant_4b400000<>+0(SB), Y5
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y5
-	VSUBPS       constant_4b400000<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y6
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
 	VPSLLD       $0x17, Y5, Y4
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
 	VFMADD231PS  Y6, Y6, Y5
 	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y5, Y7
-	VPADDD       Y4, Y7, Y4
 	VSUBPS       Y6, Y5, Y5
-	VADDPS       Y5, Y4, Y5
-	VDIVPS       Y5, Y4, Y4
+	VFMADD213PS  Y5, Y4, Y7
+	VDIVPS       Y7, Y5, Y4
 	VBROADCASTSS constant_c2380000<>+0(SB), Y5
 	VMAXPS       Y3, Y5, Y3
 	VMULPS       Y3, Y4, Y3
@@ -7539,19 +7646,18 @@ else_235:
 	VMAXPS       Y3, Y4, Y4
 	VBROADCASTSS constant_42380000<>+0(SB), Y5
 	VMINPS       Y4, Y5, Y4
-	VBROADCASTSS constant_4b400000<>+0(SB), Y5
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y5
-	VSUBPS       constant_4b400000<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y6
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
 	VPSLLD       $0x17, Y5, Y4
 	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
 	VFMADD231PS  Y6, Y6, Y5
 	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y5, Y7
-	VPADDD       Y4, Y7, Y4
 	VSUBPS       Y6, Y5, Y5
-	VADDPS       Y5, Y4, Y5
-	VDIVPS       Y5, Y4, Y4
+	VFMADD213PS  Y5, Y4, Y7
+	VDIVPS       Y7, Y5, Y4
 	VBROADCASTSS constant_c2380000<>+0(SB), Y5
 	VMAXPS       Y3, Y5, Y3
 	VMULPS       Y3, Y4, Y3
@@ -7563,11 +7669,11 @@ else_235:
 	VFMADD231PS  Y3, Y5, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_231
+	JMP          end_248
 
-else_236:
+else_253:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_237
+	JNE          else_254
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y10
 	VMULPS       Y10, Y2, Y2
@@ -7665,20 +7771,20 @@ else_236:
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
 
-else_237:
-end_231:
+else_254:
+end_248:
 	ADDQ $+64, BX
 
-end_184:
+end_201:
 	ADDQ    $+0, BX
 	CMPQ    BX, link_Layer+Layer_Nodes+0(SI)
-	JLT     loop_183
+	JLT     loop_200
 	MOVQ    link_values+0(SI), DX
 	MOVQ    SI, BX
 	ADDQ    $link__size, BX
 	ADDQ    $+1, DI
 	CMPQ    DI, chainLearn_links+8(AX)
-	JLT     loop_182
+	JLT     loop_199
 	MOVQ    chainLearn_rows+0(AX), DX
 	MOVLQSX (DX)(CX*4), DX
 	IMULQ   link_Layer+Layer_Nodes+0(SI), DX
@@ -7688,7 +7794,7 @@ end_184:
 	MOVQ    link_deltas+0(SI), DI
 	MOVQ    $+0, R8
 
-loop_238:
+loop_255:
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R9
 	SUBQ         R8, R9
 	VMOVD        R9, X2
@@ -7703,21 +7809,21 @@ loop_238:
 	VFMADD231PS  Y2, Y3, Y0
 	ADDQ         $+8, R8
 	CMPQ         R8, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_238
+	JLT          loop_255
 
-down_239:
+down_256:
 	CMPQ SI, chainLearn_links+0(AX)
-	JEQ  bottom_240
+	JEQ  bottom_257
 	MOVQ SI, DX
 	SUBQ $link__size, DX
 	MOVQ link_deltas+0(SI), BX
 	MOVQ $+0, DI
 
-loop_241:
+loop_258:
 	MOVQ   link_inputs+0(SI), R8
 	SUBQ   DI, R8
 	CMPQ   R8, $+9
-	JGE    else_243
+	JGE    else_260
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -7725,14 +7831,14 @@ loop_241:
 	MOVQ   $+0, R10
 	VXORPS Y2, Y2, Y2
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_245
+	JLE    else_262
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_246:
+loop_263:
 	VBROADCASTSS (BX)(R10*4), Y6
 	VFMADD231PS  (R8), Y6, Y2
 	ADDQ         R9, R8
@@ -7747,33 +7853,33 @@ loop_246:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_246
+	JLT          loop_263
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y3, Y2, Y2
 
-else_245:
+else_262:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_248
+	JGE  else_265
 
-loop_249:
+loop_266:
 	VBROADCASTSS (BX)(R10*4), Y3
 	VFMADD231PS  (R8), Y3, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_249
+	JLT          loop_266
 
-else_248:
+else_265:
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Y2, Y2
 	VMOVUPS Y2, (R8)(DI*4)
 	ADDQ    $+8, DI
-	JMP     end_242
+	JMP     end_259
 
-else_243:
+else_260:
 	CMPQ   R8, $+25
-	JGE    else_250
+	JGE    else_267
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -7782,7 +7888,7 @@ else_243:
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_252
+	JLE    else_269
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
@@ -7792,7 +7898,7 @@ else_243:
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_253:
+loop_270:
 	VBROADCASTSS (BX)(R10*4), Y10
 	VFMADD231PS  (R8), Y10, Y2
 	VFMADD231PS  32(R8), Y10, Y3
@@ -7811,7 +7917,7 @@ loop_253:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_253
+	JLT          loop_270
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
@@ -7819,31 +7925,31 @@ loop_253:
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 
-else_252:
+else_269:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_255
+	JGE  else_272
 
-loop_256:
+loop_273:
 	VBROADCASTSS (BX)(R10*4), Y4
 	VFMADD231PS  (R8), Y4, Y2
 	VFMADD231PS  32(R8), Y4, Y3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_256
+	JLT          loop_273
 
-else_255:
+else_272:
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Y2, Y2
 	VMOVUPS Y2, (R8)(DI*4)
 	VMULPS  32(R8)(DI*4), Y3, Y2
 	VMOVUPS Y2, 32(R8)(DI*4)
 	ADDQ    $+16, DI
-	JMP     end_242
+	JMP     end_259
 
-else_250:
+else_267:
 	CMPQ   R8, $+57
-	JGE    else_257
+	JGE    else_274
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -7854,7 +7960,7 @@ else_250:
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+1
-	JLE    else_259
+	JLE    else_276
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
@@ -7862,7 +7968,7 @@ else_250:
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+1, R11
 
-loop_260:
+loop_277:
 	VBROADCASTSS (BX)(R10*4), Y10
 	VFMADD231PS  (R8), Y10, Y2
 	VFMADD231PS  32(R8), Y10, Y3
@@ -7877,17 +7983,17 @@ loop_260:
 	ADDQ         R9, R8
 	ADDQ         $+2, R10
 	CMPQ         R10, R11
-	JLT          loop_260
+	JLT          loop_277
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
 	VADDPS       Y9, Y5, Y5
 
-else_259:
+else_276:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_262
+	JGE  else_279
 
-loop_263:
+loop_280:
 	VBROADCASTSS (BX)(R10*4), Y6
 	VFMADD231PS  (R8), Y6, Y2
 	VFMADD231PS  32(R8), Y6, Y3
@@ -7896,9 +8002,9 @@ loop_263:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_263
+	JLT          loop_280
 
-else_262:
+else_279:
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Y2, Y2
 	VMOVUPS Y2, (R8)(DI*4)
@@ -7909,9 +8015,9 @@ else_262:
 	VMULPS  96(R8)(DI*4), Y5, Y2
 	VMOVUPS Y2, 96(R8)(DI*4)
 	ADDQ    $+32, DI
-	JMP     end_242
+	JMP     end_259
 
-else_257:
+else_274:
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -7926,9 +8032,9 @@ else_257:
 	VXORPS Y8, Y8, Y8
 	VXORPS Y9, Y9, Y9
 	CMPQ   R10, link_Layer+Layer_Nodes+0(SI)
-	JGE    else_266
+	JGE    else_283
 
-loop_267:
+loop_284:
 	VBROADCASTSS (BX)(R10*4), Y10
 	VFMADD231PS  (R8), Y10, Y2
 	VFMADD231PS  32(R8), Y10, Y3
@@ -7941,9 +8047,9 @@ loop_267:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_267
+	JLT          loop_284
 
-else_266:
+else_283:
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Y2, Y2
 	VMOVUPS Y2, (R8)(DI*4)
@@ -7963,18 +8069,18 @@ else_266:
 	VMOVUPS Y2, 224(R8)(DI*4)
 	ADDQ    $+64, DI
 
-end_242:
+end_259:
 	ADDQ $+0, DI
 	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_241
+	JLT  loop_258
 	MOVQ link_values+0(DX), BX
 	MOVQ $+0, DI
 
-loop_268:
+loop_285:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
 	SUBQ    DI, R8
 	CMPQ    R8, $+9
-	JGE     else_270
+	JGE     else_287
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -7983,7 +8089,7 @@ loop_268:
 	VMOVUPS (R10)(DI*4), Y2
 	MOVQ    $+0, R10
 
-loop_271:
+loop_288:
 	VBROADCASTSS (BX)(R10*4), Y3
 	VMOVUPS      (R8), Y4
 	VFMADD231PS  Y2, Y3, Y4
@@ -7991,18 +8097,18 @@ loop_271:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_271
+	JLT          loop_288
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMOVUPS      (R8), Y4
 	VFMADD231PS  Y2, Y3, Y4
 	VMOVUPS      Y4, (R8)
 	ADDQ         R9, R8
 	ADDQ         $+8, DI
-	JMP          end_269
+	JMP          end_286
 
-else_270:
+else_287:
 	CMPQ    R8, $+25
-	JGE     else_272
+	JGE     else_289
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -8012,7 +8118,7 @@ else_270:
 	VMOVUPS 32(R10)(DI*4), Y3
 	MOVQ    $+0, R10
 
-loop_273:
+loop_290:
 	VBROADCASTSS (BX)(R10*4), Y4
 	VMOVUPS      (R8), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -8023,7 +8129,7 @@ loop_273:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_273
+	JLT          loop_290
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VMOVUPS      (R8), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -8033,11 +8139,11 @@ loop_273:
 	VMOVUPS      Y2, 32(R8)
 	ADDQ         R9, R8
 	ADDQ         $+16, DI
-	JMP          end_269
+	JMP          end_286
 
-else_272:
+else_289:
 	CMPQ    R8, $+57
-	JGE     else_274
+	JGE     else_291
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -8049,7 +8155,7 @@ else_272:
 	VMOVUPS 96(R10)(DI*4), Y5
 	MOVQ    $+0, R10
 
-loop_275:
+loop_292:
 	VBROADCASTSS (BX)(R10*4), Y6
 	VMOVUPS      (R8), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -8066,7 +8172,7 @@ loop_275:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_275
+	JLT          loop_292
 	VBROADCASTSS constant_3f800000<>+0(SB), Y6
 	VMOVUPS      (R8), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -8082,9 +8188,9 @@ loop_275:
 	VMOVUPS      Y2, 96(R8)
 	ADDQ         R9, R8
 	ADDQ         $+32, DI
-	JMP          end_269
+	JMP          end_286
 
-else_274:
+else_291:
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -8100,7 +8206,7 @@ else_274:
 	VMOVUPS 224(R10)(DI*4), Y9
 	MOVQ    $+0, R10
 
-loop_277:
+loop_294:
 	VBROADCASTSS (BX)(R10*4), Y10
 	VMOVUPS      (R8), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -8129,7 +8235,7 @@ loop_277:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_277
+	JLT          loop_294
 	VBROADCASTSS constant_3f800000<>+0(SB), Y10
 	VMOVUPS      (R8), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -8158,18 +8264,18 @@ loop_277:
 	ADDQ         R9, R8
 	ADDQ         $+64, DI
 
-end_269:
+end_286:
 	ADDQ $+0, DI
 	CMPQ DI, link_Layer+Layer_Nodes+0(SI)
-	JLT  loop_268
+	JLT  loop_285
 	MOVQ link_deltas+0(SI), BX
 	MOVQ $+0, DI
 
-loop_278:
+loop_295:
 	MOVQ    link_inputs+0(SI), R8
 	SUBQ    DI, R8
 	CMPQ    R8, $+9
-	JGE     else_280
+	JGE     else_297
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -8178,7 +8284,7 @@ loop_278:
 	VMOVUPS (R10)(DI*4), Y2
 	MOVQ    $+0, R10
 
-loop_281:
+loop_298:
 	VBROADCASTSS (BX)(R10*4), Y3
 	VMOVUPS      (R8), Y4
 	VFMADD231PS  Y2, Y3, Y4
@@ -8186,13 +8292,13 @@ loop_281:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_281
+	JLT          loop_298
 	ADDQ         $+8, DI
-	JMP          end_279
+	JMP          end_296
 
-else_280:
+else_297:
 	CMPQ    R8, $+25
-	JGE     else_282
+	JGE     else_299
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -8202,7 +8308,7 @@ else_280:
 	VMOVUPS 32(R10)(DI*4), Y3
 	MOVQ    $+0, R10
 
-loop_283:
+loop_300:
 	VBROADCASTSS (BX)(R10*4), Y4
 	VMOVUPS      (R8), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -8213,13 +8319,13 @@ loop_283:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_283
+	JLT          loop_300
 	ADDQ         $+16, DI
-	JMP          end_279
+	JMP          end_296
 
-else_282:
+else_299:
 	CMPQ    R8, $+57
-	JGE     else_284
+	JGE     else_301
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -8231,7 +8337,7 @@ else_282:
 	VMOVUPS 96(R10)(DI*4), Y5
 	MOVQ    $+0, R10
 
-loop_285:
+loop_302:
 	VBROADCASTSS (BX)(R10*4), Y6
 	VMOVUPS      (R8), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -8248,11 +8354,11 @@ loop_285:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_285
+	JLT          loop_302
 	ADDQ         $+32, DI
-	JMP          end_279
+	JMP          end_296
 
-else_284:
+else_301:
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -8268,7 +8374,7 @@ else_284:
 	VMOVUPS 224(R10)(DI*4), Y9
 	MOVQ    $+0, R10
 
-loop_287:
+loop_304:
 	VBROADCASTSS (BX)(R10*4), Y10
 	VMOVUPS      (R8), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -8297,17 +8403,17 @@ loop_287:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_287
+	JLT          loop_304
 	ADDQ         $+64, DI
 
-end_279:
+end_296:
 	ADDQ $+0, DI
 	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_278
+	JLT  loop_295
 	MOVQ DX, SI
-	JMP  down_239
+	JMP  down_256
 
-bottom_240:
+bottom_257:
 	MOVQ    chainLearn_links+0(AX), DX
 	MOVQ    chainLearn_rows+0(AX), BX
 	MOVLQSX (BX)(CX*4), BX
@@ -8316,11 +8422,11 @@ bottom_240:
 	LEAQ    (DX)(BX*4), DX
 	MOVQ    $+0, BX
 
-loop_288:
+loop_305:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), DI
 	SUBQ    BX, DI
 	CMPQ    DI, $+9
-	JGE     else_290
+	JGE     else_307
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -8329,7 +8435,7 @@ loop_288:
 	VMOVUPS (R9)(BX*4), Y2
 	MOVQ    $+0, R9
 
-loop_291:
+loop_308:
 	VBROADCASTSS (DX)(R9*4), Y3
 	VMOVUPS      (DI), Y4
 	VFMADD231PS  Y2, Y3, Y4
@@ -8337,18 +8443,18 @@ loop_291:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_291
+	JLT          loop_308
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMOVUPS      (DI), Y4
 	VFMADD231PS  Y2, Y3, Y4
 	VMOVUPS      Y4, (DI)
 	ADDQ         R8, DI
 	ADDQ         $+8, BX
-	JMP          end_289
+	JMP          end_306
 
-else_290:
+else_307:
 	CMPQ    DI, $+25
-	JGE     else_292
+	JGE     else_309
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -8358,7 +8464,7 @@ else_290:
 	VMOVUPS 32(R9)(BX*4), Y3
 	MOVQ    $+0, R9
 
-loop_293:
+loop_310:
 	VBROADCASTSS (DX)(R9*4), Y4
 	VMOVUPS      (DI), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -8369,7 +8475,7 @@ loop_293:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_293
+	JLT          loop_310
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VMOVUPS      (DI), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -8379,11 +8485,11 @@ loop_293:
 	VMOVUPS      Y2, 32(DI)
 	ADDQ         R8, DI
 	ADDQ         $+16, BX
-	JMP          end_289
+	JMP          end_306
 
-else_292:
+else_309:
 	CMPQ    DI, $+57
-	JGE     else_294
+	JGE     else_311
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -8395,7 +8501,7 @@ else_292:
 	VMOVUPS 96(R9)(BX*4), Y5
 	MOVQ    $+0, R9
 
-loop_295:
+loop_312:
 	VBROADCASTSS (DX)(R9*4), Y6
 	VMOVUPS      (DI), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -8412,7 +8518,7 @@ loop_295:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_295
+	JLT          loop_312
 	VBROADCASTSS constant_3f800000<>+0(SB), Y6
 	VMOVUPS      (DI), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -8428,9 +8534,9 @@ loop_295:
 	VMOVUPS      Y2, 96(DI)
 	ADDQ         R8, DI
 	ADDQ         $+32, BX
-	JMP          end_289
+	JMP          end_306
 
-else_294:
+else_311:
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -8446,7 +8552,7 @@ else_294:
 	VMOVUPS 224(R9)(BX*4), Y9
 	MOVQ    $+0, R9
 
-loop_297:
+loop_314:
 	VBROADCASTSS (DX)(R9*4), Y10
 	VMOVUPS      (DI), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -8475,7 +8581,7 @@ loop_297:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_297
+	JLT          loop_314
 	VBROADCASTSS constant_3f800000<>+0(SB), Y10
 	VMOVUPS      (DI), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -8504,13 +8610,13 @@ loop_297:
 	ADDQ         R8, DI
 	ADDQ         $+64, BX
 
-end_289:
+end_306:
 	ADDQ       $+0, BX
 	CMPQ       BX, link_Layer+Layer_Nodes+0(SI)
-	JLT        loop_288
+	JLT        loop_305
 	ADDQ       $+1, CX
 	CMPQ       CX, chainLearn_rows+8(AX)
-	JLT        loop_181
+	JLT        loop_198
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VPERMILPS  $0x4e, Y0, Y1
@@ -8540,7 +8646,7 @@ TEXT ·peakAVX2(SB), NOSPLIT, $0-8
 	VXORPS       Y12, Y12, Y12
 	MOVQ         $+0, CX
 
-loop_298:
+loop_315:
 	VFMADD231PS Y0, Y0, Y1
 	VFMADD231PS Y0, Y0, Y2
 	VFMADD231PS Y0, Y0, Y3
@@ -8555,7 +8661,7 @@ loop_298:
 	VFMADD231PS Y0, Y0, Y12
 	ADDQ        $+1, CX
 	CMPQ        CX, peak_rounds+0(AX)
-	JLT         loop_298
+	JLT         loop_315
 	MOVQ        $+192, peak_operations+0(AX)
 	VZEROUPPER
 	RET

@@ -420,68 +420,68 @@ end_11:
 	MOVQ    product_C+0(AX), R12
 	MOVQ    product_Slopes+0(AX), R13
 	VMULPS  (R12)(R11*4), Z0, Z0
+	VMULPS  64(R12)(R11*4), Z1, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VMULPS  64(R12)(R11*4), Z1, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VMULPS  128(R12)(R11*4), Z2, Z0
+	VMULPS  192(R12)(R11*4), Z3, Z24
 	VMOVUPS Z0, 128(R12)(R11*4)
-	VMULPS  192(R12)(R11*4), Z3, Z0
-	VMOVUPS Z0, 192(R12)(R11*4)
+	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
 	JEQ     enough_26
 	VMULPS  (R12)(R11*4), Z4, Z0
+	VMULPS  64(R12)(R11*4), Z5, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VMULPS  64(R12)(R11*4), Z5, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VMULPS  128(R12)(R11*4), Z6, Z0
+	VMULPS  192(R12)(R11*4), Z7, Z24
 	VMOVUPS Z0, 128(R12)(R11*4)
-	VMULPS  192(R12)(R11*4), Z7, Z0
-	VMOVUPS Z0, 192(R12)(R11*4)
+	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
 	JEQ     enough_26
 	VMULPS  (R12)(R11*4), Z8, Z0
+	VMULPS  64(R12)(R11*4), Z9, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VMULPS  64(R12)(R11*4), Z9, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VMULPS  128(R12)(R11*4), Z10, Z0
+	VMULPS  192(R12)(R11*4), Z11, Z24
 	VMOVUPS Z0, 128(R12)(R11*4)
-	VMULPS  192(R12)(R11*4), Z11, Z0
-	VMOVUPS Z0, 192(R12)(R11*4)
+	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
 	JEQ     enough_26
 	VMULPS  (R12)(R11*4), Z12, Z0
+	VMULPS  64(R12)(R11*4), Z13, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VMULPS  64(R12)(R11*4), Z13, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VMULPS  128(R12)(R11*4), Z14, Z0
+	VMULPS  192(R12)(R11*4), Z15, Z24
 	VMOVUPS Z0, 128(R12)(R11*4)
-	VMULPS  192(R12)(R11*4), Z15, Z0
-	VMOVUPS Z0, 192(R12)(R11*4)
+	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
 	JEQ     enough_26
 	VMULPS  (R12)(R11*4), Z16, Z0
+	VMULPS  64(R12)(R11*4), Z17, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VMULPS  64(R12)(R11*4), Z17, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VMULPS  128(R12)(R11*4), Z18, Z0
+	VMULPS  192(R12)(R11*4), Z19, Z24
 	VMOVUPS Z0, 128(R12)(R11*4)
-	VMULPS  192(R12)(R11*4), Z19, Z0
-	VMOVUPS Z0, 192(R12)(R11*4)
+	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
 	JEQ     enough_26
 	VMULPS  (R12)(R11*4), Z20, Z0
+	VMULPS  64(R12)(R11*4), Z21, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VMULPS  64(R12)(R11*4), Z21, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VMULPS  128(R12)(R11*4), Z22, Z0
+	VMULPS  192(R12)(R11*4), Z23, Z24
 	VMOVUPS Z0, 128(R12)(R11*4)
-	VMULPS  192(R12)(R11*4), Z23, Z0
-	VMOVUPS Z0, 192(R12)(R11*4)
+	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 
 enough_26:
@@ -499,92 +499,92 @@ else_25:
 	MOVQ         product_C+0(AX), R12
 	MOVQ         product_Slopes+0(AX), R13
 	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
 	VMOVUPS      Z1, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VMOVUPS      Z2, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 128(R13)(R11*4)
 	VMOVUPS      Z3, 192(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, 128(R13)(R11*4)
+	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
 	JEQ          enough_30
 	VMOVUPS      Z4, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
 	VMOVUPS      Z5, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VMOVUPS      Z6, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 128(R13)(R11*4)
 	VMOVUPS      Z7, 192(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, 128(R13)(R11*4)
+	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
 	JEQ          enough_30
 	VMOVUPS      Z8, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
 	VMOVUPS      Z9, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VMOVUPS      Z10, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 128(R13)(R11*4)
 	VMOVUPS      Z11, 192(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, 128(R13)(R11*4)
+	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
 	JEQ          enough_30
 	VMOVUPS      Z12, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
 	VMOVUPS      Z13, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VMOVUPS      Z14, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 128(R13)(R11*4)
 	VMOVUPS      Z15, 192(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, 128(R13)(R11*4)
+	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
 	JEQ          enough_30
 	VMOVUPS      Z16, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
 	VMOVUPS      Z17, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VMOVUPS      Z18, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 128(R13)(R11*4)
 	VMOVUPS      Z19, 192(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, 128(R13)(R11*4)
+	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
 	JEQ          enough_30
 	VMOVUPS      Z20, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
 	VMOVUPS      Z21, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VMOVUPS      Z22, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 128(R13)(R11*4)
 	VMOVUPS      Z23, 192(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, 128(R13)(R11*4)
+	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 
 enough_30:
@@ -600,188 +600,188 @@ else_29:
 	MOVQ         product_C+0(AX), R12
 	MOVQ         product_Slopes+0(AX), R13
 	VXORPS       Z24, Z24, Z24
+	VXORPS       Z25, Z25, Z25
 	VMAXPS       Z0, Z24, Z0
+	VMAXPS       Z1, Z25, Z25
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z25, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z2, Z0, Z0
+	VMAXPS       Z3, Z24, Z25
 	VMOVUPS      Z0, 128(R12)(R11*4)
+	VMOVUPS      Z25, 192(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, 128(R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z3, Z0, Z0
-	VMOVUPS      Z0, 192(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
+	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
 	JEQ          enough_32
 	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z4, Z0, Z0
+	VMAXPS       Z5, Z24, Z25
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z25, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z5, Z0, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z6, Z0, Z0
+	VMAXPS       Z7, Z24, Z25
 	VMOVUPS      Z0, 128(R12)(R11*4)
+	VMOVUPS      Z25, 192(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, 128(R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z7, Z0, Z0
-	VMOVUPS      Z0, 192(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
+	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
 	JEQ          enough_32
 	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z8, Z0, Z0
+	VMAXPS       Z9, Z24, Z25
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z25, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z9, Z0, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z10, Z0, Z0
+	VMAXPS       Z11, Z24, Z25
 	VMOVUPS      Z0, 128(R12)(R11*4)
+	VMOVUPS      Z25, 192(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, 128(R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z11, Z0, Z0
-	VMOVUPS      Z0, 192(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
+	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
 	JEQ          enough_32
 	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z12, Z0, Z0
+	VMAXPS       Z13, Z24, Z25
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z25, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z13, Z0, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z14, Z0, Z0
+	VMAXPS       Z15, Z24, Z25
 	VMOVUPS      Z0, 128(R12)(R11*4)
+	VMOVUPS      Z25, 192(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, 128(R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z15, Z0, Z0
-	VMOVUPS      Z0, 192(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
+	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
 	JEQ          enough_32
 	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z16, Z0, Z0
+	VMAXPS       Z17, Z24, Z25
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z25, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z17, Z0, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z18, Z0, Z0
+	VMAXPS       Z19, Z24, Z25
 	VMOVUPS      Z0, 128(R12)(R11*4)
+	VMOVUPS      Z25, 192(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, 128(R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z19, Z0, Z0
-	VMOVUPS      Z0, 192(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
+	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
 	JEQ          enough_32
 	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z20, Z0, Z0
+	VMAXPS       Z21, Z24, Z25
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z25, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z21, Z0, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z22, Z0, Z0
+	VMAXPS       Z23, Z24, Z25
 	VMOVUPS      Z0, 128(R12)(R11*4)
+	VMOVUPS      Z25, 192(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, 128(R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z23, Z0, Z0
-	VMOVUPS      Z0, 192(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
+	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 
 enough_32:
@@ -797,524 +797,500 @@ else_31:
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
 	VMAXPS           Z0, Z24, Z0
+	VMAXPS           Z1, Z25, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z2, Z0, Z0
+	VMAXPS           Z3, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
+	VMOVUPS          Z25, 192(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, 128(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z3, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 192(R13)(R11*4)
+	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
 	JEQ              enough_34
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z4, Z0, Z0
+	VMAXPS           Z5, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z6, Z0, Z0
+	VMAXPS           Z7, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
+	VMOVUPS          Z25, 192(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, 128(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 192(R13)(R11*4)
+	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
 	JEQ              enough_34
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z8, Z0, Z0
+	VMAXPS           Z9, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z9, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z10, Z0, Z0
+	VMAXPS           Z11, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
+	VMOVUPS          Z25, 192(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, 128(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z11, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 192(R13)(R11*4)
+	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
 	JEQ              enough_34
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z12, Z0, Z0
+	VMAXPS           Z13, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z13, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z14, Z0, Z0
+	VMAXPS           Z15, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
+	VMOVUPS          Z25, 192(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, 128(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z15, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 192(R13)(R11*4)
+	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
 	JEQ              enough_34
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z16, Z0, Z0
+	VMAXPS           Z17, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z17, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z18, Z0, Z0
+	VMAXPS           Z19, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
+	VMOVUPS          Z25, 192(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, 128(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z19, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 192(R13)(R11*4)
+	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
 	JEQ              enough_34
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z20, Z0, Z0
+	VMAXPS           Z21, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z21, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z22, Z0, Z0
+	VMAXPS           Z23, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
+	VMOVUPS          Z25, 192(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, 128(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z23, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 192(R13)(R11*4)
+	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 
 enough_34:
@@ -1330,548 +1306,548 @@ else_33:
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z25
 	VMAXPS           Z0, Z24, Z0
+	VMAXPS           Z1, Z25, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z2, Z0, Z0
+	VMAXPS           Z3, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
+	VMOVUPS          Z25, 192(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, 128(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z3, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 192(R13)(R11*4)
+	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
 	JEQ              enough_36
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z4, Z0, Z0
+	VMAXPS           Z5, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z6, Z0, Z0
+	VMAXPS           Z7, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
+	VMOVUPS          Z25, 192(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, 128(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 192(R13)(R11*4)
+	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
 	JEQ              enough_36
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z8, Z0, Z0
+	VMAXPS           Z9, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z9, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z10, Z0, Z0
+	VMAXPS           Z11, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
+	VMOVUPS          Z25, 192(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, 128(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z11, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 192(R13)(R11*4)
+	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
 	JEQ              enough_36
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z12, Z0, Z0
+	VMAXPS           Z13, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z13, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z14, Z0, Z0
+	VMAXPS           Z15, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
+	VMOVUPS          Z25, 192(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, 128(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z15, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 192(R13)(R11*4)
+	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
 	JEQ              enough_36
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z16, Z0, Z0
+	VMAXPS           Z17, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z17, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z18, Z0, Z0
+	VMAXPS           Z19, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
+	VMOVUPS          Z25, 192(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, 128(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z19, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 192(R13)(R11*4)
+	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
 	JEQ              enough_36
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z20, Z0, Z0
+	VMAXPS           Z21, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z21, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z22, Z0, Z0
+	VMAXPS           Z23, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
+	VMOVUPS          Z25, 192(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, 128(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z23, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 192(R13)(R11*4)
+	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 
 enough_36:
@@ -1887,620 +1863,596 @@ else_35:
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z0, Z24, Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z25
-	VMINPS           Z24, Z25, Z24
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z25
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z25, Z26
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z24, Z26
-	VPSLLD           $0x17, Z25, Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z25
-	VFMADD231PS      Z26, Z26, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z26, Z26
-	VADDPS           Z26, Z25, Z27
-	VPADDD           Z24, Z27, Z24
-	VSUBPS           Z26, Z25, Z25
-	VADDPS           Z25, Z24, Z25
-	VDIVPS           Z25, Z24, Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
+	VMAXPS           Z0, Z24, Z24
+	VMAXPS           Z1, Z25, Z26
+	VBROADCASTSS     constant_42380000<>+0(SB), Z25
+	VBROADCASTSS     constant_42380000<>+0(SB), Z27
+	VMINPS           Z24, Z25, Z24
+	VMINPS           Z26, Z27, Z27
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z28
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z28
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z25, Z26
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z28, Z29
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z26
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z29
+	VPSLLD           $0x17, Z25, Z24
+	VPSLLD           $0x17, Z28, Z27
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z25
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z28
+	VFMADD231PS      Z26, Z26, Z25
+	VFMADD231PS      Z29, Z29, Z28
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z26, Z26
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z29, Z30
+	VADDPS           Z26, Z25, Z29
+	VADDPS           Z30, Z28, Z31
+	VSUBPS           Z26, Z25, Z25
+	VSUBPS           Z30, Z28, Z26
+	VFMADD213PS      Z25, Z24, Z29
+	VFMADD213PS      Z26, Z27, Z31
+	VDIVPS           Z29, Z25, Z24
+	VDIVPS           Z31, Z26, Z26
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z27
 	VMAXPS           Z0, Z25, Z0
+	VMAXPS           Z1, Z27, Z25
 	VMULPS           Z0, Z24, Z0
+	VMULPS           Z25, Z26, Z27
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z27, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
 	VSUBPS           Z24, Z25, Z25
+	VSUBPS           Z26, Z28, Z28
 	VFMADD231PS      Z0, Z25, Z24
+	VFMADD231PS      Z27, Z28, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z1, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z2, Z0, Z0
+	VMAXPS           Z3, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z2, Z24, Z24
+	VMAXPS           Z3, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, 128(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 192(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, 128(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z3, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z3, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 192(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 192(R13)(R11*4)
+	VMOVUPS          Z25, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
 	JEQ              enough_38
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z4, Z0, Z0
+	VMAXPS           Z5, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z4, Z24, Z24
+	VMAXPS           Z5, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 64(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
+	VMOVUPS          Z25, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z5, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z6, Z0, Z0
+	VMAXPS           Z7, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z6, Z24, Z24
+	VMAXPS           Z7, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, 128(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 192(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, 128(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z7, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 192(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 192(R13)(R11*4)
+	VMOVUPS          Z25, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
 	JEQ              enough_38
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z8, Z0, Z0
+	VMAXPS           Z9, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z8, Z24, Z24
+	VMAXPS           Z9, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 64(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
+	VMOVUPS          Z25, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z9, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z9, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z10, Z0, Z0
+	VMAXPS           Z11, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z10, Z24, Z24
+	VMAXPS           Z11, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, 128(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 192(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, 128(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z11, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z11, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 192(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 192(R13)(R11*4)
+	VMOVUPS          Z25, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
 	JEQ              enough_38
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z12, Z0, Z0
+	VMAXPS           Z13, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z12, Z24, Z24
+	VMAXPS           Z13, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 64(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
+	VMOVUPS          Z25, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z13, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z13, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z14, Z0, Z0
+	VMAXPS           Z15, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z14, Z24, Z24
+	VMAXPS           Z15, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, 128(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 192(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, 128(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z15, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z15, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 192(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 192(R13)(R11*4)
+	VMOVUPS          Z25, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
 	JEQ              enough_38
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z16, Z0, Z0
+	VMAXPS           Z17, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z16, Z24, Z24
+	VMAXPS           Z17, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 64(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
+	VMOVUPS          Z25, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z17, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z17, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z18, Z0, Z0
+	VMAXPS           Z19, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z18, Z24, Z24
+	VMAXPS           Z19, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, 128(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 192(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, 128(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z19, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z19, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 192(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 192(R13)(R11*4)
+	VMOVUPS          Z25, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
 	JEQ              enough_38
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z20, Z0, Z0
+	VMAXPS           Z21, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z20, Z24, Z24
+	VMAXPS           Z21, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 64(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
+	VMOVUPS          Z25, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z21, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z21, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z22, Z0, Z0
+	VMAXPS           Z23, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z22, Z24, Z24
+	VMAXPS           Z23, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, 128(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 192(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, 128(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z23, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z23, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 192(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 192(R13)(R11*4)
+	VMOVUPS          Z25, 192(R13)(R11*4)
 	ADDQ             R10, R11
 
 enough_38:
@@ -2516,164 +2468,164 @@ else_37:
 	MOVQ         product_C+0(AX), R12
 	MOVQ         product_Slopes+0(AX), R13
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z25
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z25, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, 128(R12)(R11*4)
+	VMOVUPS      Z24, 192(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, 128(R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 192(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
+	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
 	JEQ          enough_40
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z6, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, 128(R12)(R11*4)
+	VMOVUPS      Z24, 192(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, 128(R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 192(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
+	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
 	JEQ          enough_40
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z8, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z9, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z9, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z10, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z11, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, 128(R12)(R11*4)
+	VMOVUPS      Z24, 192(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, 128(R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z11, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 192(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
+	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
 	JEQ          enough_40
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z12, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z13, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z13, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z14, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z15, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, 128(R12)(R11*4)
+	VMOVUPS      Z24, 192(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, 128(R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z15, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 192(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
+	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
 	JEQ          enough_40
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z16, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z17, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z17, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z18, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z19, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, 128(R12)(R11*4)
+	VMOVUPS      Z24, 192(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, 128(R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z19, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 192(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
+	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
 	JEQ          enough_40
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z20, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z21, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z21, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z22, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z23, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, 128(R12)(R11*4)
+	VMOVUPS      Z24, 192(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, 128(R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z23, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 192(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
+	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 
 enough_40:
@@ -2744,92 +2696,92 @@ else_43:
 	MOVQ    product_C+0(AX), R12
 	MOVQ    product_Slopes+0(AX), R13
 	VXORPS  Z24, Z24, Z24
+	VXORPS  Z25, Z25, Z25
 	VMAXPS  Z0, Z24, Z0
+	VMAXPS  Z1, Z25, Z24
 	VMOVUPS Z0, (R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z1, Z0, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z2, Z0, Z0
+	VMAXPS  Z3, Z24, Z24
 	VMOVUPS Z0, 128(R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z3, Z0, Z0
-	VMOVUPS Z0, 192(R12)(R11*4)
+	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
 	JEQ     enough_46
 	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z4, Z0, Z0
+	VMAXPS  Z5, Z24, Z24
 	VMOVUPS Z0, (R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z5, Z0, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z6, Z0, Z0
+	VMAXPS  Z7, Z24, Z24
 	VMOVUPS Z0, 128(R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z7, Z0, Z0
-	VMOVUPS Z0, 192(R12)(R11*4)
+	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
 	JEQ     enough_46
 	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z8, Z0, Z0
+	VMAXPS  Z9, Z24, Z24
 	VMOVUPS Z0, (R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z9, Z0, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z10, Z0, Z0
+	VMAXPS  Z11, Z24, Z24
 	VMOVUPS Z0, 128(R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z11, Z0, Z0
-	VMOVUPS Z0, 192(R12)(R11*4)
+	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
 	JEQ     enough_46
 	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z12, Z0, Z0
+	VMAXPS  Z13, Z24, Z24
 	VMOVUPS Z0, (R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z13, Z0, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z14, Z0, Z0
+	VMAXPS  Z15, Z24, Z24
 	VMOVUPS Z0, 128(R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z15, Z0, Z0
-	VMOVUPS Z0, 192(R12)(R11*4)
+	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
 	JEQ     enough_46
 	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z16, Z0, Z0
+	VMAXPS  Z17, Z24, Z24
 	VMOVUPS Z0, (R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z17, Z0, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z18, Z0, Z0
+	VMAXPS  Z19, Z24, Z24
 	VMOVUPS Z0, 128(R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z19, Z0, Z0
-	VMOVUPS Z0, 192(R12)(R11*4)
+	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
 	JEQ     enough_46
 	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z20, Z0, Z0
+	VMAXPS  Z21, Z24, Z24
 	VMOVUPS Z0, (R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z21, Z0, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z22, Z0, Z0
+	VMAXPS  Z23, Z24, Z24
 	VMOVUPS Z0, 128(R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z23, Z0, Z0
-	VMOVUPS Z0, 192(R12)(R11*4)
+	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 
 enough_46:
@@ -2845,452 +2797,428 @@ else_45:
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
 	VMAXPS           Z0, Z24, Z0
+	VMAXPS           Z1, Z25, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z2, Z0, Z0
+	VMAXPS           Z3, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z3, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
+	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
 	JEQ              enough_48
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z4, Z0, Z0
+	VMAXPS           Z5, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z6, Z0, Z0
+	VMAXPS           Z7, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
+	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
 	JEQ              enough_48
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z8, Z0, Z0
+	VMAXPS           Z9, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z9, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z10, Z0, Z0
+	VMAXPS           Z11, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z11, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
+	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
 	JEQ              enough_48
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z12, Z0, Z0
+	VMAXPS           Z13, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z13, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z14, Z0, Z0
+	VMAXPS           Z15, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z15, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
+	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
 	JEQ              enough_48
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z16, Z0, Z0
+	VMAXPS           Z17, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z17, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z18, Z0, Z0
+	VMAXPS           Z19, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z19, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
+	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
 	JEQ              enough_48
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z20, Z0, Z0
+	VMAXPS           Z21, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z21, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z22, Z0, Z0
+	VMAXPS           Z23, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z23, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
+	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 
 enough_48:
@@ -3306,476 +3234,476 @@ else_47:
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z25
 	VMAXPS           Z0, Z24, Z0
+	VMAXPS           Z1, Z25, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z2, Z0, Z0
+	VMAXPS           Z3, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z3, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
+	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
 	JEQ              enough_50
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z4, Z0, Z0
+	VMAXPS           Z5, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z6, Z0, Z0
+	VMAXPS           Z7, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
+	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
 	JEQ              enough_50
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z8, Z0, Z0
+	VMAXPS           Z9, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z9, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z10, Z0, Z0
+	VMAXPS           Z11, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z11, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
+	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
 	JEQ              enough_50
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z12, Z0, Z0
+	VMAXPS           Z13, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z13, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z14, Z0, Z0
+	VMAXPS           Z15, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z15, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
+	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
 	JEQ              enough_50
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z16, Z0, Z0
+	VMAXPS           Z17, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z17, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z18, Z0, Z0
+	VMAXPS           Z19, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z19, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
+	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
 	JEQ              enough_50
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z20, Z0, Z0
+	VMAXPS           Z21, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z21, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z22, Z0, Z0
+	VMAXPS           Z23, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z23, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
+	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 
 enough_50:
@@ -3791,524 +3719,500 @@ else_49:
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z0, Z24, Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z25
-	VMINPS           Z24, Z25, Z24
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z25
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z25, Z26
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z24, Z26
-	VPSLLD           $0x17, Z25, Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z25
-	VFMADD231PS      Z26, Z26, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z26, Z26
-	VADDPS           Z26, Z25, Z27
-	VPADDD           Z24, Z27, Z24
-	VSUBPS           Z26, Z25, Z25
-	VADDPS           Z25, Z24, Z25
-	VDIVPS           Z25, Z24, Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
+	VMAXPS           Z0, Z24, Z24
+	VMAXPS           Z1, Z25, Z26
+	VBROADCASTSS     constant_42380000<>+0(SB), Z25
+	VBROADCASTSS     constant_42380000<>+0(SB), Z27
+	VMINPS           Z24, Z25, Z24
+	VMINPS           Z26, Z27, Z27
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z28
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z28
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z25, Z26
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z28, Z29
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z26
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z29
+	VPSLLD           $0x17, Z25, Z24
+	VPSLLD           $0x17, Z28, Z27
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z25
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z28
+	VFMADD231PS      Z26, Z26, Z25
+	VFMADD231PS      Z29, Z29, Z28
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z26, Z26
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z29, Z30
+	VADDPS           Z26, Z25, Z29
+	VADDPS           Z30, Z28, Z31
+	VSUBPS           Z26, Z25, Z25
+	VSUBPS           Z30, Z28, Z26
+	VFMADD213PS      Z25, Z24, Z29
+	VFMADD213PS      Z26, Z27, Z31
+	VDIVPS           Z29, Z25, Z24
+	VDIVPS           Z31, Z26, Z26
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z27
 	VMAXPS           Z0, Z25, Z0
+	VMAXPS           Z1, Z27, Z25
 	VMULPS           Z0, Z24, Z0
+	VMULPS           Z25, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z1, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z2, Z0, Z0
+	VMAXPS           Z3, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z2, Z24, Z24
+	VMAXPS           Z3, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z3, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z3, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
+	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
 	JEQ              enough_52
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z4, Z0, Z0
+	VMAXPS           Z5, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z4, Z24, Z24
+	VMAXPS           Z5, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z5, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z6, Z0, Z0
+	VMAXPS           Z7, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z6, Z24, Z24
+	VMAXPS           Z7, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z7, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
+	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
 	JEQ              enough_52
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z8, Z0, Z0
+	VMAXPS           Z9, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z8, Z24, Z24
+	VMAXPS           Z9, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z9, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z9, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z10, Z0, Z0
+	VMAXPS           Z11, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z10, Z24, Z24
+	VMAXPS           Z11, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z11, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z11, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
+	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
 	JEQ              enough_52
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z12, Z0, Z0
+	VMAXPS           Z13, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z12, Z24, Z24
+	VMAXPS           Z13, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z13, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z13, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z14, Z0, Z0
+	VMAXPS           Z15, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z14, Z24, Z24
+	VMAXPS           Z15, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z15, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z15, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
+	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
 	JEQ              enough_52
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z16, Z0, Z0
+	VMAXPS           Z17, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z16, Z24, Z24
+	VMAXPS           Z17, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z17, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z17, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z18, Z0, Z0
+	VMAXPS           Z19, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z18, Z24, Z24
+	VMAXPS           Z19, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z19, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z19, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
+	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
 	JEQ              enough_52
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z20, Z0, Z0
+	VMAXPS           Z21, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z20, Z24, Z24
+	VMAXPS           Z21, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z21, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z21, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z22, Z0, Z0
+	VMAXPS           Z23, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z22, Z24, Z24
+	VMAXPS           Z23, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z23, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z23, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
+	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 
 enough_52:
@@ -4324,116 +4228,116 @@ else_51:
 	MOVQ         product_C+0(AX), R12
 	MOVQ         product_Slopes+0(AX), R13
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z25
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z25, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 192(R12)(R11*4)
+	VMOVUPS      Z24, 192(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
 	JEQ          enough_54
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z6, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 192(R12)(R11*4)
+	VMOVUPS      Z24, 192(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
 	JEQ          enough_54
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z8, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z9, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z9, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z10, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z11, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z11, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 192(R12)(R11*4)
+	VMOVUPS      Z24, 192(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
 	JEQ          enough_54
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z12, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z13, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z13, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z14, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z15, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z15, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 192(R12)(R11*4)
+	VMOVUPS      Z24, 192(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
 	JEQ          enough_54
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z16, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z17, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z17, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z18, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z19, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z19, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 192(R12)(R11*4)
+	VMOVUPS      Z24, 192(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
 	JEQ          enough_54
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z20, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z21, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z21, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z22, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z23, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z23, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 192(R12)(R11*4)
+	VMOVUPS      Z24, 192(R12)(R11*4)
 	ADDQ         R10, R11
 
 enough_54:
@@ -4911,72 +4815,72 @@ end_63:
 	MOVQ    product_C+0(AX), R12
 	MOVQ    product_Slopes+0(AX), R13
 	VMULPS  (R12)(R11*4), Z0, Z0
+	VMULPS  64(R12)(R11*4), Z1, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VMULPS  64(R12)(R11*4), Z1, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VMULPS  128(R12)(R11*4), Z2, Z0
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
 	JEQ     enough_82
 	VMULPS  (R12)(R11*4), Z3, Z0
+	VMULPS  64(R12)(R11*4), Z4, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VMULPS  64(R12)(R11*4), Z4, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VMULPS  128(R12)(R11*4), Z5, Z0
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
 	JEQ     enough_82
 	VMULPS  (R12)(R11*4), Z6, Z0
+	VMULPS  64(R12)(R11*4), Z7, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VMULPS  64(R12)(R11*4), Z7, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VMULPS  128(R12)(R11*4), Z8, Z0
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
 	JEQ     enough_82
 	VMULPS  (R12)(R11*4), Z9, Z0
+	VMULPS  64(R12)(R11*4), Z10, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VMULPS  64(R12)(R11*4), Z10, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VMULPS  128(R12)(R11*4), Z11, Z0
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
 	JEQ     enough_82
 	VMULPS  (R12)(R11*4), Z12, Z0
+	VMULPS  64(R12)(R11*4), Z13, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VMULPS  64(R12)(R11*4), Z13, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VMULPS  128(R12)(R11*4), Z14, Z0
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
 	JEQ     enough_82
 	VMULPS  (R12)(R11*4), Z15, Z0
+	VMULPS  64(R12)(R11*4), Z16, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VMULPS  64(R12)(R11*4), Z16, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VMULPS  128(R12)(R11*4), Z17, Z0
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+6
 	JEQ     enough_82
 	VMULPS  (R12)(R11*4), Z18, Z0
+	VMULPS  64(R12)(R11*4), Z19, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VMULPS  64(R12)(R11*4), Z19, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VMULPS  128(R12)(R11*4), Z20, Z0
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+7
 	JEQ     enough_82
 	VMULPS  (R12)(R11*4), Z21, Z0
+	VMULPS  64(R12)(R11*4), Z22, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VMULPS  64(R12)(R11*4), Z22, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VMULPS  128(R12)(R11*4), Z23, Z0
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
@@ -4996,11 +4900,11 @@ else_81:
 	MOVQ         product_C+0(AX), R12
 	MOVQ         product_Slopes+0(AX), R13
 	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
 	VMOVUPS      Z1, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VMOVUPS      Z2, 128(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VMOVUPS      Z0, 128(R13)(R11*4)
@@ -5008,11 +4912,11 @@ else_81:
 	CMPQ         R9, $+1
 	JEQ          enough_86
 	VMOVUPS      Z3, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
 	VMOVUPS      Z4, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VMOVUPS      Z5, 128(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VMOVUPS      Z0, 128(R13)(R11*4)
@@ -5020,11 +4924,11 @@ else_81:
 	CMPQ         R9, $+2
 	JEQ          enough_86
 	VMOVUPS      Z6, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
 	VMOVUPS      Z7, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VMOVUPS      Z8, 128(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VMOVUPS      Z0, 128(R13)(R11*4)
@@ -5032,11 +4936,11 @@ else_81:
 	CMPQ         R9, $+3
 	JEQ          enough_86
 	VMOVUPS      Z9, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
 	VMOVUPS      Z10, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VMOVUPS      Z11, 128(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VMOVUPS      Z0, 128(R13)(R11*4)
@@ -5044,11 +4948,11 @@ else_81:
 	CMPQ         R9, $+4
 	JEQ          enough_86
 	VMOVUPS      Z12, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
 	VMOVUPS      Z13, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VMOVUPS      Z14, 128(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VMOVUPS      Z0, 128(R13)(R11*4)
@@ -5056,11 +4960,11 @@ else_81:
 	CMPQ         R9, $+5
 	JEQ          enough_86
 	VMOVUPS      Z15, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
 	VMOVUPS      Z16, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VMOVUPS      Z17, 128(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VMOVUPS      Z0, 128(R13)(R11*4)
@@ -5068,11 +4972,11 @@ else_81:
 	CMPQ         R9, $+6
 	JEQ          enough_86
 	VMOVUPS      Z18, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
 	VMOVUPS      Z19, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VMOVUPS      Z20, 128(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VMOVUPS      Z0, 128(R13)(R11*4)
@@ -5080,11 +4984,11 @@ else_81:
 	CMPQ         R9, $+7
 	JEQ          enough_86
 	VMOVUPS      Z21, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
 	VMOVUPS      Z22, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VMOVUPS      Z23, 128(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VMOVUPS      Z0, 128(R13)(R11*4)
@@ -5103,19 +5007,19 @@ else_85:
 	MOVQ         product_C+0(AX), R12
 	MOVQ         product_Slopes+0(AX), R13
 	VXORPS       Z24, Z24, Z24
+	VXORPS       Z25, Z25, Z25
 	VMAXPS       Z0, Z24, Z0
+	VMAXPS       Z1, Z25, Z25
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z25, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VXORPS       Z0, Z0, Z0
 	VMAXPS       Z2, Z0, Z0
 	VMOVUPS      Z0, 128(R12)(R11*4)
@@ -5127,19 +5031,19 @@ else_85:
 	CMPQ         R9, $+1
 	JEQ          enough_88
 	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z3, Z0, Z0
+	VMAXPS       Z4, Z24, Z25
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z25, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z4, Z0, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VXORPS       Z0, Z0, Z0
 	VMAXPS       Z5, Z0, Z0
 	VMOVUPS      Z0, 128(R12)(R11*4)
@@ -5151,19 +5055,19 @@ else_85:
 	CMPQ         R9, $+2
 	JEQ          enough_88
 	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z6, Z0, Z0
+	VMAXPS       Z7, Z24, Z25
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z25, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z7, Z0, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VXORPS       Z0, Z0, Z0
 	VMAXPS       Z8, Z0, Z0
 	VMOVUPS      Z0, 128(R12)(R11*4)
@@ -5175,19 +5079,19 @@ else_85:
 	CMPQ         R9, $+3
 	JEQ          enough_88
 	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z9, Z0, Z0
+	VMAXPS       Z10, Z24, Z25
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z25, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z10, Z0, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VXORPS       Z0, Z0, Z0
 	VMAXPS       Z11, Z0, Z0
 	VMOVUPS      Z0, 128(R12)(R11*4)
@@ -5199,19 +5103,19 @@ else_85:
 	CMPQ         R9, $+4
 	JEQ          enough_88
 	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z12, Z0, Z0
+	VMAXPS       Z13, Z24, Z25
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z25, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z13, Z0, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VXORPS       Z0, Z0, Z0
 	VMAXPS       Z14, Z0, Z0
 	VMOVUPS      Z0, 128(R12)(R11*4)
@@ -5223,19 +5127,19 @@ else_85:
 	CMPQ         R9, $+5
 	JEQ          enough_88
 	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z15, Z0, Z0
+	VMAXPS       Z16, Z24, Z25
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z25, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z16, Z0, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VXORPS       Z0, Z0, Z0
 	VMAXPS       Z17, Z0, Z0
 	VMOVUPS      Z0, 128(R12)(R11*4)
@@ -5247,19 +5151,19 @@ else_85:
 	CMPQ         R9, $+6
 	JEQ          enough_88
 	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z18, Z0, Z0
+	VMAXPS       Z19, Z24, Z25
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z25, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z19, Z0, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VXORPS       Z0, Z0, Z0
 	VMAXPS       Z20, Z0, Z0
 	VMOVUPS      Z0, 128(R12)(R11*4)
@@ -5271,19 +5175,19 @@ else_85:
 	CMPQ         R9, $+7
 	JEQ          enough_88
 	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z21, Z0, Z0
+	VMAXPS       Z22, Z24, Z25
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z25, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z22, Z0, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VXORPS       Z0, Z0, Z0
 	VMAXPS       Z23, Z0, Z0
 	VMOVUPS      Z0, 128(R12)(R11*4)
@@ -5306,64 +5210,61 @@ else_87:
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
 	VMAXPS           Z0, Z24, Z0
+	VMAXPS           Z1, Z25, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z2, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -5372,64 +5273,61 @@ else_87:
 	CMPQ             R9, $+1
 	JEQ              enough_90
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z3, Z0, Z0
+	VMAXPS           Z4, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z4, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z5, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -5438,64 +5336,61 @@ else_87:
 	CMPQ             R9, $+2
 	JEQ              enough_90
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z6, Z0, Z0
+	VMAXPS           Z7, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z8, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -5504,64 +5399,61 @@ else_87:
 	CMPQ             R9, $+3
 	JEQ              enough_90
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z9, Z0, Z0
+	VMAXPS           Z10, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z10, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z11, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -5570,64 +5462,61 @@ else_87:
 	CMPQ             R9, $+4
 	JEQ              enough_90
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z12, Z0, Z0
+	VMAXPS           Z13, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z13, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z14, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -5636,64 +5525,61 @@ else_87:
 	CMPQ             R9, $+5
 	JEQ              enough_90
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z15, Z0, Z0
+	VMAXPS           Z16, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z16, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z17, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -5702,64 +5588,61 @@ else_87:
 	CMPQ             R9, $+6
 	JEQ              enough_90
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z18, Z0, Z0
+	VMAXPS           Z19, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z19, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z20, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -5768,64 +5651,61 @@ else_87:
 	CMPQ             R9, $+7
 	JEQ              enough_90
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z21, Z0, Z0
+	VMAXPS           Z22, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z22, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z23, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -5845,67 +5725,67 @@ else_89:
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z25
 	VMAXPS           Z0, Z24, Z0
+	VMAXPS           Z1, Z25, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
 	VMAXPS           Z2, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -5914,67 +5794,67 @@ else_89:
 	CMPQ             R9, $+1
 	JEQ              enough_92
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z3, Z0, Z0
+	VMAXPS           Z4, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z4, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
 	VMAXPS           Z5, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -5983,67 +5863,67 @@ else_89:
 	CMPQ             R9, $+2
 	JEQ              enough_92
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z6, Z0, Z0
+	VMAXPS           Z7, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
 	VMAXPS           Z8, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -6052,67 +5932,67 @@ else_89:
 	CMPQ             R9, $+3
 	JEQ              enough_92
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z9, Z0, Z0
+	VMAXPS           Z10, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z10, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
 	VMAXPS           Z11, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -6121,67 +6001,67 @@ else_89:
 	CMPQ             R9, $+4
 	JEQ              enough_92
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z12, Z0, Z0
+	VMAXPS           Z13, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z13, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
 	VMAXPS           Z14, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -6190,67 +6070,67 @@ else_89:
 	CMPQ             R9, $+5
 	JEQ              enough_92
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z15, Z0, Z0
+	VMAXPS           Z16, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z16, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
 	VMAXPS           Z17, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -6259,67 +6139,67 @@ else_89:
 	CMPQ             R9, $+6
 	JEQ              enough_92
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z18, Z0, Z0
+	VMAXPS           Z19, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z19, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
 	VMAXPS           Z20, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -6328,67 +6208,67 @@ else_89:
 	CMPQ             R9, $+7
 	JEQ              enough_92
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z21, Z0, Z0
+	VMAXPS           Z22, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z22, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
 	VMAXPS           Z23, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -6408,72 +6288,69 @@ else_91:
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z0, Z24, Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z25
-	VMINPS           Z24, Z25, Z24
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z25
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z25, Z26
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z24, Z26
-	VPSLLD           $0x17, Z25, Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z25
-	VFMADD231PS      Z26, Z26, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z26, Z26
-	VADDPS           Z26, Z25, Z27
-	VPADDD           Z24, Z27, Z24
-	VSUBPS           Z26, Z25, Z25
-	VADDPS           Z25, Z24, Z25
-	VDIVPS           Z25, Z24, Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
+	VMAXPS           Z0, Z24, Z24
+	VMAXPS           Z1, Z25, Z26
+	VBROADCASTSS     constant_42380000<>+0(SB), Z25
+	VBROADCASTSS     constant_42380000<>+0(SB), Z27
+	VMINPS           Z24, Z25, Z24
+	VMINPS           Z26, Z27, Z27
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z28
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z28
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z25, Z26
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z28, Z29
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z26
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z29
+	VPSLLD           $0x17, Z25, Z24
+	VPSLLD           $0x17, Z28, Z27
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z25
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z28
+	VFMADD231PS      Z26, Z26, Z25
+	VFMADD231PS      Z29, Z29, Z28
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z26, Z26
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z29, Z30
+	VADDPS           Z26, Z25, Z29
+	VADDPS           Z30, Z28, Z31
+	VSUBPS           Z26, Z25, Z25
+	VSUBPS           Z30, Z28, Z26
+	VFMADD213PS      Z25, Z24, Z29
+	VFMADD213PS      Z26, Z27, Z31
+	VDIVPS           Z29, Z25, Z24
+	VDIVPS           Z31, Z26, Z26
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z27
 	VMAXPS           Z0, Z25, Z0
+	VMAXPS           Z1, Z27, Z25
 	VMULPS           Z0, Z24, Z0
+	VMULPS           Z25, Z26, Z27
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z27, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
 	VSUBPS           Z24, Z25, Z25
+	VSUBPS           Z26, Z28, Z28
 	VFMADD231PS      Z0, Z25, Z24
+	VFMADD231PS      Z27, Z28, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z1, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z2, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z2, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -6486,72 +6363,69 @@ else_91:
 	CMPQ             R9, $+1
 	JEQ              enough_94
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z3, Z0, Z0
+	VMAXPS           Z4, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z3, Z24, Z24
+	VMAXPS           Z4, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 64(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z4, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z4, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R13)(R11*4)
+	VMOVUPS          Z25, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z5, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z5, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -6564,72 +6438,69 @@ else_91:
 	CMPQ             R9, $+2
 	JEQ              enough_94
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z6, Z0, Z0
+	VMAXPS           Z7, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z6, Z24, Z24
+	VMAXPS           Z7, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 64(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z7, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R13)(R11*4)
+	VMOVUPS          Z25, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z8, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z8, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -6642,72 +6513,69 @@ else_91:
 	CMPQ             R9, $+3
 	JEQ              enough_94
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z9, Z0, Z0
+	VMAXPS           Z10, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z9, Z24, Z24
+	VMAXPS           Z10, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 64(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z10, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z10, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R13)(R11*4)
+	VMOVUPS          Z25, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z11, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z11, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -6720,72 +6588,69 @@ else_91:
 	CMPQ             R9, $+4
 	JEQ              enough_94
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z12, Z0, Z0
+	VMAXPS           Z13, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z12, Z24, Z24
+	VMAXPS           Z13, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 64(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z13, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z13, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R13)(R11*4)
+	VMOVUPS          Z25, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z14, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z14, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -6798,72 +6663,69 @@ else_91:
 	CMPQ             R9, $+5
 	JEQ              enough_94
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z15, Z0, Z0
+	VMAXPS           Z16, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z15, Z24, Z24
+	VMAXPS           Z16, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 64(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z16, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z16, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R13)(R11*4)
+	VMOVUPS          Z25, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z17, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z17, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -6876,72 +6738,69 @@ else_91:
 	CMPQ             R9, $+6
 	JEQ              enough_94
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z18, Z0, Z0
+	VMAXPS           Z19, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z18, Z24, Z24
+	VMAXPS           Z19, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 64(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z19, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z19, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R13)(R11*4)
+	VMOVUPS          Z25, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z20, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z20, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -6954,72 +6813,69 @@ else_91:
 	CMPQ             R9, $+7
 	JEQ              enough_94
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z21, Z0, Z0
+	VMAXPS           Z22, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z21, Z24, Z24
+	VMAXPS           Z22, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 64(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z22, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z22, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R13)(R11*4)
+	VMOVUPS          Z25, 64(R13)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z23, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z23, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -7043,17 +6899,17 @@ else_93:
 	MOVQ         product_C+0(AX), R12
 	MOVQ         product_Slopes+0(AX), R13
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z25
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z25, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -7064,17 +6920,17 @@ else_93:
 	CMPQ         R9, $+1
 	JEQ          enough_96
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -7085,17 +6941,17 @@ else_93:
 	CMPQ         R9, $+2
 	JEQ          enough_96
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z6, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z8, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -7106,17 +6962,17 @@ else_93:
 	CMPQ         R9, $+3
 	JEQ          enough_96
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z9, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z10, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z10, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z11, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -7127,17 +6983,17 @@ else_93:
 	CMPQ         R9, $+4
 	JEQ          enough_96
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z12, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z13, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z13, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z14, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -7148,17 +7004,17 @@ else_93:
 	CMPQ         R9, $+5
 	JEQ          enough_96
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z15, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z16, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z16, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z17, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -7169,17 +7025,17 @@ else_93:
 	CMPQ         R9, $+6
 	JEQ          enough_96
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z18, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z19, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z19, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z20, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -7190,17 +7046,17 @@ else_93:
 	CMPQ         R9, $+7
 	JEQ          enough_96
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z21, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z22, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z22, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z23, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -7283,11 +7139,11 @@ else_99:
 	MOVQ    product_C+0(AX), R12
 	MOVQ    product_Slopes+0(AX), R13
 	VXORPS  Z24, Z24, Z24
+	VXORPS  Z25, Z25, Z25
 	VMAXPS  Z0, Z24, Z0
+	VMAXPS  Z1, Z25, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z1, Z0, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z2, Z0, Z0
 	VMOVUPS Z0, 128(R12)(R11*4)
@@ -7295,11 +7151,11 @@ else_99:
 	CMPQ    R9, $+1
 	JEQ     enough_102
 	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z3, Z0, Z0
+	VMAXPS  Z4, Z24, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z4, Z0, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z5, Z0, Z0
 	VMOVUPS Z0, 128(R12)(R11*4)
@@ -7307,11 +7163,11 @@ else_99:
 	CMPQ    R9, $+2
 	JEQ     enough_102
 	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z6, Z0, Z0
+	VMAXPS  Z7, Z24, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z7, Z0, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z8, Z0, Z0
 	VMOVUPS Z0, 128(R12)(R11*4)
@@ -7319,11 +7175,11 @@ else_99:
 	CMPQ    R9, $+3
 	JEQ     enough_102
 	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z9, Z0, Z0
+	VMAXPS  Z10, Z24, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z10, Z0, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z11, Z0, Z0
 	VMOVUPS Z0, 128(R12)(R11*4)
@@ -7331,11 +7187,11 @@ else_99:
 	CMPQ    R9, $+4
 	JEQ     enough_102
 	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z12, Z0, Z0
+	VMAXPS  Z13, Z24, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z13, Z0, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z14, Z0, Z0
 	VMOVUPS Z0, 128(R12)(R11*4)
@@ -7343,11 +7199,11 @@ else_99:
 	CMPQ    R9, $+5
 	JEQ     enough_102
 	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z15, Z0, Z0
+	VMAXPS  Z16, Z24, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z16, Z0, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z17, Z0, Z0
 	VMOVUPS Z0, 128(R12)(R11*4)
@@ -7355,11 +7211,11 @@ else_99:
 	CMPQ    R9, $+6
 	JEQ     enough_102
 	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z18, Z0, Z0
+	VMAXPS  Z19, Z24, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z19, Z0, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z20, Z0, Z0
 	VMOVUPS Z0, 128(R12)(R11*4)
@@ -7367,11 +7223,11 @@ else_99:
 	CMPQ    R9, $+7
 	JEQ     enough_102
 	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z21, Z0, Z0
+	VMAXPS  Z22, Z24, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z22, Z0, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z23, Z0, Z0
 	VMOVUPS Z0, 128(R12)(R11*4)
@@ -7390,457 +7246,433 @@ else_101:
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
 	VMAXPS           Z0, Z24, Z0
+	VMAXPS           Z1, Z25, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z2, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
 	JEQ              enough_104
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z3, Z0, Z0
+	VMAXPS           Z4, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z4, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z5, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
 	JEQ              enough_104
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z6, Z0, Z0
+	VMAXPS           Z7, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z8, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
 	JEQ              enough_104
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z9, Z0, Z0
+	VMAXPS           Z10, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z10, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z11, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
 	JEQ              enough_104
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z12, Z0, Z0
+	VMAXPS           Z13, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z13, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z14, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
 	JEQ              enough_104
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z15, Z0, Z0
+	VMAXPS           Z16, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z16, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z17, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
 	JEQ              enough_104
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z18, Z0, Z0
+	VMAXPS           Z19, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z19, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z20, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
 	JEQ              enough_104
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z21, Z0, Z0
+	VMAXPS           Z22, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z22, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z23, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 
@@ -7857,481 +7689,481 @@ else_103:
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z25
 	VMAXPS           Z0, Z24, Z0
+	VMAXPS           Z1, Z25, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
 	VMAXPS           Z2, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
 	JEQ              enough_106
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z3, Z0, Z0
+	VMAXPS           Z4, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z4, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
 	VMAXPS           Z5, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
 	JEQ              enough_106
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z6, Z0, Z0
+	VMAXPS           Z7, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
 	VMAXPS           Z8, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
 	JEQ              enough_106
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z9, Z0, Z0
+	VMAXPS           Z10, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z10, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
 	VMAXPS           Z11, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
 	JEQ              enough_106
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z12, Z0, Z0
+	VMAXPS           Z13, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z13, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
 	VMAXPS           Z14, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
 	JEQ              enough_106
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z15, Z0, Z0
+	VMAXPS           Z16, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z16, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
 	VMAXPS           Z17, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
 	JEQ              enough_106
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z18, Z0, Z0
+	VMAXPS           Z19, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z19, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
 	VMAXPS           Z20, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
 	JEQ              enough_106
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z21, Z0, Z0
+	VMAXPS           Z22, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z22, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
 	VMAXPS           Z23, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 
@@ -8348,64 +8180,61 @@ else_105:
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z0, Z24, Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z25
-	VMINPS           Z24, Z25, Z24
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z25
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z25, Z26
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z24, Z26
-	VPSLLD           $0x17, Z25, Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z25
-	VFMADD231PS      Z26, Z26, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z26, Z26
-	VADDPS           Z26, Z25, Z27
-	VPADDD           Z24, Z27, Z24
-	VSUBPS           Z26, Z25, Z25
-	VADDPS           Z25, Z24, Z25
-	VDIVPS           Z25, Z24, Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
+	VMAXPS           Z0, Z24, Z24
+	VMAXPS           Z1, Z25, Z26
+	VBROADCASTSS     constant_42380000<>+0(SB), Z25
+	VBROADCASTSS     constant_42380000<>+0(SB), Z27
+	VMINPS           Z24, Z25, Z24
+	VMINPS           Z26, Z27, Z27
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z28
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z28
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z25, Z26
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z28, Z29
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z26
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z29
+	VPSLLD           $0x17, Z25, Z24
+	VPSLLD           $0x17, Z28, Z27
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z25
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z28
+	VFMADD231PS      Z26, Z26, Z25
+	VFMADD231PS      Z29, Z29, Z28
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z26, Z26
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z29, Z30
+	VADDPS           Z26, Z25, Z29
+	VADDPS           Z30, Z28, Z31
+	VSUBPS           Z26, Z25, Z25
+	VSUBPS           Z30, Z28, Z26
+	VFMADD213PS      Z25, Z24, Z29
+	VFMADD213PS      Z26, Z27, Z31
+	VDIVPS           Z29, Z25, Z24
+	VDIVPS           Z31, Z26, Z26
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z27
 	VMAXPS           Z0, Z25, Z0
+	VMAXPS           Z1, Z27, Z25
 	VMULPS           Z0, Z24, Z0
+	VMULPS           Z25, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z1, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z2, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z2, Z24, Z24
 	VMULPS           Z24, Z0, Z0
@@ -8414,64 +8243,61 @@ else_105:
 	CMPQ             R9, $+1
 	JEQ              enough_108
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z3, Z0, Z0
+	VMAXPS           Z4, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z3, Z24, Z24
+	VMAXPS           Z4, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z4, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z4, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z5, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z5, Z24, Z24
 	VMULPS           Z24, Z0, Z0
@@ -8480,64 +8306,61 @@ else_105:
 	CMPQ             R9, $+2
 	JEQ              enough_108
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z6, Z0, Z0
+	VMAXPS           Z7, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z6, Z24, Z24
+	VMAXPS           Z7, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z7, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z8, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z8, Z24, Z24
 	VMULPS           Z24, Z0, Z0
@@ -8546,64 +8369,61 @@ else_105:
 	CMPQ             R9, $+3
 	JEQ              enough_108
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z9, Z0, Z0
+	VMAXPS           Z10, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z9, Z24, Z24
+	VMAXPS           Z10, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z10, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z10, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z11, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z11, Z24, Z24
 	VMULPS           Z24, Z0, Z0
@@ -8612,64 +8432,61 @@ else_105:
 	CMPQ             R9, $+4
 	JEQ              enough_108
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z12, Z0, Z0
+	VMAXPS           Z13, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z12, Z24, Z24
+	VMAXPS           Z13, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z13, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z13, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z14, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z14, Z24, Z24
 	VMULPS           Z24, Z0, Z0
@@ -8678,64 +8495,61 @@ else_105:
 	CMPQ             R9, $+5
 	JEQ              enough_108
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z15, Z0, Z0
+	VMAXPS           Z16, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z15, Z24, Z24
+	VMAXPS           Z16, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z16, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z16, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z17, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z17, Z24, Z24
 	VMULPS           Z24, Z0, Z0
@@ -8744,64 +8558,61 @@ else_105:
 	CMPQ             R9, $+6
 	JEQ              enough_108
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z18, Z0, Z0
+	VMAXPS           Z19, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z18, Z24, Z24
+	VMAXPS           Z19, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z19, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z19, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z20, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z20, Z24, Z24
 	VMULPS           Z24, Z0, Z0
@@ -8810,64 +8621,61 @@ else_105:
 	CMPQ             R9, $+7
 	JEQ              enough_108
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z21, Z0, Z0
+	VMAXPS           Z22, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z21, Z24, Z24
+	VMAXPS           Z22, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z22, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z22, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
 	VMAXPS           Z23, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z23, Z24, Z24
 	VMULPS           Z24, Z0, Z0
@@ -8887,13 +8695,13 @@ else_107:
 	MOVQ         product_C+0(AX), R12
 	MOVQ         product_Slopes+0(AX), R13
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z25
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z25, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -8902,13 +8710,13 @@ else_107:
 	CMPQ         R9, $+1
 	JEQ          enough_110
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -8917,13 +8725,13 @@ else_107:
 	CMPQ         R9, $+2
 	JEQ          enough_110
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z6, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z8, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -8932,13 +8740,13 @@ else_107:
 	CMPQ         R9, $+3
 	JEQ          enough_110
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z9, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z10, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z10, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z11, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -8947,13 +8755,13 @@ else_107:
 	CMPQ         R9, $+4
 	JEQ          enough_110
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z12, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z13, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z13, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z14, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -8962,13 +8770,13 @@ else_107:
 	CMPQ         R9, $+5
 	JEQ          enough_110
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z15, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z16, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z16, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z17, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -8977,13 +8785,13 @@ else_107:
 	CMPQ         R9, $+6
 	JEQ          enough_110
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z18, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z19, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z19, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z20, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -8992,13 +8800,13 @@ else_107:
 	CMPQ         R9, $+7
 	JEQ          enough_110
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z21, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z22, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z22, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z23, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -9412,58 +9220,58 @@ end_119:
 	MOVQ    product_C+0(AX), R12
 	MOVQ    product_Slopes+0(AX), R13
 	VMULPS  (R12)(R11*4), Z0, Z0
+	VMULPS  64(R12)(R11*4), Z1, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VMULPS  64(R12)(R11*4), Z1, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
 	JEQ     enough_138
 	VMULPS  (R12)(R11*4), Z2, Z0
+	VMULPS  64(R12)(R11*4), Z3, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VMULPS  64(R12)(R11*4), Z3, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
 	JEQ     enough_138
 	VMULPS  (R12)(R11*4), Z4, Z0
+	VMULPS  64(R12)(R11*4), Z5, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VMULPS  64(R12)(R11*4), Z5, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
 	JEQ     enough_138
 	VMULPS  (R12)(R11*4), Z6, Z0
+	VMULPS  64(R12)(R11*4), Z7, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VMULPS  64(R12)(R11*4), Z7, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
 	JEQ     enough_138
 	VMULPS  (R12)(R11*4), Z8, Z0
+	VMULPS  64(R12)(R11*4), Z9, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VMULPS  64(R12)(R11*4), Z9, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
 	JEQ     enough_138
 	VMULPS  (R12)(R11*4), Z10, Z0
+	VMULPS  64(R12)(R11*4), Z11, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VMULPS  64(R12)(R11*4), Z11, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+6
 	JEQ     enough_138
 	VMULPS  (R12)(R11*4), Z12, Z0
+	VMULPS  64(R12)(R11*4), Z13, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VMULPS  64(R12)(R11*4), Z13, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+7
 	JEQ     enough_138
 	VMULPS  (R12)(R11*4), Z14, Z0
+	VMULPS  64(R12)(R11*4), Z15, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VMULPS  64(R12)(R11*4), Z15, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 
 enough_138:
@@ -9481,74 +9289,74 @@ else_137:
 	MOVQ         product_C+0(AX), R12
 	MOVQ         product_Slopes+0(AX), R13
 	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
 	VMOVUPS      Z1, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
 	JEQ          enough_142
 	VMOVUPS      Z2, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
 	VMOVUPS      Z3, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
 	JEQ          enough_142
 	VMOVUPS      Z4, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
 	VMOVUPS      Z5, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
 	JEQ          enough_142
 	VMOVUPS      Z6, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
 	VMOVUPS      Z7, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
 	JEQ          enough_142
 	VMOVUPS      Z8, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
 	VMOVUPS      Z9, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
 	JEQ          enough_142
 	VMOVUPS      Z10, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
 	VMOVUPS      Z11, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+6
 	JEQ          enough_142
 	VMOVUPS      Z12, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
 	VMOVUPS      Z13, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+7
 	JEQ          enough_142
 	VMOVUPS      Z14, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
 	VMOVUPS      Z15, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 
 enough_142:
@@ -9564,138 +9372,138 @@ else_141:
 	MOVQ         product_C+0(AX), R12
 	MOVQ         product_Slopes+0(AX), R13
 	VXORPS       Z24, Z24, Z24
+	VXORPS       Z25, Z25, Z25
 	VMAXPS       Z0, Z24, Z0
+	VMAXPS       Z1, Z25, Z25
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z25, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
 	JEQ          enough_144
 	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z2, Z0, Z0
+	VMAXPS       Z3, Z24, Z25
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z25, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z3, Z0, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
 	JEQ          enough_144
 	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z4, Z0, Z0
+	VMAXPS       Z5, Z24, Z25
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z25, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z5, Z0, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
 	JEQ          enough_144
 	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z6, Z0, Z0
+	VMAXPS       Z7, Z24, Z25
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z25, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z7, Z0, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
 	JEQ          enough_144
 	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z8, Z0, Z0
+	VMAXPS       Z9, Z24, Z25
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z25, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z9, Z0, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
 	JEQ          enough_144
 	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z10, Z0, Z0
+	VMAXPS       Z11, Z24, Z25
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z25, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z11, Z0, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+6
 	JEQ          enough_144
 	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z12, Z0, Z0
+	VMAXPS       Z13, Z24, Z25
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z25, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z13, Z0, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+7
 	JEQ          enough_144
 	VXORPS       Z0, Z0, Z0
+	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z14, Z0, Z0
+	VMAXPS       Z15, Z24, Z25
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z25, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z26
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z25, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z26, K2, Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VXORPS       Z0, Z0, Z0
-	VMAXPS       Z15, Z0, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z24
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z24, K1, Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 
 enough_144:
@@ -9711,362 +9519,346 @@ else_143:
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
 	VMAXPS           Z0, Z24, Z0
+	VMAXPS           Z1, Z25, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
 	JEQ              enough_146
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z2, Z0, Z0
+	VMAXPS           Z3, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z3, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
 	JEQ              enough_146
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z4, Z0, Z0
+	VMAXPS           Z5, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
 	JEQ              enough_146
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z6, Z0, Z0
+	VMAXPS           Z7, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
 	JEQ              enough_146
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z8, Z0, Z0
+	VMAXPS           Z9, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z9, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
 	JEQ              enough_146
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z10, Z0, Z0
+	VMAXPS           Z11, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z11, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
 	JEQ              enough_146
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z12, Z0, Z0
+	VMAXPS           Z13, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z13, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
 	JEQ              enough_146
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z14, Z0, Z0
+	VMAXPS           Z15, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
+	VMOVUPS          Z25, Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z15, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VMOVUPS          Z0, Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 
 enough_146:
@@ -10082,378 +9874,378 @@ else_145:
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z25
 	VMAXPS           Z0, Z24, Z0
+	VMAXPS           Z1, Z25, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
 	JEQ              enough_148
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z2, Z0, Z0
+	VMAXPS           Z3, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z3, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
 	JEQ              enough_148
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z4, Z0, Z0
+	VMAXPS           Z5, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
 	JEQ              enough_148
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z6, Z0, Z0
+	VMAXPS           Z7, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
 	JEQ              enough_148
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z8, Z0, Z0
+	VMAXPS           Z9, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z9, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
 	JEQ              enough_148
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z10, Z0, Z0
+	VMAXPS           Z11, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z11, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
 	JEQ              enough_148
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z12, Z0, Z0
+	VMAXPS           Z13, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z13, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
 	JEQ              enough_148
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z14, Z0, Z0
+	VMAXPS           Z15, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
 	VFNMADD231PS     Z0, Z0, Z24
+	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z15, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 
 enough_148:
@@ -10469,426 +10261,410 @@ else_147:
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z0, Z24, Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z25
-	VMINPS           Z24, Z25, Z24
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z25
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z25, Z26
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z24, Z26
-	VPSLLD           $0x17, Z25, Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z25
-	VFMADD231PS      Z26, Z26, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z26, Z26
-	VADDPS           Z26, Z25, Z27
-	VPADDD           Z24, Z27, Z24
-	VSUBPS           Z26, Z25, Z25
-	VADDPS           Z25, Z24, Z25
-	VDIVPS           Z25, Z24, Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
+	VMAXPS           Z0, Z24, Z24
+	VMAXPS           Z1, Z25, Z26
+	VBROADCASTSS     constant_42380000<>+0(SB), Z25
+	VBROADCASTSS     constant_42380000<>+0(SB), Z27
+	VMINPS           Z24, Z25, Z24
+	VMINPS           Z26, Z27, Z27
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z28
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z28
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z25, Z26
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z28, Z29
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z26
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z29
+	VPSLLD           $0x17, Z25, Z24
+	VPSLLD           $0x17, Z28, Z27
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z25
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z28
+	VFMADD231PS      Z26, Z26, Z25
+	VFMADD231PS      Z29, Z29, Z28
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z26, Z26
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z29, Z30
+	VADDPS           Z26, Z25, Z29
+	VADDPS           Z30, Z28, Z31
+	VSUBPS           Z26, Z25, Z25
+	VSUBPS           Z30, Z28, Z26
+	VFMADD213PS      Z25, Z24, Z29
+	VFMADD213PS      Z26, Z27, Z31
+	VDIVPS           Z29, Z25, Z24
+	VDIVPS           Z31, Z26, Z26
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z27
 	VMAXPS           Z0, Z25, Z0
+	VMAXPS           Z1, Z27, Z25
 	VMULPS           Z0, Z24, Z0
+	VMULPS           Z25, Z26, Z27
 	VMOVUPS          Z0, (R12)(R11*4)
+	VMOVUPS          Z27, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
 	VSUBPS           Z24, Z25, Z25
+	VSUBPS           Z26, Z28, Z28
 	VFMADD231PS      Z0, Z25, Z24
+	VFMADD231PS      Z27, Z28, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z1, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R13)(R11*4)
+	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
 	JEQ              enough_150
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z2, Z0, Z0
+	VMAXPS           Z3, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z2, Z24, Z24
+	VMAXPS           Z3, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 64(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z3, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z3, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R13)(R11*4)
+	VMOVUPS          Z25, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
 	JEQ              enough_150
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z4, Z0, Z0
+	VMAXPS           Z5, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z4, Z24, Z24
+	VMAXPS           Z5, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 64(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z5, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R13)(R11*4)
+	VMOVUPS          Z25, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
 	JEQ              enough_150
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z6, Z0, Z0
+	VMAXPS           Z7, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z6, Z24, Z24
+	VMAXPS           Z7, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 64(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z7, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R13)(R11*4)
+	VMOVUPS          Z25, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
 	JEQ              enough_150
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z8, Z0, Z0
+	VMAXPS           Z9, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z8, Z24, Z24
+	VMAXPS           Z9, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 64(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z9, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z9, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R13)(R11*4)
+	VMOVUPS          Z25, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
 	JEQ              enough_150
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z10, Z0, Z0
+	VMAXPS           Z11, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z10, Z24, Z24
+	VMAXPS           Z11, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 64(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z11, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z11, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R13)(R11*4)
+	VMOVUPS          Z25, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
 	JEQ              enough_150
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z12, Z0, Z0
+	VMAXPS           Z13, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z12, Z24, Z24
+	VMAXPS           Z13, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 64(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z13, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z13, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R13)(R11*4)
+	VMOVUPS          Z25, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
 	JEQ              enough_150
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z14, Z0, Z0
+	VMAXPS           Z15, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z14, Z24, Z24
+	VMAXPS           Z15, Z26, Z26
 	VMULPS           Z24, Z0, Z24
+	VMULPS           Z26, Z25, Z27
 	VMOVUPS          Z24, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
+	VMOVUPS          Z27, 64(R12)(R11*4)
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSUBPS           Z0, Z26, Z26
+	VSUBPS           Z25, Z28, Z28
+	VFMADD231PS      Z24, Z26, Z0
+	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z15, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z15, Z24, Z24
-	VMULPS           Z24, Z0, Z24
-	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
-	VSUBPS           Z0, Z25, Z25
-	VFMADD231PS      Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R13)(R11*4)
+	VMOVUPS          Z25, 64(R13)(R11*4)
 	ADDQ             R10, R11
 
 enough_150:
@@ -10904,122 +10680,122 @@ else_149:
 	MOVQ         product_C+0(AX), R12
 	MOVQ         product_Slopes+0(AX), R13
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z25
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z25, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
 	JEQ          enough_152
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
 	JEQ          enough_152
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
 	JEQ          enough_152
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z6, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
 	JEQ          enough_152
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z8, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z9, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z9, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
 	JEQ          enough_152
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z10, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z11, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z11, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+6
 	JEQ          enough_152
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z12, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z13, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z13, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+7
 	JEQ          enough_152
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z14, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z15, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VMOVUPS      Z0, (R13)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z15, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 
 enough_152:
@@ -11088,74 +10864,74 @@ else_155:
 	MOVQ    product_C+0(AX), R12
 	MOVQ    product_Slopes+0(AX), R13
 	VXORPS  Z24, Z24, Z24
+	VXORPS  Z25, Z25, Z25
 	VMAXPS  Z0, Z24, Z0
+	VMAXPS  Z1, Z25, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z1, Z0, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
 	JEQ     enough_158
 	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z2, Z0, Z0
+	VMAXPS  Z3, Z24, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z3, Z0, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
 	JEQ     enough_158
 	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z4, Z0, Z0
+	VMAXPS  Z5, Z24, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z5, Z0, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
 	JEQ     enough_158
 	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z6, Z0, Z0
+	VMAXPS  Z7, Z24, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z7, Z0, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
 	JEQ     enough_158
 	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z8, Z0, Z0
+	VMAXPS  Z9, Z24, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z9, Z0, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
 	JEQ     enough_158
 	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z10, Z0, Z0
+	VMAXPS  Z11, Z24, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z11, Z0, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+6
 	JEQ     enough_158
 	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z12, Z0, Z0
+	VMAXPS  Z13, Z24, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z13, Z0, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+7
 	JEQ     enough_158
 	VXORPS  Z0, Z0, Z0
+	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z14, Z0, Z0
+	VMAXPS  Z15, Z24, Z24
 	VMOVUPS Z0, (R12)(R11*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z15, Z0, Z0
-	VMOVUPS Z0, 64(R12)(R11*4)
+	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 
 enough_158:
@@ -11171,314 +10947,298 @@ else_157:
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
 	VMAXPS           Z0, Z24, Z0
+	VMAXPS           Z1, Z25, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
 	JEQ              enough_160
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z2, Z0, Z0
+	VMAXPS           Z3, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z3, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
 	JEQ              enough_160
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z4, Z0, Z0
+	VMAXPS           Z5, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
 	JEQ              enough_160
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z6, Z0, Z0
+	VMAXPS           Z7, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
 	JEQ              enough_160
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z8, Z0, Z0
+	VMAXPS           Z9, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z9, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
 	JEQ              enough_160
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z10, Z0, Z0
+	VMAXPS           Z11, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z11, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
 	JEQ              enough_160
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z12, Z0, Z0
+	VMAXPS           Z13, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z13, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
 	JEQ              enough_160
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z14, Z0, Z0
+	VMAXPS           Z15, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z15, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 
 enough_160:
@@ -11494,330 +11254,330 @@ else_159:
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z25
 	VMAXPS           Z0, Z24, Z0
+	VMAXPS           Z1, Z25, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
 	JEQ              enough_162
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z2, Z0, Z0
+	VMAXPS           Z3, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z3, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
 	JEQ              enough_162
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z4, Z0, Z0
+	VMAXPS           Z5, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
 	JEQ              enough_162
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z6, Z0, Z0
+	VMAXPS           Z7, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
 	JEQ              enough_162
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z8, Z0, Z0
+	VMAXPS           Z9, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z9, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
 	JEQ              enough_162
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z10, Z0, Z0
+	VMAXPS           Z11, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z11, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
 	JEQ              enough_162
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z12, Z0, Z0
+	VMAXPS           Z13, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z13, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
 	JEQ              enough_162
 	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
+	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
 	VMAXPS           Z14, Z0, Z0
+	VMAXPS           Z15, Z24, Z25
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
+	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VSUBPS           Z29, Z27, Z27
+	VMOVUPS          Z24, Z25
+	VMOVUPS          Z27, Z29
+	VFNMADD231PS     Z0, Z28, Z25
+	VFNMADD231PS     Z26, Z30, Z29
+	VFMADD231PS      Z0, Z28, Z24
+	VFMADD231PS      Z26, Z30, Z27
+	VDIVPS           Z24, Z25, Z0
+	VDIVPS           Z27, Z29, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z15, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 
 enough_162:
@@ -11833,362 +11593,346 @@ else_161:
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z0, Z24, Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z25
-	VMINPS           Z24, Z25, Z24
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z25
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z25, Z26
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z24, Z26
-	VPSLLD           $0x17, Z25, Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z25
-	VFMADD231PS      Z26, Z26, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z26, Z26
-	VADDPS           Z26, Z25, Z27
-	VPADDD           Z24, Z27, Z24
-	VSUBPS           Z26, Z25, Z25
-	VADDPS           Z25, Z24, Z25
-	VDIVPS           Z25, Z24, Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
+	VMAXPS           Z0, Z24, Z24
+	VMAXPS           Z1, Z25, Z26
+	VBROADCASTSS     constant_42380000<>+0(SB), Z25
+	VBROADCASTSS     constant_42380000<>+0(SB), Z27
+	VMINPS           Z24, Z25, Z24
+	VMINPS           Z26, Z27, Z27
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z28
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z28
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z25, Z26
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z28, Z29
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z26
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z29
+	VPSLLD           $0x17, Z25, Z24
+	VPSLLD           $0x17, Z28, Z27
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z25
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z28
+	VFMADD231PS      Z26, Z26, Z25
+	VFMADD231PS      Z29, Z29, Z28
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z26, Z26
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z29, Z30
+	VADDPS           Z26, Z25, Z29
+	VADDPS           Z30, Z28, Z31
+	VSUBPS           Z26, Z25, Z25
+	VSUBPS           Z30, Z28, Z26
+	VFMADD213PS      Z25, Z24, Z29
+	VFMADD213PS      Z26, Z27, Z31
+	VDIVPS           Z29, Z25, Z24
+	VDIVPS           Z31, Z26, Z26
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z27
 	VMAXPS           Z0, Z25, Z0
+	VMAXPS           Z1, Z27, Z25
 	VMULPS           Z0, Z24, Z0
+	VMULPS           Z25, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z1, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
 	JEQ              enough_164
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z2, Z0, Z0
+	VMAXPS           Z3, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z2, Z24, Z24
+	VMAXPS           Z3, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z3, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z3, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
 	JEQ              enough_164
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z4, Z0, Z0
+	VMAXPS           Z5, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z4, Z24, Z24
+	VMAXPS           Z5, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z5, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
 	JEQ              enough_164
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z6, Z0, Z0
+	VMAXPS           Z7, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z6, Z24, Z24
+	VMAXPS           Z7, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z7, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
 	JEQ              enough_164
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z8, Z0, Z0
+	VMAXPS           Z9, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z8, Z24, Z24
+	VMAXPS           Z9, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z9, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z9, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
 	JEQ              enough_164
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z10, Z0, Z0
+	VMAXPS           Z11, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z10, Z24, Z24
+	VMAXPS           Z11, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z11, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z11, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
 	JEQ              enough_164
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z12, Z0, Z0
+	VMAXPS           Z13, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z12, Z24, Z24
+	VMAXPS           Z13, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z13, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z13, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
 	JEQ              enough_164
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z14, Z0, Z0
+	VMAXPS           Z15, Z24, Z25
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
+	VBROADCASTSS     constant_42380000<>+0(SB), Z26
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VMINPS           Z25, Z26, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
 	VPSLLD           $0x17, Z24, Z0
+	VPSLLD           $0x17, Z27, Z26
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
+	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
 	VFMADD231PS      Z25, Z25, Z24
+	VFMADD231PS      Z28, Z28, Z27
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
+	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
+	VADDPS           Z25, Z24, Z28
+	VADDPS           Z29, Z27, Z30
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VSUBPS           Z29, Z27, Z25
+	VFMADD213PS      Z24, Z0, Z28
+	VFMADD213PS      Z25, Z26, Z30
+	VDIVPS           Z28, Z24, Z0
+	VDIVPS           Z30, Z25, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z14, Z24, Z24
+	VMAXPS           Z15, Z26, Z26
 	VMULPS           Z24, Z0, Z0
+	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z15, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
-	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z15, Z24, Z24
-	VMULPS           Z24, Z0, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
+	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 
 enough_164:
@@ -12204,90 +11948,90 @@ else_163:
 	MOVQ         product_C+0(AX), R12
 	MOVQ         product_Slopes+0(AX), R13
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
+	VBROADCASTSS constant_3f800000<>+0(SB), Z25
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K2
 	VMOVAPS.Z    Z24, K1, Z0
+	VMOVAPS.Z    Z25, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
 	JEQ          enough_166
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
 	JEQ          enough_166
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
 	JEQ          enough_166
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z6, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
 	JEQ          enough_166
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z8, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z9, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z9, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
 	JEQ          enough_166
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z10, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z11, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z11, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+6
 	JEQ          enough_166
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z12, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z13, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z13, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+7
 	JEQ          enough_166
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z14, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z15, K2
 	VMOVAPS.Z    Z0, K1, Z0
+	VMOVAPS.Z    Z24, K2, Z24
 	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z15, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, 64(R12)(R11*4)
+	VMOVUPS      Z24, 64(R12)(R11*4)
 	ADDQ         R10, R11
 
 enough_166:
@@ -12835,19 +12579,18 @@ else_199:
 	VMAXPS           Z0, Z24, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -12859,19 +12602,18 @@ else_199:
 	VMAXPS           Z1, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -12883,19 +12625,18 @@ else_199:
 	VMAXPS           Z2, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -12907,19 +12648,18 @@ else_199:
 	VMAXPS           Z3, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -12931,19 +12671,18 @@ else_199:
 	VMAXPS           Z4, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -12955,19 +12694,18 @@ else_199:
 	VMAXPS           Z5, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -12979,19 +12717,18 @@ else_199:
 	VMAXPS           Z6, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -13003,19 +12740,18 @@ else_199:
 	VMAXPS           Z7, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -13038,20 +12774,20 @@ else_201:
 	VMAXPS           Z0, Z24, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -13063,20 +12799,20 @@ else_201:
 	VMAXPS           Z1, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -13088,20 +12824,20 @@ else_201:
 	VMAXPS           Z2, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -13113,20 +12849,20 @@ else_201:
 	VMAXPS           Z3, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -13138,20 +12874,20 @@ else_201:
 	VMAXPS           Z4, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -13163,20 +12899,20 @@ else_201:
 	VMAXPS           Z5, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -13188,20 +12924,20 @@ else_201:
 	VMAXPS           Z6, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -13213,20 +12949,20 @@ else_201:
 	VMAXPS           Z7, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
@@ -13249,19 +12985,18 @@ else_203:
 	VMAXPS           Z0, Z24, Z24
 	VBROADCASTSS     constant_42380000<>+0(SB), Z25
 	VMINPS           Z24, Z25, Z24
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z25
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z25, Z26
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z24, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z25, Z26
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z26
 	VPSLLD           $0x17, Z25, Z24
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z25
 	VFMADD231PS      Z26, Z26, Z25
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z26, Z26
 	VADDPS           Z26, Z25, Z27
-	VPADDD           Z24, Z27, Z24
 	VSUBPS           Z26, Z25, Z25
-	VADDPS           Z25, Z24, Z25
-	VDIVPS           Z25, Z24, Z24
+	VFMADD213PS      Z25, Z24, Z27
+	VDIVPS           Z27, Z25, Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
 	VMAXPS           Z0, Z25, Z0
 	VMULPS           Z0, Z24, Z0
@@ -13277,19 +13012,18 @@ else_203:
 	VMAXPS           Z1, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z1, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -13305,19 +13039,18 @@ else_203:
 	VMAXPS           Z2, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z2, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -13333,19 +13066,18 @@ else_203:
 	VMAXPS           Z3, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z3, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -13361,19 +13093,18 @@ else_203:
 	VMAXPS           Z4, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z4, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -13389,19 +13120,18 @@ else_203:
 	VMAXPS           Z5, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z5, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -13417,19 +13147,18 @@ else_203:
 	VMAXPS           Z6, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z6, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -13445,19 +13174,18 @@ else_203:
 	VMAXPS           Z7, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z7, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -13671,19 +13399,18 @@ else_213:
 	VMAXPS           Z0, Z24, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
@@ -13692,19 +13419,18 @@ else_213:
 	VMAXPS           Z1, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
@@ -13713,19 +13439,18 @@ else_213:
 	VMAXPS           Z2, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
@@ -13734,19 +13459,18 @@ else_213:
 	VMAXPS           Z3, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
@@ -13755,19 +13479,18 @@ else_213:
 	VMAXPS           Z4, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
@@ -13776,19 +13499,18 @@ else_213:
 	VMAXPS           Z5, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
@@ -13797,19 +13519,18 @@ else_213:
 	VMAXPS           Z6, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
@@ -13818,19 +13539,18 @@ else_213:
 	VMAXPS           Z7, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 
@@ -13850,20 +13570,20 @@ else_215:
 	VMAXPS           Z0, Z24, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
@@ -13872,20 +13592,20 @@ else_215:
 	VMAXPS           Z1, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
@@ -13894,20 +13614,20 @@ else_215:
 	VMAXPS           Z2, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
@@ -13916,20 +13636,20 @@ else_215:
 	VMAXPS           Z3, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
@@ -13938,20 +13658,20 @@ else_215:
 	VMAXPS           Z4, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
@@ -13960,20 +13680,20 @@ else_215:
 	VMAXPS           Z5, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
@@ -13982,20 +13702,20 @@ else_215:
 	VMAXPS           Z6, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
@@ -14004,20 +13724,20 @@ else_215:
 	VMAXPS           Z7, Z0, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z24, Z0, Z25
-	VADDPS           Z24, Z0, Z0
-	VDIVPS           Z0, Z25, Z0
+	VMOVUPS          Z24, Z25
+	VFNMADD231PS     Z0, Z26, Z25
+	VFMADD231PS      Z0, Z26, Z24
+	VDIVPS           Z24, Z25, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 
@@ -14037,19 +13757,18 @@ else_217:
 	VMAXPS           Z0, Z24, Z24
 	VBROADCASTSS     constant_42380000<>+0(SB), Z25
 	VMINPS           Z24, Z25, Z24
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z25
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z25, Z26
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z24, Z26
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z25
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z25, Z26
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z26
 	VPSLLD           $0x17, Z25, Z24
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z25
 	VFMADD231PS      Z26, Z26, Z25
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z26, Z26
 	VADDPS           Z26, Z25, Z27
-	VPADDD           Z24, Z27, Z24
 	VSUBPS           Z26, Z25, Z25
-	VADDPS           Z25, Z24, Z25
-	VDIVPS           Z25, Z24, Z24
+	VFMADD213PS      Z25, Z24, Z27
+	VDIVPS           Z27, Z25, Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
 	VMAXPS           Z0, Z25, Z0
 	VMULPS           Z0, Z24, Z0
@@ -14061,19 +13780,18 @@ else_217:
 	VMAXPS           Z1, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z1, Z24, Z24
 	VMULPS           Z24, Z0, Z0
@@ -14085,19 +13803,18 @@ else_217:
 	VMAXPS           Z2, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z2, Z24, Z24
 	VMULPS           Z24, Z0, Z0
@@ -14109,19 +13826,18 @@ else_217:
 	VMAXPS           Z3, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z3, Z24, Z24
 	VMULPS           Z24, Z0, Z0
@@ -14133,19 +13849,18 @@ else_217:
 	VMAXPS           Z4, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z4, Z24, Z24
 	VMULPS           Z24, Z0, Z0
@@ -14157,19 +13872,18 @@ else_217:
 	VMAXPS           Z5, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z5, Z24, Z24
 	VMULPS           Z24, Z0, Z0
@@ -14181,19 +13895,18 @@ else_217:
 	VMAXPS           Z6, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z6, Z24, Z24
 	VMULPS           Z24, Z0, Z0
@@ -14205,19 +13918,18 @@ else_217:
 	VMAXPS           Z7, Z0, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z24
 	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z24
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z25
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
 	VPSLLD           $0x17, Z24, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
 	VFMADD231PS      Z25, Z25, Z24
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
 	VADDPS           Z25, Z24, Z26
-	VPADDD           Z0, Z26, Z0
 	VSUBPS           Z25, Z24, Z24
-	VADDPS           Z24, Z0, Z24
-	VDIVPS           Z24, Z0, Z0
+	VFMADD213PS      Z24, Z0, Z26
+	VDIVPS           Z26, Z24, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z7, Z24, Z24
 	VMULPS           Z24, Z0, Z0
@@ -14319,11 +14031,11 @@ GLOBL constant_c2380000<>(SB), RODATA|NOPTR, $4
 DATA constant_42380000<>+0(SB)/4, $0x42380000
 GLOBL constant_42380000<>(SB), RODATA|NOPTR, $4
 
-DATA constant_3fb8aa3b<>+0(SB)/4, $0x3fb8aa3b
-GLOBL constant_3fb8aa3b<>(SB), RODATA|NOPTR, $4
+DATA constant_bfb8aa3b<>+0(SB)/4, $0xbfb8aa3b
+GLOBL constant_bfb8aa3b<>(SB), RODATA|NOPTR, $4
 
-DATA constant_4b400000<>+0(SB)/4, $0x4b400000
-GLOBL constant_4b400000<>(SB), RODATA|NOPTR, $4
+DATA constant_4b40007f<>+0(SB)/4, $0x4b40007f
+GLOBL constant_4b40007f<>(SB), RODATA|NOPTR, $4
 
 DATA constant_41c84eb3<>+0(SB)/4, $0x41c84eb3
 GLOBL constant_41c84eb3<>(SB), RODATA|NOPTR, $4
@@ -14337,8 +14049,8 @@ GLOBL constant_c1b80000<>(SB), RODATA|NOPTR, $4
 DATA constant_41b80000<>+0(SB)/4, $0x41b80000
 GLOBL constant_41b80000<>(SB), RODATA|NOPTR, $4
 
-DATA constant_4038aa3b<>+0(SB)/4, $0x4038aa3b
-GLOBL constant_4038aa3b<>(SB), RODATA|NOPTR, $4
+DATA constant_c038aa3b<>+0(SB)/4, $0xc038aa3b
+GLOBL constant_c038aa3b<>(SB), RODATA|NOPTR, $4
 
 // func activationAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -14401,19 +14113,18 @@ loop_233:
 	VMAXPS           Z1, Z2, Z1
 	VBROADCASTSS     constant_42380000<>+0(SB), Z2
 	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z3
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
 	VPSLLD           $0x17, Z2, Z1
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
 	VFMADD231PS      Z3, Z3, Z2
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
 	VADDPS           Z3, Z2, Z4
-	VPADDD           Z1, Z4, Z1
 	VSUBPS           Z3, Z2, Z2
-	VADDPS           Z2, Z1, Z2
-	VDIVPS           Z2, Z1, Z1
+	VFMADD213PS      Z2, Z1, Z4
+	VDIVPS           Z4, Z2, Z1
 	VMOVUPS          Z1, (CX)(BX*4)
 	CMPQ             DX, $+0
 	JEQ              else_235
@@ -14439,20 +14150,20 @@ loop_237:
 	VMAXPS           Z1, Z2, Z1
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z2
 	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z1, Z3
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z2
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z3
 	VPSLLD           $0x17, Z2, Z1
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
 	VFMADD231PS      Z3, Z3, Z2
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
 	VADDPS           Z3, Z2, Z4
-	VPADDD           Z1, Z4, Z1
 	VSUBPS           Z3, Z2, Z2
-	VSUBPS           Z2, Z1, Z3
-	VADDPS           Z2, Z1, Z1
-	VDIVPS           Z1, Z3, Z1
+	VMOVUPS          Z2, Z3
+	VFNMADD231PS     Z1, Z4, Z3
+	VFMADD231PS      Z1, Z4, Z2
+	VDIVPS           Z2, Z3, Z1
 	VMOVUPS          Z1, (CX)(BX*4)
 	CMPQ             DX, $+0
 	JEQ              else_239
@@ -14478,19 +14189,18 @@ loop_241:
 	VMAXPS           Z1, Z2, Z2
 	VBROADCASTSS     constant_42380000<>+0(SB), Z3
 	VMINPS           Z2, Z3, Z2
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z3
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z3
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z3, Z4
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z4
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z3
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z3
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z3, Z4
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z4
 	VPSLLD           $0x17, Z3, Z2
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z3
 	VFMADD231PS      Z4, Z4, Z3
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z4, Z4
 	VADDPS           Z4, Z3, Z5
-	VPADDD           Z2, Z5, Z2
 	VSUBPS           Z4, Z3, Z3
-	VADDPS           Z3, Z2, Z3
-	VDIVPS           Z3, Z2, Z2
+	VFMADD213PS      Z3, Z2, Z5
+	VDIVPS           Z5, Z3, Z2
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z3
 	VMAXPS           Z1, Z3, Z1
 	VMULPS           Z1, Z2, Z1
@@ -14565,17 +14275,17 @@ loop_250:
 	VMAXPS           Z2, Z3, Z2
 	VBROADCASTSS     constant_42380000<>+0(SB), Z3
 	VMINPS           Z2, Z3, Z2
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z3
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z3
 	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z3
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z3, Z4
 	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z4
 	VPSLLD           $0x17, Z3, Z2
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z3
 	VFMADD231PS      Z4, Z4, Z3
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z4, Z4
 	VADDPS           Z4, Z3, Z5
-	VPADDD           Z2, Z5, Z2
 	VSUBPS           Z4, Z3, Z3
+	VMULPS           Z5, Z2, Z2
 	VDIVPS           Z3, Z2, Z2
 	VMOVUPS          Z2, (CX)(BX*4)
 	VADDPS           Z2, Z1, Z1
@@ -14600,6 +14310,9 @@ loop_251:
 	JLT     loop_248
 	VZEROUPPER
 	RET
+
+DATA constant_3fb8aa3b<>+0(SB)/4, $0x3fb8aa3b
+GLOBL constant_3fb8aa3b<>(SB), RODATA|NOPTR, $4
 
 // func softmaxGradientAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -14665,25 +14378,31 @@ loop_256:
 	ADDQ         $+1, R8
 	CMPQ         R8, squaredError_y+Matrix_Rows+0(AX)
 	JLT          loop_256
+	LEAQ         16(SI), DI
+	CMPQ         squaredError_columns+0(AX), DI
+	JGE          else_258
 	MOVQ         squaredError_columns+0(AX), DI
 	SUBQ         SI, DI
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Z2
 	VPCMPGTD     lane_numbers<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
-	VADDPS       Z1, Z0, Z0
-	ADDQ         $+16, SI
-	CMPQ         SI, squaredError_columns+0(AX)
-	JLT          loop_255
-	VSHUFF32X4   $0x4e, Z0, Z0, Z1
-	VADDPS       Z1, Z0, Z0
-	VSHUFF32X4   $0xb1, Z0, Z0, Z1
-	VADDPS       Z1, Z0, Z0
-	VPERMILPS    $0x4e, Z0, Z1
-	VADDPS       Z1, Z0, Z0
-	VPERMILPS    $0xb1, Z0, Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVSS       X0, squaredError_sum+0(AX)
+	VMOVAPS      Z1, Z1
+
+else_258:
+	VADDPS     Z1, Z0, Z0
+	ADDQ       $+16, SI
+	CMPQ       SI, squaredError_columns+0(AX)
+	JLT        loop_255
+	VSHUFF32X4 $0x4e, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VMOVSS     X0, squaredError_sum+0(AX)
 	VZEROUPPER
 	RET
 
@@ -14715,12 +14434,12 @@ TEXT ·logLossAVX512(SB), NOSPLIT, $0-8
 	VXORPS Z0, Z0, Z0
 	MOVQ   $+0, SI
 
-loop_257:
+loop_259:
 	VXORPS Z1, Z1, Z1
 	MOVQ   SI, DI
 	MOVQ   $+0, R8
 
-loop_258:
+loop_260:
 	VMOVUPS          (DX)(DI*4), Z2
 	VMOVUPS          (BX)(DI*4), Z3
 	VSUBPS           Z3, Z2, Z4
@@ -14744,7 +14463,7 @@ loop_258:
 	VFMADD231PS.BCST constant_3f317218<>+0(SB), Z5, Z4
 	VFNMADD231PS     Z4, Z3, Z1
 	CMPB             logLoss_binary+0(AX), $0x00
-	JEQ              else_260
+	JEQ              else_262
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
 	VSUBPS           Z3, Z4, Z3
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
@@ -14768,30 +14487,36 @@ loop_258:
 	VFMADD231PS.BCST constant_3f317218<>+0(SB), Z4, Z2
 	VFNMADD231PS     Z2, Z3, Z1
 
-else_260:
+else_262:
 	ADDQ         logLoss_y+Matrix_Stride+0(AX), DI
 	ADDQ         $+1, R8
 	CMPQ         R8, logLoss_y+Matrix_Rows+0(AX)
-	JLT          loop_258
+	JLT          loop_260
+	LEAQ         16(SI), DI
+	CMPQ         logLoss_columns+0(AX), DI
+	JGE          else_264
 	MOVQ         logLoss_columns+0(AX), DI
 	SUBQ         SI, DI
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Z2
 	VPCMPGTD     lane_numbers<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
-	VADDPS       Z1, Z0, Z0
-	ADDQ         $+16, SI
-	CMPQ         SI, logLoss_columns+0(AX)
-	JLT          loop_257
-	VSHUFF32X4   $0x4e, Z0, Z0, Z1
-	VADDPS       Z1, Z0, Z0
-	VSHUFF32X4   $0xb1, Z0, Z0, Z1
-	VADDPS       Z1, Z0, Z0
-	VPERMILPS    $0x4e, Z0, Z1
-	VADDPS       Z1, Z0, Z0
-	VPERMILPS    $0xb1, Z0, Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVSS       X0, logLoss_sum+0(AX)
+	VMOVAPS      Z1, Z1
+
+else_264:
+	VADDPS     Z1, Z0, Z0
+	ADDQ       $+16, SI
+	CMPQ       SI, logLoss_columns+0(AX)
+	JLT        loop_259
+	VSHUFF32X4 $0x4e, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VMOVSS     X0, logLoss_sum+0(AX)
 	VZEROUPPER
 	RET
 
@@ -14822,7 +14547,7 @@ TEXT ·transpositionAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	MOVQ $+0, CX
 
-loop_261:
+loop_265:
 	MOVQ         transposition_count+0(AX), DX
 	MOVQ         $+16, BX
 	SUBQ         CX, DX
@@ -14833,7 +14558,7 @@ loop_261:
 	VPCMPGTD     lane_numbers<>+0(SB), Z0, K1
 	MOVQ         $+0, BX
 
-loop_262:
+loop_266:
 	MOVQ         transposition_columns+0(AX), SI
 	MOVQ         $+16, DI
 	SUBQ         BX, SI
@@ -14863,158 +14588,158 @@ loop_262:
 	MOVQ         transposition_src+0(AX), R8
 	LEAQ         (R8)(BX*4), R8
 	CMPQ         transposition_rows+0(AX), $+0
-	JEQ          else_264
+	JEQ          else_268
 	MOVQ         transposition_rows+0(AX), R9
 	MOVLQSX      (R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z0
 	CMPQ         DX, $+1
-	JEQ          enough_265
+	JEQ          enough_269
 	MOVLQSX      4(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z1
 	CMPQ         DX, $+2
-	JEQ          enough_265
+	JEQ          enough_269
 	MOVLQSX      8(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z2
 	CMPQ         DX, $+3
-	JEQ          enough_265
+	JEQ          enough_269
 	MOVLQSX      12(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z3
 	CMPQ         DX, $+4
-	JEQ          enough_265
+	JEQ          enough_269
 	MOVLQSX      16(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z4
 	CMPQ         DX, $+5
-	JEQ          enough_265
+	JEQ          enough_269
 	MOVLQSX      20(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z5
 	CMPQ         DX, $+6
-	JEQ          enough_265
+	JEQ          enough_269
 	MOVLQSX      24(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z6
 	CMPQ         DX, $+7
-	JEQ          enough_265
+	JEQ          enough_269
 	MOVLQSX      28(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z7
 	CMPQ         DX, $+8
-	JEQ          enough_265
+	JEQ          enough_269
 	MOVLQSX      32(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z8
 	CMPQ         DX, $+9
-	JEQ          enough_265
+	JEQ          enough_269
 	MOVLQSX      36(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z9
 	CMPQ         DX, $+10
-	JEQ          enough_265
+	JEQ          enough_269
 	MOVLQSX      40(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z10
 	CMPQ         DX, $+11
-	JEQ          enough_265
+	JEQ          enough_269
 	MOVLQSX      44(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z11
 	CMPQ         DX, $+12
-	JEQ          enough_265
+	JEQ          enough_269
 	MOVLQSX      48(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z12
 	CMPQ         DX, $+13
-	JEQ          enough_265
+	JEQ          enough_269
 	MOVLQSX      52(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z13
 	CMPQ         DX, $+14
-	JEQ          enough_265
+	JEQ          enough_269
 	MOVLQSX      56(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z14
 	CMPQ         DX, $+15
-	JEQ          enough_265
+	JEQ          enough_269
 	MOVLQSX      60(R9)(CX*4), R9
 	IMULQ        DI, R9
 	VMOVUPS.Z    (R8)(R9*1), K2, Z15
 
-enough_265:
-	JMP end_263
+enough_269:
+	JMP end_267
 
-else_264:
+else_268:
 	MOVQ      CX, R9
 	IMULQ     DI, R9
 	VMOVUPS.Z (R8)(R9*1), K2, Z0
 	ADDQ      DI, R9
 	CMPQ      DX, $+1
-	JEQ       enough_267
+	JEQ       enough_271
 	VMOVUPS.Z (R8)(R9*1), K2, Z1
 	ADDQ      DI, R9
 	CMPQ      DX, $+2
-	JEQ       enough_267
+	JEQ       enough_271
 	VMOVUPS.Z (R8)(R9*1), K2, Z2
 	ADDQ      DI, R9
 	CMPQ      DX, $+3
-	JEQ       enough_267
+	JEQ       enough_271
 	VMOVUPS.Z (R8)(R9*1), K2, Z3
 	ADDQ      DI, R9
 	CMPQ      DX, $+4
-	JEQ       enough_267
+	JEQ       enough_271
 	VMOVUPS.Z (R8)(R9*1), K2, Z4
 	ADDQ      DI, R9
 	CMPQ      DX, $+5
-	JEQ       enough_267
+	JEQ       enough_271
 	VMOVUPS.Z (R8)(R9*1), K2, Z5
 	ADDQ      DI, R9
 	CMPQ      DX, $+6
-	JEQ       enough_267
+	JEQ       enough_271
 	VMOVUPS.Z (R8)(R9*1), K2, Z6
 	ADDQ      DI, R9
 	CMPQ      DX, $+7
-	JEQ       enough_267
+	JEQ       enough_271
 	VMOVUPS.Z (R8)(R9*1), K2, Z7
 	ADDQ      DI, R9
 	CMPQ      DX, $+8
-	JEQ       enough_267
+	JEQ       enough_271
 	VMOVUPS.Z (R8)(R9*1), K2, Z8
 	ADDQ      DI, R9
 	CMPQ      DX, $+9
-	JEQ       enough_267
+	JEQ       enough_271
 	VMOVUPS.Z (R8)(R9*1), K2, Z9
 	ADDQ      DI, R9
 	CMPQ      DX, $+10
-	JEQ       enough_267
+	JEQ       enough_271
 	VMOVUPS.Z (R8)(R9*1), K2, Z10
 	ADDQ      DI, R9
 	CMPQ      DX, $+11
-	JEQ       enough_267
+	JEQ       enough_271
 	VMOVUPS.Z (R8)(R9*1), K2, Z11
 	ADDQ      DI, R9
 	CMPQ      DX, $+12
-	JEQ       enough_267
+	JEQ       enough_271
 	VMOVUPS.Z (R8)(R9*1), K2, Z12
 	ADDQ      DI, R9
 	CMPQ      DX, $+13
-	JEQ       enough_267
+	JEQ       enough_271
 	VMOVUPS.Z (R8)(R9*1), K2, Z13
 	ADDQ      DI, R9
 	CMPQ      DX, $+14
-	JEQ       enough_267
+	JEQ       enough_271
 	VMOVUPS.Z (R8)(R9*1), K2, Z14
 	ADDQ      DI, R9
 	CMPQ      DX, $+15
-	JEQ       enough_267
+	JEQ       enough_271
 	VMOVUPS.Z (R8)(R9*1), K2, Z15
 	ADDQ      DI, R9
 
-enough_267:
-end_263:
+enough_271:
+end_267:
 	VUNPCKLPS  Z1, Z0, Z16
 	VUNPCKHPS  Z1, Z0, Z0
 	VUNPCKLPS  Z3, Z2, Z1
@@ -15085,145 +14810,145 @@ end_263:
 	IMULQ      DI, R8
 	ADDQ       transposition_dst+0(AX), R8
 	CMPQ       DX, $+16
-	JGE        else_269
+	JGE        else_273
 	VMOVUPS    Z12, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+1
-	JEQ        enough_270
+	JEQ        enough_274
 	VMOVUPS    Z14, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+2
-	JEQ        enough_270
+	JEQ        enough_274
 	VMOVUPS    Z15, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+3
-	JEQ        enough_270
+	JEQ        enough_274
 	VMOVUPS    Z10, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+4
-	JEQ        enough_270
+	JEQ        enough_274
 	VMOVUPS    Z16, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+5
-	JEQ        enough_270
+	JEQ        enough_274
 	VMOVUPS    Z11, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+6
-	JEQ        enough_270
+	JEQ        enough_274
 	VMOVUPS    Z6, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+7
-	JEQ        enough_270
+	JEQ        enough_274
 	VMOVUPS    Z9, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+8
-	JEQ        enough_270
+	JEQ        enough_274
 	VMOVUPS    Z4, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+9
-	JEQ        enough_270
+	JEQ        enough_274
 	VMOVUPS    Z7, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+10
-	JEQ        enough_270
+	JEQ        enough_274
 	VMOVUPS    Z2, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+11
-	JEQ        enough_270
+	JEQ        enough_274
 	VMOVUPS    Z13, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+12
-	JEQ        enough_270
+	JEQ        enough_274
 	VMOVUPS    Z3, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+13
-	JEQ        enough_270
+	JEQ        enough_274
 	VMOVUPS    Z1, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+14
-	JEQ        enough_270
+	JEQ        enough_274
 	VMOVUPS    Z5, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+15
-	JEQ        enough_270
+	JEQ        enough_274
 	VMOVUPS    Z0, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 
-enough_270:
-	JMP end_268
+enough_274:
+	JMP end_272
 
-else_269:
+else_273:
 	VMOVUPS Z12, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+1
-	JEQ     enough_272
+	JEQ     enough_276
 	VMOVUPS Z14, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+2
-	JEQ     enough_272
+	JEQ     enough_276
 	VMOVUPS Z15, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+3
-	JEQ     enough_272
+	JEQ     enough_276
 	VMOVUPS Z10, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+4
-	JEQ     enough_272
+	JEQ     enough_276
 	VMOVUPS Z16, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+5
-	JEQ     enough_272
+	JEQ     enough_276
 	VMOVUPS Z11, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+6
-	JEQ     enough_272
+	JEQ     enough_276
 	VMOVUPS Z6, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+7
-	JEQ     enough_272
+	JEQ     enough_276
 	VMOVUPS Z9, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+8
-	JEQ     enough_272
+	JEQ     enough_276
 	VMOVUPS Z4, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+9
-	JEQ     enough_272
+	JEQ     enough_276
 	VMOVUPS Z7, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+10
-	JEQ     enough_272
+	JEQ     enough_276
 	VMOVUPS Z2, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+11
-	JEQ     enough_272
+	JEQ     enough_276
 	VMOVUPS Z13, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+12
-	JEQ     enough_272
+	JEQ     enough_276
 	VMOVUPS Z3, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+13
-	JEQ     enough_272
+	JEQ     enough_276
 	VMOVUPS Z1, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+14
-	JEQ     enough_272
+	JEQ     enough_276
 	VMOVUPS Z5, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+15
-	JEQ     enough_272
+	JEQ     enough_276
 	VMOVUPS Z0, (R8)(CX*4)
 	ADDQ    DI, R8
 
-enough_272:
-end_268:
+enough_276:
+end_272:
 	ADDQ $+16, BX
 	CMPQ BX, transposition_columns+0(AX)
-	JLT  loop_262
+	JLT  loop_266
 	ADDQ $+16, CX
 	CMPQ CX, transposition_count+0(AX)
-	JLT  loop_261
+	JLT  loop_265
 	VZEROUPPER
 	RET
 
@@ -15239,7 +14964,7 @@ TEXT ·dropoutAVX512(SB), NOSPLIT, $0-8
 	VPADDD       lane_numbers<>+0(SB), Z2, Z2
 	MOVQ         $+0, BX
 
-loop_273:
+loop_277:
 	VPSRLD       $0x10, Z2, Z3
 	VXORPS       Z3, Z2, Z3
 	VPMULLD.BCST constant_7feb352d<>+0(SB), Z3, Z3
@@ -15258,7 +14983,7 @@ loop_273:
 	VPADDD.BCST  constant_00000010<>+0(SB), Z2, Z2
 	ADDQ         $+16, BX
 	CMPQ         BX, dropout_values+8(AX)
-	JLT          loop_273
+	JLT          loop_277
 	VZEROUPPER
 	RET
 
@@ -15281,7 +15006,7 @@ TEXT ·noiseAVX512(SB), NOSPLIT, $0-8
 	VPADDD       lane_numbers<>+0(SB), Z1, Z1
 	MOVQ         $+0, DX
 
-loop_274:
+loop_278:
 	VPSRLD       $0x10, Z1, Z2
 	VXORPS       Z2, Z1, Z2
 	VPMULLD.BCST constant_7feb352d<>+0(SB), Z2, Z2
@@ -15304,7 +15029,7 @@ loop_274:
 	VPADDD.BCST  constant_00000010<>+0(SB), Z1, Z1
 	ADDQ         $+16, DX
 	CMPQ         DX, noise_values+8(AX)
-	JLT          loop_274
+	JLT          loop_278
 	VZEROUPPER
 	RET
 
@@ -15333,18 +15058,18 @@ TEXT ·sgdAVX512(SB), NOSPLIT, $0-8
 	MOVLQZX      sgd_Pull+0(AX), DI
 	MOVQ         $+0, R8
 
-loop_275:
+loop_279:
 	VMOVUPS     (DX)(R8*4), Z5
 	VMULPS      (BX)(R8*4), Z1, Z6
 	CMPQ        DI, $+0
-	JEQ         else_277
+	JEQ         else_281
 	VANDPS.BCST constant_80000000<>+0(SB), Z5, Z7
 	VXORPS      Z7, Z2, Z7
 	VCMPPS.BCST $0x0c, constant_00000000<>+0(SB), Z5, K1
 	VMOVAPS.Z   Z7, K1, Z7
 	VADDPS      Z7, Z6, Z6
 
-else_277:
+else_281:
 	VMULPS      Z4, Z5, Z7
 	VFMADD231PS (CX)(R8*4), Z0, Z6
 	VADDPS.BCST constant_219392ef<>+0(SB), Z6, Z6
@@ -15352,17 +15077,17 @@ else_277:
 	VMOVUPS     Z6, (CX)(R8*4)
 	VFMADD231PS Z3, Z6, Z7
 	CMPQ        SI, $+0
-	JEQ         else_279
+	JEQ         else_283
 	VMULPS      (SI)(R8*4), Z7, Z7
 
-else_279:
+else_283:
 	VSUBPS      Z7, Z5, Z5
 	VADDPS.BCST constant_219392ef<>+0(SB), Z5, Z5
 	VSUBPS.BCST constant_219392ef<>+0(SB), Z5, Z5
 	VMOVUPS     Z5, (DX)(R8*4)
 	ADDQ        $+16, R8
 	CMPQ        R8, sgd_Weights+8(AX)
-	JLT         loop_275
+	JLT         loop_279
 	VZEROUPPER
 	RET
 
@@ -15393,18 +15118,18 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-8
 	MOVLQZX      adam_Pull+0(AX), R8
 	MOVQ         $+0, R9
 
-loop_280:
+loop_284:
 	VMOVUPS     (BX)(R9*4), Z8
 	VMULPS      (SI)(R9*4), Z4, Z9
 	CMPQ        R8, $+0
-	JEQ         else_282
+	JEQ         else_286
 	VANDPS.BCST constant_80000000<>+0(SB), Z8, Z10
 	VXORPS      Z10, Z5, Z10
 	VCMPPS.BCST $0x0c, constant_00000000<>+0(SB), Z8, K1
 	VMOVAPS.Z   Z10, K1, Z10
 	VADDPS      Z10, Z9, Z9
 
-else_282:
+else_286:
 	VMULPS      Z7, Z8, Z10
 	VMOVUPS     (CX)(R9*4), Z11
 	VSUBPS      Z9, Z11, Z11
@@ -15421,44 +15146,242 @@ else_282:
 	VMULPS      Z9, Z11, Z9
 	VFMADD231PS Z6, Z9, Z10
 	CMPQ        DI, $+0
-	JEQ         else_284
+	JEQ         else_288
 	VMULPS      (DI)(R9*4), Z10, Z10
 
-else_284:
+else_288:
 	VSUBPS      Z10, Z8, Z8
 	VADDPS.BCST constant_219392ef<>+0(SB), Z8, Z8
 	VSUBPS.BCST constant_219392ef<>+0(SB), Z8, Z8
 	VMOVUPS     Z8, (BX)(R9*4)
 	ADDQ        $+16, R9
 	CMPQ        R9, adam_Weights+8(AX)
-	JLT         loop_280
+	JLT         loop_284
 	VZEROUPPER
 	RET
 
 DATA constant_24e69595<>+0(SB)/4, $0x24e69595
 GLOBL constant_24e69595<>(SB), RODATA|NOPTR, $4
 
-// func multiplyAddAVX512(p *byte)
+// func elementwiseAVX512(p *byte)
 // Requires: AVX, AVX512F
-TEXT ·multiplyAddAVX512(SB), NOSPLIT, $0-8
+TEXT ·elementwiseAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
-	MOVQ multiplyAdd_dst+0(AX), CX
-	MOVQ multiplyAdd_a+0(AX), DX
-	MOVQ multiplyAdd_b+0(AX), BX
-	MOVQ $+0, SI
+	MOVQ elementwise_dst+0(AX), CX
+	MOVQ elementwise_a+0(AX), DX
+	MOVQ elementwise_b+0(AX), BX
+	MOVQ elementwise_dstStride+0(AX), SI
+	SHLQ $0x02, SI
+	MOVQ elementwise_aStride+0(AX), DI
+	SHLQ $0x02, DI
+	MOVQ elementwise_bStride+0(AX), R8
+	SHLQ $0x02, R8
+	MOVQ $+0, R9
 
-loop_285:
-	VMOVUPS (DX)(SI*4), Z0
-	VMULPS  (BX)(SI*4), Z0, Z0
-	CMPB    multiplyAdd_add+0(AX), $0x00
-	JEQ     else_287
-	VADDPS  (CX)(SI*4), Z0, Z0
+loop_289:
+	MOVQ $+0, R10
 
-else_287:
-	VMOVUPS Z0, (CX)(SI*4)
-	ADDQ    $+16, SI
-	CMPQ    SI, multiplyAdd_dst+8(AX)
-	JLT     loop_285
+loop_290:
+	VMOVUPS (DX)(R10*4), Z0
+	VMULPS  (BX)(R10*4), Z0, Z0
+	CMPB    elementwise_add+0(AX), $0x00
+	JEQ     else_292
+	VADDPS  (CX)(R10*4), Z0, Z0
+
+else_292:
+	VMOVUPS Z0, (CX)(R10*4)
+	ADDQ    $+16, R10
+	CMPQ    R10, elementwise_columns+0(AX)
+	JLT     loop_290
+	ADDQ    SI, CX
+	ADDQ    DI, DX
+	ADDQ    R8, BX
+	ADDQ    $+1, R9
+	CMPQ    R9, elementwise_rows+0(AX)
+	JLT     loop_289
+	VZEROUPPER
+	RET
+
+// func rowDotsAVX512(p *byte)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
+TEXT ·rowDotsAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	MOVQ $+0, CX
+
+loop_293:
+	LEAQ         1(CX), DX
+	CMPQ         DX, rowDots_b+Matrix_Rows+0(AX)
+	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), DX
+	DECQ         DX
+	IMULQ        rowDots_b+Matrix_Stride+0(AX), DX
+	MOVQ         rowDots_b+0(AX), BX
+	LEAQ         (BX)(DX*4), DX
+	LEAQ         2(CX), BX
+	CMPQ         BX, rowDots_b+Matrix_Rows+0(AX)
+	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), BX
+	DECQ         BX
+	IMULQ        rowDots_b+Matrix_Stride+0(AX), BX
+	MOVQ         rowDots_b+0(AX), SI
+	LEAQ         (SI)(BX*4), BX
+	LEAQ         3(CX), SI
+	CMPQ         SI, rowDots_b+Matrix_Rows+0(AX)
+	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), SI
+	DECQ         SI
+	IMULQ        rowDots_b+Matrix_Stride+0(AX), SI
+	MOVQ         rowDots_b+0(AX), DI
+	LEAQ         (DI)(SI*4), SI
+	LEAQ         4(CX), DI
+	CMPQ         DI, rowDots_b+Matrix_Rows+0(AX)
+	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), DI
+	DECQ         DI
+	IMULQ        rowDots_b+Matrix_Stride+0(AX), DI
+	MOVQ         rowDots_b+0(AX), R8
+	LEAQ         (R8)(DI*4), DI
+	MOVQ         rowDots_b+Matrix_Rows+0(AX), R8
+	SUBQ         CX, R8
+	VMOVD        R8, X0
+	VPBROADCASTD X0, Z0
+	VPCMPGTD     lane_numbers<>+0(SB), Z0, K1
+	MOVQ         $+0, R8
+
+loop_294:
+	LEAQ    1(R8), R9
+	CMPQ    R9, rowDots_a+Matrix_Rows+0(AX)
+	CMOVQGT rowDots_a+Matrix_Rows+0(AX), R9
+	DECQ    R9
+	IMULQ   rowDots_a+Matrix_Stride+0(AX), R9
+	MOVQ    rowDots_a+0(AX), R10
+	LEAQ    (R10)(R9*4), R9
+	LEAQ    2(R8), R10
+	CMPQ    R10, rowDots_a+Matrix_Rows+0(AX)
+	CMOVQGT rowDots_a+Matrix_Rows+0(AX), R10
+	DECQ    R10
+	IMULQ   rowDots_a+Matrix_Stride+0(AX), R10
+	MOVQ    rowDots_a+0(AX), R11
+	LEAQ    (R11)(R10*4), R10
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	MOVQ    $+0, R11
+	MOVQ    rowDots_columns+0(AX), R12
+	ANDQ    $-16, R12
+	CMPQ    R12, $+0
+	JEQ     else_296
+
+loop_297:
+	VMOVUPS     (R9)(R11*4), Z8
+	VMOVUPS     (R10)(R11*4), Z9
+	VMOVUPS     (DX)(R11*4), Z10
+	VFMADD231PS Z10, Z8, Z0
+	VFMADD231PS Z10, Z9, Z4
+	VMOVUPS     (BX)(R11*4), Z10
+	VFMADD231PS Z10, Z8, Z1
+	VFMADD231PS Z10, Z9, Z5
+	VMOVUPS     (SI)(R11*4), Z10
+	VFMADD231PS Z10, Z8, Z2
+	VFMADD231PS Z10, Z9, Z6
+	VMOVUPS     (DI)(R11*4), Z10
+	VFMADD231PS Z10, Z8, Z3
+	VFMADD231PS Z10, Z9, Z7
+	ADDQ        $+16, R11
+	CMPQ        R11, R12
+	JLT         loop_297
+
+else_296:
+	CMPQ         R11, rowDots_columns+0(AX)
+	JGE          else_299
+	MOVQ         rowDots_columns+0(AX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X8
+	VPBROADCASTD X8, Z8
+	VPCMPGTD     lane_numbers<>+0(SB), Z8, K2
+	VMOVUPS.Z    (R9)(R11*4), K2, Z8
+	VMOVUPS.Z    (R10)(R11*4), K2, Z9
+	VMOVUPS.Z    (DX)(R11*4), K2, Z10
+	VFMADD231PS  Z10, Z8, Z0
+	VFMADD231PS  Z10, Z9, Z4
+	VMOVUPS.Z    (BX)(R11*4), K2, Z10
+	VFMADD231PS  Z10, Z8, Z1
+	VFMADD231PS  Z10, Z9, Z5
+	VMOVUPS.Z    (SI)(R11*4), K2, Z10
+	VFMADD231PS  Z10, Z8, Z2
+	VFMADD231PS  Z10, Z9, Z6
+	VMOVUPS.Z    (DI)(R11*4), K2, Z10
+	VFMADD231PS  Z10, Z8, Z3
+	VFMADD231PS  Z10, Z9, Z7
+
+else_299:
+	LEAQ       1(R8), R9
+	CMPQ       R9, rowDots_c+Matrix_Rows+0(AX)
+	CMOVQGT    rowDots_c+Matrix_Rows+0(AX), R9
+	DECQ       R9
+	IMULQ      rowDots_c+Matrix_Stride+0(AX), R9
+	MOVQ       rowDots_c+0(AX), R10
+	LEAQ       (R10)(R9*4), R9
+	MOVQ       rowDots_a+Matrix_Rows+0(AX), R10
+	MOVQ       $+2, R11
+	SUBQ       R8, R10
+	CMPQ       R10, R11
+	CMOVQGT    R11, R10
+	VUNPCKLPS  Z1, Z0, Z8
+	VUNPCKHPS  Z1, Z0, Z0
+	VADDPS     Z0, Z8, Z0
+	VUNPCKLPS  Z3, Z2, Z1
+	VUNPCKHPS  Z3, Z2, Z2
+	VADDPS     Z2, Z1, Z1
+	VUNPCKLPD  Z1, Z0, Z2
+	VUNPCKHPD  Z1, Z0, Z0
+	VADDPS     Z0, Z2, Z0
+	VSHUFF32X4 $0x4e, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VMOVAPS.Z  Z0, K1, Z0
+	CMPB       rowDots_add+0(AX), $0x00
+	JEQ        else_302
+	VADDPS     (R9)(CX*4), X0, X0
+
+else_302:
+	VMOVUPS    X0, (R9)(CX*4)
+	MOVQ       rowDots_c+Matrix_Stride+0(AX), R11
+	LEAQ       (R9)(R11*4), R9
+	CMPQ       R10, $+1
+	JEQ        enough_300
+	VUNPCKLPS  Z5, Z4, Z0
+	VUNPCKHPS  Z5, Z4, Z1
+	VADDPS     Z1, Z0, Z0
+	VUNPCKLPS  Z7, Z6, Z1
+	VUNPCKHPS  Z7, Z6, Z2
+	VADDPS     Z2, Z1, Z1
+	VUNPCKLPD  Z1, Z0, Z2
+	VUNPCKHPD  Z1, Z0, Z0
+	VADDPS     Z0, Z2, Z0
+	VSHUFF32X4 $0x4e, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VMOVAPS.Z  Z0, K1, Z0
+	CMPB       rowDots_add+0(AX), $0x00
+	JEQ        else_304
+	VADDPS     (R9)(CX*4), X0, X0
+
+else_304:
+	VMOVUPS X0, (R9)(CX*4)
+	MOVQ    rowDots_c+Matrix_Stride+0(AX), R10
+	LEAQ    (R9)(R10*4), R9
+
+enough_300:
+	ADDQ $+2, R8
+	CMPQ R8, rowDots_a+Matrix_Rows+0(AX)
+	JLT  loop_294
+	ADDQ $+4, CX
+	CMPQ CX, rowDots_b+Matrix_Rows+0(AX)
+	JLT  loop_293
 	VZEROUPPER
 	RET
 
@@ -15470,14 +15393,14 @@ TEXT ·chainForwardAVX512(SB), NOSPLIT, $0-8
 	MOVQ chainForward_links+0(AX), DX
 	MOVQ $+0, BX
 
-loop_288:
+loop_305:
 	MOVQ $+0, SI
 
-loop_289:
+loop_306:
 	MOVQ    link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ    SI, DI
 	CMPQ    DI, $+17
-	JGE     else_291
+	JGE     else_308
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -15488,14 +15411,14 @@ loop_289:
 	IMULQ   R8, R10
 	VMOVUPS (DI)(R10*1), Z0
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_293
+	JLE     else_310
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_294:
+loop_311:
 	VBROADCASTSS (CX)(R9*4), Z4
 	VFMADD231PS  (DI), Z4, Z0
 	ADDQ         R8, DI
@@ -15510,36 +15433,36 @@ loop_294:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_294
+	JLT          loop_311
 	VADDPS       Z2, Z0, Z0
 	VADDPS       Z3, Z1, Z1
 	VADDPS       Z1, Z0, Z0
 
-else_293:
+else_310:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_296
+	JGE  else_313
 
-loop_297:
+loop_314:
 	VBROADCASTSS (CX)(R9*4), Z1
 	VFMADD231PS  (DI), Z1, Z0
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_297
+	JLT          loop_314
 
-else_296:
+else_313:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_299
+	JNE     else_316
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Z1
 	VMULPS  Z1, Z0, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, (DI)(SI*4)
-	JMP     end_298
+	JMP     end_315
 
-else_299:
+else_316:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_300
+	JNE     else_317
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Z1
 	VMULPS  Z1, Z0, Z0
@@ -15547,11 +15470,11 @@ else_299:
 	VMAXPS  Z0, Z1, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, (DI)(SI*4)
-	JMP     end_298
+	JMP     end_315
 
-else_300:
+else_317:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_301
+	JNE              else_318
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z1
 	VMULPS           Z1, Z0, Z0
@@ -15559,26 +15482,25 @@ else_300:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z2
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z2, Z2, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
 	VADDPS           Z2, Z1, Z3
-	VPADDD           Z0, Z3, Z0
 	VSUBPS           Z2, Z1, Z1
-	VADDPS           Z1, Z0, Z1
-	VDIVPS           Z1, Z0, Z0
+	VFMADD213PS      Z1, Z0, Z3
+	VDIVPS           Z3, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
-	JMP              end_298
+	JMP              end_315
 
-else_301:
+else_318:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_302
+	JNE              else_319
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z1
 	VMULPS           Z1, Z0, Z0
@@ -15586,27 +15508,27 @@ else_301:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z2
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z2, Z2, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
 	VADDPS           Z2, Z1, Z3
-	VPADDD           Z0, Z3, Z0
 	VSUBPS           Z2, Z1, Z1
-	VSUBPS           Z1, Z0, Z2
-	VADDPS           Z1, Z0, Z0
-	VDIVPS           Z0, Z2, Z0
+	VMOVUPS          Z1, Z2
+	VFNMADD231PS     Z0, Z3, Z2
+	VFMADD231PS      Z0, Z3, Z1
+	VDIVPS           Z1, Z2, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
-	JMP              end_298
+	JMP              end_315
 
-else_302:
+else_319:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_303
+	JNE              else_320
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z1
 	VMULPS           Z1, Z0, Z0
@@ -15614,29 +15536,28 @@ else_302:
 	VMAXPS           Z0, Z1, Z1
 	VBROADCASTSS     constant_42380000<>+0(SB), Z2
 	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z3
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
 	VPSLLD           $0x17, Z2, Z1
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
 	VFMADD231PS      Z3, Z3, Z2
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
 	VADDPS           Z3, Z2, Z4
-	VPADDD           Z1, Z4, Z1
 	VSUBPS           Z3, Z2, Z2
-	VADDPS           Z2, Z1, Z2
-	VDIVPS           Z2, Z1, Z1
+	VFMADD213PS      Z2, Z1, Z4
+	VDIVPS           Z4, Z2, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
 	VMAXPS           Z0, Z2, Z0
 	VMULPS           Z0, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
-	JMP              end_298
+	JMP              end_315
 
-else_303:
+else_320:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_304
+	JNE          else_321
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Z1
 	VMULPS       Z1, Z0, Z0
@@ -15646,14 +15567,14 @@ else_303:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, (DI)(SI*4)
 
-else_304:
-end_298:
+else_321:
+end_315:
 	ADDQ $+16, SI
-	JMP  end_290
+	JMP  end_307
 
-else_291:
+else_308:
 	CMPQ    DI, $+49
-	JGE     else_305
+	JGE     else_322
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -15666,7 +15587,7 @@ else_291:
 	VMOVUPS (DI)(R10*1), Z0
 	VMOVUPS 64(DI)(R10*1), Z1
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_307
+	JLE     else_324
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
@@ -15676,7 +15597,7 @@ else_291:
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_308:
+loop_325:
 	VBROADCASTSS (CX)(R9*4), Z9
 	VFMADD231PS  (DI), Z9, Z0
 	VFMADD231PS  64(DI), Z9, Z1
@@ -15695,7 +15616,7 @@ loop_308:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_308
+	JLT          loop_325
 	VADDPS       Z4, Z0, Z0
 	VADDPS       Z6, Z1, Z1
 	VADDPS       Z7, Z2, Z2
@@ -15703,22 +15624,22 @@ loop_308:
 	VADDPS       Z2, Z0, Z0
 	VADDPS       Z3, Z1, Z1
 
-else_307:
+else_324:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_310
+	JGE  else_327
 
-loop_311:
+loop_328:
 	VBROADCASTSS (CX)(R9*4), Z2
 	VFMADD231PS  (DI), Z2, Z0
 	VFMADD231PS  64(DI), Z2, Z1
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_311
+	JLT          loop_328
 
-else_310:
+else_327:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_313
+	JNE     else_330
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Z2
 	VMULPS  Z2, Z0, Z0
@@ -15729,11 +15650,11 @@ else_310:
 	VMULPS  Z0, Z1, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 64(DI)(SI*4)
-	JMP     end_312
+	JMP     end_329
 
-else_313:
+else_330:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_314
+	JNE     else_331
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Z2
 	VMULPS  Z2, Z0, Z0
@@ -15748,11 +15669,11 @@ else_313:
 	VMAXPS  Z0, Z1, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 64(DI)(SI*4)
-	JMP     end_312
+	JMP     end_329
 
-else_314:
+else_331:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_315
+	JNE              else_332
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z2
 	VMULPS           Z2, Z0, Z0
@@ -15760,19 +15681,18 @@ else_314:
 	VMAXPS           Z0, Z2, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z2
 	VMINPS           Z0, Z2, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z2
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z3
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z3
 	VPSLLD           $0x17, Z2, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
 	VFMADD231PS      Z3, Z3, Z2
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
 	VADDPS           Z3, Z2, Z4
-	VPADDD           Z0, Z4, Z0
 	VSUBPS           Z3, Z2, Z2
-	VADDPS           Z2, Z0, Z2
-	VDIVPS           Z2, Z0, Z0
+	VFMADD213PS      Z2, Z0, Z4
+	VDIVPS           Z4, Z2, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
@@ -15782,26 +15702,25 @@ else_314:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z2
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z2, Z2, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
 	VADDPS           Z2, Z1, Z3
-	VPADDD           Z0, Z3, Z0
 	VSUBPS           Z2, Z1, Z1
-	VADDPS           Z1, Z0, Z1
-	VDIVPS           Z1, Z0, Z0
+	VFMADD213PS      Z1, Z0, Z3
+	VDIVPS           Z3, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
-	JMP              end_312
+	JMP              end_329
 
-else_315:
+else_332:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_316
+	JNE              else_333
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z2
 	VMULPS           Z2, Z0, Z0
@@ -15809,20 +15728,20 @@ else_315:
 	VMAXPS           Z0, Z2, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z2
 	VMINPS           Z0, Z2, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z2
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z3
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z3
 	VPSLLD           $0x17, Z2, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
 	VFMADD231PS      Z3, Z3, Z2
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
 	VADDPS           Z3, Z2, Z4
-	VPADDD           Z0, Z4, Z0
 	VSUBPS           Z3, Z2, Z2
-	VSUBPS           Z2, Z0, Z3
-	VADDPS           Z2, Z0, Z0
-	VDIVPS           Z0, Z3, Z0
+	VMOVUPS          Z2, Z3
+	VFNMADD231PS     Z0, Z4, Z3
+	VFMADD231PS      Z0, Z4, Z2
+	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
@@ -15832,27 +15751,27 @@ else_315:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z2
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z2, Z2, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
 	VADDPS           Z2, Z1, Z3
-	VPADDD           Z0, Z3, Z0
 	VSUBPS           Z2, Z1, Z1
-	VSUBPS           Z1, Z0, Z2
-	VADDPS           Z1, Z0, Z0
-	VDIVPS           Z0, Z2, Z0
+	VMOVUPS          Z1, Z2
+	VFNMADD231PS     Z0, Z3, Z2
+	VFMADD231PS      Z0, Z3, Z1
+	VDIVPS           Z1, Z2, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
-	JMP              end_312
+	JMP              end_329
 
-else_316:
+else_333:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_317
+	JNE              else_334
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z2
 	VMULPS           Z2, Z0, Z0
@@ -15860,19 +15779,18 @@ else_316:
 	VMAXPS           Z0, Z2, Z2
 	VBROADCASTSS     constant_42380000<>+0(SB), Z3
 	VMINPS           Z2, Z3, Z2
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z3
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z3
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z3, Z4
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z4
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z3
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z3
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z3, Z4
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z4
 	VPSLLD           $0x17, Z3, Z2
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z3
 	VFMADD231PS      Z4, Z4, Z3
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z4, Z4
 	VADDPS           Z4, Z3, Z6
-	VPADDD           Z2, Z6, Z2
 	VSUBPS           Z4, Z3, Z3
-	VADDPS           Z3, Z2, Z3
-	VDIVPS           Z3, Z2, Z2
+	VFMADD213PS      Z3, Z2, Z6
+	VDIVPS           Z6, Z3, Z2
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z3
 	VMAXPS           Z0, Z3, Z0
 	VMULPS           Z0, Z2, Z0
@@ -15885,29 +15803,28 @@ else_316:
 	VMAXPS           Z0, Z1, Z1
 	VBROADCASTSS     constant_42380000<>+0(SB), Z2
 	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z3
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
 	VPSLLD           $0x17, Z2, Z1
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
 	VFMADD231PS      Z3, Z3, Z2
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
 	VADDPS           Z3, Z2, Z4
-	VPADDD           Z1, Z4, Z1
 	VSUBPS           Z3, Z2, Z2
-	VADDPS           Z2, Z1, Z2
-	VDIVPS           Z2, Z1, Z1
+	VFMADD213PS      Z2, Z1, Z4
+	VDIVPS           Z4, Z2, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
 	VMAXPS           Z0, Z2, Z0
 	VMULPS           Z0, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
-	JMP              end_312
+	JMP              end_329
 
-else_317:
+else_334:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_318
+	JNE          else_335
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Z2
 	VMULPS       Z2, Z0, Z0
@@ -15925,14 +15842,14 @@ else_317:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, 64(DI)(SI*4)
 
-else_318:
-end_312:
+else_335:
+end_329:
 	ADDQ $+32, SI
-	JMP  end_290
+	JMP  end_307
 
-else_305:
+else_322:
 	CMPQ    DI, $+113
-	JGE     else_319
+	JGE     else_336
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -15949,7 +15866,7 @@ else_305:
 	VMOVUPS 128(DI)(R10*1), Z2
 	VMOVUPS 192(DI)(R10*1), Z3
 	CMPQ    link_inputs+0(DX), $+1
-	JLE     else_321
+	JLE     else_338
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z6, Z6, Z6
 	VXORPS  Z7, Z7, Z7
@@ -15957,7 +15874,7 @@ else_305:
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+1, R10
 
-loop_322:
+loop_339:
 	VBROADCASTSS (CX)(R9*4), Z9
 	VFMADD231PS  (DI), Z9, Z0
 	VFMADD231PS  64(DI), Z9, Z1
@@ -15972,17 +15889,17 @@ loop_322:
 	ADDQ         R8, DI
 	ADDQ         $+2, R9
 	CMPQ         R9, R10
-	JLT          loop_322
+	JLT          loop_339
 	VADDPS       Z4, Z0, Z0
 	VADDPS       Z6, Z1, Z1
 	VADDPS       Z7, Z2, Z2
 	VADDPS       Z8, Z3, Z3
 
-else_321:
+else_338:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_324
+	JGE  else_341
 
-loop_325:
+loop_342:
 	VBROADCASTSS (CX)(R9*4), Z4
 	VFMADD231PS  (DI), Z4, Z0
 	VFMADD231PS  64(DI), Z4, Z1
@@ -15991,11 +15908,11 @@ loop_325:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_325
+	JLT          loop_342
 
-else_324:
+else_341:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_327
+	JNE     else_344
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Z4
 	VMULPS  Z4, Z0, Z0
@@ -16016,11 +15933,11 @@ else_324:
 	VMULPS  Z0, Z3, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 192(DI)(SI*4)
-	JMP     end_326
+	JMP     end_343
 
-else_327:
+else_344:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_328
+	JNE     else_345
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Z4
 	VMULPS  Z4, Z0, Z0
@@ -16049,11 +15966,11 @@ else_327:
 	VMAXPS  Z0, Z1, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 192(DI)(SI*4)
-	JMP     end_326
+	JMP     end_343
 
-else_328:
+else_345:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_329
+	JNE              else_346
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z4
 	VMULPS           Z4, Z0, Z0
@@ -16061,19 +15978,18 @@ else_328:
 	VMAXPS           Z0, Z4, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z4
 	VMINPS           Z0, Z4, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z6
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z6
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z6
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z6
 	VPSLLD           $0x17, Z4, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z6, Z6, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
 	VADDPS           Z6, Z4, Z7
-	VPADDD           Z0, Z7, Z0
 	VSUBPS           Z6, Z4, Z4
-	VADDPS           Z4, Z0, Z4
-	VDIVPS           Z4, Z0, Z0
+	VFMADD213PS      Z4, Z0, Z7
+	VDIVPS           Z7, Z4, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
@@ -16083,19 +15999,18 @@ else_328:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z4
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z4
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z4
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z4
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z4, Z4, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z4, Z4
 	VADDPS           Z4, Z1, Z6
-	VPADDD           Z0, Z6, Z0
 	VSUBPS           Z4, Z1, Z1
-	VADDPS           Z1, Z0, Z1
-	VDIVPS           Z1, Z0, Z0
+	VFMADD213PS      Z1, Z0, Z6
+	VDIVPS           Z6, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
@@ -16105,19 +16020,18 @@ else_328:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z2
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z2, Z2, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
 	VADDPS           Z2, Z1, Z4
-	VPADDD           Z0, Z4, Z0
 	VSUBPS           Z2, Z1, Z1
-	VADDPS           Z1, Z0, Z1
-	VDIVPS           Z1, Z0, Z0
+	VFMADD213PS      Z1, Z0, Z4
+	VDIVPS           Z4, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 128(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
@@ -16127,26 +16041,25 @@ else_328:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z2
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z2, Z2, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
 	VADDPS           Z2, Z1, Z3
-	VPADDD           Z0, Z3, Z0
 	VSUBPS           Z2, Z1, Z1
-	VADDPS           Z1, Z0, Z1
-	VDIVPS           Z1, Z0, Z0
+	VFMADD213PS      Z1, Z0, Z3
+	VDIVPS           Z3, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
-	JMP              end_326
+	JMP              end_343
 
-else_329:
+else_346:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_330
+	JNE              else_347
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z4
 	VMULPS           Z4, Z0, Z0
@@ -16154,20 +16067,20 @@ else_329:
 	VMAXPS           Z0, Z4, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
 	VMINPS           Z0, Z4, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z6
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z6
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z6
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z6
 	VPSLLD           $0x17, Z4, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z6, Z6, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
 	VADDPS           Z6, Z4, Z7
-	VPADDD           Z0, Z7, Z0
 	VSUBPS           Z6, Z4, Z4
-	VSUBPS           Z4, Z0, Z6
-	VADDPS           Z4, Z0, Z0
-	VDIVPS           Z0, Z6, Z0
+	VMOVUPS          Z4, Z6
+	VFNMADD231PS     Z0, Z7, Z6
+	VFMADD231PS      Z0, Z7, Z4
+	VDIVPS           Z4, Z6, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
@@ -16177,20 +16090,20 @@ else_329:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z4
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z4
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z4
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z4
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z4, Z4, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z4, Z4
 	VADDPS           Z4, Z1, Z6
-	VPADDD           Z0, Z6, Z0
 	VSUBPS           Z4, Z1, Z1
-	VSUBPS           Z1, Z0, Z4
-	VADDPS           Z1, Z0, Z0
-	VDIVPS           Z0, Z4, Z0
+	VMOVUPS          Z1, Z4
+	VFNMADD231PS     Z0, Z6, Z4
+	VFMADD231PS      Z0, Z6, Z1
+	VDIVPS           Z1, Z4, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
@@ -16200,20 +16113,20 @@ else_329:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z2
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z2, Z2, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
 	VADDPS           Z2, Z1, Z4
-	VPADDD           Z0, Z4, Z0
 	VSUBPS           Z2, Z1, Z1
-	VSUBPS           Z1, Z0, Z2
-	VADDPS           Z1, Z0, Z0
-	VDIVPS           Z0, Z2, Z0
+	VMOVUPS          Z1, Z2
+	VFNMADD231PS     Z0, Z4, Z2
+	VFMADD231PS      Z0, Z4, Z1
+	VDIVPS           Z1, Z2, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 128(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
@@ -16223,27 +16136,27 @@ else_329:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z2
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z2, Z2, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
 	VADDPS           Z2, Z1, Z3
-	VPADDD           Z0, Z3, Z0
 	VSUBPS           Z2, Z1, Z1
-	VSUBPS           Z1, Z0, Z2
-	VADDPS           Z1, Z0, Z0
-	VDIVPS           Z0, Z2, Z0
+	VMOVUPS          Z1, Z2
+	VFNMADD231PS     Z0, Z3, Z2
+	VFMADD231PS      Z0, Z3, Z1
+	VDIVPS           Z1, Z2, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
-	JMP              end_326
+	JMP              end_343
 
-else_330:
+else_347:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_331
+	JNE              else_348
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z4
 	VMULPS           Z4, Z0, Z0
@@ -16251,19 +16164,18 @@ else_330:
 	VMAXPS           Z0, Z4, Z4
 	VBROADCASTSS     constant_42380000<>+0(SB), Z6
 	VMINPS           Z4, Z6, Z4
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z6
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z6
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z6, Z7
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z7
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z6
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z6
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z6, Z7
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z7
 	VPSLLD           $0x17, Z6, Z4
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z6
 	VFMADD231PS      Z7, Z7, Z6
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z7, Z7
 	VADDPS           Z7, Z6, Z8
-	VPADDD           Z4, Z8, Z4
 	VSUBPS           Z7, Z6, Z6
-	VADDPS           Z6, Z4, Z6
-	VDIVPS           Z6, Z4, Z4
+	VFMADD213PS      Z6, Z4, Z8
+	VDIVPS           Z8, Z6, Z4
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
 	VMAXPS           Z0, Z6, Z0
 	VMULPS           Z0, Z4, Z0
@@ -16276,19 +16188,18 @@ else_330:
 	VMAXPS           Z0, Z1, Z1
 	VBROADCASTSS     constant_42380000<>+0(SB), Z4
 	VMINPS           Z1, Z4, Z1
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z6
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z6
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z6
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z6
 	VPSLLD           $0x17, Z4, Z1
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z6, Z6, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
 	VADDPS           Z6, Z4, Z7
-	VPADDD           Z1, Z7, Z1
 	VSUBPS           Z6, Z4, Z4
-	VADDPS           Z4, Z1, Z4
-	VDIVPS           Z4, Z1, Z1
+	VFMADD213PS      Z4, Z1, Z7
+	VDIVPS           Z7, Z4, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
 	VMAXPS           Z0, Z4, Z0
 	VMULPS           Z0, Z1, Z0
@@ -16301,19 +16212,18 @@ else_330:
 	VMAXPS           Z0, Z1, Z1
 	VBROADCASTSS     constant_42380000<>+0(SB), Z2
 	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z4
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z4
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z4
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z4
 	VPSLLD           $0x17, Z2, Z1
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
 	VFMADD231PS      Z4, Z4, Z2
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z4, Z4
 	VADDPS           Z4, Z2, Z6
-	VPADDD           Z1, Z6, Z1
 	VSUBPS           Z4, Z2, Z2
-	VADDPS           Z2, Z1, Z2
-	VDIVPS           Z2, Z1, Z1
+	VFMADD213PS      Z2, Z1, Z6
+	VDIVPS           Z6, Z2, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
 	VMAXPS           Z0, Z2, Z0
 	VMULPS           Z0, Z1, Z0
@@ -16326,29 +16236,28 @@ else_330:
 	VMAXPS           Z0, Z1, Z1
 	VBROADCASTSS     constant_42380000<>+0(SB), Z2
 	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z3
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
 	VPSLLD           $0x17, Z2, Z1
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
 	VFMADD231PS      Z3, Z3, Z2
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
 	VADDPS           Z3, Z2, Z4
-	VPADDD           Z1, Z4, Z1
 	VSUBPS           Z3, Z2, Z2
-	VADDPS           Z2, Z1, Z2
-	VDIVPS           Z2, Z1, Z1
+	VFMADD213PS      Z2, Z1, Z4
+	VDIVPS           Z4, Z2, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
 	VMAXPS           Z0, Z2, Z0
 	VMULPS           Z0, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
-	JMP              end_326
+	JMP              end_343
 
-else_331:
+else_348:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_332
+	JNE          else_349
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Z4
 	VMULPS       Z4, Z0, Z0
@@ -16382,12 +16291,12 @@ else_331:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, 192(DI)(SI*4)
 
-else_332:
-end_326:
+else_349:
+end_343:
 	ADDQ $+64, SI
-	JMP  end_290
+	JMP  end_307
 
-else_319:
+else_336:
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -16412,9 +16321,9 @@ else_319:
 	VMOVUPS 384(DI)(R10*1), Z7
 	VMOVUPS 448(DI)(R10*1), Z8
 	CMPQ    R9, link_inputs+0(DX)
-	JGE     else_335
+	JGE     else_352
 
-loop_336:
+loop_353:
 	VBROADCASTSS (CX)(R9*4), Z9
 	VFMADD231PS  (DI), Z9, Z0
 	VFMADD231PS  64(DI), Z9, Z1
@@ -16427,11 +16336,11 @@ loop_336:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_336
+	JLT          loop_353
 
-else_335:
+else_352:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_338
+	JNE     else_355
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Z9
 	VMULPS  Z9, Z0, Z0
@@ -16472,11 +16381,11 @@ else_335:
 	VMULPS  Z0, Z8, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 448(DI)(SI*4)
-	JMP     end_337
+	JMP     end_354
 
-else_338:
+else_355:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_339
+	JNE     else_356
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Z9
 	VMULPS  Z9, Z0, Z0
@@ -16533,11 +16442,11 @@ else_338:
 	VMAXPS  Z0, Z1, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 448(DI)(SI*4)
-	JMP     end_337
+	JMP     end_354
 
-else_339:
+else_356:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_340
+	JNE              else_357
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z9
 	VMULPS           Z9, Z0, Z0
@@ -16545,19 +16454,18 @@ else_339:
 	VMAXPS           Z0, Z9, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z9
 	VMINPS           Z0, Z9, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z9
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z9, Z10
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z10
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z9
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z9
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z9, Z10
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z10
 	VPSLLD           $0x17, Z9, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z9
 	VFMADD231PS      Z10, Z10, Z9
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z10, Z10
 	VADDPS           Z10, Z9, Z11
-	VPADDD           Z0, Z11, Z0
 	VSUBPS           Z10, Z9, Z9
-	VADDPS           Z9, Z0, Z9
-	VDIVPS           Z9, Z0, Z0
+	VFMADD213PS      Z9, Z0, Z11
+	VDIVPS           Z11, Z9, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
@@ -16567,19 +16475,18 @@ else_339:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z9
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z9
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z9
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z9
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z9, Z9, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z9, Z9
 	VADDPS           Z9, Z1, Z10
-	VPADDD           Z0, Z10, Z0
 	VSUBPS           Z9, Z1, Z1
-	VADDPS           Z1, Z0, Z1
-	VDIVPS           Z1, Z0, Z0
+	VFMADD213PS      Z1, Z0, Z10
+	VDIVPS           Z10, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
@@ -16589,19 +16496,18 @@ else_339:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z2
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z2, Z2, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
 	VADDPS           Z2, Z1, Z9
-	VPADDD           Z0, Z9, Z0
 	VSUBPS           Z2, Z1, Z1
-	VADDPS           Z1, Z0, Z1
-	VDIVPS           Z1, Z0, Z0
+	VFMADD213PS      Z1, Z0, Z9
+	VDIVPS           Z9, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 128(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
@@ -16611,19 +16517,18 @@ else_339:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z2
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z2, Z2, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
 	VADDPS           Z2, Z1, Z3
-	VPADDD           Z0, Z3, Z0
 	VSUBPS           Z2, Z1, Z1
-	VADDPS           Z1, Z0, Z1
-	VDIVPS           Z1, Z0, Z0
+	VFMADD213PS      Z1, Z0, Z3
+	VDIVPS           Z3, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
@@ -16633,19 +16538,18 @@ else_339:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z2
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z2, Z2, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
 	VADDPS           Z2, Z1, Z3
-	VPADDD           Z0, Z3, Z0
 	VSUBPS           Z2, Z1, Z1
-	VADDPS           Z1, Z0, Z1
-	VDIVPS           Z1, Z0, Z0
+	VFMADD213PS      Z1, Z0, Z3
+	VDIVPS           Z3, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 256(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
@@ -16655,19 +16559,18 @@ else_339:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z2
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z2, Z2, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
 	VADDPS           Z2, Z1, Z3
-	VPADDD           Z0, Z3, Z0
 	VSUBPS           Z2, Z1, Z1
-	VADDPS           Z1, Z0, Z1
-	VDIVPS           Z1, Z0, Z0
+	VFMADD213PS      Z1, Z0, Z3
+	VDIVPS           Z3, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 320(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
@@ -16677,19 +16580,18 @@ else_339:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z2
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z2, Z2, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
 	VADDPS           Z2, Z1, Z3
-	VPADDD           Z0, Z3, Z0
 	VSUBPS           Z2, Z1, Z1
-	VADDPS           Z1, Z0, Z1
-	VDIVPS           Z1, Z0, Z0
+	VFMADD213PS      Z1, Z0, Z3
+	VDIVPS           Z3, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 384(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
@@ -16699,26 +16601,25 @@ else_339:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_42380000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z0, Z2
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z2, Z2, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
 	VADDPS           Z2, Z1, Z3
-	VPADDD           Z0, Z3, Z0
 	VSUBPS           Z2, Z1, Z1
-	VADDPS           Z1, Z0, Z1
-	VDIVPS           Z1, Z0, Z0
+	VFMADD213PS      Z1, Z0, Z3
+	VDIVPS           Z3, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 448(DI)(SI*4)
-	JMP              end_337
+	JMP              end_354
 
-else_340:
+else_357:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_341
+	JNE              else_358
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z9
 	VMULPS           Z9, Z0, Z0
@@ -16726,20 +16627,20 @@ else_340:
 	VMAXPS           Z0, Z9, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z9
 	VMINPS           Z0, Z9, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z9
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z9, Z10
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z10
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z9
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z9
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z9, Z10
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z10
 	VPSLLD           $0x17, Z9, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z9
 	VFMADD231PS      Z10, Z10, Z9
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z10, Z10
 	VADDPS           Z10, Z9, Z11
-	VPADDD           Z0, Z11, Z0
 	VSUBPS           Z10, Z9, Z9
-	VSUBPS           Z9, Z0, Z10
-	VADDPS           Z9, Z0, Z0
-	VDIVPS           Z0, Z10, Z0
+	VMOVUPS          Z9, Z10
+	VFNMADD231PS     Z0, Z11, Z10
+	VFMADD231PS      Z0, Z11, Z9
+	VDIVPS           Z9, Z10, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
@@ -16749,20 +16650,20 @@ else_340:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z9
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z9
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z9
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z9
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z9, Z9, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z9, Z9
 	VADDPS           Z9, Z1, Z10
-	VPADDD           Z0, Z10, Z0
 	VSUBPS           Z9, Z1, Z1
-	VSUBPS           Z1, Z0, Z9
-	VADDPS           Z1, Z0, Z0
-	VDIVPS           Z0, Z9, Z0
+	VMOVUPS          Z1, Z9
+	VFNMADD231PS     Z0, Z10, Z9
+	VFMADD231PS      Z0, Z10, Z1
+	VDIVPS           Z1, Z9, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
@@ -16772,20 +16673,20 @@ else_340:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z2
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z2, Z2, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
 	VADDPS           Z2, Z1, Z9
-	VPADDD           Z0, Z9, Z0
 	VSUBPS           Z2, Z1, Z1
-	VSUBPS           Z1, Z0, Z2
-	VADDPS           Z1, Z0, Z0
-	VDIVPS           Z0, Z2, Z0
+	VMOVUPS          Z1, Z2
+	VFNMADD231PS     Z0, Z9, Z2
+	VFMADD231PS      Z0, Z9, Z1
+	VDIVPS           Z1, Z2, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 128(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
@@ -16795,20 +16696,20 @@ else_340:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z2
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z2, Z2, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
 	VADDPS           Z2, Z1, Z3
-	VPADDD           Z0, Z3, Z0
 	VSUBPS           Z2, Z1, Z1
-	VSUBPS           Z1, Z0, Z2
-	VADDPS           Z1, Z0, Z0
-	VDIVPS           Z0, Z2, Z0
+	VMOVUPS          Z1, Z2
+	VFNMADD231PS     Z0, Z3, Z2
+	VFMADD231PS      Z0, Z3, Z1
+	VDIVPS           Z1, Z2, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
@@ -16818,20 +16719,20 @@ else_340:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z2
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z2, Z2, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
 	VADDPS           Z2, Z1, Z3
-	VPADDD           Z0, Z3, Z0
 	VSUBPS           Z2, Z1, Z1
-	VSUBPS           Z1, Z0, Z2
-	VADDPS           Z1, Z0, Z0
-	VDIVPS           Z0, Z2, Z0
+	VMOVUPS          Z1, Z2
+	VFNMADD231PS     Z0, Z3, Z2
+	VFMADD231PS      Z0, Z3, Z1
+	VDIVPS           Z1, Z2, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 256(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
@@ -16841,20 +16742,20 @@ else_340:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z2
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z2, Z2, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
 	VADDPS           Z2, Z1, Z3
-	VPADDD           Z0, Z3, Z0
 	VSUBPS           Z2, Z1, Z1
-	VSUBPS           Z1, Z0, Z2
-	VADDPS           Z1, Z0, Z0
-	VDIVPS           Z0, Z2, Z0
+	VMOVUPS          Z1, Z2
+	VFNMADD231PS     Z0, Z3, Z2
+	VFMADD231PS      Z0, Z3, Z1
+	VDIVPS           Z1, Z2, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 320(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
@@ -16864,20 +16765,20 @@ else_340:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z2
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z2, Z2, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
 	VADDPS           Z2, Z1, Z3
-	VPADDD           Z0, Z3, Z0
 	VSUBPS           Z2, Z1, Z1
-	VSUBPS           Z1, Z0, Z2
-	VADDPS           Z1, Z0, Z0
-	VDIVPS           Z0, Z2, Z0
+	VMOVUPS          Z1, Z2
+	VFNMADD231PS     Z0, Z3, Z2
+	VFMADD231PS      Z0, Z3, Z1
+	VDIVPS           Z1, Z2, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 384(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
@@ -16887,27 +16788,27 @@ else_340:
 	VMAXPS           Z0, Z1, Z0
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
 	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z0, Z2
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
 	VPSLLD           $0x17, Z1, Z0
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
 	VFMADD231PS      Z2, Z2, Z1
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
 	VADDPS           Z2, Z1, Z3
-	VPADDD           Z0, Z3, Z0
 	VSUBPS           Z2, Z1, Z1
-	VSUBPS           Z1, Z0, Z2
-	VADDPS           Z1, Z0, Z0
-	VDIVPS           Z0, Z2, Z0
+	VMOVUPS          Z1, Z2
+	VFNMADD231PS     Z0, Z3, Z2
+	VFMADD231PS      Z0, Z3, Z1
+	VDIVPS           Z1, Z2, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 448(DI)(SI*4)
-	JMP              end_337
+	JMP              end_354
 
-else_341:
+else_358:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_342
+	JNE              else_359
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z9
 	VMULPS           Z9, Z0, Z0
@@ -16915,19 +16816,18 @@ else_341:
 	VMAXPS           Z0, Z9, Z9
 	VBROADCASTSS     constant_42380000<>+0(SB), Z10
 	VMINPS           Z9, Z10, Z9
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z10
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z9, Z10
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z10, Z11
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z9, Z11
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z10
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z9, Z10
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z10, Z11
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z9, Z11
 	VPSLLD           $0x17, Z10, Z9
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z10
 	VFMADD231PS      Z11, Z11, Z10
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z11, Z11
 	VADDPS           Z11, Z10, Z12
-	VPADDD           Z9, Z12, Z9
 	VSUBPS           Z11, Z10, Z10
-	VADDPS           Z10, Z9, Z10
-	VDIVPS           Z10, Z9, Z9
+	VFMADD213PS      Z10, Z9, Z12
+	VDIVPS           Z12, Z10, Z9
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
 	VMAXPS           Z0, Z10, Z0
 	VMULPS           Z0, Z9, Z0
@@ -16940,19 +16840,18 @@ else_341:
 	VMAXPS           Z0, Z1, Z1
 	VBROADCASTSS     constant_42380000<>+0(SB), Z9
 	VMINPS           Z1, Z9, Z1
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z9
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z9, Z10
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z10
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z9
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z9
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z9, Z10
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z10
 	VPSLLD           $0x17, Z9, Z1
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z9
 	VFMADD231PS      Z10, Z10, Z9
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z10, Z10
 	VADDPS           Z10, Z9, Z11
-	VPADDD           Z1, Z11, Z1
 	VSUBPS           Z10, Z9, Z9
-	VADDPS           Z9, Z1, Z9
-	VDIVPS           Z9, Z1, Z1
+	VFMADD213PS      Z9, Z1, Z11
+	VDIVPS           Z11, Z9, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z9
 	VMAXPS           Z0, Z9, Z0
 	VMULPS           Z0, Z1, Z0
@@ -16965,19 +16864,18 @@ else_341:
 	VMAXPS           Z0, Z1, Z1
 	VBROADCASTSS     constant_42380000<>+0(SB), Z2
 	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z9
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z9
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z9
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z9
 	VPSLLD           $0x17, Z2, Z1
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
 	VFMADD231PS      Z9, Z9, Z2
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z9, Z9
 	VADDPS           Z9, Z2, Z10
-	VPADDD           Z1, Z10, Z1
 	VSUBPS           Z9, Z2, Z2
-	VADDPS           Z2, Z1, Z2
-	VDIVPS           Z2, Z1, Z1
+	VFMADD213PS      Z2, Z1, Z10
+	VDIVPS           Z10, Z2, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
 	VMAXPS           Z0, Z2, Z0
 	VMULPS           Z0, Z1, Z0
@@ -16990,19 +16888,18 @@ else_341:
 	VMAXPS           Z0, Z1, Z1
 	VBROADCASTSS     constant_42380000<>+0(SB), Z2
 	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z3
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
 	VPSLLD           $0x17, Z2, Z1
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
 	VFMADD231PS      Z3, Z3, Z2
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
 	VADDPS           Z3, Z2, Z9
-	VPADDD           Z1, Z9, Z1
 	VSUBPS           Z3, Z2, Z2
-	VADDPS           Z2, Z1, Z2
-	VDIVPS           Z2, Z1, Z1
+	VFMADD213PS      Z2, Z1, Z9
+	VDIVPS           Z9, Z2, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
 	VMAXPS           Z0, Z2, Z0
 	VMULPS           Z0, Z1, Z0
@@ -17015,19 +16912,18 @@ else_341:
 	VMAXPS           Z0, Z1, Z1
 	VBROADCASTSS     constant_42380000<>+0(SB), Z2
 	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z3
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
 	VPSLLD           $0x17, Z2, Z1
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
 	VFMADD231PS      Z3, Z3, Z2
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
 	VADDPS           Z3, Z2, Z4
-	VPADDD           Z1, Z4, Z1
 	VSUBPS           Z3, Z2, Z2
-	VADDPS           Z2, Z1, Z2
-	VDIVPS           Z2, Z1, Z1
+	VFMADD213PS      Z2, Z1, Z4
+	VDIVPS           Z4, Z2, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
 	VMAXPS           Z0, Z2, Z0
 	VMULPS           Z0, Z1, Z0
@@ -17040,19 +16936,18 @@ else_341:
 	VMAXPS           Z0, Z1, Z1
 	VBROADCASTSS     constant_42380000<>+0(SB), Z2
 	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z3
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
 	VPSLLD           $0x17, Z2, Z1
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
 	VFMADD231PS      Z3, Z3, Z2
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
 	VADDPS           Z3, Z2, Z4
-	VPADDD           Z1, Z4, Z1
 	VSUBPS           Z3, Z2, Z2
-	VADDPS           Z2, Z1, Z2
-	VDIVPS           Z2, Z1, Z1
+	VFMADD213PS      Z2, Z1, Z4
+	VDIVPS           Z4, Z2, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
 	VMAXPS           Z0, Z2, Z0
 	VMULPS           Z0, Z1, Z0
@@ -17065,19 +16960,18 @@ else_341:
 	VMAXPS           Z0, Z1, Z1
 	VBROADCASTSS     constant_42380000<>+0(SB), Z2
 	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z3
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
 	VPSLLD           $0x17, Z2, Z1
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
 	VFMADD231PS      Z3, Z3, Z2
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
 	VADDPS           Z3, Z2, Z4
-	VPADDD           Z1, Z4, Z1
 	VSUBPS           Z3, Z2, Z2
-	VADDPS           Z2, Z1, Z2
-	VDIVPS           Z2, Z1, Z1
+	VFMADD213PS      Z2, Z1, Z4
+	VDIVPS           Z4, Z2, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
 	VMAXPS           Z0, Z2, Z0
 	VMULPS           Z0, Z1, Z0
@@ -17090,29 +16984,28 @@ else_341:
 	VMAXPS           Z0, Z1, Z1
 	VBROADCASTSS     constant_42380000<>+0(SB), Z2
 	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z2
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z1, Z3
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
 	VPSLLD           $0x17, Z2, Z1
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
 	VFMADD231PS      Z3, Z3, Z2
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
 	VADDPS           Z3, Z2, Z4
-	VPADDD           Z1, Z4, Z1
 	VSUBPS           Z3, Z2, Z2
-	VADDPS           Z2, Z1, Z2
-	VDIVPS           Z2, Z1, Z1
+	VFMADD213PS      Z2, Z1, Z4
+	VDIVPS           Z4, Z2, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
 	VMAXPS           Z0, Z2, Z0
 	VMULPS           Z0, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 448(DI)(SI*4)
-	JMP              end_337
+	JMP              end_354
 
-else_342:
+else_359:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_343
+	JNE          else_360
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Z9
 	VMULPS       Z9, Z0, Z0
@@ -17178,22 +17071,22 @@ else_342:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, 448(DI)(SI*4)
 
-else_343:
-end_337:
+else_360:
+end_354:
 	ADDQ $+128, SI
 
-end_290:
+end_307:
 	ADDQ         $+0, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_289
+	JLT          loop_306
 	MOVQ         link_values+0(DX), CX
 	CMPB         link_Layer+Layer_Softmax+0(DX), $0x00
-	JEQ          else_345
+	JEQ          else_362
 	VBROADCASTSS constant_ff7fffff<>+0(SB), Z0
 	VXORPS       Z1, Z1, Z1
 	MOVQ         $+0, SI
 
-loop_346:
+loop_363:
 	VMOVUPS      (CX)(SI*4), Z2
 	MOVQ         link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ         SI, DI
@@ -17204,7 +17097,7 @@ loop_346:
 	VMAXPS       Z5, Z0, Z0
 	ADDQ         $+16, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_346
+	JLT          loop_363
 	VSHUFF32X4   $0x4e, Z0, Z0, Z2
 	VMAXPS       Z2, Z0, Z0
 	VSHUFF32X4   $0xb1, Z0, Z0, Z2
@@ -17215,24 +17108,24 @@ loop_346:
 	VMAXPS       Z2, Z0, Z0
 	MOVQ         $+0, SI
 
-loop_347:
+loop_364:
 	VMOVUPS          (CX)(SI*4), Z2
 	VSUBPS           Z0, Z2, Z2
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z3
 	VMAXPS           Z2, Z3, Z2
 	VBROADCASTSS     constant_42380000<>+0(SB), Z3
 	VMINPS           Z2, Z3, Z2
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z3
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z3
 	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z3
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z3, Z4
 	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z4
 	VPSLLD           $0x17, Z3, Z2
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z3
 	VFMADD231PS      Z4, Z4, Z3
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z4, Z4
 	VADDPS           Z4, Z3, Z6
-	VPADDD           Z2, Z6, Z2
 	VSUBPS           Z4, Z3, Z3
+	VMULPS           Z6, Z2, Z2
 	VDIVPS           Z3, Z2, Z2
 	MOVQ             link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ             SI, DI
@@ -17244,7 +17137,7 @@ loop_347:
 	VADDPS           Z2, Z1, Z1
 	ADDQ             $+16, SI
 	CMPQ             SI, link_Layer+Layer_Nodes+0(DX)
-	JLT              loop_347
+	JLT              loop_364
 	VSHUFF32X4       $0x4e, Z1, Z1, Z0
 	VADDPS           Z0, Z1, Z0
 	VSHUFF32X4       $0xb1, Z0, Z0, Z1
@@ -17255,19 +17148,19 @@ loop_347:
 	VADDPS           Z1, Z0, Z0
 	MOVQ             $+0, SI
 
-loop_348:
+loop_365:
 	VMOVUPS (CX)(SI*4), Z1
 	VDIVPS  Z0, Z1, Z1
 	VMOVUPS Z1, (CX)(SI*4)
 	ADDQ    $+16, SI
 	CMPQ    SI, link_Layer+Layer_Nodes+0(DX)
-	JLT     loop_348
+	JLT     loop_365
 
-else_345:
+else_362:
 	ADDQ $link__size, DX
 	ADDQ $+1, BX
 	CMPQ BX, chainForward_links+8(AX)
-	JLT  loop_288
+	JLT  loop_305
 	VZEROUPPER
 	RET
 
@@ -17282,7 +17175,7 @@ TEXT ·chainLearnAVX512(SB), NOSPLIT, $0-8
 	VBROADCASTSS chainLearn_rate+0(AX), Z1
 	MOVQ         $+0, CX
 
-loop_349:
+loop_366:
 	MOVQ    chainLearn_links+0(AX), DX
 	MOVQ    chainLearn_rows+0(AX), BX
 	MOVLQSX (BX)(CX*4), BX
@@ -17292,15 +17185,15 @@ loop_349:
 	MOVQ    chainLearn_links+0(AX), BX
 	MOVQ    $+0, DI
 
-loop_350:
+loop_367:
 	MOVQ BX, SI
 	MOVQ $+0, BX
 
-loop_351:
+loop_368:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
 	SUBQ    BX, R8
 	CMPQ    R8, $+17
-	JGE     else_353
+	JGE     else_370
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -17311,14 +17204,14 @@ loop_351:
 	IMULQ   R9, R11
 	VMOVUPS (R8)(R11*1), Z2
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_355
+	JLE     else_372
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_356:
+loop_373:
 	VBROADCASTSS (DX)(R10*4), Z6
 	VFMADD231PS  (R8), Z6, Z2
 	ADDQ         R9, R8
@@ -17333,26 +17226,26 @@ loop_356:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_356
+	JLT          loop_373
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z3, Z2, Z2
 
-else_355:
+else_372:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_358
+	JGE  else_375
 
-loop_359:
+loop_376:
 	VBROADCASTSS (DX)(R10*4), Z3
 	VFMADD231PS  (R8), Z3, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_359
+	JLT          loop_376
 
-else_358:
+else_375:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_361
+	JNE          else_378
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z3
 	VMULPS       Z3, Z2, Z2
@@ -17362,11 +17255,11 @@ else_358:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z2
 	VMULPS       Z3, Z2, Z2
 	VMOVUPS      Z2, (R8)(BX*4)
-	JMP          end_360
+	JMP          end_377
 
-else_361:
+else_378:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_362
+	JNE          else_379
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z3
 	VMULPS       Z3, Z2, Z2
@@ -17380,11 +17273,11 @@ else_361:
 	VMOVAPS.Z    Z4, K1, Z2
 	VMULPS       Z3, Z2, Z2
 	VMOVUPS      Z2, (R8)(BX*4)
-	JMP          end_360
+	JMP          end_377
 
-else_362:
+else_379:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_363
+	JNE              else_380
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z3
 	VMULPS           Z3, Z2, Z2
@@ -17392,19 +17285,18 @@ else_362:
 	VMAXPS           Z2, Z4, Z2
 	VBROADCASTSS     constant_42380000<>+0(SB), Z4
 	VMINPS           Z2, Z4, Z2
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z5
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z5
 	VPSLLD           $0x17, Z4, Z2
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z5, Z5, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
 	VADDPS           Z5, Z4, Z6
-	VPADDD           Z2, Z6, Z2
 	VSUBPS           Z5, Z4, Z4
-	VADDPS           Z4, Z2, Z4
-	VDIVPS           Z4, Z2, Z2
+	VFMADD213PS      Z4, Z2, Z6
+	VDIVPS           Z6, Z4, Z2
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z2, (R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -17412,11 +17304,11 @@ else_362:
 	VFNMADD231PS     Z2, Z2, Z4
 	VMULPS           Z3, Z4, Z2
 	VMOVUPS          Z2, (R8)(BX*4)
-	JMP              end_360
+	JMP              end_377
 
-else_363:
+else_380:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_364
+	JNE              else_381
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z3
 	VMULPS           Z3, Z2, Z2
@@ -17424,20 +17316,20 @@ else_363:
 	VMAXPS           Z2, Z4, Z2
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
 	VMINPS           Z2, Z4, Z2
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z2, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z2, Z5
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z5
 	VPSLLD           $0x17, Z4, Z2
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z5, Z5, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
 	VADDPS           Z5, Z4, Z6
-	VPADDD           Z2, Z6, Z2
 	VSUBPS           Z5, Z4, Z4
-	VSUBPS           Z4, Z2, Z5
-	VADDPS           Z4, Z2, Z2
-	VDIVPS           Z2, Z5, Z2
+	VMOVUPS          Z4, Z5
+	VFNMADD231PS     Z2, Z6, Z5
+	VFMADD231PS      Z2, Z6, Z4
+	VDIVPS           Z4, Z5, Z2
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z2, (R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -17445,11 +17337,11 @@ else_363:
 	VFNMADD231PS     Z2, Z2, Z4
 	VMULPS           Z3, Z4, Z2
 	VMOVUPS          Z2, (R8)(BX*4)
-	JMP              end_360
+	JMP              end_377
 
-else_364:
+else_381:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_365
+	JNE              else_382
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z3
 	VMULPS           Z3, Z2, Z2
@@ -17457,19 +17349,18 @@ else_364:
 	VMAXPS           Z2, Z4, Z4
 	VBROADCASTSS     constant_42380000<>+0(SB), Z5
 	VMINPS           Z4, Z5, Z4
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z5
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z5
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z5, Z6
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z6
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z5
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z5
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z5, Z6
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z6
 	VPSLLD           $0x17, Z5, Z4
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
 	VFMADD231PS      Z6, Z6, Z5
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
 	VADDPS           Z6, Z5, Z7
-	VPADDD           Z4, Z7, Z4
 	VSUBPS           Z6, Z5, Z5
-	VADDPS           Z5, Z4, Z5
-	VDIVPS           Z5, Z4, Z4
+	VFMADD213PS      Z5, Z4, Z7
+	VDIVPS           Z7, Z5, Z4
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
 	VMAXPS           Z2, Z5, Z2
 	VMULPS           Z2, Z4, Z2
@@ -17481,11 +17372,11 @@ else_364:
 	VFMADD231PS      Z2, Z5, Z4
 	VMULPS           Z3, Z4, Z2
 	VMOVUPS          Z2, (R8)(BX*4)
-	JMP              end_360
+	JMP              end_377
 
-else_365:
+else_382:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_366
+	JNE          else_383
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z3
 	VMULPS       Z3, Z2, Z2
@@ -17499,14 +17390,14 @@ else_365:
 	VMULPS       Z3, Z2, Z2
 	VMOVUPS      Z2, (R8)(BX*4)
 
-else_366:
-end_360:
+else_383:
+end_377:
 	ADDQ $+16, BX
-	JMP  end_352
+	JMP  end_369
 
-else_353:
+else_370:
 	CMPQ    R8, $+49
-	JGE     else_367
+	JGE     else_384
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -17519,7 +17410,7 @@ else_353:
 	VMOVUPS (R8)(R11*1), Z2
 	VMOVUPS 64(R8)(R11*1), Z3
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_369
+	JLE     else_386
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
 	VXORPS  Z6, Z6, Z6
@@ -17529,7 +17420,7 @@ else_353:
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_370:
+loop_387:
 	VBROADCASTSS (DX)(R10*4), Z10
 	VFMADD231PS  (R8), Z10, Z2
 	VFMADD231PS  64(R8), Z10, Z3
@@ -17548,7 +17439,7 @@ loop_370:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_370
+	JLT          loop_387
 	VADDPS       Z6, Z2, Z2
 	VADDPS       Z7, Z3, Z3
 	VADDPS       Z8, Z4, Z4
@@ -17556,22 +17447,22 @@ loop_370:
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 
-else_369:
+else_386:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_372
+	JGE  else_389
 
-loop_373:
+loop_390:
 	VBROADCASTSS (DX)(R10*4), Z4
 	VFMADD231PS  (R8), Z4, Z2
 	VFMADD231PS  64(R8), Z4, Z3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_373
+	JLT          loop_390
 
-else_372:
+else_389:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_375
+	JNE          else_392
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z4
 	VMULPS       Z4, Z2, Z2
@@ -17590,11 +17481,11 @@ else_372:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 64(R8)(BX*4)
-	JMP          end_374
+	JMP          end_391
 
-else_375:
+else_392:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_376
+	JNE          else_393
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z4
 	VMULPS       Z4, Z2, Z2
@@ -17621,11 +17512,11 @@ else_375:
 	VMOVAPS.Z    Z4, K1, Z3
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 64(R8)(BX*4)
-	JMP          end_374
+	JMP          end_391
 
-else_376:
+else_393:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_377
+	JNE              else_394
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z4
 	VMULPS           Z4, Z2, Z2
@@ -17633,19 +17524,18 @@ else_376:
 	VMAXPS           Z2, Z5, Z2
 	VBROADCASTSS     constant_42380000<>+0(SB), Z5
 	VMINPS           Z2, Z5, Z2
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z5
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z5
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z5, Z6
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z6
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z5
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z5
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z5, Z6
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z6
 	VPSLLD           $0x17, Z5, Z2
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
 	VFMADD231PS      Z6, Z6, Z5
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
 	VADDPS           Z6, Z5, Z7
-	VPADDD           Z2, Z7, Z2
 	VSUBPS           Z6, Z5, Z5
-	VADDPS           Z5, Z2, Z5
-	VDIVPS           Z5, Z2, Z2
+	VFMADD213PS      Z5, Z2, Z7
+	VDIVPS           Z7, Z5, Z2
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z2, (R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -17660,19 +17550,18 @@ else_376:
 	VMAXPS           Z3, Z4, Z3
 	VBROADCASTSS     constant_42380000<>+0(SB), Z4
 	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z5
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z5
 	VPSLLD           $0x17, Z4, Z3
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z5, Z5, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
 	VADDPS           Z5, Z4, Z6
-	VPADDD           Z3, Z6, Z3
 	VSUBPS           Z5, Z4, Z4
-	VADDPS           Z4, Z3, Z4
-	VDIVPS           Z4, Z3, Z3
+	VFMADD213PS      Z4, Z3, Z6
+	VDIVPS           Z6, Z4, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 64(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -17680,11 +17569,11 @@ else_376:
 	VFNMADD231PS     Z3, Z3, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 64(R8)(BX*4)
-	JMP              end_374
+	JMP              end_391
 
-else_377:
+else_394:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_378
+	JNE              else_395
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z4
 	VMULPS           Z4, Z2, Z2
@@ -17692,20 +17581,20 @@ else_377:
 	VMAXPS           Z2, Z5, Z2
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z5
 	VMINPS           Z2, Z5, Z2
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z5
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z2, Z5
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z5, Z6
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z2, Z6
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z5
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z5
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z5, Z6
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z6
 	VPSLLD           $0x17, Z5, Z2
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
 	VFMADD231PS      Z6, Z6, Z5
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
 	VADDPS           Z6, Z5, Z7
-	VPADDD           Z2, Z7, Z2
 	VSUBPS           Z6, Z5, Z5
-	VSUBPS           Z5, Z2, Z6
-	VADDPS           Z5, Z2, Z2
-	VDIVPS           Z2, Z6, Z2
+	VMOVUPS          Z5, Z6
+	VFNMADD231PS     Z2, Z7, Z6
+	VFMADD231PS      Z2, Z7, Z5
+	VDIVPS           Z5, Z6, Z2
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z2, (R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -17720,20 +17609,20 @@ else_377:
 	VMAXPS           Z3, Z4, Z3
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
 	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z5
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z5
 	VPSLLD           $0x17, Z4, Z3
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z5, Z5, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
 	VADDPS           Z5, Z4, Z6
-	VPADDD           Z3, Z6, Z3
 	VSUBPS           Z5, Z4, Z4
-	VSUBPS           Z4, Z3, Z5
-	VADDPS           Z4, Z3, Z3
-	VDIVPS           Z3, Z5, Z3
+	VMOVUPS          Z4, Z5
+	VFNMADD231PS     Z3, Z6, Z5
+	VFMADD231PS      Z3, Z6, Z4
+	VDIVPS           Z4, Z5, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 64(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -17741,11 +17630,11 @@ else_377:
 	VFNMADD231PS     Z3, Z3, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 64(R8)(BX*4)
-	JMP              end_374
+	JMP              end_391
 
-else_378:
+else_395:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_379
+	JNE              else_396
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z4
 	VMULPS           Z4, Z2, Z2
@@ -17753,19 +17642,18 @@ else_378:
 	VMAXPS           Z2, Z5, Z5
 	VBROADCASTSS     constant_42380000<>+0(SB), Z6
 	VMINPS           Z5, Z6, Z5
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z6
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z5, Z6
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z6, Z7
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z5, Z7
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z6
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z6
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z6, Z7
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z7
 	VPSLLD           $0x17, Z6, Z5
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z6
 	VFMADD231PS      Z7, Z7, Z6
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z7, Z7
 	VADDPS           Z7, Z6, Z8
-	VPADDD           Z5, Z8, Z5
 	VSUBPS           Z7, Z6, Z6
-	VADDPS           Z6, Z5, Z6
-	VDIVPS           Z6, Z5, Z5
+	VFMADD213PS      Z6, Z5, Z8
+	VDIVPS           Z8, Z6, Z5
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
 	VMAXPS           Z2, Z6, Z2
 	VMULPS           Z2, Z5, Z2
@@ -17784,19 +17672,18 @@ else_378:
 	VMAXPS           Z3, Z4, Z4
 	VBROADCASTSS     constant_42380000<>+0(SB), Z5
 	VMINPS           Z4, Z5, Z4
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z5
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z5
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z5, Z6
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z6
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z5
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z5
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z5, Z6
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z6
 	VPSLLD           $0x17, Z5, Z4
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
 	VFMADD231PS      Z6, Z6, Z5
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
 	VADDPS           Z6, Z5, Z7
-	VPADDD           Z4, Z7, Z4
 	VSUBPS           Z6, Z5, Z5
-	VADDPS           Z5, Z4, Z5
-	VDIVPS           Z5, Z4, Z4
+	VFMADD213PS      Z5, Z4, Z7
+	VDIVPS           Z7, Z5, Z4
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
 	VMAXPS           Z3, Z5, Z3
 	VMULPS           Z3, Z4, Z3
@@ -17808,11 +17695,11 @@ else_378:
 	VFMADD231PS      Z3, Z5, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 64(R8)(BX*4)
-	JMP              end_374
+	JMP              end_391
 
-else_379:
+else_396:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_380
+	JNE          else_397
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z4
 	VMULPS       Z4, Z2, Z2
@@ -17838,14 +17725,14 @@ else_379:
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 64(R8)(BX*4)
 
-else_380:
-end_374:
+else_397:
+end_391:
 	ADDQ $+32, BX
-	JMP  end_352
+	JMP  end_369
 
-else_367:
+else_384:
 	CMPQ    R8, $+113
-	JGE     else_381
+	JGE     else_398
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -17862,7 +17749,7 @@ else_367:
 	VMOVUPS 128(R8)(R11*1), Z4
 	VMOVUPS 192(R8)(R11*1), Z5
 	CMPQ    link_inputs+0(SI), $+1
-	JLE     else_383
+	JLE     else_400
 	VXORPS  Z6, Z6, Z6
 	VXORPS  Z7, Z7, Z7
 	VXORPS  Z8, Z8, Z8
@@ -17870,7 +17757,7 @@ else_367:
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+1, R11
 
-loop_384:
+loop_401:
 	VBROADCASTSS (DX)(R10*4), Z10
 	VFMADD231PS  (R8), Z10, Z2
 	VFMADD231PS  64(R8), Z10, Z3
@@ -17885,17 +17772,17 @@ loop_384:
 	ADDQ         R9, R8
 	ADDQ         $+2, R10
 	CMPQ         R10, R11
-	JLT          loop_384
+	JLT          loop_401
 	VADDPS       Z6, Z2, Z2
 	VADDPS       Z7, Z3, Z3
 	VADDPS       Z8, Z4, Z4
 	VADDPS       Z9, Z5, Z5
 
-else_383:
+else_400:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_386
+	JGE  else_403
 
-loop_387:
+loop_404:
 	VBROADCASTSS (DX)(R10*4), Z6
 	VFMADD231PS  (R8), Z6, Z2
 	VFMADD231PS  64(R8), Z6, Z3
@@ -17904,11 +17791,11 @@ loop_387:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_387
+	JLT          loop_404
 
-else_386:
+else_403:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_389
+	JNE          else_406
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z6
 	VMULPS       Z6, Z2, Z2
@@ -17945,11 +17832,11 @@ else_386:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 192(R8)(BX*4)
-	JMP          end_388
+	JMP          end_405
 
-else_389:
+else_406:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_390
+	JNE          else_407
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z6
 	VMULPS       Z6, Z2, Z2
@@ -18002,11 +17889,11 @@ else_389:
 	VMOVAPS.Z    Z4, K1, Z3
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 192(R8)(BX*4)
-	JMP          end_388
+	JMP          end_405
 
-else_390:
+else_407:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_391
+	JNE              else_408
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z6
 	VMULPS           Z6, Z2, Z2
@@ -18014,19 +17901,18 @@ else_390:
 	VMAXPS           Z2, Z7, Z2
 	VBROADCASTSS     constant_42380000<>+0(SB), Z7
 	VMINPS           Z2, Z7, Z2
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z7
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z7
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z7, Z8
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z8
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z7
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z7
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z7, Z8
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z8
 	VPSLLD           $0x17, Z7, Z2
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z7
 	VFMADD231PS      Z8, Z8, Z7
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z8, Z8
 	VADDPS           Z8, Z7, Z9
-	VPADDD           Z2, Z9, Z2
 	VSUBPS           Z8, Z7, Z7
-	VADDPS           Z7, Z2, Z7
-	VDIVPS           Z7, Z2, Z2
+	VFMADD213PS      Z7, Z2, Z9
+	VDIVPS           Z9, Z7, Z2
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z2, (R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18041,19 +17927,18 @@ else_390:
 	VMAXPS           Z3, Z6, Z3
 	VBROADCASTSS     constant_42380000<>+0(SB), Z6
 	VMINPS           Z3, Z6, Z3
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z6
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z6
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z6, Z7
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z7
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z6
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z6
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z6, Z7
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z7
 	VPSLLD           $0x17, Z6, Z3
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z6
 	VFMADD231PS      Z7, Z7, Z6
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z7, Z7
 	VADDPS           Z7, Z6, Z8
-	VPADDD           Z3, Z8, Z3
 	VSUBPS           Z7, Z6, Z6
-	VADDPS           Z6, Z3, Z6
-	VDIVPS           Z6, Z3, Z3
+	VFMADD213PS      Z6, Z3, Z8
+	VDIVPS           Z8, Z6, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 64(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18068,19 +17953,18 @@ else_390:
 	VMAXPS           Z3, Z4, Z3
 	VBROADCASTSS     constant_42380000<>+0(SB), Z4
 	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z6
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z6
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z6
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z6
 	VPSLLD           $0x17, Z4, Z3
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z6, Z6, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
 	VADDPS           Z6, Z4, Z7
-	VPADDD           Z3, Z7, Z3
 	VSUBPS           Z6, Z4, Z4
-	VADDPS           Z4, Z3, Z4
-	VDIVPS           Z4, Z3, Z3
+	VFMADD213PS      Z4, Z3, Z7
+	VDIVPS           Z7, Z4, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 128(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18095,19 +17979,18 @@ else_390:
 	VMAXPS           Z3, Z4, Z3
 	VBROADCASTSS     constant_42380000<>+0(SB), Z4
 	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z5
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z5
 	VPSLLD           $0x17, Z4, Z3
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z5, Z5, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
 	VADDPS           Z5, Z4, Z6
-	VPADDD           Z3, Z6, Z3
 	VSUBPS           Z5, Z4, Z4
-	VADDPS           Z4, Z3, Z4
-	VDIVPS           Z4, Z3, Z3
+	VFMADD213PS      Z4, Z3, Z6
+	VDIVPS           Z6, Z4, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 192(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18115,11 +17998,11 @@ else_390:
 	VFNMADD231PS     Z3, Z3, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 192(R8)(BX*4)
-	JMP              end_388
+	JMP              end_405
 
-else_391:
+else_408:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_392
+	JNE              else_409
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z6
 	VMULPS           Z6, Z2, Z2
@@ -18127,20 +18010,20 @@ else_391:
 	VMAXPS           Z2, Z7, Z2
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z7
 	VMINPS           Z2, Z7, Z2
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z7
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z2, Z7
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z7, Z8
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z2, Z8
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z7
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z7
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z7, Z8
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z8
 	VPSLLD           $0x17, Z7, Z2
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z7
 	VFMADD231PS      Z8, Z8, Z7
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z8, Z8
 	VADDPS           Z8, Z7, Z9
-	VPADDD           Z2, Z9, Z2
 	VSUBPS           Z8, Z7, Z7
-	VSUBPS           Z7, Z2, Z8
-	VADDPS           Z7, Z2, Z2
-	VDIVPS           Z2, Z8, Z2
+	VMOVUPS          Z7, Z8
+	VFNMADD231PS     Z2, Z9, Z8
+	VFMADD231PS      Z2, Z9, Z7
+	VDIVPS           Z7, Z8, Z2
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z2, (R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18155,20 +18038,20 @@ else_391:
 	VMAXPS           Z3, Z6, Z3
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z6
 	VMINPS           Z3, Z6, Z3
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z6
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z6
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z6, Z7
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z7
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z6
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z6
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z6, Z7
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z7
 	VPSLLD           $0x17, Z6, Z3
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z6
 	VFMADD231PS      Z7, Z7, Z6
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z7, Z7
 	VADDPS           Z7, Z6, Z8
-	VPADDD           Z3, Z8, Z3
 	VSUBPS           Z7, Z6, Z6
-	VSUBPS           Z6, Z3, Z7
-	VADDPS           Z6, Z3, Z3
-	VDIVPS           Z3, Z7, Z3
+	VMOVUPS          Z6, Z7
+	VFNMADD231PS     Z3, Z8, Z7
+	VFMADD231PS      Z3, Z8, Z6
+	VDIVPS           Z6, Z7, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 64(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18183,20 +18066,20 @@ else_391:
 	VMAXPS           Z3, Z4, Z3
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
 	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z6
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z6
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z6
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z6
 	VPSLLD           $0x17, Z4, Z3
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z6, Z6, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
 	VADDPS           Z6, Z4, Z7
-	VPADDD           Z3, Z7, Z3
 	VSUBPS           Z6, Z4, Z4
-	VSUBPS           Z4, Z3, Z6
-	VADDPS           Z4, Z3, Z3
-	VDIVPS           Z3, Z6, Z3
+	VMOVUPS          Z4, Z6
+	VFNMADD231PS     Z3, Z7, Z6
+	VFMADD231PS      Z3, Z7, Z4
+	VDIVPS           Z4, Z6, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 128(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18211,20 +18094,20 @@ else_391:
 	VMAXPS           Z3, Z4, Z3
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
 	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z5
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z5
 	VPSLLD           $0x17, Z4, Z3
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z5, Z5, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
 	VADDPS           Z5, Z4, Z6
-	VPADDD           Z3, Z6, Z3
 	VSUBPS           Z5, Z4, Z4
-	VSUBPS           Z4, Z3, Z5
-	VADDPS           Z4, Z3, Z3
-	VDIVPS           Z3, Z5, Z3
+	VMOVUPS          Z4, Z5
+	VFNMADD231PS     Z3, Z6, Z5
+	VFMADD231PS      Z3, Z6, Z4
+	VDIVPS           Z4, Z5, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 192(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18232,11 +18115,11 @@ else_391:
 	VFNMADD231PS     Z3, Z3, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 192(R8)(BX*4)
-	JMP              end_388
+	JMP              end_405
 
-else_392:
+else_409:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_393
+	JNE              else_410
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z6
 	VMULPS           Z6, Z2, Z2
@@ -18244,19 +18127,18 @@ else_392:
 	VMAXPS           Z2, Z7, Z7
 	VBROADCASTSS     constant_42380000<>+0(SB), Z8
 	VMINPS           Z7, Z8, Z7
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z8
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z7, Z8
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z8, Z9
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z7, Z9
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z8
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z8
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z8, Z9
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z9
 	VPSLLD           $0x17, Z8, Z7
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z8
 	VFMADD231PS      Z9, Z9, Z8
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z9, Z9
 	VADDPS           Z9, Z8, Z10
-	VPADDD           Z7, Z10, Z7
 	VSUBPS           Z9, Z8, Z8
-	VADDPS           Z8, Z7, Z8
-	VDIVPS           Z8, Z7, Z7
+	VFMADD213PS      Z8, Z7, Z10
+	VDIVPS           Z10, Z8, Z7
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z8
 	VMAXPS           Z2, Z8, Z2
 	VMULPS           Z2, Z7, Z2
@@ -18275,19 +18157,18 @@ else_392:
 	VMAXPS           Z3, Z6, Z6
 	VBROADCASTSS     constant_42380000<>+0(SB), Z7
 	VMINPS           Z6, Z7, Z6
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z7
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z6, Z7
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z7, Z8
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z6, Z8
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z7
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z7
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z7, Z8
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z8
 	VPSLLD           $0x17, Z7, Z6
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z7
 	VFMADD231PS      Z8, Z8, Z7
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z8, Z8
 	VADDPS           Z8, Z7, Z9
-	VPADDD           Z6, Z9, Z6
 	VSUBPS           Z8, Z7, Z7
-	VADDPS           Z7, Z6, Z7
-	VDIVPS           Z7, Z6, Z6
+	VFMADD213PS      Z7, Z6, Z9
+	VDIVPS           Z9, Z7, Z6
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z7
 	VMAXPS           Z3, Z7, Z3
 	VMULPS           Z3, Z6, Z3
@@ -18306,19 +18187,18 @@ else_392:
 	VMAXPS           Z3, Z4, Z4
 	VBROADCASTSS     constant_42380000<>+0(SB), Z6
 	VMINPS           Z4, Z6, Z4
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z6
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z6
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z6, Z7
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z7
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z6
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z6
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z6, Z7
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z7
 	VPSLLD           $0x17, Z6, Z4
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z6
 	VFMADD231PS      Z7, Z7, Z6
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z7, Z7
 	VADDPS           Z7, Z6, Z8
-	VPADDD           Z4, Z8, Z4
 	VSUBPS           Z7, Z6, Z6
-	VADDPS           Z6, Z4, Z6
-	VDIVPS           Z6, Z4, Z4
+	VFMADD213PS      Z6, Z4, Z8
+	VDIVPS           Z8, Z6, Z4
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
 	VMAXPS           Z3, Z6, Z3
 	VMULPS           Z3, Z4, Z3
@@ -18337,19 +18217,18 @@ else_392:
 	VMAXPS           Z3, Z4, Z4
 	VBROADCASTSS     constant_42380000<>+0(SB), Z5
 	VMINPS           Z4, Z5, Z4
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z5
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z5
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z5, Z6
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z6
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z5
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z5
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z5, Z6
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z6
 	VPSLLD           $0x17, Z5, Z4
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
 	VFMADD231PS      Z6, Z6, Z5
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
 	VADDPS           Z6, Z5, Z7
-	VPADDD           Z4, Z7, Z4
 	VSUBPS           Z6, Z5, Z5
-	VADDPS           Z5, Z4, Z5
-	VDIVPS           Z5, Z4, Z4
+	VFMADD213PS      Z5, Z4, Z7
+	VDIVPS           Z7, Z5, Z4
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
 	VMAXPS           Z3, Z5, Z3
 	VMULPS           Z3, Z4, Z3
@@ -18361,11 +18240,11 @@ else_392:
 	VFMADD231PS      Z3, Z5, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 192(R8)(BX*4)
-	JMP              end_388
+	JMP              end_405
 
-else_393:
+else_410:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_394
+	JNE          else_411
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z6
 	VMULPS       Z6, Z2, Z2
@@ -18415,12 +18294,12 @@ else_393:
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 192(R8)(BX*4)
 
-else_394:
-end_388:
+else_411:
+end_405:
 	ADDQ $+64, BX
-	JMP  end_352
+	JMP  end_369
 
-else_381:
+else_398:
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -18445,9 +18324,9 @@ else_381:
 	VMOVUPS 384(R8)(R11*1), Z8
 	VMOVUPS 448(R8)(R11*1), Z9
 	CMPQ    R10, link_inputs+0(SI)
-	JGE     else_397
+	JGE     else_414
 
-loop_398:
+loop_415:
 	VBROADCASTSS (DX)(R10*4), Z10
 	VFMADD231PS  (R8), Z10, Z2
 	VFMADD231PS  64(R8), Z10, Z3
@@ -18460,11 +18339,11 @@ loop_398:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_398
+	JLT          loop_415
 
-else_397:
+else_414:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_400
+	JNE          else_417
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z10
 	VMULPS       Z10, Z2, Z2
@@ -18537,11 +18416,11 @@ else_397:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 448(R8)(BX*4)
-	JMP          end_399
+	JMP          end_416
 
-else_400:
+else_417:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_401
+	JNE          else_418
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z10
 	VMULPS       Z10, Z2, Z2
@@ -18646,11 +18525,11 @@ else_400:
 	VMOVAPS.Z    Z4, K1, Z3
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 448(R8)(BX*4)
-	JMP          end_399
+	JMP          end_416
 
-else_401:
+else_418:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_402
+	JNE              else_419
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z10
 	VMULPS           Z10, Z2, Z2
@@ -18658,19 +18537,18 @@ else_401:
 	VMAXPS           Z2, Z11, Z2
 	VBROADCASTSS     constant_42380000<>+0(SB), Z11
 	VMINPS           Z2, Z11, Z2
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z11
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z11
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z11, Z12
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z12
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z11
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z11
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z11, Z12
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z12
 	VPSLLD           $0x17, Z11, Z2
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z11
 	VFMADD231PS      Z12, Z12, Z11
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z12, Z12
 	VADDPS           Z12, Z11, Z13
-	VPADDD           Z2, Z13, Z2
 	VSUBPS           Z12, Z11, Z11
-	VADDPS           Z11, Z2, Z11
-	VDIVPS           Z11, Z2, Z2
+	VFMADD213PS      Z11, Z2, Z13
+	VDIVPS           Z13, Z11, Z2
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z2, (R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18685,19 +18563,18 @@ else_401:
 	VMAXPS           Z3, Z10, Z3
 	VBROADCASTSS     constant_42380000<>+0(SB), Z10
 	VMINPS           Z3, Z10, Z3
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z10
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z10
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z10, Z11
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z11
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z10
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z10
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z10, Z11
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z11
 	VPSLLD           $0x17, Z10, Z3
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z10
 	VFMADD231PS      Z11, Z11, Z10
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z11, Z11
 	VADDPS           Z11, Z10, Z12
-	VPADDD           Z3, Z12, Z3
 	VSUBPS           Z11, Z10, Z10
-	VADDPS           Z10, Z3, Z10
-	VDIVPS           Z10, Z3, Z3
+	VFMADD213PS      Z10, Z3, Z12
+	VDIVPS           Z12, Z10, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 64(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18712,19 +18589,18 @@ else_401:
 	VMAXPS           Z3, Z4, Z3
 	VBROADCASTSS     constant_42380000<>+0(SB), Z4
 	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z10
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z10
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z10
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z10
 	VPSLLD           $0x17, Z4, Z3
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z10, Z10, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z10, Z10
 	VADDPS           Z10, Z4, Z11
-	VPADDD           Z3, Z11, Z3
 	VSUBPS           Z10, Z4, Z4
-	VADDPS           Z4, Z3, Z4
-	VDIVPS           Z4, Z3, Z3
+	VFMADD213PS      Z4, Z3, Z11
+	VDIVPS           Z11, Z4, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 128(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18739,19 +18615,18 @@ else_401:
 	VMAXPS           Z3, Z4, Z3
 	VBROADCASTSS     constant_42380000<>+0(SB), Z4
 	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z5
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z5
 	VPSLLD           $0x17, Z4, Z3
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z5, Z5, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
 	VADDPS           Z5, Z4, Z10
-	VPADDD           Z3, Z10, Z3
 	VSUBPS           Z5, Z4, Z4
-	VADDPS           Z4, Z3, Z4
-	VDIVPS           Z4, Z3, Z3
+	VFMADD213PS      Z4, Z3, Z10
+	VDIVPS           Z10, Z4, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 192(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18766,19 +18641,18 @@ else_401:
 	VMAXPS           Z3, Z4, Z3
 	VBROADCASTSS     constant_42380000<>+0(SB), Z4
 	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z5
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z5
 	VPSLLD           $0x17, Z4, Z3
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z5, Z5, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
 	VADDPS           Z5, Z4, Z6
-	VPADDD           Z3, Z6, Z3
 	VSUBPS           Z5, Z4, Z4
-	VADDPS           Z4, Z3, Z4
-	VDIVPS           Z4, Z3, Z3
+	VFMADD213PS      Z4, Z3, Z6
+	VDIVPS           Z6, Z4, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 256(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18793,19 +18667,18 @@ else_401:
 	VMAXPS           Z3, Z4, Z3
 	VBROADCASTSS     constant_42380000<>+0(SB), Z4
 	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z5
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z5
 	VPSLLD           $0x17, Z4, Z3
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z5, Z5, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
 	VADDPS           Z5, Z4, Z6
-	VPADDD           Z3, Z6, Z3
 	VSUBPS           Z5, Z4, Z4
-	VADDPS           Z4, Z3, Z4
-	VDIVPS           Z4, Z3, Z3
+	VFMADD213PS      Z4, Z3, Z6
+	VDIVPS           Z6, Z4, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 320(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18820,19 +18693,18 @@ else_401:
 	VMAXPS           Z3, Z4, Z3
 	VBROADCASTSS     constant_42380000<>+0(SB), Z4
 	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z5
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z5
 	VPSLLD           $0x17, Z4, Z3
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z5, Z5, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
 	VADDPS           Z5, Z4, Z6
-	VPADDD           Z3, Z6, Z3
 	VSUBPS           Z5, Z4, Z4
-	VADDPS           Z4, Z3, Z4
-	VDIVPS           Z4, Z3, Z3
+	VFMADD213PS      Z4, Z3, Z6
+	VDIVPS           Z6, Z4, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 384(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18847,19 +18719,18 @@ else_401:
 	VMAXPS           Z3, Z4, Z3
 	VBROADCASTSS     constant_42380000<>+0(SB), Z4
 	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z5
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z5
 	VPSLLD           $0x17, Z4, Z3
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z5, Z5, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
 	VADDPS           Z5, Z4, Z6
-	VPADDD           Z3, Z6, Z3
 	VSUBPS           Z5, Z4, Z4
-	VADDPS           Z4, Z3, Z4
-	VDIVPS           Z4, Z3, Z3
+	VFMADD213PS      Z4, Z3, Z6
+	VDIVPS           Z6, Z4, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 448(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18867,11 +18738,11 @@ else_401:
 	VFNMADD231PS     Z3, Z3, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 448(R8)(BX*4)
-	JMP              end_399
+	JMP              end_416
 
-else_402:
+else_419:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_403
+	JNE              else_420
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z10
 	VMULPS           Z10, Z2, Z2
@@ -18879,20 +18750,20 @@ else_402:
 	VMAXPS           Z2, Z11, Z2
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z11
 	VMINPS           Z2, Z11, Z2
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z11
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z2, Z11
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z11, Z12
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z2, Z12
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z11
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z11
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z11, Z12
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z12
 	VPSLLD           $0x17, Z11, Z2
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z11
 	VFMADD231PS      Z12, Z12, Z11
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z12, Z12
 	VADDPS           Z12, Z11, Z13
-	VPADDD           Z2, Z13, Z2
 	VSUBPS           Z12, Z11, Z11
-	VSUBPS           Z11, Z2, Z12
-	VADDPS           Z11, Z2, Z2
-	VDIVPS           Z2, Z12, Z2
+	VMOVUPS          Z11, Z12
+	VFNMADD231PS     Z2, Z13, Z12
+	VFMADD231PS      Z2, Z13, Z11
+	VDIVPS           Z11, Z12, Z2
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z2, (R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18907,20 +18778,20 @@ else_402:
 	VMAXPS           Z3, Z10, Z3
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z10
 	VMINPS           Z3, Z10, Z3
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z10
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z10
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z10, Z11
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z11
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z10
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z10
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z10, Z11
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z11
 	VPSLLD           $0x17, Z10, Z3
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z10
 	VFMADD231PS      Z11, Z11, Z10
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z11, Z11
 	VADDPS           Z11, Z10, Z12
-	VPADDD           Z3, Z12, Z3
 	VSUBPS           Z11, Z10, Z10
-	VSUBPS           Z10, Z3, Z11
-	VADDPS           Z10, Z3, Z3
-	VDIVPS           Z3, Z11, Z3
+	VMOVUPS          Z10, Z11
+	VFNMADD231PS     Z3, Z12, Z11
+	VFMADD231PS      Z3, Z12, Z10
+	VDIVPS           Z10, Z11, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 64(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18935,20 +18806,20 @@ else_402:
 	VMAXPS           Z3, Z4, Z3
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
 	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z10
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z10
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z10
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z10
 	VPSLLD           $0x17, Z4, Z3
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z10, Z10, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z10, Z10
 	VADDPS           Z10, Z4, Z11
-	VPADDD           Z3, Z11, Z3
 	VSUBPS           Z10, Z4, Z4
-	VSUBPS           Z4, Z3, Z10
-	VADDPS           Z4, Z3, Z3
-	VDIVPS           Z3, Z10, Z3
+	VMOVUPS          Z4, Z10
+	VFNMADD231PS     Z3, Z11, Z10
+	VFMADD231PS      Z3, Z11, Z4
+	VDIVPS           Z4, Z10, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 128(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18963,20 +18834,20 @@ else_402:
 	VMAXPS           Z3, Z4, Z3
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
 	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z5
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z5
 	VPSLLD           $0x17, Z4, Z3
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z5, Z5, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
 	VADDPS           Z5, Z4, Z10
-	VPADDD           Z3, Z10, Z3
 	VSUBPS           Z5, Z4, Z4
-	VSUBPS           Z4, Z3, Z5
-	VADDPS           Z4, Z3, Z3
-	VDIVPS           Z3, Z5, Z3
+	VMOVUPS          Z4, Z5
+	VFNMADD231PS     Z3, Z10, Z5
+	VFMADD231PS      Z3, Z10, Z4
+	VDIVPS           Z4, Z5, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 192(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18991,20 +18862,20 @@ else_402:
 	VMAXPS           Z3, Z4, Z3
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
 	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z5
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z5
 	VPSLLD           $0x17, Z4, Z3
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z5, Z5, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
 	VADDPS           Z5, Z4, Z6
-	VPADDD           Z3, Z6, Z3
 	VSUBPS           Z5, Z4, Z4
-	VSUBPS           Z4, Z3, Z5
-	VADDPS           Z4, Z3, Z3
-	VDIVPS           Z3, Z5, Z3
+	VMOVUPS          Z4, Z5
+	VFNMADD231PS     Z3, Z6, Z5
+	VFMADD231PS      Z3, Z6, Z4
+	VDIVPS           Z4, Z5, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 256(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -19019,20 +18890,20 @@ else_402:
 	VMAXPS           Z3, Z4, Z3
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
 	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z5
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z5
 	VPSLLD           $0x17, Z4, Z3
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z5, Z5, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
 	VADDPS           Z5, Z4, Z6
-	VPADDD           Z3, Z6, Z3
 	VSUBPS           Z5, Z4, Z4
-	VSUBPS           Z4, Z3, Z5
-	VADDPS           Z4, Z3, Z3
-	VDIVPS           Z3, Z5, Z3
+	VMOVUPS          Z4, Z5
+	VFNMADD231PS     Z3, Z6, Z5
+	VFMADD231PS      Z3, Z6, Z4
+	VDIVPS           Z4, Z5, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 320(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -19047,20 +18918,20 @@ else_402:
 	VMAXPS           Z3, Z4, Z3
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
 	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z5
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z5
 	VPSLLD           $0x17, Z4, Z3
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z5, Z5, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
 	VADDPS           Z5, Z4, Z6
-	VPADDD           Z3, Z6, Z3
 	VSUBPS           Z5, Z4, Z4
-	VSUBPS           Z4, Z3, Z5
-	VADDPS           Z4, Z3, Z3
-	VDIVPS           Z3, Z5, Z3
+	VMOVUPS          Z4, Z5
+	VFNMADD231PS     Z3, Z6, Z5
+	VFMADD231PS      Z3, Z6, Z4
+	VDIVPS           Z4, Z5, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 384(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -19075,20 +18946,20 @@ else_402:
 	VMAXPS           Z3, Z4, Z3
 	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
 	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_4038aa3b<>+0(SB), Z3, Z5
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
+	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z5
 	VPSLLD           $0x17, Z4, Z3
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
 	VFMADD231PS      Z5, Z5, Z4
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
 	VADDPS           Z5, Z4, Z6
-	VPADDD           Z3, Z6, Z3
 	VSUBPS           Z5, Z4, Z4
-	VSUBPS           Z4, Z3, Z5
-	VADDPS           Z4, Z3, Z3
-	VDIVPS           Z3, Z5, Z3
+	VMOVUPS          Z4, Z5
+	VFNMADD231PS     Z3, Z6, Z5
+	VFMADD231PS      Z3, Z6, Z4
+	VDIVPS           Z4, Z5, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 448(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -19096,11 +18967,11 @@ else_402:
 	VFNMADD231PS     Z3, Z3, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 448(R8)(BX*4)
-	JMP              end_399
+	JMP              end_416
 
-else_403:
+else_420:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_404
+	JNE              else_421
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z10
 	VMULPS           Z10, Z2, Z2
@@ -19108,19 +18979,18 @@ else_403:
 	VMAXPS           Z2, Z11, Z11
 	VBROADCASTSS     constant_42380000<>+0(SB), Z12
 	VMINPS           Z11, Z12, Z11
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z12
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z11, Z12
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z12, Z13
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z11, Z13
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z12
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z11, Z12
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z12, Z13
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z11, Z13
 	VPSLLD           $0x17, Z12, Z11
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z12
 	VFMADD231PS      Z13, Z13, Z12
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z13, Z13
 	VADDPS           Z13, Z12, Z14
-	VPADDD           Z11, Z14, Z11
 	VSUBPS           Z13, Z12, Z12
-	VADDPS           Z12, Z11, Z12
-	VDIVPS           Z12, Z11, Z11
+	VFMADD213PS      Z12, Z11, Z14
+	VDIVPS           Z14, Z12, Z11
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z12
 	VMAXPS           Z2, Z12, Z2
 	VMULPS           Z2, Z11, Z2
@@ -19139,19 +19009,18 @@ else_403:
 	VMAXPS           Z3, Z10, Z10
 	VBROADCASTSS     constant_42380000<>+0(SB), Z11
 	VMINPS           Z10, Z11, Z10
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z11
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z10, Z11
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z11, Z12
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z10, Z12
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z11
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z10, Z11
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z11, Z12
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z10, Z12
 	VPSLLD           $0x17, Z11, Z10
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z11
 	VFMADD231PS      Z12, Z12, Z11
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z12, Z12
 	VADDPS           Z12, Z11, Z13
-	VPADDD           Z10, Z13, Z10
 	VSUBPS           Z12, Z11, Z11
-	VADDPS           Z11, Z10, Z11
-	VDIVPS           Z11, Z10, Z10
+	VFMADD213PS      Z11, Z10, Z13
+	VDIVPS           Z13, Z11, Z10
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z11
 	VMAXPS           Z3, Z11, Z3
 	VMULPS           Z3, Z10, Z3
@@ -19170,19 +19039,18 @@ else_403:
 	VMAXPS           Z3, Z4, Z4
 	VBROADCASTSS     constant_42380000<>+0(SB), Z10
 	VMINPS           Z4, Z10, Z4
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z10
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z10
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z10, Z11
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z11
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z10
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z10
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z10, Z11
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z11
 	VPSLLD           $0x17, Z10, Z4
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z10
 	VFMADD231PS      Z11, Z11, Z10
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z11, Z11
 	VADDPS           Z11, Z10, Z12
-	VPADDD           Z4, Z12, Z4
 	VSUBPS           Z11, Z10, Z10
-	VADDPS           Z10, Z4, Z10
-	VDIVPS           Z10, Z4, Z4
+	VFMADD213PS      Z10, Z4, Z12
+	VDIVPS           Z12, Z10, Z4
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
 	VMAXPS           Z3, Z10, Z3
 	VMULPS           Z3, Z4, Z3
@@ -19201,19 +19069,18 @@ else_403:
 	VMAXPS           Z3, Z4, Z4
 	VBROADCASTSS     constant_42380000<>+0(SB), Z5
 	VMINPS           Z4, Z5, Z4
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z5
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z5
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z5, Z10
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z10
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z5
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z5
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z5, Z10
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z10
 	VPSLLD           $0x17, Z5, Z4
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
 	VFMADD231PS      Z10, Z10, Z5
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z10, Z10
 	VADDPS           Z10, Z5, Z11
-	VPADDD           Z4, Z11, Z4
 	VSUBPS           Z10, Z5, Z5
-	VADDPS           Z5, Z4, Z5
-	VDIVPS           Z5, Z4, Z4
+	VFMADD213PS      Z5, Z4, Z11
+	VDIVPS           Z11, Z5, Z4
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
 	VMAXPS           Z3, Z5, Z3
 	VMULPS           Z3, Z4, Z3
@@ -19232,19 +19099,18 @@ else_403:
 	VMAXPS           Z3, Z4, Z4
 	VBROADCASTSS     constant_42380000<>+0(SB), Z5
 	VMINPS           Z4, Z5, Z4
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z5
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z5
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z5, Z6
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z6
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z5
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z5
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z5, Z6
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z6
 	VPSLLD           $0x17, Z5, Z4
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
 	VFMADD231PS      Z6, Z6, Z5
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
 	VADDPS           Z6, Z5, Z10
-	VPADDD           Z4, Z10, Z4
 	VSUBPS           Z6, Z5, Z5
-	VADDPS           Z5, Z4, Z5
-	VDIVPS           Z5, Z4, Z4
+	VFMADD213PS      Z5, Z4, Z10
+	VDIVPS           Z10, Z5, Z4
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
 	VMAXPS           Z3, Z5, Z3
 	VMULPS           Z3, Z4, Z3
@@ -19263,19 +19129,18 @@ else_403:
 	VMAXPS           Z3, Z4, Z4
 	VBROADCASTSS     constant_42380000<>+0(SB), Z5
 	VMINPS           Z4, Z5, Z4
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z5
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z5
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z5, Z6
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z6
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z5
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z5
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z5, Z6
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z6
 	VPSLLD           $0x17, Z5, Z4
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
 	VFMADD231PS      Z6, Z6, Z5
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
 	VADDPS           Z6, Z5, Z7
-	VPADDD           Z4, Z7, Z4
 	VSUBPS           Z6, Z5, Z5
-	VADDPS           Z5, Z4, Z5
-	VDIVPS           Z5, Z4, Z4
+	VFMADD213PS      Z5, Z4, Z7
+	VDIVPS           Z7, Z5, Z4
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
 	VMAXPS           Z3, Z5, Z3
 	VMULPS           Z3, Z4, Z3
@@ -19294,19 +19159,18 @@ else_403:
 	VMAXPS           Z3, Z4, Z4
 	VBROADCASTSS     constant_42380000<>+0(SB), Z5
 	VMINPS           Z4, Z5, Z4
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z5
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z5
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z5, Z6
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z6
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z5
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z5
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z5, Z6
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z6
 	VPSLLD           $0x17, Z5, Z4
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
 	VFMADD231PS      Z6, Z6, Z5
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
 	VADDPS           Z6, Z5, Z7
-	VPADDD           Z4, Z7, Z4
 	VSUBPS           Z6, Z5, Z5
-	VADDPS           Z5, Z4, Z5
-	VDIVPS           Z5, Z4, Z4
+	VFMADD213PS      Z5, Z4, Z7
+	VDIVPS           Z7, Z5, Z4
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
 	VMAXPS           Z3, Z5, Z3
 	VMULPS           Z3, Z4, Z3
@@ -19325,19 +19189,18 @@ else_403:
 	VMAXPS           Z3, Z4, Z4
 	VBROADCASTSS     constant_42380000<>+0(SB), Z5
 	VMINPS           Z4, Z5, Z4
-	VBROADCASTSS     constant_4b400000<>+0(SB), Z5
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z5
-	VSUBPS.BCST      constant_4b400000<>+0(SB), Z5, Z6
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z4, Z6
+	VBROADCASTSS     constant_4b40007f<>+0(SB), Z5
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z5
+	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z5, Z6
+	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z6
 	VPSLLD           $0x17, Z5, Z4
 	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
 	VFMADD231PS      Z6, Z6, Z5
 	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
 	VADDPS           Z6, Z5, Z7
-	VPADDD           Z4, Z7, Z4
 	VSUBPS           Z6, Z5, Z5
-	VADDPS           Z5, Z4, Z5
-	VDIVPS           Z5, Z4, Z4
+	VFMADD213PS      Z5, Z4, Z7
+	VDIVPS           Z7, Z5, Z4
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
 	VMAXPS           Z3, Z5, Z3
 	VMULPS           Z3, Z4, Z3
@@ -19349,11 +19212,11 @@ else_403:
 	VFMADD231PS      Z3, Z5, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 448(R8)(BX*4)
-	JMP              end_399
+	JMP              end_416
 
-else_404:
+else_421:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_405
+	JNE          else_422
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z10
 	VMULPS       Z10, Z2, Z2
@@ -19451,20 +19314,20 @@ else_404:
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 448(R8)(BX*4)
 
-else_405:
-end_399:
+else_422:
+end_416:
 	ADDQ $+128, BX
 
-end_352:
+end_369:
 	ADDQ    $+0, BX
 	CMPQ    BX, link_Layer+Layer_Nodes+0(SI)
-	JLT     loop_351
+	JLT     loop_368
 	MOVQ    link_values+0(SI), DX
 	MOVQ    SI, BX
 	ADDQ    $link__size, BX
 	ADDQ    $+1, DI
 	CMPQ    DI, chainLearn_links+8(AX)
-	JLT     loop_350
+	JLT     loop_367
 	MOVQ    chainLearn_rows+0(AX), DX
 	MOVLQSX (DX)(CX*4), DX
 	IMULQ   link_Layer+Layer_Nodes+0(SI), DX
@@ -19474,7 +19337,7 @@ end_352:
 	MOVQ    link_deltas+0(SI), DI
 	MOVQ    $+0, R8
 
-loop_406:
+loop_423:
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R9
 	SUBQ         R8, R9
 	VMOVD        R9, X2
@@ -19489,21 +19352,21 @@ loop_406:
 	VFMADD231PS  Z2, Z3, Z0
 	ADDQ         $+16, R8
 	CMPQ         R8, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_406
+	JLT          loop_423
 
-down_407:
+down_424:
 	CMPQ SI, chainLearn_links+0(AX)
-	JEQ  bottom_408
+	JEQ  bottom_425
 	MOVQ SI, DX
 	SUBQ $link__size, DX
 	MOVQ link_deltas+0(SI), BX
 	MOVQ $+0, DI
 
-loop_409:
+loop_426:
 	MOVQ   link_inputs+0(SI), R8
 	SUBQ   DI, R8
 	CMPQ   R8, $+17
-	JGE    else_411
+	JGE    else_428
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -19511,14 +19374,14 @@ loop_409:
 	MOVQ   $+0, R10
 	VXORPS Z2, Z2, Z2
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_413
+	JLE    else_430
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_414:
+loop_431:
 	VBROADCASTSS (BX)(R10*4), Z6
 	VFMADD231PS  (R8), Z6, Z2
 	ADDQ         R9, R8
@@ -19533,33 +19396,33 @@ loop_414:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_414
+	JLT          loop_431
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z3, Z2, Z2
 
-else_413:
+else_430:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_416
+	JGE  else_433
 
-loop_417:
+loop_434:
 	VBROADCASTSS (BX)(R10*4), Z3
 	VFMADD231PS  (R8), Z3, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_417
+	JLT          loop_434
 
-else_416:
+else_433:
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Z2, Z2
 	VMOVUPS Z2, (R8)(DI*4)
 	ADDQ    $+16, DI
-	JMP     end_410
+	JMP     end_427
 
-else_411:
+else_428:
 	CMPQ   R8, $+49
-	JGE    else_418
+	JGE    else_435
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -19568,7 +19431,7 @@ else_411:
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_420
+	JLE    else_437
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
@@ -19578,7 +19441,7 @@ else_411:
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_421:
+loop_438:
 	VBROADCASTSS (BX)(R10*4), Z10
 	VFMADD231PS  (R8), Z10, Z2
 	VFMADD231PS  64(R8), Z10, Z3
@@ -19597,7 +19460,7 @@ loop_421:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_421
+	JLT          loop_438
 	VADDPS       Z6, Z2, Z2
 	VADDPS       Z7, Z3, Z3
 	VADDPS       Z8, Z4, Z4
@@ -19605,31 +19468,31 @@ loop_421:
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 
-else_420:
+else_437:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_423
+	JGE  else_440
 
-loop_424:
+loop_441:
 	VBROADCASTSS (BX)(R10*4), Z4
 	VFMADD231PS  (R8), Z4, Z2
 	VFMADD231PS  64(R8), Z4, Z3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_424
+	JLT          loop_441
 
-else_423:
+else_440:
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Z2, Z2
 	VMOVUPS Z2, (R8)(DI*4)
 	VMULPS  64(R8)(DI*4), Z3, Z2
 	VMOVUPS Z2, 64(R8)(DI*4)
 	ADDQ    $+32, DI
-	JMP     end_410
+	JMP     end_427
 
-else_418:
+else_435:
 	CMPQ   R8, $+113
-	JGE    else_425
+	JGE    else_442
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -19640,7 +19503,7 @@ else_418:
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+1
-	JLE    else_427
+	JLE    else_444
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
 	VXORPS Z8, Z8, Z8
@@ -19648,7 +19511,7 @@ else_418:
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+1, R11
 
-loop_428:
+loop_445:
 	VBROADCASTSS (BX)(R10*4), Z10
 	VFMADD231PS  (R8), Z10, Z2
 	VFMADD231PS  64(R8), Z10, Z3
@@ -19663,17 +19526,17 @@ loop_428:
 	ADDQ         R9, R8
 	ADDQ         $+2, R10
 	CMPQ         R10, R11
-	JLT          loop_428
+	JLT          loop_445
 	VADDPS       Z6, Z2, Z2
 	VADDPS       Z7, Z3, Z3
 	VADDPS       Z8, Z4, Z4
 	VADDPS       Z9, Z5, Z5
 
-else_427:
+else_444:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_430
+	JGE  else_447
 
-loop_431:
+loop_448:
 	VBROADCASTSS (BX)(R10*4), Z6
 	VFMADD231PS  (R8), Z6, Z2
 	VFMADD231PS  64(R8), Z6, Z3
@@ -19682,9 +19545,9 @@ loop_431:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_431
+	JLT          loop_448
 
-else_430:
+else_447:
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Z2, Z2
 	VMOVUPS Z2, (R8)(DI*4)
@@ -19695,9 +19558,9 @@ else_430:
 	VMULPS  192(R8)(DI*4), Z5, Z2
 	VMOVUPS Z2, 192(R8)(DI*4)
 	ADDQ    $+64, DI
-	JMP     end_410
+	JMP     end_427
 
-else_425:
+else_442:
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -19712,9 +19575,9 @@ else_425:
 	VXORPS Z8, Z8, Z8
 	VXORPS Z9, Z9, Z9
 	CMPQ   R10, link_Layer+Layer_Nodes+0(SI)
-	JGE    else_434
+	JGE    else_451
 
-loop_435:
+loop_452:
 	VBROADCASTSS (BX)(R10*4), Z10
 	VFMADD231PS  (R8), Z10, Z2
 	VFMADD231PS  64(R8), Z10, Z3
@@ -19727,9 +19590,9 @@ loop_435:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_435
+	JLT          loop_452
 
-else_434:
+else_451:
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Z2, Z2
 	VMOVUPS Z2, (R8)(DI*4)
@@ -19749,18 +19612,18 @@ else_434:
 	VMOVUPS Z2, 448(R8)(DI*4)
 	ADDQ    $+128, DI
 
-end_410:
+end_427:
 	ADDQ $+0, DI
 	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_409
+	JLT  loop_426
 	MOVQ link_values+0(DX), BX
 	MOVQ $+0, DI
 
-loop_436:
+loop_453:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
 	SUBQ    DI, R8
 	CMPQ    R8, $+17
-	JGE     else_438
+	JGE     else_455
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -19769,7 +19632,7 @@ loop_436:
 	VMOVUPS (R10)(DI*4), Z2
 	MOVQ    $+0, R10
 
-loop_439:
+loop_456:
 	VBROADCASTSS (BX)(R10*4), Z3
 	VMOVUPS      (R8), Z4
 	VFMADD231PS  Z2, Z3, Z4
@@ -19777,18 +19640,18 @@ loop_439:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_439
+	JLT          loop_456
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMOVUPS      (R8), Z4
 	VFMADD231PS  Z2, Z3, Z4
 	VMOVUPS      Z4, (R8)
 	ADDQ         R9, R8
 	ADDQ         $+16, DI
-	JMP          end_437
+	JMP          end_454
 
-else_438:
+else_455:
 	CMPQ    R8, $+49
-	JGE     else_440
+	JGE     else_457
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -19798,7 +19661,7 @@ else_438:
 	VMOVUPS 64(R10)(DI*4), Z3
 	MOVQ    $+0, R10
 
-loop_441:
+loop_458:
 	VBROADCASTSS (BX)(R10*4), Z4
 	VMOVUPS      (R8), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -19809,7 +19672,7 @@ loop_441:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_441
+	JLT          loop_458
 	VBROADCASTSS constant_3f800000<>+0(SB), Z4
 	VMOVUPS      (R8), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -19819,11 +19682,11 @@ loop_441:
 	VMOVUPS      Z2, 64(R8)
 	ADDQ         R9, R8
 	ADDQ         $+32, DI
-	JMP          end_437
+	JMP          end_454
 
-else_440:
+else_457:
 	CMPQ    R8, $+113
-	JGE     else_442
+	JGE     else_459
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -19835,7 +19698,7 @@ else_440:
 	VMOVUPS 192(R10)(DI*4), Z5
 	MOVQ    $+0, R10
 
-loop_443:
+loop_460:
 	VBROADCASTSS (BX)(R10*4), Z6
 	VMOVUPS      (R8), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -19852,7 +19715,7 @@ loop_443:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_443
+	JLT          loop_460
 	VBROADCASTSS constant_3f800000<>+0(SB), Z6
 	VMOVUPS      (R8), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -19868,9 +19731,9 @@ loop_443:
 	VMOVUPS      Z2, 192(R8)
 	ADDQ         R9, R8
 	ADDQ         $+64, DI
-	JMP          end_437
+	JMP          end_454
 
-else_442:
+else_459:
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -19886,7 +19749,7 @@ else_442:
 	VMOVUPS 448(R10)(DI*4), Z9
 	MOVQ    $+0, R10
 
-loop_445:
+loop_462:
 	VBROADCASTSS (BX)(R10*4), Z10
 	VMOVUPS      (R8), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -19915,7 +19778,7 @@ loop_445:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_445
+	JLT          loop_462
 	VBROADCASTSS constant_3f800000<>+0(SB), Z10
 	VMOVUPS      (R8), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -19944,18 +19807,18 @@ loop_445:
 	ADDQ         R9, R8
 	ADDQ         $+128, DI
 
-end_437:
+end_454:
 	ADDQ $+0, DI
 	CMPQ DI, link_Layer+Layer_Nodes+0(SI)
-	JLT  loop_436
+	JLT  loop_453
 	MOVQ link_deltas+0(SI), BX
 	MOVQ $+0, DI
 
-loop_446:
+loop_463:
 	MOVQ    link_inputs+0(SI), R8
 	SUBQ    DI, R8
 	CMPQ    R8, $+17
-	JGE     else_448
+	JGE     else_465
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -19964,7 +19827,7 @@ loop_446:
 	VMOVUPS (R10)(DI*4), Z2
 	MOVQ    $+0, R10
 
-loop_449:
+loop_466:
 	VBROADCASTSS (BX)(R10*4), Z3
 	VMOVUPS      (R8), Z4
 	VFMADD231PS  Z2, Z3, Z4
@@ -19972,13 +19835,13 @@ loop_449:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_449
+	JLT          loop_466
 	ADDQ         $+16, DI
-	JMP          end_447
+	JMP          end_464
 
-else_448:
+else_465:
 	CMPQ    R8, $+49
-	JGE     else_450
+	JGE     else_467
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -19988,7 +19851,7 @@ else_448:
 	VMOVUPS 64(R10)(DI*4), Z3
 	MOVQ    $+0, R10
 
-loop_451:
+loop_468:
 	VBROADCASTSS (BX)(R10*4), Z4
 	VMOVUPS      (R8), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -19999,13 +19862,13 @@ loop_451:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_451
+	JLT          loop_468
 	ADDQ         $+32, DI
-	JMP          end_447
+	JMP          end_464
 
-else_450:
+else_467:
 	CMPQ    R8, $+113
-	JGE     else_452
+	JGE     else_469
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -20017,7 +19880,7 @@ else_450:
 	VMOVUPS 192(R10)(DI*4), Z5
 	MOVQ    $+0, R10
 
-loop_453:
+loop_470:
 	VBROADCASTSS (BX)(R10*4), Z6
 	VMOVUPS      (R8), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -20034,11 +19897,11 @@ loop_453:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_453
+	JLT          loop_470
 	ADDQ         $+64, DI
-	JMP          end_447
+	JMP          end_464
 
-else_452:
+else_469:
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -20054,7 +19917,7 @@ else_452:
 	VMOVUPS 448(R10)(DI*4), Z9
 	MOVQ    $+0, R10
 
-loop_455:
+loop_472:
 	VBROADCASTSS (BX)(R10*4), Z10
 	VMOVUPS      (R8), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -20083,17 +19946,17 @@ loop_455:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_455
+	JLT          loop_472
 	ADDQ         $+128, DI
 
-end_447:
+end_464:
 	ADDQ $+0, DI
 	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_446
+	JLT  loop_463
 	MOVQ DX, SI
-	JMP  down_407
+	JMP  down_424
 
-bottom_408:
+bottom_425:
 	MOVQ    chainLearn_links+0(AX), DX
 	MOVQ    chainLearn_rows+0(AX), BX
 	MOVLQSX (BX)(CX*4), BX
@@ -20102,11 +19965,11 @@ bottom_408:
 	LEAQ    (DX)(BX*4), DX
 	MOVQ    $+0, BX
 
-loop_456:
+loop_473:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), DI
 	SUBQ    BX, DI
 	CMPQ    DI, $+17
-	JGE     else_458
+	JGE     else_475
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -20115,7 +19978,7 @@ loop_456:
 	VMOVUPS (R9)(BX*4), Z2
 	MOVQ    $+0, R9
 
-loop_459:
+loop_476:
 	VBROADCASTSS (DX)(R9*4), Z3
 	VMOVUPS      (DI), Z4
 	VFMADD231PS  Z2, Z3, Z4
@@ -20123,18 +19986,18 @@ loop_459:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_459
+	JLT          loop_476
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMOVUPS      (DI), Z4
 	VFMADD231PS  Z2, Z3, Z4
 	VMOVUPS      Z4, (DI)
 	ADDQ         R8, DI
 	ADDQ         $+16, BX
-	JMP          end_457
+	JMP          end_474
 
-else_458:
+else_475:
 	CMPQ    DI, $+49
-	JGE     else_460
+	JGE     else_477
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -20144,7 +20007,7 @@ else_458:
 	VMOVUPS 64(R9)(BX*4), Z3
 	MOVQ    $+0, R9
 
-loop_461:
+loop_478:
 	VBROADCASTSS (DX)(R9*4), Z4
 	VMOVUPS      (DI), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -20155,7 +20018,7 @@ loop_461:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_461
+	JLT          loop_478
 	VBROADCASTSS constant_3f800000<>+0(SB), Z4
 	VMOVUPS      (DI), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -20165,11 +20028,11 @@ loop_461:
 	VMOVUPS      Z2, 64(DI)
 	ADDQ         R8, DI
 	ADDQ         $+32, BX
-	JMP          end_457
+	JMP          end_474
 
-else_460:
+else_477:
 	CMPQ    DI, $+113
-	JGE     else_462
+	JGE     else_479
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -20181,7 +20044,7 @@ else_460:
 	VMOVUPS 192(R9)(BX*4), Z5
 	MOVQ    $+0, R9
 
-loop_463:
+loop_480:
 	VBROADCASTSS (DX)(R9*4), Z6
 	VMOVUPS      (DI), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -20198,7 +20061,7 @@ loop_463:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_463
+	JLT          loop_480
 	VBROADCASTSS constant_3f800000<>+0(SB), Z6
 	VMOVUPS      (DI), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -20214,9 +20077,9 @@ loop_463:
 	VMOVUPS      Z2, 192(DI)
 	ADDQ         R8, DI
 	ADDQ         $+64, BX
-	JMP          end_457
+	JMP          end_474
 
-else_462:
+else_479:
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -20232,7 +20095,7 @@ else_462:
 	VMOVUPS 448(R9)(BX*4), Z9
 	MOVQ    $+0, R9
 
-loop_465:
+loop_482:
 	VBROADCASTSS (DX)(R9*4), Z10
 	VMOVUPS      (DI), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -20261,7 +20124,7 @@ loop_465:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_465
+	JLT          loop_482
 	VBROADCASTSS constant_3f800000<>+0(SB), Z10
 	VMOVUPS      (DI), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -20290,13 +20153,13 @@ loop_465:
 	ADDQ         R8, DI
 	ADDQ         $+128, BX
 
-end_457:
+end_474:
 	ADDQ       $+0, BX
 	CMPQ       BX, link_Layer+Layer_Nodes+0(SI)
-	JLT        loop_456
+	JLT        loop_473
 	ADDQ       $+1, CX
 	CMPQ       CX, chainLearn_rows+8(AX)
-	JLT        loop_349
+	JLT        loop_366
 	VSHUFF32X4 $0x4e, Z0, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
@@ -20328,7 +20191,7 @@ TEXT ·peakAVX512(SB), NOSPLIT, $0-8
 	VXORPS       Z12, Z12, Z12
 	MOVQ         $+0, CX
 
-loop_466:
+loop_483:
 	VFMADD231PS Z0, Z0, Z1
 	VFMADD231PS Z0, Z0, Z2
 	VFMADD231PS Z0, Z0, Z3
@@ -20343,7 +20206,7 @@ loop_466:
 	VFMADD231PS Z0, Z0, Z12
 	ADDQ        $+1, CX
 	CMPQ        CX, peak_rounds+0(AX)
-	JLT         loop_466
+	JLT         loop_483
 	MOVQ        $+384, peak_operations+0(AX)
 	VZEROUPPER
 	RET

@@ -189,22 +189,39 @@ func adamAVX512(p *adam)
 //go:noescape
 func adamAVX2(p *adam)
 
-func (p *multiplyAdd) run(s *Set) {
+func (p *elementwise) run(s *Set) {
 	switch s.isa {
 	case avx512:
-		multiplyAddAVX512(p)
+		elementwiseAVX512(p)
 	case avx2:
-		multiplyAddAVX2(p)
+		elementwiseAVX2(p)
 	default:
 		p.portable()
 	}
 }
 
 //go:noescape
-func multiplyAddAVX512(p *multiplyAdd)
+func elementwiseAVX512(p *elementwise)
 
 //go:noescape
-func multiplyAddAVX2(p *multiplyAdd)
+func elementwiseAVX2(p *elementwise)
+
+func (p *rowDots) run(s *Set) {
+	switch s.isa {
+	case avx512:
+		rowDotsAVX512(p)
+	case avx2:
+		rowDotsAVX2(p)
+	default:
+		p.portable()
+	}
+}
+
+//go:noescape
+func rowDotsAVX512(p *rowDots)
+
+//go:noescape
+func rowDotsAVX2(p *rowDots)
 
 func (p *chainForward) run(s *Set) {
 	switch s.isa {

@@ -26,7 +26,9 @@ func (p *sgd) run(s *Set) { p.portable() }
 
 func (p *adam) run(s *Set) { p.portable() }
 
-func (p *multiplyAdd) run(s *Set) { p.portable() }
+func (p *elementwise) run(s *Set) { p.portable() }
+
+func (p *rowDots) run(s *Set) { p.portable() }
 
 func (p *chainForward) run(s *Set) { p.portable() }
 

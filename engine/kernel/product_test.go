@@ -111,6 +111,46 @@ func TestMultiply(t *testing.T) {
 	})
 }
 
+func TestWeighAndColumnDots(t *testing.T) {
+	onEverySet(t, func(c *trial) {
+		rows, n, add := c.size(20), c.size(70), c.IntN(2)
+		a, b := c.matrix(rows, n, c.stride(n), 1), c.matrix(rows, n, c.stride(n), 1)
+		dots, before := c.floats(Pad(n), 1), b.clone()
+		c.k.ColumnDots(dots, a, b, n)
+		c.k.Weigh(b, a, dots, n, add == 1)
+		for j := range n {
+			var sum float64
+			for i := range rows {
+				sum += a.at(i, j) * before.at(i, j)
+				c.near("weighed", b.Row(i)[j], float64(add)*before.at(i, j)+a.at(i, j)*float64(dots[j]), 1e-6)
+			}
+			c.near("dot", dots[j], sum, 1e-6)
+		}
+	})
+}
+
+func TestRowDots(t *testing.T) {
+	onEverySet(t, func(c *trial) {
+		rows, few, n, add := c.size(40), c.size(18), c.size(150), c.IntN(2)
+		a, b := c.matrix(rows, n, c.stride(n), 1), c.matrix(few, n, c.stride(n), 1)
+		dots := c.matrix(rows, few, c.stride(few), 1)
+		for i := range rows {
+			clear(dots.Row(i)[few:])
+		}
+		before := dots.clone()
+		c.k.RowDots(dots, a, b, n, add == 1)
+		for i := range rows {
+			for j, got := range dots.Row(i) {
+				want := float64(add) * before.at(i, j)
+				for k := 0; k < n && j < few; k++ {
+					want += a.at(i, k) * b.at(j, k)
+				}
+				c.near("dot", got, want, 1e-5)
+			}
+		}
+	})
+}
+
 func TestTransposeAndGather(t *testing.T) {
 	onEverySet(t, func(c *trial) {
 		rows, columns := c.size(70), c.size(70)

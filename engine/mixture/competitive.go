@@ -41,9 +41,8 @@ func (o *competitive) Gradients(k *kernel.Set, b *train.Batch) float64 {
 		total[j] = 1 / (likelihood + leastLikelihood)
 	}
 	k.Multiply(o.credits.Data, b.Gates.Data, o.fits.Data)
+	k.Weigh(o.credits, o.credits, total, o.n, false)
 	for i := range b.Outputs {
-		h := o.row(&o.credits, i)
-		k.Multiply(h, h, total)
 		o.weigh(i, &o.credits, &b.OutputGradients[i])
 	}
 	k.SquaredError(b.GateGradients, b.Gates, o.credits, o.n)

@@ -56,12 +56,7 @@ func (s *sheet) row(m *kernel.Matrix, i int) []float32 {
 }
 
 // dot sets dst to each pattern's Σ aᵢbᵢ.
-func (s *sheet) dot(dst []float32, a, b *kernel.Matrix) {
-	s.k.Multiply(dst, a.Data, b.Data)
-	for i := 1; i < a.Rows; i++ {
-		s.k.MultiplyAdd(dst, s.row(a, i), s.row(b, i))
-	}
-}
+func (s *sheet) dot(dst []float32, a, b *kernel.Matrix) { s.k.ColumnDots(dst, *a, *b, s.n) }
 
 // measureFits fills in fits.
 func (s *sheet) measureFits() {
@@ -76,22 +71,15 @@ func (s *sheet) measureFits() {
 
 // mixMisses sets miss to Σ gᵢ(yᵢ − d), and total to its squared length.
 func (s *sheet) mixMisses() {
-	for unit := range s.miss.Rows {
-		sum := s.row(&s.miss, unit)
-		clear(sum)
-		for i := range s.OutputGradients {
-			s.k.MultiplyAdd(sum, s.row(&s.Gates, i), s.row(&s.OutputGradients[i], unit))
-		}
+	for i, miss := range s.OutputGradients {
+		s.k.Weigh(s.miss, miss, s.row(&s.Gates, i), s.n, i > 0)
 	}
 	s.dot(s.row(&s.total, 0), &s.miss, &s.miss)
 }
 
 // weigh sets an expert's gradient to miss, times that expert's row of weights.
 func (s *sheet) weigh(expert int, weights, miss *kernel.Matrix) {
-	weight := s.row(weights, expert)
-	for unit := range miss.Rows {
-		s.k.Multiply(s.row(&s.OutputGradients[expert], unit), weight, s.row(miss, unit))
-	}
+	s.k.Weigh(s.OutputGradients[expert], *miss, s.row(weights, expert), s.n, false)
 }
 
 // stateless is the checkpoint of an objective that remembers nothing.

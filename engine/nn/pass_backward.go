@@ -86,6 +86,11 @@ func (p *Pass) outputDelta(l *passLayer, n int, logits bool) *kernel.Matrix {
 }
 
 func (p *Pass) weightGradient(l *passLayer, delta *kernel.Matrix, n int, accumulate bool) {
+	if delta.Rows <= kernel.Lanes/2 && n >= kernel.Lanes {
+		withOnes := kernel.Matrix{Data: l.gradient.A, Rows: l.gradient.C.Rows, Stride: l.input.Stride}
+		p.kernels.RowDots(l.gradient.C, withOnes, *delta, n, accumulate)
+		return
+	}
 	p.kernels.Transpose(l.turned, *delta, delta.Rows, n)
 	l.gradient.B.Rows, l.gradient.Merge = n, kernel.Replace
 	if accumulate {

@@ -88,12 +88,8 @@ func (p *Pass) Mix(n int) kernel.Matrix {
 		return p.Output(0)
 	}
 	gates := p.Output(len(p.stacks) - 1)
-	for unit := range p.mixed.Rows {
-		sum := p.mixed.Row(unit)[:kernel.Pad(n)]
-		p.kernels.Multiply(sum, gates.Row(0), p.Output(0).Row(unit))
-		for expert := 1; expert < gates.Rows; expert++ {
-			p.kernels.MultiplyAdd(sum, gates.Row(expert), p.Output(expert).Row(unit))
-		}
+	for expert := range gates.Rows {
+		p.kernels.Weigh(p.mixed, p.Output(expert), gates.Row(expert), n, expert > 0)
 	}
 	return p.mixed
 }

@@ -9,25 +9,30 @@ import (
 
 const expLimit = 46
 
+// A fraction stands for power·numerator/denominator.
+type fraction struct{ power, numerator, denominator vec }
+
 // exp returns e^(scale·x) as a fraction, because every caller has a division of
 // its own to fold it into. With scale·x = (n+r)·ln 2, n whole and |r| ≤ ½,
 //
 //	e^(scale·x) ≈ 2ⁿ·(r² + b·r + c) / (r² − b·r + c)
 //
 // which is the [2/2] Padé approximant, tuned for a relative error below 5e-7.
-func (a *asm) exp(x vec, scale float32) (numerator, denominator vec) {
+func (a *asm) exp(x vec, scale float32) fraction {
 	const (
 		b, c    = 8.677606, 25.038427
-		rounder = 3 << 22 // adding it leaves a whole number in the lowest bits
+		rounder = 3<<22 + 127 // adding it to n leaves the exponent of 2ⁿ in the lowest bits
 	)
-	x = a.atMost(a.atLeast(x, a.splat(-expLimit/scale)), a.splat(expLimit/scale))
+	limit := expLimit / max(scale, -scale)
+	x = a.atMost(a.atLeast(x, a.splat(-limit)), a.splat(limit))
 	toBase2 := a.float(scale * math.Log2E)
 	rounded := a.addProduct(a.splat(rounder), x, toBase2)
 	r := a.sub(rounded, a.float(rounder))
 	a.VFMSUB231PS(toBase2, x, r)
 	power := a.shiftLeft(rounded, 23)
-	even, odd := a.addProduct(a.splat(c), r, r), a.mul(r, a.float(b))
-	return a.addInt(a.add(even, odd), power), a.sub(even, odd)
+	even := a.addProduct(a.splat(c), r, r)
+	odd := a.mul(r, a.float(b))
+	return fraction{power, a.add(even, odd), a.sub(even, odd)}
 }
 
 // log returns ln x for positive x. With x = 2ⁿ·m and m near 1, it sums the
@@ -84,14 +89,15 @@ func (a *asm) relu(x vec) (vec, func() vec) {
 }
 
 func (a *asm) sigmoid(x vec) (vec, func() vec) {
-	n, d := a.exp(x, 1)
-	y := a.div(n, a.add(n, d))
+	e := a.exp(x, -1)
+	y := a.div(e.denominator, a.mulAdd(e.numerator, e.power, e.denominator))
 	return y, func() vec { return a.subProduct(a.load(y), y, y) }
 }
 
 func (a *asm) tanh(x vec) (vec, func() vec) {
-	n, d := a.exp(x, 2)
-	y := a.div(a.sub(n, d), a.add(n, d))
+	e := a.exp(x, -2)
+	difference := a.subProduct(a.load(e.denominator), e.numerator, e.power)
+	y := a.div(difference, a.addProduct(e.denominator, e.numerator, e.power))
 	return y, func() vec { return a.subProduct(a.one(), y, y) }
 }
 

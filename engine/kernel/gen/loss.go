@@ -18,7 +18,10 @@ func (a *asm) loss(term func(sum, y, target, err vec)) {
 			a.store(element(errors, i), err)
 			term(sum, y, target, err)
 		})
-		a.VADDPS(a.keep(sum, a.lanesBefore(p.field("columns"), column)), total, total)
+		a.choose(a.ifBelow(p.field("columns"), a.address(mem{Base: column, Disp: a.lanes}), func() {
+			a.VMOVAPS(a.keep(sum, a.lanesBefore(p.field("columns"), column)), sum)
+		}))
+		a.VADDPS(sum, total, total)
 	})
 	a.VMOVSS(a.fold(a.VADDPS, total).AsX(), p.field("sum"))
 }

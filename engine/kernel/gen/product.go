@@ -68,9 +68,10 @@ func (t *tiling) eachSum(shape tile, visit func(sum vec, c, slope mem)) {
 	t.ADDQ(t.column, offset)
 	c, slopes := t.get(t.args.field("C")), t.get(t.args.field("Slopes"))
 	t.upTo(t.height, shape.rows, func(row int) {
-		for i, sum := range t.sumsOf(shape, row) {
-			visit(sum, element(c, offset).Offset(i*t.size()), element(slopes, offset).Offset(i*t.size()))
-		}
+		sums := t.sumsOf(shape, row)
+		t.inPairs(len(sums), func(i int) {
+			visit(sums[i], element(c, offset).Offset(i*t.size()), element(slopes, offset).Offset(i*t.size()))
+		})
 		t.ADDQ(stride, offset)
 	})
 }

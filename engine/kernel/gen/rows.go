@@ -2,12 +2,90 @@ package main
 
 import "github.com/mmcloughlin/avo/reg"
 
-func (a *asm) multiplyAdd() {
+func (a *asm) elementwise() {
 	p := a.args
 	dst, x, y := a.get(p.field("dst")), a.get(p.field("a")), a.get(p.field("b"))
-	a.eachVector(p.length("dst"), func(i reg.GPVirtual) {
-		product := a.mul(a.load(element(x, i)), element(y, i))
-		a.choose(a.ifTrue(p.field("add"), func() { a.VADDPS(element(dst, i), product, product) }))
-		a.store(element(dst, i), product)
+	dstStride, xStride, yStride := a.bytes(p.field("dstStride")), a.bytes(p.field("aStride")), a.bytes(p.field("bStride"))
+	a.loop(imm(1), p.field("rows"), func(reg.GPVirtual) {
+		a.eachVector(p.field("columns"), func(i reg.GPVirtual) {
+			product := a.mul(a.load(element(x, i)), element(y, i))
+			a.choose(a.ifTrue(p.field("add"), func() { a.VADDPS(element(dst, i), product, product) }))
+			a.store(element(dst, i), product)
+		})
+		a.ADDQ(dstStride, dst)
+		a.ADDQ(xStride, x)
+		a.ADDQ(yStride, y)
 	})
+}
+
+// rowDots meets two rows of a with four rows of b at a time.
+func (a *asm) rowDots() {
+	p := a.args
+	a.loop(imm(4), p.rows("b"), func(j reg.GPVirtual) {
+		rights, exist := a.rowsFrom("b", j, 4), a.lanesBefore(p.rows("b"), j)
+		a.loop(imm(2), p.rows("a"), func(i reg.GPVirtual) {
+			sums := a.dots(a.rowsFrom("a", i, 2), rights)
+			c := a.rowsFrom("c", i, 1)[0]
+			a.upTo(a.remaining(p.rows("a"), i, 2), 2, func(row int) {
+				four := a.keep(a.totals(sums[row]), exist).AsX()
+				a.choose(a.ifTrue(p.field("add"), func() { a.VADDPS(element(c, j), four, four) }))
+				a.VMOVUPS(four, element(c, j))
+				a.LEAQ(element(c, a.get(p.stride("c"))), c)
+			})
+		})
+	})
+}
+
+// rowsFrom points at n rows of a matrix. Its last row stands in for those beyond.
+func (a *asm) rowsFrom(matrix string, first reg.Register, n int) []reg.GPVirtual {
+	pointers := make([]reg.GPVirtual, n)
+	for i := range pointers {
+		row := a.address(mem{Base: first, Disp: i + 1})
+		a.CMPQ(row, a.args.rows(matrix))
+		a.CMOVQGT(a.args.rows(matrix), row)
+		a.DECQ(row)
+		a.IMULQ(a.args.stride(matrix), row)
+		pointers[i] = a.address(element(a.get(a.args.field(matrix)), row))
+	}
+	return pointers
+}
+
+// dots returns, for each pair of rows, a vector whose lanes add up to their dot product.
+func (a *asm) dots(lefts, rights []reg.GPVirtual) [][]vec {
+	sums := make([][]vec, len(lefts))
+	for i := range sums {
+		sums[i] = a.zeros(len(rights))
+	}
+	columns, column := a.args.field("columns"), a.get(imm(0))
+	accumulate := func(load func(from op) vec) {
+		var factors []vec
+		for _, left := range lefts {
+			factors = append(factors, load(element(left, column)))
+		}
+		for j, right := range rights {
+			x := load(element(right, column))
+			for i, factor := range factors {
+				a.addProduct(sums[i][j], factor, x)
+			}
+		}
+	}
+	whole := a.get(columns)
+	a.ANDQ(imm(-a.lanes), whole)
+	a.choose(a.ifSet(whole, func() { a.advance(column, imm(a.lanes), whole, func() { accumulate(a.load) }) }))
+	a.choose(a.ifBelow(column, columns, func() {
+		tail := a.lanesBefore(columns, column)
+		accumulate(func(from op) vec {
+			x := a.vec()
+			a.loadSome(x, from, tail)
+			return x
+		})
+	}))
+	return sums
+}
+
+// totals adds up the lanes of each of four vectors, into the first four lanes of one.
+func (a *asm) totals(x []vec) vec {
+	first := a.add(a.apply(a.VUNPCKLPS, x[1], x[0]), a.apply(a.VUNPCKHPS, x[1], x[0]))
+	second := a.add(a.apply(a.VUNPCKLPS, x[3], x[2]), a.apply(a.VUNPCKHPS, x[3], x[2]))
+	return a.foldGroups(a.VADDPS, a.add(a.apply(a.VUNPCKLPD, second, first), a.apply(a.VUNPCKHPD, second, first)))
 }

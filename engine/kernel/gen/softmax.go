@@ -4,7 +4,8 @@ import "github.com/mmcloughlin/avo/reg"
 
 // expBelow returns e^(x−top).
 func (a *asm) expBelow(x mem, top vec) vec {
-	return a.div(a.exp(a.sub(a.load(x), top), 1))
+	e := a.exp(a.sub(a.load(x), top), 1)
+	return a.div(a.mul(e.power, e.numerator), e.denominator)
 }
 
 func (a *asm) softmax() {

@@ -98,17 +98,26 @@ func (a *asm) spreadInt(n reg.GPVirtual) vec {
 
 // fold combines the lanes of x with an instruction, and leaves the result in all.
 func (a *asm) fold(instruction func(...op), x vec) vec {
-	combine := func(shuffled vec) { x = a.apply(instruction, shuffled, x) }
-	if a.wide() {
-		combine(a.apply(a.VSHUFF32X4, operand.U8(0b01_00_11_10), x, x))
-		combine(a.apply(a.VSHUFF32X4, operand.U8(0b10_11_00_01), x, x))
-	} else {
-		combine(a.swapHalves(1, x, x))
+	x = a.foldGroups(instruction, x)
+	for _, order := range swaps {
+		x = a.apply(instruction, a.apply(a.VPERMILPS, order, x), x)
 	}
-	combine(a.apply(a.VPERMILPS, operand.U8(0b01_00_11_10), x))
-	combine(a.apply(a.VPERMILPS, operand.U8(0b10_11_00_01), x))
 	return x
 }
+
+// foldGroups is fold over the groups of four lanes.
+func (a *asm) foldGroups(instruction func(...op), x vec) vec {
+	if !a.wide() {
+		return a.apply(instruction, a.swapHalves(1, x, x), x)
+	}
+	for _, order := range swaps {
+		x = a.apply(instruction, a.apply(a.VSHUFF32X4, order, x, x), x)
+	}
+	return x
+}
+
+// swaps reorder four things: the halves trade places, or the neighbours do.
+var swaps = []operand.U8{0b01_00_11_10, 0b10_11_00_01}
 
 // swapHalves picks two of the four halves of x and y. It is for AVX2 only.
 func (a *asm) swapHalves(choice uint8, x, y vec) vec {
@@ -168,7 +177,7 @@ func (a *asm) blend(x vec, m mask, y vec) vec {
 }
 
 // loadSome and storeSome touch no memory outside the lanes that m picks.
-func (a *asm) loadSome(to vec, from mem, m mask) {
+func (a *asm) loadSome(to vec, from op, m mask) {
 	if a.wide() {
 		a.VMOVUPS_Z(from, m, to)
 	} else {
