@@ -64,7 +64,8 @@ func (s *Set) Find(text []byte) int {
 
 // Add copies a text that Find did not find, and gives its number.
 func (s *Set) Add(text []byte) int {
-	if 2*s.Len() >= len(s.slots) {
+	// A small table is kept sparse, because every probe past the first is a mispredicted branch.
+	if n := len(s.slots); 2*s.Len() >= n || n < 256 && 8*s.Len() >= n {
 		s.grow()
 	}
 	id := s.Len()
@@ -80,12 +81,7 @@ func (s *Set) grow() {
 		s.seed = maphash.MakeSeed()
 		s.multiplier = maphash.String(s.seed, "multiplier") | 1
 	}
-	// A small table is kept sparse, because every probe past the first is a mispredicted branch.
-	size := 2 * len(old)
-	if size < 1024 {
-		size = max(4, 4*size)
-	}
-	s.slots = make([]slot, size)
+	s.slots = make([]slot, max(16, 2*len(old)))
 	for _, at := range old {
 		if at.size != 0 {
 			s.place(at)
