@@ -18,13 +18,13 @@ func (c *Config) defaultRates(p *problem.Problem, batch int) (rate, gate float64
 	case adam && p.Tabular():
 		rate = tableAdamRate
 	case adam:
-		rate = patternAdamRate
+		return patternAdamRate, or(t.LearningRate, patternAdamRate)
 	case p.Tabular():
 		rate = min(tableSGDRate, 2/c.power(p)) * min(1, float64(batch)/16) * min(1, (1-*t.Momentum)/(1-momentum))
 	default:
 		return c.textbookRates(c.power(p), batch)
 	}
-	return rate, or(t.LearningRate, rate)
+	return rate, tableGateShare * or(t.LearningRate, rate)
 }
 
 // textbookRates returns rates at which gradient descent on raw patterns is stable.

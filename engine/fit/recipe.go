@@ -18,6 +18,7 @@ const (
 	tableAdamDecay  = 0.1
 	tableSGDRate    = 0.1 // at most; wide inputs and small batches lower it
 	tableSGDDecay   = 0.001
+	tableGateShare  = 0.1 // of the experts' rate; a faster gate leaves more of them idle
 	tableDropout    = 0.05
 	dropoutWidth    = 32 // narrower layers have no nodes to spare
 )
