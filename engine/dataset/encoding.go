@@ -19,16 +19,17 @@ const (
 	Bins4    Encoding = "bins4"    // robust, and a ramp over each of 4 quantile bins
 	Bins16   Encoding = "bins16"
 	Bins64   Encoding = "bins64"
+	Cuts     Encoding = "cuts" // robust, and a step wherever a tree splits the column
 )
 
 // Validate reports whether e is one of the encodings. Its error reads on from
 // the name of the field that holds e.
 func (e Encoding) Validate() error {
 	switch e {
-	case Standard, Robust, Rank, Bins4, Bins16, Bins64:
+	case Standard, Robust, Rank, Bins4, Bins16, Bins64, Cuts:
 		return nil
 	}
-	return fmt.Errorf("must be standard, robust, rank, bins4, bins16 or bins64; got %q", e)
+	return fmt.Errorf("must be standard, robust, rank, bins4, bins16, bins64 or cuts; got %q", e)
 }
 
 // Bins returns the most ramps that e adds to a number.
@@ -36,7 +37,7 @@ func (e Encoding) Bins() int {
 	switch e {
 	case Bins4:
 		return 4
-	case Bins16:
+	case Bins16, Cuts:
 		return 16
 	case Bins64:
 		return 64

@@ -81,7 +81,7 @@ func (in *Input) fitNumbers(column *Column, e Encoding, s *spread) {
 		in.Features = append([]Feature{s.robust()}, s.cycles()...)
 	case e == Standard:
 		in.Features = []Feature{scaled(Linear, s.mean, s.deviation)}
-	case s.twoValued || e == Robust:
+	case s.twoValued || e == Robust || e == Cuts:
 		in.Features = []Feature{s.robust()}
 	case e == Rank:
 		in.Features = []Feature{s.rank()}

@@ -108,6 +108,7 @@ func (c *Config) defaultTableTraining(rows int) {
 	if hidden := c.hidden(); len(hidden) > 0 && slices.Min(hidden) >= dropoutWidth {
 		check.Default(&t.Dropout, tableDropout)
 	}
+	check.Default(&t.InputL1, tableInputL1)
 }
 
 func (c *Config) patternEpochs(rows, batch int) int {

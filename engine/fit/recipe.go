@@ -14,8 +14,9 @@ const (
 	tableDepth      = 2
 	tableWidth      = 64
 	tableBeta2      = 0.95
-	tableAdamRate   = 0.01
-	tableAdamDecay  = 0.1
+	tableAdamRate   = 0.02
+	tableAdamDecay  = 0.05
+	tableInputL1    = 2e-4
 	tableSGDRate    = 0.1 // at most; wide inputs and small batches lower it
 	tableSGDDecay   = 0.001
 	tableGateShare  = 0.1 // of the experts' rate; a faster gate leaves more of them idle
@@ -26,7 +27,7 @@ const (
 // tableBatch and tableEpochs give small tables enough steps, and big ones a bounded wait.
 func tableBatch(rows int) int { return min(max(int(math.Sqrt(float64(rows)))/16*16, 16), 256) }
 
-func tableEpochs(rows int) int { return min(max(presentations/rows, 10), 100) }
+func tableEpochs(rows int) int { return min(max(int(2500/math.Sqrt(float64(rows))), 10), 100) }
 
 // The settings for patterns.
 const (

@@ -146,10 +146,17 @@ func (p *Problem) Fit(e dataset.Encoding, rows []int32) []dataset.Input {
 	if !p.Tabular() {
 		return nil
 	}
-	if inputs := dataset.Fit(p.columns, e, rows); len(inputs) > 0 {
-		return inputs
+	inputs := dataset.Fit(p.columns, e, rows)
+	if len(inputs) == 0 {
+		return p.inputs // a network needs an input, even where nothing varies
 	}
-	return p.inputs // a network needs an input, even where nothing varies
+	if e == dataset.Cuts {
+		rows = dataset.Sample(rows, min(dataset.CutRows, 5*dataset.CutRows/p.OutputWidth()))
+		targets := make([]float32, len(rows)*p.OutputWidth())
+		p.targets.Encode(rows, targets)
+		dataset.AddCuts(inputs, p.table, rows, targets)
+	}
+	return inputs
 }
 
 // Patterns encodes rows: pattern i is rows[i]. The inputs must come from
