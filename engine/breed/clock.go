@@ -2,6 +2,7 @@ package breed
 
 import (
 	"context"
+	"errors"
 	"math"
 	"time"
 
@@ -22,33 +23,40 @@ func (r *Run) secondsLeft(ctx context.Context) float64 {
 
 // secondsForOutcome allows for scoring the answer on every row, and storing the front.
 func (r *Run) secondsForOutcome() float64 {
-	if !r.validates || r.Population == nil {
+	if !r.validates || r.Leader.Start.Network == nil {
 		return 0
 	}
-	g := r.Leader.Trial.Genome
+	g := r.Leader.Start
 	g.Recipe.Epochs = 1
 	return 0.02 + 0.01*r.config.Seconds + r.pace()*r.cost(g, len(r.learnable)+len(r.problem.Test)+20_000)
 }
 
-// leaving returns a context that ends while there is still time for so much work.
-func (r *Run) leaving(ctx context.Context, work float64) (context.Context, context.CancelFunc) {
+// leaving runs do, but cuts it short while there is still time for so much
+// work. That is no error; it stops the run by its budget.
+func (r *Run) leaving(ctx context.Context, work float64, do func(context.Context) error) error {
 	if _, timed := ctx.Deadline(); !timed || !r.validates {
-		return context.WithCancel(ctx)
+		return do(ctx)
 	}
-	return context.WithTimeout(ctx, time.Duration((r.secondsLeft(ctx)-r.pace()*work)*float64(time.Second)))
+	limited, cancel := context.WithTimeout(ctx, time.Duration((r.secondsLeft(ctx)-r.pace()*work)*float64(time.Second)))
+	defer cancel()
+	err := do(limited)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		r.StoppedBy, err = job.Budget, nil
+	}
+	return err
 }
 
 // pace returns the seconds that a nominal one has taken so far, with a margin.
 func (r *Run) pace() float64 {
 	const margin = 1.1
-	if r.Spent.Work == 0 {
+	if r.Trials.Work == 0 {
 		return margin
 	}
-	return margin * r.Clocked / r.Spent.Work
+	return margin * r.Trials.Seconds / r.Trials.Work
 }
 
 // refitCost returns the work of training the leader on all rows.
-func (r *Run) refitCost() float64 { return r.cost(r.Leader.Trial.Genome, len(r.learnable)) }
+func (r *Run) refitCost() float64 { return r.cost(r.Leader.Start, len(r.learnable)) }
 
 // leastToFinish returns the work that must be left after breeding.
 func (r *Run) leastToFinish() float64 {

@@ -32,7 +32,9 @@ func (c crossover) Cross(rng *rand.Rand, a, b Genome) (Genome, Genome) {
 	}
 	for _, gene := range c.genes {
 		if rng.IntN(2) == 0 {
-			gene.swap(&a.Recipe, &b.Recipe)
+			was := a.Recipe
+			gene.take(&a.Recipe, b.Recipe)
+			gene.take(&b.Recipe, was)
 		}
 	}
 	return a, b

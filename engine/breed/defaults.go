@@ -139,8 +139,8 @@ func (c *Config) defaultEvolution(p *problem.Problem, base fit.Config) {
 	mutation := Names{"add_layer", "remove_layer", "add_node", "remove_node"}
 	switch {
 	case c.validates(p):
-		effort := c.effort(p, base)
-		check.Default(&e.Generations, effort.generations(check.Default(&e.Population, effort.population())))
+		check.Default(&e.Population, len(temperaments()))
+		check.Default(&e.Generations, c.effort(p, base).generations)
 		check.Default(&e.Fitness, "size")
 		check.Default(&e.CrossoverRate, 0.4)
 		check.Default(&e.MutationRate, 1)
@@ -166,7 +166,7 @@ func (c *Config) defaultEvolution(p *problem.Problem, base fit.Config) {
 		e.Mutation = mutation
 	}
 	if check.Default(&e.Fitness, "error") == "size" {
-		check.Default(&e.SizePrice, 0.01)
+		check.Default(&e.SizePrice, 0.002)
 	}
 	check.Default(&e.Patience, 0)
 	check.Default(&e.Selection, "tournament")

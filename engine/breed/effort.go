@@ -3,6 +3,7 @@ package breed
 import (
 	"math"
 
+	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/fit"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/problem"
@@ -59,50 +60,39 @@ const searchRows = 40_000
 
 // An effort is how much work a run on a table plans to do.
 type effort struct {
-	seconds float64 // in all
-	timed   bool    // a clock will end the search
-	fits    int     // how many trainings the search can afford at the least
-	folds   int     // that a promising member is trained on
-	parts   int     // that the rows are cut into
+	seconds     float64 // in all
+	perFit      float64 // the most that one member may spend on one fold
+	generations int     // by default
+	parts       int     // that the rows are cut into
+	folds       int     // of those parts, how many a promising member is judged on
 }
 
 func (c *Config) effort(p *problem.Problem, base fit.Config) effort {
-	const (
-		fewestFits, mostFits = 24, 320
-		enoughValidation     = 5000 // rows, past which more folds tell little
-	)
-	all := len(p.Train) + len(p.Validation)
+	all, batch := len(p.Train)+len(p.Validation), *base.Training.BatchSize
 	rows := min(all, searchRows)
-	usual := stackBulk(p.InputWidth(""), []int{64, 64}, p.OutputWidth())
-	oneFit := usual.epoch(rows, *base.Training.BatchSize) * float64(*base.Training.Epochs)
+	usual := stackBulk(p.InputWidth(dataset.Standard), []int{96, 96}, p.OutputWidth())
+	usualFit := usual.epoch(rows, batch) * float64(*base.Training.Epochs)
 
-	e := effort{seconds: c.Seconds, timed: c.Seconds > 0, parts: 5}
-	if !e.timed {
-		e.seconds = min(max(400*oneFit, 2), 12) + 8*usual.epoch(all, *base.Training.BatchSize)
+	e := effort{seconds: c.Seconds, parts: 5}
+	if c.Seconds == 0 {
+		e.seconds = min(max(250*usualFit, 2), 12) + 8*usual.epoch(all, batch)
 	}
-	e.fits = int(min(max(searchShare*e.seconds/oneFit, fewestFits), mostFits))
-	e.folds = min(e.fits/fewestFits, e.parts, 1+e.parts*enoughValidation/(rows+1))
-	if e.fits == mostFits && rows < enoughValidation/5 {
-		e.folds, e.parts = 10, 10
+	// More time goes in about equal measure to validation rows, to each fit and to generations.
+	validationRows := 1500 * math.Pow(e.seconds, 0.75)
+	if 250*usualFit < e.seconds && rows < 1000 {
+		e.parts = 10
+	}
+	e.folds = min(max(int(validationRows)*e.parts/rows, 1), e.parts)
+	// Half the members drop out after each of the first two heats.
+	fits := float64(len(temperaments())) * (0.6 + 0.4*float64(e.folds))
+	fewest := max(0.9*math.Sqrt(e.seconds), 1)
+	e.perFit = searchShare * e.seconds / (fits * fewest)
+	e.generations = min(int(fewest*max(e.perFit/usualFit, 1)), 6)
+	if c.Seconds > 0 {
+		// The clock decides: members often cost less than they may, and there may be several cores.
+		e.generations = 3 * max(e.generations, 2)
 	}
 	return e
-}
-
-// perFit returns the most that one member may spend on one fold.
-func (e effort) perFit() float64 { return searchShare * e.seconds / float64(e.fits) }
-
-// members returns about how many members the search can afford: most drop out before the last fold.
-func (e effort) members() int { return 2 * e.fits / (1 + e.folds) }
-
-func (e effort) population() int { return min(max(e.members()/4, 8), 12) }
-
-func (e effort) generations(population int) int {
-	generations := min(max(e.members()/population, 3), 12)
-	if e.timed {
-		// Members often cost less than they may, and there may be several cores.
-		return 4 * generations
-	}
-	return generations
 }
 
 // Memory returns about how many bytes a run of a resolved config takes on so many slots, besides p's own.

@@ -1,7 +1,6 @@
 package breed
 
 import (
-	"cmp"
 	"context"
 	"math"
 
@@ -28,7 +27,7 @@ type ladder struct {
 // rungSizes returns the sizes below the leader's.
 func (r *Run) rungSizes() (sizes []int) {
 	const step, smallest = 2.5, 12
-	n := r.Leader.Result.Genome.Scored()
+	n := r.Leader.Tried.Scored()
 	floor := max(smallest, r.space.floor(len(n.Experts[0])-1, len(n.Experts), n.Outputs()))
 	for size := float64(n.Parameters()) / step; int(size) >= floor; size /= step {
 		sizes = append(sizes, int(size))
@@ -44,33 +43,30 @@ func (r *Run) ladderWork() float64 {
 // finish refits the leader on all rows, and prunes it rung by rung. The same is
 // done on each fold, which tells each rung's error on rows that it has not seen.
 func (r *Run) finish(ctx context.Context) error {
-	leader, tops := r.Leader.Trial.Genome, r.Leader.Result.networks()
+	leader, tops := r.Leader.Start, r.Leader.Networks
 	v, sizes := r.views[leader.Recipe.Encoding](), r.rungSizes()
 	rungWork := r.ladderWork() / float64((1+len(tops))*max(len(sizes), 1))
-	recipe := leader.Recipe
-	recipe.Epochs = r.refitEpochs(ctx)
+	recipe := r.stretch(leader.Recipe, r.refitEpochs(ctx))
 
-	limited, stop := r.leaving(ctx, 0)
-	defer stop()
 	ladders := make([]ladder, 1+len(tops))
-	err := r.machine.For(limited, len(ladders), func(ctx context.Context, i int) error {
+	climb := func(ctx context.Context, i int) error {
 		if i > 0 {
 			l := r.lesson(leader, v.subset(r.folds[i-1].Train), forLadder, uint64(i))
 			return ladders[i].descend(ctx, l, tops[i-1], sizes, rungWork, i-1)
 		}
 		l := r.lesson(leader, r.allRows(v), forRefit)
-		dense, pruned, err := l.develop(ctx, leader, recipe.Epochs)
+		l.recipe = recipe
+		refitted, err := l.develop(ctx, leader)
 		if failed(err) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		return ladders[0].descend(ctx, l, cmp.Or(pruned, dense), sizes, rungWork, -1)
-	})
-	if err != nil && (limited.Err() == nil || ctx.Err() != nil) {
+		l.recipe = leader.Recipe
+		return ladders[0].descend(ctx, l, refitted.Scored(), sizes, rungWork, -1)
+	}
+	if err := r.leaving(ctx, 0, func(ctx context.Context) error { return r.machine.For(ctx, len(ladders), climb) }); err != nil {
 		return err
-	} else if err != nil {
-		r.StoppedBy = job.Budget
 	}
 	for _, l := range ladders {
 		r.Spent.add(l.spent)
@@ -81,7 +77,7 @@ func (r *Run) finish(ctx context.Context) error {
 
 // refitEpochs returns the leader's epochs: more if it is still hungry, fewer if time is short.
 func (r *Run) refitEpochs(ctx context.Context) int {
-	epochs := r.Leader.Trial.Genome.Recipe.Epochs
+	epochs := r.Leader.Start.Recipe.Epochs
 	if r.config.Training.Epochs != nil {
 		return epochs
 	}
@@ -129,14 +125,14 @@ func (r *Run) choose(refitted []*nn.Network, folds []ladder, recipe job.Recipe) 
 	var judged []*nn.Network
 	fittest := math.Inf(-1)
 	for rung, n := range refitted {
-		squares, networks := r.Leader.Result.Genome.Folds, r.Leader.Result.networks()
+		squares, networks := r.Leader.Tried.Folds, r.Leader.Networks
 		if rung > 0 {
 			if squares, networks = rungOf(folds, rung); squares == nil {
 				break
 			}
 		}
 		p := point{n, recipe.Encoding, n.Parameters(), r.meanError(squares)}
-		if !(p.Error < math.Inf(1)) || !r.withinCaps(p) {
+		if !(p.Error < math.Inf(1)) || r.allowance(n, p.Encoding) < p.Parameters {
 			continue
 		}
 		r.Front = r.Front.with(p)
@@ -148,7 +144,7 @@ func (r *Run) choose(refitted []*nn.Network, folds []ladder, recipe job.Recipe) 
 		return nil
 	}
 	validation, err := r.crossScore(recipe.Encoding, judged)
-	r.Front, r.Answer = r.Front.holding(best), &answer{best, recipe, validation}
+	r.Answer = &answer{best, recipe, validation}
 	return err
 }
 

@@ -63,10 +63,7 @@ func (r *Run) found() error {
 		g, rng := old.Clone(), random.New(r.config.Seed, forFounders, uint64(i))
 		g.Recipe = r.recipe()
 		for _, gene := range r.space.genes {
-			gene.swap(&g.Recipe, new(old.Recipe))
-		}
-		if r.views[g.Recipe.Encoding] == nil || g.Recipe.Epochs == 0 {
-			g.Recipe = r.recipe()
+			gene.take(&g.Recipe, old.Recipe)
 		}
 		if v := r.views[g.Recipe.Encoding](); leaks || g.Reads != g.Recipe.Encoding || g.Network.Inputs() != v.width {
 			g.Network, g.Reads, old.Seed = (&lesson{Run: r, view: v, rng: rng}).redraw(g.Network), g.Recipe.Encoding, 0

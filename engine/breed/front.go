@@ -34,3 +34,11 @@ func (f front) holding(p point) front {
 	at, _ := slices.BinarySearchFunc(f, p, func(a, b point) int { return cmp.Compare(a.Parameters, b.Parameters) })
 	return slices.Insert(f, at, p)
 }
+
+// including returns f with p on it if p belongs there, or if it must be.
+func (f front) including(p point, must bool) front {
+	if must {
+		return f.holding(p)
+	}
+	return f.with(p)
+}

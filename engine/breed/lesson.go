@@ -39,43 +39,46 @@ func failed(err error) bool {
 	return errors.As(err, &diverged) || errors.Is(err, errTooBig)
 }
 
-// develop trains g, and prunes it if it is over the caps. Otherwise pruned is nil.
-func (l *lesson) develop(ctx context.Context, g Genome, epochs int) (dense, pruned *nn.Network, err error) {
-	if dense = g.Network; !l.inherits(g) {
-		dense = l.redraw(dense)
+// develop returns g trained, and pruned if it is over the caps.
+func (l *lesson) develop(ctx context.Context, g Genome) (_ Genome, err error) {
+	if !l.inherits(g) {
+		g.Network = l.redraw(g.Network)
 	}
-	if dense, err = l.train(ctx, dense, l.recipe, epochs); err != nil {
-		return nil, nil, err
+	g.Pruned = nil
+	if g.Network, err = l.train(ctx, g.Network, l.recipe); err != nil {
+		return g, err
 	}
-	for n := dense; ; n = pruned {
-		allowed, size := l.allowance(n), n.Parameters()
+	for {
+		allowed, size := l.allowance(g.Scored(), l.recipe.Encoding), g.Scored().Parameters()
 		if allowed >= size {
-			return dense, pruned, nil
+			return g, nil
 		}
 		// Rounds that at most halve the network let it mend in between.
 		rounds := math.Ceil(math.Log2(float64(size) / float64(max(allowed, 1))))
 		next := max(allowed, int(float64(size)*math.Pow(float64(allowed)/float64(size), 1/rounds)))
-		if pruned, err = l.shrink(ctx, n, next, (epochs+2)/3); err != nil {
-			return nil, nil, err
+		if g.Pruned, err = l.shrink(ctx, g.Scored(), next, (l.recipe.Epochs+2)/3); err != nil {
+			return g, err
 		}
-		if pruned.Parameters() >= size {
-			return nil, nil, errTooBig
+		if g.Pruned.Parameters() >= size {
+			return g, errTooBig
 		}
 	}
 }
 
 // inherits reports whether g trains on from its weights. Across several folds
 // it cannot, since they have learnt from the rows that other folds are judged on.
-func (r *Run) inherits(g Genome) bool { return len(r.folds) == 1 && g.Reads == g.Recipe.Encoding }
+func (r *Run) inherits(g Genome) bool {
+	return len(r.folds) == 1 && g.Reads == g.Recipe.Encoding
+}
 
 // allowance returns how many parameters a network like n may have.
-func (l *lesson) allowance(n *nn.Network) int {
-	allowed, caps := math.MaxInt, l.config.Evolution
+func (r *Run) allowance(n *nn.Network, encoding string) int {
+	allowed, caps := math.MaxInt, r.config.Evolution
 	if caps.MaxParameters != nil {
 		allowed = *caps.MaxParameters
 	}
 	if caps.MaxBytes != nil {
-		if bytes := export.Bytes(l.model(n, l.recipe.Encoding)); bytes > *caps.MaxBytes {
+		if bytes := export.Bytes(r.model(n, encoding)); bytes > *caps.MaxBytes {
 			// Bytes fall more slowly than parameters, so aim a little low.
 			allowed = min(allowed, int(0.9*float64(n.Parameters())*float64(*caps.MaxBytes)/float64(bytes)))
 		}
@@ -90,7 +93,8 @@ func (l *lesson) shrink(ctx context.Context, n *nn.Network, parameters, epochs i
 		// Fewer parameters need less holding back, and narrow layers cannot spare nodes.
 		recipe.Dropout *= min(1, float64(parameters)/float64(2*len(l.rows)+1000))
 	}
-	return l.train(ctx, pruned, recipe, epochs)
+	recipe.Epochs = epochs
+	return l.train(ctx, pruned, recipe)
 }
 
 // redraw returns a network of n's shape and functions with random weights.
@@ -112,8 +116,8 @@ func (l *lesson) redraw(n *nn.Network) *nn.Network {
 	return fresh
 }
 
-func (l *lesson) train(ctx context.Context, n *nn.Network, recipe job.Recipe, epochs int) (*nn.Network, error) {
-	if epochs == 0 {
+func (l *lesson) train(ctx context.Context, n *nn.Network, recipe job.Recipe) (*nn.Network, error) {
+	if recipe.Epochs == 0 {
 		return n, nil
 	}
 	settings := l.base.Settings(l.problem, l.data.Len())
@@ -121,13 +125,13 @@ func (l *lesson) train(ctx context.Context, n *nn.Network, recipe job.Recipe, ep
 		settings.GateRate *= recipe.LearningRate / settings.LearningRate
 	}
 	settings.LearningRate, settings.WeightDecay, settings.Dropout = recipe.LearningRate, recipe.WeightDecay, recipe.Dropout
-	settings.InputL1, settings.InputNoise, settings.Epochs = recipe.InputL1, recipe.InputNoise, epochs
+	settings.InputL1, settings.InputNoise, settings.Epochs = recipe.InputL1, recipe.InputNoise, recipe.Epochs
 	trainer, err := train.New(l.machine.Kernels, n, l.data, settings, l.rng.Uint64())
 	if err != nil {
 		return nil, err
 	}
 	defer trainer.Release()
-	err = runPatiently(ctx, trainer, epochs, *l.config.Training.Patience)
+	err = runPatiently(ctx, trainer, recipe.Epochs, *l.config.Training.Patience)
 	l.add(spent{trainer.RowsTrained(), float64(trainer.Epoch()) * networkBulk(n, n.Inputs()).epoch(l.data.Len(), settings.BatchSize)})
 	return trainer.Network(), err
 }

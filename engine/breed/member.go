@@ -81,16 +81,20 @@ func (r *Run) recipe() job.Recipe {
 // draw returns a random member of the first generation.
 func (r *Run) draw(rng *rand.Rand, member int) Genome {
 	g := Genome{Recipe: r.recipe()}
-	for _, gene := range r.space.genes {
-		gene.draw(rng, &g.Recipe, member)
-	}
-	usual := r.space.nodes
-	if r.validates {
-		usual = Range{32, 128}
+	layers, nodes := r.space.layers, r.space.nodes
+	if all := temperaments(); r.validates {
+		t := all[member%len(all)]
+		layers, nodes = t.layers, t.nodes
+		wanted := t.recipe(g.Recipe)
+		for _, gene := range r.space.genes {
+			if gene.take(&g.Recipe, wanted); member >= len(all) && rng.IntN(3) == 0 {
+				gene.mutate(rng, &g.Recipe)
+			}
+		}
 	}
 	shapes := make([][]int, r.space.experts.draw(rng))
 	for i := range shapes {
-		shapes[i] = r.space.drawHidden(rng, usual)
+		shapes[i] = r.space.drawHidden(rng, layers, nodes)
 	}
 	g.Network, g.Reads = r.build(rng, r.views[g.Recipe.Encoding](), shapes), g.Recipe.Encoding
 	for _, expert := range g.Network.Experts {
@@ -119,7 +123,7 @@ func (r *Run) admit(rng *rand.Rand, g Genome) Genome {
 	g = Genome{Network: g.Network, Recipe: g.Recipe, Reads: g.Reads}
 	r.space.confine(rng, &g)
 	if r.validates {
-		r.afford(rng, &g, r.effort.perFit())
+		r.afford(rng, &g, r.effort.perFit)
 	}
 	return g
 }
@@ -133,11 +137,21 @@ func (r *Run) afford(rng *rand.Rand, g *Genome, seconds float64) {
 	}
 	for cost := r.cost(*g, rows); cost > seconds; cost = r.cost(*g, rows) {
 		if g.Recipe.Epochs > fewest {
-			g.Recipe.Epochs = max(fewest, int(float64(g.Recipe.Epochs)*seconds/cost))
+			g.Recipe = r.stretch(g.Recipe, max(fewest, int(float64(g.Recipe.Epochs)*seconds/cost)))
 		} else if widest(g.Network) <= 16 || !r.space.scale(rng, g, 0.8) {
 			return
 		}
 	}
+}
+
+// stretch returns recipe with another number of epochs. Decay acts at every
+// step, so where it is bred it moves the other way.
+func (r *Run) stretch(recipe job.Recipe, epochs int) job.Recipe {
+	if r.config.Training.WeightDecay == nil {
+		recipe.WeightDecay *= math.Pow(float64(recipe.Epochs)/float64(epochs), 0.7)
+	}
+	recipe.Epochs = epochs
+	return recipe
 }
 
 func widest(n *nn.Network) (nodes int) {

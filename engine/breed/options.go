@@ -14,7 +14,7 @@ const (
 
 // Options are the evolution section of a spec.
 type Options struct {
-	// Members in each generation. By default 8 to 12 on a table, 20 on patterns, and 100 without gradients.
+	// Members in each generation. By default 10 on a table, 20 on patterns, and 100 without gradients.
 	Population *int `json:"population" extensions:"x-nullable"`
 	// Generations after the first. By default as many as the table's size or budget.seconds allows.
 	Generations *int `json:"generations" extensions:"x-nullable"`
@@ -32,7 +32,7 @@ type Options struct {
 	MaxBytes *int `json:"max_bytes" extensions:"x-nullable"`
 	// error, or size for the error with a price on size. By default size on a table, error otherwise.
 	Fitness *string `json:"fitness" enums:"error,size" extensions:"x-nullable"`
-	// For the size fitness: error times parameters to this power is minimised. Default 0.01.
+	// For the size fitness: error times parameters to this power is minimised. Default 0.002.
 	SizePrice *float64 `json:"size_price" extensions:"x-nullable"`
 	// tournament (the default), roulette or rank.
 	Selection *string `json:"selection" enums:"tournament,roulette,rank" extensions:"x-nullable"`
@@ -62,6 +62,18 @@ func (r Range) Max() int { return r[1] }
 func (r Range) clamp(n int) int { return min(max(n, r.Min()), r.Max()) }
 
 func (r Range) draw(rng *rand.Rand) int { return r.Min() + rng.IntN(r.Max()-r.Min()+1) }
+
+// near returns the part of r that wanted covers, or else the half of r that is nearer to it.
+func (r Range) near(wanted Range) Range {
+	middle := (r.Min() + r.Max()) / 2
+	switch {
+	case wanted.Max() < r.Min():
+		return Range{r.Min(), middle}
+	case wanted.Min() > r.Max():
+		return Range{middle + (r.Min()+r.Max())%2, r.Max()}
+	}
+	return Range{r.clamp(wanted.Min()), r.clamp(wanted.Max())}
+}
 
 // cover returns the least range that holds r and n.
 func (r Range) cover(n int) Range {

@@ -43,19 +43,13 @@ func (r *Run) model(n *nn.Network, encoding string) *model.Model {
 	return m
 }
 
-func (r *Run) withinCaps(p point) bool {
-	return (&lesson{Run: r, recipe: job.Recipe{Encoding: p.Encoding}}).allowance(p.Network) >= p.Parameters
-}
-
-// best returns the answer if there is one, or else the best that was tried.
+// best returns the answer if there is one, or else the leader.
 func (r *Run) best() (best point, ok bool) {
-	switch g := r.Leader.Result.Genome; {
+	switch {
 	case r.Answer != nil:
 		return r.Answer.Point, true
-	case g.Network != nil:
-		return point{g.Scored(), g.Recipe.Encoding, g.Scored().Parameters(), r.errorOf(g)}, true
-	case len(r.Front) > 0:
-		return r.Front[len(r.Front)-1], true
+	case r.Leader.Tried.Network != nil:
+		return r.point(r.Leader.Tried), true
 	}
 	return point{}, false
 }
@@ -87,24 +81,19 @@ func (r *Run) Outcome(ctx context.Context) (o *job.Outcome, err error) {
 }
 
 func (r *Run) assess(ctx context.Context, o *job.Outcome) (err error) {
-	s, leader := &o.Summary, r.Leader.Result
-	switch {
-	case r.Answer != nil:
-		s.Recipe = &r.Answer.Recipe
-		s.Assessment, err = r.problem.AssessRefit(ctx, r.machine, o.Model, r.Answer.Validation)
-	case r.validates:
-		// Its folds may have had the validation rows among their training rows.
-		var validation *model.Score
-		if leader.Genome.Network != nil {
-			s.Recipe = &leader.Genome.Recipe
-			if validation, err = r.crossScore(s.Recipe.Encoding, leader.networks()); err != nil {
-				return err
-			}
-		}
-		s.Assessment, err = r.problem.AssessRefit(ctx, r.machine, o.Model, validation)
-	default:
+	s, a := &o.Summary, r.Answer
+	if !r.validates {
 		s.Assessment, err = r.problem.Assess(ctx, r.machine, o.Model)
+		return err
 	}
+	if a == nil {
+		a = &answer{Recipe: r.Leader.Tried.Recipe}
+		if a.Validation, err = r.crossScore(a.Recipe.Encoding, r.Leader.Networks); err != nil {
+			return err
+		}
+	}
+	s.Recipe = &a.Recipe
+	s.Assessment, err = r.problem.AssessRefit(ctx, r.machine, o.Model, a.Validation)
 	return err
 }
 
@@ -112,7 +101,7 @@ func (r *Run) assess(ctx context.Context, o *job.Outcome) (err error) {
 func (r *Run) entries(answer *model.Model) []job.Entry {
 	best, _ := r.best()
 	var entries []job.Entry
-	for _, p := range r.Front {
+	for _, p := range r.Front.including(best, r.validates) {
 		m := answer
 		if p.Parameters != best.Parameters || p.Error != best.Error {
 			m = r.model(p.Network, p.Encoding)

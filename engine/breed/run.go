@@ -10,7 +10,9 @@
 package breed
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -46,9 +48,9 @@ type Run struct {
 	folds     []problem.Fold
 	views     map[string]func() *view
 
-	founders []Genome    // what the first generation descends from
-	tried    []candidate // in the latest round, by member
-	failure  string      // why the first member to fail did
+	founders []Genome // what the first generation descends from
+	runners  []runner // of the latest generation, by member
+	failure  string   // why the first member to fail did
 
 	state
 }
@@ -58,17 +60,17 @@ type state struct {
 	Split      uint64 // identifies the rows that the weights have seen
 	Stage      stage
 	Population *evolve.Population[Genome]
-	Leader     candidate // the fittest, and later what it grew into
-	Hungry     bool      // more training is likely to help the leader
+	Leader     runner // the fittest, and later what it grew into
+	Hungry     bool   // more training is likely to help the leader
 	Front      front
 	Answer     *answer
 	StoppedBy  job.Reason
 	Warnings   []string
 
 	Spent    spent
-	Searched float64 // the work spent when breeding ended
-	Clocked  float64 // the seconds that trials took for their work
-	LastStep float64 // the seconds that the latest generation took
+	Searched float64                         // the work spent when breeding ended
+	Trials   struct{ Work, Seconds float64 } // the work of the trials, and how long it took
+	LastStep float64                         // the seconds that the latest generation took
 }
 
 type stage int
@@ -134,10 +136,12 @@ func (r *Run) breed(ctx context.Context, report *job.Report) (err error) {
 	started := time.Now()
 	var next *evolve.Population[Genome]
 	if r.Population != nil {
-		search, stop := r.leaving(ctx, r.leastToFinish())
-		defer stop()
-		if next, err = r.cycle.Next(search, r.Population); err != nil && search.Err() != nil && ctx.Err() == nil {
-			r.stop(job.Budget)
+		err = r.leaving(ctx, r.leastToFinish(), func(ctx context.Context) (err error) {
+			next, err = r.cycle.Next(ctx, r.Population)
+			return err
+		})
+		if r.StoppedBy != "" {
+			r.stop(r.StoppedBy)
 			return nil
 		}
 	} else if err = r.found(); err == nil {
@@ -147,12 +151,12 @@ func (r *Run) breed(ctx context.Context, report *job.Report) (err error) {
 		return err
 	}
 	if next.Best.Fitness == 0 {
-		return r.allFailed()
+		return errors.New("every member failed: " + cmp.Or(r.failure, "their outputs overflow; scale the data to about unit size"))
 	}
 	r.Population, r.LastStep = next, time.Since(started).Seconds()
 	if next.Stalled() == 0 {
-		r.Leader = r.tried[next.BestMember]
-		r.Hungry = r.validates && r.cost(r.Leader.Trial.Genome, r.count(r.folds[0].Train)) > r.effort.perFit()/2
+		r.Leader = r.runners[next.BestMember]
+		r.Hungry = r.validates && r.cost(r.Leader.Start, r.count(r.folds[0].Train)) > r.effort.perFit/2
 	}
 	r.describe(report)
 	if reason := r.reasonToStop(ctx); reason != "" {

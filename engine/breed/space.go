@@ -77,12 +77,11 @@ func (s *space) function(g *Genome) nn.Function {
 	return s.functions[0]
 }
 
-// drawHidden draws the number of hidden layers and their widths, which prefer to lie within usual.
-func (s *space) drawHidden(rng *rand.Rand, usual Range) []int {
-	hidden := make([]int, s.layers.draw(rng))
+// drawHidden draws the number of hidden layers and their widths, as near the given ranges as is allowed.
+func (s *space) drawHidden(rng *rand.Rand, layers, nodes Range) []int {
+	hidden := make([]int, s.layers.near(layers).draw(rng))
 	for layer := range hidden {
-		allowed := s.width(layer)
-		hidden[layer] = Range{allowed.clamp(usual.Min()), allowed.clamp(usual.Max())}.draw(rng)
+		hidden[layer] = s.width(layer).near(nodes).draw(rng)
 	}
 	return hidden
 }

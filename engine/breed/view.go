@@ -25,7 +25,7 @@ func (c *Config) encodings(p *problem.Problem) []dataset.Encoding {
 	case c.Training.Encoding != nil:
 		return []dataset.Encoding{*c.Training.Encoding}
 	}
-	all := []dataset.Encoding{dataset.Robust, dataset.Bins16, dataset.Standard, dataset.Rank, dataset.Bins4, dataset.Bins64}
+	all := []dataset.Encoding{dataset.Robust, dataset.Standard, dataset.Rank, dataset.Bins4, dataset.Bins16, dataset.Cuts}
 	return slices.DeleteFunc(all, func(e dataset.Encoding) bool {
 		added := p.InputWidth(e) - p.InputWidth(dataset.Standard)
 		return added > mostAdded || added*len(p.Train) > mostValues

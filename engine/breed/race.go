@@ -1,0 +1,151 @@
+package breed
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/netbreed/netbreed/engine/evolve"
+	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/engine/random"
+)
+
+// A runner is a genome on its way through the folds.
+type runner struct {
+	Start    Genome        // before any training
+	Tried    Genome        // as the first fold trained it; empty if any fold failed
+	Networks []*nn.Network // the one that each fold judged
+	grown    bool
+}
+
+func (ru *runner) take(result Result) {
+	switch {
+	case result.Trained == nil:
+		ru.Tried, ru.Networks = Genome{}, nil
+		return
+	case ru.Networks == nil:
+		ru.Tried = ru.Start
+		ru.Tried.Network, ru.Tried.Pruned, ru.Tried.Reads = result.Trained, result.Pruned, ru.Start.Recipe.Encoding
+	}
+	ru.Tried.Folds = append(ru.Tried.Folds, result.Squares)
+	ru.Networks = append(ru.Networks, Genome{Network: result.Trained, Pruned: result.Pruned}.Scored())
+}
+
+// evaluate races the fresh members of a generation, and keeps them in r.runners.
+func (r *Run) evaluate(ctx context.Context, generation int, members []evolve.Member[Genome], fresh []int) error {
+	r.runners = make([]runner, len(members))
+	field := make([]*runner, len(fresh))
+	for i, member := range fresh {
+		ru := runner{Start: members[member].Genome}
+		if ru.grown = ru.Start.Seed != 0; !ru.grown { // only a genome from an earlier run has a seed yet
+			ru.Start.Seed = random.Derive(r.config.Seed, forTrial, uint64(generation), uint64(member)) | 1
+		}
+		r.runners[member], field[i] = ru, &r.runners[member]
+	}
+	best, err := r.race(ctx, field)
+	for _, member := range fresh {
+		tried := r.runners[member].Tried
+		if members[member].Error = r.estimate(tried, best); tried.Network != nil {
+			members[member].Genome = tried
+		}
+	}
+	return err
+}
+
+// race takes the field through the folds in heats, after each of which the
+// slower half drops out. It returns the fold errors of the best to finish, the leader included.
+func (r *Run) race(ctx context.Context, field []*runner) (best []float64, err error) {
+	best = r.Leader.Tried.Folds
+	from := 0
+	for _, to := range r.heats() {
+		field = r.thin(field, from)
+		var trials []Trial
+		for _, ru := range field {
+			for fold := from; fold < to; fold++ {
+				trials = append(trials, Trial{Genome: ru.Start, Fold: fold, Grown: ru.grown})
+			}
+		}
+		results, err := r.round(ctx, trials)
+		if err != nil {
+			r.salvage(field, results, to-from)
+			return best, err
+		}
+		for i, result := range results {
+			if ru := field[i/(to-from)]; len(ru.Networks) == trials[i].Fold {
+				ru.take(result)
+			}
+		}
+		from = to
+	}
+	for _, ru := range field {
+		if g := ru.Tried; g.Network != nil {
+			r.Front = r.Front.with(r.point(g))
+			if best == nil || r.meanError(g.Folds) < r.meanError(best) {
+				best = g.Folds
+			}
+		}
+	}
+	return best, nil
+}
+
+// heats returns the number of folds done after each heat.
+func (r *Run) heats() []int {
+	const telling = 150 // validation rows, on fewer of which it is too early to judge
+	folds := len(r.folds)
+	first := min(1+telling/(1+r.count(r.folds[0].Validation)), folds)
+	return slices.Compact([]int{first, min(2*first, folds), folds})
+}
+
+// thin returns the runners that go on after so many folds: the better half, and
+// any that are all but level with the front runner. The leader counts among them.
+func (r *Run) thin(field []*runner, folds int) []*runner {
+	const level = 1.02
+	if folds == 0 {
+		return field
+	}
+	field = slices.DeleteFunc(slices.Clone(field), func(ru *runner) bool { return ru.Networks == nil })
+	errors := []float64{}
+	for _, ru := range field {
+		errors = append(errors, r.meanError(ru.Tried.Folds))
+	}
+	if leader := r.Leader.Tried.Folds; len(leader) >= folds {
+		errors = append(errors, r.meanError(leader[:folds]))
+	}
+	if slices.Sort(errors); len(errors) == 0 {
+		return nil
+	}
+	bar := max(errors[(len(errors)-1)/2], level*errors[0])
+	return slices.DeleteFunc(field, func(ru *runner) bool { return r.meanError(ru.Tried.Folds) > bar })
+}
+
+// salvage finds a leader in an interrupted race, for a run that has none yet.
+func (r *Run) salvage(field []*runner, results []Result, each int) {
+	if r.Population != nil {
+		return
+	}
+	for i, ru := range field {
+		if ru.Networks == nil && results != nil {
+			ru.take(results[i*each])
+		}
+		if leader := r.Leader.Tried; ru.Networks != nil && (leader.Network == nil || r.meanError(ru.Tried.Folds) < r.meanError(leader.Folds)) {
+			r.Leader = *ru
+		}
+	}
+}
+
+// estimate returns a tried genome's error. One that dropped out gets the best's,
+// scaled by how far behind it was, but never so little that it seems to have won.
+func (r *Run) estimate(g Genome, best []float64) float64 {
+	const behind, tiny = 1.02, 1e-12
+	switch done := len(g.Folds); {
+	case done == 0:
+		return math.NaN()
+	case done < len(best):
+		return r.meanError(best) * max(behind, (r.meanError(g.Folds)+tiny)/(r.meanError(best[:done])+tiny))
+	}
+	return r.meanError(g.Folds)
+}
+
+func (r *Run) point(g Genome) point {
+	return point{g.Scored(), g.Recipe.Encoding, g.Scored().Parameters(), r.meanError(g.Folds)}
+}
