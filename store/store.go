@@ -43,6 +43,9 @@ func Open(ctx context.Context, location string) (*Store, error) {
 	connect := connectSQLite
 	if strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://") {
 		connect = connectPostgres
+	} else if strings.Contains(location, "://") || strings.Contains(location, "password=") {
+		// Taken for a path, it would show its password in an error or a file name.
+		return nil, errors.New("the database must be the path of a file, or a URL that begins with postgres://")
 	}
 	b, err := connect(location)
 	if err != nil {

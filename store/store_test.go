@@ -270,3 +270,11 @@ func TestReadsDoNotWaitForTheWriter(t *testing.T) {
 		}))
 	})
 }
+
+func TestBadLocationDoesNotShowItsPassword(t *testing.T) {
+	for _, db := range []string{"postgress://me:secret@db/netbreed", "host=db password=secret", "postgres://me:secret@db:port/netbreed"} {
+		if _, err := Open(t.Context(), db); err == nil || strings.Contains(err.Error(), "secret") {
+			t.Errorf("%s: got %v", db, err)
+		}
+	}
+}

@@ -94,11 +94,13 @@ func TestFreshWorkGoesAheadOfWorkThatWaits(t *testing.T) {
 		machine := compute.New(kernel.Best(), 1)
 		order, gate := make(chan string, 4), make(chan struct{})
 		start := func(ctx context.Context, name string) {
-			go machine.For(ctx, 1, func(context.Context, int) error {
-				<-gate
-				order <- name
-				return nil
-			})
+			go func() {
+				_ = machine.For(ctx, 1, func(context.Context, int) error {
+					<-gate
+					order <- name
+					return nil
+				})
+			}()
 			synctest.Wait()
 		}
 		start(t.Context(), "holder")
