@@ -41,7 +41,7 @@ function jobForm({ id, name, columns }) {
     };
   });
   const kind = h("select", { name: "kind" },
-    new Option("Breed networks", "evolve"), new Option("Train one network", "backprop"), new Option("Train experts", "modular"));
+    new Option("Breed many", "evolve"), new Option("Train one", "backprop"), new Option("Train experts", "modular"));
   const seconds = h("input", { type: "number", name: "seconds", min: "1", placeholder: "default" });
   const size = h("input", { type: "number", name: "parameters", min: "1", placeholder: "default" });
   const command = curl();

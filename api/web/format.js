@@ -34,8 +34,9 @@ export const title = (job) => job.name || job.id;
 
 /** @param {Job} job */
 export function subtitle(job) {
-  const when = new Date(job.created_at).toLocaleString("en", { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
-  return `${job.kind} · ${when}`;
+  const when = new Date(job.created_at);
+  const today = when.toDateString() === new Date().toDateString();
+  return `${job.kind} · ${when.toLocaleString("en", today ? { timeStyle: "short", hourCycle: "h23" } : { month: "short", day: "numeric" })}`;
 }
 
 /** @param {Job} job */

@@ -27,7 +27,11 @@ export async function networkPanel({ id, kind, result }, signal) {
   /** @type {Map<string, string>} what the user typed, which carries over from one network to the next */
   const row = new Map();
   let chosen = result.network;
-  const show = paced(0, () => attempt(detail, async () => fill(detail, ...await networkCards(chosen, row, signal))));
+  const importance = importanceCard(result);
+  const show = paced(0, () => attempt(detail, async () => {
+    const { drawing, trial, files } = await networkCards(chosen, row, signal);
+    fill(detail, drawing, trial, importance, files);
+  }));
   show();
 
   const rows = front.map((entry) => [
@@ -43,8 +47,7 @@ export async function networkPanel({ id, kind, result }, signal) {
   ]);
   return h("div", "group",
     rows.length > 0 && card("Pick a network from the front", h("div", "scroll", table(["Parameters", "Size in C", "Error"], rows)), curl({ path })),
-    detail,
-    importanceCard(result));
+    detail);
 }
 
 /** @param {Result} result */
@@ -60,13 +63,12 @@ function importanceCard({ importance }) {
 async function networkCards(id, row, signal) {
   const path = `/v1/networks/${id}`;
   const diagram = h("img", { className: "diagram", alt: "The network's nodes and connections" });
-  const drawing = { path: `${path}?format=svg`, saveAs: "network.svg" };
   /** @type {[Network, void]} */
-  const [network] = await Promise.all([read({ path }, signal), showImage(diagram, drawing, signal)]);
+  const [network] = await Promise.all([read({ path }, signal), showImage(diagram, { path: `${path}?format=svg` }, signal)]);
   const files = formats.map(([label, query, extension]) => ({ label, call: { path: `${path}?${query}`, saveAs: `network.${extension}` } }));
-  return [
-    h("figure", "card", diagram),
-    card("Try a row", tryRow(network, row, signal)),
-    card("Download", h("small", {}, "C, Go, ONNX and JSON hold the whole network, its encoding included."), downloads(files)),
-  ];
+  return {
+    drawing: h("figure", "card", diagram),
+    trial: card("Try a row", tryRow(network, row, signal)),
+    files: card("Download", h("small", {}, "C, Go, ONNX and JSON hold the whole network, its encoding included."), downloads(files)),
+  };
 }

@@ -74,7 +74,7 @@ function applicable({ kind, status, progress, result }) {
   if (kind === "landscape") return [];
   const hasNetwork = Boolean(result?.network) || (status === "running" && progress.best_error !== null);
   const applies = {
-    progress: progress.step > 0 || status === "queued" || status === "running",
+    progress: progress.best_error !== null || status === "queued" || status === "running",
     boundary: hasNetwork,
     fit: hasNetwork,
     gates: hasNetwork && (kind === "modular" || Boolean(result?.experts)),

@@ -3,7 +3,7 @@
 import { readAll } from "./api.js";
 import { curl } from "./curl.js";
 import { attempt, card, field, fill, h, paced, table } from "./dom.js";
-import { count, figure } from "./format.js";
+import { count, figure, isActive } from "./format.js";
 
 const mostRows = 200;
 
@@ -28,9 +28,9 @@ export function populationPanel(job, signal) {
   }));
   slider.oninput = show;
   const panel = card("Population", label, members, command);
-  panel.classList.add("wide");
   const update = () => {
     const following = slider.value === slider.max;
+    panel.classList.toggle("wide", !isActive(job));
     panel.hidden = job.progress.best_error === null;
     slider.max = String(job.progress.step);
     if (panel.hidden || !following) return;
@@ -45,12 +45,11 @@ function memberTable(members) {
   const worst = Number.MAX_VALUE;
   const shown = members.toSorted((a, b) => (a.error ?? worst) - (b.error ?? worst)).slice(0, mostRows);
   const largest = Math.max(...shown.map(({ parameters }) => parameters));
-  return table(["Member", "Error", "Hidden layers", "Parameters", "Size", "Parents"], shown.map((m) => [
-    h("span", {}, `${m.member} `, m.champion && h("span", "tag succeeded", "best so far")),
+  return table(["Member", "Error", "Hidden layers", "Parameters", "Parents"], shown.map((m) => [
+    h("span", {}, `${m.member} `, m.champion && h("span", "tag succeeded", "best")),
     m.error === null ? "diverged" : figure(m.error, 4),
-    (m.experts ? `${m.experts} experts: ` : "") + (m.hidden?.join(" → ") || "none"),
-    count(m.parameters),
-    h("progress", { max: largest, value: m.parameters, ariaHidden: "true" }),
+    (m.experts ? `${m.experts} experts: ` : "") + (m.hidden?.length ? `${m.hidden.join(" → ")} ${m.recipe?.activation ?? ""}` : "none"),
+    h("div", "size", h("progress", { max: largest, value: m.parameters, ariaHidden: "true" }), count(m.parameters)),
     m.parents?.join(" + ") || "–",
   ]));
 }

@@ -29,10 +29,10 @@ export function summary(job) {
   if (isActive(job)) {
     return [
       figures([[units[job.kind], count(step), steps > 0 ? `of at most ${count(steps)}` : "waiting to start"], ["Best error", figure(best)]]),
-      h("progress", { max: Math.max(steps, 1), value: step, ariaLabel: "Progress" }),
+      h("progress", { ariaLabel: "Progress", ...(step > 0 && { value: step / steps }) }),
     ];
   }
-  if (!result?.network) return [];
+  if (!result?.network || job.kind === "landscape") return [];
   return [figures([
     ...scores(result),
     ["Parameters", count(result.parameters), result.experts ? `in ${result.experts.length} experts and a gate` : "weights and biases"],

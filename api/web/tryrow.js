@@ -5,7 +5,7 @@ import { curl } from "./curl.js";
 import { attempt, bars, field, fill, h, options, paced } from "./dom.js";
 import { figure, percent } from "./format.js";
 
-const mostBars = 6;
+const mostBars = 4;
 
 /**
  * @param {Network} network

@@ -50,6 +50,7 @@ interface Member {
   experts?: number;
   parameters: number;
   error: number | null;
+  recipe?: { activation: string };
   champion?: boolean;
 }
 interface FrontEntry { network: string; parameters: number; bytes: number; error: number }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 )
@@ -16,7 +17,7 @@ type bands []float64
 // near the lowest, as on the floor of a valley with steep walls, the steps
 // start small and grow, so that the floor shows its shape.
 func bandsOf(values []float64) bands {
-	const count = 12
+	const count = 14
 	sorted := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !finite(v) })
 	slices.Sort(sorted)
 	s := spanOf(sorted).widened(0)
@@ -60,7 +61,7 @@ func (s *sheet) colourBar(b bands, label string) {
 	for k := range b.count() {
 		y := bottom + vg.Length(k)*step
 		s.fill(b.colour(k), vg.Rectangle{Min: vg.Point{X: left, Y: y}, Max: vg.Point{X: left + thickness, Y: s.Max.Y}}.Path())
-		if k%2 == 1 {
+		if labels[k] != "" {
 			s.write(tick, vg.Point{X: left + thickness + 4, Y: y}, labels[k])
 		}
 	}
@@ -70,7 +71,8 @@ func (s *sheet) colourBar(b bands, label string) {
 	s.Max.X = left - 10
 }
 
-// labels writes the edges with the fewest digits, from three, that tell the inner ones apart.
+// labels writes every other inner edge, whichever set is the rounder, with the
+// fewest digits from three that tell them apart.
 func (b bands) labels() []string {
 	labels := make([]string, b.count())
 	for digits := 3; ; digits++ {
@@ -78,9 +80,25 @@ func (b bands) labels() []string {
 			labels[k] = number(b[k], digits)
 		}
 		if digits == 12 || len(slices.Compact(slices.Clone(labels))) == len(labels) {
-			return labels
+			break
 		}
 	}
+	var halves [2][]string
+	for half := range halves {
+		halves[half] = slices.Clone(labels)
+		for k := half; k < len(labels); k += 2 {
+			halves[half][k] = ""
+		}
+	}
+	return slices.MinFunc(halves[:], func(a, b []string) int { return figures(a) - figures(b) })
+}
+
+// figures counts the digits of labels, less their trailing zeros.
+func figures(labels []string) (n int) {
+	for _, label := range labels {
+		n += len(strings.TrimRight(label, "0"))
+	}
+	return n
 }
 
 // contours fills the area with the grid's bands.
@@ -89,6 +107,7 @@ func (a area) contours(g grid, b bands) {
 	for k := range regions {
 		regions[k] = region{g, b[k]}
 	}
+	regions[0].level = math.Inf(-1)
 	for k, path := range a.trace(regions) {
 		a.fill(b.colour(k), path)
 	}

@@ -41,7 +41,7 @@ func (f Progress) draw(s *sheet) {
 		return
 	}
 	s.legend(keys...)
-	x := linear(f.XLabel, xs)
+	x := linear(f.XLabel, xs, []float64{xs[0] + 1})
 	x.whole = true
 	a := s.axes(x, fitting(f.YLabel, ys)).rules()
 	for i, line := range slices.Backward(lines) {

@@ -1,8 +1,10 @@
 package plot
 
 import (
-	"math"
+	"cmp"
 	"slices"
+
+	"gonum.org/v1/plot/vg"
 )
 
 // Regions shows which of several rivals, classes or experts, holds each part
@@ -20,7 +22,7 @@ type Regions struct {
 func (f Regions) draw(s *sheet) {
 	s.heading(f.Title, f.Note)
 	broken := func(shares []float64) bool { return !grid{f.X.Values, f.Y.Values, shares}.drawable() }
-	if len(f.Shares) == 0 || slices.ContainsFunc(f.Shares, broken) {
+	if len(f.Shares) == 0 || len(f.Shares) != len(f.Names) || slices.ContainsFunc(f.Shares, broken) {
 		s.blank("No values to show")
 		return
 	}
@@ -42,6 +44,34 @@ func (f Regions) draw(s *sheet) {
 	}
 	for k, key := range keys {
 		a.scatter(key.mark, slices.DeleteFunc(slices.Clone(rows), func(p Point) bool { return p.Z != float64(k) })...)
+	}
+	if len(f.Y.Values) > 0 && len(f.Names) > len(s.series) {
+		f.nameRegions(a)
+	}
+}
+
+// nameRegions writes on each large region whose it is, for when colours repeat.
+func (f Regions) nameRegions(a area) {
+	first, _ := f.leaders()
+	held := make([][]vg.Point, len(f.Shares))
+	for i, k := range first {
+		held[k] = append(held[k], a.at(f.X.Values[i%len(f.X.Values)], f.Y.Values[i/len(f.X.Values)]))
+	}
+	style := centred(a.style(smallSize, a.ink))
+	for k, places := range held {
+		if len(places) <= len(first)/40 {
+			continue
+		}
+		var middle vg.Point
+		for _, place := range places {
+			middle = middle.Add(place.Scale(1 / vg.Length(len(places))))
+		}
+		distance := func(p vg.Point) vg.Length { return p.Sub(middle).Dot(p.Sub(middle)) }
+		at := slices.MinFunc(places, func(p, q vg.Point) int { return cmp.Compare(distance(p), distance(q)) })
+		name := shorten(style, f.Names[k], 50)
+		half := vg.Point{X: style.Width(name)/2 + 3, Y: 6.5}
+		a.fill(a.paper, vg.Rectangle{Min: at.Sub(half), Max: at.Add(half)}.Path())
+		a.write(style, at, name)
 	}
 }
 
@@ -67,7 +97,7 @@ func (f Regions) drawPlane(s *sheet) area {
 		regions, owners = append(regions, region{g, 0}, region{g, clearLead}), append(owners, k, k)
 	}
 	for i, path := range a.trace(regions) {
-		a.fill(mix(s.paper, s.colour(owners[i]), 0.16+0.14*float64(i%2)), path)
+		a.fill(mix(s.paper, s.colour(owners[i]), 0.18+0.16*float64(i%2)), path)
 	}
 	return a
 }
@@ -81,7 +111,7 @@ func (f Regions) drawLine(s *sheet) area {
 	for from, i := xs[0], 0; i < len(xs); i++ {
 		if next := min(i+1, len(xs)-1); next == i || first[next] != first[i] {
 			to := (xs[i] + xs[next]) / 2
-			a.fill(mix(s.paper, s.colour(first[i]), 0.16), a.box(from, y.low, to, y.high))
+			a.fill(mix(s.paper, s.colour(first[i]), 0.18), a.box(from, y.low, to, y.high))
 			from = to
 		}
 	}
@@ -99,7 +129,7 @@ func (f Regions) leaders() (first []int, second []float64) {
 	for k, shares := range f.Shares[1:] {
 		for i, share := range shares {
 			best := f.Shares[first[i]][i]
-			second[i] = math.Max(second[i], min(share, best))
+			second[i] = max(second[i], min(share, best))
 			if share > best {
 				first[i] = k + 1
 			}

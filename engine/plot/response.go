@@ -33,7 +33,11 @@ func (f Response) draw(s *sheet) {
 		return
 	}
 	g = g.coarse(finestGrid)
-	b := bandsOf(slices.Concat(g.zs, actual))
+	// Far from the rows a network can answer anything, so the rows set the colours.
+	b := bandsOf(g.zs)
+	if known := spanOf(actual); known.low < known.high {
+		b = bandsOf(actual)
+	}
 	s.Max.Y -= 4
 	s.colourBar(b, f.Target)
 	a := s.axes(f.X.scale(), f.Y.scale())
