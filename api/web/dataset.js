@@ -25,7 +25,7 @@ export async function datasetView(signal, id) {
       h("p", "muted", `${plural(dataset.rows, "row")} · ${plural(dataset.columns.length, "column")}`),
       curl(upload ? uploadCall(upload) : call)),
     h("div", "stack tight", ...warnings.map(warning)),
-    rereading,
+    rereading.hasChildNodes() && h("details", "rereading", h("summary", {}, "Read the file differently"), rereading),
     jobForm(dataset));
 }
 

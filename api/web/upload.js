@@ -38,7 +38,7 @@ export function dropZone(signal) {
       if (type === "drop") take(event.dataTransfer?.files[0]);
     }, { signal });
   }
-  return h("div", "stack tight", zone, outlet, curl(uploadCall(plain(new File([], "table.csv")))));
+  return h("div", "stack tight", zone, curl(uploadCall(plain(new File([], "table.csv")))), outlet);
 }
 
 /**
@@ -58,17 +58,17 @@ async function send(upload, outlet) {
   }
 }
 
-/** What each option means, and whether it can be given more than once. */
+/** @type {Map<string, {label: string, repeats?: boolean, value?: RegExp}>} value finds a suggestion that may hold spaces */
 const readingOptions = new Map([
-  ["type", { label: "Column type (COLUMN:TYPE)", repeats: true }],
-  ["missing", { label: "Mark for a missing cell", repeats: true }],
-  ["dates", { label: "Order of dates", repeats: false }],
-  ["decimal", { label: "Decimal mark", repeats: false }],
-  ["separator", { label: "Mark between cells", repeats: false }],
-  ["skip", { label: "Lines above the header", repeats: false }],
-  ["totals", { label: "Row of totals", repeats: false }],
-  ["header", { label: "First row is a header", repeats: false }],
-  ["charset", { label: "Character set", repeats: false }],
+  ["type", { label: "Column type (COLUMN:TYPE)", repeats: true, value: /[^=\n]+?:(?:number|category|date|ignored)/ }],
+  ["missing", { label: "Mark for a missing cell", repeats: true, value: /\S.*?(?= if )/ }],
+  ["dates", { label: "Order of dates" }],
+  ["decimal", { label: "Decimal mark" }],
+  ["separator", { label: "Mark between cells" }],
+  ["skip", { label: "Lines above the header" }],
+  ["totals", { label: "Row of totals" }],
+  ["header", { label: "First row is a header" }],
+  ["charset", { label: "Character set" }],
 ]);
 
 /**
@@ -90,19 +90,18 @@ export function remedies(upload, message, outlet) {
   };
   const command = curl(uploadCall(upload));
   const form = h("form", { className: "card stack tight", oninput: () => command.show(uploadCall(settled())) },
-    h("div", "pair", ...named.map(([name, { label }]) => optionField(name, label, message))),
+    h("div", "pair", ...named.map(([name, option]) => optionField(name, option, message))),
     h("div", "row", action("Read the file again", "primary", h("div"), () => send(settled(), outlet))),
     command);
   return form;
 }
 
-/** @param {string} name @param {string} label @param {string} message */
-function optionField(name, label, message) {
-  const value = name === "type" ? "[^=]+?:(?:number|category|date|ignored)" : "[^\\s,;)]*[^\\s,;).]";
-  const suggested = [...new Set(Array.from(message.matchAll(new RegExp(`\\b${name}=(${value})`, "g")), (match) => match[1]))];
+/** @param {string} name @param {{label: string, value?: RegExp}} option @param {string} message */
+function optionField(name, { label, value = /[\w-]+/ }, message) {
+  const suggested = [...new Set(Array.from(message.matchAll(new RegExp(`\\b${name}=(${value.source})`, "g")), (match) => match[1]))];
   const input = h("input", { name, autocomplete: "off", spellcheck: false });
   /** @param {string} text */
-  const offer = (text) => h("button", { type: "button", onclick() {
+  const offer = (text) => h("button", { type: "button", className: "suggestion", onclick() {
     input.value = text;
     input.dispatchEvent(new Event("input", { bubbles: true }));
   } }, `${name}=${text}`);

@@ -99,7 +99,10 @@ func (a area) curve(style draw.LineStyle, points []Point) {
 }
 
 // scatter marks those points that lie in the area.
-func (a area) scatter(m mark, points ...Point) {
+func (a area) scatter(m mark, points ...Point) { a.marks(m, a.visible(points)...) }
+
+// visible places those points that lie in the area.
+func (a area) visible(points []Point) []vg.Point {
 	inside := draw.Crop(a.Canvas, -0.5, 0.5, -0.5, 0.5)
 	var places []vg.Point
 	for _, p := range points {
@@ -107,7 +110,7 @@ func (a area) scatter(m mark, points ...Point) {
 			places = append(places, a.at(p.X, p.Y))
 		}
 	}
-	a.marks(m, places...)
+	return places
 }
 
 // box returns the rectangle between two pairs of values.

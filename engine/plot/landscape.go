@@ -27,7 +27,6 @@ type Landscape struct {
 type trail struct {
 	key
 	points []Point
-	marked []Point
 }
 
 func (f Landscape) draw(s *sheet) {
@@ -70,7 +69,7 @@ func (f Landscape) drawCurve(s *sheet, trails []trail) {
 	a := s.axes(f.X.scale(), linear(f.ZLabel, f.Z, heights)).rules()
 	a.curve(pen(s.colour(0), 2), envelope(f.X.Values, f.Z))
 	for _, t := range trails {
-		a.scatter(t.mark, sideOn(t.marked)...)
+		a.marks(t.mark, apart(a.visible(sideOn(t.points)))...)
 	}
 }
 
@@ -78,7 +77,7 @@ func (f Landscape) drawCurve(s *sheet, trails []trail) {
 // colours are absent from the colour scale, and their edges dark, so that they
 // show on any part of it.
 func (f Landscape) trails() []trail {
-	const longest, mostMarks = 400, 24
+	const longest = 400
 	var trails []trail
 	add := func(name string, m mark, points []Point) {
 		points = slices.DeleteFunc(slices.Clone(points), func(p Point) bool { return !finite(p.X + p.Y + p.Z) })
@@ -88,7 +87,7 @@ func (f Landscape) trails() []trail {
 			line = pen(m.fill, 1.4)
 		}
 		if len(points) > 0 {
-			trails = append(trails, trail{key{name, line, m}, points, Sample(points, mostMarks)})
+			trails = append(trails, trail{key{name, line, m}, points})
 		}
 	}
 	edge := rgb(0x10141b)
@@ -107,6 +106,6 @@ func (a area) follow(trails []trail) {
 			a.curve(pen(t.mark.edge, t.pen.Width+1), t.points)
 			a.curve(t.pen, t.points)
 		}
-		a.scatter(t.mark, t.marked...)
+		a.marks(t.mark, apart(a.visible(t.points))...)
 	}
 }

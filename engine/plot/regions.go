@@ -42,8 +42,10 @@ func (f Regions) draw(s *sheet) {
 	} else {
 		a = f.drawPlane(s)
 	}
-	for k, key := range keys {
-		a.scatter(key.mark, slices.DeleteFunc(slices.Clone(rows), func(p Point) bool { return p.Z != float64(k) })...)
+	for _, row := range rows { // in their own order, so that no class buries the others
+		if row.Z >= 0 && row.Z < float64(len(keys)) {
+			a.scatter(keys[int(row.Z)].mark, row)
+		}
 	}
 	if len(f.Y.Values) > 0 && len(f.Names) > len(s.series) {
 		f.nameRegions(a)

@@ -42,8 +42,7 @@ func (f Response) draw(s *sheet) {
 	s.colourBar(b, f.Target)
 	a := s.axes(f.X.scale(), f.Y.scale())
 	a.contours(g, b)
-	for k := range b.count() {
-		band := slices.DeleteFunc(slices.Clone(rows), func(p Point) bool { return b.index(p.Z) != k })
-		a.scatter(mark{disc, b.colour(k), rgb(0xffffff), radius}, band...)
+	for _, row := range rows {
+		a.scatter(mark{disc, b.colour(b.index(row.Z)), rgb(0xffffff), radius}, row)
 	}
 }

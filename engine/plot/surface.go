@@ -51,11 +51,12 @@ func (f Landscape) drawSurface(s *sheet, g grid, trails []trail) {
 	v.walls()
 	v.facets(g, b)
 	for _, t := range trails {
-		if line := v.visible(t.points); t.pen.Width > 0 {
+		line := v.visible(t.points)
+		if t.pen.Width > 0 {
 			s.StrokeLines(pen(t.mark.edge, t.pen.Width+1), line)
 			s.StrokeLines(t.pen, line)
 		}
-		s.marks(t.mark, v.visible(t.marked)...)
+		s.marks(t.mark, apart(line)...)
 	}
 }
 

@@ -3,6 +3,8 @@ package plot
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/plot/vg"
 )
 
 // MaxMarks is the most rows that a figure shows. More are thinned evenly.
@@ -66,6 +68,17 @@ func spread(rows []Point, x, y Axis) []Point {
 		}
 	}
 	return rows
+}
+
+// apart returns the places without those that crowd an earlier one.
+func apart(places []vg.Point) (kept []vg.Point) {
+	const room = 9 // points
+	for _, p := range places {
+		if !slices.ContainsFunc(kept, func(q vg.Point) bool { return p.Sub(q).Dot(p.Sub(q)) < room*room }) {
+			kept = append(kept, p)
+		}
+	}
+	return kept
 }
 
 // coordinates returns the points' values along each axis.
