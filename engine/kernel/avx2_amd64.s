@@ -2796,9 +2796,9 @@ loop_80:
 
 loop_81:
 	VMAXPS (CX)(BX*4), Y0, Y0
-	ADDQ   softmax_values+Matrix_Stride+0(AX), BX
+	ADDQ   softmax_stride+0(AX), BX
 	ADDQ   $+1, SI
-	CMPQ   SI, softmax_values+Matrix_Rows+0(AX)
+	CMPQ   SI, softmax_rows+0(AX)
 	JLT    loop_81
 	MOVQ   DX, BX
 	MOVQ   $+0, SI
@@ -2824,9 +2824,9 @@ loop_82:
 	VDIVPS       Y3, Y2, Y2
 	VMOVUPS      Y2, (CX)(BX*4)
 	VADDPS       Y2, Y1, Y1
-	ADDQ         softmax_values+Matrix_Stride+0(AX), BX
+	ADDQ         softmax_stride+0(AX), BX
 	ADDQ         $+1, SI
-	CMPQ         SI, softmax_values+Matrix_Rows+0(AX)
+	CMPQ         SI, softmax_rows+0(AX)
 	JLT          loop_82
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VDIVPS       Y1, Y0, Y0
@@ -2836,9 +2836,9 @@ loop_82:
 loop_83:
 	VMULPS  (CX)(BX*4), Y0, Y1
 	VMOVUPS Y1, (CX)(BX*4)
-	ADDQ    softmax_values+Matrix_Stride+0(AX), BX
+	ADDQ    softmax_stride+0(AX), BX
 	ADDQ    $+1, SI
-	CMPQ    SI, softmax_values+Matrix_Rows+0(AX)
+	CMPQ    SI, softmax_rows+0(AX)
 	JLT     loop_83
 	ADDQ    $+8, DX
 	CMPQ    DX, softmax_columns+0(AX)
@@ -2873,9 +2873,9 @@ loop_84:
 loop_85:
 	VMOVUPS     (BX)(DI*4), Y1
 	VFMADD231PS (DX)(DI*4), Y1, Y0
-	ADDQ        softmaxGradient_y+Matrix_Stride+0(AX), DI
+	ADDQ        softmaxGradient_stride+0(AX), DI
 	ADDQ        $+1, R8
-	CMPQ        R8, softmaxGradient_y+Matrix_Rows+0(AX)
+	CMPQ        R8, softmaxGradient_rows+0(AX)
 	JLT         loop_85
 	MOVQ        SI, DI
 	MOVQ        $+0, R8
@@ -2885,9 +2885,9 @@ loop_86:
 	VSUBPS  Y0, Y1, Y1
 	VMULPS  (BX)(DI*4), Y1, Y1
 	VMOVUPS Y1, (CX)(DI*4)
-	ADDQ    softmaxGradient_y+Matrix_Stride+0(AX), DI
+	ADDQ    softmaxGradient_stride+0(AX), DI
 	ADDQ    $+1, R8
-	CMPQ    R8, softmaxGradient_y+Matrix_Rows+0(AX)
+	CMPQ    R8, softmaxGradient_rows+0(AX)
 	JLT     loop_86
 	ADDQ    $+8, SI
 	CMPQ    SI, softmaxGradient_columns+0(AX)
@@ -2916,9 +2916,9 @@ loop_88:
 	VSUBPS       Y3, Y2, Y2
 	VMOVUPS      Y2, (CX)(DI*4)
 	VFMADD231PS  Y2, Y2, Y1
-	ADDQ         squaredError_y+Matrix_Stride+0(AX), DI
+	ADDQ         squaredError_stride+0(AX), DI
 	ADDQ         $+1, R8
-	CMPQ         R8, squaredError_y+Matrix_Rows+0(AX)
+	CMPQ         R8, squaredError_rows+0(AX)
 	JLT          loop_88
 	LEAQ         8(SI), DI
 	CMPQ         squaredError_columns+0(AX), DI
@@ -3020,9 +3020,9 @@ loop_92:
 	VFNMADD231PS Y2, Y3, Y1
 
 else_94:
-	ADDQ         logLoss_y+Matrix_Stride+0(AX), DI
+	ADDQ         logLoss_stride+0(AX), DI
 	ADDQ         $+1, R8
-	CMPQ         R8, logLoss_y+Matrix_Rows+0(AX)
+	CMPQ         R8, logLoss_rows+0(AX)
 	JLT          loop_92
 	LEAQ         8(SI), DI
 	CMPQ         logLoss_columns+0(AX), DI
@@ -3502,7 +3502,7 @@ loop_111:
 	JEQ     else_113
 	VANDPS  constant_80000000<>+0(SB), Y5, Y7
 	VXORPS  Y7, Y2, Y7
-	VCMPPS  $0x0c, constant_00000000<>+0(SB), Y5, Y8
+	VCMPPS  $0x04, constant_00000000<>+0(SB), Y5, Y8
 	VANDPS  Y8, Y7, Y7
 	VADDPS  Y7, Y6, Y6
 
@@ -3576,7 +3576,7 @@ loop_116:
 	JEQ     else_118
 	VANDPS  constant_80000000<>+0(SB), Y8, Y10
 	VXORPS  Y10, Y5, Y10
-	VCMPPS  $0x0c, constant_00000000<>+0(SB), Y8, Y11
+	VCMPPS  $0x04, constant_00000000<>+0(SB), Y8, Y11
 	VANDPS  Y11, Y10, Y10
 	VADDPS  Y10, Y9, Y9
 
@@ -3840,7 +3840,7 @@ enough_132:
 	RET
 
 // func chainForwardAVX2(p *byte)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, BMI, FMA3
 TEXT ·chainForwardAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	MOVQ chainForward_input+0(AX), CX
@@ -3859,11 +3859,11 @@ loop_138:
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
 	SHLQ    $0x02, R8
-	MOVQ    $+0, R9
 	VXORPS  Y0, Y0, Y0
-	MOVQ    link_inputs+0(DX), R10
-	IMULQ   R8, R10
-	VMOVUPS (DI)(R10*1), Y0
+	MOVQ    link_inputs+0(DX), R9
+	IMULQ   R8, R9
+	VMOVUPS (DI)(R9*1), Y0
+	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
 	JLE     else_142
 	VXORPS  Y1, Y1, Y1
@@ -4033,13 +4033,13 @@ else_140:
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
 	SHLQ    $0x02, R8
-	MOVQ    $+0, R9
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
-	MOVQ    link_inputs+0(DX), R10
-	IMULQ   R8, R10
-	VMOVUPS (DI)(R10*1), Y0
-	VMOVUPS 32(DI)(R10*1), Y1
+	MOVQ    link_inputs+0(DX), R9
+	IMULQ   R8, R9
+	VMOVUPS (DI)(R9*1), Y0
+	VMOVUPS 32(DI)(R9*1), Y1
+	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
 	JLE     else_156
 	VXORPS  Y2, Y2, Y2
@@ -4308,17 +4308,17 @@ else_154:
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
 	SHLQ    $0x02, R8
-	MOVQ    $+0, R9
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
-	MOVQ    link_inputs+0(DX), R10
-	IMULQ   R8, R10
-	VMOVUPS (DI)(R10*1), Y0
-	VMOVUPS 32(DI)(R10*1), Y1
-	VMOVUPS 64(DI)(R10*1), Y2
-	VMOVUPS 96(DI)(R10*1), Y3
+	MOVQ    link_inputs+0(DX), R9
+	IMULQ   R8, R9
+	VMOVUPS (DI)(R9*1), Y0
+	VMOVUPS 32(DI)(R9*1), Y1
+	VMOVUPS 64(DI)(R9*1), Y2
+	VMOVUPS 96(DI)(R9*1), Y3
+	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+1
 	JLE     else_170
 	VXORPS  Y4, Y4, Y4
@@ -4755,7 +4755,6 @@ else_168:
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
 	SHLQ    $0x02, R8
-	MOVQ    $+0, R9
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
@@ -4764,37 +4763,136 @@ else_168:
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
-	MOVQ    link_inputs+0(DX), R10
-	IMULQ   R8, R10
-	VMOVUPS (DI)(R10*1), Y0
-	VMOVUPS 32(DI)(R10*1), Y1
-	VMOVUPS 64(DI)(R10*1), Y2
-	VMOVUPS 96(DI)(R10*1), Y3
-	VMOVUPS 128(DI)(R10*1), Y4
-	VMOVUPS 160(DI)(R10*1), Y5
-	VMOVUPS 192(DI)(R10*1), Y6
-	VMOVUPS 224(DI)(R10*1), Y7
+	MOVQ    link_inputs+0(DX), R9
+	IMULQ   R8, R9
+	VMOVUPS (DI)(R9*1), Y0
+	VMOVUPS 32(DI)(R9*1), Y1
+	VMOVUPS 64(DI)(R9*1), Y2
+	VMOVUPS 96(DI)(R9*1), Y3
+	VMOVUPS 128(DI)(R9*1), Y4
+	VMOVUPS 160(DI)(R9*1), Y5
+	VMOVUPS 192(DI)(R9*1), Y6
+	VMOVUPS 224(DI)(R9*1), Y7
+	MOVQ    $+0, R9
+
+loop_183:
+	MOVQ         $+0, R10
+	LEAQ         (R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     lane_numbers<>+0(SB), Y8, Y8
+	VMASKMOVPS   (CX)(R11*4), Y8, Y8
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y8, Y8
+	VMOVMSKPS    Y8, R11
+	SHLQ         $0x00, R11
+	ORQ          R11, R10
+	LEAQ         8(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     lane_numbers<>+0(SB), Y8, Y8
+	VMASKMOVPS   (CX)(R11*4), Y8, Y8
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y8, Y8
+	VMOVMSKPS    Y8, R11
+	SHLQ         $0x08, R11
+	ORQ          R11, R10
+	LEAQ         16(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     lane_numbers<>+0(SB), Y8, Y8
+	VMASKMOVPS   (CX)(R11*4), Y8, Y8
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y8, Y8
+	VMOVMSKPS    Y8, R11
+	SHLQ         $0x10, R11
+	ORQ          R11, R10
+	LEAQ         24(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     lane_numbers<>+0(SB), Y8, Y8
+	VMASKMOVPS   (CX)(R11*4), Y8, Y8
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y8, Y8
+	VMOVMSKPS    Y8, R11
+	SHLQ         $0x18, R11
+	ORQ          R11, R10
+	LEAQ         32(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     lane_numbers<>+0(SB), Y8, Y8
+	VMASKMOVPS   (CX)(R11*4), Y8, Y8
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y8, Y8
+	VMOVMSKPS    Y8, R11
+	SHLQ         $0x20, R11
+	ORQ          R11, R10
+	LEAQ         40(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     lane_numbers<>+0(SB), Y8, Y8
+	VMASKMOVPS   (CX)(R11*4), Y8, Y8
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y8, Y8
+	VMOVMSKPS    Y8, R11
+	SHLQ         $0x28, R11
+	ORQ          R11, R10
+	LEAQ         48(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     lane_numbers<>+0(SB), Y8, Y8
+	VMASKMOVPS   (CX)(R11*4), Y8, Y8
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y8, Y8
+	VMOVMSKPS    Y8, R11
+	SHLQ         $0x30, R11
+	ORQ          R11, R10
+	LEAQ         56(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     lane_numbers<>+0(SB), Y8, Y8
+	VMASKMOVPS   (CX)(R11*4), Y8, Y8
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y8, Y8
+	VMOVMSKPS    Y8, R11
+	SHLQ         $0x38, R11
+	ORQ          R11, R10
+	CMPQ         R10, $+0
+	JEQ          else_185
+
+nonzero_186:
+	TZCNTQ       R10, R11
+	ADDQ         R9, R11
+	MOVQ         R11, R12
+	IMULQ        R8, R12
+	ADDQ         DI, R12
+	VBROADCASTSS (CX)(R11*4), Y8
+	VFMADD231PS  (R12), Y8, Y0
+	VFMADD231PS  32(R12), Y8, Y1
+	VFMADD231PS  64(R12), Y8, Y2
+	VFMADD231PS  96(R12), Y8, Y3
+	VFMADD231PS  128(R12), Y8, Y4
+	VFMADD231PS  160(R12), Y8, Y5
+	VFMADD231PS  192(R12), Y8, Y6
+	VFMADD231PS  224(R12), Y8, Y7
+	LEAQ         -1(R10), R11
+	ANDQ         R11, R10
+	JNE          nonzero_186
+
+else_185:
+	ADDQ    $+64, R9
 	CMPQ    R9, link_inputs+0(DX)
-	JGE     else_184
-
-loop_185:
-	VBROADCASTSS (CX)(R9*4), Y8
-	VFMADD231PS  (DI), Y8, Y0
-	VFMADD231PS  32(DI), Y8, Y1
-	VFMADD231PS  64(DI), Y8, Y2
-	VFMADD231PS  96(DI), Y8, Y3
-	VFMADD231PS  128(DI), Y8, Y4
-	VFMADD231PS  160(DI), Y8, Y5
-	VFMADD231PS  192(DI), Y8, Y6
-	VFMADD231PS  224(DI), Y8, Y7
-	ADDQ         R8, DI
-	ADDQ         $+1, R9
-	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_185
-
-else_184:
+	JLT     loop_183
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_187
+	JNE     else_188
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Y8
 	VMULPS  Y8, Y0, Y0
@@ -4835,11 +4933,11 @@ else_184:
 	VMULPS  Y0, Y7, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 224(DI)(SI*4)
-	JMP     end_186
+	JMP     end_187
 
-else_187:
+else_188:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_188
+	JNE     else_189
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Y8
 	VMULPS  Y8, Y0, Y0
@@ -4896,11 +4994,11 @@ else_187:
 	VMAXPS  Y0, Y1, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 224(DI)(SI*4)
-	JMP     end_186
+	JMP     end_187
 
-else_188:
+else_189:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_189
+	JNE          else_190
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y8
 	VMULPS       Y8, Y0, Y0
@@ -5069,11 +5167,11 @@ else_188:
 	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
-	JMP          end_186
+	JMP          end_187
 
-else_189:
+else_190:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_190
+	JNE          else_191
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y8
 	VMULPS       Y8, Y0, Y0
@@ -5258,11 +5356,11 @@ else_189:
 	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
-	JMP          end_186
+	JMP          end_187
 
-else_190:
+else_191:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_191
+	JNE          else_192
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y8
 	VMULPS       Y8, Y0, Y0
@@ -5455,11 +5553,11 @@ else_190:
 	VMULPS       Y0, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
-	JMP          end_186
+	JMP          end_187
 
-else_191:
+else_192:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_192
+	JNE          else_193
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y8
 	VMULPS       Y8, Y0, Y0
@@ -5525,8 +5623,8 @@ else_191:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
 
-else_192:
-end_186:
+else_193:
+end_187:
 	ADDQ $+64, SI
 
 end_139:
@@ -5535,12 +5633,12 @@ end_139:
 	JLT          loop_138
 	MOVQ         link_values+0(DX), CX
 	CMPB         link_Layer+Layer_Softmax+0(DX), $0x00
-	JEQ          else_194
+	JEQ          else_195
 	VBROADCASTSS constant_ff7fffff<>+0(SB), Y0
 	VXORPS       Y1, Y1, Y1
 	MOVQ         $+0, SI
 
-loop_195:
+loop_196:
 	VMOVUPS      (CX)(SI*4), Y2
 	MOVQ         link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ         SI, DI
@@ -5551,7 +5649,7 @@ loop_195:
 	VMAXPS       Y2, Y0, Y0
 	ADDQ         $+8, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_195
+	JLT          loop_196
 	VPERM2F128   $0x01, Y0, Y0, Y2
 	VMAXPS       Y2, Y0, Y0
 	VPERMILPS    $0x4e, Y0, Y2
@@ -5560,7 +5658,7 @@ loop_195:
 	VMAXPS       Y2, Y0, Y0
 	MOVQ         $+0, SI
 
-loop_196:
+loop_197:
 	VMOVUPS      (CX)(SI*4), Y2
 	VSUBPS       Y0, Y2, Y2
 	VBROADCASTSS constant_c2380000<>+0(SB), Y3
@@ -5589,7 +5687,7 @@ loop_196:
 	VADDPS       Y2, Y1, Y1
 	ADDQ         $+8, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_196
+	JLT          loop_197
 	VPERM2F128   $0x01, Y1, Y1, Y0
 	VADDPS       Y0, Y1, Y0
 	VPERMILPS    $0x4e, Y0, Y1
@@ -5598,15 +5696,15 @@ loop_196:
 	VADDPS       Y1, Y0, Y0
 	MOVQ         $+0, SI
 
-loop_197:
+loop_198:
 	VMOVUPS (CX)(SI*4), Y1
 	VDIVPS  Y0, Y1, Y1
 	VMOVUPS Y1, (CX)(SI*4)
 	ADDQ    $+8, SI
 	CMPQ    SI, link_Layer+Layer_Nodes+0(DX)
-	JLT     loop_197
+	JLT     loop_198
 
-else_194:
+else_195:
 	ADDQ $link__size, DX
 	ADDQ $+1, BX
 	CMPQ BX, chainForward_links+8(AX)
@@ -5625,14 +5723,14 @@ DATA constant_ff7fffff<>+28(SB)/4, $0xff7fffff
 GLOBL constant_ff7fffff<>(SB), RODATA|NOPTR, $32
 
 // func chainLearnAVX2(p *byte)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, BMI, FMA3
 TEXT ·chainLearnAVX2(SB), NOSPLIT, $0-8
 	MOVQ         p+0(FP), AX
 	VXORPS       Y0, Y0, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y1
 	MOVQ         $+0, CX
 
-loop_198:
+loop_199:
 	MOVQ    chainLearn_links+0(AX), DX
 	MOVQ    chainLearn_rows+0(AX), BX
 	MOVLQSX (BX)(CX*4), BX
@@ -5642,33 +5740,33 @@ loop_198:
 	MOVQ    chainLearn_links+0(AX), BX
 	MOVQ    $+0, DI
 
-loop_199:
+loop_200:
 	MOVQ BX, SI
 	MOVQ $+0, BX
 
-loop_200:
+loop_201:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
 	SUBQ    BX, R8
 	CMPQ    R8, $+9
-	JGE     else_202
+	JGE     else_203
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
 	SHLQ    $0x02, R9
-	MOVQ    $+0, R10
 	VXORPS  Y2, Y2, Y2
-	MOVQ    link_inputs+0(SI), R11
-	IMULQ   R9, R11
-	VMOVUPS (R8)(R11*1), Y2
+	MOVQ    link_inputs+0(SI), R10
+	IMULQ   R9, R10
+	VMOVUPS (R8)(R10*1), Y2
+	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_204
+	JLE     else_205
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_205:
+loop_206:
 	VBROADCASTSS (DX)(R10*4), Y6
 	VFMADD231PS  (R8), Y6, Y2
 	ADDQ         R9, R8
@@ -5683,26 +5781,26 @@ loop_205:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_205
+	JLT          loop_206
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y3, Y2, Y2
 
-else_204:
+else_205:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_207
+	JGE  else_208
 
-loop_208:
+loop_209:
 	VBROADCASTSS (DX)(R10*4), Y3
 	VFMADD231PS  (R8), Y3, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_208
+	JLT          loop_209
 
-else_207:
+else_208:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_210
+	JNE          else_211
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y3
 	VMULPS       Y3, Y2, Y2
@@ -5712,11 +5810,11 @@ else_207:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y2
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_209
+	JMP          end_210
 
-else_210:
+else_211:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_211
+	JNE          else_212
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y3
 	VMULPS       Y3, Y2, Y2
@@ -5730,11 +5828,11 @@ else_210:
 	VANDPS       Y2, Y4, Y2
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_209
+	JMP          end_210
 
-else_211:
+else_212:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_212
+	JNE          else_213
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y3
 	VMULPS       Y3, Y2, Y2
@@ -5761,11 +5859,11 @@ else_211:
 	VFNMADD231PS Y2, Y2, Y4
 	VMULPS       Y3, Y4, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_209
+	JMP          end_210
 
-else_212:
+else_213:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_213
+	JNE          else_214
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y3
 	VMULPS       Y3, Y2, Y2
@@ -5794,11 +5892,11 @@ else_212:
 	VFNMADD231PS Y2, Y2, Y4
 	VMULPS       Y3, Y4, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_209
+	JMP          end_210
 
-else_213:
+else_214:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_214
+	JNE          else_215
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y3
 	VMULPS       Y3, Y2, Y2
@@ -5829,11 +5927,11 @@ else_213:
 	VFMADD231PS  Y2, Y5, Y4
 	VMULPS       Y3, Y4, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_209
+	JMP          end_210
 
-else_214:
+else_215:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_215
+	JNE          else_216
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y3
 	VMULPS       Y3, Y2, Y2
@@ -5847,27 +5945,27 @@ else_214:
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
 
-else_215:
-end_209:
+else_216:
+end_210:
 	ADDQ $+8, BX
-	JMP  end_201
+	JMP  end_202
 
-else_202:
+else_203:
 	CMPQ    R8, $+25
-	JGE     else_216
+	JGE     else_217
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
 	SHLQ    $0x02, R9
-	MOVQ    $+0, R10
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
-	MOVQ    link_inputs+0(SI), R11
-	IMULQ   R9, R11
-	VMOVUPS (R8)(R11*1), Y2
-	VMOVUPS 32(R8)(R11*1), Y3
+	MOVQ    link_inputs+0(SI), R10
+	IMULQ   R9, R10
+	VMOVUPS (R8)(R10*1), Y2
+	VMOVUPS 32(R8)(R10*1), Y3
+	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_218
+	JLE     else_219
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
@@ -5877,7 +5975,7 @@ else_202:
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_219:
+loop_220:
 	VBROADCASTSS (DX)(R10*4), Y10
 	VFMADD231PS  (R8), Y10, Y2
 	VFMADD231PS  32(R8), Y10, Y3
@@ -5896,7 +5994,7 @@ loop_219:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_219
+	JLT          loop_220
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
@@ -5904,22 +6002,22 @@ loop_219:
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 
-else_218:
+else_219:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_221
+	JGE  else_222
 
-loop_222:
+loop_223:
 	VBROADCASTSS (DX)(R10*4), Y4
 	VFMADD231PS  (R8), Y4, Y2
 	VFMADD231PS  32(R8), Y4, Y3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_222
+	JLT          loop_223
 
-else_221:
+else_222:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_224
+	JNE          else_225
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y4
 	VMULPS       Y4, Y2, Y2
@@ -5938,11 +6036,11 @@ else_221:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_223
+	JMP          end_224
 
-else_224:
+else_225:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_225
+	JNE          else_226
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y4
 	VMULPS       Y4, Y2, Y2
@@ -5969,11 +6067,11 @@ else_224:
 	VANDPS       Y3, Y4, Y3
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_223
+	JMP          end_224
 
-else_225:
+else_226:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_226
+	JNE          else_227
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y4
 	VMULPS       Y4, Y2, Y2
@@ -6026,11 +6124,11 @@ else_225:
 	VFNMADD231PS Y3, Y3, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_223
+	JMP          end_224
 
-else_226:
+else_227:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_227
+	JNE          else_228
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y4
 	VMULPS       Y4, Y2, Y2
@@ -6087,11 +6185,11 @@ else_226:
 	VFNMADD231PS Y3, Y3, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_223
+	JMP          end_224
 
-else_227:
+else_228:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_228
+	JNE          else_229
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y4
 	VMULPS       Y4, Y2, Y2
@@ -6152,11 +6250,11 @@ else_227:
 	VFMADD231PS  Y3, Y5, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_223
+	JMP          end_224
 
-else_228:
+else_229:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_229
+	JNE          else_230
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y4
 	VMULPS       Y4, Y2, Y2
@@ -6182,31 +6280,31 @@ else_228:
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
 
-else_229:
-end_223:
+else_230:
+end_224:
 	ADDQ $+16, BX
-	JMP  end_201
+	JMP  end_202
 
-else_216:
+else_217:
 	CMPQ    R8, $+57
-	JGE     else_230
+	JGE     else_231
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
 	SHLQ    $0x02, R9
-	MOVQ    $+0, R10
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
-	MOVQ    link_inputs+0(SI), R11
-	IMULQ   R9, R11
-	VMOVUPS (R8)(R11*1), Y2
-	VMOVUPS 32(R8)(R11*1), Y3
-	VMOVUPS 64(R8)(R11*1), Y4
-	VMOVUPS 96(R8)(R11*1), Y5
+	MOVQ    link_inputs+0(SI), R10
+	IMULQ   R9, R10
+	VMOVUPS (R8)(R10*1), Y2
+	VMOVUPS 32(R8)(R10*1), Y3
+	VMOVUPS 64(R8)(R10*1), Y4
+	VMOVUPS 96(R8)(R10*1), Y5
+	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+1
-	JLE     else_232
+	JLE     else_233
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	VXORPS  Y8, Y8, Y8
@@ -6214,7 +6312,7 @@ else_216:
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+1, R11
 
-loop_233:
+loop_234:
 	VBROADCASTSS (DX)(R10*4), Y10
 	VFMADD231PS  (R8), Y10, Y2
 	VFMADD231PS  32(R8), Y10, Y3
@@ -6229,17 +6327,17 @@ loop_233:
 	ADDQ         R9, R8
 	ADDQ         $+2, R10
 	CMPQ         R10, R11
-	JLT          loop_233
+	JLT          loop_234
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
 	VADDPS       Y9, Y5, Y5
 
-else_232:
+else_233:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_235
+	JGE  else_236
 
-loop_236:
+loop_237:
 	VBROADCASTSS (DX)(R10*4), Y6
 	VFMADD231PS  (R8), Y6, Y2
 	VFMADD231PS  32(R8), Y6, Y3
@@ -6248,11 +6346,11 @@ loop_236:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_236
+	JLT          loop_237
 
-else_235:
+else_236:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_238
+	JNE          else_239
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y6
 	VMULPS       Y6, Y2, Y2
@@ -6289,11 +6387,11 @@ else_235:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_237
+	JMP          end_238
 
-else_238:
+else_239:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_239
+	JNE          else_240
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y6
 	VMULPS       Y6, Y2, Y2
@@ -6346,11 +6444,11 @@ else_238:
 	VANDPS       Y3, Y4, Y3
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_237
+	JMP          end_238
 
-else_239:
+else_240:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_240
+	JNE          else_241
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y6
 	VMULPS       Y6, Y2, Y2
@@ -6455,11 +6553,11 @@ else_239:
 	VFNMADD231PS Y3, Y3, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_237
+	JMP          end_238
 
-else_240:
+else_241:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_241
+	JNE          else_242
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y6
 	VMULPS       Y6, Y2, Y2
@@ -6572,11 +6670,11 @@ else_240:
 	VFNMADD231PS Y3, Y3, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_237
+	JMP          end_238
 
-else_241:
+else_242:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_242
+	JNE          else_243
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y6
 	VMULPS       Y6, Y2, Y2
@@ -6697,11 +6795,11 @@ else_241:
 	VFMADD231PS  Y3, Y5, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_237
+	JMP          end_238
 
-else_242:
+else_243:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_243
+	JNE          else_244
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y6
 	VMULPS       Y6, Y2, Y2
@@ -6751,17 +6849,16 @@ else_242:
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
 
-else_243:
-end_237:
+else_244:
+end_238:
 	ADDQ $+32, BX
-	JMP  end_201
+	JMP  end_202
 
-else_230:
+else_231:
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
 	SHLQ    $0x02, R9
-	MOVQ    $+0, R10
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
@@ -6770,37 +6867,136 @@ else_230:
 	VXORPS  Y7, Y7, Y7
 	VXORPS  Y8, Y8, Y8
 	VXORPS  Y9, Y9, Y9
-	MOVQ    link_inputs+0(SI), R11
-	IMULQ   R9, R11
-	VMOVUPS (R8)(R11*1), Y2
-	VMOVUPS 32(R8)(R11*1), Y3
-	VMOVUPS 64(R8)(R11*1), Y4
-	VMOVUPS 96(R8)(R11*1), Y5
-	VMOVUPS 128(R8)(R11*1), Y6
-	VMOVUPS 160(R8)(R11*1), Y7
-	VMOVUPS 192(R8)(R11*1), Y8
-	VMOVUPS 224(R8)(R11*1), Y9
-	CMPQ    R10, link_inputs+0(SI)
-	JGE     else_246
+	MOVQ    link_inputs+0(SI), R10
+	IMULQ   R9, R10
+	VMOVUPS (R8)(R10*1), Y2
+	VMOVUPS 32(R8)(R10*1), Y3
+	VMOVUPS 64(R8)(R10*1), Y4
+	VMOVUPS 96(R8)(R10*1), Y5
+	VMOVUPS 128(R8)(R10*1), Y6
+	VMOVUPS 160(R8)(R10*1), Y7
+	VMOVUPS 192(R8)(R10*1), Y8
+	VMOVUPS 224(R8)(R10*1), Y9
+	MOVQ    $+0, R10
 
-loop_247:
-	VBROADCASTSS (DX)(R10*4), Y10
-	VFMADD231PS  (R8), Y10, Y2
-	VFMADD231PS  32(R8), Y10, Y3
-	VFMADD231PS  64(R8), Y10, Y4
-	VFMADD231PS  96(R8), Y10, Y5
-	VFMADD231PS  128(R8), Y10, Y6
-	VFMADD231PS  160(R8), Y10, Y7
-	VFMADD231PS  192(R8), Y10, Y8
-	VFMADD231PS  224(R8), Y10, Y9
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
+loop_246:
+	MOVQ         $+0, R11
+	LEAQ         (R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (DX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
+	SHLQ         $0x00, R12
+	ORQ          R12, R11
+	LEAQ         8(R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (DX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
+	SHLQ         $0x08, R12
+	ORQ          R12, R11
+	LEAQ         16(R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (DX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
+	SHLQ         $0x10, R12
+	ORQ          R12, R11
+	LEAQ         24(R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (DX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
+	SHLQ         $0x18, R12
+	ORQ          R12, R11
+	LEAQ         32(R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (DX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
+	SHLQ         $0x20, R12
+	ORQ          R12, R11
+	LEAQ         40(R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (DX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
+	SHLQ         $0x28, R12
+	ORQ          R12, R11
+	LEAQ         48(R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (DX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
+	SHLQ         $0x30, R12
+	ORQ          R12, R11
+	LEAQ         56(R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (DX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
+	SHLQ         $0x38, R12
+	ORQ          R12, R11
+	CMPQ         R11, $+0
+	JEQ          else_248
+
+nonzero_249:
+	TZCNTQ       R11, R12
+	ADDQ         R10, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	ADDQ         R8, R13
+	VBROADCASTSS (DX)(R12*4), Y10
+	VFMADD231PS  (R13), Y10, Y2
+	VFMADD231PS  32(R13), Y10, Y3
+	VFMADD231PS  64(R13), Y10, Y4
+	VFMADD231PS  96(R13), Y10, Y5
+	VFMADD231PS  128(R13), Y10, Y6
+	VFMADD231PS  160(R13), Y10, Y7
+	VFMADD231PS  192(R13), Y10, Y8
+	VFMADD231PS  224(R13), Y10, Y9
+	LEAQ         -1(R11), R12
+	ANDQ         R12, R11
+	JNE          nonzero_249
+
+else_248:
+	ADDQ         $+64, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_247
-
-else_246:
+	JLT          loop_246
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_249
+	JNE          else_251
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y10
 	VMULPS       Y10, Y2, Y2
@@ -6873,11 +7069,11 @@ else_246:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_248
+	JMP          end_250
 
-else_249:
+else_251:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_250
+	JNE          else_252
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y10
 	VMULPS       Y10, Y2, Y2
@@ -6982,11 +7178,11 @@ else_249:
 	VANDPS       Y3, Y4, Y3
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_248
+	JMP          end_250
 
-else_250:
+else_252:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_251
+	JNE          else_253
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y10
 	VMULPS       Y10, Y2, Y2
@@ -7195,11 +7391,11 @@ else_250:
 	VFNMADD231PS Y3, Y3, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_248
+	JMP          end_250
 
-else_251:
+else_253:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_252
+	JNE          else_254
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y10
 	VMULPS       Y10, Y2, Y2
@@ -7424,11 +7620,11 @@ else_251:
 	VFNMADD231PS Y3, Y3, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_248
+	JMP          end_250
 
-else_252:
+else_254:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_253
+	JNE          else_255
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y10
 	VMULPS       Y10, Y2, Y2
@@ -7669,11 +7865,11 @@ else_252:
 	VFMADD231PS  Y3, Y5, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_248
+	JMP          end_250
 
-else_253:
+else_255:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_254
+	JNE          else_256
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y10
 	VMULPS       Y10, Y2, Y2
@@ -7771,20 +7967,20 @@ else_253:
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
 
-else_254:
-end_248:
+else_256:
+end_250:
 	ADDQ $+64, BX
 
-end_201:
+end_202:
 	ADDQ    $+0, BX
 	CMPQ    BX, link_Layer+Layer_Nodes+0(SI)
-	JLT     loop_200
+	JLT     loop_201
 	MOVQ    link_values+0(SI), DX
 	MOVQ    SI, BX
 	ADDQ    $link__size, BX
 	ADDQ    $+1, DI
 	CMPQ    DI, chainLearn_links+8(AX)
-	JLT     loop_199
+	JLT     loop_200
 	MOVQ    chainLearn_rows+0(AX), DX
 	MOVLQSX (DX)(CX*4), DX
 	IMULQ   link_Layer+Layer_Nodes+0(SI), DX
@@ -7794,7 +7990,7 @@ end_201:
 	MOVQ    link_deltas+0(SI), DI
 	MOVQ    $+0, R8
 
-loop_255:
+loop_257:
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R9
 	SUBQ         R8, R9
 	VMOVD        R9, X2
@@ -7809,36 +8005,36 @@ loop_255:
 	VFMADD231PS  Y2, Y3, Y0
 	ADDQ         $+8, R8
 	CMPQ         R8, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_255
+	JLT          loop_257
 
-down_256:
+down_258:
 	CMPQ SI, chainLearn_links+0(AX)
-	JEQ  bottom_257
+	JEQ  bottom_259
 	MOVQ SI, DX
 	SUBQ $link__size, DX
 	MOVQ link_deltas+0(SI), BX
 	MOVQ $+0, DI
 
-loop_258:
+loop_260:
 	MOVQ   link_inputs+0(SI), R8
 	SUBQ   DI, R8
 	CMPQ   R8, $+9
-	JGE    else_260
+	JGE    else_262
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
-	MOVQ   $+0, R10
 	VXORPS Y2, Y2, Y2
+	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_262
+	JLE    else_264
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_263:
+loop_265:
 	VBROADCASTSS (BX)(R10*4), Y6
 	VFMADD231PS  (R8), Y6, Y2
 	ADDQ         R9, R8
@@ -7853,42 +8049,42 @@ loop_263:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_263
+	JLT          loop_265
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y3, Y2, Y2
 
-else_262:
+else_264:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_265
+	JGE  else_267
 
-loop_266:
+loop_268:
 	VBROADCASTSS (BX)(R10*4), Y3
 	VFMADD231PS  (R8), Y3, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_266
+	JLT          loop_268
 
-else_265:
+else_267:
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Y2, Y2
 	VMOVUPS Y2, (R8)(DI*4)
 	ADDQ    $+8, DI
-	JMP     end_259
+	JMP     end_261
 
-else_260:
+else_262:
 	CMPQ   R8, $+25
-	JGE    else_267
+	JGE    else_269
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
-	MOVQ   $+0, R10
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
+	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_269
+	JLE    else_271
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
@@ -7898,7 +8094,7 @@ else_260:
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_270:
+loop_272:
 	VBROADCASTSS (BX)(R10*4), Y10
 	VFMADD231PS  (R8), Y10, Y2
 	VFMADD231PS  32(R8), Y10, Y3
@@ -7917,7 +8113,7 @@ loop_270:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_270
+	JLT          loop_272
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
@@ -7925,42 +8121,42 @@ loop_270:
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 
-else_269:
+else_271:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_272
+	JGE  else_274
 
-loop_273:
+loop_275:
 	VBROADCASTSS (BX)(R10*4), Y4
 	VFMADD231PS  (R8), Y4, Y2
 	VFMADD231PS  32(R8), Y4, Y3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_273
+	JLT          loop_275
 
-else_272:
+else_274:
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Y2, Y2
 	VMOVUPS Y2, (R8)(DI*4)
 	VMULPS  32(R8)(DI*4), Y3, Y2
 	VMOVUPS Y2, 32(R8)(DI*4)
 	ADDQ    $+16, DI
-	JMP     end_259
+	JMP     end_261
 
-else_267:
+else_269:
 	CMPQ   R8, $+57
-	JGE    else_274
+	JGE    else_276
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
-	MOVQ   $+0, R10
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
+	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+1
-	JLE    else_276
+	JLE    else_278
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
@@ -7968,7 +8164,7 @@ else_267:
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+1, R11
 
-loop_277:
+loop_279:
 	VBROADCASTSS (BX)(R10*4), Y10
 	VFMADD231PS  (R8), Y10, Y2
 	VFMADD231PS  32(R8), Y10, Y3
@@ -7983,17 +8179,17 @@ loop_277:
 	ADDQ         R9, R8
 	ADDQ         $+2, R10
 	CMPQ         R10, R11
-	JLT          loop_277
+	JLT          loop_279
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
 	VADDPS       Y9, Y5, Y5
 
-else_276:
+else_278:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_279
+	JGE  else_281
 
-loop_280:
+loop_282:
 	VBROADCASTSS (BX)(R10*4), Y6
 	VFMADD231PS  (R8), Y6, Y2
 	VFMADD231PS  32(R8), Y6, Y3
@@ -8002,9 +8198,9 @@ loop_280:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_280
+	JLT          loop_282
 
-else_279:
+else_281:
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Y2, Y2
 	VMOVUPS Y2, (R8)(DI*4)
@@ -8015,14 +8211,13 @@ else_279:
 	VMULPS  96(R8)(DI*4), Y5, Y2
 	VMOVUPS Y2, 96(R8)(DI*4)
 	ADDQ    $+32, DI
-	JMP     end_259
+	JMP     end_261
 
-else_274:
+else_276:
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
-	MOVQ   $+0, R10
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
@@ -8031,25 +8226,124 @@ else_274:
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
 	VXORPS Y9, Y9, Y9
-	CMPQ   R10, link_Layer+Layer_Nodes+0(SI)
-	JGE    else_283
+	MOVQ   $+0, R10
 
 loop_284:
-	VBROADCASTSS (BX)(R10*4), Y10
-	VFMADD231PS  (R8), Y10, Y2
-	VFMADD231PS  32(R8), Y10, Y3
-	VFMADD231PS  64(R8), Y10, Y4
-	VFMADD231PS  96(R8), Y10, Y5
-	VFMADD231PS  128(R8), Y10, Y6
-	VFMADD231PS  160(R8), Y10, Y7
-	VFMADD231PS  192(R8), Y10, Y8
-	VFMADD231PS  224(R8), Y10, Y9
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_284
+	MOVQ         $+0, R11
+	LEAQ         (R10), R12
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (BX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
+	SHLQ         $0x00, R12
+	ORQ          R12, R11
+	LEAQ         8(R10), R12
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (BX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
+	SHLQ         $0x08, R12
+	ORQ          R12, R11
+	LEAQ         16(R10), R12
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (BX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
+	SHLQ         $0x10, R12
+	ORQ          R12, R11
+	LEAQ         24(R10), R12
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (BX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
+	SHLQ         $0x18, R12
+	ORQ          R12, R11
+	LEAQ         32(R10), R12
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (BX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
+	SHLQ         $0x20, R12
+	ORQ          R12, R11
+	LEAQ         40(R10), R12
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (BX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
+	SHLQ         $0x28, R12
+	ORQ          R12, R11
+	LEAQ         48(R10), R12
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (BX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
+	SHLQ         $0x30, R12
+	ORQ          R12, R11
+	LEAQ         56(R10), R12
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (BX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
+	SHLQ         $0x38, R12
+	ORQ          R12, R11
+	CMPQ         R11, $+0
+	JEQ          else_286
 
-else_283:
+nonzero_287:
+	TZCNTQ       R11, R12
+	ADDQ         R10, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	ADDQ         R8, R13
+	VBROADCASTSS (BX)(R12*4), Y10
+	VFMADD231PS  (R13), Y10, Y2
+	VFMADD231PS  32(R13), Y10, Y3
+	VFMADD231PS  64(R13), Y10, Y4
+	VFMADD231PS  96(R13), Y10, Y5
+	VFMADD231PS  128(R13), Y10, Y6
+	VFMADD231PS  160(R13), Y10, Y7
+	VFMADD231PS  192(R13), Y10, Y8
+	VFMADD231PS  224(R13), Y10, Y9
+	LEAQ         -1(R11), R12
+	ANDQ         R12, R11
+	JNE          nonzero_287
+
+else_286:
+	ADDQ    $+64, R10
+	CMPQ    R10, link_Layer+Layer_Nodes+0(SI)
+	JLT     loop_284
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Y2, Y2
 	VMOVUPS Y2, (R8)(DI*4)
@@ -8069,18 +8363,18 @@ else_283:
 	VMOVUPS Y2, 224(R8)(DI*4)
 	ADDQ    $+64, DI
 
-end_259:
+end_261:
 	ADDQ $+0, DI
 	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_258
+	JLT  loop_260
 	MOVQ link_values+0(DX), BX
 	MOVQ $+0, DI
 
-loop_285:
+loop_288:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
 	SUBQ    DI, R8
 	CMPQ    R8, $+9
-	JGE     else_287
+	JGE     else_290
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -8089,7 +8383,7 @@ loop_285:
 	VMOVUPS (R10)(DI*4), Y2
 	MOVQ    $+0, R10
 
-loop_288:
+loop_291:
 	VBROADCASTSS (BX)(R10*4), Y3
 	VMOVUPS      (R8), Y4
 	VFMADD231PS  Y2, Y3, Y4
@@ -8097,18 +8391,18 @@ loop_288:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_288
+	JLT          loop_291
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMOVUPS      (R8), Y4
 	VFMADD231PS  Y2, Y3, Y4
 	VMOVUPS      Y4, (R8)
 	ADDQ         R9, R8
 	ADDQ         $+8, DI
-	JMP          end_286
+	JMP          end_289
 
-else_287:
+else_290:
 	CMPQ    R8, $+25
-	JGE     else_289
+	JGE     else_292
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -8118,7 +8412,7 @@ else_287:
 	VMOVUPS 32(R10)(DI*4), Y3
 	MOVQ    $+0, R10
 
-loop_290:
+loop_293:
 	VBROADCASTSS (BX)(R10*4), Y4
 	VMOVUPS      (R8), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -8129,7 +8423,7 @@ loop_290:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_290
+	JLT          loop_293
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VMOVUPS      (R8), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -8139,11 +8433,11 @@ loop_290:
 	VMOVUPS      Y2, 32(R8)
 	ADDQ         R9, R8
 	ADDQ         $+16, DI
-	JMP          end_286
+	JMP          end_289
 
-else_289:
+else_292:
 	CMPQ    R8, $+57
-	JGE     else_291
+	JGE     else_294
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -8155,7 +8449,7 @@ else_289:
 	VMOVUPS 96(R10)(DI*4), Y5
 	MOVQ    $+0, R10
 
-loop_292:
+loop_295:
 	VBROADCASTSS (BX)(R10*4), Y6
 	VMOVUPS      (R8), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -8172,7 +8466,7 @@ loop_292:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_292
+	JLT          loop_295
 	VBROADCASTSS constant_3f800000<>+0(SB), Y6
 	VMOVUPS      (R8), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -8188,9 +8482,9 @@ loop_292:
 	VMOVUPS      Y2, 96(R8)
 	ADDQ         R9, R8
 	ADDQ         $+32, DI
-	JMP          end_286
+	JMP          end_289
 
-else_291:
+else_294:
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -8206,7 +8500,7 @@ else_291:
 	VMOVUPS 224(R10)(DI*4), Y9
 	MOVQ    $+0, R10
 
-loop_294:
+loop_297:
 	VBROADCASTSS (BX)(R10*4), Y10
 	VMOVUPS      (R8), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -8235,7 +8529,7 @@ loop_294:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_294
+	JLT          loop_297
 	VBROADCASTSS constant_3f800000<>+0(SB), Y10
 	VMOVUPS      (R8), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -8264,18 +8558,18 @@ loop_294:
 	ADDQ         R9, R8
 	ADDQ         $+64, DI
 
-end_286:
+end_289:
 	ADDQ $+0, DI
 	CMPQ DI, link_Layer+Layer_Nodes+0(SI)
-	JLT  loop_285
+	JLT  loop_288
 	MOVQ link_deltas+0(SI), BX
 	MOVQ $+0, DI
 
-loop_295:
+loop_298:
 	MOVQ    link_inputs+0(SI), R8
 	SUBQ    DI, R8
 	CMPQ    R8, $+9
-	JGE     else_297
+	JGE     else_300
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -8284,7 +8578,7 @@ loop_295:
 	VMOVUPS (R10)(DI*4), Y2
 	MOVQ    $+0, R10
 
-loop_298:
+loop_301:
 	VBROADCASTSS (BX)(R10*4), Y3
 	VMOVUPS      (R8), Y4
 	VFMADD231PS  Y2, Y3, Y4
@@ -8292,13 +8586,13 @@ loop_298:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_298
+	JLT          loop_301
 	ADDQ         $+8, DI
-	JMP          end_296
+	JMP          end_299
 
-else_297:
+else_300:
 	CMPQ    R8, $+25
-	JGE     else_299
+	JGE     else_302
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -8308,7 +8602,7 @@ else_297:
 	VMOVUPS 32(R10)(DI*4), Y3
 	MOVQ    $+0, R10
 
-loop_300:
+loop_303:
 	VBROADCASTSS (BX)(R10*4), Y4
 	VMOVUPS      (R8), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -8319,13 +8613,13 @@ loop_300:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_300
+	JLT          loop_303
 	ADDQ         $+16, DI
-	JMP          end_296
+	JMP          end_299
 
-else_299:
+else_302:
 	CMPQ    R8, $+57
-	JGE     else_301
+	JGE     else_304
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -8337,7 +8631,7 @@ else_299:
 	VMOVUPS 96(R10)(DI*4), Y5
 	MOVQ    $+0, R10
 
-loop_302:
+loop_305:
 	VBROADCASTSS (BX)(R10*4), Y6
 	VMOVUPS      (R8), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -8354,11 +8648,11 @@ loop_302:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_302
+	JLT          loop_305
 	ADDQ         $+32, DI
-	JMP          end_296
+	JMP          end_299
 
-else_301:
+else_304:
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -8374,7 +8668,7 @@ else_301:
 	VMOVUPS 224(R10)(DI*4), Y9
 	MOVQ    $+0, R10
 
-loop_304:
+loop_307:
 	VBROADCASTSS (BX)(R10*4), Y10
 	VMOVUPS      (R8), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -8403,17 +8697,17 @@ loop_304:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_304
+	JLT          loop_307
 	ADDQ         $+64, DI
 
-end_296:
+end_299:
 	ADDQ $+0, DI
 	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_295
+	JLT  loop_298
 	MOVQ DX, SI
-	JMP  down_256
+	JMP  down_258
 
-bottom_257:
+bottom_259:
 	MOVQ    chainLearn_links+0(AX), DX
 	MOVQ    chainLearn_rows+0(AX), BX
 	MOVLQSX (BX)(CX*4), BX
@@ -8422,11 +8716,11 @@ bottom_257:
 	LEAQ    (DX)(BX*4), DX
 	MOVQ    $+0, BX
 
-loop_305:
+loop_308:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), DI
 	SUBQ    BX, DI
 	CMPQ    DI, $+9
-	JGE     else_307
+	JGE     else_310
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -8435,7 +8729,7 @@ loop_305:
 	VMOVUPS (R9)(BX*4), Y2
 	MOVQ    $+0, R9
 
-loop_308:
+loop_311:
 	VBROADCASTSS (DX)(R9*4), Y3
 	VMOVUPS      (DI), Y4
 	VFMADD231PS  Y2, Y3, Y4
@@ -8443,18 +8737,18 @@ loop_308:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_308
+	JLT          loop_311
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMOVUPS      (DI), Y4
 	VFMADD231PS  Y2, Y3, Y4
 	VMOVUPS      Y4, (DI)
 	ADDQ         R8, DI
 	ADDQ         $+8, BX
-	JMP          end_306
+	JMP          end_309
 
-else_307:
+else_310:
 	CMPQ    DI, $+25
-	JGE     else_309
+	JGE     else_312
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -8464,7 +8758,7 @@ else_307:
 	VMOVUPS 32(R9)(BX*4), Y3
 	MOVQ    $+0, R9
 
-loop_310:
+loop_313:
 	VBROADCASTSS (DX)(R9*4), Y4
 	VMOVUPS      (DI), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -8475,7 +8769,7 @@ loop_310:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_310
+	JLT          loop_313
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VMOVUPS      (DI), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -8485,11 +8779,11 @@ loop_310:
 	VMOVUPS      Y2, 32(DI)
 	ADDQ         R8, DI
 	ADDQ         $+16, BX
-	JMP          end_306
+	JMP          end_309
 
-else_309:
+else_312:
 	CMPQ    DI, $+57
-	JGE     else_311
+	JGE     else_314
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -8501,7 +8795,7 @@ else_309:
 	VMOVUPS 96(R9)(BX*4), Y5
 	MOVQ    $+0, R9
 
-loop_312:
+loop_315:
 	VBROADCASTSS (DX)(R9*4), Y6
 	VMOVUPS      (DI), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -8518,7 +8812,7 @@ loop_312:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_312
+	JLT          loop_315
 	VBROADCASTSS constant_3f800000<>+0(SB), Y6
 	VMOVUPS      (DI), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -8534,9 +8828,9 @@ loop_312:
 	VMOVUPS      Y2, 96(DI)
 	ADDQ         R8, DI
 	ADDQ         $+32, BX
-	JMP          end_306
+	JMP          end_309
 
-else_311:
+else_314:
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -8552,7 +8846,7 @@ else_311:
 	VMOVUPS 224(R9)(BX*4), Y9
 	MOVQ    $+0, R9
 
-loop_314:
+loop_317:
 	VBROADCASTSS (DX)(R9*4), Y10
 	VMOVUPS      (DI), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -8581,7 +8875,7 @@ loop_314:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_314
+	JLT          loop_317
 	VBROADCASTSS constant_3f800000<>+0(SB), Y10
 	VMOVUPS      (DI), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -8610,13 +8904,13 @@ loop_314:
 	ADDQ         R8, DI
 	ADDQ         $+64, BX
 
-end_306:
+end_309:
 	ADDQ       $+0, BX
 	CMPQ       BX, link_Layer+Layer_Nodes+0(SI)
-	JLT        loop_305
+	JLT        loop_308
 	ADDQ       $+1, CX
 	CMPQ       CX, chainLearn_rows+8(AX)
-	JLT        loop_198
+	JLT        loop_199
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VPERMILPS  $0x4e, Y0, Y1
@@ -8646,7 +8940,7 @@ TEXT ·peakAVX2(SB), NOSPLIT, $0-8
 	VXORPS       Y12, Y12, Y12
 	MOVQ         $+0, CX
 
-loop_315:
+loop_318:
 	VFMADD231PS Y0, Y0, Y1
 	VFMADD231PS Y0, Y0, Y2
 	VFMADD231PS Y0, Y0, Y3
@@ -8661,7 +8955,7 @@ loop_315:
 	VFMADD231PS Y0, Y0, Y12
 	ADDQ        $+1, CX
 	CMPQ        CX, peak_rounds+0(AX)
-	JLT         loop_315
+	JLT         loop_318
 	MOVQ        $+192, peak_operations+0(AX)
 	VZEROUPPER
 	RET

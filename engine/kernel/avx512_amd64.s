@@ -14261,9 +14261,9 @@ loop_248:
 
 loop_249:
 	VMAXPS (CX)(BX*4), Z0, Z0
-	ADDQ   softmax_values+Matrix_Stride+0(AX), BX
+	ADDQ   softmax_stride+0(AX), BX
 	ADDQ   $+1, SI
-	CMPQ   SI, softmax_values+Matrix_Rows+0(AX)
+	CMPQ   SI, softmax_rows+0(AX)
 	JLT    loop_249
 	MOVQ   DX, BX
 	MOVQ   $+0, SI
@@ -14289,9 +14289,9 @@ loop_250:
 	VDIVPS           Z3, Z2, Z2
 	VMOVUPS          Z2, (CX)(BX*4)
 	VADDPS           Z2, Z1, Z1
-	ADDQ             softmax_values+Matrix_Stride+0(AX), BX
+	ADDQ             softmax_stride+0(AX), BX
 	ADDQ             $+1, SI
-	CMPQ             SI, softmax_values+Matrix_Rows+0(AX)
+	CMPQ             SI, softmax_rows+0(AX)
 	JLT              loop_250
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z0
 	VDIVPS           Z1, Z0, Z0
@@ -14301,9 +14301,9 @@ loop_250:
 loop_251:
 	VMULPS  (CX)(BX*4), Z0, Z1
 	VMOVUPS Z1, (CX)(BX*4)
-	ADDQ    softmax_values+Matrix_Stride+0(AX), BX
+	ADDQ    softmax_stride+0(AX), BX
 	ADDQ    $+1, SI
-	CMPQ    SI, softmax_values+Matrix_Rows+0(AX)
+	CMPQ    SI, softmax_rows+0(AX)
 	JLT     loop_251
 	ADDQ    $+16, DX
 	CMPQ    DX, softmax_columns+0(AX)
@@ -14331,9 +14331,9 @@ loop_252:
 loop_253:
 	VMOVUPS     (BX)(DI*4), Z1
 	VFMADD231PS (DX)(DI*4), Z1, Z0
-	ADDQ        softmaxGradient_y+Matrix_Stride+0(AX), DI
+	ADDQ        softmaxGradient_stride+0(AX), DI
 	ADDQ        $+1, R8
-	CMPQ        R8, softmaxGradient_y+Matrix_Rows+0(AX)
+	CMPQ        R8, softmaxGradient_rows+0(AX)
 	JLT         loop_253
 	MOVQ        SI, DI
 	MOVQ        $+0, R8
@@ -14343,9 +14343,9 @@ loop_254:
 	VSUBPS  Z0, Z1, Z1
 	VMULPS  (BX)(DI*4), Z1, Z1
 	VMOVUPS Z1, (CX)(DI*4)
-	ADDQ    softmaxGradient_y+Matrix_Stride+0(AX), DI
+	ADDQ    softmaxGradient_stride+0(AX), DI
 	ADDQ    $+1, R8
-	CMPQ    R8, softmaxGradient_y+Matrix_Rows+0(AX)
+	CMPQ    R8, softmaxGradient_rows+0(AX)
 	JLT     loop_254
 	ADDQ    $+16, SI
 	CMPQ    SI, softmaxGradient_columns+0(AX)
@@ -14374,9 +14374,9 @@ loop_256:
 	VSUBPS       Z3, Z2, Z2
 	VMOVUPS      Z2, (CX)(DI*4)
 	VFMADD231PS  Z2, Z2, Z1
-	ADDQ         squaredError_y+Matrix_Stride+0(AX), DI
+	ADDQ         squaredError_stride+0(AX), DI
 	ADDQ         $+1, R8
-	CMPQ         R8, squaredError_y+Matrix_Rows+0(AX)
+	CMPQ         R8, squaredError_rows+0(AX)
 	JLT          loop_256
 	LEAQ         16(SI), DI
 	CMPQ         squaredError_columns+0(AX), DI
@@ -14488,9 +14488,9 @@ loop_260:
 	VFNMADD231PS     Z2, Z3, Z1
 
 else_262:
-	ADDQ         logLoss_y+Matrix_Stride+0(AX), DI
+	ADDQ         logLoss_stride+0(AX), DI
 	ADDQ         $+1, R8
-	CMPQ         R8, logLoss_y+Matrix_Rows+0(AX)
+	CMPQ         R8, logLoss_rows+0(AX)
 	JLT          loop_260
 	LEAQ         16(SI), DI
 	CMPQ         logLoss_columns+0(AX), DI
@@ -15065,7 +15065,7 @@ loop_279:
 	JEQ         else_281
 	VANDPS.BCST constant_80000000<>+0(SB), Z5, Z7
 	VXORPS      Z7, Z2, Z7
-	VCMPPS.BCST $0x0c, constant_00000000<>+0(SB), Z5, K1
+	VCMPPS.BCST $0x04, constant_00000000<>+0(SB), Z5, K1
 	VMOVAPS.Z   Z7, K1, Z7
 	VADDPS      Z7, Z6, Z6
 
@@ -15125,7 +15125,7 @@ loop_284:
 	JEQ         else_286
 	VANDPS.BCST constant_80000000<>+0(SB), Z8, Z10
 	VXORPS      Z10, Z5, Z10
-	VCMPPS.BCST $0x0c, constant_00000000<>+0(SB), Z8, K1
+	VCMPPS.BCST $0x04, constant_00000000<>+0(SB), Z8, K1
 	VMOVAPS.Z   Z10, K1, Z10
 	VADDPS      Z10, Z9, Z9
 
@@ -15386,7 +15386,7 @@ enough_300:
 	RET
 
 // func chainForwardAVX512(p *byte)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, BMI
 TEXT ·chainForwardAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	MOVQ chainForward_input+0(AX), CX
@@ -15405,11 +15405,11 @@ loop_306:
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
 	SHLQ    $0x02, R8
-	MOVQ    $+0, R9
 	VXORPS  Z0, Z0, Z0
-	MOVQ    link_inputs+0(DX), R10
-	IMULQ   R8, R10
-	VMOVUPS (DI)(R10*1), Z0
+	MOVQ    link_inputs+0(DX), R9
+	IMULQ   R8, R9
+	VMOVUPS (DI)(R9*1), Z0
+	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
 	JLE     else_310
 	VXORPS  Z1, Z1, Z1
@@ -15579,13 +15579,13 @@ else_308:
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
 	SHLQ    $0x02, R8
-	MOVQ    $+0, R9
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
-	MOVQ    link_inputs+0(DX), R10
-	IMULQ   R8, R10
-	VMOVUPS (DI)(R10*1), Z0
-	VMOVUPS 64(DI)(R10*1), Z1
+	MOVQ    link_inputs+0(DX), R9
+	IMULQ   R8, R9
+	VMOVUPS (DI)(R9*1), Z0
+	VMOVUPS 64(DI)(R9*1), Z1
+	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
 	JLE     else_324
 	VXORPS  Z2, Z2, Z2
@@ -15854,65 +15854,88 @@ else_322:
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
 	SHLQ    $0x02, R8
-	MOVQ    $+0, R9
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	MOVQ    link_inputs+0(DX), R10
-	IMULQ   R8, R10
-	VMOVUPS (DI)(R10*1), Z0
-	VMOVUPS 64(DI)(R10*1), Z1
-	VMOVUPS 128(DI)(R10*1), Z2
-	VMOVUPS 192(DI)(R10*1), Z3
-	CMPQ    link_inputs+0(DX), $+1
-	JLE     else_338
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	MOVQ    link_inputs+0(DX), R10
-	SUBQ    $+1, R10
+	MOVQ    link_inputs+0(DX), R9
+	IMULQ   R8, R9
+	VMOVUPS (DI)(R9*1), Z0
+	VMOVUPS 64(DI)(R9*1), Z1
+	VMOVUPS 128(DI)(R9*1), Z2
+	VMOVUPS 192(DI)(R9*1), Z3
+	MOVQ    $+0, R9
 
-loop_339:
-	VBROADCASTSS (CX)(R9*4), Z9
-	VFMADD231PS  (DI), Z9, Z0
-	VFMADD231PS  64(DI), Z9, Z1
-	VFMADD231PS  128(DI), Z9, Z2
-	VFMADD231PS  192(DI), Z9, Z3
-	ADDQ         R8, DI
-	VBROADCASTSS 4(CX)(R9*4), Z9
-	VFMADD231PS  (DI), Z9, Z4
-	VFMADD231PS  64(DI), Z9, Z6
-	VFMADD231PS  128(DI), Z9, Z7
-	VFMADD231PS  192(DI), Z9, Z8
-	ADDQ         R8, DI
-	ADDQ         $+2, R9
-	CMPQ         R9, R10
-	JLT          loop_339
-	VADDPS       Z4, Z0, Z0
-	VADDPS       Z6, Z1, Z1
-	VADDPS       Z7, Z2, Z2
-	VADDPS       Z8, Z3, Z3
+loop_337:
+	MOVQ         $+0, R10
+	LEAQ         (R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Z4
+	VPCMPGTD     lane_numbers<>+0(SB), Z4, K1
+	VMOVUPS.Z    (CX)(R11*4), K1, Z4
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z4, K1
+	KMOVW        K1, R11
+	SHLQ         $0x00, R11
+	ORQ          R11, R10
+	LEAQ         16(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Z4
+	VPCMPGTD     lane_numbers<>+0(SB), Z4, K1
+	VMOVUPS.Z    (CX)(R11*4), K1, Z4
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z4, K1
+	KMOVW        K1, R11
+	SHLQ         $0x10, R11
+	ORQ          R11, R10
+	LEAQ         32(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Z4
+	VPCMPGTD     lane_numbers<>+0(SB), Z4, K1
+	VMOVUPS.Z    (CX)(R11*4), K1, Z4
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z4, K1
+	KMOVW        K1, R11
+	SHLQ         $0x20, R11
+	ORQ          R11, R10
+	LEAQ         48(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Z4
+	VPCMPGTD     lane_numbers<>+0(SB), Z4, K1
+	VMOVUPS.Z    (CX)(R11*4), K1, Z4
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z4, K1
+	KMOVW        K1, R11
+	SHLQ         $0x30, R11
+	ORQ          R11, R10
+	CMPQ         R10, $+0
+	JEQ          else_339
 
-else_338:
-	CMPQ R9, link_inputs+0(DX)
-	JGE  else_341
+nonzero_340:
+	TZCNTQ       R10, R11
+	ADDQ         R9, R11
+	MOVQ         R11, R12
+	IMULQ        R8, R12
+	ADDQ         DI, R12
+	VBROADCASTSS (CX)(R11*4), Z4
+	VFMADD231PS  (R12), Z4, Z0
+	VFMADD231PS  64(R12), Z4, Z1
+	VFMADD231PS  128(R12), Z4, Z2
+	VFMADD231PS  192(R12), Z4, Z3
+	LEAQ         -1(R10), R11
+	ANDQ         R11, R10
+	JNE          nonzero_340
 
-loop_342:
-	VBROADCASTSS (CX)(R9*4), Z4
-	VFMADD231PS  (DI), Z4, Z0
-	VFMADD231PS  64(DI), Z4, Z1
-	VFMADD231PS  128(DI), Z4, Z2
-	VFMADD231PS  192(DI), Z4, Z3
-	ADDQ         R8, DI
-	ADDQ         $+1, R9
-	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_342
-
-else_341:
+else_339:
+	ADDQ    $+64, R9
+	CMPQ    R9, link_inputs+0(DX)
+	JLT     loop_337
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_344
+	JNE     else_342
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Z4
 	VMULPS  Z4, Z0, Z0
@@ -15933,11 +15956,11 @@ else_341:
 	VMULPS  Z0, Z3, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 192(DI)(SI*4)
-	JMP     end_343
+	JMP     end_341
 
-else_344:
+else_342:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_345
+	JNE     else_343
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Z4
 	VMULPS  Z4, Z0, Z0
@@ -15966,11 +15989,11 @@ else_344:
 	VMAXPS  Z0, Z1, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 192(DI)(SI*4)
-	JMP     end_343
+	JMP     end_341
 
-else_345:
+else_343:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_346
+	JNE              else_344
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z4
 	VMULPS           Z4, Z0, Z0
@@ -16055,11 +16078,11 @@ else_345:
 	VDIVPS           Z3, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
-	JMP              end_343
+	JMP              end_341
 
-else_346:
+else_344:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_347
+	JNE              else_345
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z4
 	VMULPS           Z4, Z0, Z0
@@ -16152,11 +16175,11 @@ else_346:
 	VDIVPS           Z1, Z2, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
-	JMP              end_343
+	JMP              end_341
 
-else_347:
+else_345:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_348
+	JNE              else_346
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z4
 	VMULPS           Z4, Z0, Z0
@@ -16253,11 +16276,11 @@ else_347:
 	VMULPS           Z0, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
-	JMP              end_343
+	JMP              end_341
 
-else_348:
+else_346:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_349
+	JNE          else_347
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Z4
 	VMULPS       Z4, Z0, Z0
@@ -16291,8 +16314,8 @@ else_348:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, 192(DI)(SI*4)
 
-else_349:
-end_343:
+else_347:
+end_341:
 	ADDQ $+64, SI
 	JMP  end_307
 
@@ -16301,7 +16324,6 @@ else_336:
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
 	SHLQ    $0x02, R8
-	MOVQ    $+0, R9
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
@@ -16310,37 +16332,92 @@ else_336:
 	VXORPS  Z6, Z6, Z6
 	VXORPS  Z7, Z7, Z7
 	VXORPS  Z8, Z8, Z8
-	MOVQ    link_inputs+0(DX), R10
-	IMULQ   R8, R10
-	VMOVUPS (DI)(R10*1), Z0
-	VMOVUPS 64(DI)(R10*1), Z1
-	VMOVUPS 128(DI)(R10*1), Z2
-	VMOVUPS 192(DI)(R10*1), Z3
-	VMOVUPS 256(DI)(R10*1), Z4
-	VMOVUPS 320(DI)(R10*1), Z6
-	VMOVUPS 384(DI)(R10*1), Z7
-	VMOVUPS 448(DI)(R10*1), Z8
+	MOVQ    link_inputs+0(DX), R9
+	IMULQ   R8, R9
+	VMOVUPS (DI)(R9*1), Z0
+	VMOVUPS 64(DI)(R9*1), Z1
+	VMOVUPS 128(DI)(R9*1), Z2
+	VMOVUPS 192(DI)(R9*1), Z3
+	VMOVUPS 256(DI)(R9*1), Z4
+	VMOVUPS 320(DI)(R9*1), Z6
+	VMOVUPS 384(DI)(R9*1), Z7
+	VMOVUPS 448(DI)(R9*1), Z8
+	MOVQ    $+0, R9
+
+loop_349:
+	MOVQ         $+0, R10
+	LEAQ         (R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (CX)(R11*4), K1, Z9
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
+	KMOVW        K1, R11
+	SHLQ         $0x00, R11
+	ORQ          R11, R10
+	LEAQ         16(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (CX)(R11*4), K1, Z9
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
+	KMOVW        K1, R11
+	SHLQ         $0x10, R11
+	ORQ          R11, R10
+	LEAQ         32(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (CX)(R11*4), K1, Z9
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
+	KMOVW        K1, R11
+	SHLQ         $0x20, R11
+	ORQ          R11, R10
+	LEAQ         48(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (CX)(R11*4), K1, Z9
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
+	KMOVW        K1, R11
+	SHLQ         $0x30, R11
+	ORQ          R11, R10
+	CMPQ         R10, $+0
+	JEQ          else_351
+
+nonzero_352:
+	TZCNTQ       R10, R11
+	ADDQ         R9, R11
+	MOVQ         R11, R12
+	IMULQ        R8, R12
+	ADDQ         DI, R12
+	VBROADCASTSS (CX)(R11*4), Z9
+	VFMADD231PS  (R12), Z9, Z0
+	VFMADD231PS  64(R12), Z9, Z1
+	VFMADD231PS  128(R12), Z9, Z2
+	VFMADD231PS  192(R12), Z9, Z3
+	VFMADD231PS  256(R12), Z9, Z4
+	VFMADD231PS  320(R12), Z9, Z6
+	VFMADD231PS  384(R12), Z9, Z7
+	VFMADD231PS  448(R12), Z9, Z8
+	LEAQ         -1(R10), R11
+	ANDQ         R11, R10
+	JNE          nonzero_352
+
+else_351:
+	ADDQ    $+64, R9
 	CMPQ    R9, link_inputs+0(DX)
-	JGE     else_352
-
-loop_353:
-	VBROADCASTSS (CX)(R9*4), Z9
-	VFMADD231PS  (DI), Z9, Z0
-	VFMADD231PS  64(DI), Z9, Z1
-	VFMADD231PS  128(DI), Z9, Z2
-	VFMADD231PS  192(DI), Z9, Z3
-	VFMADD231PS  256(DI), Z9, Z4
-	VFMADD231PS  320(DI), Z9, Z6
-	VFMADD231PS  384(DI), Z9, Z7
-	VFMADD231PS  448(DI), Z9, Z8
-	ADDQ         R8, DI
-	ADDQ         $+1, R9
-	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_353
-
-else_352:
+	JLT     loop_349
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_355
+	JNE     else_354
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Z9
 	VMULPS  Z9, Z0, Z0
@@ -16381,11 +16458,11 @@ else_352:
 	VMULPS  Z0, Z8, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 448(DI)(SI*4)
-	JMP     end_354
+	JMP     end_353
 
-else_355:
+else_354:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_356
+	JNE     else_355
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Z9
 	VMULPS  Z9, Z0, Z0
@@ -16442,11 +16519,11 @@ else_355:
 	VMAXPS  Z0, Z1, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 448(DI)(SI*4)
-	JMP     end_354
+	JMP     end_353
 
-else_356:
+else_355:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_357
+	JNE              else_356
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z9
 	VMULPS           Z9, Z0, Z0
@@ -16615,11 +16692,11 @@ else_356:
 	VDIVPS           Z3, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 448(DI)(SI*4)
-	JMP              end_354
+	JMP              end_353
 
-else_357:
+else_356:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_358
+	JNE              else_357
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z9
 	VMULPS           Z9, Z0, Z0
@@ -16804,11 +16881,11 @@ else_357:
 	VDIVPS           Z1, Z2, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 448(DI)(SI*4)
-	JMP              end_354
+	JMP              end_353
 
-else_358:
+else_357:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_359
+	JNE              else_358
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z9
 	VMULPS           Z9, Z0, Z0
@@ -17001,11 +17078,11 @@ else_358:
 	VMULPS           Z0, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 448(DI)(SI*4)
-	JMP              end_354
+	JMP              end_353
 
-else_359:
+else_358:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_360
+	JNE          else_359
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Z9
 	VMULPS       Z9, Z0, Z0
@@ -17071,8 +17148,8 @@ else_359:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, 448(DI)(SI*4)
 
-else_360:
-end_354:
+else_359:
+end_353:
 	ADDQ $+128, SI
 
 end_307:
@@ -17081,12 +17158,12 @@ end_307:
 	JLT          loop_306
 	MOVQ         link_values+0(DX), CX
 	CMPB         link_Layer+Layer_Softmax+0(DX), $0x00
-	JEQ          else_362
+	JEQ          else_361
 	VBROADCASTSS constant_ff7fffff<>+0(SB), Z0
 	VXORPS       Z1, Z1, Z1
 	MOVQ         $+0, SI
 
-loop_363:
+loop_362:
 	VMOVUPS      (CX)(SI*4), Z2
 	MOVQ         link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ         SI, DI
@@ -17097,7 +17174,7 @@ loop_363:
 	VMAXPS       Z5, Z0, Z0
 	ADDQ         $+16, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_363
+	JLT          loop_362
 	VSHUFF32X4   $0x4e, Z0, Z0, Z2
 	VMAXPS       Z2, Z0, Z0
 	VSHUFF32X4   $0xb1, Z0, Z0, Z2
@@ -17108,7 +17185,7 @@ loop_363:
 	VMAXPS       Z2, Z0, Z0
 	MOVQ         $+0, SI
 
-loop_364:
+loop_363:
 	VMOVUPS          (CX)(SI*4), Z2
 	VSUBPS           Z0, Z2, Z2
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z3
@@ -17137,7 +17214,7 @@ loop_364:
 	VADDPS           Z2, Z1, Z1
 	ADDQ             $+16, SI
 	CMPQ             SI, link_Layer+Layer_Nodes+0(DX)
-	JLT              loop_364
+	JLT              loop_363
 	VSHUFF32X4       $0x4e, Z1, Z1, Z0
 	VADDPS           Z0, Z1, Z0
 	VSHUFF32X4       $0xb1, Z0, Z0, Z1
@@ -17148,15 +17225,15 @@ loop_364:
 	VADDPS           Z1, Z0, Z0
 	MOVQ             $+0, SI
 
-loop_365:
+loop_364:
 	VMOVUPS (CX)(SI*4), Z1
 	VDIVPS  Z0, Z1, Z1
 	VMOVUPS Z1, (CX)(SI*4)
 	ADDQ    $+16, SI
 	CMPQ    SI, link_Layer+Layer_Nodes+0(DX)
-	JLT     loop_365
+	JLT     loop_364
 
-else_362:
+else_361:
 	ADDQ $link__size, DX
 	ADDQ $+1, BX
 	CMPQ BX, chainForward_links+8(AX)
@@ -17168,14 +17245,14 @@ DATA constant_ff7fffff<>+0(SB)/4, $0xff7fffff
 GLOBL constant_ff7fffff<>(SB), RODATA|NOPTR, $4
 
 // func chainLearnAVX512(p *byte)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, BMI
 TEXT ·chainLearnAVX512(SB), NOSPLIT, $0-8
 	MOVQ         p+0(FP), AX
 	VXORPS       Z0, Z0, Z0
 	VBROADCASTSS chainLearn_rate+0(AX), Z1
 	MOVQ         $+0, CX
 
-loop_366:
+loop_365:
 	MOVQ    chainLearn_links+0(AX), DX
 	MOVQ    chainLearn_rows+0(AX), BX
 	MOVLQSX (BX)(CX*4), BX
@@ -17185,33 +17262,33 @@ loop_366:
 	MOVQ    chainLearn_links+0(AX), BX
 	MOVQ    $+0, DI
 
-loop_367:
+loop_366:
 	MOVQ BX, SI
 	MOVQ $+0, BX
 
-loop_368:
+loop_367:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
 	SUBQ    BX, R8
 	CMPQ    R8, $+17
-	JGE     else_370
+	JGE     else_369
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
 	SHLQ    $0x02, R9
-	MOVQ    $+0, R10
 	VXORPS  Z2, Z2, Z2
-	MOVQ    link_inputs+0(SI), R11
-	IMULQ   R9, R11
-	VMOVUPS (R8)(R11*1), Z2
+	MOVQ    link_inputs+0(SI), R10
+	IMULQ   R9, R10
+	VMOVUPS (R8)(R10*1), Z2
+	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_372
+	JLE     else_371
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_373:
+loop_372:
 	VBROADCASTSS (DX)(R10*4), Z6
 	VFMADD231PS  (R8), Z6, Z2
 	ADDQ         R9, R8
@@ -17226,26 +17303,26 @@ loop_373:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_373
+	JLT          loop_372
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z3, Z2, Z2
 
-else_372:
+else_371:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_375
+	JGE  else_374
 
-loop_376:
+loop_375:
 	VBROADCASTSS (DX)(R10*4), Z3
 	VFMADD231PS  (R8), Z3, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_376
+	JLT          loop_375
 
-else_375:
+else_374:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_378
+	JNE          else_377
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z3
 	VMULPS       Z3, Z2, Z2
@@ -17255,11 +17332,11 @@ else_375:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z2
 	VMULPS       Z3, Z2, Z2
 	VMOVUPS      Z2, (R8)(BX*4)
-	JMP          end_377
+	JMP          end_376
 
-else_378:
+else_377:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_379
+	JNE          else_378
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z3
 	VMULPS       Z3, Z2, Z2
@@ -17273,11 +17350,11 @@ else_378:
 	VMOVAPS.Z    Z4, K1, Z2
 	VMULPS       Z3, Z2, Z2
 	VMOVUPS      Z2, (R8)(BX*4)
-	JMP          end_377
+	JMP          end_376
 
-else_379:
+else_378:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_380
+	JNE              else_379
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z3
 	VMULPS           Z3, Z2, Z2
@@ -17304,11 +17381,11 @@ else_379:
 	VFNMADD231PS     Z2, Z2, Z4
 	VMULPS           Z3, Z4, Z2
 	VMOVUPS          Z2, (R8)(BX*4)
-	JMP              end_377
+	JMP              end_376
 
-else_380:
+else_379:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_381
+	JNE              else_380
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z3
 	VMULPS           Z3, Z2, Z2
@@ -17337,11 +17414,11 @@ else_380:
 	VFNMADD231PS     Z2, Z2, Z4
 	VMULPS           Z3, Z4, Z2
 	VMOVUPS          Z2, (R8)(BX*4)
-	JMP              end_377
+	JMP              end_376
 
-else_381:
+else_380:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_382
+	JNE              else_381
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z3
 	VMULPS           Z3, Z2, Z2
@@ -17372,11 +17449,11 @@ else_381:
 	VFMADD231PS      Z2, Z5, Z4
 	VMULPS           Z3, Z4, Z2
 	VMOVUPS          Z2, (R8)(BX*4)
-	JMP              end_377
+	JMP              end_376
 
-else_382:
+else_381:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_383
+	JNE          else_382
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z3
 	VMULPS       Z3, Z2, Z2
@@ -17390,27 +17467,27 @@ else_382:
 	VMULPS       Z3, Z2, Z2
 	VMOVUPS      Z2, (R8)(BX*4)
 
-else_383:
-end_377:
+else_382:
+end_376:
 	ADDQ $+16, BX
-	JMP  end_369
+	JMP  end_368
 
-else_370:
+else_369:
 	CMPQ    R8, $+49
-	JGE     else_384
+	JGE     else_383
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
 	SHLQ    $0x02, R9
-	MOVQ    $+0, R10
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	MOVQ    link_inputs+0(SI), R11
-	IMULQ   R9, R11
-	VMOVUPS (R8)(R11*1), Z2
-	VMOVUPS 64(R8)(R11*1), Z3
+	MOVQ    link_inputs+0(SI), R10
+	IMULQ   R9, R10
+	VMOVUPS (R8)(R10*1), Z2
+	VMOVUPS 64(R8)(R10*1), Z3
+	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_386
+	JLE     else_385
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
 	VXORPS  Z6, Z6, Z6
@@ -17420,7 +17497,7 @@ else_370:
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_387:
+loop_386:
 	VBROADCASTSS (DX)(R10*4), Z10
 	VFMADD231PS  (R8), Z10, Z2
 	VFMADD231PS  64(R8), Z10, Z3
@@ -17439,7 +17516,7 @@ loop_387:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_387
+	JLT          loop_386
 	VADDPS       Z6, Z2, Z2
 	VADDPS       Z7, Z3, Z3
 	VADDPS       Z8, Z4, Z4
@@ -17447,22 +17524,22 @@ loop_387:
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 
-else_386:
+else_385:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_389
+	JGE  else_388
 
-loop_390:
+loop_389:
 	VBROADCASTSS (DX)(R10*4), Z4
 	VFMADD231PS  (R8), Z4, Z2
 	VFMADD231PS  64(R8), Z4, Z3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_390
+	JLT          loop_389
 
-else_389:
+else_388:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_392
+	JNE          else_391
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z4
 	VMULPS       Z4, Z2, Z2
@@ -17481,11 +17558,11 @@ else_389:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 64(R8)(BX*4)
-	JMP          end_391
+	JMP          end_390
 
-else_392:
+else_391:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_393
+	JNE          else_392
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z4
 	VMULPS       Z4, Z2, Z2
@@ -17512,11 +17589,11 @@ else_392:
 	VMOVAPS.Z    Z4, K1, Z3
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 64(R8)(BX*4)
-	JMP          end_391
+	JMP          end_390
 
-else_393:
+else_392:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_394
+	JNE              else_393
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z4
 	VMULPS           Z4, Z2, Z2
@@ -17569,11 +17646,11 @@ else_393:
 	VFNMADD231PS     Z3, Z3, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 64(R8)(BX*4)
-	JMP              end_391
+	JMP              end_390
 
-else_394:
+else_393:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_395
+	JNE              else_394
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z4
 	VMULPS           Z4, Z2, Z2
@@ -17630,11 +17707,11 @@ else_394:
 	VFNMADD231PS     Z3, Z3, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 64(R8)(BX*4)
-	JMP              end_391
+	JMP              end_390
 
-else_395:
+else_394:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_396
+	JNE              else_395
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z4
 	VMULPS           Z4, Z2, Z2
@@ -17695,11 +17772,11 @@ else_395:
 	VFMADD231PS      Z3, Z5, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 64(R8)(BX*4)
-	JMP              end_391
+	JMP              end_390
 
-else_396:
+else_395:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_397
+	JNE          else_396
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z4
 	VMULPS       Z4, Z2, Z2
@@ -17725,77 +17802,100 @@ else_396:
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 64(R8)(BX*4)
 
-else_397:
-end_391:
+else_396:
+end_390:
 	ADDQ $+32, BX
-	JMP  end_369
+	JMP  end_368
 
-else_384:
+else_383:
 	CMPQ    R8, $+113
-	JGE     else_398
+	JGE     else_397
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
 	SHLQ    $0x02, R9
-	MOVQ    $+0, R10
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
-	MOVQ    link_inputs+0(SI), R11
-	IMULQ   R9, R11
-	VMOVUPS (R8)(R11*1), Z2
-	VMOVUPS 64(R8)(R11*1), Z3
-	VMOVUPS 128(R8)(R11*1), Z4
-	VMOVUPS 192(R8)(R11*1), Z5
-	CMPQ    link_inputs+0(SI), $+1
-	JLE     else_400
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	MOVQ    link_inputs+0(SI), R11
-	SUBQ    $+1, R11
+	MOVQ    link_inputs+0(SI), R10
+	IMULQ   R9, R10
+	VMOVUPS (R8)(R10*1), Z2
+	VMOVUPS 64(R8)(R10*1), Z3
+	VMOVUPS 128(R8)(R10*1), Z4
+	VMOVUPS 192(R8)(R10*1), Z5
+	MOVQ    $+0, R10
 
-loop_401:
-	VBROADCASTSS (DX)(R10*4), Z10
-	VFMADD231PS  (R8), Z10, Z2
-	VFMADD231PS  64(R8), Z10, Z3
-	VFMADD231PS  128(R8), Z10, Z4
-	VFMADD231PS  192(R8), Z10, Z5
-	ADDQ         R9, R8
-	VBROADCASTSS 4(DX)(R10*4), Z10
-	VFMADD231PS  (R8), Z10, Z6
-	VFMADD231PS  64(R8), Z10, Z7
-	VFMADD231PS  128(R8), Z10, Z8
-	VFMADD231PS  192(R8), Z10, Z9
-	ADDQ         R9, R8
-	ADDQ         $+2, R10
-	CMPQ         R10, R11
-	JLT          loop_401
-	VADDPS       Z6, Z2, Z2
-	VADDPS       Z7, Z3, Z3
-	VADDPS       Z8, Z4, Z4
-	VADDPS       Z9, Z5, Z5
+loop_398:
+	MOVQ         $+0, R11
+	LEAQ         (R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X6
+	VPBROADCASTD X6, Z6
+	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z6
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z6, K1
+	KMOVW        K1, R12
+	SHLQ         $0x00, R12
+	ORQ          R12, R11
+	LEAQ         16(R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X6
+	VPBROADCASTD X6, Z6
+	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z6
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z6, K1
+	KMOVW        K1, R12
+	SHLQ         $0x10, R12
+	ORQ          R12, R11
+	LEAQ         32(R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X6
+	VPBROADCASTD X6, Z6
+	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z6
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z6, K1
+	KMOVW        K1, R12
+	SHLQ         $0x20, R12
+	ORQ          R12, R11
+	LEAQ         48(R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X6
+	VPBROADCASTD X6, Z6
+	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z6
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z6, K1
+	KMOVW        K1, R12
+	SHLQ         $0x30, R12
+	ORQ          R12, R11
+	CMPQ         R11, $+0
+	JEQ          else_400
+
+nonzero_401:
+	TZCNTQ       R11, R12
+	ADDQ         R10, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	ADDQ         R8, R13
+	VBROADCASTSS (DX)(R12*4), Z6
+	VFMADD231PS  (R13), Z6, Z2
+	VFMADD231PS  64(R13), Z6, Z3
+	VFMADD231PS  128(R13), Z6, Z4
+	VFMADD231PS  192(R13), Z6, Z5
+	LEAQ         -1(R11), R12
+	ANDQ         R12, R11
+	JNE          nonzero_401
 
 else_400:
-	CMPQ R10, link_inputs+0(SI)
-	JGE  else_403
-
-loop_404:
-	VBROADCASTSS (DX)(R10*4), Z6
-	VFMADD231PS  (R8), Z6, Z2
-	VFMADD231PS  64(R8), Z6, Z3
-	VFMADD231PS  128(R8), Z6, Z4
-	VFMADD231PS  192(R8), Z6, Z5
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
+	ADDQ         $+64, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_404
-
-else_403:
+	JLT          loop_398
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_406
+	JNE          else_403
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z6
 	VMULPS       Z6, Z2, Z2
@@ -17832,11 +17932,11 @@ else_403:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 192(R8)(BX*4)
-	JMP          end_405
+	JMP          end_402
 
-else_406:
+else_403:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_407
+	JNE          else_404
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z6
 	VMULPS       Z6, Z2, Z2
@@ -17889,11 +17989,11 @@ else_406:
 	VMOVAPS.Z    Z4, K1, Z3
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 192(R8)(BX*4)
-	JMP          end_405
+	JMP          end_402
 
-else_407:
+else_404:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_408
+	JNE              else_405
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z6
 	VMULPS           Z6, Z2, Z2
@@ -17998,11 +18098,11 @@ else_407:
 	VFNMADD231PS     Z3, Z3, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 192(R8)(BX*4)
-	JMP              end_405
+	JMP              end_402
 
-else_408:
+else_405:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_409
+	JNE              else_406
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z6
 	VMULPS           Z6, Z2, Z2
@@ -18115,11 +18215,11 @@ else_408:
 	VFNMADD231PS     Z3, Z3, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 192(R8)(BX*4)
-	JMP              end_405
+	JMP              end_402
 
-else_409:
+else_406:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_410
+	JNE              else_407
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z6
 	VMULPS           Z6, Z2, Z2
@@ -18240,11 +18340,11 @@ else_409:
 	VFMADD231PS      Z3, Z5, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 192(R8)(BX*4)
-	JMP              end_405
+	JMP              end_402
 
-else_410:
+else_407:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_411
+	JNE          else_408
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z6
 	VMULPS       Z6, Z2, Z2
@@ -18294,17 +18394,16 @@ else_410:
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 192(R8)(BX*4)
 
-else_411:
-end_405:
+else_408:
+end_402:
 	ADDQ $+64, BX
-	JMP  end_369
+	JMP  end_368
 
-else_398:
+else_397:
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
 	SHLQ    $0x02, R9
-	MOVQ    $+0, R10
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
@@ -18313,37 +18412,92 @@ else_398:
 	VXORPS  Z7, Z7, Z7
 	VXORPS  Z8, Z8, Z8
 	VXORPS  Z9, Z9, Z9
-	MOVQ    link_inputs+0(SI), R11
-	IMULQ   R9, R11
-	VMOVUPS (R8)(R11*1), Z2
-	VMOVUPS 64(R8)(R11*1), Z3
-	VMOVUPS 128(R8)(R11*1), Z4
-	VMOVUPS 192(R8)(R11*1), Z5
-	VMOVUPS 256(R8)(R11*1), Z6
-	VMOVUPS 320(R8)(R11*1), Z7
-	VMOVUPS 384(R8)(R11*1), Z8
-	VMOVUPS 448(R8)(R11*1), Z9
-	CMPQ    R10, link_inputs+0(SI)
-	JGE     else_414
+	MOVQ    link_inputs+0(SI), R10
+	IMULQ   R9, R10
+	VMOVUPS (R8)(R10*1), Z2
+	VMOVUPS 64(R8)(R10*1), Z3
+	VMOVUPS 128(R8)(R10*1), Z4
+	VMOVUPS 192(R8)(R10*1), Z5
+	VMOVUPS 256(R8)(R10*1), Z6
+	VMOVUPS 320(R8)(R10*1), Z7
+	VMOVUPS 384(R8)(R10*1), Z8
+	VMOVUPS 448(R8)(R10*1), Z9
+	MOVQ    $+0, R10
 
-loop_415:
-	VBROADCASTSS (DX)(R10*4), Z10
-	VFMADD231PS  (R8), Z10, Z2
-	VFMADD231PS  64(R8), Z10, Z3
-	VFMADD231PS  128(R8), Z10, Z4
-	VFMADD231PS  192(R8), Z10, Z5
-	VFMADD231PS  256(R8), Z10, Z6
-	VFMADD231PS  320(R8), Z10, Z7
-	VFMADD231PS  384(R8), Z10, Z8
-	VFMADD231PS  448(R8), Z10, Z9
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
+loop_410:
+	MOVQ         $+0, R11
+	LEAQ         (R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Z10
+	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z10
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	KMOVW        K1, R12
+	SHLQ         $0x00, R12
+	ORQ          R12, R11
+	LEAQ         16(R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Z10
+	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z10
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	KMOVW        K1, R12
+	SHLQ         $0x10, R12
+	ORQ          R12, R11
+	LEAQ         32(R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Z10
+	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z10
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	KMOVW        K1, R12
+	SHLQ         $0x20, R12
+	ORQ          R12, R11
+	LEAQ         48(R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Z10
+	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z10
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	KMOVW        K1, R12
+	SHLQ         $0x30, R12
+	ORQ          R12, R11
+	CMPQ         R11, $+0
+	JEQ          else_412
+
+nonzero_413:
+	TZCNTQ       R11, R12
+	ADDQ         R10, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	ADDQ         R8, R13
+	VBROADCASTSS (DX)(R12*4), Z10
+	VFMADD231PS  (R13), Z10, Z2
+	VFMADD231PS  64(R13), Z10, Z3
+	VFMADD231PS  128(R13), Z10, Z4
+	VFMADD231PS  192(R13), Z10, Z5
+	VFMADD231PS  256(R13), Z10, Z6
+	VFMADD231PS  320(R13), Z10, Z7
+	VFMADD231PS  384(R13), Z10, Z8
+	VFMADD231PS  448(R13), Z10, Z9
+	LEAQ         -1(R11), R12
+	ANDQ         R12, R11
+	JNE          nonzero_413
+
+else_412:
+	ADDQ         $+64, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_415
-
-else_414:
+	JLT          loop_410
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_417
+	JNE          else_415
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z10
 	VMULPS       Z10, Z2, Z2
@@ -18416,11 +18570,11 @@ else_414:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 448(R8)(BX*4)
-	JMP          end_416
+	JMP          end_414
 
-else_417:
+else_415:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_418
+	JNE          else_416
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z10
 	VMULPS       Z10, Z2, Z2
@@ -18525,11 +18679,11 @@ else_417:
 	VMOVAPS.Z    Z4, K1, Z3
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 448(R8)(BX*4)
-	JMP          end_416
+	JMP          end_414
 
-else_418:
+else_416:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_419
+	JNE              else_417
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z10
 	VMULPS           Z10, Z2, Z2
@@ -18738,11 +18892,11 @@ else_418:
 	VFNMADD231PS     Z3, Z3, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 448(R8)(BX*4)
-	JMP              end_416
+	JMP              end_414
 
-else_419:
+else_417:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_420
+	JNE              else_418
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z10
 	VMULPS           Z10, Z2, Z2
@@ -18967,11 +19121,11 @@ else_419:
 	VFNMADD231PS     Z3, Z3, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 448(R8)(BX*4)
-	JMP              end_416
+	JMP              end_414
 
-else_420:
+else_418:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_421
+	JNE              else_419
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z10
 	VMULPS           Z10, Z2, Z2
@@ -19212,11 +19366,11 @@ else_420:
 	VFMADD231PS      Z3, Z5, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 448(R8)(BX*4)
-	JMP              end_416
+	JMP              end_414
 
-else_421:
+else_419:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_422
+	JNE          else_420
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z10
 	VMULPS       Z10, Z2, Z2
@@ -19314,20 +19468,20 @@ else_421:
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 448(R8)(BX*4)
 
-else_422:
-end_416:
+else_420:
+end_414:
 	ADDQ $+128, BX
 
-end_369:
+end_368:
 	ADDQ    $+0, BX
 	CMPQ    BX, link_Layer+Layer_Nodes+0(SI)
-	JLT     loop_368
+	JLT     loop_367
 	MOVQ    link_values+0(SI), DX
 	MOVQ    SI, BX
 	ADDQ    $link__size, BX
 	ADDQ    $+1, DI
 	CMPQ    DI, chainLearn_links+8(AX)
-	JLT     loop_367
+	JLT     loop_366
 	MOVQ    chainLearn_rows+0(AX), DX
 	MOVLQSX (DX)(CX*4), DX
 	IMULQ   link_Layer+Layer_Nodes+0(SI), DX
@@ -19337,7 +19491,7 @@ end_369:
 	MOVQ    link_deltas+0(SI), DI
 	MOVQ    $+0, R8
 
-loop_423:
+loop_421:
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R9
 	SUBQ         R8, R9
 	VMOVD        R9, X2
@@ -19352,36 +19506,36 @@ loop_423:
 	VFMADD231PS  Z2, Z3, Z0
 	ADDQ         $+16, R8
 	CMPQ         R8, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_423
+	JLT          loop_421
 
-down_424:
+down_422:
 	CMPQ SI, chainLearn_links+0(AX)
-	JEQ  bottom_425
+	JEQ  bottom_423
 	MOVQ SI, DX
 	SUBQ $link__size, DX
 	MOVQ link_deltas+0(SI), BX
 	MOVQ $+0, DI
 
-loop_426:
+loop_424:
 	MOVQ   link_inputs+0(SI), R8
 	SUBQ   DI, R8
 	CMPQ   R8, $+17
-	JGE    else_428
+	JGE    else_426
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
-	MOVQ   $+0, R10
 	VXORPS Z2, Z2, Z2
+	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_430
+	JLE    else_428
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_431:
+loop_429:
 	VBROADCASTSS (BX)(R10*4), Z6
 	VFMADD231PS  (R8), Z6, Z2
 	ADDQ         R9, R8
@@ -19396,42 +19550,42 @@ loop_431:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_431
+	JLT          loop_429
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z3, Z2, Z2
 
-else_430:
+else_428:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_433
+	JGE  else_431
 
-loop_434:
+loop_432:
 	VBROADCASTSS (BX)(R10*4), Z3
 	VFMADD231PS  (R8), Z3, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_434
+	JLT          loop_432
 
-else_433:
+else_431:
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Z2, Z2
 	VMOVUPS Z2, (R8)(DI*4)
 	ADDQ    $+16, DI
-	JMP     end_427
+	JMP     end_425
 
-else_428:
+else_426:
 	CMPQ   R8, $+49
-	JGE    else_435
+	JGE    else_433
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
-	MOVQ   $+0, R10
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
+	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_437
+	JLE    else_435
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
@@ -19441,7 +19595,7 @@ else_428:
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_438:
+loop_436:
 	VBROADCASTSS (BX)(R10*4), Z10
 	VFMADD231PS  (R8), Z10, Z2
 	VFMADD231PS  64(R8), Z10, Z3
@@ -19460,7 +19614,7 @@ loop_438:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_438
+	JLT          loop_436
 	VADDPS       Z6, Z2, Z2
 	VADDPS       Z7, Z3, Z3
 	VADDPS       Z8, Z4, Z4
@@ -19468,86 +19622,109 @@ loop_438:
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 
-else_437:
+else_435:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_440
+	JGE  else_438
 
-loop_441:
+loop_439:
 	VBROADCASTSS (BX)(R10*4), Z4
 	VFMADD231PS  (R8), Z4, Z2
 	VFMADD231PS  64(R8), Z4, Z3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_441
+	JLT          loop_439
 
-else_440:
+else_438:
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Z2, Z2
 	VMOVUPS Z2, (R8)(DI*4)
 	VMULPS  64(R8)(DI*4), Z3, Z2
 	VMOVUPS Z2, 64(R8)(DI*4)
 	ADDQ    $+32, DI
-	JMP     end_427
+	JMP     end_425
 
-else_435:
+else_433:
 	CMPQ   R8, $+113
-	JGE    else_442
+	JGE    else_440
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
-	MOVQ   $+0, R10
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
-	CMPQ   link_Layer+Layer_Nodes+0(SI), $+1
-	JLE    else_444
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
-	SUBQ   $+1, R11
+	MOVQ   $+0, R10
 
-loop_445:
-	VBROADCASTSS (BX)(R10*4), Z10
-	VFMADD231PS  (R8), Z10, Z2
-	VFMADD231PS  64(R8), Z10, Z3
-	VFMADD231PS  128(R8), Z10, Z4
-	VFMADD231PS  192(R8), Z10, Z5
-	ADDQ         R9, R8
-	VBROADCASTSS 4(BX)(R10*4), Z10
-	VFMADD231PS  (R8), Z10, Z6
-	VFMADD231PS  64(R8), Z10, Z7
-	VFMADD231PS  128(R8), Z10, Z8
-	VFMADD231PS  192(R8), Z10, Z9
-	ADDQ         R9, R8
-	ADDQ         $+2, R10
-	CMPQ         R10, R11
-	JLT          loop_445
-	VADDPS       Z6, Z2, Z2
-	VADDPS       Z7, Z3, Z3
-	VADDPS       Z8, Z4, Z4
-	VADDPS       Z9, Z5, Z5
+loop_441:
+	MOVQ         $+0, R11
+	LEAQ         (R10), R12
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X6
+	VPBROADCASTD X6, Z6
+	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z6
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z6, K1
+	KMOVW        K1, R12
+	SHLQ         $0x00, R12
+	ORQ          R12, R11
+	LEAQ         16(R10), R12
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X6
+	VPBROADCASTD X6, Z6
+	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z6
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z6, K1
+	KMOVW        K1, R12
+	SHLQ         $0x10, R12
+	ORQ          R12, R11
+	LEAQ         32(R10), R12
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X6
+	VPBROADCASTD X6, Z6
+	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z6
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z6, K1
+	KMOVW        K1, R12
+	SHLQ         $0x20, R12
+	ORQ          R12, R11
+	LEAQ         48(R10), R12
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X6
+	VPBROADCASTD X6, Z6
+	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z6
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z6, K1
+	KMOVW        K1, R12
+	SHLQ         $0x30, R12
+	ORQ          R12, R11
+	CMPQ         R11, $+0
+	JEQ          else_443
 
-else_444:
-	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_447
+nonzero_444:
+	TZCNTQ       R11, R12
+	ADDQ         R10, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	ADDQ         R8, R13
+	VBROADCASTSS (BX)(R12*4), Z6
+	VFMADD231PS  (R13), Z6, Z2
+	VFMADD231PS  64(R13), Z6, Z3
+	VFMADD231PS  128(R13), Z6, Z4
+	VFMADD231PS  192(R13), Z6, Z5
+	LEAQ         -1(R11), R12
+	ANDQ         R12, R11
+	JNE          nonzero_444
 
-loop_448:
-	VBROADCASTSS (BX)(R10*4), Z6
-	VFMADD231PS  (R8), Z6, Z2
-	VFMADD231PS  64(R8), Z6, Z3
-	VFMADD231PS  128(R8), Z6, Z4
-	VFMADD231PS  192(R8), Z6, Z5
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_448
-
-else_447:
+else_443:
+	ADDQ    $+64, R10
+	CMPQ    R10, link_Layer+Layer_Nodes+0(SI)
+	JLT     loop_441
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Z2, Z2
 	VMOVUPS Z2, (R8)(DI*4)
@@ -19558,14 +19735,13 @@ else_447:
 	VMULPS  192(R8)(DI*4), Z5, Z2
 	VMOVUPS Z2, 192(R8)(DI*4)
 	ADDQ    $+64, DI
-	JMP     end_427
+	JMP     end_425
 
-else_442:
+else_440:
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
-	MOVQ   $+0, R10
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
@@ -19574,25 +19750,80 @@ else_442:
 	VXORPS Z7, Z7, Z7
 	VXORPS Z8, Z8, Z8
 	VXORPS Z9, Z9, Z9
-	CMPQ   R10, link_Layer+Layer_Nodes+0(SI)
-	JGE    else_451
+	MOVQ   $+0, R10
 
-loop_452:
-	VBROADCASTSS (BX)(R10*4), Z10
-	VFMADD231PS  (R8), Z10, Z2
-	VFMADD231PS  64(R8), Z10, Z3
-	VFMADD231PS  128(R8), Z10, Z4
-	VFMADD231PS  192(R8), Z10, Z5
-	VFMADD231PS  256(R8), Z10, Z6
-	VFMADD231PS  320(R8), Z10, Z7
-	VFMADD231PS  384(R8), Z10, Z8
-	VFMADD231PS  448(R8), Z10, Z9
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_452
+loop_446:
+	MOVQ         $+0, R11
+	LEAQ         (R10), R12
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Z10
+	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z10
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	KMOVW        K1, R12
+	SHLQ         $0x00, R12
+	ORQ          R12, R11
+	LEAQ         16(R10), R12
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Z10
+	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z10
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	KMOVW        K1, R12
+	SHLQ         $0x10, R12
+	ORQ          R12, R11
+	LEAQ         32(R10), R12
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Z10
+	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z10
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	KMOVW        K1, R12
+	SHLQ         $0x20, R12
+	ORQ          R12, R11
+	LEAQ         48(R10), R12
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Z10
+	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z10
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	KMOVW        K1, R12
+	SHLQ         $0x30, R12
+	ORQ          R12, R11
+	CMPQ         R11, $+0
+	JEQ          else_448
 
-else_451:
+nonzero_449:
+	TZCNTQ       R11, R12
+	ADDQ         R10, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	ADDQ         R8, R13
+	VBROADCASTSS (BX)(R12*4), Z10
+	VFMADD231PS  (R13), Z10, Z2
+	VFMADD231PS  64(R13), Z10, Z3
+	VFMADD231PS  128(R13), Z10, Z4
+	VFMADD231PS  192(R13), Z10, Z5
+	VFMADD231PS  256(R13), Z10, Z6
+	VFMADD231PS  320(R13), Z10, Z7
+	VFMADD231PS  384(R13), Z10, Z8
+	VFMADD231PS  448(R13), Z10, Z9
+	LEAQ         -1(R11), R12
+	ANDQ         R12, R11
+	JNE          nonzero_449
+
+else_448:
+	ADDQ    $+64, R10
+	CMPQ    R10, link_Layer+Layer_Nodes+0(SI)
+	JLT     loop_446
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Z2, Z2
 	VMOVUPS Z2, (R8)(DI*4)
@@ -19612,18 +19843,18 @@ else_451:
 	VMOVUPS Z2, 448(R8)(DI*4)
 	ADDQ    $+128, DI
 
-end_427:
+end_425:
 	ADDQ $+0, DI
 	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_426
+	JLT  loop_424
 	MOVQ link_values+0(DX), BX
 	MOVQ $+0, DI
 
-loop_453:
+loop_450:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
 	SUBQ    DI, R8
 	CMPQ    R8, $+17
-	JGE     else_455
+	JGE     else_452
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -19632,7 +19863,7 @@ loop_453:
 	VMOVUPS (R10)(DI*4), Z2
 	MOVQ    $+0, R10
 
-loop_456:
+loop_453:
 	VBROADCASTSS (BX)(R10*4), Z3
 	VMOVUPS      (R8), Z4
 	VFMADD231PS  Z2, Z3, Z4
@@ -19640,18 +19871,18 @@ loop_456:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_456
+	JLT          loop_453
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMOVUPS      (R8), Z4
 	VFMADD231PS  Z2, Z3, Z4
 	VMOVUPS      Z4, (R8)
 	ADDQ         R9, R8
 	ADDQ         $+16, DI
-	JMP          end_454
+	JMP          end_451
 
-else_455:
+else_452:
 	CMPQ    R8, $+49
-	JGE     else_457
+	JGE     else_454
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -19661,7 +19892,7 @@ else_455:
 	VMOVUPS 64(R10)(DI*4), Z3
 	MOVQ    $+0, R10
 
-loop_458:
+loop_455:
 	VBROADCASTSS (BX)(R10*4), Z4
 	VMOVUPS      (R8), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -19672,7 +19903,7 @@ loop_458:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_458
+	JLT          loop_455
 	VBROADCASTSS constant_3f800000<>+0(SB), Z4
 	VMOVUPS      (R8), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -19682,11 +19913,11 @@ loop_458:
 	VMOVUPS      Z2, 64(R8)
 	ADDQ         R9, R8
 	ADDQ         $+32, DI
-	JMP          end_454
+	JMP          end_451
 
-else_457:
+else_454:
 	CMPQ    R8, $+113
-	JGE     else_459
+	JGE     else_456
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -19698,7 +19929,7 @@ else_457:
 	VMOVUPS 192(R10)(DI*4), Z5
 	MOVQ    $+0, R10
 
-loop_460:
+loop_457:
 	VBROADCASTSS (BX)(R10*4), Z6
 	VMOVUPS      (R8), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -19715,7 +19946,7 @@ loop_460:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_460
+	JLT          loop_457
 	VBROADCASTSS constant_3f800000<>+0(SB), Z6
 	VMOVUPS      (R8), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -19731,9 +19962,9 @@ loop_460:
 	VMOVUPS      Z2, 192(R8)
 	ADDQ         R9, R8
 	ADDQ         $+64, DI
-	JMP          end_454
+	JMP          end_451
 
-else_459:
+else_456:
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -19749,7 +19980,7 @@ else_459:
 	VMOVUPS 448(R10)(DI*4), Z9
 	MOVQ    $+0, R10
 
-loop_462:
+loop_459:
 	VBROADCASTSS (BX)(R10*4), Z10
 	VMOVUPS      (R8), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -19778,7 +20009,7 @@ loop_462:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_462
+	JLT          loop_459
 	VBROADCASTSS constant_3f800000<>+0(SB), Z10
 	VMOVUPS      (R8), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -19807,18 +20038,18 @@ loop_462:
 	ADDQ         R9, R8
 	ADDQ         $+128, DI
 
-end_454:
+end_451:
 	ADDQ $+0, DI
 	CMPQ DI, link_Layer+Layer_Nodes+0(SI)
-	JLT  loop_453
+	JLT  loop_450
 	MOVQ link_deltas+0(SI), BX
 	MOVQ $+0, DI
 
-loop_463:
+loop_460:
 	MOVQ    link_inputs+0(SI), R8
 	SUBQ    DI, R8
 	CMPQ    R8, $+17
-	JGE     else_465
+	JGE     else_462
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -19827,7 +20058,7 @@ loop_463:
 	VMOVUPS (R10)(DI*4), Z2
 	MOVQ    $+0, R10
 
-loop_466:
+loop_463:
 	VBROADCASTSS (BX)(R10*4), Z3
 	VMOVUPS      (R8), Z4
 	VFMADD231PS  Z2, Z3, Z4
@@ -19835,13 +20066,13 @@ loop_466:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_466
+	JLT          loop_463
 	ADDQ         $+16, DI
-	JMP          end_464
+	JMP          end_461
 
-else_465:
+else_462:
 	CMPQ    R8, $+49
-	JGE     else_467
+	JGE     else_464
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -19851,7 +20082,7 @@ else_465:
 	VMOVUPS 64(R10)(DI*4), Z3
 	MOVQ    $+0, R10
 
-loop_468:
+loop_465:
 	VBROADCASTSS (BX)(R10*4), Z4
 	VMOVUPS      (R8), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -19862,13 +20093,13 @@ loop_468:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_468
+	JLT          loop_465
 	ADDQ         $+32, DI
-	JMP          end_464
+	JMP          end_461
 
-else_467:
+else_464:
 	CMPQ    R8, $+113
-	JGE     else_469
+	JGE     else_466
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -19880,7 +20111,7 @@ else_467:
 	VMOVUPS 192(R10)(DI*4), Z5
 	MOVQ    $+0, R10
 
-loop_470:
+loop_467:
 	VBROADCASTSS (BX)(R10*4), Z6
 	VMOVUPS      (R8), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -19897,11 +20128,11 @@ loop_470:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_470
+	JLT          loop_467
 	ADDQ         $+64, DI
-	JMP          end_464
+	JMP          end_461
 
-else_469:
+else_466:
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -19917,7 +20148,7 @@ else_469:
 	VMOVUPS 448(R10)(DI*4), Z9
 	MOVQ    $+0, R10
 
-loop_472:
+loop_469:
 	VBROADCASTSS (BX)(R10*4), Z10
 	VMOVUPS      (R8), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -19946,17 +20177,17 @@ loop_472:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_472
+	JLT          loop_469
 	ADDQ         $+128, DI
 
-end_464:
+end_461:
 	ADDQ $+0, DI
 	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_463
+	JLT  loop_460
 	MOVQ DX, SI
-	JMP  down_424
+	JMP  down_422
 
-bottom_425:
+bottom_423:
 	MOVQ    chainLearn_links+0(AX), DX
 	MOVQ    chainLearn_rows+0(AX), BX
 	MOVLQSX (BX)(CX*4), BX
@@ -19965,11 +20196,11 @@ bottom_425:
 	LEAQ    (DX)(BX*4), DX
 	MOVQ    $+0, BX
 
-loop_473:
+loop_470:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), DI
 	SUBQ    BX, DI
 	CMPQ    DI, $+17
-	JGE     else_475
+	JGE     else_472
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -19978,7 +20209,7 @@ loop_473:
 	VMOVUPS (R9)(BX*4), Z2
 	MOVQ    $+0, R9
 
-loop_476:
+loop_473:
 	VBROADCASTSS (DX)(R9*4), Z3
 	VMOVUPS      (DI), Z4
 	VFMADD231PS  Z2, Z3, Z4
@@ -19986,18 +20217,18 @@ loop_476:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_476
+	JLT          loop_473
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMOVUPS      (DI), Z4
 	VFMADD231PS  Z2, Z3, Z4
 	VMOVUPS      Z4, (DI)
 	ADDQ         R8, DI
 	ADDQ         $+16, BX
-	JMP          end_474
+	JMP          end_471
 
-else_475:
+else_472:
 	CMPQ    DI, $+49
-	JGE     else_477
+	JGE     else_474
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -20007,7 +20238,7 @@ else_475:
 	VMOVUPS 64(R9)(BX*4), Z3
 	MOVQ    $+0, R9
 
-loop_478:
+loop_475:
 	VBROADCASTSS (DX)(R9*4), Z4
 	VMOVUPS      (DI), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -20018,7 +20249,7 @@ loop_478:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_478
+	JLT          loop_475
 	VBROADCASTSS constant_3f800000<>+0(SB), Z4
 	VMOVUPS      (DI), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -20028,11 +20259,11 @@ loop_478:
 	VMOVUPS      Z2, 64(DI)
 	ADDQ         R8, DI
 	ADDQ         $+32, BX
-	JMP          end_474
+	JMP          end_471
 
-else_477:
+else_474:
 	CMPQ    DI, $+113
-	JGE     else_479
+	JGE     else_476
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -20044,7 +20275,7 @@ else_477:
 	VMOVUPS 192(R9)(BX*4), Z5
 	MOVQ    $+0, R9
 
-loop_480:
+loop_477:
 	VBROADCASTSS (DX)(R9*4), Z6
 	VMOVUPS      (DI), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -20061,7 +20292,7 @@ loop_480:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_480
+	JLT          loop_477
 	VBROADCASTSS constant_3f800000<>+0(SB), Z6
 	VMOVUPS      (DI), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -20077,9 +20308,9 @@ loop_480:
 	VMOVUPS      Z2, 192(DI)
 	ADDQ         R8, DI
 	ADDQ         $+64, BX
-	JMP          end_474
+	JMP          end_471
 
-else_479:
+else_476:
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -20095,7 +20326,7 @@ else_479:
 	VMOVUPS 448(R9)(BX*4), Z9
 	MOVQ    $+0, R9
 
-loop_482:
+loop_479:
 	VBROADCASTSS (DX)(R9*4), Z10
 	VMOVUPS      (DI), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -20124,7 +20355,7 @@ loop_482:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_482
+	JLT          loop_479
 	VBROADCASTSS constant_3f800000<>+0(SB), Z10
 	VMOVUPS      (DI), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -20153,13 +20384,13 @@ loop_482:
 	ADDQ         R8, DI
 	ADDQ         $+128, BX
 
-end_474:
+end_471:
 	ADDQ       $+0, BX
 	CMPQ       BX, link_Layer+Layer_Nodes+0(SI)
-	JLT        loop_473
+	JLT        loop_470
 	ADDQ       $+1, CX
 	CMPQ       CX, chainLearn_rows+8(AX)
-	JLT        loop_366
+	JLT        loop_365
 	VSHUFF32X4 $0x4e, Z0, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
@@ -20191,7 +20422,7 @@ TEXT ·peakAVX512(SB), NOSPLIT, $0-8
 	VXORPS       Z12, Z12, Z12
 	MOVQ         $+0, CX
 
-loop_483:
+loop_480:
 	VFMADD231PS Z0, Z0, Z1
 	VFMADD231PS Z0, Z0, Z2
 	VFMADD231PS Z0, Z0, Z3
@@ -20206,7 +20437,7 @@ loop_483:
 	VFMADD231PS Z0, Z0, Z12
 	ADDQ        $+1, CX
 	CMPQ        CX, peak_rounds+0(AX)
-	JLT         loop_483
+	JLT         loop_480
 	MOVQ        $+384, peak_operations+0(AX)
 	VZEROUPPER
 	RET

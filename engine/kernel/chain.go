@@ -70,7 +70,7 @@ func (p *chainForward) portable() {
 		}
 		l.Function.apply(values, l.deltas, l.Gain)
 		if l.Softmax {
-			(&softmax{Matrix{values, l.Nodes, 1}, 1}).portable()
+			(&softmax{values, l.Nodes, 1, 1}).portable()
 		}
 		input = values
 	}

@@ -5,63 +5,66 @@ import "math"
 // leastProbability keeps a log loss finite.
 const leastProbability = 1e-20
 
-type squaredError struct {
-	errors, y, targets Matrix
-	columns            int
-	sum                float32
+// A comparison is the work of a loss.
+type comparison struct {
+	errors, y, targets    []float32
+	rows, stride, columns int
+	binary                bool
+	sum                   float32
+}
+
+type (
+	squaredError comparison
+	logLoss      comparison
+)
+
+func (c *comparison) set(errors, y, targets *Matrix, n int) {
+	require(y.holds(n) && errors.like(y) && targets.like(y))
+	c.errors, c.y, c.targets = errors.Data, y.Data, targets.Data
+	c.rows, c.stride, c.columns = y.Rows, y.Stride, n
+}
+
+// total fills in the errors, and sums a term for each output.
+func (c *comparison) total(term func(y, target float32) float64) {
+	var sum float64
+	for row := range c.rows {
+		for i := row * c.stride; i < row*c.stride+c.columns; i++ {
+			sum += term(c.y[i], c.targets[i])
+			c.errors[i] = c.y[i] - c.targets[i]
+		}
+	}
+	c.sum = float32(sum)
 }
 
 // SquaredError sets errors to y − targets, and returns the sum of their squares
 // over n columns.
 func (s *Set) SquaredError(errors, y, targets Matrix, n int) float32 {
-	require(y.holds(n) && errors.like(&y) && targets.like(&y))
-	p := squaredError{errors: errors, y: y, targets: targets, columns: n}
-	p.run(s)
-	return p.sum
+	var c comparison
+	c.set(&errors, &y, &targets, n)
+	(*squaredError)(&c).run(s)
+	return c.sum
 }
 
 func (p *squaredError) portable() {
-	var sum float64
-	for i := range p.y.Rows {
-		errors, targets := p.errors.Row(i), p.targets.Row(i)
-		for j, y := range p.y.Row(i)[:p.columns] {
-			errors[j] = y - targets[j]
-			sum += float64(errors[j] * errors[j])
-		}
-	}
-	p.sum = float32(sum)
-}
-
-type logLoss struct {
-	errors, y, targets Matrix
-	columns            int
-	binary             bool
-	sum                float32
+	(*comparison)(p).total(func(y, target float32) float64 { return float64((y - target) * (y - target)) })
 }
 
 // LogLoss sets errors to y − targets, and returns the sum of −t·ln y over n
 // columns. If each output is a binary choice of its own, it adds −(1−t)·ln(1−y).
 func (s *Set) LogLoss(errors, y, targets Matrix, n int, binary bool) float32 {
-	require(y.holds(n) && errors.like(&y) && targets.like(&y))
-	p := logLoss{errors: errors, y: y, targets: targets, columns: n, binary: binary}
-	p.run(s)
-	return p.sum
+	c := comparison{binary: binary}
+	c.set(&errors, &y, &targets, n)
+	(*logLoss)(&c).run(s)
+	return c.sum
 }
 
 func (p *logLoss) portable() {
-	var sum float64
-	for i := range p.y.Rows {
-		errors, targets := p.errors.Row(i), p.targets.Row(i)
-		for j, y := range p.y.Row(i)[:p.columns] {
-			t := targets[j]
-			errors[j] = y - t
-			sum += surprise(t, y)
-			if p.binary {
-				sum += surprise(1-t, 1-y)
-			}
+	(*comparison)(p).total(func(y, target float32) float64 {
+		if p.binary {
+			return surprise(target, y) + surprise(1-target, 1-y)
 		}
-	}
-	p.sum = float32(sum)
+		return surprise(target, y)
+	})
 }
 
 func surprise(target, probability float32) float64 {

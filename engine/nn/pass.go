@@ -204,7 +204,7 @@ func (p *Pass) Store(n *Network) {
 }
 
 // Input returns p's own matrix for a batch of inputs.
-func (p *Pass) Input() kernel.Matrix { return p.input }
+func (p *Pass) Input() *kernel.Matrix { return &p.input }
 
 // Output returns the outputs of a stack, as of the last forward pass.
 func (p *Pass) Output(stack int) kernel.Matrix { return p.top(stack).output }

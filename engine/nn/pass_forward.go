@@ -9,9 +9,9 @@ import (
 
 // Forward runs the first n columns of input through every stack.
 // [Pass.Backward] needs them to be in [Pass.Input].
-func (p *Pass) Forward(input kernel.Matrix, n int) {
+func (p *Pass) Forward(input *kernel.Matrix, n int) {
 	for _, stack := range p.stacks {
-		below := &input
+		below := input
 		for i := range stack {
 			l := &stack[i]
 			l.forward.B, l.forward.Columns = *below, n
@@ -83,15 +83,15 @@ func (c *Custom) apply(values kernel.Matrix, slopes []float32, n int) {
 
 // Mix returns the whole network's outputs for the n columns of the last
 // forward pass: those of its one stack, or its experts' weighted by the gate.
-func (p *Pass) Mix(n int) kernel.Matrix {
+func (p *Pass) Mix(n int) *kernel.Matrix {
 	if !p.modular {
-		return p.Output(0)
+		return &p.top(0).output
 	}
 	gates := p.Output(len(p.stacks) - 1)
 	for expert := range gates.Rows {
 		p.kernels.Weigh(p.mixed, p.Output(expert), gates.Row(expert), n, expert > 0)
 	}
-	return p.mixed
+	return &p.mixed
 }
 
 // Chain returns the loaded network laid out for one pattern at a time. It shares

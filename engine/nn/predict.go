@@ -40,8 +40,8 @@ func (p *Predictor) Predict(inputs, outputs, gates []float32) {
 	for row, rows := 0, len(inputs)/width; row < rows; row += predictColumns {
 		n := min(predictColumns, rows-row)
 		pass.kernels.Transpose(pass.input, kernel.Matrix{Data: inputs[row*width:], Stride: width}, n, width)
-		pass.Forward(pass.input, n)
-		p.emit(outputs, pass.Mix(n), row, n)
+		pass.Forward(&pass.input, n)
+		p.emit(outputs, *pass.Mix(n), row, n)
 		if pass.modular && gates != nil {
 			p.emit(gates, pass.Output(len(pass.stacks)-1), row, n)
 		}

@@ -1,3 +1,5 @@
+//go:build linux || darwin
+
 package train_test
 
 import (
@@ -7,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/mixture"
 	"github.com/netbreed/netbreed/engine/nn"
@@ -15,13 +19,6 @@ import (
 )
 
 const benchRows = 4096
-
-func adam(batch int) train.Settings {
-	return train.Settings{
-		Optimizer: train.Adam, Loss: train.CrossEntropy, BatchSize: batch,
-		LearningRate: 0.001, Momentum: 0.9, Beta2: 0.999,
-	}
-}
 
 // flops counts the arithmetic of the products for one row: the first layer
 // needs no input gradient.
@@ -48,10 +45,18 @@ func measure(b *testing.B, rows int, flopsPerRow float64, work func()) {
 	b.ReportMetric(float64(rows)/best*flopsPerRow/1e9, "GFLOP/s")
 }
 
+// seconds returns the processor time that work takes.
 func seconds(work func()) float64 {
-	start := time.Now()
+	now := func() time.Duration {
+		var t unix.Timespec
+		if err := unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &t); err != nil {
+			panic(err)
+		}
+		return time.Duration(t.Nano())
+	}
+	start := now()
 	work()
-	return time.Since(start).Seconds()
+	return (now() - start).Seconds()
 }
 
 func onEveryKernel(b *testing.B, name string, run func(b *testing.B, k *kernel.Set)) {

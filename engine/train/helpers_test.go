@@ -73,3 +73,10 @@ func run(t testing.TB, trainer *train.Trainer, epochs int) {
 		t.Fatal(err)
 	}
 }
+
+func adam(batch int) train.Settings {
+	return train.Settings{
+		Optimizer: train.Adam, Loss: train.CrossEntropy, BatchSize: batch,
+		LearningRate: 0.001, Momentum: 0.9, Beta2: 0.999,
+	}
+}

@@ -13,35 +13,36 @@ import (
 type Scorer struct {
 	kernels         *kernel.Set
 	inputs, outputs int
-	rows, columns   int           // in all, and in a full block
-	blocks          kernel.Matrix // block after block: its inputs' rows, then its targets'
+	columns         int // in a full block
+	blocks          []block
+}
+
+// A block is n patterns, as [unit][batch].
+type block struct {
+	inputs, targets kernel.Matrix
+	n               int
 }
 
 // NewScorer returns a scorer with a copy of data.
 func NewScorer(k *kernel.Set, data dataset.Patterns) *Scorer {
-	s := &Scorer{kernels: k, inputs: data.Inputs, outputs: data.Outputs, rows: data.Len()}
-	s.columns = min(max(s.rows, 1), nn.MaxColumns)
-	s.blocks = kernel.NewMatrix((s.rows+s.columns-1)/s.columns*(s.inputs+s.outputs), s.columns)
-	rows := make([]int32, s.columns)
-	for from := 0; from < s.rows; from += s.columns {
-		inputs, targets, n := s.block(from)
-		for j := range n {
+	s := &Scorer{kernels: k, inputs: data.Inputs, outputs: data.Outputs, columns: min(max(data.Len(), 1), nn.MaxColumns)}
+	s.blocks = make([]block, (data.Len()+s.columns-1)/s.columns)
+	units := data.Inputs + data.Outputs
+	all, rows := kernel.NewMatrix(len(s.blocks)*units, s.columns), make([]int32, s.columns)
+	for i := range s.blocks {
+		b, from := &s.blocks[i], i*s.columns
+		b.inputs, b.targets = all.Slice(i*units, i*units+data.Inputs), all.Slice(i*units+data.Inputs, (i+1)*units)
+		b.n = min(s.columns, data.Len()-from)
+		for j := range b.n {
 			rows[j] = int32(from + j)
 			if data.Rows != nil {
 				rows[j] = data.Rows[from+j]
 			}
 		}
-		k.Gather(inputs, data.X, rows[:n])
-		k.Gather(targets, data.Y, rows[:n])
+		k.Gather(b.inputs, data.X, rows[:b.n])
+		k.Gather(b.targets, data.Y, rows[:b.n])
 	}
 	return s
-}
-
-// block returns the n patterns from the given one on.
-func (s *Scorer) block(from int) (inputs, targets kernel.Matrix, n int) {
-	top := from / s.columns * (s.inputs + s.outputs)
-	middle := top + s.inputs
-	return s.blocks.Slice(top, middle), s.blocks.Slice(middle, middle+s.outputs), min(s.columns, s.rows-from)
 }
 
 // SquaredError returns the sum of n's squared errors over all patterns and
@@ -55,14 +56,14 @@ func (s *Scorer) SquaredError(ctx context.Context, n *nn.Network) (float64, erro
 	w.pass.Load(n, s.columns)
 	pace := pacer{cost: len(w.pass.Parameters)}
 	var sum float64
-	for from := 0; from < s.rows; from += s.columns {
-		inputs, targets, columns := s.block(from)
-		if err := pace.before(ctx, columns); err != nil {
+	for i := range s.blocks {
+		b := &s.blocks[i]
+		if err := pace.before(ctx, b.n); err != nil {
 			return 0, err
 		}
-		w.pass.Forward(inputs, columns)
-		outputs := w.pass.Mix(columns)
-		sum += float64(s.kernels.SquaredError(outputs, outputs, targets, columns))
+		w.pass.Forward(&b.inputs, b.n)
+		outputs := w.pass.Mix(b.n)
+		sum += float64(s.kernels.SquaredError(*outputs, *outputs, b.targets, b.n))
 	}
 	return sum, nil
 }

@@ -34,7 +34,7 @@ func (t *Trainer) step(ctx context.Context) error {
 func (t *Trainer) forward(from, to int) {
 	input := t.pass.Input()
 	t.batch.Rows = t.order[from:to]
-	t.kernels.Gather(input, t.data.X, t.rows[from:to])
+	t.kernels.Gather(*input, t.data.X, t.rows[from:to])
 	t.kernels.Gather(t.batch.Targets, t.data.Y, t.rows[from:to])
 	if t.settings.InputNoise > 0 {
 		seed := random.Derive(t.seed, forNoise, uint64(t.at.Epochs), uint64(from))

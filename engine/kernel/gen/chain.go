@@ -3,6 +3,7 @@ package main
 import (
 	"math"
 
+	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
@@ -52,47 +53,85 @@ func (a *asm) eachPanel(columns op, body func(column reg.Register, vectors int))
 // biases. It hands the sums to finish a panel at a time.
 func (a *asm) weigh(t table, biased bool, finish func(column reg.Register, sums []vec)) {
 	a.eachPanel(t.columns, func(column reg.Register, vectors int) {
-		row, stride, k := a.address(element(a.get(t.data), column)), a.bytes(t.stride), a.get(imm(0))
-		addRow := func(sums []vec, ahead int) {
-			factor := a.broadcast(element(t.factors, k).Offset(4 * ahead))
+		top, stride, sums := a.address(element(a.get(t.data), column)), a.bytes(t.stride), a.zeros(vectors)
+		if biased {
+			offset := a.get(t.rows)
+			a.IMULQ(stride, offset)
 			for i, sum := range sums {
-				a.addProduct(sum, factor, mem{Base: row, Disp: i * a.size()})
+				a.VMOVUPS(at(top, offset).Offset(i*a.size()), sum)
 			}
+		}
+		if vectors*a.lanes >= 64 {
+			a.addNonzeroRows(sums, t, top, stride)
+		} else {
+			a.addAllRows(sums, t, top, stride)
+		}
+		finish(column, sums)
+	})
+}
+
+func (a *asm) addRow(sums []vec, factor, row mem) {
+	x := a.broadcast(factor)
+	for i, sum := range sums {
+		a.addProduct(sum, x, row.Offset(i*a.size()))
+	}
+}
+
+// addAllRows is for narrow panels, which wait on their additions. It keeps
+// several partial sums under way.
+func (a *asm) addAllRows(sums []vec, t table, row, stride reg.Register) {
+	k := a.get(imm(0))
+	addNext := func(parts ...[]vec) {
+		for ahead, part := range parts {
+			a.addRow(part, element(t.factors, k).Offset(4*ahead), mem{Base: row})
 			a.ADDQ(stride, row)
 		}
-		sums := a.zeros(vectors)
-		if biased {
-			biases := a.get(t.rows)
-			a.IMULQ(stride, biases)
-			for i, sum := range sums {
-				a.VMOVUPS(at(row, biases).Offset(i*a.size()), sum)
+	}
+	ways := min(4, 8/len(sums))
+	a.choose(a.ifAbove(t.rows, ways-1, func() {
+		parts := [][]vec{sums}
+		for range ways - 1 {
+			parts = append(parts, a.zeros(len(sums)))
+		}
+		last := a.get(t.rows)
+		a.SUBQ(imm(ways-1), last)
+		a.advance(k, imm(ways), last, func() { addNext(parts...) })
+		for half := ways / 2; half > 0; half /= 2 {
+			for way, part := range parts[:half] {
+				for i, sum := range part {
+					a.VADDPS(parts[way+half][i], sum, sum)
+				}
 			}
 		}
-		// A narrow panel keeps several partial sums, so as not to wait on each addition.
-		if ways := min(4, 8/vectors); ways > 1 {
-			a.choose(a.ifAbove(t.rows, ways-1, func() {
-				parts := [][]vec{sums}
-				for range ways - 1 {
-					parts = append(parts, a.zeros(vectors))
-				}
-				last := a.get(t.rows)
-				a.SUBQ(imm(ways-1), last)
-				a.advance(k, imm(ways), last, func() {
-					for ahead, part := range parts {
-						addRow(part, ahead)
-					}
-				})
-				for half := ways / 2; half > 0; half /= 2 {
-					for way, part := range parts[:half] {
-						for i, sum := range part {
-							a.VADDPS(parts[way+half][i], sum, sum)
-						}
-					}
-				}
-			}))
+	}))
+	a.choose(a.ifBelow(k, t.rows, func() { a.advance(k, imm(1), t.rows, func() { addNext(sums) }) }))
+}
+
+// addNonzeroRows is for wide panels, which wait on memory. It skips the rows
+// whose factor is zero, as half are after ReLU and most are for categories.
+func (a *asm) addNonzeroRows(sums []vec, t table, top, stride reg.Register) {
+	const group = 64
+	a.loop(imm(group), t.rows, func(first reg.GPVirtual) {
+		pending := a.get(imm(0))
+		for i := 0; i < group; i += a.lanes {
+			k, factors := a.address(mem{Base: first, Disp: i}), a.vec()
+			a.loadSome(factors, element(t.factors, k), a.lanesBefore(t.rows, k))
+			bits := a.maskBits(a.compare(factors, unequal, a.float(0)))
+			a.SHLQ(operand.U8(i), bits)
+			a.ORQ(bits, pending)
 		}
-		a.choose(a.ifBelow(k, t.rows, func() { a.advance(k, imm(1), t.rows, func() { addRow(sums, 0) }) }))
-		finish(column, sums)
+		a.choose(a.ifSet(pending, func() {
+			next, k := a.newLabel("nonzero"), a.GP64()
+			a.place(next)
+			a.TZCNTQ(pending, k)
+			a.ADDQ(first, k)
+			row := a.get(k)
+			a.IMULQ(stride, row)
+			a.ADDQ(top, row)
+			a.addRow(sums, element(t.factors, k), mem{Base: row})
+			a.ANDQ(a.address(mem{Base: pending, Disp: -1}), pending) // clears the lowest bit
+			a.JNE(next)
+		}))
 	})
 }
 

@@ -96,13 +96,13 @@ func (a *asm) advance(counter reg.Register, step, limit op, body func()) {
 // eachVector loops over so many floats, a vector at a time.
 func (a *asm) eachVector(floats op, body func(i reg.GPVirtual)) { a.loop(imm(a.lanes), floats, body) }
 
-// eachRow loops down one vector of columns in matrices laid out like the named
-// one. Its body gets an index for [element].
-func (a *asm) eachRow(matrix string, column reg.Register, body func(i reg.Register)) {
+// eachRow loops down one vector of columns, in matrices of the kernel's rows and
+// stride. Its body gets an index for [element].
+func (a *asm) eachRow(column reg.Register, body func(i reg.Register)) {
 	i := a.get(column)
-	a.loop(imm(1), a.args.rows(matrix), func(reg.GPVirtual) {
+	a.loop(imm(1), a.args.field("rows"), func(reg.GPVirtual) {
 		body(i)
-		a.ADDQ(a.args.stride(matrix), i)
+		a.ADDQ(a.args.field("stride"), i)
 	})
 }
 

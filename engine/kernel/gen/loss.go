@@ -12,7 +12,7 @@ func (a *asm) loss(term func(sum, y, target, err vec)) {
 	total := a.zero()
 	a.eachVector(p.field("columns"), func(column reg.GPVirtual) {
 		sum := a.zero()
-		a.eachRow("y", column, func(i reg.Register) {
+		a.eachRow(column, func(i reg.Register) {
 			y, target := a.load(element(outputs, i)), a.load(element(targets, i))
 			err := a.sub(y, target)
 			a.store(element(errors, i), err)

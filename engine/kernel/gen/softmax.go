@@ -12,14 +12,14 @@ func (a *asm) softmax() {
 	values := a.get(a.args.field("values"))
 	a.eachVector(a.args.field("columns"), func(column reg.GPVirtual) {
 		top, sum := a.load(element(values, column)), a.zero()
-		a.eachRow("values", column, func(i reg.Register) { a.VMAXPS(element(values, i), top, top) })
-		a.eachRow("values", column, func(i reg.Register) {
+		a.eachRow(column, func(i reg.Register) { a.VMAXPS(element(values, i), top, top) })
+		a.eachRow(column, func(i reg.Register) {
 			e := a.expBelow(element(values, i), top)
 			a.store(element(values, i), e)
 			a.VADDPS(e, sum, sum)
 		})
 		scale := a.div(a.one(), sum)
-		a.eachRow("values", column, func(i reg.Register) { a.store(element(values, i), a.mul(scale, element(values, i))) })
+		a.eachRow(column, func(i reg.Register) { a.store(element(values, i), a.mul(scale, element(values, i))) })
 	})
 }
 
@@ -28,8 +28,8 @@ func (a *asm) softmaxGradient() {
 	nets, outputs, y := a.get(p.field("nets")), a.get(p.field("outputs")), a.get(p.field("y"))
 	a.eachVector(p.field("columns"), func(column reg.GPVirtual) {
 		mean := a.zero()
-		a.eachRow("y", column, func(i reg.Register) { a.addProduct(mean, a.load(element(y, i)), element(outputs, i)) })
-		a.eachRow("y", column, func(i reg.Register) {
+		a.eachRow(column, func(i reg.Register) { a.addProduct(mean, a.load(element(y, i)), element(outputs, i)) })
+		a.eachRow(column, func(i reg.Register) {
 			a.store(element(nets, i), a.mul(a.sub(a.load(element(outputs, i)), mean), element(y, i)))
 		})
 	})

@@ -138,7 +138,7 @@ func (a *asm) mask() mask {
 
 // The predicates of [asm.compare].
 const (
-	unequal operand.U8 = 0x0c
+	unequal operand.U8 = 0x04 // true of NaN
 	greater operand.U8 = 0x1e
 )
 
@@ -153,6 +153,17 @@ func (a *asm) firstLanes(n reg.GPVirtual) mask {
 	m := a.mask()
 	a.VPCMPGTD(a.laneNumbers(), a.spreadInt(n), m)
 	return m
+}
+
+// maskBits returns m with a bit for each lane.
+func (a *asm) maskBits(m mask) reg.GPVirtual {
+	bits := a.GP64()
+	if a.wide() {
+		a.KMOVW(m, bits.As32())
+	} else {
+		a.VMOVMSKPS(m, bits.As32())
+	}
+	return bits
 }
 
 // keep returns x in the lanes that m picks, and 0 in the rest.
