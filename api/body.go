@@ -104,7 +104,7 @@ type clientReader struct{ io.Reader }
 
 func (r clientReader) Read(p []byte) (int, error) {
 	n, err := r.Reader.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = bodyProblem(err)
 	}
 	return n, err

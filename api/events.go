@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -29,11 +30,9 @@ const keepAlive = 15 * time.Second
 // @Failure		default			{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/jobs/{id}/events [get]
 func (s *Server) followJob(c *gin.Context) {
-	after, ok := -1, true
-	if last := c.GetHeader("Last-Event-ID"); last != "" {
-		if after, ok = whole(c, "Last-Event-ID", last, 0); !ok {
-			return
-		}
+	after, ok := whole(c, "Last-Event-ID", cmp.Or(c.GetHeader("Last-Event-ID"), "-1"), -1)
+	if !ok {
+		return
 	}
 	if _, err := s.svc.Job(c.Request.Context(), c.Param("id")); !check(c, err) {
 		return

@@ -152,7 +152,7 @@ func TestLabelsStayText(t *testing.T) {
 func TestQuoteCSV(t *testing.T) {
 	for text, want := range map[string]string{
 		"plain": "plain", "a-b": "a-b", "-1": "-1", "+2.5e-3": "+2.5e-3",
-		"-1+A1": "'-1+A1", " =A1": "' =A1", "@SUM(A1)": "'@SUM(A1)", "a;=A1": `"a;'=A1"`, "a\n+A1": "\"a\n'+A1\"",
+		"-1+A1": "'-1+A1", "  =A1": "'  =A1", "@SUM(A1)": "'@SUM(A1)", "a;=A1": `"a;'=A1"`, "a\n+A1": "\"a\n'+A1\"",
 	} {
 		if got := quoteCSV(text); got != want {
 			t.Errorf("quoteCSV(%q) = %q, want %q", text, got, want)

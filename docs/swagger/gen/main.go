@@ -79,8 +79,9 @@ func generate(root string) ([]byte, error) {
 	}
 	definitions := document["definitions"].(object)
 	addFormats("", definitions)
-	// A target is a name or a list, and Swagger 2.0 has no unions.
-	delete(definitions["Data"].(object)["properties"].(object)["target"].(object), "type")
+	// Swagger 2.0 has no unions: a target is a name or a list, and a curve's errors are one flat list.
+	delete(property(definitions, "Data", "target"), "type")
+	property(definitions, "Grid", "error")["items"] = object{}
 	for _, path := range document["paths"].(object) {
 		for _, operation := range path.(object) {
 			addExamples(operation.(object), definitions)
@@ -88,6 +89,10 @@ func generate(root string) ([]byte, error) {
 	}
 	text, err = json.MarshalIndent(document, "", "  ")
 	return append(text, '\n'), err
+}
+
+func property(definitions object, definition, name string) object {
+	return definitions[definition].(object)["properties"].(object)[name].(object)
 }
 
 // shorten turns service.Job into Job, and service.Page-service_Job into JobPage.
