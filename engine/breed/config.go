@@ -93,7 +93,8 @@ func (c *Config) validate() error {
 		check.Range("evolution.max_bytes", e.MaxBytes, 1, math.MaxInt32),
 		check.OneOf("evolution.fitness", e.Fitness, "error", "size"),
 		check.Range("evolution.size_price", e.SizePrice, 0, 10),
-		check.OneOf("evolution.selection", e.Selection, slices.Sorted(maps.Keys(selections()))...),
+		check.OneOf("evolution.selection", e.Selection, slices.Sorted(maps.Keys(selections(0)))...),
+		check.Range("evolution.tournament_size", e.TournamentSize, 1, MaxPopulation),
 		known("evolution.crossover", e.Crossover, crossings()),
 		known("evolution.mutation", e.Mutation, changes()),
 		check.Range("evolution.crossover_rate", e.CrossoverRate, 0, 1),
@@ -122,8 +123,8 @@ func named[T any](names Names, all map[string]T) []T {
 	return picked
 }
 
-func selections() map[string]evolve.Selection {
-	return map[string]evolve.Selection{"tournament": evolve.Tournament{Size: 3}, "roulette": evolve.Roulette{}, "rank": evolve.Rank{}}
+func selections(tournament int) map[string]evolve.Selection {
+	return map[string]evolve.Selection{"tournament": evolve.Tournament{Size: tournament}, "roulette": evolve.Roulette{}, "rank": evolve.Rank{}}
 }
 
 // checkSizes refuses ranges that no network can meet.

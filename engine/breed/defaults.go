@@ -142,10 +142,11 @@ func (c *Config) defaultEvolution(p *problem.Problem, base fit.Config) {
 		check.Default(&e.Population, len(temperaments()))
 		check.Default(&e.Generations, c.effort(p, base).generations)
 		check.Default(&e.Fitness, "size")
+		check.Default(&e.TournamentSize, 6)
 		check.Default(&e.CrossoverRate, 0.4)
 		check.Default(&e.MutationRate, 1)
 		// A name that is listed more often is drawn more often.
-		mutation = append(mutation, "recipe", "recipe", "recipe", "recipe", "recipe", "recipe")
+		mutation = append(mutation, "recipe", "recipe", "recipe", "recipe", "recipe", "recipe", "recipe", "recipe")
 	case c.gradients():
 		check.Default(&e.Population, 20)
 		check.Default(&e.Generations, 30)
@@ -170,6 +171,7 @@ func (c *Config) defaultEvolution(p *problem.Problem, base fit.Config) {
 	}
 	check.Default(&e.Patience, 0)
 	check.Default(&e.Selection, "tournament")
+	check.Default(&e.TournamentSize, 3)
 	check.Default(&e.CrossoverRate, 0.6)
 	check.Default(&e.MutationRate, 0.4)
 	check.Default(&e.Elite, min(1, *e.Population-1))

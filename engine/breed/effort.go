@@ -39,10 +39,10 @@ func networkBulk(n *nn.Network, inputs int) (b bulk) {
 // epoch returns the nominal seconds of one pass over so many rows.
 func (b bulk) epoch(rows, batch int) float64 {
 	const (
-		weightAndRow  = 3.0e-11
-		nodeAndRow    = 4.0e-10
-		weightAndStep = 1.2e-10
-		step          = 5.0e-7
+		weightAndRow  = 2.3e-11
+		nodeAndRow    = 3.0e-10
+		weightAndStep = 1.0e-10
+		step          = 4.0e-7
 	)
 	size := float64(b.size)
 	return float64(rows)*(size*weightAndRow+float64(b.nodes)*nodeAndRow) + math.Ceil(float64(rows)/float64(batch))*(size*weightAndStep+step)
@@ -55,8 +55,11 @@ const (
 	ladderShare = 0.12
 )
 
-// searchRows is the most rows that members are compared on.
-const searchRows = 40_000
+// searchRows returns the most rows that members are compared on.
+func searchRows(p *problem.Problem) int {
+	const values = 6 << 20
+	return min(max(values/p.InputWidth(dataset.Standard), 40_000), 120_000)
+}
 
 // An effort is how much work a run on a table plans to do.
 type effort struct {
@@ -69,7 +72,7 @@ type effort struct {
 
 func (c *Config) effort(p *problem.Problem, base fit.Config) effort {
 	all, batch := len(p.Train)+len(p.Validation), *base.Training.BatchSize
-	rows := min(all, searchRows)
+	rows := min(all, searchRows(p))
 	usual := stackBulk(p.InputWidth(dataset.Standard), []int{96, 96}, p.OutputWidth())
 	usualFit := usual.epoch(rows, batch) * float64(*base.Training.Epochs)
 
@@ -105,7 +108,7 @@ func (c Config) Memory(p *problem.Problem, slots int) int64 {
 	widest := p.InputWidth("")
 	for _, encoding := range c.encodings(p) {
 		width := p.InputWidth(encoding)
-		widest, values = max(widest, width), values+2*min(rows, searchRows)*(width+p.OutputWidth())
+		widest, values = max(widest, width), values+2*min(rows, searchRows(p))*(width+p.OutputWidth())
 	}
 	values += rows * (widest + p.OutputWidth())
 	if !c.validates(p) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 
-	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
@@ -17,146 +16,110 @@ type answer struct {
 	Validation *model.Score // from before the refit
 }
 
-// A ladder is one network at falling sizes, each rung pruned from the one above.
-type ladder struct {
-	rungs   []*nn.Network
-	squares []float64 // each rung's squared error on the fold's validation rows
-	spent
-}
-
-// rungSizes returns the sizes below the leader's.
-func (r *Run) rungSizes() (sizes []int) {
-	const step, smallest = 2.5, 12
-	n := r.Leader.Tried.Scored()
-	floor := max(smallest, r.space.floor(len(n.Experts[0])-1, len(n.Experts), n.Outputs()))
-	for size := float64(n.Parameters()) / step; int(size) >= floor; size /= step {
-		sizes = append(sizes, int(size))
-	}
-	return sizes
-}
-
-// ladderWork returns the work that all ladders together may take.
-func (r *Run) ladderWork() float64 {
-	return min(ladderShare*r.effort.seconds, 2*r.refitCost()*float64(1+len(r.folds)))
-}
-
 // finish refits the leader on all rows, and prunes it rung by rung. The same is
 // done on each fold, which tells each rung's error on rows that it has not seen.
+// A table too large to search whole keeps its validation rows out instead.
 func (r *Run) finish(ctx context.Context) error {
-	leader, tops := r.Leader.Start, r.Leader.Networks
-	v, sizes := r.views[leader.Recipe.Encoding](), r.rungSizes()
-	rungWork := r.ladderWork() / float64((1+len(tops))*max(len(sizes), 1))
-	recipe := r.stretch(leader.Recipe, r.refitEpochs(ctx))
-
-	ladders := make([]ladder, 1+len(tops))
+	left := r.workLeft(ctx)
+	start, keep := r.refit(left)
+	sizes, ladders := r.rungSizes(), []ladder{{lesson: r.lastLesson(start, keep)}}
+	judged := ladders
+	if !r.holdsOut {
+		ladders[0].fold = allFolds
+		for fold := range r.Leader.Networks {
+			ladders = append(ladders, ladder{lesson: r.lesson(r.Leader.Start, fold, forLadder), fold: fold})
+		}
+		judged = ladders[1:]
+	}
+	work := min(r.ladderWork(), left-r.cost(start, len(r.learnable))) / float64(len(ladders))
 	climb := func(ctx context.Context, i int) error {
 		if i > 0 {
-			l := r.lesson(leader, v.subset(r.folds[i-1].Train), forLadder, uint64(i))
-			return ladders[i].descend(ctx, l, tops[i-1], sizes, rungWork, i-1)
+			return ladders[i].descend(ctx, r.Leader.Networks[i-1], sizes, work)
 		}
-		l := r.lesson(leader, r.allRows(v), forRefit)
-		l.recipe = recipe
-		refitted, err := l.develop(ctx, leader)
+		refitted, err := ladders[0].lesson.develop(ctx, start, keep)
 		if failed(err) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		l.recipe = leader.Recipe
-		return ladders[0].descend(ctx, l, refitted.Scored(), sizes, rungWork, -1)
+		return ladders[0].descend(ctx, refitted.Scored(), sizes, work)
 	}
 	if err := r.leaving(ctx, 0, func(ctx context.Context) error { return r.machine.For(ctx, len(ladders), climb) }); err != nil {
 		return err
 	}
 	for _, l := range ladders {
-		r.Spent.add(l.spent)
+		r.Spent.add(l.lesson.spent)
 	}
 	r.Stage = finished
-	return r.choose(ladders[0].rungs, ladders[1:], recipe)
+	return r.choose(ladders[0], judged)
 }
 
-// refitEpochs returns the leader's epochs: more if it is still hungry, fewer if time is short.
-func (r *Run) refitEpochs(ctx context.Context) int {
-	epochs := r.Leader.Start.Recipe.Epochs
-	if r.config.Training.Epochs != nil {
-		return epochs
-	}
-	most := 1.0
+// refit returns the genome to train on all rows, and whether it keeps its weights.
+// That is the leader's own training over again, or longer if it is still hungry.
+// With too little time for that, it goes on from what the leader has learnt.
+func (r *Run) refit(left float64) (g Genome, keep bool) {
+	g, most := r.Leader.Start, 1.0
 	if r.Hungry {
-		most = growth
+		most = max(2, 4*float64(*r.base.Training.Epochs)/float64(g.Recipe.Epochs))
 	}
-	return max(1, int(float64(epochs)*min(most, (r.workLeft(ctx)-r.ladderWork())/r.refitCost())))
+	length := min(most, max((left-r.ladderWork())/r.refitCost(), min(0.7*left/r.refitCost(), 1)))
+	if keep = r.inherits(g); length < 0.7 || r.holdsOut {
+		g, keep = r.Leader.Tried, true
+	}
+	if r.config.Training.Epochs == nil {
+		g.Recipe.Epochs = max(1, int(length*float64(g.Recipe.Epochs)))
+	}
+	if r.holdsOut {
+		g.Recipe = r.relax(g.Recipe, float64(len(r.folds[0].Train))/float64(len(r.learnable)))
+	}
+	return g, keep
 }
 
-func (r *Run) allRows(v *view) dataset.Patterns {
-	if len(r.rows) == len(r.learnable) {
-		return v.data()
+// lastLesson returns the lesson of g's recipe on all rows.
+func (r *Run) lastLesson(g Genome, keep bool) *lesson {
+	l := r.lesson(g, 0, forRefit)
+	if !keep {
+		l.view = r.view(g.Recipe.Encoding, allFolds)
 	}
-	return r.problem.Patterns(v.inputs, r.learnable)
-}
-
-// descend prunes n to each of sizes in turn, and judges the rungs on a fold unless that is -1.
-func (d *ladder) descend(ctx context.Context, l *lesson, n *nn.Network, sizes []int, rungWork float64, fold int) (err error) {
-	defer func() { d.spent = l.spent }()
-	for rung := 0; ; rung++ {
-		if fold >= 0 {
-			squares, err := l.view.judge(ctx, fold, n)
-			if err != nil {
-				return err
-			}
-			d.squares = append(d.squares, squares)
-		}
-		if d.rungs = append(d.rungs, n); rung == len(sizes) {
-			return nil
-		}
-		epoch := networkBulk(n, n.Inputs()).epoch(l.data.Len(), l.recipe.BatchSize)
-		epochs := min(max(int(rungWork/epoch), 1), max(l.recipe.Epochs, *l.base.Training.Epochs))
-		if n, err = l.shrink(ctx, n, sizes[rung], epochs); failed(err) {
-			return nil
-		} else if err != nil {
-			return err
-		}
+	if len(r.rows) == len(r.learnable) && !r.holdsOut {
+		l.data = l.view.data()
+	} else {
+		l.data = r.problem.Patterns(l.view.inputs, r.learnable)
 	}
+	return l
 }
 
 // choose puts the refitted rungs on the front, and makes the fittest of them the answer.
-func (r *Run) choose(refitted []*nn.Network, folds []ladder, recipe job.Recipe) error {
+func (r *Run) choose(refitted ladder, judged []ladder) error {
+	recipe := refitted.lesson.recipe
 	var best point
-	var judged []*nn.Network
+	var witnesses []*nn.Network
 	fittest := math.Inf(-1)
-	for rung, n := range refitted {
+	if r.holdsOut {
+		fittest = r.fitness(r.Leader.Tried)
+	}
+	for rung, n := range refitted.rungs {
 		squares, networks := r.Leader.Tried.Folds, r.Leader.Networks
-		if rung > 0 {
-			if squares, networks = rungOf(folds, rung); squares == nil {
+		if rung > 0 || r.holdsOut {
+			if squares, networks = rungOf(judged, rung); squares == nil {
 				break
 			}
 		}
-		p := point{n, recipe.Encoding, n.Parameters(), r.meanError(squares)}
-		if !(p.Error < math.Inf(1)) || r.allowance(n, p.Encoding) < p.Parameters {
+		p := point{n, refitted.lesson.view.sight, n.Parameters(), r.meanError(squares)}
+		if !(p.Error < math.Inf(1)) || refitted.lesson.allowance(n) < p.Parameters {
 			continue
 		}
 		r.Front = r.Front.with(p)
 		if fitness := r.cycle.Fitness.Fitness(Genome{Network: n, Recipe: recipe}, p.Error); fitness > fittest {
-			best, judged, fittest = p, networks, fitness
+			best, witnesses, fittest = p, networks, fitness
 		}
 	}
-	if judged == nil {
+	if witnesses == nil {
 		return nil
 	}
-	validation, err := r.crossScore(recipe.Encoding, judged)
+	validation, err := r.crossScore(recipe.Encoding, witnesses)
 	r.Answer = &answer{best, recipe, validation}
 	return err
-}
-
-// rungOf returns one rung of every fold's ladder, or nil if some did not get so far.
-func rungOf(folds []ladder, rung int) (squares []float64, networks []*nn.Network) {
-	for _, fold := range folds {
-		if rung >= len(fold.rungs) {
-			return nil, nil
-		}
-		squares, networks = append(squares, fold.squares[rung]), append(networks, fold.rungs[rung])
-	}
-	return squares, networks
 }
 
 // crossScore scores each of networks on its own fold's validation rows, as one.
@@ -164,10 +127,10 @@ func (r *Run) crossScore(encoding string, networks []*nn.Network) (*model.Score,
 	if r.folds[0].Validation == nil {
 		return nil, nil // the table is too small to hold any rows out
 	}
-	v, tally := r.views[encoding](), model.NewTally(r.problem.Outputs, r.problem.OutputWidth())
+	tally := model.NewTally(r.problem.Outputs, r.problem.OutputWidth())
 	for i, n := range networks {
 		var inputs, targets []float32
-		data := v.subset(r.folds[i].Validation)
+		data := r.view(encoding, i).subset(r.folds[i].Validation)
 		for row := range data.Len() {
 			inputs, targets = append(inputs, data.Input(row)...), append(targets, data.Target(row)...)
 		}

@@ -65,7 +65,7 @@ func (r *Run) found() error {
 		for _, gene := range r.space.genes {
 			gene.take(&g.Recipe, old.Recipe)
 		}
-		if v := r.views[g.Recipe.Encoding](); leaks || g.Reads != g.Recipe.Encoding || g.Network.Inputs() != v.width {
+		if v := r.view(g.Recipe.Encoding, 0); leaks || g.Reads != g.Recipe.Encoding || g.Network.Inputs() != v.width {
 			g.Network, g.Reads, old.Seed = (&lesson{Run: r, view: v, rng: rng}).redraw(g.Network), g.Recipe.Encoding, 0
 		}
 		r.space.confine(rng, &g)

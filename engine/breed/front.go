@@ -10,7 +10,7 @@ import (
 // A point is a network and its place in the trade-off between size and error.
 type point struct {
 	Network    *nn.Network
-	Encoding   string
+	Sight      sight // what it reads
 	Parameters int
 	Error      float64
 }

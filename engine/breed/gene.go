@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/fit"
 	"github.com/netbreed/netbreed/engine/job"
 )
 
@@ -59,7 +61,7 @@ func (d dial[T]) mutate(rng *rand.Rand, r *job.Recipe) {
 func powers[T int | float64](base T, factor float64, low, high int) []T {
 	var notches []T
 	for i := low; i <= high; i++ {
-		if notch := T(float64(base) * math.Pow(factor, float64(i))); notch > 0 {
+		if notch := T(fit.Round(float64(base) * math.Pow(factor, float64(i)))); notch > 0 {
 			notches = append(notches, notch)
 		}
 	}
@@ -67,15 +69,19 @@ func powers[T int | float64](base T, factor float64, low, high int) []T {
 }
 
 // genes returns the parts of the recipe that c leaves to be bred.
-func (c *Config) genes(base job.Recipe, encodings []string) []gene {
+func (c *Config) genes(base job.Recipe, encodings []dataset.Encoding) []gene {
 	var genes []gene
+	var names []string
+	for _, e := range encodings {
+		names = append(names, string(e))
+	}
 	add := func(bred bool, g gene) {
 		if bred {
 			genes = append(genes, g)
 		}
 	}
 	t := c.Training
-	add(len(encodings) > 1, choice{func(r *job.Recipe) *string { return &r.Encoding }, encodings})
+	add(len(encodings) > 1, choice{func(r *job.Recipe) *string { return &r.Encoding }, names})
 	add(c.breedsActivation(), choice{func(r *job.Recipe) *string { return &r.Activation }, []string{"silu", "relu", "tanh"}})
 	add(t.LearningRate == nil, dial[float64]{func(r *job.Recipe) *float64 { return &r.LearningRate }, powers(base.LearningRate, 2, -3, 1)})
 	add(t.WeightDecay == nil, dial[float64]{func(r *job.Recipe) *float64 { return &r.WeightDecay }, powers(base.WeightDecay, 2.5, -3, 4)})

@@ -24,7 +24,7 @@ func (r *Run) grow(ctx context.Context) error {
 		enter(wider)
 	}
 	if longer := r.Leader.Tried.Clone(); r.config.Training.Epochs == nil {
-		longer.Recipe = r.stretch(longer.Recipe, int(growth*float64(longer.Recipe.Epochs)))
+		longer.Recipe.Epochs = int(growth * float64(longer.Recipe.Epochs))
 		enter(longer)
 	}
 	if !r.Hungry || r.StoppedBy == job.TargetError || len(field) == 0 || work+growth*r.refitCost()+r.ladderWork() > r.workLeft(ctx) {

@@ -10,6 +10,7 @@ import (
 	"github.com/netbreed/netbreed/engine/export"
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/engine/random"
 	"github.com/netbreed/netbreed/engine/train"
 )
 
@@ -21,6 +22,12 @@ type lesson struct {
 	recipe job.Recipe
 	rng    *rand.Rand
 	spent
+}
+
+// lesson returns the lesson of g's recipe on a fold's training rows.
+func (r *Run) lesson(g Genome, fold int, purpose uint64) *lesson {
+	v := r.view(g.Recipe.Encoding, fold)
+	return &lesson{Run: r, view: v, data: v.subset(r.folds[fold].Train), recipe: g.Recipe, rng: random.New(g.Seed, purpose, uint64(fold))}
 }
 
 // spent is an amount of training.
@@ -39,9 +46,9 @@ func failed(err error) bool {
 	return errors.As(err, &diverged) || errors.Is(err, errTooBig)
 }
 
-// develop returns g trained, and pruned if it is over the caps.
-func (l *lesson) develop(ctx context.Context, g Genome) (_ Genome, err error) {
-	if !l.inherits(g) {
+// develop returns g trained, from its own weights if keep is set, and pruned if it is over the caps.
+func (l *lesson) develop(ctx context.Context, g Genome, keep bool) (_ Genome, err error) {
+	if !keep {
 		g.Network = l.redraw(g.Network)
 	}
 	g.Pruned = nil
@@ -49,7 +56,7 @@ func (l *lesson) develop(ctx context.Context, g Genome) (_ Genome, err error) {
 		return g, err
 	}
 	for {
-		allowed, size := l.allowance(g.Scored(), l.recipe.Encoding), g.Scored().Parameters()
+		allowed, size := l.allowance(g.Scored()), g.Scored().Parameters()
 		if allowed >= size {
 			return g, nil
 		}
@@ -72,13 +79,13 @@ func (r *Run) inherits(g Genome) bool {
 }
 
 // allowance returns how many parameters a network like n may have.
-func (r *Run) allowance(n *nn.Network, encoding string) int {
-	allowed, caps := math.MaxInt, r.config.Evolution
+func (l *lesson) allowance(n *nn.Network) int {
+	allowed, caps := math.MaxInt, l.config.Evolution
 	if caps.MaxParameters != nil {
 		allowed = *caps.MaxParameters
 	}
 	if caps.MaxBytes != nil {
-		if bytes := export.Bytes(r.model(n, encoding)); bytes > *caps.MaxBytes {
+		if bytes := export.Bytes(l.model(n, l.view.sight)); bytes > *caps.MaxBytes {
 			// Bytes fall more slowly than parameters, so aim a little low.
 			allowed = min(allowed, int(0.9*float64(n.Parameters())*float64(*caps.MaxBytes)/float64(bytes)))
 		}
@@ -88,13 +95,10 @@ func (r *Run) allowance(n *nn.Network, encoding string) int {
 
 // shrink prunes n to so many parameters and lets it mend.
 func (l *lesson) shrink(ctx context.Context, n *nn.Network, parameters, epochs int) (*nn.Network, error) {
-	pruned, recipe := l.space.pruner(l.view.spread()).To(n, parameters), l.recipe
-	if l.config.Training.Dropout == nil {
-		// Fewer parameters need less holding back, and narrow layers cannot spare nodes.
-		recipe.Dropout *= min(1, float64(parameters)/float64(2*len(l.rows)+1000))
-	}
+	// A network with far fewer parameters than there are rows needs little holding back.
+	recipe := l.relax(l.recipe, min(1, math.Sqrt(float64(parameters)/float64(l.data.Len()))))
 	recipe.Epochs = epochs
-	return l.train(ctx, pruned, recipe)
+	return l.train(ctx, l.space.pruner(l.view.spread()).To(n, parameters), recipe)
 }
 
 // redraw returns a network of n's shape and functions with random weights.

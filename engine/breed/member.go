@@ -19,7 +19,7 @@ func (r *Run) newCycle() *evolve.Cycle[Genome] {
 		}
 	}
 	if c.Selection == nil {
-		c.Selection = selections()[*e.Selection]
+		c.Selection = selections(*e.TournamentSize)[*e.Selection]
 	}
 	if c.Crossover == nil {
 		c.Crossover = crossover{named(e.Crossover, crossings()), r.space.genes}
@@ -96,7 +96,7 @@ func (r *Run) draw(rng *rand.Rand, member int) Genome {
 	for i := range shapes {
 		shapes[i] = r.space.drawHidden(rng, layers, nodes)
 	}
-	g.Network, g.Reads = r.build(rng, r.views[g.Recipe.Encoding](), shapes), g.Recipe.Encoding
+	g.Network, g.Reads = r.build(rng, r.view(g.Recipe.Encoding, 0), shapes), g.Recipe.Encoding
 	for _, expert := range g.Network.Experts {
 		for _, layer := range expert[:len(expert)-1] {
 			copy(layer.Functions, slices.Repeat([]nn.Function{r.space.function(&g)}, layer.Nodes()))
@@ -137,20 +137,23 @@ func (r *Run) afford(rng *rand.Rand, g *Genome, seconds float64) {
 	}
 	for cost := r.cost(*g, rows); cost > seconds; cost = r.cost(*g, rows) {
 		if g.Recipe.Epochs > fewest {
-			g.Recipe = r.stretch(g.Recipe, max(fewest, int(float64(g.Recipe.Epochs)*seconds/cost)))
+			g.Recipe.Epochs = max(fewest, int(float64(g.Recipe.Epochs)*seconds/cost))
 		} else if widest(g.Network) <= 16 || !r.space.scale(rng, g, 0.8) {
 			return
 		}
 	}
 }
 
-// stretch returns recipe with another number of epochs. Decay acts at every
-// step, so where it is bred it moves the other way.
-func (r *Run) stretch(recipe job.Recipe, epochs int) job.Recipe {
-	if r.config.Training.WeightDecay == nil {
-		recipe.WeightDecay *= math.Pow(float64(recipe.Epochs)/float64(epochs), 0.7)
+// relax returns recipe with what holds it back, where that is bred, scaled by factor.
+func (r *Run) relax(recipe job.Recipe, factor float64) job.Recipe {
+	t := r.config.Training
+	for field, set := range map[*float64]*float64{
+		&recipe.WeightDecay: t.WeightDecay, &recipe.Dropout: t.Dropout, &recipe.InputL1: t.InputL1, &recipe.InputNoise: t.InputNoise,
+	} {
+		if set == nil {
+			*field *= factor
+		}
 	}
-	recipe.Epochs = epochs
 	return recipe
 }
 
@@ -163,7 +166,7 @@ func widest(n *nn.Network) (nodes int) {
 
 // cost returns the nominal seconds of developing g on so many rows.
 func (r *Run) cost(g Genome, rows int) float64 {
-	b := networkBulk(g.Network, r.views[g.Recipe.Encoding]().width)
+	b := networkBulk(g.Network, r.view(g.Recipe.Encoding, 0).width)
 	cost := b.epoch(rows, g.Recipe.BatchSize) * float64(g.Recipe.Epochs)
 	if most := r.mostParameters(); b.size > most {
 		// Each halving is a third as long again, on a network that shrinks.

@@ -92,7 +92,7 @@ func (s site) shakeWeights() bool {
 
 func (s site) changeRecipe() bool {
 	genes := s.space.genes
-	for again := len(genes) > 0; again; again = s.rng.IntN(2) == 0 {
+	for again := len(genes) > 0; again; again = s.rng.IntN(3) == 0 {
 		choose(s.rng, genes).mutate(s.rng, &s.genome.Recipe)
 	}
 	return len(genes) > 0

@@ -36,6 +36,8 @@ type Options struct {
 	SizePrice *float64 `json:"size_price" extensions:"x-nullable"`
 	// tournament (the default), roulette or rank.
 	Selection *string `json:"selection" enums:"tournament,roulette,rank" extensions:"x-nullable"`
+	// How many members meet in a tournament. By default 6 on a table, where trials are few, and 3 otherwise.
+	TournamentSize *int `json:"tournament_size" extensions:"x-nullable"`
 	// One or several of layer, node and expert. Each pair of parents draws one.
 	Crossover Names `json:"crossover" swaggertype:"array,string" extensions:"x-nullable"`
 	// One or several of weights, recipe, add_expert, remove_expert and the names of the edits. Each mutant draws one.

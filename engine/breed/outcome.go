@@ -1,6 +1,7 @@
 package breed
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -34,9 +35,9 @@ func (r *Run) describe(report *job.Report) {
 	}
 }
 
-// model returns n, which reads an encoding, ready to use.
-func (r *Run) model(n *nn.Network, encoding string) *model.Model {
-	m := &model.Model{Network: n, Inputs: r.views[encoding]().inputs, Outputs: r.problem.Outputs}
+// model returns n, which reads a view, ready to use.
+func (r *Run) model(n *nn.Network, s sight) *model.Model {
+	m := &model.Model{Network: n, Inputs: r.views[s]().inputs, Outputs: r.problem.Outputs}
 	if r.validates {
 		return m.Trim()
 	}
@@ -60,7 +61,7 @@ func (r *Run) Best() *model.Model {
 	if !ok {
 		return nil
 	}
-	return r.model(best.Network, best.Encoding)
+	return r.model(best.Network, best.Sight)
 }
 
 // Outcome scores the best network so far, and returns the front with it.
@@ -81,18 +82,19 @@ func (r *Run) Outcome(ctx context.Context) (o *job.Outcome, err error) {
 }
 
 func (r *Run) assess(ctx context.Context, o *job.Outcome) (err error) {
-	s, a := &o.Summary, r.Answer
-	if !r.validates {
+	s, a := &o.Summary, cmp.Or(r.Answer, &answer{Recipe: r.Leader.Tried.Recipe})
+	if r.validates {
+		s.Recipe = &a.Recipe
+	}
+	if !r.validates || r.holdsOut {
 		s.Assessment, err = r.problem.Assess(ctx, r.machine, o.Model)
 		return err
 	}
-	if a == nil {
-		a = &answer{Recipe: r.Leader.Tried.Recipe}
+	if r.Answer == nil {
 		if a.Validation, err = r.crossScore(a.Recipe.Encoding, r.Leader.Networks); err != nil {
 			return err
 		}
 	}
-	s.Recipe = &a.Recipe
 	s.Assessment, err = r.problem.AssessRefit(ctx, r.machine, o.Model, a.Validation)
 	return err
 }
@@ -104,7 +106,7 @@ func (r *Run) entries(answer *model.Model) []job.Entry {
 	for _, p := range r.Front.including(best, r.validates) {
 		m := answer
 		if p.Parameters != best.Parameters || p.Error != best.Error {
-			m = r.model(p.Network, p.Encoding)
+			m = r.model(p.Network, p.Sight)
 		}
 		// Trimming can leave a network no larger than those before it, whose errors are higher.
 		parameters := m.Network.Parameters()

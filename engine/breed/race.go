@@ -147,5 +147,5 @@ func (r *Run) estimate(g Genome, best []float64) float64 {
 }
 
 func (r *Run) point(g Genome) point {
-	return point{g.Scored(), g.Recipe.Encoding, g.Scored().Parameters(), r.meanError(g.Folds)}
+	return point{g.Scored(), r.view(g.Recipe.Encoding, 0).sight, g.Scored().Parameters(), r.meanError(g.Folds)}
 }

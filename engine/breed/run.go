@@ -13,7 +13,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"sync"
 	"time"
 
 	"github.com/netbreed/netbreed/engine/compute"
@@ -44,9 +43,10 @@ type Run struct {
 	cycle     *evolve.Cycle[Genome]
 
 	learnable []int32 // the rows that the final network learns from
-	rows      []int32 // those of them that the search uses
+	holdsOut  bool    // the validation rows are not among them
+	rows      []int32 // those that the search uses
 	folds     []problem.Fold
-	views     map[string]func() *view
+	views     map[sight]func() *view
 
 	founders []Genome // what the first generation descends from
 	runners  []runner // of the latest generation, by member
@@ -94,15 +94,10 @@ func New(m *compute.Machine, p *problem.Problem, c Config) (*Run, error) {
 	r := &Run{machine: m, problem: p, config: c, base: base, validates: c.validates(p), space: c.space()}
 	r.effort = c.effort(p, base)
 	r.divide()
-	r.views = map[string]func() *view{}
-	var encodings []string
-	for _, e := range c.encodings(p) {
-		r.views[string(e)] = sync.OnceValue(func() *view { return r.newView(e) })
-		encodings = append(encodings, string(e))
-	}
+	r.prepareViews()
 	r.space.functions, r.space.uniform = r.functions(), c.Start == nil && !c.mutatesFunctions()
 	if r.validates {
-		r.space.genes = c.genes(r.recipe(), encodings)
+		r.space.genes = c.genes(r.recipe(), c.encodings(p))
 	}
 	r.space.fitCap(r.mostParameters(), p.OutputWidth())
 	r.cycle = r.newCycle()

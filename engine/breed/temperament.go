@@ -2,6 +2,7 @@ package breed
 
 import (
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/fit"
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/nn"
 )
@@ -28,9 +29,9 @@ func temperaments() []temperament {
 		// Much noise and few rows.
 		{dataset.Robust, nn.SiLU, Range{1, 1}, Range{48, 80}, 0.5, 0.5, 0.5, 0.15, 8e-4, 0.3},
 		// Columns that each act in an irregular way.
-		{dataset.Bins16, nn.SiLU, Range{2, 2}, Range{48, 80}, 1, 1, 0.05, 0.15, 3e-5, 0.05},
+		{dataset.Bins16, nn.SiLU, Range{2, 2}, Range{48, 80}, 1, 1, 0.05, 0.05, 3e-5, 0.15},
 		// Skewed columns, and near neighbours that agree.
-		{dataset.Rank, nn.ReLU, Range{2, 2}, Range{112, 144}, 0.5, 1, 0.15, 0.15, 0, 0.05},
+		{dataset.Rank, nn.ReLU, Range{2, 2}, Range{80, 112}, 0.5, 1, 0.15, 0.15, 0, 0.05},
 		// No noise at all, so nothing to hold back.
 		{dataset.Standard, nn.SiLU, Range{2, 3}, Range{48, 80}, 0.5, 1, 0.015, 0, 0, 0},
 		// All but linear.
@@ -49,7 +50,7 @@ func (t temperament) recipe(base job.Recipe) job.Recipe {
 	return job.Recipe{
 		Encoding: string(t.encoding), Activation: string(t.activation),
 		LearningRate: t.rate * base.LearningRate, Epochs: max(1, int(t.epochs*float64(base.Epochs))),
-		WeightDecay: t.decay * base.WeightDecay / usualDecay, Dropout: t.dropout, InputL1: t.l1, InputNoise: t.noise,
+		WeightDecay: fit.Round(t.decay * base.WeightDecay / usualDecay), Dropout: t.dropout, InputL1: t.l1, InputNoise: t.noise,
 	}
 }
 

@@ -5,9 +5,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/nn"
-	"github.com/netbreed/netbreed/engine/random"
 )
 
 // A Trial is the training and judging of one genome on one fold. It holds all
@@ -36,23 +34,18 @@ type Remote func(ctx context.Context, trials []Trial, work []float64) ([]Result,
 // Try carries out a trial. It is safe for concurrent use.
 func (r *Run) Try(ctx context.Context, t Trial) (result Result, err error) {
 	started := time.Now()
-	v := r.views[t.Genome.Recipe.Encoding]()
-	l := r.lesson(t.Genome, v.subset(r.folds[t.Fold].Train), uint64(t.Fold))
+	l := r.lesson(t.Genome, t.Fold, forTrial)
 	if t.Grown && r.inherits(t.Genome) {
 		l.recipe.Epochs = 0
 	}
-	g, err := l.develop(ctx, t.Genome)
+	g, err := l.develop(ctx, t.Genome, r.inherits(t.Genome))
 	if failed(err) {
 		result.Failure, err = err.Error(), nil
 	} else if err == nil {
-		if result.Squares, err = v.judge(ctx, t.Fold, g.Scored()); err == nil && result.Squares < math.Inf(1) {
+		if result.Squares, err = l.view.judge(ctx, t.Fold, g.Scored()); err == nil && result.Squares < math.Inf(1) {
 			result.Trained, result.Pruned = g.Network, g.Pruned
 		}
 	}
 	result.Spent, result.Seconds = l.spent, time.Since(started).Seconds()
 	return result, err
-}
-
-func (r *Run) lesson(g Genome, data dataset.Patterns, address ...uint64) *lesson {
-	return &lesson{Run: r, view: r.views[g.Recipe.Encoding](), data: data, recipe: g.Recipe, rng: random.New(g.Seed, address...)}
 }

@@ -32,8 +32,18 @@ func (c *Config) encodings(p *problem.Problem) []dataset.Encoding {
 	})
 }
 
+// A sight names a view: an encoding, and the fold whose training rows it is
+// fitted on, or allFolds.
+type sight struct {
+	Encoding string
+	Fold     int
+}
+
+const allFolds = -1
+
 // A view is the rows of the search under one encoding.
 type view struct {
+	sight
 	inputs []dataset.Input
 	width  int
 	data   func() dataset.Patterns
@@ -41,13 +51,38 @@ type view struct {
 	judges []func() *train.Scorer
 }
 
-// newView fits an encoding. The rows are encoded when a trial first needs them.
-func (r *Run) newView(e dataset.Encoding) *view {
-	v := &view{}
+// view returns the view for a fold. Folds share one unless the encoding looks at
+// the targets, which would tell it the answers of the validation rows.
+func (r *Run) view(encoding string, fold int) *view {
+	if encoding != string(dataset.Cuts) || len(r.folds) == 1 {
+		fold = allFolds
+	}
+	return r.views[sight{encoding, fold}]()
+}
+
+// prepareViews lets each view be made when it is first needed.
+func (r *Run) prepareViews() {
+	r.views = map[sight]func() *view{}
+	for _, encoding := range r.config.encodings(r.problem) {
+		for fold := allFolds; fold < len(r.folds); fold++ {
+			s := sight{string(encoding), fold}
+			r.views[s] = sync.OnceValue(func() *view { return r.newView(s) })
+		}
+	}
+}
+
+func (r *Run) newView(s sight) *view {
+	v, fitted := &view{sight: s}, r.learnable
+	if train := r.folds[max(s.Fold, 0)].Train; train != nil && (s.Fold != allFolds || len(r.folds) == 1) {
+		fitted = make([]int32, len(train))
+		for i, position := range train {
+			fitted[i] = r.rows[position]
+		}
+	}
 	if r.config.Start != nil {
 		v.inputs = r.config.Start.Inputs
 	} else {
-		v.inputs = r.problem.Fit(e, r.learnable)
+		v.inputs = r.problem.Fit(dataset.Encoding(s.Encoding), fitted)
 	}
 	v.width = r.problem.Patterns(v.inputs, r.rows[:1]).Inputs
 	v.data = sync.OnceValue(func() dataset.Patterns { return r.problem.Patterns(v.inputs, r.rows) })
@@ -94,7 +129,11 @@ func (r *Run) divide() {
 	}
 	r.learnable = slices.Concat(p.Train, p.Validation)
 	if len(p.Validation) > 0 && (r.effort.folds == 1 || r.config.Start != nil) {
-		train, validation := dataset.Sample(p.Train, searchRows*3/4), dataset.Sample(p.Validation, searchRows/4)
+		validation := dataset.Sample(p.Validation, searchRows(p)/4)
+		train := dataset.Sample(p.Train, searchRows(p)-len(validation))
+		if r.holdsOut = len(train) < len(p.Train)/2; r.holdsOut {
+			r.learnable = p.Train
+		}
 		r.rows = slices.Concat(train, validation)
 		positions := make([]int32, len(r.rows))
 		for i := range positions {
@@ -103,7 +142,7 @@ func (r *Run) divide() {
 		r.folds[0] = problem.Fold{Train: positions[:len(train)], Validation: positions[len(train):]}
 		return
 	}
-	r.rows = dataset.Sample(slices.Sorted(slices.Values(r.learnable)), searchRows)
+	r.rows = dataset.Sample(slices.Sorted(slices.Values(r.learnable)), searchRows(p))
 	if folds := p.Folds(r.rows, r.effort.parts, r.config.Seed); len(folds) > 0 {
 		slices.Reverse(folds) // in time, the last fold has the most to learn from
 		if r.folds = folds[:min(len(folds), r.effort.folds)]; r.config.Start != nil {

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
@@ -33,7 +32,12 @@ func AddCuts(inputs []Input, t *Table, rows []int32, targets []float32) {
 				cells[at].value = inputs[i].Fill
 			}
 		}
-		slices.SortStableFunc(cells, func(a, b entry) int { return cmp.Compare(a.value, b.value) })
+		slices.SortFunc(cells, func(a, b entry) int {
+			if a.value != b.value {
+				return int(math.Copysign(1, float64(a.value-b.value)))
+			}
+			return int(a.row - b.row)
+		})
 		tr.inputs, root.sorted = append(tr.inputs, &inputs[i]), append(root.sorted, cells)
 	}
 	if len(root.sorted) > 0 {

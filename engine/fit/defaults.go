@@ -89,9 +89,9 @@ func (c *Config) defaultTraining(p *problem.Problem) {
 	check.Default(&t.InputNoise, 0)
 
 	rate, gateRate := c.defaultRates(p, batch)
-	check.Default(&t.LearningRate, round(rate))
+	check.Default(&t.LearningRate, Round(rate))
 	if c.Modular != nil {
-		check.Default(&c.Modular.GateRate, round(gateRate))
+		check.Default(&c.Modular.GateRate, Round(gateRate))
 	}
 }
 

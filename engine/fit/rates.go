@@ -63,8 +63,8 @@ func (c *Config) power(p *problem.Problem) float64 {
 	return 1 + sum/float64(data.Len())
 }
 
-// round keeps three digits, so that a resolved spec is easy to read.
-func round(rate float64) float64 {
+// Round keeps three digits, so that a resolved spec is easy to read.
+func Round(rate float64) float64 {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(rate, 'g', 3, 64), 64)
 	return rounded
 }

@@ -1,0 +1,70 @@
+package breed
+
+import (
+	"context"
+
+	"github.com/netbreed/netbreed/engine/nn"
+)
+
+// A ladder is one network at falling sizes, each rung pruned from the one above.
+type ladder struct {
+	lesson  *lesson
+	fold    int // whose validation rows the lesson leaves out; allFolds if none
+	rungs   []*nn.Network
+	squares []float64 // each rung's squared error on those rows
+}
+
+// rungSizes returns the sizes below the leader's.
+func (r *Run) rungSizes() (sizes []int) {
+	const step, smallest = 2.5, 12
+	n := r.Leader.Tried.Scored()
+	floor := max(smallest, r.space.floor(len(n.Experts[0])-1, len(n.Experts), n.Outputs()))
+	for size := float64(n.Parameters()) / step; int(size) >= floor; size /= step {
+		sizes = append(sizes, int(size))
+	}
+	return sizes
+}
+
+// ladderWork returns the work that all ladders together may take.
+func (r *Run) ladderWork() float64 {
+	usual := r.Leader.Start
+	usual.Recipe.Epochs = max(usual.Recipe.Epochs, *r.base.Training.Epochs)
+	return min(ladderShare*r.effort.seconds, 4*r.cost(usual, len(r.learnable))*float64(1+len(r.folds)))
+}
+
+// descend prunes n to each of sizes in turn, with about so much work in all.
+func (d *ladder) descend(ctx context.Context, n *nn.Network, sizes []int, work float64) (err error) {
+	l := d.lesson
+	work += l.Work
+	for rung := 0; ; rung++ {
+		if d.fold != allFolds {
+			squares, err := l.view.judge(ctx, d.fold, n)
+			if err != nil {
+				return err
+			}
+			d.squares = append(d.squares, squares)
+		}
+		if d.rungs = append(d.rungs, n); rung == len(sizes) {
+			return nil
+		}
+		// The upper rungs cost the most for an epoch, so they get twice an even share.
+		share := (work - l.Work) * 2 / float64(len(sizes)-rung+1)
+		epochs := int(share / networkBulk(n, n.Inputs()).epoch(l.data.Len(), l.recipe.BatchSize))
+		if n, err = l.shrink(ctx, n, sizes[rung], min(max(epochs, 1), l.recipe.Epochs)); failed(err) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+// rungOf returns one rung of each ladder, or nil if some did not get so far.
+func rungOf(ladders []ladder, rung int) (squares []float64, networks []*nn.Network) {
+	for _, l := range ladders {
+		if rung >= len(l.rungs) {
+			return nil, nil
+		}
+		squares, networks = append(squares, l.squares[rung]), append(networks, l.rungs[rung])
+	}
+	return squares, networks
+}

@@ -1,0 +1,206 @@
+package breed_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/netbreed/netbreed/engine/breed"
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/export"
+	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/engine/problem"
+)
+
+// brief plans for a fraction of a second, which no clock enforces.
+const brief = `"seconds":0.3,`
+
+func product(_ *rand.Rand, a, b float64) any { return fmt.Sprintf("%.4f", a*b) }
+
+func TestSlotsAndRestartsChangeNothing(t *testing.T) {
+	for name, c := range map[string]struct {
+		problem *problem.Problem
+		spec    string
+	}{
+		"patterns": {xor(), `"evolution":{"generations":20}`},
+		"experts":  {abs(), `"evolution":{"generations":3,"experts":[2,3],"population":6}`},
+		"folds":    {penguins(1), brief + `"evolution":{"generations":2,"max_parameters":300}`},
+		"one fold": {learnY(table(3000, product)), brief + `"evolution":{"generations":2}`},
+	} {
+		unbroken, broken := follow(t, 1, c.problem, config(c.spec), false), follow(t, 8, c.problem, config(c.spec), true)
+		if unbroken.String() != broken.String() {
+			t.Errorf("%s: the runs differ", name)
+		}
+	}
+}
+
+func TestResolvedConfigsResolveToThemselves(t *testing.T) {
+	for _, spec := range []string{``, `"training":{"epochs":0}`, `"training":{"optimizer":"sgd"}`, `"network":{"hidden":[3,5]}`,
+		`"evolution":{"experts":[2,3]}`, `"modular":{"experts":2}`, `"evolution":{"nodes":[3,9],"mutation":"set_function"}`, `"seconds":3`} {
+		for _, p := range []*problem.Problem{xor(), penguins(1)} {
+			c := config(spec)
+			sections := func() string {
+				must(0, c.Resolve(p))
+				return string(must(json.Marshal([]any{c.Network, c.Training, c.Modular, c.Evolution})))
+			}
+			if once, twice := sections(), sections(); once != twice {
+				t.Errorf("%s:\n%s\n%s", spec, once, twice)
+			}
+		}
+	}
+}
+
+func TestBadConfigsNameTheField(t *testing.T) {
+	for spec, field := range map[string]string{
+		`"evolution":{"layers":[2,1]}`:                           "evolution.layers",
+		`"evolution":{"nodes":[4]}`:                              "evolution.nodes",
+		`"evolution":{"population":3,"elite":4}`:                 "evolution.elite",
+		`"evolution":{"mutation":["shake"]}`:                     "add_node",
+		`"evolution":{"max_parameters":2}`:                       "evolution.max_parameters",
+		`"evolution":{"max_bytes":8}`:                            "evolution.max_bytes",
+		`"evolution":{"nodes":[1,60000]}`:                        "evolution.nodes",
+		`"network":{"hidden":[9]},"evolution":{"nodes":[1,4]}`:   "network.hidden",
+		`"modular":{"experts":2},"evolution":{"experts":[3, 4]}`: "modular.experts",
+	} {
+		if _, err := breed.New(machine(1), penguins(1), config(spec)); err == nil || !strings.Contains(err.Error(), field) {
+			t.Errorf("%s: got %v, want a word on %s", spec, err, field)
+		}
+	}
+}
+
+func TestTheFrontRunsFromTinyToTheAnswer(t *testing.T) {
+	p := learnY(table(1500, product))
+	o := complete(t, p, `"seconds":0.6,"evolution":{"generations":1}`).Outcome
+	if *o.Summary.Test.R2 < 0.9 || o.Front[0].Parameters > 40 {
+		t.Errorf("R² %g, smallest entry %d", *o.Summary.Test.R2, o.Front[0].Parameters)
+	}
+	answer := slices.IndexFunc(o.Front, func(e job.Entry) bool { return e.Model == o.Model })
+	if answer < 0 || math.Abs(o.Front[answer].Error/o.Summary.Validation.Error-1) > 1e-3 {
+		t.Fatalf("the answer is entry %d of %v, with a validation error of %g", answer, o.Front, o.Summary.Validation.Error)
+	}
+	for i, e := range o.Front {
+		if i > 0 && (e.Parameters <= o.Front[i-1].Parameters || e.Error >= o.Front[i-1].Error) {
+			t.Errorf("entry %d is out of order or dominated", i)
+		}
+		if test := must(p.Score(t.Context(), machine(1), e.Model, p.Test)).Error; test > 3*e.Error+0.05 {
+			t.Errorf("entry %d claims %g, but scores %g", i, e.Error, test)
+		}
+	}
+	if !slices.ContainsFunc(o.Front, func(e job.Entry) bool { return len(e.Model.Inputs) == 2 }) {
+		t.Error("no entry does without the two idle columns")
+	}
+}
+
+func TestCapsAndSettingsHold(t *testing.T) {
+	h := complete(t, penguins(1), brief+`"training":{"learning_rate":0.013,"dropout":0,"encoding":"rank"},"network":{"activation":"tanh"},
+		"evolution":{"generations":2,"max_parameters":60,"max_bytes":700,"layers":[1,2],"nodes":[4,20]}`)
+	for _, m := range slices.Concat(h.Generations...) {
+		if r := m.Recipe; m.Error != nil && m.Parameters > 60 || slices.Min(m.Hidden) < 4 || slices.Max(m.Hidden) > 20 ||
+			r.LearningRate != 0.013 || r.Dropout != 0 || r.Encoding != "rank" || r.Activation != "tanh" {
+			t.Errorf("member %+v, recipe %+v", m, r)
+		}
+	}
+	for _, e := range h.Outcome.Front {
+		if s := e.Model.Network.Structure(); s.Parameters > 60 || export.Bytes(e.Model) > 700 || slices.Min(s.Hidden) < 4 {
+			t.Errorf("the front has %+v in %d bytes", s, e.Bytes)
+		}
+	}
+	if rate := *h.Outcome.Summary.Test.ErrorRate; rate > 0.1 {
+		t.Errorf("error rate %g", rate)
+	}
+}
+
+func TestNoiseIsNotLearnt(t *testing.T) {
+	o := complete(t, learnY(table(800, func(rng *rand.Rand, _, _ float64) any { return []string{"yes", "no"}[rng.IntN(2)] })),
+		brief+`"evolution":{"generations":3}`).Outcome
+	s := o.Summary
+	if chance := math.Sqrt(0.25 / float64(s.Test.Rows)); *s.Test.ErrorRate < *s.Baseline.ErrorRate-3*chance || s.Validation.Error < 0.48 {
+		t.Errorf("test error rate %g beside %g; validation error %g", *s.Test.ErrorRate, *s.Baseline.ErrorRate, s.Validation.Error)
+	}
+	if !strings.Contains(strings.Join(o.Warnings, " "), "baseline") {
+		t.Errorf("warnings: %q", o.Warnings)
+	}
+}
+
+func TestTestRowsSteerNothing(t *testing.T) {
+	data := table(600, product)
+	network := func() string {
+		return string(must(complete(t, learnY(data), brief+`"evolution":{"generations":1}`).Outcome.Model.MarshalJSON()))
+	}
+	before := network()
+	for _, row := range learnY(data).Test {
+		data.Columns[0].Values[row] *= -50
+	}
+	if network() != before {
+		t.Error("changing the test rows changed the network")
+	}
+}
+
+func TestFindsAThreshold(t *testing.T) {
+	p := learnY(table(3000, func(_ *rand.Rand, a, b float64) any { return a > 0.3 && b < 0.8 }))
+	if rate := *complete(t, p, `"seconds":1,"evolution":{"generations":0}`).Outcome.Summary.Test.ErrorRate; rate > 0.005 {
+		t.Errorf("error rate %g", rate)
+	}
+}
+
+func TestWeightsDoNotGoOnIntoAnotherSplit(t *testing.T) {
+	const spec = brief + `"evolution":{"generations":1}`
+	c := config(spec)
+	c.Population = must(complete(t, penguins(1), spec).run.Checkpoint())
+	for seed, warned := range map[uint64]bool{1: false, 2: true} {
+		warnings := strings.Join(follow(t, 2, penguins(seed), c, false).Outcome.Warnings, " ")
+		if strings.Contains(warnings, "evolution.from") != warned {
+			t.Errorf("seed %d: warnings %q", seed, warnings)
+		}
+	}
+}
+
+func TestOtherWaysToBreedOnATable(t *testing.T) {
+	start := complete(t, penguins(1), brief+`"evolution":{"generations":0}`).Outcome.Model
+	for _, spec := range []string{
+		`"evolution":{"generations":1,"experts":[2,3]}`, `"training":{"epochs":0},"evolution":{"generations":100}`,
+		`"training":{"optimizer":"sgd","patience":5},"evolution":{"generations":1}`, `"network":{"from":"it"},"evolution":{"generations":1}`,
+		`"evolution":{"generations":2,"mutation":` + everyMutation + `}`,
+	} {
+		c := config(brief + spec)
+		if c.Network.From != nil {
+			c.Start = start
+		}
+		if rate := *follow(t, 2, penguins(1), c, false).Outcome.Summary.Test.ErrorRate; rate > 0.15 {
+			t.Errorf("%s: error rate %g", spec, rate)
+		}
+	}
+}
+
+func TestTinyTables(t *testing.T) {
+	for _, csv := range []string{"a,y\n1,p\n2,q\n", "a,y\n1,1.5\n2,2.5\n4,4.5\n", "a,y\n" + strings.Repeat("1,p\n2,q\n", 8) + "3,r\n"} {
+		p := learnY(must(dataset.Read(strings.NewReader(csv), dataset.ReadOptions{})))
+		if o := complete(t, p, brief+`"evolution":{"generations":1}`).Outcome; o.Model == nil || len(o.Front) == 0 {
+			t.Errorf("%q: no network", csv)
+		}
+	}
+}
+
+func TestAnInterruptedFirstGenerationKeepsWhatItHas(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	var run *breed.Run
+	c := config(brief + `"seed":1`)
+	c.Remote = func(ctx context.Context, trials []breed.Trial, _ []float64) ([]breed.Result, error) {
+		results := make([]breed.Result, len(trials))
+		results[0] = must(run.Try(ctx, trials[0]))
+		cancel()
+		return results, ctx.Err()
+	}
+	run = must(breed.New(machine(1), penguins(1), c))
+	if _, err := run.Step(ctx); err == nil {
+		t.Fatal("the step was not interrupted")
+	}
+	if o := must(run.Outcome(t.Context())); o.Model == nil || o.Summary.StoppedBy != "" || len(o.Front) != 1 || o.Summary.Validation == nil {
+		t.Errorf("outcome %+v", o)
+	}
+}
