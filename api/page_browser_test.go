@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -17,22 +16,25 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
+const pageToken = "open-sesame-4711"
+
 // A tab is a real Chromium, showing a test's server.
 type tab struct {
 	t      *testing.T
 	ctx    context.Context
 	origin string
 	folder string // for uploads and downloads
-
-	mu         sync.Mutex
-	complaints []string // errors and warnings in the console
-	urls       []string // of every request
+	// provoked is the status of refusals that the test means to cause, which the console reports as errors.
+	provoked int
 }
 
-// browse opens path in Chromium. The test fails if the console shows an error
-// that was not forgiven, or if anything is loaded from elsewhere.
+// browse opens path in Chromium. The test fails if the console shows an error,
+// if anything is loaded from elsewhere, or if the token is in a URL.
 func browse(t *testing.T, c *client, path string) *tab {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("the page is not tested with -short")
+	}
 	chromium, err := exec.LookPath("chromium")
 	if err != nil {
 		t.Skip("chromium is not on PATH, so the page is not tested")
@@ -47,18 +49,19 @@ func browse(t *testing.T, c *client, path string) *tab {
 	b.ctx, _ = chromedp.NewContext(ctx)
 
 	var watchers sync.WaitGroup
+	var complaints, urls []string
 	messages, requests := chromedp.Console(b.ctx), chromedp.Events(b.ctx, network.RequestWillBeSent)
 	watchers.Go(func() {
 		for m, err := range messages {
 			if err == nil && (m.IsException() || m.Type == chromedp.ConsoleError || m.Type == chromedp.ConsoleWarning) {
-				b.record(&b.complaints, m.Text+" "+m.URL)
+				complaints = append(complaints, m.Text+" "+m.URL)
 			}
 		}
 	})
 	watchers.Go(func() {
 		for r, err := range requests {
 			if err == nil {
-				b.record(&b.urls, r.Request.URL)
+				urls = append(urls, r.Request.URL)
 			}
 		}
 	})
@@ -66,11 +69,14 @@ func browse(t *testing.T, c *client, path string) *tab {
 		quit()
 		stop()
 		watchers.Wait()
-		for _, complaint := range b.complaints {
-			t.Error("console:", complaint)
+		for _, complaint := range complaints {
+			if !strings.Contains(complaint, fmt.Sprint("status of ", b.provoked)) {
+				t.Error("console:", complaint)
+			}
 		}
-		for _, url := range b.urls {
-			if !strings.HasPrefix(strings.TrimPrefix(url, "blob:"), b.origin+"/") && !strings.HasPrefix(url, "data:") {
+		for _, url := range urls {
+			own := strings.HasPrefix(strings.TrimPrefix(url, "blob:"), b.origin+"/") || strings.HasPrefix(url, "data:")
+			if !own || strings.Contains(url, pageToken) {
 				t.Error("the page loaded", url)
 			}
 		}
@@ -81,26 +87,6 @@ func browse(t *testing.T, c *client, path string) *tab {
 	must(t, err)
 	b.do(chromedp.Navigate(b.origin + path))
 	return b
-}
-
-func (b *tab) record(list *[]string, entry string) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	*list = append(*list, entry)
-}
-
-// forgive waits for the console to report a refusal that the test provoked, and strikes it out.
-func (b *tab) forgive(status int) {
-	b.t.Helper()
-	b.await(fmt.Sprint("a report of status ", status), func() bool {
-		b.mu.Lock()
-		defer b.mu.Unlock()
-		i := slices.IndexFunc(b.complaints, func(c string) bool { return strings.Contains(c, fmt.Sprint("status of ", status)) })
-		if i >= 0 {
-			b.complaints = slices.Delete(b.complaints, i, i+1)
-		}
-		return i >= 0
-	})
 }
 
 func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {

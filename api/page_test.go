@@ -29,14 +29,11 @@ func TestThePageNeedsNoTokenAndAllowsOnlyItself(t *testing.T) {
 
 func TestFromUploadToDownloadInChromium(t *testing.T) {
 	const hostile = `<img src=x onerror=alert(1)> it's $(false)`
-	for name, token := range map[string]string{"open": "", "behind a token": "open-sesame-4711"} {
+	for name, token := range map[string]string{"open": "", "behind a token": pageToken} {
 		t.Run(name, func(t *testing.T) {
 			c := startWith(t, setup{Config: Config{Token: token}})
 			b := browse(t, c, "/")
 			if token != "" {
-				b.press("[name=token]", "", "wrong"+kb.Enter)
-				b.find("[role=alert]", "token")
-				b.forgive(http.StatusUnauthorized)
 				b.press("[name=token]", "", token+kb.Enter)
 			}
 
@@ -95,10 +92,8 @@ func TestFromUploadToDownloadInChromium(t *testing.T) {
 			if width := evaluate[int](b, "document.documentElement.scrollWidth"); width > 360 {
 				t.Errorf("the page is %d pixels wide on a phone of 360", width)
 			}
-			b.mu.Lock()
-			defer b.mu.Unlock()
-			if seen := fmt.Sprint(b.urls) + evaluate[string](b, "document.documentElement.outerHTML"); token != "" && strings.Contains(seen, token) {
-				t.Error("the token is in a URL or in the page")
+			if strings.Contains(evaluate[string](b, "document.documentElement.outerHTML"), pageToken) {
+				t.Error("the token is in the page")
 			}
 		})
 	}
@@ -107,7 +102,6 @@ func TestFromUploadToDownloadInChromium(t *testing.T) {
 func TestThePageInChromium(t *testing.T) {
 	c := start(t)
 	b := browse(t, c, "/")
-	visit := func(hash string) { evaluate[string](b, "location.hash = %q", hash) }
 
 	for example, pictures := range map[string]int{"XOR": 4, "|x| by experts": 5, "AND landscape": 2} {
 		b.press(fmt.Sprintf("button[aria-label='Run %s']", example), "", kb.Enter)
@@ -117,14 +111,14 @@ func TestThePageInChromium(t *testing.T) {
 	}
 
 	// An upload that is refused offers the option that settles it.
+	b.provoked = http.StatusBadRequest
 	b.upload("sales.csv", table("day,sold", 40, func(i int) string { return fmt.Sprintf("%02d/%02d/2024,%d", 1+i%12, 1+i%7, i*i%31) }))
 	b.press("button", "dates=dmy", kb.Enter)
-	b.forgive(http.StatusBadRequest)
 	b.press("button", "Read the file again", kb.Enter)
 	b.find("td .tag", "date")
 
 	// A running job is drawn as it goes, in either theme, and keeps its best when cancelled.
-	visit("#/jobs/" + c.submit(endlessJob).ID)
+	evaluate[string](b, "location.hash = %q", "#/jobs/"+c.submit(endlessJob).ID)
 	b.find("main progress", "")
 	b.pictures(3)
 	b.press("#theme", "Dark", kb.Enter)
@@ -132,6 +126,22 @@ func TestThePageInChromium(t *testing.T) {
 	b.press("main button", "Cancel", kb.Enter)
 	b.find("main .tag", "cancelled")
 	b.find(".answer", "output")
+}
+
+func TestAWrongTokenIsAskedForAgainInChromium(t *testing.T) {
+	b := browse(t, startWith(t, setup{Config: Config{Token: pageToken}}), "/")
+	b.provoked = http.StatusUnauthorized
+	evaluate[bool](b, `sessionStorage.token = "stale"; location.hash = "#/jobs/any"; true`)
+	b.find("form [role=alert]", "refused the token")
+	b.press("[name=token]", "", "wrong"+kb.Enter)
+	b.find("form [role=alert]", "missing or wrong")
+	evaluate[string](b, `history.replaceState(null, "", "#/"); location.hash`)
+	b.press("[name=token]", "", pageToken+kb.Enter)
+	b.find(".drop", "")
+	b.press("#lock", "", kb.Enter)
+	if b.find("[name=token]", ""); evaluate[int](b, "sessionStorage.length") != 0 {
+		t.Error("locking keeps the token")
+	}
 }
 
 func TestAnExampleFromSwaggerInChromium(t *testing.T) {

@@ -34,6 +34,7 @@ export async function send(call, signal, headers = {}) {
     dispatchEvent(new Event("locked"));
   }
   const { detail } = await response.json().catch(() => ({}));
+  signal?.throwIfAborted();
   throw new Refusal(detail ?? `The service answered ${response.status}.`);
 }
 

@@ -108,7 +108,7 @@ func (a area) contours(g grid, b bands) {
 		regions[k] = region{g, b[k]}
 	}
 	regions[0].level = math.Inf(-1)
-	a.fill(a.rule, a.Rectangle.Path()) // shows where the grid has no value
+	a.fill(a.rule, a.Path()) // shows where the grid has no value
 	for k, path := range a.trace(regions) {
 		a.fill(b.colour(k), path)
 	}

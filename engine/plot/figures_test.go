@@ -81,4 +81,7 @@ func everyFigure(n, classes int, label string, value func(x, y float64) float64)
 	}
 }
 
-func himmelblau(x, y float64) float64 { return math.Pow(x*x+y-11, 2) + math.Pow(x+y*y-7, 2) }
+func himmelblau(x, y float64) float64 {
+	a, b := x*x+y-11, x+y*y-7
+	return a*a + b*b
+}

@@ -58,7 +58,7 @@ func (f Confusion) draw(s *sheet) {
 	a := s.axes(
 		scale{Axis: Axis{Label: "predicted", Categories: classes}, span: whole},
 		scale{Axis: Axis{Label: "actual", Categories: topDown}, span: whole})
-	a.fill(mix(s.paper, s.rule, 0.35), a.Rectangle.Path())
+	a.fill(mix(s.paper, s.rule, 0.35), a.Path())
 	cell := a.Size().Scale(1 / vg.Length(n))
 	for actual, counts := range matrix {
 		rows := 0

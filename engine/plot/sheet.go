@@ -31,7 +31,7 @@ type sheet struct {
 
 func newSheet(c draw.Canvas, t Theme) *sheet {
 	s := &sheet{c, t.colours()}
-	s.fill(s.paper, s.Rectangle.Path())
+	s.fill(s.paper, s.Path())
 	s.Canvas = draw.Crop(c, margin, -margin, margin, -margin)
 	return s
 }
