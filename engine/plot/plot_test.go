@@ -149,8 +149,10 @@ func BenchmarkRender(b *testing.B) {
 	figures := everyFigure(201, 3, "label", himmelblau)
 	rng := random.New(3)
 	steps := axis("", 1, 2000, 2000)
-	noisy := over(steps, plot.Axis{}, func(x, _ float64) float64 { return (1 + rng.Float64()) / x })
-	figures["progress"] = plot.Progress{Steps: steps.Values, Series: []plot.Series{{Values: noisy}, {Values: noisy}}}
+	noisy := func() []float64 {
+		return over(steps, plot.Axis{}, func(x, _ float64) float64 { return (1 + rng.Float64()) / x })
+	}
+	figures["progress"] = plot.Progress{Steps: steps.Values, Series: []plot.Series{{Values: noisy()}, {Values: noisy()}}}
 	figures["noise"] = everyFigure(201, 1, "label", func(_, _ float64) float64 { return rng.Float64() })["map"]
 	for _, kind := range []string{"progress", "regions", "map", "surface", "noise"} {
 		for _, format := range []plot.Format{plot.SVG, plot.PNG} {
