@@ -70,6 +70,17 @@ func positive(x float32) float32 {
 	return 0
 }
 
+// exp is the approximation that the assembly uses, which gen explains. It is
+// several times as fast as math.Exp.
 func exp(x float32) float32 {
-	return float32(math.Exp(float64(min(max(x, -expLimit), expLimit))))
+	const b, c, rounder = 8.677606, 25.038427, 3<<22 + 127
+	if x < -expLimit {
+		x = -expLimit
+	} else if x > expLimit {
+		x = expLimit
+	}
+	rounded := float32(x*math.Log2E + rounder)
+	r := float32(float64(x)*math.Log2E - float64(rounded-rounder))
+	even, odd := r*r+c, b*r
+	return math.Float32frombits(math.Float32bits(rounded)<<23) * (even + odd) / (even - odd)
 }

@@ -73,6 +73,10 @@ func (s *Settings) validate(n *nn.Network) error {
 		either("schedule", s.Schedule, Constant, Cosine),
 		either("loss", s.Loss, Squared, CrossEntropy),
 		either("rule", s.Rule, Gradient, Literal),
+		size("learning_rate", s.LearningRate),
+		size("weight_decay", s.WeightDecay),
+		size("input_l1", s.InputL1),
+		size("input_noise", s.InputNoise),
 		fraction("momentum", s.Momentum),
 		fraction("dropout", s.Dropout),
 	)
@@ -81,6 +85,13 @@ func (s *Settings) validate(n *nn.Network) error {
 func either[T ~string](field string, got, a, b T) error {
 	if got != "" && got != a && got != b {
 		return fmt.Errorf("training.%s must be %s or %s; got %q", field, a, b, got)
+	}
+	return nil
+}
+
+func size(field string, got float64) error {
+	if !(got >= 0) {
+		return fmt.Errorf("training.%s must be at least 0; got %g", field, got)
 	}
 	return nil
 }

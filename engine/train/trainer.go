@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 
 	"github.com/netbreed/netbreed/engine/dataset"
@@ -49,7 +50,6 @@ type Trainer struct {
 	order     []int32       // this epoch's positions in data
 	rows      []int32       // the rows of data.X at those positions
 	pace      pacer
-	source    rand.PCG
 }
 
 // progress is how far a run has come. Its fields are stored in checkpoints.
@@ -139,12 +139,16 @@ func (t *Trainer) Run(ctx context.Context, epochs int) error {
 // arrange puts the rows in the current epoch's order.
 func (t *Trainer) arrange() {
 	order := t.order
+	var source rand.PCG
+	source.Seed(t.seed, random.Derive(t.seed, forOrder, uint64(t.at.Epochs)))
 	for i := range order {
-		order[i] = int32(i)
-	}
-	if t.settings.Shuffle {
-		t.source.Seed(t.seed, random.Derive(t.seed, forOrder, uint64(t.at.Epochs)))
-		rand.New(&t.source).Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+		// Fisher and Yates, inside out. Through rand.Shuffle it costs a small network a tenth of its time.
+		j := uint64(i)
+		if t.settings.Shuffle {
+			j, _ = bits.Mul64(source.Uint64(), j+1)
+		}
+		order[i] = order[j]
+		order[j] = int32(i)
 	}
 	if t.data.Rows != nil {
 		for i, position := range order {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -201,6 +202,31 @@ func TestDropoutAndNoiseHaveTheirVariance(t *testing.T) {
 	}
 }
 
+// A register is an objective that only notes the rows it is shown.
+type register struct {
+	train.Objective
+	rows []int32
+}
+
+func (r *register) Gradients(_ *kernel.Set, b *train.Batch) float64 {
+	r.rows = append(r.rows, b.Rows...)
+	return 0
+}
+
+func TestShuffleDrawsEveryOrderEvenly(t *testing.T) {
+	const epochs = 6000
+	rng, seen := random.New(1), new(register)
+	n := modular(rng, 2, []int{1, 1}, "", nn.Linear)
+	run(t, start(t, kernel.Best(), n, classes(rng, 3, n), train.Settings{BatchSize: 2, Shuffle: true, Objective: seen}), epochs)
+	counts := map[[3]int32]float64{}
+	for order := range slices.Chunk(seen.rows, 3) {
+		counts[[3]int32(order)]++
+	}
+	for _, order := range [][3]int32{{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}} {
+		near(t, "share of an order", counts[order]/epochs, 1.0/6, 0.02)
+	}
+}
+
 func TestDivergenceIsReported(t *testing.T) {
 	forSeeds(t, 4, func(t *testing.T, k *kernel.Set, rng *rand.Rand) {
 		n := nn.Plain(stack(rng, []int{2, 4, 1}, pick(rng, nn.ReLU, nn.Tanh), nn.Linear)...)
@@ -221,13 +247,14 @@ func TestNewNamesWhatIsWrong(t *testing.T) {
 	rng := random.New(1)
 	n := nn.Plain(stack(rng, []int{2, 1}, "", nn.Linear)...)
 	for want, spoil := range map[string]func(*train.Settings, *dataset.Patterns){
-		"training.batch_size": func(s *train.Settings, _ *dataset.Patterns) { s.BatchSize = 0 },
-		"training.optimizer":  func(s *train.Settings, _ *dataset.Patterns) { s.Optimizer = "newton" },
-		"training.dropout":    func(s *train.Settings, _ *dataset.Patterns) { s.Dropout = 1 },
-		"training.loss":       func(s *train.Settings, _ *dataset.Patterns) { s.Loss = train.CrossEntropy },
-		"objective":           func(s *train.Settings, _ *dataset.Patterns) { s.Objective = objective(mixture.Blend, false, 4) },
-		"no rows":             func(_ *train.Settings, p *dataset.Patterns) { p.Rows = []int32{} },
-		"2 inputs":            func(_ *train.Settings, p *dataset.Patterns) { p.Inputs = 1 },
+		"training.batch_size":    func(s *train.Settings, _ *dataset.Patterns) { s.BatchSize = 0 },
+		"training.optimizer":     func(s *train.Settings, _ *dataset.Patterns) { s.Optimizer = "newton" },
+		"training.learning_rate": func(s *train.Settings, _ *dataset.Patterns) { s.LearningRate = -1 },
+		"training.dropout":       func(s *train.Settings, _ *dataset.Patterns) { s.Dropout = 1 },
+		"training.loss":          func(s *train.Settings, _ *dataset.Patterns) { s.Loss = train.CrossEntropy },
+		"objective":              func(s *train.Settings, _ *dataset.Patterns) { s.Objective = objective(mixture.Blend, false, 4) },
+		"no rows":                func(_ *train.Settings, p *dataset.Patterns) { p.Rows = []int32{} },
+		"2 inputs":               func(_ *train.Settings, p *dataset.Patterns) { p.Inputs = 1 },
 	} {
 		s, data := train.Settings{BatchSize: 1}, classes(rng, 4, n)
 		spoil(&s, &data)
