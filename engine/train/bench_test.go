@@ -134,6 +134,22 @@ func randomShape(rng *rand.Rand) ([]int, *nn.Network, train.Settings) {
 	return widths, n, s
 }
 
+// BenchmarkLongRun compares the last epochs of a run with the first. By then
+// dead nodes and confident outputs would have bred slow denormal numbers.
+func BenchmarkLongRun(b *testing.B) {
+	rng, s := random.New(1), adam(32)
+	s.LearningRate, s.WeightDecay = 0.01, 0.1
+	n := nn.Plain(stack(rng, []int{16, 32, 32, 4}, nn.ReLU, nn.Softmax)...)
+	data, times := classes(rng, 256, n), make([]float64, 2000)
+	for b.Loop() {
+		t := start(b, kernel.Best(), n, data, s)
+		for i := range times {
+			times[i] = seconds(func() { run(b, t, 20) })
+		}
+	}
+	b.ReportMetric(slices.Min(times[len(times)-20:])/slices.Min(times[:20]), "last/first")
+}
+
 // BenchmarkNew measures what each member of a search pays before and after its training.
 func BenchmarkNew(b *testing.B) {
 	rng := random.New(1)

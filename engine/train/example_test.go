@@ -21,7 +21,6 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer trainer.Release()
 	if err := trainer.Run(context.Background(), 5000); err != nil {
 		log.Fatal(err)
 	}

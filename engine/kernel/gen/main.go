@@ -65,7 +65,7 @@ func main() {
 	for name, generate := range map[string]func() ([]byte, error){
 		"avx512_amd64.s":    avx512.assembly,
 		"avx2_amd64.s":      avx2.assembly,
-		"neon_arm64.s":      neon,
+		"neon_arm64.s":      func() ([]byte, error) { return neon(), nil },
 		"dispatch_amd64.go": dispatch(x86Dispatch),
 		"dispatch_other.go": dispatch(otherDispatch),
 	} {

@@ -7,7 +7,7 @@ import (
 
 // neon writes the product's inner loop for arm64, as text, since avo knows only
 // x86. It fills a kernel.tile, four rows of four vectors, from V0 to V15.
-func neon() ([]byte, error) {
+func neon() []byte {
 	const rows, vectors = 4, 4
 	text := bytes.NewBufferString(generated + `#include "textflag.h"
 #include "go_asm.h"
@@ -55,5 +55,5 @@ TEXT ·sumTileNEON(SB), NOSPLIT, $0-16
 		emit("VST1.P %s, 64(R0)", four(row*vectors))
 	}
 	emit("RET")
-	return text.Bytes(), nil
+	return text.Bytes()
 }
