@@ -1,0 +1,29 @@
+VERSION ?= $(shell git describe --tags --always --dirty)
+ARCHIVE = netbreed-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+
+.PHONY: test generate lint bench dist
+
+test:
+	go test ./...
+
+# The assembly kernels and the Swagger document.
+generate:
+	go generate ./...
+
+lint: node_modules
+	golangci-lint run
+	cd engine/kernel/gen && golangci-lint run
+	npm run --silent lint
+	npm run --silent check
+
+node_modules: package-lock.json
+	npm ci
+
+# Netbreed's side of docs/performance.md. Run it on a quiet machine.
+bench:
+	go build -o dist/netbreed ./cmd/api
+	go run ./cmd/bench speed dist/netbreed
+
+dist:
+	go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o dist/netbreed ./cmd/api
+	tar -czf dist/$(ARCHIVE).tar.gz README.md CHANGELOG.md LICENSE docs/*.md docs/images -C dist netbreed
