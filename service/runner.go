@@ -17,7 +17,7 @@ import (
 const (
 	commitInterval = 250 * time.Millisecond
 	commitShare    = 20
-	commitByteTime = 5 * time.Nanosecond // about what a database takes to write one
+	commitByteTime = 10 * time.Nanosecond // about what a database takes to write one
 )
 
 // A runner steps one job, from where it was left, while this process has its lease.
