@@ -16,13 +16,17 @@ type client struct {
 	url, token string
 }
 
-// call sends body, and decodes the answer into answer unless that is nil.
+// call sends body, and decodes the answer into answer. If that is nil, it asks
+// for the answer in the body's own format, and reads it to the end.
 func (c *client) call(method, path, contentType string, body []byte, answer any) error {
 	request, err := http.NewRequest(method, c.url+path, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}
 	request.Header.Set("Content-Type", contentType)
+	if answer == nil {
+		request.Header.Set("Accept", contentType)
+	}
 	request.Header.Set("Prefer", "wait=60")
 	if c.token != "" {
 		request.Header.Set("Authorization", "Bearer "+c.token)
@@ -54,20 +58,25 @@ type job struct {
 	ID, Status string
 	Error      any
 	Result     struct {
-		Network     string
-		Parameters  int
-		Seconds     float64
-		RowsTrained float64 `json:"rows_trained"`
+		Network    string
+		Parameters int
+		Seconds    float64
+		StoppedBy  string `json:"stopped_by"`
 	}
 }
 
 // run posts a spec and waits for the job to succeed.
-func (c *client) run(spec object) (j job, err error) {
+func (c *client) run(spec object) (job, error) {
 	body, err := json.Marshal(spec)
 	if err != nil {
-		return j, err
+		return job{}, err
 	}
-	err = c.call(http.MethodPost, "/v1/jobs", "application/json", body, &j)
+	return c.post(body)
+}
+
+// post is run for a spec in JSON.
+func (c *client) post(spec []byte) (j job, err error) {
+	err = c.call(http.MethodPost, "/v1/jobs", "application/json", spec, &j)
 	for err == nil && (j.Status == "queued" || j.Status == "running") {
 		err = c.call(http.MethodGet, "/v1/jobs/"+j.ID, "", nil, &j)
 	}

@@ -1,0 +1,142 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+)
+
+// A figure is one measure of how widely the speed holds.
+type figure struct {
+	name, what string
+	measure    func(*rig) (string, error)
+}
+
+func figures() []figure {
+	return []figure{
+		{"random-shapes", "training random shapes: the median FLOP/s against medium's", randomShapes},
+		{"long-run", "the time of an epoch after 40,000 against that of the first", longRun},
+		{"avx2", "medium on AVX2, against AVX2's FMA peak", avx2},
+		{"cores-table", "two cores against one: a default `evolve` on 5,000 rows", twoCores(onTable(5000, 20, nil))},
+		{"cores-population", "likewise, population", twoCores(sized(population, 200))},
+		{"cores-landscape", "likewise, landscape", twoCores(sized(landscape, 1501))},
+		{"overhead", "all but arithmetic in a default `evolve` on 5,000 rows", overhead},
+		{"xor", "an XOR job from POST to result, at the median", xor},
+		{"one-row", "one-row predictions against `/healthz`, on one core", oneRow},
+		{"upload", "uploading CSV, on two cores", upload},
+		{"predict", "predicting from CSV to CSV, on two cores", predict},
+		{"memory", "peak memory to upload and breed on 1,000,000 rows by 50, which are 200 MB as float32", memory},
+		{"tenfold-rows", "the time for 200,000 rows against 20,000", tenfold(20_000, func(n int) maker {
+			return onTable(n, 20, object{"network": object{"hidden": []int{16}}, "training": object{"epochs": 5}, "evolution": object{"generations": 2}})
+		})},
+		{"tenfold-members", "for 10,000 members against 1,000", tenfold(1000, func(n int) maker { return weightsOnly(n, 15) })},
+		{"tenfold-generations", "for 2,000 generations against 200", tenfold(200, func(n int) maker { return weightsOnly(100, n) })},
+	}
+}
+
+func randomShapes(r *rig) (string, error) {
+	shapes, err1 := r.benchmark("train", "RandomShapes", "train", r.kernel)
+	medium, err2 := r.benchmark("train", "Train", "medium", r.kernel)
+	return share(shapes["median-GFLOP/s"], medium["GFLOP/s"], "GFLOP/s"), cmp.Or(err1, err2)
+}
+
+func longRun(r *rig) (string, error) {
+	m, err := r.benchmark("train", "LongRun")
+	return fmt.Sprintf("%.2f×", m["last/first"]), err
+}
+
+func avx2(r *rig) (string, error) {
+	medium, err1 := r.benchmark("train", "Train", "medium", "avx2")
+	peak, err2 := r.benchmark("kernel", "Peak", "avx2")
+	return share(medium["GFLOP/s"], peak["GFLOP/s"], "GFLOP/s"), cmp.Or(err1, err2)
+}
+
+func share(part, whole float64, unit string) string {
+	if whole == 0 {
+		return blank
+	}
+	return fmt.Sprintf("%.0f%% (%.0f of %.0f %s)", 100*part/whole, part, whole, unit)
+}
+
+// A maker returns a spec, after uploading what it needs.
+type maker func(*client) (object, error)
+
+func sized(job func(int) (object, float64), n int) maker {
+	return func(*client) (object, error) {
+		spec, _ := job(n)
+		return spec, nil
+	}
+}
+
+// onTable makes an evolve job on [measurements], with some sections set.
+func onTable(rows, columns int, sections object) maker {
+	return func(c *client) (object, error) {
+		dataset, err := c.upload("measurements", measurements(rows, columns))
+		spec := object{"kind": "evolve", "seed": 1, "data": object{"dataset": dataset, "target": "class"}}
+		maps.Copy(spec, sections)
+		return spec, err
+	}
+}
+
+// weightsOnly makes a job with so few rows that breeding and storing are most of it.
+func weightsOnly(members, generations int) maker {
+	return func(*client) (object, error) {
+		return object{
+			"kind": "evolve", "seed": 1, "data": patterns(64, 8, 1, sines), "training": object{"epochs": 0},
+			"evolution": object{"population": members, "generations": generations},
+		}, nil
+	}
+}
+
+// run runs the job, and returns the path of its network.
+func (m maker) run(c *client) (string, error) {
+	spec, err := m(c)
+	if err != nil {
+		return "", err
+	}
+	j, err := c.run(spec)
+	return "/v1/networks/" + j.Result.Network, err
+}
+
+// seconds returns the time that the job takes on s.
+func (m maker) seconds(s *server) (float64, error) {
+	spec, err := m(&s.client)
+	if err != nil {
+		return 0, err
+	}
+	c, err := s.timeJob(1, spec)
+	return c.clock, err
+}
+
+func times(slow, quick float64) string {
+	return fmt.Sprintf("%.2f× (%.2f s against %.2f s)", slow/quick, slow, quick)
+}
+
+func twoCores(job maker) func(*rig) (string, error) {
+	return func(r *rig) (string, error) {
+		one, err1 := job.seconds(r.one)
+		two, err2 := job.seconds(r.two)
+		return times(one, two), cmp.Or(err1, err2)
+	}
+}
+
+func tenfold(n int, job func(n int) maker) func(*rig) (string, error) {
+	return func(r *rig) (string, error) {
+		small, err1 := job(n).seconds(r.one)
+		large, err2 := job(10 * n).seconds(r.one)
+		return times(large, small), cmp.Or(err1, err2)
+	}
+}
+
+func memory(r *rig) (string, error) {
+	s, err := r.start(2)
+	if err != nil {
+		return "", err
+	}
+	seconds, err := onTable(1_000_000, 50, nil).seconds(s)
+	if err != nil {
+		return "", err
+	}
+	peak, err := s.peakMegabytes()
+	return fmt.Sprintf("%.0f MB (breeding took %.1f s)", peak, seconds), err
+}
