@@ -139,7 +139,7 @@ func (c *Config) defaultEvolution(p *problem.Problem, base fit.Config) {
 	mutation := Names{"add_layer", "remove_layer", "add_node", "remove_node"}
 	switch {
 	case c.validates(p):
-		check.Default(&e.Population, len(temperaments()))
+		check.Default(&e.Population, len(temperaments(p)))
 		check.Default(&e.Generations, c.effort(p, base).generations)
 		check.Default(&e.Fitness, "size")
 		check.Default(&e.TournamentSize, 6)

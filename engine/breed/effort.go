@@ -51,7 +51,7 @@ func (b bulk) epoch(rows, batch int) float64 {
 // How a run on a table divides its time. What the search leaves goes to growing
 // the winner and refitting it.
 const (
-	searchShare = 0.5
+	searchShare = 0.4
 	ladderShare = 0.12
 )
 
@@ -87,8 +87,8 @@ func (c *Config) effort(p *problem.Problem, base fit.Config) effort {
 	}
 	e.folds = min(max(int(validationRows)*e.parts/rows, 1), e.parts)
 	// Half the members drop out after each of the first two heats.
-	fits := float64(len(temperaments())) * (0.6 + 0.4*float64(e.folds))
-	fewest := max(0.9*math.Sqrt(e.seconds), 1)
+	fits := float64(len(temperaments(p))) * (0.6 + 0.4*float64(e.folds))
+	fewest := max(0.72*math.Sqrt(e.seconds), 1)
 	e.perFit = searchShare * e.seconds / (fits * fewest)
 	e.generations = min(int(fewest*max(e.perFit/usualFit, 1)), 6)
 	if c.Seconds > 0 {

@@ -11,9 +11,9 @@ import (
 
 // An answer is the network that a run on a table returns.
 type answer struct {
-	Point      point
-	Recipe     job.Recipe
-	Validation *model.Score // from before the refit
+	Point     point
+	Recipe    job.Recipe
+	Witnesses []*nn.Network // what each fold made in the same way, for a validation score
 }
 
 // finish refits the leader on all rows, and prunes it rung by rung. The same is
@@ -51,7 +51,8 @@ func (r *Run) finish(ctx context.Context) error {
 		r.Spent.add(l.lesson.spent)
 	}
 	r.Stage = finished
-	return r.choose(ladders[0], judged)
+	r.choose(ladders[0], judged)
+	return nil
 }
 
 // refit returns the genome to train on all rows, and whether it keeps its weights.
@@ -84,16 +85,14 @@ func (r *Run) lastLesson(g Genome, keep bool) *lesson {
 	if len(r.rows) == len(r.learnable) && !r.holdsOut {
 		l.data = l.view.data()
 	} else {
-		l.data = r.problem.Patterns(l.view.inputs, r.learnable)
+		l.data = r.encode(l.view, r.learnable)
 	}
 	return l
 }
 
 // choose puts the refitted rungs on the front, and makes the fittest of them the answer.
-func (r *Run) choose(refitted ladder, judged []ladder) error {
+func (r *Run) choose(refitted ladder, judged []ladder) {
 	recipe := refitted.lesson.recipe
-	var best point
-	var witnesses []*nn.Network
 	fittest := math.Inf(-1)
 	if r.holdsOut {
 		fittest = r.fitness(r.Leader.Tried)
@@ -105,21 +104,15 @@ func (r *Run) choose(refitted ladder, judged []ladder) error {
 				break
 			}
 		}
-		p := point{n, refitted.lesson.view.sight, n.Parameters(), r.meanError(squares)}
-		if !(p.Error < math.Inf(1)) || refitted.lesson.allowance(n) < p.Parameters {
+		p := point{n, refitted.lesson.view.sight, refitted.lesson.view.parameters(n), r.meanError(squares)}
+		if !(p.Error < math.Inf(1)) || refitted.lesson.allowance(n) < n.Parameters() {
 			continue
 		}
 		r.Front = r.Front.with(p)
 		if fitness := r.cycle.Fitness.Fitness(Genome{Network: n, Recipe: recipe}, p.Error); fitness > fittest {
-			best, witnesses, fittest = p, networks, fitness
+			r.Answer, fittest = &answer{p, recipe, networks}, fitness
 		}
 	}
-	if witnesses == nil {
-		return nil
-	}
-	validation, err := r.crossScore(recipe.Encoding, witnesses)
-	r.Answer = &answer{best, recipe, validation}
-	return err
 }
 
 // crossScore scores each of networks on its own fold's validation rows, as one.

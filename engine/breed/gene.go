@@ -5,9 +5,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/fit"
 	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/engine/problem"
 )
 
 // A gene is one field of a recipe that breeding may change.
@@ -69,10 +69,10 @@ func powers[T int | float64](base T, factor float64, low, high int) []T {
 }
 
 // genes returns the parts of the recipe that c leaves to be bred.
-func (c *Config) genes(base job.Recipe, encodings []dataset.Encoding) []gene {
+func (c *Config) genes(base job.Recipe, p *problem.Problem) []gene {
 	var genes []gene
 	var names []string
-	for _, e := range encodings {
+	for _, e := range c.encodings(p) {
 		names = append(names, string(e))
 	}
 	add := func(bred bool, g gene) {
@@ -81,13 +81,14 @@ func (c *Config) genes(base job.Recipe, encodings []dataset.Encoding) []gene {
 		}
 	}
 	t := c.Training
-	add(len(encodings) > 1, choice{func(r *job.Recipe) *string { return &r.Encoding }, names})
+	add(len(names) > 1, choice{func(r *job.Recipe) *string { return &r.Encoding }, names})
 	add(c.breedsActivation(), choice{func(r *job.Recipe) *string { return &r.Activation }, []string{"silu", "relu", "tanh"}})
 	add(t.LearningRate == nil, dial[float64]{func(r *job.Recipe) *float64 { return &r.LearningRate }, powers(base.LearningRate, 2, -3, 1)})
 	add(t.WeightDecay == nil, dial[float64]{func(r *job.Recipe) *float64 { return &r.WeightDecay }, powers(base.WeightDecay, 2.5, -3, 4)})
 	add(t.Dropout == nil, dial[float64]{func(r *job.Recipe) *float64 { return &r.Dropout }, []float64{0, 0.05, 0.15, 0.3, 0.5}})
 	add(t.InputL1 == nil, dial[float64]{func(r *job.Recipe) *float64 { return &r.InputL1 }, []float64{0, 3e-5, 2e-4, 8e-4, 3e-3, 1e-2}})
 	add(t.InputNoise == nil, dial[float64]{func(r *job.Recipe) *float64 { return &r.InputNoise }, []float64{0, 0.05, 0.15, 0.3, 0.5}})
+	add(isWide(p), dial[float64]{func(r *job.Recipe) *float64 { return &r.InputShare }, []float64{0.02, 0.06, 0.2, 0.5, 1}})
 	add(t.Epochs == nil, dial[int]{func(r *job.Recipe) *int { return &r.Epochs }, powers(base.Epochs, 2, -3, 3)})
 	return genes
 }

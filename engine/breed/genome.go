@@ -13,7 +13,7 @@ type Genome struct {
 	Recipe  job.Recipe
 
 	// The rest is left by the genome's trial.
-	Pruned *nn.Network // Network cut down to the caps; nil if it is within them
+	Pruned *nn.Network // Network cut down to its share of the inputs, and to the caps; nil if nothing was cut
 	Reads  string      // the encoding that the weights learnt under; empty before they have
 	Seed   uint64
 	Folds  []float64 // the error on each fold that it got through

@@ -46,14 +46,26 @@ func failed(err error) bool {
 	return errors.As(err, &diverged) || errors.Is(err, errTooBig)
 }
 
-// develop returns g trained, from its own weights if keep is set, and pruned if it is over the caps.
+// develop returns g trained, from its own weights if keep is set, and pruned as its recipe and the caps ask.
 func (l *lesson) develop(ctx context.Context, g Genome, keep bool) (_ Genome, err error) {
 	if !keep {
 		g.Network = l.redraw(g.Network)
 	}
 	g.Pruned = nil
-	if g.Network, err = l.train(ctx, g.Network, l.recipe); err != nil {
+	recipe, narrows := l.recipe, l.recipe.InputShare < 1
+	if narrows {
+		recipe.Epochs = (recipe.Epochs + 1) / 2
+	}
+	if g.Network, err = l.train(ctx, g.Network, recipe); err != nil {
 		return g, err
+	}
+	if narrows {
+		if l.config.Training.InputL1 == nil {
+			recipe.InputL1 /= 10 // it has done its work
+		}
+		if g.Pruned, err = l.train(ctx, l.space.pruner(l.view.spread()).Inputs(g.Network, recipe.InputShare), recipe); err != nil {
+			return g, err
+		}
 	}
 	for {
 		allowed, size := l.allowance(g.Scored()), g.Scored().Parameters()
@@ -82,7 +94,7 @@ func (r *Run) inherits(g Genome) bool {
 func (l *lesson) allowance(n *nn.Network) int {
 	allowed, caps := math.MaxInt, l.config.Evolution
 	if caps.MaxParameters != nil {
-		allowed = *caps.MaxParameters
+		allowed = *caps.MaxParameters * n.Parameters() / l.view.parameters(n)
 	}
 	if caps.MaxBytes != nil {
 		if bytes := export.Bytes(l.model(n, l.view.sight)); bytes > *caps.MaxBytes {

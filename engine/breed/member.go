@@ -74,7 +74,7 @@ func (r *Run) recipe() job.Recipe {
 	return job.Recipe{
 		Encoding: string(r.config.encodings(r.problem)[0]), Activation: string(r.space.functions[0].Activation),
 		LearningRate: *t.LearningRate, WeightDecay: *t.WeightDecay, Dropout: *t.Dropout,
-		InputL1: *t.InputL1, InputNoise: *t.InputNoise, BatchSize: *t.BatchSize, Epochs: *t.Epochs,
+		InputL1: *t.InputL1, InputNoise: *t.InputNoise, InputShare: 1, BatchSize: *t.BatchSize, Epochs: *t.Epochs,
 	}
 }
 
@@ -82,7 +82,7 @@ func (r *Run) recipe() job.Recipe {
 func (r *Run) draw(rng *rand.Rand, member int) Genome {
 	g := Genome{Recipe: r.recipe()}
 	layers, nodes := r.space.layers, r.space.nodes
-	if all := temperaments(); r.validates {
+	if all := temperaments(r.problem); r.validates {
 		t := all[member%len(all)]
 		layers, nodes = t.layers, t.nodes
 		wanted := t.recipe(g.Recipe)

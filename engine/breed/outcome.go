@@ -17,11 +17,11 @@ func (r *Run) describe(report *job.Report) {
 	p := r.Population
 	report.Stats = []job.Stat{{
 		Step: p.Generation, BestError: job.Defined(p.Lowest), MeanError: job.Defined(p.MeanError()),
-		Parameters: p.Best.Genome.Scored().Parameters(),
+		Parameters: r.point(p.Best.Genome).Parameters,
 	}}
 	report.Members = make([]job.Member, len(p.Members))
 	for i, m := range p.Members {
-		s := m.Genome.Scored().Structure()
+		s := r.view(m.Genome.Reads, 0).plain(m.Genome.Scored()).Structure()
 		report.Members[i] = job.Member{
 			Member: i, Parents: append([]int{}, m.Parents...), Hidden: s.Hidden, Experts: s.Experts, Parameters: s.Parameters,
 			Error: job.Defined(m.Error), Fitness: m.Fitness,
@@ -37,7 +37,8 @@ func (r *Run) describe(report *job.Report) {
 
 // model returns n, which reads a view, ready to use.
 func (r *Run) model(n *nn.Network, s sight) *model.Model {
-	m := &model.Model{Network: n, Inputs: r.views[s]().inputs, Outputs: r.problem.Outputs}
+	v := r.views[s]()
+	m := &model.Model{Network: v.plain(n), Inputs: v.inputs, Outputs: r.problem.Outputs}
 	if r.validates {
 		return m.Trim()
 	}
@@ -82,7 +83,7 @@ func (r *Run) Outcome(ctx context.Context) (o *job.Outcome, err error) {
 }
 
 func (r *Run) assess(ctx context.Context, o *job.Outcome) (err error) {
-	s, a := &o.Summary, cmp.Or(r.Answer, &answer{Recipe: r.Leader.Tried.Recipe})
+	s, a := &o.Summary, cmp.Or(r.Answer, &answer{Recipe: r.Leader.Tried.Recipe, Witnesses: r.Leader.Networks})
 	if r.validates {
 		s.Recipe = &a.Recipe
 	}
@@ -90,12 +91,11 @@ func (r *Run) assess(ctx context.Context, o *job.Outcome) (err error) {
 		s.Assessment, err = r.problem.Assess(ctx, r.machine, o.Model)
 		return err
 	}
-	if r.Answer == nil {
-		if a.Validation, err = r.crossScore(a.Recipe.Encoding, r.Leader.Networks); err != nil {
-			return err
-		}
+	validation, err := r.crossScore(a.Recipe.Encoding, a.Witnesses)
+	if err != nil {
+		return err
 	}
-	s.Assessment, err = r.problem.AssessRefit(ctx, r.machine, o.Model, a.Validation)
+	s.Assessment, err = r.problem.AssessRefit(ctx, r.machine, o.Model, validation)
 	return err
 }
 

@@ -147,5 +147,6 @@ func (r *Run) estimate(g Genome, best []float64) float64 {
 }
 
 func (r *Run) point(g Genome) point {
-	return point{g.Scored(), r.view(g.Recipe.Encoding, 0).sight, g.Scored().Parameters(), r.meanError(g.Folds)}
+	v := r.view(g.Recipe.Encoding, 0)
+	return point{g.Scored(), v.sight, v.parameters(g.Scored()), r.meanError(g.Folds)}
 }

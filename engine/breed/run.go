@@ -97,7 +97,7 @@ func New(m *compute.Machine, p *problem.Problem, c Config) (*Run, error) {
 	r.prepareViews()
 	r.space.functions, r.space.uniform = r.functions(), c.Start == nil && !c.mutatesFunctions()
 	if r.validates {
-		r.space.genes = c.genes(r.recipe(), c.encodings(p))
+		r.space.genes = c.genes(r.recipe(), p)
 	}
 	r.space.fitCap(r.mostParameters(), p.OutputWidth())
 	r.cycle = r.newCycle()

@@ -19,7 +19,7 @@ type Trial struct {
 // A Result is what a trial found.
 type Result struct {
 	Trained *nn.Network // nil if the trial failed
-	Pruned  *nn.Network // nil if Trained is within the caps
+	Pruned  *nn.Network // nil if nothing was cut from Trained
 	Squares float64     // the summed squared error on the fold's validation rows
 	Failure string      // why the trial failed, if it says more than that
 	Spent   spent

@@ -26,6 +26,10 @@ func (c *Config) encodings(p *problem.Problem) []dataset.Encoding {
 		return []dataset.Encoding{*c.Training.Encoding}
 	}
 	all := []dataset.Encoding{dataset.Robust, dataset.Standard, dataset.Rank, dataset.Bins4, dataset.Bins16, dataset.Cuts}
+	// A gate that is kept from some columns would see them in the mixed inputs.
+	if p.InputWidth(dataset.Standard) <= mostWhitened && (c.Modular == nil || c.Modular.GateInputs == nil) {
+		all = append(all, whitened)
+	}
 	return slices.DeleteFunc(all, func(e dataset.Encoding) bool {
 		added := p.InputWidth(e) - p.InputWidth(dataset.Standard)
 		return added > mostAdded || added*len(p.Train) > mostValues
@@ -45,16 +49,17 @@ const allFolds = -1
 type view struct {
 	sight
 	inputs []dataset.Input
+	mixer  *nn.Layer // if set, what the encoded inputs pass through
 	width  int
 	data   func() dataset.Patterns
 	spread func() []float32 // of each input
 	judges []func() *train.Scorer
 }
 
-// view returns the view for a fold. Folds share one unless the encoding looks at
-// the targets, which would tell it the answers of the validation rows.
+// view returns the view for a fold. Folds share one unless the encoding takes so
+// much from its rows that those it has seen would look easier than new ones.
 func (r *Run) view(encoding string, fold int) *view {
-	if encoding != string(dataset.Cuts) || len(r.folds) == 1 {
+	if encoding != string(dataset.Cuts) && encoding != string(whitened) || len(r.folds) == 1 {
 		fold = allFolds
 	}
 	return r.views[sight{encoding, fold}]()
@@ -79,13 +84,17 @@ func (r *Run) newView(s sight) *view {
 			fitted[i] = r.rows[position]
 		}
 	}
-	if r.config.Start != nil {
+	switch encoding := dataset.Encoding(s.Encoding); {
+	case r.config.Start != nil:
 		v.inputs = r.config.Start.Inputs
-	} else {
-		v.inputs = r.problem.Fit(dataset.Encoding(s.Encoding), fitted)
+	case encoding == whitened:
+		v.inputs = r.problem.Fit(dataset.Standard, fitted)
+		v.mixer = whitener(r.problem.Patterns(v.inputs, dataset.Sample(fitted, sampleRows)))
+	default:
+		v.inputs = r.problem.Fit(encoding, fitted)
 	}
 	v.width = r.problem.Patterns(v.inputs, r.rows[:1]).Inputs
-	v.data = sync.OnceValue(func() dataset.Patterns { return r.problem.Patterns(v.inputs, r.rows) })
+	v.data = sync.OnceValue(func() dataset.Patterns { return r.encode(v, r.rows) })
 	v.spread = sync.OnceValue(func() []float32 { return deviations(v.data()) })
 	for _, fold := range r.folds {
 		v.judges = append(v.judges, sync.OnceValue(func() *train.Scorer {
@@ -95,6 +104,26 @@ func (r *Run) newView(s sight) *view {
 	return v
 }
 
+// encode returns some of the problem's rows as v sees them.
+func (r *Run) encode(v *view, rows []int32) dataset.Patterns {
+	data := r.problem.Patterns(v.inputs, rows)
+	if v.mixer != nil {
+		mixInputs(r.machine.Kernels, v.mixer, data)
+	}
+	return data
+}
+
+// plain returns n as it is delivered: reading v's inputs without any mixing.
+func (v *view) plain(n *nn.Network) *nn.Network {
+	if v.mixer == nil {
+		return n
+	}
+	return unmixed(n, v.mixer)
+}
+
+// parameters returns n's size as it is delivered.
+func (v *view) parameters(n *nn.Network) int { return v.plain(n).Parameters() }
+
 // subset returns the patterns at some positions, or all of them for nil.
 func (v *view) subset(positions []int32) dataset.Patterns {
 	if positions == nil {
@@ -103,19 +132,29 @@ func (v *view) subset(positions []int32) dataset.Patterns {
 	return v.data().Subset(positions)
 }
 
+// sampleRows is how many rows the spread of inputs is measured on.
+const sampleRows = 2000
+
+// sampled returns the inputs of at most sampleRows of data.
+func sampled(data dataset.Patterns) (rows [][]float32) {
+	for row := 0; row < data.Len(); row += 1 + (data.Len()-1)/sampleRows {
+		rows = append(rows, data.Input(row))
+	}
+	return rows
+}
+
 func deviations(data dataset.Patterns) []float32 {
-	const enough = 2000
-	sums, squares, rows := make([]float64, data.Inputs), make([]float64, data.Inputs), 0.0
-	for row := 0; row < data.Len(); row += 1 + data.Len()/enough {
-		for i, x := range data.Input(row) {
+	rows := sampled(data)
+	sums, squares, count := make([]float64, data.Inputs), make([]float64, data.Inputs), float64(len(rows))
+	for _, row := range rows {
+		for i, x := range row {
 			sums[i] += float64(x)
 			squares[i] += float64(x) * float64(x)
 		}
-		rows++
 	}
 	spread := make([]float32, data.Inputs)
 	for i := range spread {
-		spread[i] = float32(math.Sqrt(max(squares[i]-sums[i]*sums[i]/rows, 0) / rows))
+		spread[i] = float32(math.Sqrt(max(squares[i]-sums[i]*sums[i]/count, 0) / count))
 	}
 	return spread
 }

@@ -9,6 +9,7 @@ type Recipe struct {
 	Dropout      float64 `json:"dropout"`
 	InputL1      float64 `json:"input_l1"`
 	InputNoise   float64 `json:"input_noise"`
+	InputShare   float64 `json:"input_share"` // of the encoded inputs, kept after the first half of training
 	BatchSize    int     `json:"batch_size"`
 	Epochs       int     `json:"epochs"`
 }

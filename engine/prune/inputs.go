@@ -1,0 +1,32 @@
+package prune
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/netbreed/netbreed/engine/nn"
+)
+
+// Inputs returns a copy of n whose experts read only the given share of their
+// inputs: those that their first layers make the most of.
+func (p Pruner) Inputs(n *nn.Network, share float64) *nn.Network {
+	n = n.Clone()
+	for _, s := range n.Experts {
+		use, read := make([]float64, s.Inputs()), readership(s, 0)
+		varies := p.variation(s, 0)
+		for node := range read {
+			for input, w := range s[0].Row(node) {
+				use[input] += varies[input] * float64(w) * float64(w) * read[node]
+			}
+		}
+		order := indexes(len(use))
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(use[b], use[a]) })
+		for _, input := range order[int(math.Ceil(share*float64(len(order)))):] {
+			for node := range read {
+				s[0].SetConnection(node, input, false)
+			}
+		}
+	}
+	return n
+}
