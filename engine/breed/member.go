@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/netbreed/netbreed/engine/evolve"
+	"github.com/netbreed/netbreed/engine/fit"
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/nn"
 )
@@ -85,7 +86,7 @@ func (r *Run) draw(rng *rand.Rand, member int) Genome {
 	if all := temperaments(r.problem); r.validates {
 		t := all[member%len(all)]
 		layers, nodes = t.layers, t.nodes
-		wanted := t.recipe(g.Recipe)
+		wanted := t.recipe(g.Recipe, fit.Restraint(len(r.rows)))
 		for _, gene := range r.space.genes {
 			if gene.take(&g.Recipe, wanted); member >= len(all) && rng.IntN(3) == 0 {
 				gene.mutate(rng, &g.Recipe)
@@ -151,7 +152,7 @@ func (r *Run) relax(recipe job.Recipe, factor float64) job.Recipe {
 		&recipe.WeightDecay: t.WeightDecay, &recipe.Dropout: t.Dropout, &recipe.InputL1: t.InputL1, &recipe.InputNoise: t.InputNoise,
 	} {
 		if set == nil {
-			*field *= factor
+			*field = fit.Round(*field * factor)
 		}
 	}
 	return recipe

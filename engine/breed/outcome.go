@@ -84,10 +84,7 @@ func (r *Run) Outcome(ctx context.Context) (o *job.Outcome, err error) {
 
 func (r *Run) assess(ctx context.Context, o *job.Outcome) (err error) {
 	s, a := &o.Summary, cmp.Or(r.Answer, &answer{Recipe: r.Leader.Tried.Recipe, Witnesses: r.Leader.Networks})
-	if r.validates {
-		s.Recipe = &a.Recipe
-	}
-	if !r.validates || r.holdsOut {
+	if !r.validates {
 		s.Assessment, err = r.problem.Assess(ctx, r.machine, o.Model)
 		return err
 	}
@@ -95,7 +92,12 @@ func (r *Run) assess(ctx context.Context, o *job.Outcome) (err error) {
 	if err != nil {
 		return err
 	}
-	s.Assessment, err = r.problem.AssessRefit(ctx, r.machine, o.Model, validation)
+	if r.holdsOut {
+		s.Assessment, err = r.problem.Assess(ctx, r.machine, o.Model)
+	} else {
+		s.Assessment, err = r.problem.AssessRefit(ctx, r.machine, o.Model, validation)
+	}
+	s.Recipe, s.Validation = &a.Recipe, validation
 	return err
 }
 

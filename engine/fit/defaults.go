@@ -96,19 +96,19 @@ func (c *Config) defaultTraining(p *problem.Problem) {
 }
 
 func (c *Config) defaultTableTraining(rows int) {
-	t := &c.Training
+	t, restraint := &c.Training, Restraint(rows)
 	if check.Default(&t.Optimizer, train.Adam) == train.Adam {
-		check.Default(&t.WeightDecay, tableAdamDecay)
+		check.Default(&t.WeightDecay, Round(restraint*tableAdamDecay))
 	}
-	check.Default(&t.WeightDecay, tableSGDDecay)
+	check.Default(&t.WeightDecay, Round(restraint*tableSGDDecay))
 	check.Default(&t.Momentum, momentum)
 	check.Default(&t.Schedule, train.Cosine)
 	check.Default(&t.BatchSize, tableBatch(rows))
 	check.Default(&t.Epochs, tableEpochs(rows))
 	if hidden := c.hidden(); len(hidden) > 0 && slices.Min(hidden) >= dropoutWidth {
-		check.Default(&t.Dropout, tableDropout)
+		check.Default(&t.Dropout, Round(restraint*tableDropout))
 	}
-	check.Default(&t.InputL1, tableInputL1)
+	check.Default(&t.InputL1, Round(restraint*tableInputL1))
 }
 
 func (c *Config) patternEpochs(rows, batch int) int {

@@ -29,6 +29,9 @@ func tableBatch(rows int) int { return min(max(int(math.Sqrt(float64(rows)))/16*
 
 func tableEpochs(rows int) int { return min(max(int(2500/math.Sqrt(float64(rows))), 10), 100) }
 
+// Restraint scales decay, dropout and the like. Plenty of rows do their work for them.
+func Restraint(rows int) float64 { return min(20_000/float64(rows), 1) }
+
 // The settings for patterns.
 const (
 	textbookRate      = 0.5
