@@ -78,7 +78,7 @@ func (c *Config) effort(p *problem.Problem, base fit.Config) effort {
 
 	e := effort{seconds: c.Seconds, parts: 5}
 	if c.Seconds == 0 {
-		e.seconds = min(max(250*usualFit, 2), 12) + 8*usual.epoch(all, batch)
+		e.seconds = min(max(400*usualFit, 4), 16) + 8*usual.epoch(all, batch)
 	}
 	// More time goes in about equal measure to validation rows, to each fit and to generations.
 	validationRows := 1500 * math.Pow(e.seconds, 0.75)
@@ -90,10 +90,10 @@ func (c *Config) effort(p *problem.Problem, base fit.Config) effort {
 	fits := float64(len(temperaments(p))) * (0.6 + 0.4*float64(e.folds))
 	fewest := max(0.72*math.Sqrt(e.seconds), 1)
 	e.perFit = searchShare * e.seconds / (fits * fewest)
-	e.generations = min(int(fewest*max(e.perFit/usualFit, 1)), 6)
+	e.generations = min(max(int(2*fewest*max(e.perFit/usualFit, 1)), 3), 10)
 	if c.Seconds > 0 {
 		// The clock decides: members often cost less than they may, and there may be several cores.
-		e.generations = 3 * max(e.generations, 2)
+		e.generations *= 2
 	}
 	return e
 }

@@ -14,11 +14,15 @@ type ladder struct {
 	squares []float64 // each rung's squared error on those rows
 }
 
+// shallowSize is the parameters for each output, and for 8 more, below which
+// one hidden layer does better than several thin ones.
+const shallowSize = 24
+
 // rungSizes returns the sizes below the leader's.
 func (r *Run) rungSizes() (sizes []int) {
 	const step, smallest = 2.5, 12
 	n := r.Leader.Tried.Scored()
-	floor := max(smallest, r.space.floor(len(n.Experts[0])-1, len(n.Experts), n.Outputs()))
+	floor := max(smallest, r.space.floor(max(r.space.layers.Min(), min(len(n.Experts[0])-1, 1)), len(n.Experts), n.Outputs()))
 	for size := float64(n.Parameters()) / step; int(size) >= floor; size /= step {
 		sizes = append(sizes, int(size))
 	}
@@ -50,12 +54,24 @@ func (d *ladder) descend(ctx context.Context, n *nn.Network, sizes []int, work f
 		// The upper rungs cost the most for an epoch, so they get twice an even share.
 		share := (work - l.Work) * 2 / float64(len(sizes)-rung+1)
 		epochs := int(share / networkBulk(n, n.Inputs()).epoch(l.data.Len(), l.recipe.BatchSize))
-		if n, err = l.shrink(ctx, n, sizes[rung], min(max(epochs, 1), l.recipe.Epochs)); failed(err) {
+		if sizes[rung] < shallowSize*(n.Outputs()+8) {
+			n = l.space.shallower(n)
+		}
+		if n, err = l.shrink(ctx, n, sizes[rung], l.rungEpochs(epochs)); failed(err) {
 			return nil
 		} else if err != nil {
 			return err
 		}
 	}
+}
+
+// rungEpochs returns how long a pruned network mends, if so many epochs are affordable.
+func (l *lesson) rungEpochs(affordable int) int {
+	most := l.recipe.Epochs
+	if l.config.Training.Epochs == nil {
+		most = max(most, 2**l.base.Training.Epochs)
+	}
+	return min(max(affordable, 1), most)
 }
 
 // rungOf returns one rung of each ladder, or nil if some did not get so far.

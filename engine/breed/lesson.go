@@ -107,9 +107,12 @@ func (l *lesson) allowance(n *nn.Network) int {
 
 // shrink prunes n to so many parameters and lets it mend.
 func (l *lesson) shrink(ctx context.Context, n *nn.Network, parameters, epochs int) (*nn.Network, error) {
-	// A network with far fewer parameters than there are rows needs little holding back.
+	// A network with far fewer parameters than there are rows needs little holding back,
+	// and has far to move.
 	recipe := l.relax(l.recipe, min(1, math.Sqrt(float64(parameters)/float64(l.data.Len()))))
-	recipe.Epochs = epochs
+	if recipe.Epochs = epochs; l.config.Training.LearningRate == nil {
+		recipe.LearningRate = max(recipe.LearningRate, *l.base.Training.LearningRate)
+	}
 	return l.train(ctx, l.space.pruner(l.view.spread()).To(n, parameters), recipe)
 }
 

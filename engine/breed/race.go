@@ -98,6 +98,7 @@ func (r *Run) heats() []int {
 
 // thin returns the runners that go on after so many folds: the better half, and
 // any that are all but level with the front runner. The leader counts among them.
+// So do the first linear members, which cost little and anchor the front.
 func (r *Run) thin(field []*runner, folds int) []*runner {
 	const level = 1.02
 	if folds == 0 {
@@ -115,7 +116,9 @@ func (r *Run) thin(field []*runner, folds int) []*runner {
 		return nil
 	}
 	bar := max(errors[(len(errors)-1)/2], level*errors[0])
-	return slices.DeleteFunc(field, func(ru *runner) bool { return r.meanError(ru.Tried.Folds) > bar })
+	return slices.DeleteFunc(field, func(ru *runner) bool {
+		return r.meanError(ru.Tried.Folds) > bar && (r.Population != nil || widest(ru.Start.Network) > 0)
+	})
 }
 
 // salvage finds a leader in an interrupted race, for a run that has none yet.

@@ -145,6 +145,17 @@ func (s *space) resize(rng *rand.Rand, g *Genome, stack nn.Stack, layer, nodes i
 	}
 }
 
+// shallower returns n with its experts' last hidden layers folded away, where that leaves one and is allowed.
+func (s *space) shallower(n *nn.Network) *nn.Network {
+	n = n.Clone()
+	for i := range n.Experts {
+		if hidden := len(n.Experts[i]) - 1; hidden > max(s.layers.Min(), 1) {
+			n.Experts[i].RemoveLayer(hidden - 1)
+		}
+	}
+	return n
+}
+
 // narrow keeps so many of a hidden layer's nodes, drawn at random.
 func narrow(rng *rand.Rand, stack nn.Stack, layer, nodes int) {
 	kept := rng.Perm(stack[layer].Nodes())[:nodes]
