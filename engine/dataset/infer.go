@@ -42,7 +42,7 @@ func (r *reading) infer(_ int, d *draft) (Column, error) {
 		}
 	case e.low < e.high && e.narrow() && (e.fractional || e.blursWholes()):
 		c.Offset = e.low
-		r.warn("column %.80q varies too little for its size to fit 32 bits, so it is measured from %s; exports take it less that offset", c.Name, spell(kind, e.low))
+		r.warn("column %.80q varies too little for its size to fit 32 bits, so it is measured from %s; for full precision, give exports the number less that offset", c.Name, spell(kind, e.low))
 	}
 	c.Holds = c.Type
 	s.keepSpellings(&c)

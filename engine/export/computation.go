@@ -12,7 +12,10 @@ import (
 // A computation is all that an export has to do, in order. Masks, inactive
 // nodes and temperatures are folded into its weights, so no format meets them.
 type computation struct {
-	fills    []float32 // for each raw input, what replaces NaN; nil for patterns
+	fills []float32 // for each raw input, what replaces NaN; nil for patterns
+	// offsets is nil if all are 0. A raw input has its own taken off, unless it
+	// is nearer to 0: then the caller has done that, with more digits than float32 has.
+	offsets  []float32
 	features []feature // nil for patterns
 	network  *nn.Network
 	// Outputs are made to sum to 1, or multiplied by deviations and added to means, or neither.
@@ -34,6 +37,12 @@ func describe(m *model.Model) *computation {
 			fill = -1
 		}
 		c.fills = append(c.fills, fill)
+		if in.Offset != 0 {
+			if c.offsets == nil {
+				c.offsets = make([]float32, len(m.Inputs))
+			}
+			c.offsets[i] = float32(in.Offset)
+		}
 		for _, f := range in.Features {
 			c.features = append(c.features, feature{f, i})
 		}

@@ -24,6 +24,7 @@ import (
 type subject struct {
 	*model.Model
 	rows [][]float32
+	want []float64 // if nil, what the model answers
 }
 
 // subjects returns random models, and the corner cases that chance would miss.
@@ -31,7 +32,7 @@ func subjects() []subject {
 	var all []subject
 	for seed := range uint64(42) {
 		m, rows := modeltest.Random(seed)
-		all = append(all, subject{m, rows})
+		all = append(all, subject{Model: m, rows: rows})
 	}
 	linear := nn.Function{Activation: nn.Linear}
 	inf, nan := float32(math.Inf(1)), modeltest.Missing()
@@ -44,21 +45,38 @@ func subjects() []subject {
 	} {
 		l := nn.NewLayer(nil, 1, 1, linear, 0)
 		l.Weights[0], l.Biases[0] = 1, 3
-		all = append(all, subject{&model.Model{
+		all = append(all, subject{Model: &model.Model{
 			Network: nn.Plain(l),
 			Inputs:  []dataset.Input{{Name: "x", Type: dataset.Number, Features: []dataset.Feature{f}}},
 			Outputs: []dataset.Output{{Name: "y", Deviation: 1}},
-		}, [][]float32{{inf}, {-inf}, {3e38}, {-3e38}, {nan}, {0}, {1}}})
+		}, rows: [][]float32{{inf}, {-inf}, {3e38}, {-3e38}, {nan}, {0}, {1}}})
 	}
+	all = append(all, timestamps())
 	empty, wide := nn.NewLayer(nil, 300, 2, linear, 0), nn.NewLayer(nil, 300, 2, linear, 0)
 	wide.Weights[299], wide.Weights[300] = 2, -1
 	row := slices.Repeat([]float32{1}, 300)
 	row[299] = 7
-	return append(all, subject{&model.Model{Network: nn.Plain(empty)}, [][]float32{row}}, subject{&model.Model{Network: nn.Plain(wide)}, [][]float32{row}})
+	return append(all, subject{Model: &model.Model{Network: nn.Plain(empty)}, rows: [][]float32{row}}, subject{Model: &model.Model{Network: nn.Plain(wide)}, rows: [][]float32{row}})
+}
+
+// timestamps counts the minutes past an offset, whether or not that was taken off first.
+func timestamps() subject {
+	const offset = 1.7e9
+	l := nn.NewLayer(nil, 1, 1, nn.Function{Activation: nn.Linear}, 0)
+	l.Weights[0] = 1
+	m := &model.Model{
+		Network: nn.Plain(l),
+		Inputs:  []dataset.Input{{Name: "at", Type: dataset.Number, Offset: offset, Fill: 60, Features: []dataset.Feature{{Kind: dataset.Linear, Scale: 1.0 / 60}}}},
+		Outputs: []dataset.Output{{Name: "minutes", Deviation: 1}},
+	}
+	return subject{m, [][]float32{{offset + 384}, {offset - 384}, {384}, {3}, {modeltest.Missing()}}, []float64{6.4, -6.4, 6.4, 0.05, 1}}
 }
 
 func (s subject) predict(t *testing.T) []float64 {
 	t.Helper()
+	if s.want != nil {
+		return s.want
+	}
 	prediction, err := model.NewPredictor(kernel.Best(), s.Model).PredictRaw(t.Context(), s.rows)
 	if err != nil {
 		t.Fatal(err)

@@ -24,7 +24,7 @@ func TestInt8ComputesTheRoundedNetwork(t *testing.T) {
 	gate := nn.NewLayer(nil, 2, 2, nn.Function{Activation: nn.Step}, 0)
 	gate.Weights, gate.Biases = []float32{1, 1, 1, 1}, []float32{-1.5, -1.5}
 	gate.Functions[1] = nn.Function{Activation: nn.Sigmoid, Temperature: nn.MinTemperature}
-	all = append(all, subject{&model.Model{Network: nn.Plain(gate)}, [][]float32{{0, 0}, {0, 1}, {1, 1}, {1e9, 1e9}}})
+	all = append(all, subject{Model: &model.Model{Network: nn.Plain(gate)}, rows: [][]float32{{0, 0}, {0, 1}, {1, 1}, {1e9, 1e9}}})
 
 	got := newBench(t, "gcc").runC(all, Int8)
 	agree(t, all, got, 0.05, 1)

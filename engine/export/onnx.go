@@ -79,6 +79,10 @@ func (g *graph) encode(c *computation, raw string) string {
 	}
 	missing := g.op("IsNaN", raw)
 	filled := g.op("Where", missing, g.vector("fills", c.fills), raw)
+	if c.offsets != nil {
+		past := g.op("Sub", filled, g.vector("offsets", c.offsets))
+		filled = g.op("Where", g.op("Less", g.op("Abs", past), g.op("Abs", filled)), past, filled)
+	}
 	var likenesses []likeness
 	for _, f := range c.features {
 		likenesses = include(likenesses, likeness{f.Kind, len(f.Knots)})

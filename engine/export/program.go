@@ -17,6 +17,7 @@ type program struct {
 	Kinds       []dataset.FeatureKind // those in use; a feature's code is its kind's place here
 	Activations []nn.Activation       // those that have a routine
 	Sparse      []string              // the index types of the sparse layers
+	Offsets     bool                  // whether some inputs are measured from an offset
 	Fixed       bool                  // whether layers compute in fixed point
 }
 
@@ -141,6 +142,9 @@ func (p *program) tabulateFeatures(c *computation) {
 	p.table(indexTable("feature_kinds", len(p.Kinds), kinds))
 	p.table(indexTable("feature_inputs", len(c.fills)-1, sources))
 	p.table(floatTable("fills", c.fills))
+	if p.Offsets = c.offsets != nil; p.Offsets {
+		p.table(floatTable("offsets", c.offsets))
+	}
 	if figures == nil {
 		figures = []float32{0} // C has no empty arrays
 	}

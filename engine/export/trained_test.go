@@ -34,7 +34,7 @@ func trained(t *testing.T, table *dataset.Table, o problem.Options, shape fit.Sh
 	if err != nil {
 		t.Fatal(err)
 	}
-	s = subject{outcome.Model, make([][]float32, len(p.Test))}
+	s = subject{Model: outcome.Model, rows: make([][]float32, len(p.Test))}
 	for _, in := range s.Inputs {
 		column, _ := table.Column(in.Name)
 		for i, row := range p.Test {

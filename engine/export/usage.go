@@ -62,7 +62,7 @@ func meaning(in dataset.Input) string {
 	case in.Type == dataset.Date:
 		return "days since " + in.Origin.Format(time.RFC3339)
 	case in.Offset != 0:
-		return fmt.Sprintf("the number MINUS %s, subtracted in double precision", strconv.FormatFloat(in.Offset, 'f', -1, 64))
+		return fmt.Sprintf("the number; or, to keep digits that a float would lose, the number less %s", strconv.FormatFloat(in.Offset, 'f', -1, 64))
 	}
 	return "the number"
 }
