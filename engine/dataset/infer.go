@@ -33,6 +33,7 @@ func (r *reading) infer(_ int, d *draft) (Column, error) {
 		return c, err
 	}
 
+	r.warnOfOtherReadings(s)
 	c.Type, c.Format = Number, d.format(kind, s.style)
 	switch e := s.extent; {
 	case kind == cell.Date:
@@ -118,8 +119,14 @@ func (r *reading) fillCategories(c *Column, s *survey) {
 	}
 	c.Type, c.Holds, c.Format = Category, Category, Format{Missing: s.missing.texts}
 	s.fill(c, values)
-	if s.given == "" && c.uselessText(isIDName(c.Name)) == "" {
+	if s.given != "" {
+		return
+	}
+	useful := c.uselessText(isIDName(c.Name)) == ""
+	if useful || !isIDName(c.Name) {
 		r.warnOfNumbersAsText(c, s)
+	}
+	if useful {
 		r.warnOfOddLabels(c)
 	}
 }

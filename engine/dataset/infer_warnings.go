@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,10 +10,43 @@ import (
 	"github.com/netbreed/netbreed/engine/dataset/internal/cell"
 )
 
+var (
+	// An amount starts with a digit, or with what stands before one in USD 5, R$ 5, ="5" and '5.
+	amountStart = regexp.MustCompile(`^([A-Z]{3} |[A-Z]{0,2}\p{Sc} ?|="|')?-?\d`)
+	threePairs  = regexp.MustCompile(`^\d\d[-/.]\d\d[-/.]\d\d\b`)
+)
+
+// warnOfOtherReadings speaks up where numbers or dates may stand for something else.
+func (r *reading) warnOfOtherReadings(s *survey) {
+	switch e := s.extent; {
+	case s.kind == cell.Date:
+		for _, w := range []witness{s.dates.only[s.style], s.dates.doubtful} {
+			if threePairs.MatchString(w.text) {
+				r.warn("%s was read as %s; if the year comes first, write it with four digits", r.cite(s.draft, w), spell(cell.Date, cell.ParseDate([]byte(w.text)).As[s.style]))
+				return
+			}
+		}
+	case s.given != "":
+	case e.low == -999 || e.low == -9999 || e.low == -99999:
+		r.warn("column %.80q goes down to exactly %v; set missing=%[2]v if that marks a missing value", s.name, e.low)
+	case 1900_01_01 <= e.low && e.high <= 2100_12_31 && s.listsCompactDates():
+		r.warn("column %.80q was read as numbers; set type=%.80[1]s:date if %[2]s is a date", s.name, spell(cell.Number, e.low))
+	}
+}
+
+func (s *survey) listsCompactDates() bool {
+	for id, v := range s.parsed {
+		if v.Kind == cell.Number && cell.ParseDate(s.texts.Text(id)).Kind != cell.Date {
+			return false
+		}
+	}
+	return s.count[cell.Number] > 0
+}
+
 // warnOfNumbersAsText speaks up where a column of categories may have been meant as numbers.
 func (r *reading) warnOfNumbersAsText(c *Column, s *survey) {
 	const manyLabels = 10
-	startsWithWord := func(label string) bool { return label[0] < '0' || label[0] > '9' }
+	startsWithWord := func(label string) bool { return !amountStart.MatchString(label) }
 	switch values := s.count[cell.Number] + s.count[cell.Date]; {
 	case s.count[cell.Word] == 0 && s.count[cell.Date] == 0:
 		r.warn("column %.80q holds codes such as %.60q, so it was read as categories; set type=%.80s:number if they are amounts", c.Name, c.Categories[0], c.Name)
@@ -20,7 +54,7 @@ func (r *reading) warnOfNumbersAsText(c *Column, s *survey) {
 		r.warn("%s is a word among numbers or dates, so the column was read as categories; set missing= if such words mark missing values",
 			r.cite(s.draft, s.stray(cell.Number)))
 	case len(c.Categories) > manyLabels && !slices.ContainsFunc(c.Categories, startsWithWord):
-		r.warn("column %.80q was read as categories, since %.60q is neither a number nor a date; if it holds amounts, take the units out", c.Name, c.Categories[0])
+		r.warn("column %.80q was read as text, since %.60q is neither a number nor a date; if it holds amounts, take the units out", c.Name, c.Categories[0])
 	}
 }
 

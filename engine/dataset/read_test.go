@@ -175,6 +175,10 @@ func TestReadValues(t *testing.T) {
 		{name: "slip of case", file: "a\nx\nx\nx\nx\nx\nX\n", want: "a category: x x x x x X", warning: "spell them alike"},
 		{name: "constant", file: "a,b,c\n0.1,x,\n0.1,,\n", want: "a ignored: 0.1 0.1; b category: x _; c ignored: _ _", warning: "constant"},
 		{name: "close timestamps", file: "at\n1700000001\n1700000002\n1700000004\n", want: "at number: 1700000001 1700000002 1700000004", warning: "offset"},
+		{name: "short years", file: "d\n31-01-24\n01-02-24\n", want: "d date: 2024-01-31 2024-02-01", warning: `"31-01-24" was read as 2024-01-31`},
+		{name: "months", file: "a,b\nJan-24,01/2024\nFeb-24,02/2024\n", want: "a date: 2024-01-01 2024-02-01; b date: 2024-01-01 2024-02-01"},
+		{name: "compact dates", file: "d\n20240130\n20250202\n", want: "d number: 20240130 20250202", warning: "type=d:date"},
+		{name: "sentinel", file: "a\n5\n-999\n", want: "a number: 5 -999", warning: "missing=-999"},
 		{name: "long codes", file: "card\n4000123412341234\n4000123412341235\n", want: "card category: 4000123412341234 4000123412341235", warning: "codes"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -187,6 +191,20 @@ func TestReadValues(t *testing.T) {
 	}
 }
 
+func TestAmountsReadAsTextGetAWarning(t *testing.T) {
+	for form, warned := range map[string]bool{"%d kg": true, "USD %d": true, "R$ %d": true, `="%d"`: true, "'%d": true, "shop %d": false} {
+		for _, distinct := range []int{12, 48} { // categories, and too many to be
+			file := "a\n"
+			for i := range 48 {
+				file += fmt.Sprintf(form+"\n", i%distinct)
+			}
+			if got := fmt.Sprint(mustRead(t, file, ReadOptions{}).Warnings); strings.Contains(got, "take the units out") != warned {
+				t.Errorf("%d values like %s: warnings are %s", distinct, form, got)
+			}
+		}
+	}
+}
+
 func TestReadRefusals(t *testing.T) {
 	for _, c := range []struct {
 		file    string
@@ -195,6 +213,8 @@ func TestReadRefusals(t *testing.T) {
 	}{
 		{file: "", says: []string{"empty"}},
 		{file: "a,b\n", says: []string{"no rows"}},
+		{file: "a,b1,23,4", says: []string{"one line", "--data-binary"}},
+		{file: "Sales, Europe\na,b\n1,2\n3,4\n", says: []string{"line 2", "skip=1"}},
 		{file: "a,b\n1,2\n3\n", says: []string{"line 3 has 1 cells", "has 2"}},
 		{file: "a,b\nx,2\nno such\ny,3\n", says: []string{"line 3 has 1 cells"}},
 		{file: "a,b\n1,2,3\n4,5,6\n", says: []string{"line 2 has 3 cells", "quotes"}},

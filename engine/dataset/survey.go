@@ -102,7 +102,7 @@ func (r *reading) strayError(s *survey, kind cell.Kind, stray witness) error {
 	if r.records {
 		mend = "mend it, or send null if it is missing"
 	} else if stray.line == r.firstLine && !r.typed {
-		mend += ". If the line holds units or a second header, delete it"
+		mend += fmt.Sprintf(". If the line holds units, delete it; if it is the header, set skip=%d", stray.line-1)
 	}
 	return fmt.Errorf("%s is not %s; %s", r.cite(s.draft, stray), what, mend)
 }

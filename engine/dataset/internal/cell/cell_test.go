@@ -26,7 +26,7 @@ func TestDatesMatchTheTimePackage(t *testing.T) {
 	for _, layout := range []string{
 		time.DateOnly, time.DateTime, time.RFC3339, time.RFC3339Nano, time.RFC1123Z, "2006/1/2", "2006.01.02", "2006-01", "2006-01-02 15:04:05-07",
 		"02/01/2006", "2.1.2006", "02.01.06", "02-01-2006 15:04", "2/1/06 3:04 PM",
-		"2 Jan 2006", "02-Jan-06", "January 2, 2006", "Mon, Jan 2 2006, 3:04:05 pm", "Jan 2006", "2006-Jan-02",
+		"2 Jan 2006", "02-Jan-06", "January 2, 2006", "Mon, Jan 2 2006, 3:04:05 pm", "Jan 2006", "Jan-06", "01/2006", "02-01-06", "2006-Jan-02",
 	} {
 		for i := range 400 {
 			text := time.Unix(1e9+int64(i)*1_234_567, 25e7).In(time.FixedZone("", -2*3600)).Format(layout)
@@ -41,7 +41,7 @@ func TestDatesMatchTheTimePackage(t *testing.T) {
 func TestWords(t *testing.T) {
 	for _, text := range []string{
 		"inf", "1e39", "0x10", "1_000", "1e", "$", "()", "1,23,4", "1 2", "12 kg", "10-12",
-		"1.2.10", "24-01-31", "2023-02-29", "13/13/2024", "2024-01-31 25:00", "2024-01-31x", "May", "Market 2024", "10.0.0.1",
+		"1.2.10", "1-2-10", "1/2000", "13/2024", "2023-02-29", "13/13/2024", "2024-01-31 25:00", "2024-01-31x", "May", "Market 2024", "10.0.0.1",
 	} {
 		if v := Parse([]byte(text)); v.Kind != Word {
 			t.Errorf("%s gives %+v", text, v)

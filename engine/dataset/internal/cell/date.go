@@ -50,7 +50,9 @@ func (d *dateText) calendar() (year, first, second int, ordered bool) {
 		d.skip(",. ")
 	}
 	if month := d.month(); month > 0 { // Jan 31, 2024 or Jan 2024
-		d.skip(" .-/")
+		if d.skip(" .-/") == '-' && len(*d) == 2 { // Jan-24, as Excel writes a month
+			return d.year(), 1, month, true
+		}
 		n, width := d.number()
 		if width == 4 {
 			return n, 1, month, true
@@ -77,11 +79,13 @@ func (d *dateText) calendar() (year, first, second int, ordered bool) {
 		return d.year(), n, month, true
 	}
 	second, secondWidth := d.number()
+	if width == 2 && secondWidth == 4 && mark == '/' { // 01/2024
+		return second, 1, n, true
+	}
 	if mark == ' ' || d.skip(" .-/") != mark {
 		return 0, 0, 0, false
 	}
-	// With a short year, 24-01-31 may begin with it, and 1.2.10 is a version.
-	if digits(*d) == 2 && (mark == '-' || mark == '.' && width+secondWidth < 4) {
+	if digits(*d) == 2 && mark != '/' && width+secondWidth < 4 { // 1.2.10 is a version, and 1-2-10 a score
 		return 0, 0, 0, false
 	}
 	return d.year(), n, second, false

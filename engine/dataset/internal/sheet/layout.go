@@ -31,6 +31,9 @@ func (r *Reader) findHeader() error {
 		return r.noRows(s)
 	}
 	headed := r.options.Header == nil || *r.options.Header
+	if headed && len(s.rows[0].cells) <= MaxColumns && !isNumbered(r.options.Names) && r.complete && bytes.IndexByte(r.text, r.newline) < 0 {
+		return errors.New("the file is one line, so it has no rows below its header; if you sent it with curl -d, which drops line ends, use --data-binary")
+	}
 	top := 0
 	if r.options.Skip == nil {
 		top = s.top(headed, r.options.Names)
