@@ -12,6 +12,7 @@ import (
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/random"
 )
 
@@ -55,11 +56,17 @@ func roundingLoss(m *model.Model, sample *dataset.Table) ([]string, error) {
 
 // rounded returns m with the weights that its int8 export stands for.
 func rounded(m *model.Model) *model.Model {
-	network := describe(m).network
-	for l := range network.Layers() {
-		quantise(l).restore(l)
+	c := describe(m)
+	round := func(l *nn.Layer, depth int) { quantise(l, c.weightBytes(l, depth)).restore(l) }
+	for _, expert := range c.network.Experts {
+		for depth := range expert {
+			round(&expert[depth], depth)
+		}
 	}
-	return &model.Model{Network: network, Inputs: m.Inputs, Outputs: m.Outputs}
+	if gate := c.network.Gate; gate != nil {
+		round(gate, 0)
+	}
+	return &model.Model{Network: c.network, Inputs: m.Inputs, Outputs: m.Outputs}
 }
 
 func compare(m *model.Model, before, after *model.Prediction) []string {

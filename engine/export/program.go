@@ -16,9 +16,15 @@ type program struct {
 	Calls       []call
 	Kinds       []dataset.FeatureKind // those in use; a feature's code is its kind's place here
 	Activations []nn.Activation       // those that have a routine
-	Sparse      []string              // the index types of the sparse layers
+	Products    []product             // the routines for layers
 	Offsets     bool                  // whether some inputs are measured from an offset
 	Fixed       bool                  // whether layers compute in fixed point
+}
+
+// A product is a routine that computes net inputs, from tables of certain types.
+type product struct {
+	Name, Weights string
+	Links         string // "" if it is dense
 }
 
 // A buffer is an array of scratch values.
@@ -58,13 +64,13 @@ func compile(c *computation, precision Precision) *program {
 		x = fixed
 	}
 	if gate := c.network.Gate; gate == nil {
-		p.stack("layer", c.network.Experts[0], x, out)
+		p.stack(c, "layer", c.network.Experts[0], x, out)
 	} else {
 		gates, answer := p.buffer("gates", gate.Nodes(), false), p.buffer("answer", outputs, false)
-		p.stack("gate", nn.Stack{*gate}, x, gates)
+		p.stack(c, "gate", nn.Stack{*gate}, x, gates)
 		p.call("zero", out, outputs)
 		for i, expert := range c.network.Experts {
-			p.stack(fmt.Sprintf("expert%d_layer", i), expert, x, answer)
+			p.stack(c, fmt.Sprintf("expert%d_layer", i), expert, x, answer)
 			p.call("mix", out, answer, gates.at(i), outputs)
 		}
 	}
@@ -152,13 +158,13 @@ func (p *program) tabulateFeatures(c *computation) {
 }
 
 // stack computes layers from x, and leaves floats in out.
-func (p *program) stack(name string, layers nn.Stack, x, out place) {
+func (p *program) stack(c *computation, name string, layers nn.Stack, x, out place) {
 	for i := range layers {
 		l, y := &layers[i], out
 		if p.Fixed || i < len(layers)-1 {
 			y = p.buffer([]string{"even", "odd"}[i%2], l.Nodes(), p.Fixed)
 		}
-		p.layer(fmt.Sprint(name, i), l, x, y)
+		p.layer(fmt.Sprint(name, i), l, c.weightBytes(l, i), x, y)
 		for _, r := range runs(l) {
 			if r.activation != nn.Linear && r.activation != nn.Softmax {
 				p.Activations = include(p.Activations, r.activation)
@@ -177,24 +183,28 @@ func (p *program) stack(name string, layers nn.Stack, x, out place) {
 }
 
 // layer computes l's net inputs, from tables that are dense or sparse, whichever is smaller.
-func (p *program) layer(name string, l *nn.Layer, x, y place) {
+func (p *program) layer(name string, l *nn.Layer, weightBytes int, x, y place) {
 	weights, rest := floatTable(name+"_weights", l.Weights), []*table{floatTable(name+"_biases", l.Biases)}
 	if p.Fixed {
-		weights, rest = quantise(l).tables(name)
+		weights, rest = quantise(l, weightBytes).tables(name)
 	}
-	routine := "dense"
+	routine := product{Name: "dense", Weights: weights.Type}
 	if values, links := sparse(weights, l.Inputs, name); values != nil {
-		weights, rest, routine = values, append(rest, links), "sparse_"+links.Type
-		p.Sparse = include(p.Sparse, links.Type)
+		weights, rest = values, append(rest, links)
+		routine.Name, routine.Links = "sparse_"+links.Type, links.Type
 	}
+	if p.Fixed && weightBytes > 1 {
+		routine.Name += "_wide"
+	}
+	p.Products = include(p.Products, routine)
 	args := []any{y, x, p.table(weights)}
 	for _, t := range rest {
 		args = append(args, p.table(t))
 	}
-	if routine == "dense" {
+	if routine.Links == "" {
 		args = append(args, l.Inputs)
 	}
-	p.call(routine, append(args, l.Nodes())...)
+	p.call(routine.Name, append(args, l.Nodes())...)
 }
 
 func include[T comparable](set []T, member T) []T {

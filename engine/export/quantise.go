@@ -2,6 +2,7 @@ package export
 
 import (
 	"math"
+	"slices"
 
 	"github.com/netbreed/netbreed/engine/nn"
 )
@@ -14,16 +15,29 @@ const (
 	sigmoidSteps = 96
 )
 
-// A quantised layer has weights of one byte, and for each node a scale of multiplier/2^shift.
+// weightBytes returns the size as an integer of each weight of l, which has depth layers below it.
+//
+// Features have about unit size, so a large weight on one is all but cancelled
+// by another on a similar column. What the network has learnt is their
+// difference, which one byte would round away.
+func (c *computation) weightBytes(l *nn.Layer, depth int) int {
+	const large = 3
+	if c.features != nil && depth == 0 && max(slices.Max(l.Weights), -slices.Min(l.Weights)) > large {
+		return 2
+	}
+	return 1
+}
+
+// A quantised layer has whole weights, and for each node a scale of multiplier/2^shift.
 type quantised struct {
-	inputs              int
+	inputs, weightBytes int
 	weights, biases     []int32
 	multipliers, shifts []int32
 }
 
-func quantise(l *nn.Layer) *quantised {
+func quantise(l *nn.Layer, weightBytes int) *quantised {
 	const multiplierBits, mostShift = 7, 62
-	q := &quantised{inputs: l.Inputs}
+	q, top := &quantised{inputs: l.Inputs, weightBytes: weightBytes}, math.Ldexp(1, 8*weightBytes-1)-1
 	for node, bias := range l.Biases {
 		var largest float64
 		for _, w := range l.Row(node) {
@@ -31,9 +45,9 @@ func quantise(l *nn.Layer) *quantised {
 		}
 		// A node beyond the range, such as a very cold sigmoid, shrinks whole and keeps its threshold.
 		shrink := fixedRange / max(largest, math.Abs(float64(bias)), fixedRange)
-		_, exponent := math.Frexp(largest * shrink / math.MaxInt8)
+		_, exponent := math.Frexp(largest * shrink / top)
 		shift := min(max(multiplierBits-exponent, 0), mostShift)
-		multiplier := max(math.Ceil(math.Ldexp(largest*shrink/math.MaxInt8, shift)), 1)
+		multiplier := max(math.Ceil(math.Ldexp(largest*shrink/top, shift)), 1)
 		for _, w := range l.Row(node) {
 			q.weights = append(q.weights, int32(math.Round(math.Ldexp(float64(w)*shrink/multiplier, shift))))
 		}
@@ -44,7 +58,7 @@ func quantise(l *nn.Layer) *quantised {
 }
 
 func (q *quantised) tables(name string) (weights *table, rest []*table) {
-	return signedTable(name+"_weights", 1, q.weights), []*table{
+	return signedTable(name+"_weights", q.weightBytes, q.weights), []*table{
 		signedTable(name+"_biases", 4, q.biases),
 		indexTable(name+"_multipliers", math.MaxUint8, q.multipliers),
 		indexTable(name+"_shifts", math.MaxUint8, q.shifts),

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -63,9 +64,13 @@ func writeC(w io.Writer, m *model.Model, o Options) error {
 		if err != nil {
 			return err
 		}
-		about = append(append(about, "",
+		about = append(about, "",
 			"The layers have 8-bit weights and compute in integers, on values from -32000 to 32000 in steps",
-			"of 1/65536. Encoding, softmax and mixing are in float."), loss...)
+			"of 1/65536. Encoding, softmax and mixing are in float.")
+		if slices.ContainsFunc(s.Products, func(p product) bool { return p.Weights == "int16" }) {
+			about = append(about, "A first layer with large weights has 16 bits for each, to keep the differences between them.")
+		}
+		about = append(about, loss...)
 	}
 	s.Usage = usage(m, "in", "out", about...)
 	// Every name in the file takes the prefix, so that several exports can be included side by side.
