@@ -57,20 +57,14 @@ func (l *Layer) Connected(node, input int) bool { return l.Mask == nil || l.Mask
 func (l *Layer) IsActive(node int) bool { return l.Active == nil || l.Active[node] }
 
 // Clone returns a copy that shares no memory with l.
-func (l *Layer) Clone() Layer {
-	return Layer{
-		Inputs:    l.Inputs,
-		Weights:   slices.Clone(l.Weights),
-		Biases:    slices.Clone(l.Biases),
-		Functions: slices.Clone(l.Functions),
-		Mask:      slices.Clone(l.Mask),
-		Active:    slices.Clone(l.Active),
-	}
-}
+func (l *Layer) Clone() Layer { return Stack{*l}.Clone()[0] }
 
 // live counts the weights and biases that can affect l's outputs, given which
 // of its inputs are active (nil: all).
 func (l *Layer) live(activeInputs []bool) (weights, biases int) {
+	if l.Mask == nil && l.Active == nil && activeInputs == nil {
+		return len(l.Weights), l.Nodes()
+	}
 	for node := range l.Nodes() {
 		if !l.IsActive(node) {
 			continue

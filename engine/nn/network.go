@@ -6,7 +6,10 @@
 // goroutines may read one at once.
 package nn
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // A Stack is the layers of one network or expert, from the first hidden layer
 // to the output layer.
@@ -45,11 +48,26 @@ func (s Stack) live() (weights, biases int) {
 
 // Clone returns a copy that shares no memory with s.
 func (s Stack) Clone() Stack {
-	clone := make(Stack, len(s))
+	// Layers that lie together cost a population fewer allocations and cache misses.
+	var values, nodes int
 	for i := range s {
-		clone[i] = s[i].Clone()
+		values, nodes = values+len(s[i].Weights)+s[i].Nodes(), nodes+s[i].Nodes()
+	}
+	clone, floats, functions := make(Stack, len(s)), make([]float32, 0, values), make([]Function, 0, nodes)
+	for i := range s {
+		l := &s[i]
+		clone[i] = Layer{
+			Inputs: l.Inputs, Weights: copyTo(&floats, l.Weights), Biases: copyTo(&floats, l.Biases),
+			Functions: copyTo(&functions, l.Functions), Mask: slices.Clone(l.Mask), Active: slices.Clone(l.Active),
+		}
 	}
 	return clone
+}
+
+// copyTo appends values to block, and returns the copy with no room to grow into what follows it.
+func copyTo[T any](block *[]T, values []T) []T {
+	*block = append(*block, values...)
+	return slices.Clip((*block)[len(*block)-len(values):])
 }
 
 // A Network is a plain network, with one expert and no gate, or a modular one,

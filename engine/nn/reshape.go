@@ -164,10 +164,17 @@ func gather[T any](values []T, n, inner int, picks []int) []T {
 	if values == nil {
 		return nil
 	}
+	spans := make([][2]int, 0, 8) // neighbouring picks are copied as one
+	for k, i := range picks {
+		if k == 0 || i != picks[k-1]+1 {
+			spans = append(spans, [2]int{i * inner, i * inner})
+		}
+		spans[len(spans)-1][1] += inner
+	}
 	picked := make([]T, 0, len(values)/n*len(picks))
 	for block := range slices.Chunk(values, n*inner) {
-		for _, i := range picks {
-			picked = append(picked, block[i*inner:][:inner]...)
+		for _, span := range spans {
+			picked = append(picked, block[span[0]:span[1]]...)
 		}
 	}
 	return picked
