@@ -29,7 +29,7 @@ func (r *Run) newCycle() *evolve.Cycle[Genome] {
 		c.Mutation = mutation{named(e.Mutation, changes()), r.space}
 	}
 	mutate := func(rng *rand.Rand, g Genome) Genome { return r.admit(rng, c.Mutation.Mutate(rng, g)) }
-	return &evolve.Cycle[Genome]{
+	cycle := &evolve.Cycle[Genome]{
 		Seed: c.Seed, Size: *e.Population, Elite: *e.Elite, CrossoverRate: *e.CrossoverRate, MutationRate: *e.MutationRate,
 		Create: func(rng *rand.Rand, member int) Genome {
 			if len(r.founders) > 0 {
@@ -46,6 +46,10 @@ func (r *Run) newCycle() *evolve.Cycle[Genome] {
 		}),
 		Mutation: evolve.MutationFunc[Genome](mutate),
 	}
+	if r.config.Crossover == nil && r.config.Mutation == nil { // a caller's operators may keep state
+		cycle.Parallel = r.machine.For
+	}
+	return cycle
 }
 
 // functions returns the functions that hidden nodes may have, the default first.

@@ -33,6 +33,10 @@ type Cycle[G any] struct {
 	Selection Selection
 	Crossover Crossover[G]
 	Mutation  Mutation[G]
+
+	// Parallel, if set, shares out the crossing and mutating, which must then be
+	// safe for concurrent use. It calls work for every i below n, in any order.
+	Parallel func(ctx context.Context, n int, work func(ctx context.Context, i int) error) error
 }
 
 // The purposes that a cycle draws random numbers for.
@@ -66,33 +70,63 @@ func (c *Cycle[G]) Next(ctx context.Context, p *Population[G]) (*Population[G], 
 	elite := min(c.Elite, c.Size)
 	pairs := min(int(c.CrossoverRate*float64(c.Size)/2), (c.Size-elite)/2)
 
-	members := make([]Member[G], 0, c.Size)
+	members, survivors := make([]Member[G], c.Size), c.Size-2*pairs
+	for i, fittest := range p.Ranking()[:elite] {
+		members[i].Parents = []int{fittest}
+	}
+	for i := elite; i < survivors; i++ {
+		members[i].Parents = []int{pick(rng)}
+	}
+	for i := survivors; i < c.Size; i += 2 {
+		a, b := pick(rng), pick(rng)
+		members[i].Parents, members[i+1].Parents = []int{a, b}, []int{b, a}
+	}
 	changed := make([]bool, c.Size)
-	survivors := p.Ranking()[:elite]
-	for len(survivors) < c.Size-2*pairs {
-		survivors = append(survivors, pick(rng))
-	}
-	for _, i := range survivors {
-		survivor := p.Members[i]
-		survivor.Parents = []int{i}
-		members = append(members, survivor)
-	}
-	for len(members) < c.Size {
-		a, b, at := pick(rng), pick(rng), len(members)
-		first, second := c.Crossover.Cross(c.stream(generation, at, crossing), p.Members[a].Genome, p.Members[b].Genome)
-		members = append(members, Member[G]{Genome: first, Parents: []int{a, b}}, Member[G]{Genome: second, Parents: []int{b, a}})
-		changed[at], changed[at+1] = true, true
-	}
 	mutants := min(int(math.Round(c.MutationRate*float64(c.Size))), c.Size-elite)
 	for _, i := range rng.Perm(c.Size - elite)[:mutants] {
-		i += elite
-		members[i].Genome = c.Mutation.Mutate(c.stream(generation, i, mutating), members[i].Genome)
-		changed[i] = true
+		changed[elite+i] = true
 	}
 
+	mutate := func(i int) {
+		if changed[i] {
+			members[i].Genome = c.Mutation.Mutate(c.stream(generation, i, mutating), members[i].Genome)
+		}
+	}
+	err := c.each(ctx, survivors+pairs, func(i int) {
+		if i < survivors {
+			parents := members[i].Parents
+			members[i] = p.Members[parents[0]]
+			members[i].Parents = parents
+			mutate(i)
+			return
+		}
+		i = survivors + 2*(i-survivors)
+		a, b := &p.Members[members[i].Parents[0]], &p.Members[members[i].Parents[1]]
+		members[i].Genome, members[i+1].Genome = c.Crossover.Cross(c.stream(generation, i, crossing), a.Genome, b.Genome)
+		mutate(i)
+		mutate(i + 1)
+		changed[i], changed[i+1] = true, true
+	})
+	if err != nil {
+		return nil, err
+	}
 	next := *p
 	next.Generation, next.Members = generation, members
 	return &next, c.evaluate(ctx, &next, changed)
+}
+
+// each calls work for every i below n.
+func (c *Cycle[G]) each(ctx context.Context, n int, work func(i int)) error {
+	if c.Parallel == nil {
+		for i := range n {
+			work(i)
+		}
+		return nil
+	}
+	return c.Parallel(ctx, n, func(_ context.Context, i int) error {
+		work(i)
+		return nil
+	})
 }
 
 func (c *Cycle[G]) evaluate(ctx context.Context, p *Population[G], changed []bool) error {

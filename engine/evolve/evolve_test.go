@@ -51,6 +51,19 @@ func TestAPopulationAloneDecidesTheNext(t *testing.T) {
 	}
 }
 
+func TestTheOrderOfBreedingDoesNotMatter(t *testing.T) {
+	backwards := squareRoot()
+	backwards.Parallel = func(ctx context.Context, n int, work func(context.Context, int) error) (err error) {
+		for i := n - 1; i >= 0 && err == nil; i-- {
+			err = work(ctx, i)
+		}
+		return err
+	}
+	if got, want := history(t, backwards, 6), history(t, squareRoot(), 6); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got[6], want[6])
+	}
+}
+
 func TestNaNRanksLast(t *testing.T) {
 	c := squareRoot()
 	evaluate := c.Evaluate
