@@ -69,7 +69,8 @@ func (s networkSurface) points(ctx context.Context, part int, places []place, su
 }
 
 func (s networkSurface) divide(sums []float64) {
+	share := 1 / s.divisor
 	for i := range sums {
-		sums[i] /= s.divisor
+		sums[i] *= share
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"sync/atomic"
 
 	"github.com/netbreed/netbreed/engine/compute"
 )
@@ -80,19 +81,25 @@ func (v *survey) covered(n int) (cells, end int) {
 // many. It changes nothing unless it succeeds.
 func (v *survey) wave(ctx context.Context, first int, cells []float64) (int, error) {
 	tiles := min(wavePieces/v.parts, v.tiles()-first)
+	done := make([]atomic.Int64, tiles) // whoever does a tile's last part adds them up
 	err := v.machine.For(ctx, tiles*v.parts, func(ctx context.Context, piece int) error {
 		if v.sums[piece] == nil {
 			v.sums[piece] = make([]float64, v.width*v.height)
 		}
-		_, _, xs, ys := v.tile(first + piece/v.parts)
-		return v.surface.grid(ctx, piece%v.parts, xs, ys, v.sums[piece][:len(xs)*len(ys)])
+		t := piece / v.parts
+		_, _, xs, ys := v.tile(first + t)
+		err := v.surface.grid(ctx, piece%v.parts, xs, ys, v.sums[piece][:len(xs)*len(ys)])
+		if done[t].Add(1) == int64(v.parts) {
+			total(v.sums[t*v.parts:][:v.parts])
+		}
+		return err
 	})
 	if err != nil {
 		return 0, err
 	}
 	for t := range tiles {
 		i, j, xs, ys := v.tile(first + t)
-		sums := total(v.sums[t*v.parts:][:v.parts])
+		sums := v.sums[t*v.parts]
 		for row := range ys {
 			copy(cells[(j+row)*len(v.xs)+i:], sums[row*len(xs):][:len(xs)])
 		}
