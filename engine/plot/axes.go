@@ -93,9 +93,19 @@ func (a area) curve(style draw.LineStyle, points []Point) {
 		if len(run) == 1 && a.Contains(run[0]) {
 			a.fill(style.Color, disc(run[0], style.Width+0.5))
 		}
-		a.StrokeLines(style, a.ClipLinesXY(run)...)
+		a.stroke(style, run)
 		run = nil
 	}
+}
+
+// stroke draws a solid line in short pieces, since the time to rasterise a path
+// grows with the square of its zigzags. Dashes would start afresh in each piece.
+func (a area) stroke(style draw.LineStyle, line []vg.Point) {
+	const piece = 48
+	for ; len(style.Dashes) == 0 && len(line) > piece+2; line = line[piece:] {
+		a.StrokeLines(style, a.ClipLinesXY(line[:piece+2])...) // an overlap hides the seam
+	}
+	a.StrokeLines(style, a.ClipLinesXY(line)...)
 }
 
 // scatter marks those points that lie in the area.
