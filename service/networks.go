@@ -72,6 +72,7 @@ func (s *Service) createNetwork(ctx context.Context, m *model.Model, datasetID s
 	if err := s.store.CreateNetwork(ctx, record); err != nil {
 		return nil, err
 	}
+	s.caches.networks.add(record.ID, s.prepare(record, m), NetworkCacheBytes)
 	return showNetwork(m, record.ID)
 }
 

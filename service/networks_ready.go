@@ -72,8 +72,12 @@ func (s *Service) loadNetwork(ctx context.Context, id string) (*readyNetwork, er
 	if err != nil {
 		return nil, err
 	}
+	return s.prepare(record, m), nil
+}
+
+func (s *Service) prepare(record *store.Network, m *model.Model) *readyNetwork {
 	n := &readyNetwork{record: record, model: m, wanted: m.Wanted()}
 	n.predictors.New = func() any { return model.NewPredictor(s.machine.Kernels, m) }
 	n.seen.Store(new(time.Now()))
-	return n, nil
+	return n
 }

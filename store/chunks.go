@@ -128,11 +128,5 @@ func pack(v any) ([]byte, error) {
 	return compressor().EncodeAll(text, nil), nil
 }
 
-// unpack reverses [pack].
-func unpack(packed []byte, v any) error {
-	text, err := decompressor().DecodeAll(packed, nil)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(text, v)
-}
+// unpack returns the JSON that [pack] compressed.
+func unpack(packed []byte) ([]byte, error) { return decompressor().DecodeAll(packed, nil) }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 
 	"gorm.io/gorm"
 
@@ -105,7 +106,10 @@ func (s *Store) Generation(ctx context.Context, jobID string, step int) (members
 	if len(found) == 0 {
 		return nil, "", Errorf(NotFound, "job %s has no generation %d; the statistics of an evolve job list its generations", jobID, step)
 	}
-	err = unpack(found[0].Members, &members)
+	text, err := unpack(found[0].Members)
+	if err == nil {
+		err = json.Unmarshal(text, &members)
+	}
 	return members, found[0].ChampionID, err
 }
 

@@ -25,7 +25,11 @@ type Network struct {
 
 // NewNetwork returns a record of m, with a new id, that is ready to be stored.
 func NewNetwork(m *model.Model) (*Network, error) {
-	document, err := pack(m)
+	plain, err := m.Document() // json.Marshal would check all that m's own method writes
+	if err != nil {
+		return nil, err
+	}
+	document, err := pack(plain)
 	if err != nil {
 		return nil, err
 	}
@@ -64,8 +68,12 @@ func (s *Store) Model(ctx context.Context, id string) (*model.Model, error) {
 	if document == nil {
 		return nil, notFound("network", id)
 	}
+	text, err := unpack(document)
+	if err != nil {
+		return nil, err
+	}
 	m := new(model.Model)
-	return m, unpack(document, m)
+	return m, m.UnmarshalJSON(text)
 }
 
 // Networks returns up to limit kept networks older than the id before, newest first.
