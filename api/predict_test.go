@@ -59,6 +59,9 @@ func TestColumnsMatchByName(t *testing.T) {
 	c.post(network+"/predict", `{"rows":[{"a":"tall","b":4,"colour":"red","price":1}]}`).refused(http.StatusBadRequest, `"a"`, "tall")
 	c.post(network+"/predict", `{"rows":[{"a":[1],"b":4,"colour":"red","price":1}]}`).refused(http.StatusBadRequest, `"a" must be a number`)
 	c.post(network+"/predict", `{"rows":[[1,2]]}`).refused(http.StatusBadRequest, "rows[0] must be an object")
+	c.post(network+"/predict", `{"rows":[{"a":1},2]}`).refused(http.StatusBadRequest, "rows[1] must be an object")
+	c.post(network+"/predict", `{"rows":{"a":1}}`).refused(http.StatusBadRequest, "rows must be a list")
+	c.post(network+"/predict", `{"rows":[{"a":1},`).refused(http.StatusBadRequest, "ends too soon")
 	c.post(network+"/predict", `{"rows":[{"a":1,"a":2}]}`).refused(http.StatusBadRequest, "rows[0].a is given twice")
 	c.post(network+"/predict", reordered).refused(http.StatusUnsupportedMediaType, "Content-Type: text/csv")
 }

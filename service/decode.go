@@ -28,7 +28,7 @@ var strictly = json.JoinOptions(
 			*patterns, err = parseMatrix(data, false)
 			return err
 		}),
-		json.UnmarshalFromFunc(decodeRow),
+		json.UnmarshalFromFunc(decodeRows),
 		// Read as plain lists, so that an error inside keeps its whole path.
 		json.UnmarshalFromFunc(func(d *jsontext.Decoder, layers *nn.LayerDocuments) error {
 			return json.UnmarshalDecode(d, (*[]nn.LayerDocument)(layers))
@@ -39,22 +39,43 @@ var strictly = json.JoinOptions(
 	)),
 )
 
-// decodeRow reads a row of a table. A number keeps its text, as it may be a label.
-func decodeRow(d *jsontext.Decoder, row *map[string]any) error {
-	if kind := d.PeekKind(); kind != '{' {
-		return cellErrorf(" must be an object from column to cell; got %s", describeKind(kind))
+// decodeRows reads the rows of a table. A number keeps its text, as it may be a label.
+func decodeRows(d *jsontext.Decoder, rows *[]map[string]any) error {
+	if d.PeekKind() != '[' {
+		return json.SkipFunc // leaves null, and the wording of a mistake, to the default
 	}
-	*row = map[string]any{}
 	_, err := d.ReadToken()
-	for err == nil {
-		var token jsontext.Token
+	var columns []string
+	for *rows = []map[string]any{}; err == nil && d.PeekKind() != ']'; {
+		*rows = append(*rows, make(map[string]any, len(columns)))
+		columns, err = decodeRow(d, (*rows)[len(*rows)-1], columns)
+	}
+	if err == nil {
+		_, err = d.ReadToken()
+	}
+	return err
+}
+
+// decodeRow fills in row, and returns its columns in order. Those that the
+// row before had in the same place share their names with it.
+func decodeRow(d *jsontext.Decoder, row map[string]any, before []string) ([]string, error) {
+	token, err := d.ReadToken()
+	if err == nil && token.Kind() != '{' {
+		return nil, cellErrorf(" must be an object from column to cell; got %s", describeKind(token.Kind()))
+	}
+	columns := before[:0]
+	for i := 0; err == nil; i++ {
 		if token, err = d.ReadToken(); err != nil || token.Kind() == '}' {
 			break
 		}
-		column := token.String()
-		(*row)[column], err = decodeCell(d)
+		if i < len(before) && token.String() == before[i] {
+			columns = append(columns, before[i])
+		} else {
+			columns = append(columns, token.String())
+		}
+		row[columns[i]], err = decodeCell(d)
 	}
-	return err
+	return columns, err
 }
 
 func decodeCell(d *jsontext.Decoder) (any, error) {
