@@ -93,7 +93,7 @@ func (c *Config) effort(p *problem.Problem, base fit.Config) effort {
 	e.generations = min(max(int(2*fewest*max(e.perFit/usualFit, 1)), 3), 10)
 	if c.Seconds > 0 {
 		// The clock decides: members often cost less than they may, and there may be several cores.
-		e.generations *= 2
+		e.generations = max(2*e.generations, 20)
 	}
 	return e
 }

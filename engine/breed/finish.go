@@ -22,12 +22,11 @@ type answer struct {
 func (r *Run) finish(ctx context.Context) error {
 	left := r.workLeft(ctx)
 	start, keep := r.refit(left)
-	sizes, ladders := r.rungSizes(), []ladder{{lesson: r.lastLesson(start, keep)}}
+	sizes, ladders := r.rungSizes(), []ladder{{lesson: r.lastLesson(start, keep), folds: upTo(len(r.Leader.Networks))}}
 	judged := ladders
 	if !r.holdsOut {
-		ladders[0].fold = allFolds
 		for fold := range r.Leader.Networks {
-			ladders = append(ladders, ladder{lesson: r.lesson(r.Leader.Start, fold, forLadder), fold: fold})
+			ladders = append(ladders, ladder{lesson: r.lesson(r.Leader.Start, fold, forLadder), folds: []int{fold}})
 		}
 		judged = ladders[1:]
 	}
@@ -92,25 +91,30 @@ func (r *Run) lastLesson(g Genome, keep bool) *lesson {
 
 // choose puts the refitted rungs on the front, and makes the fittest of them the answer.
 func (r *Run) choose(refitted ladder, judged []ladder) {
-	recipe := refitted.lesson.recipe
-	fittest := math.Inf(-1)
-	if r.holdsOut {
-		fittest = r.fitness(r.Leader.Tried)
-	}
+	const leeway = 1.1
+	l, fittest := refitted.lesson, math.Inf(-1)
 	for rung, n := range refitted.rungs {
-		squares, networks := r.Leader.Tried.Folds, r.Leader.Networks
+		squares, witnesses := r.Leader.Tried.Folds, r.Leader.Networks
 		if rung > 0 || r.holdsOut {
-			if squares, networks = rungOf(judged, rung); squares == nil {
+			if squares, witnesses = rungOf(judged, rung); squares == nil {
 				break
 			}
 		}
-		p := point{n, refitted.lesson.view.sight, refitted.lesson.view.parameters(n), r.meanError(squares)}
-		if !(p.Error < math.Inf(1)) || refitted.lesson.allowance(n) < n.Parameters() {
+		// The folds speak for a network only if it does as well on the same rows, which it has seen.
+		p, own := point{n, l.view.sight, l.view.parameters(n), r.meanError(squares)}, r.meanError(refitted.squares[rung])
+		trusted := own <= leeway*p.Error
+		if rung == 0 && (!trusted || r.holdsOut) {
+			fittest = r.fitness(r.Leader.Tried)
+		}
+		if !trusted {
+			p.Error = own
+		}
+		if !(p.Error < math.Inf(1)) || l.allowance(n) < n.Parameters() {
 			continue
 		}
 		r.Front = r.Front.with(p)
-		if fitness := r.cycle.Fitness.Fitness(Genome{Network: n, Recipe: recipe}, p.Error); fitness > fittest {
-			r.Answer, fittest = &answer{p, recipe, networks}, fitness
+		if fitness := r.cycle.Fitness.Fitness(Genome{Network: n, Recipe: l.recipe}, p.Error); trusted && fitness > fittest {
+			r.Answer, fittest = &answer{p, l.recipe, witnesses}, fitness
 		}
 	}
 }

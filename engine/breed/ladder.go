@@ -9,9 +9,9 @@ import (
 // A ladder is one network at falling sizes, each rung pruned from the one above.
 type ladder struct {
 	lesson  *lesson
-	fold    int // whose validation rows the lesson leaves out; allFolds if none
+	folds   []int // whose validation rows the rungs are judged on
 	rungs   []*nn.Network
-	squares []float64 // each rung's squared error on those rows
+	squares [][]float64 // each rung's squared error on each of those folds
 }
 
 // shallowSize is the parameters for each output, and for 8 more, below which
@@ -41,13 +41,13 @@ func (d *ladder) descend(ctx context.Context, n *nn.Network, sizes []int, work f
 	l := d.lesson
 	work += l.Work
 	for rung := 0; ; rung++ {
-		if d.fold != allFolds {
-			squares, err := l.view.judge(ctx, d.fold, n)
-			if err != nil {
+		squares := make([]float64, len(d.folds))
+		for i, fold := range d.folds {
+			if squares[i], err = l.view.judge(ctx, fold, n); err != nil {
 				return err
 			}
-			d.squares = append(d.squares, squares)
 		}
+		d.squares = append(d.squares, squares)
 		if d.rungs = append(d.rungs, n); rung == len(sizes) {
 			return nil
 		}
@@ -80,7 +80,7 @@ func rungOf(ladders []ladder, rung int) (squares []float64, networks []*nn.Netwo
 		if rung >= len(l.rungs) {
 			return nil, nil
 		}
-		squares, networks = append(squares, l.squares[rung]), append(networks, l.rungs[rung])
+		squares, networks = append(squares, l.squares[rung]...), append(networks, l.rungs[rung])
 	}
 	return squares, networks
 }

@@ -14,7 +14,7 @@ const (
 
 // Options are the evolution section of a spec.
 type Options struct {
-	// Members in each generation. By default 10 or 12 on a table, 20 on patterns, and 100 without gradients.
+	// Members in each generation. By default 11 or 12 on a table, 20 on patterns, and 100 without gradients.
 	Population *int `json:"population" extensions:"x-nullable"`
 	// Generations after the first. By default as many as the table's size or budget.seconds allows.
 	Generations *int `json:"generations" extensions:"x-nullable"`

@@ -47,13 +47,14 @@ func temperaments(p *problem.Problem) []temperament {
 		{dataset.Bins16, nn.Tanh, Range{1, 1}, Range{48, 80}, 0.5, 0.25, 10, 0.3, 8e-4, 0.15, 1},
 	}
 	if !isWide(p) {
-		return all
+		// Columns that matter through their differences.
+		return append(all, temperament{whitened, nn.SiLU, Range{1, 2}, Range{24, 40}, 1, 1, 1, 0, 3e-5, 0, 1})
 	}
 	return append(all,
+		// The same among many, as in a spectrum.
+		temperament{whitened, nn.SiLU, Range{1, 2}, Range{32, 64}, 0.5, 1, 3, 0, 8e-4, 0.05, 1},
 		// Few columns that matter among many.
-		temperament{dataset.Robust, nn.SiLU, Range{2, 2}, Range{48, 80}, 1, 1, 1, 0.05, 3e-3, 0.05, 0.06},
-		// Columns that differ only a little, as the points of a spectrum do.
-		temperament{whitened, nn.SiLU, Range{1, 2}, Range{32, 64}, 0.5, 1, 3, 0, 8e-4, 0.05, 1})
+		temperament{dataset.Robust, nn.SiLU, Range{2, 2}, Range{48, 80}, 1, 1, 1, 0.05, 3e-3, 0.05, 0.06})
 }
 
 // recipe returns t's recipe, given the default one and how much the rows need holding back.
