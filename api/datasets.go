@@ -24,7 +24,7 @@ import (
 // @Param		header		query		bool		false	"Whether the first row names the columns."
 // @Param		charset		query		string		false	"The text encoding. By default that of the Content-Type, or else UTF-8."
 // @Param		decimal		query		string		false	"The decimal mark."	Enums(point, comma)
-// @Param		separator	query		string		false	"What stands between cells."	Enums(comma, semicolon, tab, bar, space)
+// @Param		separator	query		string		false	"What stands between cells."	Enums(comma, semicolon, tab, bar)
 // @Param		skip		query		int			false	"How many lines to skip at the top."
 // @Param		totals		query		string		false	"What to do with a last row that looks like totals."	Enums(keep, drop)
 // @Param		table		body		string		true	"The CSV file."

@@ -100,7 +100,8 @@ func (r *reading) fillKnownCategories(c *Column, s *survey) {
 	}
 	s.fill(c, values)
 	if unseen := c.Categories[len(known):]; len(unseen) > 0 {
-		r.warn("column %.80q has categories that training did not: %.60q, of %d in all", c.Name, unseen[:min(len(unseen), 5)], len(unseen))
+		r.warn("column %.80q has categories that training did not (%d in all), such as %.60q; they count as none of the known ones",
+			c.Name, len(unseen), unseen[:min(len(unseen), 5)])
 	}
 }
 

@@ -25,18 +25,10 @@ func (p *Problem) resolveInputs(o *Options) error {
 	for _, name := range slices.Concat(o.Ignore, o.Target, []string{o.Group}) {
 		p.barred[name] = true
 	}
-	var unread []string
 	for i := range p.table.Columns {
-		switch column := &p.table.Columns[i]; {
-		case p.barred[column.Name]:
-		case column.Type == dataset.Ignored:
-			unread = append(unread, fmt.Sprintf("%q (%s)", column.Name, column.Reason))
-		default:
+		if column := &p.table.Columns[i]; !p.barred[column.Name] && column.Type != dataset.Ignored {
 			p.columns = append(p.columns, column)
 		}
-	}
-	if len(unread) > 0 {
-		p.warnf("ignored on upload, and so left out: %s", listed(unread))
 	}
 	p.inputs = dataset.Fit(p.columns, dataset.Standard, p.Train)
 	if len(p.inputs) == 0 {

@@ -82,10 +82,9 @@ func TestResolvingTwiceChangesNothing(t *testing.T) {
 
 func TestAssumptionsAreSaid(t *testing.T) {
 	for data, want := range map[string]string{
-		`{"target":"stars"}`:          "taken as classes",
-		`{"target":"sales"}`:          `in order of "day"`,
-		`{"target":"kind"}`:           "missing=NA",
-		`{"target":"kind","time":""}`: `left out: "rate"`,
+		`{"target":"stars"}`: "taken as classes",
+		`{"target":"sales"}`: `in order of "day"`,
+		`{"target":"kind"}`:  "missing=NA",
 	} {
 		if p := pose(t, shops(t), data); !mentions(p.Warnings, want) {
 			t.Errorf("%s: %q lack %q", data, p.Warnings, want)
