@@ -171,6 +171,9 @@ func widest(n *nn.Network) (nodes int) {
 
 // cost returns the nominal seconds of developing g on so many rows.
 func (r *Run) cost(g Genome, rows int) float64 {
+	if g.Recipe.Epochs == 0 {
+		return 0 // without reading each of a large population's networks from memory
+	}
 	b := networkBulk(g.Network, r.view(g.Recipe.Encoding, 0).width)
 	cost := b.epoch(rows, g.Recipe.BatchSize) * float64(g.Recipe.Epochs)
 	if most := r.mostParameters(); b.size > most {

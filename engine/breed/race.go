@@ -59,7 +59,7 @@ func (r *Run) race(ctx context.Context, field []*runner) (best []float64, err er
 	from := 0
 	for _, to := range r.heats() {
 		field = r.thin(field, from)
-		var trials []Trial
+		trials := make([]Trial, 0, len(field)*(to-from))
 		for _, ru := range field {
 			for fold := from; fold < to; fold++ {
 				trials = append(trials, Trial{Genome: ru.Start, Fold: fold, Grown: ru.grown})
