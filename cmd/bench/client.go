@@ -58,10 +58,11 @@ type job struct {
 	ID, Status string
 	Error      any
 	Result     struct {
-		Network    string
-		Parameters int
-		Seconds    float64
-		StoppedBy  string `json:"stopped_by"`
+		Network     string
+		Parameters  int
+		Seconds     float64
+		RowsTrained float64 `json:"rows_trained"`
+		StoppedBy   string  `json:"stopped_by"`
 	}
 }
 

@@ -20,17 +20,19 @@ func figures() []figure {
 		{"cores-table", "two cores against one: a default `evolve` on 5,000 rows", twoCores(onTable(5000, 20, nil))},
 		{"cores-population", "likewise, population", twoCores(sized(population, 200))},
 		{"cores-landscape", "likewise, landscape", twoCores(sized(landscape, 1501))},
+		{"cores-directions", "likewise, a landscape in two random directions", twoCores(directions)},
 		{"overhead", "all but arithmetic in a default `evolve` on 5,000 rows", overhead},
 		{"xor", "an XOR job from POST to result, at the median", xor},
 		{"one-row", "one-row predictions against `/healthz`, on one core", oneRow},
 		{"upload", "uploading CSV, on two cores", upload},
 		{"predict", "predicting from CSV to CSV, on two cores", predict},
 		{"memory", "peak memory to upload and breed on 1,000,000 rows by 50, which are 200 MB as float32", memory},
-		{"tenfold-rows", "the time for 200,000 rows against 20,000", tenfold(20_000, func(n int) maker {
+		{"tenfold-rows", "the time for 50,000 rows against 5,000", tenfold(5000, func(n int) maker {
 			return onTable(n, 20, object{"network": object{"hidden": []int{16}}, "training": object{"epochs": 5}, "evolution": object{"generations": 2}})
 		})},
-		{"tenfold-members", "for 10,000 members against 1,000", tenfold(1000, func(n int) maker { return weightsOnly(n, 15) })},
-		{"tenfold-generations", "for 2,000 generations against 200", tenfold(200, func(n int) maker { return weightsOnly(100, n) })},
+		{"tenfold-generations", "for 2,000 generations against 200, without gradients", tenfold(200, func(n int) maker { return weightsOnly(100, n) })},
+		{"tenfold-members", "for 1,000 members against 100, likewise", tenfold(100, func(n int) maker { return weightsOnly(n, 150) })},
+		{"tenfold-most-members", "for 10,000 members, the limit, against 1,000", tenfold(1000, func(n int) maker { return weightsOnly(n, 15) })},
 	}
 }
 
@@ -68,6 +70,13 @@ func sized(job func(int) (object, float64), n int) maker {
 	}
 }
 
+// directions makes a landscape on which every point takes a whole pass.
+func directions(*client) (object, error) {
+	axis, spec := object{"direction": "random", "steps": 151}, scoring("landscape")
+	spec["landscape"] = object{"x": axis, "y": axis}
+	return spec, nil
+}
+
 // onTable makes an evolve job on [measurements], with some sections set.
 func onTable(rows, columns int, sections object) maker {
 	return func(c *client) (object, error) {
@@ -98,13 +107,13 @@ func (m maker) run(c *client) (string, error) {
 	return "/v1/networks/" + j.Result.Network, err
 }
 
-// seconds returns the time that the job takes on s.
-func (m maker) seconds(s *server) (float64, error) {
+// seconds returns the least time that the job takes in some runs on s.
+func (m maker) seconds(s *server, runs int) (float64, error) {
 	spec, err := m(&s.client)
 	if err != nil {
 		return 0, err
 	}
-	c, err := s.timeJob(1, spec)
+	c, err := s.timeJob(runs, spec)
 	return c.clock, err
 }
 
@@ -114,16 +123,16 @@ func times(slow, quick float64) string {
 
 func twoCores(job maker) func(*rig) (string, error) {
 	return func(r *rig) (string, error) {
-		one, err1 := job.seconds(r.one)
-		two, err2 := job.seconds(r.two)
+		one, err1 := job.seconds(r.one, 2)
+		two, err2 := job.seconds(r.two, 2)
 		return times(one, two), cmp.Or(err1, err2)
 	}
 }
 
 func tenfold(n int, job func(n int) maker) func(*rig) (string, error) {
 	return func(r *rig) (string, error) {
-		small, err1 := job(n).seconds(r.one)
-		large, err2 := job(10 * n).seconds(r.one)
+		small, err1 := job(n).seconds(r.one, 2)
+		large, err2 := job(10*n).seconds(r.one, 2)
 		return times(large, small), cmp.Or(err1, err2)
 	}
 }
@@ -133,7 +142,7 @@ func memory(r *rig) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	seconds, err := onTable(1_000_000, 50, nil).seconds(s)
+	seconds, err := onTable(1_000_000, 50, nil).seconds(s, 1)
 	if err != nil {
 		return "", err
 	}

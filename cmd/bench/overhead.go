@@ -1,8 +1,10 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"runtime/pprof"
@@ -17,19 +19,11 @@ const arithmetic = `\(\*Trainer\)\.Run$|\(\*Scorer\)\.SquaredError$|\(\*Predicto
 // overhead profiles a job from upload to result. The binary has no profiler, so
 // the checkout's service runs in this process.
 func overhead(r *rig) (string, error) {
-	quiet := slog.New(slog.DiscardHandler)
-	svc, err := service.Open(r.ctx, service.Config{DB: filepath.Join(r.folder, "profiled.db"), Workers: 2, Kernel: r.kernel, Logger: quiet})
+	c, stop, err := serveHere(r.ctx, filepath.Join(r.folder, "profiled.db"), r.kernel)
 	if err != nil {
 		return "", err
 	}
-	defer svc.Close()
-	listener, err := api.Listen("127.0.0.1:0", "")
-	if err != nil {
-		return "", err
-	}
-	defer listener.Close()
-	go func() { _ = api.New(svc, api.Config{Logger: quiet}).Serve(r.ctx, listener) }()
-
+	defer stop()
 	profile, err := os.Create(filepath.Join(r.folder, "cpu.pprof"))
 	if err != nil {
 		return "", err
@@ -38,7 +32,7 @@ func overhead(r *rig) (string, error) {
 	if err := pprof.StartCPUProfile(profile); err != nil {
 		return "", err
 	}
-	_, err = onTable(5000, 20, nil).run(&client{url: "http://" + listener.Addr().String()})
+	_, err = onTable(5000, 20, nil).run(c)
 	if pprof.StopCPUProfile(); err != nil {
 		return "", err
 	}
@@ -48,4 +42,18 @@ func overhead(r *rig) (string, error) {
 	}
 	percent, err := find(`accounting for \S+, ([0-9.]+)% of`, report)
 	return fmt.Sprintf("%.1f%% of its processor time", percent), err
+}
+
+// serveHere runs the service in this process until stop is called.
+func serveHere(ctx context.Context, db, kernel string) (c *client, stop func(), err error) {
+	quiet := slog.New(slog.DiscardHandler)
+	svc, err := service.Open(ctx, service.Config{DB: db, Workers: 2, Kernel: kernel, Logger: quiet})
+	if err != nil {
+		return nil, nil, err
+	}
+	s := httptest.NewServer(api.New(svc, api.Config{Logger: quiet}))
+	return &client{url: s.URL}, func() {
+		s.Close()
+		svc.Close()
+	}, nil
 }

@@ -82,7 +82,7 @@ func (s speed) printWorkloads(r *rig, peers map[string]peer) error {
 			logs, compared = logs+math.Log(ratio), compared+1
 		}
 		fmt.Printf("| %s | %s | %s | %s | %s | %s | %s | %s |\n", w.name,
-			millions(t.perSecond), millions(t.perCPUSecond), millions(t.engine), cell("%.0f%%", 100*t.perSecond*t.gflops/r.peak),
+			millions(t.perSecond), millions(t.perCPUSecond), millions(t.engine), cell("%.2g%%", 100*t.perSecond*t.gflops/r.peak),
 			cmp.Or(p.Best, blank), millions(p.Throughput), cell("%.2f", ratio))
 	}
 	if compared > 0 {

@@ -35,7 +35,7 @@ func workloads() []workload {
 		{name: "infer-small-1024", benchmark: "Predict"},
 		{name: "infer-medium-1", benchmark: "Predict"},
 		{name: "infer-medium-1024", benchmark: "Predict"},
-		{"landscape", "", landscape, 101, 1001},
+		{"landscape", "", landscape, 301, 1501},
 	}
 }
 
