@@ -53,11 +53,17 @@ func (s *Service) recoverWork(ctx context.Context) error {
 	if len(lost) > 0 {
 		s.log.Warn("took back the work of workers that fell silent", "workers", lost)
 		s.metrics.workersLost.Add(float64(len(lost)))
-		return s.voidTickets(ctx, lost)
+		if err := s.voidTickets(ctx, lost); err != nil || s.store.Shared() {
+			return err // on a shared database the new tickets go to idle workers first
+		}
 	}
 	// A ticket dies with a worker that has taken it but not yet the lease. And a
 	// worker leaves a job that it is short of memory for to any that is not.
-	unclaimed, err := s.store.Unclaimed(ctx, time.Now().Add(-store.LeaseTime))
+	before := time.Now()
+	if s.store.Shared() {
+		before = before.Add(-store.LeaseTime)
+	}
+	unclaimed, err := s.store.Unclaimed(ctx, before)
 	for _, id := range unclaimed {
 		s.begin(id)
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/store/storetest"
 )
 
 var (
@@ -95,6 +96,26 @@ func TestLateWritesAreRefused(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestSQLiteKnowsAtOnceWhetherAWorkerIsDead(t *testing.T) {
+	t.Parallel()
+	db := storetest.SQLite(t)
+	first := open(t, db)
+	id := claim(t, first, createJob(t, first, Job{}).ID, ada).ID
+	check(t, first.writer.Exec("UPDATE workers SET heartbeat = heartbeat + 3600000").Error)
+	for _, want := range [][]string{nil, {id}} { // while the first store is open, and after
+		s := open(t, db)
+		var enqueued []string
+		_, err := s.Recover(t.Context(), func(_ *sql.Tx, id string) error {
+			enqueued = append(enqueued, id)
+			return nil
+		})
+		if err != nil || !slices.Equal(enqueued, want) {
+			t.Errorf("recovery enqueued %v, want %v: %v", enqueued, want, err)
+		}
+		check(t, errors.Join(s.Close(), first.Close()))
+	}
 }
 
 func TestCancelledJobCanOnlyEndCancelled(t *testing.T) {

@@ -53,6 +53,7 @@ func connectPostgres(url string) (backend, error) {
 		queue:           riverdatabasesql.NewWithPgxListener(writes, listener),
 		clock:           "CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)",
 		lockSchema:      func(ctx context.Context) (func(), error) { return lockPostgres(ctx, config.ConnConfig) },
+		alone:           func(context.Context) bool { return false },
 		shrink:          func(context.Context) error { return nil }, // autovacuum's work
 		releaseListener: listener.Close,
 	}, nil

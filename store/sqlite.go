@@ -47,6 +47,7 @@ func connectSQLite(path string) (backend, error) {
 		queue:           riversqlite.New(writes),
 		clock:           "CAST(unixepoch('subsec') * 1000 AS BIGINT)",
 		lockSchema:      func(ctx context.Context) (func(), error) { return lockSQLite(ctx, path+"-lock") },
+		alone:           func(ctx context.Context) bool { return aloneOnSQLite(ctx, path, reads, writes) },
 		shrink:          func(ctx context.Context) error { return shrinkSQLite(ctx, writes) },
 		releaseListener: func() {},
 	}, nil
@@ -77,6 +78,22 @@ func lockSQLite(ctx context.Context, path string) (unlock func(), err error) {
 		db.Close()
 		os.Remove(path)
 	}, nil
+}
+
+// aloneOnSQLite asks for the exclusive lock on the file. Every open connection
+// stands in its way, this process's too, and the system drops a dead one's locks.
+func aloneOnSQLite(ctx context.Context, path string, own ...*sql.DB) bool {
+	for _, pool := range own {
+		pool.SetMaxIdleConns(0)
+		defer pool.SetMaxIdleConns(pool.Stats().MaxOpenConnections)
+	}
+	db, err := openSQLite(path, "_locking_mode=EXCLUSIVE&_busy_timeout=0", 1)
+	if err != nil {
+		return false
+	}
+	defer db.Close()
+	_, err = db.ExecContext(ctx, "BEGIN EXCLUSIVE; ROLLBACK")
+	return err == nil
 }
 
 // shrinkSQLite cuts the free pages off the file, a few megabytes at a time so

@@ -33,6 +33,7 @@ type backend struct {
 	queue           riverdriver.Driver[*sql.Tx]
 	clock           string // SQL for the milliseconds since 1970
 	lockSchema      func(context.Context) (unlock func(), err error)
+	alone           func(context.Context) bool  // whether it is certain that no other process uses the database
 	shrink          func(context.Context) error // hands free space back to the system
 	releaseListener func()
 }
@@ -66,8 +67,10 @@ func (s *Store) prepare(ctx context.Context) (err error) {
 	if err := s.migrate(ctx); err != nil {
 		return err
 	}
-	s.writer, err = s.orm(s.writes)
-	return err
+	if s.writer, err = s.orm(s.writes); err != nil {
+		return err
+	}
+	return s.expireDead(ctx)
 }
 
 func (s *Store) orm(db *sql.DB) (*gorm.DB, error) {

@@ -40,6 +40,16 @@ func (s *Store) Retire(ctx context.Context, id string) error {
 	return s.write(ctx, func(tx *gorm.DB) error { return tx.Delete(&Worker{ID: id}).Error })
 }
 
+// expireDead ends the leases of the workers that cannot be alive, because no
+// other process has the database open. It spares a restart the wait for them.
+func (s *Store) expireDead(ctx context.Context) error {
+	var ids []string
+	if err := s.read(ctx).Model(&Worker{}).Pluck("id", &ids).Error; err != nil || len(ids) == 0 || !s.alone(ctx) {
+		return explain(err)
+	}
+	return s.write(ctx, func(tx *gorm.DB) error { return tx.Table("workers").Where("id IN ?", ids).Update("heartbeat", 0).Error })
+}
+
 // expiry is the time of the newest heartbeat that is too old.
 func (s *Store) expiry() clause.Expr { return gorm.Expr(s.clock+" - ?", LeaseTime.Milliseconds()) }
 
