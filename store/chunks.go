@@ -36,6 +36,13 @@ type chunk struct {
 	Data     []byte
 }
 
+// checkRoom runs before every insert. Deleting takes room too, so chunks may not use the last of it.
+func (s *Store) checkRoom(tx *gorm.DB) {
+	if _, large := tx.Statement.Dest.(*chunk); large && !s.hasRoom() {
+		_ = tx.AddError(errFull) // it returns what it is given
+	}
+}
+
 // Blob returns a blob of the given holder, or nil if there is none.
 func (s *Store) Blob(ctx context.Context, holder string, name Blob) ([]byte, error) {
 	var pieces [][]byte

@@ -51,6 +51,8 @@ func KindOf(err error) Kind {
 // ErrLeaseLost refuses a write from a worker that does not hold the work.
 var ErrLeaseLost = errors.New("the work belongs to another worker")
 
+var errFull = Errorf(Full, "the database's disk is full; free some space, or delete datasets or jobs")
+
 // explain turns the database faults that an operator can mend into an [Error].
 func explain(err error) error {
 	lite, _ := errors.AsType[sqlite3.Error](err)
@@ -62,7 +64,7 @@ func explain(err error) error {
 	switch {
 	case lite.Code == sqlite3.ErrFull, state == diskFull,
 		lite.SystemErrno == syscall.ENOSPC, lite.SystemErrno == syscall.EDQUOT, lite.SystemErrno == syscall.EFBIG:
-		return Errorf(Full, "the database's disk is full; free some space, or delete datasets or jobs")
+		return errFull
 	case disconnected(err), strings.HasPrefix(state, shuttingDown), lite.Code == sqlite3.ErrBusy:
 		return Errorf(Busy, "the database is not answering; try again shortly")
 	}

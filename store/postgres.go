@@ -29,7 +29,9 @@ func connectPostgres(url string) (backend, error) {
 		// The parser's own message may quote the password.
 		return backend{}, errors.New("the URL is not of the form postgres://user:password@host:port/database")
 	}
-	// A process that freezes inside a transaction must not keep its locks.
+	// A process that freezes inside a transaction must not keep its locks,
+	// whether the server is waiting for a statement or sending a long answer.
+	config.ConnConfig.RuntimeParams["tcp_user_timeout"] = "5s"
 	config.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = "5s"
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = 5 * time.Second
@@ -54,6 +56,7 @@ func connectPostgres(url string) (backend, error) {
 		clock:           "CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)",
 		lockSchema:      func(ctx context.Context) (func(), error) { return lockPostgres(ctx, config.ConnConfig) },
 		alone:           func(context.Context) bool { return false },
+		hasRoom:         func() bool { return true },                // the disk is the server's
 		shrink:          func(context.Context) error { return nil }, // autovacuum's work
 		releaseListener: listener.Close,
 	}, nil

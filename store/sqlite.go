@@ -21,6 +21,9 @@ const (
 	sqliteReader = "mode=ro&_busy_timeout=10000"
 
 	readConnections = 8
+
+	// spareRoom is enough of the disk to fail jobs, restart, delete and shrink.
+	spareRoom = 16 << 20
 )
 
 func connectSQLite(path string) (backend, error) {
@@ -48,6 +51,7 @@ func connectSQLite(path string) (backend, error) {
 		clock:           "CAST(unixepoch('subsec') * 1000 AS BIGINT)",
 		lockSchema:      func(ctx context.Context) (func(), error) { return lockSQLite(ctx, path+"-lock") },
 		alone:           func(ctx context.Context) bool { return aloneOnSQLite(ctx, path, reads, writes) },
+		hasRoom:         func() bool { return roomOnSQLite(path) },
 		shrink:          func(ctx context.Context) error { return shrinkSQLite(ctx, writes) },
 		releaseListener: func() {},
 	}, nil
@@ -94,6 +98,15 @@ func aloneOnSQLite(ctx context.Context, path string, own ...*sql.DB) bool {
 	defer db.Close()
 	_, err = db.ExecContext(ctx, "BEGIN EXCLUSIVE; ROLLBACK")
 	return err == nil
+}
+
+// roomOnSQLite counts the log as spent twice, since its pages have yet to be copied into the file.
+func roomOnSQLite(path string) bool {
+	free := freeSpace(path)
+	if log, err := os.Stat(path + "-wal"); err == nil {
+		free -= log.Size()
+	}
+	return free > spareRoom
 }
 
 // shrinkSQLite cuts the free pages off the file, a few megabytes at a time so

@@ -34,6 +34,7 @@ type backend struct {
 	clock           string // SQL for the milliseconds since 1970
 	lockSchema      func(context.Context) (unlock func(), err error)
 	alone           func(context.Context) bool  // whether it is certain that no other process uses the database
+	hasRoom         func() bool                 // whether the disk can spare another chunk
 	shrink          func(context.Context) error // hands free space back to the system
 	releaseListener func()
 }
@@ -68,6 +69,9 @@ func (s *Store) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	if s.writer, err = s.orm(s.writes); err != nil {
+		return err
+	}
+	if err := s.writer.Callback().Create().Before("gorm:create").Register("netbreed:room", s.checkRoom); err != nil {
 		return err
 	}
 	return s.expireDead(ctx)
@@ -111,7 +115,11 @@ func (s *Store) read(ctx context.Context) *gorm.DB { return s.reader.WithContext
 
 // write runs change in a transaction.
 func (s *Store) write(ctx context.Context, change func(tx *gorm.DB) error) error {
-	return explain(s.writer.WithContext(ctx).Transaction(change))
+	err := explain(s.writer.WithContext(ctx).Transaction(change))
+	if KindOf(err) == Full {
+		_ = s.shrink(ctx) // what was undone still takes room in the log
+	}
+	return err
 }
 
 // now returns the time as both databases store it.
