@@ -20,9 +20,10 @@ node_modules: package-lock.json
 	npm ci
 
 # Netbreed's side of docs/performance.md. Run it on a quiet machine.
+# ARGS may name single workloads, and --peers FILE.
 bench:
 	go build -o dist/netbreed ./cmd/api
-	go run ./cmd/bench speed dist/netbreed
+	go run ./cmd/bench speed dist/netbreed $(ARGS)
 
 dist:
 	go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o dist/netbreed ./cmd/api
