@@ -2,19 +2,7 @@ package breed
 
 import (
 	"context"
-	"math"
-
-	"github.com/netbreed/netbreed/engine/job"
-	"github.com/netbreed/netbreed/engine/model"
-	"github.com/netbreed/netbreed/engine/nn"
 )
-
-// An answer is the network that a run on a table returns.
-type answer struct {
-	Point     point
-	Recipe    job.Recipe
-	Witnesses []*nn.Network // what each fold made in the same way, for a validation score
-}
 
 // finish refits the leader on all rows, and prunes it rung by rung. The same is
 // done on each fold, which tells each rung's error on rows that it has not seen.
@@ -87,53 +75,4 @@ func (r *Run) lastLesson(g Genome, keep bool) *lesson {
 		l.data = r.encode(l.view, r.learnable)
 	}
 	return l
-}
-
-// choose puts the refitted rungs on the front, and makes the fittest of them the answer.
-func (r *Run) choose(refitted ladder, judged []ladder) {
-	const leeway = 1.1
-	l, fittest := refitted.lesson, math.Inf(-1)
-	for rung, n := range refitted.rungs {
-		squares, witnesses := r.Leader.Tried.Folds, r.Leader.Networks
-		if rung > 0 || r.holdsOut {
-			if squares, witnesses = rungOf(judged, rung); squares == nil {
-				break
-			}
-		}
-		// The folds speak for a network only if it does as well on the same rows, which it has seen.
-		p, own := point{n, l.view.sight, l.view.parameters(n), r.meanError(squares)}, r.meanError(refitted.squares[rung])
-		trusted := own <= leeway*p.Error
-		if rung == 0 && (!trusted || r.holdsOut) {
-			fittest = r.fitness(r.Leader.Tried)
-		}
-		if !trusted {
-			p.Error = own
-		}
-		if !(p.Error < math.Inf(1)) || l.allowance(n) < n.Parameters() {
-			continue
-		}
-		r.Front = r.Front.with(p)
-		if fitness := r.cycle.Fitness.Fitness(Genome{Network: n, Recipe: l.recipe}, p.Error); trusted && fitness > fittest {
-			r.Answer, fittest = &answer{p, l.recipe, witnesses}, fitness
-		}
-	}
-}
-
-// crossScore scores each of networks on its own fold's validation rows, as one.
-func (r *Run) crossScore(encoding string, networks []*nn.Network) (*model.Score, error) {
-	if r.folds[0].Validation == nil {
-		return nil, nil // the table is too small to hold any rows out
-	}
-	tally := model.NewTally(r.problem.Outputs, r.problem.OutputWidth())
-	for i, n := range networks {
-		var inputs, targets []float32
-		data := r.view(encoding, i).subset(r.folds[i].Validation)
-		for row := range data.Len() {
-			inputs, targets = append(inputs, data.Input(row)...), append(targets, data.Target(row)...)
-		}
-		outputs := make([]float32, len(targets))
-		nn.NewPredictor(r.machine.Kernels, n).Predict(inputs, outputs, nil)
-		tally.Add(outputs, targets)
-	}
-	return tally.Score()
 }

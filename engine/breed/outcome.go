@@ -88,7 +88,7 @@ func (r *Run) assess(ctx context.Context, o *job.Outcome) (err error) {
 		s.Assessment, err = r.problem.Assess(ctx, r.machine, o.Model)
 		return err
 	}
-	validation, err := r.crossScore(a.Recipe.Encoding, a.Witnesses)
+	validation, err := r.crossScore(a)
 	if err != nil {
 		return err
 	}

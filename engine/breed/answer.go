@@ -1,0 +1,82 @@
+package breed
+
+import (
+	"math"
+
+	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/engine/nn"
+)
+
+// An answer is the network that a run on a table returns.
+type answer struct {
+	Point     point
+	Recipe    job.Recipe
+	Witnesses []*nn.Network // what each fold made in the same way, for a validation score
+}
+
+// choose puts the refitted rungs on the front, and makes the answer the
+// fittest of them, or the smallest that is as good.
+func (r *Run) choose(refitted ladder, judged []ladder) {
+	const leeway = 1.1
+	var fittest *answer
+	l, bar := refitted.lesson, math.Inf(-1)
+	for rung, n := range refitted.rungs {
+		squares, witnesses := r.Leader.Tried.Folds, r.Leader.Networks
+		if rung > 0 || r.holdsOut {
+			if squares, witnesses = rungOf(judged, rung); squares == nil {
+				break
+			}
+		}
+		// The folds speak for a network only if it does as well on the same rows, which it has seen.
+		p, own := point{n, l.view.sight, l.view.parameters(n), r.meanError(squares)}, r.meanError(refitted.squares[rung])
+		trusted := own <= leeway*p.Error
+		if rung == 0 && (!trusted || r.holdsOut) {
+			bar = r.fitness(r.Leader.Tried)
+		}
+		if !trusted {
+			p.Error = own
+		}
+		if !(p.Error < math.Inf(1)) || l.allowance(n) < n.Parameters() {
+			continue
+		}
+		r.Front = r.Front.with(p)
+		a, fitness := &answer{p, l.recipe, witnesses}, r.cycle.Fitness.Fitness(Genome{Network: n, Recipe: l.recipe}, p.Error)
+		if trusted && fitness > bar {
+			r.Answer, fittest, bar = a, a, fitness
+		} else if trusted && r.asGood(a, fittest) {
+			r.Answer = a
+		}
+	}
+}
+
+// asGood reports whether a smaller classifier is the equal of the fittest: it
+// gets no more rows wrong, and its squared error is within that of one more.
+func (r *Run) asGood(smaller, fittest *answer) bool {
+	const wrongRow = 2
+	if _, priced := r.cycle.Fitness.(PricedSize); !priced || fittest == nil || r.problem.Classes() == 0 {
+		return false
+	}
+	a, errA := r.crossScore(smaller)
+	b, errB := r.crossScore(fittest)
+	return errA == nil && errB == nil && a != nil && *a.ErrorRate <= *b.ErrorRate && (a.Error-b.Error)*float64(a.Rows) <= wrongRow
+}
+
+// crossScore scores each of a's witnesses on its own fold's validation rows, as one.
+func (r *Run) crossScore(a *answer) (*model.Score, error) {
+	if r.folds[0].Validation == nil {
+		return nil, nil // the table is too small to hold any rows out
+	}
+	tally := model.NewTally(r.problem.Outputs, r.problem.OutputWidth())
+	for i, n := range a.Witnesses {
+		var inputs, targets []float32
+		data := r.view(a.Recipe.Encoding, i).subset(r.folds[i].Validation)
+		for row := range data.Len() {
+			inputs, targets = append(inputs, data.Input(row)...), append(targets, data.Target(row)...)
+		}
+		outputs := make([]float32, len(targets))
+		nn.NewPredictor(r.machine.Kernels, n).Predict(inputs, outputs, nil)
+		tally.Add(outputs, targets)
+	}
+	return tally.Score()
+}
