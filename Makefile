@@ -1,4 +1,4 @@
-VERSION ?= $(shell git describe --tags --always --dirty)
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 ARCHIVE = netbreed-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 
 .PHONY: test generate lint bench dist
@@ -27,4 +27,8 @@ bench:
 
 dist:
 	go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o dist/netbreed ./cmd/api
-	tar -czf dist/$(ARCHIVE).tar.gz README.md CHANGELOG.md LICENSE docs/*.md docs/images -C dist netbreed
+	mkdir -p dist/$(ARCHIVE)/docs
+	cp dist/netbreed README.md CHANGELOG.md LICENSE dist/$(ARCHIVE)
+	cp -R docs/*.md docs/images dist/$(ARCHIVE)/docs
+	tar -czf dist/$(ARCHIVE).tar.gz -C dist $(ARCHIVE)
+	rm -r dist/$(ARCHIVE)

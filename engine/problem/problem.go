@@ -212,19 +212,15 @@ func (p *Problem) column(field, name string) (*dataset.Column, error) {
 	return column, nil
 }
 
-// listed joins the first few items, for a message.
-func listed(items []string) string {
-	const most = 8
-	if len(items) > most {
-		return fmt.Sprint(strings.Join(items[:most], ", "), " and ", len(items)-most, " more")
-	}
-	return strings.Join(items, ", ")
-}
-
+// quoted lists the first few names, for a message.
 func quoted(names []string) string {
+	const most = 8
+	if len(names) > most {
+		return fmt.Sprint(quoted(names[:most]), " and ", len(names)-most, " more")
+	}
 	items := make([]string, len(names))
 	for i, name := range names {
 		items[i] = fmt.Sprintf("%.80q", name)
 	}
-	return listed(items)
+	return strings.Join(items, ", ")
 }
