@@ -68,6 +68,9 @@ func (pt *Portrait) predict(ctx context.Context, t *dataset.Table) (*model.Predi
 
 // lookUp returns the place among names of the one that an option gave, in any letter case.
 func lookUp(option, name, role string, names []string) (int, error) {
+	if i := slices.Index(names, name); i >= 0 {
+		return i, nil
+	}
 	i := slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(name, other) })
 	if i < 0 {
 		return 0, fmt.Errorf("%s=%.80q is not %s of the network; %s", option, name, role, spelling.Hint(name, names))
