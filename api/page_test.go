@@ -117,6 +117,12 @@ func TestThePageInChromium(t *testing.T) {
 	b.press("button", "Read the file again", kb.Enter)
 	b.find("td .tag", "date")
 
+	// Several targets each get a line.
+	several := c.submit(`{"kind":"backprop","data":{"dataset":"penguins","target":["year","body_mass_g"]},"network":{"hidden":[]},"training":{"epochs":1}}`)
+	evaluate[string](b, "location.hash = %q", "#/jobs/"+several.ID)
+	b.find(".answer", "year 2")
+	b.find(".answer", "body_mass_g")
+
 	// A running job is drawn as it goes, in either theme, and keeps its best when cancelled.
 	evaluate[string](b, "location.hash = %q", "#/jobs/"+c.submit(endlessJob).ID)
 	b.find("main progress", "")

@@ -49,7 +49,8 @@ function controlFor({ type, categories = [], origin, fill: typical = 0, offset =
 
 /** @param {Network} network @param {Prediction} prediction */
 function describe({ outputs }, { outputs: raw, predictions, probabilities, gates }) {
-  const values = [(predictions ?? raw ?? [])[0]].flat();
+  const first = predictions?.[0];
+  const values = outputs?.map(({ name }) => (typeof first === "object" ? first[name] : first)) ?? raw?.[0] ?? [];
   const lines = values.slice(0, 20).map((value, i) => h("p", "answer",
     h("small", {}, `${outputs?.[i].name ?? (values.length > 1 ? `y${i + 1}` : "output")} `),
     typeof value === "number" ? figure(value, 5) : value));

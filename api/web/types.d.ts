@@ -64,7 +64,7 @@ interface Network {
 }
 interface Prediction {
   outputs?: number[][];
-  predictions?: (string | number | number[])[];
+  predictions?: (string | number | Record<string, number>)[];
   probabilities?: Record<string, number>[];
   gates?: number[][];
 }
