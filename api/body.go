@@ -50,12 +50,13 @@ func openCSV(c *gin.Context, options *dataset.ReadOptions) (file io.Reader, file
 	}
 	media, params, _ := mime.ParseMediaType(c.GetHeader("Content-Type"))
 	if media == "multipart/form-data" {
-		part, err := findFile(file, params["boundary"])
+		form := multipart.NewReader(file, params["boundary"])
+		part, err := findFile(form)
 		if err != nil {
 			return nil, "", err
 		}
 		_, params, _ = mime.ParseMediaType(part.Header.Get("Content-Type"))
-		file, filename = clientReader{part}, part.FileName()
+		file, filename = clientReader{onlyPart{part, form}}, part.FileName()
 	}
 	if options.Charset == "" {
 		options.Charset = params["charset"]
@@ -123,15 +124,35 @@ func bodyProblem(err error) error {
 	return problemf(http.StatusBadRequest, "the body is cut short or damaged (%v); send it again", err)
 }
 
-func findFile(body io.Reader, boundary string) (*multipart.Part, error) {
-	part, err := multipart.NewReader(body, boundary).NextPart()
+func findFile(form *multipart.Reader) (*multipart.Part, error) {
+	part, err := form.NextPart()
 	switch {
 	case errors.Is(err, io.EOF):
 		return nil, problemf(http.StatusBadRequest, `the form has no field "file"; send it as curl -F file=@table.csv does`)
 	case err != nil:
 		return nil, bodyProblem(err)
 	case part.FormName() != "file":
-		return nil, problemf(http.StatusBadRequest, `the form has a field %.40q; send only "file", and put options in the URL`, part.FormName())
+		return nil, extraField(part)
 	}
 	return part, nil
+}
+
+// An onlyPart ends in an error if its form goes on, since an option there would go unheeded.
+type onlyPart struct {
+	part *multipart.Part
+	form *multipart.Reader
+}
+
+func (o onlyPart) Read(p []byte) (int, error) {
+	n, err := o.part.Read(p)
+	if errors.Is(err, io.EOF) {
+		if next, err := o.form.NextPart(); err == nil {
+			return n, extraField(next)
+		}
+	}
+	return n, err
+}
+
+func extraField(part *multipart.Part) error {
+	return problemf(http.StatusBadRequest, `the form has an extra field %.40q; send one "file", and put options in the URL`, part.FormName())
 }

@@ -44,6 +44,12 @@ func TestEveryWayOfUploadingGivesTheSameTable(t *testing.T) {
 	}
 }
 
+func TestAnOptionAfterTheFileInAFormIsRefused(t *testing.T) {
+	const body = "--b\r\nContent-Disposition: form-data; name=file\r\n\r\na,b\n1,2\n-9,4\n\r\n" +
+		"--b\r\nContent-Disposition: form-data; name=missing\r\n\r\n-9\r\n--b--\r\n"
+	start(t).post("/v1/datasets", body, "Content-Type", "multipart/form-data; boundary=b").refused(http.StatusBadRequest, `"missing"`)
+}
+
 func TestUploadOptions(t *testing.T) {
 	c := start(t)
 	const latin = "gr\xf6\xdfe,zip\n1,10\n-99,20\n3,10\n"
