@@ -13,6 +13,16 @@ func trained(t *testing.T) []Wanted {
 	return wantAll(throughStore(t, mustRead(t, file, ReadOptions{Missing: []string{"lost"}})))
 }
 
+func TestAQuestionOfEmptyCellsIsSkippedAloud(t *testing.T) {
+	const header, row = "size,day,zip,open\n", "1,2024-03-01,8,TRUE\n"
+	for file, want := range map[string]int{header + row + ",,,\n" + row + ",,,\n" + row: 1, header + row + "\n" + row + row + ",,,\n": 0} {
+		table, err := ReadLike(strings.NewReader(file), trained(t), ReadOptions{})
+		if err != nil || table.Rows != 3 || strings.Count(fmt.Sprint(table.Warnings), "only empty cells") != want {
+			t.Errorf("%q gives %+v, %v", file, table, err)
+		}
+	}
+}
+
 func TestReadLike(t *testing.T) {
 	for _, c := range []struct{ file, want, err string }{
 		{file: "size;day;zip;open\n1,234;01/02/2024;8;TRUE\n", want: "size number: 1.234; day date: 2024-02-01; zip category: 8; open category: TRUE"},

@@ -54,6 +54,7 @@ type Reader struct {
 
 	header int   // its line
 	needed int   // the cells that a row must have
+	blank  int   // the line of the first question with only empty cells; -1 once it is reported
 	notes  int   // how many of the latest rows look like notes
 	ragged error // what is wrong with them, should they be rows after all
 }
@@ -134,8 +135,14 @@ func (r *Reader) nextRow() (bool, error) {
 	}
 	filled := used(row)
 	if filled == 0 && (r.Width > 1 || r.text[start] != '"') { // "" is how a lone cell is left empty
-		r.cells = r.cells[:first]
+		if r.cells = r.cells[:first]; len(row) > 1 && r.options.Names != nil && r.blank == 0 {
+			r.blank = line
+		}
 		return true, nil
+	}
+	if r.blank > 0 {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("line %d has only empty cells; such lines get no answer, so later answers move up. Write NA in a cell of numbers to keep one", r.blank))
+		r.blank = -1
 	}
 
 	fits := len(row) >= r.needed && filled <= r.Width
