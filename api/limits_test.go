@@ -17,6 +17,7 @@ import (
 	"github.com/netbreed/netbreed/engine/landscape"
 	"github.com/netbreed/netbreed/engine/landscape/formula"
 	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/engine/problem"
 	"github.com/netbreed/netbreed/service"
 )
 
@@ -67,11 +68,15 @@ func TestBodiesPastALimitAreRefused(t *testing.T) {
 	c.post(network+"/edits", `{"edits":[`+strings.Repeat("{},", service.MaxObjects-1)+`{}]}`).refused(http.StatusRequestEntityTooLarge, fmt.Sprint(service.MaxObjects))
 	c.post(network+"/edits", `{"edits":[`+strings.Repeat("{},", nn.MaxEdits)+`{}]}`).refused(http.StatusBadRequest, fmt.Sprint(nn.MaxEdits))
 
+	c.post("/v1/networks", `{"layers":[{"weights":[`+strings.Repeat("[],", service.MaxObjects)+`[]]}]}`).refused(http.StatusRequestEntityTooLarge, "lists")
+
 	const outputs = 1 << 12
 	wide := c.imported(`{"layers":[{"activation":"linear","weights":[` + strings.Repeat("[1],", outputs-1) + `[1]],"biases":[` + strings.Repeat("0,", outputs-1) + `0]}]}`)
 	c.post(wide+"/predict", `{"inputs":[`+strings.Repeat("[1],", service.MaxPredictions/outputs)+`[1]]}`).refused(http.StatusRequestEntityTooLarge, "in parts")
 
 	c.post("/v1/datasets", strings.Repeat("a,", dataset.MaxColumns)+"a\n").refused(http.StatusRequestEntityTooLarge, fmt.Sprint(dataset.MaxColumns))
+	c.upload("name=many&type=y:category", table("x,y", 2*problem.MaxClasses+2, func(i int) string { return fmt.Sprintf("%d,c%d", i%7, i/2) }))
+	c.post("/v1/jobs", `{"kind":"backprop","data":{"dataset":"many","target":"y"}}`).refused(http.StatusBadRequest, fmt.Sprint(problem.MaxClasses))
 	c.get("/healthz", "Cookie", strings.Repeat("a", 2*MaxHeaderBytes)).want(http.StatusRequestHeaderFieldsTooLarge)
 }
 

@@ -35,6 +35,9 @@ type Edits struct {
 
 // ImportNetwork stores the network that the JSON describes.
 func (s *Service) ImportNetwork(ctx context.Context, data []byte) (*model.Document, error) {
+	if bytes.Count(data, []byte("[")) > MaxObjects { // each costs many times its text
+		return nil, Errorf(TooLarge, "the network holds more than %d lists; send one with fewer nodes", MaxObjects)
+	}
 	var document model.Document
 	// Fields from a newer format are better explained by its number.
 	if err := Decode(data, &document); err != nil && document.Format <= nn.Format {

@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/riverqueue/river"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/kernel"
@@ -51,7 +52,8 @@ type Service struct {
 	queue     *river.Client[*sql.Tx]
 	self      store.Worker
 	memory    *memory
-	probation chan struct{} // held by the one job that is on its last attempt
+	reading   *semaphore.Weighted // the bytes of tables that requests are reading
+	probation chan struct{}       // held by the one job that is on its last attempt
 	tasks     tasks
 	guests    guests
 	interval  time.Duration // the least between a job's commits
@@ -86,7 +88,7 @@ func Open(ctx context.Context, config Config) (*Service, error) {
 		probation: make(chan struct{}, 1),
 		interval:  cmp.Or(config.commitInterval, commitInterval),
 	}
-	s.memory = newMemory(s.self.Memory)
+	s.memory, s.reading = newMemory(s.self.Memory), semaphore.NewWeighted(s.self.Memory)
 	s.writing, s.stopWriting = context.WithCancel(context.WithoutCancel(ctx))
 	s.working, s.stopWorking = context.WithCancel(s.writing)
 	if s.queue, err = s.newQueue(); err == nil && s.self.Slots > 0 {

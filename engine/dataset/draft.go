@@ -104,6 +104,12 @@ func (d *draft) add(b *sheet.Block, exact []float64) error {
 	return nil
 }
 
+// size is about how many bytes d holds.
+func (d *draft) size() int64 {
+	const perText = 64 // its line, its end, and its share of the slots
+	return 4*int64(d.rows+len(d.rests)) + int64(d.texts.Size()) + perText*int64(d.texts.Len())
+}
+
 // grow makes room for n more cells. Pages are never copied, so a growing table leaves no garbage.
 func (d *draft) grow(n int) []float32 {
 	last := len(d.pages) - 1

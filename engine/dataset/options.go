@@ -33,23 +33,26 @@ var ErrTooLarge = sheet.ErrTooLarge
 // ReadOptions settle what a file leaves open. The zero value suits most files.
 type ReadOptions struct {
 	// Types sets the types of columns, each as COLUMN:TYPE.
-	Types []string `form:"type"`
+	Types []string
 	// Missing lists marks for a missing cell, in columns of every type.
-	Missing []string `form:"missing"`
+	Missing []string
 	// Dates is the order in dates such as 01/02/2024: dmy or mdy.
-	Dates string `form:"dates"`
+	Dates string
 	// Decimal is the decimal mark: point or comma.
-	Decimal string `form:"decimal"`
+	Decimal string
 	// Header says whether the first row holds names. If not, they are column_1, column_2 and so on.
-	Header *bool `form:"header"`
+	Header *bool
 	// Separator is what stands between cells: comma, semicolon, tab or bar.
-	Separator string `form:"separator"`
+	Separator string
 	// Skip is the number of lines above the header.
-	Skip *int `form:"skip"`
+	Skip *int
 	// Totals says what to do with a last row of totals: keep or drop.
-	Totals string `form:"totals"`
+	Totals string
 	// Charset is the encoding of a file with no byte order mark, if it is not UTF-8.
-	Charset string `form:"charset"`
+	Charset string
+	// Grown, if set, is told about how many bytes the table takes, after each
+	// block of rows. An error from it ends the reading.
+	Grown func(size int64) error
 }
 
 const (

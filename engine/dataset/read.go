@@ -123,13 +123,18 @@ func (r *reading) add(b *sheet.Block) error {
 		return err
 	}
 	r.scratch = slices.Grow(r.scratch, n)
+	var size int64
 	for _, d := range r.drafts {
 		if err := d.add(b, r.scratch); err != nil {
 			return err
 		}
+		size += d.size()
 	}
 	r.weighEvidence()
-	return nil
+	if r.options.Grown == nil {
+		return nil
+	}
+	return r.options.Grown(size)
 }
 
 func checkShape(rows, columns int) error {
