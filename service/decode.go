@@ -47,6 +47,9 @@ func decodeRows(d *jsontext.Decoder, rows *[]map[string]any) error {
 	_, err := d.ReadToken()
 	var columns []string
 	for *rows = []map[string]any{}; err == nil && d.PeekKind() != ']'; {
+		if kind := d.PeekKind(); kind != '{' && kind != 0 {
+			return cellErrorf("[%d] must be an object from column to cell; got %s", len(*rows), describeKind(kind))
+		}
 		*rows = append(*rows, make(map[string]any, len(columns)))
 		columns, err = decodeRow(d, (*rows)[len(*rows)-1], columns)
 	}
@@ -60,9 +63,6 @@ func decodeRows(d *jsontext.Decoder, rows *[]map[string]any) error {
 // row before had in the same place share their names with it.
 func decodeRow(d *jsontext.Decoder, row map[string]any, before []string) ([]string, error) {
 	token, err := d.ReadToken()
-	if err == nil && token.Kind() != '{' {
-		return nil, cellErrorf(" must be an object from column to cell; got %s", describeKind(token.Kind()))
-	}
 	columns := before[:0]
 	for i := 0; err == nil; i++ {
 		if token, err = d.ReadToken(); err != nil || token.Kind() == '}' {
