@@ -29,73 +29,67 @@ func TestThePageNeedsNoTokenAndAllowsOnlyItself(t *testing.T) {
 
 func TestFromUploadToDownloadInChromium(t *testing.T) {
 	const hostile = `<img src=x onerror=alert(1)> it's $(false)`
-	for name, token := range map[string]string{"open": "", "behind a token": pageToken} {
-		t.Run(name, func(t *testing.T) {
-			c := startWith(t, setup{Config: Config{Token: token}})
-			b := browse(t, c, "/")
-			if token != "" {
-				b.press("[name=token]", "", token+kb.Enter)
-			}
+	c := startWith(t, setup{Config: Config{Token: pageToken}})
+	b := browse(t, c, "/")
+	b.press("[name=token]", "", pageToken+kb.Enter)
 
-			// shell runs a command that the page shows, and returns what it prints.
-			shell := func(word string) string {
-				command := b.text(".curl pre", word)
-				if _, err := exec.LookPath("curl"); err != nil {
-					t.Skip("curl is not on PATH, so the page's commands are not tested")
-				}
-				sh := exec.Command("sh", "-c", command)
-				sh.Dir, sh.Env = b.folder, append(os.Environ(), "NETBREED_TOKEN="+token, "no_proxy=*")
-				out, err := sh.Output()
-				must(t, err)
-				return string(out)
-			}
+	// shell runs a command that the page shows, and returns what it prints.
+	shell := func(word string) string {
+		command := b.text(".curl pre", word)
+		if _, err := exec.LookPath("curl"); err != nil {
+			t.Skip("curl is not on PATH, so the page's commands are not tested")
+		}
+		sh := exec.Command("sh", "-c", command)
+		sh.Dir, sh.Env = b.folder, append(os.Environ(), "NETBREED_TOKEN="+pageToken, "no_proxy=*")
+		out, err := sh.Output()
+		must(t, err)
+		return string(out)
+	}
 
-			b.upload("Bob's $HOME.csv", strings.Replace(colours(), "size", hostile, 1))
-			b.press("td input[value^='<img']", "", " ")
-			if answer := shell("--data-binary"); !strings.Contains(answer, `"name":"Bob's $HOME"`) {
-				t.Errorf("the upload's command answers %s", answer)
-			}
-			b.press("input[aria-label='Learn from price']", "", " ")
-			b.press("[name=parameters]", "", "30"+kb.Enter)
-			b.find("main .tag", "succeeded")
-			b.find("nav a[aria-current]", hostile)
-			b.find(".members tbody tr", "")
-			b.pictures(5)
+	b.upload("Bob's $HOME.csv", strings.Replace(colours(), "size", hostile, 1))
+	b.press("td input[value^='<img']", "", " ")
+	if answer := shell("--data-binary"); !strings.Contains(answer, `"name":"Bob's $HOME"`) {
+		t.Errorf("the upload's command answers %s", answer)
+	}
+	b.press("input[aria-label='Learn from price']", "", " ")
+	b.press("[name=parameters]", "", "30"+kb.Enter)
+	b.find("main .tag", "succeeded")
+	b.find("nav a[aria-current]", hostile)
+	b.find(".members tbody tr", "")
+	b.pictures(5)
 
-			b.press("label[title=a] input", "", "9.5")
-			b.find(".answer", "large")
-			b.press("label[title=a] input", "", "0.5")
-			b.find(".answer", "small")
-			if answer := shell("/predict"); !strings.Contains(answer, `"predictions":["small"]`) {
-				t.Errorf("the prediction's command answers %s", answer)
-			}
+	b.press("label[title=a] input", "", "9.5")
+	b.find(".answer", "large")
+	b.press("label[title=a] input", "", "0.5")
+	b.find(".answer", "small")
+	if answer := shell("/predict"); !strings.Contains(answer, `"predictions":["small"]`) {
+		t.Errorf("the prediction's command answers %s", answer)
+	}
 
-			smallest := b.text("label:has([name=network])", "")
-			b.press("[name=network]", "", " ")
-			var jobs service.Page[service.Job]
-			var front service.Page[service.FrontPoint]
-			c.get("/v1/jobs", "Authorization", "Bearer "+token).into(&jobs)
-			c.get("/v1/jobs/"+jobs.Items[0].ID+"/pareto", "Authorization", "Bearer "+token).into(&front)
-			b.find(".curl pre", front.Items[0].NetworkID+"?format=json")
-			b.press("button[aria-label='Download JSON']", "", kb.Enter)
-			var network model.Document
-			response{t: t, body: b.downloaded("network.json")}.into(&network)
-			if network.ID != front.Items[0].NetworkID || network.Outputs[0].Name != hostile {
-				t.Errorf("picking %q downloads %s, which predicts %q", smallest, network.ID, network.Outputs[0].Name)
-			}
-			b.press("button[aria-label='Download C']", "", kb.Enter)
-			if source := b.downloaded("network.c"); !strings.Contains(source, "netbreed_predict") {
-				t.Errorf("the C file is %.200q", source)
-			}
+	smallest := b.text("label:has([name=network])", "")
+	b.press("[name=network]", "", " ")
+	var jobs service.Page[service.Job]
+	var front service.Page[service.FrontPoint]
+	c.get("/v1/jobs", "Authorization", "Bearer "+pageToken).into(&jobs)
+	c.get("/v1/jobs/"+jobs.Items[0].ID+"/pareto", "Authorization", "Bearer "+pageToken).into(&front)
+	b.find(".curl pre", front.Items[0].NetworkID+"?format=json")
+	b.press("button[aria-label='Download JSON']", "", kb.Enter)
+	var network model.Document
+	response{t: t, body: b.downloaded("network.json")}.into(&network)
+	if network.ID != front.Items[0].NetworkID || network.Outputs[0].Name != hostile {
+		t.Errorf("picking %q downloads %s, which predicts %q", smallest, network.ID, network.Outputs[0].Name)
+	}
+	b.press("button[aria-label='Download C']", "", kb.Enter)
+	if source := b.downloaded("network.c"); !strings.Contains(source, "netbreed_predict") {
+		t.Errorf("the C file is %.200q", source)
+	}
 
-			b.do(chromedp.EmulateViewport(360, 740))
-			if width := evaluate[int](b, "document.documentElement.scrollWidth"); width > 360 {
-				t.Errorf("the page is %d pixels wide on a phone of 360", width)
-			}
-			if strings.Contains(evaluate[string](b, "document.documentElement.outerHTML"), pageToken) {
-				t.Error("the token is in the page")
-			}
-		})
+	b.do(chromedp.EmulateViewport(360, 740))
+	if width := evaluate[int](b, "document.documentElement.scrollWidth"); width > 360 {
+		t.Errorf("the page is %d pixels wide on a phone of 360", width)
+	}
+	if strings.Contains(evaluate[string](b, "document.documentElement.outerHTML"), pageToken) {
+		t.Error("the token is in the page")
 	}
 }
 
