@@ -7,7 +7,7 @@ import (
 )
 
 // A FeatureKind is one of the few functions that all encodings are made of.
-// Below, x is the cell's value, and z is (x-Center)*Scale held within ±[ScaledLimit].
+// Below, x is the cell's value, and z is (x-Center)*Scale held within ±[FeatureKind.Limit].
 type FeatureKind string
 
 // The kinds of feature.
@@ -24,6 +24,7 @@ const (
 // The limits that keep features finite whatever a cell holds.
 const (
 	ScaledLimit = 1e4
+	linearLimit = 10 // or one wild cell would decide the answer
 	SmoothLimit = 3
 	rampLimit   = 0.5
 	KnotLimit   = 1e37 // the gap between any two knots is then finite
@@ -50,7 +51,10 @@ func (k FeatureKind) Scaled() bool { return k == Linear || k == Smooth || k == R
 
 // Limit returns the size within which a scaled kind holds (x-Center)*Scale.
 func (k FeatureKind) Limit() float32 {
-	if k == Ramp {
+	switch k {
+	case Linear:
+		return linearLimit
+	case Ramp:
 		return rampLimit
 	}
 	return ScaledLimit
@@ -63,7 +67,7 @@ func (f *Feature) encode(values, out []float32, stride int) {
 	switch f.Kind {
 	case Linear:
 		for i, x := range values {
-			out[i*stride] = within((x-center)*scale, ScaledLimit)
+			out[i*stride] = within((x-center)*scale, linearLimit)
 		}
 	case Smooth:
 		for i, x := range values {

@@ -80,7 +80,7 @@ func (in *Input) fitNumbers(column *Column, e Encoding, s *spread) {
 	case column.Type == Date:
 		in.Features = append([]Feature{s.robust()}, s.cycles()...)
 	case e == Standard:
-		in.Features = []Feature{scaled(Linear, s.mean, s.deviation)}
+		in.Features = []Feature{s.standard()}
 	case s.twoValued || e == Robust || e == Cuts:
 		in.Features = []Feature{s.robust()}
 	case e == Rank:
@@ -93,6 +93,12 @@ func (in *Input) fitNumbers(column *Column, e Encoding, s *spread) {
 // scaled returns a feature of (x-center)/width.
 func scaled(kind FeatureKind, center, width float64) Feature {
 	return Feature{Kind: kind, Center: float32(center), Scale: float32(min(1/width, math.MaxFloat32))}
+}
+
+// standard divides by the deviation, or by more if a fitted value would pass the limit.
+func (s *spread) standard() Feature {
+	reach := max(float64(s.high)-s.mean, s.mean-float64(s.low))
+	return scaled(Linear, s.mean, max(s.deviation, reach/linearLimit))
 }
 
 func (s *spread) robust() Feature {

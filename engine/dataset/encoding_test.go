@@ -47,6 +47,8 @@ func TestEncodingsByHand(t *testing.T) {
 		cells, wants []float32
 	}{
 		{"standard", dataset.Standard, fitted, []float32{20, 40, gap}, []float32{0, root(2), 0}},
+		{"standard, wild cells", dataset.Standard, fitted, []float32{-9999, 1e9}, []float32{-10, 10}},
+		{"standard, long tail", dataset.Standard, append(make([]float32, 399), 400), []float32{400, 200.5, 800}, []float32{10, 5, 10}},
 		{"robust", dataset.Robust, fitted, []float32{20, 100, 1e30}, []float32{0, 2.4, 3}},
 		{"equal quartiles", dataset.Robust, []float32{0, 0, 0, 0, 0, 0, 0, 1, 2}, []float32{8}, []float32{2.4}},
 		{"rank", dataset.Rank, fitted, []float32{-5, 20, 25, 99}, []float32{-0.4 * root(12), 0, 0.1 * root(12), 0.4 * root(12)}},

@@ -31,14 +31,14 @@ func TestScoreOfClasses(t *testing.T) {
 
 func TestScoreOfNumbersOnAnyNumberOfSlots(t *testing.T) {
 	const rows = 20_000
-	x := modeltest.Column("x", rows, func(i int) float32 { return float32(i / 100) })
+	x := modeltest.Column("x", rows, func(i int) float32 { return float32(i / 2000) })
 	y := modeltest.Column("y", rows, func(i int) float32 { return 100 + 2*x.Values[i] + float32(i%2*60-30) })
 	m, table := parse(t, doubler), modeltest.Table(x, y)
 	s, err := m.Evaluate(t.Context(), compute.New(kernel.Best(), 1), table)
 	if err != nil {
 		t.Fatal(err)
 	}
-	variance := 4*(200*200-1)/12.0 + 900
+	variance := 4*(10*10-1)/12.0 + 900
 	if !near(s.Error, 225) || !near(*s.RMSE, 30) || !near(*s.TSS, 900*rows) || !near(*s.R2, 1-900/variance) || s.ErrorRate != nil {
 		t.Errorf("got %+v", s)
 	}
