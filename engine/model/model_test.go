@@ -194,3 +194,12 @@ func BenchmarkPredictOneRow(b *testing.B) {
 		}
 	}
 }
+
+func TestRawRowsMayComeWithOrWithoutTheirOffset(t *testing.T) {
+	const clock = `{"layers":[{"activation":"linear","weights":[[1]],"biases":[0]}],"outputs":[{"name":"ticks","deviation":1}],
+"inputs":[{"name":"at","type":"number","offset":1700000000,"features":[{"kind":"linear","scale":0.015625}]}]}`
+	got, err := model.NewPredictor(kernel.Best(), parse(t, clock)).PredictRaw(t.Context(), [][]float32{{1.7e9 + 384}, {1.7e9 - 384}, {384}})
+	if err != nil || !slices.Equal(got.Values, []float64{6, -6, 6}) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

@@ -173,6 +173,9 @@ func rawTable(inputs []dataset.Input, rows [][]float32) *dataset.Table {
 			if in.Type == dataset.Category && !math.IsNaN(v) && (v < 0 || v > known || v != math.Trunc(v)) {
 				v = known
 			}
+			if past := v - in.Offset; math.Abs(past) < math.Abs(v) { // or else it is measured from the offset already
+				v = past
+			}
 			column.Values[i] = float32(v)
 		}
 		t.Columns[j] = column
