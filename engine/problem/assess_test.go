@@ -72,6 +72,20 @@ func TestAssessWarns(t *testing.T) {
 	}
 }
 
+func TestAnExactFitOfAFewRowsIsNotCalledChance(t *testing.T) {
+	// The latest row lies so far out that the lead over the baseline varies by more than its mean.
+	p := pose(t, table(t, "x,y", 20, func(i int) string {
+		x := float64(i)/2 + float64(i/19*12)
+		return fmt.Sprint(x, ",", 3*x)
+	}), `{"target":"y","time":"x"}`)
+	l := nn.NewLayer(nil, 1, 1, nn.Function{Activation: nn.Linear}, 0)
+	l.Weights[0] = 1
+	a := assess(t, p, &model.Model{Network: nn.Plain(l), Inputs: p.Fit(dataset.Standard, p.Train), Outputs: p.Outputs})
+	if a.Test.Error > 1e-9 || len(a.Warnings) > 0 {
+		t.Errorf("an error of %g against %g: %q", a.Test.Error, a.Baseline.Error, a.Warnings)
+	}
+}
+
 func untrained(p *problem.Problem, hidden int) *model.Model {
 	inputs, rng := p.Fit(dataset.Robust, p.Train), random.New(1)
 	return &model.Model{Inputs: inputs, Outputs: p.Outputs, Network: nn.Plain(

@@ -120,7 +120,8 @@ func (p *probe) spans() []span {
 // chanceWarning speaks up if score leads the baseline by less than two standard
 // errors. The sample shows how much that lead varies from row to row.
 func (p *probe) chanceWarning(guess []float32, score, baseline *model.Score) string {
-	if score == nil {
+	const rout = 10 // a lead of so many times needs no statistics, which a few rows would fail
+	if score == nil || rout*score.Error < baseline.Error {
 		return ""
 	}
 	p.predictor.Predict(p.sample.X, p.outputs, nil)
