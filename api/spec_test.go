@@ -109,6 +109,23 @@ func TestManyPatternsStayOutOfTheJob(t *testing.T) {
 	c.run(encode(second.Spec))
 }
 
+func TestGoingOnWarnsOfHeldOutRowsThatTheNetworkHasSeen(t *testing.T) {
+	c := start(t)
+	const penguins = `"data":{"dataset":"penguins","target":"species"},"training":{"epochs":2}`
+	trained := c.run(`{"kind":"backprop","seed":1,` + penguins + `}`).Result.Network
+	bred := c.run(`{"kind":"evolve","seed":1,` + penguins + `,"evolution":{"population":2,"generations":0}}`).Result.Network
+	for _, test := range []struct{ network, seed, want string }{
+		{trained, "null", ""}, {trained, "1", ""}, {trained, "2", "now held out"}, {bred, "null", "refitted on the validation rows"},
+	} {
+		var dry service.DryRun
+		spec := fmt.Sprintf(`{"kind":"backprop","seed":%s,%s,"network":{"from":%q}}`, test.seed, penguins, test.network)
+		c.post("/v1/jobs?dry_run=true", spec).want(http.StatusOK).into(&dry)
+		if got := strings.Join(dry.Warnings, ""); !strings.Contains(got, test.want) || test.want == "" && got != "" {
+			t.Errorf("%s warns %q, want %q", spec, got, test.want)
+		}
+	}
+}
+
 func TestJobsGoOnFromEarlierOnesWithTheSameSplit(t *testing.T) {
 	c := start(t)
 	const penguins = `"data":{"dataset":"penguins","target":"species"}`

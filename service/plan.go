@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math/rand/v2"
+	"reflect"
 
 	"github.com/netbreed/netbreed/engine/breed"
 	"github.com/netbreed/netbreed/engine/fit"
@@ -56,16 +57,18 @@ func (s *Service) plan(ctx context.Context, spec Spec) (*plan, error) {
 		}
 		p.Network, start, earlier = *from, network.model, cmp.Or(earlier, network.record.JobID)
 	}
-	if spec.Seed == nil {
-		seed, err := s.seedAfter(ctx, earlier)
-		if err != nil {
-			return nil, err
-		}
-		p.Spec.Seed = &seed
+	before, err := s.specOf(ctx, earlier)
+	if err != nil {
+		return nil, err
 	}
+	// With the earlier job's seed, rows already trained on do not become test rows.
+	p.Spec.Seed = cmp.Or(spec.Seed, before.Seed, new(rand.Uint64N(MaxSeed+1)))
 	if spec.Data != nil {
 		if err := s.planData(ctx, p); err != nil {
 			return nil, err
+		}
+		if start != nil {
+			p.warnOfSeenRows(before)
 		}
 	}
 	switch spec.Kind {
@@ -77,19 +80,31 @@ func (s *Service) plan(ctx context.Context, spec Spec) (*plan, error) {
 	return p, s.planTraining(p, start)
 }
 
-// seedAfter returns the seed of the job that a new one goes on from, so that rows
-// already trained on do not become test rows. With no such job, it draws one.
-func (s *Service) seedAfter(ctx context.Context, earlier string) (uint64, error) {
-	if earlier != "" {
-		j, err := s.Job(ctx, earlier)
-		if err == nil {
-			return *j.Spec.Seed, nil
-		}
-		if store.KindOf(err) != NotFound {
-			return 0, err
-		}
+// specOf returns the spec of the job that a new one goes on from, or an empty one if there is no such job.
+func (s *Service) specOf(ctx context.Context, id string) (Spec, error) {
+	if id == "" {
+		return Spec{}, nil
 	}
-	return rand.Uint64N(MaxSeed + 1), nil
+	j, err := s.Job(ctx, id)
+	if err == nil {
+		return j.Spec, nil
+	}
+	if store.KindOf(err) == NotFound {
+		err = nil
+	}
+	return Spec{}, err
+}
+
+// warnOfSeenRows speaks up if network.from, made by the spec before, may have learnt from rows that p holds out.
+func (p *plan) warnOfSeenRows(before Spec) {
+	sameSplit := reflect.DeepEqual(before.Seed, p.Spec.Seed) && reflect.DeepEqual(before.Data, p.Spec.Data)
+	switch validates := len(p.Problem.Validation) > 0; {
+	case !sameSplit && (validates || len(p.Problem.Test) > 0):
+		p.Warnings = append(p.Warnings, "network.from may have learnt from rows that are now held out, and the scores would then flatter it; "+
+			"on the same table, give the data and seed of the job that trained it")
+	case validates && before.Kind == KindEvolve:
+		p.Warnings = append(p.Warnings, "network.from was bred and refitted on the validation rows, so their score flatters it; judge by the test score")
+	}
 }
 
 func (s *Service) planTraining(p *plan, start *model.Model) error {
