@@ -15,11 +15,9 @@ type answer struct {
 	Witnesses []*nn.Network // what each fold made in the same way, for a validation score
 }
 
-// choose puts the refitted rungs on the front, and makes the answer the
-// fittest of them, or the smallest that is as good.
+// choose puts the refitted rungs on the front, and makes the fittest of them the answer.
 func (r *Run) choose(refitted ladder, judged []ladder) {
 	const leeway = 1.1
-	var fittest *answer
 	l, bar := refitted.lesson, math.Inf(-1)
 	for rung, n := range refitted.rungs {
 		squares, witnesses := r.Leader.Tried.Folds, r.Leader.Networks
@@ -41,25 +39,10 @@ func (r *Run) choose(refitted ladder, judged []ladder) {
 			continue
 		}
 		r.Front = r.Front.with(p)
-		a, fitness := &answer{p, l.recipe, witnesses}, r.cycle.Fitness.Fitness(Genome{Network: n, Recipe: l.recipe}, p.Error)
-		if trusted && fitness > bar {
-			r.Answer, fittest, bar = a, a, fitness
-		} else if trusted && r.asGood(a, fittest) {
-			r.Answer = a
+		if fitness := r.cycle.Fitness.Fitness(Genome{Network: n, Recipe: l.recipe}, p.Error); trusted && fitness > bar {
+			r.Answer, bar = &answer{p, l.recipe, witnesses}, fitness
 		}
 	}
-}
-
-// asGood reports whether a smaller classifier is the equal of the fittest: it
-// gets no more rows wrong, and its squared error is within that of one more.
-func (r *Run) asGood(smaller, fittest *answer) bool {
-	const wrongRow = 2
-	if _, priced := r.cycle.Fitness.(PricedSize); !priced || fittest == nil || r.problem.Classes() == 0 {
-		return false
-	}
-	a, errA := r.crossScore(smaller)
-	b, errB := r.crossScore(fittest)
-	return errA == nil && errB == nil && a != nil && *a.ErrorRate <= *b.ErrorRate && (a.Error-b.Error)*float64(a.Rows) <= wrongRow
 }
 
 // crossScore scores each of a's witnesses on its own fold's validation rows, as one.

@@ -6,14 +6,29 @@ import (
 	"github.com/netbreed/netbreed/engine/evolve"
 )
 
-// PricedSize is the fitness of an error with a price on size:
+// PricedSize is the fitness of an error with a price on size. With n parameters,
 //
-//	F = 1 / ((error + 1e-9) · parameters^Price)
+//	F = 1 / (error · n^Price + Toll · ln n + 1e-9)
 //
-// At a Price of 0.01, twice the parameters must lower the error by 0.7%.
-type PricedSize struct{ Price float64 }
+// At a Price of 0.01, twice the parameters must lower the error by 0.7%. The
+// Toll still counts where errors are so near zero that their ratios are chance.
+type PricedSize struct{ Price, Toll float64 }
 
 // Fitness implements [evolve.Fitness].
 func (p PricedSize) Fitness(g Genome, err float64) float64 {
-	return evolve.InverseError[Genome]{}.Fitness(g, err) / math.Pow(float64(max(g.Scored().Parameters(), 1)), p.Price)
+	n := float64(max(g.Scored().Parameters(), 1))
+	return evolve.InverseError[Genome]{}.Fitness(g, err*math.Pow(n, p.Price)+p.Toll*math.Log(n))
+}
+
+// pricedSize returns the size fitness. On classes, a thousand times the
+// parameters must also be worth one validation row.
+func (r *Run) pricedSize() PricedSize {
+	const wrongRow = 2 // its squared error
+	p := PricedSize{Price: *r.config.Evolution.SizePrice}
+	if r.problem.Classes() > 0 && p.Price > 0 {
+		folds := make([]float64, len(r.folds))
+		folds[0] = wrongRow
+		p.Toll = r.meanError(folds) / math.Log(1000)
+	}
+	return p
 }

@@ -32,10 +32,7 @@ func (r *Run) grow(ctx context.Context) error {
 		return nil
 	}
 
-	err := r.leaving(ctx, r.leastToFinish(), func(ctx context.Context) error {
-		_, err := r.race(ctx, field)
-		return err
-	})
+	err := r.leaving(ctx, r.leastToFinish(), func(ctx context.Context) error { return r.race(ctx, field) })
 	r.Hungry = false
 	for _, ru := range field {
 		if len(ru.Networks) == len(r.folds) && r.fitness(ru.Tried) > r.fitness(r.Leader.Tried) {

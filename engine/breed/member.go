@@ -16,7 +16,7 @@ func (r *Run) newCycle() *evolve.Cycle[Genome] {
 	c, e := r.config, r.config.Evolution
 	if c.Fitness == nil {
 		if c.Fitness = (evolve.InverseError[Genome]{}); *e.Fitness == "size" {
-			c.Fitness = PricedSize{*e.SizePrice}
+			c.Fitness = r.pricedSize()
 		}
 	}
 	if c.Selection == nil {

@@ -16,6 +16,7 @@ type runner struct {
 	Tried    Genome        // as the first fold trained it; empty if any fold failed
 	Networks []*nn.Network // the one that each fold judged
 	grown    bool
+	error    float64
 }
 
 func (ru *runner) take(result Result) {
@@ -42,50 +43,72 @@ func (r *Run) evaluate(ctx context.Context, generation int, members []evolve.Mem
 		}
 		r.runners[member], field[i] = ru, &r.runners[member]
 	}
-	best, err := r.race(ctx, field)
+	err := r.race(ctx, field)
 	for _, member := range fresh {
-		tried := r.runners[member].Tried
-		if members[member].Error = r.estimate(tried, best); tried.Network != nil {
-			members[member].Genome = tried
+		ru := r.runners[member]
+		if members[member].Error = ru.error; ru.Networks != nil {
+			members[member].Genome = ru.Tried
 		}
 	}
 	return err
 }
 
 // race takes the field through the folds in heats, after each of which the
-// slower half drops out. It returns the fold errors of the best to finish, the leader included.
-func (r *Run) race(ctx context.Context, field []*runner) (best []float64, err error) {
-	best = r.Leader.Tried.Folds
-	from := 0
-	for _, to := range r.heats() {
-		field = r.thin(field, from)
-		trials := make([]Trial, 0, len(field)*(to-from))
-		for _, ru := range field {
-			for fold := from; fold < to; fold++ {
-				trials = append(trials, Trial{Genome: ru.Start, Fold: fold, Grown: ru.grown})
-			}
+// slower half drops out, and gives each runner its error.
+func (r *Run) race(ctx context.Context, field []*runner) error {
+	going, done := field, 0
+	for _, folds := range r.heats() {
+		if going, done = r.thin(going, done), folds; len(going) == 0 {
+			break
 		}
-		results, err := r.round(ctx, trials)
-		if err != nil {
-			r.salvage(field, results, to-from)
-			return best, err
+		if err := r.heat(ctx, going, folds); err != nil {
+			r.salvage(field)
+			return err
 		}
-		for i, result := range results {
-			if ru := field[i/(to-from)]; len(ru.Networks) == trials[i].Fold {
-				ru.take(result)
-			}
+	}
+	best := r.Leader.Tried
+	for _, ru := range going {
+		if ru.Networks != nil && (best.Network == nil || r.fitness(ru.Tried) > r.fitness(best)) {
+			best = ru.Tried
 		}
-		from = to
+	}
+	// One that dropped out may be the fittest all the same, for its size. It has to show it.
+	var reprieved []*runner
+	for _, ru := range field {
+		ru.error = r.estimate(ru.Tried, best.Folds)
+		if ru.Networks != nil && len(ru.Networks) < len(r.folds) && (best.Network == nil || r.cycle.Fitness.Fitness(ru.Tried, ru.error) > r.fitness(best)) {
+			reprieved = append(reprieved, ru)
+		}
+	}
+	err := r.heat(ctx, reprieved, len(r.folds))
+	for _, ru := range reprieved {
+		ru.error = r.estimate(ru.Tried, best.Folds)
 	}
 	for _, ru := range field {
-		if g := ru.Tried; g.Network != nil {
-			r.Front = r.Front.with(r.point(g))
-			if best == nil || r.meanError(g.Folds) < r.meanError(best) {
-				best = g.Folds
-			}
+		if len(ru.Networks) == len(r.folds) {
+			r.Front = r.Front.with(r.point(ru.Tried))
 		}
 	}
-	return best, nil
+	return err
+}
+
+// heat takes each runner on until it has done so many folds, or failed.
+func (r *Run) heat(ctx context.Context, field []*runner, folds int) error {
+	var trials []Trial
+	var owners []*runner
+	for _, ru := range field {
+		for fold := len(ru.Networks); fold < folds; fold++ {
+			trials, owners = append(trials, Trial{Genome: ru.Start, Fold: fold, Grown: ru.grown}), append(owners, ru)
+		}
+	}
+	results, err := r.round(ctx, trials)
+	for i, result := range results {
+		// In an interrupted round, a trial with no network has not failed.
+		if ru := owners[i]; len(ru.Networks) == trials[i].Fold && (err == nil || result.Trained != nil) {
+			ru.take(result)
+		}
+	}
+	return err
 }
 
 // heats returns the number of folds done after each heat.
@@ -122,29 +145,23 @@ func (r *Run) thin(field []*runner, folds int) []*runner {
 }
 
 // salvage finds a leader in an interrupted race, for a run that has none yet.
-func (r *Run) salvage(field []*runner, results []Result, each int) {
-	if r.Population != nil {
-		return
-	}
-	for i, ru := range field {
-		if ru.Networks == nil && results != nil {
-			ru.take(results[i*each])
-		}
-		if leader := r.Leader.Tried; ru.Networks != nil && (leader.Network == nil || r.meanError(ru.Tried.Folds) < r.meanError(leader.Folds)) {
+func (r *Run) salvage(field []*runner) {
+	for _, ru := range field {
+		if leader := r.Leader.Tried; r.Population == nil && ru.Networks != nil && (leader.Network == nil || r.fitness(ru.Tried) > r.fitness(leader)) {
 			r.Leader = *ru
 		}
 	}
 }
 
-// estimate returns a tried genome's error. One that dropped out gets the best's,
-// scaled by how far behind it was, but never so little that it seems to have won.
+// estimate returns a tried genome's error. One that dropped out gets the fittest's,
+// scaled by how the two compared on the folds that it ran, but no lower.
 func (r *Run) estimate(g Genome, best []float64) float64 {
-	const behind, tiny = 1.02, 1e-12
+	const tiny = 1e-12
 	switch done := len(g.Folds); {
 	case done == 0:
 		return math.NaN()
 	case done < len(best):
-		return r.meanError(best) * max(behind, (r.meanError(g.Folds)+tiny)/(r.meanError(best[:done])+tiny))
+		return r.meanError(best) * max(1, (r.meanError(g.Folds)+tiny)/(r.meanError(best[:done])+tiny))
 	}
 	return r.meanError(g.Folds)
 }

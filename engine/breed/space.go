@@ -37,11 +37,12 @@ func (s *space) floor(layers, experts, outputs int) int {
 // fitCap leaves out the depths and expert counts that pruning cannot bring down to so many parameters.
 func (s *space) fitCap(parameters, outputs int) {
 	for s.floor(s.layers.Max(), s.experts.Max(), outputs) > parameters {
-		if s.layers.Max() > s.layers.Min() {
+		switch {
+		case s.layers.Max() > s.layers.Min():
 			s.layers = Range{s.layers.Min(), s.layers.Max() - 1}
-		} else if s.experts.Max() > s.experts.Min() {
+		case s.experts.Max() > s.experts.Min():
 			s.experts = Range{s.experts.Min(), s.experts.Max() - 1}
-		} else {
+		default:
 			return
 		}
 	}
