@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/netbreed/netbreed/store"
 	"github.com/netbreed/netbreed/store/storetest"
 )
 
@@ -120,6 +121,21 @@ func TestIdleWorkersGetJobsFirst(t *testing.T) {
 		if w.Jobs != 1 {
 			t.Errorf("the workers are %+v, want one job on each", all)
 		}
+	}
+}
+
+func TestMemoryIsPlannedForTheLargestWorker(t *testing.T) {
+	t.Parallel()
+	api := open(t, Config{})
+	need := func() int64 {
+		p, err := api.plan(t.Context(), specOf(t, largeEvolution))
+		noError(t, err)
+		return p.Memory
+	}
+	alone := need()
+	noError(t, api.store.Heartbeat(t.Context(), store.Worker{ID: "large", Slots: 64}))
+	if large := need(); large <= alone {
+		t.Errorf("the job needs %d bytes on one slot and %d on 64", alone, large)
 	}
 }
 

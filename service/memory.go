@@ -33,6 +33,17 @@ func (s *Service) checkMemory(ctx context.Context, need int64) error {
 	return nil
 }
 
+// mostSlots returns the slots of the largest worker. Each slot that a job runs
+// on takes memory, and the copy that plans the job may not be the one to run it.
+func (s *Service) mostSlots(ctx context.Context) int {
+	slots := s.machine.Slots()
+	workers, _ := s.store.Workers(ctx) // without the database, the job is not stored either
+	for _, w := range workers {
+		slots = max(slots, w.Slots)
+	}
+	return slots
+}
+
 func errMemory(need, have int64) error {
 	return Errorf(TooLarge, "the job needs about %d MB of memory, and a worker has %d MB for jobs; "+
 		"use a smaller network, population or table, or a larger machine", need>>20, have>>20)

@@ -144,7 +144,7 @@ func (s *Service) planEvolution(ctx context.Context, p *plan, start *model.Model
 		return invalid(err)
 	}
 	spec.Network, spec.Training, spec.Modular, spec.Evolution = &c.Network, &c.Training, c.Modular, &c.Evolution
-	p.Memory = c.Memory(p.Problem, s.machine.Slots())
+	p.Memory = c.Memory(p.Problem, s.mostSlots(ctx))
 	p.Start = func(_ context.Context, remote breed.Remote) (job.Run, error) {
 		config := c
 		config.Remote = remote
