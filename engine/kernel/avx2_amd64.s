@@ -128,8 +128,175 @@ else_8:
 	VXORPS Y11, Y11, Y11
 
 end_5:
+	CMPQ   product_C+Matrix_Rows+0(AX), $+2
+	JGE    else_12
+	MOVQ   R8, R10
+	IMULQ  DX, R10
+	ADDQ   product_A+0(AX), R10
+	MOVQ   product_B+0(AX), R11
+	LEAQ   (R11)(CX*4), R11
+	MOVQ   product_B+Matrix_Rows+0(AX), R12
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+
+inner_13:
+	VMOVUPS      (R11), Y12
+	VMOVUPS      32(R11), Y13
+	VBROADCASTSS (R10), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_14
+	VMOVUPS      (R11), Y12
+	VMOVUPS      32(R11), Y13
+	VBROADCASTSS (R10), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_14
+	VMOVUPS      (R11), Y12
+	VMOVUPS      32(R11), Y13
+	VBROADCASTSS (R10), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_14
+	VMOVUPS      (R11), Y12
+	VMOVUPS      32(R11), Y13
+	VBROADCASTSS (R10), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNE          inner_13
+
+summed_14:
+	VADDPS Y7, Y1, Y1
+	VADDPS Y6, Y0, Y0
+	VADDPS Y5, Y1, Y1
+	VADDPS Y4, Y0, Y0
+	VADDPS Y3, Y1, Y1
+	VADDPS Y2, Y0, Y0
+	JMP    end_11
+
+else_12:
+	CMPQ   product_C+Matrix_Rows+0(AX), $+3
+	JGE    else_15
+	MOVQ   R8, R10
+	IMULQ  DX, R10
+	ADDQ   product_A+0(AX), R10
+	MOVQ   product_B+0(AX), R11
+	LEAQ   (R11)(CX*4), R11
+	MOVQ   product_B+Matrix_Rows+0(AX), R12
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+
+inner_16:
+	VMOVUPS      (R11), Y12
+	VMOVUPS      32(R11), Y13
+	VBROADCASTSS (R10), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS (R10)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_17
+	VMOVUPS      (R11), Y12
+	VMOVUPS      32(R11), Y13
+	VBROADCASTSS (R10), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS (R10)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNE          inner_16
+
+summed_17:
+	VADDPS Y7, Y3, Y3
+	VADDPS Y6, Y2, Y2
+	VADDPS Y5, Y1, Y1
+	VADDPS Y4, Y0, Y0
+	JMP    end_11
+
+else_15:
+	CMPQ   product_C+Matrix_Rows+0(AX), $+4
+	JGE    else_18
+	MOVQ   R8, R10
+	IMULQ  DX, R10
+	ADDQ   product_A+0(AX), R10
+	MOVQ   product_B+0(AX), R11
+	LEAQ   (R11)(CX*4), R11
+	MOVQ   product_B+Matrix_Rows+0(AX), R12
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
+
+inner_19:
+	VMOVUPS      (R11), Y12
+	VMOVUPS      32(R11), Y13
+	VBROADCASTSS (R10), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS (R10)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS (R10)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_20
+	VMOVUPS      (R11), Y12
+	VMOVUPS      32(R11), Y13
+	VBROADCASTSS (R10), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS (R10)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS (R10)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNE          inner_19
+
+summed_20:
+	VADDPS Y11, Y5, Y5
+	VADDPS Y10, Y4, Y4
+	VADDPS Y9, Y3, Y3
+	VADDPS Y8, Y2, Y2
+	VADDPS Y7, Y1, Y1
+	VADDPS Y6, Y0, Y0
+	JMP    end_11
+
+else_18:
 	CMPQ  R9, $+5
-	JLE   else_12
+	JLE   else_21
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -138,7 +305,7 @@ end_5:
 	LEAQ  (R12)(CX*4), R12
 	MOVQ  product_B+Matrix_Rows+0(AX), R13
 
-inner_13:
+inner_22:
 	VMOVUPS      (R12), Y12
 	VMOVUPS      32(R12), Y13
 	VBROADCASTSS (R10), Y14
@@ -163,12 +330,12 @@ inner_13:
 	ADDQ         BX, R11
 	ADDQ         SI, R12
 	DECQ         R13
-	JNE          inner_13
+	JNE          inner_22
 	JMP          end_11
 
-else_12:
+else_21:
 	CMPQ  R9, $+4
-	JLE   else_14
+	JLE   else_24
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -177,7 +344,7 @@ else_12:
 	LEAQ  (R12)(CX*4), R12
 	MOVQ  product_B+Matrix_Rows+0(AX), R13
 
-inner_15:
+inner_25:
 	VMOVUPS      (R12), Y12
 	VMOVUPS      32(R12), Y13
 	VBROADCASTSS (R10), Y14
@@ -199,12 +366,12 @@ inner_15:
 	ADDQ         BX, R11
 	ADDQ         SI, R12
 	DECQ         R13
-	JNE          inner_15
+	JNE          inner_25
 	JMP          end_11
 
-else_14:
+else_24:
 	CMPQ  R9, $+3
-	JLE   else_16
+	JLE   else_27
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -212,7 +379,7 @@ else_14:
 	LEAQ  (R11)(CX*4), R11
 	MOVQ  product_B+Matrix_Rows+0(AX), R12
 
-inner_17:
+inner_28:
 	VMOVUPS      (R11), Y12
 	VMOVUPS      32(R11), Y13
 	VBROADCASTSS (R10), Y14
@@ -230,12 +397,12 @@ inner_17:
 	ADDQ         BX, R10
 	ADDQ         SI, R11
 	DECQ         R12
-	JNE          inner_17
+	JNE          inner_28
 	JMP          end_11
 
-else_16:
+else_27:
 	CMPQ  R9, $+2
-	JLE   else_18
+	JLE   else_30
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -243,7 +410,7 @@ else_16:
 	LEAQ  (R11)(CX*4), R11
 	MOVQ  product_B+Matrix_Rows+0(AX), R12
 
-inner_19:
+inner_31:
 	VMOVUPS      (R11), Y12
 	VMOVUPS      32(R11), Y13
 	VBROADCASTSS (R10), Y14
@@ -258,12 +425,12 @@ inner_19:
 	ADDQ         BX, R10
 	ADDQ         SI, R11
 	DECQ         R12
-	JNE          inner_19
+	JNE          inner_31
 	JMP          end_11
 
-else_18:
+else_30:
 	CMPQ  R9, $+1
-	JLE   else_20
+	JLE   else_33
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -271,7 +438,7 @@ else_18:
 	LEAQ  (R11)(CX*4), R11
 	MOVQ  product_B+Matrix_Rows+0(AX), R12
 
-inner_21:
+inner_34:
 	VMOVUPS      (R11), Y12
 	VMOVUPS      32(R11), Y13
 	VBROADCASTSS (R10), Y14
@@ -283,12 +450,12 @@ inner_21:
 	ADDQ         BX, R10
 	ADDQ         SI, R11
 	DECQ         R12
-	JNE          inner_21
+	JNE          inner_34
 	JMP          end_11
 
-else_20:
+else_33:
 	CMPQ  R9, $+0
-	JLE   else_22
+	JLE   else_36
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -296,7 +463,7 @@ else_20:
 	LEAQ  (R11)(CX*4), R11
 	MOVQ  product_B+Matrix_Rows+0(AX), R12
 
-inner_23:
+inner_37:
 	VMOVUPS      (R11), Y12
 	VMOVUPS      32(R11), Y13
 	VBROADCASTSS (R10), Y14
@@ -305,12 +472,12 @@ inner_23:
 	ADDQ         BX, R10
 	ADDQ         SI, R11
 	DECQ         R12
-	JNE          inner_23
+	JNE          inner_37
 
-else_22:
+else_36:
 end_11:
 	CMPQ    product_Merge+0(AX), $const_Multiply
-	JNE     else_25
+	JNE     else_40
 	MOVQ    product_C+Matrix_Stride+0(AX), R10
 	MOVQ    R8, R11
 	IMULQ   R10, R11
@@ -323,49 +490,49 @@ end_11:
 	VMOVUPS Y0, 32(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
-	JEQ     enough_26
+	JEQ     enough_41
 	VMULPS  (R12)(R11*4), Y2, Y0
 	VMOVUPS Y0, (R12)(R11*4)
 	VMULPS  32(R12)(R11*4), Y3, Y0
 	VMOVUPS Y0, 32(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
-	JEQ     enough_26
+	JEQ     enough_41
 	VMULPS  (R12)(R11*4), Y4, Y0
 	VMOVUPS Y0, (R12)(R11*4)
 	VMULPS  32(R12)(R11*4), Y5, Y0
 	VMOVUPS Y0, 32(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
-	JEQ     enough_26
+	JEQ     enough_41
 	VMULPS  (R12)(R11*4), Y6, Y0
 	VMOVUPS Y0, (R12)(R11*4)
 	VMULPS  32(R12)(R11*4), Y7, Y0
 	VMOVUPS Y0, 32(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
-	JEQ     enough_26
+	JEQ     enough_41
 	VMULPS  (R12)(R11*4), Y8, Y0
 	VMOVUPS Y0, (R12)(R11*4)
 	VMULPS  32(R12)(R11*4), Y9, Y0
 	VMOVUPS Y0, 32(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
-	JEQ     enough_26
+	JEQ     enough_41
 	VMULPS  (R12)(R11*4), Y10, Y0
 	VMOVUPS Y0, (R12)(R11*4)
 	VMULPS  32(R12)(R11*4), Y11, Y0
 	VMOVUPS Y0, 32(R12)(R11*4)
 	ADDQ    R10, R11
 
-enough_26:
-	JMP end_24
+enough_41:
+	JMP end_39
 
-else_25:
+else_40:
 	CMPQ         product_Slopes+0(AX), $+0
-	JEQ          else_27
+	JEQ          else_42
 	CMPQ         product_Function+0(AX), $const_Linear
-	JNE          else_29
+	JNE          else_44
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -380,7 +547,7 @@ else_25:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_30
+	JEQ          enough_45
 	VMOVUPS      Y2, (R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VMOVUPS      Y0, (R13)(R11*4)
@@ -389,7 +556,7 @@ else_25:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_30
+	JEQ          enough_45
 	VMOVUPS      Y4, (R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VMOVUPS      Y0, (R13)(R11*4)
@@ -398,7 +565,7 @@ else_25:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_30
+	JEQ          enough_45
 	VMOVUPS      Y6, (R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VMOVUPS      Y0, (R13)(R11*4)
@@ -407,7 +574,7 @@ else_25:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_30
+	JEQ          enough_45
 	VMOVUPS      Y8, (R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VMOVUPS      Y0, (R13)(R11*4)
@@ -416,7 +583,7 @@ else_25:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_30
+	JEQ          enough_45
 	VMOVUPS      Y10, (R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VMOVUPS      Y0, (R13)(R11*4)
@@ -425,12 +592,12 @@ else_25:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 
-enough_30:
-	JMP end_28
+enough_45:
+	JMP end_43
 
-else_29:
+else_44:
 	CMPQ         product_Function+0(AX), $const_ReLU
-	JNE          else_31
+	JNE          else_46
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -453,7 +620,7 @@ else_29:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_32
+	JEQ          enough_47
 	VXORPS       Y0, Y0, Y0
 	VMAXPS       Y2, Y0, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
@@ -470,7 +637,7 @@ else_29:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_32
+	JEQ          enough_47
 	VXORPS       Y0, Y0, Y0
 	VMAXPS       Y4, Y0, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
@@ -487,7 +654,7 @@ else_29:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_32
+	JEQ          enough_47
 	VXORPS       Y0, Y0, Y0
 	VMAXPS       Y6, Y0, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
@@ -504,7 +671,7 @@ else_29:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_32
+	JEQ          enough_47
 	VXORPS       Y0, Y0, Y0
 	VMAXPS       Y8, Y0, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
@@ -521,7 +688,7 @@ else_29:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_32
+	JEQ          enough_47
 	VXORPS       Y0, Y0, Y0
 	VMAXPS       Y10, Y0, Y0
 	VMOVUPS      Y0, (R12)(R11*4)
@@ -538,12 +705,12 @@ else_29:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 
-enough_32:
-	JMP end_28
+enough_47:
+	JMP end_43
 
-else_31:
+else_46:
 	CMPQ         product_Function+0(AX), $const_Sigmoid
-	JNE          else_33
+	JNE          else_48
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -559,9 +726,9 @@ else_31:
 	VSUBPS       constant_4b40007f<>+0(SB), Y12, Y13
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y13
 	VPSLLD       $0x17, Y12, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y12
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y12
 	VFMADD231PS  Y13, Y13, Y12
-	VMULPS       constant_410ad779<>+0(SB), Y13, Y13
+	VMULPS       constant_410ad778<>+0(SB), Y13, Y13
 	VADDPS       Y13, Y12, Y14
 	VSUBPS       Y13, Y12, Y12
 	VFMADD213PS  Y12, Y0, Y14
@@ -579,9 +746,9 @@ else_31:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -592,7 +759,7 @@ else_31:
 	VMOVUPS      Y1, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_34
+	JEQ          enough_49
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y2, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -602,9 +769,9 @@ else_31:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -622,9 +789,9 @@ else_31:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -635,7 +802,7 @@ else_31:
 	VMOVUPS      Y1, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_34
+	JEQ          enough_49
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y4, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -645,9 +812,9 @@ else_31:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -665,9 +832,9 @@ else_31:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -678,7 +845,7 @@ else_31:
 	VMOVUPS      Y1, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_34
+	JEQ          enough_49
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y6, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -688,9 +855,9 @@ else_31:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -708,9 +875,9 @@ else_31:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -721,7 +888,7 @@ else_31:
 	VMOVUPS      Y1, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_34
+	JEQ          enough_49
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y8, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -731,9 +898,9 @@ else_31:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -751,9 +918,9 @@ else_31:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -764,7 +931,7 @@ else_31:
 	VMOVUPS      Y1, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_34
+	JEQ          enough_49
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y10, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -774,9 +941,9 @@ else_31:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -794,9 +961,9 @@ else_31:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -807,12 +974,12 @@ else_31:
 	VMOVUPS      Y1, 32(R13)(R11*4)
 	ADDQ         R10, R11
 
-enough_34:
-	JMP end_28
+enough_49:
+	JMP end_43
 
-else_33:
+else_48:
 	CMPQ         product_Function+0(AX), $const_Tanh
-	JNE          else_35
+	JNE          else_50
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -828,9 +995,9 @@ else_33:
 	VSUBPS       constant_4b40007f<>+0(SB), Y12, Y13
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y13
 	VPSLLD       $0x17, Y12, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y12
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y12
 	VFMADD231PS  Y13, Y13, Y12
-	VMULPS       constant_410ad779<>+0(SB), Y13, Y13
+	VMULPS       constant_410ad778<>+0(SB), Y13, Y13
 	VADDPS       Y13, Y12, Y14
 	VSUBPS       Y13, Y12, Y12
 	VMOVUPS      Y12, Y13
@@ -850,9 +1017,9 @@ else_33:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      Y1, Y12
@@ -865,7 +1032,7 @@ else_33:
 	VMOVUPS      Y1, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_36
+	JEQ          enough_51
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y2, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
@@ -875,9 +1042,9 @@ else_33:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      Y1, Y12
@@ -897,9 +1064,9 @@ else_33:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      Y1, Y12
@@ -912,7 +1079,7 @@ else_33:
 	VMOVUPS      Y1, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_36
+	JEQ          enough_51
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y4, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
@@ -922,9 +1089,9 @@ else_33:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      Y1, Y12
@@ -944,9 +1111,9 @@ else_33:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      Y1, Y12
@@ -959,7 +1126,7 @@ else_33:
 	VMOVUPS      Y1, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_36
+	JEQ          enough_51
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y6, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
@@ -969,9 +1136,9 @@ else_33:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      Y1, Y12
@@ -991,9 +1158,9 @@ else_33:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      Y1, Y12
@@ -1006,7 +1173,7 @@ else_33:
 	VMOVUPS      Y1, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_36
+	JEQ          enough_51
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y8, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
@@ -1016,9 +1183,9 @@ else_33:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      Y1, Y12
@@ -1038,9 +1205,9 @@ else_33:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      Y1, Y12
@@ -1053,7 +1220,7 @@ else_33:
 	VMOVUPS      Y1, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_36
+	JEQ          enough_51
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y10, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
@@ -1063,9 +1230,9 @@ else_33:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      Y1, Y12
@@ -1085,9 +1252,9 @@ else_33:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      Y1, Y12
@@ -1100,12 +1267,12 @@ else_33:
 	VMOVUPS      Y1, 32(R13)(R11*4)
 	ADDQ         R10, R11
 
-enough_36:
-	JMP end_28
+enough_51:
+	JMP end_43
 
-else_35:
+else_50:
 	CMPQ         product_Function+0(AX), $const_SiLU
-	JNE          else_37
+	JNE          else_52
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -1121,9 +1288,9 @@ else_35:
 	VSUBPS       constant_4b40007f<>+0(SB), Y13, Y14
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y12, Y14
 	VPSLLD       $0x17, Y13, Y12
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y13
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y13
 	VFMADD231PS  Y14, Y14, Y13
-	VMULPS       constant_410ad779<>+0(SB), Y14, Y14
+	VMULPS       constant_410ad778<>+0(SB), Y14, Y14
 	VADDPS       Y14, Y13, Y15
 	VSUBPS       Y14, Y13, Y13
 	VFMADD213PS  Y13, Y12, Y15
@@ -1145,9 +1312,9 @@ else_35:
 	VSUBPS       constant_4b40007f<>+0(SB), Y12, Y13
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y13
 	VPSLLD       $0x17, Y12, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y12
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y12
 	VFMADD231PS  Y13, Y13, Y12
-	VMULPS       constant_410ad779<>+0(SB), Y13, Y13
+	VMULPS       constant_410ad778<>+0(SB), Y13, Y13
 	VADDPS       Y13, Y12, Y14
 	VSUBPS       Y13, Y12, Y12
 	VFMADD213PS  Y12, Y0, Y14
@@ -1162,7 +1329,7 @@ else_35:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_38
+	JEQ          enough_53
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y2, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -1172,9 +1339,9 @@ else_35:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -1196,9 +1363,9 @@ else_35:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -1213,7 +1380,7 @@ else_35:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_38
+	JEQ          enough_53
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y4, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -1223,9 +1390,9 @@ else_35:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -1247,9 +1414,9 @@ else_35:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -1264,7 +1431,7 @@ else_35:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_38
+	JEQ          enough_53
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y6, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -1274,9 +1441,9 @@ else_35:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -1298,9 +1465,9 @@ else_35:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -1315,7 +1482,7 @@ else_35:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_38
+	JEQ          enough_53
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y8, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -1325,9 +1492,9 @@ else_35:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -1349,9 +1516,9 @@ else_35:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -1366,7 +1533,7 @@ else_35:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_38
+	JEQ          enough_53
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y10, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -1376,9 +1543,9 @@ else_35:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -1400,9 +1567,9 @@ else_35:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -1417,12 +1584,12 @@ else_35:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 
-enough_38:
-	JMP end_28
+enough_53:
+	JMP end_43
 
-else_37:
+else_52:
 	CMPQ         product_Function+0(AX), $const_Step
-	JNE          else_39
+	JNE          else_54
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -1443,7 +1610,7 @@ else_37:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_40
+	JEQ          enough_55
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y1
 	VANDPS       Y1, Y0, Y0
@@ -1458,7 +1625,7 @@ else_37:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_40
+	JEQ          enough_55
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y4, Y1
 	VANDPS       Y1, Y0, Y0
@@ -1473,7 +1640,7 @@ else_37:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_40
+	JEQ          enough_55
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y6, Y1
 	VANDPS       Y1, Y0, Y0
@@ -1488,7 +1655,7 @@ else_37:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_40
+	JEQ          enough_55
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y8, Y1
 	VANDPS       Y1, Y0, Y0
@@ -1503,7 +1670,7 @@ else_37:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_40
+	JEQ          enough_55
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y10, Y1
 	VANDPS       Y1, Y0, Y0
@@ -1518,14 +1685,14 @@ else_37:
 	VMOVUPS      Y0, 32(R13)(R11*4)
 	ADDQ         R10, R11
 
-enough_40:
-else_39:
-end_28:
-	JMP end_24
+enough_55:
+else_54:
+end_43:
+	JMP end_39
 
-else_27:
+else_42:
 	CMPQ    product_Function+0(AX), $const_Linear
-	JNE     else_43
+	JNE     else_58
 	MOVQ    product_C+Matrix_Stride+0(AX), R10
 	MOVQ    R8, R11
 	IMULQ   R10, R11
@@ -1536,37 +1703,37 @@ else_27:
 	VMOVUPS Y1, 32(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
-	JEQ     enough_44
+	JEQ     enough_59
 	VMOVUPS Y2, (R12)(R11*4)
 	VMOVUPS Y3, 32(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
-	JEQ     enough_44
+	JEQ     enough_59
 	VMOVUPS Y4, (R12)(R11*4)
 	VMOVUPS Y5, 32(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
-	JEQ     enough_44
+	JEQ     enough_59
 	VMOVUPS Y6, (R12)(R11*4)
 	VMOVUPS Y7, 32(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
-	JEQ     enough_44
+	JEQ     enough_59
 	VMOVUPS Y8, (R12)(R11*4)
 	VMOVUPS Y9, 32(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
-	JEQ     enough_44
+	JEQ     enough_59
 	VMOVUPS Y10, (R12)(R11*4)
 	VMOVUPS Y11, 32(R12)(R11*4)
 	ADDQ    R10, R11
 
-enough_44:
-	JMP end_42
+enough_59:
+	JMP end_57
 
-else_43:
+else_58:
 	CMPQ    product_Function+0(AX), $const_ReLU
-	JNE     else_45
+	JNE     else_60
 	MOVQ    product_C+Matrix_Stride+0(AX), R10
 	MOVQ    R8, R11
 	IMULQ   R10, R11
@@ -1581,7 +1748,7 @@ else_43:
 	VMOVUPS Y0, 32(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
-	JEQ     enough_46
+	JEQ     enough_61
 	VXORPS  Y0, Y0, Y0
 	VMAXPS  Y2, Y0, Y0
 	VMOVUPS Y0, (R12)(R11*4)
@@ -1590,7 +1757,7 @@ else_43:
 	VMOVUPS Y0, 32(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
-	JEQ     enough_46
+	JEQ     enough_61
 	VXORPS  Y0, Y0, Y0
 	VMAXPS  Y4, Y0, Y0
 	VMOVUPS Y0, (R12)(R11*4)
@@ -1599,7 +1766,7 @@ else_43:
 	VMOVUPS Y0, 32(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
-	JEQ     enough_46
+	JEQ     enough_61
 	VXORPS  Y0, Y0, Y0
 	VMAXPS  Y6, Y0, Y0
 	VMOVUPS Y0, (R12)(R11*4)
@@ -1608,7 +1775,7 @@ else_43:
 	VMOVUPS Y0, 32(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
-	JEQ     enough_46
+	JEQ     enough_61
 	VXORPS  Y0, Y0, Y0
 	VMAXPS  Y8, Y0, Y0
 	VMOVUPS Y0, (R12)(R11*4)
@@ -1617,7 +1784,7 @@ else_43:
 	VMOVUPS Y0, 32(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
-	JEQ     enough_46
+	JEQ     enough_61
 	VXORPS  Y0, Y0, Y0
 	VMAXPS  Y10, Y0, Y0
 	VMOVUPS Y0, (R12)(R11*4)
@@ -1626,12 +1793,12 @@ else_43:
 	VMOVUPS Y0, 32(R12)(R11*4)
 	ADDQ    R10, R11
 
-enough_46:
-	JMP end_42
+enough_61:
+	JMP end_57
 
-else_45:
+else_60:
 	CMPQ         product_Function+0(AX), $const_Sigmoid
-	JNE          else_47
+	JNE          else_62
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -1647,9 +1814,9 @@ else_45:
 	VSUBPS       constant_4b40007f<>+0(SB), Y12, Y13
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y13
 	VPSLLD       $0x17, Y12, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y12
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y12
 	VFMADD231PS  Y13, Y13, Y12
-	VMULPS       constant_410ad779<>+0(SB), Y13, Y13
+	VMULPS       constant_410ad778<>+0(SB), Y13, Y13
 	VADDPS       Y13, Y12, Y14
 	VSUBPS       Y13, Y12, Y12
 	VFMADD213PS  Y12, Y0, Y14
@@ -1664,9 +1831,9 @@ else_45:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -1674,7 +1841,7 @@ else_45:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_48
+	JEQ          enough_63
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y2, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -1684,9 +1851,9 @@ else_45:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -1701,9 +1868,9 @@ else_45:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -1711,7 +1878,7 @@ else_45:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_48
+	JEQ          enough_63
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y4, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -1721,9 +1888,9 @@ else_45:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -1738,9 +1905,9 @@ else_45:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -1748,7 +1915,7 @@ else_45:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_48
+	JEQ          enough_63
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y6, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -1758,9 +1925,9 @@ else_45:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -1775,9 +1942,9 @@ else_45:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -1785,7 +1952,7 @@ else_45:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_48
+	JEQ          enough_63
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y8, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -1795,9 +1962,9 @@ else_45:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -1812,9 +1979,9 @@ else_45:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -1822,7 +1989,7 @@ else_45:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_48
+	JEQ          enough_63
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y10, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -1832,9 +1999,9 @@ else_45:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -1849,9 +2016,9 @@ else_45:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -1859,12 +2026,12 @@ else_45:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 
-enough_48:
-	JMP end_42
+enough_63:
+	JMP end_57
 
-else_47:
+else_62:
 	CMPQ         product_Function+0(AX), $const_Tanh
-	JNE          else_49
+	JNE          else_64
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -1880,9 +2047,9 @@ else_47:
 	VSUBPS       constant_4b40007f<>+0(SB), Y12, Y13
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y13
 	VPSLLD       $0x17, Y12, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y12
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y12
 	VFMADD231PS  Y13, Y13, Y12
-	VMULPS       constant_410ad779<>+0(SB), Y13, Y13
+	VMULPS       constant_410ad778<>+0(SB), Y13, Y13
 	VADDPS       Y13, Y12, Y14
 	VSUBPS       Y13, Y12, Y12
 	VMOVUPS      Y12, Y13
@@ -1899,9 +2066,9 @@ else_47:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      Y1, Y12
@@ -1911,7 +2078,7 @@ else_47:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_50
+	JEQ          enough_65
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y2, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
@@ -1921,9 +2088,9 @@ else_47:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      Y1, Y12
@@ -1940,9 +2107,9 @@ else_47:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      Y1, Y12
@@ -1952,7 +2119,7 @@ else_47:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_50
+	JEQ          enough_65
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y4, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
@@ -1962,9 +2129,9 @@ else_47:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      Y1, Y12
@@ -1981,9 +2148,9 @@ else_47:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      Y1, Y12
@@ -1993,7 +2160,7 @@ else_47:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_50
+	JEQ          enough_65
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y6, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
@@ -2003,9 +2170,9 @@ else_47:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      Y1, Y12
@@ -2022,9 +2189,9 @@ else_47:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      Y1, Y12
@@ -2034,7 +2201,7 @@ else_47:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_50
+	JEQ          enough_65
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y8, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
@@ -2044,9 +2211,9 @@ else_47:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      Y1, Y12
@@ -2063,9 +2230,9 @@ else_47:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      Y1, Y12
@@ -2075,7 +2242,7 @@ else_47:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_50
+	JEQ          enough_65
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y10, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
@@ -2085,9 +2252,9 @@ else_47:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      Y1, Y12
@@ -2104,9 +2271,9 @@ else_47:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      Y1, Y12
@@ -2116,12 +2283,12 @@ else_47:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 
-enough_50:
-	JMP end_42
+enough_65:
+	JMP end_57
 
-else_49:
+else_64:
 	CMPQ         product_Function+0(AX), $const_SiLU
-	JNE          else_51
+	JNE          else_66
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -2137,9 +2304,9 @@ else_49:
 	VSUBPS       constant_4b40007f<>+0(SB), Y13, Y14
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y12, Y14
 	VPSLLD       $0x17, Y13, Y12
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y13
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y13
 	VFMADD231PS  Y14, Y14, Y13
-	VMULPS       constant_410ad779<>+0(SB), Y14, Y14
+	VMULPS       constant_410ad778<>+0(SB), Y14, Y14
 	VADDPS       Y14, Y13, Y15
 	VSUBPS       Y14, Y13, Y13
 	VFMADD213PS  Y13, Y12, Y15
@@ -2157,9 +2324,9 @@ else_49:
 	VSUBPS       constant_4b40007f<>+0(SB), Y12, Y13
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y13
 	VPSLLD       $0x17, Y12, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y12
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y12
 	VFMADD231PS  Y13, Y13, Y12
-	VMULPS       constant_410ad779<>+0(SB), Y13, Y13
+	VMULPS       constant_410ad778<>+0(SB), Y13, Y13
 	VADDPS       Y13, Y12, Y14
 	VSUBPS       Y13, Y12, Y12
 	VFMADD213PS  Y12, Y0, Y14
@@ -2170,7 +2337,7 @@ else_49:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_52
+	JEQ          enough_67
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y2, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -2180,9 +2347,9 @@ else_49:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -2200,9 +2367,9 @@ else_49:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -2213,7 +2380,7 @@ else_49:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_52
+	JEQ          enough_67
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y4, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -2223,9 +2390,9 @@ else_49:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -2243,9 +2410,9 @@ else_49:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -2256,7 +2423,7 @@ else_49:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_52
+	JEQ          enough_67
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y6, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -2266,9 +2433,9 @@ else_49:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -2286,9 +2453,9 @@ else_49:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -2299,7 +2466,7 @@ else_49:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_52
+	JEQ          enough_67
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y8, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -2309,9 +2476,9 @@ else_49:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -2329,9 +2496,9 @@ else_49:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -2342,7 +2509,7 @@ else_49:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_52
+	JEQ          enough_67
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y10, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -2352,9 +2519,9 @@ else_49:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -2372,9 +2539,9 @@ else_49:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y12
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y12, Y12, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y1, Y13
 	VSUBPS       Y12, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y13
@@ -2385,12 +2552,12 @@ else_49:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 
-enough_52:
-	JMP end_42
+enough_67:
+	JMP end_57
 
-else_51:
+else_66:
 	CMPQ         product_Function+0(AX), $const_Step
-	JNE          else_53
+	JNE          else_68
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -2407,7 +2574,7 @@ else_51:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_54
+	JEQ          enough_69
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y1
 	VANDPS       Y1, Y0, Y0
@@ -2418,7 +2585,7 @@ else_51:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_54
+	JEQ          enough_69
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y4, Y1
 	VANDPS       Y1, Y0, Y0
@@ -2429,7 +2596,7 @@ else_51:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_54
+	JEQ          enough_69
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y6, Y1
 	VANDPS       Y1, Y0, Y0
@@ -2440,7 +2607,7 @@ else_51:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_54
+	JEQ          enough_69
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y8, Y1
 	VANDPS       Y1, Y0, Y0
@@ -2451,7 +2618,7 @@ else_51:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_54
+	JEQ          enough_69
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y10, Y1
 	VANDPS       Y1, Y0, Y0
@@ -2462,10 +2629,10 @@ else_51:
 	VMOVUPS      Y0, 32(R12)(R11*4)
 	ADDQ         R10, R11
 
-enough_54:
-else_53:
-end_42:
-end_24:
+enough_69:
+else_68:
+end_57:
+end_39:
 	ADDQ $+6, R8
 	CMPQ R8, product_C+Matrix_Rows+0(AX)
 	JLT  loop_4
@@ -2537,25 +2704,25 @@ DATA constant_4b40007f<>+24(SB)/4, $0x4b40007f
 DATA constant_4b40007f<>+28(SB)/4, $0x4b40007f
 GLOBL constant_4b40007f<>(SB), RODATA|NOPTR, $32
 
-DATA constant_41c84eb3<>+0(SB)/4, $0x41c84eb3
-DATA constant_41c84eb3<>+4(SB)/4, $0x41c84eb3
-DATA constant_41c84eb3<>+8(SB)/4, $0x41c84eb3
-DATA constant_41c84eb3<>+12(SB)/4, $0x41c84eb3
-DATA constant_41c84eb3<>+16(SB)/4, $0x41c84eb3
-DATA constant_41c84eb3<>+20(SB)/4, $0x41c84eb3
-DATA constant_41c84eb3<>+24(SB)/4, $0x41c84eb3
-DATA constant_41c84eb3<>+28(SB)/4, $0x41c84eb3
-GLOBL constant_41c84eb3<>(SB), RODATA|NOPTR, $32
+DATA constant_41c84eb0<>+0(SB)/4, $0x41c84eb0
+DATA constant_41c84eb0<>+4(SB)/4, $0x41c84eb0
+DATA constant_41c84eb0<>+8(SB)/4, $0x41c84eb0
+DATA constant_41c84eb0<>+12(SB)/4, $0x41c84eb0
+DATA constant_41c84eb0<>+16(SB)/4, $0x41c84eb0
+DATA constant_41c84eb0<>+20(SB)/4, $0x41c84eb0
+DATA constant_41c84eb0<>+24(SB)/4, $0x41c84eb0
+DATA constant_41c84eb0<>+28(SB)/4, $0x41c84eb0
+GLOBL constant_41c84eb0<>(SB), RODATA|NOPTR, $32
 
-DATA constant_410ad779<>+0(SB)/4, $0x410ad779
-DATA constant_410ad779<>+4(SB)/4, $0x410ad779
-DATA constant_410ad779<>+8(SB)/4, $0x410ad779
-DATA constant_410ad779<>+12(SB)/4, $0x410ad779
-DATA constant_410ad779<>+16(SB)/4, $0x410ad779
-DATA constant_410ad779<>+20(SB)/4, $0x410ad779
-DATA constant_410ad779<>+24(SB)/4, $0x410ad779
-DATA constant_410ad779<>+28(SB)/4, $0x410ad779
-GLOBL constant_410ad779<>(SB), RODATA|NOPTR, $32
+DATA constant_410ad778<>+0(SB)/4, $0x410ad778
+DATA constant_410ad778<>+4(SB)/4, $0x410ad778
+DATA constant_410ad778<>+8(SB)/4, $0x410ad778
+DATA constant_410ad778<>+12(SB)/4, $0x410ad778
+DATA constant_410ad778<>+16(SB)/4, $0x410ad778
+DATA constant_410ad778<>+20(SB)/4, $0x410ad778
+DATA constant_410ad778<>+24(SB)/4, $0x410ad778
+DATA constant_410ad778<>+28(SB)/4, $0x410ad778
+GLOBL constant_410ad778<>(SB), RODATA|NOPTR, $32
 
 DATA constant_c1b80000<>+0(SB)/4, $0xc1b80000
 DATA constant_c1b80000<>+4(SB)/4, $0xc1b80000
@@ -2595,54 +2762,54 @@ TEXT ·activationAVX2(SB), NOSPLIT, $0-8
 	MOVQ         activation_slopes+0(AX), DX
 	VBROADCASTSS activation_gain+0(AX), Y0
 	CMPQ         activation_function+0(AX), $const_Linear
-	JNE          else_56
+	JNE          else_71
 	MOVQ         $+0, BX
 
-loop_57:
+loop_72:
 	VMULPS       (CX)(BX*4), Y0, Y1
 	VMOVUPS      Y1, (CX)(BX*4)
 	CMPQ         DX, $+0
-	JEQ          else_59
+	JEQ          else_74
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VMULPS       Y0, Y1, Y1
 	VMOVUPS      Y1, (DX)(BX*4)
 
-else_59:
+else_74:
 	ADDQ $+8, BX
 	CMPQ BX, activation_values+8(AX)
-	JLT  loop_57
-	JMP  end_55
+	JLT  loop_72
+	JMP  end_70
 
-else_56:
+else_71:
 	CMPQ activation_function+0(AX), $const_ReLU
-	JNE  else_60
+	JNE  else_75
 	MOVQ $+0, BX
 
-loop_61:
+loop_76:
 	VMULPS       (CX)(BX*4), Y0, Y1
 	VXORPS       Y2, Y2, Y2
 	VMAXPS       Y1, Y2, Y1
 	VMOVUPS      Y1, (CX)(BX*4)
 	CMPQ         DX, $+0
-	JEQ          else_63
+	JEQ          else_78
 	VBROADCASTSS constant_3f800000<>+0(SB), Y2
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y2, Y1
 	VMULPS       Y0, Y1, Y1
 	VMOVUPS      Y1, (DX)(BX*4)
 
-else_63:
+else_78:
 	ADDQ $+8, BX
 	CMPQ BX, activation_values+8(AX)
-	JLT  loop_61
-	JMP  end_55
+	JLT  loop_76
+	JMP  end_70
 
-else_60:
+else_75:
 	CMPQ activation_function+0(AX), $const_Sigmoid
-	JNE  else_64
+	JNE  else_79
 	MOVQ $+0, BX
 
-loop_65:
+loop_80:
 	VMULPS       (CX)(BX*4), Y0, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y2
 	VMAXPS       Y1, Y2, Y1
@@ -2653,33 +2820,33 @@ loop_65:
 	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
 	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
 	VSUBPS       Y3, Y2, Y2
 	VFMADD213PS  Y2, Y1, Y4
 	VDIVPS       Y4, Y2, Y1
 	VMOVUPS      Y1, (CX)(BX*4)
 	CMPQ         DX, $+0
-	JEQ          else_67
+	JEQ          else_82
 	VMOVUPS      Y1, Y2
 	VFNMADD231PS Y1, Y1, Y2
 	VMULPS       Y0, Y2, Y1
 	VMOVUPS      Y1, (DX)(BX*4)
 
-else_67:
+else_82:
 	ADDQ $+8, BX
 	CMPQ BX, activation_values+8(AX)
-	JLT  loop_65
-	JMP  end_55
+	JLT  loop_80
+	JMP  end_70
 
-else_64:
+else_79:
 	CMPQ activation_function+0(AX), $const_Tanh
-	JNE  else_68
+	JNE  else_83
 	MOVQ $+0, BX
 
-loop_69:
+loop_84:
 	VMULPS       (CX)(BX*4), Y0, Y1
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y2
 	VMAXPS       Y1, Y2, Y1
@@ -2690,9 +2857,9 @@ loop_69:
 	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y3
 	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
 	VSUBPS       Y3, Y2, Y2
 	VMOVUPS      Y2, Y3
@@ -2701,24 +2868,24 @@ loop_69:
 	VDIVPS       Y2, Y3, Y1
 	VMOVUPS      Y1, (CX)(BX*4)
 	CMPQ         DX, $+0
-	JEQ          else_71
+	JEQ          else_86
 	VBROADCASTSS constant_3f800000<>+0(SB), Y2
 	VFNMADD231PS Y1, Y1, Y2
 	VMULPS       Y0, Y2, Y1
 	VMOVUPS      Y1, (DX)(BX*4)
 
-else_71:
+else_86:
 	ADDQ $+8, BX
 	CMPQ BX, activation_values+8(AX)
-	JLT  loop_69
-	JMP  end_55
+	JLT  loop_84
+	JMP  end_70
 
-else_68:
+else_83:
 	CMPQ activation_function+0(AX), $const_SiLU
-	JNE  else_72
+	JNE  else_87
 	MOVQ $+0, BX
 
-loop_73:
+loop_88:
 	VMULPS       (CX)(BX*4), Y0, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y2
 	VMAXPS       Y1, Y2, Y2
@@ -2729,9 +2896,9 @@ loop_73:
 	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y4
 	VPSLLD       $0x17, Y3, Y2
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y3
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
 	VFMADD231PS  Y4, Y4, Y3
-	VMULPS       constant_410ad779<>+0(SB), Y4, Y4
+	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
 	VADDPS       Y4, Y3, Y5
 	VSUBPS       Y4, Y3, Y3
 	VFMADD213PS  Y3, Y2, Y5
@@ -2741,43 +2908,43 @@ loop_73:
 	VMULPS       Y1, Y2, Y1
 	VMOVUPS      Y1, (CX)(BX*4)
 	CMPQ         DX, $+0
-	JEQ          else_75
+	JEQ          else_90
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VSUBPS       Y2, Y3, Y3
 	VFMADD231PS  Y1, Y3, Y2
 	VMULPS       Y0, Y2, Y1
 	VMOVUPS      Y1, (DX)(BX*4)
 
-else_75:
+else_90:
 	ADDQ $+8, BX
 	CMPQ BX, activation_values+8(AX)
-	JLT  loop_73
-	JMP  end_55
+	JLT  loop_88
+	JMP  end_70
 
-else_72:
+else_87:
 	CMPQ activation_function+0(AX), $const_Step
-	JNE  else_76
+	JNE  else_91
 	MOVQ $+0, BX
 
-loop_77:
+loop_92:
 	VMULPS       (CX)(BX*4), Y0, Y1
 	VBROADCASTSS constant_3f800000<>+0(SB), Y2
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y2, Y1
 	VMOVUPS      Y1, (CX)(BX*4)
 	CMPQ         DX, $+0
-	JEQ          else_79
+	JEQ          else_94
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VMULPS       Y0, Y1, Y1
 	VMOVUPS      Y1, (DX)(BX*4)
 
-else_79:
+else_94:
 	ADDQ $+8, BX
 	CMPQ BX, activation_values+8(AX)
-	JLT  loop_77
+	JLT  loop_92
 
-else_76:
-end_55:
+else_91:
+end_70:
 	VZEROUPPER
 	RET
 
@@ -2788,22 +2955,22 @@ TEXT ·softmaxAVX2(SB), NOSPLIT, $0-8
 	MOVQ softmax_values+0(AX), CX
 	MOVQ $+0, DX
 
-loop_80:
+loop_95:
 	VMOVUPS (CX)(DX*4), Y0
 	VXORPS  Y1, Y1, Y1
 	MOVQ    DX, BX
 	MOVQ    $+0, SI
 
-loop_81:
+loop_96:
 	VMAXPS (CX)(BX*4), Y0, Y0
 	ADDQ   softmax_stride+0(AX), BX
 	ADDQ   $+1, SI
 	CMPQ   SI, softmax_rows+0(AX)
-	JLT    loop_81
+	JLT    loop_96
 	MOVQ   DX, BX
 	MOVQ   $+0, SI
 
-loop_82:
+loop_97:
 	VMOVUPS      (CX)(BX*4), Y2
 	VSUBPS       Y0, Y2, Y2
 	VBROADCASTSS constant_c2380000<>+0(SB), Y3
@@ -2815,9 +2982,9 @@ loop_82:
 	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
 	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y2, Y4
 	VPSLLD       $0x17, Y3, Y2
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y3
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
 	VFMADD231PS  Y4, Y4, Y3
-	VMULPS       constant_410ad779<>+0(SB), Y4, Y4
+	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
 	VADDPS       Y4, Y3, Y5
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y5, Y2, Y2
@@ -2827,22 +2994,22 @@ loop_82:
 	ADDQ         softmax_stride+0(AX), BX
 	ADDQ         $+1, SI
 	CMPQ         SI, softmax_rows+0(AX)
-	JLT          loop_82
+	JLT          loop_97
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VDIVPS       Y1, Y0, Y0
 	MOVQ         DX, BX
 	MOVQ         $+0, SI
 
-loop_83:
+loop_98:
 	VMULPS  (CX)(BX*4), Y0, Y1
 	VMOVUPS Y1, (CX)(BX*4)
 	ADDQ    softmax_stride+0(AX), BX
 	ADDQ    $+1, SI
 	CMPQ    SI, softmax_rows+0(AX)
-	JLT     loop_83
+	JLT     loop_98
 	ADDQ    $+8, DX
 	CMPQ    DX, softmax_columns+0(AX)
-	JLT     loop_80
+	JLT     loop_95
 	VZEROUPPER
 	RET
 
@@ -2865,22 +3032,22 @@ TEXT ·softmaxGradientAVX2(SB), NOSPLIT, $0-8
 	MOVQ softmaxGradient_y+0(AX), BX
 	MOVQ $+0, SI
 
-loop_84:
+loop_99:
 	VXORPS Y0, Y0, Y0
 	MOVQ   SI, DI
 	MOVQ   $+0, R8
 
-loop_85:
+loop_100:
 	VMOVUPS     (BX)(DI*4), Y1
 	VFMADD231PS (DX)(DI*4), Y1, Y0
 	ADDQ        softmaxGradient_stride+0(AX), DI
 	ADDQ        $+1, R8
 	CMPQ        R8, softmaxGradient_rows+0(AX)
-	JLT         loop_85
+	JLT         loop_100
 	MOVQ        SI, DI
 	MOVQ        $+0, R8
 
-loop_86:
+loop_101:
 	VMOVUPS (DX)(DI*4), Y1
 	VSUBPS  Y0, Y1, Y1
 	VMULPS  (BX)(DI*4), Y1, Y1
@@ -2888,10 +3055,10 @@ loop_86:
 	ADDQ    softmaxGradient_stride+0(AX), DI
 	ADDQ    $+1, R8
 	CMPQ    R8, softmaxGradient_rows+0(AX)
-	JLT     loop_86
+	JLT     loop_101
 	ADDQ    $+8, SI
 	CMPQ    SI, softmaxGradient_columns+0(AX)
-	JLT     loop_84
+	JLT     loop_99
 	VZEROUPPER
 	RET
 
@@ -2905,12 +3072,12 @@ TEXT ·squaredErrorAVX2(SB), NOSPLIT, $0-8
 	VXORPS Y0, Y0, Y0
 	MOVQ   $+0, SI
 
-loop_87:
+loop_102:
 	VXORPS Y1, Y1, Y1
 	MOVQ   SI, DI
 	MOVQ   $+0, R8
 
-loop_88:
+loop_103:
 	VMOVUPS      (DX)(DI*4), Y2
 	VMOVUPS      (BX)(DI*4), Y3
 	VSUBPS       Y3, Y2, Y2
@@ -2919,10 +3086,10 @@ loop_88:
 	ADDQ         squaredError_stride+0(AX), DI
 	ADDQ         $+1, R8
 	CMPQ         R8, squaredError_rows+0(AX)
-	JLT          loop_88
+	JLT          loop_103
 	LEAQ         8(SI), DI
 	CMPQ         squaredError_columns+0(AX), DI
-	JGE          else_90
+	JGE          else_105
 	MOVQ         squaredError_columns+0(AX), DI
 	SUBQ         SI, DI
 	VMOVD        DI, X2
@@ -2931,11 +3098,11 @@ loop_88:
 	VANDPS       Y2, Y1, Y1
 	VMOVAPS      Y1, Y1
 
-else_90:
+else_105:
 	VADDPS     Y1, Y0, Y0
 	ADDQ       $+8, SI
 	CMPQ       SI, squaredError_columns+0(AX)
-	JLT        loop_87
+	JLT        loop_102
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VPERMILPS  $0x4e, Y0, Y1
@@ -2966,12 +3133,12 @@ TEXT ·logLossAVX2(SB), NOSPLIT, $0-8
 	VXORPS Y0, Y0, Y0
 	MOVQ   $+0, SI
 
-loop_91:
+loop_106:
 	VXORPS Y1, Y1, Y1
 	MOVQ   SI, DI
 	MOVQ   $+0, R8
 
-loop_92:
+loop_107:
 	VMOVUPS      (DX)(DI*4), Y2
 	VMOVUPS      (BX)(DI*4), Y3
 	VSUBPS       Y3, Y2, Y4
@@ -2995,7 +3162,7 @@ loop_92:
 	VFMADD231PS  constant_3f317218<>+0(SB), Y5, Y4
 	VFNMADD231PS Y4, Y3, Y1
 	CMPB         logLoss_binary+0(AX), $0x00
-	JEQ          else_94
+	JEQ          else_109
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VSUBPS       Y3, Y4, Y3
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
@@ -3019,14 +3186,14 @@ loop_92:
 	VFMADD231PS  constant_3f317218<>+0(SB), Y4, Y2
 	VFNMADD231PS Y2, Y3, Y1
 
-else_94:
+else_109:
 	ADDQ         logLoss_stride+0(AX), DI
 	ADDQ         $+1, R8
 	CMPQ         R8, logLoss_rows+0(AX)
-	JLT          loop_92
+	JLT          loop_107
 	LEAQ         8(SI), DI
 	CMPQ         logLoss_columns+0(AX), DI
-	JGE          else_96
+	JGE          else_111
 	MOVQ         logLoss_columns+0(AX), DI
 	SUBQ         SI, DI
 	VMOVD        DI, X2
@@ -3035,11 +3202,11 @@ else_94:
 	VANDPS       Y2, Y1, Y1
 	VMOVAPS      Y1, Y1
 
-else_96:
+else_111:
 	VADDPS     Y1, Y0, Y0
 	ADDQ       $+8, SI
 	CMPQ       SI, logLoss_columns+0(AX)
-	JLT        loop_91
+	JLT        loop_106
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VPERMILPS  $0x4e, Y0, Y1
@@ -3126,7 +3293,7 @@ TEXT ·transpositionAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	MOVQ $+0, CX
 
-loop_97:
+loop_112:
 	MOVQ         transposition_count+0(AX), DX
 	MOVQ         $+8, BX
 	SUBQ         CX, DX
@@ -3137,7 +3304,7 @@ loop_97:
 	VPCMPGTD     lane_numbers<>+0(SB), Y0, Y0
 	MOVQ         $+0, BX
 
-loop_98:
+loop_113:
 	MOVQ         transposition_columns+0(AX), SI
 	MOVQ         $+8, DI
 	SUBQ         BX, SI
@@ -3159,86 +3326,86 @@ loop_98:
 	MOVQ         transposition_src+0(AX), R8
 	LEAQ         (R8)(BX*4), R8
 	CMPQ         transposition_rows+0(AX), $+0
-	JEQ          else_100
+	JEQ          else_115
 	MOVQ         transposition_rows+0(AX), R9
 	MOVLQSX      (R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y1
 	CMPQ         DX, $+1
-	JEQ          enough_101
+	JEQ          enough_116
 	MOVLQSX      4(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y2
 	CMPQ         DX, $+2
-	JEQ          enough_101
+	JEQ          enough_116
 	MOVLQSX      8(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y3
 	CMPQ         DX, $+3
-	JEQ          enough_101
+	JEQ          enough_116
 	MOVLQSX      12(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y4
 	CMPQ         DX, $+4
-	JEQ          enough_101
+	JEQ          enough_116
 	MOVLQSX      16(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y5
 	CMPQ         DX, $+5
-	JEQ          enough_101
+	JEQ          enough_116
 	MOVLQSX      20(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y6
 	CMPQ         DX, $+6
-	JEQ          enough_101
+	JEQ          enough_116
 	MOVLQSX      24(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y7
 	CMPQ         DX, $+7
-	JEQ          enough_101
+	JEQ          enough_116
 	MOVLQSX      28(R9)(CX*4), R9
 	IMULQ        DI, R9
 	VMASKMOVPS   (R8)(R9*1), Y9, Y8
 
-enough_101:
-	JMP end_99
+enough_116:
+	JMP end_114
 
-else_100:
+else_115:
 	MOVQ       CX, R9
 	IMULQ      DI, R9
 	VMASKMOVPS (R8)(R9*1), Y9, Y1
 	ADDQ       DI, R9
 	CMPQ       DX, $+1
-	JEQ        enough_103
+	JEQ        enough_118
 	VMASKMOVPS (R8)(R9*1), Y9, Y2
 	ADDQ       DI, R9
 	CMPQ       DX, $+2
-	JEQ        enough_103
+	JEQ        enough_118
 	VMASKMOVPS (R8)(R9*1), Y9, Y3
 	ADDQ       DI, R9
 	CMPQ       DX, $+3
-	JEQ        enough_103
+	JEQ        enough_118
 	VMASKMOVPS (R8)(R9*1), Y9, Y4
 	ADDQ       DI, R9
 	CMPQ       DX, $+4
-	JEQ        enough_103
+	JEQ        enough_118
 	VMASKMOVPS (R8)(R9*1), Y9, Y5
 	ADDQ       DI, R9
 	CMPQ       DX, $+5
-	JEQ        enough_103
+	JEQ        enough_118
 	VMASKMOVPS (R8)(R9*1), Y9, Y6
 	ADDQ       DI, R9
 	CMPQ       DX, $+6
-	JEQ        enough_103
+	JEQ        enough_118
 	VMASKMOVPS (R8)(R9*1), Y9, Y7
 	ADDQ       DI, R9
 	CMPQ       DX, $+7
-	JEQ        enough_103
+	JEQ        enough_118
 	VMASKMOVPS (R8)(R9*1), Y9, Y8
 	ADDQ       DI, R9
 
-enough_103:
-end_99:
+enough_118:
+end_114:
 	VUNPCKLPS  Y2, Y1, Y9
 	VUNPCKHPS  Y2, Y1, Y1
 	VUNPCKLPS  Y4, Y3, Y2
@@ -3269,81 +3436,81 @@ end_99:
 	IMULQ      DI, R8
 	ADDQ       transposition_dst+0(AX), R8
 	CMPQ       DX, $+8
-	JGE        else_105
+	JGE        else_120
 	VMASKMOVPS Y7, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+1
-	JEQ        enough_106
+	JEQ        enough_121
 	VMASKMOVPS Y8, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+2
-	JEQ        enough_106
+	JEQ        enough_121
 	VMASKMOVPS Y3, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+3
-	JEQ        enough_106
+	JEQ        enough_121
 	VMASKMOVPS Y9, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+4
-	JEQ        enough_106
+	JEQ        enough_121
 	VMASKMOVPS Y4, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+5
-	JEQ        enough_106
+	JEQ        enough_121
 	VMASKMOVPS Y2, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+6
-	JEQ        enough_106
+	JEQ        enough_121
 	VMASKMOVPS Y6, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+7
-	JEQ        enough_106
+	JEQ        enough_121
 	VMASKMOVPS Y1, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 
-enough_106:
-	JMP end_104
+enough_121:
+	JMP end_119
 
-else_105:
+else_120:
 	VMOVUPS Y7, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+1
-	JEQ     enough_108
+	JEQ     enough_123
 	VMOVUPS Y8, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+2
-	JEQ     enough_108
+	JEQ     enough_123
 	VMOVUPS Y3, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+3
-	JEQ     enough_108
+	JEQ     enough_123
 	VMOVUPS Y9, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+4
-	JEQ     enough_108
+	JEQ     enough_123
 	VMOVUPS Y4, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+5
-	JEQ     enough_108
+	JEQ     enough_123
 	VMOVUPS Y2, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+6
-	JEQ     enough_108
+	JEQ     enough_123
 	VMOVUPS Y6, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+7
-	JEQ     enough_108
+	JEQ     enough_123
 	VMOVUPS Y1, (R8)(CX*4)
 	ADDQ    DI, R8
 
-enough_108:
-end_104:
+enough_123:
+end_119:
 	ADDQ $+8, BX
 	CMPQ BX, transposition_columns+0(AX)
-	JLT  loop_98
+	JLT  loop_113
 	ADDQ $+8, CX
 	CMPQ CX, transposition_count+0(AX)
-	JLT  loop_97
+	JLT  loop_112
 	VZEROUPPER
 	RET
 
@@ -3357,17 +3524,13 @@ TEXT ·dropoutAVX2(SB), NOSPLIT, $0-8
 	VBROADCASTSS dropout_scale+0(AX), Y1
 	VBROADCASTSS dropout_seed+0(AX), Y2
 	VPADDD       lane_numbers<>+0(SB), Y2, Y2
+	VPMULLD      constant_7feb352d<>+0(SB), Y2, Y2
 	MOVQ         $+0, BX
 
-loop_109:
-	VPSRLD    $0x10, Y2, Y3
+loop_124:
+	VPSRLD    $0x0f, Y2, Y3
 	VXORPS    Y3, Y2, Y3
-	VPMULLD   constant_7feb352d<>+0(SB), Y3, Y3
-	VPSRLD    $0x0f, Y3, Y4
-	VXORPS    Y4, Y3, Y3
 	VPMULLD   constant_846ca68b<>+0(SB), Y3, Y3
-	VPSRLD    $0x10, Y3, Y4
-	VXORPS    Y4, Y3, Y3
 	VCVTDQ2PS Y3, Y3
 	VCMPPS    $0x1e, Y0, Y3, Y3
 	VANDPS    Y3, Y1, Y3
@@ -3375,10 +3538,10 @@ loop_109:
 	VMOVUPS   Y4, (CX)(BX*4)
 	VMULPS    (DX)(BX*4), Y3, Y3
 	VMOVUPS   Y3, (DX)(BX*4)
-	VPADDD    constant_00000008<>+0(SB), Y2, Y2
+	VPADDD    constant_ff59a968<>+0(SB), Y2, Y2
 	ADDQ      $+8, BX
 	CMPQ      BX, dropout_values+8(AX)
-	JLT       loop_109
+	JLT       loop_124
 	VZEROUPPER
 	RET
 
@@ -3402,15 +3565,15 @@ DATA constant_846ca68b<>+24(SB)/4, $0x846ca68b
 DATA constant_846ca68b<>+28(SB)/4, $0x846ca68b
 GLOBL constant_846ca68b<>(SB), RODATA|NOPTR, $32
 
-DATA constant_00000008<>+0(SB)/4, $0x00000008
-DATA constant_00000008<>+4(SB)/4, $0x00000008
-DATA constant_00000008<>+8(SB)/4, $0x00000008
-DATA constant_00000008<>+12(SB)/4, $0x00000008
-DATA constant_00000008<>+16(SB)/4, $0x00000008
-DATA constant_00000008<>+20(SB)/4, $0x00000008
-DATA constant_00000008<>+24(SB)/4, $0x00000008
-DATA constant_00000008<>+28(SB)/4, $0x00000008
-GLOBL constant_00000008<>(SB), RODATA|NOPTR, $32
+DATA constant_ff59a968<>+0(SB)/4, $0xff59a968
+DATA constant_ff59a968<>+4(SB)/4, $0xff59a968
+DATA constant_ff59a968<>+8(SB)/4, $0xff59a968
+DATA constant_ff59a968<>+12(SB)/4, $0xff59a968
+DATA constant_ff59a968<>+16(SB)/4, $0xff59a968
+DATA constant_ff59a968<>+20(SB)/4, $0xff59a968
+DATA constant_ff59a968<>+24(SB)/4, $0xff59a968
+DATA constant_ff59a968<>+28(SB)/4, $0xff59a968
+GLOBL constant_ff59a968<>(SB), RODATA|NOPTR, $32
 
 // func noiseAVX2(p *byte)
 // Requires: AVX, AVX2, FMA3
@@ -3418,66 +3581,50 @@ TEXT ·noiseAVX2(SB), NOSPLIT, $0-8
 	MOVQ         p+0(FP), AX
 	MOVQ         noise_values+0(AX), CX
 	VBROADCASTSS noise_scale+0(AX), Y0
-	VBROADCASTSS noise_seed+0(AX), Y1
-	VPADDD       lane_numbers<>+0(SB), Y1, Y1
+	VBROADCASTSS constant_01010101<>+0(SB), Y1
+	VBROADCASTSS constant_ffff0001<>+0(SB), Y2
+	VBROADCASTSS noise_seed+0(AX), Y3
+	VPADDD       lane_numbers<>+0(SB), Y3, Y3
+	VPMULLD      constant_7feb352d<>+0(SB), Y3, Y3
 	MOVQ         $+0, DX
 
-loop_110:
-	VPSRLD      $0x10, Y1, Y2
-	VXORPS      Y2, Y1, Y2
-	VPMULLD     constant_7feb352d<>+0(SB), Y2, Y2
-	VPSRLD      $0x0f, Y2, Y3
-	VXORPS      Y3, Y2, Y2
-	VPMULLD     constant_846ca68b<>+0(SB), Y2, Y2
-	VPSRLD      $0x10, Y2, Y3
-	VXORPS      Y3, Y2, Y2
-	VANDPS      constant_00ff00ff<>+0(SB), Y2, Y3
-	VPSRLD      $0x08, Y2, Y2
-	VANDPS      constant_00ff00ff<>+0(SB), Y2, Y2
-	VPADDD      Y2, Y3, Y2
-	VANDPS      constant_0000ffff<>+0(SB), Y2, Y3
-	VPSRLD      $0x10, Y2, Y2
-	VPADDD      Y2, Y3, Y2
-	VCVTDQ2PS   Y2, Y2
-	VSUBPS      constant_43ff0000<>+0(SB), Y2, Y2
-	VFMADD213PS (CX)(DX*4), Y0, Y2
-	VMOVUPS     Y2, (CX)(DX*4)
-	VPADDD      constant_00000008<>+0(SB), Y1, Y1
+loop_125:
+	VPSRLD      $0x0f, Y3, Y4
+	VXORPS      Y4, Y3, Y4
+	VPMULLD     constant_846ca68b<>+0(SB), Y4, Y4
+	VPSRLD      $0x10, Y4, Y5
+	VXORPS      Y5, Y4, Y4
+	VPMADDUBSW  Y1, Y4, Y4
+	VPMADDWD    Y2, Y4, Y4
+	VCVTDQ2PS   Y4, Y4
+	VFMADD213PS (CX)(DX*4), Y0, Y4
+	VMOVUPS     Y4, (CX)(DX*4)
+	VPADDD      constant_ff59a968<>+0(SB), Y3, Y3
 	ADDQ        $+8, DX
 	CMPQ        DX, noise_values+8(AX)
-	JLT         loop_110
+	JLT         loop_125
 	VZEROUPPER
 	RET
 
-DATA constant_00ff00ff<>+0(SB)/4, $0x00ff00ff
-DATA constant_00ff00ff<>+4(SB)/4, $0x00ff00ff
-DATA constant_00ff00ff<>+8(SB)/4, $0x00ff00ff
-DATA constant_00ff00ff<>+12(SB)/4, $0x00ff00ff
-DATA constant_00ff00ff<>+16(SB)/4, $0x00ff00ff
-DATA constant_00ff00ff<>+20(SB)/4, $0x00ff00ff
-DATA constant_00ff00ff<>+24(SB)/4, $0x00ff00ff
-DATA constant_00ff00ff<>+28(SB)/4, $0x00ff00ff
-GLOBL constant_00ff00ff<>(SB), RODATA|NOPTR, $32
+DATA constant_01010101<>+0(SB)/4, $0x01010101
+DATA constant_01010101<>+4(SB)/4, $0x01010101
+DATA constant_01010101<>+8(SB)/4, $0x01010101
+DATA constant_01010101<>+12(SB)/4, $0x01010101
+DATA constant_01010101<>+16(SB)/4, $0x01010101
+DATA constant_01010101<>+20(SB)/4, $0x01010101
+DATA constant_01010101<>+24(SB)/4, $0x01010101
+DATA constant_01010101<>+28(SB)/4, $0x01010101
+GLOBL constant_01010101<>(SB), RODATA|NOPTR, $32
 
-DATA constant_0000ffff<>+0(SB)/4, $0x0000ffff
-DATA constant_0000ffff<>+4(SB)/4, $0x0000ffff
-DATA constant_0000ffff<>+8(SB)/4, $0x0000ffff
-DATA constant_0000ffff<>+12(SB)/4, $0x0000ffff
-DATA constant_0000ffff<>+16(SB)/4, $0x0000ffff
-DATA constant_0000ffff<>+20(SB)/4, $0x0000ffff
-DATA constant_0000ffff<>+24(SB)/4, $0x0000ffff
-DATA constant_0000ffff<>+28(SB)/4, $0x0000ffff
-GLOBL constant_0000ffff<>(SB), RODATA|NOPTR, $32
-
-DATA constant_43ff0000<>+0(SB)/4, $0x43ff0000
-DATA constant_43ff0000<>+4(SB)/4, $0x43ff0000
-DATA constant_43ff0000<>+8(SB)/4, $0x43ff0000
-DATA constant_43ff0000<>+12(SB)/4, $0x43ff0000
-DATA constant_43ff0000<>+16(SB)/4, $0x43ff0000
-DATA constant_43ff0000<>+20(SB)/4, $0x43ff0000
-DATA constant_43ff0000<>+24(SB)/4, $0x43ff0000
-DATA constant_43ff0000<>+28(SB)/4, $0x43ff0000
-GLOBL constant_43ff0000<>(SB), RODATA|NOPTR, $32
+DATA constant_ffff0001<>+0(SB)/4, $0xffff0001
+DATA constant_ffff0001<>+4(SB)/4, $0xffff0001
+DATA constant_ffff0001<>+8(SB)/4, $0xffff0001
+DATA constant_ffff0001<>+12(SB)/4, $0xffff0001
+DATA constant_ffff0001<>+16(SB)/4, $0xffff0001
+DATA constant_ffff0001<>+20(SB)/4, $0xffff0001
+DATA constant_ffff0001<>+24(SB)/4, $0xffff0001
+DATA constant_ffff0001<>+28(SB)/4, $0xffff0001
+GLOBL constant_ffff0001<>(SB), RODATA|NOPTR, $32
 
 // func sgdAVX2(p *byte)
 // Requires: AVX, FMA3
@@ -3495,18 +3642,18 @@ TEXT ·sgdAVX2(SB), NOSPLIT, $0-8
 	MOVLQZX      sgd_Pull+0(AX), DI
 	MOVQ         $+0, R8
 
-loop_111:
+loop_126:
 	VMOVUPS (DX)(R8*4), Y5
 	VMULPS  (BX)(R8*4), Y1, Y6
 	CMPQ    DI, $+0
-	JEQ     else_113
+	JEQ     else_128
 	VANDPS  constant_80000000<>+0(SB), Y5, Y7
 	VXORPS  Y7, Y2, Y7
 	VCMPPS  $0x04, constant_00000000<>+0(SB), Y5, Y8
 	VANDPS  Y8, Y7, Y7
 	VADDPS  Y7, Y6, Y6
 
-else_113:
+else_128:
 	VMULPS      Y4, Y5, Y7
 	VFMADD231PS (CX)(R8*4), Y0, Y6
 	VADDPS      constant_219392ef<>+0(SB), Y6, Y6
@@ -3514,17 +3661,17 @@ else_113:
 	VMOVUPS     Y6, (CX)(R8*4)
 	VFMADD231PS Y3, Y6, Y7
 	CMPQ        SI, $+0
-	JEQ         else_115
+	JEQ         else_130
 	VMULPS      (SI)(R8*4), Y7, Y7
 
-else_115:
+else_130:
 	VSUBPS  Y7, Y5, Y5
 	VADDPS  constant_219392ef<>+0(SB), Y5, Y5
 	VSUBPS  constant_219392ef<>+0(SB), Y5, Y5
 	VMOVUPS Y5, (DX)(R8*4)
 	ADDQ    $+8, R8
 	CMPQ    R8, sgd_Weights+8(AX)
-	JLT     loop_111
+	JLT     loop_126
 	VZEROUPPER
 	RET
 
@@ -3569,18 +3716,18 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-8
 	MOVLQZX      adam_Pull+0(AX), R8
 	MOVQ         $+0, R9
 
-loop_116:
+loop_131:
 	VMOVUPS (BX)(R9*4), Y8
 	VMULPS  (SI)(R9*4), Y4, Y9
 	CMPQ    R8, $+0
-	JEQ     else_118
+	JEQ     else_133
 	VANDPS  constant_80000000<>+0(SB), Y8, Y10
 	VXORPS  Y10, Y5, Y10
 	VCMPPS  $0x04, constant_00000000<>+0(SB), Y8, Y11
 	VANDPS  Y11, Y10, Y10
 	VADDPS  Y10, Y9, Y9
 
-else_118:
+else_133:
 	VMULPS      Y7, Y8, Y10
 	VMOVUPS     (CX)(R9*4), Y11
 	VSUBPS      Y9, Y11, Y11
@@ -3597,17 +3744,17 @@ else_118:
 	VDIVPS      Y9, Y11, Y9
 	VFMADD231PS Y6, Y9, Y10
 	CMPQ        DI, $+0
-	JEQ         else_120
+	JEQ         else_135
 	VMULPS      (DI)(R9*4), Y10, Y10
 
-else_120:
+else_135:
 	VSUBPS  Y10, Y8, Y8
 	VADDPS  constant_219392ef<>+0(SB), Y8, Y8
 	VSUBPS  constant_219392ef<>+0(SB), Y8, Y8
 	VMOVUPS Y8, (BX)(R9*4)
 	ADDQ    $+8, R9
 	CMPQ    R9, adam_Weights+8(AX)
-	JLT     loop_116
+	JLT     loop_131
 	VZEROUPPER
 	RET
 
@@ -3636,27 +3783,27 @@ TEXT ·elementwiseAVX2(SB), NOSPLIT, $0-8
 	SHLQ $0x02, R8
 	MOVQ $+0, R9
 
-loop_121:
+loop_136:
 	MOVQ $+0, R10
 
-loop_122:
+loop_137:
 	VMOVUPS (DX)(R10*4), Y0
 	VMULPS  (BX)(R10*4), Y0, Y0
 	CMPB    elementwise_add+0(AX), $0x00
-	JEQ     else_124
+	JEQ     else_139
 	VADDPS  (CX)(R10*4), Y0, Y0
 
-else_124:
+else_139:
 	VMOVUPS Y0, (CX)(R10*4)
 	ADDQ    $+8, R10
 	CMPQ    R10, elementwise_columns+0(AX)
-	JLT     loop_122
+	JLT     loop_137
 	ADDQ    SI, CX
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	ADDQ    $+1, R9
 	CMPQ    R9, elementwise_rows+0(AX)
-	JLT     loop_121
+	JLT     loop_136
 	VZEROUPPER
 	RET
 
@@ -3666,7 +3813,7 @@ TEXT ·rowDotsAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	MOVQ $+0, CX
 
-loop_125:
+loop_140:
 	LEAQ         1(CX), DX
 	CMPQ         DX, rowDots_b+Matrix_Rows+0(AX)
 	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), DX
@@ -3702,7 +3849,7 @@ loop_125:
 	VPCMPGTD     lane_numbers<>+0(SB), Y0, Y0
 	MOVQ         $+0, R8
 
-loop_126:
+loop_141:
 	LEAQ    1(R8), R9
 	CMPQ    R9, rowDots_a+Matrix_Rows+0(AX)
 	CMOVQGT rowDots_a+Matrix_Rows+0(AX), R9
@@ -3729,9 +3876,9 @@ loop_126:
 	MOVQ    rowDots_columns+0(AX), R12
 	ANDQ    $-8, R12
 	CMPQ    R12, $+0
-	JEQ     else_128
+	JEQ     else_143
 
-loop_129:
+loop_144:
 	VMOVUPS     (R9)(R11*4), Y9
 	VMOVUPS     (R10)(R11*4), Y10
 	VMOVUPS     (DX)(R11*4), Y11
@@ -3748,11 +3895,11 @@ loop_129:
 	VFMADD231PS Y11, Y10, Y8
 	ADDQ        $+8, R11
 	CMPQ        R11, R12
-	JLT         loop_129
+	JLT         loop_144
 
-else_128:
+else_143:
 	CMPQ         R11, rowDots_columns+0(AX)
-	JGE          else_131
+	JGE          else_146
 	MOVQ         rowDots_columns+0(AX), R12
 	SUBQ         R11, R12
 	VMOVD        R12, X9
@@ -3773,7 +3920,7 @@ else_128:
 	VFMADD231PS  Y9, Y10, Y4
 	VFMADD231PS  Y9, Y11, Y8
 
-else_131:
+else_146:
 	LEAQ       1(R8), R9
 	CMPQ       R9, rowDots_c+Matrix_Rows+0(AX)
 	CMOVQGT    rowDots_c+Matrix_Rows+0(AX), R9
@@ -3799,15 +3946,15 @@ else_131:
 	VADDPS     Y2, Y1, Y1
 	VANDPS     Y0, Y1, Y1
 	CMPB       rowDots_add+0(AX), $0x00
-	JEQ        else_134
+	JEQ        else_149
 	VADDPS     (R9)(CX*4), X1, X1
 
-else_134:
+else_149:
 	VMOVUPS    X1, (R9)(CX*4)
 	MOVQ       rowDots_c+Matrix_Stride+0(AX), R11
 	LEAQ       (R9)(R11*4), R9
 	CMPQ       R10, $+1
-	JEQ        enough_132
+	JEQ        enough_147
 	VUNPCKLPS  Y6, Y5, Y1
 	VUNPCKHPS  Y6, Y5, Y2
 	VADDPS     Y2, Y1, Y1
@@ -3821,21 +3968,21 @@ else_134:
 	VADDPS     Y2, Y1, Y1
 	VANDPS     Y0, Y1, Y1
 	CMPB       rowDots_add+0(AX), $0x00
-	JEQ        else_136
+	JEQ        else_151
 	VADDPS     (R9)(CX*4), X1, X1
 
-else_136:
+else_151:
 	VMOVUPS X1, (R9)(CX*4)
 	MOVQ    rowDots_c+Matrix_Stride+0(AX), R10
 	LEAQ    (R9)(R10*4), R9
 
-enough_132:
+enough_147:
 	ADDQ $+2, R8
 	CMPQ R8, rowDots_a+Matrix_Rows+0(AX)
-	JLT  loop_126
+	JLT  loop_141
 	ADDQ $+4, CX
 	CMPQ CX, rowDots_b+Matrix_Rows+0(AX)
-	JLT  loop_125
+	JLT  loop_140
 	VZEROUPPER
 	RET
 
@@ -3847,14 +3994,14 @@ TEXT ·chainForwardAVX2(SB), NOSPLIT, $0-8
 	MOVQ chainForward_links+0(AX), DX
 	MOVQ $+0, BX
 
-loop_137:
+loop_152:
 	MOVQ $+0, SI
 
-loop_138:
+loop_153:
 	MOVQ    link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ    SI, DI
 	CMPQ    DI, $+9
-	JGE     else_140
+	JGE     else_155
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -3865,14 +4012,14 @@ loop_138:
 	VMOVUPS (DI)(R9*1), Y0
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_142
+	JLE     else_157
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_143:
+loop_158:
 	VBROADCASTSS (CX)(R9*4), Y4
 	VFMADD231PS  (DI), Y4, Y0
 	ADDQ         R8, DI
@@ -3887,36 +4034,36 @@ loop_143:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_143
+	JLT          loop_158
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 
-else_142:
+else_157:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_145
+	JGE  else_160
 
-loop_146:
+loop_161:
 	VBROADCASTSS (CX)(R9*4), Y1
 	VFMADD231PS  (DI), Y1, Y0
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_146
+	JLT          loop_161
 
-else_145:
+else_160:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_148
+	JNE     else_163
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Y1
 	VMULPS  Y1, Y0, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, (DI)(SI*4)
-	JMP     end_147
+	JMP     end_162
 
-else_148:
+else_163:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_149
+	JNE     else_164
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Y1
 	VMULPS  Y1, Y0, Y0
@@ -3924,11 +4071,11 @@ else_148:
 	VMAXPS  Y0, Y1, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, (DI)(SI*4)
-	JMP     end_147
+	JMP     end_162
 
-else_149:
+else_164:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_150
+	JNE          else_165
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y1
 	VMULPS       Y1, Y0, Y0
@@ -3941,20 +4088,20 @@ else_149:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
 	VSUBPS       Y2, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y3
 	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	JMP          end_147
+	JMP          end_162
 
-else_150:
+else_165:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_151
+	JNE          else_166
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y1
 	VMULPS       Y1, Y0, Y0
@@ -3967,9 +4114,9 @@ else_150:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
 	VSUBPS       Y2, Y1, Y1
 	VMOVUPS      Y1, Y2
@@ -3978,11 +4125,11 @@ else_150:
 	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	JMP          end_147
+	JMP          end_162
 
-else_151:
+else_166:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_152
+	JNE          else_167
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y1
 	VMULPS       Y1, Y0, Y0
@@ -3995,9 +4142,9 @@ else_151:
 	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
 	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
 	VSUBPS       Y3, Y2, Y2
 	VFMADD213PS  Y2, Y1, Y4
@@ -4007,11 +4154,11 @@ else_151:
 	VMULPS       Y0, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	JMP          end_147
+	JMP          end_162
 
-else_152:
+else_167:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_153
+	JNE          else_168
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y1
 	VMULPS       Y1, Y0, Y0
@@ -4021,14 +4168,14 @@ else_152:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
 
-else_153:
-end_147:
+else_168:
+end_162:
 	ADDQ $+8, SI
-	JMP  end_139
+	JMP  end_154
 
-else_140:
+else_155:
 	CMPQ    DI, $+25
-	JGE     else_154
+	JGE     else_169
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -4041,7 +4188,7 @@ else_140:
 	VMOVUPS 32(DI)(R9*1), Y1
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_156
+	JLE     else_171
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
@@ -4051,7 +4198,7 @@ else_140:
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_157:
+loop_172:
 	VBROADCASTSS (CX)(R9*4), Y8
 	VFMADD231PS  (DI), Y8, Y0
 	VFMADD231PS  32(DI), Y8, Y1
@@ -4070,7 +4217,7 @@ loop_157:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_157
+	JLT          loop_172
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
@@ -4078,22 +4225,22 @@ loop_157:
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 
-else_156:
+else_171:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_159
+	JGE  else_174
 
-loop_160:
+loop_175:
 	VBROADCASTSS (CX)(R9*4), Y2
 	VFMADD231PS  (DI), Y2, Y0
 	VFMADD231PS  32(DI), Y2, Y1
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_160
+	JLT          loop_175
 
-else_159:
+else_174:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_162
+	JNE     else_177
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Y2
 	VMULPS  Y2, Y0, Y0
@@ -4104,11 +4251,11 @@ else_159:
 	VMULPS  Y0, Y1, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 32(DI)(SI*4)
-	JMP     end_161
+	JMP     end_176
 
-else_162:
+else_177:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_163
+	JNE     else_178
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Y2
 	VMULPS  Y2, Y0, Y0
@@ -4123,11 +4270,11 @@ else_162:
 	VMAXPS  Y0, Y1, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 32(DI)(SI*4)
-	JMP     end_161
+	JMP     end_176
 
-else_163:
+else_178:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_164
+	JNE          else_179
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y2
 	VMULPS       Y2, Y0, Y0
@@ -4140,9 +4287,9 @@ else_163:
 	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y3
 	VPSLLD       $0x17, Y2, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
 	VSUBPS       Y3, Y2, Y2
 	VFMADD213PS  Y2, Y0, Y4
@@ -4161,20 +4308,20 @@ else_163:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
 	VSUBPS       Y2, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y3
 	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
-	JMP          end_161
+	JMP          end_176
 
-else_164:
+else_179:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_165
+	JNE          else_180
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y2
 	VMULPS       Y2, Y0, Y0
@@ -4187,9 +4334,9 @@ else_164:
 	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y3
 	VPSLLD       $0x17, Y2, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
 	VSUBPS       Y3, Y2, Y2
 	VMOVUPS      Y2, Y3
@@ -4210,9 +4357,9 @@ else_164:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
 	VSUBPS       Y2, Y1, Y1
 	VMOVUPS      Y1, Y2
@@ -4221,11 +4368,11 @@ else_164:
 	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
-	JMP          end_161
+	JMP          end_176
 
-else_165:
+else_180:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_166
+	JNE          else_181
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y2
 	VMULPS       Y2, Y0, Y0
@@ -4238,9 +4385,9 @@ else_165:
 	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y4
 	VPSLLD       $0x17, Y3, Y2
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y3
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
 	VFMADD231PS  Y4, Y4, Y3
-	VMULPS       constant_410ad779<>+0(SB), Y4, Y4
+	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
 	VADDPS       Y4, Y3, Y5
 	VSUBPS       Y4, Y3, Y3
 	VFMADD213PS  Y3, Y2, Y5
@@ -4262,9 +4409,9 @@ else_165:
 	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
 	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
 	VSUBPS       Y3, Y2, Y2
 	VFMADD213PS  Y2, Y1, Y4
@@ -4274,11 +4421,11 @@ else_165:
 	VMULPS       Y0, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
-	JMP          end_161
+	JMP          end_176
 
-else_166:
+else_181:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_167
+	JNE          else_182
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y2
 	VMULPS       Y2, Y0, Y0
@@ -4296,14 +4443,14 @@ else_166:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
 
-else_167:
-end_161:
+else_182:
+end_176:
 	ADDQ $+16, SI
-	JMP  end_139
+	JMP  end_154
 
-else_154:
+else_169:
 	CMPQ    DI, $+57
-	JGE     else_168
+	JGE     else_183
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -4320,7 +4467,7 @@ else_154:
 	VMOVUPS 96(DI)(R9*1), Y3
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+1
-	JLE     else_170
+	JLE     else_185
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
@@ -4328,7 +4475,7 @@ else_154:
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+1, R10
 
-loop_171:
+loop_186:
 	VBROADCASTSS (CX)(R9*4), Y8
 	VFMADD231PS  (DI), Y8, Y0
 	VFMADD231PS  32(DI), Y8, Y1
@@ -4343,17 +4490,17 @@ loop_171:
 	ADDQ         R8, DI
 	ADDQ         $+2, R9
 	CMPQ         R9, R10
-	JLT          loop_171
+	JLT          loop_186
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 
-else_170:
+else_185:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_173
+	JGE  else_188
 
-loop_174:
+loop_189:
 	VBROADCASTSS (CX)(R9*4), Y4
 	VFMADD231PS  (DI), Y4, Y0
 	VFMADD231PS  32(DI), Y4, Y1
@@ -4362,11 +4509,11 @@ loop_174:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_174
+	JLT          loop_189
 
-else_173:
+else_188:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_176
+	JNE     else_191
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Y4
 	VMULPS  Y4, Y0, Y0
@@ -4387,11 +4534,11 @@ else_173:
 	VMULPS  Y0, Y3, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 96(DI)(SI*4)
-	JMP     end_175
+	JMP     end_190
 
-else_176:
+else_191:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_177
+	JNE     else_192
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Y4
 	VMULPS  Y4, Y0, Y0
@@ -4420,11 +4567,11 @@ else_176:
 	VMAXPS  Y0, Y1, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 96(DI)(SI*4)
-	JMP     end_175
+	JMP     end_190
 
-else_177:
+else_192:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_178
+	JNE          else_193
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y4
 	VMULPS       Y4, Y0, Y0
@@ -4437,9 +4584,9 @@ else_177:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y5
 	VPSLLD       $0x17, Y4, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
 	VSUBPS       Y5, Y4, Y4
 	VFMADD213PS  Y4, Y0, Y6
@@ -4458,9 +4605,9 @@ else_177:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y4
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y4
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y4, Y4, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y4, Y4
+	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
 	VADDPS       Y4, Y1, Y5
 	VSUBPS       Y4, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y5
@@ -4479,9 +4626,9 @@ else_177:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y4
 	VSUBPS       Y2, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y4
@@ -4500,20 +4647,20 @@ else_177:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
 	VSUBPS       Y2, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y3
 	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
-	JMP          end_175
+	JMP          end_190
 
-else_178:
+else_193:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_179
+	JNE          else_194
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y4
 	VMULPS       Y4, Y0, Y0
@@ -4526,9 +4673,9 @@ else_178:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y5
 	VPSLLD       $0x17, Y4, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
 	VSUBPS       Y5, Y4, Y4
 	VMOVUPS      Y4, Y5
@@ -4549,9 +4696,9 @@ else_178:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y4
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y4
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y4, Y4, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y4, Y4
+	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
 	VADDPS       Y4, Y1, Y5
 	VSUBPS       Y4, Y1, Y1
 	VMOVUPS      Y1, Y4
@@ -4572,9 +4719,9 @@ else_178:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y4
 	VSUBPS       Y2, Y1, Y1
 	VMOVUPS      Y1, Y2
@@ -4595,9 +4742,9 @@ else_178:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
 	VSUBPS       Y2, Y1, Y1
 	VMOVUPS      Y1, Y2
@@ -4606,11 +4753,11 @@ else_178:
 	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
-	JMP          end_175
+	JMP          end_190
 
-else_179:
+else_194:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_180
+	JNE          else_195
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y4
 	VMULPS       Y4, Y0, Y0
@@ -4623,9 +4770,9 @@ else_179:
 	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
 	VPSLLD       $0x17, Y5, Y4
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
 	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y5, Y7
 	VSUBPS       Y6, Y5, Y5
 	VFMADD213PS  Y5, Y4, Y7
@@ -4647,9 +4794,9 @@ else_179:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y5
 	VPSLLD       $0x17, Y4, Y1
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
 	VSUBPS       Y5, Y4, Y4
 	VFMADD213PS  Y4, Y1, Y6
@@ -4671,9 +4818,9 @@ else_179:
 	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y4
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y4
 	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
 	VFMADD231PS  Y4, Y4, Y2
-	VMULPS       constant_410ad779<>+0(SB), Y4, Y4
+	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
 	VADDPS       Y4, Y2, Y5
 	VSUBPS       Y4, Y2, Y2
 	VFMADD213PS  Y2, Y1, Y5
@@ -4695,9 +4842,9 @@ else_179:
 	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
 	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
 	VSUBPS       Y3, Y2, Y2
 	VFMADD213PS  Y2, Y1, Y4
@@ -4707,11 +4854,11 @@ else_179:
 	VMULPS       Y0, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
-	JMP          end_175
+	JMP          end_190
 
-else_180:
+else_195:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_181
+	JNE          else_196
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y4
 	VMULPS       Y4, Y0, Y0
@@ -4745,12 +4892,12 @@ else_180:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
 
-else_181:
-end_175:
+else_196:
+end_190:
 	ADDQ $+32, SI
-	JMP  end_139
+	JMP  end_154
 
-else_168:
+else_183:
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -4775,7 +4922,7 @@ else_168:
 	VMOVUPS 224(DI)(R9*1), Y7
 	MOVQ    $+0, R9
 
-loop_183:
+loop_198:
 	MOVQ         $+0, R10
 	LEAQ         (R9), R11
 	MOVQ         link_inputs+0(DX), R12
@@ -4866,9 +5013,9 @@ loop_183:
 	SHLQ         $0x38, R11
 	ORQ          R11, R10
 	CMPQ         R10, $+0
-	JEQ          else_185
+	JEQ          else_200
 
-nonzero_186:
+nonzero_201:
 	TZCNTQ       R10, R11
 	ADDQ         R9, R11
 	MOVQ         R11, R12
@@ -4885,14 +5032,14 @@ nonzero_186:
 	VFMADD231PS  224(R12), Y8, Y7
 	LEAQ         -1(R10), R11
 	ANDQ         R11, R10
-	JNE          nonzero_186
+	JNE          nonzero_201
 
-else_185:
+else_200:
 	ADDQ    $+64, R9
 	CMPQ    R9, link_inputs+0(DX)
-	JLT     loop_183
+	JLT     loop_198
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_188
+	JNE     else_203
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Y8
 	VMULPS  Y8, Y0, Y0
@@ -4933,11 +5080,11 @@ else_185:
 	VMULPS  Y0, Y7, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 224(DI)(SI*4)
-	JMP     end_187
+	JMP     end_202
 
-else_188:
+else_203:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_189
+	JNE     else_204
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Y8
 	VMULPS  Y8, Y0, Y0
@@ -4994,11 +5141,11 @@ else_188:
 	VMAXPS  Y0, Y1, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 224(DI)(SI*4)
-	JMP     end_187
+	JMP     end_202
 
-else_189:
+else_204:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_190
+	JNE          else_205
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y8
 	VMULPS       Y8, Y0, Y0
@@ -5011,9 +5158,9 @@ else_189:
 	VSUBPS       constant_4b40007f<>+0(SB), Y8, Y9
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y9
 	VPSLLD       $0x17, Y8, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y8
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y8
 	VFMADD231PS  Y9, Y9, Y8
-	VMULPS       constant_410ad779<>+0(SB), Y9, Y9
+	VMULPS       constant_410ad778<>+0(SB), Y9, Y9
 	VADDPS       Y9, Y8, Y10
 	VSUBPS       Y9, Y8, Y8
 	VFMADD213PS  Y8, Y0, Y10
@@ -5032,9 +5179,9 @@ else_189:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y8
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y8
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y8, Y8, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y8, Y8
+	VMULPS       constant_410ad778<>+0(SB), Y8, Y8
 	VADDPS       Y8, Y1, Y9
 	VSUBPS       Y8, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y9
@@ -5053,9 +5200,9 @@ else_189:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y8
 	VSUBPS       Y2, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y8
@@ -5074,9 +5221,9 @@ else_189:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
 	VSUBPS       Y2, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y3
@@ -5095,9 +5242,9 @@ else_189:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
 	VSUBPS       Y2, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y3
@@ -5116,9 +5263,9 @@ else_189:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
 	VSUBPS       Y2, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y3
@@ -5137,9 +5284,9 @@ else_189:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
 	VSUBPS       Y2, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y3
@@ -5158,20 +5305,20 @@ else_189:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
 	VSUBPS       Y2, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y3
 	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
-	JMP          end_187
+	JMP          end_202
 
-else_190:
+else_205:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_191
+	JNE          else_206
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y8
 	VMULPS       Y8, Y0, Y0
@@ -5184,9 +5331,9 @@ else_190:
 	VSUBPS       constant_4b40007f<>+0(SB), Y8, Y9
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y9
 	VPSLLD       $0x17, Y8, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y8
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y8
 	VFMADD231PS  Y9, Y9, Y8
-	VMULPS       constant_410ad779<>+0(SB), Y9, Y9
+	VMULPS       constant_410ad778<>+0(SB), Y9, Y9
 	VADDPS       Y9, Y8, Y10
 	VSUBPS       Y9, Y8, Y8
 	VMOVUPS      Y8, Y9
@@ -5207,9 +5354,9 @@ else_190:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y8
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y8
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y8, Y8, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y8, Y8
+	VMULPS       constant_410ad778<>+0(SB), Y8, Y8
 	VADDPS       Y8, Y1, Y9
 	VSUBPS       Y8, Y1, Y1
 	VMOVUPS      Y1, Y8
@@ -5230,9 +5377,9 @@ else_190:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y8
 	VSUBPS       Y2, Y1, Y1
 	VMOVUPS      Y1, Y2
@@ -5253,9 +5400,9 @@ else_190:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
 	VSUBPS       Y2, Y1, Y1
 	VMOVUPS      Y1, Y2
@@ -5276,9 +5423,9 @@ else_190:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
 	VSUBPS       Y2, Y1, Y1
 	VMOVUPS      Y1, Y2
@@ -5299,9 +5446,9 @@ else_190:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
 	VSUBPS       Y2, Y1, Y1
 	VMOVUPS      Y1, Y2
@@ -5322,9 +5469,9 @@ else_190:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
 	VSUBPS       Y2, Y1, Y1
 	VMOVUPS      Y1, Y2
@@ -5345,9 +5492,9 @@ else_190:
 	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad779<>+0(SB), Y2, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y3
 	VSUBPS       Y2, Y1, Y1
 	VMOVUPS      Y1, Y2
@@ -5356,11 +5503,11 @@ else_190:
 	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
-	JMP          end_187
+	JMP          end_202
 
-else_191:
+else_206:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_192
+	JNE          else_207
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y8
 	VMULPS       Y8, Y0, Y0
@@ -5373,9 +5520,9 @@ else_191:
 	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y8, Y10
 	VPSLLD       $0x17, Y9, Y8
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y9
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
 	VFMADD231PS  Y10, Y10, Y9
-	VMULPS       constant_410ad779<>+0(SB), Y10, Y10
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
 	VADDPS       Y10, Y9, Y11
 	VSUBPS       Y10, Y9, Y9
 	VFMADD213PS  Y9, Y8, Y11
@@ -5397,9 +5544,9 @@ else_191:
 	VSUBPS       constant_4b40007f<>+0(SB), Y8, Y9
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y9
 	VPSLLD       $0x17, Y8, Y1
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y8
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y8
 	VFMADD231PS  Y9, Y9, Y8
-	VMULPS       constant_410ad779<>+0(SB), Y9, Y9
+	VMULPS       constant_410ad778<>+0(SB), Y9, Y9
 	VADDPS       Y9, Y8, Y10
 	VSUBPS       Y9, Y8, Y8
 	VFMADD213PS  Y8, Y1, Y10
@@ -5421,9 +5568,9 @@ else_191:
 	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y8
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y8
 	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
 	VFMADD231PS  Y8, Y8, Y2
-	VMULPS       constant_410ad779<>+0(SB), Y8, Y8
+	VMULPS       constant_410ad778<>+0(SB), Y8, Y8
 	VADDPS       Y8, Y2, Y9
 	VSUBPS       Y8, Y2, Y2
 	VFMADD213PS  Y2, Y1, Y9
@@ -5445,9 +5592,9 @@ else_191:
 	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
 	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y8
 	VSUBPS       Y3, Y2, Y2
 	VFMADD213PS  Y2, Y1, Y8
@@ -5469,9 +5616,9 @@ else_191:
 	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
 	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
 	VSUBPS       Y3, Y2, Y2
 	VFMADD213PS  Y2, Y1, Y4
@@ -5493,9 +5640,9 @@ else_191:
 	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
 	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
 	VSUBPS       Y3, Y2, Y2
 	VFMADD213PS  Y2, Y1, Y4
@@ -5517,9 +5664,9 @@ else_191:
 	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
 	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
 	VSUBPS       Y3, Y2, Y2
 	VFMADD213PS  Y2, Y1, Y4
@@ -5541,9 +5688,9 @@ else_191:
 	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
 	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y2
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad779<>+0(SB), Y3, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
 	VSUBPS       Y3, Y2, Y2
 	VFMADD213PS  Y2, Y1, Y4
@@ -5553,11 +5700,11 @@ else_191:
 	VMULPS       Y0, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
-	JMP          end_187
+	JMP          end_202
 
-else_192:
+else_207:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_193
+	JNE          else_208
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Y8
 	VMULPS       Y8, Y0, Y0
@@ -5623,22 +5770,22 @@ else_192:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
 
-else_193:
-end_187:
+else_208:
+end_202:
 	ADDQ $+64, SI
 
-end_139:
+end_154:
 	ADDQ         $+0, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_138
+	JLT          loop_153
 	MOVQ         link_values+0(DX), CX
 	CMPB         link_Layer+Layer_Softmax+0(DX), $0x00
-	JEQ          else_195
+	JEQ          else_210
 	VBROADCASTSS constant_ff7fffff<>+0(SB), Y0
 	VXORPS       Y1, Y1, Y1
 	MOVQ         $+0, SI
 
-loop_196:
+loop_211:
 	VMOVUPS      (CX)(SI*4), Y2
 	MOVQ         link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ         SI, DI
@@ -5649,7 +5796,7 @@ loop_196:
 	VMAXPS       Y2, Y0, Y0
 	ADDQ         $+8, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_196
+	JLT          loop_211
 	VPERM2F128   $0x01, Y0, Y0, Y2
 	VMAXPS       Y2, Y0, Y0
 	VPERMILPS    $0x4e, Y0, Y2
@@ -5658,7 +5805,7 @@ loop_196:
 	VMAXPS       Y2, Y0, Y0
 	MOVQ         $+0, SI
 
-loop_197:
+loop_212:
 	VMOVUPS      (CX)(SI*4), Y2
 	VSUBPS       Y0, Y2, Y2
 	VBROADCASTSS constant_c2380000<>+0(SB), Y3
@@ -5670,9 +5817,9 @@ loop_197:
 	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
 	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y2, Y4
 	VPSLLD       $0x17, Y3, Y2
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y3
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
 	VFMADD231PS  Y4, Y4, Y3
-	VMULPS       constant_410ad779<>+0(SB), Y4, Y4
+	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
 	VADDPS       Y4, Y3, Y5
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y5, Y2, Y2
@@ -5687,7 +5834,7 @@ loop_197:
 	VADDPS       Y2, Y1, Y1
 	ADDQ         $+8, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_197
+	JLT          loop_212
 	VPERM2F128   $0x01, Y1, Y1, Y0
 	VADDPS       Y0, Y1, Y0
 	VPERMILPS    $0x4e, Y0, Y1
@@ -5696,19 +5843,19 @@ loop_197:
 	VADDPS       Y1, Y0, Y0
 	MOVQ         $+0, SI
 
-loop_198:
+loop_213:
 	VMOVUPS (CX)(SI*4), Y1
 	VDIVPS  Y0, Y1, Y1
 	VMOVUPS Y1, (CX)(SI*4)
 	ADDQ    $+8, SI
 	CMPQ    SI, link_Layer+Layer_Nodes+0(DX)
-	JLT     loop_198
+	JLT     loop_213
 
-else_195:
+else_210:
 	ADDQ $link__size, DX
 	ADDQ $+1, BX
 	CMPQ BX, chainForward_links+8(AX)
-	JLT  loop_137
+	JLT  loop_152
 	VZEROUPPER
 	RET
 
@@ -5730,7 +5877,7 @@ TEXT ·chainLearnAVX2(SB), NOSPLIT, $0-8
 	VBROADCASTSS chainLearn_rate+0(AX), Y1
 	MOVQ         $+0, CX
 
-loop_199:
+loop_214:
 	MOVQ    chainLearn_links+0(AX), DX
 	MOVQ    chainLearn_rows+0(AX), BX
 	MOVLQSX (BX)(CX*4), BX
@@ -5740,15 +5887,15 @@ loop_199:
 	MOVQ    chainLearn_links+0(AX), BX
 	MOVQ    $+0, DI
 
-loop_200:
+loop_215:
 	MOVQ BX, SI
 	MOVQ $+0, BX
 
-loop_201:
+loop_216:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
 	SUBQ    BX, R8
 	CMPQ    R8, $+9
-	JGE     else_203
+	JGE     else_218
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -5759,14 +5906,14 @@ loop_201:
 	VMOVUPS (R8)(R10*1), Y2
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_205
+	JLE     else_220
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_206:
+loop_221:
 	VBROADCASTSS (DX)(R10*4), Y6
 	VFMADD231PS  (R8), Y6, Y2
 	ADDQ         R9, R8
@@ -5781,26 +5928,26 @@ loop_206:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_206
+	JLT          loop_221
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y3, Y2, Y2
 
-else_205:
+else_220:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_208
+	JGE  else_223
 
-loop_209:
+loop_224:
 	VBROADCASTSS (DX)(R10*4), Y3
 	VFMADD231PS  (R8), Y3, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_209
+	JLT          loop_224
 
-else_208:
+else_223:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_211
+	JNE          else_226
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y3
 	VMULPS       Y3, Y2, Y2
@@ -5810,11 +5957,11 @@ else_208:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y2
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_210
+	JMP          end_225
 
-else_211:
+else_226:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_212
+	JNE          else_227
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y3
 	VMULPS       Y3, Y2, Y2
@@ -5828,11 +5975,11 @@ else_211:
 	VANDPS       Y2, Y4, Y2
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_210
+	JMP          end_225
 
-else_212:
+else_227:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_213
+	JNE          else_228
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y3
 	VMULPS       Y3, Y2, Y2
@@ -5845,9 +5992,9 @@ else_212:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y5
 	VPSLLD       $0x17, Y4, Y2
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
 	VSUBPS       Y5, Y4, Y4
 	VFMADD213PS  Y4, Y2, Y6
@@ -5859,11 +6006,11 @@ else_212:
 	VFNMADD231PS Y2, Y2, Y4
 	VMULPS       Y3, Y4, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_210
+	JMP          end_225
 
-else_213:
+else_228:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_214
+	JNE          else_229
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y3
 	VMULPS       Y3, Y2, Y2
@@ -5876,9 +6023,9 @@ else_213:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y2, Y5
 	VPSLLD       $0x17, Y4, Y2
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
 	VSUBPS       Y5, Y4, Y4
 	VMOVUPS      Y4, Y5
@@ -5892,11 +6039,11 @@ else_213:
 	VFNMADD231PS Y2, Y2, Y4
 	VMULPS       Y3, Y4, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_210
+	JMP          end_225
 
-else_214:
+else_229:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_215
+	JNE          else_230
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y3
 	VMULPS       Y3, Y2, Y2
@@ -5909,9 +6056,9 @@ else_214:
 	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
 	VPSLLD       $0x17, Y5, Y4
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
 	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y5, Y7
 	VSUBPS       Y6, Y5, Y5
 	VFMADD213PS  Y5, Y4, Y7
@@ -5927,11 +6074,11 @@ else_214:
 	VFMADD231PS  Y2, Y5, Y4
 	VMULPS       Y3, Y4, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_210
+	JMP          end_225
 
-else_215:
+else_230:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_216
+	JNE          else_231
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y3
 	VMULPS       Y3, Y2, Y2
@@ -5945,14 +6092,14 @@ else_215:
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
 
-else_216:
-end_210:
+else_231:
+end_225:
 	ADDQ $+8, BX
-	JMP  end_202
+	JMP  end_217
 
-else_203:
+else_218:
 	CMPQ    R8, $+25
-	JGE     else_217
+	JGE     else_232
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -5965,7 +6112,7 @@ else_203:
 	VMOVUPS 32(R8)(R10*1), Y3
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_219
+	JLE     else_234
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
@@ -5975,7 +6122,7 @@ else_203:
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_220:
+loop_235:
 	VBROADCASTSS (DX)(R10*4), Y10
 	VFMADD231PS  (R8), Y10, Y2
 	VFMADD231PS  32(R8), Y10, Y3
@@ -5994,7 +6141,7 @@ loop_220:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_220
+	JLT          loop_235
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
@@ -6002,22 +6149,22 @@ loop_220:
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 
-else_219:
+else_234:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_222
+	JGE  else_237
 
-loop_223:
+loop_238:
 	VBROADCASTSS (DX)(R10*4), Y4
 	VFMADD231PS  (R8), Y4, Y2
 	VFMADD231PS  32(R8), Y4, Y3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_223
+	JLT          loop_238
 
-else_222:
+else_237:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_225
+	JNE          else_240
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y4
 	VMULPS       Y4, Y2, Y2
@@ -6036,11 +6183,11 @@ else_222:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_224
+	JMP          end_239
 
-else_225:
+else_240:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_226
+	JNE          else_241
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y4
 	VMULPS       Y4, Y2, Y2
@@ -6067,11 +6214,11 @@ else_225:
 	VANDPS       Y3, Y4, Y3
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_224
+	JMP          end_239
 
-else_226:
+else_241:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_227
+	JNE          else_242
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y4
 	VMULPS       Y4, Y2, Y2
@@ -6084,9 +6231,9 @@ else_226:
 	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y6
 	VPSLLD       $0x17, Y5, Y2
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
 	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y5, Y7
 	VSUBPS       Y6, Y5, Y5
 	VFMADD213PS  Y5, Y2, Y7
@@ -6110,9 +6257,9 @@ else_226:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
 	VSUBPS       Y5, Y4, Y4
 	VFMADD213PS  Y4, Y3, Y6
@@ -6124,11 +6271,11 @@ else_226:
 	VFNMADD231PS Y3, Y3, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_224
+	JMP          end_239
 
-else_227:
+else_242:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_228
+	JNE          else_243
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y4
 	VMULPS       Y4, Y2, Y2
@@ -6141,9 +6288,9 @@ else_227:
 	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y2, Y6
 	VPSLLD       $0x17, Y5, Y2
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
 	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y5, Y7
 	VSUBPS       Y6, Y5, Y5
 	VMOVUPS      Y5, Y6
@@ -6169,9 +6316,9 @@ else_227:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
 	VSUBPS       Y5, Y4, Y4
 	VMOVUPS      Y4, Y5
@@ -6185,11 +6332,11 @@ else_227:
 	VFNMADD231PS Y3, Y3, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_224
+	JMP          end_239
 
-else_228:
+else_243:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_229
+	JNE          else_244
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y4
 	VMULPS       Y4, Y2, Y2
@@ -6202,9 +6349,9 @@ else_228:
 	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y5, Y7
 	VPSLLD       $0x17, Y6, Y5
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y6
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y6
 	VFMADD231PS  Y7, Y7, Y6
-	VMULPS       constant_410ad779<>+0(SB), Y7, Y7
+	VMULPS       constant_410ad778<>+0(SB), Y7, Y7
 	VADDPS       Y7, Y6, Y8
 	VSUBPS       Y7, Y6, Y6
 	VFMADD213PS  Y6, Y5, Y8
@@ -6232,9 +6379,9 @@ else_228:
 	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
 	VPSLLD       $0x17, Y5, Y4
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
 	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y5, Y7
 	VSUBPS       Y6, Y5, Y5
 	VFMADD213PS  Y5, Y4, Y7
@@ -6250,11 +6397,11 @@ else_228:
 	VFMADD231PS  Y3, Y5, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_224
+	JMP          end_239
 
-else_229:
+else_244:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_230
+	JNE          else_245
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y4
 	VMULPS       Y4, Y2, Y2
@@ -6280,14 +6427,14 @@ else_229:
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
 
-else_230:
-end_224:
+else_245:
+end_239:
 	ADDQ $+16, BX
-	JMP  end_202
+	JMP  end_217
 
-else_217:
+else_232:
 	CMPQ    R8, $+57
-	JGE     else_231
+	JGE     else_246
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -6304,7 +6451,7 @@ else_217:
 	VMOVUPS 96(R8)(R10*1), Y5
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+1
-	JLE     else_233
+	JLE     else_248
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	VXORPS  Y8, Y8, Y8
@@ -6312,7 +6459,7 @@ else_217:
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+1, R11
 
-loop_234:
+loop_249:
 	VBROADCASTSS (DX)(R10*4), Y10
 	VFMADD231PS  (R8), Y10, Y2
 	VFMADD231PS  32(R8), Y10, Y3
@@ -6327,17 +6474,17 @@ loop_234:
 	ADDQ         R9, R8
 	ADDQ         $+2, R10
 	CMPQ         R10, R11
-	JLT          loop_234
+	JLT          loop_249
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
 	VADDPS       Y9, Y5, Y5
 
-else_233:
+else_248:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_236
+	JGE  else_251
 
-loop_237:
+loop_252:
 	VBROADCASTSS (DX)(R10*4), Y6
 	VFMADD231PS  (R8), Y6, Y2
 	VFMADD231PS  32(R8), Y6, Y3
@@ -6346,11 +6493,11 @@ loop_237:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_237
+	JLT          loop_252
 
-else_236:
+else_251:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_239
+	JNE          else_254
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y6
 	VMULPS       Y6, Y2, Y2
@@ -6387,11 +6534,11 @@ else_236:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_238
+	JMP          end_253
 
-else_239:
+else_254:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_240
+	JNE          else_255
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y6
 	VMULPS       Y6, Y2, Y2
@@ -6444,11 +6591,11 @@ else_239:
 	VANDPS       Y3, Y4, Y3
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_238
+	JMP          end_253
 
-else_240:
+else_255:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_241
+	JNE          else_256
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y6
 	VMULPS       Y6, Y2, Y2
@@ -6461,9 +6608,9 @@ else_240:
 	VSUBPS       constant_4b40007f<>+0(SB), Y7, Y8
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y8
 	VPSLLD       $0x17, Y7, Y2
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y7
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y7
 	VFMADD231PS  Y8, Y8, Y7
-	VMULPS       constant_410ad779<>+0(SB), Y8, Y8
+	VMULPS       constant_410ad778<>+0(SB), Y8, Y8
 	VADDPS       Y8, Y7, Y9
 	VSUBPS       Y8, Y7, Y7
 	VFMADD213PS  Y7, Y2, Y9
@@ -6487,9 +6634,9 @@ else_240:
 	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y7
 	VPSLLD       $0x17, Y6, Y3
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y6
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y6
 	VFMADD231PS  Y7, Y7, Y6
-	VMULPS       constant_410ad779<>+0(SB), Y7, Y7
+	VMULPS       constant_410ad778<>+0(SB), Y7, Y7
 	VADDPS       Y7, Y6, Y8
 	VSUBPS       Y7, Y6, Y6
 	VFMADD213PS  Y6, Y3, Y8
@@ -6513,9 +6660,9 @@ else_240:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y6
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y6
 	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y6, Y6, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y4, Y7
 	VSUBPS       Y6, Y4, Y4
 	VFMADD213PS  Y4, Y3, Y7
@@ -6539,9 +6686,9 @@ else_240:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
 	VSUBPS       Y5, Y4, Y4
 	VFMADD213PS  Y4, Y3, Y6
@@ -6553,11 +6700,11 @@ else_240:
 	VFNMADD231PS Y3, Y3, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_238
+	JMP          end_253
 
-else_241:
+else_256:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_242
+	JNE          else_257
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y6
 	VMULPS       Y6, Y2, Y2
@@ -6570,9 +6717,9 @@ else_241:
 	VSUBPS       constant_4b40007f<>+0(SB), Y7, Y8
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y2, Y8
 	VPSLLD       $0x17, Y7, Y2
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y7
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y7
 	VFMADD231PS  Y8, Y8, Y7
-	VMULPS       constant_410ad779<>+0(SB), Y8, Y8
+	VMULPS       constant_410ad778<>+0(SB), Y8, Y8
 	VADDPS       Y8, Y7, Y9
 	VSUBPS       Y8, Y7, Y7
 	VMOVUPS      Y7, Y8
@@ -6598,9 +6745,9 @@ else_241:
 	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y7
 	VPSLLD       $0x17, Y6, Y3
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y6
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y6
 	VFMADD231PS  Y7, Y7, Y6
-	VMULPS       constant_410ad779<>+0(SB), Y7, Y7
+	VMULPS       constant_410ad778<>+0(SB), Y7, Y7
 	VADDPS       Y7, Y6, Y8
 	VSUBPS       Y7, Y6, Y6
 	VMOVUPS      Y6, Y7
@@ -6626,9 +6773,9 @@ else_241:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y6
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y6
 	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y6, Y6, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y4, Y7
 	VSUBPS       Y6, Y4, Y4
 	VMOVUPS      Y4, Y6
@@ -6654,9 +6801,9 @@ else_241:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
 	VSUBPS       Y5, Y4, Y4
 	VMOVUPS      Y4, Y5
@@ -6670,11 +6817,11 @@ else_241:
 	VFNMADD231PS Y3, Y3, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_238
+	JMP          end_253
 
-else_242:
+else_257:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_243
+	JNE          else_258
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y6
 	VMULPS       Y6, Y2, Y2
@@ -6687,9 +6834,9 @@ else_242:
 	VSUBPS       constant_4b40007f<>+0(SB), Y8, Y9
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y7, Y9
 	VPSLLD       $0x17, Y8, Y7
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y8
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y8
 	VFMADD231PS  Y9, Y9, Y8
-	VMULPS       constant_410ad779<>+0(SB), Y9, Y9
+	VMULPS       constant_410ad778<>+0(SB), Y9, Y9
 	VADDPS       Y9, Y8, Y10
 	VSUBPS       Y9, Y8, Y8
 	VFMADD213PS  Y8, Y7, Y10
@@ -6717,9 +6864,9 @@ else_242:
 	VSUBPS       constant_4b40007f<>+0(SB), Y7, Y8
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y6, Y8
 	VPSLLD       $0x17, Y7, Y6
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y7
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y7
 	VFMADD231PS  Y8, Y8, Y7
-	VMULPS       constant_410ad779<>+0(SB), Y8, Y8
+	VMULPS       constant_410ad778<>+0(SB), Y8, Y8
 	VADDPS       Y8, Y7, Y9
 	VSUBPS       Y8, Y7, Y7
 	VFMADD213PS  Y7, Y6, Y9
@@ -6747,9 +6894,9 @@ else_242:
 	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y7
 	VPSLLD       $0x17, Y6, Y4
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y6
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y6
 	VFMADD231PS  Y7, Y7, Y6
-	VMULPS       constant_410ad779<>+0(SB), Y7, Y7
+	VMULPS       constant_410ad778<>+0(SB), Y7, Y7
 	VADDPS       Y7, Y6, Y8
 	VSUBPS       Y7, Y6, Y6
 	VFMADD213PS  Y6, Y4, Y8
@@ -6777,9 +6924,9 @@ else_242:
 	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
 	VPSLLD       $0x17, Y5, Y4
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
 	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y5, Y7
 	VSUBPS       Y6, Y5, Y5
 	VFMADD213PS  Y5, Y4, Y7
@@ -6795,11 +6942,11 @@ else_242:
 	VFMADD231PS  Y3, Y5, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_238
+	JMP          end_253
 
-else_243:
+else_258:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_244
+	JNE          else_259
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y6
 	VMULPS       Y6, Y2, Y2
@@ -6849,12 +6996,12 @@ else_243:
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
 
-else_244:
-end_238:
+else_259:
+end_253:
 	ADDQ $+32, BX
-	JMP  end_202
+	JMP  end_217
 
-else_231:
+else_246:
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -6879,7 +7026,7 @@ else_231:
 	VMOVUPS 224(R8)(R10*1), Y9
 	MOVQ    $+0, R10
 
-loop_246:
+loop_261:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_inputs+0(SI), R13
@@ -6970,9 +7117,9 @@ loop_246:
 	SHLQ         $0x38, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_248
+	JEQ          else_263
 
-nonzero_249:
+nonzero_264:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -6989,14 +7136,14 @@ nonzero_249:
 	VFMADD231PS  224(R13), Y10, Y9
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_249
+	JNE          nonzero_264
 
-else_248:
+else_263:
 	ADDQ         $+64, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_246
+	JLT          loop_261
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_251
+	JNE          else_266
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y10
 	VMULPS       Y10, Y2, Y2
@@ -7069,11 +7216,11 @@ else_248:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_250
+	JMP          end_265
 
-else_251:
+else_266:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_252
+	JNE          else_267
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y10
 	VMULPS       Y10, Y2, Y2
@@ -7178,11 +7325,11 @@ else_251:
 	VANDPS       Y3, Y4, Y3
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_250
+	JMP          end_265
 
-else_252:
+else_267:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_253
+	JNE          else_268
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y10
 	VMULPS       Y10, Y2, Y2
@@ -7195,9 +7342,9 @@ else_252:
 	VSUBPS       constant_4b40007f<>+0(SB), Y11, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y12
 	VPSLLD       $0x17, Y11, Y2
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y11
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y11
 	VFMADD231PS  Y12, Y12, Y11
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y11, Y13
 	VSUBPS       Y12, Y11, Y11
 	VFMADD213PS  Y11, Y2, Y13
@@ -7221,9 +7368,9 @@ else_252:
 	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y11
 	VPSLLD       $0x17, Y10, Y3
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y10
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
 	VFMADD231PS  Y11, Y11, Y10
-	VMULPS       constant_410ad779<>+0(SB), Y11, Y11
+	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
 	VADDPS       Y11, Y10, Y12
 	VSUBPS       Y11, Y10, Y10
 	VFMADD213PS  Y10, Y3, Y12
@@ -7247,9 +7394,9 @@ else_252:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y10
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y10
 	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y10, Y10, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y10, Y10
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
 	VADDPS       Y10, Y4, Y11
 	VSUBPS       Y10, Y4, Y4
 	VFMADD213PS  Y4, Y3, Y11
@@ -7273,9 +7420,9 @@ else_252:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y10
 	VSUBPS       Y5, Y4, Y4
 	VFMADD213PS  Y4, Y3, Y10
@@ -7299,9 +7446,9 @@ else_252:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
 	VSUBPS       Y5, Y4, Y4
 	VFMADD213PS  Y4, Y3, Y6
@@ -7325,9 +7472,9 @@ else_252:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
 	VSUBPS       Y5, Y4, Y4
 	VFMADD213PS  Y4, Y3, Y6
@@ -7351,9 +7498,9 @@ else_252:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
 	VSUBPS       Y5, Y4, Y4
 	VFMADD213PS  Y4, Y3, Y6
@@ -7377,9 +7524,9 @@ else_252:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
 	VSUBPS       Y5, Y4, Y4
 	VFMADD213PS  Y4, Y3, Y6
@@ -7391,11 +7538,11 @@ else_252:
 	VFNMADD231PS Y3, Y3, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_250
+	JMP          end_265
 
-else_253:
+else_268:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_254
+	JNE          else_269
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y10
 	VMULPS       Y10, Y2, Y2
@@ -7408,9 +7555,9 @@ else_253:
 	VSUBPS       constant_4b40007f<>+0(SB), Y11, Y12
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y2, Y12
 	VPSLLD       $0x17, Y11, Y2
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y11
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y11
 	VFMADD231PS  Y12, Y12, Y11
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y11, Y13
 	VSUBPS       Y12, Y11, Y11
 	VMOVUPS      Y11, Y12
@@ -7436,9 +7583,9 @@ else_253:
 	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y11
 	VPSLLD       $0x17, Y10, Y3
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y10
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
 	VFMADD231PS  Y11, Y11, Y10
-	VMULPS       constant_410ad779<>+0(SB), Y11, Y11
+	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
 	VADDPS       Y11, Y10, Y12
 	VSUBPS       Y11, Y10, Y10
 	VMOVUPS      Y10, Y11
@@ -7464,9 +7611,9 @@ else_253:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y10
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y10
 	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y10, Y10, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y10, Y10
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
 	VADDPS       Y10, Y4, Y11
 	VSUBPS       Y10, Y4, Y4
 	VMOVUPS      Y4, Y10
@@ -7492,9 +7639,9 @@ else_253:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y10
 	VSUBPS       Y5, Y4, Y4
 	VMOVUPS      Y4, Y5
@@ -7520,9 +7667,9 @@ else_253:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
 	VSUBPS       Y5, Y4, Y4
 	VMOVUPS      Y4, Y5
@@ -7548,9 +7695,9 @@ else_253:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
 	VSUBPS       Y5, Y4, Y4
 	VMOVUPS      Y4, Y5
@@ -7576,9 +7723,9 @@ else_253:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
 	VSUBPS       Y5, Y4, Y4
 	VMOVUPS      Y4, Y5
@@ -7604,9 +7751,9 @@ else_253:
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
 	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y5
 	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad779<>+0(SB), Y5, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
 	VSUBPS       Y5, Y4, Y4
 	VMOVUPS      Y4, Y5
@@ -7620,11 +7767,11 @@ else_253:
 	VFNMADD231PS Y3, Y3, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_250
+	JMP          end_265
 
-else_254:
+else_269:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_255
+	JNE          else_270
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y10
 	VMULPS       Y10, Y2, Y2
@@ -7637,9 +7784,9 @@ else_254:
 	VSUBPS       constant_4b40007f<>+0(SB), Y12, Y13
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y11, Y13
 	VPSLLD       $0x17, Y12, Y11
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y12
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y12
 	VFMADD231PS  Y13, Y13, Y12
-	VMULPS       constant_410ad779<>+0(SB), Y13, Y13
+	VMULPS       constant_410ad778<>+0(SB), Y13, Y13
 	VADDPS       Y13, Y12, Y14
 	VSUBPS       Y13, Y12, Y12
 	VFMADD213PS  Y12, Y11, Y14
@@ -7667,9 +7814,9 @@ else_254:
 	VSUBPS       constant_4b40007f<>+0(SB), Y11, Y12
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y10, Y12
 	VPSLLD       $0x17, Y11, Y10
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y11
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y11
 	VFMADD231PS  Y12, Y12, Y11
-	VMULPS       constant_410ad779<>+0(SB), Y12, Y12
+	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
 	VADDPS       Y12, Y11, Y13
 	VSUBPS       Y12, Y11, Y11
 	VFMADD213PS  Y11, Y10, Y13
@@ -7697,9 +7844,9 @@ else_254:
 	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y11
 	VPSLLD       $0x17, Y10, Y4
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y10
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
 	VFMADD231PS  Y11, Y11, Y10
-	VMULPS       constant_410ad779<>+0(SB), Y11, Y11
+	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
 	VADDPS       Y11, Y10, Y12
 	VSUBPS       Y11, Y10, Y10
 	VFMADD213PS  Y10, Y4, Y12
@@ -7727,9 +7874,9 @@ else_254:
 	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y10
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y10
 	VPSLLD       $0x17, Y5, Y4
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
 	VFMADD231PS  Y10, Y10, Y5
-	VMULPS       constant_410ad779<>+0(SB), Y10, Y10
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
 	VADDPS       Y10, Y5, Y11
 	VSUBPS       Y10, Y5, Y5
 	VFMADD213PS  Y5, Y4, Y11
@@ -7757,9 +7904,9 @@ else_254:
 	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
 	VPSLLD       $0x17, Y5, Y4
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
 	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y5, Y10
 	VSUBPS       Y6, Y5, Y5
 	VFMADD213PS  Y5, Y4, Y10
@@ -7787,9 +7934,9 @@ else_254:
 	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
 	VPSLLD       $0x17, Y5, Y4
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
 	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y5, Y7
 	VSUBPS       Y6, Y5, Y5
 	VFMADD213PS  Y5, Y4, Y7
@@ -7817,9 +7964,9 @@ else_254:
 	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
 	VPSLLD       $0x17, Y5, Y4
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
 	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y5, Y7
 	VSUBPS       Y6, Y5, Y5
 	VFMADD213PS  Y5, Y4, Y7
@@ -7847,9 +7994,9 @@ else_254:
 	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
 	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
 	VPSLLD       $0x17, Y5, Y4
-	VBROADCASTSS constant_41c84eb3<>+0(SB), Y5
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
 	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad779<>+0(SB), Y6, Y6
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
 	VADDPS       Y6, Y5, Y7
 	VSUBPS       Y6, Y5, Y5
 	VFMADD213PS  Y5, Y4, Y7
@@ -7865,11 +8012,11 @@ else_254:
 	VFMADD231PS  Y3, Y5, Y4
 	VMULPS       Y2, Y4, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_250
+	JMP          end_265
 
-else_255:
+else_270:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_256
+	JNE          else_271
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Y10
 	VMULPS       Y10, Y2, Y2
@@ -7967,20 +8114,20 @@ else_255:
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
 
-else_256:
-end_250:
+else_271:
+end_265:
 	ADDQ $+64, BX
 
-end_202:
+end_217:
 	ADDQ    $+0, BX
 	CMPQ    BX, link_Layer+Layer_Nodes+0(SI)
-	JLT     loop_201
+	JLT     loop_216
 	MOVQ    link_values+0(SI), DX
 	MOVQ    SI, BX
 	ADDQ    $link__size, BX
 	ADDQ    $+1, DI
 	CMPQ    DI, chainLearn_links+8(AX)
-	JLT     loop_200
+	JLT     loop_215
 	MOVQ    chainLearn_rows+0(AX), DX
 	MOVLQSX (DX)(CX*4), DX
 	IMULQ   link_Layer+Layer_Nodes+0(SI), DX
@@ -7990,7 +8137,7 @@ end_202:
 	MOVQ    link_deltas+0(SI), DI
 	MOVQ    $+0, R8
 
-loop_257:
+loop_272:
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R9
 	SUBQ         R8, R9
 	VMOVD        R9, X2
@@ -8005,21 +8152,21 @@ loop_257:
 	VFMADD231PS  Y2, Y3, Y0
 	ADDQ         $+8, R8
 	CMPQ         R8, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_257
+	JLT          loop_272
 
-down_258:
+down_273:
 	CMPQ SI, chainLearn_links+0(AX)
-	JEQ  bottom_259
+	JEQ  bottom_274
 	MOVQ SI, DX
 	SUBQ $link__size, DX
 	MOVQ link_deltas+0(SI), BX
 	MOVQ $+0, DI
 
-loop_260:
+loop_275:
 	MOVQ   link_inputs+0(SI), R8
 	SUBQ   DI, R8
 	CMPQ   R8, $+9
-	JGE    else_262
+	JGE    else_277
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -8027,14 +8174,14 @@ loop_260:
 	VXORPS Y2, Y2, Y2
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_264
+	JLE    else_279
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_265:
+loop_280:
 	VBROADCASTSS (BX)(R10*4), Y6
 	VFMADD231PS  (R8), Y6, Y2
 	ADDQ         R9, R8
@@ -8049,33 +8196,33 @@ loop_265:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_265
+	JLT          loop_280
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y3, Y2, Y2
 
-else_264:
+else_279:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_267
+	JGE  else_282
 
-loop_268:
+loop_283:
 	VBROADCASTSS (BX)(R10*4), Y3
 	VFMADD231PS  (R8), Y3, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_268
+	JLT          loop_283
 
-else_267:
+else_282:
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Y2, Y2
 	VMOVUPS Y2, (R8)(DI*4)
 	ADDQ    $+8, DI
-	JMP     end_261
+	JMP     end_276
 
-else_262:
+else_277:
 	CMPQ   R8, $+25
-	JGE    else_269
+	JGE    else_284
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -8084,7 +8231,7 @@ else_262:
 	VXORPS Y3, Y3, Y3
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_271
+	JLE    else_286
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
@@ -8094,7 +8241,7 @@ else_262:
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_272:
+loop_287:
 	VBROADCASTSS (BX)(R10*4), Y10
 	VFMADD231PS  (R8), Y10, Y2
 	VFMADD231PS  32(R8), Y10, Y3
@@ -8113,7 +8260,7 @@ loop_272:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_272
+	JLT          loop_287
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
@@ -8121,31 +8268,31 @@ loop_272:
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 
-else_271:
+else_286:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_274
+	JGE  else_289
 
-loop_275:
+loop_290:
 	VBROADCASTSS (BX)(R10*4), Y4
 	VFMADD231PS  (R8), Y4, Y2
 	VFMADD231PS  32(R8), Y4, Y3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_275
+	JLT          loop_290
 
-else_274:
+else_289:
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Y2, Y2
 	VMOVUPS Y2, (R8)(DI*4)
 	VMULPS  32(R8)(DI*4), Y3, Y2
 	VMOVUPS Y2, 32(R8)(DI*4)
 	ADDQ    $+16, DI
-	JMP     end_261
+	JMP     end_276
 
-else_269:
+else_284:
 	CMPQ   R8, $+57
-	JGE    else_276
+	JGE    else_291
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -8156,7 +8303,7 @@ else_269:
 	VXORPS Y5, Y5, Y5
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+1
-	JLE    else_278
+	JLE    else_293
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
@@ -8164,7 +8311,7 @@ else_269:
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+1, R11
 
-loop_279:
+loop_294:
 	VBROADCASTSS (BX)(R10*4), Y10
 	VFMADD231PS  (R8), Y10, Y2
 	VFMADD231PS  32(R8), Y10, Y3
@@ -8179,17 +8326,17 @@ loop_279:
 	ADDQ         R9, R8
 	ADDQ         $+2, R10
 	CMPQ         R10, R11
-	JLT          loop_279
+	JLT          loop_294
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
 	VADDPS       Y9, Y5, Y5
 
-else_278:
+else_293:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_281
+	JGE  else_296
 
-loop_282:
+loop_297:
 	VBROADCASTSS (BX)(R10*4), Y6
 	VFMADD231PS  (R8), Y6, Y2
 	VFMADD231PS  32(R8), Y6, Y3
@@ -8198,9 +8345,9 @@ loop_282:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_282
+	JLT          loop_297
 
-else_281:
+else_296:
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Y2, Y2
 	VMOVUPS Y2, (R8)(DI*4)
@@ -8211,9 +8358,9 @@ else_281:
 	VMULPS  96(R8)(DI*4), Y5, Y2
 	VMOVUPS Y2, 96(R8)(DI*4)
 	ADDQ    $+32, DI
-	JMP     end_261
+	JMP     end_276
 
-else_276:
+else_291:
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -8228,7 +8375,7 @@ else_276:
 	VXORPS Y9, Y9, Y9
 	MOVQ   $+0, R10
 
-loop_284:
+loop_299:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
@@ -8319,9 +8466,9 @@ loop_284:
 	SHLQ         $0x38, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_286
+	JEQ          else_301
 
-nonzero_287:
+nonzero_302:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -8338,12 +8485,12 @@ nonzero_287:
 	VFMADD231PS  224(R13), Y10, Y9
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_287
+	JNE          nonzero_302
 
-else_286:
+else_301:
 	ADDQ    $+64, R10
 	CMPQ    R10, link_Layer+Layer_Nodes+0(SI)
-	JLT     loop_284
+	JLT     loop_299
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Y2, Y2
 	VMOVUPS Y2, (R8)(DI*4)
@@ -8363,18 +8510,18 @@ else_286:
 	VMOVUPS Y2, 224(R8)(DI*4)
 	ADDQ    $+64, DI
 
-end_261:
+end_276:
 	ADDQ $+0, DI
 	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_260
+	JLT  loop_275
 	MOVQ link_values+0(DX), BX
 	MOVQ $+0, DI
 
-loop_288:
+loop_303:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
 	SUBQ    DI, R8
 	CMPQ    R8, $+9
-	JGE     else_290
+	JGE     else_305
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -8383,7 +8530,7 @@ loop_288:
 	VMOVUPS (R10)(DI*4), Y2
 	MOVQ    $+0, R10
 
-loop_291:
+loop_306:
 	VBROADCASTSS (BX)(R10*4), Y3
 	VMOVUPS      (R8), Y4
 	VFMADD231PS  Y2, Y3, Y4
@@ -8391,18 +8538,18 @@ loop_291:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_291
+	JLT          loop_306
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMOVUPS      (R8), Y4
 	VFMADD231PS  Y2, Y3, Y4
 	VMOVUPS      Y4, (R8)
 	ADDQ         R9, R8
 	ADDQ         $+8, DI
-	JMP          end_289
+	JMP          end_304
 
-else_290:
+else_305:
 	CMPQ    R8, $+25
-	JGE     else_292
+	JGE     else_307
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -8412,7 +8559,7 @@ else_290:
 	VMOVUPS 32(R10)(DI*4), Y3
 	MOVQ    $+0, R10
 
-loop_293:
+loop_308:
 	VBROADCASTSS (BX)(R10*4), Y4
 	VMOVUPS      (R8), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -8423,7 +8570,7 @@ loop_293:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_293
+	JLT          loop_308
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VMOVUPS      (R8), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -8433,11 +8580,11 @@ loop_293:
 	VMOVUPS      Y2, 32(R8)
 	ADDQ         R9, R8
 	ADDQ         $+16, DI
-	JMP          end_289
+	JMP          end_304
 
-else_292:
+else_307:
 	CMPQ    R8, $+57
-	JGE     else_294
+	JGE     else_309
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -8449,7 +8596,7 @@ else_292:
 	VMOVUPS 96(R10)(DI*4), Y5
 	MOVQ    $+0, R10
 
-loop_295:
+loop_310:
 	VBROADCASTSS (BX)(R10*4), Y6
 	VMOVUPS      (R8), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -8466,7 +8613,7 @@ loop_295:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_295
+	JLT          loop_310
 	VBROADCASTSS constant_3f800000<>+0(SB), Y6
 	VMOVUPS      (R8), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -8482,9 +8629,9 @@ loop_295:
 	VMOVUPS      Y2, 96(R8)
 	ADDQ         R9, R8
 	ADDQ         $+32, DI
-	JMP          end_289
+	JMP          end_304
 
-else_294:
+else_309:
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -8500,7 +8647,7 @@ else_294:
 	VMOVUPS 224(R10)(DI*4), Y9
 	MOVQ    $+0, R10
 
-loop_297:
+loop_312:
 	VBROADCASTSS (BX)(R10*4), Y10
 	VMOVUPS      (R8), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -8529,7 +8676,7 @@ loop_297:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_297
+	JLT          loop_312
 	VBROADCASTSS constant_3f800000<>+0(SB), Y10
 	VMOVUPS      (R8), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -8558,18 +8705,18 @@ loop_297:
 	ADDQ         R9, R8
 	ADDQ         $+64, DI
 
-end_289:
+end_304:
 	ADDQ $+0, DI
 	CMPQ DI, link_Layer+Layer_Nodes+0(SI)
-	JLT  loop_288
+	JLT  loop_303
 	MOVQ link_deltas+0(SI), BX
 	MOVQ $+0, DI
 
-loop_298:
+loop_313:
 	MOVQ    link_inputs+0(SI), R8
 	SUBQ    DI, R8
 	CMPQ    R8, $+9
-	JGE     else_300
+	JGE     else_315
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -8578,7 +8725,7 @@ loop_298:
 	VMOVUPS (R10)(DI*4), Y2
 	MOVQ    $+0, R10
 
-loop_301:
+loop_316:
 	VBROADCASTSS (BX)(R10*4), Y3
 	VMOVUPS      (R8), Y4
 	VFMADD231PS  Y2, Y3, Y4
@@ -8586,13 +8733,13 @@ loop_301:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_301
+	JLT          loop_316
 	ADDQ         $+8, DI
-	JMP          end_299
+	JMP          end_314
 
-else_300:
+else_315:
 	CMPQ    R8, $+25
-	JGE     else_302
+	JGE     else_317
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -8602,7 +8749,7 @@ else_300:
 	VMOVUPS 32(R10)(DI*4), Y3
 	MOVQ    $+0, R10
 
-loop_303:
+loop_318:
 	VBROADCASTSS (BX)(R10*4), Y4
 	VMOVUPS      (R8), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -8613,13 +8760,13 @@ loop_303:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_303
+	JLT          loop_318
 	ADDQ         $+16, DI
-	JMP          end_299
+	JMP          end_314
 
-else_302:
+else_317:
 	CMPQ    R8, $+57
-	JGE     else_304
+	JGE     else_319
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -8631,7 +8778,7 @@ else_302:
 	VMOVUPS 96(R10)(DI*4), Y5
 	MOVQ    $+0, R10
 
-loop_305:
+loop_320:
 	VBROADCASTSS (BX)(R10*4), Y6
 	VMOVUPS      (R8), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -8648,11 +8795,11 @@ loop_305:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_305
+	JLT          loop_320
 	ADDQ         $+32, DI
-	JMP          end_299
+	JMP          end_314
 
-else_304:
+else_319:
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -8668,7 +8815,7 @@ else_304:
 	VMOVUPS 224(R10)(DI*4), Y9
 	MOVQ    $+0, R10
 
-loop_307:
+loop_322:
 	VBROADCASTSS (BX)(R10*4), Y10
 	VMOVUPS      (R8), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -8697,17 +8844,17 @@ loop_307:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_307
+	JLT          loop_322
 	ADDQ         $+64, DI
 
-end_299:
+end_314:
 	ADDQ $+0, DI
 	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_298
+	JLT  loop_313
 	MOVQ DX, SI
-	JMP  down_258
+	JMP  down_273
 
-bottom_259:
+bottom_274:
 	MOVQ    chainLearn_links+0(AX), DX
 	MOVQ    chainLearn_rows+0(AX), BX
 	MOVLQSX (BX)(CX*4), BX
@@ -8716,11 +8863,11 @@ bottom_259:
 	LEAQ    (DX)(BX*4), DX
 	MOVQ    $+0, BX
 
-loop_308:
+loop_323:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), DI
 	SUBQ    BX, DI
 	CMPQ    DI, $+9
-	JGE     else_310
+	JGE     else_325
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -8729,7 +8876,7 @@ loop_308:
 	VMOVUPS (R9)(BX*4), Y2
 	MOVQ    $+0, R9
 
-loop_311:
+loop_326:
 	VBROADCASTSS (DX)(R9*4), Y3
 	VMOVUPS      (DI), Y4
 	VFMADD231PS  Y2, Y3, Y4
@@ -8737,18 +8884,18 @@ loop_311:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_311
+	JLT          loop_326
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMOVUPS      (DI), Y4
 	VFMADD231PS  Y2, Y3, Y4
 	VMOVUPS      Y4, (DI)
 	ADDQ         R8, DI
 	ADDQ         $+8, BX
-	JMP          end_309
+	JMP          end_324
 
-else_310:
+else_325:
 	CMPQ    DI, $+25
-	JGE     else_312
+	JGE     else_327
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -8758,7 +8905,7 @@ else_310:
 	VMOVUPS 32(R9)(BX*4), Y3
 	MOVQ    $+0, R9
 
-loop_313:
+loop_328:
 	VBROADCASTSS (DX)(R9*4), Y4
 	VMOVUPS      (DI), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -8769,7 +8916,7 @@ loop_313:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_313
+	JLT          loop_328
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VMOVUPS      (DI), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -8779,11 +8926,11 @@ loop_313:
 	VMOVUPS      Y2, 32(DI)
 	ADDQ         R8, DI
 	ADDQ         $+16, BX
-	JMP          end_309
+	JMP          end_324
 
-else_312:
+else_327:
 	CMPQ    DI, $+57
-	JGE     else_314
+	JGE     else_329
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -8795,7 +8942,7 @@ else_312:
 	VMOVUPS 96(R9)(BX*4), Y5
 	MOVQ    $+0, R9
 
-loop_315:
+loop_330:
 	VBROADCASTSS (DX)(R9*4), Y6
 	VMOVUPS      (DI), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -8812,7 +8959,7 @@ loop_315:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_315
+	JLT          loop_330
 	VBROADCASTSS constant_3f800000<>+0(SB), Y6
 	VMOVUPS      (DI), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -8828,9 +8975,9 @@ loop_315:
 	VMOVUPS      Y2, 96(DI)
 	ADDQ         R8, DI
 	ADDQ         $+32, BX
-	JMP          end_309
+	JMP          end_324
 
-else_314:
+else_329:
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -8846,7 +8993,7 @@ else_314:
 	VMOVUPS 224(R9)(BX*4), Y9
 	MOVQ    $+0, R9
 
-loop_317:
+loop_332:
 	VBROADCASTSS (DX)(R9*4), Y10
 	VMOVUPS      (DI), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -8875,7 +9022,7 @@ loop_317:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_317
+	JLT          loop_332
 	VBROADCASTSS constant_3f800000<>+0(SB), Y10
 	VMOVUPS      (DI), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -8904,13 +9051,13 @@ loop_317:
 	ADDQ         R8, DI
 	ADDQ         $+64, BX
 
-end_309:
+end_324:
 	ADDQ       $+0, BX
 	CMPQ       BX, link_Layer+Layer_Nodes+0(SI)
-	JLT        loop_308
+	JLT        loop_323
 	ADDQ       $+1, CX
 	CMPQ       CX, chainLearn_rows+8(AX)
-	JLT        loop_199
+	JLT        loop_214
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VPERMILPS  $0x4e, Y0, Y1
@@ -8940,7 +9087,7 @@ TEXT ·peakAVX2(SB), NOSPLIT, $0-8
 	VXORPS       Y12, Y12, Y12
 	MOVQ         $+0, CX
 
-loop_318:
+loop_333:
 	VFMADD231PS Y0, Y0, Y1
 	VFMADD231PS Y0, Y0, Y2
 	VFMADD231PS Y0, Y0, Y3
@@ -8955,7 +9102,7 @@ loop_318:
 	VFMADD231PS Y0, Y0, Y12
 	ADDQ        $+1, CX
 	CMPQ        CX, peak_rounds+0(AX)
-	JLT         loop_318
+	JLT         loop_333
 	MOVQ        $+192, peak_operations+0(AX)
 	VZEROUPPER
 	RET

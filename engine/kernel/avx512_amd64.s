@@ -176,8 +176,251 @@ else_8:
 	VXORPS Z23, Z23, Z23
 
 end_5:
+	CMPQ   product_C+Matrix_Rows+0(AX), $+2
+	JGE    else_12
+	MOVQ   R8, R10
+	IMULQ  DX, R10
+	ADDQ   product_A+0(AX), R10
+	MOVQ   product_B+0(AX), R11
+	LEAQ   (R11)(CX*4), R11
+	MOVQ   product_B+Matrix_Rows+0(AX), R12
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+
+inner_13:
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	VFMADD231PS  Z24, Z28, Z0
+	VFMADD231PS  Z25, Z28, Z1
+	VFMADD231PS  Z26, Z28, Z2
+	VFMADD231PS  Z27, Z28, Z3
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_14
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	VFMADD231PS  Z24, Z28, Z4
+	VFMADD231PS  Z25, Z28, Z5
+	VFMADD231PS  Z26, Z28, Z6
+	VFMADD231PS  Z27, Z28, Z7
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_14
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	VFMADD231PS  Z24, Z28, Z8
+	VFMADD231PS  Z25, Z28, Z9
+	VFMADD231PS  Z26, Z28, Z10
+	VFMADD231PS  Z27, Z28, Z11
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_14
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	VFMADD231PS  Z24, Z28, Z12
+	VFMADD231PS  Z25, Z28, Z13
+	VFMADD231PS  Z26, Z28, Z14
+	VFMADD231PS  Z27, Z28, Z15
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNE          inner_13
+
+summed_14:
+	VADDPS Z15, Z3, Z3
+	VADDPS Z14, Z2, Z2
+	VADDPS Z13, Z1, Z1
+	VADDPS Z12, Z0, Z0
+	VADDPS Z11, Z3, Z3
+	VADDPS Z10, Z2, Z2
+	VADDPS Z9, Z1, Z1
+	VADDPS Z8, Z0, Z0
+	VADDPS Z7, Z3, Z3
+	VADDPS Z6, Z2, Z2
+	VADDPS Z5, Z1, Z1
+	VADDPS Z4, Z0, Z0
+	JMP    end_11
+
+else_12:
+	CMPQ   product_C+Matrix_Rows+0(AX), $+3
+	JGE    else_15
+	MOVQ   R8, R10
+	IMULQ  DX, R10
+	ADDQ   product_A+0(AX), R10
+	MOVQ   product_B+0(AX), R11
+	LEAQ   (R11)(CX*4), R11
+	MOVQ   product_B+Matrix_Rows+0(AX), R12
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+
+inner_16:
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	VFMADD231PS  Z24, Z28, Z0
+	VFMADD231PS  Z25, Z28, Z1
+	VFMADD231PS  Z26, Z28, Z2
+	VFMADD231PS  Z27, Z28, Z3
+	VBROADCASTSS (R10)(DX*1), Z28
+	VFMADD231PS  Z24, Z28, Z4
+	VFMADD231PS  Z25, Z28, Z5
+	VFMADD231PS  Z26, Z28, Z6
+	VFMADD231PS  Z27, Z28, Z7
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_17
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	VFMADD231PS  Z24, Z28, Z8
+	VFMADD231PS  Z25, Z28, Z9
+	VFMADD231PS  Z26, Z28, Z10
+	VFMADD231PS  Z27, Z28, Z11
+	VBROADCASTSS (R10)(DX*1), Z28
+	VFMADD231PS  Z24, Z28, Z12
+	VFMADD231PS  Z25, Z28, Z13
+	VFMADD231PS  Z26, Z28, Z14
+	VFMADD231PS  Z27, Z28, Z15
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNE          inner_16
+
+summed_17:
+	VADDPS Z15, Z7, Z7
+	VADDPS Z14, Z6, Z6
+	VADDPS Z13, Z5, Z5
+	VADDPS Z12, Z4, Z4
+	VADDPS Z11, Z3, Z3
+	VADDPS Z10, Z2, Z2
+	VADDPS Z9, Z1, Z1
+	VADDPS Z8, Z0, Z0
+	JMP    end_11
+
+else_15:
+	CMPQ   product_C+Matrix_Rows+0(AX), $+4
+	JGE    else_18
+	MOVQ   R8, R10
+	IMULQ  DX, R10
+	ADDQ   product_A+0(AX), R10
+	MOVQ   product_B+0(AX), R11
+	LEAQ   (R11)(CX*4), R11
+	MOVQ   product_B+Matrix_Rows+0(AX), R12
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	VXORPS Z16, Z16, Z16
+	VXORPS Z17, Z17, Z17
+	VXORPS Z18, Z18, Z18
+	VXORPS Z19, Z19, Z19
+	VXORPS Z20, Z20, Z20
+	VXORPS Z21, Z21, Z21
+	VXORPS Z22, Z22, Z22
+	VXORPS Z23, Z23, Z23
+
+inner_19:
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	VFMADD231PS  Z24, Z28, Z0
+	VFMADD231PS  Z25, Z28, Z1
+	VFMADD231PS  Z26, Z28, Z2
+	VFMADD231PS  Z27, Z28, Z3
+	VBROADCASTSS (R10)(DX*1), Z28
+	VFMADD231PS  Z24, Z28, Z4
+	VFMADD231PS  Z25, Z28, Z5
+	VFMADD231PS  Z26, Z28, Z6
+	VFMADD231PS  Z27, Z28, Z7
+	VBROADCASTSS (R10)(DX*2), Z28
+	VFMADD231PS  Z24, Z28, Z8
+	VFMADD231PS  Z25, Z28, Z9
+	VFMADD231PS  Z26, Z28, Z10
+	VFMADD231PS  Z27, Z28, Z11
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_20
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	VFMADD231PS  Z24, Z28, Z12
+	VFMADD231PS  Z25, Z28, Z13
+	VFMADD231PS  Z26, Z28, Z14
+	VFMADD231PS  Z27, Z28, Z15
+	VBROADCASTSS (R10)(DX*1), Z28
+	VFMADD231PS  Z24, Z28, Z16
+	VFMADD231PS  Z25, Z28, Z17
+	VFMADD231PS  Z26, Z28, Z18
+	VFMADD231PS  Z27, Z28, Z19
+	VBROADCASTSS (R10)(DX*2), Z28
+	VFMADD231PS  Z24, Z28, Z20
+	VFMADD231PS  Z25, Z28, Z21
+	VFMADD231PS  Z26, Z28, Z22
+	VFMADD231PS  Z27, Z28, Z23
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNE          inner_19
+
+summed_20:
+	VADDPS Z23, Z11, Z11
+	VADDPS Z22, Z10, Z10
+	VADDPS Z21, Z9, Z9
+	VADDPS Z20, Z8, Z8
+	VADDPS Z19, Z7, Z7
+	VADDPS Z18, Z6, Z6
+	VADDPS Z17, Z5, Z5
+	VADDPS Z16, Z4, Z4
+	VADDPS Z15, Z3, Z3
+	VADDPS Z14, Z2, Z2
+	VADDPS Z13, Z1, Z1
+	VADDPS Z12, Z0, Z0
+	JMP    end_11
+
+else_18:
 	CMPQ  R9, $+5
-	JLE   else_12
+	JLE   else_21
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -186,7 +429,7 @@ end_5:
 	LEAQ  (R12)(CX*4), R12
 	MOVQ  product_B+Matrix_Rows+0(AX), R13
 
-inner_13:
+inner_22:
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
 	VMOVUPS      128(R12), Z26
@@ -225,12 +468,12 @@ inner_13:
 	ADDQ         BX, R11
 	ADDQ         SI, R12
 	DECQ         R13
-	JNE          inner_13
+	JNE          inner_22
 	JMP          end_11
 
-else_12:
+else_21:
 	CMPQ  R9, $+4
-	JLE   else_14
+	JLE   else_24
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -239,7 +482,7 @@ else_12:
 	LEAQ  (R12)(CX*4), R12
 	MOVQ  product_B+Matrix_Rows+0(AX), R13
 
-inner_15:
+inner_25:
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
 	VMOVUPS      128(R12), Z26
@@ -273,12 +516,12 @@ inner_15:
 	ADDQ         BX, R11
 	ADDQ         SI, R12
 	DECQ         R13
-	JNE          inner_15
+	JNE          inner_25
 	JMP          end_11
 
-else_14:
+else_24:
 	CMPQ  R9, $+3
-	JLE   else_16
+	JLE   else_27
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -286,7 +529,7 @@ else_14:
 	LEAQ  (R11)(CX*4), R11
 	MOVQ  product_B+Matrix_Rows+0(AX), R12
 
-inner_17:
+inner_28:
 	VMOVUPS      (R11), Z24
 	VMOVUPS      64(R11), Z25
 	VMOVUPS      128(R11), Z26
@@ -314,12 +557,12 @@ inner_17:
 	ADDQ         BX, R10
 	ADDQ         SI, R11
 	DECQ         R12
-	JNE          inner_17
+	JNE          inner_28
 	JMP          end_11
 
-else_16:
+else_27:
 	CMPQ  R9, $+2
-	JLE   else_18
+	JLE   else_30
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -327,7 +570,7 @@ else_16:
 	LEAQ  (R11)(CX*4), R11
 	MOVQ  product_B+Matrix_Rows+0(AX), R12
 
-inner_19:
+inner_31:
 	VMOVUPS      (R11), Z24
 	VMOVUPS      64(R11), Z25
 	VMOVUPS      128(R11), Z26
@@ -350,12 +593,12 @@ inner_19:
 	ADDQ         BX, R10
 	ADDQ         SI, R11
 	DECQ         R12
-	JNE          inner_19
+	JNE          inner_31
 	JMP          end_11
 
-else_18:
+else_30:
 	CMPQ  R9, $+1
-	JLE   else_20
+	JLE   else_33
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -363,7 +606,7 @@ else_18:
 	LEAQ  (R11)(CX*4), R11
 	MOVQ  product_B+Matrix_Rows+0(AX), R12
 
-inner_21:
+inner_34:
 	VMOVUPS      (R11), Z24
 	VMOVUPS      64(R11), Z25
 	VMOVUPS      128(R11), Z26
@@ -381,12 +624,12 @@ inner_21:
 	ADDQ         BX, R10
 	ADDQ         SI, R11
 	DECQ         R12
-	JNE          inner_21
+	JNE          inner_34
 	JMP          end_11
 
-else_20:
+else_33:
 	CMPQ  R9, $+0
-	JLE   else_22
+	JLE   else_36
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -394,7 +637,7 @@ else_20:
 	LEAQ  (R11)(CX*4), R11
 	MOVQ  product_B+Matrix_Rows+0(AX), R12
 
-inner_23:
+inner_37:
 	VMOVUPS      (R11), Z24
 	VMOVUPS      64(R11), Z25
 	VMOVUPS      128(R11), Z26
@@ -407,12 +650,12 @@ inner_23:
 	ADDQ         BX, R10
 	ADDQ         SI, R11
 	DECQ         R12
-	JNE          inner_23
+	JNE          inner_37
 
-else_22:
+else_36:
 end_11:
 	CMPQ    product_Merge+0(AX), $const_Multiply
-	JNE     else_25
+	JNE     else_40
 	MOVQ    product_C+Matrix_Stride+0(AX), R10
 	MOVQ    R8, R11
 	IMULQ   R10, R11
@@ -429,7 +672,7 @@ end_11:
 	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
-	JEQ     enough_26
+	JEQ     enough_41
 	VMULPS  (R12)(R11*4), Z4, Z0
 	VMULPS  64(R12)(R11*4), Z5, Z24
 	VMOVUPS Z0, (R12)(R11*4)
@@ -440,7 +683,7 @@ end_11:
 	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
-	JEQ     enough_26
+	JEQ     enough_41
 	VMULPS  (R12)(R11*4), Z8, Z0
 	VMULPS  64(R12)(R11*4), Z9, Z24
 	VMOVUPS Z0, (R12)(R11*4)
@@ -451,7 +694,7 @@ end_11:
 	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
-	JEQ     enough_26
+	JEQ     enough_41
 	VMULPS  (R12)(R11*4), Z12, Z0
 	VMULPS  64(R12)(R11*4), Z13, Z24
 	VMOVUPS Z0, (R12)(R11*4)
@@ -462,7 +705,7 @@ end_11:
 	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
-	JEQ     enough_26
+	JEQ     enough_41
 	VMULPS  (R12)(R11*4), Z16, Z0
 	VMULPS  64(R12)(R11*4), Z17, Z24
 	VMOVUPS Z0, (R12)(R11*4)
@@ -473,7 +716,7 @@ end_11:
 	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
-	JEQ     enough_26
+	JEQ     enough_41
 	VMULPS  (R12)(R11*4), Z20, Z0
 	VMULPS  64(R12)(R11*4), Z21, Z24
 	VMOVUPS Z0, (R12)(R11*4)
@@ -484,14 +727,14 @@ end_11:
 	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 
-enough_26:
-	JMP end_24
+enough_41:
+	JMP end_39
 
-else_25:
+else_40:
 	CMPQ         product_Slopes+0(AX), $+0
-	JEQ          else_27
+	JEQ          else_42
 	CMPQ         product_Function+0(AX), $const_Linear
-	JNE          else_29
+	JNE          else_44
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -512,7 +755,7 @@ else_25:
 	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_30
+	JEQ          enough_45
 	VMOVUPS      Z4, (R12)(R11*4)
 	VMOVUPS      Z5, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
@@ -527,7 +770,7 @@ else_25:
 	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_30
+	JEQ          enough_45
 	VMOVUPS      Z8, (R12)(R11*4)
 	VMOVUPS      Z9, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
@@ -542,7 +785,7 @@ else_25:
 	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_30
+	JEQ          enough_45
 	VMOVUPS      Z12, (R12)(R11*4)
 	VMOVUPS      Z13, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
@@ -557,7 +800,7 @@ else_25:
 	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_30
+	JEQ          enough_45
 	VMOVUPS      Z16, (R12)(R11*4)
 	VMOVUPS      Z17, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
@@ -572,7 +815,7 @@ else_25:
 	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_30
+	JEQ          enough_45
 	VMOVUPS      Z20, (R12)(R11*4)
 	VMOVUPS      Z21, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
@@ -587,12 +830,12 @@ else_25:
 	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 
-enough_30:
-	JMP end_28
+enough_45:
+	JMP end_43
 
-else_29:
+else_44:
 	CMPQ         product_Function+0(AX), $const_ReLU
-	JNE          else_31
+	JNE          else_46
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -629,7 +872,7 @@ else_29:
 	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_32
+	JEQ          enough_47
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z4, Z0, Z0
@@ -660,7 +903,7 @@ else_29:
 	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_32
+	JEQ          enough_47
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z8, Z0, Z0
@@ -691,7 +934,7 @@ else_29:
 	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_32
+	JEQ          enough_47
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z12, Z0, Z0
@@ -722,7 +965,7 @@ else_29:
 	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_32
+	JEQ          enough_47
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z16, Z0, Z0
@@ -753,7 +996,7 @@ else_29:
 	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_32
+	JEQ          enough_47
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z20, Z0, Z0
@@ -784,50 +1027,42 @@ else_29:
 	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 
-enough_32:
-	JMP end_28
+enough_47:
+	JMP end_43
 
-else_31:
+else_46:
 	CMPQ             product_Function+0(AX), $const_Sigmoid
-	JNE              else_33
+	JNE              else_48
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
-	VMAXPS           Z0, Z24, Z0
-	VMAXPS           Z1, Z25, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z25
+	VREDUCEPS        $0x09, Z24, Z0
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z24, Z25, Z24
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z24, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -836,38 +1071,30 @@ else_31:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z2, Z0, Z0
-	VMAXPS           Z3, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z25, 192(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -878,39 +1105,31 @@ else_31:
 	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_34
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z4, Z0, Z0
-	VMAXPS           Z5, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_49
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -919,38 +1138,30 @@ else_31:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z6, Z0, Z0
-	VMAXPS           Z7, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z25, 192(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -961,39 +1172,31 @@ else_31:
 	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_34
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z8, Z0, Z0
-	VMAXPS           Z9, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_49
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z9, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -1002,38 +1205,30 @@ else_31:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z10, Z0, Z0
-	VMAXPS           Z11, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z10, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z11, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z25, 192(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -1044,39 +1239,31 @@ else_31:
 	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_34
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z12, Z0, Z0
-	VMAXPS           Z13, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_49
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z12, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z13, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -1085,38 +1272,30 @@ else_31:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z14, Z0, Z0
-	VMAXPS           Z15, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z14, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z15, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z25, 192(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -1127,39 +1306,31 @@ else_31:
 	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_34
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z16, Z0, Z0
-	VMAXPS           Z17, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_49
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z16, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z17, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -1168,38 +1339,30 @@ else_31:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z18, Z0, Z0
-	VMAXPS           Z19, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z18, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z19, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z25, 192(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -1210,39 +1373,31 @@ else_31:
 	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_34
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z20, Z0, Z0
-	VMAXPS           Z21, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_49
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z20, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z21, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -1251,38 +1406,30 @@ else_31:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z22, Z0, Z0
-	VMAXPS           Z23, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z22, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z23, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z25, 192(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -1293,54 +1440,46 @@ else_31:
 	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 
-enough_34:
-	JMP end_28
+enough_49:
+	JMP end_43
 
-else_33:
+else_48:
 	CMPQ             product_Function+0(AX), $const_Tanh
-	JNE              else_35
+	JNE              else_50
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z25
-	VMAXPS           Z0, Z24, Z0
-	VMAXPS           Z1, Z25, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z25
+	VREDUCEPS        $0x09, Z24, Z0
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z24, Z25, Z24
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z0
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z24, Z25, Z0
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z24, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z0, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -1349,42 +1488,34 @@ else_33:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z2, Z0, Z0
-	VMAXPS           Z3, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z25, 192(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -1395,43 +1526,35 @@ else_33:
 	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_36
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z4, Z0, Z0
-	VMAXPS           Z5, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	JEQ              enough_51
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z4, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z5, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -1440,42 +1563,34 @@ else_33:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z6, Z0, Z0
-	VMAXPS           Z7, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z6, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z7, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z25, 192(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -1486,43 +1601,35 @@ else_33:
 	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_36
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z8, Z0, Z0
-	VMAXPS           Z9, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	JEQ              enough_51
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z8, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z9, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -1531,42 +1638,34 @@ else_33:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z10, Z0, Z0
-	VMAXPS           Z11, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z10, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z11, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z25, 192(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -1577,43 +1676,35 @@ else_33:
 	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_36
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z12, Z0, Z0
-	VMAXPS           Z13, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	JEQ              enough_51
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z12, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z13, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -1622,42 +1713,34 @@ else_33:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z14, Z0, Z0
-	VMAXPS           Z15, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z14, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z15, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z25, 192(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -1668,43 +1751,35 @@ else_33:
 	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_36
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z16, Z0, Z0
-	VMAXPS           Z17, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	JEQ              enough_51
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z16, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z17, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -1713,42 +1788,34 @@ else_33:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z18, Z0, Z0
-	VMAXPS           Z19, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z18, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z19, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z25, 192(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -1759,43 +1826,35 @@ else_33:
 	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_36
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z20, Z0, Z0
-	VMAXPS           Z21, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	JEQ              enough_51
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z20, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z21, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -1804,42 +1863,34 @@ else_33:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z22, Z0, Z0
-	VMAXPS           Z23, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z22, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z23, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z25, 192(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -1850,50 +1901,42 @@ else_33:
 	VMOVUPS          Z26, 192(R13)(R11*4)
 	ADDQ             R10, R11
 
-enough_36:
-	JMP end_28
+enough_51:
+	JMP end_43
 
-else_35:
+else_50:
 	CMPQ             product_Function+0(AX), $const_SiLU
-	JNE              else_37
+	JNE              else_52
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
-	VMAXPS           Z0, Z24, Z24
-	VMAXPS           Z1, Z25, Z26
-	VBROADCASTSS     constant_42380000<>+0(SB), Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z27
-	VMINPS           Z24, Z25, Z24
-	VMINPS           Z26, Z27, Z27
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z25
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z28
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z25
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z28
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z25, Z26
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z28, Z29
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z26
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z29
-	VPSLLD           $0x17, Z25, Z24
-	VPSLLD           $0x17, Z28, Z27
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z25
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z28
-	VFMADD231PS      Z26, Z26, Z25
-	VFMADD231PS      Z29, Z29, Z28
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z26, Z26
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z29, Z30
-	VADDPS           Z26, Z25, Z29
-	VADDPS           Z30, Z28, Z31
-	VSUBPS           Z26, Z25, Z25
-	VSUBPS           Z30, Z28, Z26
-	VFMADD213PS      Z25, Z24, Z29
-	VFMADD213PS      Z26, Z27, Z31
-	VDIVPS           Z29, Z25, Z24
-	VDIVPS           Z31, Z26, Z26
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z26
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z26
+	VREDUCEPS        $0x09, Z24, Z25
+	VREDUCEPS        $0x09, Z26, Z27
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z26, Z28
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z29
+	VSCALEFPS        Z24, Z26, Z24
+	VSCALEFPS        Z28, Z29, Z29
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z25, Z26
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z27, Z30
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z25, Z26
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z27, Z30
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z25, Z28
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z27, Z31
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z25, Z28
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z27, Z31
+	VFMADD213PS      Z28, Z24, Z26
+	VFMADD213PS      Z31, Z29, Z30
+	VDIVPS           Z26, Z28, Z24
+	VDIVPS           Z30, Z31, Z26
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z27
 	VMAXPS           Z0, Z25, Z0
@@ -1910,38 +1953,30 @@ else_35:
 	VFMADD231PS      Z27, Z28, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z2, Z0, Z0
-	VMAXPS           Z3, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z2, Z24, Z24
@@ -1960,39 +1995,31 @@ else_35:
 	VMOVUPS          Z25, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_38
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z4, Z0, Z0
-	VMAXPS           Z5, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_53
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z4, Z24, Z24
@@ -2009,38 +2036,30 @@ else_35:
 	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
 	VMOVUPS          Z25, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z6, Z0, Z0
-	VMAXPS           Z7, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z6, Z24, Z24
@@ -2059,39 +2078,31 @@ else_35:
 	VMOVUPS          Z25, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_38
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z8, Z0, Z0
-	VMAXPS           Z9, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_53
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z9, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z8, Z24, Z24
@@ -2108,38 +2119,30 @@ else_35:
 	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
 	VMOVUPS          Z25, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z10, Z0, Z0
-	VMAXPS           Z11, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z10, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z11, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z10, Z24, Z24
@@ -2158,39 +2161,31 @@ else_35:
 	VMOVUPS          Z25, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_38
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z12, Z0, Z0
-	VMAXPS           Z13, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_53
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z12, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z13, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z12, Z24, Z24
@@ -2207,38 +2202,30 @@ else_35:
 	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
 	VMOVUPS          Z25, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z14, Z0, Z0
-	VMAXPS           Z15, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z14, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z15, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z14, Z24, Z24
@@ -2257,39 +2244,31 @@ else_35:
 	VMOVUPS          Z25, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_38
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z16, Z0, Z0
-	VMAXPS           Z17, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_53
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z16, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z17, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z16, Z24, Z24
@@ -2306,38 +2285,30 @@ else_35:
 	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
 	VMOVUPS          Z25, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z18, Z0, Z0
-	VMAXPS           Z19, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z18, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z19, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z18, Z24, Z24
@@ -2356,39 +2327,31 @@ else_35:
 	VMOVUPS          Z25, 192(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_38
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z20, Z0, Z0
-	VMAXPS           Z21, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_53
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z20, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z21, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z20, Z24, Z24
@@ -2405,38 +2368,30 @@ else_35:
 	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
 	VMOVUPS          Z25, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z22, Z0, Z0
-	VMAXPS           Z23, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z22, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z23, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z22, Z24, Z24
@@ -2455,12 +2410,12 @@ else_35:
 	VMOVUPS          Z25, 192(R13)(R11*4)
 	ADDQ             R10, R11
 
-enough_38:
-	JMP end_28
+enough_53:
+	JMP end_43
 
-else_37:
+else_52:
 	CMPQ         product_Function+0(AX), $const_Step
-	JNE          else_39
+	JNE          else_54
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -2493,7 +2448,7 @@ else_37:
 	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_40
+	JEQ          enough_55
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
@@ -2520,7 +2475,7 @@ else_37:
 	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_40
+	JEQ          enough_55
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z8, K1
@@ -2547,7 +2502,7 @@ else_37:
 	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_40
+	JEQ          enough_55
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z12, K1
@@ -2574,7 +2529,7 @@ else_37:
 	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_40
+	JEQ          enough_55
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z16, K1
@@ -2601,7 +2556,7 @@ else_37:
 	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_40
+	JEQ          enough_55
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z20, K1
@@ -2628,14 +2583,14 @@ else_37:
 	VMOVUPS      Z24, 192(R13)(R11*4)
 	ADDQ         R10, R11
 
-enough_40:
-else_39:
-end_28:
-	JMP end_24
+enough_55:
+else_54:
+end_43:
+	JMP end_39
 
-else_27:
+else_42:
 	CMPQ    product_Function+0(AX), $const_Linear
-	JNE     else_43
+	JNE     else_58
 	MOVQ    product_C+Matrix_Stride+0(AX), R10
 	MOVQ    R8, R11
 	IMULQ   R10, R11
@@ -2648,47 +2603,47 @@ else_27:
 	VMOVUPS Z3, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
-	JEQ     enough_44
+	JEQ     enough_59
 	VMOVUPS Z4, (R12)(R11*4)
 	VMOVUPS Z5, 64(R12)(R11*4)
 	VMOVUPS Z6, 128(R12)(R11*4)
 	VMOVUPS Z7, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
-	JEQ     enough_44
+	JEQ     enough_59
 	VMOVUPS Z8, (R12)(R11*4)
 	VMOVUPS Z9, 64(R12)(R11*4)
 	VMOVUPS Z10, 128(R12)(R11*4)
 	VMOVUPS Z11, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
-	JEQ     enough_44
+	JEQ     enough_59
 	VMOVUPS Z12, (R12)(R11*4)
 	VMOVUPS Z13, 64(R12)(R11*4)
 	VMOVUPS Z14, 128(R12)(R11*4)
 	VMOVUPS Z15, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
-	JEQ     enough_44
+	JEQ     enough_59
 	VMOVUPS Z16, (R12)(R11*4)
 	VMOVUPS Z17, 64(R12)(R11*4)
 	VMOVUPS Z18, 128(R12)(R11*4)
 	VMOVUPS Z19, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
-	JEQ     enough_44
+	JEQ     enough_59
 	VMOVUPS Z20, (R12)(R11*4)
 	VMOVUPS Z21, 64(R12)(R11*4)
 	VMOVUPS Z22, 128(R12)(R11*4)
 	VMOVUPS Z23, 192(R12)(R11*4)
 	ADDQ    R10, R11
 
-enough_44:
-	JMP end_42
+enough_59:
+	JMP end_57
 
-else_43:
+else_58:
 	CMPQ    product_Function+0(AX), $const_ReLU
-	JNE     else_45
+	JNE     else_60
 	MOVQ    product_C+Matrix_Stride+0(AX), R10
 	MOVQ    R8, R11
 	IMULQ   R10, R11
@@ -2709,7 +2664,7 @@ else_43:
 	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
-	JEQ     enough_46
+	JEQ     enough_61
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z4, Z0, Z0
@@ -2724,7 +2679,7 @@ else_43:
 	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
-	JEQ     enough_46
+	JEQ     enough_61
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z8, Z0, Z0
@@ -2739,7 +2694,7 @@ else_43:
 	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
-	JEQ     enough_46
+	JEQ     enough_61
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z12, Z0, Z0
@@ -2754,7 +2709,7 @@ else_43:
 	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
-	JEQ     enough_46
+	JEQ     enough_61
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z16, Z0, Z0
@@ -2769,7 +2724,7 @@ else_43:
 	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
-	JEQ     enough_46
+	JEQ     enough_61
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z20, Z0, Z0
@@ -2784,972 +2739,772 @@ else_43:
 	VMOVUPS Z24, 192(R12)(R11*4)
 	ADDQ    R10, R11
 
-enough_46:
-	JMP end_42
+enough_61:
+	JMP end_57
 
-else_45:
+else_60:
 	CMPQ             product_Function+0(AX), $const_Sigmoid
-	JNE              else_47
+	JNE              else_62
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
-	VMAXPS           Z0, Z24, Z0
-	VMAXPS           Z1, Z25, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z25
+	VREDUCEPS        $0x09, Z24, Z0
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z24, Z25, Z24
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z24, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z2, Z0, Z0
-	VMAXPS           Z3, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_48
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z4, Z0, Z0
-	VMAXPS           Z5, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	JEQ              enough_63
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z6, Z0, Z0
-	VMAXPS           Z7, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_48
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z8, Z0, Z0
-	VMAXPS           Z9, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	JEQ              enough_63
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z9, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z10, Z0, Z0
-	VMAXPS           Z11, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z10, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z11, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_48
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z12, Z0, Z0
-	VMAXPS           Z13, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	JEQ              enough_63
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z12, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z13, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z14, Z0, Z0
-	VMAXPS           Z15, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z14, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z15, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_48
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z16, Z0, Z0
-	VMAXPS           Z17, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	JEQ              enough_63
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z16, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z17, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z18, Z0, Z0
-	VMAXPS           Z19, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z18, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z19, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_48
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z20, Z0, Z0
-	VMAXPS           Z21, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	JEQ              enough_63
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z20, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z21, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z22, Z0, Z0
-	VMAXPS           Z23, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z22, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z23, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 
-enough_48:
-	JMP end_42
+enough_63:
+	JMP end_57
 
-else_47:
+else_62:
 	CMPQ             product_Function+0(AX), $const_Tanh
-	JNE              else_49
+	JNE              else_64
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z25
-	VMAXPS           Z0, Z24, Z0
-	VMAXPS           Z1, Z25, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z25
+	VREDUCEPS        $0x09, Z24, Z0
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z24, Z25, Z24
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z0
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z24, Z25, Z0
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z24, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z0, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z2, Z0, Z0
-	VMAXPS           Z3, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_50
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z4, Z0, Z0
-	VMAXPS           Z5, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	JEQ              enough_65
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z4, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z5, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z6, Z0, Z0
-	VMAXPS           Z7, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z6, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z7, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_50
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z8, Z0, Z0
-	VMAXPS           Z9, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	JEQ              enough_65
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z8, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z9, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z10, Z0, Z0
-	VMAXPS           Z11, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z10, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z11, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_50
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z12, Z0, Z0
-	VMAXPS           Z13, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	JEQ              enough_65
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z12, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z13, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z14, Z0, Z0
-	VMAXPS           Z15, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z14, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z15, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_50
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z16, Z0, Z0
-	VMAXPS           Z17, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	JEQ              enough_65
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z16, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z17, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z18, Z0, Z0
-	VMAXPS           Z19, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z18, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z19, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_50
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z20, Z0, Z0
-	VMAXPS           Z21, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	JEQ              enough_65
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z20, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z21, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z22, Z0, Z0
-	VMAXPS           Z23, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z22, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z23, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 
-enough_50:
-	JMP end_42
+enough_65:
+	JMP end_57
 
-else_49:
+else_64:
 	CMPQ             product_Function+0(AX), $const_SiLU
-	JNE              else_51
+	JNE              else_66
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
-	VMAXPS           Z0, Z24, Z24
-	VMAXPS           Z1, Z25, Z26
-	VBROADCASTSS     constant_42380000<>+0(SB), Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z27
-	VMINPS           Z24, Z25, Z24
-	VMINPS           Z26, Z27, Z27
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z25
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z28
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z25
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z28
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z25, Z26
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z28, Z29
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z26
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z29
-	VPSLLD           $0x17, Z25, Z24
-	VPSLLD           $0x17, Z28, Z27
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z25
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z28
-	VFMADD231PS      Z26, Z26, Z25
-	VFMADD231PS      Z29, Z29, Z28
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z26, Z26
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z29, Z30
-	VADDPS           Z26, Z25, Z29
-	VADDPS           Z30, Z28, Z31
-	VSUBPS           Z26, Z25, Z25
-	VSUBPS           Z30, Z28, Z26
-	VFMADD213PS      Z25, Z24, Z29
-	VFMADD213PS      Z26, Z27, Z31
-	VDIVPS           Z29, Z25, Z24
-	VDIVPS           Z31, Z26, Z26
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z26
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z26
+	VREDUCEPS        $0x09, Z24, Z25
+	VREDUCEPS        $0x09, Z26, Z27
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z26, Z28
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z29
+	VSCALEFPS        Z24, Z26, Z24
+	VSCALEFPS        Z28, Z29, Z29
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z25, Z26
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z27, Z30
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z25, Z26
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z27, Z30
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z25, Z28
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z27, Z31
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z25, Z28
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z27, Z31
+	VFMADD213PS      Z28, Z24, Z26
+	VFMADD213PS      Z31, Z29, Z30
+	VDIVPS           Z26, Z28, Z24
+	VDIVPS           Z30, Z31, Z26
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z27
 	VMAXPS           Z0, Z25, Z0
@@ -3758,38 +3513,30 @@ else_49:
 	VMULPS           Z25, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z2, Z0, Z0
-	VMAXPS           Z3, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z2, Z24, Z24
@@ -3800,39 +3547,31 @@ else_49:
 	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_52
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z4, Z0, Z0
-	VMAXPS           Z5, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_67
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z4, Z24, Z24
@@ -3841,38 +3580,30 @@ else_49:
 	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z6, Z0, Z0
-	VMAXPS           Z7, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z6, Z24, Z24
@@ -3883,39 +3614,31 @@ else_49:
 	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_52
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z8, Z0, Z0
-	VMAXPS           Z9, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_67
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z9, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z8, Z24, Z24
@@ -3924,38 +3647,30 @@ else_49:
 	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z10, Z0, Z0
-	VMAXPS           Z11, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z10, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z11, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z10, Z24, Z24
@@ -3966,39 +3681,31 @@ else_49:
 	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_52
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z12, Z0, Z0
-	VMAXPS           Z13, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_67
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z12, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z13, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z12, Z24, Z24
@@ -4007,38 +3714,30 @@ else_49:
 	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z14, Z0, Z0
-	VMAXPS           Z15, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z14, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z15, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z14, Z24, Z24
@@ -4049,39 +3748,31 @@ else_49:
 	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_52
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z16, Z0, Z0
-	VMAXPS           Z17, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_67
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z16, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z17, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z16, Z24, Z24
@@ -4090,38 +3781,30 @@ else_49:
 	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z18, Z0, Z0
-	VMAXPS           Z19, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z18, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z19, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z18, Z24, Z24
@@ -4132,39 +3815,31 @@ else_49:
 	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_52
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z20, Z0, Z0
-	VMAXPS           Z21, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_67
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z20, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z21, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z20, Z24, Z24
@@ -4173,38 +3848,30 @@ else_49:
 	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z22, Z0, Z0
-	VMAXPS           Z23, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z22, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z23, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z22, Z24, Z24
@@ -4215,12 +3882,12 @@ else_49:
 	VMOVUPS          Z24, 192(R12)(R11*4)
 	ADDQ             R10, R11
 
-enough_52:
-	JMP end_42
+enough_67:
+	JMP end_57
 
-else_51:
+else_66:
 	CMPQ         product_Function+0(AX), $const_Step
-	JNE          else_53
+	JNE          else_68
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -4245,7 +3912,7 @@ else_51:
 	VMOVUPS      Z24, 192(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_54
+	JEQ          enough_69
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
@@ -4264,7 +3931,7 @@ else_51:
 	VMOVUPS      Z24, 192(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_54
+	JEQ          enough_69
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z8, K1
@@ -4283,7 +3950,7 @@ else_51:
 	VMOVUPS      Z24, 192(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_54
+	JEQ          enough_69
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z12, K1
@@ -4302,7 +3969,7 @@ else_51:
 	VMOVUPS      Z24, 192(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_54
+	JEQ          enough_69
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z16, K1
@@ -4321,7 +3988,7 @@ else_51:
 	VMOVUPS      Z24, 192(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_54
+	JEQ          enough_69
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z20, K1
@@ -4340,10 +4007,10 @@ else_51:
 	VMOVUPS      Z24, 192(R12)(R11*4)
 	ADDQ         R10, R11
 
-enough_54:
-else_53:
-end_42:
-end_24:
+enough_69:
+else_68:
+end_57:
+end_39:
 	ADDQ $+6, R8
 	CMPQ R8, product_C+Matrix_Rows+0(AX)
 	JLT  loop_4
@@ -4352,19 +4019,19 @@ end_24:
 
 else_3:
 	CMPQ R8, $+32
-	JLE  else_55
+	JLE  else_70
 
 	// Tiles of 8 rows and 48 columns.
 	MOVQ $+0, R8
 
-loop_56:
+loop_71:
 	MOVQ    product_C+Matrix_Rows+0(AX), R9
 	MOVQ    $+8, R10
 	SUBQ    R8, R9
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    product_Merge+0(AX), $const_Add
-	JNE     else_58
+	JNE     else_73
 	MOVQ    product_C+Matrix_Stride+0(AX), R10
 	MOVQ    R8, R11
 	IMULQ   R10, R11
@@ -4376,98 +4043,98 @@ loop_56:
 	VMOVUPS 128(R12)(R11*4), Z2
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
-	JEQ     enough_59
+	JEQ     enough_74
 	VMOVUPS (R12)(R11*4), Z3
 	VMOVUPS 64(R12)(R11*4), Z4
 	VMOVUPS 128(R12)(R11*4), Z5
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
-	JEQ     enough_59
+	JEQ     enough_74
 	VMOVUPS (R12)(R11*4), Z6
 	VMOVUPS 64(R12)(R11*4), Z7
 	VMOVUPS 128(R12)(R11*4), Z8
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
-	JEQ     enough_59
+	JEQ     enough_74
 	VMOVUPS (R12)(R11*4), Z9
 	VMOVUPS 64(R12)(R11*4), Z10
 	VMOVUPS 128(R12)(R11*4), Z11
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
-	JEQ     enough_59
+	JEQ     enough_74
 	VMOVUPS (R12)(R11*4), Z12
 	VMOVUPS 64(R12)(R11*4), Z13
 	VMOVUPS 128(R12)(R11*4), Z14
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
-	JEQ     enough_59
+	JEQ     enough_74
 	VMOVUPS (R12)(R11*4), Z15
 	VMOVUPS 64(R12)(R11*4), Z16
 	VMOVUPS 128(R12)(R11*4), Z17
 	ADDQ    R10, R11
 	CMPQ    R9, $+6
-	JEQ     enough_59
+	JEQ     enough_74
 	VMOVUPS (R12)(R11*4), Z18
 	VMOVUPS 64(R12)(R11*4), Z19
 	VMOVUPS 128(R12)(R11*4), Z20
 	ADDQ    R10, R11
 	CMPQ    R9, $+7
-	JEQ     enough_59
+	JEQ     enough_74
 	VMOVUPS (R12)(R11*4), Z21
 	VMOVUPS 64(R12)(R11*4), Z22
 	VMOVUPS 128(R12)(R11*4), Z23
 	ADDQ    R10, R11
 
-enough_59:
-	JMP end_57
+enough_74:
+	JMP end_72
 
-else_58:
+else_73:
 	CMPQ         product_Bias+0(AX), $+0
-	JEQ          else_60
+	JEQ          else_75
 	MOVQ         product_Bias+0(AX), R10
 	VBROADCASTSS (R10)(R8*4), Z0
 	VMOVAPS      Z0, Z1
 	VMOVAPS      Z0, Z2
 	CMPQ         R9, $+1
-	JEQ          enough_61
+	JEQ          enough_76
 	VBROADCASTSS 4(R10)(R8*4), Z3
 	VMOVAPS      Z3, Z4
 	VMOVAPS      Z3, Z5
 	CMPQ         R9, $+2
-	JEQ          enough_61
+	JEQ          enough_76
 	VBROADCASTSS 8(R10)(R8*4), Z6
 	VMOVAPS      Z6, Z7
 	VMOVAPS      Z6, Z8
 	CMPQ         R9, $+3
-	JEQ          enough_61
+	JEQ          enough_76
 	VBROADCASTSS 12(R10)(R8*4), Z9
 	VMOVAPS      Z9, Z10
 	VMOVAPS      Z9, Z11
 	CMPQ         R9, $+4
-	JEQ          enough_61
+	JEQ          enough_76
 	VBROADCASTSS 16(R10)(R8*4), Z12
 	VMOVAPS      Z12, Z13
 	VMOVAPS      Z12, Z14
 	CMPQ         R9, $+5
-	JEQ          enough_61
+	JEQ          enough_76
 	VBROADCASTSS 20(R10)(R8*4), Z15
 	VMOVAPS      Z15, Z16
 	VMOVAPS      Z15, Z17
 	CMPQ         R9, $+6
-	JEQ          enough_61
+	JEQ          enough_76
 	VBROADCASTSS 24(R10)(R8*4), Z18
 	VMOVAPS      Z18, Z19
 	VMOVAPS      Z18, Z20
 	CMPQ         R9, $+7
-	JEQ          enough_61
+	JEQ          enough_76
 	VBROADCASTSS 28(R10)(R8*4), Z21
 	VMOVAPS      Z21, Z22
 	VMOVAPS      Z21, Z23
 
-enough_61:
-	JMP end_57
+enough_76:
+	JMP end_72
 
-else_60:
+else_75:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -4493,9 +4160,214 @@ else_60:
 	VXORPS Z22, Z22, Z22
 	VXORPS Z23, Z23, Z23
 
-end_57:
+end_72:
+	CMPQ   product_C+Matrix_Rows+0(AX), $+2
+	JGE    else_79
+	MOVQ   R8, R10
+	IMULQ  DX, R10
+	ADDQ   product_A+0(AX), R10
+	MOVQ   product_B+0(AX), R11
+	LEAQ   (R11)(CX*4), R11
+	MOVQ   product_B+Matrix_Rows+0(AX), R12
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+
+inner_80:
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VBROADCASTSS (R10), Z27
+	VFMADD231PS  Z24, Z27, Z0
+	VFMADD231PS  Z25, Z27, Z1
+	VFMADD231PS  Z26, Z27, Z2
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_81
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VBROADCASTSS (R10), Z27
+	VFMADD231PS  Z24, Z27, Z3
+	VFMADD231PS  Z25, Z27, Z4
+	VFMADD231PS  Z26, Z27, Z5
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_81
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VBROADCASTSS (R10), Z27
+	VFMADD231PS  Z24, Z27, Z6
+	VFMADD231PS  Z25, Z27, Z7
+	VFMADD231PS  Z26, Z27, Z8
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_81
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VBROADCASTSS (R10), Z27
+	VFMADD231PS  Z24, Z27, Z9
+	VFMADD231PS  Z25, Z27, Z10
+	VFMADD231PS  Z26, Z27, Z11
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNE          inner_80
+
+summed_81:
+	VADDPS Z11, Z2, Z2
+	VADDPS Z10, Z1, Z1
+	VADDPS Z9, Z0, Z0
+	VADDPS Z8, Z2, Z2
+	VADDPS Z7, Z1, Z1
+	VADDPS Z6, Z0, Z0
+	VADDPS Z5, Z2, Z2
+	VADDPS Z4, Z1, Z1
+	VADDPS Z3, Z0, Z0
+	JMP    end_78
+
+else_79:
+	CMPQ   product_C+Matrix_Rows+0(AX), $+3
+	JGE    else_82
+	MOVQ   R8, R10
+	IMULQ  DX, R10
+	ADDQ   product_A+0(AX), R10
+	MOVQ   product_B+0(AX), R11
+	LEAQ   (R11)(CX*4), R11
+	MOVQ   product_B+Matrix_Rows+0(AX), R12
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+
+inner_83:
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VBROADCASTSS (R10), Z27
+	VFMADD231PS  Z24, Z27, Z0
+	VFMADD231PS  Z25, Z27, Z1
+	VFMADD231PS  Z26, Z27, Z2
+	VBROADCASTSS (R10)(DX*1), Z27
+	VFMADD231PS  Z24, Z27, Z3
+	VFMADD231PS  Z25, Z27, Z4
+	VFMADD231PS  Z26, Z27, Z5
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_84
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VBROADCASTSS (R10), Z27
+	VFMADD231PS  Z24, Z27, Z6
+	VFMADD231PS  Z25, Z27, Z7
+	VFMADD231PS  Z26, Z27, Z8
+	VBROADCASTSS (R10)(DX*1), Z27
+	VFMADD231PS  Z24, Z27, Z9
+	VFMADD231PS  Z25, Z27, Z10
+	VFMADD231PS  Z26, Z27, Z11
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNE          inner_83
+
+summed_84:
+	VADDPS Z11, Z5, Z5
+	VADDPS Z10, Z4, Z4
+	VADDPS Z9, Z3, Z3
+	VADDPS Z8, Z2, Z2
+	VADDPS Z7, Z1, Z1
+	VADDPS Z6, Z0, Z0
+	JMP    end_78
+
+else_82:
+	CMPQ   product_C+Matrix_Rows+0(AX), $+4
+	JGE    else_85
+	MOVQ   R8, R10
+	IMULQ  DX, R10
+	ADDQ   product_A+0(AX), R10
+	MOVQ   product_B+0(AX), R11
+	LEAQ   (R11)(CX*4), R11
+	MOVQ   product_B+Matrix_Rows+0(AX), R12
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	VXORPS Z16, Z16, Z16
+	VXORPS Z17, Z17, Z17
+
+inner_86:
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VBROADCASTSS (R10), Z27
+	VFMADD231PS  Z24, Z27, Z0
+	VFMADD231PS  Z25, Z27, Z1
+	VFMADD231PS  Z26, Z27, Z2
+	VBROADCASTSS (R10)(DX*1), Z27
+	VFMADD231PS  Z24, Z27, Z3
+	VFMADD231PS  Z25, Z27, Z4
+	VFMADD231PS  Z26, Z27, Z5
+	VBROADCASTSS (R10)(DX*2), Z27
+	VFMADD231PS  Z24, Z27, Z6
+	VFMADD231PS  Z25, Z27, Z7
+	VFMADD231PS  Z26, Z27, Z8
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_87
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VBROADCASTSS (R10), Z27
+	VFMADD231PS  Z24, Z27, Z9
+	VFMADD231PS  Z25, Z27, Z10
+	VFMADD231PS  Z26, Z27, Z11
+	VBROADCASTSS (R10)(DX*1), Z27
+	VFMADD231PS  Z24, Z27, Z12
+	VFMADD231PS  Z25, Z27, Z13
+	VFMADD231PS  Z26, Z27, Z14
+	VBROADCASTSS (R10)(DX*2), Z27
+	VFMADD231PS  Z24, Z27, Z15
+	VFMADD231PS  Z25, Z27, Z16
+	VFMADD231PS  Z26, Z27, Z17
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNE          inner_86
+
+summed_87:
+	VADDPS Z17, Z8, Z8
+	VADDPS Z16, Z7, Z7
+	VADDPS Z15, Z6, Z6
+	VADDPS Z14, Z5, Z5
+	VADDPS Z13, Z4, Z4
+	VADDPS Z12, Z3, Z3
+	VADDPS Z11, Z2, Z2
+	VADDPS Z10, Z1, Z1
+	VADDPS Z9, Z0, Z0
+	JMP    end_78
+
+else_85:
 	CMPQ  R9, $+7
-	JLE   else_64
+	JLE   else_88
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -4504,7 +4376,7 @@ end_57:
 	LEAQ  (R12)(CX*4), R12
 	MOVQ  product_B+Matrix_Rows+0(AX), R13
 
-inner_65:
+inner_89:
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
 	VMOVUPS      128(R12), Z26
@@ -4544,12 +4416,12 @@ inner_65:
 	ADDQ         BX, R11
 	ADDQ         SI, R12
 	DECQ         R13
-	JNE          inner_65
-	JMP          end_63
+	JNE          inner_89
+	JMP          end_78
 
-else_64:
+else_88:
 	CMPQ  R9, $+6
-	JLE   else_66
+	JLE   else_91
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -4558,7 +4430,7 @@ else_64:
 	LEAQ  (R12)(CX*4), R12
 	MOVQ  product_B+Matrix_Rows+0(AX), R13
 
-inner_67:
+inner_92:
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
 	VMOVUPS      128(R12), Z26
@@ -4594,12 +4466,12 @@ inner_67:
 	ADDQ         BX, R11
 	ADDQ         SI, R12
 	DECQ         R13
-	JNE          inner_67
-	JMP          end_63
+	JNE          inner_92
+	JMP          end_78
 
-else_66:
+else_91:
 	CMPQ  R9, $+5
-	JLE   else_68
+	JLE   else_94
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -4608,7 +4480,7 @@ else_66:
 	LEAQ  (R12)(CX*4), R12
 	MOVQ  product_B+Matrix_Rows+0(AX), R13
 
-inner_69:
+inner_95:
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
 	VMOVUPS      128(R12), Z26
@@ -4640,12 +4512,12 @@ inner_69:
 	ADDQ         BX, R11
 	ADDQ         SI, R12
 	DECQ         R13
-	JNE          inner_69
-	JMP          end_63
+	JNE          inner_95
+	JMP          end_78
 
-else_68:
+else_94:
 	CMPQ  R9, $+4
-	JLE   else_70
+	JLE   else_97
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -4654,7 +4526,7 @@ else_68:
 	LEAQ  (R12)(CX*4), R12
 	MOVQ  product_B+Matrix_Rows+0(AX), R13
 
-inner_71:
+inner_98:
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
 	VMOVUPS      128(R12), Z26
@@ -4682,12 +4554,12 @@ inner_71:
 	ADDQ         BX, R11
 	ADDQ         SI, R12
 	DECQ         R13
-	JNE          inner_71
-	JMP          end_63
+	JNE          inner_98
+	JMP          end_78
 
-else_70:
+else_97:
 	CMPQ  R9, $+3
-	JLE   else_72
+	JLE   else_100
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -4695,7 +4567,7 @@ else_70:
 	LEAQ  (R11)(CX*4), R11
 	MOVQ  product_B+Matrix_Rows+0(AX), R12
 
-inner_73:
+inner_101:
 	VMOVUPS      (R11), Z24
 	VMOVUPS      64(R11), Z25
 	VMOVUPS      128(R11), Z26
@@ -4718,12 +4590,12 @@ inner_73:
 	ADDQ         BX, R10
 	ADDQ         SI, R11
 	DECQ         R12
-	JNE          inner_73
-	JMP          end_63
+	JNE          inner_101
+	JMP          end_78
 
-else_72:
+else_100:
 	CMPQ  R9, $+2
-	JLE   else_74
+	JLE   else_103
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -4731,7 +4603,7 @@ else_72:
 	LEAQ  (R11)(CX*4), R11
 	MOVQ  product_B+Matrix_Rows+0(AX), R12
 
-inner_75:
+inner_104:
 	VMOVUPS      (R11), Z24
 	VMOVUPS      64(R11), Z25
 	VMOVUPS      128(R11), Z26
@@ -4750,12 +4622,12 @@ inner_75:
 	ADDQ         BX, R10
 	ADDQ         SI, R11
 	DECQ         R12
-	JNE          inner_75
-	JMP          end_63
+	JNE          inner_104
+	JMP          end_78
 
-else_74:
+else_103:
 	CMPQ  R9, $+1
-	JLE   else_76
+	JLE   else_106
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -4763,7 +4635,7 @@ else_74:
 	LEAQ  (R11)(CX*4), R11
 	MOVQ  product_B+Matrix_Rows+0(AX), R12
 
-inner_77:
+inner_107:
 	VMOVUPS      (R11), Z24
 	VMOVUPS      64(R11), Z25
 	VMOVUPS      128(R11), Z26
@@ -4778,12 +4650,12 @@ inner_77:
 	ADDQ         BX, R10
 	ADDQ         SI, R11
 	DECQ         R12
-	JNE          inner_77
-	JMP          end_63
+	JNE          inner_107
+	JMP          end_78
 
-else_76:
+else_106:
 	CMPQ  R9, $+0
-	JLE   else_78
+	JLE   else_109
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -4791,7 +4663,7 @@ else_76:
 	LEAQ  (R11)(CX*4), R11
 	MOVQ  product_B+Matrix_Rows+0(AX), R12
 
-inner_79:
+inner_110:
 	VMOVUPS      (R11), Z24
 	VMOVUPS      64(R11), Z25
 	VMOVUPS      128(R11), Z26
@@ -4802,12 +4674,12 @@ inner_79:
 	ADDQ         BX, R10
 	ADDQ         SI, R11
 	DECQ         R12
-	JNE          inner_79
+	JNE          inner_110
 
-else_78:
-end_63:
+else_109:
+end_78:
 	CMPQ    product_Merge+0(AX), $const_Multiply
-	JNE     else_81
+	JNE     else_113
 	MOVQ    product_C+Matrix_Stride+0(AX), R10
 	MOVQ    R8, R11
 	IMULQ   R10, R11
@@ -4822,7 +4694,7 @@ end_63:
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
-	JEQ     enough_82
+	JEQ     enough_114
 	VMULPS  (R12)(R11*4), Z3, Z0
 	VMULPS  64(R12)(R11*4), Z4, Z24
 	VMOVUPS Z0, (R12)(R11*4)
@@ -4831,7 +4703,7 @@ end_63:
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
-	JEQ     enough_82
+	JEQ     enough_114
 	VMULPS  (R12)(R11*4), Z6, Z0
 	VMULPS  64(R12)(R11*4), Z7, Z24
 	VMOVUPS Z0, (R12)(R11*4)
@@ -4840,7 +4712,7 @@ end_63:
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
-	JEQ     enough_82
+	JEQ     enough_114
 	VMULPS  (R12)(R11*4), Z9, Z0
 	VMULPS  64(R12)(R11*4), Z10, Z24
 	VMOVUPS Z0, (R12)(R11*4)
@@ -4849,7 +4721,7 @@ end_63:
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
-	JEQ     enough_82
+	JEQ     enough_114
 	VMULPS  (R12)(R11*4), Z12, Z0
 	VMULPS  64(R12)(R11*4), Z13, Z24
 	VMOVUPS Z0, (R12)(R11*4)
@@ -4858,7 +4730,7 @@ end_63:
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
-	JEQ     enough_82
+	JEQ     enough_114
 	VMULPS  (R12)(R11*4), Z15, Z0
 	VMULPS  64(R12)(R11*4), Z16, Z24
 	VMOVUPS Z0, (R12)(R11*4)
@@ -4867,7 +4739,7 @@ end_63:
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+6
-	JEQ     enough_82
+	JEQ     enough_114
 	VMULPS  (R12)(R11*4), Z18, Z0
 	VMULPS  64(R12)(R11*4), Z19, Z24
 	VMOVUPS Z0, (R12)(R11*4)
@@ -4876,7 +4748,7 @@ end_63:
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+7
-	JEQ     enough_82
+	JEQ     enough_114
 	VMULPS  (R12)(R11*4), Z21, Z0
 	VMULPS  64(R12)(R11*4), Z22, Z24
 	VMOVUPS Z0, (R12)(R11*4)
@@ -4885,14 +4757,14 @@ end_63:
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 
-enough_82:
-	JMP end_80
+enough_114:
+	JMP end_112
 
-else_81:
+else_113:
 	CMPQ         product_Slopes+0(AX), $+0
-	JEQ          else_83
+	JEQ          else_115
 	CMPQ         product_Function+0(AX), $const_Linear
-	JNE          else_85
+	JNE          else_117
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -4910,7 +4782,7 @@ else_81:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_86
+	JEQ          enough_118
 	VMOVUPS      Z3, (R12)(R11*4)
 	VMOVUPS      Z4, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
@@ -4922,7 +4794,7 @@ else_81:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_86
+	JEQ          enough_118
 	VMOVUPS      Z6, (R12)(R11*4)
 	VMOVUPS      Z7, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
@@ -4934,7 +4806,7 @@ else_81:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_86
+	JEQ          enough_118
 	VMOVUPS      Z9, (R12)(R11*4)
 	VMOVUPS      Z10, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
@@ -4946,7 +4818,7 @@ else_81:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_86
+	JEQ          enough_118
 	VMOVUPS      Z12, (R12)(R11*4)
 	VMOVUPS      Z13, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
@@ -4958,7 +4830,7 @@ else_81:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_86
+	JEQ          enough_118
 	VMOVUPS      Z15, (R12)(R11*4)
 	VMOVUPS      Z16, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
@@ -4970,7 +4842,7 @@ else_81:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+6
-	JEQ          enough_86
+	JEQ          enough_118
 	VMOVUPS      Z18, (R12)(R11*4)
 	VMOVUPS      Z19, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
@@ -4982,7 +4854,7 @@ else_81:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+7
-	JEQ          enough_86
+	JEQ          enough_118
 	VMOVUPS      Z21, (R12)(R11*4)
 	VMOVUPS      Z22, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
@@ -4994,12 +4866,12 @@ else_81:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 
-enough_86:
-	JMP end_84
+enough_118:
+	JMP end_116
 
-else_85:
+else_117:
 	CMPQ         product_Function+0(AX), $const_ReLU
-	JNE          else_87
+	JNE          else_119
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -5029,7 +4901,7 @@ else_85:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_88
+	JEQ          enough_120
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z3, Z0, Z0
@@ -5053,7 +4925,7 @@ else_85:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_88
+	JEQ          enough_120
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z6, Z0, Z0
@@ -5077,7 +4949,7 @@ else_85:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_88
+	JEQ          enough_120
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z9, Z0, Z0
@@ -5101,7 +4973,7 @@ else_85:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_88
+	JEQ          enough_120
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z12, Z0, Z0
@@ -5125,7 +4997,7 @@ else_85:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_88
+	JEQ          enough_120
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z15, Z0, Z0
@@ -5149,7 +5021,7 @@ else_85:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+6
-	JEQ          enough_88
+	JEQ          enough_120
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z18, Z0, Z0
@@ -5173,7 +5045,7 @@ else_85:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+7
-	JEQ          enough_88
+	JEQ          enough_120
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z21, Z0, Z0
@@ -5197,50 +5069,42 @@ else_85:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 
-enough_88:
-	JMP end_84
+enough_120:
+	JMP end_116
 
-else_87:
+else_119:
 	CMPQ             product_Function+0(AX), $const_Sigmoid
-	JNE              else_89
+	JNE              else_121
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
-	VMAXPS           Z0, Z24, Z0
-	VMAXPS           Z1, Z25, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z25
+	VREDUCEPS        $0x09, Z24, Z0
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z24, Z25, Z24
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z24, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -5249,61 +5113,49 @@ else_87:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z2, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, 128(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_90
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z3, Z0, Z0
-	VMAXPS           Z4, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_122
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -5312,61 +5164,49 @@ else_87:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, 128(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_90
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z6, Z0, Z0
-	VMAXPS           Z7, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_122
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -5375,61 +5215,49 @@ else_87:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z8, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, 128(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_90
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z9, Z0, Z0
-	VMAXPS           Z10, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_122
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z9, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z10, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -5438,61 +5266,49 @@ else_87:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z11, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z11, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, 128(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_90
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z12, Z0, Z0
-	VMAXPS           Z13, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_122
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z12, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z13, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -5501,61 +5317,49 @@ else_87:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z14, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z14, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, 128(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_90
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z15, Z0, Z0
-	VMAXPS           Z16, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_122
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z15, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z16, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -5564,61 +5368,49 @@ else_87:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z17, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z17, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, 128(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
-	JEQ              enough_90
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z18, Z0, Z0
-	VMAXPS           Z19, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_122
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z18, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z19, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -5627,61 +5419,49 @@ else_87:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z20, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z20, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, 128(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
-	JEQ              enough_90
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z21, Z0, Z0
-	VMAXPS           Z22, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_122
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z21, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z22, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -5690,76 +5470,64 @@ else_87:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z23, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z23, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, 128(R13)(R11*4)
 	ADDQ             R10, R11
 
-enough_90:
-	JMP end_84
+enough_122:
+	JMP end_116
 
-else_89:
+else_121:
 	CMPQ             product_Function+0(AX), $const_Tanh
-	JNE              else_91
+	JNE              else_123
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z25
-	VMAXPS           Z0, Z24, Z0
-	VMAXPS           Z1, Z25, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z25
+	VREDUCEPS        $0x09, Z24, Z0
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z24, Z25, Z24
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z0
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z24, Z25, Z0
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z24, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z0, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -5768,67 +5536,55 @@ else_89:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z2, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, 128(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_92
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z3, Z0, Z0
-	VMAXPS           Z4, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	JEQ              enough_124
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z4, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -5837,67 +5593,55 @@ else_89:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z5, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, 128(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_92
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z6, Z0, Z0
-	VMAXPS           Z7, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	JEQ              enough_124
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z6, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z7, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -5906,67 +5650,55 @@ else_89:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z8, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z8, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, 128(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_92
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z9, Z0, Z0
-	VMAXPS           Z10, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	JEQ              enough_124
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z9, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z10, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -5975,67 +5707,55 @@ else_89:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z11, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z11, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, 128(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_92
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z12, Z0, Z0
-	VMAXPS           Z13, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	JEQ              enough_124
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z12, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z13, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -6044,67 +5764,55 @@ else_89:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z14, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z14, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, 128(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_92
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z15, Z0, Z0
-	VMAXPS           Z16, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	JEQ              enough_124
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z15, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z16, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -6113,67 +5821,55 @@ else_89:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z17, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z17, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, 128(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
-	JEQ              enough_92
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z18, Z0, Z0
-	VMAXPS           Z19, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	JEQ              enough_124
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z18, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z19, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -6182,67 +5878,55 @@ else_89:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z20, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z20, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, 128(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
-	JEQ              enough_92
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z21, Z0, Z0
-	VMAXPS           Z22, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	JEQ              enough_124
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z21, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z22, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -6251,74 +5935,62 @@ else_89:
 	VFNMADD231PS     Z25, Z25, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z23, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z23, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, 128(R13)(R11*4)
 	ADDQ             R10, R11
 
-enough_92:
-	JMP end_84
+enough_124:
+	JMP end_116
 
-else_91:
+else_123:
 	CMPQ             product_Function+0(AX), $const_SiLU
-	JNE              else_93
+	JNE              else_125
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
-	VMAXPS           Z0, Z24, Z24
-	VMAXPS           Z1, Z25, Z26
-	VBROADCASTSS     constant_42380000<>+0(SB), Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z27
-	VMINPS           Z24, Z25, Z24
-	VMINPS           Z26, Z27, Z27
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z25
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z28
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z25
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z28
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z25, Z26
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z28, Z29
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z26
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z29
-	VPSLLD           $0x17, Z25, Z24
-	VPSLLD           $0x17, Z28, Z27
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z25
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z28
-	VFMADD231PS      Z26, Z26, Z25
-	VFMADD231PS      Z29, Z29, Z28
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z26, Z26
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z29, Z30
-	VADDPS           Z26, Z25, Z29
-	VADDPS           Z30, Z28, Z31
-	VSUBPS           Z26, Z25, Z25
-	VSUBPS           Z30, Z28, Z26
-	VFMADD213PS      Z25, Z24, Z29
-	VFMADD213PS      Z26, Z27, Z31
-	VDIVPS           Z29, Z25, Z24
-	VDIVPS           Z31, Z26, Z26
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z26
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z26
+	VREDUCEPS        $0x09, Z24, Z25
+	VREDUCEPS        $0x09, Z26, Z27
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z26, Z28
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z29
+	VSCALEFPS        Z24, Z26, Z24
+	VSCALEFPS        Z28, Z29, Z29
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z25, Z26
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z27, Z30
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z25, Z26
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z27, Z30
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z25, Z28
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z27, Z31
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z25, Z28
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z27, Z31
+	VFMADD213PS      Z28, Z24, Z26
+	VFMADD213PS      Z31, Z29, Z30
+	VDIVPS           Z26, Z28, Z24
+	VDIVPS           Z30, Z31, Z26
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z27
 	VMAXPS           Z0, Z25, Z0
@@ -6335,22 +6007,18 @@ else_91:
 	VFMADD231PS      Z27, Z28, Z26
 	VMOVUPS          Z24, (R13)(R11*4)
 	VMOVUPS          Z26, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z2, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z2, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -6361,39 +6029,31 @@ else_91:
 	VMOVUPS          Z0, 128(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_94
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z3, Z0, Z0
-	VMAXPS           Z4, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_126
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z3, Z24, Z24
@@ -6410,22 +6070,18 @@ else_91:
 	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
 	VMOVUPS          Z25, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z5, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -6436,39 +6092,31 @@ else_91:
 	VMOVUPS          Z0, 128(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_94
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z6, Z0, Z0
-	VMAXPS           Z7, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_126
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z6, Z24, Z24
@@ -6485,22 +6133,18 @@ else_91:
 	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
 	VMOVUPS          Z25, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z8, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z8, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -6511,39 +6155,31 @@ else_91:
 	VMOVUPS          Z0, 128(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_94
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z9, Z0, Z0
-	VMAXPS           Z10, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_126
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z9, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z10, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z9, Z24, Z24
@@ -6560,22 +6196,18 @@ else_91:
 	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
 	VMOVUPS          Z25, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z11, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z11, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z11, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -6586,39 +6218,31 @@ else_91:
 	VMOVUPS          Z0, 128(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_94
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z12, Z0, Z0
-	VMAXPS           Z13, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_126
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z12, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z13, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z12, Z24, Z24
@@ -6635,22 +6259,18 @@ else_91:
 	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
 	VMOVUPS          Z25, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z14, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z14, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z14, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -6661,39 +6281,31 @@ else_91:
 	VMOVUPS          Z0, 128(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_94
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z15, Z0, Z0
-	VMAXPS           Z16, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_126
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z15, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z16, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z15, Z24, Z24
@@ -6710,22 +6322,18 @@ else_91:
 	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
 	VMOVUPS          Z25, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z17, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z17, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z17, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -6736,39 +6344,31 @@ else_91:
 	VMOVUPS          Z0, 128(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
-	JEQ              enough_94
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z18, Z0, Z0
-	VMAXPS           Z19, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_126
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z18, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z19, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z18, Z24, Z24
@@ -6785,22 +6385,18 @@ else_91:
 	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
 	VMOVUPS          Z25, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z20, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z20, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z20, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -6811,39 +6407,31 @@ else_91:
 	VMOVUPS          Z0, 128(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
-	JEQ              enough_94
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z21, Z0, Z0
-	VMAXPS           Z22, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_126
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z21, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z22, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z21, Z24, Z24
@@ -6860,22 +6448,18 @@ else_91:
 	VFMADD231PS      Z27, Z28, Z25
 	VMOVUPS          Z0, (R13)(R11*4)
 	VMOVUPS          Z25, 64(R13)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z23, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z23, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z23, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -6886,12 +6470,12 @@ else_91:
 	VMOVUPS          Z0, 128(R13)(R11*4)
 	ADDQ             R10, R11
 
-enough_94:
-	JMP end_84
+enough_126:
+	JMP end_116
 
-else_93:
+else_125:
 	CMPQ         product_Function+0(AX), $const_Step
-	JNE          else_95
+	JNE          else_127
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -6918,7 +6502,7 @@ else_93:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_96
+	JEQ          enough_128
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
@@ -6939,7 +6523,7 @@ else_93:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_96
+	JEQ          enough_128
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z6, K1
@@ -6960,7 +6544,7 @@ else_93:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_96
+	JEQ          enough_128
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z9, K1
@@ -6981,7 +6565,7 @@ else_93:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_96
+	JEQ          enough_128
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z12, K1
@@ -7002,7 +6586,7 @@ else_93:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_96
+	JEQ          enough_128
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z15, K1
@@ -7023,7 +6607,7 @@ else_93:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+6
-	JEQ          enough_96
+	JEQ          enough_128
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z18, K1
@@ -7044,7 +6628,7 @@ else_93:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+7
-	JEQ          enough_96
+	JEQ          enough_128
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z21, K1
@@ -7065,14 +6649,14 @@ else_93:
 	VMOVUPS      Z0, 128(R13)(R11*4)
 	ADDQ         R10, R11
 
-enough_96:
-else_95:
-end_84:
-	JMP end_80
+enough_128:
+else_127:
+end_116:
+	JMP end_112
 
-else_83:
+else_115:
 	CMPQ    product_Function+0(AX), $const_Linear
-	JNE     else_99
+	JNE     else_131
 	MOVQ    product_C+Matrix_Stride+0(AX), R10
 	MOVQ    R8, R11
 	IMULQ   R10, R11
@@ -7084,54 +6668,54 @@ else_83:
 	VMOVUPS Z2, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
-	JEQ     enough_100
+	JEQ     enough_132
 	VMOVUPS Z3, (R12)(R11*4)
 	VMOVUPS Z4, 64(R12)(R11*4)
 	VMOVUPS Z5, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
-	JEQ     enough_100
+	JEQ     enough_132
 	VMOVUPS Z6, (R12)(R11*4)
 	VMOVUPS Z7, 64(R12)(R11*4)
 	VMOVUPS Z8, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
-	JEQ     enough_100
+	JEQ     enough_132
 	VMOVUPS Z9, (R12)(R11*4)
 	VMOVUPS Z10, 64(R12)(R11*4)
 	VMOVUPS Z11, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
-	JEQ     enough_100
+	JEQ     enough_132
 	VMOVUPS Z12, (R12)(R11*4)
 	VMOVUPS Z13, 64(R12)(R11*4)
 	VMOVUPS Z14, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
-	JEQ     enough_100
+	JEQ     enough_132
 	VMOVUPS Z15, (R12)(R11*4)
 	VMOVUPS Z16, 64(R12)(R11*4)
 	VMOVUPS Z17, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+6
-	JEQ     enough_100
+	JEQ     enough_132
 	VMOVUPS Z18, (R12)(R11*4)
 	VMOVUPS Z19, 64(R12)(R11*4)
 	VMOVUPS Z20, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+7
-	JEQ     enough_100
+	JEQ     enough_132
 	VMOVUPS Z21, (R12)(R11*4)
 	VMOVUPS Z22, 64(R12)(R11*4)
 	VMOVUPS Z23, 128(R12)(R11*4)
 	ADDQ    R10, R11
 
-enough_100:
-	JMP end_98
+enough_132:
+	JMP end_130
 
-else_99:
+else_131:
 	CMPQ    product_Function+0(AX), $const_ReLU
-	JNE     else_101
+	JNE     else_133
 	MOVQ    product_C+Matrix_Stride+0(AX), R10
 	MOVQ    R8, R11
 	IMULQ   R10, R11
@@ -7149,7 +6733,7 @@ else_99:
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
-	JEQ     enough_102
+	JEQ     enough_134
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z3, Z0, Z0
@@ -7161,7 +6745,7 @@ else_99:
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
-	JEQ     enough_102
+	JEQ     enough_134
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z6, Z0, Z0
@@ -7173,7 +6757,7 @@ else_99:
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
-	JEQ     enough_102
+	JEQ     enough_134
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z9, Z0, Z0
@@ -7185,7 +6769,7 @@ else_99:
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
-	JEQ     enough_102
+	JEQ     enough_134
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z12, Z0, Z0
@@ -7197,7 +6781,7 @@ else_99:
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
-	JEQ     enough_102
+	JEQ     enough_134
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z15, Z0, Z0
@@ -7209,7 +6793,7 @@ else_99:
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+6
-	JEQ     enough_102
+	JEQ     enough_134
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z18, Z0, Z0
@@ -7221,7 +6805,7 @@ else_99:
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+7
-	JEQ     enough_102
+	JEQ     enough_134
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z21, Z0, Z0
@@ -7233,984 +6817,784 @@ else_99:
 	VMOVUPS Z0, 128(R12)(R11*4)
 	ADDQ    R10, R11
 
-enough_102:
-	JMP end_98
+enough_134:
+	JMP end_130
 
-else_101:
+else_133:
 	CMPQ             product_Function+0(AX), $const_Sigmoid
-	JNE              else_103
+	JNE              else_135
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
-	VMAXPS           Z0, Z24, Z0
-	VMAXPS           Z1, Z25, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z25
+	VREDUCEPS        $0x09, Z24, Z0
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z24, Z25, Z24
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z24, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z2, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_104
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z3, Z0, Z0
-	VMAXPS           Z4, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	JEQ              enough_136
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_104
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z6, Z0, Z0
-	VMAXPS           Z7, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	JEQ              enough_136
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z8, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_104
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z9, Z0, Z0
-	VMAXPS           Z10, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	JEQ              enough_136
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z9, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z10, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z11, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z11, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_104
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z12, Z0, Z0
-	VMAXPS           Z13, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	JEQ              enough_136
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z12, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z13, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z14, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z14, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_104
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z15, Z0, Z0
-	VMAXPS           Z16, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	JEQ              enough_136
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z15, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z16, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z17, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z17, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
-	JEQ              enough_104
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z18, Z0, Z0
-	VMAXPS           Z19, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	JEQ              enough_136
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z18, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z19, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z20, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z20, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
-	JEQ              enough_104
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z21, Z0, Z0
-	VMAXPS           Z22, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	JEQ              enough_136
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z21, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z22, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z23, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z23, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 
-enough_104:
-	JMP end_98
+enough_136:
+	JMP end_130
 
-else_103:
+else_135:
 	CMPQ             product_Function+0(AX), $const_Tanh
-	JNE              else_105
+	JNE              else_137
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z25
-	VMAXPS           Z0, Z24, Z0
-	VMAXPS           Z1, Z25, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z25
+	VREDUCEPS        $0x09, Z24, Z0
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z24, Z25, Z24
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z0
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z24, Z25, Z0
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z24, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z0, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z2, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_106
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z3, Z0, Z0
-	VMAXPS           Z4, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	JEQ              enough_138
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z4, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z5, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_106
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z6, Z0, Z0
-	VMAXPS           Z7, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	JEQ              enough_138
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z6, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z7, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z8, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z8, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_106
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z9, Z0, Z0
-	VMAXPS           Z10, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	JEQ              enough_138
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z9, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z10, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z11, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z11, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_106
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z12, Z0, Z0
-	VMAXPS           Z13, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	JEQ              enough_138
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z12, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z13, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z14, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z14, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_106
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z15, Z0, Z0
-	VMAXPS           Z16, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	JEQ              enough_138
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z15, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z16, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z17, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z17, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
-	JEQ              enough_106
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z18, Z0, Z0
-	VMAXPS           Z19, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	JEQ              enough_138
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z18, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z19, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z20, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z20, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
-	JEQ              enough_106
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z21, Z0, Z0
-	VMAXPS           Z22, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	JEQ              enough_138
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z21, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z22, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z23, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z23, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 
-enough_106:
-	JMP end_98
+enough_138:
+	JMP end_130
 
-else_105:
+else_137:
 	CMPQ             product_Function+0(AX), $const_SiLU
-	JNE              else_107
+	JNE              else_139
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
-	VMAXPS           Z0, Z24, Z24
-	VMAXPS           Z1, Z25, Z26
-	VBROADCASTSS     constant_42380000<>+0(SB), Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z27
-	VMINPS           Z24, Z25, Z24
-	VMINPS           Z26, Z27, Z27
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z25
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z28
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z25
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z28
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z25, Z26
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z28, Z29
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z26
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z29
-	VPSLLD           $0x17, Z25, Z24
-	VPSLLD           $0x17, Z28, Z27
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z25
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z28
-	VFMADD231PS      Z26, Z26, Z25
-	VFMADD231PS      Z29, Z29, Z28
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z26, Z26
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z29, Z30
-	VADDPS           Z26, Z25, Z29
-	VADDPS           Z30, Z28, Z31
-	VSUBPS           Z26, Z25, Z25
-	VSUBPS           Z30, Z28, Z26
-	VFMADD213PS      Z25, Z24, Z29
-	VFMADD213PS      Z26, Z27, Z31
-	VDIVPS           Z29, Z25, Z24
-	VDIVPS           Z31, Z26, Z26
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z26
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z26
+	VREDUCEPS        $0x09, Z24, Z25
+	VREDUCEPS        $0x09, Z26, Z27
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z26, Z28
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z29
+	VSCALEFPS        Z24, Z26, Z24
+	VSCALEFPS        Z28, Z29, Z29
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z25, Z26
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z27, Z30
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z25, Z26
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z27, Z30
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z25, Z28
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z27, Z31
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z25, Z28
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z27, Z31
+	VFMADD213PS      Z28, Z24, Z26
+	VFMADD213PS      Z31, Z29, Z30
+	VDIVPS           Z26, Z28, Z24
+	VDIVPS           Z30, Z31, Z26
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z27
 	VMAXPS           Z0, Z25, Z0
@@ -8219,61 +7603,49 @@ else_105:
 	VMULPS           Z25, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z2, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z2, Z24, Z24
 	VMULPS           Z24, Z0, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_108
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z3, Z0, Z0
-	VMAXPS           Z4, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_140
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z3, Z24, Z24
@@ -8282,61 +7654,49 @@ else_105:
 	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z5, Z24, Z24
 	VMULPS           Z24, Z0, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_108
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z6, Z0, Z0
-	VMAXPS           Z7, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_140
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z6, Z24, Z24
@@ -8345,61 +7705,49 @@ else_105:
 	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z8, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z8, Z24, Z24
 	VMULPS           Z24, Z0, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_108
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z9, Z0, Z0
-	VMAXPS           Z10, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_140
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z9, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z10, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z9, Z24, Z24
@@ -8408,61 +7756,49 @@ else_105:
 	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z11, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z11, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z11, Z24, Z24
 	VMULPS           Z24, Z0, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_108
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z12, Z0, Z0
-	VMAXPS           Z13, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_140
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z12, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z13, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z12, Z24, Z24
@@ -8471,61 +7807,49 @@ else_105:
 	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z14, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z14, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z14, Z24, Z24
 	VMULPS           Z24, Z0, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_108
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z15, Z0, Z0
-	VMAXPS           Z16, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_140
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z15, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z16, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z15, Z24, Z24
@@ -8534,61 +7858,49 @@ else_105:
 	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z17, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z17, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z17, Z24, Z24
 	VMULPS           Z24, Z0, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
-	JEQ              enough_108
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z18, Z0, Z0
-	VMAXPS           Z19, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_140
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z18, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z19, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z18, Z24, Z24
@@ -8597,61 +7909,49 @@ else_105:
 	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z20, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z20, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z20, Z24, Z24
 	VMULPS           Z24, Z0, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
-	JEQ              enough_108
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z21, Z0, Z0
-	VMAXPS           Z22, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_140
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z21, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z22, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z21, Z24, Z24
@@ -8660,34 +7960,30 @@ else_105:
 	VMULPS           Z26, Z25, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z23, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z23, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z23, Z24, Z24
 	VMULPS           Z24, Z0, Z0
 	VMOVUPS          Z0, 128(R12)(R11*4)
 	ADDQ             R10, R11
 
-enough_108:
-	JMP end_98
+enough_140:
+	JMP end_130
 
-else_107:
+else_139:
 	CMPQ         product_Function+0(AX), $const_Step
-	JNE          else_109
+	JNE          else_141
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -8708,7 +8004,7 @@ else_107:
 	VMOVUPS      Z0, 128(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_110
+	JEQ          enough_142
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
@@ -8723,7 +8019,7 @@ else_107:
 	VMOVUPS      Z0, 128(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_110
+	JEQ          enough_142
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z6, K1
@@ -8738,7 +8034,7 @@ else_107:
 	VMOVUPS      Z0, 128(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_110
+	JEQ          enough_142
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z9, K1
@@ -8753,7 +8049,7 @@ else_107:
 	VMOVUPS      Z0, 128(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_110
+	JEQ          enough_142
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z12, K1
@@ -8768,7 +8064,7 @@ else_107:
 	VMOVUPS      Z0, 128(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_110
+	JEQ          enough_142
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z15, K1
@@ -8783,7 +8079,7 @@ else_107:
 	VMOVUPS      Z0, 128(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+6
-	JEQ          enough_110
+	JEQ          enough_142
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z18, K1
@@ -8798,7 +8094,7 @@ else_107:
 	VMOVUPS      Z0, 128(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+7
-	JEQ          enough_110
+	JEQ          enough_142
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z21, K1
@@ -8813,31 +8109,31 @@ else_107:
 	VMOVUPS      Z0, 128(R12)(R11*4)
 	ADDQ         R10, R11
 
-enough_110:
-else_109:
-end_98:
-end_80:
+enough_142:
+else_141:
+end_130:
+end_112:
 	ADDQ $+8, R8
 	CMPQ R8, product_C+Matrix_Rows+0(AX)
-	JLT  loop_56
+	JLT  loop_71
 	ADDQ $+48, CX
 	JMP  end_2
 
-else_55:
+else_70:
 	CMPQ R8, $+16
-	JLE  else_111
+	JLE  else_143
 
 	// Tiles of 8 rows and 32 columns.
 	MOVQ $+0, R8
 
-loop_112:
+loop_144:
 	MOVQ    product_C+Matrix_Rows+0(AX), R9
 	MOVQ    $+8, R10
 	SUBQ    R8, R9
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    product_Merge+0(AX), $const_Add
-	JNE     else_114
+	JNE     else_146
 	MOVQ    product_C+Matrix_Stride+0(AX), R10
 	MOVQ    R8, R11
 	IMULQ   R10, R11
@@ -8848,83 +8144,83 @@ loop_112:
 	VMOVUPS 64(R12)(R11*4), Z1
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
-	JEQ     enough_115
+	JEQ     enough_147
 	VMOVUPS (R12)(R11*4), Z2
 	VMOVUPS 64(R12)(R11*4), Z3
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
-	JEQ     enough_115
+	JEQ     enough_147
 	VMOVUPS (R12)(R11*4), Z4
 	VMOVUPS 64(R12)(R11*4), Z5
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
-	JEQ     enough_115
+	JEQ     enough_147
 	VMOVUPS (R12)(R11*4), Z6
 	VMOVUPS 64(R12)(R11*4), Z7
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
-	JEQ     enough_115
+	JEQ     enough_147
 	VMOVUPS (R12)(R11*4), Z8
 	VMOVUPS 64(R12)(R11*4), Z9
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
-	JEQ     enough_115
+	JEQ     enough_147
 	VMOVUPS (R12)(R11*4), Z10
 	VMOVUPS 64(R12)(R11*4), Z11
 	ADDQ    R10, R11
 	CMPQ    R9, $+6
-	JEQ     enough_115
+	JEQ     enough_147
 	VMOVUPS (R12)(R11*4), Z12
 	VMOVUPS 64(R12)(R11*4), Z13
 	ADDQ    R10, R11
 	CMPQ    R9, $+7
-	JEQ     enough_115
+	JEQ     enough_147
 	VMOVUPS (R12)(R11*4), Z14
 	VMOVUPS 64(R12)(R11*4), Z15
 	ADDQ    R10, R11
 
-enough_115:
-	JMP end_113
+enough_147:
+	JMP end_145
 
-else_114:
+else_146:
 	CMPQ         product_Bias+0(AX), $+0
-	JEQ          else_116
+	JEQ          else_148
 	MOVQ         product_Bias+0(AX), R10
 	VBROADCASTSS (R10)(R8*4), Z0
 	VMOVAPS      Z0, Z1
 	CMPQ         R9, $+1
-	JEQ          enough_117
+	JEQ          enough_149
 	VBROADCASTSS 4(R10)(R8*4), Z2
 	VMOVAPS      Z2, Z3
 	CMPQ         R9, $+2
-	JEQ          enough_117
+	JEQ          enough_149
 	VBROADCASTSS 8(R10)(R8*4), Z4
 	VMOVAPS      Z4, Z5
 	CMPQ         R9, $+3
-	JEQ          enough_117
+	JEQ          enough_149
 	VBROADCASTSS 12(R10)(R8*4), Z6
 	VMOVAPS      Z6, Z7
 	CMPQ         R9, $+4
-	JEQ          enough_117
+	JEQ          enough_149
 	VBROADCASTSS 16(R10)(R8*4), Z8
 	VMOVAPS      Z8, Z9
 	CMPQ         R9, $+5
-	JEQ          enough_117
+	JEQ          enough_149
 	VBROADCASTSS 20(R10)(R8*4), Z10
 	VMOVAPS      Z10, Z11
 	CMPQ         R9, $+6
-	JEQ          enough_117
+	JEQ          enough_149
 	VBROADCASTSS 24(R10)(R8*4), Z12
 	VMOVAPS      Z12, Z13
 	CMPQ         R9, $+7
-	JEQ          enough_117
+	JEQ          enough_149
 	VBROADCASTSS 28(R10)(R8*4), Z14
 	VMOVAPS      Z14, Z15
 
-enough_117:
-	JMP end_113
+enough_149:
+	JMP end_145
 
-else_116:
+else_148:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -8942,9 +8238,176 @@ else_116:
 	VXORPS Z14, Z14, Z14
 	VXORPS Z15, Z15, Z15
 
-end_113:
+end_145:
+	CMPQ   product_C+Matrix_Rows+0(AX), $+2
+	JGE    else_152
+	MOVQ   R8, R10
+	IMULQ  DX, R10
+	ADDQ   product_A+0(AX), R10
+	MOVQ   product_B+0(AX), R11
+	LEAQ   (R11)(CX*4), R11
+	MOVQ   product_B+Matrix_Rows+0(AX), R12
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+
+inner_153:
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VBROADCASTSS (R10), Z26
+	VFMADD231PS  Z24, Z26, Z0
+	VFMADD231PS  Z25, Z26, Z1
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_154
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VBROADCASTSS (R10), Z26
+	VFMADD231PS  Z24, Z26, Z2
+	VFMADD231PS  Z25, Z26, Z3
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_154
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VBROADCASTSS (R10), Z26
+	VFMADD231PS  Z24, Z26, Z4
+	VFMADD231PS  Z25, Z26, Z5
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_154
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VBROADCASTSS (R10), Z26
+	VFMADD231PS  Z24, Z26, Z6
+	VFMADD231PS  Z25, Z26, Z7
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNE          inner_153
+
+summed_154:
+	VADDPS Z7, Z1, Z1
+	VADDPS Z6, Z0, Z0
+	VADDPS Z5, Z1, Z1
+	VADDPS Z4, Z0, Z0
+	VADDPS Z3, Z1, Z1
+	VADDPS Z2, Z0, Z0
+	JMP    end_151
+
+else_152:
+	CMPQ   product_C+Matrix_Rows+0(AX), $+3
+	JGE    else_155
+	MOVQ   R8, R10
+	IMULQ  DX, R10
+	ADDQ   product_A+0(AX), R10
+	MOVQ   product_B+0(AX), R11
+	LEAQ   (R11)(CX*4), R11
+	MOVQ   product_B+Matrix_Rows+0(AX), R12
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+
+inner_156:
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VBROADCASTSS (R10), Z26
+	VFMADD231PS  Z24, Z26, Z0
+	VFMADD231PS  Z25, Z26, Z1
+	VBROADCASTSS (R10)(DX*1), Z26
+	VFMADD231PS  Z24, Z26, Z2
+	VFMADD231PS  Z25, Z26, Z3
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_157
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VBROADCASTSS (R10), Z26
+	VFMADD231PS  Z24, Z26, Z4
+	VFMADD231PS  Z25, Z26, Z5
+	VBROADCASTSS (R10)(DX*1), Z26
+	VFMADD231PS  Z24, Z26, Z6
+	VFMADD231PS  Z25, Z26, Z7
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNE          inner_156
+
+summed_157:
+	VADDPS Z7, Z3, Z3
+	VADDPS Z6, Z2, Z2
+	VADDPS Z5, Z1, Z1
+	VADDPS Z4, Z0, Z0
+	JMP    end_151
+
+else_155:
+	CMPQ   product_C+Matrix_Rows+0(AX), $+4
+	JGE    else_158
+	MOVQ   R8, R10
+	IMULQ  DX, R10
+	ADDQ   product_A+0(AX), R10
+	MOVQ   product_B+0(AX), R11
+	LEAQ   (R11)(CX*4), R11
+	MOVQ   product_B+Matrix_Rows+0(AX), R12
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+
+inner_159:
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VBROADCASTSS (R10), Z26
+	VFMADD231PS  Z24, Z26, Z0
+	VFMADD231PS  Z25, Z26, Z1
+	VBROADCASTSS (R10)(DX*1), Z26
+	VFMADD231PS  Z24, Z26, Z2
+	VFMADD231PS  Z25, Z26, Z3
+	VBROADCASTSS (R10)(DX*2), Z26
+	VFMADD231PS  Z24, Z26, Z4
+	VFMADD231PS  Z25, Z26, Z5
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_160
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VBROADCASTSS (R10), Z26
+	VFMADD231PS  Z24, Z26, Z6
+	VFMADD231PS  Z25, Z26, Z7
+	VBROADCASTSS (R10)(DX*1), Z26
+	VFMADD231PS  Z24, Z26, Z8
+	VFMADD231PS  Z25, Z26, Z9
+	VBROADCASTSS (R10)(DX*2), Z26
+	VFMADD231PS  Z24, Z26, Z10
+	VFMADD231PS  Z25, Z26, Z11
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNE          inner_159
+
+summed_160:
+	VADDPS Z11, Z5, Z5
+	VADDPS Z10, Z4, Z4
+	VADDPS Z9, Z3, Z3
+	VADDPS Z8, Z2, Z2
+	VADDPS Z7, Z1, Z1
+	VADDPS Z6, Z0, Z0
+	JMP    end_151
+
+else_158:
 	CMPQ  R9, $+7
-	JLE   else_120
+	JLE   else_161
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -8953,7 +8416,7 @@ end_113:
 	LEAQ  (R12)(CX*4), R12
 	MOVQ  product_B+Matrix_Rows+0(AX), R13
 
-inner_121:
+inner_162:
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
 	VBROADCASTSS (R10), Z26
@@ -8984,12 +8447,12 @@ inner_121:
 	ADDQ         BX, R11
 	ADDQ         SI, R12
 	DECQ         R13
-	JNE          inner_121
-	JMP          end_119
+	JNE          inner_162
+	JMP          end_151
 
-else_120:
+else_161:
 	CMPQ  R9, $+6
-	JLE   else_122
+	JLE   else_164
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -8998,7 +8461,7 @@ else_120:
 	LEAQ  (R12)(CX*4), R12
 	MOVQ  product_B+Matrix_Rows+0(AX), R13
 
-inner_123:
+inner_165:
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
 	VBROADCASTSS (R10), Z26
@@ -9026,12 +8489,12 @@ inner_123:
 	ADDQ         BX, R11
 	ADDQ         SI, R12
 	DECQ         R13
-	JNE          inner_123
-	JMP          end_119
+	JNE          inner_165
+	JMP          end_151
 
-else_122:
+else_164:
 	CMPQ  R9, $+5
-	JLE   else_124
+	JLE   else_167
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -9040,7 +8503,7 @@ else_122:
 	LEAQ  (R12)(CX*4), R12
 	MOVQ  product_B+Matrix_Rows+0(AX), R13
 
-inner_125:
+inner_168:
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
 	VBROADCASTSS (R10), Z26
@@ -9065,12 +8528,12 @@ inner_125:
 	ADDQ         BX, R11
 	ADDQ         SI, R12
 	DECQ         R13
-	JNE          inner_125
-	JMP          end_119
+	JNE          inner_168
+	JMP          end_151
 
-else_124:
+else_167:
 	CMPQ  R9, $+4
-	JLE   else_126
+	JLE   else_170
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -9079,7 +8542,7 @@ else_124:
 	LEAQ  (R12)(CX*4), R12
 	MOVQ  product_B+Matrix_Rows+0(AX), R13
 
-inner_127:
+inner_171:
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
 	VBROADCASTSS (R10), Z26
@@ -9101,12 +8564,12 @@ inner_127:
 	ADDQ         BX, R11
 	ADDQ         SI, R12
 	DECQ         R13
-	JNE          inner_127
-	JMP          end_119
+	JNE          inner_171
+	JMP          end_151
 
-else_126:
+else_170:
 	CMPQ  R9, $+3
-	JLE   else_128
+	JLE   else_173
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -9114,7 +8577,7 @@ else_126:
 	LEAQ  (R11)(CX*4), R11
 	MOVQ  product_B+Matrix_Rows+0(AX), R12
 
-inner_129:
+inner_174:
 	VMOVUPS      (R11), Z24
 	VMOVUPS      64(R11), Z25
 	VBROADCASTSS (R10), Z26
@@ -9132,12 +8595,12 @@ inner_129:
 	ADDQ         BX, R10
 	ADDQ         SI, R11
 	DECQ         R12
-	JNE          inner_129
-	JMP          end_119
+	JNE          inner_174
+	JMP          end_151
 
-else_128:
+else_173:
 	CMPQ  R9, $+2
-	JLE   else_130
+	JLE   else_176
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -9145,7 +8608,7 @@ else_128:
 	LEAQ  (R11)(CX*4), R11
 	MOVQ  product_B+Matrix_Rows+0(AX), R12
 
-inner_131:
+inner_177:
 	VMOVUPS      (R11), Z24
 	VMOVUPS      64(R11), Z25
 	VBROADCASTSS (R10), Z26
@@ -9160,12 +8623,12 @@ inner_131:
 	ADDQ         BX, R10
 	ADDQ         SI, R11
 	DECQ         R12
-	JNE          inner_131
-	JMP          end_119
+	JNE          inner_177
+	JMP          end_151
 
-else_130:
+else_176:
 	CMPQ  R9, $+1
-	JLE   else_132
+	JLE   else_179
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -9173,7 +8636,7 @@ else_130:
 	LEAQ  (R11)(CX*4), R11
 	MOVQ  product_B+Matrix_Rows+0(AX), R12
 
-inner_133:
+inner_180:
 	VMOVUPS      (R11), Z24
 	VMOVUPS      64(R11), Z25
 	VBROADCASTSS (R10), Z26
@@ -9185,12 +8648,12 @@ inner_133:
 	ADDQ         BX, R10
 	ADDQ         SI, R11
 	DECQ         R12
-	JNE          inner_133
-	JMP          end_119
+	JNE          inner_180
+	JMP          end_151
 
-else_132:
+else_179:
 	CMPQ  R9, $+0
-	JLE   else_134
+	JLE   else_182
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -9198,7 +8661,7 @@ else_132:
 	LEAQ  (R11)(CX*4), R11
 	MOVQ  product_B+Matrix_Rows+0(AX), R12
 
-inner_135:
+inner_183:
 	VMOVUPS      (R11), Z24
 	VMOVUPS      64(R11), Z25
 	VBROADCASTSS (R10), Z26
@@ -9207,12 +8670,12 @@ inner_135:
 	ADDQ         BX, R10
 	ADDQ         SI, R11
 	DECQ         R12
-	JNE          inner_135
+	JNE          inner_183
 
-else_134:
-end_119:
+else_182:
+end_151:
 	CMPQ    product_Merge+0(AX), $const_Multiply
-	JNE     else_137
+	JNE     else_186
 	MOVQ    product_C+Matrix_Stride+0(AX), R10
 	MOVQ    R8, R11
 	IMULQ   R10, R11
@@ -9225,63 +8688,63 @@ end_119:
 	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
-	JEQ     enough_138
+	JEQ     enough_187
 	VMULPS  (R12)(R11*4), Z2, Z0
 	VMULPS  64(R12)(R11*4), Z3, Z24
 	VMOVUPS Z0, (R12)(R11*4)
 	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
-	JEQ     enough_138
+	JEQ     enough_187
 	VMULPS  (R12)(R11*4), Z4, Z0
 	VMULPS  64(R12)(R11*4), Z5, Z24
 	VMOVUPS Z0, (R12)(R11*4)
 	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
-	JEQ     enough_138
+	JEQ     enough_187
 	VMULPS  (R12)(R11*4), Z6, Z0
 	VMULPS  64(R12)(R11*4), Z7, Z24
 	VMOVUPS Z0, (R12)(R11*4)
 	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
-	JEQ     enough_138
+	JEQ     enough_187
 	VMULPS  (R12)(R11*4), Z8, Z0
 	VMULPS  64(R12)(R11*4), Z9, Z24
 	VMOVUPS Z0, (R12)(R11*4)
 	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
-	JEQ     enough_138
+	JEQ     enough_187
 	VMULPS  (R12)(R11*4), Z10, Z0
 	VMULPS  64(R12)(R11*4), Z11, Z24
 	VMOVUPS Z0, (R12)(R11*4)
 	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+6
-	JEQ     enough_138
+	JEQ     enough_187
 	VMULPS  (R12)(R11*4), Z12, Z0
 	VMULPS  64(R12)(R11*4), Z13, Z24
 	VMOVUPS Z0, (R12)(R11*4)
 	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+7
-	JEQ     enough_138
+	JEQ     enough_187
 	VMULPS  (R12)(R11*4), Z14, Z0
 	VMULPS  64(R12)(R11*4), Z15, Z24
 	VMOVUPS Z0, (R12)(R11*4)
 	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 
-enough_138:
-	JMP end_136
+enough_187:
+	JMP end_185
 
-else_137:
+else_186:
 	CMPQ         product_Slopes+0(AX), $+0
-	JEQ          else_139
+	JEQ          else_188
 	CMPQ         product_Function+0(AX), $const_Linear
-	JNE          else_141
+	JNE          else_190
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -9296,7 +8759,7 @@ else_137:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_142
+	JEQ          enough_191
 	VMOVUPS      Z2, (R12)(R11*4)
 	VMOVUPS      Z3, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
@@ -9305,7 +8768,7 @@ else_137:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_142
+	JEQ          enough_191
 	VMOVUPS      Z4, (R12)(R11*4)
 	VMOVUPS      Z5, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
@@ -9314,7 +8777,7 @@ else_137:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_142
+	JEQ          enough_191
 	VMOVUPS      Z6, (R12)(R11*4)
 	VMOVUPS      Z7, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
@@ -9323,7 +8786,7 @@ else_137:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_142
+	JEQ          enough_191
 	VMOVUPS      Z8, (R12)(R11*4)
 	VMOVUPS      Z9, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
@@ -9332,7 +8795,7 @@ else_137:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_142
+	JEQ          enough_191
 	VMOVUPS      Z10, (R12)(R11*4)
 	VMOVUPS      Z11, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
@@ -9341,7 +8804,7 @@ else_137:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+6
-	JEQ          enough_142
+	JEQ          enough_191
 	VMOVUPS      Z12, (R12)(R11*4)
 	VMOVUPS      Z13, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
@@ -9350,7 +8813,7 @@ else_137:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+7
-	JEQ          enough_142
+	JEQ          enough_191
 	VMOVUPS      Z14, (R12)(R11*4)
 	VMOVUPS      Z15, 64(R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
@@ -9359,12 +8822,12 @@ else_137:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 
-enough_142:
-	JMP end_140
+enough_191:
+	JMP end_189
 
-else_141:
+else_190:
 	CMPQ         product_Function+0(AX), $const_ReLU
-	JNE          else_143
+	JNE          else_192
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -9387,7 +8850,7 @@ else_141:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_144
+	JEQ          enough_193
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z2, Z0, Z0
@@ -9404,7 +8867,7 @@ else_141:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_144
+	JEQ          enough_193
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z4, Z0, Z0
@@ -9421,7 +8884,7 @@ else_141:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_144
+	JEQ          enough_193
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z6, Z0, Z0
@@ -9438,7 +8901,7 @@ else_141:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_144
+	JEQ          enough_193
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z8, Z0, Z0
@@ -9455,7 +8918,7 @@ else_141:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_144
+	JEQ          enough_193
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z10, Z0, Z0
@@ -9472,7 +8935,7 @@ else_141:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+6
-	JEQ          enough_144
+	JEQ          enough_193
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z12, Z0, Z0
@@ -9489,7 +8952,7 @@ else_141:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+7
-	JEQ          enough_144
+	JEQ          enough_193
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z24, Z24, Z24
 	VMAXPS       Z14, Z0, Z0
@@ -9506,50 +8969,42 @@ else_141:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 
-enough_144:
-	JMP end_140
+enough_193:
+	JMP end_189
 
-else_143:
+else_192:
 	CMPQ             product_Function+0(AX), $const_Sigmoid
-	JNE              else_145
+	JNE              else_194
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
-	VMAXPS           Z0, Z24, Z0
-	VMAXPS           Z1, Z25, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z25
+	VREDUCEPS        $0x09, Z24, Z0
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z24, Z25, Z24
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z24, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -9560,39 +9015,31 @@ else_143:
 	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_146
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z2, Z0, Z0
-	VMAXPS           Z3, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_195
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -9603,39 +9050,31 @@ else_143:
 	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_146
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z4, Z0, Z0
-	VMAXPS           Z5, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_195
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -9646,39 +9085,31 @@ else_143:
 	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_146
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z6, Z0, Z0
-	VMAXPS           Z7, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_195
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -9689,39 +9120,31 @@ else_143:
 	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_146
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z8, Z0, Z0
-	VMAXPS           Z9, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_195
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z9, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -9732,39 +9155,31 @@ else_143:
 	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_146
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z10, Z0, Z0
-	VMAXPS           Z11, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_195
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z10, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z11, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -9775,39 +9190,31 @@ else_143:
 	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
-	JEQ              enough_146
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z12, Z0, Z0
-	VMAXPS           Z13, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_195
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z12, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z13, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -9818,39 +9225,31 @@ else_143:
 	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
-	JEQ              enough_146
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z14, Z0, Z0
-	VMAXPS           Z15, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_195
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z14, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z15, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VMOVUPS          Z0, Z24
@@ -9861,54 +9260,46 @@ else_143:
 	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 
-enough_146:
-	JMP end_140
+enough_195:
+	JMP end_189
 
-else_145:
+else_194:
 	CMPQ             product_Function+0(AX), $const_Tanh
-	JNE              else_147
+	JNE              else_196
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z25
-	VMAXPS           Z0, Z24, Z0
-	VMAXPS           Z1, Z25, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z25
+	VREDUCEPS        $0x09, Z24, Z0
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z24, Z25, Z24
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z0
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z24, Z25, Z0
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z24, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z0, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -9919,43 +9310,35 @@ else_145:
 	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_148
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z2, Z0, Z0
-	VMAXPS           Z3, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	JEQ              enough_197
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -9966,43 +9349,35 @@ else_145:
 	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_148
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z4, Z0, Z0
-	VMAXPS           Z5, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	JEQ              enough_197
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z4, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z5, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -10013,43 +9388,35 @@ else_145:
 	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_148
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z6, Z0, Z0
-	VMAXPS           Z7, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	JEQ              enough_197
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z6, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z7, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -10060,43 +9427,35 @@ else_145:
 	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_148
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z8, Z0, Z0
-	VMAXPS           Z9, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	JEQ              enough_197
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z8, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z9, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -10107,43 +9466,35 @@ else_145:
 	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_148
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z10, Z0, Z0
-	VMAXPS           Z11, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	JEQ              enough_197
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z10, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z11, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -10154,43 +9505,35 @@ else_145:
 	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
-	JEQ              enough_148
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z12, Z0, Z0
-	VMAXPS           Z13, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	JEQ              enough_197
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z12, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z13, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -10201,43 +9544,35 @@ else_145:
 	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
-	JEQ              enough_148
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z14, Z0, Z0
-	VMAXPS           Z15, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z25
+	JEQ              enough_197
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z14, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z15, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z25
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z25, 64(R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
@@ -10248,50 +9583,42 @@ else_145:
 	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 
-enough_148:
-	JMP end_140
+enough_197:
+	JMP end_189
 
-else_147:
+else_196:
 	CMPQ             product_Function+0(AX), $const_SiLU
-	JNE              else_149
+	JNE              else_198
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
-	VMAXPS           Z0, Z24, Z24
-	VMAXPS           Z1, Z25, Z26
-	VBROADCASTSS     constant_42380000<>+0(SB), Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z27
-	VMINPS           Z24, Z25, Z24
-	VMINPS           Z26, Z27, Z27
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z25
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z28
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z25
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z28
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z25, Z26
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z28, Z29
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z26
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z29
-	VPSLLD           $0x17, Z25, Z24
-	VPSLLD           $0x17, Z28, Z27
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z25
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z28
-	VFMADD231PS      Z26, Z26, Z25
-	VFMADD231PS      Z29, Z29, Z28
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z26, Z26
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z29, Z30
-	VADDPS           Z26, Z25, Z29
-	VADDPS           Z30, Z28, Z31
-	VSUBPS           Z26, Z25, Z25
-	VSUBPS           Z30, Z28, Z26
-	VFMADD213PS      Z25, Z24, Z29
-	VFMADD213PS      Z26, Z27, Z31
-	VDIVPS           Z29, Z25, Z24
-	VDIVPS           Z31, Z26, Z26
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z26
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z26
+	VREDUCEPS        $0x09, Z24, Z25
+	VREDUCEPS        $0x09, Z26, Z27
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z26, Z28
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z29
+	VSCALEFPS        Z24, Z26, Z24
+	VSCALEFPS        Z28, Z29, Z29
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z25, Z26
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z27, Z30
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z25, Z26
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z27, Z30
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z25, Z28
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z27, Z31
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z25, Z28
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z27, Z31
+	VFMADD213PS      Z28, Z24, Z26
+	VFMADD213PS      Z31, Z29, Z30
+	VDIVPS           Z26, Z28, Z24
+	VDIVPS           Z30, Z31, Z26
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z27
 	VMAXPS           Z0, Z25, Z0
@@ -10310,39 +9637,31 @@ else_147:
 	VMOVUPS          Z26, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_150
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z2, Z0, Z0
-	VMAXPS           Z3, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_199
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z2, Z24, Z24
@@ -10361,39 +9680,31 @@ else_147:
 	VMOVUPS          Z25, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_150
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z4, Z0, Z0
-	VMAXPS           Z5, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_199
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z4, Z24, Z24
@@ -10412,39 +9723,31 @@ else_147:
 	VMOVUPS          Z25, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_150
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z6, Z0, Z0
-	VMAXPS           Z7, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_199
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z6, Z24, Z24
@@ -10463,39 +9766,31 @@ else_147:
 	VMOVUPS          Z25, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_150
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z8, Z0, Z0
-	VMAXPS           Z9, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_199
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z9, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z8, Z24, Z24
@@ -10514,39 +9809,31 @@ else_147:
 	VMOVUPS          Z25, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_150
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z10, Z0, Z0
-	VMAXPS           Z11, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_199
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z10, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z11, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z10, Z24, Z24
@@ -10565,39 +9852,31 @@ else_147:
 	VMOVUPS          Z25, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
-	JEQ              enough_150
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z12, Z0, Z0
-	VMAXPS           Z13, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_199
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z12, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z13, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z12, Z24, Z24
@@ -10616,39 +9895,31 @@ else_147:
 	VMOVUPS          Z25, 64(R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
-	JEQ              enough_150
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z14, Z0, Z0
-	VMAXPS           Z15, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_199
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z14, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z15, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z14, Z24, Z24
@@ -10667,12 +9938,12 @@ else_147:
 	VMOVUPS          Z25, 64(R13)(R11*4)
 	ADDQ             R10, R11
 
-enough_150:
-	JMP end_140
+enough_199:
+	JMP end_189
 
-else_149:
+else_198:
 	CMPQ         product_Function+0(AX), $const_Step
-	JNE          else_151
+	JNE          else_200
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -10693,7 +9964,7 @@ else_149:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_152
+	JEQ          enough_201
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
@@ -10708,7 +9979,7 @@ else_149:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_152
+	JEQ          enough_201
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
@@ -10723,7 +9994,7 @@ else_149:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_152
+	JEQ          enough_201
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z6, K1
@@ -10738,7 +10009,7 @@ else_149:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_152
+	JEQ          enough_201
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z8, K1
@@ -10753,7 +10024,7 @@ else_149:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_152
+	JEQ          enough_201
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z10, K1
@@ -10768,7 +10039,7 @@ else_149:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+6
-	JEQ          enough_152
+	JEQ          enough_201
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z12, K1
@@ -10783,7 +10054,7 @@ else_149:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+7
-	JEQ          enough_152
+	JEQ          enough_201
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z14, K1
@@ -10798,14 +10069,14 @@ else_149:
 	VMOVUPS      Z24, 64(R13)(R11*4)
 	ADDQ         R10, R11
 
-enough_152:
-else_151:
-end_140:
-	JMP end_136
+enough_201:
+else_200:
+end_189:
+	JMP end_185
 
-else_139:
+else_188:
 	CMPQ    product_Function+0(AX), $const_Linear
-	JNE     else_155
+	JNE     else_204
 	MOVQ    product_C+Matrix_Stride+0(AX), R10
 	MOVQ    R8, R11
 	IMULQ   R10, R11
@@ -10816,47 +10087,47 @@ else_139:
 	VMOVUPS Z1, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
-	JEQ     enough_156
+	JEQ     enough_205
 	VMOVUPS Z2, (R12)(R11*4)
 	VMOVUPS Z3, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
-	JEQ     enough_156
+	JEQ     enough_205
 	VMOVUPS Z4, (R12)(R11*4)
 	VMOVUPS Z5, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
-	JEQ     enough_156
+	JEQ     enough_205
 	VMOVUPS Z6, (R12)(R11*4)
 	VMOVUPS Z7, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
-	JEQ     enough_156
+	JEQ     enough_205
 	VMOVUPS Z8, (R12)(R11*4)
 	VMOVUPS Z9, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
-	JEQ     enough_156
+	JEQ     enough_205
 	VMOVUPS Z10, (R12)(R11*4)
 	VMOVUPS Z11, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+6
-	JEQ     enough_156
+	JEQ     enough_205
 	VMOVUPS Z12, (R12)(R11*4)
 	VMOVUPS Z13, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+7
-	JEQ     enough_156
+	JEQ     enough_205
 	VMOVUPS Z14, (R12)(R11*4)
 	VMOVUPS Z15, 64(R12)(R11*4)
 	ADDQ    R10, R11
 
-enough_156:
-	JMP end_154
+enough_205:
+	JMP end_203
 
-else_155:
+else_204:
 	CMPQ    product_Function+0(AX), $const_ReLU
-	JNE     else_157
+	JNE     else_206
 	MOVQ    product_C+Matrix_Stride+0(AX), R10
 	MOVQ    R8, R11
 	IMULQ   R10, R11
@@ -10871,7 +10142,7 @@ else_155:
 	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
-	JEQ     enough_158
+	JEQ     enough_207
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z2, Z0, Z0
@@ -10880,7 +10151,7 @@ else_155:
 	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
-	JEQ     enough_158
+	JEQ     enough_207
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z4, Z0, Z0
@@ -10889,7 +10160,7 @@ else_155:
 	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
-	JEQ     enough_158
+	JEQ     enough_207
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z6, Z0, Z0
@@ -10898,7 +10169,7 @@ else_155:
 	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
-	JEQ     enough_158
+	JEQ     enough_207
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z8, Z0, Z0
@@ -10907,7 +10178,7 @@ else_155:
 	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
-	JEQ     enough_158
+	JEQ     enough_207
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z10, Z0, Z0
@@ -10916,7 +10187,7 @@ else_155:
 	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+6
-	JEQ     enough_158
+	JEQ     enough_207
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z12, Z0, Z0
@@ -10925,7 +10196,7 @@ else_155:
 	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+7
-	JEQ     enough_158
+	JEQ     enough_207
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z14, Z0, Z0
@@ -10934,696 +10205,560 @@ else_155:
 	VMOVUPS Z24, 64(R12)(R11*4)
 	ADDQ    R10, R11
 
-enough_158:
-	JMP end_154
+enough_207:
+	JMP end_203
 
-else_157:
+else_206:
 	CMPQ             product_Function+0(AX), $const_Sigmoid
-	JNE              else_159
+	JNE              else_208
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
-	VMAXPS           Z0, Z24, Z0
-	VMAXPS           Z1, Z25, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z25
+	VREDUCEPS        $0x09, Z24, Z0
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z24, Z25, Z24
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z24, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_160
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z2, Z0, Z0
-	VMAXPS           Z3, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	JEQ              enough_209
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_160
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z4, Z0, Z0
-	VMAXPS           Z5, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	JEQ              enough_209
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_160
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z6, Z0, Z0
-	VMAXPS           Z7, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	JEQ              enough_209
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_160
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z8, Z0, Z0
-	VMAXPS           Z9, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	JEQ              enough_209
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z9, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_160
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z10, Z0, Z0
-	VMAXPS           Z11, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	JEQ              enough_209
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z10, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z11, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
-	JEQ              enough_160
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z12, Z0, Z0
-	VMAXPS           Z13, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	JEQ              enough_209
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z12, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z13, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
-	JEQ              enough_160
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z14, Z0, Z0
-	VMAXPS           Z15, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z24
+	JEQ              enough_209
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z14, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z15, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 
-enough_160:
-	JMP end_154
+enough_209:
+	JMP end_203
 
-else_159:
+else_208:
 	CMPQ             product_Function+0(AX), $const_Tanh
-	JNE              else_161
+	JNE              else_210
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z25
-	VMAXPS           Z0, Z24, Z0
-	VMAXPS           Z1, Z25, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z25
+	VREDUCEPS        $0x09, Z24, Z0
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z24, Z25, Z24
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z0
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z24, Z25, Z0
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z24, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z0, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_162
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z2, Z0, Z0
-	VMAXPS           Z3, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	JEQ              enough_211
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_162
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z4, Z0, Z0
-	VMAXPS           Z5, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	JEQ              enough_211
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z4, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z5, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_162
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z6, Z0, Z0
-	VMAXPS           Z7, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	JEQ              enough_211
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z6, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z7, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_162
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z8, Z0, Z0
-	VMAXPS           Z9, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	JEQ              enough_211
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z8, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z9, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_162
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z10, Z0, Z0
-	VMAXPS           Z11, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	JEQ              enough_211
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z10, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z11, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
-	JEQ              enough_162
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z12, Z0, Z0
-	VMAXPS           Z13, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	JEQ              enough_211
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z12, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z13, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
-	JEQ              enough_162
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z14, Z0, Z0
-	VMAXPS           Z15, Z24, Z25
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z27
-	VMOVUPS          Z24, Z25
-	VMOVUPS          Z27, Z29
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z26, Z30, Z29
-	VFMADD231PS      Z0, Z28, Z24
-	VFMADD231PS      Z26, Z30, Z27
-	VDIVPS           Z24, Z25, Z0
-	VDIVPS           Z27, Z29, Z24
+	JEQ              enough_211
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z14, Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z15, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VMOVUPS          Z27, Z24
+	VMOVUPS          Z30, Z26
+	VFNMADD231PS     Z0, Z25, Z24
+	VFNMADD231PS     Z28, Z29, Z26
+	VFMADD231PS      Z0, Z25, Z27
+	VFMADD231PS      Z28, Z29, Z30
+	VDIVPS           Z27, Z24, Z0
+	VDIVPS           Z30, Z26, Z24
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 
-enough_162:
-	JMP end_154
+enough_211:
+	JMP end_203
 
-else_161:
+else_210:
 	CMPQ             product_Function+0(AX), $const_SiLU
-	JNE              else_163
+	JNE              else_212
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
-	VMAXPS           Z0, Z24, Z24
-	VMAXPS           Z1, Z25, Z26
-	VBROADCASTSS     constant_42380000<>+0(SB), Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z27
-	VMINPS           Z24, Z25, Z24
-	VMINPS           Z26, Z27, Z27
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z25
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z28
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z25
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z28
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z25, Z26
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z28, Z29
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z26
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z27, Z29
-	VPSLLD           $0x17, Z25, Z24
-	VPSLLD           $0x17, Z28, Z27
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z25
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z28
-	VFMADD231PS      Z26, Z26, Z25
-	VFMADD231PS      Z29, Z29, Z28
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z26, Z26
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z29, Z30
-	VADDPS           Z26, Z25, Z29
-	VADDPS           Z30, Z28, Z31
-	VSUBPS           Z26, Z25, Z25
-	VSUBPS           Z30, Z28, Z26
-	VFMADD213PS      Z25, Z24, Z29
-	VFMADD213PS      Z26, Z27, Z31
-	VDIVPS           Z29, Z25, Z24
-	VDIVPS           Z31, Z26, Z26
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z26
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z26
+	VREDUCEPS        $0x09, Z24, Z25
+	VREDUCEPS        $0x09, Z26, Z27
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z26, Z28
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z29
+	VSCALEFPS        Z24, Z26, Z24
+	VSCALEFPS        Z28, Z29, Z29
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z25, Z26
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z27, Z30
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z25, Z26
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z27, Z30
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z25, Z28
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z27, Z31
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z25, Z28
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z27, Z31
+	VFMADD213PS      Z28, Z24, Z26
+	VFMADD213PS      Z31, Z29, Z30
+	VDIVPS           Z26, Z28, Z24
+	VDIVPS           Z30, Z31, Z26
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z27
 	VMAXPS           Z0, Z25, Z0
@@ -11634,39 +10769,31 @@ else_161:
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_164
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z2, Z0, Z0
-	VMAXPS           Z3, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_213
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z2, Z24, Z24
@@ -11677,39 +10804,31 @@ else_161:
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_164
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z4, Z0, Z0
-	VMAXPS           Z5, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_213
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z4, Z24, Z24
@@ -11720,39 +10839,31 @@ else_161:
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_164
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z6, Z0, Z0
-	VMAXPS           Z7, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_213
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z6, Z24, Z24
@@ -11763,39 +10874,31 @@ else_161:
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_164
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z8, Z0, Z0
-	VMAXPS           Z9, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_213
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z9, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z8, Z24, Z24
@@ -11806,39 +10909,31 @@ else_161:
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_164
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z10, Z0, Z0
-	VMAXPS           Z11, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_213
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z10, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z11, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z10, Z24, Z24
@@ -11849,39 +10944,31 @@ else_161:
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
-	JEQ              enough_164
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z12, Z0, Z0
-	VMAXPS           Z13, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_213
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z12, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z13, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z12, Z24, Z24
@@ -11892,39 +10979,31 @@ else_161:
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
-	JEQ              enough_164
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z14, Z0, Z0
-	VMAXPS           Z15, Z24, Z25
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z26
-	VMINPS           Z0, Z24, Z0
-	VMINPS           Z25, Z26, Z26
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z27
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z27
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z27, Z28
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z26, Z28
-	VPSLLD           $0x17, Z24, Z0
-	VPSLLD           $0x17, Z27, Z26
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z27
-	VFMADD231PS      Z25, Z25, Z24
-	VFMADD231PS      Z28, Z28, Z27
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z28, Z29
-	VADDPS           Z25, Z24, Z28
-	VADDPS           Z29, Z27, Z30
-	VSUBPS           Z25, Z24, Z24
-	VSUBPS           Z29, Z27, Z25
-	VFMADD213PS      Z24, Z0, Z28
-	VFMADD213PS      Z25, Z26, Z30
-	VDIVPS           Z28, Z24, Z0
-	VDIVPS           Z30, Z25, Z25
+	JEQ              enough_213
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z25
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z14, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z15, Z25
+	VREDUCEPS        $0x09, Z0, Z24
+	VREDUCEPS        $0x09, Z25, Z26
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z25, Z27
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z28
+	VSCALEFPS        Z0, Z25, Z0
+	VSCALEFPS        Z27, Z28, Z28
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z26, Z29
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z26, Z29
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z27
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z26, Z30
+	VFMADD213PS      Z27, Z0, Z25
+	VFMADD213PS      Z30, Z28, Z29
+	VDIVPS           Z25, Z27, Z0
+	VDIVPS           Z29, Z30, Z25
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z26
 	VMAXPS           Z14, Z24, Z24
@@ -11935,12 +11014,12 @@ else_161:
 	VMOVUPS          Z24, 64(R12)(R11*4)
 	ADDQ             R10, R11
 
-enough_164:
-	JMP end_154
+enough_213:
+	JMP end_203
 
-else_163:
+else_212:
 	CMPQ         product_Function+0(AX), $const_Step
-	JNE          else_165
+	JNE          else_214
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -11957,7 +11036,7 @@ else_163:
 	VMOVUPS      Z24, 64(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_166
+	JEQ          enough_215
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
@@ -11968,7 +11047,7 @@ else_163:
 	VMOVUPS      Z24, 64(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_166
+	JEQ          enough_215
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
@@ -11979,7 +11058,7 @@ else_163:
 	VMOVUPS      Z24, 64(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_166
+	JEQ          enough_215
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z6, K1
@@ -11990,7 +11069,7 @@ else_163:
 	VMOVUPS      Z24, 64(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_166
+	JEQ          enough_215
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z8, K1
@@ -12001,7 +11080,7 @@ else_163:
 	VMOVUPS      Z24, 64(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_166
+	JEQ          enough_215
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z10, K1
@@ -12012,7 +11091,7 @@ else_163:
 	VMOVUPS      Z24, 64(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+6
-	JEQ          enough_166
+	JEQ          enough_215
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z12, K1
@@ -12023,7 +11102,7 @@ else_163:
 	VMOVUPS      Z24, 64(R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+7
-	JEQ          enough_166
+	JEQ          enough_215
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z24
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z14, K1
@@ -12034,31 +11113,31 @@ else_163:
 	VMOVUPS      Z24, 64(R12)(R11*4)
 	ADDQ         R10, R11
 
-enough_166:
-else_165:
-end_154:
-end_136:
+enough_215:
+else_214:
+end_203:
+end_185:
 	ADDQ $+8, R8
 	CMPQ R8, product_C+Matrix_Rows+0(AX)
-	JLT  loop_112
+	JLT  loop_144
 	ADDQ $+32, CX
 	JMP  end_2
 
-else_111:
+else_143:
 	CMPQ R8, $+0
-	JLE  else_167
+	JLE  else_216
 
 	// Tiles of 8 rows and 16 columns.
 	MOVQ $+0, R8
 
-loop_168:
+loop_217:
 	MOVQ    product_C+Matrix_Rows+0(AX), R9
 	MOVQ    $+8, R10
 	SUBQ    R8, R9
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    product_Merge+0(AX), $const_Add
-	JNE     else_170
+	JNE     else_219
 	MOVQ    product_C+Matrix_Stride+0(AX), R10
 	MOVQ    R8, R11
 	IMULQ   R10, R11
@@ -12068,68 +11147,68 @@ loop_168:
 	VMOVUPS (R12)(R11*4), Z0
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
-	JEQ     enough_171
+	JEQ     enough_220
 	VMOVUPS (R12)(R11*4), Z1
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
-	JEQ     enough_171
+	JEQ     enough_220
 	VMOVUPS (R12)(R11*4), Z2
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
-	JEQ     enough_171
+	JEQ     enough_220
 	VMOVUPS (R12)(R11*4), Z3
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
-	JEQ     enough_171
+	JEQ     enough_220
 	VMOVUPS (R12)(R11*4), Z4
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
-	JEQ     enough_171
+	JEQ     enough_220
 	VMOVUPS (R12)(R11*4), Z5
 	ADDQ    R10, R11
 	CMPQ    R9, $+6
-	JEQ     enough_171
+	JEQ     enough_220
 	VMOVUPS (R12)(R11*4), Z6
 	ADDQ    R10, R11
 	CMPQ    R9, $+7
-	JEQ     enough_171
+	JEQ     enough_220
 	VMOVUPS (R12)(R11*4), Z7
 	ADDQ    R10, R11
 
-enough_171:
-	JMP end_169
+enough_220:
+	JMP end_218
 
-else_170:
+else_219:
 	CMPQ         product_Bias+0(AX), $+0
-	JEQ          else_172
+	JEQ          else_221
 	MOVQ         product_Bias+0(AX), R10
 	VBROADCASTSS (R10)(R8*4), Z0
 	CMPQ         R9, $+1
-	JEQ          enough_173
+	JEQ          enough_222
 	VBROADCASTSS 4(R10)(R8*4), Z1
 	CMPQ         R9, $+2
-	JEQ          enough_173
+	JEQ          enough_222
 	VBROADCASTSS 8(R10)(R8*4), Z2
 	CMPQ         R9, $+3
-	JEQ          enough_173
+	JEQ          enough_222
 	VBROADCASTSS 12(R10)(R8*4), Z3
 	CMPQ         R9, $+4
-	JEQ          enough_173
+	JEQ          enough_222
 	VBROADCASTSS 16(R10)(R8*4), Z4
 	CMPQ         R9, $+5
-	JEQ          enough_173
+	JEQ          enough_222
 	VBROADCASTSS 20(R10)(R8*4), Z5
 	CMPQ         R9, $+6
-	JEQ          enough_173
+	JEQ          enough_222
 	VBROADCASTSS 24(R10)(R8*4), Z6
 	CMPQ         R9, $+7
-	JEQ          enough_173
+	JEQ          enough_222
 	VBROADCASTSS 28(R10)(R8*4), Z7
 
-enough_173:
-	JMP end_169
+enough_222:
+	JMP end_218
 
-else_172:
+else_221:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -12139,9 +11218,138 @@ else_172:
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
 
-end_169:
+end_218:
+	CMPQ   product_C+Matrix_Rows+0(AX), $+2
+	JGE    else_225
+	MOVQ   R8, R10
+	IMULQ  DX, R10
+	ADDQ   product_A+0(AX), R10
+	MOVQ   product_B+0(AX), R11
+	LEAQ   (R11)(CX*4), R11
+	MOVQ   product_B+Matrix_Rows+0(AX), R12
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+
+inner_226:
+	VMOVUPS      (R11), Z24
+	VBROADCASTSS (R10), Z25
+	VFMADD231PS  Z24, Z25, Z0
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_227
+	VMOVUPS      (R11), Z24
+	VBROADCASTSS (R10), Z25
+	VFMADD231PS  Z24, Z25, Z1
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_227
+	VMOVUPS      (R11), Z24
+	VBROADCASTSS (R10), Z25
+	VFMADD231PS  Z24, Z25, Z2
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_227
+	VMOVUPS      (R11), Z24
+	VBROADCASTSS (R10), Z25
+	VFMADD231PS  Z24, Z25, Z3
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNE          inner_226
+
+summed_227:
+	VADDPS Z3, Z0, Z0
+	VADDPS Z2, Z0, Z0
+	VADDPS Z1, Z0, Z0
+	JMP    end_224
+
+else_225:
+	CMPQ   product_C+Matrix_Rows+0(AX), $+3
+	JGE    else_228
+	MOVQ   R8, R10
+	IMULQ  DX, R10
+	ADDQ   product_A+0(AX), R10
+	MOVQ   product_B+0(AX), R11
+	LEAQ   (R11)(CX*4), R11
+	MOVQ   product_B+Matrix_Rows+0(AX), R12
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+
+inner_229:
+	VMOVUPS      (R11), Z24
+	VBROADCASTSS (R10), Z25
+	VFMADD231PS  Z24, Z25, Z0
+	VBROADCASTSS (R10)(DX*1), Z25
+	VFMADD231PS  Z24, Z25, Z1
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_230
+	VMOVUPS      (R11), Z24
+	VBROADCASTSS (R10), Z25
+	VFMADD231PS  Z24, Z25, Z2
+	VBROADCASTSS (R10)(DX*1), Z25
+	VFMADD231PS  Z24, Z25, Z3
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNE          inner_229
+
+summed_230:
+	VADDPS Z3, Z1, Z1
+	VADDPS Z2, Z0, Z0
+	JMP    end_224
+
+else_228:
+	CMPQ   product_C+Matrix_Rows+0(AX), $+4
+	JGE    else_231
+	MOVQ   R8, R10
+	IMULQ  DX, R10
+	ADDQ   product_A+0(AX), R10
+	MOVQ   product_B+0(AX), R11
+	LEAQ   (R11)(CX*4), R11
+	MOVQ   product_B+Matrix_Rows+0(AX), R12
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+
+inner_232:
+	VMOVUPS      (R11), Z24
+	VBROADCASTSS (R10), Z25
+	VFMADD231PS  Z24, Z25, Z0
+	VBROADCASTSS (R10)(DX*1), Z25
+	VFMADD231PS  Z24, Z25, Z1
+	VBROADCASTSS (R10)(DX*2), Z25
+	VFMADD231PS  Z24, Z25, Z2
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JEQ          summed_233
+	VMOVUPS      (R11), Z24
+	VBROADCASTSS (R10), Z25
+	VFMADD231PS  Z24, Z25, Z3
+	VBROADCASTSS (R10)(DX*1), Z25
+	VFMADD231PS  Z24, Z25, Z4
+	VBROADCASTSS (R10)(DX*2), Z25
+	VFMADD231PS  Z24, Z25, Z5
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNE          inner_232
+
+summed_233:
+	VADDPS Z5, Z2, Z2
+	VADDPS Z4, Z1, Z1
+	VADDPS Z3, Z0, Z0
+	JMP    end_224
+
+else_231:
 	CMPQ  R9, $+7
-	JLE   else_176
+	JLE   else_234
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -12150,7 +11358,7 @@ end_169:
 	LEAQ  (R12)(CX*4), R12
 	MOVQ  product_B+Matrix_Rows+0(AX), R13
 
-inner_177:
+inner_235:
 	VMOVUPS      (R12), Z24
 	VBROADCASTSS (R10), Z25
 	VFMADD231PS  Z24, Z25, Z0
@@ -12172,12 +11380,12 @@ inner_177:
 	ADDQ         BX, R11
 	ADDQ         SI, R12
 	DECQ         R13
-	JNE          inner_177
-	JMP          end_175
+	JNE          inner_235
+	JMP          end_224
 
-else_176:
+else_234:
 	CMPQ  R9, $+6
-	JLE   else_178
+	JLE   else_237
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -12186,7 +11394,7 @@ else_176:
 	LEAQ  (R12)(CX*4), R12
 	MOVQ  product_B+Matrix_Rows+0(AX), R13
 
-inner_179:
+inner_238:
 	VMOVUPS      (R12), Z24
 	VBROADCASTSS (R10), Z25
 	VFMADD231PS  Z24, Z25, Z0
@@ -12206,12 +11414,12 @@ inner_179:
 	ADDQ         BX, R11
 	ADDQ         SI, R12
 	DECQ         R13
-	JNE          inner_179
-	JMP          end_175
+	JNE          inner_238
+	JMP          end_224
 
-else_178:
+else_237:
 	CMPQ  R9, $+5
-	JLE   else_180
+	JLE   else_240
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -12220,7 +11428,7 @@ else_178:
 	LEAQ  (R12)(CX*4), R12
 	MOVQ  product_B+Matrix_Rows+0(AX), R13
 
-inner_181:
+inner_241:
 	VMOVUPS      (R12), Z24
 	VBROADCASTSS (R10), Z25
 	VFMADD231PS  Z24, Z25, Z0
@@ -12238,12 +11446,12 @@ inner_181:
 	ADDQ         BX, R11
 	ADDQ         SI, R12
 	DECQ         R13
-	JNE          inner_181
-	JMP          end_175
+	JNE          inner_241
+	JMP          end_224
 
-else_180:
+else_240:
 	CMPQ  R9, $+4
-	JLE   else_182
+	JLE   else_243
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -12252,7 +11460,7 @@ else_180:
 	LEAQ  (R12)(CX*4), R12
 	MOVQ  product_B+Matrix_Rows+0(AX), R13
 
-inner_183:
+inner_244:
 	VMOVUPS      (R12), Z24
 	VBROADCASTSS (R10), Z25
 	VFMADD231PS  Z24, Z25, Z0
@@ -12268,12 +11476,12 @@ inner_183:
 	ADDQ         BX, R11
 	ADDQ         SI, R12
 	DECQ         R13
-	JNE          inner_183
-	JMP          end_175
+	JNE          inner_244
+	JMP          end_224
 
-else_182:
+else_243:
 	CMPQ  R9, $+3
-	JLE   else_184
+	JLE   else_246
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -12281,7 +11489,7 @@ else_182:
 	LEAQ  (R11)(CX*4), R11
 	MOVQ  product_B+Matrix_Rows+0(AX), R12
 
-inner_185:
+inner_247:
 	VMOVUPS      (R11), Z24
 	VBROADCASTSS (R10), Z25
 	VFMADD231PS  Z24, Z25, Z0
@@ -12294,12 +11502,12 @@ inner_185:
 	ADDQ         BX, R10
 	ADDQ         SI, R11
 	DECQ         R12
-	JNE          inner_185
-	JMP          end_175
+	JNE          inner_247
+	JMP          end_224
 
-else_184:
+else_246:
 	CMPQ  R9, $+2
-	JLE   else_186
+	JLE   else_249
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -12307,7 +11515,7 @@ else_184:
 	LEAQ  (R11)(CX*4), R11
 	MOVQ  product_B+Matrix_Rows+0(AX), R12
 
-inner_187:
+inner_250:
 	VMOVUPS      (R11), Z24
 	VBROADCASTSS (R10), Z25
 	VFMADD231PS  Z24, Z25, Z0
@@ -12318,12 +11526,12 @@ inner_187:
 	ADDQ         BX, R10
 	ADDQ         SI, R11
 	DECQ         R12
-	JNE          inner_187
-	JMP          end_175
+	JNE          inner_250
+	JMP          end_224
 
-else_186:
+else_249:
 	CMPQ  R9, $+1
-	JLE   else_188
+	JLE   else_252
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -12331,7 +11539,7 @@ else_186:
 	LEAQ  (R11)(CX*4), R11
 	MOVQ  product_B+Matrix_Rows+0(AX), R12
 
-inner_189:
+inner_253:
 	VMOVUPS      (R11), Z24
 	VBROADCASTSS (R10), Z25
 	VFMADD231PS  Z24, Z25, Z0
@@ -12340,12 +11548,12 @@ inner_189:
 	ADDQ         BX, R10
 	ADDQ         SI, R11
 	DECQ         R12
-	JNE          inner_189
-	JMP          end_175
+	JNE          inner_253
+	JMP          end_224
 
-else_188:
+else_252:
 	CMPQ  R9, $+0
-	JLE   else_190
+	JLE   else_255
 	MOVQ  R8, R10
 	IMULQ DX, R10
 	ADDQ  product_A+0(AX), R10
@@ -12353,19 +11561,19 @@ else_188:
 	LEAQ  (R11)(CX*4), R11
 	MOVQ  product_B+Matrix_Rows+0(AX), R12
 
-inner_191:
+inner_256:
 	VMOVUPS      (R11), Z24
 	VBROADCASTSS (R10), Z25
 	VFMADD231PS  Z24, Z25, Z0
 	ADDQ         BX, R10
 	ADDQ         SI, R11
 	DECQ         R12
-	JNE          inner_191
+	JNE          inner_256
 
-else_190:
-end_175:
+else_255:
+end_224:
 	CMPQ    product_Merge+0(AX), $const_Multiply
-	JNE     else_193
+	JNE     else_259
 	MOVQ    product_C+Matrix_Stride+0(AX), R10
 	MOVQ    R8, R11
 	IMULQ   R10, R11
@@ -12376,49 +11584,49 @@ end_175:
 	VMOVUPS Z0, (R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
-	JEQ     enough_194
+	JEQ     enough_260
 	VMULPS  (R12)(R11*4), Z1, Z0
 	VMOVUPS Z0, (R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
-	JEQ     enough_194
+	JEQ     enough_260
 	VMULPS  (R12)(R11*4), Z2, Z0
 	VMOVUPS Z0, (R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
-	JEQ     enough_194
+	JEQ     enough_260
 	VMULPS  (R12)(R11*4), Z3, Z0
 	VMOVUPS Z0, (R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
-	JEQ     enough_194
+	JEQ     enough_260
 	VMULPS  (R12)(R11*4), Z4, Z0
 	VMOVUPS Z0, (R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
-	JEQ     enough_194
+	JEQ     enough_260
 	VMULPS  (R12)(R11*4), Z5, Z0
 	VMOVUPS Z0, (R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+6
-	JEQ     enough_194
+	JEQ     enough_260
 	VMULPS  (R12)(R11*4), Z6, Z0
 	VMOVUPS Z0, (R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+7
-	JEQ     enough_194
+	JEQ     enough_260
 	VMULPS  (R12)(R11*4), Z7, Z0
 	VMOVUPS Z0, (R12)(R11*4)
 	ADDQ    R10, R11
 
-enough_194:
-	JMP end_192
+enough_260:
+	JMP end_258
 
-else_193:
+else_259:
 	CMPQ         product_Slopes+0(AX), $+0
-	JEQ          else_195
+	JEQ          else_261
 	CMPQ         product_Function+0(AX), $const_Linear
-	JNE          else_197
+	JNE          else_263
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -12430,54 +11638,54 @@ else_193:
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_198
+	JEQ          enough_264
 	VMOVUPS      Z1, (R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_198
+	JEQ          enough_264
 	VMOVUPS      Z2, (R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_198
+	JEQ          enough_264
 	VMOVUPS      Z3, (R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_198
+	JEQ          enough_264
 	VMOVUPS      Z4, (R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_198
+	JEQ          enough_264
 	VMOVUPS      Z5, (R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+6
-	JEQ          enough_198
+	JEQ          enough_264
 	VMOVUPS      Z6, (R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+7
-	JEQ          enough_198
+	JEQ          enough_264
 	VMOVUPS      Z7, (R12)(R11*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 
-enough_198:
-	JMP end_196
+enough_264:
+	JMP end_262
 
-else_197:
+else_263:
 	CMPQ         product_Function+0(AX), $const_ReLU
-	JNE          else_199
+	JNE          else_265
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -12493,7 +11701,7 @@ else_197:
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_200
+	JEQ          enough_266
 	VXORPS       Z0, Z0, Z0
 	VMAXPS       Z1, Z0, Z0
 	VMOVUPS      Z0, (R12)(R11*4)
@@ -12503,7 +11711,7 @@ else_197:
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_200
+	JEQ          enough_266
 	VXORPS       Z0, Z0, Z0
 	VMAXPS       Z2, Z0, Z0
 	VMOVUPS      Z0, (R12)(R11*4)
@@ -12513,7 +11721,7 @@ else_197:
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_200
+	JEQ          enough_266
 	VXORPS       Z0, Z0, Z0
 	VMAXPS       Z3, Z0, Z0
 	VMOVUPS      Z0, (R12)(R11*4)
@@ -12523,7 +11731,7 @@ else_197:
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_200
+	JEQ          enough_266
 	VXORPS       Z0, Z0, Z0
 	VMAXPS       Z4, Z0, Z0
 	VMOVUPS      Z0, (R12)(R11*4)
@@ -12533,7 +11741,7 @@ else_197:
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_200
+	JEQ          enough_266
 	VXORPS       Z0, Z0, Z0
 	VMAXPS       Z5, Z0, Z0
 	VMOVUPS      Z0, (R12)(R11*4)
@@ -12543,7 +11751,7 @@ else_197:
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+6
-	JEQ          enough_200
+	JEQ          enough_266
 	VXORPS       Z0, Z0, Z0
 	VMAXPS       Z6, Z0, Z0
 	VMOVUPS      Z0, (R12)(R11*4)
@@ -12553,7 +11761,7 @@ else_197:
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+7
-	JEQ          enough_200
+	JEQ          enough_266
 	VXORPS       Z0, Z0, Z0
 	VMAXPS       Z7, Z0, Z0
 	VMOVUPS      Z0, (R12)(R11*4)
@@ -12563,440 +11771,372 @@ else_197:
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 
-enough_200:
-	JMP end_196
+enough_266:
+	JMP end_262
 
-else_199:
+else_265:
 	CMPQ             product_Function+0(AX), $const_Sigmoid
-	JNE              else_201
+	JNE              else_267
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VREDUCEPS        $0x09, Z24, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z24, Z25, Z24
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z26
+	VFMADD213PS      Z26, Z24, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, (R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_202
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_268
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, (R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_202
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z2, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_268
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, (R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_202
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z3, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_268
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, (R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_202
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z4, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_268
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, (R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_202
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_268
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, (R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
-	JEQ              enough_202
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z6, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_268
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, (R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
-	JEQ              enough_202
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_268
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VMOVUPS          Z0, Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, (R13)(R11*4)
 	ADDQ             R10, R11
 
-enough_202:
-	JMP end_196
+enough_268:
+	JMP end_262
 
-else_201:
+else_267:
 	CMPQ             product_Function+0(AX), $const_Tanh
-	JNE              else_203
+	JNE              else_269
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	VREDUCEPS        $0x09, Z24, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z24, Z25, Z24
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z26
+	VMOVUPS          Z26, Z0
+	VFNMADD231PS     Z24, Z25, Z0
+	VFMADD231PS      Z24, Z25, Z26
+	VDIVPS           Z26, Z0, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, (R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_204
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	JEQ              enough_270
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, (R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_204
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z2, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	JEQ              enough_270
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, (R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_204
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z3, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	JEQ              enough_270
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, (R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_204
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z4, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	JEQ              enough_270
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z4, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, (R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_204
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	JEQ              enough_270
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z5, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, (R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
-	JEQ              enough_204
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z6, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	JEQ              enough_270
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z6, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, (R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
-	JEQ              enough_204
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	JEQ              enough_270
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z7, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
 	VFNMADD231PS     Z0, Z0, Z24
 	VMOVUPS          Z24, (R13)(R11*4)
 	ADDQ             R10, R11
 
-enough_204:
-	JMP end_196
+enough_270:
+	JMP end_262
 
-else_203:
+else_269:
 	CMPQ             product_Function+0(AX), $const_SiLU
-	JNE              else_205
+	JNE              else_271
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z0, Z24, Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z25
-	VMINPS           Z24, Z25, Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z25
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z25, Z26
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z26
-	VPSLLD           $0x17, Z25, Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z25
-	VFMADD231PS      Z26, Z26, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z26, Z26
-	VADDPS           Z26, Z25, Z27
-	VSUBPS           Z26, Z25, Z25
-	VFMADD213PS      Z25, Z24, Z27
-	VDIVPS           Z27, Z25, Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VREDUCEPS        $0x09, Z24, Z25
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VSCALEFPS        Z24, Z26, Z24
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z25, Z26
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z25, Z26
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z25, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z25, Z27
+	VFMADD213PS      Z27, Z24, Z26
+	VDIVPS           Z26, Z27, Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
 	VMAXPS           Z0, Z25, Z0
 	VMULPS           Z0, Z24, Z0
@@ -13007,23 +12147,19 @@ else_203:
 	VMOVUPS          Z24, (R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_206
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_272
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z1, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -13034,23 +12170,19 @@ else_203:
 	VMOVUPS          Z0, (R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_206
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z2, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_272
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z2, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -13061,23 +12193,19 @@ else_203:
 	VMOVUPS          Z0, (R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_206
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z3, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_272
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z3, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -13088,23 +12216,19 @@ else_203:
 	VMOVUPS          Z0, (R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_206
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z4, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_272
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z4, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -13115,23 +12239,19 @@ else_203:
 	VMOVUPS          Z0, (R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_206
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_272
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z5, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -13142,23 +12262,19 @@ else_203:
 	VMOVUPS          Z0, (R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
-	JEQ              enough_206
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z6, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_272
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z6, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -13169,23 +12285,19 @@ else_203:
 	VMOVUPS          Z0, (R13)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
-	JEQ              enough_206
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_272
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z7, Z24, Z24
 	VMULPS           Z24, Z0, Z24
@@ -13196,12 +12308,12 @@ else_203:
 	VMOVUPS          Z0, (R13)(R11*4)
 	ADDQ             R10, R11
 
-enough_206:
-	JMP end_196
+enough_272:
+	JMP end_262
 
-else_205:
+else_271:
 	CMPQ         product_Function+0(AX), $const_Step
-	JNE          else_207
+	JNE          else_273
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -13216,7 +12328,7 @@ else_205:
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_208
+	JEQ          enough_274
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -13225,7 +12337,7 @@ else_205:
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_208
+	JEQ          enough_274
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -13234,7 +12346,7 @@ else_205:
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_208
+	JEQ          enough_274
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -13243,7 +12355,7 @@ else_205:
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_208
+	JEQ          enough_274
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -13252,7 +12364,7 @@ else_205:
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_208
+	JEQ          enough_274
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -13261,7 +12373,7 @@ else_205:
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+6
-	JEQ          enough_208
+	JEQ          enough_274
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z6, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -13270,7 +12382,7 @@ else_205:
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+7
-	JEQ          enough_208
+	JEQ          enough_274
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -13279,14 +12391,14 @@ else_205:
 	VMOVUPS      Z0, (R13)(R11*4)
 	ADDQ         R10, R11
 
-enough_208:
-else_207:
-end_196:
-	JMP end_192
+enough_274:
+else_273:
+end_262:
+	JMP end_258
 
-else_195:
+else_261:
 	CMPQ    product_Function+0(AX), $const_Linear
-	JNE     else_211
+	JNE     else_277
 	MOVQ    product_C+Matrix_Stride+0(AX), R10
 	MOVQ    R8, R11
 	IMULQ   R10, R11
@@ -13296,40 +12408,40 @@ else_195:
 	VMOVUPS Z0, (R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
-	JEQ     enough_212
+	JEQ     enough_278
 	VMOVUPS Z1, (R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
-	JEQ     enough_212
+	JEQ     enough_278
 	VMOVUPS Z2, (R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
-	JEQ     enough_212
+	JEQ     enough_278
 	VMOVUPS Z3, (R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
-	JEQ     enough_212
+	JEQ     enough_278
 	VMOVUPS Z4, (R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
-	JEQ     enough_212
+	JEQ     enough_278
 	VMOVUPS Z5, (R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+6
-	JEQ     enough_212
+	JEQ     enough_278
 	VMOVUPS Z6, (R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+7
-	JEQ     enough_212
+	JEQ     enough_278
 	VMOVUPS Z7, (R12)(R11*4)
 	ADDQ    R10, R11
 
-enough_212:
-	JMP end_210
+enough_278:
+	JMP end_276
 
-else_211:
+else_277:
 	CMPQ    product_Function+0(AX), $const_ReLU
-	JNE     else_213
+	JNE     else_279
 	MOVQ    product_C+Matrix_Stride+0(AX), R10
 	MOVQ    R8, R11
 	IMULQ   R10, R11
@@ -13341,607 +12453,511 @@ else_211:
 	VMOVUPS Z0, (R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+1
-	JEQ     enough_214
+	JEQ     enough_280
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z1, Z0, Z0
 	VMOVUPS Z0, (R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+2
-	JEQ     enough_214
+	JEQ     enough_280
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z2, Z0, Z0
 	VMOVUPS Z0, (R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+3
-	JEQ     enough_214
+	JEQ     enough_280
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z3, Z0, Z0
 	VMOVUPS Z0, (R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+4
-	JEQ     enough_214
+	JEQ     enough_280
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z4, Z0, Z0
 	VMOVUPS Z0, (R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+5
-	JEQ     enough_214
+	JEQ     enough_280
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z5, Z0, Z0
 	VMOVUPS Z0, (R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+6
-	JEQ     enough_214
+	JEQ     enough_280
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z6, Z0, Z0
 	VMOVUPS Z0, (R12)(R11*4)
 	ADDQ    R10, R11
 	CMPQ    R9, $+7
-	JEQ     enough_214
+	JEQ     enough_280
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z7, Z0, Z0
 	VMOVUPS Z0, (R12)(R11*4)
 	ADDQ    R10, R11
 
-enough_214:
-	JMP end_210
+enough_280:
+	JMP end_276
 
-else_213:
+else_279:
 	CMPQ             product_Function+0(AX), $const_Sigmoid
-	JNE              else_215
+	JNE              else_281
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	VREDUCEPS        $0x09, Z24, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z24, Z25, Z24
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z26
+	VFMADD213PS      Z26, Z24, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_216
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_282
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_216
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z2, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_282
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_216
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z3, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_282
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_216
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z4, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_282
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_216
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_282
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
-	JEQ              enough_216
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z6, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_282
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
-	JEQ              enough_216
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_282
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 
-enough_216:
-	JMP end_210
+enough_282:
+	JMP end_276
 
-else_215:
+else_281:
 	CMPQ             product_Function+0(AX), $const_Tanh
-	JNE              else_217
+	JNE              else_283
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z24
-	VMAXPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	VREDUCEPS        $0x09, Z24, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z24, Z25, Z24
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z26
+	VMOVUPS          Z26, Z0
+	VFNMADD231PS     Z24, Z25, Z0
+	VFMADD231PS      Z24, Z25, Z26
+	VDIVPS           Z26, Z0, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_218
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	JEQ              enough_284
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_218
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z2, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	JEQ              enough_284
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_218
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z3, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	JEQ              enough_284
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_218
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z4, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	JEQ              enough_284
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z4, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_218
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	JEQ              enough_284
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z5, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
-	JEQ              enough_218
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z6, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	JEQ              enough_284
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z6, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
-	JEQ              enough_218
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VMOVUPS          Z24, Z25
-	VFNMADD231PS     Z0, Z26, Z25
-	VFMADD231PS      Z0, Z26, Z24
-	VDIVPS           Z24, Z25, Z0
+	JEQ              enough_284
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z7, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VMOVUPS          Z26, Z24
+	VFNMADD231PS     Z0, Z25, Z24
+	VFMADD231PS      Z0, Z25, Z26
+	VDIVPS           Z26, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 
-enough_218:
-	JMP end_210
+enough_284:
+	JMP end_276
 
-else_217:
+else_283:
 	CMPQ             product_Function+0(AX), $const_SiLU
-	JNE              else_219
+	JNE              else_285
 	MOVQ             product_C+Matrix_Stride+0(AX), R10
 	MOVQ             R8, R11
 	IMULQ            R10, R11
 	ADDQ             CX, R11
 	MOVQ             product_C+0(AX), R12
 	MOVQ             product_Slopes+0(AX), R13
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
-	VMAXPS           Z0, Z24, Z24
-	VBROADCASTSS     constant_42380000<>+0(SB), Z25
-	VMINPS           Z24, Z25, Z24
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z25
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z25
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z25, Z26
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z24, Z26
-	VPSLLD           $0x17, Z25, Z24
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z25
-	VFMADD231PS      Z26, Z26, Z25
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z26, Z26
-	VADDPS           Z26, Z25, Z27
-	VSUBPS           Z26, Z25, Z25
-	VFMADD213PS      Z25, Z24, Z27
-	VDIVPS           Z27, Z25, Z24
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z24
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
+	VREDUCEPS        $0x09, Z24, Z25
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z24, Z24
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z26
+	VSCALEFPS        Z24, Z26, Z24
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z25, Z26
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z25, Z26
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z25, Z27
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z25, Z27
+	VFMADD213PS      Z27, Z24, Z26
+	VDIVPS           Z26, Z27, Z24
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z25
 	VMAXPS           Z0, Z25, Z0
 	VMULPS           Z0, Z24, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+1
-	JEQ              enough_220
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_286
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z1, Z24, Z24
 	VMULPS           Z24, Z0, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+2
-	JEQ              enough_220
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z2, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_286
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z2, Z24, Z24
 	VMULPS           Z24, Z0, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+3
-	JEQ              enough_220
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z3, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_286
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z3, Z24, Z24
 	VMULPS           Z24, Z0, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+4
-	JEQ              enough_220
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z4, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_286
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z4, Z24, Z24
 	VMULPS           Z24, Z0, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+5
-	JEQ              enough_220
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z5, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_286
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z5, Z24, Z24
 	VMULPS           Z24, Z0, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+6
-	JEQ              enough_220
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z6, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_286
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z6, Z24, Z24
 	VMULPS           Z24, Z0, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 	CMPQ             R9, $+7
-	JEQ              enough_220
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z0
-	VMAXPS           Z7, Z0, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z24
-	VMINPS           Z0, Z24, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z24
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z24
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z24, Z25
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z25
-	VPSLLD           $0x17, Z24, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z24
-	VFMADD231PS      Z25, Z25, Z24
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z25, Z25
-	VADDPS           Z25, Z24, Z26
-	VSUBPS           Z25, Z24, Z24
-	VFMADD213PS      Z24, Z0, Z26
-	VDIVPS           Z26, Z24, Z0
+	JEQ              enough_286
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z0
+	VREDUCEPS        $0x09, Z0, Z24
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z25
+	VSCALEFPS        Z0, Z25, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z24, Z25
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z24, Z25
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z24, Z26
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z24, Z26
+	VFMADD213PS      Z26, Z0, Z25
+	VDIVPS           Z25, Z26, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z24
 	VMAXPS           Z7, Z24, Z24
 	VMULPS           Z24, Z0, Z0
 	VMOVUPS          Z0, (R12)(R11*4)
 	ADDQ             R10, R11
 
-enough_220:
-	JMP end_210
+enough_286:
+	JMP end_276
 
-else_219:
+else_285:
 	CMPQ         product_Function+0(AX), $const_Step
-	JNE          else_221
+	JNE          else_287
 	MOVQ         product_C+Matrix_Stride+0(AX), R10
 	MOVQ         R8, R11
 	IMULQ        R10, R11
@@ -13954,65 +12970,65 @@ else_219:
 	VMOVUPS      Z0, (R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+1
-	JEQ          enough_222
+	JEQ          enough_288
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z0, K1, Z0
 	VMOVUPS      Z0, (R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+2
-	JEQ          enough_222
+	JEQ          enough_288
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z0, K1, Z0
 	VMOVUPS      Z0, (R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+3
-	JEQ          enough_222
+	JEQ          enough_288
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
 	VMOVAPS.Z    Z0, K1, Z0
 	VMOVUPS      Z0, (R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+4
-	JEQ          enough_222
+	JEQ          enough_288
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
 	VMOVAPS.Z    Z0, K1, Z0
 	VMOVUPS      Z0, (R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+5
-	JEQ          enough_222
+	JEQ          enough_288
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K1
 	VMOVAPS.Z    Z0, K1, Z0
 	VMOVUPS      Z0, (R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+6
-	JEQ          enough_222
+	JEQ          enough_288
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z6, K1
 	VMOVAPS.Z    Z0, K1, Z0
 	VMOVUPS      Z0, (R12)(R11*4)
 	ADDQ         R10, R11
 	CMPQ         R9, $+7
-	JEQ          enough_222
+	JEQ          enough_288
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K1
 	VMOVAPS.Z    Z0, K1, Z0
 	VMOVUPS      Z0, (R12)(R11*4)
 	ADDQ         R10, R11
 
-enough_222:
-else_221:
-end_210:
-end_192:
+enough_288:
+else_287:
+end_276:
+end_258:
 	ADDQ $+8, R8
 	CMPQ R8, product_C+Matrix_Rows+0(AX)
-	JLT  loop_168
+	JLT  loop_217
 	ADDQ $+16, CX
 
-else_167:
+else_216:
 end_2:
 	CMPQ CX, product_Columns+0(AX)
 	JLT  panel_1
@@ -14025,32 +13041,32 @@ GLOBL constant_3f800000<>(SB), RODATA|NOPTR, $4
 DATA constant_00000000<>+0(SB)/4, $0x00000000
 GLOBL constant_00000000<>(SB), RODATA|NOPTR, $4
 
-DATA constant_c2380000<>+0(SB)/4, $0xc2380000
-GLOBL constant_c2380000<>(SB), RODATA|NOPTR, $4
-
-DATA constant_42380000<>+0(SB)/4, $0x42380000
-GLOBL constant_42380000<>(SB), RODATA|NOPTR, $4
+DATA constant_3f000000<>+0(SB)/4, $0x3f000000
+GLOBL constant_3f000000<>(SB), RODATA|NOPTR, $4
 
 DATA constant_bfb8aa3b<>+0(SB)/4, $0xbfb8aa3b
 GLOBL constant_bfb8aa3b<>(SB), RODATA|NOPTR, $4
 
-DATA constant_4b40007f<>+0(SB)/4, $0x4b40007f
-GLOBL constant_4b40007f<>(SB), RODATA|NOPTR, $4
+DATA constant_4284ba5b<>+0(SB)/4, $0x4284ba5b
+GLOBL constant_4284ba5b<>(SB), RODATA|NOPTR, $4
 
-DATA constant_41c84eb3<>+0(SB)/4, $0x41c84eb3
-GLOBL constant_41c84eb3<>(SB), RODATA|NOPTR, $4
+DATA constant_40f5aef0<>+0(SB)/4, $0x40f5aef0
+GLOBL constant_40f5aef0<>(SB), RODATA|NOPTR, $4
 
-DATA constant_410ad779<>+0(SB)/4, $0x410ad779
-GLOBL constant_410ad779<>(SB), RODATA|NOPTR, $4
+DATA constant_41a798d2<>+0(SB)/4, $0x41a798d2
+GLOBL constant_41a798d2<>(SB), RODATA|NOPTR, $4
 
-DATA constant_c1b80000<>+0(SB)/4, $0xc1b80000
-GLOBL constant_c1b80000<>(SB), RODATA|NOPTR, $4
+DATA constant_c11ad778<>+0(SB)/4, $0xc11ad778
+GLOBL constant_c11ad778<>(SB), RODATA|NOPTR, $4
 
-DATA constant_41b80000<>+0(SB)/4, $0x41b80000
-GLOBL constant_41b80000<>(SB), RODATA|NOPTR, $4
+DATA constant_41ed048e<>+0(SB)/4, $0x41ed048e
+GLOBL constant_41ed048e<>(SB), RODATA|NOPTR, $4
 
 DATA constant_c038aa3b<>+0(SB)/4, $0xc038aa3b
 GLOBL constant_c038aa3b<>(SB), RODATA|NOPTR, $4
+
+DATA constant_c2380000<>+0(SB)/4, $0xc2380000
+GLOBL constant_c2380000<>(SB), RODATA|NOPTR, $4
 
 // func activationAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -14060,189 +13076,177 @@ TEXT ·activationAVX512(SB), NOSPLIT, $0-8
 	MOVQ         activation_slopes+0(AX), DX
 	VBROADCASTSS activation_gain+0(AX), Z0
 	CMPQ         activation_function+0(AX), $const_Linear
-	JNE          else_224
+	JNE          else_290
 	MOVQ         $+0, BX
 
-loop_225:
+loop_291:
 	VMULPS       (CX)(BX*4), Z0, Z1
 	VMOVUPS      Z1, (CX)(BX*4)
 	CMPQ         DX, $+0
-	JEQ          else_227
+	JEQ          else_293
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VMULPS       Z0, Z1, Z1
 	VMOVUPS      Z1, (DX)(BX*4)
 
-else_227:
+else_293:
 	ADDQ $+16, BX
 	CMPQ BX, activation_values+8(AX)
-	JLT  loop_225
-	JMP  end_223
+	JLT  loop_291
+	JMP  end_289
 
-else_224:
+else_290:
 	CMPQ activation_function+0(AX), $const_ReLU
-	JNE  else_228
+	JNE  else_294
 	MOVQ $+0, BX
 
-loop_229:
+loop_295:
 	VMULPS       (CX)(BX*4), Z0, Z1
 	VXORPS       Z2, Z2, Z2
 	VMAXPS       Z1, Z2, Z1
 	VMOVUPS      Z1, (CX)(BX*4)
 	CMPQ         DX, $+0
-	JEQ          else_231
+	JEQ          else_297
 	VBROADCASTSS constant_3f800000<>+0(SB), Z2
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z2, K1, Z1
 	VMULPS       Z0, Z1, Z1
 	VMOVUPS      Z1, (DX)(BX*4)
 
-else_231:
+else_297:
 	ADDQ $+16, BX
 	CMPQ BX, activation_values+8(AX)
-	JLT  loop_229
-	JMP  end_223
+	JLT  loop_295
+	JMP  end_289
 
-else_228:
+else_294:
 	CMPQ activation_function+0(AX), $const_Sigmoid
-	JNE  else_232
+	JNE  else_298
 	MOVQ $+0, BX
 
-loop_233:
+loop_299:
 	VMULPS           (CX)(BX*4), Z0, Z1
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
-	VMAXPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_42380000<>+0(SB), Z2
-	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
-	VPSLLD           $0x17, Z2, Z1
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
-	VFMADD231PS      Z3, Z3, Z2
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
-	VADDPS           Z3, Z2, Z4
-	VSUBPS           Z3, Z2, Z2
-	VFMADD213PS      Z2, Z1, Z4
-	VDIVPS           Z4, Z2, Z1
+	VREDUCEPS        $0x09, Z2, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z2, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z2, Z3, Z2
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z4
+	VFMADD213PS      Z4, Z2, Z3
+	VDIVPS           Z3, Z4, Z1
 	VMOVUPS          Z1, (CX)(BX*4)
 	CMPQ             DX, $+0
-	JEQ              else_235
+	JEQ              else_301
 	VMOVUPS          Z1, Z2
 	VFNMADD231PS     Z1, Z1, Z2
 	VMULPS           Z0, Z2, Z1
 	VMOVUPS          Z1, (DX)(BX*4)
 
-else_235:
+else_301:
 	ADDQ $+16, BX
 	CMPQ BX, activation_values+8(AX)
-	JLT  loop_233
-	JMP  end_223
+	JLT  loop_299
+	JMP  end_289
 
-else_232:
+else_298:
 	CMPQ activation_function+0(AX), $const_Tanh
-	JNE  else_236
+	JNE  else_302
 	MOVQ $+0, BX
 
-loop_237:
+loop_303:
 	VMULPS           (CX)(BX*4), Z0, Z1
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z2
-	VMAXPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z2
-	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z3
-	VPSLLD           $0x17, Z2, Z1
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
-	VFMADD231PS      Z3, Z3, Z2
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
-	VADDPS           Z3, Z2, Z4
-	VSUBPS           Z3, Z2, Z2
-	VMOVUPS          Z2, Z3
-	VFNMADD231PS     Z1, Z4, Z3
-	VFMADD231PS      Z1, Z4, Z2
-	VDIVPS           Z2, Z3, Z1
+	VREDUCEPS        $0x09, Z2, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z2, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z2, Z3, Z2
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z4
+	VMOVUPS          Z4, Z1
+	VFNMADD231PS     Z2, Z3, Z1
+	VFMADD231PS      Z2, Z3, Z4
+	VDIVPS           Z4, Z1, Z1
 	VMOVUPS          Z1, (CX)(BX*4)
 	CMPQ             DX, $+0
-	JEQ              else_239
+	JEQ              else_305
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
 	VFNMADD231PS     Z1, Z1, Z2
 	VMULPS           Z0, Z2, Z1
 	VMOVUPS          Z1, (DX)(BX*4)
 
-else_239:
+else_305:
 	ADDQ $+16, BX
 	CMPQ BX, activation_values+8(AX)
-	JLT  loop_237
-	JMP  end_223
+	JLT  loop_303
+	JMP  end_289
 
-else_236:
+else_302:
 	CMPQ activation_function+0(AX), $const_SiLU
-	JNE  else_240
+	JNE  else_306
 	MOVQ $+0, BX
 
-loop_241:
+loop_307:
 	VMULPS           (CX)(BX*4), Z0, Z1
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
-	VMAXPS           Z1, Z2, Z2
-	VBROADCASTSS     constant_42380000<>+0(SB), Z3
-	VMINPS           Z2, Z3, Z2
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z3
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z3
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z3, Z4
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z4
-	VPSLLD           $0x17, Z3, Z2
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z3
-	VFMADD231PS      Z4, Z4, Z3
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z4, Z4
-	VADDPS           Z4, Z3, Z5
-	VSUBPS           Z4, Z3, Z3
-	VFMADD213PS      Z3, Z2, Z5
-	VDIVPS           Z5, Z3, Z2
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
+	VREDUCEPS        $0x09, Z2, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z2, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSCALEFPS        Z2, Z4, Z2
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z5
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z5
+	VFMADD213PS      Z5, Z2, Z4
+	VDIVPS           Z4, Z5, Z2
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z3
 	VMAXPS           Z1, Z3, Z1
 	VMULPS           Z1, Z2, Z1
 	VMOVUPS          Z1, (CX)(BX*4)
 	CMPQ             DX, $+0
-	JEQ              else_243
+	JEQ              else_309
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
 	VSUBPS           Z2, Z3, Z3
 	VFMADD231PS      Z1, Z3, Z2
 	VMULPS           Z0, Z2, Z1
 	VMOVUPS          Z1, (DX)(BX*4)
 
-else_243:
+else_309:
 	ADDQ $+16, BX
 	CMPQ BX, activation_values+8(AX)
-	JLT  loop_241
-	JMP  end_223
+	JLT  loop_307
+	JMP  end_289
 
-else_240:
+else_306:
 	CMPQ activation_function+0(AX), $const_Step
-	JNE  else_244
+	JNE  else_310
 	MOVQ $+0, BX
 
-loop_245:
+loop_311:
 	VMULPS       (CX)(BX*4), Z0, Z1
 	VBROADCASTSS constant_3f800000<>+0(SB), Z2
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z2, K1, Z1
 	VMOVUPS      Z1, (CX)(BX*4)
 	CMPQ         DX, $+0
-	JEQ          else_247
+	JEQ          else_313
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VMULPS       Z0, Z1, Z1
 	VMOVUPS      Z1, (DX)(BX*4)
 
-else_247:
+else_313:
 	ADDQ $+16, BX
 	CMPQ BX, activation_values+8(AX)
-	JLT  loop_245
+	JLT  loop_311
 
-else_244:
-end_223:
+else_310:
+end_289:
 	VZEROUPPER
 	RET
 
@@ -14253,61 +13257,57 @@ TEXT ·softmaxAVX512(SB), NOSPLIT, $0-8
 	MOVQ softmax_values+0(AX), CX
 	MOVQ $+0, DX
 
-loop_248:
+loop_314:
 	VMOVUPS (CX)(DX*4), Z0
 	VXORPS  Z1, Z1, Z1
 	MOVQ    DX, BX
 	MOVQ    $+0, SI
 
-loop_249:
+loop_315:
 	VMAXPS (CX)(BX*4), Z0, Z0
 	ADDQ   softmax_stride+0(AX), BX
 	ADDQ   $+1, SI
 	CMPQ   SI, softmax_rows+0(AX)
-	JLT    loop_249
+	JLT    loop_315
 	MOVQ   DX, BX
 	MOVQ   $+0, SI
 
-loop_250:
+loop_316:
 	VMOVUPS          (CX)(BX*4), Z2
 	VSUBPS           Z0, Z2, Z2
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z3
-	VMAXPS           Z2, Z3, Z2
-	VBROADCASTSS     constant_42380000<>+0(SB), Z3
-	VMINPS           Z2, Z3, Z2
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z3
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z3
 	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z3
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z3, Z4
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z4
-	VPSLLD           $0x17, Z3, Z2
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z3
-	VFMADD231PS      Z4, Z4, Z3
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z4, Z4
-	VADDPS           Z4, Z3, Z5
-	VSUBPS           Z4, Z3, Z3
-	VMULPS           Z5, Z2, Z2
-	VDIVPS           Z3, Z2, Z2
+	VREDUCEPS        $0x09, Z3, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z3, Z3
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSCALEFPS        Z3, Z4, Z3
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z5
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z5
+	VMULPS           Z4, Z3, Z2
+	VDIVPS           Z5, Z2, Z2
 	VMOVUPS          Z2, (CX)(BX*4)
 	VADDPS           Z2, Z1, Z1
 	ADDQ             softmax_stride+0(AX), BX
 	ADDQ             $+1, SI
 	CMPQ             SI, softmax_rows+0(AX)
-	JLT              loop_250
+	JLT              loop_316
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z0
 	VDIVPS           Z1, Z0, Z0
 	MOVQ             DX, BX
 	MOVQ             $+0, SI
 
-loop_251:
+loop_317:
 	VMULPS  (CX)(BX*4), Z0, Z1
 	VMOVUPS Z1, (CX)(BX*4)
 	ADDQ    softmax_stride+0(AX), BX
 	ADDQ    $+1, SI
 	CMPQ    SI, softmax_rows+0(AX)
-	JLT     loop_251
+	JLT     loop_317
 	ADDQ    $+16, DX
 	CMPQ    DX, softmax_columns+0(AX)
-	JLT     loop_248
+	JLT     loop_314
 	VZEROUPPER
 	RET
 
@@ -14323,22 +13323,22 @@ TEXT ·softmaxGradientAVX512(SB), NOSPLIT, $0-8
 	MOVQ softmaxGradient_y+0(AX), BX
 	MOVQ $+0, SI
 
-loop_252:
+loop_318:
 	VXORPS Z0, Z0, Z0
 	MOVQ   SI, DI
 	MOVQ   $+0, R8
 
-loop_253:
+loop_319:
 	VMOVUPS     (BX)(DI*4), Z1
 	VFMADD231PS (DX)(DI*4), Z1, Z0
 	ADDQ        softmaxGradient_stride+0(AX), DI
 	ADDQ        $+1, R8
 	CMPQ        R8, softmaxGradient_rows+0(AX)
-	JLT         loop_253
+	JLT         loop_319
 	MOVQ        SI, DI
 	MOVQ        $+0, R8
 
-loop_254:
+loop_320:
 	VMOVUPS (DX)(DI*4), Z1
 	VSUBPS  Z0, Z1, Z1
 	VMULPS  (BX)(DI*4), Z1, Z1
@@ -14346,10 +13346,10 @@ loop_254:
 	ADDQ    softmaxGradient_stride+0(AX), DI
 	ADDQ    $+1, R8
 	CMPQ    R8, softmaxGradient_rows+0(AX)
-	JLT     loop_254
+	JLT     loop_320
 	ADDQ    $+16, SI
 	CMPQ    SI, softmaxGradient_columns+0(AX)
-	JLT     loop_252
+	JLT     loop_318
 	VZEROUPPER
 	RET
 
@@ -14363,12 +13363,12 @@ TEXT ·squaredErrorAVX512(SB), NOSPLIT, $0-8
 	VXORPS Z0, Z0, Z0
 	MOVQ   $+0, SI
 
-loop_255:
+loop_321:
 	VXORPS Z1, Z1, Z1
 	MOVQ   SI, DI
 	MOVQ   $+0, R8
 
-loop_256:
+loop_322:
 	VMOVUPS      (DX)(DI*4), Z2
 	VMOVUPS      (BX)(DI*4), Z3
 	VSUBPS       Z3, Z2, Z2
@@ -14377,10 +13377,10 @@ loop_256:
 	ADDQ         squaredError_stride+0(AX), DI
 	ADDQ         $+1, R8
 	CMPQ         R8, squaredError_rows+0(AX)
-	JLT          loop_256
+	JLT          loop_322
 	LEAQ         16(SI), DI
 	CMPQ         squaredError_columns+0(AX), DI
-	JGE          else_258
+	JGE          else_324
 	MOVQ         squaredError_columns+0(AX), DI
 	SUBQ         SI, DI
 	VMOVD        DI, X2
@@ -14389,11 +13389,11 @@ loop_256:
 	VMOVAPS.Z    Z1, K1, Z1
 	VMOVAPS      Z1, Z1
 
-else_258:
+else_324:
 	VADDPS     Z1, Z0, Z0
 	ADDQ       $+16, SI
 	CMPQ       SI, squaredError_columns+0(AX)
-	JLT        loop_255
+	JLT        loop_321
 	VSHUFF32X4 $0x4e, Z0, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
@@ -14434,12 +13434,12 @@ TEXT ·logLossAVX512(SB), NOSPLIT, $0-8
 	VXORPS Z0, Z0, Z0
 	MOVQ   $+0, SI
 
-loop_259:
+loop_325:
 	VXORPS Z1, Z1, Z1
 	MOVQ   SI, DI
 	MOVQ   $+0, R8
 
-loop_260:
+loop_326:
 	VMOVUPS          (DX)(DI*4), Z2
 	VMOVUPS          (BX)(DI*4), Z3
 	VSUBPS           Z3, Z2, Z4
@@ -14463,7 +13463,7 @@ loop_260:
 	VFMADD231PS.BCST constant_3f317218<>+0(SB), Z5, Z4
 	VFNMADD231PS     Z4, Z3, Z1
 	CMPB             logLoss_binary+0(AX), $0x00
-	JEQ              else_262
+	JEQ              else_328
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
 	VSUBPS           Z3, Z4, Z3
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
@@ -14487,14 +13487,14 @@ loop_260:
 	VFMADD231PS.BCST constant_3f317218<>+0(SB), Z4, Z2
 	VFNMADD231PS     Z2, Z3, Z1
 
-else_262:
+else_328:
 	ADDQ         logLoss_stride+0(AX), DI
 	ADDQ         $+1, R8
 	CMPQ         R8, logLoss_rows+0(AX)
-	JLT          loop_260
+	JLT          loop_326
 	LEAQ         16(SI), DI
 	CMPQ         logLoss_columns+0(AX), DI
-	JGE          else_264
+	JGE          else_330
 	MOVQ         logLoss_columns+0(AX), DI
 	SUBQ         SI, DI
 	VMOVD        DI, X2
@@ -14503,11 +13503,11 @@ else_262:
 	VMOVAPS.Z    Z1, K1, Z1
 	VMOVAPS      Z1, Z1
 
-else_264:
+else_330:
 	VADDPS     Z1, Z0, Z0
 	ADDQ       $+16, SI
 	CMPQ       SI, logLoss_columns+0(AX)
-	JLT        loop_259
+	JLT        loop_325
 	VSHUFF32X4 $0x4e, Z0, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
@@ -14547,7 +13547,7 @@ TEXT ·transpositionAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	MOVQ $+0, CX
 
-loop_265:
+loop_331:
 	MOVQ         transposition_count+0(AX), DX
 	MOVQ         $+16, BX
 	SUBQ         CX, DX
@@ -14558,7 +13558,7 @@ loop_265:
 	VPCMPGTD     lane_numbers<>+0(SB), Z0, K1
 	MOVQ         $+0, BX
 
-loop_266:
+loop_332:
 	MOVQ         transposition_columns+0(AX), SI
 	MOVQ         $+16, DI
 	SUBQ         BX, SI
@@ -14588,158 +13588,158 @@ loop_266:
 	MOVQ         transposition_src+0(AX), R8
 	LEAQ         (R8)(BX*4), R8
 	CMPQ         transposition_rows+0(AX), $+0
-	JEQ          else_268
+	JEQ          else_334
 	MOVQ         transposition_rows+0(AX), R9
 	MOVLQSX      (R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z0
 	CMPQ         DX, $+1
-	JEQ          enough_269
+	JEQ          enough_335
 	MOVLQSX      4(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z1
 	CMPQ         DX, $+2
-	JEQ          enough_269
+	JEQ          enough_335
 	MOVLQSX      8(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z2
 	CMPQ         DX, $+3
-	JEQ          enough_269
+	JEQ          enough_335
 	MOVLQSX      12(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z3
 	CMPQ         DX, $+4
-	JEQ          enough_269
+	JEQ          enough_335
 	MOVLQSX      16(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z4
 	CMPQ         DX, $+5
-	JEQ          enough_269
+	JEQ          enough_335
 	MOVLQSX      20(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z5
 	CMPQ         DX, $+6
-	JEQ          enough_269
+	JEQ          enough_335
 	MOVLQSX      24(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z6
 	CMPQ         DX, $+7
-	JEQ          enough_269
+	JEQ          enough_335
 	MOVLQSX      28(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z7
 	CMPQ         DX, $+8
-	JEQ          enough_269
+	JEQ          enough_335
 	MOVLQSX      32(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z8
 	CMPQ         DX, $+9
-	JEQ          enough_269
+	JEQ          enough_335
 	MOVLQSX      36(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z9
 	CMPQ         DX, $+10
-	JEQ          enough_269
+	JEQ          enough_335
 	MOVLQSX      40(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z10
 	CMPQ         DX, $+11
-	JEQ          enough_269
+	JEQ          enough_335
 	MOVLQSX      44(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z11
 	CMPQ         DX, $+12
-	JEQ          enough_269
+	JEQ          enough_335
 	MOVLQSX      48(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z12
 	CMPQ         DX, $+13
-	JEQ          enough_269
+	JEQ          enough_335
 	MOVLQSX      52(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z13
 	CMPQ         DX, $+14
-	JEQ          enough_269
+	JEQ          enough_335
 	MOVLQSX      56(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z14
 	CMPQ         DX, $+15
-	JEQ          enough_269
+	JEQ          enough_335
 	MOVLQSX      60(R9)(CX*4), R9
 	IMULQ        DI, R9
 	VMOVUPS.Z    (R8)(R9*1), K2, Z15
 
-enough_269:
-	JMP end_267
+enough_335:
+	JMP end_333
 
-else_268:
+else_334:
 	MOVQ      CX, R9
 	IMULQ     DI, R9
 	VMOVUPS.Z (R8)(R9*1), K2, Z0
 	ADDQ      DI, R9
 	CMPQ      DX, $+1
-	JEQ       enough_271
+	JEQ       enough_337
 	VMOVUPS.Z (R8)(R9*1), K2, Z1
 	ADDQ      DI, R9
 	CMPQ      DX, $+2
-	JEQ       enough_271
+	JEQ       enough_337
 	VMOVUPS.Z (R8)(R9*1), K2, Z2
 	ADDQ      DI, R9
 	CMPQ      DX, $+3
-	JEQ       enough_271
+	JEQ       enough_337
 	VMOVUPS.Z (R8)(R9*1), K2, Z3
 	ADDQ      DI, R9
 	CMPQ      DX, $+4
-	JEQ       enough_271
+	JEQ       enough_337
 	VMOVUPS.Z (R8)(R9*1), K2, Z4
 	ADDQ      DI, R9
 	CMPQ      DX, $+5
-	JEQ       enough_271
+	JEQ       enough_337
 	VMOVUPS.Z (R8)(R9*1), K2, Z5
 	ADDQ      DI, R9
 	CMPQ      DX, $+6
-	JEQ       enough_271
+	JEQ       enough_337
 	VMOVUPS.Z (R8)(R9*1), K2, Z6
 	ADDQ      DI, R9
 	CMPQ      DX, $+7
-	JEQ       enough_271
+	JEQ       enough_337
 	VMOVUPS.Z (R8)(R9*1), K2, Z7
 	ADDQ      DI, R9
 	CMPQ      DX, $+8
-	JEQ       enough_271
+	JEQ       enough_337
 	VMOVUPS.Z (R8)(R9*1), K2, Z8
 	ADDQ      DI, R9
 	CMPQ      DX, $+9
-	JEQ       enough_271
+	JEQ       enough_337
 	VMOVUPS.Z (R8)(R9*1), K2, Z9
 	ADDQ      DI, R9
 	CMPQ      DX, $+10
-	JEQ       enough_271
+	JEQ       enough_337
 	VMOVUPS.Z (R8)(R9*1), K2, Z10
 	ADDQ      DI, R9
 	CMPQ      DX, $+11
-	JEQ       enough_271
+	JEQ       enough_337
 	VMOVUPS.Z (R8)(R9*1), K2, Z11
 	ADDQ      DI, R9
 	CMPQ      DX, $+12
-	JEQ       enough_271
+	JEQ       enough_337
 	VMOVUPS.Z (R8)(R9*1), K2, Z12
 	ADDQ      DI, R9
 	CMPQ      DX, $+13
-	JEQ       enough_271
+	JEQ       enough_337
 	VMOVUPS.Z (R8)(R9*1), K2, Z13
 	ADDQ      DI, R9
 	CMPQ      DX, $+14
-	JEQ       enough_271
+	JEQ       enough_337
 	VMOVUPS.Z (R8)(R9*1), K2, Z14
 	ADDQ      DI, R9
 	CMPQ      DX, $+15
-	JEQ       enough_271
+	JEQ       enough_337
 	VMOVUPS.Z (R8)(R9*1), K2, Z15
 	ADDQ      DI, R9
 
-enough_271:
-end_267:
+enough_337:
+end_333:
 	VUNPCKLPS  Z1, Z0, Z16
 	VUNPCKHPS  Z1, Z0, Z0
 	VUNPCKLPS  Z3, Z2, Z1
@@ -14810,145 +13810,145 @@ end_267:
 	IMULQ      DI, R8
 	ADDQ       transposition_dst+0(AX), R8
 	CMPQ       DX, $+16
-	JGE        else_273
+	JGE        else_339
 	VMOVUPS    Z12, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+1
-	JEQ        enough_274
+	JEQ        enough_340
 	VMOVUPS    Z14, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+2
-	JEQ        enough_274
+	JEQ        enough_340
 	VMOVUPS    Z15, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+3
-	JEQ        enough_274
+	JEQ        enough_340
 	VMOVUPS    Z10, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+4
-	JEQ        enough_274
+	JEQ        enough_340
 	VMOVUPS    Z16, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+5
-	JEQ        enough_274
+	JEQ        enough_340
 	VMOVUPS    Z11, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+6
-	JEQ        enough_274
+	JEQ        enough_340
 	VMOVUPS    Z6, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+7
-	JEQ        enough_274
+	JEQ        enough_340
 	VMOVUPS    Z9, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+8
-	JEQ        enough_274
+	JEQ        enough_340
 	VMOVUPS    Z4, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+9
-	JEQ        enough_274
+	JEQ        enough_340
 	VMOVUPS    Z7, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+10
-	JEQ        enough_274
+	JEQ        enough_340
 	VMOVUPS    Z2, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+11
-	JEQ        enough_274
+	JEQ        enough_340
 	VMOVUPS    Z13, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+12
-	JEQ        enough_274
+	JEQ        enough_340
 	VMOVUPS    Z3, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+13
-	JEQ        enough_274
+	JEQ        enough_340
 	VMOVUPS    Z1, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+14
-	JEQ        enough_274
+	JEQ        enough_340
 	VMOVUPS    Z5, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+15
-	JEQ        enough_274
+	JEQ        enough_340
 	VMOVUPS    Z0, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 
-enough_274:
-	JMP end_272
+enough_340:
+	JMP end_338
 
-else_273:
+else_339:
 	VMOVUPS Z12, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+1
-	JEQ     enough_276
+	JEQ     enough_342
 	VMOVUPS Z14, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+2
-	JEQ     enough_276
+	JEQ     enough_342
 	VMOVUPS Z15, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+3
-	JEQ     enough_276
+	JEQ     enough_342
 	VMOVUPS Z10, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+4
-	JEQ     enough_276
+	JEQ     enough_342
 	VMOVUPS Z16, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+5
-	JEQ     enough_276
+	JEQ     enough_342
 	VMOVUPS Z11, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+6
-	JEQ     enough_276
+	JEQ     enough_342
 	VMOVUPS Z6, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+7
-	JEQ     enough_276
+	JEQ     enough_342
 	VMOVUPS Z9, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+8
-	JEQ     enough_276
+	JEQ     enough_342
 	VMOVUPS Z4, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+9
-	JEQ     enough_276
+	JEQ     enough_342
 	VMOVUPS Z7, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+10
-	JEQ     enough_276
+	JEQ     enough_342
 	VMOVUPS Z2, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+11
-	JEQ     enough_276
+	JEQ     enough_342
 	VMOVUPS Z13, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+12
-	JEQ     enough_276
+	JEQ     enough_342
 	VMOVUPS Z3, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+13
-	JEQ     enough_276
+	JEQ     enough_342
 	VMOVUPS Z1, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+14
-	JEQ     enough_276
+	JEQ     enough_342
 	VMOVUPS Z5, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+15
-	JEQ     enough_276
+	JEQ     enough_342
 	VMOVUPS Z0, (R8)(CX*4)
 	ADDQ    DI, R8
 
-enough_276:
-end_272:
+enough_342:
+end_338:
 	ADDQ $+16, BX
 	CMPQ BX, transposition_columns+0(AX)
-	JLT  loop_266
+	JLT  loop_332
 	ADDQ $+16, CX
 	CMPQ CX, transposition_count+0(AX)
-	JLT  loop_265
+	JLT  loop_331
 	VZEROUPPER
 	RET
 
@@ -14962,17 +13962,13 @@ TEXT ·dropoutAVX512(SB), NOSPLIT, $0-8
 	VBROADCASTSS dropout_scale+0(AX), Z1
 	VBROADCASTSS dropout_seed+0(AX), Z2
 	VPADDD       lane_numbers<>+0(SB), Z2, Z2
+	VPMULLD.BCST constant_7feb352d<>+0(SB), Z2, Z2
 	MOVQ         $+0, BX
 
-loop_277:
-	VPSRLD       $0x10, Z2, Z3
+loop_343:
+	VPSRLD       $0x0f, Z2, Z3
 	VXORPS       Z3, Z2, Z3
-	VPMULLD.BCST constant_7feb352d<>+0(SB), Z3, Z3
-	VPSRLD       $0x0f, Z3, Z4
-	VXORPS       Z4, Z3, Z3
 	VPMULLD.BCST constant_846ca68b<>+0(SB), Z3, Z3
-	VPSRLD       $0x10, Z3, Z4
-	VXORPS       Z4, Z3, Z3
 	VCVTDQ2PS    Z3, Z3
 	VCMPPS       $0x1e, Z0, Z3, K1
 	VMOVAPS.Z    Z1, K1, Z3
@@ -14980,10 +13976,10 @@ loop_277:
 	VMOVUPS      Z4, (CX)(BX*4)
 	VMULPS       (DX)(BX*4), Z3, Z3
 	VMOVUPS      Z3, (DX)(BX*4)
-	VPADDD.BCST  constant_00000010<>+0(SB), Z2, Z2
+	VPADDD.BCST  constant_feb352d0<>+0(SB), Z2, Z2
 	ADDQ         $+16, BX
 	CMPQ         BX, dropout_values+8(AX)
-	JLT          loop_277
+	JLT          loop_343
 	VZEROUPPER
 	RET
 
@@ -14993,54 +13989,45 @@ GLOBL constant_7feb352d<>(SB), RODATA|NOPTR, $4
 DATA constant_846ca68b<>+0(SB)/4, $0x846ca68b
 GLOBL constant_846ca68b<>(SB), RODATA|NOPTR, $4
 
-DATA constant_00000010<>+0(SB)/4, $0x00000010
-GLOBL constant_00000010<>(SB), RODATA|NOPTR, $4
+DATA constant_feb352d0<>+0(SB)/4, $0xfeb352d0
+GLOBL constant_feb352d0<>(SB), RODATA|NOPTR, $4
 
 // func noiseAVX512(p *byte)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
 TEXT ·noiseAVX512(SB), NOSPLIT, $0-8
 	MOVQ         p+0(FP), AX
 	MOVQ         noise_values+0(AX), CX
 	VBROADCASTSS noise_scale+0(AX), Z0
-	VBROADCASTSS noise_seed+0(AX), Z1
-	VPADDD       lane_numbers<>+0(SB), Z1, Z1
+	VBROADCASTSS constant_01010101<>+0(SB), Z1
+	VBROADCASTSS constant_ffff0001<>+0(SB), Z2
+	VBROADCASTSS noise_seed+0(AX), Z3
+	VPADDD       lane_numbers<>+0(SB), Z3, Z3
+	VPMULLD.BCST constant_7feb352d<>+0(SB), Z3, Z3
 	MOVQ         $+0, DX
 
-loop_278:
-	VPSRLD       $0x10, Z1, Z2
-	VXORPS       Z2, Z1, Z2
-	VPMULLD.BCST constant_7feb352d<>+0(SB), Z2, Z2
-	VPSRLD       $0x0f, Z2, Z3
-	VXORPS       Z3, Z2, Z2
-	VPMULLD.BCST constant_846ca68b<>+0(SB), Z2, Z2
-	VPSRLD       $0x10, Z2, Z3
-	VXORPS       Z3, Z2, Z2
-	VANDPS.BCST  constant_00ff00ff<>+0(SB), Z2, Z3
-	VPSRLD       $0x08, Z2, Z2
-	VANDPS.BCST  constant_00ff00ff<>+0(SB), Z2, Z2
-	VPADDD       Z2, Z3, Z2
-	VANDPS.BCST  constant_0000ffff<>+0(SB), Z2, Z3
-	VPSRLD       $0x10, Z2, Z2
-	VPADDD       Z2, Z3, Z2
-	VCVTDQ2PS    Z2, Z2
-	VSUBPS.BCST  constant_43ff0000<>+0(SB), Z2, Z2
-	VFMADD213PS  (CX)(DX*4), Z0, Z2
-	VMOVUPS      Z2, (CX)(DX*4)
-	VPADDD.BCST  constant_00000010<>+0(SB), Z1, Z1
+loop_344:
+	VPSRLD       $0x0f, Z3, Z4
+	VXORPS       Z4, Z3, Z4
+	VPMULLD.BCST constant_846ca68b<>+0(SB), Z4, Z4
+	VPSRLD       $0x10, Z4, Z5
+	VXORPS       Z5, Z4, Z4
+	VPMADDUBSW   Z1, Z4, Z4
+	VPMADDWD     Z2, Z4, Z4
+	VCVTDQ2PS    Z4, Z4
+	VFMADD213PS  (CX)(DX*4), Z0, Z4
+	VMOVUPS      Z4, (CX)(DX*4)
+	VPADDD.BCST  constant_feb352d0<>+0(SB), Z3, Z3
 	ADDQ         $+16, DX
 	CMPQ         DX, noise_values+8(AX)
-	JLT          loop_278
+	JLT          loop_344
 	VZEROUPPER
 	RET
 
-DATA constant_00ff00ff<>+0(SB)/4, $0x00ff00ff
-GLOBL constant_00ff00ff<>(SB), RODATA|NOPTR, $4
+DATA constant_01010101<>+0(SB)/4, $0x01010101
+GLOBL constant_01010101<>(SB), RODATA|NOPTR, $4
 
-DATA constant_0000ffff<>+0(SB)/4, $0x0000ffff
-GLOBL constant_0000ffff<>(SB), RODATA|NOPTR, $4
-
-DATA constant_43ff0000<>+0(SB)/4, $0x43ff0000
-GLOBL constant_43ff0000<>(SB), RODATA|NOPTR, $4
+DATA constant_ffff0001<>+0(SB)/4, $0xffff0001
+GLOBL constant_ffff0001<>(SB), RODATA|NOPTR, $4
 
 // func sgdAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -15058,18 +14045,18 @@ TEXT ·sgdAVX512(SB), NOSPLIT, $0-8
 	MOVLQZX      sgd_Pull+0(AX), DI
 	MOVQ         $+0, R8
 
-loop_279:
+loop_345:
 	VMOVUPS     (DX)(R8*4), Z5
 	VMULPS      (BX)(R8*4), Z1, Z6
 	CMPQ        DI, $+0
-	JEQ         else_281
+	JEQ         else_347
 	VANDPS.BCST constant_80000000<>+0(SB), Z5, Z7
 	VXORPS      Z7, Z2, Z7
 	VCMPPS.BCST $0x04, constant_00000000<>+0(SB), Z5, K1
 	VMOVAPS.Z   Z7, K1, Z7
 	VADDPS      Z7, Z6, Z6
 
-else_281:
+else_347:
 	VMULPS      Z4, Z5, Z7
 	VFMADD231PS (CX)(R8*4), Z0, Z6
 	VADDPS.BCST constant_219392ef<>+0(SB), Z6, Z6
@@ -15077,17 +14064,17 @@ else_281:
 	VMOVUPS     Z6, (CX)(R8*4)
 	VFMADD231PS Z3, Z6, Z7
 	CMPQ        SI, $+0
-	JEQ         else_283
+	JEQ         else_349
 	VMULPS      (SI)(R8*4), Z7, Z7
 
-else_283:
+else_349:
 	VSUBPS      Z7, Z5, Z5
 	VADDPS.BCST constant_219392ef<>+0(SB), Z5, Z5
 	VSUBPS.BCST constant_219392ef<>+0(SB), Z5, Z5
 	VMOVUPS     Z5, (DX)(R8*4)
 	ADDQ        $+16, R8
 	CMPQ        R8, sgd_Weights+8(AX)
-	JLT         loop_279
+	JLT         loop_345
 	VZEROUPPER
 	RET
 
@@ -15118,18 +14105,18 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-8
 	MOVLQZX      adam_Pull+0(AX), R8
 	MOVQ         $+0, R9
 
-loop_284:
+loop_350:
 	VMOVUPS     (BX)(R9*4), Z8
 	VMULPS      (SI)(R9*4), Z4, Z9
 	CMPQ        R8, $+0
-	JEQ         else_286
+	JEQ         else_352
 	VANDPS.BCST constant_80000000<>+0(SB), Z8, Z10
 	VXORPS      Z10, Z5, Z10
 	VCMPPS.BCST $0x04, constant_00000000<>+0(SB), Z8, K1
 	VMOVAPS.Z   Z10, K1, Z10
 	VADDPS      Z10, Z9, Z9
 
-else_286:
+else_352:
 	VMULPS      Z7, Z8, Z10
 	VMOVUPS     (CX)(R9*4), Z11
 	VSUBPS      Z9, Z11, Z11
@@ -15146,17 +14133,17 @@ else_286:
 	VMULPS      Z9, Z11, Z9
 	VFMADD231PS Z6, Z9, Z10
 	CMPQ        DI, $+0
-	JEQ         else_288
+	JEQ         else_354
 	VMULPS      (DI)(R9*4), Z10, Z10
 
-else_288:
+else_354:
 	VSUBPS      Z10, Z8, Z8
 	VADDPS.BCST constant_219392ef<>+0(SB), Z8, Z8
 	VSUBPS.BCST constant_219392ef<>+0(SB), Z8, Z8
 	VMOVUPS     Z8, (BX)(R9*4)
 	ADDQ        $+16, R9
 	CMPQ        R9, adam_Weights+8(AX)
-	JLT         loop_284
+	JLT         loop_350
 	VZEROUPPER
 	RET
 
@@ -15178,27 +14165,27 @@ TEXT ·elementwiseAVX512(SB), NOSPLIT, $0-8
 	SHLQ $0x02, R8
 	MOVQ $+0, R9
 
-loop_289:
+loop_355:
 	MOVQ $+0, R10
 
-loop_290:
+loop_356:
 	VMOVUPS (DX)(R10*4), Z0
 	VMULPS  (BX)(R10*4), Z0, Z0
 	CMPB    elementwise_add+0(AX), $0x00
-	JEQ     else_292
+	JEQ     else_358
 	VADDPS  (CX)(R10*4), Z0, Z0
 
-else_292:
+else_358:
 	VMOVUPS Z0, (CX)(R10*4)
 	ADDQ    $+16, R10
 	CMPQ    R10, elementwise_columns+0(AX)
-	JLT     loop_290
+	JLT     loop_356
 	ADDQ    SI, CX
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	ADDQ    $+1, R9
 	CMPQ    R9, elementwise_rows+0(AX)
-	JLT     loop_289
+	JLT     loop_355
 	VZEROUPPER
 	RET
 
@@ -15208,7 +14195,7 @@ TEXT ·rowDotsAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	MOVQ $+0, CX
 
-loop_293:
+loop_359:
 	LEAQ         1(CX), DX
 	CMPQ         DX, rowDots_b+Matrix_Rows+0(AX)
 	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), DX
@@ -15244,7 +14231,7 @@ loop_293:
 	VPCMPGTD     lane_numbers<>+0(SB), Z0, K1
 	MOVQ         $+0, R8
 
-loop_294:
+loop_360:
 	LEAQ    1(R8), R9
 	CMPQ    R9, rowDots_a+Matrix_Rows+0(AX)
 	CMOVQGT rowDots_a+Matrix_Rows+0(AX), R9
@@ -15271,9 +14258,9 @@ loop_294:
 	MOVQ    rowDots_columns+0(AX), R12
 	ANDQ    $-16, R12
 	CMPQ    R12, $+0
-	JEQ     else_296
+	JEQ     else_362
 
-loop_297:
+loop_363:
 	VMOVUPS     (R9)(R11*4), Z8
 	VMOVUPS     (R10)(R11*4), Z9
 	VMOVUPS     (DX)(R11*4), Z10
@@ -15290,11 +14277,11 @@ loop_297:
 	VFMADD231PS Z10, Z9, Z7
 	ADDQ        $+16, R11
 	CMPQ        R11, R12
-	JLT         loop_297
+	JLT         loop_363
 
-else_296:
+else_362:
 	CMPQ         R11, rowDots_columns+0(AX)
-	JGE          else_299
+	JGE          else_365
 	MOVQ         rowDots_columns+0(AX), R12
 	SUBQ         R11, R12
 	VMOVD        R12, X8
@@ -15315,7 +14302,7 @@ else_296:
 	VFMADD231PS  Z10, Z8, Z3
 	VFMADD231PS  Z10, Z9, Z7
 
-else_299:
+else_365:
 	LEAQ       1(R8), R9
 	CMPQ       R9, rowDots_c+Matrix_Rows+0(AX)
 	CMOVQGT    rowDots_c+Matrix_Rows+0(AX), R9
@@ -15343,15 +14330,15 @@ else_299:
 	VADDPS     Z1, Z0, Z0
 	VMOVAPS.Z  Z0, K1, Z0
 	CMPB       rowDots_add+0(AX), $0x00
-	JEQ        else_302
+	JEQ        else_368
 	VADDPS     (R9)(CX*4), X0, X0
 
-else_302:
+else_368:
 	VMOVUPS    X0, (R9)(CX*4)
 	MOVQ       rowDots_c+Matrix_Stride+0(AX), R11
 	LEAQ       (R9)(R11*4), R9
 	CMPQ       R10, $+1
-	JEQ        enough_300
+	JEQ        enough_366
 	VUNPCKLPS  Z5, Z4, Z0
 	VUNPCKHPS  Z5, Z4, Z1
 	VADDPS     Z1, Z0, Z0
@@ -15367,21 +14354,21 @@ else_302:
 	VADDPS     Z1, Z0, Z0
 	VMOVAPS.Z  Z0, K1, Z0
 	CMPB       rowDots_add+0(AX), $0x00
-	JEQ        else_304
+	JEQ        else_370
 	VADDPS     (R9)(CX*4), X0, X0
 
-else_304:
+else_370:
 	VMOVUPS X0, (R9)(CX*4)
 	MOVQ    rowDots_c+Matrix_Stride+0(AX), R10
 	LEAQ    (R9)(R10*4), R9
 
-enough_300:
+enough_366:
 	ADDQ $+2, R8
 	CMPQ R8, rowDots_a+Matrix_Rows+0(AX)
-	JLT  loop_294
+	JLT  loop_360
 	ADDQ $+4, CX
 	CMPQ CX, rowDots_b+Matrix_Rows+0(AX)
-	JLT  loop_293
+	JLT  loop_359
 	VZEROUPPER
 	RET
 
@@ -15393,14 +14380,14 @@ TEXT ·chainForwardAVX512(SB), NOSPLIT, $0-8
 	MOVQ chainForward_links+0(AX), DX
 	MOVQ $+0, BX
 
-loop_305:
+loop_371:
 	MOVQ $+0, SI
 
-loop_306:
+loop_372:
 	MOVQ    link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ    SI, DI
 	CMPQ    DI, $+17
-	JGE     else_308
+	JGE     else_374
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -15411,14 +14398,14 @@ loop_306:
 	VMOVUPS (DI)(R9*1), Z0
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_310
+	JLE     else_376
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_311:
+loop_377:
 	VBROADCASTSS (CX)(R9*4), Z4
 	VFMADD231PS  (DI), Z4, Z0
 	ADDQ         R8, DI
@@ -15433,36 +14420,36 @@ loop_311:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_311
+	JLT          loop_377
 	VADDPS       Z2, Z0, Z0
 	VADDPS       Z3, Z1, Z1
 	VADDPS       Z1, Z0, Z0
 
-else_310:
+else_376:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_313
+	JGE  else_379
 
-loop_314:
+loop_380:
 	VBROADCASTSS (CX)(R9*4), Z1
 	VFMADD231PS  (DI), Z1, Z0
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_314
+	JLT          loop_380
 
-else_313:
+else_379:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_316
+	JNE     else_382
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Z1
 	VMULPS  Z1, Z0, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, (DI)(SI*4)
-	JMP     end_315
+	JMP     end_381
 
-else_316:
+else_382:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_317
+	JNE     else_383
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Z1
 	VMULPS  Z1, Z0, Z0
@@ -15470,94 +14457,82 @@ else_316:
 	VMAXPS  Z0, Z1, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, (DI)(SI*4)
-	JMP     end_315
+	JMP     end_381
 
-else_317:
+else_383:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_318
+	JNE              else_384
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z1
 	VMULPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z2, Z2, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
-	VADDPS           Z2, Z1, Z3
-	VSUBPS           Z2, Z1, Z1
-	VFMADD213PS      Z1, Z0, Z3
-	VDIVPS           Z3, Z1, Z0
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z1, Z2, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
+	VFMADD213PS      Z3, Z1, Z2
+	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
-	JMP              end_315
+	JMP              end_381
 
-else_318:
+else_384:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_319
+	JNE              else_385
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z1
 	VMULPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z2, Z2, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
-	VADDPS           Z2, Z1, Z3
-	VSUBPS           Z2, Z1, Z1
-	VMOVUPS          Z1, Z2
-	VFNMADD231PS     Z0, Z3, Z2
-	VFMADD231PS      Z0, Z3, Z1
-	VDIVPS           Z1, Z2, Z0
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z1, Z2, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
+	VMOVUPS          Z3, Z0
+	VFNMADD231PS     Z1, Z2, Z0
+	VFMADD231PS      Z1, Z2, Z3
+	VDIVPS           Z3, Z0, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
-	JMP              end_315
+	JMP              end_381
 
-else_319:
+else_385:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_320
+	JNE              else_386
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z1
 	VMULPS           Z1, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z1
-	VBROADCASTSS     constant_42380000<>+0(SB), Z2
-	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
-	VPSLLD           $0x17, Z2, Z1
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
-	VFMADD231PS      Z3, Z3, Z2
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
-	VADDPS           Z3, Z2, Z4
-	VSUBPS           Z3, Z2, Z2
-	VFMADD213PS      Z2, Z1, Z4
-	VDIVPS           Z4, Z2, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
 	VMAXPS           Z0, Z2, Z0
 	VMULPS           Z0, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
-	JMP              end_315
+	JMP              end_381
 
-else_320:
+else_386:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_321
+	JNE          else_387
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Z1
 	VMULPS       Z1, Z0, Z0
@@ -15567,14 +14542,14 @@ else_320:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, (DI)(SI*4)
 
-else_321:
-end_315:
+else_387:
+end_381:
 	ADDQ $+16, SI
-	JMP  end_307
+	JMP  end_373
 
-else_308:
+else_374:
 	CMPQ    DI, $+49
-	JGE     else_322
+	JGE     else_388
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -15587,7 +14562,7 @@ else_308:
 	VMOVUPS 64(DI)(R9*1), Z1
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_324
+	JLE     else_390
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
@@ -15597,7 +14572,7 @@ else_308:
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_325:
+loop_391:
 	VBROADCASTSS (CX)(R9*4), Z9
 	VFMADD231PS  (DI), Z9, Z0
 	VFMADD231PS  64(DI), Z9, Z1
@@ -15616,7 +14591,7 @@ loop_325:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_325
+	JLT          loop_391
 	VADDPS       Z4, Z0, Z0
 	VADDPS       Z6, Z1, Z1
 	VADDPS       Z7, Z2, Z2
@@ -15624,22 +14599,22 @@ loop_325:
 	VADDPS       Z2, Z0, Z0
 	VADDPS       Z3, Z1, Z1
 
-else_324:
+else_390:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_327
+	JGE  else_393
 
-loop_328:
+loop_394:
 	VBROADCASTSS (CX)(R9*4), Z2
 	VFMADD231PS  (DI), Z2, Z0
 	VFMADD231PS  64(DI), Z2, Z1
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_328
+	JLT          loop_394
 
-else_327:
+else_393:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_330
+	JNE     else_396
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Z2
 	VMULPS  Z2, Z0, Z0
@@ -15650,11 +14625,11 @@ else_327:
 	VMULPS  Z0, Z1, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 64(DI)(SI*4)
-	JMP     end_329
+	JMP     end_395
 
-else_330:
+else_396:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_331
+	JNE     else_397
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Z2
 	VMULPS  Z2, Z0, Z0
@@ -15669,128 +14644,108 @@ else_330:
 	VMAXPS  Z0, Z1, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 64(DI)(SI*4)
-	JMP     end_329
+	JMP     end_395
 
-else_331:
+else_397:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_332
+	JNE              else_398
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z2
 	VMULPS           Z2, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
-	VMAXPS           Z0, Z2, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z2
-	VMINPS           Z0, Z2, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z3
-	VPSLLD           $0x17, Z2, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
-	VFMADD231PS      Z3, Z3, Z2
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
-	VADDPS           Z3, Z2, Z4
-	VSUBPS           Z3, Z2, Z2
-	VFMADD213PS      Z2, Z0, Z4
-	VDIVPS           Z4, Z2, Z0
+	VREDUCEPS        $0x09, Z2, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z2, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z2, Z3, Z2
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z4
+	VFMADD213PS      Z4, Z2, Z3
+	VDIVPS           Z3, Z4, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          64(DI)(SI*4), Z0
 	VMULPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z2, Z2, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
-	VADDPS           Z2, Z1, Z3
-	VSUBPS           Z2, Z1, Z1
-	VFMADD213PS      Z1, Z0, Z3
-	VDIVPS           Z3, Z1, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 64(DI)(SI*4)
-	JMP              end_329
-
-else_332:
-	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_333
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          (DI)(SI*4), Z2
-	VMULPS           Z2, Z0, Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z2
-	VMAXPS           Z0, Z2, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z2
-	VMINPS           Z0, Z2, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z3
-	VPSLLD           $0x17, Z2, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
-	VFMADD231PS      Z3, Z3, Z2
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
-	VADDPS           Z3, Z2, Z4
-	VSUBPS           Z3, Z2, Z2
-	VMOVUPS          Z2, Z3
-	VFNMADD231PS     Z0, Z4, Z3
-	VFMADD231PS      Z0, Z4, Z2
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z1, Z2, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
+	VFMADD213PS      Z3, Z1, Z2
 	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 64(DI)(SI*4)
+	JMP              end_395
+
+else_398:
+	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
+	JNE              else_399
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          (DI)(SI*4), Z2
+	VMULPS           Z2, Z0, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
+	VREDUCEPS        $0x09, Z2, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z2, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z2, Z3, Z2
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z4
+	VMOVUPS          Z4, Z0
+	VFNMADD231PS     Z2, Z3, Z0
+	VFMADD231PS      Z2, Z3, Z4
+	VDIVPS           Z4, Z0, Z0
+	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          64(DI)(SI*4), Z0
 	VMULPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z2, Z2, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
-	VADDPS           Z2, Z1, Z3
-	VSUBPS           Z2, Z1, Z1
-	VMOVUPS          Z1, Z2
-	VFNMADD231PS     Z0, Z3, Z2
-	VFMADD231PS      Z0, Z3, Z1
-	VDIVPS           Z1, Z2, Z0
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z1, Z2, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
+	VMOVUPS          Z3, Z0
+	VFNMADD231PS     Z1, Z2, Z0
+	VFMADD231PS      Z1, Z2, Z3
+	VDIVPS           Z3, Z0, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
-	JMP              end_329
+	JMP              end_395
 
-else_333:
+else_399:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_334
+	JNE              else_400
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z2
 	VMULPS           Z2, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
-	VMAXPS           Z0, Z2, Z2
-	VBROADCASTSS     constant_42380000<>+0(SB), Z3
-	VMINPS           Z2, Z3, Z2
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z3
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z3
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z3, Z4
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z4
-	VPSLLD           $0x17, Z3, Z2
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z3
-	VFMADD231PS      Z4, Z4, Z3
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z4, Z4
-	VADDPS           Z4, Z3, Z6
-	VSUBPS           Z4, Z3, Z3
-	VFMADD213PS      Z3, Z2, Z6
-	VDIVPS           Z6, Z3, Z2
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
+	VREDUCEPS        $0x09, Z2, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z2, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSCALEFPS        Z2, Z4, Z2
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
+	VFMADD213PS      Z6, Z2, Z4
+	VDIVPS           Z4, Z6, Z2
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z3
 	VMAXPS           Z0, Z3, Z0
 	VMULPS           Z0, Z2, Z0
@@ -15799,32 +14754,28 @@ else_333:
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          64(DI)(SI*4), Z0
 	VMULPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z1
-	VBROADCASTSS     constant_42380000<>+0(SB), Z2
-	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
-	VPSLLD           $0x17, Z2, Z1
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
-	VFMADD231PS      Z3, Z3, Z2
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
-	VADDPS           Z3, Z2, Z4
-	VSUBPS           Z3, Z2, Z2
-	VFMADD213PS      Z2, Z1, Z4
-	VDIVPS           Z4, Z2, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
 	VMAXPS           Z0, Z2, Z0
 	VMULPS           Z0, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
-	JMP              end_329
+	JMP              end_395
 
-else_334:
+else_400:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_335
+	JNE          else_401
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Z2
 	VMULPS       Z2, Z0, Z0
@@ -15842,14 +14793,14 @@ else_334:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, 64(DI)(SI*4)
 
-else_335:
-end_329:
+else_401:
+end_395:
 	ADDQ $+32, SI
-	JMP  end_307
+	JMP  end_373
 
-else_322:
+else_388:
 	CMPQ    DI, $+113
-	JGE     else_336
+	JGE     else_402
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -15866,7 +14817,7 @@ else_322:
 	VMOVUPS 192(DI)(R9*1), Z3
 	MOVQ    $+0, R9
 
-loop_337:
+loop_403:
 	MOVQ         $+0, R10
 	LEAQ         (R9), R11
 	MOVQ         link_inputs+0(DX), R12
@@ -15913,9 +14864,9 @@ loop_337:
 	SHLQ         $0x30, R11
 	ORQ          R11, R10
 	CMPQ         R10, $+0
-	JEQ          else_339
+	JEQ          else_405
 
-nonzero_340:
+nonzero_406:
 	TZCNTQ       R10, R11
 	ADDQ         R9, R11
 	MOVQ         R11, R12
@@ -15928,14 +14879,14 @@ nonzero_340:
 	VFMADD231PS  192(R12), Z4, Z3
 	LEAQ         -1(R10), R11
 	ANDQ         R11, R10
-	JNE          nonzero_340
+	JNE          nonzero_406
 
-else_339:
+else_405:
 	ADDQ    $+64, R9
 	CMPQ    R9, link_inputs+0(DX)
-	JLT     loop_337
+	JLT     loop_403
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_342
+	JNE     else_408
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Z4
 	VMULPS  Z4, Z0, Z0
@@ -15956,11 +14907,11 @@ else_339:
 	VMULPS  Z0, Z3, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 192(DI)(SI*4)
-	JMP     end_341
+	JMP     end_407
 
-else_342:
+else_408:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_343
+	JNE     else_409
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Z4
 	VMULPS  Z4, Z0, Z0
@@ -15989,216 +14940,180 @@ else_342:
 	VMAXPS  Z0, Z1, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 192(DI)(SI*4)
-	JMP     end_341
+	JMP     end_407
 
-else_343:
+else_409:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_344
+	JNE              else_410
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z4
 	VMULPS           Z4, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z0, Z4, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z4
-	VMINPS           Z0, Z4, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z6
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z6
-	VPSLLD           $0x17, Z4, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z6, Z6, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
-	VADDPS           Z6, Z4, Z7
-	VSUBPS           Z6, Z4, Z4
-	VFMADD213PS      Z4, Z0, Z7
-	VDIVPS           Z7, Z4, Z0
+	VREDUCEPS        $0x09, Z4, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z4, Z6, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z7
+	VFMADD213PS      Z7, Z4, Z6
+	VDIVPS           Z6, Z7, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          64(DI)(SI*4), Z0
 	VMULPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z4
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z4
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z4, Z4, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z4, Z4
-	VADDPS           Z4, Z1, Z6
-	VSUBPS           Z4, Z1, Z1
-	VFMADD213PS      Z1, Z0, Z6
-	VDIVPS           Z6, Z1, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 64(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          128(DI)(SI*4), Z0
-	VMULPS           Z0, Z2, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z2, Z2, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
-	VADDPS           Z2, Z1, Z4
-	VSUBPS           Z2, Z1, Z1
-	VFMADD213PS      Z1, Z0, Z4
-	VDIVPS           Z4, Z1, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 128(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          192(DI)(SI*4), Z0
-	VMULPS           Z0, Z3, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z2, Z2, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
-	VADDPS           Z2, Z1, Z3
-	VSUBPS           Z2, Z1, Z1
-	VFMADD213PS      Z1, Z0, Z3
-	VDIVPS           Z3, Z1, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 192(DI)(SI*4)
-	JMP              end_341
-
-else_344:
-	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_345
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          (DI)(SI*4), Z4
-	VMULPS           Z4, Z0, Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z4
-	VMAXPS           Z0, Z4, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
-	VMINPS           Z0, Z4, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z6
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z6
-	VPSLLD           $0x17, Z4, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z6, Z6, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
-	VADDPS           Z6, Z4, Z7
-	VSUBPS           Z6, Z4, Z4
-	VMOVUPS          Z4, Z6
-	VFNMADD231PS     Z0, Z7, Z6
-	VFMADD231PS      Z0, Z7, Z4
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSCALEFPS        Z1, Z4, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z6
+	VFMADD213PS      Z6, Z1, Z4
 	VDIVPS           Z4, Z6, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, (DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          64(DI)(SI*4), Z0
-	VMULPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z4
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z4
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z4, Z4, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z4, Z4
-	VADDPS           Z4, Z1, Z6
-	VSUBPS           Z4, Z1, Z1
-	VMOVUPS          Z1, Z4
-	VFNMADD231PS     Z0, Z6, Z4
-	VFMADD231PS      Z0, Z6, Z1
-	VDIVPS           Z1, Z4, Z0
-	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          128(DI)(SI*4), Z0
 	VMULPS           Z0, Z2, Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z2, Z2, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
-	VADDPS           Z2, Z1, Z4
-	VSUBPS           Z2, Z1, Z1
-	VMOVUPS          Z1, Z2
-	VFNMADD231PS     Z0, Z4, Z2
-	VFMADD231PS      Z0, Z4, Z1
-	VDIVPS           Z1, Z2, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z1, Z2, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z4
+	VFMADD213PS      Z4, Z1, Z2
+	VDIVPS           Z2, Z4, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 128(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          192(DI)(SI*4), Z0
 	VMULPS           Z0, Z3, Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z2, Z2, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
-	VADDPS           Z2, Z1, Z3
-	VSUBPS           Z2, Z1, Z1
-	VMOVUPS          Z1, Z2
-	VFNMADD231PS     Z0, Z3, Z2
-	VFMADD231PS      Z0, Z3, Z1
-	VDIVPS           Z1, Z2, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z1, Z2, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
+	VFMADD213PS      Z3, Z1, Z2
+	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
-	JMP              end_341
+	JMP              end_407
 
-else_345:
-	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_346
+else_410:
+	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
+	JNE              else_411
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z4
 	VMULPS           Z4, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z0, Z4, Z4
-	VBROADCASTSS     constant_42380000<>+0(SB), Z6
-	VMINPS           Z4, Z6, Z4
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z6
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z6
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z6, Z7
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z7
-	VPSLLD           $0x17, Z6, Z4
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z6
-	VFMADD231PS      Z7, Z7, Z6
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z7, Z7
-	VADDPS           Z7, Z6, Z8
-	VSUBPS           Z7, Z6, Z6
-	VFMADD213PS      Z6, Z4, Z8
-	VDIVPS           Z8, Z6, Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z4
+	VREDUCEPS        $0x09, Z4, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z4, Z6, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z7
+	VMOVUPS          Z7, Z0
+	VFNMADD231PS     Z4, Z6, Z0
+	VFMADD231PS      Z4, Z6, Z7
+	VDIVPS           Z7, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, (DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          64(DI)(SI*4), Z0
+	VMULPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSCALEFPS        Z1, Z4, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z6
+	VMOVUPS          Z6, Z0
+	VFNMADD231PS     Z1, Z4, Z0
+	VFMADD231PS      Z1, Z4, Z6
+	VDIVPS           Z6, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 64(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          128(DI)(SI*4), Z0
+	VMULPS           Z0, Z2, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z1, Z2, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z4
+	VMOVUPS          Z4, Z0
+	VFNMADD231PS     Z1, Z2, Z0
+	VFMADD231PS      Z1, Z2, Z4
+	VDIVPS           Z4, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 128(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          192(DI)(SI*4), Z0
+	VMULPS           Z0, Z3, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z1, Z2, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
+	VMOVUPS          Z3, Z0
+	VFNMADD231PS     Z1, Z2, Z0
+	VFMADD231PS      Z1, Z2, Z3
+	VDIVPS           Z3, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 192(DI)(SI*4)
+	JMP              end_407
+
+else_411:
+	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
+	JNE              else_412
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          (DI)(SI*4), Z4
+	VMULPS           Z4, Z0, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z4
+	VREDUCEPS        $0x09, Z4, Z6
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VSCALEFPS        Z4, Z7, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z6, Z7
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z6, Z7
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z6, Z8
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z6, Z8
+	VFMADD213PS      Z8, Z4, Z7
+	VDIVPS           Z7, Z8, Z4
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
 	VMAXPS           Z0, Z6, Z0
 	VMULPS           Z0, Z4, Z0
@@ -16207,22 +15122,18 @@ else_345:
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          64(DI)(SI*4), Z0
 	VMULPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z1
-	VBROADCASTSS     constant_42380000<>+0(SB), Z4
-	VMINPS           Z1, Z4, Z1
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z6
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z6
-	VPSLLD           $0x17, Z4, Z1
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z6, Z6, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
-	VADDPS           Z6, Z4, Z7
-	VSUBPS           Z6, Z4, Z4
-	VFMADD213PS      Z4, Z1, Z7
-	VDIVPS           Z7, Z4, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z4
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z1, Z6, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z4, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z4, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z4, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z4, Z7
+	VFMADD213PS      Z7, Z1, Z6
+	VDIVPS           Z6, Z7, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
 	VMAXPS           Z0, Z4, Z0
 	VMULPS           Z0, Z1, Z0
@@ -16231,22 +15142,18 @@ else_345:
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          128(DI)(SI*4), Z0
 	VMULPS           Z0, Z2, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z1
-	VBROADCASTSS     constant_42380000<>+0(SB), Z2
-	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z4
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z4
-	VPSLLD           $0x17, Z2, Z1
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
-	VFMADD231PS      Z4, Z4, Z2
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z4, Z4
-	VADDPS           Z4, Z2, Z6
-	VSUBPS           Z4, Z2, Z2
-	VFMADD213PS      Z2, Z1, Z6
-	VDIVPS           Z6, Z2, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSCALEFPS        Z1, Z4, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z6
+	VFMADD213PS      Z6, Z1, Z4
+	VDIVPS           Z4, Z6, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
 	VMAXPS           Z0, Z2, Z0
 	VMULPS           Z0, Z1, Z0
@@ -16255,32 +15162,28 @@ else_345:
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          192(DI)(SI*4), Z0
 	VMULPS           Z0, Z3, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z1
-	VBROADCASTSS     constant_42380000<>+0(SB), Z2
-	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
-	VPSLLD           $0x17, Z2, Z1
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
-	VFMADD231PS      Z3, Z3, Z2
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
-	VADDPS           Z3, Z2, Z4
-	VSUBPS           Z3, Z2, Z2
-	VFMADD213PS      Z2, Z1, Z4
-	VDIVPS           Z4, Z2, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
 	VMAXPS           Z0, Z2, Z0
 	VMULPS           Z0, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
-	JMP              end_341
+	JMP              end_407
 
-else_346:
+else_412:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_347
+	JNE          else_413
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Z4
 	VMULPS       Z4, Z0, Z0
@@ -16314,12 +15217,12 @@ else_346:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, 192(DI)(SI*4)
 
-else_347:
-end_341:
+else_413:
+end_407:
 	ADDQ $+64, SI
-	JMP  end_307
+	JMP  end_373
 
-else_336:
+else_402:
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -16344,7 +15247,7 @@ else_336:
 	VMOVUPS 448(DI)(R9*1), Z8
 	MOVQ    $+0, R9
 
-loop_349:
+loop_415:
 	MOVQ         $+0, R10
 	LEAQ         (R9), R11
 	MOVQ         link_inputs+0(DX), R12
@@ -16391,9 +15294,9 @@ loop_349:
 	SHLQ         $0x30, R11
 	ORQ          R11, R10
 	CMPQ         R10, $+0
-	JEQ          else_351
+	JEQ          else_417
 
-nonzero_352:
+nonzero_418:
 	TZCNTQ       R10, R11
 	ADDQ         R9, R11
 	MOVQ         R11, R12
@@ -16410,14 +15313,14 @@ nonzero_352:
 	VFMADD231PS  448(R12), Z9, Z8
 	LEAQ         -1(R10), R11
 	ANDQ         R11, R10
-	JNE          nonzero_352
+	JNE          nonzero_418
 
-else_351:
+else_417:
 	ADDQ    $+64, R9
 	CMPQ    R9, link_inputs+0(DX)
-	JLT     loop_349
+	JLT     loop_415
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_354
+	JNE     else_420
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Z9
 	VMULPS  Z9, Z0, Z0
@@ -16458,11 +15361,11 @@ else_351:
 	VMULPS  Z0, Z8, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 448(DI)(SI*4)
-	JMP     end_353
+	JMP     end_419
 
-else_354:
+else_420:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_355
+	JNE     else_421
 	MOVQ    link_gains+0(DX), DI
 	VMOVUPS (DI)(SI*4), Z9
 	VMULPS  Z9, Z0, Z0
@@ -16519,392 +15422,324 @@ else_354:
 	VMAXPS  Z0, Z1, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 448(DI)(SI*4)
-	JMP     end_353
+	JMP     end_419
 
-else_355:
+else_421:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_356
+	JNE              else_422
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z9
 	VMULPS           Z9, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z9
-	VMAXPS           Z0, Z9, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z9
-	VMINPS           Z0, Z9, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z9
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z9
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z9, Z10
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z10
-	VPSLLD           $0x17, Z9, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z9
-	VFMADD231PS      Z10, Z10, Z9
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z10, Z10
-	VADDPS           Z10, Z9, Z11
-	VSUBPS           Z10, Z9, Z9
-	VFMADD213PS      Z9, Z0, Z11
-	VDIVPS           Z11, Z9, Z0
+	VREDUCEPS        $0x09, Z9, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z9, Z10, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z11
+	VFMADD213PS      Z11, Z9, Z10
+	VDIVPS           Z10, Z11, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          64(DI)(SI*4), Z0
 	VMULPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z9
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z9
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z9, Z9, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z9, Z9
-	VADDPS           Z9, Z1, Z10
-	VSUBPS           Z9, Z1, Z1
-	VFMADD213PS      Z1, Z0, Z10
-	VDIVPS           Z10, Z1, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 64(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          128(DI)(SI*4), Z0
-	VMULPS           Z0, Z2, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z2, Z2, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
-	VADDPS           Z2, Z1, Z9
-	VSUBPS           Z2, Z1, Z1
-	VFMADD213PS      Z1, Z0, Z9
-	VDIVPS           Z9, Z1, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 128(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          192(DI)(SI*4), Z0
-	VMULPS           Z0, Z3, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z2, Z2, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
-	VADDPS           Z2, Z1, Z3
-	VSUBPS           Z2, Z1, Z1
-	VFMADD213PS      Z1, Z0, Z3
-	VDIVPS           Z3, Z1, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 192(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          256(DI)(SI*4), Z0
-	VMULPS           Z0, Z4, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z2, Z2, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
-	VADDPS           Z2, Z1, Z3
-	VSUBPS           Z2, Z1, Z1
-	VFMADD213PS      Z1, Z0, Z3
-	VDIVPS           Z3, Z1, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 256(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          320(DI)(SI*4), Z0
-	VMULPS           Z0, Z6, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z2, Z2, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
-	VADDPS           Z2, Z1, Z3
-	VSUBPS           Z2, Z1, Z1
-	VFMADD213PS      Z1, Z0, Z3
-	VDIVPS           Z3, Z1, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 320(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          384(DI)(SI*4), Z0
-	VMULPS           Z0, Z7, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z2, Z2, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
-	VADDPS           Z2, Z1, Z3
-	VSUBPS           Z2, Z1, Z1
-	VFMADD213PS      Z1, Z0, Z3
-	VDIVPS           Z3, Z1, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 384(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          448(DI)(SI*4), Z0
-	VMULPS           Z0, Z8, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_42380000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z2, Z2, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
-	VADDPS           Z2, Z1, Z3
-	VSUBPS           Z2, Z1, Z1
-	VFMADD213PS      Z1, Z0, Z3
-	VDIVPS           Z3, Z1, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 448(DI)(SI*4)
-	JMP              end_353
-
-else_356:
-	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_357
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          (DI)(SI*4), Z9
-	VMULPS           Z9, Z0, Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z9
-	VMAXPS           Z0, Z9, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z9
-	VMINPS           Z0, Z9, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z9
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z9
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z9, Z10
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z10
-	VPSLLD           $0x17, Z9, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z9
-	VFMADD231PS      Z10, Z10, Z9
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z10, Z10
-	VADDPS           Z10, Z9, Z11
-	VSUBPS           Z10, Z9, Z9
-	VMOVUPS          Z9, Z10
-	VFNMADD231PS     Z0, Z11, Z10
-	VFMADD231PS      Z0, Z11, Z9
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z9
+	VSCALEFPS        Z1, Z9, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z9
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z9
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z10
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z10
+	VFMADD213PS      Z10, Z1, Z9
 	VDIVPS           Z9, Z10, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, (DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          64(DI)(SI*4), Z0
-	VMULPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z9
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z9
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z9, Z9, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z9, Z9
-	VADDPS           Z9, Z1, Z10
-	VSUBPS           Z9, Z1, Z1
-	VMOVUPS          Z1, Z9
-	VFNMADD231PS     Z0, Z10, Z9
-	VFMADD231PS      Z0, Z10, Z1
-	VDIVPS           Z1, Z9, Z0
-	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          128(DI)(SI*4), Z0
 	VMULPS           Z0, Z2, Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z2, Z2, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
-	VADDPS           Z2, Z1, Z9
-	VSUBPS           Z2, Z1, Z1
-	VMOVUPS          Z1, Z2
-	VFNMADD231PS     Z0, Z9, Z2
-	VFMADD231PS      Z0, Z9, Z1
-	VDIVPS           Z1, Z2, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z1, Z2, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z9
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z9
+	VFMADD213PS      Z9, Z1, Z2
+	VDIVPS           Z2, Z9, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 128(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          192(DI)(SI*4), Z0
 	VMULPS           Z0, Z3, Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z2, Z2, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
-	VADDPS           Z2, Z1, Z3
-	VSUBPS           Z2, Z1, Z1
-	VMOVUPS          Z1, Z2
-	VFNMADD231PS     Z0, Z3, Z2
-	VFMADD231PS      Z0, Z3, Z1
-	VDIVPS           Z1, Z2, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z1, Z2, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
+	VFMADD213PS      Z3, Z1, Z2
+	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          256(DI)(SI*4), Z0
 	VMULPS           Z0, Z4, Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z2, Z2, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
-	VADDPS           Z2, Z1, Z3
-	VSUBPS           Z2, Z1, Z1
-	VMOVUPS          Z1, Z2
-	VFNMADD231PS     Z0, Z3, Z2
-	VFMADD231PS      Z0, Z3, Z1
-	VDIVPS           Z1, Z2, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z1, Z2, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
+	VFMADD213PS      Z3, Z1, Z2
+	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 256(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          320(DI)(SI*4), Z0
 	VMULPS           Z0, Z6, Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z2, Z2, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
-	VADDPS           Z2, Z1, Z3
-	VSUBPS           Z2, Z1, Z1
-	VMOVUPS          Z1, Z2
-	VFNMADD231PS     Z0, Z3, Z2
-	VFMADD231PS      Z0, Z3, Z1
-	VDIVPS           Z1, Z2, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z1, Z2, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
+	VFMADD213PS      Z3, Z1, Z2
+	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 320(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          384(DI)(SI*4), Z0
 	VMULPS           Z0, Z7, Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z2, Z2, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
-	VADDPS           Z2, Z1, Z3
-	VSUBPS           Z2, Z1, Z1
-	VMOVUPS          Z1, Z2
-	VFNMADD231PS     Z0, Z3, Z2
-	VFMADD231PS      Z0, Z3, Z1
-	VDIVPS           Z1, Z2, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z1, Z2, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
+	VFMADD213PS      Z3, Z1, Z2
+	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 384(DI)(SI*4)
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          448(DI)(SI*4), Z0
 	VMULPS           Z0, Z8, Z0
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z1
-	VMINPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z1
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z1, Z2
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
-	VPSLLD           $0x17, Z1, Z0
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z1
-	VFMADD231PS      Z2, Z2, Z1
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z2, Z2
-	VADDPS           Z2, Z1, Z3
-	VSUBPS           Z2, Z1, Z1
-	VMOVUPS          Z1, Z2
-	VFNMADD231PS     Z0, Z3, Z2
-	VFMADD231PS      Z0, Z3, Z1
-	VDIVPS           Z1, Z2, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z1, Z2, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
+	VFMADD213PS      Z3, Z1, Z2
+	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 448(DI)(SI*4)
-	JMP              end_353
+	JMP              end_419
 
-else_357:
-	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_358
+else_422:
+	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
+	JNE              else_423
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          (DI)(SI*4), Z9
 	VMULPS           Z9, Z0, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z9
-	VMAXPS           Z0, Z9, Z9
-	VBROADCASTSS     constant_42380000<>+0(SB), Z10
-	VMINPS           Z9, Z10, Z9
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z10
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z9, Z10
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z10, Z11
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z9, Z11
-	VPSLLD           $0x17, Z10, Z9
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z10
-	VFMADD231PS      Z11, Z11, Z10
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z11, Z11
-	VADDPS           Z11, Z10, Z12
-	VSUBPS           Z11, Z10, Z10
-	VFMADD213PS      Z10, Z9, Z12
-	VDIVPS           Z12, Z10, Z9
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z9
+	VREDUCEPS        $0x09, Z9, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z9, Z10, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z11
+	VMOVUPS          Z11, Z0
+	VFNMADD231PS     Z9, Z10, Z0
+	VFMADD231PS      Z9, Z10, Z11
+	VDIVPS           Z11, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, (DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          64(DI)(SI*4), Z0
+	VMULPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z9
+	VSCALEFPS        Z1, Z9, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z9
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z9
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z10
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z10
+	VMOVUPS          Z10, Z0
+	VFNMADD231PS     Z1, Z9, Z0
+	VFMADD231PS      Z1, Z9, Z10
+	VDIVPS           Z10, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 64(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          128(DI)(SI*4), Z0
+	VMULPS           Z0, Z2, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z1, Z2, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z9
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z9
+	VMOVUPS          Z9, Z0
+	VFNMADD231PS     Z1, Z2, Z0
+	VFMADD231PS      Z1, Z2, Z9
+	VDIVPS           Z9, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 128(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          192(DI)(SI*4), Z0
+	VMULPS           Z0, Z3, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z1, Z2, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
+	VMOVUPS          Z3, Z0
+	VFNMADD231PS     Z1, Z2, Z0
+	VFMADD231PS      Z1, Z2, Z3
+	VDIVPS           Z3, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 192(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          256(DI)(SI*4), Z0
+	VMULPS           Z0, Z4, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z1, Z2, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
+	VMOVUPS          Z3, Z0
+	VFNMADD231PS     Z1, Z2, Z0
+	VFMADD231PS      Z1, Z2, Z3
+	VDIVPS           Z3, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 256(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          320(DI)(SI*4), Z0
+	VMULPS           Z0, Z6, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z1, Z2, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
+	VMOVUPS          Z3, Z0
+	VFNMADD231PS     Z1, Z2, Z0
+	VFMADD231PS      Z1, Z2, Z3
+	VDIVPS           Z3, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 320(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          384(DI)(SI*4), Z0
+	VMULPS           Z0, Z7, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z1, Z2, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
+	VMOVUPS          Z3, Z0
+	VFNMADD231PS     Z1, Z2, Z0
+	VFMADD231PS      Z1, Z2, Z3
+	VDIVPS           Z3, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 384(DI)(SI*4)
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          448(DI)(SI*4), Z0
+	VMULPS           Z0, Z8, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z0
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z1, Z2, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
+	VMOVUPS          Z3, Z0
+	VFNMADD231PS     Z1, Z2, Z0
+	VFMADD231PS      Z1, Z2, Z3
+	VDIVPS           Z3, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 448(DI)(SI*4)
+	JMP              end_419
+
+else_423:
+	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
+	JNE              else_424
+	MOVQ             link_gains+0(DX), DI
+	VMOVUPS          (DI)(SI*4), Z9
+	VMULPS           Z9, Z0, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z9
+	VREDUCEPS        $0x09, Z9, Z10
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSCALEFPS        Z9, Z11, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
+	VFMADD213PS      Z12, Z9, Z11
+	VDIVPS           Z11, Z12, Z9
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
 	VMAXPS           Z0, Z10, Z0
 	VMULPS           Z0, Z9, Z0
@@ -16913,22 +15748,18 @@ else_357:
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          64(DI)(SI*4), Z0
 	VMULPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z1
-	VBROADCASTSS     constant_42380000<>+0(SB), Z9
-	VMINPS           Z1, Z9, Z1
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z9
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z9
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z9, Z10
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z10
-	VPSLLD           $0x17, Z9, Z1
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z9
-	VFMADD231PS      Z10, Z10, Z9
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z10, Z10
-	VADDPS           Z10, Z9, Z11
-	VSUBPS           Z10, Z9, Z9
-	VFMADD213PS      Z9, Z1, Z11
-	VDIVPS           Z11, Z9, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z9
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z1, Z10, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z9, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z9, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z9, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z9, Z11
+	VFMADD213PS      Z11, Z1, Z10
+	VDIVPS           Z10, Z11, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z9
 	VMAXPS           Z0, Z9, Z0
 	VMULPS           Z0, Z1, Z0
@@ -16937,22 +15768,18 @@ else_357:
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          128(DI)(SI*4), Z0
 	VMULPS           Z0, Z2, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z1
-	VBROADCASTSS     constant_42380000<>+0(SB), Z2
-	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z9
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z9
-	VPSLLD           $0x17, Z2, Z1
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
-	VFMADD231PS      Z9, Z9, Z2
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z9, Z9
-	VADDPS           Z9, Z2, Z10
-	VSUBPS           Z9, Z2, Z2
-	VFMADD213PS      Z2, Z1, Z10
-	VDIVPS           Z10, Z2, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z9
+	VSCALEFPS        Z1, Z9, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z9
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z9
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z10
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z10
+	VFMADD213PS      Z10, Z1, Z9
+	VDIVPS           Z9, Z10, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
 	VMAXPS           Z0, Z2, Z0
 	VMULPS           Z0, Z1, Z0
@@ -16961,22 +15788,18 @@ else_357:
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          192(DI)(SI*4), Z0
 	VMULPS           Z0, Z3, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z1
-	VBROADCASTSS     constant_42380000<>+0(SB), Z2
-	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
-	VPSLLD           $0x17, Z2, Z1
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
-	VFMADD231PS      Z3, Z3, Z2
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
-	VADDPS           Z3, Z2, Z9
-	VSUBPS           Z3, Z2, Z2
-	VFMADD213PS      Z2, Z1, Z9
-	VDIVPS           Z9, Z2, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z9
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z9
+	VFMADD213PS      Z9, Z1, Z3
+	VDIVPS           Z3, Z9, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
 	VMAXPS           Z0, Z2, Z0
 	VMULPS           Z0, Z1, Z0
@@ -16985,22 +15808,18 @@ else_357:
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          256(DI)(SI*4), Z0
 	VMULPS           Z0, Z4, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z1
-	VBROADCASTSS     constant_42380000<>+0(SB), Z2
-	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
-	VPSLLD           $0x17, Z2, Z1
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
-	VFMADD231PS      Z3, Z3, Z2
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
-	VADDPS           Z3, Z2, Z4
-	VSUBPS           Z3, Z2, Z2
-	VFMADD213PS      Z2, Z1, Z4
-	VDIVPS           Z4, Z2, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
 	VMAXPS           Z0, Z2, Z0
 	VMULPS           Z0, Z1, Z0
@@ -17009,22 +15828,18 @@ else_357:
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          320(DI)(SI*4), Z0
 	VMULPS           Z0, Z6, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z1
-	VBROADCASTSS     constant_42380000<>+0(SB), Z2
-	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
-	VPSLLD           $0x17, Z2, Z1
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
-	VFMADD231PS      Z3, Z3, Z2
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
-	VADDPS           Z3, Z2, Z4
-	VSUBPS           Z3, Z2, Z2
-	VFMADD213PS      Z2, Z1, Z4
-	VDIVPS           Z4, Z2, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
 	VMAXPS           Z0, Z2, Z0
 	VMULPS           Z0, Z1, Z0
@@ -17033,22 +15848,18 @@ else_357:
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          384(DI)(SI*4), Z0
 	VMULPS           Z0, Z7, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z1
-	VBROADCASTSS     constant_42380000<>+0(SB), Z2
-	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
-	VPSLLD           $0x17, Z2, Z1
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
-	VFMADD231PS      Z3, Z3, Z2
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
-	VADDPS           Z3, Z2, Z4
-	VSUBPS           Z3, Z2, Z2
-	VFMADD213PS      Z2, Z1, Z4
-	VDIVPS           Z4, Z2, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
 	VMAXPS           Z0, Z2, Z0
 	VMULPS           Z0, Z1, Z0
@@ -17057,32 +15868,28 @@ else_357:
 	MOVQ             link_gains+0(DX), DI
 	VMOVUPS          448(DI)(SI*4), Z0
 	VMULPS           Z0, Z8, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z0, Z1, Z1
-	VBROADCASTSS     constant_42380000<>+0(SB), Z2
-	VMINPS           Z1, Z2, Z1
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z2
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z2, Z3
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
-	VPSLLD           $0x17, Z2, Z1
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z2
-	VFMADD231PS      Z3, Z3, Z2
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z3, Z3
-	VADDPS           Z3, Z2, Z4
-	VSUBPS           Z3, Z2, Z2
-	VFMADD213PS      Z2, Z1, Z4
-	VDIVPS           Z4, Z2, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
 	VMAXPS           Z0, Z2, Z0
 	VMULPS           Z0, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 448(DI)(SI*4)
-	JMP              end_353
+	JMP              end_419
 
-else_358:
+else_424:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_359
+	JNE          else_425
 	MOVQ         link_gains+0(DX), DI
 	VMOVUPS      (DI)(SI*4), Z9
 	VMULPS       Z9, Z0, Z0
@@ -17148,22 +15955,22 @@ else_358:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, 448(DI)(SI*4)
 
-else_359:
-end_353:
+else_425:
+end_419:
 	ADDQ $+128, SI
 
-end_307:
+end_373:
 	ADDQ         $+0, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_306
+	JLT          loop_372
 	MOVQ         link_values+0(DX), CX
 	CMPB         link_Layer+Layer_Softmax+0(DX), $0x00
-	JEQ          else_361
+	JEQ          else_427
 	VBROADCASTSS constant_ff7fffff<>+0(SB), Z0
 	VXORPS       Z1, Z1, Z1
 	MOVQ         $+0, SI
 
-loop_362:
+loop_428:
 	VMOVUPS      (CX)(SI*4), Z2
 	MOVQ         link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ         SI, DI
@@ -17174,7 +15981,7 @@ loop_362:
 	VMAXPS       Z5, Z0, Z0
 	ADDQ         $+16, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_362
+	JLT          loop_428
 	VSHUFF32X4   $0x4e, Z0, Z0, Z2
 	VMAXPS       Z2, Z0, Z0
 	VSHUFF32X4   $0xb1, Z0, Z0, Z2
@@ -17185,25 +15992,21 @@ loop_362:
 	VMAXPS       Z2, Z0, Z0
 	MOVQ         $+0, SI
 
-loop_363:
+loop_429:
 	VMOVUPS          (CX)(SI*4), Z2
 	VSUBPS           Z0, Z2, Z2
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z3
-	VMAXPS           Z2, Z3, Z2
-	VBROADCASTSS     constant_42380000<>+0(SB), Z3
-	VMINPS           Z2, Z3, Z2
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z3
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z3
 	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z3
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z3, Z4
-	VFMSUB231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z4
-	VPSLLD           $0x17, Z3, Z2
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z3
-	VFMADD231PS      Z4, Z4, Z3
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z4, Z4
-	VADDPS           Z4, Z3, Z6
-	VSUBPS           Z4, Z3, Z3
-	VMULPS           Z6, Z2, Z2
-	VDIVPS           Z3, Z2, Z2
+	VREDUCEPS        $0x09, Z3, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z3, Z3
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSCALEFPS        Z3, Z4, Z3
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z6
+	VMULPS           Z4, Z3, Z2
+	VDIVPS           Z6, Z2, Z2
 	MOVQ             link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ             SI, DI
 	VMOVD            DI, X3
@@ -17214,7 +16017,7 @@ loop_363:
 	VADDPS           Z2, Z1, Z1
 	ADDQ             $+16, SI
 	CMPQ             SI, link_Layer+Layer_Nodes+0(DX)
-	JLT              loop_363
+	JLT              loop_429
 	VSHUFF32X4       $0x4e, Z1, Z1, Z0
 	VADDPS           Z0, Z1, Z0
 	VSHUFF32X4       $0xb1, Z0, Z0, Z1
@@ -17225,19 +16028,19 @@ loop_363:
 	VADDPS           Z1, Z0, Z0
 	MOVQ             $+0, SI
 
-loop_364:
+loop_430:
 	VMOVUPS (CX)(SI*4), Z1
 	VDIVPS  Z0, Z1, Z1
 	VMOVUPS Z1, (CX)(SI*4)
 	ADDQ    $+16, SI
 	CMPQ    SI, link_Layer+Layer_Nodes+0(DX)
-	JLT     loop_364
+	JLT     loop_430
 
-else_361:
+else_427:
 	ADDQ $link__size, DX
 	ADDQ $+1, BX
 	CMPQ BX, chainForward_links+8(AX)
-	JLT  loop_305
+	JLT  loop_371
 	VZEROUPPER
 	RET
 
@@ -17252,7 +16055,7 @@ TEXT ·chainLearnAVX512(SB), NOSPLIT, $0-8
 	VBROADCASTSS chainLearn_rate+0(AX), Z1
 	MOVQ         $+0, CX
 
-loop_365:
+loop_431:
 	MOVQ    chainLearn_links+0(AX), DX
 	MOVQ    chainLearn_rows+0(AX), BX
 	MOVLQSX (BX)(CX*4), BX
@@ -17262,15 +16065,15 @@ loop_365:
 	MOVQ    chainLearn_links+0(AX), BX
 	MOVQ    $+0, DI
 
-loop_366:
+loop_432:
 	MOVQ BX, SI
 	MOVQ $+0, BX
 
-loop_367:
+loop_433:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
 	SUBQ    BX, R8
 	CMPQ    R8, $+17
-	JGE     else_369
+	JGE     else_435
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -17281,14 +16084,14 @@ loop_367:
 	VMOVUPS (R8)(R10*1), Z2
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_371
+	JLE     else_437
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_372:
+loop_438:
 	VBROADCASTSS (DX)(R10*4), Z6
 	VFMADD231PS  (R8), Z6, Z2
 	ADDQ         R9, R8
@@ -17303,26 +16106,26 @@ loop_372:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_372
+	JLT          loop_438
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z3, Z2, Z2
 
-else_371:
+else_437:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_374
+	JGE  else_440
 
-loop_375:
+loop_441:
 	VBROADCASTSS (DX)(R10*4), Z3
 	VFMADD231PS  (R8), Z3, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_375
+	JLT          loop_441
 
-else_374:
+else_440:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_377
+	JNE          else_443
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z3
 	VMULPS       Z3, Z2, Z2
@@ -17332,11 +16135,11 @@ else_374:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z2
 	VMULPS       Z3, Z2, Z2
 	VMOVUPS      Z2, (R8)(BX*4)
-	JMP          end_376
+	JMP          end_442
 
-else_377:
+else_443:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_378
+	JNE          else_444
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z3
 	VMULPS       Z3, Z2, Z2
@@ -17350,30 +16153,26 @@ else_377:
 	VMOVAPS.Z    Z4, K1, Z2
 	VMULPS       Z3, Z2, Z2
 	VMOVUPS      Z2, (R8)(BX*4)
-	JMP          end_376
+	JMP          end_442
 
-else_378:
+else_444:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_379
+	JNE              else_445
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z3
 	VMULPS           Z3, Z2, Z2
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z2, Z4, Z2
-	VBROADCASTSS     constant_42380000<>+0(SB), Z4
-	VMINPS           Z2, Z4, Z2
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z5
-	VPSLLD           $0x17, Z4, Z2
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z5, Z5, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
-	VADDPS           Z5, Z4, Z6
-	VSUBPS           Z5, Z4, Z4
-	VFMADD213PS      Z4, Z2, Z6
-	VDIVPS           Z6, Z4, Z2
+	VREDUCEPS        $0x09, Z4, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z4, Z5, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z6
+	VFMADD213PS      Z6, Z4, Z5
+	VDIVPS           Z5, Z6, Z2
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z2, (R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -17381,32 +16180,28 @@ else_378:
 	VFNMADD231PS     Z2, Z2, Z4
 	VMULPS           Z3, Z4, Z2
 	VMOVUPS          Z2, (R8)(BX*4)
-	JMP              end_376
+	JMP              end_442
 
-else_379:
+else_445:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_380
+	JNE              else_446
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z3
 	VMULPS           Z3, Z2, Z2
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z4
-	VMAXPS           Z2, Z4, Z2
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
-	VMINPS           Z2, Z4, Z2
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z5
-	VPSLLD           $0x17, Z4, Z2
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z5, Z5, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
-	VADDPS           Z5, Z4, Z6
-	VSUBPS           Z5, Z4, Z4
-	VMOVUPS          Z4, Z5
-	VFNMADD231PS     Z2, Z6, Z5
-	VFMADD231PS      Z2, Z6, Z4
-	VDIVPS           Z4, Z5, Z2
+	VREDUCEPS        $0x09, Z4, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z4, Z5, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z6
+	VMOVUPS          Z6, Z2
+	VFNMADD231PS     Z4, Z5, Z2
+	VFMADD231PS      Z4, Z5, Z6
+	VDIVPS           Z6, Z2, Z2
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z2, (R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -17414,30 +16209,26 @@ else_379:
 	VFNMADD231PS     Z2, Z2, Z4
 	VMULPS           Z3, Z4, Z2
 	VMOVUPS          Z2, (R8)(BX*4)
-	JMP              end_376
+	JMP              end_442
 
-else_380:
+else_446:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_381
+	JNE              else_447
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z3
 	VMULPS           Z3, Z2, Z2
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z2, Z4, Z4
-	VBROADCASTSS     constant_42380000<>+0(SB), Z5
-	VMINPS           Z4, Z5, Z4
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z5
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z5
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z5, Z6
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z6
-	VPSLLD           $0x17, Z5, Z4
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
-	VFMADD231PS      Z6, Z6, Z5
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
-	VADDPS           Z6, Z5, Z7
-	VSUBPS           Z6, Z5, Z5
-	VFMADD213PS      Z5, Z4, Z7
-	VDIVPS           Z7, Z5, Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z4
+	VREDUCEPS        $0x09, Z4, Z5
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z4, Z6, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z5, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z5, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z5, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z5, Z7
+	VFMADD213PS      Z7, Z4, Z6
+	VDIVPS           Z6, Z7, Z4
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
 	VMAXPS           Z2, Z5, Z2
 	VMULPS           Z2, Z4, Z2
@@ -17449,11 +16240,11 @@ else_380:
 	VFMADD231PS      Z2, Z5, Z4
 	VMULPS           Z3, Z4, Z2
 	VMOVUPS          Z2, (R8)(BX*4)
-	JMP              end_376
+	JMP              end_442
 
-else_381:
+else_447:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_382
+	JNE          else_448
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z3
 	VMULPS       Z3, Z2, Z2
@@ -17467,14 +16258,14 @@ else_381:
 	VMULPS       Z3, Z2, Z2
 	VMOVUPS      Z2, (R8)(BX*4)
 
-else_382:
-end_376:
+else_448:
+end_442:
 	ADDQ $+16, BX
-	JMP  end_368
+	JMP  end_434
 
-else_369:
+else_435:
 	CMPQ    R8, $+49
-	JGE     else_383
+	JGE     else_449
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -17487,7 +16278,7 @@ else_369:
 	VMOVUPS 64(R8)(R10*1), Z3
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_385
+	JLE     else_451
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
 	VXORPS  Z6, Z6, Z6
@@ -17497,7 +16288,7 @@ else_369:
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_386:
+loop_452:
 	VBROADCASTSS (DX)(R10*4), Z10
 	VFMADD231PS  (R8), Z10, Z2
 	VFMADD231PS  64(R8), Z10, Z3
@@ -17516,7 +16307,7 @@ loop_386:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_386
+	JLT          loop_452
 	VADDPS       Z6, Z2, Z2
 	VADDPS       Z7, Z3, Z3
 	VADDPS       Z8, Z4, Z4
@@ -17524,22 +16315,22 @@ loop_386:
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 
-else_385:
+else_451:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_388
+	JGE  else_454
 
-loop_389:
+loop_455:
 	VBROADCASTSS (DX)(R10*4), Z4
 	VFMADD231PS  (R8), Z4, Z2
 	VFMADD231PS  64(R8), Z4, Z3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_389
+	JLT          loop_455
 
-else_388:
+else_454:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_391
+	JNE          else_457
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z4
 	VMULPS       Z4, Z2, Z2
@@ -17558,11 +16349,11 @@ else_388:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 64(R8)(BX*4)
-	JMP          end_390
+	JMP          end_456
 
-else_391:
+else_457:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_392
+	JNE          else_458
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z4
 	VMULPS       Z4, Z2, Z2
@@ -17589,30 +16380,26 @@ else_391:
 	VMOVAPS.Z    Z4, K1, Z3
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 64(R8)(BX*4)
-	JMP          end_390
+	JMP          end_456
 
-else_392:
+else_458:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_393
+	JNE              else_459
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z4
 	VMULPS           Z4, Z2, Z2
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
-	VMAXPS           Z2, Z5, Z2
-	VBROADCASTSS     constant_42380000<>+0(SB), Z5
-	VMINPS           Z2, Z5, Z2
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z5
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z5
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z5, Z6
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z6
-	VPSLLD           $0x17, Z5, Z2
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
-	VFMADD231PS      Z6, Z6, Z5
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
-	VADDPS           Z6, Z5, Z7
-	VSUBPS           Z6, Z5, Z5
-	VFMADD213PS      Z5, Z2, Z7
-	VDIVPS           Z7, Z5, Z2
+	VREDUCEPS        $0x09, Z5, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z5, Z6, Z5
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z7
+	VFMADD213PS      Z7, Z5, Z6
+	VDIVPS           Z6, Z7, Z2
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z2, (R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -17623,22 +16410,18 @@ else_392:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          64(R8)(BX*4), Z2
 	VMULPS           Z2, Z3, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_42380000<>+0(SB), Z4
-	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z5
-	VPSLLD           $0x17, Z4, Z3
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z5, Z5, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
-	VADDPS           Z5, Z4, Z6
-	VSUBPS           Z5, Z4, Z4
-	VFMADD213PS      Z4, Z3, Z6
-	VDIVPS           Z6, Z4, Z3
+	VREDUCEPS        $0x09, Z4, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z4, Z5, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
+	VFMADD213PS      Z6, Z4, Z5
+	VDIVPS           Z5, Z6, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 64(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -17646,32 +16429,28 @@ else_392:
 	VFNMADD231PS     Z3, Z3, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 64(R8)(BX*4)
-	JMP              end_390
+	JMP              end_456
 
-else_393:
+else_459:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_394
+	JNE              else_460
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z4
 	VMULPS           Z4, Z2, Z2
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z5
-	VMAXPS           Z2, Z5, Z2
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z5
-	VMINPS           Z2, Z5, Z2
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z5
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z5
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z5, Z6
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z6
-	VPSLLD           $0x17, Z5, Z2
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
-	VFMADD231PS      Z6, Z6, Z5
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
-	VADDPS           Z6, Z5, Z7
-	VSUBPS           Z6, Z5, Z5
-	VMOVUPS          Z5, Z6
-	VFNMADD231PS     Z2, Z7, Z6
-	VFMADD231PS      Z2, Z7, Z5
-	VDIVPS           Z5, Z6, Z2
+	VREDUCEPS        $0x09, Z5, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z5, Z6, Z5
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z7
+	VMOVUPS          Z7, Z2
+	VFNMADD231PS     Z5, Z6, Z2
+	VFMADD231PS      Z5, Z6, Z7
+	VDIVPS           Z7, Z2, Z2
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z2, (R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -17682,24 +16461,20 @@ else_393:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          64(R8)(BX*4), Z2
 	VMULPS           Z2, Z3, Z3
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
-	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z5
-	VPSLLD           $0x17, Z4, Z3
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z5, Z5, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
-	VADDPS           Z5, Z4, Z6
-	VSUBPS           Z5, Z4, Z4
-	VMOVUPS          Z4, Z5
-	VFNMADD231PS     Z3, Z6, Z5
-	VFMADD231PS      Z3, Z6, Z4
-	VDIVPS           Z4, Z5, Z3
+	VREDUCEPS        $0x09, Z4, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z4, Z5, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
+	VMOVUPS          Z6, Z3
+	VFNMADD231PS     Z4, Z5, Z3
+	VFMADD231PS      Z4, Z5, Z6
+	VDIVPS           Z6, Z3, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 64(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -17707,30 +16482,26 @@ else_393:
 	VFNMADD231PS     Z3, Z3, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 64(R8)(BX*4)
-	JMP              end_390
+	JMP              end_456
 
-else_394:
+else_460:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_395
+	JNE              else_461
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z4
 	VMULPS           Z4, Z2, Z2
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
-	VMAXPS           Z2, Z5, Z5
-	VBROADCASTSS     constant_42380000<>+0(SB), Z6
-	VMINPS           Z5, Z6, Z5
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z6
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z6
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z6, Z7
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z7
-	VPSLLD           $0x17, Z6, Z5
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z6
-	VFMADD231PS      Z7, Z7, Z6
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z7, Z7
-	VADDPS           Z7, Z6, Z8
-	VSUBPS           Z7, Z6, Z6
-	VFMADD213PS      Z6, Z5, Z8
-	VDIVPS           Z8, Z6, Z5
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z5
+	VREDUCEPS        $0x09, Z5, Z6
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VSCALEFPS        Z5, Z7, Z5
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z6, Z7
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z6, Z7
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z6, Z8
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z6, Z8
+	VFMADD213PS      Z8, Z5, Z7
+	VDIVPS           Z7, Z8, Z5
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
 	VMAXPS           Z2, Z6, Z2
 	VMULPS           Z2, Z5, Z2
@@ -17745,22 +16516,18 @@ else_394:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          64(R8)(BX*4), Z2
 	VMULPS           Z2, Z3, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z4
-	VBROADCASTSS     constant_42380000<>+0(SB), Z5
-	VMINPS           Z4, Z5, Z4
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z5
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z5
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z5, Z6
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z6
-	VPSLLD           $0x17, Z5, Z4
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
-	VFMADD231PS      Z6, Z6, Z5
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
-	VADDPS           Z6, Z5, Z7
-	VSUBPS           Z6, Z5, Z5
-	VFMADD213PS      Z5, Z4, Z7
-	VDIVPS           Z7, Z5, Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
+	VREDUCEPS        $0x09, Z4, Z5
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z4, Z6, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z5, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z5, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z5, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z5, Z7
+	VFMADD213PS      Z7, Z4, Z6
+	VDIVPS           Z6, Z7, Z4
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
 	VMAXPS           Z3, Z5, Z3
 	VMULPS           Z3, Z4, Z3
@@ -17772,11 +16539,11 @@ else_394:
 	VFMADD231PS      Z3, Z5, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 64(R8)(BX*4)
-	JMP              end_390
+	JMP              end_456
 
-else_395:
+else_461:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_396
+	JNE          else_462
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z4
 	VMULPS       Z4, Z2, Z2
@@ -17802,14 +16569,14 @@ else_395:
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 64(R8)(BX*4)
 
-else_396:
-end_390:
+else_462:
+end_456:
 	ADDQ $+32, BX
-	JMP  end_368
+	JMP  end_434
 
-else_383:
+else_449:
 	CMPQ    R8, $+113
-	JGE     else_397
+	JGE     else_463
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -17826,7 +16593,7 @@ else_383:
 	VMOVUPS 192(R8)(R10*1), Z5
 	MOVQ    $+0, R10
 
-loop_398:
+loop_464:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_inputs+0(SI), R13
@@ -17873,9 +16640,9 @@ loop_398:
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_400
+	JEQ          else_466
 
-nonzero_401:
+nonzero_467:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -17888,14 +16655,14 @@ nonzero_401:
 	VFMADD231PS  192(R13), Z6, Z5
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_401
+	JNE          nonzero_467
 
-else_400:
+else_466:
 	ADDQ         $+64, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_398
+	JLT          loop_464
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_403
+	JNE          else_469
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z6
 	VMULPS       Z6, Z2, Z2
@@ -17932,11 +16699,11 @@ else_400:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 192(R8)(BX*4)
-	JMP          end_402
+	JMP          end_468
 
-else_403:
+else_469:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_404
+	JNE          else_470
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z6
 	VMULPS       Z6, Z2, Z2
@@ -17989,30 +16756,26 @@ else_403:
 	VMOVAPS.Z    Z4, K1, Z3
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 192(R8)(BX*4)
-	JMP          end_402
+	JMP          end_468
 
-else_404:
+else_470:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_405
+	JNE              else_471
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z6
 	VMULPS           Z6, Z2, Z2
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z7
-	VMAXPS           Z2, Z7, Z2
-	VBROADCASTSS     constant_42380000<>+0(SB), Z7
-	VMINPS           Z2, Z7, Z2
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z7
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z7
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z7
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z7, Z8
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z8
-	VPSLLD           $0x17, Z7, Z2
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z7
-	VFMADD231PS      Z8, Z8, Z7
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z8, Z8
-	VADDPS           Z8, Z7, Z9
-	VSUBPS           Z8, Z7, Z7
-	VFMADD213PS      Z7, Z2, Z9
-	VDIVPS           Z9, Z7, Z2
+	VREDUCEPS        $0x09, Z7, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z7, Z7
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z8
+	VSCALEFPS        Z7, Z8, Z7
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z8
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z8
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z9
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z9
+	VFMADD213PS      Z9, Z7, Z8
+	VDIVPS           Z8, Z9, Z2
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z2, (R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18023,22 +16786,18 @@ else_404:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          64(R8)(BX*4), Z2
 	VMULPS           Z2, Z3, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
-	VMAXPS           Z3, Z6, Z3
-	VBROADCASTSS     constant_42380000<>+0(SB), Z6
-	VMINPS           Z3, Z6, Z3
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z6
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z6
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z6
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z6, Z7
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z7
-	VPSLLD           $0x17, Z6, Z3
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z6
-	VFMADD231PS      Z7, Z7, Z6
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z7, Z7
-	VADDPS           Z7, Z6, Z8
-	VSUBPS           Z7, Z6, Z6
-	VFMADD213PS      Z6, Z3, Z8
-	VDIVPS           Z8, Z6, Z3
+	VREDUCEPS        $0x09, Z6, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z6, Z6
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VSCALEFPS        Z6, Z7, Z6
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z7
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z7
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z8
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z8
+	VFMADD213PS      Z8, Z6, Z7
+	VDIVPS           Z7, Z8, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 64(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18049,22 +16808,18 @@ else_404:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          128(R8)(BX*4), Z2
 	VMULPS           Z2, Z4, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_42380000<>+0(SB), Z4
-	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z6
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z6
-	VPSLLD           $0x17, Z4, Z3
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z6, Z6, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
-	VADDPS           Z6, Z4, Z7
-	VSUBPS           Z6, Z4, Z4
-	VFMADD213PS      Z4, Z3, Z7
-	VDIVPS           Z7, Z4, Z3
+	VREDUCEPS        $0x09, Z4, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z4, Z6, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z7
+	VFMADD213PS      Z7, Z4, Z6
+	VDIVPS           Z6, Z7, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 128(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18075,22 +16830,18 @@ else_404:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          192(R8)(BX*4), Z2
 	VMULPS           Z2, Z5, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_42380000<>+0(SB), Z4
-	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z5
-	VPSLLD           $0x17, Z4, Z3
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z5, Z5, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
-	VADDPS           Z5, Z4, Z6
-	VSUBPS           Z5, Z4, Z4
-	VFMADD213PS      Z4, Z3, Z6
-	VDIVPS           Z6, Z4, Z3
+	VREDUCEPS        $0x09, Z4, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z4, Z5, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
+	VFMADD213PS      Z6, Z4, Z5
+	VDIVPS           Z5, Z6, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 192(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18098,32 +16849,28 @@ else_404:
 	VFNMADD231PS     Z3, Z3, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 192(R8)(BX*4)
-	JMP              end_402
+	JMP              end_468
 
-else_405:
+else_471:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_406
+	JNE              else_472
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z6
 	VMULPS           Z6, Z2, Z2
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z7
-	VMAXPS           Z2, Z7, Z2
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z7
-	VMINPS           Z2, Z7, Z2
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z7
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z7
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z7
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z7, Z8
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z8
-	VPSLLD           $0x17, Z7, Z2
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z7
-	VFMADD231PS      Z8, Z8, Z7
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z8, Z8
-	VADDPS           Z8, Z7, Z9
-	VSUBPS           Z8, Z7, Z7
-	VMOVUPS          Z7, Z8
-	VFNMADD231PS     Z2, Z9, Z8
-	VFMADD231PS      Z2, Z9, Z7
-	VDIVPS           Z7, Z8, Z2
+	VREDUCEPS        $0x09, Z7, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z7, Z7
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z8
+	VSCALEFPS        Z7, Z8, Z7
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z8
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z8
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z9
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z9
+	VMOVUPS          Z9, Z2
+	VFNMADD231PS     Z7, Z8, Z2
+	VFMADD231PS      Z7, Z8, Z9
+	VDIVPS           Z9, Z2, Z2
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z2, (R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18134,24 +16881,20 @@ else_405:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          64(R8)(BX*4), Z2
 	VMULPS           Z2, Z3, Z3
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z6
-	VMAXPS           Z3, Z6, Z3
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z6
-	VMINPS           Z3, Z6, Z3
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z6
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z6
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z6
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z6, Z7
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z7
-	VPSLLD           $0x17, Z6, Z3
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z6
-	VFMADD231PS      Z7, Z7, Z6
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z7, Z7
-	VADDPS           Z7, Z6, Z8
-	VSUBPS           Z7, Z6, Z6
-	VMOVUPS          Z6, Z7
-	VFNMADD231PS     Z3, Z8, Z7
-	VFMADD231PS      Z3, Z8, Z6
-	VDIVPS           Z6, Z7, Z3
+	VREDUCEPS        $0x09, Z6, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z6, Z6
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VSCALEFPS        Z6, Z7, Z6
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z7
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z7
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z8
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z8
+	VMOVUPS          Z8, Z3
+	VFNMADD231PS     Z6, Z7, Z3
+	VFMADD231PS      Z6, Z7, Z8
+	VDIVPS           Z8, Z3, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 64(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18162,24 +16905,20 @@ else_405:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          128(R8)(BX*4), Z2
 	VMULPS           Z2, Z4, Z3
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
-	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z6
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z6
-	VPSLLD           $0x17, Z4, Z3
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z6, Z6, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
-	VADDPS           Z6, Z4, Z7
-	VSUBPS           Z6, Z4, Z4
-	VMOVUPS          Z4, Z6
-	VFNMADD231PS     Z3, Z7, Z6
-	VFMADD231PS      Z3, Z7, Z4
-	VDIVPS           Z4, Z6, Z3
+	VREDUCEPS        $0x09, Z4, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z4, Z6, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z7
+	VMOVUPS          Z7, Z3
+	VFNMADD231PS     Z4, Z6, Z3
+	VFMADD231PS      Z4, Z6, Z7
+	VDIVPS           Z7, Z3, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 128(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18190,24 +16929,20 @@ else_405:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          192(R8)(BX*4), Z2
 	VMULPS           Z2, Z5, Z3
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
-	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z5
-	VPSLLD           $0x17, Z4, Z3
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z5, Z5, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
-	VADDPS           Z5, Z4, Z6
-	VSUBPS           Z5, Z4, Z4
-	VMOVUPS          Z4, Z5
-	VFNMADD231PS     Z3, Z6, Z5
-	VFMADD231PS      Z3, Z6, Z4
-	VDIVPS           Z4, Z5, Z3
+	VREDUCEPS        $0x09, Z4, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z4, Z5, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
+	VMOVUPS          Z6, Z3
+	VFNMADD231PS     Z4, Z5, Z3
+	VFMADD231PS      Z4, Z5, Z6
+	VDIVPS           Z6, Z3, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 192(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18215,30 +16950,26 @@ else_405:
 	VFNMADD231PS     Z3, Z3, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 192(R8)(BX*4)
-	JMP              end_402
+	JMP              end_468
 
-else_406:
+else_472:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_407
+	JNE              else_473
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z6
 	VMULPS           Z6, Z2, Z2
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z7
-	VMAXPS           Z2, Z7, Z7
-	VBROADCASTSS     constant_42380000<>+0(SB), Z8
-	VMINPS           Z7, Z8, Z7
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z8
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z8
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z8, Z9
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z9
-	VPSLLD           $0x17, Z8, Z7
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z8
-	VFMADD231PS      Z9, Z9, Z8
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z9, Z9
-	VADDPS           Z9, Z8, Z10
-	VSUBPS           Z9, Z8, Z8
-	VFMADD213PS      Z8, Z7, Z10
-	VDIVPS           Z10, Z8, Z7
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z7
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z7
+	VREDUCEPS        $0x09, Z7, Z8
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z7, Z7
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z9
+	VSCALEFPS        Z7, Z9, Z7
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z8, Z9
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z8, Z9
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z8, Z10
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z8, Z10
+	VFMADD213PS      Z10, Z7, Z9
+	VDIVPS           Z9, Z10, Z7
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z8
 	VMAXPS           Z2, Z8, Z2
 	VMULPS           Z2, Z7, Z2
@@ -18253,22 +16984,18 @@ else_406:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          64(R8)(BX*4), Z2
 	VMULPS           Z2, Z3, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
-	VMAXPS           Z3, Z6, Z6
-	VBROADCASTSS     constant_42380000<>+0(SB), Z7
-	VMINPS           Z6, Z7, Z6
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z7
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z7
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z7, Z8
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z8
-	VPSLLD           $0x17, Z7, Z6
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z7
-	VFMADD231PS      Z8, Z8, Z7
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z8, Z8
-	VADDPS           Z8, Z7, Z9
-	VSUBPS           Z8, Z7, Z7
-	VFMADD213PS      Z7, Z6, Z9
-	VDIVPS           Z9, Z7, Z6
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z6
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z6
+	VREDUCEPS        $0x09, Z6, Z7
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z6, Z6
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z8
+	VSCALEFPS        Z6, Z8, Z6
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z7, Z8
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z7, Z8
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z7, Z9
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z7, Z9
+	VFMADD213PS      Z9, Z6, Z8
+	VDIVPS           Z8, Z9, Z6
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z7
 	VMAXPS           Z3, Z7, Z3
 	VMULPS           Z3, Z6, Z3
@@ -18283,22 +17010,18 @@ else_406:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          128(R8)(BX*4), Z2
 	VMULPS           Z2, Z4, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z4
-	VBROADCASTSS     constant_42380000<>+0(SB), Z6
-	VMINPS           Z4, Z6, Z4
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z6
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z6
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z6, Z7
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z7
-	VPSLLD           $0x17, Z6, Z4
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z6
-	VFMADD231PS      Z7, Z7, Z6
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z7, Z7
-	VADDPS           Z7, Z6, Z8
-	VSUBPS           Z7, Z6, Z6
-	VFMADD213PS      Z6, Z4, Z8
-	VDIVPS           Z8, Z6, Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
+	VREDUCEPS        $0x09, Z4, Z6
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VSCALEFPS        Z4, Z7, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z6, Z7
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z6, Z7
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z6, Z8
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z6, Z8
+	VFMADD213PS      Z8, Z4, Z7
+	VDIVPS           Z7, Z8, Z4
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
 	VMAXPS           Z3, Z6, Z3
 	VMULPS           Z3, Z4, Z3
@@ -18313,22 +17036,18 @@ else_406:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          192(R8)(BX*4), Z2
 	VMULPS           Z2, Z5, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z4
-	VBROADCASTSS     constant_42380000<>+0(SB), Z5
-	VMINPS           Z4, Z5, Z4
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z5
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z5
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z5, Z6
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z6
-	VPSLLD           $0x17, Z5, Z4
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
-	VFMADD231PS      Z6, Z6, Z5
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
-	VADDPS           Z6, Z5, Z7
-	VSUBPS           Z6, Z5, Z5
-	VFMADD213PS      Z5, Z4, Z7
-	VDIVPS           Z7, Z5, Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
+	VREDUCEPS        $0x09, Z4, Z5
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z4, Z6, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z5, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z5, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z5, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z5, Z7
+	VFMADD213PS      Z7, Z4, Z6
+	VDIVPS           Z6, Z7, Z4
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
 	VMAXPS           Z3, Z5, Z3
 	VMULPS           Z3, Z4, Z3
@@ -18340,11 +17059,11 @@ else_406:
 	VFMADD231PS      Z3, Z5, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 192(R8)(BX*4)
-	JMP              end_402
+	JMP              end_468
 
-else_407:
+else_473:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_408
+	JNE          else_474
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z6
 	VMULPS       Z6, Z2, Z2
@@ -18394,12 +17113,12 @@ else_407:
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 192(R8)(BX*4)
 
-else_408:
-end_402:
+else_474:
+end_468:
 	ADDQ $+64, BX
-	JMP  end_368
+	JMP  end_434
 
-else_397:
+else_463:
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -18424,7 +17143,7 @@ else_397:
 	VMOVUPS 448(R8)(R10*1), Z9
 	MOVQ    $+0, R10
 
-loop_410:
+loop_476:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_inputs+0(SI), R13
@@ -18471,9 +17190,9 @@ loop_410:
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_412
+	JEQ          else_478
 
-nonzero_413:
+nonzero_479:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -18490,14 +17209,14 @@ nonzero_413:
 	VFMADD231PS  448(R13), Z10, Z9
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_413
+	JNE          nonzero_479
 
-else_412:
+else_478:
 	ADDQ         $+64, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_410
+	JLT          loop_476
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_415
+	JNE          else_481
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z10
 	VMULPS       Z10, Z2, Z2
@@ -18570,11 +17289,11 @@ else_412:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 448(R8)(BX*4)
-	JMP          end_414
+	JMP          end_480
 
-else_415:
+else_481:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_416
+	JNE          else_482
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z10
 	VMULPS       Z10, Z2, Z2
@@ -18679,30 +17398,26 @@ else_415:
 	VMOVAPS.Z    Z4, K1, Z3
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 448(R8)(BX*4)
-	JMP          end_414
+	JMP          end_480
 
-else_416:
+else_482:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_417
+	JNE              else_483
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z10
 	VMULPS           Z10, Z2, Z2
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z11
-	VMAXPS           Z2, Z11, Z2
-	VBROADCASTSS     constant_42380000<>+0(SB), Z11
-	VMINPS           Z2, Z11, Z2
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z11
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z11
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z11
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z11, Z12
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z12
-	VPSLLD           $0x17, Z11, Z2
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z11
-	VFMADD231PS      Z12, Z12, Z11
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z12, Z12
-	VADDPS           Z12, Z11, Z13
-	VSUBPS           Z12, Z11, Z11
-	VFMADD213PS      Z11, Z2, Z13
-	VDIVPS           Z13, Z11, Z2
+	VREDUCEPS        $0x09, Z11, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z11, Z11
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z12
+	VSCALEFPS        Z11, Z12, Z11
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z12
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z12
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z13
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z13
+	VFMADD213PS      Z13, Z11, Z12
+	VDIVPS           Z12, Z13, Z2
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z2, (R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18713,22 +17428,18 @@ else_416:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          64(R8)(BX*4), Z2
 	VMULPS           Z2, Z3, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
-	VMAXPS           Z3, Z10, Z3
-	VBROADCASTSS     constant_42380000<>+0(SB), Z10
-	VMINPS           Z3, Z10, Z3
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z10
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z10
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z10
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z10, Z11
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z11
-	VPSLLD           $0x17, Z10, Z3
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z10
-	VFMADD231PS      Z11, Z11, Z10
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z11, Z11
-	VADDPS           Z11, Z10, Z12
-	VSUBPS           Z11, Z10, Z10
-	VFMADD213PS      Z10, Z3, Z12
-	VDIVPS           Z12, Z10, Z3
+	VREDUCEPS        $0x09, Z10, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z10, Z10
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSCALEFPS        Z10, Z11, Z10
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z11
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z11
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z12
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z12
+	VFMADD213PS      Z12, Z10, Z11
+	VDIVPS           Z11, Z12, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 64(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18739,22 +17450,18 @@ else_416:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          128(R8)(BX*4), Z2
 	VMULPS           Z2, Z4, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_42380000<>+0(SB), Z4
-	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z10
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z10
-	VPSLLD           $0x17, Z4, Z3
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z10, Z10, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z10, Z10
-	VADDPS           Z10, Z4, Z11
-	VSUBPS           Z10, Z4, Z4
-	VFMADD213PS      Z4, Z3, Z11
-	VDIVPS           Z11, Z4, Z3
+	VREDUCEPS        $0x09, Z4, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z4, Z10, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z11
+	VFMADD213PS      Z11, Z4, Z10
+	VDIVPS           Z10, Z11, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 128(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18765,22 +17472,18 @@ else_416:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          192(R8)(BX*4), Z2
 	VMULPS           Z2, Z5, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_42380000<>+0(SB), Z4
-	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z5
-	VPSLLD           $0x17, Z4, Z3
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z5, Z5, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
-	VADDPS           Z5, Z4, Z10
-	VSUBPS           Z5, Z4, Z4
-	VFMADD213PS      Z4, Z3, Z10
-	VDIVPS           Z10, Z4, Z3
+	VREDUCEPS        $0x09, Z4, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z4, Z5, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z10
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z10
+	VFMADD213PS      Z10, Z4, Z5
+	VDIVPS           Z5, Z10, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 192(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18791,22 +17494,18 @@ else_416:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          256(R8)(BX*4), Z2
 	VMULPS           Z2, Z6, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_42380000<>+0(SB), Z4
-	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z5
-	VPSLLD           $0x17, Z4, Z3
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z5, Z5, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
-	VADDPS           Z5, Z4, Z6
-	VSUBPS           Z5, Z4, Z4
-	VFMADD213PS      Z4, Z3, Z6
-	VDIVPS           Z6, Z4, Z3
+	VREDUCEPS        $0x09, Z4, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z4, Z5, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
+	VFMADD213PS      Z6, Z4, Z5
+	VDIVPS           Z5, Z6, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 256(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18817,22 +17516,18 @@ else_416:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          320(R8)(BX*4), Z2
 	VMULPS           Z2, Z7, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_42380000<>+0(SB), Z4
-	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z5
-	VPSLLD           $0x17, Z4, Z3
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z5, Z5, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
-	VADDPS           Z5, Z4, Z6
-	VSUBPS           Z5, Z4, Z4
-	VFMADD213PS      Z4, Z3, Z6
-	VDIVPS           Z6, Z4, Z3
+	VREDUCEPS        $0x09, Z4, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z4, Z5, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
+	VFMADD213PS      Z6, Z4, Z5
+	VDIVPS           Z5, Z6, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 320(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18843,22 +17538,18 @@ else_416:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          384(R8)(BX*4), Z2
 	VMULPS           Z2, Z8, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_42380000<>+0(SB), Z4
-	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z5
-	VPSLLD           $0x17, Z4, Z3
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z5, Z5, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
-	VADDPS           Z5, Z4, Z6
-	VSUBPS           Z5, Z4, Z4
-	VFMADD213PS      Z4, Z3, Z6
-	VDIVPS           Z6, Z4, Z3
+	VREDUCEPS        $0x09, Z4, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z4, Z5, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
+	VFMADD213PS      Z6, Z4, Z5
+	VDIVPS           Z5, Z6, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 384(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18869,22 +17560,18 @@ else_416:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          448(R8)(BX*4), Z2
 	VMULPS           Z2, Z9, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_42380000<>+0(SB), Z4
-	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z5
-	VPSLLD           $0x17, Z4, Z3
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z5, Z5, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
-	VADDPS           Z5, Z4, Z6
-	VSUBPS           Z5, Z4, Z4
-	VFMADD213PS      Z4, Z3, Z6
-	VDIVPS           Z6, Z4, Z3
+	VREDUCEPS        $0x09, Z4, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z4, Z5, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
+	VFMADD213PS      Z6, Z4, Z5
+	VDIVPS           Z5, Z6, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 448(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18892,32 +17579,28 @@ else_416:
 	VFNMADD231PS     Z3, Z3, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 448(R8)(BX*4)
-	JMP              end_414
+	JMP              end_480
 
-else_417:
+else_483:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_418
+	JNE              else_484
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z10
 	VMULPS           Z10, Z2, Z2
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z11
-	VMAXPS           Z2, Z11, Z2
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z11
-	VMINPS           Z2, Z11, Z2
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z11
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z11
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z11
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z11, Z12
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z12
-	VPSLLD           $0x17, Z11, Z2
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z11
-	VFMADD231PS      Z12, Z12, Z11
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z12, Z12
-	VADDPS           Z12, Z11, Z13
-	VSUBPS           Z12, Z11, Z11
-	VMOVUPS          Z11, Z12
-	VFNMADD231PS     Z2, Z13, Z12
-	VFMADD231PS      Z2, Z13, Z11
-	VDIVPS           Z11, Z12, Z2
+	VREDUCEPS        $0x09, Z11, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z11, Z11
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z12
+	VSCALEFPS        Z11, Z12, Z11
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z12
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z12
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z13
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z13
+	VMOVUPS          Z13, Z2
+	VFNMADD231PS     Z11, Z12, Z2
+	VFMADD231PS      Z11, Z12, Z13
+	VDIVPS           Z13, Z2, Z2
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z2, (R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18928,24 +17611,20 @@ else_417:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          64(R8)(BX*4), Z2
 	VMULPS           Z2, Z3, Z3
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z10
-	VMAXPS           Z3, Z10, Z3
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z10
-	VMINPS           Z3, Z10, Z3
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z10
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z10
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z10
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z10, Z11
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z11
-	VPSLLD           $0x17, Z10, Z3
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z10
-	VFMADD231PS      Z11, Z11, Z10
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z11, Z11
-	VADDPS           Z11, Z10, Z12
-	VSUBPS           Z11, Z10, Z10
-	VMOVUPS          Z10, Z11
-	VFNMADD231PS     Z3, Z12, Z11
-	VFMADD231PS      Z3, Z12, Z10
-	VDIVPS           Z10, Z11, Z3
+	VREDUCEPS        $0x09, Z10, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z10, Z10
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSCALEFPS        Z10, Z11, Z10
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z11
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z11
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z12
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z12
+	VMOVUPS          Z12, Z3
+	VFNMADD231PS     Z10, Z11, Z3
+	VFMADD231PS      Z10, Z11, Z12
+	VDIVPS           Z12, Z3, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 64(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18956,24 +17635,20 @@ else_417:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          128(R8)(BX*4), Z2
 	VMULPS           Z2, Z4, Z3
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
-	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z10
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z10
-	VPSLLD           $0x17, Z4, Z3
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z10, Z10, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z10, Z10
-	VADDPS           Z10, Z4, Z11
-	VSUBPS           Z10, Z4, Z4
-	VMOVUPS          Z4, Z10
-	VFNMADD231PS     Z3, Z11, Z10
-	VFMADD231PS      Z3, Z11, Z4
-	VDIVPS           Z4, Z10, Z3
+	VREDUCEPS        $0x09, Z4, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z4, Z10, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z11
+	VMOVUPS          Z11, Z3
+	VFNMADD231PS     Z4, Z10, Z3
+	VFMADD231PS      Z4, Z10, Z11
+	VDIVPS           Z11, Z3, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 128(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -18984,24 +17659,20 @@ else_417:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          192(R8)(BX*4), Z2
 	VMULPS           Z2, Z5, Z3
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
-	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z5
-	VPSLLD           $0x17, Z4, Z3
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z5, Z5, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
-	VADDPS           Z5, Z4, Z10
-	VSUBPS           Z5, Z4, Z4
-	VMOVUPS          Z4, Z5
-	VFNMADD231PS     Z3, Z10, Z5
-	VFMADD231PS      Z3, Z10, Z4
-	VDIVPS           Z4, Z5, Z3
+	VREDUCEPS        $0x09, Z4, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z4, Z5, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z10
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z10
+	VMOVUPS          Z10, Z3
+	VFNMADD231PS     Z4, Z5, Z3
+	VFMADD231PS      Z4, Z5, Z10
+	VDIVPS           Z10, Z3, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 192(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -19012,24 +17683,20 @@ else_417:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          256(R8)(BX*4), Z2
 	VMULPS           Z2, Z6, Z3
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
-	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z5
-	VPSLLD           $0x17, Z4, Z3
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z5, Z5, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
-	VADDPS           Z5, Z4, Z6
-	VSUBPS           Z5, Z4, Z4
-	VMOVUPS          Z4, Z5
-	VFNMADD231PS     Z3, Z6, Z5
-	VFMADD231PS      Z3, Z6, Z4
-	VDIVPS           Z4, Z5, Z3
+	VREDUCEPS        $0x09, Z4, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z4, Z5, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
+	VMOVUPS          Z6, Z3
+	VFNMADD231PS     Z4, Z5, Z3
+	VFMADD231PS      Z4, Z5, Z6
+	VDIVPS           Z6, Z3, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 256(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -19040,24 +17707,20 @@ else_417:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          320(R8)(BX*4), Z2
 	VMULPS           Z2, Z7, Z3
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
-	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z5
-	VPSLLD           $0x17, Z4, Z3
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z5, Z5, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
-	VADDPS           Z5, Z4, Z6
-	VSUBPS           Z5, Z4, Z4
-	VMOVUPS          Z4, Z5
-	VFNMADD231PS     Z3, Z6, Z5
-	VFMADD231PS      Z3, Z6, Z4
-	VDIVPS           Z4, Z5, Z3
+	VREDUCEPS        $0x09, Z4, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z4, Z5, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
+	VMOVUPS          Z6, Z3
+	VFNMADD231PS     Z4, Z5, Z3
+	VFMADD231PS      Z4, Z5, Z6
+	VDIVPS           Z6, Z3, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 320(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -19068,24 +17731,20 @@ else_417:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          384(R8)(BX*4), Z2
 	VMULPS           Z2, Z8, Z3
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
-	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z5
-	VPSLLD           $0x17, Z4, Z3
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z5, Z5, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
-	VADDPS           Z5, Z4, Z6
-	VSUBPS           Z5, Z4, Z4
-	VMOVUPS          Z4, Z5
-	VFNMADD231PS     Z3, Z6, Z5
-	VFMADD231PS      Z3, Z6, Z4
-	VDIVPS           Z4, Z5, Z3
+	VREDUCEPS        $0x09, Z4, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z4, Z5, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
+	VMOVUPS          Z6, Z3
+	VFNMADD231PS     Z4, Z5, Z3
+	VFMADD231PS      Z4, Z5, Z6
+	VDIVPS           Z6, Z3, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 384(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -19096,24 +17755,20 @@ else_417:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          448(R8)(BX*4), Z2
 	VMULPS           Z2, Z9, Z3
-	VBROADCASTSS     constant_c1b80000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_41b80000<>+0(SB), Z4
-	VMINPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z4, Z5
-	VFMSUB231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z5
-	VPSLLD           $0x17, Z4, Z3
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z4
-	VFMADD231PS      Z5, Z5, Z4
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z5, Z5
-	VADDPS           Z5, Z4, Z6
-	VSUBPS           Z5, Z4, Z4
-	VMOVUPS          Z4, Z5
-	VFNMADD231PS     Z3, Z6, Z5
-	VFMADD231PS      Z3, Z6, Z4
-	VDIVPS           Z4, Z5, Z3
+	VREDUCEPS        $0x09, Z4, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z4, Z5, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
+	VMOVUPS          Z6, Z3
+	VFNMADD231PS     Z4, Z5, Z3
+	VFMADD231PS      Z4, Z5, Z6
+	VDIVPS           Z6, Z3, Z3
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z3, 448(R8)(BX*4)
 	MOVQ             link_deltas+0(SI), R8
@@ -19121,30 +17776,26 @@ else_417:
 	VFNMADD231PS     Z3, Z3, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 448(R8)(BX*4)
-	JMP              end_414
+	JMP              end_480
 
-else_418:
+else_484:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_419
+	JNE              else_485
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          (R8)(BX*4), Z10
 	VMULPS           Z10, Z2, Z2
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z11
-	VMAXPS           Z2, Z11, Z11
-	VBROADCASTSS     constant_42380000<>+0(SB), Z12
-	VMINPS           Z11, Z12, Z11
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z12
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z11, Z12
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z12, Z13
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z11, Z13
-	VPSLLD           $0x17, Z12, Z11
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z12
-	VFMADD231PS      Z13, Z13, Z12
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z13, Z13
-	VADDPS           Z13, Z12, Z14
-	VSUBPS           Z13, Z12, Z12
-	VFMADD213PS      Z12, Z11, Z14
-	VDIVPS           Z14, Z12, Z11
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z11
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z11
+	VREDUCEPS        $0x09, Z11, Z12
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z11, Z11
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z13
+	VSCALEFPS        Z11, Z13, Z11
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z12, Z13
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z12, Z13
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z12, Z14
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z12, Z14
+	VFMADD213PS      Z14, Z11, Z13
+	VDIVPS           Z13, Z14, Z11
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z12
 	VMAXPS           Z2, Z12, Z2
 	VMULPS           Z2, Z11, Z2
@@ -19159,22 +17810,18 @@ else_418:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          64(R8)(BX*4), Z2
 	VMULPS           Z2, Z3, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
-	VMAXPS           Z3, Z10, Z10
-	VBROADCASTSS     constant_42380000<>+0(SB), Z11
-	VMINPS           Z10, Z11, Z10
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z11
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z10, Z11
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z11, Z12
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z10, Z12
-	VPSLLD           $0x17, Z11, Z10
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z11
-	VFMADD231PS      Z12, Z12, Z11
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z12, Z12
-	VADDPS           Z12, Z11, Z13
-	VSUBPS           Z12, Z11, Z11
-	VFMADD213PS      Z11, Z10, Z13
-	VDIVPS           Z13, Z11, Z10
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z10
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z10
+	VREDUCEPS        $0x09, Z10, Z11
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z10, Z10
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z12
+	VSCALEFPS        Z10, Z12, Z10
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z11, Z12
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z11, Z12
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z11, Z13
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z11, Z13
+	VFMADD213PS      Z13, Z10, Z12
+	VDIVPS           Z12, Z13, Z10
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z11
 	VMAXPS           Z3, Z11, Z3
 	VMULPS           Z3, Z10, Z3
@@ -19189,22 +17836,18 @@ else_418:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          128(R8)(BX*4), Z2
 	VMULPS           Z2, Z4, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z4
-	VBROADCASTSS     constant_42380000<>+0(SB), Z10
-	VMINPS           Z4, Z10, Z4
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z10
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z10
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z10, Z11
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z11
-	VPSLLD           $0x17, Z10, Z4
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z10
-	VFMADD231PS      Z11, Z11, Z10
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z11, Z11
-	VADDPS           Z11, Z10, Z12
-	VSUBPS           Z11, Z10, Z10
-	VFMADD213PS      Z10, Z4, Z12
-	VDIVPS           Z12, Z10, Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
+	VREDUCEPS        $0x09, Z4, Z10
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSCALEFPS        Z4, Z11, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
+	VFMADD213PS      Z12, Z4, Z11
+	VDIVPS           Z11, Z12, Z4
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
 	VMAXPS           Z3, Z10, Z3
 	VMULPS           Z3, Z4, Z3
@@ -19219,22 +17862,18 @@ else_418:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          192(R8)(BX*4), Z2
 	VMULPS           Z2, Z5, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z4
-	VBROADCASTSS     constant_42380000<>+0(SB), Z5
-	VMINPS           Z4, Z5, Z4
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z5
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z5
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z5, Z10
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z10
-	VPSLLD           $0x17, Z5, Z4
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
-	VFMADD231PS      Z10, Z10, Z5
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z10, Z10
-	VADDPS           Z10, Z5, Z11
-	VSUBPS           Z10, Z5, Z5
-	VFMADD213PS      Z5, Z4, Z11
-	VDIVPS           Z11, Z5, Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
+	VREDUCEPS        $0x09, Z4, Z5
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z4, Z10, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z5, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z5, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z5, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z5, Z11
+	VFMADD213PS      Z11, Z4, Z10
+	VDIVPS           Z10, Z11, Z4
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
 	VMAXPS           Z3, Z5, Z3
 	VMULPS           Z3, Z4, Z3
@@ -19249,22 +17888,18 @@ else_418:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          256(R8)(BX*4), Z2
 	VMULPS           Z2, Z6, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z4
-	VBROADCASTSS     constant_42380000<>+0(SB), Z5
-	VMINPS           Z4, Z5, Z4
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z5
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z5
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z5, Z6
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z6
-	VPSLLD           $0x17, Z5, Z4
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
-	VFMADD231PS      Z6, Z6, Z5
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
-	VADDPS           Z6, Z5, Z10
-	VSUBPS           Z6, Z5, Z5
-	VFMADD213PS      Z5, Z4, Z10
-	VDIVPS           Z10, Z5, Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
+	VREDUCEPS        $0x09, Z4, Z5
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z4, Z6, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z5, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z5, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z5, Z10
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z5, Z10
+	VFMADD213PS      Z10, Z4, Z6
+	VDIVPS           Z6, Z10, Z4
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
 	VMAXPS           Z3, Z5, Z3
 	VMULPS           Z3, Z4, Z3
@@ -19279,22 +17914,18 @@ else_418:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          320(R8)(BX*4), Z2
 	VMULPS           Z2, Z7, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z4
-	VBROADCASTSS     constant_42380000<>+0(SB), Z5
-	VMINPS           Z4, Z5, Z4
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z5
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z5
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z5, Z6
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z6
-	VPSLLD           $0x17, Z5, Z4
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
-	VFMADD231PS      Z6, Z6, Z5
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
-	VADDPS           Z6, Z5, Z7
-	VSUBPS           Z6, Z5, Z5
-	VFMADD213PS      Z5, Z4, Z7
-	VDIVPS           Z7, Z5, Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
+	VREDUCEPS        $0x09, Z4, Z5
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z4, Z6, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z5, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z5, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z5, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z5, Z7
+	VFMADD213PS      Z7, Z4, Z6
+	VDIVPS           Z6, Z7, Z4
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
 	VMAXPS           Z3, Z5, Z3
 	VMULPS           Z3, Z4, Z3
@@ -19309,22 +17940,18 @@ else_418:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          384(R8)(BX*4), Z2
 	VMULPS           Z2, Z8, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z4
-	VBROADCASTSS     constant_42380000<>+0(SB), Z5
-	VMINPS           Z4, Z5, Z4
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z5
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z5
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z5, Z6
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z6
-	VPSLLD           $0x17, Z5, Z4
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
-	VFMADD231PS      Z6, Z6, Z5
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
-	VADDPS           Z6, Z5, Z7
-	VSUBPS           Z6, Z5, Z5
-	VFMADD213PS      Z5, Z4, Z7
-	VDIVPS           Z7, Z5, Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
+	VREDUCEPS        $0x09, Z4, Z5
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z4, Z6, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z5, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z5, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z5, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z5, Z7
+	VFMADD213PS      Z7, Z4, Z6
+	VDIVPS           Z6, Z7, Z4
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
 	VMAXPS           Z3, Z5, Z3
 	VMULPS           Z3, Z4, Z3
@@ -19339,22 +17966,18 @@ else_418:
 	MOVQ             link_gains+0(SI), R8
 	VMOVUPS          448(R8)(BX*4), Z2
 	VMULPS           Z2, Z9, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z3, Z4, Z4
-	VBROADCASTSS     constant_42380000<>+0(SB), Z5
-	VMINPS           Z4, Z5, Z4
-	VBROADCASTSS     constant_4b40007f<>+0(SB), Z5
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z5
-	VSUBPS.BCST      constant_4b40007f<>+0(SB), Z5, Z6
-	VFMSUB231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z6
-	VPSLLD           $0x17, Z5, Z4
-	VBROADCASTSS     constant_41c84eb3<>+0(SB), Z5
-	VFMADD231PS      Z6, Z6, Z5
-	VMULPS.BCST      constant_410ad779<>+0(SB), Z6, Z6
-	VADDPS           Z6, Z5, Z7
-	VSUBPS           Z6, Z5, Z5
-	VFMADD213PS      Z5, Z4, Z7
-	VDIVPS           Z7, Z5, Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
+	VREDUCEPS        $0x09, Z4, Z5
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z4, Z6, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z5, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z5, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z5, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z5, Z7
+	VFMADD213PS      Z7, Z4, Z6
+	VDIVPS           Z6, Z7, Z4
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
 	VMAXPS           Z3, Z5, Z3
 	VMULPS           Z3, Z4, Z3
@@ -19366,11 +17989,11 @@ else_418:
 	VFMADD231PS      Z3, Z5, Z4
 	VMULPS           Z2, Z4, Z2
 	VMOVUPS          Z2, 448(R8)(BX*4)
-	JMP              end_414
+	JMP              end_480
 
-else_419:
+else_485:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_420
+	JNE          else_486
 	MOVQ         link_gains+0(SI), R8
 	VMOVUPS      (R8)(BX*4), Z10
 	VMULPS       Z10, Z2, Z2
@@ -19468,20 +18091,20 @@ else_419:
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 448(R8)(BX*4)
 
-else_420:
-end_414:
+else_486:
+end_480:
 	ADDQ $+128, BX
 
-end_368:
+end_434:
 	ADDQ    $+0, BX
 	CMPQ    BX, link_Layer+Layer_Nodes+0(SI)
-	JLT     loop_367
+	JLT     loop_433
 	MOVQ    link_values+0(SI), DX
 	MOVQ    SI, BX
 	ADDQ    $link__size, BX
 	ADDQ    $+1, DI
 	CMPQ    DI, chainLearn_links+8(AX)
-	JLT     loop_366
+	JLT     loop_432
 	MOVQ    chainLearn_rows+0(AX), DX
 	MOVLQSX (DX)(CX*4), DX
 	IMULQ   link_Layer+Layer_Nodes+0(SI), DX
@@ -19491,7 +18114,7 @@ end_368:
 	MOVQ    link_deltas+0(SI), DI
 	MOVQ    $+0, R8
 
-loop_421:
+loop_487:
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R9
 	SUBQ         R8, R9
 	VMOVD        R9, X2
@@ -19506,21 +18129,21 @@ loop_421:
 	VFMADD231PS  Z2, Z3, Z0
 	ADDQ         $+16, R8
 	CMPQ         R8, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_421
+	JLT          loop_487
 
-down_422:
+down_488:
 	CMPQ SI, chainLearn_links+0(AX)
-	JEQ  bottom_423
+	JEQ  bottom_489
 	MOVQ SI, DX
 	SUBQ $link__size, DX
 	MOVQ link_deltas+0(SI), BX
 	MOVQ $+0, DI
 
-loop_424:
+loop_490:
 	MOVQ   link_inputs+0(SI), R8
 	SUBQ   DI, R8
 	CMPQ   R8, $+17
-	JGE    else_426
+	JGE    else_492
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -19528,14 +18151,14 @@ loop_424:
 	VXORPS Z2, Z2, Z2
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_428
+	JLE    else_494
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_429:
+loop_495:
 	VBROADCASTSS (BX)(R10*4), Z6
 	VFMADD231PS  (R8), Z6, Z2
 	ADDQ         R9, R8
@@ -19550,33 +18173,33 @@ loop_429:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_429
+	JLT          loop_495
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z3, Z2, Z2
 
-else_428:
+else_494:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_431
+	JGE  else_497
 
-loop_432:
+loop_498:
 	VBROADCASTSS (BX)(R10*4), Z3
 	VFMADD231PS  (R8), Z3, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_432
+	JLT          loop_498
 
-else_431:
+else_497:
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Z2, Z2
 	VMOVUPS Z2, (R8)(DI*4)
 	ADDQ    $+16, DI
-	JMP     end_425
+	JMP     end_491
 
-else_426:
+else_492:
 	CMPQ   R8, $+49
-	JGE    else_433
+	JGE    else_499
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -19585,7 +18208,7 @@ else_426:
 	VXORPS Z3, Z3, Z3
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_435
+	JLE    else_501
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
@@ -19595,7 +18218,7 @@ else_426:
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_436:
+loop_502:
 	VBROADCASTSS (BX)(R10*4), Z10
 	VFMADD231PS  (R8), Z10, Z2
 	VFMADD231PS  64(R8), Z10, Z3
@@ -19614,7 +18237,7 @@ loop_436:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_436
+	JLT          loop_502
 	VADDPS       Z6, Z2, Z2
 	VADDPS       Z7, Z3, Z3
 	VADDPS       Z8, Z4, Z4
@@ -19622,31 +18245,31 @@ loop_436:
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 
-else_435:
+else_501:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_438
+	JGE  else_504
 
-loop_439:
+loop_505:
 	VBROADCASTSS (BX)(R10*4), Z4
 	VFMADD231PS  (R8), Z4, Z2
 	VFMADD231PS  64(R8), Z4, Z3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_439
+	JLT          loop_505
 
-else_438:
+else_504:
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Z2, Z2
 	VMOVUPS Z2, (R8)(DI*4)
 	VMULPS  64(R8)(DI*4), Z3, Z2
 	VMOVUPS Z2, 64(R8)(DI*4)
 	ADDQ    $+32, DI
-	JMP     end_425
+	JMP     end_491
 
-else_433:
+else_499:
 	CMPQ   R8, $+113
-	JGE    else_440
+	JGE    else_506
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -19657,7 +18280,7 @@ else_433:
 	VXORPS Z5, Z5, Z5
 	MOVQ   $+0, R10
 
-loop_441:
+loop_507:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
@@ -19704,9 +18327,9 @@ loop_441:
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_443
+	JEQ          else_509
 
-nonzero_444:
+nonzero_510:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -19719,12 +18342,12 @@ nonzero_444:
 	VFMADD231PS  192(R13), Z6, Z5
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_444
+	JNE          nonzero_510
 
-else_443:
+else_509:
 	ADDQ    $+64, R10
 	CMPQ    R10, link_Layer+Layer_Nodes+0(SI)
-	JLT     loop_441
+	JLT     loop_507
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Z2, Z2
 	VMOVUPS Z2, (R8)(DI*4)
@@ -19735,9 +18358,9 @@ else_443:
 	VMULPS  192(R8)(DI*4), Z5, Z2
 	VMOVUPS Z2, 192(R8)(DI*4)
 	ADDQ    $+64, DI
-	JMP     end_425
+	JMP     end_491
 
-else_440:
+else_506:
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -19752,7 +18375,7 @@ else_440:
 	VXORPS Z9, Z9, Z9
 	MOVQ   $+0, R10
 
-loop_446:
+loop_512:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
@@ -19799,9 +18422,9 @@ loop_446:
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_448
+	JEQ          else_514
 
-nonzero_449:
+nonzero_515:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -19818,12 +18441,12 @@ nonzero_449:
 	VFMADD231PS  448(R13), Z10, Z9
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_449
+	JNE          nonzero_515
 
-else_448:
+else_514:
 	ADDQ    $+64, R10
 	CMPQ    R10, link_Layer+Layer_Nodes+0(SI)
-	JLT     loop_446
+	JLT     loop_512
 	MOVQ    link_deltas+0(DX), R8
 	VMULPS  (R8)(DI*4), Z2, Z2
 	VMOVUPS Z2, (R8)(DI*4)
@@ -19843,18 +18466,18 @@ else_448:
 	VMOVUPS Z2, 448(R8)(DI*4)
 	ADDQ    $+128, DI
 
-end_425:
+end_491:
 	ADDQ $+0, DI
 	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_424
+	JLT  loop_490
 	MOVQ link_values+0(DX), BX
 	MOVQ $+0, DI
 
-loop_450:
+loop_516:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
 	SUBQ    DI, R8
 	CMPQ    R8, $+17
-	JGE     else_452
+	JGE     else_518
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -19863,7 +18486,7 @@ loop_450:
 	VMOVUPS (R10)(DI*4), Z2
 	MOVQ    $+0, R10
 
-loop_453:
+loop_519:
 	VBROADCASTSS (BX)(R10*4), Z3
 	VMOVUPS      (R8), Z4
 	VFMADD231PS  Z2, Z3, Z4
@@ -19871,18 +18494,18 @@ loop_453:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_453
+	JLT          loop_519
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMOVUPS      (R8), Z4
 	VFMADD231PS  Z2, Z3, Z4
 	VMOVUPS      Z4, (R8)
 	ADDQ         R9, R8
 	ADDQ         $+16, DI
-	JMP          end_451
+	JMP          end_517
 
-else_452:
+else_518:
 	CMPQ    R8, $+49
-	JGE     else_454
+	JGE     else_520
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -19892,7 +18515,7 @@ else_452:
 	VMOVUPS 64(R10)(DI*4), Z3
 	MOVQ    $+0, R10
 
-loop_455:
+loop_521:
 	VBROADCASTSS (BX)(R10*4), Z4
 	VMOVUPS      (R8), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -19903,7 +18526,7 @@ loop_455:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_455
+	JLT          loop_521
 	VBROADCASTSS constant_3f800000<>+0(SB), Z4
 	VMOVUPS      (R8), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -19913,11 +18536,11 @@ loop_455:
 	VMOVUPS      Z2, 64(R8)
 	ADDQ         R9, R8
 	ADDQ         $+32, DI
-	JMP          end_451
+	JMP          end_517
 
-else_454:
+else_520:
 	CMPQ    R8, $+113
-	JGE     else_456
+	JGE     else_522
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -19929,7 +18552,7 @@ else_454:
 	VMOVUPS 192(R10)(DI*4), Z5
 	MOVQ    $+0, R10
 
-loop_457:
+loop_523:
 	VBROADCASTSS (BX)(R10*4), Z6
 	VMOVUPS      (R8), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -19946,7 +18569,7 @@ loop_457:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_457
+	JLT          loop_523
 	VBROADCASTSS constant_3f800000<>+0(SB), Z6
 	VMOVUPS      (R8), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -19962,9 +18585,9 @@ loop_457:
 	VMOVUPS      Z2, 192(R8)
 	ADDQ         R9, R8
 	ADDQ         $+64, DI
-	JMP          end_451
+	JMP          end_517
 
-else_456:
+else_522:
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -19980,7 +18603,7 @@ else_456:
 	VMOVUPS 448(R10)(DI*4), Z9
 	MOVQ    $+0, R10
 
-loop_459:
+loop_525:
 	VBROADCASTSS (BX)(R10*4), Z10
 	VMOVUPS      (R8), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -20009,7 +18632,7 @@ loop_459:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_459
+	JLT          loop_525
 	VBROADCASTSS constant_3f800000<>+0(SB), Z10
 	VMOVUPS      (R8), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -20038,18 +18661,18 @@ loop_459:
 	ADDQ         R9, R8
 	ADDQ         $+128, DI
 
-end_451:
+end_517:
 	ADDQ $+0, DI
 	CMPQ DI, link_Layer+Layer_Nodes+0(SI)
-	JLT  loop_450
+	JLT  loop_516
 	MOVQ link_deltas+0(SI), BX
 	MOVQ $+0, DI
 
-loop_460:
+loop_526:
 	MOVQ    link_inputs+0(SI), R8
 	SUBQ    DI, R8
 	CMPQ    R8, $+17
-	JGE     else_462
+	JGE     else_528
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -20058,7 +18681,7 @@ loop_460:
 	VMOVUPS (R10)(DI*4), Z2
 	MOVQ    $+0, R10
 
-loop_463:
+loop_529:
 	VBROADCASTSS (BX)(R10*4), Z3
 	VMOVUPS      (R8), Z4
 	VFMADD231PS  Z2, Z3, Z4
@@ -20066,13 +18689,13 @@ loop_463:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_463
+	JLT          loop_529
 	ADDQ         $+16, DI
-	JMP          end_461
+	JMP          end_527
 
-else_462:
+else_528:
 	CMPQ    R8, $+49
-	JGE     else_464
+	JGE     else_530
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -20082,7 +18705,7 @@ else_462:
 	VMOVUPS 64(R10)(DI*4), Z3
 	MOVQ    $+0, R10
 
-loop_465:
+loop_531:
 	VBROADCASTSS (BX)(R10*4), Z4
 	VMOVUPS      (R8), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -20093,13 +18716,13 @@ loop_465:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_465
+	JLT          loop_531
 	ADDQ         $+32, DI
-	JMP          end_461
+	JMP          end_527
 
-else_464:
+else_530:
 	CMPQ    R8, $+113
-	JGE     else_466
+	JGE     else_532
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -20111,7 +18734,7 @@ else_464:
 	VMOVUPS 192(R10)(DI*4), Z5
 	MOVQ    $+0, R10
 
-loop_467:
+loop_533:
 	VBROADCASTSS (BX)(R10*4), Z6
 	VMOVUPS      (R8), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -20128,11 +18751,11 @@ loop_467:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_467
+	JLT          loop_533
 	ADDQ         $+64, DI
-	JMP          end_461
+	JMP          end_527
 
-else_466:
+else_532:
 	MOVQ    link_turned+0(SI), R8
 	LEAQ    (R8)(DI*4), R8
 	MOVQ    link_turned+Matrix_Stride+0(SI), R9
@@ -20148,7 +18771,7 @@ else_466:
 	VMOVUPS 448(R10)(DI*4), Z9
 	MOVQ    $+0, R10
 
-loop_469:
+loop_535:
 	VBROADCASTSS (BX)(R10*4), Z10
 	VMOVUPS      (R8), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -20177,17 +18800,17 @@ loop_469:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_469
+	JLT          loop_535
 	ADDQ         $+128, DI
 
-end_461:
+end_527:
 	ADDQ $+0, DI
 	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_460
+	JLT  loop_526
 	MOVQ DX, SI
-	JMP  down_422
+	JMP  down_488
 
-bottom_423:
+bottom_489:
 	MOVQ    chainLearn_links+0(AX), DX
 	MOVQ    chainLearn_rows+0(AX), BX
 	MOVLQSX (BX)(CX*4), BX
@@ -20196,11 +18819,11 @@ bottom_423:
 	LEAQ    (DX)(BX*4), DX
 	MOVQ    $+0, BX
 
-loop_470:
+loop_536:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), DI
 	SUBQ    BX, DI
 	CMPQ    DI, $+17
-	JGE     else_472
+	JGE     else_538
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -20209,7 +18832,7 @@ loop_470:
 	VMOVUPS (R9)(BX*4), Z2
 	MOVQ    $+0, R9
 
-loop_473:
+loop_539:
 	VBROADCASTSS (DX)(R9*4), Z3
 	VMOVUPS      (DI), Z4
 	VFMADD231PS  Z2, Z3, Z4
@@ -20217,18 +18840,18 @@ loop_473:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_473
+	JLT          loop_539
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMOVUPS      (DI), Z4
 	VFMADD231PS  Z2, Z3, Z4
 	VMOVUPS      Z4, (DI)
 	ADDQ         R8, DI
 	ADDQ         $+16, BX
-	JMP          end_471
+	JMP          end_537
 
-else_472:
+else_538:
 	CMPQ    DI, $+49
-	JGE     else_474
+	JGE     else_540
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -20238,7 +18861,7 @@ else_472:
 	VMOVUPS 64(R9)(BX*4), Z3
 	MOVQ    $+0, R9
 
-loop_475:
+loop_541:
 	VBROADCASTSS (DX)(R9*4), Z4
 	VMOVUPS      (DI), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -20249,7 +18872,7 @@ loop_475:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_475
+	JLT          loop_541
 	VBROADCASTSS constant_3f800000<>+0(SB), Z4
 	VMOVUPS      (DI), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -20259,11 +18882,11 @@ loop_475:
 	VMOVUPS      Z2, 64(DI)
 	ADDQ         R8, DI
 	ADDQ         $+32, BX
-	JMP          end_471
+	JMP          end_537
 
-else_474:
+else_540:
 	CMPQ    DI, $+113
-	JGE     else_476
+	JGE     else_542
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -20275,7 +18898,7 @@ else_474:
 	VMOVUPS 192(R9)(BX*4), Z5
 	MOVQ    $+0, R9
 
-loop_477:
+loop_543:
 	VBROADCASTSS (DX)(R9*4), Z6
 	VMOVUPS      (DI), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -20292,7 +18915,7 @@ loop_477:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_477
+	JLT          loop_543
 	VBROADCASTSS constant_3f800000<>+0(SB), Z6
 	VMOVUPS      (DI), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -20308,9 +18931,9 @@ loop_477:
 	VMOVUPS      Z2, 192(DI)
 	ADDQ         R8, DI
 	ADDQ         $+64, BX
-	JMP          end_471
+	JMP          end_537
 
-else_476:
+else_542:
 	MOVQ    link_Layer+Layer_Weights+0(SI), DI
 	LEAQ    (DI)(BX*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
@@ -20326,7 +18949,7 @@ else_476:
 	VMOVUPS 448(R9)(BX*4), Z9
 	MOVQ    $+0, R9
 
-loop_479:
+loop_545:
 	VBROADCASTSS (DX)(R9*4), Z10
 	VMOVUPS      (DI), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -20355,7 +18978,7 @@ loop_479:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_479
+	JLT          loop_545
 	VBROADCASTSS constant_3f800000<>+0(SB), Z10
 	VMOVUPS      (DI), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -20384,13 +19007,13 @@ loop_479:
 	ADDQ         R8, DI
 	ADDQ         $+128, BX
 
-end_471:
+end_537:
 	ADDQ       $+0, BX
 	CMPQ       BX, link_Layer+Layer_Nodes+0(SI)
-	JLT        loop_470
+	JLT        loop_536
 	ADDQ       $+1, CX
 	CMPQ       CX, chainLearn_rows+8(AX)
-	JLT        loop_365
+	JLT        loop_431
 	VSHUFF32X4 $0x4e, Z0, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
@@ -20422,7 +19045,7 @@ TEXT ·peakAVX512(SB), NOSPLIT, $0-8
 	VXORPS       Z12, Z12, Z12
 	MOVQ         $+0, CX
 
-loop_480:
+loop_546:
 	VFMADD231PS Z0, Z0, Z1
 	VFMADD231PS Z0, Z0, Z2
 	VFMADD231PS Z0, Z0, Z3
@@ -20437,7 +19060,7 @@ loop_480:
 	VFMADD231PS Z0, Z0, Z12
 	ADDQ        $+1, CX
 	CMPQ        CX, peak_rounds+0(AX)
-	JLT         loop_480
+	JLT         loop_546
 	MOVQ        $+384, peak_operations+0(AX)
 	VZEROUPPER
 	RET

@@ -1,11 +1,11 @@
 package kernel
 
-// hash scrambles a counter (Wellons's lowbias32). Value i of a buffer draws
-// hash(seed+i), so random numbers need no state and agree on every set.
+// hash scrambles a counter, with the middle of Wellons's lowbias32. Its high bits
+// are the well mixed ones. Value i of a buffer draws hash(seed+i), so random
+// numbers need no state and agree on every set.
 func hash(x uint32) uint32 {
-	x = (x ^ x>>16) * 0x7feb352d
-	x = (x ^ x>>15) * 0x846ca68b
-	return x ^ x>>16
+	x *= 0x7feb352d
+	return (x ^ x>>15) * 0x846ca68b
 }
 
 type dropout struct {
@@ -30,11 +30,8 @@ func (p *dropout) portable() {
 	}
 }
 
-// The sum of four random bytes is close to normal, with this mean and deviation.
-const (
-	byteSumMean      = 510
-	byteSumDeviation = 147.80054
-)
+// Two random bytes less two more are close to normal, with this deviation.
+const byteSumDeviation = 147.80054
 
 type noise struct {
 	values []float32
@@ -52,7 +49,7 @@ func (s *Set) Noise(values []float32, deviation float32, seed uint32) {
 func (p *noise) portable() {
 	for i := range p.values {
 		h := hash(p.seed + uint32(i))
-		sum := h&0xff + h>>8&0xff + h>>16&0xff + h>>24
-		p.values[i] += p.scale * (float32(sum) - byteSumMean)
+		h ^= h >> 16
+		p.values[i] += p.scale * float32(int32(h&0xff+h>>8&0xff-h>>16&0xff-h>>24))
 	}
 }

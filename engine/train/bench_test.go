@@ -3,6 +3,7 @@
 package train_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -75,6 +76,7 @@ func BenchmarkTrain(b *testing.B) {
 	}{
 		{"online-tiny", []int{2, 4, 1}, nn.Sigmoid, nn.Sigmoid, online},
 		{"online-small", []int{21, 16, 3}, nn.Sigmoid, nn.Sigmoid, online},
+		{"online-momentum", []int{21, 16, 3}, nn.Sigmoid, nn.Sigmoid, train.Settings{BatchSize: 1, LearningRate: 0.1, Momentum: 0.9}},
 		{"small", []int{16, 32, 32, 4}, nn.ReLU, nn.Softmax, adam(32)},
 		{"medium", []int{64, 128, 64, 10}, nn.ReLU, nn.Softmax, adam(64)},
 		{"large", []int{784, 256, 128, 10}, nn.ReLU, nn.Softmax, adam(128)},
@@ -132,6 +134,27 @@ func randomShape(rng *rand.Rand) ([]int, *nn.Network, train.Settings) {
 	s := adam(24 + rng.IntN(177))
 	s.Shuffle, s.Schedule, s.Epochs, s.WeightDecay, s.Dropout = true, train.Cosine, 100, 0.01, pick(rng, 0, 0.2)
 	return widths, n, s
+}
+
+// BenchmarkMembers trains members of a search as it does: with every regulariser, on shuffled rows.
+func BenchmarkMembers(b *testing.B) {
+	for _, w := range []struct {
+		widths []int
+		batch  int
+	}{
+		{[]int{12, 48, 1}, 16}, {[]int{40, 100, 60, 3}, 16}, {[]int{250, 70, 2}, 40},
+		{[]int{16, 190, 130, 26}, 72}, {[]int{100, 40, 1}, 140},
+	} {
+		onEveryKernel(b, fmt.Sprint(w.widths, w.batch), func(b *testing.B, k *kernel.Set) {
+			rng, s := random.New(1), adam(w.batch)
+			s.Shuffle, s.Schedule, s.Epochs = true, train.Cosine, 1000
+			s.WeightDecay, s.Dropout, s.InputNoise, s.InputL1 = 0.01, 0.1, 0.1, 1e-4
+			n := nn.Plain(stack(rng, w.widths, nn.SiLU, nn.Sigmoid)...)
+			mask(rng, &n.Experts[0][0])
+			t := start(b, k, n, classes(rng, benchRows, n), s)
+			measure(b, benchRows, flops(w.widths, true), func() { run(b, t, 1) })
+		})
+	}
 }
 
 // BenchmarkLongRun compares the last epochs of a run with the first. By then

@@ -9,6 +9,10 @@ import (
 
 const expLimit = 46
 
+// The b and c of [asm.exp]: about 8.6776 and 25.0384. As multiples of 2⁻¹⁹ they
+// add up without rounding, which keeps e⁰ at exactly 1.
+const padeB, padeC = 4549564.0 / (1 << 19), 13127344.0 / (1 << 19)
+
 // A fraction stands for power·numerator/denominator.
 type fraction struct{ power, numerator, denominator vec }
 
@@ -19,10 +23,10 @@ type fraction struct{ power, numerator, denominator vec }
 //
 // which is the [2/2] Padé approximant, tuned for a relative error below 5e-7.
 func (a *asm) exp(x vec, scale float32) fraction {
-	const (
-		b, c    = 8.677606, 25.038427
-		rounder = 3<<22 + 127 // adding it to n leaves the exponent of 2ⁿ in the lowest bits
-	)
+	if a.wide() {
+		return a.expByScaling(x, scale)
+	}
+	const rounder = 3<<22 + 127 // adding it to n leaves the exponent of 2ⁿ in the lowest bits
 	limit := expLimit / max(scale, -scale)
 	x = a.atMost(a.atLeast(x, a.splat(-limit)), a.splat(limit))
 	toBase2 := a.float(scale * math.Log2E)
@@ -30,9 +34,20 @@ func (a *asm) exp(x vec, scale float32) fraction {
 	r := a.sub(rounded, a.float(rounder))
 	a.VFMSUB231PS(toBase2, x, r)
 	power := a.shiftLeft(rounded, 23)
-	even := a.addProduct(a.splat(c), r, r)
-	odd := a.mul(r, a.float(b))
+	even := a.addProduct(a.splat(padeC), r, r)
+	odd := a.mul(r, a.float(padeB))
 	return fraction{power, a.add(even, odd), a.sub(even, odd)}
+}
+
+// expByScaling is exp with AVX-512's own means of splitting a number. They give
+// f = r+½ of any argument, so only n needs a limit, and nothing waits for it.
+func (a *asm) expByScaling(x vec, scale float32) fraction {
+	const roundDown, lesserMagnitude = 0b1001, 0b0010
+	t := a.addProduct(a.splat(0.5), x, a.float(scale*math.Log2E))
+	f := a.apply(a.VREDUCEPS, operand.U8(roundDown), t)
+	n := a.apply(a.VRANGEPS, operand.U8(lesserMagnitude), a.float(expLimit*math.Log2E), t)
+	quadratic := func(b float32) vec { return a.mulAdd(a.add(f, a.float(b-1)), f, a.float(padeC+0.25-b/2)) }
+	return fraction{a.apply(a.VSCALEFPS, n, a.one()), quadratic(padeB), quadratic(-padeB)}
 }
 
 // log returns ln x for positive x. With x = 2ⁿ·m and m near 1, it sums the

@@ -51,8 +51,13 @@ func (t *tiling) panel(shape tile) {
 		t.row, t.height = row, t.remaining(t.args.rows("C"), row, shape.rows)
 		t.start(shape)
 		var heights []branch
+		for rows := 1; rows <= 3; rows++ { // a C this short has too few sums to keep the processor busy
+			heights = append(heights, t.ifBelow(t.args.rows("C"), imm(rows+1), func() {
+				t.accumulate(tile{rows, shape.vectors}, max(2, 4/rows))
+			}))
+		}
 		for rows := shape.rows; rows > 0; rows-- {
-			heights = append(heights, t.ifAbove(t.height, rows-1, func() { t.accumulate(tile{rows, shape.vectors}) }))
+			heights = append(heights, t.ifAbove(t.height, rows-1, func() { t.accumulate(tile{rows, shape.vectors}, 1) }))
 		}
 		t.choose(heights...)
 		t.finish(shape)
@@ -101,7 +106,8 @@ func (t *tiling) start(shape tile) {
 }
 
 // accumulate is the inner loop: for each k, it adds A(i, k) times row k of B to row i of the tile.
-func (t *tiling) accumulate(shape tile) {
+// Successive k take turns among so many sets of partial sums, which lie below the tile's own.
+func (t *tiling) accumulate(shape tile, ways int) {
 	p := t.args
 	// An x86 address reaches four rows of A from one pointer.
 	tops := []reg.GPVirtual{t.get(t.row)}
@@ -112,8 +118,28 @@ func (t *tiling) accumulate(shape tile) {
 	}
 	b, count := t.address(element(t.get(p.field("B")), t.column)), t.get(p.rows("B"))
 
-	next := t.newLabel("inner")
+	size := shape.rows * shape.vectors
+	for _, partial := range t.sums[size : ways*size] {
+		t.clear(partial)
+	}
+	next, done := t.newLabel("inner"), t.newLabel("summed")
 	t.place(next)
+	for way := range ways {
+		if way > 0 {
+			t.JEQ(done)
+		}
+		t.addTerm(shape, t.sums[way*size:], tops, b)
+		t.DECQ(count)
+	}
+	t.JNE(next)
+	t.place(done)
+	for i := ways*size - 1; i >= size; i-- {
+		t.VADDPS(t.sums[i], t.sums[i%size], t.sums[i%size])
+	}
+}
+
+// addTerm adds the products of one k to sums, and moves the pointers on to the next.
+func (t *tiling) addTerm(shape tile, sums []vec, tops []reg.GPVirtual, b reg.Register) {
 	columns := make([]vec, shape.vectors)
 	for i := range columns {
 		columns[i] = t.load(mem{Base: b, Disp: i * t.size()})
@@ -122,16 +148,14 @@ func (t *tiling) accumulate(shape tile) {
 		top := tops[row/4]
 		places := []mem{{Base: top}, at(top, t.rowStep), {Base: top, Index: t.rowStep, Scale: 2}, at(top, t.rowStep3)}
 		factor := t.broadcast(places[row%4])
-		for i, sum := range t.sumsOf(shape, row) {
-			t.addProduct(sum, factor, columns[i])
+		for i, column := range columns {
+			t.addProduct(sums[row*shape.vectors+i], factor, column)
 		}
 	}
 	for _, top := range tops {
 		t.ADDQ(t.innerStep, top)
 	}
 	t.ADDQ(t.bStride, b)
-	t.DECQ(count)
-	t.JNE(next)
 }
 
 func (t *tiling) finish(shape tile) {

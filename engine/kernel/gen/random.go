@@ -2,14 +2,15 @@ package main
 
 import "github.com/mmcloughlin/avo/reg"
 
-// eachDraw loops over the values with 32 random bits for each: kernel.hash(seed+i).
+const firstFactor, secondFactor = 0x7feb352d, 0x846ca68b
+
+// eachDraw loops over the values with kernel.hash(seed+i) for each. The hash's
+// first product grows by a constant, so it takes only an addition.
 func (a *asm) eachDraw(body func(i reg.Register, bits vec)) {
-	counter := a.addInt(a.broadcast(a.args.field("seed")), a.laneNumbers())
+	x := a.mulInt(a.addInt(a.broadcast(a.args.field("seed")), a.laneNumbers()), a.bits(firstFactor))
 	a.eachVector(a.args.length("values"), func(i reg.GPVirtual) {
-		x := a.mulInt(a.xor(counter, a.shiftRight(counter, 16)), a.bits(0x7feb352d))
-		x = a.mulInt(a.xor(x, a.shiftRight(x, 15)), a.bits(0x846ca68b))
-		body(i, a.xor(x, a.shiftRight(x, 16)))
-		a.VPADDD(a.bits(uint32(a.lanes)), counter, counter)
+		body(i, a.mulInt(a.xor(x, a.shiftRight(x, 15)), a.bits(secondFactor)))
+		a.VPADDD(a.bits(uint32(a.lanes)*firstFactor), x, x)
 	})
 }
 
@@ -25,11 +26,11 @@ func (a *asm) dropout() {
 }
 
 func (a *asm) noise() {
-	const byteSumMean = 510
 	values, scale := a.get(a.args.field("values")), a.broadcast(a.args.field("scale"))
+	byteWeights, pairWeights := a.broadcast(a.bits(0x01_01_01_01)), a.broadcast(a.bits(0xffff_0001))
 	a.eachDraw(func(i reg.Register, bits vec) {
-		pairs := a.addInt(a.and(bits, a.bits(0x00ff00ff)), a.and(a.shiftRight(bits, 8), a.bits(0x00ff00ff)))
-		sum := a.addInt(a.and(pairs, a.bits(0xffff)), a.shiftRight(pairs, 16))
-		a.store(element(values, i), a.mulAdd(a.sub(a.toFloat(sum), a.float(byteSumMean)), scale, element(values, i)))
+		pairs := a.apply(a.VPMADDUBSW, byteWeights, a.xor(bits, a.shiftRight(bits, 16)))
+		sum := a.apply(a.VPMADDWD, pairWeights, pairs)
+		a.store(element(values, i), a.mulAdd(a.toFloat(sum), scale, element(values, i)))
 	})
 }
