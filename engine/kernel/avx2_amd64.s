@@ -3995,6 +3995,7 @@ TEXT ·chainForwardAVX2(SB), NOSPLIT, $0-8
 	MOVQ $+0, BX
 
 loop_152:
+	MOVQ CX, link_input+0(DX)
 	MOVQ $+0, SI
 
 loop_153:
@@ -4052,33 +4053,30 @@ loop_161:
 	JLT          loop_161
 
 else_160:
-	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_163
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS (DI)(SI*4), Y1
-	VMULPS  Y1, Y0, Y0
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, (DI)(SI*4)
-	JMP     end_162
+	CMPB   link_scaled+0(DX), $0x00
+	JEQ    else_163
+	MOVQ   link_gains+0(DX), DI
+	VMULPS (DI)(SI*4), Y0, Y0
 
 else_163:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
+	JNE     else_165
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, (DI)(SI*4)
+	JMP     end_164
+
+else_165:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_164
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS (DI)(SI*4), Y1
-	VMULPS  Y1, Y0, Y0
+	JNE     else_166
 	VXORPS  Y1, Y1, Y1
 	VMAXPS  Y0, Y1, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, (DI)(SI*4)
-	JMP     end_162
+	JMP     end_164
 
-else_164:
+else_166:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_165
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      (DI)(SI*4), Y1
-	VMULPS       Y1, Y0, Y0
+	JNE          else_167
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -4097,14 +4095,11 @@ else_164:
 	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	JMP          end_162
+	JMP          end_164
 
-else_165:
+else_167:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_166
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      (DI)(SI*4), Y1
-	VMULPS       Y1, Y0, Y0
+	JNE          else_168
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
@@ -4125,14 +4120,11 @@ else_165:
 	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	JMP          end_162
+	JMP          end_164
 
-else_166:
+else_168:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_167
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      (DI)(SI*4), Y1
-	VMULPS       Y1, Y0, Y0
+	JNE          else_169
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y0, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -4154,28 +4146,25 @@ else_166:
 	VMULPS       Y0, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	JMP          end_162
+	JMP          end_164
 
-else_167:
+else_169:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_168
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      (DI)(SI*4), Y1
-	VMULPS       Y1, Y0, Y0
+	JNE          else_170
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
 	VANDPS       Y0, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
 
-else_168:
-end_162:
+else_170:
+end_164:
 	ADDQ $+8, SI
 	JMP  end_154
 
 else_155:
 	CMPQ    DI, $+25
-	JGE     else_169
+	JGE     else_171
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -4188,7 +4177,7 @@ else_155:
 	VMOVUPS 32(DI)(R9*1), Y1
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_171
+	JLE     else_173
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
@@ -4198,7 +4187,7 @@ else_155:
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_172:
+loop_174:
 	VBROADCASTSS (CX)(R9*4), Y8
 	VFMADD231PS  (DI), Y8, Y0
 	VFMADD231PS  32(DI), Y8, Y1
@@ -4217,7 +4206,7 @@ loop_172:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_172
+	JLT          loop_174
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
@@ -4225,59 +4214,52 @@ loop_172:
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 
-else_171:
+else_173:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_174
+	JGE  else_176
 
-loop_175:
+loop_177:
 	VBROADCASTSS (CX)(R9*4), Y2
 	VFMADD231PS  (DI), Y2, Y0
 	VFMADD231PS  32(DI), Y2, Y1
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_175
+	JLT          loop_177
 
-else_174:
+else_176:
+	CMPB   link_scaled+0(DX), $0x00
+	JEQ    else_179
+	MOVQ   link_gains+0(DX), DI
+	VMULPS (DI)(SI*4), Y0, Y0
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 32(DI)(SI*4), Y1, Y1
+
+else_179:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_177
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS (DI)(SI*4), Y2
-	VMULPS  Y2, Y0, Y0
+	JNE     else_181
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, (DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 32(DI)(SI*4), Y0
-	VMULPS  Y0, Y1, Y0
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, 32(DI)(SI*4)
-	JMP     end_176
+	VMOVUPS Y1, 32(DI)(SI*4)
+	JMP     end_180
 
-else_177:
+else_181:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_178
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS (DI)(SI*4), Y2
-	VMULPS  Y2, Y0, Y0
+	JNE     else_182
 	VXORPS  Y2, Y2, Y2
 	VMAXPS  Y0, Y2, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, (DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 32(DI)(SI*4), Y0
-	VMULPS  Y0, Y1, Y0
-	VXORPS  Y1, Y1, Y1
-	VMAXPS  Y0, Y1, Y0
+	VXORPS  Y0, Y0, Y0
+	VMAXPS  Y1, Y0, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 32(DI)(SI*4)
-	JMP     end_176
+	JMP     end_180
 
-else_178:
+else_182:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_179
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      (DI)(SI*4), Y2
-	VMULPS       Y2, Y0, Y0
+	JNE          else_183
 	VBROADCASTSS constant_c2380000<>+0(SB), Y2
 	VMAXPS       Y0, Y2, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -4296,11 +4278,8 @@ else_178:
 	VDIVPS       Y4, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      32(DI)(SI*4), Y0
-	VMULPS       Y0, Y1, Y0
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -4317,14 +4296,11 @@ else_178:
 	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
-	JMP          end_176
+	JMP          end_180
 
-else_179:
+else_183:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_180
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      (DI)(SI*4), Y2
-	VMULPS       Y2, Y0, Y0
+	JNE          else_184
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y2
 	VMAXPS       Y0, Y2, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -4345,11 +4321,8 @@ else_179:
 	VDIVPS       Y2, Y3, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      32(DI)(SI*4), Y0
-	VMULPS       Y0, Y1, Y0
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -4368,14 +4341,11 @@ else_179:
 	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
-	JMP          end_176
+	JMP          end_180
 
-else_180:
+else_184:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_181
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      (DI)(SI*4), Y2
-	VMULPS       Y2, Y0, Y0
+	JNE          else_185
 	VBROADCASTSS constant_c2380000<>+0(SB), Y2
 	VMAXPS       Y0, Y2, Y2
 	VBROADCASTSS constant_42380000<>+0(SB), Y3
@@ -4397,60 +4367,51 @@ else_180:
 	VMULPS       Y0, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      32(DI)(SI*4), Y0
-	VMULPS       Y0, Y1, Y0
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
-	VMINPS       Y1, Y2, Y1
+	VMINPS       Y0, Y2, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
 	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
-	VPSLLD       $0x17, Y2, Y1
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y3
+	VPSLLD       $0x17, Y2, Y0
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
 	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y4
 	VSUBPS       Y3, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y4
-	VDIVPS       Y4, Y2, Y1
+	VFMADD213PS  Y2, Y0, Y4
+	VDIVPS       Y4, Y2, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y0, Y2, Y0
-	VMULPS       Y0, Y1, Y0
+	VMAXPS       Y1, Y2, Y1
+	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
-	JMP          end_176
+	JMP          end_180
 
-else_181:
+else_185:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_182
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      (DI)(SI*4), Y2
-	VMULPS       Y2, Y0, Y0
+	JNE          else_186
 	VBROADCASTSS constant_3f800000<>+0(SB), Y2
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
 	VANDPS       Y0, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      32(DI)(SI*4), Y0
-	VMULPS       Y0, Y1, Y0
-	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
-	VANDPS       Y0, Y1, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y0
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
 
-else_182:
-end_176:
+else_186:
+end_180:
 	ADDQ $+16, SI
 	JMP  end_154
 
-else_169:
+else_171:
 	CMPQ    DI, $+57
-	JGE     else_183
+	JGE     else_187
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -4467,7 +4428,7 @@ else_169:
 	VMOVUPS 96(DI)(R9*1), Y3
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+1
-	JLE     else_185
+	JLE     else_189
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
@@ -4475,7 +4436,7 @@ else_169:
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+1, R10
 
-loop_186:
+loop_190:
 	VBROADCASTSS (CX)(R9*4), Y8
 	VFMADD231PS  (DI), Y8, Y0
 	VFMADD231PS  32(DI), Y8, Y1
@@ -4490,17 +4451,17 @@ loop_186:
 	ADDQ         R8, DI
 	ADDQ         $+2, R9
 	CMPQ         R9, R10
-	JLT          loop_186
+	JLT          loop_190
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 
-else_185:
+else_189:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_188
+	JGE  else_192
 
-loop_189:
+loop_193:
 	VBROADCASTSS (CX)(R9*4), Y4
 	VFMADD231PS  (DI), Y4, Y0
 	VFMADD231PS  32(DI), Y4, Y1
@@ -4509,72 +4470,57 @@ loop_189:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_189
+	JLT          loop_193
 
-else_188:
+else_192:
+	CMPB   link_scaled+0(DX), $0x00
+	JEQ    else_195
+	MOVQ   link_gains+0(DX), DI
+	VMULPS (DI)(SI*4), Y0, Y0
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 32(DI)(SI*4), Y1, Y1
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 64(DI)(SI*4), Y2, Y2
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 96(DI)(SI*4), Y3, Y3
+
+else_195:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_191
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS (DI)(SI*4), Y4
-	VMULPS  Y4, Y0, Y0
+	JNE     else_197
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, (DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 32(DI)(SI*4), Y0
-	VMULPS  Y0, Y1, Y0
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, 32(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 64(DI)(SI*4), Y0
-	VMULPS  Y0, Y2, Y0
+	VMOVUPS Y1, 32(DI)(SI*4)
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, 64(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 96(DI)(SI*4), Y0
-	VMULPS  Y0, Y3, Y0
+	VMOVUPS Y2, 64(DI)(SI*4)
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, 96(DI)(SI*4)
-	JMP     end_190
+	VMOVUPS Y3, 96(DI)(SI*4)
+	JMP     end_196
 
-else_191:
+else_197:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_192
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS (DI)(SI*4), Y4
-	VMULPS  Y4, Y0, Y0
+	JNE     else_198
 	VXORPS  Y4, Y4, Y4
 	VMAXPS  Y0, Y4, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, (DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 32(DI)(SI*4), Y0
-	VMULPS  Y0, Y1, Y0
-	VXORPS  Y1, Y1, Y1
-	VMAXPS  Y0, Y1, Y0
+	VXORPS  Y0, Y0, Y0
+	VMAXPS  Y1, Y0, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 32(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 64(DI)(SI*4), Y0
-	VMULPS  Y0, Y2, Y0
-	VXORPS  Y1, Y1, Y1
-	VMAXPS  Y0, Y1, Y0
+	VXORPS  Y0, Y0, Y0
+	VMAXPS  Y2, Y0, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 64(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 96(DI)(SI*4), Y0
-	VMULPS  Y0, Y3, Y0
-	VXORPS  Y1, Y1, Y1
-	VMAXPS  Y0, Y1, Y0
+	VXORPS  Y0, Y0, Y0
+	VMAXPS  Y3, Y0, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 96(DI)(SI*4)
-	JMP     end_190
+	JMP     end_196
 
-else_192:
+else_198:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_193
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      (DI)(SI*4), Y4
-	VMULPS       Y4, Y0, Y0
+	JNE          else_199
 	VBROADCASTSS constant_c2380000<>+0(SB), Y4
 	VMAXPS       Y0, Y4, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
@@ -4593,11 +4539,8 @@ else_192:
 	VDIVPS       Y6, Y4, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      32(DI)(SI*4), Y0
-	VMULPS       Y0, Y1, Y0
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -4614,11 +4557,8 @@ else_192:
 	VDIVPS       Y5, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      64(DI)(SI*4), Y0
-	VMULPS       Y0, Y2, Y0
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y2, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -4635,11 +4575,8 @@ else_192:
 	VDIVPS       Y4, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 64(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      96(DI)(SI*4), Y0
-	VMULPS       Y0, Y3, Y0
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y3, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -4656,14 +4593,11 @@ else_192:
 	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
-	JMP          end_190
+	JMP          end_196
 
-else_193:
+else_199:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_194
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      (DI)(SI*4), Y4
-	VMULPS       Y4, Y0, Y0
+	JNE          else_200
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
 	VMAXPS       Y0, Y4, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y4
@@ -4684,11 +4618,8 @@ else_193:
 	VDIVPS       Y4, Y5, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      32(DI)(SI*4), Y0
-	VMULPS       Y0, Y1, Y0
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -4707,11 +4638,8 @@ else_193:
 	VDIVPS       Y1, Y4, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      64(DI)(SI*4), Y0
-	VMULPS       Y0, Y2, Y0
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y2, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -4730,11 +4658,8 @@ else_193:
 	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 64(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      96(DI)(SI*4), Y0
-	VMULPS       Y0, Y3, Y0
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y3, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -4753,14 +4678,11 @@ else_193:
 	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
-	JMP          end_190
+	JMP          end_196
 
-else_194:
+else_200:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_195
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      (DI)(SI*4), Y4
-	VMULPS       Y4, Y0, Y0
+	JNE          else_201
 	VBROADCASTSS constant_c2380000<>+0(SB), Y4
 	VMAXPS       Y0, Y4, Y4
 	VBROADCASTSS constant_42380000<>+0(SB), Y5
@@ -4782,122 +4704,101 @@ else_194:
 	VMULPS       Y0, Y4, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      32(DI)(SI*4), Y0
-	VMULPS       Y0, Y1, Y0
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
-	VMINPS       Y1, Y4, Y1
+	VMINPS       Y0, Y4, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y4
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y4
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y5
-	VPSLLD       $0x17, Y4, Y1
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y5
+	VPSLLD       $0x17, Y4, Y0
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
 	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
 	VSUBPS       Y5, Y4, Y4
-	VFMADD213PS  Y4, Y1, Y6
-	VDIVPS       Y6, Y4, Y1
+	VFMADD213PS  Y4, Y0, Y6
+	VDIVPS       Y6, Y4, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y0, Y4, Y0
-	VMULPS       Y0, Y1, Y0
+	VMAXPS       Y1, Y4, Y1
+	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      64(DI)(SI*4), Y0
-	VMULPS       Y0, Y2, Y0
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y1
-	VBROADCASTSS constant_42380000<>+0(SB), Y2
-	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y4
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y4
-	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y4, Y4, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y2, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y4
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y4
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y4, Y4, Y1
 	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
-	VADDPS       Y4, Y2, Y5
-	VSUBPS       Y4, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y5
-	VDIVPS       Y5, Y2, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y0, Y2, Y0
-	VMULPS       Y0, Y1, Y0
+	VADDPS       Y4, Y1, Y5
+	VSUBPS       Y4, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y5
+	VDIVPS       Y5, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
+	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 64(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      96(DI)(SI*4), Y0
-	VMULPS       Y0, Y3, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y3, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y4
+	VSUBPS       Y2, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y4
+	VDIVPS       Y4, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y1
-	VBROADCASTSS constant_42380000<>+0(SB), Y2
-	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
-	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
-	VADDPS       Y3, Y2, Y4
-	VSUBPS       Y3, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y4
-	VDIVPS       Y4, Y2, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y0, Y2, Y0
-	VMULPS       Y0, Y1, Y0
+	VMAXPS       Y3, Y1, Y1
+	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
-	JMP          end_190
+	JMP          end_196
 
-else_195:
+else_201:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_196
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      (DI)(SI*4), Y4
-	VMULPS       Y4, Y0, Y0
+	JNE          else_202
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
 	VANDPS       Y0, Y4, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      32(DI)(SI*4), Y0
-	VMULPS       Y0, Y1, Y0
-	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
-	VANDPS       Y0, Y1, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y0
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      64(DI)(SI*4), Y0
-	VMULPS       Y0, Y2, Y0
-	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
-	VANDPS       Y0, Y1, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y0
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y1
+	VANDPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 64(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      96(DI)(SI*4), Y0
-	VMULPS       Y0, Y3, Y0
-	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
-	VANDPS       Y0, Y1, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y0
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y1
+	VANDPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
 
-else_196:
-end_190:
+else_202:
+end_196:
 	ADDQ $+32, SI
 	JMP  end_154
 
-else_183:
+else_187:
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -4922,7 +4823,7 @@ else_183:
 	VMOVUPS 224(DI)(R9*1), Y7
 	MOVQ    $+0, R9
 
-loop_198:
+loop_204:
 	MOVQ         $+0, R10
 	LEAQ         (R9), R11
 	MOVQ         link_inputs+0(DX), R12
@@ -5013,9 +4914,9 @@ loop_198:
 	SHLQ         $0x38, R11
 	ORQ          R11, R10
 	CMPQ         R10, $+0
-	JEQ          else_200
+	JEQ          else_206
 
-nonzero_201:
+nonzero_207:
 	TZCNTQ       R10, R11
 	ADDQ         R9, R11
 	MOVQ         R11, R12
@@ -5032,123 +4933,92 @@ nonzero_201:
 	VFMADD231PS  224(R12), Y8, Y7
 	LEAQ         -1(R10), R11
 	ANDQ         R11, R10
-	JNE          nonzero_201
+	JNE          nonzero_207
 
-else_200:
-	ADDQ    $+64, R9
-	CMPQ    R9, link_inputs+0(DX)
-	JLT     loop_198
+else_206:
+	ADDQ   $+64, R9
+	CMPQ   R9, link_inputs+0(DX)
+	JLT    loop_204
+	CMPB   link_scaled+0(DX), $0x00
+	JEQ    else_209
+	MOVQ   link_gains+0(DX), DI
+	VMULPS (DI)(SI*4), Y0, Y0
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 32(DI)(SI*4), Y1, Y1
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 64(DI)(SI*4), Y2, Y2
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 96(DI)(SI*4), Y3, Y3
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 128(DI)(SI*4), Y4, Y4
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 160(DI)(SI*4), Y5, Y5
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 192(DI)(SI*4), Y6, Y6
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 224(DI)(SI*4), Y7, Y7
+
+else_209:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_203
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS (DI)(SI*4), Y8
-	VMULPS  Y8, Y0, Y0
+	JNE     else_211
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, (DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 32(DI)(SI*4), Y0
-	VMULPS  Y0, Y1, Y0
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, 32(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 64(DI)(SI*4), Y0
-	VMULPS  Y0, Y2, Y0
+	VMOVUPS Y1, 32(DI)(SI*4)
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, 64(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 96(DI)(SI*4), Y0
-	VMULPS  Y0, Y3, Y0
+	VMOVUPS Y2, 64(DI)(SI*4)
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, 96(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 128(DI)(SI*4), Y0
-	VMULPS  Y0, Y4, Y0
+	VMOVUPS Y3, 96(DI)(SI*4)
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, 128(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 160(DI)(SI*4), Y0
-	VMULPS  Y0, Y5, Y0
+	VMOVUPS Y4, 128(DI)(SI*4)
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, 160(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 192(DI)(SI*4), Y0
-	VMULPS  Y0, Y6, Y0
+	VMOVUPS Y5, 160(DI)(SI*4)
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, 192(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 224(DI)(SI*4), Y0
-	VMULPS  Y0, Y7, Y0
+	VMOVUPS Y6, 192(DI)(SI*4)
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, 224(DI)(SI*4)
-	JMP     end_202
+	VMOVUPS Y7, 224(DI)(SI*4)
+	JMP     end_210
 
-else_203:
+else_211:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_204
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS (DI)(SI*4), Y8
-	VMULPS  Y8, Y0, Y0
+	JNE     else_212
 	VXORPS  Y8, Y8, Y8
 	VMAXPS  Y0, Y8, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, (DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 32(DI)(SI*4), Y0
-	VMULPS  Y0, Y1, Y0
-	VXORPS  Y1, Y1, Y1
-	VMAXPS  Y0, Y1, Y0
+	VXORPS  Y0, Y0, Y0
+	VMAXPS  Y1, Y0, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 32(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 64(DI)(SI*4), Y0
-	VMULPS  Y0, Y2, Y0
-	VXORPS  Y1, Y1, Y1
-	VMAXPS  Y0, Y1, Y0
+	VXORPS  Y0, Y0, Y0
+	VMAXPS  Y2, Y0, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 64(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 96(DI)(SI*4), Y0
-	VMULPS  Y0, Y3, Y0
-	VXORPS  Y1, Y1, Y1
-	VMAXPS  Y0, Y1, Y0
+	VXORPS  Y0, Y0, Y0
+	VMAXPS  Y3, Y0, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 96(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 128(DI)(SI*4), Y0
-	VMULPS  Y0, Y4, Y0
-	VXORPS  Y1, Y1, Y1
-	VMAXPS  Y0, Y1, Y0
+	VXORPS  Y0, Y0, Y0
+	VMAXPS  Y4, Y0, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 128(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 160(DI)(SI*4), Y0
-	VMULPS  Y0, Y5, Y0
-	VXORPS  Y1, Y1, Y1
-	VMAXPS  Y0, Y1, Y0
+	VXORPS  Y0, Y0, Y0
+	VMAXPS  Y5, Y0, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 160(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 192(DI)(SI*4), Y0
-	VMULPS  Y0, Y6, Y0
-	VXORPS  Y1, Y1, Y1
-	VMAXPS  Y0, Y1, Y0
+	VXORPS  Y0, Y0, Y0
+	VMAXPS  Y6, Y0, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 192(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 224(DI)(SI*4), Y0
-	VMULPS  Y0, Y7, Y0
-	VXORPS  Y1, Y1, Y1
-	VMAXPS  Y0, Y1, Y0
+	VXORPS  Y0, Y0, Y0
+	VMAXPS  Y7, Y0, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 224(DI)(SI*4)
-	JMP     end_202
+	JMP     end_210
 
-else_204:
+else_212:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_205
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      (DI)(SI*4), Y8
-	VMULPS       Y8, Y0, Y0
+	JNE          else_213
 	VBROADCASTSS constant_c2380000<>+0(SB), Y8
 	VMAXPS       Y0, Y8, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y8
@@ -5167,11 +5037,8 @@ else_204:
 	VDIVPS       Y10, Y8, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      32(DI)(SI*4), Y0
-	VMULPS       Y0, Y1, Y0
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -5188,11 +5055,8 @@ else_204:
 	VDIVPS       Y9, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      64(DI)(SI*4), Y0
-	VMULPS       Y0, Y2, Y0
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y2, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -5209,11 +5073,8 @@ else_204:
 	VDIVPS       Y8, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 64(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      96(DI)(SI*4), Y0
-	VMULPS       Y0, Y3, Y0
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y3, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -5230,11 +5091,8 @@ else_204:
 	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      128(DI)(SI*4), Y0
-	VMULPS       Y0, Y4, Y0
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y4, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -5251,11 +5109,8 @@ else_204:
 	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 128(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      160(DI)(SI*4), Y0
-	VMULPS       Y0, Y5, Y0
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y5, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -5272,11 +5127,8 @@ else_204:
 	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 160(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      192(DI)(SI*4), Y0
-	VMULPS       Y0, Y6, Y0
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y6, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -5293,11 +5145,8 @@ else_204:
 	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 192(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      224(DI)(SI*4), Y0
-	VMULPS       Y0, Y7, Y0
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y7, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -5314,14 +5163,11 @@ else_204:
 	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
-	JMP          end_202
+	JMP          end_210
 
-else_205:
+else_213:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_206
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      (DI)(SI*4), Y8
-	VMULPS       Y8, Y0, Y0
+	JNE          else_214
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y8
 	VMAXPS       Y0, Y8, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y8
@@ -5342,11 +5188,8 @@ else_205:
 	VDIVPS       Y8, Y9, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      32(DI)(SI*4), Y0
-	VMULPS       Y0, Y1, Y0
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -5365,11 +5208,8 @@ else_205:
 	VDIVPS       Y1, Y8, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      64(DI)(SI*4), Y0
-	VMULPS       Y0, Y2, Y0
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y2, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -5388,11 +5228,8 @@ else_205:
 	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 64(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      96(DI)(SI*4), Y0
-	VMULPS       Y0, Y3, Y0
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y3, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -5411,11 +5248,8 @@ else_205:
 	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      128(DI)(SI*4), Y0
-	VMULPS       Y0, Y4, Y0
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y4, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -5434,11 +5268,8 @@ else_205:
 	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 128(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      160(DI)(SI*4), Y0
-	VMULPS       Y0, Y5, Y0
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y5, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -5457,11 +5288,8 @@ else_205:
 	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 160(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      192(DI)(SI*4), Y0
-	VMULPS       Y0, Y6, Y0
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y6, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -5480,11 +5308,8 @@ else_205:
 	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 192(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      224(DI)(SI*4), Y0
-	VMULPS       Y0, Y7, Y0
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y7, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -5503,14 +5328,11 @@ else_205:
 	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
-	JMP          end_202
+	JMP          end_210
 
-else_206:
+else_214:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_207
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      (DI)(SI*4), Y8
-	VMULPS       Y8, Y0, Y0
+	JNE          else_215
 	VBROADCASTSS constant_c2380000<>+0(SB), Y8
 	VMAXPS       Y0, Y8, Y8
 	VBROADCASTSS constant_42380000<>+0(SB), Y9
@@ -5532,260 +5354,215 @@ else_206:
 	VMULPS       Y0, Y8, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      32(DI)(SI*4), Y0
-	VMULPS       Y0, Y1, Y0
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y8
-	VMINPS       Y1, Y8, Y1
+	VMINPS       Y0, Y8, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y8
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y8
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y8
 	VSUBPS       constant_4b40007f<>+0(SB), Y8, Y9
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y9
-	VPSLLD       $0x17, Y8, Y1
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y9
+	VPSLLD       $0x17, Y8, Y0
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y8
 	VFMADD231PS  Y9, Y9, Y8
 	VMULPS       constant_410ad778<>+0(SB), Y9, Y9
 	VADDPS       Y9, Y8, Y10
 	VSUBPS       Y9, Y8, Y8
-	VFMADD213PS  Y8, Y1, Y10
-	VDIVPS       Y10, Y8, Y1
+	VFMADD213PS  Y8, Y0, Y10
+	VDIVPS       Y10, Y8, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y8
-	VMAXPS       Y0, Y8, Y0
-	VMULPS       Y0, Y1, Y0
+	VMAXPS       Y1, Y8, Y1
+	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      64(DI)(SI*4), Y0
-	VMULPS       Y0, Y2, Y0
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y1
-	VBROADCASTSS constant_42380000<>+0(SB), Y2
-	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y8
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y8
-	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y8, Y8, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y2, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y8
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y8
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y8, Y8, Y1
 	VMULPS       constant_410ad778<>+0(SB), Y8, Y8
-	VADDPS       Y8, Y2, Y9
-	VSUBPS       Y8, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y9
-	VDIVPS       Y9, Y2, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y0, Y2, Y0
-	VMULPS       Y0, Y1, Y0
+	VADDPS       Y8, Y1, Y9
+	VSUBPS       Y8, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y9
+	VDIVPS       Y9, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
+	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 64(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      96(DI)(SI*4), Y0
-	VMULPS       Y0, Y3, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y3, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y8
+	VSUBPS       Y2, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y8
+	VDIVPS       Y8, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y1
-	VBROADCASTSS constant_42380000<>+0(SB), Y2
-	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
-	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
-	VADDPS       Y3, Y2, Y8
-	VSUBPS       Y3, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y8
-	VDIVPS       Y8, Y2, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y0, Y2, Y0
-	VMULPS       Y0, Y1, Y0
+	VMAXPS       Y3, Y1, Y1
+	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      128(DI)(SI*4), Y0
-	VMULPS       Y0, Y4, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y4, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y3
+	VDIVPS       Y3, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y1
-	VBROADCASTSS constant_42380000<>+0(SB), Y2
-	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
-	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
-	VADDPS       Y3, Y2, Y4
-	VSUBPS       Y3, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y4
-	VDIVPS       Y4, Y2, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y0, Y2, Y0
-	VMULPS       Y0, Y1, Y0
+	VMAXPS       Y4, Y1, Y1
+	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 128(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      160(DI)(SI*4), Y0
-	VMULPS       Y0, Y5, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y5, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y3
+	VDIVPS       Y3, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y1
-	VBROADCASTSS constant_42380000<>+0(SB), Y2
-	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
-	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
-	VADDPS       Y3, Y2, Y4
-	VSUBPS       Y3, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y4
-	VDIVPS       Y4, Y2, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y0, Y2, Y0
-	VMULPS       Y0, Y1, Y0
+	VMAXPS       Y5, Y1, Y1
+	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 160(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      192(DI)(SI*4), Y0
-	VMULPS       Y0, Y6, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y6, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y3
+	VDIVPS       Y3, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y1
-	VBROADCASTSS constant_42380000<>+0(SB), Y2
-	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
-	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
-	VADDPS       Y3, Y2, Y4
-	VSUBPS       Y3, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y4
-	VDIVPS       Y4, Y2, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y0, Y2, Y0
-	VMULPS       Y0, Y1, Y0
+	VMAXPS       Y6, Y1, Y1
+	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 192(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      224(DI)(SI*4), Y0
-	VMULPS       Y0, Y7, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y7, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y3
+	VDIVPS       Y3, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y1
-	VBROADCASTSS constant_42380000<>+0(SB), Y2
-	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
-	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
-	VADDPS       Y3, Y2, Y4
-	VSUBPS       Y3, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y4
-	VDIVPS       Y4, Y2, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y0, Y2, Y0
-	VMULPS       Y0, Y1, Y0
+	VMAXPS       Y7, Y1, Y1
+	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
-	JMP          end_202
+	JMP          end_210
 
-else_207:
+else_215:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_208
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      (DI)(SI*4), Y8
-	VMULPS       Y8, Y0, Y0
+	JNE          else_216
 	VBROADCASTSS constant_3f800000<>+0(SB), Y8
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
 	VANDPS       Y0, Y8, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      32(DI)(SI*4), Y0
-	VMULPS       Y0, Y1, Y0
-	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
-	VANDPS       Y0, Y1, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y0
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      64(DI)(SI*4), Y0
-	VMULPS       Y0, Y2, Y0
-	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
-	VANDPS       Y0, Y1, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y0
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y1
+	VANDPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 64(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      96(DI)(SI*4), Y0
-	VMULPS       Y0, Y3, Y0
-	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
-	VANDPS       Y0, Y1, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y0
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y1
+	VANDPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      128(DI)(SI*4), Y0
-	VMULPS       Y0, Y4, Y0
-	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
-	VANDPS       Y0, Y1, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y0
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y4, Y1
+	VANDPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 128(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      160(DI)(SI*4), Y0
-	VMULPS       Y0, Y5, Y0
-	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
-	VANDPS       Y0, Y1, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y0
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y5, Y1
+	VANDPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 160(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      192(DI)(SI*4), Y0
-	VMULPS       Y0, Y6, Y0
-	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
-	VANDPS       Y0, Y1, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y0
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y6, Y1
+	VANDPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 192(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      224(DI)(SI*4), Y0
-	VMULPS       Y0, Y7, Y0
-	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
-	VANDPS       Y0, Y1, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y0
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y7, Y1
+	VANDPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
 
-else_208:
-end_202:
+else_216:
+end_210:
 	ADDQ $+64, SI
 
 end_154:
 	ADDQ         $+0, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
 	JLT          loop_153
-	MOVQ         link_values+0(DX), CX
 	CMPB         link_Layer+Layer_Softmax+0(DX), $0x00
-	JEQ          else_210
+	JEQ          else_218
+	MOVQ         link_values+0(DX), CX
 	VBROADCASTSS constant_ff7fffff<>+0(SB), Y0
 	VXORPS       Y1, Y1, Y1
 	MOVQ         $+0, SI
 
-loop_211:
+loop_219:
 	VMOVUPS      (CX)(SI*4), Y2
 	MOVQ         link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ         SI, DI
@@ -5796,7 +5573,7 @@ loop_211:
 	VMAXPS       Y2, Y0, Y0
 	ADDQ         $+8, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_211
+	JLT          loop_219
 	VPERM2F128   $0x01, Y0, Y0, Y2
 	VMAXPS       Y2, Y0, Y0
 	VPERMILPS    $0x4e, Y0, Y2
@@ -5805,7 +5582,7 @@ loop_211:
 	VMAXPS       Y2, Y0, Y0
 	MOVQ         $+0, SI
 
-loop_212:
+loop_220:
 	VMOVUPS      (CX)(SI*4), Y2
 	VSUBPS       Y0, Y2, Y2
 	VBROADCASTSS constant_c2380000<>+0(SB), Y3
@@ -5834,7 +5611,7 @@ loop_212:
 	VADDPS       Y2, Y1, Y1
 	ADDQ         $+8, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_212
+	JLT          loop_220
 	VPERM2F128   $0x01, Y1, Y1, Y0
 	VADDPS       Y0, Y1, Y0
 	VPERMILPS    $0x4e, Y0, Y1
@@ -5843,15 +5620,16 @@ loop_212:
 	VADDPS       Y1, Y0, Y0
 	MOVQ         $+0, SI
 
-loop_213:
+loop_221:
 	VMOVUPS (CX)(SI*4), Y1
 	VDIVPS  Y0, Y1, Y1
 	VMOVUPS Y1, (CX)(SI*4)
 	ADDQ    $+8, SI
 	CMPQ    SI, link_Layer+Layer_Nodes+0(DX)
-	JLT     loop_213
+	JLT     loop_221
 
-else_210:
+else_218:
+	MOVQ link_values+0(DX), CX
 	ADDQ $link__size, DX
 	ADDQ $+1, BX
 	CMPQ BX, chainForward_links+8(AX)
@@ -5872,12 +5650,11 @@ GLOBL constant_ff7fffff<>(SB), RODATA|NOPTR, $32
 // func chainLearnAVX2(p *byte)
 // Requires: AVX, AVX2, BMI, FMA3
 TEXT ·chainLearnAVX2(SB), NOSPLIT, $0-8
-	MOVQ         p+0(FP), AX
-	VXORPS       Y0, Y0, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y1
-	MOVQ         $+0, CX
+	MOVQ   p+0(FP), AX
+	VXORPS Y0, Y0, Y0
+	MOVQ   $+0, CX
 
-loop_214:
+loop_222:
 	MOVQ    chainLearn_links+0(AX), DX
 	MOVQ    chainLearn_rows+0(AX), BX
 	MOVLQSX (BX)(CX*4), BX
@@ -5887,341 +5664,1993 @@ loop_214:
 	MOVQ    chainLearn_links+0(AX), BX
 	MOVQ    $+0, DI
 
-loop_215:
+loop_223:
 	MOVQ BX, SI
+	MOVQ DX, link_input+0(SI)
 	MOVQ $+0, BX
 
-loop_216:
+loop_224:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
 	SUBQ    BX, R8
 	CMPQ    R8, $+9
-	JGE     else_218
+	JGE     else_226
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
 	SHLQ    $0x02, R9
-	VXORPS  Y2, Y2, Y2
+	VXORPS  Y1, Y1, Y1
 	MOVQ    link_inputs+0(SI), R10
 	IMULQ   R9, R10
-	VMOVUPS (R8)(R10*1), Y2
+	VMOVUPS (R8)(R10*1), Y1
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_220
+	JLE     else_228
+	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_221:
-	VBROADCASTSS (DX)(R10*4), Y6
-	VFMADD231PS  (R8), Y6, Y2
+loop_229:
+	VBROADCASTSS (DX)(R10*4), Y5
+	VFMADD231PS  (R8), Y5, Y1
 	ADDQ         R9, R8
-	VBROADCASTSS 4(DX)(R10*4), Y6
-	VFMADD231PS  (R8), Y6, Y3
+	VBROADCASTSS 4(DX)(R10*4), Y5
+	VFMADD231PS  (R8), Y5, Y2
 	ADDQ         R9, R8
-	VBROADCASTSS 8(DX)(R10*4), Y6
-	VFMADD231PS  (R8), Y6, Y4
+	VBROADCASTSS 8(DX)(R10*4), Y5
+	VFMADD231PS  (R8), Y5, Y3
 	ADDQ         R9, R8
-	VBROADCASTSS 12(DX)(R10*4), Y6
-	VFMADD231PS  (R8), Y6, Y5
+	VBROADCASTSS 12(DX)(R10*4), Y5
+	VFMADD231PS  (R8), Y5, Y4
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_221
+	JLT          loop_229
+	VADDPS       Y3, Y1, Y1
 	VADDPS       Y4, Y2, Y2
-	VADDPS       Y5, Y3, Y3
-	VADDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
 
-else_220:
+else_228:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_223
+	JGE  else_231
 
-loop_224:
-	VBROADCASTSS (DX)(R10*4), Y3
-	VFMADD231PS  (R8), Y3, Y2
+loop_232:
+	VBROADCASTSS (DX)(R10*4), Y2
+	VFMADD231PS  (R8), Y2, Y1
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_224
-
-else_223:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_226
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y3
-	VMULPS       Y3, Y2, Y2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VMULPS       Y3, Y2, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_225
-
-else_226:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_227
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y3
-	VMULPS       Y3, Y2, Y2
-	VXORPS       Y4, Y4, Y4
-	VMAXPS       Y2, Y4, Y2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
-	VANDPS       Y2, Y4, Y2
-	VMULPS       Y3, Y2, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_225
-
-else_227:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_228
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y3
-	VMULPS       Y3, Y2, Y2
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y2, Y4, Y2
-	VBROADCASTSS constant_42380000<>+0(SB), Y4
-	VMINPS       Y2, Y4, Y2
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y2, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y5
-	VPSLLD       $0x17, Y4, Y2
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y4, Y6
-	VSUBPS       Y5, Y4, Y4
-	VFMADD213PS  Y4, Y2, Y6
-	VDIVPS       Y6, Y4, Y2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y2, Y4
-	VFNMADD231PS Y2, Y2, Y4
-	VMULPS       Y3, Y4, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_225
-
-else_228:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_229
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y3
-	VMULPS       Y3, Y2, Y2
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
-	VMAXPS       Y2, Y4, Y2
-	VBROADCASTSS constant_41b80000<>+0(SB), Y4
-	VMINPS       Y2, Y4, Y2
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y2, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y2, Y5
-	VPSLLD       $0x17, Y4, Y2
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y4, Y6
-	VSUBPS       Y5, Y4, Y4
-	VMOVUPS      Y4, Y5
-	VFNMADD231PS Y2, Y6, Y5
-	VFMADD231PS  Y2, Y6, Y4
-	VDIVPS       Y4, Y5, Y2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VFNMADD231PS Y2, Y2, Y4
-	VMULPS       Y3, Y4, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_225
-
-else_229:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_230
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y3
-	VMULPS       Y3, Y2, Y2
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y2, Y4, Y4
-	VBROADCASTSS constant_42380000<>+0(SB), Y5
-	VMINPS       Y4, Y5, Y4
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y5
-	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
-	VPSLLD       $0x17, Y5, Y4
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
-	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
-	VADDPS       Y6, Y5, Y7
-	VSUBPS       Y6, Y5, Y5
-	VFMADD213PS  Y5, Y4, Y7
-	VDIVPS       Y7, Y5, Y4
-	VBROADCASTSS constant_c2380000<>+0(SB), Y5
-	VMAXPS       Y2, Y5, Y2
-	VMULPS       Y2, Y4, Y2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VSUBPS       Y4, Y5, Y5
-	VFMADD231PS  Y2, Y5, Y4
-	VMULPS       Y3, Y4, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_225
-
-else_230:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_231
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y3
-	VMULPS       Y3, Y2, Y2
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
-	VANDPS       Y2, Y4, Y2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VMULPS       Y3, Y2, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
+	JLT          loop_232
 
 else_231:
-end_225:
-	ADDQ $+8, BX
-	JMP  end_217
+	CMPB   link_hidden+0(SI), $0x00
+	JEQ    else_234
+	CMPB   link_scaled+0(SI), $0x00
+	JEQ    else_236
+	MOVQ   link_gains+0(SI), R8
+	VMULPS (R8)(BX*4), Y1, Y1
 
-else_218:
+else_236:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_238
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	JMP          end_237
+
+else_238:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_239
+	VXORPS       Y2, Y2, Y2
+	VMAXPS       Y1, Y2, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y2, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	JMP          end_237
+
+else_239:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE          else_240
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y1, Y2, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	JMP          end_237
+
+else_240:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE          else_241
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y2
+	VMAXPS       Y1, Y2, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y1, Y4, Y3
+	VFMADD231PS  Y1, Y4, Y2
+	VDIVPS       Y2, Y3, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	JMP          end_237
+
+else_241:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE          else_242
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y1, Y2, Y2
+	VBROADCASTSS constant_42380000<>+0(SB), Y3
+	VMINPS       Y2, Y3, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y2, Y3
+	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y4
+	VPSLLD       $0x17, Y3, Y2
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
+	VFMADD231PS  Y4, Y4, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y3, Y5
+	VSUBPS       Y4, Y3, Y3
+	VFMADD213PS  Y3, Y2, Y5
+	VDIVPS       Y5, Y3, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y3
+	VMAXPS       Y1, Y3, Y1
+	VMULPS       Y1, Y2, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VSUBPS       Y2, Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	JMP          end_237
+
+else_242:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_243
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y2, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+
+else_243:
+end_237:
+	JMP end_233
+
+else_234:
+	MOVQ    chainLearn_rows+0(AX), R8
+	MOVLQSX (R8)(CX*4), R8
+	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
+	MOVQ    chainLearn_targets+0(AX), R9
+	LEAQ    (R9)(R8*4), R8
+	CMPB    link_scaled+0(SI), $0x00
+	JEQ     else_246
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  (R9)(BX*4), Y1, Y1
+
+else_246:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_248
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y3
+	VMASKMOVPS   (R8)(R9*4), Y3, Y2
+	VSUBPS       Y1, Y2, Y1
+	VANDPS       Y3, Y1, Y2
+	VFMADD231PS  Y1, Y2, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y2
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       (R8)(BX*4), Y2, Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y1
+	JMP          end_247
+
+else_248:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_249
+	VXORPS       Y2, Y2, Y2
+	VMAXPS       Y1, Y2, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y3
+	VMASKMOVPS   (R8)(R9*4), Y3, Y2
+	VSUBPS       Y1, Y2, Y2
+	VANDPS       Y3, Y2, Y3
+	VFMADD231PS  Y2, Y3, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y3
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       (R8)(BX*4), Y3, Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y3, Y1
+	VMULPS       Y1, Y2, Y1
+	JMP          end_247
+
+else_249:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE          else_250
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y1, Y2, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y3
+	VMASKMOVPS   (R8)(R9*4), Y3, Y2
+	VSUBPS       Y1, Y2, Y2
+	VANDPS       Y3, Y2, Y3
+	VFMADD231PS  Y2, Y3, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y3
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       (R8)(BX*4), Y3, Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      Y1, Y3
+	VFNMADD231PS Y1, Y1, Y3
+	VMULPS       Y3, Y2, Y1
+	JMP          end_247
+
+else_250:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE          else_251
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y2
+	VMAXPS       Y1, Y2, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y1, Y4, Y3
+	VFMADD231PS  Y1, Y4, Y2
+	VDIVPS       Y2, Y3, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y3
+	VMASKMOVPS   (R8)(R9*4), Y3, Y2
+	VSUBPS       Y1, Y2, Y2
+	VANDPS       Y3, Y2, Y3
+	VFMADD231PS  Y2, Y3, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y3
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       (R8)(BX*4), Y3, Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VFNMADD231PS Y1, Y1, Y3
+	VMULPS       Y3, Y2, Y1
+	JMP          end_247
+
+else_251:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE          else_252
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y1, Y2, Y2
+	VBROADCASTSS constant_42380000<>+0(SB), Y3
+	VMINPS       Y2, Y3, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y2, Y3
+	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y4
+	VPSLLD       $0x17, Y3, Y2
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
+	VFMADD231PS  Y4, Y4, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y3, Y5
+	VSUBPS       Y4, Y3, Y3
+	VFMADD213PS  Y3, Y2, Y5
+	VDIVPS       Y5, Y3, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y3
+	VMAXPS       Y1, Y3, Y1
+	VMULPS       Y1, Y2, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y4
+	VMASKMOVPS   (R8)(R9*4), Y4, Y3
+	VSUBPS       Y1, Y3, Y3
+	VANDPS       Y4, Y3, Y4
+	VFMADD231PS  Y3, Y4, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y4
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       (R8)(BX*4), Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VSUBPS       Y2, Y4, Y4
+	VFMADD231PS  Y1, Y4, Y2
+	VMULPS       Y2, Y3, Y1
+	JMP          end_247
+
+else_252:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_253
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y2, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y3
+	VMASKMOVPS   (R8)(R9*4), Y3, Y2
+	VSUBPS       Y1, Y2, Y1
+	VANDPS       Y3, Y1, Y2
+	VFMADD231PS  Y1, Y2, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y2
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       (R8)(BX*4), Y2, Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y1
+
+else_253:
+end_247:
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_input+0(SI), R8
+	MOVQ         link_Layer+Layer_Weights+0(SI), R9
+	LEAQ         (R9)(BX*4), R9
+	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
+	SHLQ         $0x02, R10
+	CMPQ         link_velocity+0(SI), $+0
+	JEQ          else_255
+	MOVQ         link_velocity+0(SI), R11
+	MOVQ         link_live+0(SI), R12
+	VBROADCASTSS chainLearn_momentum+0(AX), Y2
+	SUBQ         link_Layer+Layer_Weights+0(SI), R11
+	SUBQ         link_Layer+Layer_Weights+0(SI), R12
+	MOVQ         $+0, R13
+
+loop_256:
+	VBROADCASTSS (R8)(R13*4), Y3
+	VMULPS       (R9)(R11*1), Y2, Y4
+	VFMADD231PS  Y1, Y3, Y4
+	VMOVUPS      (R9), Y3
+	VFMADD231PS  (R9)(R12*1), Y4, Y3
+	VMOVUPS      Y3, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y4, Y3
+	VSUBPS       constant_219392ef<>+0(SB), Y3, Y3
+	VMOVUPS      Y3, (R9)(R11*1)
+	ADDQ         R10, R9
+	ADDQ         $+1, R13
+	CMPQ         R13, link_inputs+0(SI)
+	JLT          loop_256
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       (R9)(R11*1), Y2, Y2
+	VFMADD231PS  Y1, Y3, Y2
+	VMOVUPS      (R9), Y1
+	VFMADD231PS  (R9)(R12*1), Y2, Y1
+	VMOVUPS      Y1, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (R9)(R11*1)
+	ADDQ         R10, R9
+	JMP          end_254
+
+else_255:
+	MOVQ $+0, R11
+
+loop_258:
+	VBROADCASTSS (R8)(R11*4), Y2
+	VMOVUPS      (R9), Y3
+	VFMADD231PS  Y1, Y2, Y3
+	VMOVUPS      Y3, (R9)
+	ADDQ         R10, R9
+	ADDQ         $+1, R11
+	CMPQ         R11, link_inputs+0(SI)
+	JLT          loop_258
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VMOVUPS      (R9), Y3
+	VFMADD231PS  Y1, Y2, Y3
+	VMOVUPS      Y3, (R9)
+	ADDQ         R10, R9
+
+end_254:
+end_233:
+	ADDQ $+8, BX
+	JMP  end_225
+
+else_226:
 	CMPQ    R8, $+25
-	JGE     else_232
+	JGE     else_259
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
 	SHLQ    $0x02, R9
+	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
 	MOVQ    link_inputs+0(SI), R10
 	IMULQ   R9, R10
-	VMOVUPS (R8)(R10*1), Y2
-	VMOVUPS 32(R8)(R10*1), Y3
+	VMOVUPS (R8)(R10*1), Y1
+	VMOVUPS 32(R8)(R10*1), Y2
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_234
+	JLE     else_261
+	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	VXORPS  Y8, Y8, Y8
-	VXORPS  Y9, Y9, Y9
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_235:
-	VBROADCASTSS (DX)(R10*4), Y10
-	VFMADD231PS  (R8), Y10, Y2
-	VFMADD231PS  32(R8), Y10, Y3
+loop_262:
+	VBROADCASTSS (DX)(R10*4), Y9
+	VFMADD231PS  (R8), Y9, Y1
+	VFMADD231PS  32(R8), Y9, Y2
 	ADDQ         R9, R8
-	VBROADCASTSS 4(DX)(R10*4), Y10
-	VFMADD231PS  (R8), Y10, Y4
-	VFMADD231PS  32(R8), Y10, Y5
+	VBROADCASTSS 4(DX)(R10*4), Y9
+	VFMADD231PS  (R8), Y9, Y3
+	VFMADD231PS  32(R8), Y9, Y4
 	ADDQ         R9, R8
-	VBROADCASTSS 8(DX)(R10*4), Y10
-	VFMADD231PS  (R8), Y10, Y6
-	VFMADD231PS  32(R8), Y10, Y7
+	VBROADCASTSS 8(DX)(R10*4), Y9
+	VFMADD231PS  (R8), Y9, Y5
+	VFMADD231PS  32(R8), Y9, Y6
 	ADDQ         R9, R8
-	VBROADCASTSS 12(DX)(R10*4), Y10
-	VFMADD231PS  (R8), Y10, Y8
-	VFMADD231PS  32(R8), Y10, Y9
+	VBROADCASTSS 12(DX)(R10*4), Y9
+	VFMADD231PS  (R8), Y9, Y7
+	VFMADD231PS  32(R8), Y9, Y8
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_235
+	JLT          loop_262
+	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
-	VADDPS       Y9, Y5, Y5
+	VADDPS       Y3, Y1, Y1
 	VADDPS       Y4, Y2, Y2
-	VADDPS       Y5, Y3, Y3
 
-else_234:
+else_261:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_237
+	JGE  else_264
 
-loop_238:
-	VBROADCASTSS (DX)(R10*4), Y4
-	VFMADD231PS  (R8), Y4, Y2
-	VFMADD231PS  32(R8), Y4, Y3
+loop_265:
+	VBROADCASTSS (DX)(R10*4), Y3
+	VFMADD231PS  (R8), Y3, Y1
+	VFMADD231PS  32(R8), Y3, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_238
+	JLT          loop_265
 
-else_237:
+else_264:
+	CMPB   link_hidden+0(SI), $0x00
+	JEQ    else_267
+	CMPB   link_scaled+0(SI), $0x00
+	JEQ    else_269
+	MOVQ   link_gains+0(SI), R8
+	VMULPS (R8)(BX*4), Y1, Y1
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 32(R8)(BX*4), Y2, Y2
+
+else_269:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_240
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y4
-	VMULPS       Y4, Y2, Y2
+	JNE          else_271
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVUPS      Y1, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VMULPS       Y4, Y2, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      32(R8)(BX*4), Y2
-	VMULPS       Y2, Y3, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 32(R8)(BX*4)
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	JMP          end_270
+
+else_271:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_272
+	VXORPS       Y3, Y3, Y3
+	VMAXPS       Y1, Y3, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_239
-
-else_240:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_241
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y4
-	VMULPS       Y4, Y2, Y2
-	VXORPS       Y5, Y5, Y5
-	VMAXPS       Y2, Y5, Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y3, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y2, Y1, Y1
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVUPS      Y1, 32(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
-	VANDPS       Y2, Y5, Y2
-	VMULPS       Y4, Y2, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      32(R8)(BX*4), Y2
-	VMULPS       Y2, Y3, Y3
-	VXORPS       Y4, Y4, Y4
-	VMAXPS       Y3, Y4, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y2, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	JMP          end_270
+
+else_272:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE          else_273
+	VBROADCASTSS constant_c2380000<>+0(SB), Y3
+	VMAXPS       Y1, Y3, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y3
+	VMINPS       Y1, Y3, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y4
+	VPSLLD       $0x17, Y3, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
+	VFMADD231PS  Y4, Y4, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y3, Y5
+	VSUBPS       Y4, Y3, Y3
+	VFMADD213PS  Y3, Y1, Y5
+	VDIVPS       Y5, Y3, Y1
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 32(R8)(BX*4)
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y1, Y3
+	VFNMADD231PS Y1, Y1, Y3
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y3, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	JMP          end_270
+
+else_273:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE          else_274
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y3
+	VMAXPS       Y1, Y3, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y3
+	VMINPS       Y1, Y3, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y3
+	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y4
+	VPSLLD       $0x17, Y3, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
+	VFMADD231PS  Y4, Y4, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y3, Y5
+	VSUBPS       Y4, Y3, Y3
+	VMOVUPS      Y3, Y4
+	VFNMADD231PS Y1, Y5, Y4
+	VFMADD231PS  Y1, Y5, Y3
+	VDIVPS       Y3, Y4, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VFNMADD231PS Y1, Y1, Y3
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y3, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y1, Y4, Y3
+	VFMADD231PS  Y1, Y4, Y2
+	VDIVPS       Y2, Y3, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	JMP          end_270
+
+else_274:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE          else_275
+	VBROADCASTSS constant_c2380000<>+0(SB), Y3
+	VMAXPS       Y1, Y3, Y3
+	VBROADCASTSS constant_42380000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
+	VPSLLD       $0x17, Y4, Y3
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y6
+	VSUBPS       Y5, Y4, Y4
+	VFMADD213PS  Y4, Y3, Y6
+	VDIVPS       Y6, Y4, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y1, Y4, Y1
+	VMULPS       Y1, Y3, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y4, Y3
-	VMULPS       Y2, Y3, Y2
+	VSUBPS       Y3, Y4, Y4
+	VFMADD231PS  Y1, Y4, Y3
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y3, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y3
+	VMINPS       Y1, Y3, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y4
+	VPSLLD       $0x17, Y3, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
+	VFMADD231PS  Y4, Y4, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y3, Y5
+	VSUBPS       Y4, Y3, Y3
+	VFMADD213PS  Y3, Y1, Y5
+	VDIVPS       Y5, Y3, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y3
+	VMAXPS       Y2, Y3, Y2
+	VMULPS       Y2, Y1, Y2
+	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_239
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VSUBPS       Y1, Y3, Y3
+	VFMADD231PS  Y2, Y3, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	JMP          end_270
 
-else_241:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_242
+else_275:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_276
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y3, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
+
+else_276:
+end_270:
+	JMP end_266
+
+else_267:
+	MOVQ    chainLearn_rows+0(AX), R8
+	MOVLQSX (R8)(CX*4), R8
+	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
+	MOVQ    chainLearn_targets+0(AX), R9
+	LEAQ    (R9)(R8*4), R8
+	CMPB    link_scaled+0(SI), $0x00
+	JEQ     else_279
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  (R9)(BX*4), Y1, Y1
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  32(R9)(BX*4), Y2, Y2
+
+else_279:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_281
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y4
+	VMASKMOVPS   (R8)(R9*4), Y4, Y3
+	VSUBPS       Y1, Y3, Y1
+	VANDPS       Y4, Y1, Y3
+	VFMADD231PS  Y1, Y3, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y3
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y3, Y3
+	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y3, Y1, Y1
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y4
+	VMASKMOVPS   (R8)(R9*4), Y4, Y3
+	VSUBPS       Y2, Y3, Y2
+	VANDPS       Y4, Y2, Y3
+	VFMADD231PS  Y2, Y3, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y3
 	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y4
-	VMULPS       Y4, Y2, Y2
+	VMULPS       32(R8)(BX*4), Y3, Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y2
+	JMP          end_280
+
+else_281:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_282
+	VXORPS       Y3, Y3, Y3
+	VMAXPS       Y1, Y3, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y4
+	VMASKMOVPS   (R8)(R9*4), Y4, Y3
+	VSUBPS       Y1, Y3, Y3
+	VANDPS       Y4, Y3, Y4
+	VFMADD231PS  Y3, Y4, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y4
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y4, Y1
+	VMULPS       Y1, Y3, Y1
+	VXORPS       Y3, Y3, Y3
+	VMAXPS       Y2, Y3, Y2
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y4
+	VMASKMOVPS   (R8)(R9*4), Y4, Y3
+	VSUBPS       Y2, Y3, Y3
+	VANDPS       Y4, Y3, Y4
+	VFMADD231PS  Y3, Y4, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y4
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       32(R8)(BX*4), Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y4, Y2
+	VMULPS       Y2, Y3, Y2
+	JMP          end_280
+
+else_282:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE          else_283
+	VBROADCASTSS constant_c2380000<>+0(SB), Y3
+	VMAXPS       Y1, Y3, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y3
+	VMINPS       Y1, Y3, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y4
+	VPSLLD       $0x17, Y3, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
+	VFMADD231PS  Y4, Y4, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y3, Y5
+	VSUBPS       Y4, Y3, Y3
+	VFMADD213PS  Y3, Y1, Y5
+	VDIVPS       Y5, Y3, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y4
+	VMASKMOVPS   (R8)(R9*4), Y4, Y3
+	VSUBPS       Y1, Y3, Y3
+	VANDPS       Y4, Y3, Y4
+	VFMADD231PS  Y3, Y4, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y4
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VMOVUPS      Y1, Y4
+	VFNMADD231PS Y1, Y1, Y4
+	VMULPS       Y4, Y3, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y3
+	VMAXPS       Y2, Y3, Y2
+	VBROADCASTSS constant_42380000<>+0(SB), Y3
+	VMINPS       Y2, Y3, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y2, Y3
+	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y4
+	VPSLLD       $0x17, Y3, Y2
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
+	VFMADD231PS  Y4, Y4, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y3, Y5
+	VSUBPS       Y4, Y3, Y3
+	VFMADD213PS  Y3, Y2, Y5
+	VDIVPS       Y5, Y3, Y2
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y4
+	VMASKMOVPS   (R8)(R9*4), Y4, Y3
+	VSUBPS       Y2, Y3, Y3
+	VANDPS       Y4, Y3, Y4
+	VFMADD231PS  Y3, Y4, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y4
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       32(R8)(BX*4), Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VMOVUPS      Y2, Y4
+	VFNMADD231PS Y2, Y2, Y4
+	VMULPS       Y4, Y3, Y2
+	JMP          end_280
+
+else_283:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE          else_284
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y3
+	VMAXPS       Y1, Y3, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y3
+	VMINPS       Y1, Y3, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y3
+	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y4
+	VPSLLD       $0x17, Y3, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
+	VFMADD231PS  Y4, Y4, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y3, Y5
+	VSUBPS       Y4, Y3, Y3
+	VMOVUPS      Y3, Y4
+	VFNMADD231PS Y1, Y5, Y4
+	VFMADD231PS  Y1, Y5, Y3
+	VDIVPS       Y3, Y4, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y4
+	VMASKMOVPS   (R8)(R9*4), Y4, Y3
+	VSUBPS       Y1, Y3, Y3
+	VANDPS       Y4, Y3, Y4
+	VFMADD231PS  Y3, Y4, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y4
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VFNMADD231PS Y1, Y1, Y4
+	VMULPS       Y4, Y3, Y1
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y3
+	VMAXPS       Y2, Y3, Y2
+	VBROADCASTSS constant_41b80000<>+0(SB), Y3
+	VMINPS       Y2, Y3, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y2, Y3
+	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y2, Y4
+	VPSLLD       $0x17, Y3, Y2
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
+	VFMADD231PS  Y4, Y4, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y3, Y5
+	VSUBPS       Y4, Y3, Y3
+	VMOVUPS      Y3, Y4
+	VFNMADD231PS Y2, Y5, Y4
+	VFMADD231PS  Y2, Y5, Y3
+	VDIVPS       Y3, Y4, Y2
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y4
+	VMASKMOVPS   (R8)(R9*4), Y4, Y3
+	VSUBPS       Y2, Y3, Y3
+	VANDPS       Y4, Y3, Y4
+	VFMADD231PS  Y3, Y4, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y4
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       32(R8)(BX*4), Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VFNMADD231PS Y2, Y2, Y4
+	VMULPS       Y4, Y3, Y2
+	JMP          end_280
+
+else_284:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE          else_285
+	VBROADCASTSS constant_c2380000<>+0(SB), Y3
+	VMAXPS       Y1, Y3, Y3
+	VBROADCASTSS constant_42380000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
+	VPSLLD       $0x17, Y4, Y3
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y6
+	VSUBPS       Y5, Y4, Y4
+	VFMADD213PS  Y4, Y3, Y6
+	VDIVPS       Y6, Y4, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y1, Y4, Y1
+	VMULPS       Y1, Y3, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     lane_numbers<>+0(SB), Y4, Y5
+	VMASKMOVPS   (R8)(R9*4), Y5, Y4
+	VSUBPS       Y1, Y4, Y4
+	VANDPS       Y5, Y4, Y5
+	VFMADD231PS  Y4, Y5, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y5
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y5, Y5
+	VMULPS       Y5, Y4, Y4
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VSUBPS       Y3, Y5, Y5
+	VFMADD231PS  Y1, Y5, Y3
+	VMULPS       Y3, Y4, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y3
+	VMAXPS       Y2, Y3, Y3
+	VBROADCASTSS constant_42380000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
+	VPSLLD       $0x17, Y4, Y3
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y6
+	VSUBPS       Y5, Y4, Y4
+	VFMADD213PS  Y4, Y3, Y6
+	VDIVPS       Y6, Y4, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y2, Y4, Y2
+	VMULPS       Y2, Y3, Y2
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     lane_numbers<>+0(SB), Y4, Y5
+	VMASKMOVPS   (R8)(R9*4), Y5, Y4
+	VSUBPS       Y2, Y4, Y4
+	VANDPS       Y5, Y4, Y5
+	VFMADD231PS  Y4, Y5, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y5
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       32(R8)(BX*4), Y5, Y5
+	VMULPS       Y5, Y4, Y4
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VSUBPS       Y3, Y5, Y5
+	VFMADD231PS  Y2, Y5, Y3
+	VMULPS       Y3, Y4, Y2
+	JMP          end_280
+
+else_285:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_286
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y3, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y4
+	VMASKMOVPS   (R8)(R9*4), Y4, Y3
+	VSUBPS       Y1, Y3, Y1
+	VANDPS       Y4, Y1, Y3
+	VFMADD231PS  Y1, Y3, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y3
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y3, Y3
+	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y3, Y2
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y4
+	VMASKMOVPS   (R8)(R9*4), Y4, Y3
+	VSUBPS       Y2, Y3, Y2
+	VANDPS       Y4, Y2, Y3
+	VFMADD231PS  Y2, Y3, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y3
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       32(R8)(BX*4), Y3, Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y2
+
+else_286:
+end_280:
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	MOVQ         link_input+0(SI), R8
+	MOVQ         link_Layer+Layer_Weights+0(SI), R9
+	LEAQ         (R9)(BX*4), R9
+	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
+	SHLQ         $0x02, R10
+	CMPQ         link_velocity+0(SI), $+0
+	JEQ          else_288
+	MOVQ         link_velocity+0(SI), R11
+	MOVQ         link_live+0(SI), R12
+	VBROADCASTSS chainLearn_momentum+0(AX), Y3
+	SUBQ         link_Layer+Layer_Weights+0(SI), R11
+	SUBQ         link_Layer+Layer_Weights+0(SI), R12
+	MOVQ         $+0, R13
+
+loop_289:
+	VBROADCASTSS (R8)(R13*4), Y4
+	VMULPS       (R9)(R11*1), Y3, Y5
+	VFMADD231PS  Y1, Y4, Y5
+	VMOVUPS      (R9), Y6
+	VFMADD231PS  (R9)(R12*1), Y5, Y6
+	VMOVUPS      Y6, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y5, Y5
+	VSUBPS       constant_219392ef<>+0(SB), Y5, Y5
+	VMOVUPS      Y5, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y3, Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      32(R9), Y4
+	VFMADD231PS  32(R9)(R12*1), Y5, Y4
+	VMOVUPS      Y4, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y5, Y4
+	VSUBPS       constant_219392ef<>+0(SB), Y4, Y4
+	VMOVUPS      Y4, 32(R9)(R11*1)
+	ADDQ         R10, R9
+	ADDQ         $+1, R13
+	CMPQ         R13, link_inputs+0(SI)
+	JLT          loop_289
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VMULPS       (R9)(R11*1), Y3, Y5
+	VFMADD231PS  Y1, Y4, Y5
+	VMOVUPS      (R9), Y1
+	VFMADD231PS  (R9)(R12*1), Y5, Y1
+	VMOVUPS      Y1, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y5, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y3, Y1
+	VFMADD231PS  Y2, Y4, Y1
+	VMOVUPS      32(R9), Y2
+	VFMADD231PS  32(R9)(R12*1), Y1, Y2
+	VMOVUPS      Y2, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 32(R9)(R11*1)
+	ADDQ         R10, R9
+	JMP          end_287
+
+else_288:
+	MOVQ $+0, R11
+
+loop_291:
+	VBROADCASTSS (R8)(R11*4), Y3
+	VMOVUPS      (R9), Y4
+	VFMADD231PS  Y1, Y3, Y4
+	VMOVUPS      Y4, (R9)
+	VMOVUPS      32(R9), Y4
+	VFMADD231PS  Y2, Y3, Y4
+	VMOVUPS      Y4, 32(R9)
+	ADDQ         R10, R9
+	ADDQ         $+1, R11
+	CMPQ         R11, link_inputs+0(SI)
+	JLT          loop_291
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMOVUPS      (R9), Y4
+	VFMADD231PS  Y1, Y3, Y4
+	VMOVUPS      Y4, (R9)
+	VMOVUPS      32(R9), Y1
+	VFMADD231PS  Y2, Y3, Y1
+	VMOVUPS      Y1, 32(R9)
+	ADDQ         R10, R9
+
+end_287:
+end_266:
+	ADDQ $+16, BX
+	JMP  end_225
+
+else_259:
+	CMPQ    R8, $+57
+	JGE     else_292
+	MOVQ    link_Layer+Layer_Weights+0(SI), R8
+	LEAQ    (R8)(BX*4), R8
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	MOVQ    link_inputs+0(SI), R10
+	IMULQ   R9, R10
+	VMOVUPS (R8)(R10*1), Y1
+	VMOVUPS 32(R8)(R10*1), Y2
+	VMOVUPS 64(R8)(R10*1), Y3
+	VMOVUPS 96(R8)(R10*1), Y4
+	MOVQ    $+0, R10
+	CMPQ    link_inputs+0(SI), $+1
+	JLE     else_294
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	MOVQ    link_inputs+0(SI), R11
+	SUBQ    $+1, R11
+
+loop_295:
+	VBROADCASTSS (DX)(R10*4), Y9
+	VFMADD231PS  (R8), Y9, Y1
+	VFMADD231PS  32(R8), Y9, Y2
+	VFMADD231PS  64(R8), Y9, Y3
+	VFMADD231PS  96(R8), Y9, Y4
+	ADDQ         R9, R8
+	VBROADCASTSS 4(DX)(R10*4), Y9
+	VFMADD231PS  (R8), Y9, Y5
+	VFMADD231PS  32(R8), Y9, Y6
+	VFMADD231PS  64(R8), Y9, Y7
+	VFMADD231PS  96(R8), Y9, Y8
+	ADDQ         R9, R8
+	ADDQ         $+2, R10
+	CMPQ         R10, R11
+	JLT          loop_295
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y8, Y4, Y4
+
+else_294:
+	CMPQ R10, link_inputs+0(SI)
+	JGE  else_297
+
+loop_298:
+	VBROADCASTSS (DX)(R10*4), Y5
+	VFMADD231PS  (R8), Y5, Y1
+	VFMADD231PS  32(R8), Y5, Y2
+	VFMADD231PS  64(R8), Y5, Y3
+	VFMADD231PS  96(R8), Y5, Y4
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_inputs+0(SI)
+	JLT          loop_298
+
+else_297:
+	CMPB   link_hidden+0(SI), $0x00
+	JEQ    else_300
+	CMPB   link_scaled+0(SI), $0x00
+	JEQ    else_302
+	MOVQ   link_gains+0(SI), R8
+	VMULPS (R8)(BX*4), Y1, Y1
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 32(R8)(BX*4), Y2, Y2
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 64(R8)(BX*4), Y3, Y3
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 96(R8)(BX*4), Y4, Y4
+
+else_302:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_304
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y4, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 96(R8)(BX*4)
+	JMP          end_303
+
+else_304:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_305
+	VXORPS       Y5, Y5, Y5
+	VMAXPS       Y1, Y5, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y5, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y2, Y1, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y2, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y3, Y1, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y2, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y4, Y1, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y2, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 96(R8)(BX*4)
+	JMP          end_303
+
+else_305:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE          else_306
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y1, Y5, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y5
+	VMINPS       Y1, Y5, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y6
+	VPSLLD       $0x17, Y5, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
+	VFMADD231PS  Y6, Y6, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y5, Y7
+	VSUBPS       Y6, Y5, Y5
+	VFMADD213PS  Y5, Y1, Y7
+	VDIVPS       Y7, Y5, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y1, Y5
+	VFNMADD231PS Y1, Y1, Y5
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y5, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y5
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y5
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y5, Y5, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y2, Y6
+	VSUBPS       Y5, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y6
+	VDIVPS       Y6, Y2, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y5
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y5
+	VDIVPS       Y5, Y2, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y4, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 96(R8)(BX*4)
+	JMP          end_303
+
+else_306:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE          else_307
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y5
+	VMAXPS       Y1, Y5, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y5
+	VMINPS       Y1, Y5, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y6
+	VPSLLD       $0x17, Y5, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
+	VFMADD231PS  Y6, Y6, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y5, Y7
+	VSUBPS       Y6, Y5, Y5
+	VMOVUPS      Y5, Y6
+	VFNMADD231PS Y1, Y7, Y6
+	VFMADD231PS  Y1, Y7, Y5
+	VDIVPS       Y5, Y6, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VFNMADD231PS Y1, Y1, Y5
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y5, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y5
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y5
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y5, Y5, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y2, Y6
+	VSUBPS       Y5, Y2, Y2
+	VMOVUPS      Y2, Y5
+	VFNMADD231PS Y1, Y6, Y5
+	VFMADD231PS  Y1, Y6, Y2
+	VDIVPS       Y2, Y5, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y5
+	VSUBPS       Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y1, Y5, Y3
+	VFMADD231PS  Y1, Y5, Y2
+	VDIVPS       Y2, Y3, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y4, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y1, Y4, Y3
+	VFMADD231PS  Y1, Y4, Y2
+	VDIVPS       Y2, Y3, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 96(R8)(BX*4)
+	JMP          end_303
+
+else_307:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE          else_308
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y1, Y5, Y5
+	VBROADCASTSS constant_42380000<>+0(SB), Y6
+	VMINPS       Y5, Y6, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y6
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y5, Y6
+	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y5, Y7
+	VPSLLD       $0x17, Y6, Y5
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y6
+	VFMADD231PS  Y7, Y7, Y6
+	VMULPS       constant_410ad778<>+0(SB), Y7, Y7
+	VADDPS       Y7, Y6, Y8
+	VSUBPS       Y7, Y6, Y6
+	VFMADD213PS  Y6, Y5, Y8
+	VDIVPS       Y8, Y6, Y5
+	VBROADCASTSS constant_c2380000<>+0(SB), Y6
+	VMAXPS       Y1, Y6, Y1
+	VMULPS       Y1, Y5, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VSUBPS       Y5, Y6, Y6
+	VFMADD231PS  Y1, Y6, Y5
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y5, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y5
+	VMINPS       Y1, Y5, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y6
+	VPSLLD       $0x17, Y5, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
+	VFMADD231PS  Y6, Y6, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y5, Y7
+	VSUBPS       Y6, Y5, Y5
+	VFMADD213PS  Y5, Y1, Y7
+	VDIVPS       Y7, Y5, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y2, Y5, Y2
+	VMULPS       Y2, Y1, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VSUBPS       Y1, Y5, Y5
+	VFMADD231PS  Y2, Y5, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y5
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y5
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y5, Y5, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y2, Y6
+	VSUBPS       Y5, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y6
+	VDIVPS       Y6, Y2, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y3, Y2, Y2
+	VMULPS       Y2, Y1, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VSUBPS       Y1, Y3, Y3
+	VFMADD231PS  Y2, Y3, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y4, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y5
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y5
+	VDIVPS       Y5, Y2, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y4, Y2, Y2
+	VMULPS       Y2, Y1, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VSUBPS       Y1, Y3, Y3
+	VFMADD231PS  Y2, Y3, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 96(R8)(BX*4)
+	JMP          end_303
+
+else_308:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_309
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y5, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y2
+	VANDPS       Y2, Y1, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y4, Y2
+	VANDPS       Y2, Y1, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 96(R8)(BX*4)
+
+else_309:
+end_303:
+	JMP end_299
+
+else_300:
+	MOVQ    chainLearn_rows+0(AX), R8
+	MOVLQSX (R8)(CX*4), R8
+	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
+	MOVQ    chainLearn_targets+0(AX), R9
+	LEAQ    (R9)(R8*4), R8
+	CMPB    link_scaled+0(SI), $0x00
+	JEQ     else_312
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  (R9)(BX*4), Y1, Y1
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  32(R9)(BX*4), Y2, Y2
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  64(R9)(BX*4), Y3, Y3
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  96(R9)(BX*4), Y4, Y4
+
+else_312:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_314
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y5
+	VSUBPS       Y1, Y5, Y1
+	VANDPS       Y6, Y1, Y5
+	VFMADD231PS  Y1, Y5, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y5
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y5, Y5
+	VMULPS       Y5, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VMULPS       Y5, Y1, Y1
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y5
+	VSUBPS       Y2, Y5, Y2
+	VANDPS       Y6, Y2, Y5
+	VFMADD231PS  Y2, Y5, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y5
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y5, Y5
+	VMULPS       Y5, Y2, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VMULPS       Y5, Y2, Y2
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y5
+	VSUBPS       Y3, Y5, Y3
+	VANDPS       Y6, Y3, Y5
+	VFMADD231PS  Y3, Y5, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y5
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y5, Y5
+	VMULPS       Y5, Y3, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VMULPS       Y5, Y3, Y3
+	LEAQ         24(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y5
+	VSUBPS       Y4, Y5, Y4
+	VANDPS       Y6, Y4, Y5
+	VFMADD231PS  Y4, Y5, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y5
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       96(R8)(BX*4), Y5, Y5
+	VMULPS       Y5, Y4, Y4
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VMULPS       Y5, Y4, Y4
+	JMP          end_313
+
+else_314:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_315
+	VXORPS       Y5, Y5, Y5
+	VMAXPS       Y1, Y5, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y5
+	VSUBPS       Y1, Y5, Y5
+	VANDPS       Y6, Y5, Y6
+	VFMADD231PS  Y5, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y6, Y1
+	VMULPS       Y1, Y5, Y1
+	VXORPS       Y5, Y5, Y5
+	VMAXPS       Y2, Y5, Y2
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y5
+	VSUBPS       Y2, Y5, Y5
+	VANDPS       Y6, Y5, Y6
+	VFMADD231PS  Y5, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y6, Y2
+	VMULPS       Y2, Y5, Y2
+	VXORPS       Y5, Y5, Y5
+	VMAXPS       Y3, Y5, Y3
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y5
+	VSUBPS       Y3, Y5, Y5
+	VANDPS       Y6, Y5, Y6
+	VFMADD231PS  Y5, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y6, Y3
+	VMULPS       Y3, Y5, Y3
+	VXORPS       Y5, Y5, Y5
+	VMAXPS       Y4, Y5, Y4
+	LEAQ         24(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y5
+	VSUBPS       Y4, Y5, Y5
+	VANDPS       Y6, Y5, Y6
+	VFMADD231PS  Y5, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       96(R8)(BX*4), Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y4, Y4
+	VANDPS       Y4, Y6, Y4
+	VMULPS       Y4, Y5, Y4
+	JMP          end_313
+
+else_315:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE          else_316
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y1, Y5, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y5
+	VMINPS       Y1, Y5, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y6
+	VPSLLD       $0x17, Y5, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
+	VFMADD231PS  Y6, Y6, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y5, Y7
+	VSUBPS       Y6, Y5, Y5
+	VFMADD213PS  Y5, Y1, Y7
+	VDIVPS       Y7, Y5, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y5
+	VSUBPS       Y1, Y5, Y5
+	VANDPS       Y6, Y5, Y6
+	VFMADD231PS  Y5, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	VMOVUPS      Y1, Y6
+	VFNMADD231PS Y1, Y1, Y6
+	VMULPS       Y6, Y5, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y5
 	VMAXPS       Y2, Y5, Y2
 	VBROADCASTSS constant_42380000<>+0(SB), Y5
@@ -6238,47 +7667,129 @@ else_241:
 	VSUBPS       Y6, Y5, Y5
 	VFMADD213PS  Y5, Y2, Y7
 	VDIVPS       Y7, Y5, Y2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y2, Y5
-	VFNMADD231PS Y2, Y2, Y5
-	VMULPS       Y4, Y5, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y5
+	VSUBPS       Y2, Y5, Y5
+	VANDPS       Y6, Y5, Y6
+	VFMADD231PS  Y5, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	VMOVUPS      Y2, Y6
+	VFNMADD231PS Y2, Y2, Y6
+	VMULPS       Y6, Y5, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y3, Y5, Y3
+	VBROADCASTSS constant_42380000<>+0(SB), Y5
+	VMINPS       Y3, Y5, Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y6
+	VPSLLD       $0x17, Y5, Y3
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
+	VFMADD231PS  Y6, Y6, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y5, Y7
+	VSUBPS       Y6, Y5, Y5
+	VFMADD213PS  Y5, Y3, Y7
+	VDIVPS       Y7, Y5, Y3
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y5
+	VSUBPS       Y3, Y5, Y5
+	VANDPS       Y6, Y5, Y6
+	VFMADD231PS  Y5, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	VMOVUPS      Y3, Y6
+	VFNMADD231PS Y3, Y3, Y6
+	VMULPS       Y6, Y5, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y4, Y5, Y4
+	VBROADCASTSS constant_42380000<>+0(SB), Y5
+	VMINPS       Y4, Y5, Y4
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
+	VPSLLD       $0x17, Y5, Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
+	VFMADD231PS  Y6, Y6, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y5, Y7
+	VSUBPS       Y6, Y5, Y5
+	VFMADD213PS  Y5, Y4, Y7
+	VDIVPS       Y7, Y5, Y4
+	LEAQ         24(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y5
+	VSUBPS       Y4, Y5, Y5
+	VANDPS       Y6, Y5, Y6
+	VFMADD231PS  Y5, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
 	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      32(R8)(BX*4), Y2
-	VMULPS       Y2, Y3, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y3
-	VBROADCASTSS constant_42380000<>+0(SB), Y4
-	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
-	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y4, Y6
-	VSUBPS       Y5, Y4, Y4
-	VFMADD213PS  Y4, Y3, Y6
-	VDIVPS       Y6, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 32(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y3, Y4
-	VFNMADD231PS Y3, Y3, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_239
+	VMULPS       96(R8)(BX*4), Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	VMOVUPS      Y4, Y6
+	VFNMADD231PS Y4, Y4, Y6
+	VMULPS       Y6, Y5, Y4
+	JMP          end_313
 
-else_242:
+else_316:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_243
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y4
-	VMULPS       Y4, Y2, Y2
+	JNE          else_317
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y5
+	VMAXPS       Y1, Y5, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y5
+	VMINPS       Y1, Y5, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y6
+	VPSLLD       $0x17, Y5, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
+	VFMADD231PS  Y6, Y6, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y5, Y7
+	VSUBPS       Y6, Y5, Y5
+	VMOVUPS      Y5, Y6
+	VFNMADD231PS Y1, Y7, Y6
+	VFMADD231PS  Y1, Y7, Y5
+	VDIVPS       Y5, Y6, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y5
+	VSUBPS       Y1, Y5, Y5
+	VANDPS       Y6, Y5, Y6
+	VFMADD231PS  Y5, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VFNMADD231PS Y1, Y1, Y6
+	VMULPS       Y6, Y5, Y1
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y5
 	VMAXPS       Y2, Y5, Y2
 	VBROADCASTSS constant_41b80000<>+0(SB), Y5
@@ -6297,49 +7808,135 @@ else_242:
 	VFNMADD231PS Y2, Y7, Y6
 	VFMADD231PS  Y2, Y7, Y5
 	VDIVPS       Y5, Y6, Y2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VFNMADD231PS Y2, Y2, Y5
-	VMULPS       Y4, Y5, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y5
+	VSUBPS       Y2, Y5, Y5
+	VANDPS       Y6, Y5, Y6
+	VFMADD231PS  Y5, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VFNMADD231PS Y2, Y2, Y6
+	VMULPS       Y6, Y5, Y2
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y5
+	VMAXPS       Y3, Y5, Y3
+	VBROADCASTSS constant_41b80000<>+0(SB), Y5
+	VMINPS       Y3, Y5, Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y6
+	VPSLLD       $0x17, Y5, Y3
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
+	VFMADD231PS  Y6, Y6, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y5, Y7
+	VSUBPS       Y6, Y5, Y5
+	VMOVUPS      Y5, Y6
+	VFNMADD231PS Y3, Y7, Y6
+	VFMADD231PS  Y3, Y7, Y5
+	VDIVPS       Y5, Y6, Y3
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y5
+	VSUBPS       Y3, Y5, Y5
+	VANDPS       Y6, Y5, Y6
+	VFMADD231PS  Y5, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VFNMADD231PS Y3, Y3, Y6
+	VMULPS       Y6, Y5, Y3
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y5
+	VMAXPS       Y4, Y5, Y4
+	VBROADCASTSS constant_41b80000<>+0(SB), Y5
+	VMINPS       Y4, Y5, Y4
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y4, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y4, Y6
+	VPSLLD       $0x17, Y5, Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
+	VFMADD231PS  Y6, Y6, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y5, Y7
+	VSUBPS       Y6, Y5, Y5
+	VMOVUPS      Y5, Y6
+	VFNMADD231PS Y4, Y7, Y6
+	VFMADD231PS  Y4, Y7, Y5
+	VDIVPS       Y5, Y6, Y4
+	LEAQ         24(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y5
+	VSUBPS       Y4, Y5, Y5
+	VANDPS       Y6, Y5, Y6
+	VFMADD231PS  Y5, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
 	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      32(R8)(BX*4), Y2
-	VMULPS       Y2, Y3, Y3
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y3
-	VBROADCASTSS constant_41b80000<>+0(SB), Y4
-	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y5
-	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y4, Y6
-	VSUBPS       Y5, Y4, Y4
-	VMOVUPS      Y4, Y5
-	VFNMADD231PS Y3, Y6, Y5
-	VFMADD231PS  Y3, Y6, Y4
-	VDIVPS       Y4, Y5, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 32(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VFNMADD231PS Y3, Y3, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_239
+	VMULPS       96(R8)(BX*4), Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VFNMADD231PS Y4, Y4, Y6
+	VMULPS       Y6, Y5, Y4
+	JMP          end_313
 
-else_243:
+else_317:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_244
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y4
-	VMULPS       Y4, Y2, Y2
+	JNE          else_318
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y1, Y5, Y5
+	VBROADCASTSS constant_42380000<>+0(SB), Y6
+	VMINPS       Y5, Y6, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y6
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y5, Y6
+	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y5, Y7
+	VPSLLD       $0x17, Y6, Y5
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y6
+	VFMADD231PS  Y7, Y7, Y6
+	VMULPS       constant_410ad778<>+0(SB), Y7, Y7
+	VADDPS       Y7, Y6, Y8
+	VSUBPS       Y7, Y6, Y6
+	VFMADD213PS  Y6, Y5, Y8
+	VDIVPS       Y8, Y6, Y5
+	VBROADCASTSS constant_c2380000<>+0(SB), Y6
+	VMAXPS       Y1, Y6, Y1
+	VMULPS       Y1, Y5, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X6
+	VPBROADCASTD X6, Y6
+	VPCMPGTD     lane_numbers<>+0(SB), Y6, Y7
+	VMASKMOVPS   (R8)(R9*4), Y7, Y6
+	VSUBPS       Y1, Y6, Y6
+	VANDPS       Y7, Y6, Y7
+	VFMADD231PS  Y6, Y7, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y7
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y7, Y7
+	VMULPS       Y7, Y6, Y6
+	VBROADCASTSS constant_3f800000<>+0(SB), Y7
+	VSUBPS       Y5, Y7, Y7
+	VFMADD231PS  Y1, Y7, Y5
+	VMULPS       Y5, Y6, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y5
 	VMAXPS       Y2, Y5, Y5
 	VBROADCASTSS constant_42380000<>+0(SB), Y6
@@ -6359,653 +7956,325 @@ else_243:
 	VBROADCASTSS constant_c2380000<>+0(SB), Y6
 	VMAXPS       Y2, Y6, Y2
 	VMULPS       Y2, Y5, Y2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y6
-	VSUBPS       Y5, Y6, Y6
-	VFMADD231PS  Y2, Y6, Y5
-	VMULPS       Y4, Y5, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      32(R8)(BX*4), Y2
-	VMULPS       Y2, Y3, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y4
-	VBROADCASTSS constant_42380000<>+0(SB), Y5
-	VMINPS       Y4, Y5, Y4
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y5
-	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
-	VPSLLD       $0x17, Y5, Y4
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
-	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
-	VADDPS       Y6, Y5, Y7
-	VSUBPS       Y6, Y5, Y5
-	VFMADD213PS  Y5, Y4, Y7
-	VDIVPS       Y7, Y5, Y4
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X6
+	VPBROADCASTD X6, Y6
+	VPCMPGTD     lane_numbers<>+0(SB), Y6, Y7
+	VMASKMOVPS   (R8)(R9*4), Y7, Y6
+	VSUBPS       Y2, Y6, Y6
+	VANDPS       Y7, Y6, Y7
+	VFMADD231PS  Y6, Y7, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y7
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y7, Y7
+	VMULPS       Y7, Y6, Y6
+	VBROADCASTSS constant_3f800000<>+0(SB), Y7
+	VSUBPS       Y5, Y7, Y7
+	VFMADD231PS  Y2, Y7, Y5
+	VMULPS       Y5, Y6, Y2
 	VBROADCASTSS constant_c2380000<>+0(SB), Y5
-	VMAXPS       Y3, Y5, Y3
-	VMULPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 32(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VSUBPS       Y4, Y5, Y5
-	VFMADD231PS  Y3, Y5, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_239
-
-else_244:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_245
+	VMAXPS       Y3, Y5, Y5
+	VBROADCASTSS constant_42380000<>+0(SB), Y6
+	VMINPS       Y5, Y6, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y6
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y5, Y6
+	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y5, Y7
+	VPSLLD       $0x17, Y6, Y5
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y6
+	VFMADD231PS  Y7, Y7, Y6
+	VMULPS       constant_410ad778<>+0(SB), Y7, Y7
+	VADDPS       Y7, Y6, Y8
+	VSUBPS       Y7, Y6, Y6
+	VFMADD213PS  Y6, Y5, Y8
+	VDIVPS       Y8, Y6, Y5
+	VBROADCASTSS constant_c2380000<>+0(SB), Y6
+	VMAXPS       Y3, Y6, Y3
+	VMULPS       Y3, Y5, Y3
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X6
+	VPBROADCASTD X6, Y6
+	VPCMPGTD     lane_numbers<>+0(SB), Y6, Y7
+	VMASKMOVPS   (R8)(R9*4), Y7, Y6
+	VSUBPS       Y3, Y6, Y6
+	VANDPS       Y7, Y6, Y7
+	VFMADD231PS  Y6, Y7, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y7
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y7, Y7
+	VMULPS       Y7, Y6, Y6
+	VBROADCASTSS constant_3f800000<>+0(SB), Y7
+	VSUBPS       Y5, Y7, Y7
+	VFMADD231PS  Y3, Y7, Y5
+	VMULPS       Y5, Y6, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y4, Y5, Y5
+	VBROADCASTSS constant_42380000<>+0(SB), Y6
+	VMINPS       Y5, Y6, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y6
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y5, Y6
+	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y5, Y7
+	VPSLLD       $0x17, Y6, Y5
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y6
+	VFMADD231PS  Y7, Y7, Y6
+	VMULPS       constant_410ad778<>+0(SB), Y7, Y7
+	VADDPS       Y7, Y6, Y8
+	VSUBPS       Y7, Y6, Y6
+	VFMADD213PS  Y6, Y5, Y8
+	VDIVPS       Y8, Y6, Y5
+	VBROADCASTSS constant_c2380000<>+0(SB), Y6
+	VMAXPS       Y4, Y6, Y4
+	VMULPS       Y4, Y5, Y4
+	LEAQ         24(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X6
+	VPBROADCASTD X6, Y6
+	VPCMPGTD     lane_numbers<>+0(SB), Y6, Y7
+	VMASKMOVPS   (R8)(R9*4), Y7, Y6
+	VSUBPS       Y4, Y6, Y6
+	VANDPS       Y7, Y6, Y7
+	VFMADD231PS  Y6, Y7, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y7
 	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y4
-	VMULPS       Y4, Y2, Y2
+	VMULPS       96(R8)(BX*4), Y7, Y7
+	VMULPS       Y7, Y6, Y6
+	VBROADCASTSS constant_3f800000<>+0(SB), Y7
+	VSUBPS       Y5, Y7, Y7
+	VFMADD231PS  Y4, Y7, Y5
+	VMULPS       Y5, Y6, Y4
+	JMP          end_313
+
+else_318:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_319
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y5, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y5
+	VSUBPS       Y1, Y5, Y1
+	VANDPS       Y6, Y1, Y5
+	VFMADD231PS  Y1, Y5, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y5
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y5, Y5
+	VMULPS       Y5, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VMULPS       Y5, Y1, Y1
 	VBROADCASTSS constant_3f800000<>+0(SB), Y5
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
 	VANDPS       Y2, Y5, Y2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VMULPS       Y4, Y2, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      32(R8)(BX*4), Y2
-	VMULPS       Y2, Y3, Y3
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 32(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 32(R8)(BX*4)
-
-else_245:
-end_239:
-	ADDQ $+16, BX
-	JMP  end_217
-
-else_232:
-	CMPQ    R8, $+57
-	JGE     else_246
-	MOVQ    link_Layer+Layer_Weights+0(SI), R8
-	LEAQ    (R8)(BX*4), R8
-	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
-	SHLQ    $0x02, R9
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	MOVQ    link_inputs+0(SI), R10
-	IMULQ   R9, R10
-	VMOVUPS (R8)(R10*1), Y2
-	VMOVUPS 32(R8)(R10*1), Y3
-	VMOVUPS 64(R8)(R10*1), Y4
-	VMOVUPS 96(R8)(R10*1), Y5
-	MOVQ    $+0, R10
-	CMPQ    link_inputs+0(SI), $+1
-	JLE     else_248
-	VXORPS  Y6, Y6, Y6
-	VXORPS  Y7, Y7, Y7
-	VXORPS  Y8, Y8, Y8
-	VXORPS  Y9, Y9, Y9
-	MOVQ    link_inputs+0(SI), R11
-	SUBQ    $+1, R11
-
-loop_249:
-	VBROADCASTSS (DX)(R10*4), Y10
-	VFMADD231PS  (R8), Y10, Y2
-	VFMADD231PS  32(R8), Y10, Y3
-	VFMADD231PS  64(R8), Y10, Y4
-	VFMADD231PS  96(R8), Y10, Y5
-	ADDQ         R9, R8
-	VBROADCASTSS 4(DX)(R10*4), Y10
-	VFMADD231PS  (R8), Y10, Y6
-	VFMADD231PS  32(R8), Y10, Y7
-	VFMADD231PS  64(R8), Y10, Y8
-	VFMADD231PS  96(R8), Y10, Y9
-	ADDQ         R9, R8
-	ADDQ         $+2, R10
-	CMPQ         R10, R11
-	JLT          loop_249
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y7, Y3, Y3
-	VADDPS       Y8, Y4, Y4
-	VADDPS       Y9, Y5, Y5
-
-else_248:
-	CMPQ R10, link_inputs+0(SI)
-	JGE  else_251
-
-loop_252:
-	VBROADCASTSS (DX)(R10*4), Y6
-	VFMADD231PS  (R8), Y6, Y2
-	VFMADD231PS  32(R8), Y6, Y3
-	VFMADD231PS  64(R8), Y6, Y4
-	VFMADD231PS  96(R8), Y6, Y5
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_252
-
-else_251:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_254
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y6
-	VMULPS       Y6, Y2, Y2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VMULPS       Y6, Y2, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      32(R8)(BX*4), Y2
-	VMULPS       Y2, Y3, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 32(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 32(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      64(R8)(BX*4), Y2
-	VMULPS       Y2, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 64(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 64(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      96(R8)(BX*4), Y2
-	VMULPS       Y2, Y5, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 96(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_253
-
-else_254:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_255
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y6
-	VMULPS       Y6, Y2, Y2
-	VXORPS       Y7, Y7, Y7
-	VMAXPS       Y2, Y7, Y2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y7
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
-	VANDPS       Y2, Y7, Y2
-	VMULPS       Y6, Y2, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      32(R8)(BX*4), Y2
-	VMULPS       Y2, Y3, Y3
-	VXORPS       Y6, Y6, Y6
-	VMAXPS       Y3, Y6, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 32(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y6
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y6, Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 32(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      64(R8)(BX*4), Y2
-	VMULPS       Y2, Y4, Y3
-	VXORPS       Y4, Y4, Y4
-	VMAXPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 64(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y4, Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 64(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      96(R8)(BX*4), Y2
-	VMULPS       Y2, Y5, Y3
-	VXORPS       Y4, Y4, Y4
-	VMAXPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 96(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y4, Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_253
-
-else_255:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_256
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y6
-	VMULPS       Y6, Y2, Y2
-	VBROADCASTSS constant_c2380000<>+0(SB), Y7
-	VMAXPS       Y2, Y7, Y2
-	VBROADCASTSS constant_42380000<>+0(SB), Y7
-	VMINPS       Y2, Y7, Y2
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y7
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y2, Y7
-	VSUBPS       constant_4b40007f<>+0(SB), Y7, Y8
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y8
-	VPSLLD       $0x17, Y7, Y2
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y7
-	VFMADD231PS  Y8, Y8, Y7
-	VMULPS       constant_410ad778<>+0(SB), Y8, Y8
-	VADDPS       Y8, Y7, Y9
-	VSUBPS       Y8, Y7, Y7
-	VFMADD213PS  Y7, Y2, Y9
-	VDIVPS       Y9, Y7, Y2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y2, Y7
-	VFNMADD231PS Y2, Y2, Y7
-	VMULPS       Y6, Y7, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      32(R8)(BX*4), Y2
-	VMULPS       Y2, Y3, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y6
-	VMAXPS       Y3, Y6, Y3
-	VBROADCASTSS constant_42380000<>+0(SB), Y6
-	VMINPS       Y3, Y6, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y6
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y6
-	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y7
-	VPSLLD       $0x17, Y6, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y6
-	VFMADD231PS  Y7, Y7, Y6
-	VMULPS       constant_410ad778<>+0(SB), Y7, Y7
-	VADDPS       Y7, Y6, Y8
-	VSUBPS       Y7, Y6, Y6
-	VFMADD213PS  Y6, Y3, Y8
-	VDIVPS       Y8, Y6, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 32(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y3, Y6
-	VFNMADD231PS Y3, Y3, Y6
-	VMULPS       Y2, Y6, Y2
-	VMOVUPS      Y2, 32(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      64(R8)(BX*4), Y2
-	VMULPS       Y2, Y4, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y3
-	VBROADCASTSS constant_42380000<>+0(SB), Y4
-	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y6
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y6
-	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y6, Y6, Y4
-	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
-	VADDPS       Y6, Y4, Y7
-	VSUBPS       Y6, Y4, Y4
-	VFMADD213PS  Y4, Y3, Y7
-	VDIVPS       Y7, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 64(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y3, Y4
-	VFNMADD231PS Y3, Y3, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 64(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      96(R8)(BX*4), Y2
-	VMULPS       Y2, Y5, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y3
-	VBROADCASTSS constant_42380000<>+0(SB), Y4
-	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
-	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y4, Y6
-	VSUBPS       Y5, Y4, Y4
-	VFMADD213PS  Y4, Y3, Y6
-	VDIVPS       Y6, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 96(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y3, Y4
-	VFNMADD231PS Y3, Y3, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_253
-
-else_256:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_257
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y6
-	VMULPS       Y6, Y2, Y2
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y7
-	VMAXPS       Y2, Y7, Y2
-	VBROADCASTSS constant_41b80000<>+0(SB), Y7
-	VMINPS       Y2, Y7, Y2
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y7
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y2, Y7
-	VSUBPS       constant_4b40007f<>+0(SB), Y7, Y8
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y2, Y8
-	VPSLLD       $0x17, Y7, Y2
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y7
-	VFMADD231PS  Y8, Y8, Y7
-	VMULPS       constant_410ad778<>+0(SB), Y8, Y8
-	VADDPS       Y8, Y7, Y9
-	VSUBPS       Y8, Y7, Y7
-	VMOVUPS      Y7, Y8
-	VFNMADD231PS Y2, Y9, Y8
-	VFMADD231PS  Y2, Y9, Y7
-	VDIVPS       Y7, Y8, Y2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y7
-	VFNMADD231PS Y2, Y2, Y7
-	VMULPS       Y6, Y7, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      32(R8)(BX*4), Y2
-	VMULPS       Y2, Y3, Y3
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y6
-	VMAXPS       Y3, Y6, Y3
-	VBROADCASTSS constant_41b80000<>+0(SB), Y6
-	VMINPS       Y3, Y6, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y6
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y6
-	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y7
-	VPSLLD       $0x17, Y6, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y6
-	VFMADD231PS  Y7, Y7, Y6
-	VMULPS       constant_410ad778<>+0(SB), Y7, Y7
-	VADDPS       Y7, Y6, Y8
-	VSUBPS       Y7, Y6, Y6
-	VMOVUPS      Y6, Y7
-	VFNMADD231PS Y3, Y8, Y7
-	VFMADD231PS  Y3, Y8, Y6
-	VDIVPS       Y6, Y7, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 32(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y6
-	VFNMADD231PS Y3, Y3, Y6
-	VMULPS       Y2, Y6, Y2
-	VMOVUPS      Y2, 32(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      64(R8)(BX*4), Y2
-	VMULPS       Y2, Y4, Y3
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y3
-	VBROADCASTSS constant_41b80000<>+0(SB), Y4
-	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y6
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y6
-	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y6, Y6, Y4
-	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
-	VADDPS       Y6, Y4, Y7
-	VSUBPS       Y6, Y4, Y4
-	VMOVUPS      Y4, Y6
-	VFNMADD231PS Y3, Y7, Y6
-	VFMADD231PS  Y3, Y7, Y4
-	VDIVPS       Y4, Y6, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 64(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VFNMADD231PS Y3, Y3, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 64(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      96(R8)(BX*4), Y2
-	VMULPS       Y2, Y5, Y3
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y3
-	VBROADCASTSS constant_41b80000<>+0(SB), Y4
-	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y5
-	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y4, Y6
-	VSUBPS       Y5, Y4, Y4
-	VMOVUPS      Y4, Y5
-	VFNMADD231PS Y3, Y6, Y5
-	VFMADD231PS  Y3, Y6, Y4
-	VDIVPS       Y4, Y5, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 96(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VFNMADD231PS Y3, Y3, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_253
-
-else_257:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_258
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y6
-	VMULPS       Y6, Y2, Y2
-	VBROADCASTSS constant_c2380000<>+0(SB), Y7
-	VMAXPS       Y2, Y7, Y7
-	VBROADCASTSS constant_42380000<>+0(SB), Y8
-	VMINPS       Y7, Y8, Y7
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y8
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y7, Y8
-	VSUBPS       constant_4b40007f<>+0(SB), Y8, Y9
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y7, Y9
-	VPSLLD       $0x17, Y8, Y7
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y8
-	VFMADD231PS  Y9, Y9, Y8
-	VMULPS       constant_410ad778<>+0(SB), Y9, Y9
-	VADDPS       Y9, Y8, Y10
-	VSUBPS       Y9, Y8, Y8
-	VFMADD213PS  Y8, Y7, Y10
-	VDIVPS       Y10, Y8, Y7
-	VBROADCASTSS constant_c2380000<>+0(SB), Y8
-	VMAXPS       Y2, Y8, Y2
-	VMULPS       Y2, Y7, Y2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y8
-	VSUBPS       Y7, Y8, Y8
-	VFMADD231PS  Y2, Y8, Y7
-	VMULPS       Y6, Y7, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      32(R8)(BX*4), Y2
-	VMULPS       Y2, Y3, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y6
-	VMAXPS       Y3, Y6, Y6
-	VBROADCASTSS constant_42380000<>+0(SB), Y7
-	VMINPS       Y6, Y7, Y6
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y7
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y6, Y7
-	VSUBPS       constant_4b40007f<>+0(SB), Y7, Y8
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y6, Y8
-	VPSLLD       $0x17, Y7, Y6
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y7
-	VFMADD231PS  Y8, Y8, Y7
-	VMULPS       constant_410ad778<>+0(SB), Y8, Y8
-	VADDPS       Y8, Y7, Y9
-	VSUBPS       Y8, Y7, Y7
-	VFMADD213PS  Y7, Y6, Y9
-	VDIVPS       Y9, Y7, Y6
-	VBROADCASTSS constant_c2380000<>+0(SB), Y7
-	VMAXPS       Y3, Y7, Y3
-	VMULPS       Y3, Y6, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 32(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y7
-	VSUBPS       Y6, Y7, Y7
-	VFMADD231PS  Y3, Y7, Y6
-	VMULPS       Y2, Y6, Y2
-	VMOVUPS      Y2, 32(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      64(R8)(BX*4), Y2
-	VMULPS       Y2, Y4, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y4
-	VBROADCASTSS constant_42380000<>+0(SB), Y6
-	VMINPS       Y4, Y6, Y4
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y6
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
-	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y7
-	VPSLLD       $0x17, Y6, Y4
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y6
-	VFMADD231PS  Y7, Y7, Y6
-	VMULPS       constant_410ad778<>+0(SB), Y7, Y7
-	VADDPS       Y7, Y6, Y8
-	VSUBPS       Y7, Y6, Y6
-	VFMADD213PS  Y6, Y4, Y8
-	VDIVPS       Y8, Y6, Y4
-	VBROADCASTSS constant_c2380000<>+0(SB), Y6
-	VMAXPS       Y3, Y6, Y3
-	VMULPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 64(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y6
-	VSUBPS       Y4, Y6, Y6
-	VFMADD231PS  Y3, Y6, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 64(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      96(R8)(BX*4), Y2
-	VMULPS       Y2, Y5, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y4
-	VBROADCASTSS constant_42380000<>+0(SB), Y5
-	VMINPS       Y4, Y5, Y4
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y5
-	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
-	VPSLLD       $0x17, Y5, Y4
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
-	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
-	VADDPS       Y6, Y5, Y7
-	VSUBPS       Y6, Y5, Y5
-	VFMADD213PS  Y5, Y4, Y7
-	VDIVPS       Y7, Y5, Y4
-	VBROADCASTSS constant_c2380000<>+0(SB), Y5
-	VMAXPS       Y3, Y5, Y3
-	VMULPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 96(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y5
+	VSUBPS       Y2, Y5, Y2
+	VANDPS       Y6, Y2, Y5
+	VFMADD231PS  Y2, Y5, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y5
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y5, Y5
+	VMULPS       Y5, Y2, Y2
 	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VSUBPS       Y4, Y5, Y5
-	VFMADD231PS  Y3, Y5, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_253
+	VMULPS       Y5, Y2, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y5, Y3
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y5
+	VSUBPS       Y3, Y5, Y3
+	VANDPS       Y6, Y3, Y5
+	VFMADD231PS  Y3, Y5, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y5
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y5, Y5
+	VMULPS       Y5, Y3, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VMULPS       Y5, Y3, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y4, Y4
+	VANDPS       Y4, Y5, Y4
+	LEAQ         24(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y5
+	VSUBPS       Y4, Y5, Y4
+	VANDPS       Y6, Y4, Y5
+	VFMADD231PS  Y4, Y5, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y5
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       96(R8)(BX*4), Y5, Y5
+	VMULPS       Y5, Y4, Y4
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VMULPS       Y5, Y4, Y4
 
-else_258:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_259
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y6
-	VMULPS       Y6, Y2, Y2
-	VBROADCASTSS constant_3f800000<>+0(SB), Y7
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
-	VANDPS       Y2, Y7, Y2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
+else_319:
+end_313:
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VMULPS       Y6, Y2, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      32(R8)(BX*4), Y2
-	VMULPS       Y2, Y3, Y3
-	VBROADCASTSS constant_3f800000<>+0(SB), Y6
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y6, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 32(R8)(BX*4)
+	VMOVUPS      Y1, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y2, Y3, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      64(R8)(BX*4), Y2
-	VMULPS       Y2, Y4, Y3
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
+	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Y3, 64(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 64(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      96(R8)(BX*4), Y2
-	VMULPS       Y2, Y5, Y3
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 96(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 96(R8)(BX*4)
+	VMOVUPS      Y4, 96(R8)(BX*4)
+	MOVQ         link_input+0(SI), R8
+	MOVQ         link_Layer+Layer_Weights+0(SI), R9
+	LEAQ         (R9)(BX*4), R9
+	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
+	SHLQ         $0x02, R10
+	CMPQ         link_velocity+0(SI), $+0
+	JEQ          else_321
+	MOVQ         link_velocity+0(SI), R11
+	MOVQ         link_live+0(SI), R12
+	VBROADCASTSS chainLearn_momentum+0(AX), Y5
+	SUBQ         link_Layer+Layer_Weights+0(SI), R11
+	SUBQ         link_Layer+Layer_Weights+0(SI), R12
+	MOVQ         $+0, R13
 
-else_259:
-end_253:
+loop_322:
+	VBROADCASTSS (R8)(R13*4), Y6
+	VMULPS       (R9)(R11*1), Y5, Y7
+	VFMADD231PS  Y1, Y6, Y7
+	VMOVUPS      (R9), Y8
+	VFMADD231PS  (R9)(R12*1), Y7, Y8
+	VMOVUPS      Y8, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y7, Y7
+	VSUBPS       constant_219392ef<>+0(SB), Y7, Y7
+	VMOVUPS      Y7, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y5, Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VMOVUPS      32(R9), Y8
+	VFMADD231PS  32(R9)(R12*1), Y7, Y8
+	VMOVUPS      Y8, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y7, Y7
+	VSUBPS       constant_219392ef<>+0(SB), Y7, Y7
+	VMOVUPS      Y7, 32(R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Y5, Y7
+	VFMADD231PS  Y3, Y6, Y7
+	VMOVUPS      64(R9), Y8
+	VFMADD231PS  64(R9)(R12*1), Y7, Y8
+	VMOVUPS      Y8, 64(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y7, Y7
+	VSUBPS       constant_219392ef<>+0(SB), Y7, Y7
+	VMOVUPS      Y7, 64(R9)(R11*1)
+	VMULPS       96(R9)(R11*1), Y5, Y7
+	VFMADD231PS  Y4, Y6, Y7
+	VMOVUPS      96(R9), Y6
+	VFMADD231PS  96(R9)(R12*1), Y7, Y6
+	VMOVUPS      Y6, 96(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y7, Y6
+	VSUBPS       constant_219392ef<>+0(SB), Y6, Y6
+	VMOVUPS      Y6, 96(R9)(R11*1)
+	ADDQ         R10, R9
+	ADDQ         $+1, R13
+	CMPQ         R13, link_inputs+0(SI)
+	JLT          loop_322
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VMULPS       (R9)(R11*1), Y5, Y7
+	VFMADD231PS  Y1, Y6, Y7
+	VMOVUPS      (R9), Y1
+	VFMADD231PS  (R9)(R12*1), Y7, Y1
+	VMOVUPS      Y1, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y7, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y5, Y1
+	VFMADD231PS  Y2, Y6, Y1
+	VMOVUPS      32(R9), Y2
+	VFMADD231PS  32(R9)(R12*1), Y1, Y2
+	VMOVUPS      Y2, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 32(R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Y5, Y1
+	VFMADD231PS  Y3, Y6, Y1
+	VMOVUPS      64(R9), Y2
+	VFMADD231PS  64(R9)(R12*1), Y1, Y2
+	VMOVUPS      Y2, 64(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 64(R9)(R11*1)
+	VMULPS       96(R9)(R11*1), Y5, Y1
+	VFMADD231PS  Y4, Y6, Y1
+	VMOVUPS      96(R9), Y2
+	VFMADD231PS  96(R9)(R12*1), Y1, Y2
+	VMOVUPS      Y2, 96(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 96(R9)(R11*1)
+	ADDQ         R10, R9
+	JMP          end_320
+
+else_321:
+	MOVQ $+0, R11
+
+loop_324:
+	VBROADCASTSS (R8)(R11*4), Y5
+	VMOVUPS      (R9), Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VMOVUPS      Y6, (R9)
+	VMOVUPS      32(R9), Y6
+	VFMADD231PS  Y2, Y5, Y6
+	VMOVUPS      Y6, 32(R9)
+	VMOVUPS      64(R9), Y6
+	VFMADD231PS  Y3, Y5, Y6
+	VMOVUPS      Y6, 64(R9)
+	VMOVUPS      96(R9), Y6
+	VFMADD231PS  Y4, Y5, Y6
+	VMOVUPS      Y6, 96(R9)
+	ADDQ         R10, R9
+	ADDQ         $+1, R11
+	CMPQ         R11, link_inputs+0(SI)
+	JLT          loop_324
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VMOVUPS      (R9), Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VMOVUPS      Y6, (R9)
+	VMOVUPS      32(R9), Y1
+	VFMADD231PS  Y2, Y5, Y1
+	VMOVUPS      Y1, 32(R9)
+	VMOVUPS      64(R9), Y1
+	VFMADD231PS  Y3, Y5, Y1
+	VMOVUPS      Y1, 64(R9)
+	VMOVUPS      96(R9), Y1
+	VFMADD231PS  Y4, Y5, Y1
+	VMOVUPS      Y1, 96(R9)
+	ADDQ         R10, R9
+
+end_320:
+end_299:
 	ADDQ $+32, BX
-	JMP  end_217
+	JMP  end_225
 
-else_246:
+else_292:
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
 	SHLQ    $0x02, R9
+	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
@@ -7013,1358 +8282,3290 @@ else_246:
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	VXORPS  Y8, Y8, Y8
-	VXORPS  Y9, Y9, Y9
 	MOVQ    link_inputs+0(SI), R10
 	IMULQ   R9, R10
-	VMOVUPS (R8)(R10*1), Y2
-	VMOVUPS 32(R8)(R10*1), Y3
-	VMOVUPS 64(R8)(R10*1), Y4
-	VMOVUPS 96(R8)(R10*1), Y5
-	VMOVUPS 128(R8)(R10*1), Y6
-	VMOVUPS 160(R8)(R10*1), Y7
-	VMOVUPS 192(R8)(R10*1), Y8
-	VMOVUPS 224(R8)(R10*1), Y9
+	VMOVUPS (R8)(R10*1), Y1
+	VMOVUPS 32(R8)(R10*1), Y2
+	VMOVUPS 64(R8)(R10*1), Y3
+	VMOVUPS 96(R8)(R10*1), Y4
+	VMOVUPS 128(R8)(R10*1), Y5
+	VMOVUPS 160(R8)(R10*1), Y6
+	VMOVUPS 192(R8)(R10*1), Y7
+	VMOVUPS 224(R8)(R10*1), Y8
 	MOVQ    $+0, R10
 
-loop_261:
+loop_326:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
-	VMASKMOVPS   (DX)(R12*4), Y10, Y10
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
-	VMOVMSKPS    Y10, R12
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (DX)(R12*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R12
 	SHLQ         $0x00, R12
 	ORQ          R12, R11
 	LEAQ         8(R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
-	VMASKMOVPS   (DX)(R12*4), Y10, Y10
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
-	VMOVMSKPS    Y10, R12
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (DX)(R12*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R12
 	SHLQ         $0x08, R12
 	ORQ          R12, R11
 	LEAQ         16(R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
-	VMASKMOVPS   (DX)(R12*4), Y10, Y10
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
-	VMOVMSKPS    Y10, R12
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (DX)(R12*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R12
 	SHLQ         $0x10, R12
 	ORQ          R12, R11
 	LEAQ         24(R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
-	VMASKMOVPS   (DX)(R12*4), Y10, Y10
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
-	VMOVMSKPS    Y10, R12
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (DX)(R12*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R12
 	SHLQ         $0x18, R12
 	ORQ          R12, R11
 	LEAQ         32(R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
-	VMASKMOVPS   (DX)(R12*4), Y10, Y10
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
-	VMOVMSKPS    Y10, R12
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (DX)(R12*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R12
 	SHLQ         $0x20, R12
 	ORQ          R12, R11
 	LEAQ         40(R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
-	VMASKMOVPS   (DX)(R12*4), Y10, Y10
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
-	VMOVMSKPS    Y10, R12
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (DX)(R12*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R12
 	SHLQ         $0x28, R12
 	ORQ          R12, R11
 	LEAQ         48(R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
-	VMASKMOVPS   (DX)(R12*4), Y10, Y10
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
-	VMOVMSKPS    Y10, R12
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (DX)(R12*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R12
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	LEAQ         56(R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
-	VMASKMOVPS   (DX)(R12*4), Y10, Y10
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
-	VMOVMSKPS    Y10, R12
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (DX)(R12*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R12
 	SHLQ         $0x38, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_263
+	JEQ          else_328
 
-nonzero_264:
+nonzero_329:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
 	IMULQ        R9, R13
 	ADDQ         R8, R13
-	VBROADCASTSS (DX)(R12*4), Y10
-	VFMADD231PS  (R13), Y10, Y2
-	VFMADD231PS  32(R13), Y10, Y3
-	VFMADD231PS  64(R13), Y10, Y4
-	VFMADD231PS  96(R13), Y10, Y5
-	VFMADD231PS  128(R13), Y10, Y6
-	VFMADD231PS  160(R13), Y10, Y7
-	VFMADD231PS  192(R13), Y10, Y8
-	VFMADD231PS  224(R13), Y10, Y9
+	VBROADCASTSS (DX)(R12*4), Y9
+	VFMADD231PS  (R13), Y9, Y1
+	VFMADD231PS  32(R13), Y9, Y2
+	VFMADD231PS  64(R13), Y9, Y3
+	VFMADD231PS  96(R13), Y9, Y4
+	VFMADD231PS  128(R13), Y9, Y5
+	VFMADD231PS  160(R13), Y9, Y6
+	VFMADD231PS  192(R13), Y9, Y7
+	VFMADD231PS  224(R13), Y9, Y8
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_264
+	JNE          nonzero_329
 
-else_263:
-	ADDQ         $+64, R10
-	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_261
+else_328:
+	ADDQ   $+64, R10
+	CMPQ   R10, link_inputs+0(SI)
+	JLT    loop_326
+	CMPB   link_hidden+0(SI), $0x00
+	JEQ    else_331
+	CMPB   link_scaled+0(SI), $0x00
+	JEQ    else_333
+	MOVQ   link_gains+0(SI), R8
+	VMULPS (R8)(BX*4), Y1, Y1
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 32(R8)(BX*4), Y2, Y2
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 64(R8)(BX*4), Y3, Y3
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 96(R8)(BX*4), Y4, Y4
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 128(R8)(BX*4), Y5, Y5
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 160(R8)(BX*4), Y6, Y6
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 192(R8)(BX*4), Y7, Y7
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 224(R8)(BX*4), Y8, Y8
+
+else_333:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_266
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y10
-	VMULPS       Y10, Y2, Y2
+	JNE          else_335
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y4, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 96(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y5, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 128(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y6, 160(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       160(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 160(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y7, 192(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 192(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y8, 224(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       224(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 224(R8)(BX*4)
+	JMP          end_334
+
+else_335:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_336
+	VXORPS       Y9, Y9, Y9
+	VMAXPS       Y1, Y9, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y9, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y2, Y1, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 32(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VMULPS       Y10, Y2, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      32(R8)(BX*4), Y2
-	VMULPS       Y2, Y3, Y3
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y2, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y3, Y1, Y1
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 32(R8)(BX*4)
+	VMOVUPS      Y1, 64(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 32(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      64(R8)(BX*4), Y2
-	VMULPS       Y2, Y4, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y2, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y4, Y1, Y1
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 64(R8)(BX*4)
+	VMOVUPS      Y1, 96(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 64(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      96(R8)(BX*4), Y2
-	VMULPS       Y2, Y5, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y2, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 96(R8)(BX*4)
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y5, Y1, Y1
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 96(R8)(BX*4)
+	VMOVUPS      Y1, 128(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 96(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      128(R8)(BX*4), Y2
-	VMULPS       Y2, Y6, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y2, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 128(R8)(BX*4)
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y6, Y1, Y1
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 128(R8)(BX*4)
+	VMOVUPS      Y1, 160(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 128(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      160(R8)(BX*4), Y2
-	VMULPS       Y2, Y7, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y2, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       160(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 160(R8)(BX*4)
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y7, Y1, Y1
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 160(R8)(BX*4)
+	VMOVUPS      Y1, 192(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 160(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      192(R8)(BX*4), Y2
-	VMULPS       Y2, Y8, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y2, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 192(R8)(BX*4)
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y8, Y1, Y1
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 192(R8)(BX*4)
+	VMOVUPS      Y1, 224(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 192(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      224(R8)(BX*4), Y2
-	VMULPS       Y2, Y9, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 224(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_265
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y2, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       224(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 224(R8)(BX*4)
+	JMP          end_334
 
-else_266:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_267
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y10
-	VMULPS       Y10, Y2, Y2
-	VXORPS       Y11, Y11, Y11
-	VMAXPS       Y2, Y11, Y2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y11
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
-	VANDPS       Y2, Y11, Y2
-	VMULPS       Y10, Y2, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      32(R8)(BX*4), Y2
-	VMULPS       Y2, Y3, Y3
-	VXORPS       Y10, Y10, Y10
-	VMAXPS       Y3, Y10, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 32(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y10, Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 32(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      64(R8)(BX*4), Y2
-	VMULPS       Y2, Y4, Y3
-	VXORPS       Y4, Y4, Y4
-	VMAXPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 64(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y4, Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 64(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      96(R8)(BX*4), Y2
-	VMULPS       Y2, Y5, Y3
-	VXORPS       Y4, Y4, Y4
-	VMAXPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 96(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y4, Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 96(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      128(R8)(BX*4), Y2
-	VMULPS       Y2, Y6, Y3
-	VXORPS       Y4, Y4, Y4
-	VMAXPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 128(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y4, Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 128(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      160(R8)(BX*4), Y2
-	VMULPS       Y2, Y7, Y3
-	VXORPS       Y4, Y4, Y4
-	VMAXPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 160(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y4, Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 160(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      192(R8)(BX*4), Y2
-	VMULPS       Y2, Y8, Y3
-	VXORPS       Y4, Y4, Y4
-	VMAXPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 192(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y4, Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 192(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      224(R8)(BX*4), Y2
-	VMULPS       Y2, Y9, Y3
-	VXORPS       Y4, Y4, Y4
-	VMAXPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 224(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y4, Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_265
-
-else_267:
+else_336:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_268
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y10
-	VMULPS       Y10, Y2, Y2
-	VBROADCASTSS constant_c2380000<>+0(SB), Y11
-	VMAXPS       Y2, Y11, Y2
-	VBROADCASTSS constant_42380000<>+0(SB), Y11
-	VMINPS       Y2, Y11, Y2
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y11
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y2, Y11
-	VSUBPS       constant_4b40007f<>+0(SB), Y11, Y12
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y12
-	VPSLLD       $0x17, Y11, Y2
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y11
-	VFMADD231PS  Y12, Y12, Y11
-	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
-	VADDPS       Y12, Y11, Y13
-	VSUBPS       Y12, Y11, Y11
-	VFMADD213PS  Y11, Y2, Y13
-	VDIVPS       Y13, Y11, Y2
+	JNE          else_337
+	VBROADCASTSS constant_c2380000<>+0(SB), Y9
+	VMAXPS       Y1, Y9, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y9
+	VMINPS       Y1, Y9, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
+	VPSLLD       $0x17, Y9, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
+	VFMADD231PS  Y10, Y10, Y9
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y9, Y11
+	VSUBPS       Y10, Y9, Y9
+	VFMADD213PS  Y9, Y1, Y11
+	VDIVPS       Y11, Y9, Y1
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVUPS      Y1, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y2, Y11
-	VFNMADD231PS Y2, Y2, Y11
-	VMULPS       Y10, Y11, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      32(R8)(BX*4), Y2
-	VMULPS       Y2, Y3, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y10
-	VMAXPS       Y3, Y10, Y3
+	VMOVUPS      Y1, Y9
+	VFNMADD231PS Y1, Y1, Y9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y9, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y9
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y9
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y9, Y9, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y9, Y9
+	VADDPS       Y9, Y2, Y10
+	VSUBPS       Y9, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y10
+	VDIVPS       Y10, Y2, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y9
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y9
+	VDIVPS       Y9, Y2, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y4, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 96(R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y5, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 128(R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y6, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 160(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       160(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 160(R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y7, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 192(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 192(R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y8, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 224(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       224(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 224(R8)(BX*4)
+	JMP          end_334
+
+else_337:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE          else_338
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y9
+	VMAXPS       Y1, Y9, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y9
+	VMINPS       Y1, Y9, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y10
+	VPSLLD       $0x17, Y9, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
+	VFMADD231PS  Y10, Y10, Y9
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y9, Y11
+	VSUBPS       Y10, Y9, Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y1, Y11, Y10
+	VFMADD231PS  Y1, Y11, Y9
+	VDIVPS       Y9, Y10, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VFNMADD231PS Y1, Y1, Y9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y9, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y9
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y9
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y9, Y9, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y9, Y9
+	VADDPS       Y9, Y2, Y10
+	VSUBPS       Y9, Y2, Y2
+	VMOVUPS      Y2, Y9
+	VFNMADD231PS Y1, Y10, Y9
+	VFMADD231PS  Y1, Y10, Y2
+	VDIVPS       Y2, Y9, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y9
+	VSUBPS       Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y1, Y9, Y3
+	VFMADD231PS  Y1, Y9, Y2
+	VDIVPS       Y2, Y3, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y4, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y1, Y4, Y3
+	VFMADD231PS  Y1, Y4, Y2
+	VDIVPS       Y2, Y3, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 96(R8)(BX*4)
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y5, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y1, Y4, Y3
+	VFMADD231PS  Y1, Y4, Y2
+	VDIVPS       Y2, Y3, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 128(R8)(BX*4)
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y6, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y1, Y4, Y3
+	VFMADD231PS  Y1, Y4, Y2
+	VDIVPS       Y2, Y3, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 160(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       160(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 160(R8)(BX*4)
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y7, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y1, Y4, Y3
+	VFMADD231PS  Y1, Y4, Y2
+	VDIVPS       Y2, Y3, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 192(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 192(R8)(BX*4)
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y8, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y1, Y4, Y3
+	VFMADD231PS  Y1, Y4, Y2
+	VDIVPS       Y2, Y3, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 224(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VFNMADD231PS Y1, Y1, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       224(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 224(R8)(BX*4)
+	JMP          end_334
+
+else_338:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE          else_339
+	VBROADCASTSS constant_c2380000<>+0(SB), Y9
+	VMAXPS       Y1, Y9, Y9
 	VBROADCASTSS constant_42380000<>+0(SB), Y10
-	VMINPS       Y3, Y10, Y3
+	VMINPS       Y9, Y10, Y9
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y10
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y9, Y10
 	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y11
-	VPSLLD       $0x17, Y10, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y9, Y11
+	VPSLLD       $0x17, Y10, Y9
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
 	VFMADD231PS  Y11, Y11, Y10
 	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
 	VADDPS       Y11, Y10, Y12
 	VSUBPS       Y11, Y10, Y10
-	VFMADD213PS  Y10, Y3, Y12
-	VDIVPS       Y12, Y10, Y3
+	VFMADD213PS  Y10, Y9, Y12
+	VDIVPS       Y12, Y10, Y9
+	VBROADCASTSS constant_c2380000<>+0(SB), Y10
+	VMAXPS       Y1, Y10, Y1
+	VMULPS       Y1, Y9, Y1
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 32(R8)(BX*4)
+	VMOVUPS      Y1, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VSUBPS       Y9, Y10, Y10
+	VFMADD231PS  Y1, Y10, Y9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y9, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y9
+	VMINPS       Y1, Y9, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
+	VPSLLD       $0x17, Y9, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
+	VFMADD231PS  Y10, Y10, Y9
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y9, Y11
+	VSUBPS       Y10, Y9, Y9
+	VFMADD213PS  Y9, Y1, Y11
+	VDIVPS       Y11, Y9, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y9
+	VMAXPS       Y2, Y9, Y2
+	VMULPS       Y2, Y1, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VSUBPS       Y1, Y9, Y9
+	VFMADD231PS  Y2, Y9, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y9
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y9
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y9, Y9, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y9, Y9
+	VADDPS       Y9, Y2, Y10
+	VSUBPS       Y9, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y10
+	VDIVPS       Y10, Y2, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y3, Y2, Y2
+	VMULPS       Y2, Y1, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VSUBPS       Y1, Y3, Y3
+	VFMADD231PS  Y2, Y3, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y4, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y9
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y9
+	VDIVPS       Y9, Y2, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y4, Y2, Y2
+	VMULPS       Y2, Y1, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VSUBPS       Y1, Y3, Y3
+	VFMADD231PS  Y2, Y3, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 96(R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y5, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y5, Y2, Y2
+	VMULPS       Y2, Y1, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VSUBPS       Y1, Y3, Y3
+	VFMADD231PS  Y2, Y3, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 128(R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y6, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y6, Y2, Y2
+	VMULPS       Y2, Y1, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, 160(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VSUBPS       Y1, Y3, Y3
+	VFMADD231PS  Y2, Y3, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       160(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 160(R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y7, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y7, Y2, Y2
+	VMULPS       Y2, Y1, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, 192(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VSUBPS       Y1, Y3, Y3
+	VFMADD231PS  Y2, Y3, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 192(R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y8, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y2
+	VMAXPS       Y8, Y2, Y2
+	VMULPS       Y2, Y1, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, 224(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VSUBPS       Y1, Y3, Y3
+	VFMADD231PS  Y2, Y3, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       224(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 224(R8)(BX*4)
+	JMP          end_334
+
+else_339:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_340
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y9, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y2
+	VANDPS       Y2, Y1, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y4, Y2
+	VANDPS       Y2, Y1, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 96(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 96(R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y5, Y2
+	VANDPS       Y2, Y1, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 128(R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y6, Y2
+	VANDPS       Y2, Y1, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 160(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       160(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 160(R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y7, Y2
+	VANDPS       Y2, Y1, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 192(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 192(R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y8, Y2
+	VANDPS       Y2, Y1, Y1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y1, 224(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       224(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 224(R8)(BX*4)
+
+else_340:
+end_334:
+	JMP end_330
+
+else_331:
+	MOVQ    chainLearn_rows+0(AX), R8
+	MOVLQSX (R8)(CX*4), R8
+	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
+	MOVQ    chainLearn_targets+0(AX), R9
+	LEAQ    (R9)(R8*4), R8
+	CMPB    link_scaled+0(SI), $0x00
+	JEQ     else_343
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  (R9)(BX*4), Y1, Y1
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  32(R9)(BX*4), Y2, Y2
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  64(R9)(BX*4), Y3, Y3
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  96(R9)(BX*4), Y4, Y4
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  128(R9)(BX*4), Y5, Y5
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  160(R9)(BX*4), Y6, Y6
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  192(R9)(BX*4), Y7, Y7
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  224(R9)(BX*4), Y8, Y8
+
+else_343:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_345
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y1, Y9, Y1
+	VANDPS       Y10, Y1, Y9
+	VFMADD231PS  Y1, Y9, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y9, Y9
+	VMULPS       Y9, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VMULPS       Y9, Y1, Y1
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y2, Y9, Y2
+	VANDPS       Y10, Y2, Y9
+	VFMADD231PS  Y2, Y9, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y9, Y9
+	VMULPS       Y9, Y2, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VMULPS       Y9, Y2, Y2
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y3, Y9, Y3
+	VANDPS       Y10, Y3, Y9
+	VFMADD231PS  Y3, Y9, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y9, Y9
+	VMULPS       Y9, Y3, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VMULPS       Y9, Y3, Y3
+	LEAQ         24(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y4, Y9, Y4
+	VANDPS       Y10, Y4, Y9
+	VFMADD231PS  Y4, Y9, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y9, Y9
+	VMULPS       Y9, Y4, Y4
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VMULPS       Y9, Y4, Y4
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y5, Y9, Y5
+	VANDPS       Y10, Y5, Y9
+	VFMADD231PS  Y5, Y9, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Y9, Y9
+	VMULPS       Y9, Y5, Y5
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VMULPS       Y9, Y5, Y5
+	LEAQ         40(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y6, Y9, Y6
+	VANDPS       Y10, Y6, Y9
+	VFMADD231PS  Y6, Y9, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       160(R9)(BX*4), Y9, Y9
+	VMULPS       Y9, Y6, Y6
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VMULPS       Y9, Y6, Y6
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y7, Y9, Y7
+	VANDPS       Y10, Y7, Y9
+	VFMADD231PS  Y7, Y9, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Y9, Y9
+	VMULPS       Y9, Y7, Y7
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VMULPS       Y9, Y7, Y7
+	LEAQ         56(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y8, Y9, Y8
+	VANDPS       Y10, Y8, Y9
+	VFMADD231PS  Y8, Y9, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       224(R8)(BX*4), Y9, Y9
+	VMULPS       Y9, Y8, Y8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VMULPS       Y9, Y8, Y8
+	JMP          end_344
+
+else_345:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_346
+	VXORPS       Y9, Y9, Y9
+	VMAXPS       Y1, Y9, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y1, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y10, Y1
+	VMULPS       Y1, Y9, Y1
+	VXORPS       Y9, Y9, Y9
+	VMAXPS       Y2, Y9, Y2
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y2, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y10, Y2
+	VMULPS       Y2, Y9, Y2
+	VXORPS       Y9, Y9, Y9
+	VMAXPS       Y3, Y9, Y3
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y3, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y10, Y3
+	VMULPS       Y3, Y9, Y3
+	VXORPS       Y9, Y9, Y9
+	VMAXPS       Y4, Y9, Y4
+	LEAQ         24(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y4, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y4, Y4
+	VANDPS       Y4, Y10, Y4
+	VMULPS       Y4, Y9, Y4
+	VXORPS       Y9, Y9, Y9
+	VMAXPS       Y5, Y9, Y5
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y5, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y5, Y5
+	VANDPS       Y5, Y10, Y5
+	VMULPS       Y5, Y9, Y5
+	VXORPS       Y9, Y9, Y9
+	VMAXPS       Y6, Y9, Y6
+	LEAQ         40(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y6, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       160(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y6, Y6
+	VANDPS       Y6, Y10, Y6
+	VMULPS       Y6, Y9, Y6
+	VXORPS       Y9, Y9, Y9
+	VMAXPS       Y7, Y9, Y7
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y7, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y7, Y7
+	VANDPS       Y7, Y10, Y7
+	VMULPS       Y7, Y9, Y7
+	VXORPS       Y9, Y9, Y9
+	VMAXPS       Y8, Y9, Y8
+	LEAQ         56(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y8, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       224(R8)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y8, Y8
+	VANDPS       Y8, Y10, Y8
+	VMULPS       Y8, Y9, Y8
+	JMP          end_344
+
+else_346:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE          else_347
+	VBROADCASTSS constant_c2380000<>+0(SB), Y9
+	VMAXPS       Y1, Y9, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y9
+	VMINPS       Y1, Y9, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
+	VPSLLD       $0x17, Y9, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
+	VFMADD231PS  Y10, Y10, Y9
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y9, Y11
+	VSUBPS       Y10, Y9, Y9
+	VFMADD213PS  Y9, Y1, Y11
+	VDIVPS       Y11, Y9, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y1, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VMOVUPS      Y1, Y10
+	VFNMADD231PS Y1, Y1, Y10
+	VMULPS       Y10, Y9, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y9
+	VMAXPS       Y2, Y9, Y2
+	VBROADCASTSS constant_42380000<>+0(SB), Y9
+	VMINPS       Y2, Y9, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y2, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y10
+	VPSLLD       $0x17, Y9, Y2
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
+	VFMADD231PS  Y10, Y10, Y9
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y9, Y11
+	VSUBPS       Y10, Y9, Y9
+	VFMADD213PS  Y9, Y2, Y11
+	VDIVPS       Y11, Y9, Y2
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y2, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VMOVUPS      Y2, Y10
+	VFNMADD231PS Y2, Y2, Y10
+	VMULPS       Y10, Y9, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y9
+	VMAXPS       Y3, Y9, Y3
+	VBROADCASTSS constant_42380000<>+0(SB), Y9
+	VMINPS       Y3, Y9, Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y10
+	VPSLLD       $0x17, Y9, Y3
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
+	VFMADD231PS  Y10, Y10, Y9
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y9, Y11
+	VSUBPS       Y10, Y9, Y9
+	VFMADD213PS  Y9, Y3, Y11
+	VDIVPS       Y11, Y9, Y3
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y3, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
 	VMOVUPS      Y3, Y10
 	VFNMADD231PS Y3, Y3, Y10
-	VMULPS       Y2, Y10, Y2
-	VMOVUPS      Y2, 32(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      64(R8)(BX*4), Y2
-	VMULPS       Y2, Y4, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y3
-	VBROADCASTSS constant_42380000<>+0(SB), Y4
-	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y10
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y10
-	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y10, Y10, Y4
+	VMULPS       Y10, Y9, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y9
+	VMAXPS       Y4, Y9, Y4
+	VBROADCASTSS constant_42380000<>+0(SB), Y9
+	VMINPS       Y4, Y9, Y4
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y10
+	VPSLLD       $0x17, Y9, Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
+	VFMADD231PS  Y10, Y10, Y9
 	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
-	VADDPS       Y10, Y4, Y11
-	VSUBPS       Y10, Y4, Y4
-	VFMADD213PS  Y4, Y3, Y11
-	VDIVPS       Y11, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 64(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y3, Y4
-	VFNMADD231PS Y3, Y3, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 64(R8)(BX*4)
+	VADDPS       Y10, Y9, Y11
+	VSUBPS       Y10, Y9, Y9
+	VFMADD213PS  Y9, Y4, Y11
+	VDIVPS       Y11, Y9, Y4
+	LEAQ         24(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y4, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VMOVUPS      Y4, Y10
+	VFNMADD231PS Y4, Y4, Y10
+	VMULPS       Y10, Y9, Y4
+	VBROADCASTSS constant_c2380000<>+0(SB), Y9
+	VMAXPS       Y5, Y9, Y5
+	VBROADCASTSS constant_42380000<>+0(SB), Y9
+	VMINPS       Y5, Y9, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y5, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y5, Y10
+	VPSLLD       $0x17, Y9, Y5
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
+	VFMADD231PS  Y10, Y10, Y9
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y9, Y11
+	VSUBPS       Y10, Y9, Y9
+	VFMADD213PS  Y9, Y5, Y11
+	VDIVPS       Y11, Y9, Y5
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y5, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VMOVUPS      Y5, Y10
+	VFNMADD231PS Y5, Y5, Y10
+	VMULPS       Y10, Y9, Y5
+	VBROADCASTSS constant_c2380000<>+0(SB), Y9
+	VMAXPS       Y6, Y9, Y6
+	VBROADCASTSS constant_42380000<>+0(SB), Y9
+	VMINPS       Y6, Y9, Y6
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y6, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y6, Y10
+	VPSLLD       $0x17, Y9, Y6
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
+	VFMADD231PS  Y10, Y10, Y9
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y9, Y11
+	VSUBPS       Y10, Y9, Y9
+	VFMADD213PS  Y9, Y6, Y11
+	VDIVPS       Y11, Y9, Y6
+	LEAQ         40(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y6, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       160(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VMOVUPS      Y6, Y10
+	VFNMADD231PS Y6, Y6, Y10
+	VMULPS       Y10, Y9, Y6
+	VBROADCASTSS constant_c2380000<>+0(SB), Y9
+	VMAXPS       Y7, Y9, Y7
+	VBROADCASTSS constant_42380000<>+0(SB), Y9
+	VMINPS       Y7, Y9, Y7
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y7, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y7, Y10
+	VPSLLD       $0x17, Y9, Y7
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
+	VFMADD231PS  Y10, Y10, Y9
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y9, Y11
+	VSUBPS       Y10, Y9, Y9
+	VFMADD213PS  Y9, Y7, Y11
+	VDIVPS       Y11, Y9, Y7
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y7, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VMOVUPS      Y7, Y10
+	VFNMADD231PS Y7, Y7, Y10
+	VMULPS       Y10, Y9, Y7
+	VBROADCASTSS constant_c2380000<>+0(SB), Y9
+	VMAXPS       Y8, Y9, Y8
+	VBROADCASTSS constant_42380000<>+0(SB), Y9
+	VMINPS       Y8, Y9, Y8
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y8, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y8, Y10
+	VPSLLD       $0x17, Y9, Y8
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
+	VFMADD231PS  Y10, Y10, Y9
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y9, Y11
+	VSUBPS       Y10, Y9, Y9
+	VFMADD213PS  Y9, Y8, Y11
+	VDIVPS       Y11, Y9, Y8
+	LEAQ         56(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y8, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
 	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      96(R8)(BX*4), Y2
-	VMULPS       Y2, Y5, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y3
-	VBROADCASTSS constant_42380000<>+0(SB), Y4
-	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
-	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y4, Y10
-	VSUBPS       Y5, Y4, Y4
-	VFMADD213PS  Y4, Y3, Y10
-	VDIVPS       Y10, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 96(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y3, Y4
-	VFNMADD231PS Y3, Y3, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 96(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      128(R8)(BX*4), Y2
-	VMULPS       Y2, Y6, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y3
-	VBROADCASTSS constant_42380000<>+0(SB), Y4
-	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
-	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y4, Y6
-	VSUBPS       Y5, Y4, Y4
-	VFMADD213PS  Y4, Y3, Y6
-	VDIVPS       Y6, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 128(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y3, Y4
-	VFNMADD231PS Y3, Y3, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 128(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      160(R8)(BX*4), Y2
-	VMULPS       Y2, Y7, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y3
-	VBROADCASTSS constant_42380000<>+0(SB), Y4
-	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
-	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y4, Y6
-	VSUBPS       Y5, Y4, Y4
-	VFMADD213PS  Y4, Y3, Y6
-	VDIVPS       Y6, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 160(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y3, Y4
-	VFNMADD231PS Y3, Y3, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 160(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      192(R8)(BX*4), Y2
-	VMULPS       Y2, Y8, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y3
-	VBROADCASTSS constant_42380000<>+0(SB), Y4
-	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
-	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y4, Y6
-	VSUBPS       Y5, Y4, Y4
-	VFMADD213PS  Y4, Y3, Y6
-	VDIVPS       Y6, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 192(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y3, Y4
-	VFNMADD231PS Y3, Y3, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 192(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      224(R8)(BX*4), Y2
-	VMULPS       Y2, Y9, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y3
-	VBROADCASTSS constant_42380000<>+0(SB), Y4
-	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
-	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y4, Y6
-	VSUBPS       Y5, Y4, Y4
-	VFMADD213PS  Y4, Y3, Y6
-	VDIVPS       Y6, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 224(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y3, Y4
-	VFNMADD231PS Y3, Y3, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_265
+	VMULPS       224(R8)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VMOVUPS      Y8, Y10
+	VFNMADD231PS Y8, Y8, Y10
+	VMULPS       Y10, Y9, Y8
+	JMP          end_344
 
-else_268:
+else_347:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_269
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y10
-	VMULPS       Y10, Y2, Y2
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y11
-	VMAXPS       Y2, Y11, Y2
-	VBROADCASTSS constant_41b80000<>+0(SB), Y11
-	VMINPS       Y2, Y11, Y2
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y11
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y2, Y11
-	VSUBPS       constant_4b40007f<>+0(SB), Y11, Y12
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y2, Y12
-	VPSLLD       $0x17, Y11, Y2
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y11
-	VFMADD231PS  Y12, Y12, Y11
-	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
-	VADDPS       Y12, Y11, Y13
-	VSUBPS       Y12, Y11, Y11
-	VMOVUPS      Y11, Y12
-	VFNMADD231PS Y2, Y13, Y12
-	VFMADD231PS  Y2, Y13, Y11
-	VDIVPS       Y11, Y12, Y2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y11
-	VFNMADD231PS Y2, Y2, Y11
-	VMULPS       Y10, Y11, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      32(R8)(BX*4), Y2
-	VMULPS       Y2, Y3, Y3
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y10
-	VMAXPS       Y3, Y10, Y3
-	VBROADCASTSS constant_41b80000<>+0(SB), Y10
-	VMINPS       Y3, Y10, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y10
-	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y11
-	VPSLLD       $0x17, Y10, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
-	VFMADD231PS  Y11, Y11, Y10
-	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
-	VADDPS       Y11, Y10, Y12
-	VSUBPS       Y11, Y10, Y10
-	VMOVUPS      Y10, Y11
-	VFNMADD231PS Y3, Y12, Y11
-	VFMADD231PS  Y3, Y12, Y10
-	VDIVPS       Y10, Y11, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 32(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
+	JNE          else_348
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y9
+	VMAXPS       Y1, Y9, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y9
+	VMINPS       Y1, Y9, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y10
+	VPSLLD       $0x17, Y9, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
+	VFMADD231PS  Y10, Y10, Y9
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y9, Y11
+	VSUBPS       Y10, Y9, Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y1, Y11, Y10
+	VFMADD231PS  Y1, Y11, Y9
+	VDIVPS       Y9, Y10, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y1, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VFNMADD231PS Y1, Y1, Y10
+	VMULPS       Y10, Y9, Y1
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y9
+	VMAXPS       Y2, Y9, Y2
+	VBROADCASTSS constant_41b80000<>+0(SB), Y9
+	VMINPS       Y2, Y9, Y2
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y2, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y2, Y10
+	VPSLLD       $0x17, Y9, Y2
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
+	VFMADD231PS  Y10, Y10, Y9
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y9, Y11
+	VSUBPS       Y10, Y9, Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y2, Y11, Y10
+	VFMADD231PS  Y2, Y11, Y9
+	VDIVPS       Y9, Y10, Y2
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y2, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VFNMADD231PS Y2, Y2, Y10
+	VMULPS       Y10, Y9, Y2
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y9
+	VMAXPS       Y3, Y9, Y3
+	VBROADCASTSS constant_41b80000<>+0(SB), Y9
+	VMINPS       Y3, Y9, Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y10
+	VPSLLD       $0x17, Y9, Y3
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
+	VFMADD231PS  Y10, Y10, Y9
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y9, Y11
+	VSUBPS       Y10, Y9, Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y3, Y11, Y10
+	VFMADD231PS  Y3, Y11, Y9
+	VDIVPS       Y9, Y10, Y3
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y3, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
 	VBROADCASTSS constant_3f800000<>+0(SB), Y10
 	VFNMADD231PS Y3, Y3, Y10
-	VMULPS       Y2, Y10, Y2
-	VMOVUPS      Y2, 32(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      64(R8)(BX*4), Y2
-	VMULPS       Y2, Y4, Y3
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y3
-	VBROADCASTSS constant_41b80000<>+0(SB), Y4
-	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y10
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y10
-	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y10, Y10, Y4
+	VMULPS       Y10, Y9, Y3
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y9
+	VMAXPS       Y4, Y9, Y4
+	VBROADCASTSS constant_41b80000<>+0(SB), Y9
+	VMINPS       Y4, Y9, Y4
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y4, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y4, Y10
+	VPSLLD       $0x17, Y9, Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
+	VFMADD231PS  Y10, Y10, Y9
 	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
-	VADDPS       Y10, Y4, Y11
-	VSUBPS       Y10, Y4, Y4
-	VMOVUPS      Y4, Y10
-	VFNMADD231PS Y3, Y11, Y10
-	VFMADD231PS  Y3, Y11, Y4
-	VDIVPS       Y4, Y10, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 64(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VFNMADD231PS Y3, Y3, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 64(R8)(BX*4)
+	VADDPS       Y10, Y9, Y11
+	VSUBPS       Y10, Y9, Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y4, Y11, Y10
+	VFMADD231PS  Y4, Y11, Y9
+	VDIVPS       Y9, Y10, Y4
+	LEAQ         24(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y4, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VFNMADD231PS Y4, Y4, Y10
+	VMULPS       Y10, Y9, Y4
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y9
+	VMAXPS       Y5, Y9, Y5
+	VBROADCASTSS constant_41b80000<>+0(SB), Y9
+	VMINPS       Y5, Y9, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y5, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y5, Y10
+	VPSLLD       $0x17, Y9, Y5
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
+	VFMADD231PS  Y10, Y10, Y9
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y9, Y11
+	VSUBPS       Y10, Y9, Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y5, Y11, Y10
+	VFMADD231PS  Y5, Y11, Y9
+	VDIVPS       Y9, Y10, Y5
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y5, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VFNMADD231PS Y5, Y5, Y10
+	VMULPS       Y10, Y9, Y5
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y9
+	VMAXPS       Y6, Y9, Y6
+	VBROADCASTSS constant_41b80000<>+0(SB), Y9
+	VMINPS       Y6, Y9, Y6
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y6, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y6, Y10
+	VPSLLD       $0x17, Y9, Y6
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
+	VFMADD231PS  Y10, Y10, Y9
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y9, Y11
+	VSUBPS       Y10, Y9, Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y6, Y11, Y10
+	VFMADD231PS  Y6, Y11, Y9
+	VDIVPS       Y9, Y10, Y6
+	LEAQ         40(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y6, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       160(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VFNMADD231PS Y6, Y6, Y10
+	VMULPS       Y10, Y9, Y6
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y9
+	VMAXPS       Y7, Y9, Y7
+	VBROADCASTSS constant_41b80000<>+0(SB), Y9
+	VMINPS       Y7, Y9, Y7
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y7, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y7, Y10
+	VPSLLD       $0x17, Y9, Y7
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
+	VFMADD231PS  Y10, Y10, Y9
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y9, Y11
+	VSUBPS       Y10, Y9, Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y7, Y11, Y10
+	VFMADD231PS  Y7, Y11, Y9
+	VDIVPS       Y9, Y10, Y7
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y7, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VFNMADD231PS Y7, Y7, Y10
+	VMULPS       Y10, Y9, Y7
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y9
+	VMAXPS       Y8, Y9, Y8
+	VBROADCASTSS constant_41b80000<>+0(SB), Y9
+	VMINPS       Y8, Y9, Y8
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y8, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y8, Y10
+	VPSLLD       $0x17, Y9, Y8
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
+	VFMADD231PS  Y10, Y10, Y9
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y9, Y11
+	VSUBPS       Y10, Y9, Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y8, Y11, Y10
+	VFMADD231PS  Y8, Y11, Y9
+	VDIVPS       Y9, Y10, Y8
+	LEAQ         56(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y8, Y9, Y9
+	VANDPS       Y10, Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
 	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      96(R8)(BX*4), Y2
-	VMULPS       Y2, Y5, Y3
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y3
-	VBROADCASTSS constant_41b80000<>+0(SB), Y4
-	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y5
-	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y4, Y10
-	VSUBPS       Y5, Y4, Y4
-	VMOVUPS      Y4, Y5
-	VFNMADD231PS Y3, Y10, Y5
-	VFMADD231PS  Y3, Y10, Y4
-	VDIVPS       Y4, Y5, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 96(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VFNMADD231PS Y3, Y3, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 96(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      128(R8)(BX*4), Y2
-	VMULPS       Y2, Y6, Y3
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y3
-	VBROADCASTSS constant_41b80000<>+0(SB), Y4
-	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y5
-	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y4, Y6
-	VSUBPS       Y5, Y4, Y4
-	VMOVUPS      Y4, Y5
-	VFNMADD231PS Y3, Y6, Y5
-	VFMADD231PS  Y3, Y6, Y4
-	VDIVPS       Y4, Y5, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 128(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VFNMADD231PS Y3, Y3, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 128(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      160(R8)(BX*4), Y2
-	VMULPS       Y2, Y7, Y3
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y3
-	VBROADCASTSS constant_41b80000<>+0(SB), Y4
-	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y5
-	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y4, Y6
-	VSUBPS       Y5, Y4, Y4
-	VMOVUPS      Y4, Y5
-	VFNMADD231PS Y3, Y6, Y5
-	VFMADD231PS  Y3, Y6, Y4
-	VDIVPS       Y4, Y5, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 160(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VFNMADD231PS Y3, Y3, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 160(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      192(R8)(BX*4), Y2
-	VMULPS       Y2, Y8, Y3
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y3
-	VBROADCASTSS constant_41b80000<>+0(SB), Y4
-	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y5
-	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y4, Y6
-	VSUBPS       Y5, Y4, Y4
-	VMOVUPS      Y4, Y5
-	VFNMADD231PS Y3, Y6, Y5
-	VFMADD231PS  Y3, Y6, Y4
-	VDIVPS       Y4, Y5, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 192(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VFNMADD231PS Y3, Y3, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 192(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      224(R8)(BX*4), Y2
-	VMULPS       Y2, Y9, Y3
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y3
-	VBROADCASTSS constant_41b80000<>+0(SB), Y4
-	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y5
-	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y4, Y6
-	VSUBPS       Y5, Y4, Y4
-	VMOVUPS      Y4, Y5
-	VFNMADD231PS Y3, Y6, Y5
-	VFMADD231PS  Y3, Y6, Y4
-	VDIVPS       Y4, Y5, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 224(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VFNMADD231PS Y3, Y3, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_265
+	VMULPS       224(R8)(BX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VFNMADD231PS Y8, Y8, Y10
+	VMULPS       Y10, Y9, Y8
+	JMP          end_344
 
-else_269:
+else_348:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_270
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y10
-	VMULPS       Y10, Y2, Y2
-	VBROADCASTSS constant_c2380000<>+0(SB), Y11
-	VMAXPS       Y2, Y11, Y11
-	VBROADCASTSS constant_42380000<>+0(SB), Y12
-	VMINPS       Y11, Y12, Y11
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y12
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y11, Y12
-	VSUBPS       constant_4b40007f<>+0(SB), Y12, Y13
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y11, Y13
-	VPSLLD       $0x17, Y12, Y11
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y12
-	VFMADD231PS  Y13, Y13, Y12
-	VMULPS       constant_410ad778<>+0(SB), Y13, Y13
-	VADDPS       Y13, Y12, Y14
-	VSUBPS       Y13, Y12, Y12
-	VFMADD213PS  Y12, Y11, Y14
-	VDIVPS       Y14, Y12, Y11
-	VBROADCASTSS constant_c2380000<>+0(SB), Y12
-	VMAXPS       Y2, Y12, Y2
-	VMULPS       Y2, Y11, Y2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y12
-	VSUBPS       Y11, Y12, Y12
-	VFMADD231PS  Y2, Y12, Y11
-	VMULPS       Y10, Y11, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      32(R8)(BX*4), Y2
-	VMULPS       Y2, Y3, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y10
-	VMAXPS       Y3, Y10, Y10
-	VBROADCASTSS constant_42380000<>+0(SB), Y11
-	VMINPS       Y10, Y11, Y10
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y11
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y10, Y11
-	VSUBPS       constant_4b40007f<>+0(SB), Y11, Y12
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y10, Y12
-	VPSLLD       $0x17, Y11, Y10
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y11
-	VFMADD231PS  Y12, Y12, Y11
-	VMULPS       constant_410ad778<>+0(SB), Y12, Y12
-	VADDPS       Y12, Y11, Y13
-	VSUBPS       Y12, Y11, Y11
-	VFMADD213PS  Y11, Y10, Y13
-	VDIVPS       Y13, Y11, Y10
-	VBROADCASTSS constant_c2380000<>+0(SB), Y11
-	VMAXPS       Y3, Y11, Y3
-	VMULPS       Y3, Y10, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 32(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y11
-	VSUBPS       Y10, Y11, Y11
-	VFMADD231PS  Y3, Y11, Y10
-	VMULPS       Y2, Y10, Y2
-	VMOVUPS      Y2, 32(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      64(R8)(BX*4), Y2
-	VMULPS       Y2, Y4, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y4
+	JNE          else_349
+	VBROADCASTSS constant_c2380000<>+0(SB), Y9
+	VMAXPS       Y1, Y9, Y9
 	VBROADCASTSS constant_42380000<>+0(SB), Y10
-	VMINPS       Y4, Y10, Y4
+	VMINPS       Y9, Y10, Y9
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y10
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y9, Y10
 	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y11
-	VPSLLD       $0x17, Y10, Y4
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y9, Y11
+	VPSLLD       $0x17, Y10, Y9
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
 	VFMADD231PS  Y11, Y11, Y10
 	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
 	VADDPS       Y11, Y10, Y12
 	VSUBPS       Y11, Y10, Y10
-	VFMADD213PS  Y10, Y4, Y12
-	VDIVPS       Y12, Y10, Y4
+	VFMADD213PS  Y10, Y9, Y12
+	VDIVPS       Y12, Y10, Y9
+	VBROADCASTSS constant_c2380000<>+0(SB), Y10
+	VMAXPS       Y1, Y10, Y1
+	VMULPS       Y1, Y9, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y11
+	VMASKMOVPS   (R8)(R9*4), Y11, Y10
+	VSUBPS       Y1, Y10, Y10
+	VANDPS       Y11, Y10, Y11
+	VFMADD231PS  Y10, Y11, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y11
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y11, Y11
+	VMULPS       Y11, Y10, Y10
+	VBROADCASTSS constant_3f800000<>+0(SB), Y11
+	VSUBPS       Y9, Y11, Y11
+	VFMADD231PS  Y1, Y11, Y9
+	VMULPS       Y9, Y10, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y9
+	VMAXPS       Y2, Y9, Y9
+	VBROADCASTSS constant_42380000<>+0(SB), Y10
+	VMINPS       Y9, Y10, Y9
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y9, Y10
+	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y9, Y11
+	VPSLLD       $0x17, Y10, Y9
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
+	VFMADD231PS  Y11, Y11, Y10
+	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
+	VADDPS       Y11, Y10, Y12
+	VSUBPS       Y11, Y10, Y10
+	VFMADD213PS  Y10, Y9, Y12
+	VDIVPS       Y12, Y10, Y9
+	VBROADCASTSS constant_c2380000<>+0(SB), Y10
+	VMAXPS       Y2, Y10, Y2
+	VMULPS       Y2, Y9, Y2
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y11
+	VMASKMOVPS   (R8)(R9*4), Y11, Y10
+	VSUBPS       Y2, Y10, Y10
+	VANDPS       Y11, Y10, Y11
+	VFMADD231PS  Y10, Y11, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y11
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y11, Y11
+	VMULPS       Y11, Y10, Y10
+	VBROADCASTSS constant_3f800000<>+0(SB), Y11
+	VSUBPS       Y9, Y11, Y11
+	VFMADD231PS  Y2, Y11, Y9
+	VMULPS       Y9, Y10, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y9
+	VMAXPS       Y3, Y9, Y9
+	VBROADCASTSS constant_42380000<>+0(SB), Y10
+	VMINPS       Y9, Y10, Y9
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y9, Y10
+	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y9, Y11
+	VPSLLD       $0x17, Y10, Y9
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
+	VFMADD231PS  Y11, Y11, Y10
+	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
+	VADDPS       Y11, Y10, Y12
+	VSUBPS       Y11, Y10, Y10
+	VFMADD213PS  Y10, Y9, Y12
+	VDIVPS       Y12, Y10, Y9
 	VBROADCASTSS constant_c2380000<>+0(SB), Y10
 	VMAXPS       Y3, Y10, Y3
-	VMULPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 64(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VSUBPS       Y4, Y10, Y10
-	VFMADD231PS  Y3, Y10, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 64(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      96(R8)(BX*4), Y2
-	VMULPS       Y2, Y5, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y4
-	VBROADCASTSS constant_42380000<>+0(SB), Y5
-	VMINPS       Y4, Y5, Y4
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y5
-	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y10
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y10
-	VPSLLD       $0x17, Y5, Y4
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
-	VFMADD231PS  Y10, Y10, Y5
-	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
-	VADDPS       Y10, Y5, Y11
-	VSUBPS       Y10, Y5, Y5
-	VFMADD213PS  Y5, Y4, Y11
-	VDIVPS       Y11, Y5, Y4
-	VBROADCASTSS constant_c2380000<>+0(SB), Y5
-	VMAXPS       Y3, Y5, Y3
-	VMULPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 96(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VSUBPS       Y4, Y5, Y5
-	VFMADD231PS  Y3, Y5, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 96(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      128(R8)(BX*4), Y2
-	VMULPS       Y2, Y6, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y4
-	VBROADCASTSS constant_42380000<>+0(SB), Y5
-	VMINPS       Y4, Y5, Y4
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y5
-	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
-	VPSLLD       $0x17, Y5, Y4
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
-	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
-	VADDPS       Y6, Y5, Y10
-	VSUBPS       Y6, Y5, Y5
-	VFMADD213PS  Y5, Y4, Y10
-	VDIVPS       Y10, Y5, Y4
-	VBROADCASTSS constant_c2380000<>+0(SB), Y5
-	VMAXPS       Y3, Y5, Y3
-	VMULPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 128(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VSUBPS       Y4, Y5, Y5
-	VFMADD231PS  Y3, Y5, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 128(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      160(R8)(BX*4), Y2
-	VMULPS       Y2, Y7, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y4
-	VBROADCASTSS constant_42380000<>+0(SB), Y5
-	VMINPS       Y4, Y5, Y4
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y5
-	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
-	VPSLLD       $0x17, Y5, Y4
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
-	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
-	VADDPS       Y6, Y5, Y7
-	VSUBPS       Y6, Y5, Y5
-	VFMADD213PS  Y5, Y4, Y7
-	VDIVPS       Y7, Y5, Y4
-	VBROADCASTSS constant_c2380000<>+0(SB), Y5
-	VMAXPS       Y3, Y5, Y3
-	VMULPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 160(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VSUBPS       Y4, Y5, Y5
-	VFMADD231PS  Y3, Y5, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 160(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      192(R8)(BX*4), Y2
-	VMULPS       Y2, Y8, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y4
-	VBROADCASTSS constant_42380000<>+0(SB), Y5
-	VMINPS       Y4, Y5, Y4
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y5
-	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
-	VPSLLD       $0x17, Y5, Y4
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
-	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
-	VADDPS       Y6, Y5, Y7
-	VSUBPS       Y6, Y5, Y5
-	VFMADD213PS  Y5, Y4, Y7
-	VDIVPS       Y7, Y5, Y4
-	VBROADCASTSS constant_c2380000<>+0(SB), Y5
-	VMAXPS       Y3, Y5, Y3
-	VMULPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 192(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VSUBPS       Y4, Y5, Y5
-	VFMADD231PS  Y3, Y5, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 192(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      224(R8)(BX*4), Y2
-	VMULPS       Y2, Y9, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y4
-	VBROADCASTSS constant_42380000<>+0(SB), Y5
-	VMINPS       Y4, Y5, Y4
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y5
-	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
-	VPSLLD       $0x17, Y5, Y4
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
-	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
-	VADDPS       Y6, Y5, Y7
-	VSUBPS       Y6, Y5, Y5
-	VFMADD213PS  Y5, Y4, Y7
-	VDIVPS       Y7, Y5, Y4
-	VBROADCASTSS constant_c2380000<>+0(SB), Y5
-	VMAXPS       Y3, Y5, Y3
-	VMULPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 224(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VSUBPS       Y4, Y5, Y5
-	VFMADD231PS  Y3, Y5, Y4
-	VMULPS       Y2, Y4, Y2
-	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_265
-
-else_270:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_271
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Y10
-	VMULPS       Y10, Y2, Y2
+	VMULPS       Y3, Y9, Y3
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y11
+	VMASKMOVPS   (R8)(R9*4), Y11, Y10
+	VSUBPS       Y3, Y10, Y10
+	VANDPS       Y11, Y10, Y11
+	VFMADD231PS  Y10, Y11, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y11
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y11, Y11
+	VMULPS       Y11, Y10, Y10
 	VBROADCASTSS constant_3f800000<>+0(SB), Y11
+	VSUBPS       Y9, Y11, Y11
+	VFMADD231PS  Y3, Y11, Y9
+	VMULPS       Y9, Y10, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y9
+	VMAXPS       Y4, Y9, Y9
+	VBROADCASTSS constant_42380000<>+0(SB), Y10
+	VMINPS       Y9, Y10, Y9
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y9, Y10
+	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y9, Y11
+	VPSLLD       $0x17, Y10, Y9
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
+	VFMADD231PS  Y11, Y11, Y10
+	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
+	VADDPS       Y11, Y10, Y12
+	VSUBPS       Y11, Y10, Y10
+	VFMADD213PS  Y10, Y9, Y12
+	VDIVPS       Y12, Y10, Y9
+	VBROADCASTSS constant_c2380000<>+0(SB), Y10
+	VMAXPS       Y4, Y10, Y4
+	VMULPS       Y4, Y9, Y4
+	LEAQ         24(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y11
+	VMASKMOVPS   (R8)(R9*4), Y11, Y10
+	VSUBPS       Y4, Y10, Y10
+	VANDPS       Y11, Y10, Y11
+	VFMADD231PS  Y10, Y11, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y11
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y11, Y11
+	VMULPS       Y11, Y10, Y10
+	VBROADCASTSS constant_3f800000<>+0(SB), Y11
+	VSUBPS       Y9, Y11, Y11
+	VFMADD231PS  Y4, Y11, Y9
+	VMULPS       Y9, Y10, Y4
+	VBROADCASTSS constant_c2380000<>+0(SB), Y9
+	VMAXPS       Y5, Y9, Y9
+	VBROADCASTSS constant_42380000<>+0(SB), Y10
+	VMINPS       Y9, Y10, Y9
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y9, Y10
+	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y9, Y11
+	VPSLLD       $0x17, Y10, Y9
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
+	VFMADD231PS  Y11, Y11, Y10
+	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
+	VADDPS       Y11, Y10, Y12
+	VSUBPS       Y11, Y10, Y10
+	VFMADD213PS  Y10, Y9, Y12
+	VDIVPS       Y12, Y10, Y9
+	VBROADCASTSS constant_c2380000<>+0(SB), Y10
+	VMAXPS       Y5, Y10, Y5
+	VMULPS       Y5, Y9, Y5
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y11
+	VMASKMOVPS   (R8)(R9*4), Y11, Y10
+	VSUBPS       Y5, Y10, Y10
+	VANDPS       Y11, Y10, Y11
+	VFMADD231PS  Y10, Y11, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y11
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Y11, Y11
+	VMULPS       Y11, Y10, Y10
+	VBROADCASTSS constant_3f800000<>+0(SB), Y11
+	VSUBPS       Y9, Y11, Y11
+	VFMADD231PS  Y5, Y11, Y9
+	VMULPS       Y9, Y10, Y5
+	VBROADCASTSS constant_c2380000<>+0(SB), Y9
+	VMAXPS       Y6, Y9, Y9
+	VBROADCASTSS constant_42380000<>+0(SB), Y10
+	VMINPS       Y9, Y10, Y9
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y9, Y10
+	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y9, Y11
+	VPSLLD       $0x17, Y10, Y9
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
+	VFMADD231PS  Y11, Y11, Y10
+	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
+	VADDPS       Y11, Y10, Y12
+	VSUBPS       Y11, Y10, Y10
+	VFMADD213PS  Y10, Y9, Y12
+	VDIVPS       Y12, Y10, Y9
+	VBROADCASTSS constant_c2380000<>+0(SB), Y10
+	VMAXPS       Y6, Y10, Y6
+	VMULPS       Y6, Y9, Y6
+	LEAQ         40(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y11
+	VMASKMOVPS   (R8)(R9*4), Y11, Y10
+	VSUBPS       Y6, Y10, Y10
+	VANDPS       Y11, Y10, Y11
+	VFMADD231PS  Y10, Y11, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y11
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       160(R9)(BX*4), Y11, Y11
+	VMULPS       Y11, Y10, Y10
+	VBROADCASTSS constant_3f800000<>+0(SB), Y11
+	VSUBPS       Y9, Y11, Y11
+	VFMADD231PS  Y6, Y11, Y9
+	VMULPS       Y9, Y10, Y6
+	VBROADCASTSS constant_c2380000<>+0(SB), Y9
+	VMAXPS       Y7, Y9, Y9
+	VBROADCASTSS constant_42380000<>+0(SB), Y10
+	VMINPS       Y9, Y10, Y9
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y9, Y10
+	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y9, Y11
+	VPSLLD       $0x17, Y10, Y9
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
+	VFMADD231PS  Y11, Y11, Y10
+	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
+	VADDPS       Y11, Y10, Y12
+	VSUBPS       Y11, Y10, Y10
+	VFMADD213PS  Y10, Y9, Y12
+	VDIVPS       Y12, Y10, Y9
+	VBROADCASTSS constant_c2380000<>+0(SB), Y10
+	VMAXPS       Y7, Y10, Y7
+	VMULPS       Y7, Y9, Y7
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y11
+	VMASKMOVPS   (R8)(R9*4), Y11, Y10
+	VSUBPS       Y7, Y10, Y10
+	VANDPS       Y11, Y10, Y11
+	VFMADD231PS  Y10, Y11, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y11
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Y11, Y11
+	VMULPS       Y11, Y10, Y10
+	VBROADCASTSS constant_3f800000<>+0(SB), Y11
+	VSUBPS       Y9, Y11, Y11
+	VFMADD231PS  Y7, Y11, Y9
+	VMULPS       Y9, Y10, Y7
+	VBROADCASTSS constant_c2380000<>+0(SB), Y9
+	VMAXPS       Y8, Y9, Y9
+	VBROADCASTSS constant_42380000<>+0(SB), Y10
+	VMINPS       Y9, Y10, Y9
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y9, Y10
+	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y9, Y11
+	VPSLLD       $0x17, Y10, Y9
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
+	VFMADD231PS  Y11, Y11, Y10
+	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
+	VADDPS       Y11, Y10, Y12
+	VSUBPS       Y11, Y10, Y10
+	VFMADD213PS  Y10, Y9, Y12
+	VDIVPS       Y12, Y10, Y9
+	VBROADCASTSS constant_c2380000<>+0(SB), Y10
+	VMAXPS       Y8, Y10, Y8
+	VMULPS       Y8, Y9, Y8
+	LEAQ         56(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y11
+	VMASKMOVPS   (R8)(R9*4), Y11, Y10
+	VSUBPS       Y8, Y10, Y10
+	VANDPS       Y11, Y10, Y11
+	VFMADD231PS  Y10, Y11, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y11
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       224(R8)(BX*4), Y11, Y11
+	VMULPS       Y11, Y10, Y10
+	VBROADCASTSS constant_3f800000<>+0(SB), Y11
+	VSUBPS       Y9, Y11, Y11
+	VFMADD231PS  Y8, Y11, Y9
+	VMULPS       Y9, Y10, Y8
+	JMP          end_344
+
+else_349:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_350
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y9, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y1, Y9, Y1
+	VANDPS       Y10, Y1, Y9
+	VFMADD231PS  Y1, Y9, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y9, Y9
+	VMULPS       Y9, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VMULPS       Y9, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
-	VANDPS       Y2, Y11, Y2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VMULPS       Y10, Y2, Y2
-	VMOVUPS      Y2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      32(R8)(BX*4), Y2
-	VMULPS       Y2, Y3, Y3
-	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VANDPS       Y2, Y9, Y2
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y2, Y9, Y2
+	VANDPS       Y10, Y2, Y9
+	VFMADD231PS  Y2, Y9, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y9, Y9
+	VMULPS       Y9, Y2, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VMULPS       Y9, Y2, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y10, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 32(R8)(BX*4)
+	VANDPS       Y3, Y9, Y3
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y3, Y9, Y3
+	VANDPS       Y10, Y3, Y9
+	VFMADD231PS  Y3, Y9, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y9, Y9
+	VMULPS       Y9, Y3, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VMULPS       Y9, Y3, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y4, Y4
+	VANDPS       Y4, Y9, Y4
+	LEAQ         24(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y4, Y9, Y4
+	VANDPS       Y10, Y4, Y9
+	VFMADD231PS  Y4, Y9, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y9, Y9
+	VMULPS       Y9, Y4, Y4
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VMULPS       Y9, Y4, Y4
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y5, Y5
+	VANDPS       Y5, Y9, Y5
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y5, Y9, Y5
+	VANDPS       Y10, Y5, Y9
+	VFMADD231PS  Y5, Y9, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Y9, Y9
+	VMULPS       Y9, Y5, Y5
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VMULPS       Y9, Y5, Y5
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y6, Y6
+	VANDPS       Y6, Y9, Y6
+	LEAQ         40(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y6, Y9, Y6
+	VANDPS       Y10, Y6, Y9
+	VFMADD231PS  Y6, Y9, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       160(R9)(BX*4), Y9, Y9
+	VMULPS       Y9, Y6, Y6
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VMULPS       Y9, Y6, Y6
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y7, Y7
+	VANDPS       Y7, Y9, Y7
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y7, Y9, Y7
+	VANDPS       Y10, Y7, Y9
+	VFMADD231PS  Y7, Y9, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Y9, Y9
+	VMULPS       Y9, Y7, Y7
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VMULPS       Y9, Y7, Y7
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y8, Y8
+	VANDPS       Y8, Y9, Y8
+	LEAQ         56(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y9
+	VSUBPS       Y8, Y9, Y8
+	VANDPS       Y10, Y8, Y9
+	VFMADD231PS  Y8, Y9, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       224(R8)(BX*4), Y9, Y9
+	VMULPS       Y9, Y8, Y8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VMULPS       Y9, Y8, Y8
+
+else_350:
+end_344:
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y2, Y3, Y2
+	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      64(R8)(BX*4), Y2
-	VMULPS       Y2, Y4, Y3
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
+	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Y3, 64(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 64(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      96(R8)(BX*4), Y2
-	VMULPS       Y2, Y5, Y3
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 96(R8)(BX*4)
+	VMOVUPS      Y4, 96(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 96(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      128(R8)(BX*4), Y2
-	VMULPS       Y2, Y6, Y3
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 128(R8)(BX*4)
+	VMOVUPS      Y5, 128(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 128(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      160(R8)(BX*4), Y2
-	VMULPS       Y2, Y7, Y3
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 160(R8)(BX*4)
+	VMOVUPS      Y6, 160(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 160(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      192(R8)(BX*4), Y2
-	VMULPS       Y2, Y8, Y3
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 192(R8)(BX*4)
+	VMOVUPS      Y7, 192(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 192(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      224(R8)(BX*4), Y2
-	VMULPS       Y2, Y9, Y3
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y4, Y3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 224(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      Y2, 224(R8)(BX*4)
+	VMOVUPS      Y8, 224(R8)(BX*4)
+	MOVQ         link_input+0(SI), R8
+	MOVQ         link_Layer+Layer_Weights+0(SI), R9
+	LEAQ         (R9)(BX*4), R9
+	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
+	SHLQ         $0x02, R10
+	CMPQ         link_velocity+0(SI), $+0
+	JEQ          else_352
+	MOVQ         link_velocity+0(SI), R11
+	MOVQ         link_live+0(SI), R12
+	VBROADCASTSS chainLearn_momentum+0(AX), Y9
+	SUBQ         link_Layer+Layer_Weights+0(SI), R11
+	SUBQ         link_Layer+Layer_Weights+0(SI), R12
+	MOVQ         $+0, R13
 
-else_271:
-end_265:
+loop_353:
+	VBROADCASTSS (R8)(R13*4), Y10
+	VMULPS       (R9)(R11*1), Y9, Y11
+	VFMADD231PS  Y1, Y10, Y11
+	VMOVUPS      (R9), Y12
+	VFMADD231PS  (R9)(R12*1), Y11, Y12
+	VMOVUPS      Y12, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
+	VMOVUPS      Y11, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y9, Y11
+	VFMADD231PS  Y2, Y10, Y11
+	VMOVUPS      32(R9), Y12
+	VFMADD231PS  32(R9)(R12*1), Y11, Y12
+	VMOVUPS      Y12, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
+	VMOVUPS      Y11, 32(R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Y9, Y11
+	VFMADD231PS  Y3, Y10, Y11
+	VMOVUPS      64(R9), Y12
+	VFMADD231PS  64(R9)(R12*1), Y11, Y12
+	VMOVUPS      Y12, 64(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
+	VMOVUPS      Y11, 64(R9)(R11*1)
+	VMULPS       96(R9)(R11*1), Y9, Y11
+	VFMADD231PS  Y4, Y10, Y11
+	VMOVUPS      96(R9), Y12
+	VFMADD231PS  96(R9)(R12*1), Y11, Y12
+	VMOVUPS      Y12, 96(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
+	VMOVUPS      Y11, 96(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Y9, Y11
+	VFMADD231PS  Y5, Y10, Y11
+	VMOVUPS      128(R9), Y12
+	VFMADD231PS  128(R9)(R12*1), Y11, Y12
+	VMOVUPS      Y12, 128(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
+	VMOVUPS      Y11, 128(R9)(R11*1)
+	VMULPS       160(R9)(R11*1), Y9, Y11
+	VFMADD231PS  Y6, Y10, Y11
+	VMOVUPS      160(R9), Y12
+	VFMADD231PS  160(R9)(R12*1), Y11, Y12
+	VMOVUPS      Y12, 160(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
+	VMOVUPS      Y11, 160(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Y9, Y11
+	VFMADD231PS  Y7, Y10, Y11
+	VMOVUPS      192(R9), Y12
+	VFMADD231PS  192(R9)(R12*1), Y11, Y12
+	VMOVUPS      Y12, 192(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
+	VMOVUPS      Y11, 192(R9)(R11*1)
+	VMULPS       224(R9)(R11*1), Y9, Y11
+	VFMADD231PS  Y8, Y10, Y11
+	VMOVUPS      224(R9), Y10
+	VFMADD231PS  224(R9)(R12*1), Y11, Y10
+	VMOVUPS      Y10, 224(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y10
+	VSUBPS       constant_219392ef<>+0(SB), Y10, Y10
+	VMOVUPS      Y10, 224(R9)(R11*1)
+	ADDQ         R10, R9
+	ADDQ         $+1, R13
+	CMPQ         R13, link_inputs+0(SI)
+	JLT          loop_353
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VMULPS       (R9)(R11*1), Y9, Y11
+	VFMADD231PS  Y1, Y10, Y11
+	VMOVUPS      (R9), Y1
+	VFMADD231PS  (R9)(R12*1), Y11, Y1
+	VMOVUPS      Y1, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y9, Y1
+	VFMADD231PS  Y2, Y10, Y1
+	VMOVUPS      32(R9), Y2
+	VFMADD231PS  32(R9)(R12*1), Y1, Y2
+	VMOVUPS      Y2, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 32(R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Y9, Y1
+	VFMADD231PS  Y3, Y10, Y1
+	VMOVUPS      64(R9), Y2
+	VFMADD231PS  64(R9)(R12*1), Y1, Y2
+	VMOVUPS      Y2, 64(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 64(R9)(R11*1)
+	VMULPS       96(R9)(R11*1), Y9, Y1
+	VFMADD231PS  Y4, Y10, Y1
+	VMOVUPS      96(R9), Y2
+	VFMADD231PS  96(R9)(R12*1), Y1, Y2
+	VMOVUPS      Y2, 96(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 96(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Y9, Y1
+	VFMADD231PS  Y5, Y10, Y1
+	VMOVUPS      128(R9), Y2
+	VFMADD231PS  128(R9)(R12*1), Y1, Y2
+	VMOVUPS      Y2, 128(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 128(R9)(R11*1)
+	VMULPS       160(R9)(R11*1), Y9, Y1
+	VFMADD231PS  Y6, Y10, Y1
+	VMOVUPS      160(R9), Y2
+	VFMADD231PS  160(R9)(R12*1), Y1, Y2
+	VMOVUPS      Y2, 160(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 160(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Y9, Y1
+	VFMADD231PS  Y7, Y10, Y1
+	VMOVUPS      192(R9), Y2
+	VFMADD231PS  192(R9)(R12*1), Y1, Y2
+	VMOVUPS      Y2, 192(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 192(R9)(R11*1)
+	VMULPS       224(R9)(R11*1), Y9, Y1
+	VFMADD231PS  Y8, Y10, Y1
+	VMOVUPS      224(R9), Y2
+	VFMADD231PS  224(R9)(R12*1), Y1, Y2
+	VMOVUPS      Y2, 224(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 224(R9)(R11*1)
+	ADDQ         R10, R9
+	JMP          end_351
+
+else_352:
+	MOVQ $+0, R11
+
+loop_355:
+	VBROADCASTSS (R8)(R11*4), Y9
+	VMOVUPS      (R9), Y10
+	VFMADD231PS  Y1, Y9, Y10
+	VMOVUPS      Y10, (R9)
+	VMOVUPS      32(R9), Y10
+	VFMADD231PS  Y2, Y9, Y10
+	VMOVUPS      Y10, 32(R9)
+	VMOVUPS      64(R9), Y10
+	VFMADD231PS  Y3, Y9, Y10
+	VMOVUPS      Y10, 64(R9)
+	VMOVUPS      96(R9), Y10
+	VFMADD231PS  Y4, Y9, Y10
+	VMOVUPS      Y10, 96(R9)
+	VMOVUPS      128(R9), Y10
+	VFMADD231PS  Y5, Y9, Y10
+	VMOVUPS      Y10, 128(R9)
+	VMOVUPS      160(R9), Y10
+	VFMADD231PS  Y6, Y9, Y10
+	VMOVUPS      Y10, 160(R9)
+	VMOVUPS      192(R9), Y10
+	VFMADD231PS  Y7, Y9, Y10
+	VMOVUPS      Y10, 192(R9)
+	VMOVUPS      224(R9), Y10
+	VFMADD231PS  Y8, Y9, Y10
+	VMOVUPS      Y10, 224(R9)
+	ADDQ         R10, R9
+	ADDQ         $+1, R11
+	CMPQ         R11, link_inputs+0(SI)
+	JLT          loop_355
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VMOVUPS      (R9), Y10
+	VFMADD231PS  Y1, Y9, Y10
+	VMOVUPS      Y10, (R9)
+	VMOVUPS      32(R9), Y1
+	VFMADD231PS  Y2, Y9, Y1
+	VMOVUPS      Y1, 32(R9)
+	VMOVUPS      64(R9), Y1
+	VFMADD231PS  Y3, Y9, Y1
+	VMOVUPS      Y1, 64(R9)
+	VMOVUPS      96(R9), Y1
+	VFMADD231PS  Y4, Y9, Y1
+	VMOVUPS      Y1, 96(R9)
+	VMOVUPS      128(R9), Y1
+	VFMADD231PS  Y5, Y9, Y1
+	VMOVUPS      Y1, 128(R9)
+	VMOVUPS      160(R9), Y1
+	VFMADD231PS  Y6, Y9, Y1
+	VMOVUPS      Y1, 160(R9)
+	VMOVUPS      192(R9), Y1
+	VFMADD231PS  Y7, Y9, Y1
+	VMOVUPS      Y1, 192(R9)
+	VMOVUPS      224(R9), Y1
+	VFMADD231PS  Y8, Y9, Y1
+	VMOVUPS      Y1, 224(R9)
+	ADDQ         R10, R9
+
+end_351:
+end_330:
 	ADDQ $+64, BX
 
-end_217:
-	ADDQ    $+0, BX
-	CMPQ    BX, link_Layer+Layer_Nodes+0(SI)
-	JLT     loop_216
-	MOVQ    link_values+0(SI), DX
-	MOVQ    SI, BX
-	ADDQ    $link__size, BX
-	ADDQ    $+1, DI
-	CMPQ    DI, chainLearn_links+8(AX)
-	JLT     loop_215
-	MOVQ    chainLearn_rows+0(AX), DX
-	MOVLQSX (DX)(CX*4), DX
-	IMULQ   link_Layer+Layer_Nodes+0(SI), DX
-	MOVQ    chainLearn_targets+0(AX), BX
-	LEAQ    (BX)(DX*4), DX
-	MOVQ    link_values+0(SI), BX
-	MOVQ    link_deltas+0(SI), DI
-	MOVQ    $+0, R8
+end_225:
+	ADDQ $+0, BX
+	CMPQ BX, link_Layer+Layer_Nodes+0(SI)
+	JLT  loop_224
+	MOVQ link_values+0(SI), DX
+	MOVQ SI, BX
+	ADDQ $link__size, BX
+	ADDQ $+1, DI
+	CMPQ DI, chainLearn_links+8(AX)
+	JLT  loop_223
 
-loop_272:
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R9
-	SUBQ         R8, R9
-	VMOVD        R9, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y3
-	VMASKMOVPS   (DX)(R8*4), Y3, Y2
-	VSUBPS       (BX)(R8*4), Y2, Y2
-	VMULPS       Y1, Y2, Y4
-	VMULPS       (DI)(R8*4), Y4, Y4
-	VMOVUPS      Y4, (DI)(R8*4)
-	VANDPS       Y3, Y2, Y3
-	VFMADD231PS  Y2, Y3, Y0
-	ADDQ         $+8, R8
-	CMPQ         R8, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_272
-
-down_273:
+down_356:
 	CMPQ SI, chainLearn_links+0(AX)
-	JEQ  bottom_274
+	JEQ  bottom_357
 	MOVQ SI, DX
 	SUBQ $link__size, DX
 	MOVQ link_deltas+0(SI), BX
 	MOVQ $+0, DI
 
-loop_275:
+loop_358:
 	MOVQ   link_inputs+0(SI), R8
 	SUBQ   DI, R8
 	CMPQ   R8, $+9
-	JGE    else_277
+	JGE    else_360
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
-	VXORPS Y2, Y2, Y2
+	VXORPS Y1, Y1, Y1
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_279
+	JLE    else_362
+	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_280:
-	VBROADCASTSS (BX)(R10*4), Y6
-	VFMADD231PS  (R8), Y6, Y2
+loop_363:
+	VBROADCASTSS (BX)(R10*4), Y5
+	VFMADD231PS  (R8), Y5, Y1
 	ADDQ         R9, R8
-	VBROADCASTSS 4(BX)(R10*4), Y6
-	VFMADD231PS  (R8), Y6, Y3
+	VBROADCASTSS 4(BX)(R10*4), Y5
+	VFMADD231PS  (R8), Y5, Y2
 	ADDQ         R9, R8
-	VBROADCASTSS 8(BX)(R10*4), Y6
-	VFMADD231PS  (R8), Y6, Y4
+	VBROADCASTSS 8(BX)(R10*4), Y5
+	VFMADD231PS  (R8), Y5, Y3
 	ADDQ         R9, R8
-	VBROADCASTSS 12(BX)(R10*4), Y6
-	VFMADD231PS  (R8), Y6, Y5
+	VBROADCASTSS 12(BX)(R10*4), Y5
+	VFMADD231PS  (R8), Y5, Y4
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_280
+	JLT          loop_363
+	VADDPS       Y3, Y1, Y1
 	VADDPS       Y4, Y2, Y2
-	VADDPS       Y5, Y3, Y3
-	VADDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
 
-else_279:
+else_362:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_282
+	JGE  else_365
 
-loop_283:
-	VBROADCASTSS (BX)(R10*4), Y3
-	VFMADD231PS  (R8), Y3, Y2
+loop_366:
+	VBROADCASTSS (BX)(R10*4), Y2
+	VFMADD231PS  (R8), Y2, Y1
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_283
+	JLT          loop_366
 
-else_282:
-	MOVQ    link_deltas+0(DX), R8
-	VMULPS  (R8)(DI*4), Y2, Y2
-	VMOVUPS Y2, (R8)(DI*4)
-	ADDQ    $+8, DI
-	JMP     end_276
+else_365:
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       (R8)(DI*4), Y1, Y1
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Y1, (R8)(DI*4)
+	MOVQ         link_input+0(DX), R8
+	MOVQ         link_Layer+Layer_Weights+0(DX), R9
+	LEAQ         (R9)(DI*4), R9
+	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
+	SHLQ         $0x02, R10
+	CMPQ         link_velocity+0(DX), $+0
+	JEQ          else_368
+	MOVQ         link_velocity+0(DX), R11
+	MOVQ         link_live+0(DX), R12
+	VBROADCASTSS chainLearn_momentum+0(AX), Y2
+	SUBQ         link_Layer+Layer_Weights+0(DX), R11
+	SUBQ         link_Layer+Layer_Weights+0(DX), R12
+	MOVQ         $+0, R13
 
-else_277:
+loop_369:
+	VBROADCASTSS (R8)(R13*4), Y3
+	VMULPS       (R9)(R11*1), Y2, Y4
+	VFMADD231PS  Y1, Y3, Y4
+	VMOVUPS      (R9), Y3
+	VFMADD231PS  (R9)(R12*1), Y4, Y3
+	VMOVUPS      Y3, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y4, Y3
+	VSUBPS       constant_219392ef<>+0(SB), Y3, Y3
+	VMOVUPS      Y3, (R9)(R11*1)
+	ADDQ         R10, R9
+	ADDQ         $+1, R13
+	CMPQ         R13, link_inputs+0(DX)
+	JLT          loop_369
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       (R9)(R11*1), Y2, Y2
+	VFMADD231PS  Y1, Y3, Y2
+	VMOVUPS      (R9), Y1
+	VFMADD231PS  (R9)(R12*1), Y2, Y1
+	VMOVUPS      Y1, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (R9)(R11*1)
+	ADDQ         R10, R9
+	JMP          end_367
+
+else_368:
+	MOVQ $+0, R11
+
+loop_371:
+	VBROADCASTSS (R8)(R11*4), Y2
+	VMOVUPS      (R9), Y3
+	VFMADD231PS  Y1, Y2, Y3
+	VMOVUPS      Y3, (R9)
+	ADDQ         R10, R9
+	ADDQ         $+1, R11
+	CMPQ         R11, link_inputs+0(DX)
+	JLT          loop_371
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VMOVUPS      (R9), Y3
+	VFMADD231PS  Y1, Y2, Y3
+	VMOVUPS      Y3, (R9)
+	ADDQ         R10, R9
+
+end_367:
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      (R8)(DI*4), Y1
+	MOVQ         link_turned+0(SI), R8
+	LEAQ         (R8)(DI*4), R8
+	MOVQ         link_turned+Matrix_Stride+0(SI), R9
+	SHLQ         $0x02, R9
+	CMPQ         link_turnedVelocity+0(SI), $+0
+	JEQ          else_373
+	MOVQ         link_turnedVelocity+0(SI), R10
+	MOVQ         link_turnedLive+0(SI), R11
+	VBROADCASTSS chainLearn_momentum+0(AX), Y2
+	SUBQ         link_turned+0(SI), R10
+	SUBQ         link_turned+0(SI), R11
+	MOVQ         $+0, R12
+
+loop_374:
+	VBROADCASTSS (BX)(R12*4), Y3
+	VMULPS       (R8)(R10*1), Y2, Y4
+	VFMADD231PS  Y1, Y3, Y4
+	VMOVUPS      (R8), Y3
+	VFMADD231PS  (R8)(R11*1), Y4, Y3
+	VMOVUPS      Y3, (R8)
+	VADDPS       constant_219392ef<>+0(SB), Y4, Y3
+	VSUBPS       constant_219392ef<>+0(SB), Y3, Y3
+	VMOVUPS      Y3, (R8)(R10*1)
+	ADDQ         R9, R8
+	ADDQ         $+1, R12
+	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_374
+	JMP          end_372
+
+else_373:
+	MOVQ $+0, R10
+
+loop_376:
+	VBROADCASTSS (BX)(R10*4), Y2
+	VMOVUPS      (R8), Y3
+	VFMADD231PS  Y1, Y2, Y3
+	VMOVUPS      Y3, (R8)
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_376
+
+end_372:
+	ADDQ $+8, DI
+	JMP  end_359
+
+else_360:
 	CMPQ   R8, $+25
-	JGE    else_284
+	JGE    else_377
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
+	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_286
+	JLE    else_379
+	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
-	VXORPS Y9, Y9, Y9
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_287:
-	VBROADCASTSS (BX)(R10*4), Y10
-	VFMADD231PS  (R8), Y10, Y2
-	VFMADD231PS  32(R8), Y10, Y3
+loop_380:
+	VBROADCASTSS (BX)(R10*4), Y9
+	VFMADD231PS  (R8), Y9, Y1
+	VFMADD231PS  32(R8), Y9, Y2
 	ADDQ         R9, R8
-	VBROADCASTSS 4(BX)(R10*4), Y10
-	VFMADD231PS  (R8), Y10, Y4
-	VFMADD231PS  32(R8), Y10, Y5
+	VBROADCASTSS 4(BX)(R10*4), Y9
+	VFMADD231PS  (R8), Y9, Y3
+	VFMADD231PS  32(R8), Y9, Y4
 	ADDQ         R9, R8
-	VBROADCASTSS 8(BX)(R10*4), Y10
-	VFMADD231PS  (R8), Y10, Y6
-	VFMADD231PS  32(R8), Y10, Y7
+	VBROADCASTSS 8(BX)(R10*4), Y9
+	VFMADD231PS  (R8), Y9, Y5
+	VFMADD231PS  32(R8), Y9, Y6
 	ADDQ         R9, R8
-	VBROADCASTSS 12(BX)(R10*4), Y10
-	VFMADD231PS  (R8), Y10, Y8
-	VFMADD231PS  32(R8), Y10, Y9
+	VBROADCASTSS 12(BX)(R10*4), Y9
+	VFMADD231PS  (R8), Y9, Y7
+	VFMADD231PS  32(R8), Y9, Y8
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_287
+	JLT          loop_380
+	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
-	VADDPS       Y9, Y5, Y5
+	VADDPS       Y3, Y1, Y1
 	VADDPS       Y4, Y2, Y2
-	VADDPS       Y5, Y3, Y3
 
-else_286:
+else_379:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_289
+	JGE  else_382
 
-loop_290:
-	VBROADCASTSS (BX)(R10*4), Y4
-	VFMADD231PS  (R8), Y4, Y2
-	VFMADD231PS  32(R8), Y4, Y3
+loop_383:
+	VBROADCASTSS (BX)(R10*4), Y3
+	VFMADD231PS  (R8), Y3, Y1
+	VFMADD231PS  32(R8), Y3, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_290
+	JLT          loop_383
 
-else_289:
-	MOVQ    link_deltas+0(DX), R8
-	VMULPS  (R8)(DI*4), Y2, Y2
-	VMOVUPS Y2, (R8)(DI*4)
-	VMULPS  32(R8)(DI*4), Y3, Y2
-	VMOVUPS Y2, 32(R8)(DI*4)
-	ADDQ    $+16, DI
-	JMP     end_276
+else_382:
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       (R8)(DI*4), Y1, Y1
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       32(R8)(DI*4), Y2, Y2
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Y1, (R8)(DI*4)
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Y2, 32(R8)(DI*4)
+	MOVQ         link_input+0(DX), R8
+	MOVQ         link_Layer+Layer_Weights+0(DX), R9
+	LEAQ         (R9)(DI*4), R9
+	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
+	SHLQ         $0x02, R10
+	CMPQ         link_velocity+0(DX), $+0
+	JEQ          else_385
+	MOVQ         link_velocity+0(DX), R11
+	MOVQ         link_live+0(DX), R12
+	VBROADCASTSS chainLearn_momentum+0(AX), Y3
+	SUBQ         link_Layer+Layer_Weights+0(DX), R11
+	SUBQ         link_Layer+Layer_Weights+0(DX), R12
+	MOVQ         $+0, R13
 
-else_284:
+loop_386:
+	VBROADCASTSS (R8)(R13*4), Y4
+	VMULPS       (R9)(R11*1), Y3, Y5
+	VFMADD231PS  Y1, Y4, Y5
+	VMOVUPS      (R9), Y6
+	VFMADD231PS  (R9)(R12*1), Y5, Y6
+	VMOVUPS      Y6, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y5, Y5
+	VSUBPS       constant_219392ef<>+0(SB), Y5, Y5
+	VMOVUPS      Y5, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y3, Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      32(R9), Y4
+	VFMADD231PS  32(R9)(R12*1), Y5, Y4
+	VMOVUPS      Y4, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y5, Y4
+	VSUBPS       constant_219392ef<>+0(SB), Y4, Y4
+	VMOVUPS      Y4, 32(R9)(R11*1)
+	ADDQ         R10, R9
+	ADDQ         $+1, R13
+	CMPQ         R13, link_inputs+0(DX)
+	JLT          loop_386
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VMULPS       (R9)(R11*1), Y3, Y5
+	VFMADD231PS  Y1, Y4, Y5
+	VMOVUPS      (R9), Y1
+	VFMADD231PS  (R9)(R12*1), Y5, Y1
+	VMOVUPS      Y1, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y5, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y3, Y1
+	VFMADD231PS  Y2, Y4, Y1
+	VMOVUPS      32(R9), Y2
+	VFMADD231PS  32(R9)(R12*1), Y1, Y2
+	VMOVUPS      Y2, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 32(R9)(R11*1)
+	ADDQ         R10, R9
+	JMP          end_384
+
+else_385:
+	MOVQ $+0, R11
+
+loop_388:
+	VBROADCASTSS (R8)(R11*4), Y3
+	VMOVUPS      (R9), Y4
+	VFMADD231PS  Y1, Y3, Y4
+	VMOVUPS      Y4, (R9)
+	VMOVUPS      32(R9), Y4
+	VFMADD231PS  Y2, Y3, Y4
+	VMOVUPS      Y4, 32(R9)
+	ADDQ         R10, R9
+	ADDQ         $+1, R11
+	CMPQ         R11, link_inputs+0(DX)
+	JLT          loop_388
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMOVUPS      (R9), Y4
+	VFMADD231PS  Y1, Y3, Y4
+	VMOVUPS      Y4, (R9)
+	VMOVUPS      32(R9), Y1
+	VFMADD231PS  Y2, Y3, Y1
+	VMOVUPS      Y1, 32(R9)
+	ADDQ         R10, R9
+
+end_384:
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      (R8)(DI*4), Y1
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      32(R8)(DI*4), Y2
+	MOVQ         link_turned+0(SI), R8
+	LEAQ         (R8)(DI*4), R8
+	MOVQ         link_turned+Matrix_Stride+0(SI), R9
+	SHLQ         $0x02, R9
+	CMPQ         link_turnedVelocity+0(SI), $+0
+	JEQ          else_390
+	MOVQ         link_turnedVelocity+0(SI), R10
+	MOVQ         link_turnedLive+0(SI), R11
+	VBROADCASTSS chainLearn_momentum+0(AX), Y3
+	SUBQ         link_turned+0(SI), R10
+	SUBQ         link_turned+0(SI), R11
+	MOVQ         $+0, R12
+
+loop_391:
+	VBROADCASTSS (BX)(R12*4), Y4
+	VMULPS       (R8)(R10*1), Y3, Y5
+	VFMADD231PS  Y1, Y4, Y5
+	VMOVUPS      (R8), Y6
+	VFMADD231PS  (R8)(R11*1), Y5, Y6
+	VMOVUPS      Y6, (R8)
+	VADDPS       constant_219392ef<>+0(SB), Y5, Y5
+	VSUBPS       constant_219392ef<>+0(SB), Y5, Y5
+	VMOVUPS      Y5, (R8)(R10*1)
+	VMULPS       32(R8)(R10*1), Y3, Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      32(R8), Y4
+	VFMADD231PS  32(R8)(R11*1), Y5, Y4
+	VMOVUPS      Y4, 32(R8)
+	VADDPS       constant_219392ef<>+0(SB), Y5, Y4
+	VSUBPS       constant_219392ef<>+0(SB), Y4, Y4
+	VMOVUPS      Y4, 32(R8)(R10*1)
+	ADDQ         R9, R8
+	ADDQ         $+1, R12
+	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_391
+	JMP          end_389
+
+else_390:
+	MOVQ $+0, R10
+
+loop_393:
+	VBROADCASTSS (BX)(R10*4), Y3
+	VMOVUPS      (R8), Y4
+	VFMADD231PS  Y1, Y3, Y4
+	VMOVUPS      Y4, (R8)
+	VMOVUPS      32(R8), Y4
+	VFMADD231PS  Y2, Y3, Y4
+	VMOVUPS      Y4, 32(R8)
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_393
+
+end_389:
+	ADDQ $+16, DI
+	JMP  end_359
+
+else_377:
 	CMPQ   R8, $+57
-	JGE    else_291
+	JGE    else_394
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
+	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+1
-	JLE    else_293
+	JLE    else_396
+	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
-	VXORPS Y9, Y9, Y9
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+1, R11
 
-loop_294:
-	VBROADCASTSS (BX)(R10*4), Y10
-	VFMADD231PS  (R8), Y10, Y2
-	VFMADD231PS  32(R8), Y10, Y3
-	VFMADD231PS  64(R8), Y10, Y4
-	VFMADD231PS  96(R8), Y10, Y5
+loop_397:
+	VBROADCASTSS (BX)(R10*4), Y9
+	VFMADD231PS  (R8), Y9, Y1
+	VFMADD231PS  32(R8), Y9, Y2
+	VFMADD231PS  64(R8), Y9, Y3
+	VFMADD231PS  96(R8), Y9, Y4
 	ADDQ         R9, R8
-	VBROADCASTSS 4(BX)(R10*4), Y10
-	VFMADD231PS  (R8), Y10, Y6
-	VFMADD231PS  32(R8), Y10, Y7
-	VFMADD231PS  64(R8), Y10, Y8
-	VFMADD231PS  96(R8), Y10, Y9
+	VBROADCASTSS 4(BX)(R10*4), Y9
+	VFMADD231PS  (R8), Y9, Y5
+	VFMADD231PS  32(R8), Y9, Y6
+	VFMADD231PS  64(R8), Y9, Y7
+	VFMADD231PS  96(R8), Y9, Y8
 	ADDQ         R9, R8
 	ADDQ         $+2, R10
 	CMPQ         R10, R11
-	JLT          loop_294
+	JLT          loop_397
+	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
-	VADDPS       Y9, Y5, Y5
 
-else_293:
+else_396:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_296
+	JGE  else_399
 
-loop_297:
-	VBROADCASTSS (BX)(R10*4), Y6
-	VFMADD231PS  (R8), Y6, Y2
-	VFMADD231PS  32(R8), Y6, Y3
-	VFMADD231PS  64(R8), Y6, Y4
-	VFMADD231PS  96(R8), Y6, Y5
+loop_400:
+	VBROADCASTSS (BX)(R10*4), Y5
+	VFMADD231PS  (R8), Y5, Y1
+	VFMADD231PS  32(R8), Y5, Y2
+	VFMADD231PS  64(R8), Y5, Y3
+	VFMADD231PS  96(R8), Y5, Y4
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_297
+	JLT          loop_400
 
-else_296:
-	MOVQ    link_deltas+0(DX), R8
-	VMULPS  (R8)(DI*4), Y2, Y2
-	VMOVUPS Y2, (R8)(DI*4)
-	VMULPS  32(R8)(DI*4), Y3, Y2
-	VMOVUPS Y2, 32(R8)(DI*4)
-	VMULPS  64(R8)(DI*4), Y4, Y2
-	VMOVUPS Y2, 64(R8)(DI*4)
-	VMULPS  96(R8)(DI*4), Y5, Y2
-	VMOVUPS Y2, 96(R8)(DI*4)
-	ADDQ    $+32, DI
-	JMP     end_276
+else_399:
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       (R8)(DI*4), Y1, Y1
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       32(R8)(DI*4), Y2, Y2
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       64(R8)(DI*4), Y3, Y3
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       96(R8)(DI*4), Y4, Y4
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Y1, (R8)(DI*4)
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Y2, 32(R8)(DI*4)
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Y3, 64(R8)(DI*4)
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Y4, 96(R8)(DI*4)
+	MOVQ         link_input+0(DX), R8
+	MOVQ         link_Layer+Layer_Weights+0(DX), R9
+	LEAQ         (R9)(DI*4), R9
+	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
+	SHLQ         $0x02, R10
+	CMPQ         link_velocity+0(DX), $+0
+	JEQ          else_402
+	MOVQ         link_velocity+0(DX), R11
+	MOVQ         link_live+0(DX), R12
+	VBROADCASTSS chainLearn_momentum+0(AX), Y5
+	SUBQ         link_Layer+Layer_Weights+0(DX), R11
+	SUBQ         link_Layer+Layer_Weights+0(DX), R12
+	MOVQ         $+0, R13
 
-else_291:
+loop_403:
+	VBROADCASTSS (R8)(R13*4), Y6
+	VMULPS       (R9)(R11*1), Y5, Y7
+	VFMADD231PS  Y1, Y6, Y7
+	VMOVUPS      (R9), Y8
+	VFMADD231PS  (R9)(R12*1), Y7, Y8
+	VMOVUPS      Y8, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y7, Y7
+	VSUBPS       constant_219392ef<>+0(SB), Y7, Y7
+	VMOVUPS      Y7, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y5, Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VMOVUPS      32(R9), Y8
+	VFMADD231PS  32(R9)(R12*1), Y7, Y8
+	VMOVUPS      Y8, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y7, Y7
+	VSUBPS       constant_219392ef<>+0(SB), Y7, Y7
+	VMOVUPS      Y7, 32(R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Y5, Y7
+	VFMADD231PS  Y3, Y6, Y7
+	VMOVUPS      64(R9), Y8
+	VFMADD231PS  64(R9)(R12*1), Y7, Y8
+	VMOVUPS      Y8, 64(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y7, Y7
+	VSUBPS       constant_219392ef<>+0(SB), Y7, Y7
+	VMOVUPS      Y7, 64(R9)(R11*1)
+	VMULPS       96(R9)(R11*1), Y5, Y7
+	VFMADD231PS  Y4, Y6, Y7
+	VMOVUPS      96(R9), Y6
+	VFMADD231PS  96(R9)(R12*1), Y7, Y6
+	VMOVUPS      Y6, 96(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y7, Y6
+	VSUBPS       constant_219392ef<>+0(SB), Y6, Y6
+	VMOVUPS      Y6, 96(R9)(R11*1)
+	ADDQ         R10, R9
+	ADDQ         $+1, R13
+	CMPQ         R13, link_inputs+0(DX)
+	JLT          loop_403
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VMULPS       (R9)(R11*1), Y5, Y7
+	VFMADD231PS  Y1, Y6, Y7
+	VMOVUPS      (R9), Y1
+	VFMADD231PS  (R9)(R12*1), Y7, Y1
+	VMOVUPS      Y1, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y7, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y5, Y1
+	VFMADD231PS  Y2, Y6, Y1
+	VMOVUPS      32(R9), Y2
+	VFMADD231PS  32(R9)(R12*1), Y1, Y2
+	VMOVUPS      Y2, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 32(R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Y5, Y1
+	VFMADD231PS  Y3, Y6, Y1
+	VMOVUPS      64(R9), Y2
+	VFMADD231PS  64(R9)(R12*1), Y1, Y2
+	VMOVUPS      Y2, 64(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 64(R9)(R11*1)
+	VMULPS       96(R9)(R11*1), Y5, Y1
+	VFMADD231PS  Y4, Y6, Y1
+	VMOVUPS      96(R9), Y2
+	VFMADD231PS  96(R9)(R12*1), Y1, Y2
+	VMOVUPS      Y2, 96(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 96(R9)(R11*1)
+	ADDQ         R10, R9
+	JMP          end_401
+
+else_402:
+	MOVQ $+0, R11
+
+loop_405:
+	VBROADCASTSS (R8)(R11*4), Y5
+	VMOVUPS      (R9), Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VMOVUPS      Y6, (R9)
+	VMOVUPS      32(R9), Y6
+	VFMADD231PS  Y2, Y5, Y6
+	VMOVUPS      Y6, 32(R9)
+	VMOVUPS      64(R9), Y6
+	VFMADD231PS  Y3, Y5, Y6
+	VMOVUPS      Y6, 64(R9)
+	VMOVUPS      96(R9), Y6
+	VFMADD231PS  Y4, Y5, Y6
+	VMOVUPS      Y6, 96(R9)
+	ADDQ         R10, R9
+	ADDQ         $+1, R11
+	CMPQ         R11, link_inputs+0(DX)
+	JLT          loop_405
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VMOVUPS      (R9), Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VMOVUPS      Y6, (R9)
+	VMOVUPS      32(R9), Y1
+	VFMADD231PS  Y2, Y5, Y1
+	VMOVUPS      Y1, 32(R9)
+	VMOVUPS      64(R9), Y1
+	VFMADD231PS  Y3, Y5, Y1
+	VMOVUPS      Y1, 64(R9)
+	VMOVUPS      96(R9), Y1
+	VFMADD231PS  Y4, Y5, Y1
+	VMOVUPS      Y1, 96(R9)
+	ADDQ         R10, R9
+
+end_401:
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      (R8)(DI*4), Y1
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      32(R8)(DI*4), Y2
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      64(R8)(DI*4), Y3
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      96(R8)(DI*4), Y4
+	MOVQ         link_turned+0(SI), R8
+	LEAQ         (R8)(DI*4), R8
+	MOVQ         link_turned+Matrix_Stride+0(SI), R9
+	SHLQ         $0x02, R9
+	CMPQ         link_turnedVelocity+0(SI), $+0
+	JEQ          else_407
+	MOVQ         link_turnedVelocity+0(SI), R10
+	MOVQ         link_turnedLive+0(SI), R11
+	VBROADCASTSS chainLearn_momentum+0(AX), Y5
+	SUBQ         link_turned+0(SI), R10
+	SUBQ         link_turned+0(SI), R11
+	MOVQ         $+0, R12
+
+loop_408:
+	VBROADCASTSS (BX)(R12*4), Y6
+	VMULPS       (R8)(R10*1), Y5, Y7
+	VFMADD231PS  Y1, Y6, Y7
+	VMOVUPS      (R8), Y8
+	VFMADD231PS  (R8)(R11*1), Y7, Y8
+	VMOVUPS      Y8, (R8)
+	VADDPS       constant_219392ef<>+0(SB), Y7, Y7
+	VSUBPS       constant_219392ef<>+0(SB), Y7, Y7
+	VMOVUPS      Y7, (R8)(R10*1)
+	VMULPS       32(R8)(R10*1), Y5, Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VMOVUPS      32(R8), Y8
+	VFMADD231PS  32(R8)(R11*1), Y7, Y8
+	VMOVUPS      Y8, 32(R8)
+	VADDPS       constant_219392ef<>+0(SB), Y7, Y7
+	VSUBPS       constant_219392ef<>+0(SB), Y7, Y7
+	VMOVUPS      Y7, 32(R8)(R10*1)
+	VMULPS       64(R8)(R10*1), Y5, Y7
+	VFMADD231PS  Y3, Y6, Y7
+	VMOVUPS      64(R8), Y8
+	VFMADD231PS  64(R8)(R11*1), Y7, Y8
+	VMOVUPS      Y8, 64(R8)
+	VADDPS       constant_219392ef<>+0(SB), Y7, Y7
+	VSUBPS       constant_219392ef<>+0(SB), Y7, Y7
+	VMOVUPS      Y7, 64(R8)(R10*1)
+	VMULPS       96(R8)(R10*1), Y5, Y7
+	VFMADD231PS  Y4, Y6, Y7
+	VMOVUPS      96(R8), Y6
+	VFMADD231PS  96(R8)(R11*1), Y7, Y6
+	VMOVUPS      Y6, 96(R8)
+	VADDPS       constant_219392ef<>+0(SB), Y7, Y6
+	VSUBPS       constant_219392ef<>+0(SB), Y6, Y6
+	VMOVUPS      Y6, 96(R8)(R10*1)
+	ADDQ         R9, R8
+	ADDQ         $+1, R12
+	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_408
+	JMP          end_406
+
+else_407:
+	MOVQ $+0, R10
+
+loop_410:
+	VBROADCASTSS (BX)(R10*4), Y5
+	VMOVUPS      (R8), Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VMOVUPS      Y6, (R8)
+	VMOVUPS      32(R8), Y6
+	VFMADD231PS  Y2, Y5, Y6
+	VMOVUPS      Y6, 32(R8)
+	VMOVUPS      64(R8), Y6
+	VFMADD231PS  Y3, Y5, Y6
+	VMOVUPS      Y6, 64(R8)
+	VMOVUPS      96(R8), Y6
+	VFMADD231PS  Y4, Y5, Y6
+	VMOVUPS      Y6, 96(R8)
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_410
+
+end_406:
+	ADDQ $+32, DI
+	JMP  end_359
+
+else_394:
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
+	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
@@ -8372,692 +11573,518 @@ else_291:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
-	VXORPS Y9, Y9, Y9
 	MOVQ   $+0, R10
 
-loop_299:
+loop_412:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
-	VMASKMOVPS   (BX)(R12*4), Y10, Y10
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
-	VMOVMSKPS    Y10, R12
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (BX)(R12*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R12
 	SHLQ         $0x00, R12
 	ORQ          R12, R11
 	LEAQ         8(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
-	VMASKMOVPS   (BX)(R12*4), Y10, Y10
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
-	VMOVMSKPS    Y10, R12
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (BX)(R12*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R12
 	SHLQ         $0x08, R12
 	ORQ          R12, R11
 	LEAQ         16(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
-	VMASKMOVPS   (BX)(R12*4), Y10, Y10
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
-	VMOVMSKPS    Y10, R12
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (BX)(R12*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R12
 	SHLQ         $0x10, R12
 	ORQ          R12, R11
 	LEAQ         24(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
-	VMASKMOVPS   (BX)(R12*4), Y10, Y10
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
-	VMOVMSKPS    Y10, R12
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (BX)(R12*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R12
 	SHLQ         $0x18, R12
 	ORQ          R12, R11
 	LEAQ         32(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
-	VMASKMOVPS   (BX)(R12*4), Y10, Y10
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
-	VMOVMSKPS    Y10, R12
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (BX)(R12*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R12
 	SHLQ         $0x20, R12
 	ORQ          R12, R11
 	LEAQ         40(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
-	VMASKMOVPS   (BX)(R12*4), Y10, Y10
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
-	VMOVMSKPS    Y10, R12
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (BX)(R12*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R12
 	SHLQ         $0x28, R12
 	ORQ          R12, R11
 	LEAQ         48(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
-	VMASKMOVPS   (BX)(R12*4), Y10, Y10
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
-	VMOVMSKPS    Y10, R12
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (BX)(R12*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R12
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	LEAQ         56(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
-	VMASKMOVPS   (BX)(R12*4), Y10, Y10
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
-	VMOVMSKPS    Y10, R12
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (BX)(R12*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R12
 	SHLQ         $0x38, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_301
+	JEQ          else_414
 
-nonzero_302:
+nonzero_415:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
 	IMULQ        R9, R13
 	ADDQ         R8, R13
-	VBROADCASTSS (BX)(R12*4), Y10
-	VFMADD231PS  (R13), Y10, Y2
-	VFMADD231PS  32(R13), Y10, Y3
-	VFMADD231PS  64(R13), Y10, Y4
-	VFMADD231PS  96(R13), Y10, Y5
-	VFMADD231PS  128(R13), Y10, Y6
-	VFMADD231PS  160(R13), Y10, Y7
-	VFMADD231PS  192(R13), Y10, Y8
-	VFMADD231PS  224(R13), Y10, Y9
+	VBROADCASTSS (BX)(R12*4), Y9
+	VFMADD231PS  (R13), Y9, Y1
+	VFMADD231PS  32(R13), Y9, Y2
+	VFMADD231PS  64(R13), Y9, Y3
+	VFMADD231PS  96(R13), Y9, Y4
+	VFMADD231PS  128(R13), Y9, Y5
+	VFMADD231PS  160(R13), Y9, Y6
+	VFMADD231PS  192(R13), Y9, Y7
+	VFMADD231PS  224(R13), Y9, Y8
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_302
+	JNE          nonzero_415
 
-else_301:
-	ADDQ    $+64, R10
-	CMPQ    R10, link_Layer+Layer_Nodes+0(SI)
-	JLT     loop_299
-	MOVQ    link_deltas+0(DX), R8
-	VMULPS  (R8)(DI*4), Y2, Y2
-	VMOVUPS Y2, (R8)(DI*4)
-	VMULPS  32(R8)(DI*4), Y3, Y2
-	VMOVUPS Y2, 32(R8)(DI*4)
-	VMULPS  64(R8)(DI*4), Y4, Y2
-	VMOVUPS Y2, 64(R8)(DI*4)
-	VMULPS  96(R8)(DI*4), Y5, Y2
-	VMOVUPS Y2, 96(R8)(DI*4)
-	VMULPS  128(R8)(DI*4), Y6, Y2
-	VMOVUPS Y2, 128(R8)(DI*4)
-	VMULPS  160(R8)(DI*4), Y7, Y2
-	VMOVUPS Y2, 160(R8)(DI*4)
-	VMULPS  192(R8)(DI*4), Y8, Y2
-	VMOVUPS Y2, 192(R8)(DI*4)
-	VMULPS  224(R8)(DI*4), Y9, Y2
-	VMOVUPS Y2, 224(R8)(DI*4)
-	ADDQ    $+64, DI
+else_414:
+	ADDQ         $+64, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_412
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       (R8)(DI*4), Y1, Y1
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       32(R8)(DI*4), Y2, Y2
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       64(R8)(DI*4), Y3, Y3
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       96(R8)(DI*4), Y4, Y4
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       128(R8)(DI*4), Y5, Y5
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       160(R8)(DI*4), Y6, Y6
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       192(R8)(DI*4), Y7, Y7
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       224(R8)(DI*4), Y8, Y8
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Y1, (R8)(DI*4)
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Y2, 32(R8)(DI*4)
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Y3, 64(R8)(DI*4)
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Y4, 96(R8)(DI*4)
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Y5, 128(R8)(DI*4)
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Y6, 160(R8)(DI*4)
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Y7, 192(R8)(DI*4)
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Y8, 224(R8)(DI*4)
+	MOVQ         link_input+0(DX), R8
+	MOVQ         link_Layer+Layer_Weights+0(DX), R9
+	LEAQ         (R9)(DI*4), R9
+	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
+	SHLQ         $0x02, R10
+	CMPQ         link_velocity+0(DX), $+0
+	JEQ          else_417
+	MOVQ         link_velocity+0(DX), R11
+	MOVQ         link_live+0(DX), R12
+	VBROADCASTSS chainLearn_momentum+0(AX), Y9
+	SUBQ         link_Layer+Layer_Weights+0(DX), R11
+	SUBQ         link_Layer+Layer_Weights+0(DX), R12
+	MOVQ         $+0, R13
 
-end_276:
-	ADDQ $+0, DI
-	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_275
-	MOVQ link_values+0(DX), BX
-	MOVQ $+0, DI
-
-loop_303:
-	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
-	SUBQ    DI, R8
-	CMPQ    R8, $+9
-	JGE     else_305
-	MOVQ    link_Layer+Layer_Weights+0(SI), R8
-	LEAQ    (R8)(DI*4), R8
-	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
-	SHLQ    $0x02, R9
-	MOVQ    link_deltas+0(SI), R10
-	VMOVUPS (R10)(DI*4), Y2
-	MOVQ    $+0, R10
-
-loop_306:
-	VBROADCASTSS (BX)(R10*4), Y3
-	VMOVUPS      (R8), Y4
-	VFMADD231PS  Y2, Y3, Y4
-	VMOVUPS      Y4, (R8)
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_306
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMOVUPS      (R8), Y4
-	VFMADD231PS  Y2, Y3, Y4
-	VMOVUPS      Y4, (R8)
-	ADDQ         R9, R8
-	ADDQ         $+8, DI
-	JMP          end_304
-
-else_305:
-	CMPQ    R8, $+25
-	JGE     else_307
-	MOVQ    link_Layer+Layer_Weights+0(SI), R8
-	LEAQ    (R8)(DI*4), R8
-	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
-	SHLQ    $0x02, R9
-	MOVQ    link_deltas+0(SI), R10
-	VMOVUPS (R10)(DI*4), Y2
-	VMOVUPS 32(R10)(DI*4), Y3
-	MOVQ    $+0, R10
-
-loop_308:
-	VBROADCASTSS (BX)(R10*4), Y4
-	VMOVUPS      (R8), Y5
-	VFMADD231PS  Y2, Y4, Y5
-	VMOVUPS      Y5, (R8)
-	VMOVUPS      32(R8), Y5
-	VFMADD231PS  Y3, Y4, Y5
-	VMOVUPS      Y5, 32(R8)
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_308
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VMOVUPS      (R8), Y5
-	VFMADD231PS  Y2, Y4, Y5
-	VMOVUPS      Y5, (R8)
-	VMOVUPS      32(R8), Y2
-	VFMADD231PS  Y3, Y4, Y2
-	VMOVUPS      Y2, 32(R8)
-	ADDQ         R9, R8
-	ADDQ         $+16, DI
-	JMP          end_304
-
-else_307:
-	CMPQ    R8, $+57
-	JGE     else_309
-	MOVQ    link_Layer+Layer_Weights+0(SI), R8
-	LEAQ    (R8)(DI*4), R8
-	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
-	SHLQ    $0x02, R9
-	MOVQ    link_deltas+0(SI), R10
-	VMOVUPS (R10)(DI*4), Y2
-	VMOVUPS 32(R10)(DI*4), Y3
-	VMOVUPS 64(R10)(DI*4), Y4
-	VMOVUPS 96(R10)(DI*4), Y5
-	MOVQ    $+0, R10
-
-loop_310:
-	VBROADCASTSS (BX)(R10*4), Y6
-	VMOVUPS      (R8), Y7
-	VFMADD231PS  Y2, Y6, Y7
-	VMOVUPS      Y7, (R8)
-	VMOVUPS      32(R8), Y7
-	VFMADD231PS  Y3, Y6, Y7
-	VMOVUPS      Y7, 32(R8)
-	VMOVUPS      64(R8), Y7
-	VFMADD231PS  Y4, Y6, Y7
-	VMOVUPS      Y7, 64(R8)
-	VMOVUPS      96(R8), Y7
-	VFMADD231PS  Y5, Y6, Y7
-	VMOVUPS      Y7, 96(R8)
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_310
-	VBROADCASTSS constant_3f800000<>+0(SB), Y6
-	VMOVUPS      (R8), Y7
-	VFMADD231PS  Y2, Y6, Y7
-	VMOVUPS      Y7, (R8)
-	VMOVUPS      32(R8), Y2
-	VFMADD231PS  Y3, Y6, Y2
-	VMOVUPS      Y2, 32(R8)
-	VMOVUPS      64(R8), Y2
-	VFMADD231PS  Y4, Y6, Y2
-	VMOVUPS      Y2, 64(R8)
-	VMOVUPS      96(R8), Y2
-	VFMADD231PS  Y5, Y6, Y2
-	VMOVUPS      Y2, 96(R8)
-	ADDQ         R9, R8
-	ADDQ         $+32, DI
-	JMP          end_304
-
-else_309:
-	MOVQ    link_Layer+Layer_Weights+0(SI), R8
-	LEAQ    (R8)(DI*4), R8
-	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
-	SHLQ    $0x02, R9
-	MOVQ    link_deltas+0(SI), R10
-	VMOVUPS (R10)(DI*4), Y2
-	VMOVUPS 32(R10)(DI*4), Y3
-	VMOVUPS 64(R10)(DI*4), Y4
-	VMOVUPS 96(R10)(DI*4), Y5
-	VMOVUPS 128(R10)(DI*4), Y6
-	VMOVUPS 160(R10)(DI*4), Y7
-	VMOVUPS 192(R10)(DI*4), Y8
-	VMOVUPS 224(R10)(DI*4), Y9
-	MOVQ    $+0, R10
-
-loop_312:
-	VBROADCASTSS (BX)(R10*4), Y10
-	VMOVUPS      (R8), Y11
+loop_418:
+	VBROADCASTSS (R8)(R13*4), Y10
+	VMULPS       (R9)(R11*1), Y9, Y11
+	VFMADD231PS  Y1, Y10, Y11
+	VMOVUPS      (R9), Y12
+	VFMADD231PS  (R9)(R12*1), Y11, Y12
+	VMOVUPS      Y12, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
+	VMOVUPS      Y11, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y9, Y11
 	VFMADD231PS  Y2, Y10, Y11
-	VMOVUPS      Y11, (R8)
-	VMOVUPS      32(R8), Y11
+	VMOVUPS      32(R9), Y12
+	VFMADD231PS  32(R9)(R12*1), Y11, Y12
+	VMOVUPS      Y12, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
+	VMOVUPS      Y11, 32(R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Y9, Y11
 	VFMADD231PS  Y3, Y10, Y11
-	VMOVUPS      Y11, 32(R8)
-	VMOVUPS      64(R8), Y11
+	VMOVUPS      64(R9), Y12
+	VFMADD231PS  64(R9)(R12*1), Y11, Y12
+	VMOVUPS      Y12, 64(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
+	VMOVUPS      Y11, 64(R9)(R11*1)
+	VMULPS       96(R9)(R11*1), Y9, Y11
 	VFMADD231PS  Y4, Y10, Y11
-	VMOVUPS      Y11, 64(R8)
-	VMOVUPS      96(R8), Y11
+	VMOVUPS      96(R9), Y12
+	VFMADD231PS  96(R9)(R12*1), Y11, Y12
+	VMOVUPS      Y12, 96(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
+	VMOVUPS      Y11, 96(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Y9, Y11
 	VFMADD231PS  Y5, Y10, Y11
-	VMOVUPS      Y11, 96(R8)
-	VMOVUPS      128(R8), Y11
+	VMOVUPS      128(R9), Y12
+	VFMADD231PS  128(R9)(R12*1), Y11, Y12
+	VMOVUPS      Y12, 128(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
+	VMOVUPS      Y11, 128(R9)(R11*1)
+	VMULPS       160(R9)(R11*1), Y9, Y11
 	VFMADD231PS  Y6, Y10, Y11
-	VMOVUPS      Y11, 128(R8)
-	VMOVUPS      160(R8), Y11
+	VMOVUPS      160(R9), Y12
+	VFMADD231PS  160(R9)(R12*1), Y11, Y12
+	VMOVUPS      Y12, 160(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
+	VMOVUPS      Y11, 160(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Y9, Y11
 	VFMADD231PS  Y7, Y10, Y11
-	VMOVUPS      Y11, 160(R8)
-	VMOVUPS      192(R8), Y11
+	VMOVUPS      192(R9), Y12
+	VFMADD231PS  192(R9)(R12*1), Y11, Y12
+	VMOVUPS      Y12, 192(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
+	VMOVUPS      Y11, 192(R9)(R11*1)
+	VMULPS       224(R9)(R11*1), Y9, Y11
 	VFMADD231PS  Y8, Y10, Y11
-	VMOVUPS      Y11, 192(R8)
-	VMOVUPS      224(R8), Y11
-	VFMADD231PS  Y9, Y10, Y11
-	VMOVUPS      Y11, 224(R8)
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_312
+	VMOVUPS      224(R9), Y10
+	VFMADD231PS  224(R9)(R12*1), Y11, Y10
+	VMOVUPS      Y10, 224(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y10
+	VSUBPS       constant_219392ef<>+0(SB), Y10, Y10
+	VMOVUPS      Y10, 224(R9)(R11*1)
+	ADDQ         R10, R9
+	ADDQ         $+1, R13
+	CMPQ         R13, link_inputs+0(DX)
+	JLT          loop_418
 	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VMOVUPS      (R8), Y11
+	VMULPS       (R9)(R11*1), Y9, Y11
+	VFMADD231PS  Y1, Y10, Y11
+	VMOVUPS      (R9), Y1
+	VFMADD231PS  (R9)(R12*1), Y11, Y1
+	VMOVUPS      Y1, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y9, Y1
+	VFMADD231PS  Y2, Y10, Y1
+	VMOVUPS      32(R9), Y2
+	VFMADD231PS  32(R9)(R12*1), Y1, Y2
+	VMOVUPS      Y2, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 32(R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Y9, Y1
+	VFMADD231PS  Y3, Y10, Y1
+	VMOVUPS      64(R9), Y2
+	VFMADD231PS  64(R9)(R12*1), Y1, Y2
+	VMOVUPS      Y2, 64(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 64(R9)(R11*1)
+	VMULPS       96(R9)(R11*1), Y9, Y1
+	VFMADD231PS  Y4, Y10, Y1
+	VMOVUPS      96(R9), Y2
+	VFMADD231PS  96(R9)(R12*1), Y1, Y2
+	VMOVUPS      Y2, 96(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 96(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Y9, Y1
+	VFMADD231PS  Y5, Y10, Y1
+	VMOVUPS      128(R9), Y2
+	VFMADD231PS  128(R9)(R12*1), Y1, Y2
+	VMOVUPS      Y2, 128(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 128(R9)(R11*1)
+	VMULPS       160(R9)(R11*1), Y9, Y1
+	VFMADD231PS  Y6, Y10, Y1
+	VMOVUPS      160(R9), Y2
+	VFMADD231PS  160(R9)(R12*1), Y1, Y2
+	VMOVUPS      Y2, 160(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 160(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Y9, Y1
+	VFMADD231PS  Y7, Y10, Y1
+	VMOVUPS      192(R9), Y2
+	VFMADD231PS  192(R9)(R12*1), Y1, Y2
+	VMOVUPS      Y2, 192(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 192(R9)(R11*1)
+	VMULPS       224(R9)(R11*1), Y9, Y1
+	VFMADD231PS  Y8, Y10, Y1
+	VMOVUPS      224(R9), Y2
+	VFMADD231PS  224(R9)(R12*1), Y1, Y2
+	VMOVUPS      Y2, 224(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
+	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 224(R9)(R11*1)
+	ADDQ         R10, R9
+	JMP          end_416
+
+else_417:
+	MOVQ $+0, R11
+
+loop_420:
+	VBROADCASTSS (R8)(R11*4), Y9
+	VMOVUPS      (R9), Y10
+	VFMADD231PS  Y1, Y9, Y10
+	VMOVUPS      Y10, (R9)
+	VMOVUPS      32(R9), Y10
+	VFMADD231PS  Y2, Y9, Y10
+	VMOVUPS      Y10, 32(R9)
+	VMOVUPS      64(R9), Y10
+	VFMADD231PS  Y3, Y9, Y10
+	VMOVUPS      Y10, 64(R9)
+	VMOVUPS      96(R9), Y10
+	VFMADD231PS  Y4, Y9, Y10
+	VMOVUPS      Y10, 96(R9)
+	VMOVUPS      128(R9), Y10
+	VFMADD231PS  Y5, Y9, Y10
+	VMOVUPS      Y10, 128(R9)
+	VMOVUPS      160(R9), Y10
+	VFMADD231PS  Y6, Y9, Y10
+	VMOVUPS      Y10, 160(R9)
+	VMOVUPS      192(R9), Y10
+	VFMADD231PS  Y7, Y9, Y10
+	VMOVUPS      Y10, 192(R9)
+	VMOVUPS      224(R9), Y10
+	VFMADD231PS  Y8, Y9, Y10
+	VMOVUPS      Y10, 224(R9)
+	ADDQ         R10, R9
+	ADDQ         $+1, R11
+	CMPQ         R11, link_inputs+0(DX)
+	JLT          loop_420
+	VBROADCASTSS constant_3f800000<>+0(SB), Y9
+	VMOVUPS      (R9), Y10
+	VFMADD231PS  Y1, Y9, Y10
+	VMOVUPS      Y10, (R9)
+	VMOVUPS      32(R9), Y1
+	VFMADD231PS  Y2, Y9, Y1
+	VMOVUPS      Y1, 32(R9)
+	VMOVUPS      64(R9), Y1
+	VFMADD231PS  Y3, Y9, Y1
+	VMOVUPS      Y1, 64(R9)
+	VMOVUPS      96(R9), Y1
+	VFMADD231PS  Y4, Y9, Y1
+	VMOVUPS      Y1, 96(R9)
+	VMOVUPS      128(R9), Y1
+	VFMADD231PS  Y5, Y9, Y1
+	VMOVUPS      Y1, 128(R9)
+	VMOVUPS      160(R9), Y1
+	VFMADD231PS  Y6, Y9, Y1
+	VMOVUPS      Y1, 160(R9)
+	VMOVUPS      192(R9), Y1
+	VFMADD231PS  Y7, Y9, Y1
+	VMOVUPS      Y1, 192(R9)
+	VMOVUPS      224(R9), Y1
+	VFMADD231PS  Y8, Y9, Y1
+	VMOVUPS      Y1, 224(R9)
+	ADDQ         R10, R9
+
+end_416:
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      (R8)(DI*4), Y1
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      32(R8)(DI*4), Y2
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      64(R8)(DI*4), Y3
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      96(R8)(DI*4), Y4
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      128(R8)(DI*4), Y5
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      160(R8)(DI*4), Y6
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      192(R8)(DI*4), Y7
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      224(R8)(DI*4), Y8
+	MOVQ         link_turned+0(SI), R8
+	LEAQ         (R8)(DI*4), R8
+	MOVQ         link_turned+Matrix_Stride+0(SI), R9
+	SHLQ         $0x02, R9
+	CMPQ         link_turnedVelocity+0(SI), $+0
+	JEQ          else_422
+	MOVQ         link_turnedVelocity+0(SI), R10
+	MOVQ         link_turnedLive+0(SI), R11
+	VBROADCASTSS chainLearn_momentum+0(AX), Y9
+	SUBQ         link_turned+0(SI), R10
+	SUBQ         link_turned+0(SI), R11
+	MOVQ         $+0, R12
+
+loop_423:
+	VBROADCASTSS (BX)(R12*4), Y10
+	VMULPS       (R8)(R10*1), Y9, Y11
+	VFMADD231PS  Y1, Y10, Y11
+	VMOVUPS      (R8), Y12
+	VFMADD231PS  (R8)(R11*1), Y11, Y12
+	VMOVUPS      Y12, (R8)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
+	VMOVUPS      Y11, (R8)(R10*1)
+	VMULPS       32(R8)(R10*1), Y9, Y11
 	VFMADD231PS  Y2, Y10, Y11
-	VMOVUPS      Y11, (R8)
-	VMOVUPS      32(R8), Y2
-	VFMADD231PS  Y3, Y10, Y2
-	VMOVUPS      Y2, 32(R8)
-	VMOVUPS      64(R8), Y2
-	VFMADD231PS  Y4, Y10, Y2
-	VMOVUPS      Y2, 64(R8)
-	VMOVUPS      96(R8), Y2
-	VFMADD231PS  Y5, Y10, Y2
-	VMOVUPS      Y2, 96(R8)
-	VMOVUPS      128(R8), Y2
-	VFMADD231PS  Y6, Y10, Y2
-	VMOVUPS      Y2, 128(R8)
-	VMOVUPS      160(R8), Y2
-	VFMADD231PS  Y7, Y10, Y2
-	VMOVUPS      Y2, 160(R8)
-	VMOVUPS      192(R8), Y2
-	VFMADD231PS  Y8, Y10, Y2
-	VMOVUPS      Y2, 192(R8)
-	VMOVUPS      224(R8), Y2
-	VFMADD231PS  Y9, Y10, Y2
-	VMOVUPS      Y2, 224(R8)
-	ADDQ         R9, R8
-	ADDQ         $+64, DI
-
-end_304:
-	ADDQ $+0, DI
-	CMPQ DI, link_Layer+Layer_Nodes+0(SI)
-	JLT  loop_303
-	MOVQ link_deltas+0(SI), BX
-	MOVQ $+0, DI
-
-loop_313:
-	MOVQ    link_inputs+0(SI), R8
-	SUBQ    DI, R8
-	CMPQ    R8, $+9
-	JGE     else_315
-	MOVQ    link_turned+0(SI), R8
-	LEAQ    (R8)(DI*4), R8
-	MOVQ    link_turned+Matrix_Stride+0(SI), R9
-	SHLQ    $0x02, R9
-	MOVQ    link_values+0(DX), R10
-	VMOVUPS (R10)(DI*4), Y2
-	MOVQ    $+0, R10
-
-loop_316:
-	VBROADCASTSS (BX)(R10*4), Y3
-	VMOVUPS      (R8), Y4
-	VFMADD231PS  Y2, Y3, Y4
-	VMOVUPS      Y4, (R8)
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_316
-	ADDQ         $+8, DI
-	JMP          end_314
-
-else_315:
-	CMPQ    R8, $+25
-	JGE     else_317
-	MOVQ    link_turned+0(SI), R8
-	LEAQ    (R8)(DI*4), R8
-	MOVQ    link_turned+Matrix_Stride+0(SI), R9
-	SHLQ    $0x02, R9
-	MOVQ    link_values+0(DX), R10
-	VMOVUPS (R10)(DI*4), Y2
-	VMOVUPS 32(R10)(DI*4), Y3
-	MOVQ    $+0, R10
-
-loop_318:
-	VBROADCASTSS (BX)(R10*4), Y4
-	VMOVUPS      (R8), Y5
-	VFMADD231PS  Y2, Y4, Y5
-	VMOVUPS      Y5, (R8)
-	VMOVUPS      32(R8), Y5
-	VFMADD231PS  Y3, Y4, Y5
-	VMOVUPS      Y5, 32(R8)
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_318
-	ADDQ         $+16, DI
-	JMP          end_314
-
-else_317:
-	CMPQ    R8, $+57
-	JGE     else_319
-	MOVQ    link_turned+0(SI), R8
-	LEAQ    (R8)(DI*4), R8
-	MOVQ    link_turned+Matrix_Stride+0(SI), R9
-	SHLQ    $0x02, R9
-	MOVQ    link_values+0(DX), R10
-	VMOVUPS (R10)(DI*4), Y2
-	VMOVUPS 32(R10)(DI*4), Y3
-	VMOVUPS 64(R10)(DI*4), Y4
-	VMOVUPS 96(R10)(DI*4), Y5
-	MOVQ    $+0, R10
-
-loop_320:
-	VBROADCASTSS (BX)(R10*4), Y6
-	VMOVUPS      (R8), Y7
-	VFMADD231PS  Y2, Y6, Y7
-	VMOVUPS      Y7, (R8)
-	VMOVUPS      32(R8), Y7
-	VFMADD231PS  Y3, Y6, Y7
-	VMOVUPS      Y7, 32(R8)
-	VMOVUPS      64(R8), Y7
-	VFMADD231PS  Y4, Y6, Y7
-	VMOVUPS      Y7, 64(R8)
-	VMOVUPS      96(R8), Y7
-	VFMADD231PS  Y5, Y6, Y7
-	VMOVUPS      Y7, 96(R8)
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_320
-	ADDQ         $+32, DI
-	JMP          end_314
-
-else_319:
-	MOVQ    link_turned+0(SI), R8
-	LEAQ    (R8)(DI*4), R8
-	MOVQ    link_turned+Matrix_Stride+0(SI), R9
-	SHLQ    $0x02, R9
-	MOVQ    link_values+0(DX), R10
-	VMOVUPS (R10)(DI*4), Y2
-	VMOVUPS 32(R10)(DI*4), Y3
-	VMOVUPS 64(R10)(DI*4), Y4
-	VMOVUPS 96(R10)(DI*4), Y5
-	VMOVUPS 128(R10)(DI*4), Y6
-	VMOVUPS 160(R10)(DI*4), Y7
-	VMOVUPS 192(R10)(DI*4), Y8
-	VMOVUPS 224(R10)(DI*4), Y9
-	MOVQ    $+0, R10
-
-loop_322:
-	VBROADCASTSS (BX)(R10*4), Y10
-	VMOVUPS      (R8), Y11
-	VFMADD231PS  Y2, Y10, Y11
-	VMOVUPS      Y11, (R8)
-	VMOVUPS      32(R8), Y11
+	VMOVUPS      32(R8), Y12
+	VFMADD231PS  32(R8)(R11*1), Y11, Y12
+	VMOVUPS      Y12, 32(R8)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
+	VMOVUPS      Y11, 32(R8)(R10*1)
+	VMULPS       64(R8)(R10*1), Y9, Y11
 	VFMADD231PS  Y3, Y10, Y11
-	VMOVUPS      Y11, 32(R8)
-	VMOVUPS      64(R8), Y11
+	VMOVUPS      64(R8), Y12
+	VFMADD231PS  64(R8)(R11*1), Y11, Y12
+	VMOVUPS      Y12, 64(R8)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
+	VMOVUPS      Y11, 64(R8)(R10*1)
+	VMULPS       96(R8)(R10*1), Y9, Y11
 	VFMADD231PS  Y4, Y10, Y11
-	VMOVUPS      Y11, 64(R8)
-	VMOVUPS      96(R8), Y11
+	VMOVUPS      96(R8), Y12
+	VFMADD231PS  96(R8)(R11*1), Y11, Y12
+	VMOVUPS      Y12, 96(R8)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
+	VMOVUPS      Y11, 96(R8)(R10*1)
+	VMULPS       128(R8)(R10*1), Y9, Y11
 	VFMADD231PS  Y5, Y10, Y11
-	VMOVUPS      Y11, 96(R8)
-	VMOVUPS      128(R8), Y11
+	VMOVUPS      128(R8), Y12
+	VFMADD231PS  128(R8)(R11*1), Y11, Y12
+	VMOVUPS      Y12, 128(R8)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
+	VMOVUPS      Y11, 128(R8)(R10*1)
+	VMULPS       160(R8)(R10*1), Y9, Y11
 	VFMADD231PS  Y6, Y10, Y11
-	VMOVUPS      Y11, 128(R8)
-	VMOVUPS      160(R8), Y11
+	VMOVUPS      160(R8), Y12
+	VFMADD231PS  160(R8)(R11*1), Y11, Y12
+	VMOVUPS      Y12, 160(R8)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
+	VMOVUPS      Y11, 160(R8)(R10*1)
+	VMULPS       192(R8)(R10*1), Y9, Y11
 	VFMADD231PS  Y7, Y10, Y11
-	VMOVUPS      Y11, 160(R8)
-	VMOVUPS      192(R8), Y11
+	VMOVUPS      192(R8), Y12
+	VFMADD231PS  192(R8)(R11*1), Y11, Y12
+	VMOVUPS      Y12, 192(R8)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
+	VMOVUPS      Y11, 192(R8)(R10*1)
+	VMULPS       224(R8)(R10*1), Y9, Y11
 	VFMADD231PS  Y8, Y10, Y11
-	VMOVUPS      Y11, 192(R8)
-	VMOVUPS      224(R8), Y11
-	VFMADD231PS  Y9, Y10, Y11
-	VMOVUPS      Y11, 224(R8)
+	VMOVUPS      224(R8), Y10
+	VFMADD231PS  224(R8)(R11*1), Y11, Y10
+	VMOVUPS      Y10, 224(R8)
+	VADDPS       constant_219392ef<>+0(SB), Y11, Y10
+	VSUBPS       constant_219392ef<>+0(SB), Y10, Y10
+	VMOVUPS      Y10, 224(R8)(R10*1)
+	ADDQ         R9, R8
+	ADDQ         $+1, R12
+	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_423
+	JMP          end_421
+
+else_422:
+	MOVQ $+0, R10
+
+loop_425:
+	VBROADCASTSS (BX)(R10*4), Y9
+	VMOVUPS      (R8), Y10
+	VFMADD231PS  Y1, Y9, Y10
+	VMOVUPS      Y10, (R8)
+	VMOVUPS      32(R8), Y10
+	VFMADD231PS  Y2, Y9, Y10
+	VMOVUPS      Y10, 32(R8)
+	VMOVUPS      64(R8), Y10
+	VFMADD231PS  Y3, Y9, Y10
+	VMOVUPS      Y10, 64(R8)
+	VMOVUPS      96(R8), Y10
+	VFMADD231PS  Y4, Y9, Y10
+	VMOVUPS      Y10, 96(R8)
+	VMOVUPS      128(R8), Y10
+	VFMADD231PS  Y5, Y9, Y10
+	VMOVUPS      Y10, 128(R8)
+	VMOVUPS      160(R8), Y10
+	VFMADD231PS  Y6, Y9, Y10
+	VMOVUPS      Y10, 160(R8)
+	VMOVUPS      192(R8), Y10
+	VFMADD231PS  Y7, Y9, Y10
+	VMOVUPS      Y10, 192(R8)
+	VMOVUPS      224(R8), Y10
+	VFMADD231PS  Y8, Y9, Y10
+	VMOVUPS      Y10, 224(R8)
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_322
-	ADDQ         $+64, DI
+	JLT          loop_425
 
-end_314:
+end_421:
+	ADDQ $+64, DI
+
+end_359:
 	ADDQ $+0, DI
 	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_313
+	JLT  loop_358
 	MOVQ DX, SI
-	JMP  down_273
+	JMP  down_356
 
-bottom_274:
-	MOVQ    chainLearn_links+0(AX), DX
-	MOVQ    chainLearn_rows+0(AX), BX
-	MOVLQSX (BX)(CX*4), BX
-	IMULQ   link_inputs+0(DX), BX
-	MOVQ    chainLearn_inputs+0(AX), DX
-	LEAQ    (DX)(BX*4), DX
-	MOVQ    $+0, BX
-
-loop_323:
-	MOVQ    link_Layer+Layer_Nodes+0(SI), DI
-	SUBQ    BX, DI
-	CMPQ    DI, $+9
-	JGE     else_325
-	MOVQ    link_Layer+Layer_Weights+0(SI), DI
-	LEAQ    (DI)(BX*4), DI
-	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
-	SHLQ    $0x02, R8
-	MOVQ    link_deltas+0(SI), R9
-	VMOVUPS (R9)(BX*4), Y2
-	MOVQ    $+0, R9
-
-loop_326:
-	VBROADCASTSS (DX)(R9*4), Y3
-	VMOVUPS      (DI), Y4
-	VFMADD231PS  Y2, Y3, Y4
-	VMOVUPS      Y4, (DI)
-	ADDQ         R8, DI
-	ADDQ         $+1, R9
-	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_326
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMOVUPS      (DI), Y4
-	VFMADD231PS  Y2, Y3, Y4
-	VMOVUPS      Y4, (DI)
-	ADDQ         R8, DI
-	ADDQ         $+8, BX
-	JMP          end_324
-
-else_325:
-	CMPQ    DI, $+25
-	JGE     else_327
-	MOVQ    link_Layer+Layer_Weights+0(SI), DI
-	LEAQ    (DI)(BX*4), DI
-	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
-	SHLQ    $0x02, R8
-	MOVQ    link_deltas+0(SI), R9
-	VMOVUPS (R9)(BX*4), Y2
-	VMOVUPS 32(R9)(BX*4), Y3
-	MOVQ    $+0, R9
-
-loop_328:
-	VBROADCASTSS (DX)(R9*4), Y4
-	VMOVUPS      (DI), Y5
-	VFMADD231PS  Y2, Y4, Y5
-	VMOVUPS      Y5, (DI)
-	VMOVUPS      32(DI), Y5
-	VFMADD231PS  Y3, Y4, Y5
-	VMOVUPS      Y5, 32(DI)
-	ADDQ         R8, DI
-	ADDQ         $+1, R9
-	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_328
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VMOVUPS      (DI), Y5
-	VFMADD231PS  Y2, Y4, Y5
-	VMOVUPS      Y5, (DI)
-	VMOVUPS      32(DI), Y2
-	VFMADD231PS  Y3, Y4, Y2
-	VMOVUPS      Y2, 32(DI)
-	ADDQ         R8, DI
-	ADDQ         $+16, BX
-	JMP          end_324
-
-else_327:
-	CMPQ    DI, $+57
-	JGE     else_329
-	MOVQ    link_Layer+Layer_Weights+0(SI), DI
-	LEAQ    (DI)(BX*4), DI
-	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
-	SHLQ    $0x02, R8
-	MOVQ    link_deltas+0(SI), R9
-	VMOVUPS (R9)(BX*4), Y2
-	VMOVUPS 32(R9)(BX*4), Y3
-	VMOVUPS 64(R9)(BX*4), Y4
-	VMOVUPS 96(R9)(BX*4), Y5
-	MOVQ    $+0, R9
-
-loop_330:
-	VBROADCASTSS (DX)(R9*4), Y6
-	VMOVUPS      (DI), Y7
-	VFMADD231PS  Y2, Y6, Y7
-	VMOVUPS      Y7, (DI)
-	VMOVUPS      32(DI), Y7
-	VFMADD231PS  Y3, Y6, Y7
-	VMOVUPS      Y7, 32(DI)
-	VMOVUPS      64(DI), Y7
-	VFMADD231PS  Y4, Y6, Y7
-	VMOVUPS      Y7, 64(DI)
-	VMOVUPS      96(DI), Y7
-	VFMADD231PS  Y5, Y6, Y7
-	VMOVUPS      Y7, 96(DI)
-	ADDQ         R8, DI
-	ADDQ         $+1, R9
-	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_330
-	VBROADCASTSS constant_3f800000<>+0(SB), Y6
-	VMOVUPS      (DI), Y7
-	VFMADD231PS  Y2, Y6, Y7
-	VMOVUPS      Y7, (DI)
-	VMOVUPS      32(DI), Y2
-	VFMADD231PS  Y3, Y6, Y2
-	VMOVUPS      Y2, 32(DI)
-	VMOVUPS      64(DI), Y2
-	VFMADD231PS  Y4, Y6, Y2
-	VMOVUPS      Y2, 64(DI)
-	VMOVUPS      96(DI), Y2
-	VFMADD231PS  Y5, Y6, Y2
-	VMOVUPS      Y2, 96(DI)
-	ADDQ         R8, DI
-	ADDQ         $+32, BX
-	JMP          end_324
-
-else_329:
-	MOVQ    link_Layer+Layer_Weights+0(SI), DI
-	LEAQ    (DI)(BX*4), DI
-	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
-	SHLQ    $0x02, R8
-	MOVQ    link_deltas+0(SI), R9
-	VMOVUPS (R9)(BX*4), Y2
-	VMOVUPS 32(R9)(BX*4), Y3
-	VMOVUPS 64(R9)(BX*4), Y4
-	VMOVUPS 96(R9)(BX*4), Y5
-	VMOVUPS 128(R9)(BX*4), Y6
-	VMOVUPS 160(R9)(BX*4), Y7
-	VMOVUPS 192(R9)(BX*4), Y8
-	VMOVUPS 224(R9)(BX*4), Y9
-	MOVQ    $+0, R9
-
-loop_332:
-	VBROADCASTSS (DX)(R9*4), Y10
-	VMOVUPS      (DI), Y11
-	VFMADD231PS  Y2, Y10, Y11
-	VMOVUPS      Y11, (DI)
-	VMOVUPS      32(DI), Y11
-	VFMADD231PS  Y3, Y10, Y11
-	VMOVUPS      Y11, 32(DI)
-	VMOVUPS      64(DI), Y11
-	VFMADD231PS  Y4, Y10, Y11
-	VMOVUPS      Y11, 64(DI)
-	VMOVUPS      96(DI), Y11
-	VFMADD231PS  Y5, Y10, Y11
-	VMOVUPS      Y11, 96(DI)
-	VMOVUPS      128(DI), Y11
-	VFMADD231PS  Y6, Y10, Y11
-	VMOVUPS      Y11, 128(DI)
-	VMOVUPS      160(DI), Y11
-	VFMADD231PS  Y7, Y10, Y11
-	VMOVUPS      Y11, 160(DI)
-	VMOVUPS      192(DI), Y11
-	VFMADD231PS  Y8, Y10, Y11
-	VMOVUPS      Y11, 192(DI)
-	VMOVUPS      224(DI), Y11
-	VFMADD231PS  Y9, Y10, Y11
-	VMOVUPS      Y11, 224(DI)
-	ADDQ         R8, DI
-	ADDQ         $+1, R9
-	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_332
-	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VMOVUPS      (DI), Y11
-	VFMADD231PS  Y2, Y10, Y11
-	VMOVUPS      Y11, (DI)
-	VMOVUPS      32(DI), Y2
-	VFMADD231PS  Y3, Y10, Y2
-	VMOVUPS      Y2, 32(DI)
-	VMOVUPS      64(DI), Y2
-	VFMADD231PS  Y4, Y10, Y2
-	VMOVUPS      Y2, 64(DI)
-	VMOVUPS      96(DI), Y2
-	VFMADD231PS  Y5, Y10, Y2
-	VMOVUPS      Y2, 96(DI)
-	VMOVUPS      128(DI), Y2
-	VFMADD231PS  Y6, Y10, Y2
-	VMOVUPS      Y2, 128(DI)
-	VMOVUPS      160(DI), Y2
-	VFMADD231PS  Y7, Y10, Y2
-	VMOVUPS      Y2, 160(DI)
-	VMOVUPS      192(DI), Y2
-	VFMADD231PS  Y8, Y10, Y2
-	VMOVUPS      Y2, 192(DI)
-	VMOVUPS      224(DI), Y2
-	VFMADD231PS  Y9, Y10, Y2
-	VMOVUPS      Y2, 224(DI)
-	ADDQ         R8, DI
-	ADDQ         $+64, BX
-
-end_324:
-	ADDQ       $+0, BX
-	CMPQ       BX, link_Layer+Layer_Nodes+0(SI)
-	JLT        loop_323
+bottom_357:
 	ADDQ       $+1, CX
 	CMPQ       CX, chainLearn_rows+8(AX)
-	JLT        loop_214
+	JLT        loop_222
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VPERMILPS  $0x4e, Y0, Y1
@@ -9087,7 +12114,7 @@ TEXT ·peakAVX2(SB), NOSPLIT, $0-8
 	VXORPS       Y12, Y12, Y12
 	MOVQ         $+0, CX
 
-loop_333:
+loop_426:
 	VFMADD231PS Y0, Y0, Y1
 	VFMADD231PS Y0, Y0, Y2
 	VFMADD231PS Y0, Y0, Y3
@@ -9102,7 +12129,7 @@ loop_333:
 	VFMADD231PS Y0, Y0, Y12
 	ADDQ        $+1, CX
 	CMPQ        CX, peak_rounds+0(AX)
-	JLT         loop_333
+	JLT         loop_426
 	MOVQ        $+192, peak_operations+0(AX)
 	VZEROUPPER
 	RET

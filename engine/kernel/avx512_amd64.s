@@ -14381,6 +14381,7 @@ TEXT ·chainForwardAVX512(SB), NOSPLIT, $0-8
 	MOVQ $+0, BX
 
 loop_371:
+	MOVQ CX, link_input+0(DX)
 	MOVQ $+0, SI
 
 loop_372:
@@ -14438,33 +14439,30 @@ loop_380:
 	JLT          loop_380
 
 else_379:
-	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_382
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS (DI)(SI*4), Z1
-	VMULPS  Z1, Z0, Z0
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, (DI)(SI*4)
-	JMP     end_381
+	CMPB   link_scaled+0(DX), $0x00
+	JEQ    else_382
+	MOVQ   link_gains+0(DX), DI
+	VMULPS (DI)(SI*4), Z0, Z0
 
 else_382:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
+	JNE     else_384
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, (DI)(SI*4)
+	JMP     end_383
+
+else_384:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_383
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS (DI)(SI*4), Z1
-	VMULPS  Z1, Z0, Z0
+	JNE     else_385
 	VXORPS  Z1, Z1, Z1
 	VMAXPS  Z0, Z1, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, (DI)(SI*4)
-	JMP     end_381
+	JMP     end_383
 
-else_383:
+else_385:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_384
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          (DI)(SI*4), Z1
-	VMULPS           Z1, Z0, Z0
+	JNE              else_386
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
 	VREDUCEPS        $0x09, Z1, Z0
@@ -14479,14 +14477,11 @@ else_383:
 	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
-	JMP              end_381
+	JMP              end_383
 
-else_384:
+else_386:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_385
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          (DI)(SI*4), Z1
-	VMULPS           Z1, Z0, Z0
+	JNE              else_387
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
 	VREDUCEPS        $0x09, Z1, Z0
@@ -14503,14 +14498,11 @@ else_384:
 	VDIVPS           Z3, Z0, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
-	JMP              end_381
+	JMP              end_383
 
-else_385:
+else_387:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_386
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          (DI)(SI*4), Z1
-	VMULPS           Z1, Z0, Z0
+	JNE              else_388
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -14528,28 +14520,25 @@ else_385:
 	VMULPS           Z0, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
-	JMP              end_381
+	JMP              end_383
 
-else_386:
+else_388:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_387
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      (DI)(SI*4), Z1
-	VMULPS       Z1, Z0, Z0
+	JNE          else_389
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
 	VMOVAPS.Z    Z1, K1, Z0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, (DI)(SI*4)
 
-else_387:
-end_381:
+else_389:
+end_383:
 	ADDQ $+16, SI
 	JMP  end_373
 
 else_374:
 	CMPQ    DI, $+49
-	JGE     else_388
+	JGE     else_390
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -14562,7 +14551,7 @@ else_374:
 	VMOVUPS 64(DI)(R9*1), Z1
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_390
+	JLE     else_392
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
@@ -14572,7 +14561,7 @@ else_374:
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_391:
+loop_393:
 	VBROADCASTSS (CX)(R9*4), Z9
 	VFMADD231PS  (DI), Z9, Z0
 	VFMADD231PS  64(DI), Z9, Z1
@@ -14591,7 +14580,7 @@ loop_391:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_391
+	JLT          loop_393
 	VADDPS       Z4, Z0, Z0
 	VADDPS       Z6, Z1, Z1
 	VADDPS       Z7, Z2, Z2
@@ -14599,59 +14588,52 @@ loop_391:
 	VADDPS       Z2, Z0, Z0
 	VADDPS       Z3, Z1, Z1
 
-else_390:
+else_392:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_393
+	JGE  else_395
 
-loop_394:
+loop_396:
 	VBROADCASTSS (CX)(R9*4), Z2
 	VFMADD231PS  (DI), Z2, Z0
 	VFMADD231PS  64(DI), Z2, Z1
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_394
+	JLT          loop_396
 
-else_393:
+else_395:
+	CMPB   link_scaled+0(DX), $0x00
+	JEQ    else_398
+	MOVQ   link_gains+0(DX), DI
+	VMULPS (DI)(SI*4), Z0, Z0
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 64(DI)(SI*4), Z1, Z1
+
+else_398:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_396
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS (DI)(SI*4), Z2
-	VMULPS  Z2, Z0, Z0
+	JNE     else_400
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, (DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 64(DI)(SI*4), Z0
-	VMULPS  Z0, Z1, Z0
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, 64(DI)(SI*4)
-	JMP     end_395
+	VMOVUPS Z1, 64(DI)(SI*4)
+	JMP     end_399
 
-else_396:
+else_400:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_397
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS (DI)(SI*4), Z2
-	VMULPS  Z2, Z0, Z0
+	JNE     else_401
 	VXORPS  Z2, Z2, Z2
 	VMAXPS  Z0, Z2, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, (DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 64(DI)(SI*4), Z0
-	VMULPS  Z0, Z1, Z0
-	VXORPS  Z1, Z1, Z1
-	VMAXPS  Z0, Z1, Z0
+	VXORPS  Z0, Z0, Z0
+	VMAXPS  Z1, Z0, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 64(DI)(SI*4)
-	JMP     end_395
+	JMP     end_399
 
-else_397:
+else_401:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_398
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          (DI)(SI*4), Z2
-	VMULPS           Z2, Z0, Z0
+	JNE              else_402
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
 	VREDUCEPS        $0x09, Z2, Z0
@@ -14666,31 +14648,25 @@ else_397:
 	VDIVPS           Z3, Z4, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          64(DI)(SI*4), Z0
-	VMULPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z1, Z2, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
-	VFMADD213PS      Z3, Z1, Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VFMADD213PS      Z3, Z0, Z2
 	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
-	JMP              end_395
+	JMP              end_399
 
-else_398:
+else_402:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_399
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          (DI)(SI*4), Z2
-	VMULPS           Z2, Z0, Z0
+	JNE              else_403
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z2
 	VREDUCEPS        $0x09, Z2, Z0
@@ -14707,33 +14683,27 @@ else_398:
 	VDIVPS           Z4, Z0, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          64(DI)(SI*4), Z0
-	VMULPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z1, Z2, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
-	VMOVUPS          Z3, Z0
-	VFNMADD231PS     Z1, Z2, Z0
-	VFMADD231PS      Z1, Z2, Z3
-	VDIVPS           Z3, Z0, Z0
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VMOVUPS          Z3, Z1
+	VFNMADD231PS     Z0, Z2, Z1
+	VFMADD231PS      Z0, Z2, Z3
+	VDIVPS           Z3, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
-	JMP              end_395
+	JMP              end_399
 
-else_399:
+else_403:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_400
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          (DI)(SI*4), Z2
-	VMULPS           Z2, Z0, Z0
+	JNE              else_404
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
 	VREDUCEPS        $0x09, Z2, Z3
@@ -14751,56 +14721,47 @@ else_399:
 	VMULPS           Z0, Z2, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          64(DI)(SI*4), Z0
-	VMULPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
+	VREDUCEPS        $0x09, Z0, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSCALEFPS        Z1, Z3, Z1
+	VSCALEFPS        Z0, Z3, Z0
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
-	VFMADD213PS      Z4, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
+	VFMADD213PS      Z4, Z0, Z3
+	VDIVPS           Z3, Z4, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
-	VMAXPS           Z0, Z2, Z0
-	VMULPS           Z0, Z1, Z0
+	VMAXPS           Z1, Z2, Z1
+	VMULPS           Z1, Z0, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
-	JMP              end_395
+	JMP              end_399
 
-else_400:
+else_404:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_401
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      (DI)(SI*4), Z2
-	VMULPS       Z2, Z0, Z0
+	JNE          else_405
 	VBROADCASTSS constant_3f800000<>+0(SB), Z2
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
 	VMOVAPS.Z    Z2, K1, Z0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, (DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      64(DI)(SI*4), Z0
-	VMULPS       Z0, Z1, Z0
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z1, K1, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z0, K1, Z0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, 64(DI)(SI*4)
 
-else_401:
-end_395:
+else_405:
+end_399:
 	ADDQ $+32, SI
 	JMP  end_373
 
-else_388:
+else_390:
 	CMPQ    DI, $+113
-	JGE     else_402
+	JGE     else_406
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -14817,7 +14778,7 @@ else_388:
 	VMOVUPS 192(DI)(R9*1), Z3
 	MOVQ    $+0, R9
 
-loop_403:
+loop_407:
 	MOVQ         $+0, R10
 	LEAQ         (R9), R11
 	MOVQ         link_inputs+0(DX), R12
@@ -14864,9 +14825,9 @@ loop_403:
 	SHLQ         $0x30, R11
 	ORQ          R11, R10
 	CMPQ         R10, $+0
-	JEQ          else_405
+	JEQ          else_409
 
-nonzero_406:
+nonzero_410:
 	TZCNTQ       R10, R11
 	ADDQ         R9, R11
 	MOVQ         R11, R12
@@ -14879,75 +14840,60 @@ nonzero_406:
 	VFMADD231PS  192(R12), Z4, Z3
 	LEAQ         -1(R10), R11
 	ANDQ         R11, R10
-	JNE          nonzero_406
+	JNE          nonzero_410
 
-else_405:
-	ADDQ    $+64, R9
-	CMPQ    R9, link_inputs+0(DX)
-	JLT     loop_403
+else_409:
+	ADDQ   $+64, R9
+	CMPQ   R9, link_inputs+0(DX)
+	JLT    loop_407
+	CMPB   link_scaled+0(DX), $0x00
+	JEQ    else_412
+	MOVQ   link_gains+0(DX), DI
+	VMULPS (DI)(SI*4), Z0, Z0
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 64(DI)(SI*4), Z1, Z1
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 128(DI)(SI*4), Z2, Z2
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 192(DI)(SI*4), Z3, Z3
+
+else_412:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_408
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS (DI)(SI*4), Z4
-	VMULPS  Z4, Z0, Z0
+	JNE     else_414
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, (DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 64(DI)(SI*4), Z0
-	VMULPS  Z0, Z1, Z0
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, 64(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 128(DI)(SI*4), Z0
-	VMULPS  Z0, Z2, Z0
+	VMOVUPS Z1, 64(DI)(SI*4)
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, 128(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 192(DI)(SI*4), Z0
-	VMULPS  Z0, Z3, Z0
+	VMOVUPS Z2, 128(DI)(SI*4)
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, 192(DI)(SI*4)
-	JMP     end_407
+	VMOVUPS Z3, 192(DI)(SI*4)
+	JMP     end_413
 
-else_408:
+else_414:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_409
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS (DI)(SI*4), Z4
-	VMULPS  Z4, Z0, Z0
+	JNE     else_415
 	VXORPS  Z4, Z4, Z4
 	VMAXPS  Z0, Z4, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, (DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 64(DI)(SI*4), Z0
-	VMULPS  Z0, Z1, Z0
-	VXORPS  Z1, Z1, Z1
-	VMAXPS  Z0, Z1, Z0
+	VXORPS  Z0, Z0, Z0
+	VMAXPS  Z1, Z0, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 64(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 128(DI)(SI*4), Z0
-	VMULPS  Z0, Z2, Z0
-	VXORPS  Z1, Z1, Z1
-	VMAXPS  Z0, Z1, Z0
+	VXORPS  Z0, Z0, Z0
+	VMAXPS  Z2, Z0, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 128(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 192(DI)(SI*4), Z0
-	VMULPS  Z0, Z3, Z0
-	VXORPS  Z1, Z1, Z1
-	VMAXPS  Z0, Z1, Z0
+	VXORPS  Z0, Z0, Z0
+	VMAXPS  Z3, Z0, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 192(DI)(SI*4)
-	JMP     end_407
+	JMP     end_413
 
-else_409:
+else_415:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_410
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          (DI)(SI*4), Z4
-	VMULPS           Z4, Z0, Z0
+	JNE              else_416
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z4
 	VREDUCEPS        $0x09, Z4, Z0
@@ -14962,65 +14908,53 @@ else_409:
 	VDIVPS           Z6, Z7, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          64(DI)(SI*4), Z0
-	VMULPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VSCALEFPS        Z1, Z4, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z4
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z4
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z6
-	VFMADD213PS      Z6, Z1, Z4
+	VSCALEFPS        Z0, Z4, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z6
+	VFMADD213PS      Z6, Z0, Z4
 	VDIVPS           Z4, Z6, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          128(DI)(SI*4), Z0
-	VMULPS           Z0, Z2, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z1, Z2, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z4
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z4
-	VFMADD213PS      Z4, Z1, Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z4
+	VFMADD213PS      Z4, Z0, Z2
 	VDIVPS           Z2, Z4, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 128(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          192(DI)(SI*4), Z0
-	VMULPS           Z0, Z3, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z1, Z2, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
-	VFMADD213PS      Z3, Z1, Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VFMADD213PS      Z3, Z0, Z2
 	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
-	JMP              end_407
+	JMP              end_413
 
-else_410:
+else_416:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_411
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          (DI)(SI*4), Z4
-	VMULPS           Z4, Z0, Z0
+	JNE              else_417
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z4
 	VREDUCEPS        $0x09, Z4, Z0
@@ -15037,71 +14971,59 @@ else_410:
 	VDIVPS           Z7, Z0, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          64(DI)(SI*4), Z0
-	VMULPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VSCALEFPS        Z1, Z4, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z4
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z4
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z6
-	VMOVUPS          Z6, Z0
-	VFNMADD231PS     Z1, Z4, Z0
-	VFMADD231PS      Z1, Z4, Z6
-	VDIVPS           Z6, Z0, Z0
+	VSCALEFPS        Z0, Z4, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z6
+	VMOVUPS          Z6, Z1
+	VFNMADD231PS     Z0, Z4, Z1
+	VFMADD231PS      Z0, Z4, Z6
+	VDIVPS           Z6, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          128(DI)(SI*4), Z0
-	VMULPS           Z0, Z2, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z1, Z2, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z4
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z4
-	VMOVUPS          Z4, Z0
-	VFNMADD231PS     Z1, Z2, Z0
-	VFMADD231PS      Z1, Z2, Z4
-	VDIVPS           Z4, Z0, Z0
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z4
+	VMOVUPS          Z4, Z1
+	VFNMADD231PS     Z0, Z2, Z1
+	VFMADD231PS      Z0, Z2, Z4
+	VDIVPS           Z4, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 128(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          192(DI)(SI*4), Z0
-	VMULPS           Z0, Z3, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z1, Z2, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
-	VMOVUPS          Z3, Z0
-	VFNMADD231PS     Z1, Z2, Z0
-	VFMADD231PS      Z1, Z2, Z3
-	VDIVPS           Z3, Z0, Z0
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VMOVUPS          Z3, Z1
+	VFNMADD231PS     Z0, Z2, Z1
+	VFMADD231PS      Z0, Z2, Z3
+	VDIVPS           Z3, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
-	JMP              end_407
+	JMP              end_413
 
-else_411:
+else_417:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_412
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          (DI)(SI*4), Z4
-	VMULPS           Z4, Z0, Z0
+	JNE              else_418
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z4
 	VREDUCEPS        $0x09, Z4, Z6
@@ -15119,110 +15041,89 @@ else_411:
 	VMULPS           Z0, Z4, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          64(DI)(SI*4), Z0
-	VMULPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z4
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
+	VREDUCEPS        $0x09, Z0, Z4
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VSCALEFPS        Z1, Z6, Z1
+	VSCALEFPS        Z0, Z6, Z0
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z4, Z6
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z4, Z6
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z4, Z7
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z4, Z7
-	VFMADD213PS      Z7, Z1, Z6
-	VDIVPS           Z6, Z7, Z1
+	VFMADD213PS      Z7, Z0, Z6
+	VDIVPS           Z6, Z7, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z0, Z4, Z0
-	VMULPS           Z0, Z1, Z0
+	VMAXPS           Z1, Z4, Z1
+	VMULPS           Z1, Z0, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          128(DI)(SI*4), Z0
-	VMULPS           Z0, Z2, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VSCALEFPS        Z1, Z4, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z4
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z4
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z6
-	VFMADD213PS      Z6, Z1, Z4
-	VDIVPS           Z4, Z6, Z1
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
-	VMAXPS           Z0, Z2, Z0
-	VMULPS           Z0, Z1, Z0
+	VSCALEFPS        Z0, Z4, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z6
+	VFMADD213PS      Z6, Z0, Z4
+	VDIVPS           Z4, Z6, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z2, Z1, Z1
+	VMULPS           Z1, Z0, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 128(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          192(DI)(SI*4), Z0
-	VMULPS           Z0, Z3, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSCALEFPS        Z1, Z3, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
-	VFMADD213PS      Z4, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
-	VMAXPS           Z0, Z2, Z0
-	VMULPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z4
+	VFMADD213PS      Z4, Z0, Z2
+	VDIVPS           Z2, Z4, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z3, Z1, Z1
+	VMULPS           Z1, Z0, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
-	JMP              end_407
+	JMP              end_413
 
-else_412:
+else_418:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_413
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      (DI)(SI*4), Z4
-	VMULPS       Z4, Z0, Z0
+	JNE          else_419
 	VBROADCASTSS constant_3f800000<>+0(SB), Z4
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
 	VMOVAPS.Z    Z4, K1, Z0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, (DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      64(DI)(SI*4), Z0
-	VMULPS       Z0, Z1, Z0
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z1, K1, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z0, K1, Z0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, 64(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      128(DI)(SI*4), Z0
-	VMULPS       Z0, Z2, Z0
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z1, K1, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z0, K1, Z0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, 128(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      192(DI)(SI*4), Z0
-	VMULPS       Z0, Z3, Z0
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z1, K1, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z0, K1, Z0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, 192(DI)(SI*4)
 
-else_413:
-end_407:
+else_419:
+end_413:
 	ADDQ $+64, SI
 	JMP  end_373
 
-else_402:
+else_406:
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -15247,7 +15148,7 @@ else_402:
 	VMOVUPS 448(DI)(R9*1), Z8
 	MOVQ    $+0, R9
 
-loop_415:
+loop_421:
 	MOVQ         $+0, R10
 	LEAQ         (R9), R11
 	MOVQ         link_inputs+0(DX), R12
@@ -15294,9 +15195,9 @@ loop_415:
 	SHLQ         $0x30, R11
 	ORQ          R11, R10
 	CMPQ         R10, $+0
-	JEQ          else_417
+	JEQ          else_423
 
-nonzero_418:
+nonzero_424:
 	TZCNTQ       R10, R11
 	ADDQ         R9, R11
 	MOVQ         R11, R12
@@ -15313,123 +15214,92 @@ nonzero_418:
 	VFMADD231PS  448(R12), Z9, Z8
 	LEAQ         -1(R10), R11
 	ANDQ         R11, R10
-	JNE          nonzero_418
+	JNE          nonzero_424
 
-else_417:
-	ADDQ    $+64, R9
-	CMPQ    R9, link_inputs+0(DX)
-	JLT     loop_415
+else_423:
+	ADDQ   $+64, R9
+	CMPQ   R9, link_inputs+0(DX)
+	JLT    loop_421
+	CMPB   link_scaled+0(DX), $0x00
+	JEQ    else_426
+	MOVQ   link_gains+0(DX), DI
+	VMULPS (DI)(SI*4), Z0, Z0
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 64(DI)(SI*4), Z1, Z1
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 128(DI)(SI*4), Z2, Z2
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 192(DI)(SI*4), Z3, Z3
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 256(DI)(SI*4), Z4, Z4
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 320(DI)(SI*4), Z6, Z6
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 384(DI)(SI*4), Z7, Z7
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 448(DI)(SI*4), Z8, Z8
+
+else_426:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_420
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS (DI)(SI*4), Z9
-	VMULPS  Z9, Z0, Z0
+	JNE     else_428
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, (DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 64(DI)(SI*4), Z0
-	VMULPS  Z0, Z1, Z0
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, 64(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 128(DI)(SI*4), Z0
-	VMULPS  Z0, Z2, Z0
+	VMOVUPS Z1, 64(DI)(SI*4)
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, 128(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 192(DI)(SI*4), Z0
-	VMULPS  Z0, Z3, Z0
+	VMOVUPS Z2, 128(DI)(SI*4)
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, 192(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 256(DI)(SI*4), Z0
-	VMULPS  Z0, Z4, Z0
+	VMOVUPS Z3, 192(DI)(SI*4)
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, 256(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 320(DI)(SI*4), Z0
-	VMULPS  Z0, Z6, Z0
+	VMOVUPS Z4, 256(DI)(SI*4)
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, 320(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 384(DI)(SI*4), Z0
-	VMULPS  Z0, Z7, Z0
+	VMOVUPS Z6, 320(DI)(SI*4)
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, 384(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 448(DI)(SI*4), Z0
-	VMULPS  Z0, Z8, Z0
+	VMOVUPS Z7, 384(DI)(SI*4)
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, 448(DI)(SI*4)
-	JMP     end_419
+	VMOVUPS Z8, 448(DI)(SI*4)
+	JMP     end_427
 
-else_420:
+else_428:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_421
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS (DI)(SI*4), Z9
-	VMULPS  Z9, Z0, Z0
+	JNE     else_429
 	VXORPS  Z9, Z9, Z9
 	VMAXPS  Z0, Z9, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, (DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 64(DI)(SI*4), Z0
-	VMULPS  Z0, Z1, Z0
-	VXORPS  Z1, Z1, Z1
-	VMAXPS  Z0, Z1, Z0
+	VXORPS  Z0, Z0, Z0
+	VMAXPS  Z1, Z0, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 64(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 128(DI)(SI*4), Z0
-	VMULPS  Z0, Z2, Z0
-	VXORPS  Z1, Z1, Z1
-	VMAXPS  Z0, Z1, Z0
+	VXORPS  Z0, Z0, Z0
+	VMAXPS  Z2, Z0, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 128(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 192(DI)(SI*4), Z0
-	VMULPS  Z0, Z3, Z0
-	VXORPS  Z1, Z1, Z1
-	VMAXPS  Z0, Z1, Z0
+	VXORPS  Z0, Z0, Z0
+	VMAXPS  Z3, Z0, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 192(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 256(DI)(SI*4), Z0
-	VMULPS  Z0, Z4, Z0
-	VXORPS  Z1, Z1, Z1
-	VMAXPS  Z0, Z1, Z0
+	VXORPS  Z0, Z0, Z0
+	VMAXPS  Z4, Z0, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 256(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 320(DI)(SI*4), Z0
-	VMULPS  Z0, Z6, Z0
-	VXORPS  Z1, Z1, Z1
-	VMAXPS  Z0, Z1, Z0
+	VXORPS  Z0, Z0, Z0
+	VMAXPS  Z6, Z0, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 320(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 384(DI)(SI*4), Z0
-	VMULPS  Z0, Z7, Z0
-	VXORPS  Z1, Z1, Z1
-	VMAXPS  Z0, Z1, Z0
+	VXORPS  Z0, Z0, Z0
+	VMAXPS  Z7, Z0, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 384(DI)(SI*4)
-	MOVQ    link_gains+0(DX), DI
-	VMOVUPS 448(DI)(SI*4), Z0
-	VMULPS  Z0, Z8, Z0
-	VXORPS  Z1, Z1, Z1
-	VMAXPS  Z0, Z1, Z0
+	VXORPS  Z0, Z0, Z0
+	VMAXPS  Z8, Z0, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 448(DI)(SI*4)
-	JMP     end_419
+	JMP     end_427
 
-else_421:
+else_429:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_422
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          (DI)(SI*4), Z9
-	VMULPS           Z9, Z0, Z0
+	JNE              else_430
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z9
 	VREDUCEPS        $0x09, Z9, Z0
@@ -15444,133 +15314,109 @@ else_421:
 	VDIVPS           Z10, Z11, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          64(DI)(SI*4), Z0
-	VMULPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z9
-	VSCALEFPS        Z1, Z9, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z9
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z9
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z10
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z10
-	VFMADD213PS      Z10, Z1, Z9
+	VSCALEFPS        Z0, Z9, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z9
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z9
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z10
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z10
+	VFMADD213PS      Z10, Z0, Z9
 	VDIVPS           Z9, Z10, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          128(DI)(SI*4), Z0
-	VMULPS           Z0, Z2, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z1, Z2, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z9
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z9
-	VFMADD213PS      Z9, Z1, Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z9
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z9
+	VFMADD213PS      Z9, Z0, Z2
 	VDIVPS           Z2, Z9, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 128(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          192(DI)(SI*4), Z0
-	VMULPS           Z0, Z3, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z1, Z2, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
-	VFMADD213PS      Z3, Z1, Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VFMADD213PS      Z3, Z0, Z2
 	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          256(DI)(SI*4), Z0
-	VMULPS           Z0, Z4, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z1, Z2, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
-	VFMADD213PS      Z3, Z1, Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VFMADD213PS      Z3, Z0, Z2
 	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 256(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          320(DI)(SI*4), Z0
-	VMULPS           Z0, Z6, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z1, Z2, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
-	VFMADD213PS      Z3, Z1, Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VFMADD213PS      Z3, Z0, Z2
 	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 320(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          384(DI)(SI*4), Z0
-	VMULPS           Z0, Z7, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z1, Z2, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
-	VFMADD213PS      Z3, Z1, Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VFMADD213PS      Z3, Z0, Z2
 	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 384(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          448(DI)(SI*4), Z0
-	VMULPS           Z0, Z8, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z1, Z2, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
-	VFMADD213PS      Z3, Z1, Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VFMADD213PS      Z3, Z0, Z2
 	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 448(DI)(SI*4)
-	JMP              end_419
+	JMP              end_427
 
-else_422:
+else_430:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_423
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          (DI)(SI*4), Z9
-	VMULPS           Z9, Z0, Z0
+	JNE              else_431
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z9
 	VREDUCEPS        $0x09, Z9, Z0
@@ -15587,147 +15433,123 @@ else_422:
 	VDIVPS           Z11, Z0, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          64(DI)(SI*4), Z0
-	VMULPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z9
-	VSCALEFPS        Z1, Z9, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z9
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z9
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z10
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z10
-	VMOVUPS          Z10, Z0
-	VFNMADD231PS     Z1, Z9, Z0
-	VFMADD231PS      Z1, Z9, Z10
-	VDIVPS           Z10, Z0, Z0
+	VSCALEFPS        Z0, Z9, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z9
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z9
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z10
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z10
+	VMOVUPS          Z10, Z1
+	VFNMADD231PS     Z0, Z9, Z1
+	VFMADD231PS      Z0, Z9, Z10
+	VDIVPS           Z10, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          128(DI)(SI*4), Z0
-	VMULPS           Z0, Z2, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z1, Z2, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z9
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z9
-	VMOVUPS          Z9, Z0
-	VFNMADD231PS     Z1, Z2, Z0
-	VFMADD231PS      Z1, Z2, Z9
-	VDIVPS           Z9, Z0, Z0
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z9
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z9
+	VMOVUPS          Z9, Z1
+	VFNMADD231PS     Z0, Z2, Z1
+	VFMADD231PS      Z0, Z2, Z9
+	VDIVPS           Z9, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 128(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          192(DI)(SI*4), Z0
-	VMULPS           Z0, Z3, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z1, Z2, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
-	VMOVUPS          Z3, Z0
-	VFNMADD231PS     Z1, Z2, Z0
-	VFMADD231PS      Z1, Z2, Z3
-	VDIVPS           Z3, Z0, Z0
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VMOVUPS          Z3, Z1
+	VFNMADD231PS     Z0, Z2, Z1
+	VFMADD231PS      Z0, Z2, Z3
+	VDIVPS           Z3, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          256(DI)(SI*4), Z0
-	VMULPS           Z0, Z4, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z4, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z1, Z2, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
-	VMOVUPS          Z3, Z0
-	VFNMADD231PS     Z1, Z2, Z0
-	VFMADD231PS      Z1, Z2, Z3
-	VDIVPS           Z3, Z0, Z0
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VMOVUPS          Z3, Z1
+	VFNMADD231PS     Z0, Z2, Z1
+	VFMADD231PS      Z0, Z2, Z3
+	VDIVPS           Z3, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 256(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          320(DI)(SI*4), Z0
-	VMULPS           Z0, Z6, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z6, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z1, Z2, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
-	VMOVUPS          Z3, Z0
-	VFNMADD231PS     Z1, Z2, Z0
-	VFMADD231PS      Z1, Z2, Z3
-	VDIVPS           Z3, Z0, Z0
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VMOVUPS          Z3, Z1
+	VFNMADD231PS     Z0, Z2, Z1
+	VFMADD231PS      Z0, Z2, Z3
+	VDIVPS           Z3, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 320(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          384(DI)(SI*4), Z0
-	VMULPS           Z0, Z7, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z7, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z1, Z2, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
-	VMOVUPS          Z3, Z0
-	VFNMADD231PS     Z1, Z2, Z0
-	VFMADD231PS      Z1, Z2, Z3
-	VDIVPS           Z3, Z0, Z0
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VMOVUPS          Z3, Z1
+	VFNMADD231PS     Z0, Z2, Z1
+	VFMADD231PS      Z0, Z2, Z3
+	VDIVPS           Z3, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 384(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          448(DI)(SI*4), Z0
-	VMULPS           Z0, Z8, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z8, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z1, Z2, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
-	VMOVUPS          Z3, Z0
-	VFNMADD231PS     Z1, Z2, Z0
-	VFMADD231PS      Z1, Z2, Z3
-	VDIVPS           Z3, Z0, Z0
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VMOVUPS          Z3, Z1
+	VFNMADD231PS     Z0, Z2, Z1
+	VFMADD231PS      Z0, Z2, Z3
+	VDIVPS           Z3, Z1, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 448(DI)(SI*4)
-	JMP              end_419
+	JMP              end_427
 
-else_423:
+else_431:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_424
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          (DI)(SI*4), Z9
-	VMULPS           Z9, Z0, Z0
+	JNE              else_432
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z9
 	VREDUCEPS        $0x09, Z9, Z10
@@ -15745,232 +15567,187 @@ else_423:
 	VMULPS           Z0, Z9, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          64(DI)(SI*4), Z0
-	VMULPS           Z0, Z1, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z9
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
+	VREDUCEPS        $0x09, Z0, Z9
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VSCALEFPS        Z1, Z10, Z1
+	VSCALEFPS        Z0, Z10, Z0
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z9, Z10
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z9, Z10
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z9, Z11
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z9, Z11
-	VFMADD213PS      Z11, Z1, Z10
-	VDIVPS           Z10, Z11, Z1
+	VFMADD213PS      Z11, Z0, Z10
+	VDIVPS           Z10, Z11, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z9
-	VMAXPS           Z0, Z9, Z0
-	VMULPS           Z0, Z1, Z0
+	VMAXPS           Z1, Z9, Z1
+	VMULPS           Z1, Z0, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          128(DI)(SI*4), Z0
-	VMULPS           Z0, Z2, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z9
-	VSCALEFPS        Z1, Z9, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z9
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z9
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z10
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z10
-	VFMADD213PS      Z10, Z1, Z9
-	VDIVPS           Z9, Z10, Z1
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
-	VMAXPS           Z0, Z2, Z0
-	VMULPS           Z0, Z1, Z0
+	VSCALEFPS        Z0, Z9, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z9
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z9
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z10
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z10
+	VFMADD213PS      Z10, Z0, Z9
+	VDIVPS           Z9, Z10, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z2, Z1, Z1
+	VMULPS           Z1, Z0, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 128(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          192(DI)(SI*4), Z0
-	VMULPS           Z0, Z3, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSCALEFPS        Z1, Z3, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z9
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z9
-	VFMADD213PS      Z9, Z1, Z3
-	VDIVPS           Z3, Z9, Z1
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
-	VMAXPS           Z0, Z2, Z0
-	VMULPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z9
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z9
+	VFMADD213PS      Z9, Z0, Z2
+	VDIVPS           Z2, Z9, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z3, Z1, Z1
+	VMULPS           Z1, Z0, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          256(DI)(SI*4), Z0
-	VMULPS           Z0, Z4, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSCALEFPS        Z1, Z3, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
-	VFMADD213PS      Z4, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
-	VMAXPS           Z0, Z2, Z0
-	VMULPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VFMADD213PS      Z3, Z0, Z2
+	VDIVPS           Z2, Z3, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z4, Z1, Z1
+	VMULPS           Z1, Z0, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 256(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          320(DI)(SI*4), Z0
-	VMULPS           Z0, Z6, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSCALEFPS        Z1, Z3, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
-	VFMADD213PS      Z4, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
-	VMAXPS           Z0, Z2, Z0
-	VMULPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VFMADD213PS      Z3, Z0, Z2
+	VDIVPS           Z2, Z3, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z6, Z1, Z1
+	VMULPS           Z1, Z0, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 320(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          384(DI)(SI*4), Z0
-	VMULPS           Z0, Z7, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSCALEFPS        Z1, Z3, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
-	VFMADD213PS      Z4, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
-	VMAXPS           Z0, Z2, Z0
-	VMULPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VFMADD213PS      Z3, Z0, Z2
+	VDIVPS           Z2, Z3, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z7, Z1, Z1
+	VMULPS           Z1, Z0, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 384(DI)(SI*4)
-	MOVQ             link_gains+0(DX), DI
-	VMOVUPS          448(DI)(SI*4), Z0
-	VMULPS           Z0, Z8, Z0
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSCALEFPS        Z1, Z3, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
-	VFMADD213PS      Z4, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
-	VMAXPS           Z0, Z2, Z0
-	VMULPS           Z0, Z1, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VFMADD213PS      Z3, Z0, Z2
+	VDIVPS           Z2, Z3, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z8, Z1, Z1
+	VMULPS           Z1, Z0, Z0
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 448(DI)(SI*4)
-	JMP              end_419
+	JMP              end_427
 
-else_424:
+else_432:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_425
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      (DI)(SI*4), Z9
-	VMULPS       Z9, Z0, Z0
+	JNE          else_433
 	VBROADCASTSS constant_3f800000<>+0(SB), Z9
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
 	VMOVAPS.Z    Z9, K1, Z0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, (DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      64(DI)(SI*4), Z0
-	VMULPS       Z0, Z1, Z0
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z1, K1, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z0, K1, Z0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, 64(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      128(DI)(SI*4), Z0
-	VMULPS       Z0, Z2, Z0
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z1, K1, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z0, K1, Z0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, 128(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      192(DI)(SI*4), Z0
-	VMULPS       Z0, Z3, Z0
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z1, K1, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z0, K1, Z0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, 192(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      256(DI)(SI*4), Z0
-	VMULPS       Z0, Z4, Z0
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z1, K1, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
+	VMOVAPS.Z    Z0, K1, Z0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, 256(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      320(DI)(SI*4), Z0
-	VMULPS       Z0, Z6, Z0
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z1, K1, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z6, K1
+	VMOVAPS.Z    Z0, K1, Z0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, 320(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      384(DI)(SI*4), Z0
-	VMULPS       Z0, Z7, Z0
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z1, K1, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K1
+	VMOVAPS.Z    Z0, K1, Z0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, 384(DI)(SI*4)
-	MOVQ         link_gains+0(DX), DI
-	VMOVUPS      448(DI)(SI*4), Z0
-	VMULPS       Z0, Z8, Z0
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z1, K1, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z8, K1
+	VMOVAPS.Z    Z0, K1, Z0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, 448(DI)(SI*4)
 
-else_425:
-end_419:
+else_433:
+end_427:
 	ADDQ $+128, SI
 
 end_373:
 	ADDQ         $+0, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
 	JLT          loop_372
-	MOVQ         link_values+0(DX), CX
 	CMPB         link_Layer+Layer_Softmax+0(DX), $0x00
-	JEQ          else_427
+	JEQ          else_435
+	MOVQ         link_values+0(DX), CX
 	VBROADCASTSS constant_ff7fffff<>+0(SB), Z0
 	VXORPS       Z1, Z1, Z1
 	MOVQ         $+0, SI
 
-loop_428:
+loop_436:
 	VMOVUPS      (CX)(SI*4), Z2
 	MOVQ         link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ         SI, DI
@@ -15981,7 +15758,7 @@ loop_428:
 	VMAXPS       Z5, Z0, Z0
 	ADDQ         $+16, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_428
+	JLT          loop_436
 	VSHUFF32X4   $0x4e, Z0, Z0, Z2
 	VMAXPS       Z2, Z0, Z0
 	VSHUFF32X4   $0xb1, Z0, Z0, Z2
@@ -15992,7 +15769,7 @@ loop_428:
 	VMAXPS       Z2, Z0, Z0
 	MOVQ         $+0, SI
 
-loop_429:
+loop_437:
 	VMOVUPS          (CX)(SI*4), Z2
 	VSUBPS           Z0, Z2, Z2
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z3
@@ -16017,7 +15794,7 @@ loop_429:
 	VADDPS           Z2, Z1, Z1
 	ADDQ             $+16, SI
 	CMPQ             SI, link_Layer+Layer_Nodes+0(DX)
-	JLT              loop_429
+	JLT              loop_437
 	VSHUFF32X4       $0x4e, Z1, Z1, Z0
 	VADDPS           Z0, Z1, Z0
 	VSHUFF32X4       $0xb1, Z0, Z0, Z1
@@ -16028,15 +15805,16 @@ loop_429:
 	VADDPS           Z1, Z0, Z0
 	MOVQ             $+0, SI
 
-loop_430:
+loop_438:
 	VMOVUPS (CX)(SI*4), Z1
 	VDIVPS  Z0, Z1, Z1
 	VMOVUPS Z1, (CX)(SI*4)
 	ADDQ    $+16, SI
 	CMPQ    SI, link_Layer+Layer_Nodes+0(DX)
-	JLT     loop_430
+	JLT     loop_438
 
-else_427:
+else_435:
+	MOVQ link_values+0(DX), CX
 	ADDQ $link__size, DX
 	ADDQ $+1, BX
 	CMPQ BX, chainForward_links+8(AX)
@@ -16050,12 +15828,11 @@ GLOBL constant_ff7fffff<>(SB), RODATA|NOPTR, $4
 // func chainLearnAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F, BMI
 TEXT ·chainLearnAVX512(SB), NOSPLIT, $0-8
-	MOVQ         p+0(FP), AX
-	VXORPS       Z0, Z0, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z1
-	MOVQ         $+0, CX
+	MOVQ   p+0(FP), AX
+	VXORPS Z0, Z0, Z0
+	MOVQ   $+0, CX
 
-loop_431:
+loop_439:
 	MOVQ    chainLearn_links+0(AX), DX
 	MOVQ    chainLearn_rows+0(AX), BX
 	MOVLQSX (BX)(CX*4), BX
@@ -16065,329 +15842,1892 @@ loop_431:
 	MOVQ    chainLearn_links+0(AX), BX
 	MOVQ    $+0, DI
 
-loop_432:
+loop_440:
 	MOVQ BX, SI
+	MOVQ DX, link_input+0(SI)
 	MOVQ $+0, BX
 
-loop_433:
+loop_441:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
 	SUBQ    BX, R8
 	CMPQ    R8, $+17
-	JGE     else_435
+	JGE     else_443
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
 	SHLQ    $0x02, R9
-	VXORPS  Z2, Z2, Z2
+	VXORPS  Z1, Z1, Z1
 	MOVQ    link_inputs+0(SI), R10
 	IMULQ   R9, R10
-	VMOVUPS (R8)(R10*1), Z2
+	VMOVUPS (R8)(R10*1), Z1
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_437
+	JLE     else_445
+	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_438:
-	VBROADCASTSS (DX)(R10*4), Z6
-	VFMADD231PS  (R8), Z6, Z2
+loop_446:
+	VBROADCASTSS (DX)(R10*4), Z5
+	VFMADD231PS  (R8), Z5, Z1
 	ADDQ         R9, R8
-	VBROADCASTSS 4(DX)(R10*4), Z6
-	VFMADD231PS  (R8), Z6, Z3
+	VBROADCASTSS 4(DX)(R10*4), Z5
+	VFMADD231PS  (R8), Z5, Z2
 	ADDQ         R9, R8
-	VBROADCASTSS 8(DX)(R10*4), Z6
-	VFMADD231PS  (R8), Z6, Z4
+	VBROADCASTSS 8(DX)(R10*4), Z5
+	VFMADD231PS  (R8), Z5, Z3
 	ADDQ         R9, R8
-	VBROADCASTSS 12(DX)(R10*4), Z6
-	VFMADD231PS  (R8), Z6, Z5
+	VBROADCASTSS 12(DX)(R10*4), Z5
+	VFMADD231PS  (R8), Z5, Z4
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_438
+	JLT          loop_446
+	VADDPS       Z3, Z1, Z1
 	VADDPS       Z4, Z2, Z2
-	VADDPS       Z5, Z3, Z3
-	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
 
-else_437:
+else_445:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_440
+	JGE  else_448
 
-loop_441:
-	VBROADCASTSS (DX)(R10*4), Z3
-	VFMADD231PS  (R8), Z3, Z2
+loop_449:
+	VBROADCASTSS (DX)(R10*4), Z2
+	VFMADD231PS  (R8), Z2, Z1
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_441
-
-else_440:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_443
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Z3
-	VMULPS       Z3, Z2, Z2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VMULPS       Z3, Z2, Z2
-	VMOVUPS      Z2, (R8)(BX*4)
-	JMP          end_442
-
-else_443:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_444
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Z3
-	VMULPS       Z3, Z2, Z2
-	VXORPS       Z4, Z4, Z4
-	VMAXPS       Z2, Z4, Z2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
-	VMOVAPS.Z    Z4, K1, Z2
-	VMULPS       Z3, Z2, Z2
-	VMOVUPS      Z2, (R8)(BX*4)
-	JMP          end_442
-
-else_444:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_445
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          (R8)(BX*4), Z3
-	VMULPS           Z3, Z2, Z2
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z4
-	VREDUCEPS        $0x09, Z4, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSCALEFPS        Z4, Z5, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z5
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z5
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z6
-	VFMADD213PS      Z6, Z4, Z5
-	VDIVPS           Z5, Z6, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, (R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z2, Z4
-	VFNMADD231PS     Z2, Z2, Z4
-	VMULPS           Z3, Z4, Z2
-	VMOVUPS          Z2, (R8)(BX*4)
-	JMP              end_442
-
-else_445:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_446
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          (R8)(BX*4), Z3
-	VMULPS           Z3, Z2, Z2
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z4
-	VREDUCEPS        $0x09, Z4, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSCALEFPS        Z4, Z5, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z5
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z5
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z6
-	VMOVUPS          Z6, Z2
-	VFNMADD231PS     Z4, Z5, Z2
-	VFMADD231PS      Z4, Z5, Z6
-	VDIVPS           Z6, Z2, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, (R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VFNMADD231PS     Z2, Z2, Z4
-	VMULPS           Z3, Z4, Z2
-	VMOVUPS          Z2, (R8)(BX*4)
-	JMP              end_442
-
-else_446:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_447
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          (R8)(BX*4), Z3
-	VMULPS           Z3, Z2, Z2
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z4
-	VREDUCEPS        $0x09, Z4, Z5
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VSCALEFPS        Z4, Z6, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z5, Z6
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z5, Z6
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z5, Z7
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z5, Z7
-	VFMADD213PS      Z7, Z4, Z6
-	VDIVPS           Z6, Z7, Z4
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
-	VMAXPS           Z2, Z5, Z2
-	VMULPS           Z2, Z4, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, (R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSUBPS           Z4, Z5, Z5
-	VFMADD231PS      Z2, Z5, Z4
-	VMULPS           Z3, Z4, Z2
-	VMOVUPS          Z2, (R8)(BX*4)
-	JMP              end_442
-
-else_447:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_448
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Z3
-	VMULPS       Z3, Z2, Z2
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
-	VMOVAPS.Z    Z4, K1, Z2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VMULPS       Z3, Z2, Z2
-	VMOVUPS      Z2, (R8)(BX*4)
+	JLT          loop_449
 
 else_448:
-end_442:
-	ADDQ $+16, BX
-	JMP  end_434
+	CMPB   link_hidden+0(SI), $0x00
+	JEQ    else_451
+	CMPB   link_scaled+0(SI), $0x00
+	JEQ    else_453
+	MOVQ   link_gains+0(SI), R8
+	VMULPS (R8)(BX*4), Z1, Z1
 
-else_435:
+else_453:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_455
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, (R8)(BX*4)
+	JMP          end_454
+
+else_455:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_456
+	VXORPS       Z2, Z2, Z2
+	VMAXPS       Z1, Z2, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z2, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, (R8)(BX*4)
+	JMP          end_454
+
+else_456:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE              else_457
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
+	VREDUCEPS        $0x09, Z2, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z2, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z2, Z3, Z2
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z4
+	VFMADD213PS      Z4, Z2, Z3
+	VDIVPS           Z3, Z4, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z1, Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, (R8)(BX*4)
+	JMP              end_454
+
+else_457:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE              else_458
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z2
+	VREDUCEPS        $0x09, Z2, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z2, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z2, Z3, Z2
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z4
+	VMOVUPS          Z4, Z1
+	VFNMADD231PS     Z2, Z3, Z1
+	VFMADD231PS      Z2, Z3, Z4
+	VDIVPS           Z4, Z1, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, (R8)(BX*4)
+	JMP              end_454
+
+else_458:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE              else_459
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
+	VREDUCEPS        $0x09, Z2, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z2, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSCALEFPS        Z2, Z4, Z2
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z5
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z5
+	VFMADD213PS      Z5, Z2, Z4
+	VDIVPS           Z4, Z5, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z3
+	VMAXPS           Z1, Z3, Z1
+	VMULPS           Z1, Z2, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSUBPS           Z2, Z3, Z3
+	VFMADD231PS      Z1, Z3, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, (R8)(BX*4)
+	JMP              end_454
+
+else_459:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_460
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z2, K1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, (R8)(BX*4)
+
+else_460:
+end_454:
+	JMP end_450
+
+else_451:
+	MOVQ    chainLearn_rows+0(AX), R8
+	MOVLQSX (R8)(CX*4), R8
+	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
+	MOVQ    chainLearn_targets+0(AX), R9
+	LEAQ    (R9)(R8*4), R8
+	CMPB    link_scaled+0(SI), $0x00
+	JEQ     else_463
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  (R9)(BX*4), Z1, Z1
+
+else_463:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_465
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Z2
+	VPCMPGTD     lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z2
+	VSUBPS       Z1, Z2, Z1
+	VMOVAPS.Z    Z1, K1, Z2
+	VFMADD231PS  Z1, Z2, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z2
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       (R8)(BX*4), Z2, Z2
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z1
+	JMP          end_464
+
+else_465:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_466
+	VXORPS       Z2, Z2, Z2
+	VMAXPS       Z1, Z2, Z1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Z2
+	VPCMPGTD     lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z2
+	VSUBPS       Z1, Z2, Z2
+	VMOVAPS.Z    Z2, K1, Z3
+	VFMADD231PS  Z2, Z3, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z3
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       (R8)(BX*4), Z3, Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z3, K1, Z1
+	VMULPS       Z1, Z2, Z1
+	JMP          end_464
+
+else_466:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE              else_467
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
+	VREDUCEPS        $0x09, Z2, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z2, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z2, Z3, Z2
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z4
+	VFMADD213PS      Z4, Z2, Z3
+	VDIVPS           Z3, Z4, Z1
+	LEAQ             (BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X2
+	VPBROADCASTD     X2, Z2
+	VPCMPGTD         lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z2
+	VSUBPS           Z1, Z2, Z2
+	VMOVAPS.Z        Z2, K1, Z3
+	VFMADD231PS      Z2, Z3, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z3
+	MOVQ             link_gains+0(SI), R8
+	VMULPS           (R8)(BX*4), Z3, Z3
+	VMULPS           Z3, Z2, Z2
+	VMOVUPS          Z1, Z3
+	VFNMADD231PS     Z1, Z1, Z3
+	VMULPS           Z3, Z2, Z1
+	JMP              end_464
+
+else_467:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE              else_468
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z2
+	VREDUCEPS        $0x09, Z2, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z2, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z2, Z3, Z2
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z4
+	VMOVUPS          Z4, Z1
+	VFNMADD231PS     Z2, Z3, Z1
+	VFMADD231PS      Z2, Z3, Z4
+	VDIVPS           Z4, Z1, Z1
+	LEAQ             (BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X2
+	VPBROADCASTD     X2, Z2
+	VPCMPGTD         lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z2
+	VSUBPS           Z1, Z2, Z2
+	VMOVAPS.Z        Z2, K1, Z3
+	VFMADD231PS      Z2, Z3, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z3
+	MOVQ             link_gains+0(SI), R8
+	VMULPS           (R8)(BX*4), Z3, Z3
+	VMULPS           Z3, Z2, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VFNMADD231PS     Z1, Z1, Z3
+	VMULPS           Z3, Z2, Z1
+	JMP              end_464
+
+else_468:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE              else_469
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
+	VREDUCEPS        $0x09, Z2, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z2, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSCALEFPS        Z2, Z4, Z2
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z5
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z5
+	VFMADD213PS      Z5, Z2, Z4
+	VDIVPS           Z4, Z5, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z3
+	VMAXPS           Z1, Z3, Z1
+	VMULPS           Z1, Z2, Z1
+	LEAQ             (BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X3
+	VPBROADCASTD     X3, Z3
+	VPCMPGTD         lane_numbers<>+0(SB), Z3, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z3
+	VSUBPS           Z1, Z3, Z3
+	VMOVAPS.Z        Z3, K1, Z4
+	VFMADD231PS      Z3, Z4, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z4
+	MOVQ             link_gains+0(SI), R8
+	VMULPS           (R8)(BX*4), Z4, Z4
+	VMULPS           Z4, Z3, Z3
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSUBPS           Z2, Z4, Z4
+	VFMADD231PS      Z1, Z4, Z2
+	VMULPS           Z2, Z3, Z1
+	JMP              end_464
+
+else_469:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_470
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z2, K1, Z1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Z2
+	VPCMPGTD     lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z2
+	VSUBPS       Z1, Z2, Z1
+	VMOVAPS.Z    Z1, K1, Z2
+	VFMADD231PS  Z1, Z2, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z2
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       (R8)(BX*4), Z2, Z2
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z1
+
+else_470:
+end_464:
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Z1, (R8)(BX*4)
+	MOVQ         link_input+0(SI), R8
+	MOVQ         link_Layer+Layer_Weights+0(SI), R9
+	LEAQ         (R9)(BX*4), R9
+	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
+	SHLQ         $0x02, R10
+	CMPQ         link_velocity+0(SI), $+0
+	JEQ          else_472
+	MOVQ         link_velocity+0(SI), R11
+	MOVQ         link_live+0(SI), R12
+	VBROADCASTSS chainLearn_momentum+0(AX), Z2
+	SUBQ         link_Layer+Layer_Weights+0(SI), R11
+	SUBQ         link_Layer+Layer_Weights+0(SI), R12
+	MOVQ         $+0, R13
+
+loop_473:
+	VBROADCASTSS (R8)(R13*4), Z3
+	VMULPS       (R9)(R11*1), Z2, Z4
+	VFMADD231PS  Z1, Z3, Z4
+	VMOVUPS      (R9), Z3
+	VFMADD231PS  (R9)(R12*1), Z4, Z3
+	VMOVUPS      Z3, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z4, Z3
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z3, Z3
+	VMOVUPS      Z3, (R9)(R11*1)
+	ADDQ         R10, R9
+	ADDQ         $+1, R13
+	CMPQ         R13, link_inputs+0(SI)
+	JLT          loop_473
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       (R9)(R11*1), Z2, Z2
+	VFMADD231PS  Z1, Z3, Z2
+	VMOVUPS      (R9), Z1
+	VFMADD231PS  (R9)(R12*1), Z2, Z1
+	VMOVUPS      Z1, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, (R9)(R11*1)
+	ADDQ         R10, R9
+	JMP          end_471
+
+else_472:
+	MOVQ $+0, R11
+
+loop_475:
+	VBROADCASTSS (R8)(R11*4), Z2
+	VMOVUPS      (R9), Z3
+	VFMADD231PS  Z1, Z2, Z3
+	VMOVUPS      Z3, (R9)
+	ADDQ         R10, R9
+	ADDQ         $+1, R11
+	CMPQ         R11, link_inputs+0(SI)
+	JLT          loop_475
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VMOVUPS      (R9), Z3
+	VFMADD231PS  Z1, Z2, Z3
+	VMOVUPS      Z3, (R9)
+	ADDQ         R10, R9
+
+end_471:
+end_450:
+	ADDQ $+16, BX
+	JMP  end_442
+
+else_443:
 	CMPQ    R8, $+49
-	JGE     else_449
+	JGE     else_476
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
 	SHLQ    $0x02, R9
+	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
 	MOVQ    link_inputs+0(SI), R10
 	IMULQ   R9, R10
-	VMOVUPS (R8)(R10*1), Z2
-	VMOVUPS 64(R8)(R10*1), Z3
+	VMOVUPS (R8)(R10*1), Z1
+	VMOVUPS 64(R8)(R10*1), Z2
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_451
+	JLE     else_478
+	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
 	VXORPS  Z6, Z6, Z6
 	VXORPS  Z7, Z7, Z7
 	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_452:
-	VBROADCASTSS (DX)(R10*4), Z10
-	VFMADD231PS  (R8), Z10, Z2
-	VFMADD231PS  64(R8), Z10, Z3
+loop_479:
+	VBROADCASTSS (DX)(R10*4), Z9
+	VFMADD231PS  (R8), Z9, Z1
+	VFMADD231PS  64(R8), Z9, Z2
 	ADDQ         R9, R8
-	VBROADCASTSS 4(DX)(R10*4), Z10
-	VFMADD231PS  (R8), Z10, Z4
-	VFMADD231PS  64(R8), Z10, Z5
+	VBROADCASTSS 4(DX)(R10*4), Z9
+	VFMADD231PS  (R8), Z9, Z3
+	VFMADD231PS  64(R8), Z9, Z4
 	ADDQ         R9, R8
-	VBROADCASTSS 8(DX)(R10*4), Z10
-	VFMADD231PS  (R8), Z10, Z6
-	VFMADD231PS  64(R8), Z10, Z7
+	VBROADCASTSS 8(DX)(R10*4), Z9
+	VFMADD231PS  (R8), Z9, Z5
+	VFMADD231PS  64(R8), Z9, Z6
 	ADDQ         R9, R8
-	VBROADCASTSS 12(DX)(R10*4), Z10
-	VFMADD231PS  (R8), Z10, Z8
-	VFMADD231PS  64(R8), Z10, Z9
+	VBROADCASTSS 12(DX)(R10*4), Z9
+	VFMADD231PS  (R8), Z9, Z7
+	VFMADD231PS  64(R8), Z9, Z8
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_452
+	JLT          loop_479
+	VADDPS       Z5, Z1, Z1
 	VADDPS       Z6, Z2, Z2
 	VADDPS       Z7, Z3, Z3
 	VADDPS       Z8, Z4, Z4
-	VADDPS       Z9, Z5, Z5
+	VADDPS       Z3, Z1, Z1
 	VADDPS       Z4, Z2, Z2
-	VADDPS       Z5, Z3, Z3
 
-else_451:
+else_478:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_454
+	JGE  else_481
 
-loop_455:
-	VBROADCASTSS (DX)(R10*4), Z4
-	VFMADD231PS  (R8), Z4, Z2
-	VFMADD231PS  64(R8), Z4, Z3
+loop_482:
+	VBROADCASTSS (DX)(R10*4), Z3
+	VFMADD231PS  (R8), Z3, Z1
+	VFMADD231PS  64(R8), Z3, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_455
+	JLT          loop_482
 
-else_454:
+else_481:
+	CMPB   link_hidden+0(SI), $0x00
+	JEQ    else_484
+	CMPB   link_scaled+0(SI), $0x00
+	JEQ    else_486
+	MOVQ   link_gains+0(SI), R8
+	VMULPS (R8)(BX*4), Z1, Z1
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 64(R8)(BX*4), Z2, Z2
+
+else_486:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_457
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Z4
-	VMULPS       Z4, Z2, Z2
+	JNE          else_488
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z2, (R8)(BX*4)
+	VMOVUPS      Z1, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VMULPS       Z4, Z2, Z2
-	VMOVUPS      Z2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      64(R8)(BX*4), Z2
-	VMULPS       Z2, Z3, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, (R8)(BX*4)
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 64(R8)(BX*4)
+	VMOVUPS      Z2, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 64(R8)(BX*4)
+	JMP          end_487
+
+else_488:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_489
+	VXORPS       Z3, Z3, Z3
+	VMAXPS       Z1, Z3, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 64(R8)(BX*4)
-	JMP          end_456
-
-else_457:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_458
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Z4
-	VMULPS       Z4, Z2, Z2
-	VXORPS       Z5, Z5, Z5
-	VMAXPS       Z2, Z5, Z2
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z3, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, (R8)(BX*4)
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z2, Z1, Z1
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z2, (R8)(BX*4)
+	VMOVUPS      Z1, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z2, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 64(R8)(BX*4)
+	JMP          end_487
+
+else_489:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE              else_490
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z3
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
+	VREDUCEPS        $0x09, Z3, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z3, Z3
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSCALEFPS        Z3, Z4, Z3
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z5
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z5
+	VFMADD213PS      Z5, Z3, Z4
+	VDIVPS           Z4, Z5, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z1, Z3
+	VFNMADD231PS     Z1, Z1, Z3
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z3, Z1
+	VMOVUPS          Z1, (R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, 64(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z1, Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 64(R8)(BX*4)
+	JMP              end_487
+
+else_490:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE              else_491
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z3
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z3
+	VREDUCEPS        $0x09, Z3, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z3, Z3
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSCALEFPS        Z3, Z4, Z3
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z5
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z5
+	VMOVUPS          Z5, Z1
+	VFNMADD231PS     Z3, Z4, Z1
+	VFMADD231PS      Z3, Z4, Z5
+	VDIVPS           Z5, Z1, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VFNMADD231PS     Z1, Z1, Z3
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z3, Z1
+	VMOVUPS          Z1, (R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VMOVUPS          Z4, Z2
+	VFNMADD231PS     Z1, Z3, Z2
+	VFMADD231PS      Z1, Z3, Z4
+	VDIVPS           Z4, Z2, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, 64(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 64(R8)(BX*4)
+	JMP              end_487
+
+else_491:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE              else_492
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z3
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
+	VREDUCEPS        $0x09, Z3, Z4
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z3, Z3
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z3, Z5, Z3
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z4, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z4, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z4, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z4, Z6
+	VFMADD213PS      Z6, Z3, Z5
+	VDIVPS           Z5, Z6, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z1, Z4, Z1
+	VMULPS           Z1, Z3, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSUBPS           Z3, Z4, Z4
+	VFMADD231PS      Z1, Z4, Z3
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z3, Z1
+	VMOVUPS          Z1, (R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
+	VREDUCEPS        $0x09, Z1, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSCALEFPS        Z1, Z4, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z5
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z5
+	VFMADD213PS      Z5, Z1, Z4
+	VDIVPS           Z4, Z5, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z3
+	VMAXPS           Z2, Z3, Z2
+	VMULPS           Z2, Z1, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 64(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSUBPS           Z1, Z3, Z3
+	VFMADD231PS      Z2, Z3, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 64(R8)(BX*4)
+	JMP              end_487
+
+else_492:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_493
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z3, K1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, (R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 64(R8)(BX*4)
+
+else_493:
+end_487:
+	JMP end_483
+
+else_484:
+	MOVQ    chainLearn_rows+0(AX), R8
+	MOVLQSX (R8)(CX*4), R8
+	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
+	MOVQ    chainLearn_targets+0(AX), R9
+	LEAQ    (R9)(R8*4), R8
+	CMPB    link_scaled+0(SI), $0x00
+	JEQ     else_496
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  (R9)(BX*4), Z1, Z1
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  64(R9)(BX*4), Z2, Z2
+
+else_496:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_498
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Z3
+	VPCMPGTD     lane_numbers<>+0(SB), Z3, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z3
+	VSUBPS       Z1, Z3, Z1
+	VMOVAPS.Z    Z1, K1, Z3
+	VFMADD231PS  Z1, Z3, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z3
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z3, Z3
+	VMULPS       Z3, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z3, Z1, Z1
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Z3
+	VPCMPGTD     lane_numbers<>+0(SB), Z3, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z3
+	VSUBPS       Z2, Z3, Z2
+	VMOVAPS.Z    Z2, K1, Z3
+	VFMADD231PS  Z2, Z3, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z3
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       64(R8)(BX*4), Z3, Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z3, Z2, Z2
+	JMP          end_497
+
+else_498:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_499
+	VXORPS       Z3, Z3, Z3
+	VMAXPS       Z1, Z3, Z1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Z3
+	VPCMPGTD     lane_numbers<>+0(SB), Z3, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z3
+	VSUBPS       Z1, Z3, Z3
+	VMOVAPS.Z    Z3, K1, Z4
+	VFMADD231PS  Z3, Z4, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z4
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z4, Z4
+	VMULPS       Z4, Z3, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z4, K1, Z1
+	VMULPS       Z1, Z3, Z1
+	VXORPS       Z3, Z3, Z3
+	VMAXPS       Z2, Z3, Z2
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Z3
+	VPCMPGTD     lane_numbers<>+0(SB), Z3, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z3
+	VSUBPS       Z2, Z3, Z3
+	VMOVAPS.Z    Z3, K1, Z4
+	VFMADD231PS  Z3, Z4, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z4
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       64(R8)(BX*4), Z4, Z4
+	VMULPS       Z4, Z3, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z4, K1, Z2
+	VMULPS       Z2, Z3, Z2
+	JMP          end_497
+
+else_499:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE              else_500
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z3
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
+	VREDUCEPS        $0x09, Z3, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z3, Z3
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSCALEFPS        Z3, Z4, Z3
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z5
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z5
+	VFMADD213PS      Z5, Z3, Z4
+	VDIVPS           Z4, Z5, Z1
+	LEAQ             (BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X3
+	VPBROADCASTD     X3, Z3
+	VPCMPGTD         lane_numbers<>+0(SB), Z3, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z3
+	VSUBPS           Z1, Z3, Z3
+	VMOVAPS.Z        Z3, K1, Z4
+	VFMADD231PS      Z3, Z4, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z4
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z4, Z4
+	VMULPS           Z4, Z3, Z3
+	VMOVUPS          Z1, Z4
+	VFNMADD231PS     Z1, Z1, Z4
+	VMULPS           Z4, Z3, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z3
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z3
+	VREDUCEPS        $0x09, Z3, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z3, Z3
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSCALEFPS        Z3, Z4, Z3
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z5
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z5
+	VFMADD213PS      Z5, Z3, Z4
+	VDIVPS           Z4, Z5, Z2
+	LEAQ             16(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X3
+	VPBROADCASTD     X3, Z3
+	VPCMPGTD         lane_numbers<>+0(SB), Z3, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z3
+	VSUBPS           Z2, Z3, Z3
+	VMOVAPS.Z        Z3, K1, Z4
+	VFMADD231PS      Z3, Z4, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z4
+	MOVQ             link_gains+0(SI), R8
+	VMULPS           64(R8)(BX*4), Z4, Z4
+	VMULPS           Z4, Z3, Z3
+	VMOVUPS          Z2, Z4
+	VFNMADD231PS     Z2, Z2, Z4
+	VMULPS           Z4, Z3, Z2
+	JMP              end_497
+
+else_500:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE              else_501
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z3
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z3
+	VREDUCEPS        $0x09, Z3, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z3, Z3
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSCALEFPS        Z3, Z4, Z3
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z5
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z5
+	VMOVUPS          Z5, Z1
+	VFNMADD231PS     Z3, Z4, Z1
+	VFMADD231PS      Z3, Z4, Z5
+	VDIVPS           Z5, Z1, Z1
+	LEAQ             (BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X3
+	VPBROADCASTD     X3, Z3
+	VPCMPGTD         lane_numbers<>+0(SB), Z3, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z3
+	VSUBPS           Z1, Z3, Z3
+	VMOVAPS.Z        Z3, K1, Z4
+	VFMADD231PS      Z3, Z4, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z4
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z4, Z4
+	VMULPS           Z4, Z3, Z3
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VFNMADD231PS     Z1, Z1, Z4
+	VMULPS           Z4, Z3, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z3
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z3
+	VREDUCEPS        $0x09, Z3, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z3, Z3
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSCALEFPS        Z3, Z4, Z3
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z5
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z5
+	VMOVUPS          Z5, Z2
+	VFNMADD231PS     Z3, Z4, Z2
+	VFMADD231PS      Z3, Z4, Z5
+	VDIVPS           Z5, Z2, Z2
+	LEAQ             16(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X3
+	VPBROADCASTD     X3, Z3
+	VPCMPGTD         lane_numbers<>+0(SB), Z3, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z3
+	VSUBPS           Z2, Z3, Z3
+	VMOVAPS.Z        Z3, K1, Z4
+	VFMADD231PS      Z3, Z4, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z4
+	MOVQ             link_gains+0(SI), R8
+	VMULPS           64(R8)(BX*4), Z4, Z4
+	VMULPS           Z4, Z3, Z3
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VFNMADD231PS     Z2, Z2, Z4
+	VMULPS           Z4, Z3, Z2
+	JMP              end_497
+
+else_501:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE              else_502
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z3
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
+	VREDUCEPS        $0x09, Z3, Z4
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z3, Z3
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z3, Z5, Z3
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z4, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z4, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z4, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z4, Z6
+	VFMADD213PS      Z6, Z3, Z5
+	VDIVPS           Z5, Z6, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z1, Z4, Z1
+	VMULPS           Z1, Z3, Z1
+	LEAQ             (BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X4
+	VPBROADCASTD     X4, Z4
+	VPCMPGTD         lane_numbers<>+0(SB), Z4, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z4
+	VSUBPS           Z1, Z4, Z4
+	VMOVAPS.Z        Z4, K1, Z5
+	VFMADD231PS      Z4, Z5, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z5
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z5, Z5
+	VMULPS           Z5, Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSUBPS           Z3, Z5, Z5
+	VFMADD231PS      Z1, Z5, Z3
+	VMULPS           Z3, Z4, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z3
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z3
+	VREDUCEPS        $0x09, Z3, Z4
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z3, Z3
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z3, Z5, Z3
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z4, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z4, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z4, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z4, Z6
+	VFMADD213PS      Z6, Z3, Z5
+	VDIVPS           Z5, Z6, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z2, Z4, Z2
+	VMULPS           Z2, Z3, Z2
+	LEAQ             16(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X4
+	VPBROADCASTD     X4, Z4
+	VPCMPGTD         lane_numbers<>+0(SB), Z4, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z4
+	VSUBPS           Z2, Z4, Z4
+	VMOVAPS.Z        Z4, K1, Z5
+	VFMADD231PS      Z4, Z5, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z5
+	MOVQ             link_gains+0(SI), R8
+	VMULPS           64(R8)(BX*4), Z5, Z5
+	VMULPS           Z5, Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSUBPS           Z3, Z5, Z5
+	VFMADD231PS      Z2, Z5, Z3
+	VMULPS           Z3, Z4, Z2
+	JMP              end_497
+
+else_502:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_503
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z3, K1, Z1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Z3
+	VPCMPGTD     lane_numbers<>+0(SB), Z3, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z3
+	VSUBPS       Z1, Z3, Z1
+	VMOVAPS.Z    Z1, K1, Z3
+	VFMADD231PS  Z1, Z3, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z3
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z3, Z3
+	VMULPS       Z3, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z3, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z3, K1, Z2
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Z3
+	VPCMPGTD     lane_numbers<>+0(SB), Z3, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z3
+	VSUBPS       Z2, Z3, Z2
+	VMOVAPS.Z    Z2, K1, Z3
+	VFMADD231PS  Z2, Z3, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z3
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       64(R8)(BX*4), Z3, Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z3, Z2, Z2
+
+else_503:
+end_497:
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Z1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Z2, 64(R8)(BX*4)
+	MOVQ         link_input+0(SI), R8
+	MOVQ         link_Layer+Layer_Weights+0(SI), R9
+	LEAQ         (R9)(BX*4), R9
+	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
+	SHLQ         $0x02, R10
+	CMPQ         link_velocity+0(SI), $+0
+	JEQ          else_505
+	MOVQ         link_velocity+0(SI), R11
+	MOVQ         link_live+0(SI), R12
+	VBROADCASTSS chainLearn_momentum+0(AX), Z3
+	SUBQ         link_Layer+Layer_Weights+0(SI), R11
+	SUBQ         link_Layer+Layer_Weights+0(SI), R12
+	MOVQ         $+0, R13
+
+loop_506:
+	VBROADCASTSS (R8)(R13*4), Z4
+	VMULPS       (R9)(R11*1), Z3, Z5
+	VFMADD231PS  Z1, Z4, Z5
+	VMOVUPS      (R9), Z6
+	VFMADD231PS  (R9)(R12*1), Z5, Z6
+	VMOVUPS      Z6, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z5, Z5
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z5, Z5
+	VMOVUPS      Z5, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z3, Z5
+	VFMADD231PS  Z2, Z4, Z5
+	VMOVUPS      64(R9), Z4
+	VFMADD231PS  64(R9)(R12*1), Z5, Z4
+	VMOVUPS      Z4, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z5, Z4
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z4, Z4
+	VMOVUPS      Z4, 64(R9)(R11*1)
+	ADDQ         R10, R9
+	ADDQ         $+1, R13
+	CMPQ         R13, link_inputs+0(SI)
+	JLT          loop_506
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VMULPS       (R9)(R11*1), Z3, Z5
+	VFMADD231PS  Z1, Z4, Z5
+	VMOVUPS      (R9), Z1
+	VFMADD231PS  (R9)(R12*1), Z5, Z1
+	VMOVUPS      Z1, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z5, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z3, Z1
+	VFMADD231PS  Z2, Z4, Z1
+	VMOVUPS      64(R9), Z2
+	VFMADD231PS  64(R9)(R12*1), Z1, Z2
+	VMOVUPS      Z2, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, 64(R9)(R11*1)
+	ADDQ         R10, R9
+	JMP          end_504
+
+else_505:
+	MOVQ $+0, R11
+
+loop_508:
+	VBROADCASTSS (R8)(R11*4), Z3
+	VMOVUPS      (R9), Z4
+	VFMADD231PS  Z1, Z3, Z4
+	VMOVUPS      Z4, (R9)
+	VMOVUPS      64(R9), Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VMOVUPS      Z4, 64(R9)
+	ADDQ         R10, R9
+	ADDQ         $+1, R11
+	CMPQ         R11, link_inputs+0(SI)
+	JLT          loop_508
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMOVUPS      (R9), Z4
+	VFMADD231PS  Z1, Z3, Z4
+	VMOVUPS      Z4, (R9)
+	VMOVUPS      64(R9), Z1
+	VFMADD231PS  Z2, Z3, Z1
+	VMOVUPS      Z1, 64(R9)
+	ADDQ         R10, R9
+
+end_504:
+end_483:
+	ADDQ $+32, BX
+	JMP  end_442
+
+else_476:
+	CMPQ    R8, $+113
+	JGE     else_509
+	MOVQ    link_Layer+Layer_Weights+0(SI), R8
+	LEAQ    (R8)(BX*4), R8
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	MOVQ    link_inputs+0(SI), R10
+	IMULQ   R9, R10
+	VMOVUPS (R8)(R10*1), Z1
+	VMOVUPS 64(R8)(R10*1), Z2
+	VMOVUPS 128(R8)(R10*1), Z3
+	VMOVUPS 192(R8)(R10*1), Z4
+	MOVQ    $+0, R10
+
+loop_510:
+	MOVQ         $+0, R11
+	LEAQ         (R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z5
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z5, K1
+	KMOVW        K1, R12
+	SHLQ         $0x00, R12
+	ORQ          R12, R11
+	LEAQ         16(R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z5
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z5, K1
+	KMOVW        K1, R12
+	SHLQ         $0x10, R12
+	ORQ          R12, R11
+	LEAQ         32(R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z5
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z5, K1
+	KMOVW        K1, R12
+	SHLQ         $0x20, R12
+	ORQ          R12, R11
+	LEAQ         48(R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z5
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z5, K1
+	KMOVW        K1, R12
+	SHLQ         $0x30, R12
+	ORQ          R12, R11
+	CMPQ         R11, $+0
+	JEQ          else_512
+
+nonzero_513:
+	TZCNTQ       R11, R12
+	ADDQ         R10, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	ADDQ         R8, R13
+	VBROADCASTSS (DX)(R12*4), Z5
+	VFMADD231PS  (R13), Z5, Z1
+	VFMADD231PS  64(R13), Z5, Z2
+	VFMADD231PS  128(R13), Z5, Z3
+	VFMADD231PS  192(R13), Z5, Z4
+	LEAQ         -1(R11), R12
+	ANDQ         R12, R11
+	JNE          nonzero_513
+
+else_512:
+	ADDQ   $+64, R10
+	CMPQ   R10, link_inputs+0(SI)
+	JLT    loop_510
+	CMPB   link_hidden+0(SI), $0x00
+	JEQ    else_515
+	CMPB   link_scaled+0(SI), $0x00
+	JEQ    else_517
+	MOVQ   link_gains+0(SI), R8
+	VMULPS (R8)(BX*4), Z1, Z1
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 64(R8)(BX*4), Z2, Z2
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 128(R8)(BX*4), Z3, Z3
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 192(R8)(BX*4), Z4, Z4
+
+else_517:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_519
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, (R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 64(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 128(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z4, 192(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 192(R8)(BX*4)
+	JMP          end_518
+
+else_519:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_520
+	VXORPS       Z5, Z5, Z5
+	VMAXPS       Z1, Z5, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Z5
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
-	VMOVAPS.Z    Z5, K1, Z2
-	VMULPS       Z4, Z2, Z2
-	VMOVUPS      Z2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      64(R8)(BX*4), Z2
-	VMULPS       Z2, Z3, Z3
-	VXORPS       Z4, Z4, Z4
-	VMAXPS       Z3, Z4, Z3
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z5, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, (R8)(BX*4)
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z2, Z1, Z1
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 64(R8)(BX*4)
+	VMOVUPS      Z1, 64(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z4, K1, Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 64(R8)(BX*4)
-	JMP          end_456
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z2, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 64(R8)(BX*4)
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z3, Z1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z2, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 128(R8)(BX*4)
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z4, Z1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, 192(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z2, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 192(R8)(BX*4)
+	JMP          end_518
 
-else_458:
+else_520:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_459
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          (R8)(BX*4), Z4
-	VMULPS           Z4, Z2, Z2
+	JNE              else_521
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z5
+	VREDUCEPS        $0x09, Z5, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z5, Z6, Z5
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z7
+	VFMADD213PS      Z7, Z5, Z6
+	VDIVPS           Z6, Z7, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z1, Z5
+	VFNMADD231PS     Z1, Z1, Z5
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z5, Z1
+	VMOVUPS          Z1, (R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z1, Z5, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z6
+	VFMADD213PS      Z6, Z1, Z5
+	VDIVPS           Z5, Z6, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, 64(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z1, Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 64(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z5
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z5
+	VFMADD213PS      Z5, Z1, Z3
+	VDIVPS           Z3, Z5, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, 128(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z1, Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           128(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 128(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, 192(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z1, Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           192(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 192(R8)(BX*4)
+	JMP              end_518
+
+else_521:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE              else_522
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z5
+	VREDUCEPS        $0x09, Z5, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z5, Z6, Z5
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z7
+	VMOVUPS          Z7, Z1
+	VFNMADD231PS     Z5, Z6, Z1
+	VFMADD231PS      Z5, Z6, Z7
+	VDIVPS           Z7, Z1, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VFNMADD231PS     Z1, Z1, Z5
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z5, Z1
+	VMOVUPS          Z1, (R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z1, Z5, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z6
+	VMOVUPS          Z6, Z2
+	VFNMADD231PS     Z1, Z5, Z2
+	VFMADD231PS      Z1, Z5, Z6
+	VDIVPS           Z6, Z2, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, 64(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 64(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z5
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z5
+	VMOVUPS          Z5, Z2
+	VFNMADD231PS     Z1, Z3, Z2
+	VFMADD231PS      Z1, Z3, Z5
+	VDIVPS           Z5, Z2, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, 128(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           128(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 128(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z4, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VMOVUPS          Z4, Z2
+	VFNMADD231PS     Z1, Z3, Z2
+	VFMADD231PS      Z1, Z3, Z4
+	VDIVPS           Z4, Z2, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, 192(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           192(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 192(R8)(BX*4)
+	JMP              end_518
+
+else_522:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE              else_523
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z5
+	VREDUCEPS        $0x09, Z5, Z6
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VSCALEFPS        Z5, Z7, Z5
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z6, Z7
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z6, Z7
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z6, Z8
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z6, Z8
+	VFMADD213PS      Z8, Z5, Z7
+	VDIVPS           Z7, Z8, Z5
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
+	VMAXPS           Z1, Z6, Z1
+	VMULPS           Z1, Z5, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSUBPS           Z5, Z6, Z6
+	VFMADD231PS      Z1, Z6, Z5
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z5, Z1
+	VMOVUPS          Z1, (R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
+	VREDUCEPS        $0x09, Z1, Z5
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z1, Z6, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z5, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z5, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z5, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z5, Z7
+	VFMADD213PS      Z7, Z1, Z6
+	VDIVPS           Z6, Z7, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
+	VMAXPS           Z2, Z5, Z2
+	VMULPS           Z2, Z1, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 64(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSUBPS           Z1, Z5, Z5
+	VFMADD231PS      Z2, Z5, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 64(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z1, Z5, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z6
+	VFMADD213PS      Z6, Z1, Z5
+	VDIVPS           Z5, Z6, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
+	VMAXPS           Z3, Z2, Z2
+	VMULPS           Z2, Z1, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 128(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSUBPS           Z1, Z3, Z3
+	VFMADD231PS      Z2, Z3, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           128(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 128(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z5
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z5
+	VFMADD213PS      Z5, Z1, Z3
+	VDIVPS           Z3, Z5, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
+	VMAXPS           Z4, Z2, Z2
+	VMULPS           Z2, Z1, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 192(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSUBPS           Z1, Z3, Z3
+	VFMADD231PS      Z2, Z3, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           192(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 192(R8)(BX*4)
+	JMP              end_518
+
+else_523:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_524
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z5, K1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, (R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 64(R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 128(R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, 192(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 192(R8)(BX*4)
+
+else_524:
+end_518:
+	JMP end_514
+
+else_515:
+	MOVQ    chainLearn_rows+0(AX), R8
+	MOVLQSX (R8)(CX*4), R8
+	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
+	MOVQ    chainLearn_targets+0(AX), R9
+	LEAQ    (R9)(R8*4), R8
+	CMPB    link_scaled+0(SI), $0x00
+	JEQ     else_527
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  (R9)(BX*4), Z1, Z1
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  64(R9)(BX*4), Z2, Z2
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  128(R9)(BX*4), Z3, Z3
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  192(R9)(BX*4), Z4, Z4
+
+else_527:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_529
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z5
+	VSUBPS       Z1, Z5, Z1
+	VMOVAPS.Z    Z1, K1, Z5
+	VFMADD231PS  Z1, Z5, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z5
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z5, Z5
+	VMULPS       Z5, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
+	VMULPS       Z5, Z1, Z1
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z5
+	VSUBPS       Z2, Z5, Z2
+	VMOVAPS.Z    Z2, K1, Z5
+	VFMADD231PS  Z2, Z5, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z5
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z5, Z5
+	VMULPS       Z5, Z2, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
+	VMULPS       Z5, Z2, Z2
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z5
+	VSUBPS       Z3, Z5, Z3
+	VMOVAPS.Z    Z3, K1, Z5
+	VFMADD231PS  Z3, Z5, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z5
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z5, Z5
+	VMULPS       Z5, Z3, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
+	VMULPS       Z5, Z3, Z3
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z5
+	VSUBPS       Z4, Z5, Z4
+	VMOVAPS.Z    Z4, K1, Z5
+	VFMADD231PS  Z4, Z5, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z5
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       192(R8)(BX*4), Z5, Z5
+	VMULPS       Z5, Z4, Z4
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
+	VMULPS       Z5, Z4, Z4
+	JMP          end_528
+
+else_529:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_530
+	VXORPS       Z5, Z5, Z5
+	VMAXPS       Z1, Z5, Z1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z5
+	VSUBPS       Z1, Z5, Z5
+	VMOVAPS.Z    Z5, K1, Z6
+	VFMADD231PS  Z5, Z6, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z6, Z6
+	VMULPS       Z6, Z5, Z5
+	VBROADCASTSS constant_3f800000<>+0(SB), Z6
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z6, K1, Z1
+	VMULPS       Z1, Z5, Z1
+	VXORPS       Z5, Z5, Z5
+	VMAXPS       Z2, Z5, Z2
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z5
+	VSUBPS       Z2, Z5, Z5
+	VMOVAPS.Z    Z5, K1, Z6
+	VFMADD231PS  Z5, Z6, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z6, Z6
+	VMULPS       Z6, Z5, Z5
+	VBROADCASTSS constant_3f800000<>+0(SB), Z6
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z6, K1, Z2
+	VMULPS       Z2, Z5, Z2
+	VXORPS       Z5, Z5, Z5
+	VMAXPS       Z3, Z5, Z3
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z5
+	VSUBPS       Z3, Z5, Z5
+	VMOVAPS.Z    Z5, K1, Z6
+	VFMADD231PS  Z5, Z6, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z6, Z6
+	VMULPS       Z6, Z5, Z5
+	VBROADCASTSS constant_3f800000<>+0(SB), Z6
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z6, K1, Z3
+	VMULPS       Z3, Z5, Z3
+	VXORPS       Z5, Z5, Z5
+	VMAXPS       Z4, Z5, Z4
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z5
+	VSUBPS       Z4, Z5, Z5
+	VMOVAPS.Z    Z5, K1, Z6
+	VFMADD231PS  Z5, Z6, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z6
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       192(R8)(BX*4), Z6, Z6
+	VMULPS       Z6, Z5, Z5
+	VBROADCASTSS constant_3f800000<>+0(SB), Z6
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
+	VMOVAPS.Z    Z6, K1, Z4
+	VMULPS       Z4, Z5, Z4
+	JMP          end_528
+
+else_530:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE              else_531
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z5
+	VREDUCEPS        $0x09, Z5, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z5, Z6, Z5
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z7
+	VFMADD213PS      Z7, Z5, Z6
+	VDIVPS           Z6, Z7, Z1
+	LEAQ             (BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X5
+	VPBROADCASTD     X5, Z5
+	VPCMPGTD         lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z5
+	VSUBPS           Z1, Z5, Z5
+	VMOVAPS.Z        Z5, K1, Z6
+	VFMADD231PS      Z5, Z6, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z6
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z6, Z6
+	VMULPS           Z6, Z5, Z5
+	VMOVUPS          Z1, Z6
+	VFNMADD231PS     Z1, Z1, Z6
+	VMULPS           Z6, Z5, Z1
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z5
 	VREDUCEPS        $0x09, Z5, Z2
@@ -16400,43 +17740,117 @@ else_458:
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z7
 	VFMADD213PS      Z7, Z5, Z6
 	VDIVPS           Z6, Z7, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, (R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z2, Z5
-	VFNMADD231PS     Z2, Z2, Z5
-	VMULPS           Z4, Z5, Z2
-	VMOVUPS          Z2, (R8)(BX*4)
+	LEAQ             16(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X5
+	VPBROADCASTD     X5, Z5
+	VPCMPGTD         lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z5
+	VSUBPS           Z2, Z5, Z5
+	VMOVAPS.Z        Z5, K1, Z6
+	VFMADD231PS      Z5, Z6, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z6
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z6, Z6
+	VMULPS           Z6, Z5, Z5
+	VMOVUPS          Z2, Z6
+	VFNMADD231PS     Z2, Z2, Z6
+	VMULPS           Z6, Z5, Z2
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z5
+	VREDUCEPS        $0x09, Z5, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z5, Z6, Z5
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z7
+	VFMADD213PS      Z7, Z5, Z6
+	VDIVPS           Z6, Z7, Z3
+	LEAQ             32(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X5
+	VPBROADCASTD     X5, Z5
+	VPCMPGTD         lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z5
+	VSUBPS           Z3, Z5, Z5
+	VMOVAPS.Z        Z5, K1, Z6
+	VFMADD231PS      Z5, Z6, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z6
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           128(R9)(BX*4), Z6, Z6
+	VMULPS           Z6, Z5, Z5
+	VMOVUPS          Z3, Z6
+	VFNMADD231PS     Z3, Z3, Z6
+	VMULPS           Z6, Z5, Z3
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z5
+	VREDUCEPS        $0x09, Z5, Z4
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z5, Z6, Z5
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z4, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z4, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z4, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z4, Z7
+	VFMADD213PS      Z7, Z5, Z6
+	VDIVPS           Z6, Z7, Z4
+	LEAQ             48(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X5
+	VPBROADCASTD     X5, Z5
+	VPCMPGTD         lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z5
+	VSUBPS           Z4, Z5, Z5
+	VMOVAPS.Z        Z5, K1, Z6
+	VFMADD231PS      Z5, Z6, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z6
 	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          64(R8)(BX*4), Z2
-	VMULPS           Z2, Z3, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSCALEFPS        Z4, Z5, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
-	VFMADD213PS      Z6, Z4, Z5
-	VDIVPS           Z5, Z6, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 64(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z3, Z4
-	VFNMADD231PS     Z3, Z3, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 64(R8)(BX*4)
-	JMP              end_456
+	VMULPS           192(R8)(BX*4), Z6, Z6
+	VMULPS           Z6, Z5, Z5
+	VMOVUPS          Z4, Z6
+	VFNMADD231PS     Z4, Z4, Z6
+	VMULPS           Z6, Z5, Z4
+	JMP              end_528
 
-else_459:
+else_531:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_460
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          (R8)(BX*4), Z4
-	VMULPS           Z4, Z2, Z2
+	JNE              else_532
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z5
+	VREDUCEPS        $0x09, Z5, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z5, Z6, Z5
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z7
+	VMOVUPS          Z7, Z1
+	VFNMADD231PS     Z5, Z6, Z1
+	VFMADD231PS      Z5, Z6, Z7
+	VDIVPS           Z7, Z1, Z1
+	LEAQ             (BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X5
+	VPBROADCASTD     X5, Z5
+	VPCMPGTD         lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z5
+	VSUBPS           Z1, Z5, Z5
+	VMOVAPS.Z        Z5, K1, Z6
+	VFMADD231PS      Z5, Z6, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z6
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z6, Z6
+	VMULPS           Z6, Z5, Z5
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VFNMADD231PS     Z1, Z1, Z6
+	VMULPS           Z6, Z5, Z1
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
 	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z5
 	VREDUCEPS        $0x09, Z5, Z2
@@ -16451,45 +17865,123 @@ else_459:
 	VFNMADD231PS     Z5, Z6, Z2
 	VFMADD231PS      Z5, Z6, Z7
 	VDIVPS           Z7, Z2, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, (R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VFNMADD231PS     Z2, Z2, Z5
-	VMULPS           Z4, Z5, Z2
-	VMOVUPS          Z2, (R8)(BX*4)
+	LEAQ             16(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X5
+	VPBROADCASTD     X5, Z5
+	VPCMPGTD         lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z5
+	VSUBPS           Z2, Z5, Z5
+	VMOVAPS.Z        Z5, K1, Z6
+	VFMADD231PS      Z5, Z6, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z6
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z6, Z6
+	VMULPS           Z6, Z5, Z5
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VFNMADD231PS     Z2, Z2, Z6
+	VMULPS           Z6, Z5, Z2
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z5
+	VREDUCEPS        $0x09, Z5, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z5, Z6, Z5
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z7
+	VMOVUPS          Z7, Z3
+	VFNMADD231PS     Z5, Z6, Z3
+	VFMADD231PS      Z5, Z6, Z7
+	VDIVPS           Z7, Z3, Z3
+	LEAQ             32(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X5
+	VPBROADCASTD     X5, Z5
+	VPCMPGTD         lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z5
+	VSUBPS           Z3, Z5, Z5
+	VMOVAPS.Z        Z5, K1, Z6
+	VFMADD231PS      Z5, Z6, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z6
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           128(R9)(BX*4), Z6, Z6
+	VMULPS           Z6, Z5, Z5
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VFNMADD231PS     Z3, Z3, Z6
+	VMULPS           Z6, Z5, Z3
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z4, Z5
+	VREDUCEPS        $0x09, Z5, Z4
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z5, Z6, Z5
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z4, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z4, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z4, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z4, Z7
+	VMOVUPS          Z7, Z4
+	VFNMADD231PS     Z5, Z6, Z4
+	VFMADD231PS      Z5, Z6, Z7
+	VDIVPS           Z7, Z4, Z4
+	LEAQ             48(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X5
+	VPBROADCASTD     X5, Z5
+	VPCMPGTD         lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z5
+	VSUBPS           Z4, Z5, Z5
+	VMOVAPS.Z        Z5, K1, Z6
+	VFMADD231PS      Z5, Z6, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z6
 	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          64(R8)(BX*4), Z2
-	VMULPS           Z2, Z3, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSCALEFPS        Z4, Z5, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
-	VMOVUPS          Z6, Z3
-	VFNMADD231PS     Z4, Z5, Z3
-	VFMADD231PS      Z4, Z5, Z6
-	VDIVPS           Z6, Z3, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 64(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VFNMADD231PS     Z3, Z3, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 64(R8)(BX*4)
-	JMP              end_456
+	VMULPS           192(R8)(BX*4), Z6, Z6
+	VMULPS           Z6, Z5, Z5
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VFNMADD231PS     Z4, Z4, Z6
+	VMULPS           Z6, Z5, Z4
+	JMP              end_528
 
-else_460:
+else_532:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_461
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          (R8)(BX*4), Z4
-	VMULPS           Z4, Z2, Z2
+	JNE              else_533
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z5
+	VREDUCEPS        $0x09, Z5, Z6
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VSCALEFPS        Z5, Z7, Z5
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z6, Z7
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z6, Z7
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z6, Z8
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z6, Z8
+	VFMADD213PS      Z8, Z5, Z7
+	VDIVPS           Z7, Z8, Z5
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
+	VMAXPS           Z1, Z6, Z1
+	VMULPS           Z1, Z5, Z1
+	LEAQ             (BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X6
+	VPBROADCASTD     X6, Z6
+	VPCMPGTD         lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z6
+	VSUBPS           Z1, Z6, Z6
+	VMOVAPS.Z        Z6, K1, Z7
+	VFMADD231PS      Z6, Z7, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z7
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z7, Z7
+	VMULPS           Z7, Z6, Z6
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VSUBPS           Z5, Z7, Z7
+	VFMADD231PS      Z1, Z7, Z5
+	VMULPS           Z5, Z6, Z1
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z5
 	VREDUCEPS        $0x09, Z5, Z6
@@ -16505,624 +17997,317 @@ else_460:
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
 	VMAXPS           Z2, Z6, Z2
 	VMULPS           Z2, Z5, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, (R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VSUBPS           Z5, Z6, Z6
-	VFMADD231PS      Z2, Z6, Z5
-	VMULPS           Z4, Z5, Z2
-	VMOVUPS          Z2, (R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          64(R8)(BX*4), Z2
-	VMULPS           Z2, Z3, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z5
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VSCALEFPS        Z4, Z6, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z5, Z6
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z5, Z6
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z5, Z7
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z5, Z7
-	VFMADD213PS      Z7, Z4, Z6
-	VDIVPS           Z6, Z7, Z4
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
-	VMAXPS           Z3, Z5, Z3
-	VMULPS           Z3, Z4, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 64(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSUBPS           Z4, Z5, Z5
-	VFMADD231PS      Z3, Z5, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 64(R8)(BX*4)
-	JMP              end_456
-
-else_461:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_462
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Z4
-	VMULPS       Z4, Z2, Z2
-	VBROADCASTSS constant_3f800000<>+0(SB), Z5
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
-	VMOVAPS.Z    Z5, K1, Z2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VMULPS       Z4, Z2, Z2
-	VMOVUPS      Z2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      64(R8)(BX*4), Z2
-	VMULPS       Z2, Z3, Z3
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z4, K1, Z3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 64(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 64(R8)(BX*4)
-
-else_462:
-end_456:
-	ADDQ $+32, BX
-	JMP  end_434
-
-else_449:
-	CMPQ    R8, $+113
-	JGE     else_463
-	MOVQ    link_Layer+Layer_Weights+0(SI), R8
-	LEAQ    (R8)(BX*4), R8
-	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
-	SHLQ    $0x02, R9
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	MOVQ    link_inputs+0(SI), R10
-	IMULQ   R9, R10
-	VMOVUPS (R8)(R10*1), Z2
-	VMOVUPS 64(R8)(R10*1), Z3
-	VMOVUPS 128(R8)(R10*1), Z4
-	VMOVUPS 192(R8)(R10*1), Z5
-	MOVQ    $+0, R10
-
-loop_464:
-	MOVQ         $+0, R11
-	LEAQ         (R10), R12
-	MOVQ         link_inputs+0(SI), R13
-	SUBQ         R12, R13
-	VMOVD        R13, X6
-	VPBROADCASTD X6, Z6
-	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
-	VMOVUPS.Z    (DX)(R12*4), K1, Z6
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z6, K1
-	KMOVW        K1, R12
-	SHLQ         $0x00, R12
-	ORQ          R12, R11
-	LEAQ         16(R10), R12
-	MOVQ         link_inputs+0(SI), R13
-	SUBQ         R12, R13
-	VMOVD        R13, X6
-	VPBROADCASTD X6, Z6
-	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
-	VMOVUPS.Z    (DX)(R12*4), K1, Z6
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z6, K1
-	KMOVW        K1, R12
-	SHLQ         $0x10, R12
-	ORQ          R12, R11
-	LEAQ         32(R10), R12
-	MOVQ         link_inputs+0(SI), R13
-	SUBQ         R12, R13
-	VMOVD        R13, X6
-	VPBROADCASTD X6, Z6
-	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
-	VMOVUPS.Z    (DX)(R12*4), K1, Z6
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z6, K1
-	KMOVW        K1, R12
-	SHLQ         $0x20, R12
-	ORQ          R12, R11
-	LEAQ         48(R10), R12
-	MOVQ         link_inputs+0(SI), R13
-	SUBQ         R12, R13
-	VMOVD        R13, X6
-	VPBROADCASTD X6, Z6
-	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
-	VMOVUPS.Z    (DX)(R12*4), K1, Z6
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z6, K1
-	KMOVW        K1, R12
-	SHLQ         $0x30, R12
-	ORQ          R12, R11
-	CMPQ         R11, $+0
-	JEQ          else_466
-
-nonzero_467:
-	TZCNTQ       R11, R12
-	ADDQ         R10, R12
-	MOVQ         R12, R13
-	IMULQ        R9, R13
-	ADDQ         R8, R13
-	VBROADCASTSS (DX)(R12*4), Z6
-	VFMADD231PS  (R13), Z6, Z2
-	VFMADD231PS  64(R13), Z6, Z3
-	VFMADD231PS  128(R13), Z6, Z4
-	VFMADD231PS  192(R13), Z6, Z5
-	LEAQ         -1(R11), R12
-	ANDQ         R12, R11
-	JNE          nonzero_467
-
-else_466:
-	ADDQ         $+64, R10
-	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_464
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_469
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Z6
-	VMULPS       Z6, Z2, Z2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VMULPS       Z6, Z2, Z2
-	VMOVUPS      Z2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      64(R8)(BX*4), Z2
-	VMULPS       Z2, Z3, Z3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 64(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 64(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      128(R8)(BX*4), Z2
-	VMULPS       Z2, Z4, Z3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 128(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 128(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      192(R8)(BX*4), Z2
-	VMULPS       Z2, Z5, Z3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 192(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 192(R8)(BX*4)
-	JMP          end_468
-
-else_469:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_470
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Z6
-	VMULPS       Z6, Z2, Z2
-	VXORPS       Z7, Z7, Z7
-	VMAXPS       Z2, Z7, Z2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z7
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
-	VMOVAPS.Z    Z7, K1, Z2
-	VMULPS       Z6, Z2, Z2
-	VMOVUPS      Z2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      64(R8)(BX*4), Z2
-	VMULPS       Z2, Z3, Z3
-	VXORPS       Z6, Z6, Z6
-	VMAXPS       Z3, Z6, Z3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 64(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z6
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z6, K1, Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 64(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      128(R8)(BX*4), Z2
-	VMULPS       Z2, Z4, Z3
-	VXORPS       Z4, Z4, Z4
-	VMAXPS       Z3, Z4, Z3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 128(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z4, K1, Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 128(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      192(R8)(BX*4), Z2
-	VMULPS       Z2, Z5, Z3
-	VXORPS       Z4, Z4, Z4
-	VMAXPS       Z3, Z4, Z3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 192(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z4, K1, Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 192(R8)(BX*4)
-	JMP          end_468
-
-else_470:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_471
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          (R8)(BX*4), Z6
-	VMULPS           Z6, Z2, Z2
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z7
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z7
-	VREDUCEPS        $0x09, Z7, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z7, Z7
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z8
-	VSCALEFPS        Z7, Z8, Z7
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z8
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z8
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z9
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z9
-	VFMADD213PS      Z9, Z7, Z8
-	VDIVPS           Z8, Z9, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, (R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z2, Z7
-	VFNMADD231PS     Z2, Z2, Z7
-	VMULPS           Z6, Z7, Z2
-	VMOVUPS          Z2, (R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          64(R8)(BX*4), Z2
-	VMULPS           Z2, Z3, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z6
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z6
-	VREDUCEPS        $0x09, Z6, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z6, Z6
+	LEAQ             16(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X6
+	VPBROADCASTD     X6, Z6
+	VPCMPGTD         lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z6
+	VSUBPS           Z2, Z6, Z6
+	VMOVAPS.Z        Z6, K1, Z7
+	VFMADD231PS      Z6, Z7, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z7
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z7, Z7
+	VMULPS           Z7, Z6, Z6
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
-	VSCALEFPS        Z6, Z7, Z6
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z7
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z7
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z8
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z8
-	VFMADD213PS      Z8, Z6, Z7
-	VDIVPS           Z7, Z8, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 64(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z3, Z6
-	VFNMADD231PS     Z3, Z3, Z6
-	VMULPS           Z2, Z6, Z2
-	VMOVUPS          Z2, 64(R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          128(R8)(BX*4), Z2
-	VMULPS           Z2, Z4, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VSCALEFPS        Z4, Z6, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z6
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z6
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z7
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z7
-	VFMADD213PS      Z7, Z4, Z6
-	VDIVPS           Z6, Z7, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 128(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z3, Z4
-	VFNMADD231PS     Z3, Z3, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 128(R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          192(R8)(BX*4), Z2
-	VMULPS           Z2, Z5, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSCALEFPS        Z4, Z5, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
-	VFMADD213PS      Z6, Z4, Z5
-	VDIVPS           Z5, Z6, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 192(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z3, Z4
-	VFNMADD231PS     Z3, Z3, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 192(R8)(BX*4)
-	JMP              end_468
-
-else_471:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_472
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          (R8)(BX*4), Z6
-	VMULPS           Z6, Z2, Z2
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z7
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z7
-	VREDUCEPS        $0x09, Z7, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z7, Z7
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z8
-	VSCALEFPS        Z7, Z8, Z7
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z8
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z8
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z9
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z9
-	VMOVUPS          Z9, Z2
-	VFNMADD231PS     Z7, Z8, Z2
-	VFMADD231PS      Z7, Z8, Z9
-	VDIVPS           Z9, Z2, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, (R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
+	VSUBPS           Z5, Z7, Z7
+	VFMADD231PS      Z2, Z7, Z5
+	VMULPS           Z5, Z6, Z2
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z5
+	VREDUCEPS        $0x09, Z5, Z6
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
-	VFNMADD231PS     Z2, Z2, Z7
-	VMULPS           Z6, Z7, Z2
-	VMOVUPS          Z2, (R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          64(R8)(BX*4), Z2
-	VMULPS           Z2, Z3, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z6
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z6
-	VREDUCEPS        $0x09, Z6, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z6, Z6
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
-	VSCALEFPS        Z6, Z7, Z6
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z7
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z7
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z8
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z8
-	VMOVUPS          Z8, Z3
-	VFNMADD231PS     Z6, Z7, Z3
-	VFMADD231PS      Z6, Z7, Z8
-	VDIVPS           Z8, Z3, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 64(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VFNMADD231PS     Z3, Z3, Z6
-	VMULPS           Z2, Z6, Z2
-	VMOVUPS          Z2, 64(R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          128(R8)(BX*4), Z2
-	VMULPS           Z2, Z4, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VSCALEFPS        Z4, Z6, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z6
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z6
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z7
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z7
-	VMOVUPS          Z7, Z3
-	VFNMADD231PS     Z4, Z6, Z3
-	VFMADD231PS      Z4, Z6, Z7
-	VDIVPS           Z7, Z3, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 128(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VFNMADD231PS     Z3, Z3, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 128(R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          192(R8)(BX*4), Z2
-	VMULPS           Z2, Z5, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSCALEFPS        Z4, Z5, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
-	VMOVUPS          Z6, Z3
-	VFNMADD231PS     Z4, Z5, Z3
-	VFMADD231PS      Z4, Z5, Z6
-	VDIVPS           Z6, Z3, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 192(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VFNMADD231PS     Z3, Z3, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 192(R8)(BX*4)
-	JMP              end_468
-
-else_472:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_473
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          (R8)(BX*4), Z6
-	VMULPS           Z6, Z2, Z2
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z7
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z7
-	VREDUCEPS        $0x09, Z7, Z8
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z7, Z7
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z9
-	VSCALEFPS        Z7, Z9, Z7
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z8, Z9
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z8, Z9
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z8, Z10
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z8, Z10
-	VFMADD213PS      Z10, Z7, Z9
-	VDIVPS           Z9, Z10, Z7
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z8
-	VMAXPS           Z2, Z8, Z2
-	VMULPS           Z2, Z7, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, (R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z8
-	VSUBPS           Z7, Z8, Z8
-	VFMADD231PS      Z2, Z8, Z7
-	VMULPS           Z6, Z7, Z2
-	VMOVUPS          Z2, (R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          64(R8)(BX*4), Z2
-	VMULPS           Z2, Z3, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z6
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z6
-	VREDUCEPS        $0x09, Z6, Z7
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z6, Z6
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z8
-	VSCALEFPS        Z6, Z8, Z6
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z7, Z8
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z7, Z8
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z7, Z9
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z7, Z9
-	VFMADD213PS      Z9, Z6, Z8
-	VDIVPS           Z8, Z9, Z6
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z7
-	VMAXPS           Z3, Z7, Z3
-	VMULPS           Z3, Z6, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 64(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
-	VSUBPS           Z6, Z7, Z7
-	VFMADD231PS      Z3, Z7, Z6
-	VMULPS           Z2, Z6, Z2
-	VMOVUPS          Z2, 64(R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          128(R8)(BX*4), Z2
-	VMULPS           Z2, Z4, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z6
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
-	VSCALEFPS        Z4, Z7, Z4
+	VSCALEFPS        Z5, Z7, Z5
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z6, Z7
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z6, Z7
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z6, Z8
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z6, Z8
-	VFMADD213PS      Z8, Z4, Z7
-	VDIVPS           Z7, Z8, Z4
+	VFMADD213PS      Z8, Z5, Z7
+	VDIVPS           Z7, Z8, Z5
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
 	VMAXPS           Z3, Z6, Z3
-	VMULPS           Z3, Z4, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 128(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VMULPS           Z3, Z5, Z3
+	LEAQ             32(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X6
+	VPBROADCASTD     X6, Z6
+	VPCMPGTD         lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z6
+	VSUBPS           Z3, Z6, Z6
+	VMOVAPS.Z        Z6, K1, Z7
+	VFMADD231PS      Z6, Z7, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z7
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           128(R9)(BX*4), Z7, Z7
+	VMULPS           Z7, Z6, Z6
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VSUBPS           Z5, Z7, Z7
+	VFMADD231PS      Z3, Z7, Z5
+	VMULPS           Z5, Z6, Z3
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z5
+	VREDUCEPS        $0x09, Z5, Z6
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VSCALEFPS        Z5, Z7, Z5
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z6, Z7
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z6, Z7
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z6, Z8
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z6, Z8
+	VFMADD213PS      Z8, Z5, Z7
+	VDIVPS           Z7, Z8, Z5
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
+	VMAXPS           Z4, Z6, Z4
+	VMULPS           Z4, Z5, Z4
+	LEAQ             48(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X6
+	VPBROADCASTD     X6, Z6
+	VPCMPGTD         lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z6
 	VSUBPS           Z4, Z6, Z6
-	VFMADD231PS      Z3, Z6, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 128(R8)(BX*4)
+	VMOVAPS.Z        Z6, K1, Z7
+	VFMADD231PS      Z6, Z7, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z7
 	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          192(R8)(BX*4), Z2
-	VMULPS           Z2, Z5, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z5
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VSCALEFPS        Z4, Z6, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z5, Z6
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z5, Z6
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z5, Z7
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z5, Z7
-	VFMADD213PS      Z7, Z4, Z6
-	VDIVPS           Z6, Z7, Z4
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
-	VMAXPS           Z3, Z5, Z3
-	VMULPS           Z3, Z4, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 192(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSUBPS           Z4, Z5, Z5
-	VFMADD231PS      Z3, Z5, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 192(R8)(BX*4)
-	JMP              end_468
+	VMULPS           192(R8)(BX*4), Z7, Z7
+	VMULPS           Z7, Z6, Z6
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VSUBPS           Z5, Z7, Z7
+	VFMADD231PS      Z4, Z7, Z5
+	VMULPS           Z5, Z6, Z4
+	JMP              end_528
 
-else_473:
+else_533:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_474
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Z6
-	VMULPS       Z6, Z2, Z2
-	VBROADCASTSS constant_3f800000<>+0(SB), Z7
+	JNE          else_534
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z5, K1, Z1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z5
+	VSUBPS       Z1, Z5, Z1
+	VMOVAPS.Z    Z1, K1, Z5
+	VFMADD231PS  Z1, Z5, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z5
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z5, Z5
+	VMULPS       Z5, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
+	VMULPS       Z5, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
-	VMOVAPS.Z    Z7, K1, Z2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VMULPS       Z6, Z2, Z2
-	VMOVUPS      Z2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      64(R8)(BX*4), Z2
-	VMULPS       Z2, Z3, Z3
-	VBROADCASTSS constant_3f800000<>+0(SB), Z6
+	VMOVAPS.Z    Z5, K1, Z2
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z5
+	VSUBPS       Z2, Z5, Z2
+	VMOVAPS.Z    Z2, K1, Z5
+	VFMADD231PS  Z2, Z5, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z5
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z5, Z5
+	VMULPS       Z5, Z2, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
+	VMULPS       Z5, Z2, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z6, K1, Z3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 64(R8)(BX*4)
+	VMOVAPS.Z    Z5, K1, Z3
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z5
+	VSUBPS       Z3, Z5, Z3
+	VMOVAPS.Z    Z3, K1, Z5
+	VFMADD231PS  Z3, Z5, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z5
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z5, Z5
+	VMULPS       Z5, Z3, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
+	VMULPS       Z5, Z3, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
+	VMOVAPS.Z    Z5, K1, Z4
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z5
+	VSUBPS       Z4, Z5, Z4
+	VMOVAPS.Z    Z4, K1, Z5
+	VFMADD231PS  Z4, Z5, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z5
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       192(R8)(BX*4), Z5, Z5
+	VMULPS       Z5, Z4, Z4
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
+	VMULPS       Z5, Z4, Z4
+
+else_534:
+end_528:
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Z2, 64(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      128(R8)(BX*4), Z2
-	VMULPS       Z2, Z4, Z3
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z4, K1, Z3
-	MOVQ         link_values+0(SI), R8
+	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Z3, 128(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 128(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      192(R8)(BX*4), Z2
-	VMULPS       Z2, Z5, Z3
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z4, K1, Z3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 192(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 192(R8)(BX*4)
+	VMOVUPS      Z4, 192(R8)(BX*4)
+	MOVQ         link_input+0(SI), R8
+	MOVQ         link_Layer+Layer_Weights+0(SI), R9
+	LEAQ         (R9)(BX*4), R9
+	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
+	SHLQ         $0x02, R10
+	CMPQ         link_velocity+0(SI), $+0
+	JEQ          else_536
+	MOVQ         link_velocity+0(SI), R11
+	MOVQ         link_live+0(SI), R12
+	VBROADCASTSS chainLearn_momentum+0(AX), Z5
+	SUBQ         link_Layer+Layer_Weights+0(SI), R11
+	SUBQ         link_Layer+Layer_Weights+0(SI), R12
+	MOVQ         $+0, R13
 
-else_474:
-end_468:
+loop_537:
+	VBROADCASTSS (R8)(R13*4), Z6
+	VMULPS       (R9)(R11*1), Z5, Z7
+	VFMADD231PS  Z1, Z6, Z7
+	VMOVUPS      (R9), Z8
+	VFMADD231PS  (R9)(R12*1), Z7, Z8
+	VMOVUPS      Z8, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
+	VMOVUPS      Z7, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z5, Z7
+	VFMADD231PS  Z2, Z6, Z7
+	VMOVUPS      64(R9), Z8
+	VFMADD231PS  64(R9)(R12*1), Z7, Z8
+	VMOVUPS      Z8, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
+	VMOVUPS      Z7, 64(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Z5, Z7
+	VFMADD231PS  Z3, Z6, Z7
+	VMOVUPS      128(R9), Z8
+	VFMADD231PS  128(R9)(R12*1), Z7, Z8
+	VMOVUPS      Z8, 128(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
+	VMOVUPS      Z7, 128(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Z5, Z7
+	VFMADD231PS  Z4, Z6, Z7
+	VMOVUPS      192(R9), Z6
+	VFMADD231PS  192(R9)(R12*1), Z7, Z6
+	VMOVUPS      Z6, 192(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z6
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z6, Z6
+	VMOVUPS      Z6, 192(R9)(R11*1)
+	ADDQ         R10, R9
+	ADDQ         $+1, R13
+	CMPQ         R13, link_inputs+0(SI)
+	JLT          loop_537
+	VBROADCASTSS constant_3f800000<>+0(SB), Z6
+	VMULPS       (R9)(R11*1), Z5, Z7
+	VFMADD231PS  Z1, Z6, Z7
+	VMOVUPS      (R9), Z1
+	VFMADD231PS  (R9)(R12*1), Z7, Z1
+	VMOVUPS      Z1, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z5, Z1
+	VFMADD231PS  Z2, Z6, Z1
+	VMOVUPS      64(R9), Z2
+	VFMADD231PS  64(R9)(R12*1), Z1, Z2
+	VMOVUPS      Z2, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, 64(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Z5, Z1
+	VFMADD231PS  Z3, Z6, Z1
+	VMOVUPS      128(R9), Z2
+	VFMADD231PS  128(R9)(R12*1), Z1, Z2
+	VMOVUPS      Z2, 128(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, 128(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Z5, Z1
+	VFMADD231PS  Z4, Z6, Z1
+	VMOVUPS      192(R9), Z2
+	VFMADD231PS  192(R9)(R12*1), Z1, Z2
+	VMOVUPS      Z2, 192(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, 192(R9)(R11*1)
+	ADDQ         R10, R9
+	JMP          end_535
+
+else_536:
+	MOVQ $+0, R11
+
+loop_539:
+	VBROADCASTSS (R8)(R11*4), Z5
+	VMOVUPS      (R9), Z6
+	VFMADD231PS  Z1, Z5, Z6
+	VMOVUPS      Z6, (R9)
+	VMOVUPS      64(R9), Z6
+	VFMADD231PS  Z2, Z5, Z6
+	VMOVUPS      Z6, 64(R9)
+	VMOVUPS      128(R9), Z6
+	VFMADD231PS  Z3, Z5, Z6
+	VMOVUPS      Z6, 128(R9)
+	VMOVUPS      192(R9), Z6
+	VFMADD231PS  Z4, Z5, Z6
+	VMOVUPS      Z6, 192(R9)
+	ADDQ         R10, R9
+	ADDQ         $+1, R11
+	CMPQ         R11, link_inputs+0(SI)
+	JLT          loop_539
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
+	VMOVUPS      (R9), Z6
+	VFMADD231PS  Z1, Z5, Z6
+	VMOVUPS      Z6, (R9)
+	VMOVUPS      64(R9), Z1
+	VFMADD231PS  Z2, Z5, Z1
+	VMOVUPS      Z1, 64(R9)
+	VMOVUPS      128(R9), Z1
+	VFMADD231PS  Z3, Z5, Z1
+	VMOVUPS      Z1, 128(R9)
+	VMOVUPS      192(R9), Z1
+	VFMADD231PS  Z4, Z5, Z1
+	VMOVUPS      Z1, 192(R9)
+	ADDQ         R10, R9
+
+end_535:
+end_514:
 	ADDQ $+64, BX
-	JMP  end_434
+	JMP  end_442
 
-else_463:
+else_509:
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
 	SHLQ    $0x02, R9
+	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
@@ -17130,1241 +18315,3077 @@ else_463:
 	VXORPS  Z6, Z6, Z6
 	VXORPS  Z7, Z7, Z7
 	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
 	MOVQ    link_inputs+0(SI), R10
 	IMULQ   R9, R10
-	VMOVUPS (R8)(R10*1), Z2
-	VMOVUPS 64(R8)(R10*1), Z3
-	VMOVUPS 128(R8)(R10*1), Z4
-	VMOVUPS 192(R8)(R10*1), Z5
-	VMOVUPS 256(R8)(R10*1), Z6
-	VMOVUPS 320(R8)(R10*1), Z7
-	VMOVUPS 384(R8)(R10*1), Z8
-	VMOVUPS 448(R8)(R10*1), Z9
+	VMOVUPS (R8)(R10*1), Z1
+	VMOVUPS 64(R8)(R10*1), Z2
+	VMOVUPS 128(R8)(R10*1), Z3
+	VMOVUPS 192(R8)(R10*1), Z4
+	VMOVUPS 256(R8)(R10*1), Z5
+	VMOVUPS 320(R8)(R10*1), Z6
+	VMOVUPS 384(R8)(R10*1), Z7
+	VMOVUPS 448(R8)(R10*1), Z8
 	MOVQ    $+0, R10
 
-loop_476:
+loop_541:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Z10
-	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
-	VMOVUPS.Z    (DX)(R12*4), K1, Z10
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z9
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
 	KMOVW        K1, R12
 	SHLQ         $0x00, R12
 	ORQ          R12, R11
 	LEAQ         16(R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Z10
-	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
-	VMOVUPS.Z    (DX)(R12*4), K1, Z10
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z9
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
 	KMOVW        K1, R12
 	SHLQ         $0x10, R12
 	ORQ          R12, R11
 	LEAQ         32(R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Z10
-	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
-	VMOVUPS.Z    (DX)(R12*4), K1, Z10
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z9
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
 	KMOVW        K1, R12
 	SHLQ         $0x20, R12
 	ORQ          R12, R11
 	LEAQ         48(R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Z10
-	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
-	VMOVUPS.Z    (DX)(R12*4), K1, Z10
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z9
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
 	KMOVW        K1, R12
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_478
+	JEQ          else_543
 
-nonzero_479:
+nonzero_544:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
 	IMULQ        R9, R13
 	ADDQ         R8, R13
-	VBROADCASTSS (DX)(R12*4), Z10
-	VFMADD231PS  (R13), Z10, Z2
-	VFMADD231PS  64(R13), Z10, Z3
-	VFMADD231PS  128(R13), Z10, Z4
-	VFMADD231PS  192(R13), Z10, Z5
-	VFMADD231PS  256(R13), Z10, Z6
-	VFMADD231PS  320(R13), Z10, Z7
-	VFMADD231PS  384(R13), Z10, Z8
-	VFMADD231PS  448(R13), Z10, Z9
+	VBROADCASTSS (DX)(R12*4), Z9
+	VFMADD231PS  (R13), Z9, Z1
+	VFMADD231PS  64(R13), Z9, Z2
+	VFMADD231PS  128(R13), Z9, Z3
+	VFMADD231PS  192(R13), Z9, Z4
+	VFMADD231PS  256(R13), Z9, Z5
+	VFMADD231PS  320(R13), Z9, Z6
+	VFMADD231PS  384(R13), Z9, Z7
+	VFMADD231PS  448(R13), Z9, Z8
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_479
+	JNE          nonzero_544
 
-else_478:
-	ADDQ         $+64, R10
-	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_476
+else_543:
+	ADDQ   $+64, R10
+	CMPQ   R10, link_inputs+0(SI)
+	JLT    loop_541
+	CMPB   link_hidden+0(SI), $0x00
+	JEQ    else_546
+	CMPB   link_scaled+0(SI), $0x00
+	JEQ    else_548
+	MOVQ   link_gains+0(SI), R8
+	VMULPS (R8)(BX*4), Z1, Z1
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 64(R8)(BX*4), Z2, Z2
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 128(R8)(BX*4), Z3, Z3
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 192(R8)(BX*4), Z4, Z4
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 256(R8)(BX*4), Z5, Z5
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 320(R8)(BX*4), Z6, Z6
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 384(R8)(BX*4), Z7, Z7
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 448(R8)(BX*4), Z8, Z8
+
+else_548:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_481
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Z10
-	VMULPS       Z10, Z2, Z2
+	JNE          else_550
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z2, (R8)(BX*4)
+	VMOVUPS      Z1, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VMULPS       Z10, Z2, Z2
-	VMOVUPS      Z2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      64(R8)(BX*4), Z2
-	VMULPS       Z2, Z3, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, (R8)(BX*4)
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 64(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z2, Z3, Z2
 	VMOVUPS      Z2, 64(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      128(R8)(BX*4), Z2
-	VMULPS       Z2, Z4, Z3
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 64(R8)(BX*4)
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z3, 128(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 128(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      192(R8)(BX*4), Z2
-	VMULPS       Z2, Z5, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 128(R8)(BX*4)
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 192(R8)(BX*4)
+	VMOVUPS      Z4, 192(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 192(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      256(R8)(BX*4), Z2
-	VMULPS       Z2, Z6, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 192(R8)(BX*4)
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 256(R8)(BX*4)
+	VMOVUPS      Z5, 256(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 256(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      320(R8)(BX*4), Z2
-	VMULPS       Z2, Z7, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       256(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 256(R8)(BX*4)
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 320(R8)(BX*4)
+	VMOVUPS      Z6, 320(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 320(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      384(R8)(BX*4), Z2
-	VMULPS       Z2, Z8, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       320(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 320(R8)(BX*4)
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 384(R8)(BX*4)
+	VMOVUPS      Z7, 384(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 384(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      448(R8)(BX*4), Z2
-	VMULPS       Z2, Z9, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       384(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 384(R8)(BX*4)
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 448(R8)(BX*4)
+	VMOVUPS      Z8, 448(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 448(R8)(BX*4)
-	JMP          end_480
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       448(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 448(R8)(BX*4)
+	JMP          end_549
 
-else_481:
+else_550:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_482
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Z10
-	VMULPS       Z10, Z2, Z2
-	VXORPS       Z11, Z11, Z11
-	VMAXPS       Z2, Z11, Z2
+	JNE          else_551
+	VXORPS       Z9, Z9, Z9
+	VMAXPS       Z1, Z9, Z1
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z2, (R8)(BX*4)
+	VMOVUPS      Z1, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z11
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z9, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, (R8)(BX*4)
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z2, Z1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z2, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 64(R8)(BX*4)
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z3, Z1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z2, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 128(R8)(BX*4)
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z4, Z1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, 192(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z2, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 192(R8)(BX*4)
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z5, Z1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, 256(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z2, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       256(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 256(R8)(BX*4)
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z6, Z1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, 320(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z2, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       320(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 320(R8)(BX*4)
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z7, Z1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, 384(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z2, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       384(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 384(R8)(BX*4)
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z8, Z1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, 448(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z2, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       448(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 448(R8)(BX*4)
+	JMP          end_549
+
+else_551:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE              else_552
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z9
+	VREDUCEPS        $0x09, Z9, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z9, Z10, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z11
+	VFMADD213PS      Z11, Z9, Z10
+	VDIVPS           Z10, Z11, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z1, Z9
+	VFNMADD231PS     Z1, Z1, Z9
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z9, Z1
+	VMOVUPS          Z1, (R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z9
+	VSCALEFPS        Z1, Z9, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z9
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z9
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z10
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z10
+	VFMADD213PS      Z10, Z1, Z9
+	VDIVPS           Z9, Z10, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, 64(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z1, Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 64(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z9
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z9
+	VFMADD213PS      Z9, Z1, Z3
+	VDIVPS           Z3, Z9, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, 128(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z1, Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           128(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 128(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, 192(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z1, Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           192(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 192(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, 256(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z1, Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           256(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 256(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, 320(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z1, Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           320(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 320(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, 384(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z1, Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           384(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 384(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, 448(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z1, Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           448(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 448(R8)(BX*4)
+	JMP              end_549
+
+else_552:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE              else_553
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z9
+	VREDUCEPS        $0x09, Z9, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z9, Z10, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z11
+	VMOVUPS          Z11, Z1
+	VFNMADD231PS     Z9, Z10, Z1
+	VFMADD231PS      Z9, Z10, Z11
+	VDIVPS           Z11, Z1, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z9
+	VFNMADD231PS     Z1, Z1, Z9
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z9, Z1
+	VMOVUPS          Z1, (R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z9
+	VSCALEFPS        Z1, Z9, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z9
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z9
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z10
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z10
+	VMOVUPS          Z10, Z2
+	VFNMADD231PS     Z1, Z9, Z2
+	VFMADD231PS      Z1, Z9, Z10
+	VDIVPS           Z10, Z2, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, 64(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 64(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z9
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z9
+	VMOVUPS          Z9, Z2
+	VFNMADD231PS     Z1, Z3, Z2
+	VFMADD231PS      Z1, Z3, Z9
+	VDIVPS           Z9, Z2, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, 128(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           128(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 128(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z4, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VMOVUPS          Z4, Z2
+	VFNMADD231PS     Z1, Z3, Z2
+	VFMADD231PS      Z1, Z3, Z4
+	VDIVPS           Z4, Z2, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, 192(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           192(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 192(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z5, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VMOVUPS          Z4, Z2
+	VFNMADD231PS     Z1, Z3, Z2
+	VFMADD231PS      Z1, Z3, Z4
+	VDIVPS           Z4, Z2, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, 256(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           256(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 256(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z6, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VMOVUPS          Z4, Z2
+	VFNMADD231PS     Z1, Z3, Z2
+	VFMADD231PS      Z1, Z3, Z4
+	VDIVPS           Z4, Z2, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, 320(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           320(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 320(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z7, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VMOVUPS          Z4, Z2
+	VFNMADD231PS     Z1, Z3, Z2
+	VFMADD231PS      Z1, Z3, Z4
+	VDIVPS           Z4, Z2, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, 384(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           384(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 384(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z8, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VMOVUPS          Z4, Z2
+	VFNMADD231PS     Z1, Z3, Z2
+	VFMADD231PS      Z1, Z3, Z4
+	VDIVPS           Z4, Z2, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, 448(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VFNMADD231PS     Z1, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           448(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 448(R8)(BX*4)
+	JMP              end_549
+
+else_553:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE              else_554
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z9
+	VREDUCEPS        $0x09, Z9, Z10
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSCALEFPS        Z9, Z11, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
+	VFMADD213PS      Z12, Z9, Z11
+	VDIVPS           Z11, Z12, Z9
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
+	VMAXPS           Z1, Z10, Z1
+	VMULPS           Z1, Z9, Z1
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z1, (R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSUBPS           Z9, Z10, Z10
+	VFMADD231PS      Z1, Z10, Z9
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z9, Z1
+	VMOVUPS          Z1, (R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
+	VREDUCEPS        $0x09, Z1, Z9
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z1, Z10, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z9, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z9, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z9, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z9, Z11
+	VFMADD213PS      Z11, Z1, Z10
+	VDIVPS           Z10, Z11, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z9
+	VMAXPS           Z2, Z9, Z2
+	VMULPS           Z2, Z1, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 64(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z9
+	VSUBPS           Z1, Z9, Z9
+	VFMADD231PS      Z2, Z9, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 64(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z9
+	VSCALEFPS        Z1, Z9, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z9
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z9
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z10
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z10
+	VFMADD213PS      Z10, Z1, Z9
+	VDIVPS           Z9, Z10, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
+	VMAXPS           Z3, Z2, Z2
+	VMULPS           Z2, Z1, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 128(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSUBPS           Z1, Z3, Z3
+	VFMADD231PS      Z2, Z3, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           128(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 128(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z9
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z9
+	VFMADD213PS      Z9, Z1, Z3
+	VDIVPS           Z3, Z9, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
+	VMAXPS           Z4, Z2, Z2
+	VMULPS           Z2, Z1, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 192(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSUBPS           Z1, Z3, Z3
+	VFMADD231PS      Z2, Z3, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           192(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 192(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
+	VMAXPS           Z5, Z2, Z2
+	VMULPS           Z2, Z1, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 256(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSUBPS           Z1, Z3, Z3
+	VFMADD231PS      Z2, Z3, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           256(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 256(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
+	VMAXPS           Z6, Z2, Z2
+	VMULPS           Z2, Z1, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 320(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSUBPS           Z1, Z3, Z3
+	VFMADD231PS      Z2, Z3, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           320(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 320(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
+	VMAXPS           Z7, Z2, Z2
+	VMULPS           Z2, Z1, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 384(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSUBPS           Z1, Z3, Z3
+	VFMADD231PS      Z2, Z3, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           384(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 384(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
+	VMAXPS           Z8, Z2, Z2
+	VMULPS           Z2, Z1, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 448(R8)(BX*4)
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSUBPS           Z1, Z3, Z3
+	VFMADD231PS      Z2, Z3, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           448(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 448(R8)(BX*4)
+	JMP              end_549
+
+else_554:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_555
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z9, K1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, (R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
-	VMOVAPS.Z    Z11, K1, Z2
-	VMULPS       Z10, Z2, Z2
-	VMOVUPS      Z2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      64(R8)(BX*4), Z2
-	VMULPS       Z2, Z3, Z3
-	VXORPS       Z10, Z10, Z10
-	VMAXPS       Z3, Z10, Z3
+	VMOVAPS.Z    Z1, K1, Z1
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 64(R8)(BX*4)
+	VMOVUPS      Z1, 64(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 64(R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 128(R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, 192(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 192(R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, 256(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       256(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 256(R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z6, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, 320(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       320(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 320(R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, 384(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       384(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 384(R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z8, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, 448(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       448(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 448(R8)(BX*4)
+
+else_555:
+end_549:
+	JMP end_545
+
+else_546:
+	MOVQ    chainLearn_rows+0(AX), R8
+	MOVLQSX (R8)(CX*4), R8
+	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
+	MOVQ    chainLearn_targets+0(AX), R9
+	LEAQ    (R9)(R8*4), R8
+	CMPB    link_scaled+0(SI), $0x00
+	JEQ     else_558
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  (R9)(BX*4), Z1, Z1
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  64(R9)(BX*4), Z2, Z2
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  128(R9)(BX*4), Z3, Z3
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  192(R9)(BX*4), Z4, Z4
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  256(R9)(BX*4), Z5, Z5
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  320(R9)(BX*4), Z6, Z6
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  384(R9)(BX*4), Z7, Z7
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  448(R9)(BX*4), Z8, Z8
+
+else_558:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_560
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z1, Z9, Z1
+	VMOVAPS.Z    Z1, K1, Z9
+	VFMADD231PS  Z1, Z9, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z9, Z9
+	VMULPS       Z9, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VMULPS       Z9, Z1, Z1
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z2, Z9, Z2
+	VMOVAPS.Z    Z2, K1, Z9
+	VFMADD231PS  Z2, Z9, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z9, Z9
+	VMULPS       Z9, Z2, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VMULPS       Z9, Z2, Z2
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z3, Z9, Z3
+	VMOVAPS.Z    Z3, K1, Z9
+	VFMADD231PS  Z3, Z9, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z9, Z9
+	VMULPS       Z9, Z3, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VMULPS       Z9, Z3, Z3
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z4, Z9, Z4
+	VMOVAPS.Z    Z4, K1, Z9
+	VFMADD231PS  Z4, Z9, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Z9, Z9
+	VMULPS       Z9, Z4, Z4
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VMULPS       Z9, Z4, Z4
+	LEAQ         64(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z5, Z9, Z5
+	VMOVAPS.Z    Z5, K1, Z9
+	VFMADD231PS  Z5, Z9, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       256(R9)(BX*4), Z9, Z9
+	VMULPS       Z9, Z5, Z5
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VMULPS       Z9, Z5, Z5
+	LEAQ         80(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z6, Z9, Z6
+	VMOVAPS.Z    Z6, K1, Z9
+	VFMADD231PS  Z6, Z9, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       320(R9)(BX*4), Z9, Z9
+	VMULPS       Z9, Z6, Z6
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VMULPS       Z9, Z6, Z6
+	LEAQ         96(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z7, Z9, Z7
+	VMOVAPS.Z    Z7, K1, Z9
+	VFMADD231PS  Z7, Z9, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       384(R9)(BX*4), Z9, Z9
+	VMULPS       Z9, Z7, Z7
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VMULPS       Z9, Z7, Z7
+	LEAQ         112(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z8, Z9, Z8
+	VMOVAPS.Z    Z8, K1, Z9
+	VFMADD231PS  Z8, Z9, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       448(R8)(BX*4), Z9, Z9
+	VMULPS       Z9, Z8, Z8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VMULPS       Z9, Z8, Z8
+	JMP          end_559
+
+else_560:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_561
+	VXORPS       Z9, Z9, Z9
+	VMAXPS       Z1, Z9, Z1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z1, Z9, Z9
+	VMOVAPS.Z    Z9, K1, Z10
+	VFMADD231PS  Z9, Z10, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z10, Z10
+	VMULPS       Z10, Z9, Z9
+	VBROADCASTSS constant_3f800000<>+0(SB), Z10
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z10, K1, Z1
+	VMULPS       Z1, Z9, Z1
+	VXORPS       Z9, Z9, Z9
+	VMAXPS       Z2, Z9, Z2
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z2, Z9, Z9
+	VMOVAPS.Z    Z9, K1, Z10
+	VFMADD231PS  Z9, Z10, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z10, Z10
+	VMULPS       Z10, Z9, Z9
+	VBROADCASTSS constant_3f800000<>+0(SB), Z10
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z10, K1, Z2
+	VMULPS       Z2, Z9, Z2
+	VXORPS       Z9, Z9, Z9
+	VMAXPS       Z3, Z9, Z3
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z3, Z9, Z9
+	VMOVAPS.Z    Z9, K1, Z10
+	VFMADD231PS  Z9, Z10, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z10, Z10
+	VMULPS       Z10, Z9, Z9
 	VBROADCASTSS constant_3f800000<>+0(SB), Z10
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
 	VMOVAPS.Z    Z10, K1, Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 64(R8)(BX*4)
+	VMULPS       Z3, Z9, Z3
+	VXORPS       Z9, Z9, Z9
+	VMAXPS       Z4, Z9, Z4
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z4, Z9, Z9
+	VMOVAPS.Z    Z9, K1, Z10
+	VFMADD231PS  Z9, Z10, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Z10, Z10
+	VMULPS       Z10, Z9, Z9
+	VBROADCASTSS constant_3f800000<>+0(SB), Z10
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
+	VMOVAPS.Z    Z10, K1, Z4
+	VMULPS       Z4, Z9, Z4
+	VXORPS       Z9, Z9, Z9
+	VMAXPS       Z5, Z9, Z5
+	LEAQ         64(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z5, Z9, Z9
+	VMOVAPS.Z    Z9, K1, Z10
+	VFMADD231PS  Z9, Z10, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       256(R9)(BX*4), Z10, Z10
+	VMULPS       Z10, Z9, Z9
+	VBROADCASTSS constant_3f800000<>+0(SB), Z10
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K1
+	VMOVAPS.Z    Z10, K1, Z5
+	VMULPS       Z5, Z9, Z5
+	VXORPS       Z9, Z9, Z9
+	VMAXPS       Z6, Z9, Z6
+	LEAQ         80(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z6, Z9, Z9
+	VMOVAPS.Z    Z9, K1, Z10
+	VFMADD231PS  Z9, Z10, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       320(R9)(BX*4), Z10, Z10
+	VMULPS       Z10, Z9, Z9
+	VBROADCASTSS constant_3f800000<>+0(SB), Z10
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z6, K1
+	VMOVAPS.Z    Z10, K1, Z6
+	VMULPS       Z6, Z9, Z6
+	VXORPS       Z9, Z9, Z9
+	VMAXPS       Z7, Z9, Z7
+	LEAQ         96(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z7, Z9, Z9
+	VMOVAPS.Z    Z9, K1, Z10
+	VFMADD231PS  Z9, Z10, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       384(R9)(BX*4), Z10, Z10
+	VMULPS       Z10, Z9, Z9
+	VBROADCASTSS constant_3f800000<>+0(SB), Z10
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K1
+	VMOVAPS.Z    Z10, K1, Z7
+	VMULPS       Z7, Z9, Z7
+	VXORPS       Z9, Z9, Z9
+	VMAXPS       Z8, Z9, Z8
+	LEAQ         112(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z8, Z9, Z9
+	VMOVAPS.Z    Z9, K1, Z10
+	VFMADD231PS  Z9, Z10, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z10
 	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      128(R8)(BX*4), Z2
-	VMULPS       Z2, Z4, Z3
-	VXORPS       Z4, Z4, Z4
-	VMAXPS       Z3, Z4, Z3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 128(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z4, K1, Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 128(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      192(R8)(BX*4), Z2
-	VMULPS       Z2, Z5, Z3
-	VXORPS       Z4, Z4, Z4
-	VMAXPS       Z3, Z4, Z3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 192(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z4, K1, Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 192(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      256(R8)(BX*4), Z2
-	VMULPS       Z2, Z6, Z3
-	VXORPS       Z4, Z4, Z4
-	VMAXPS       Z3, Z4, Z3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 256(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z4, K1, Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 256(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      320(R8)(BX*4), Z2
-	VMULPS       Z2, Z7, Z3
-	VXORPS       Z4, Z4, Z4
-	VMAXPS       Z3, Z4, Z3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 320(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z4, K1, Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 320(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      384(R8)(BX*4), Z2
-	VMULPS       Z2, Z8, Z3
-	VXORPS       Z4, Z4, Z4
-	VMAXPS       Z3, Z4, Z3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 384(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z4, K1, Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 384(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      448(R8)(BX*4), Z2
-	VMULPS       Z2, Z9, Z3
-	VXORPS       Z4, Z4, Z4
-	VMAXPS       Z3, Z4, Z3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 448(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z4, K1, Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 448(R8)(BX*4)
-	JMP          end_480
+	VMULPS       448(R8)(BX*4), Z10, Z10
+	VMULPS       Z10, Z9, Z9
+	VBROADCASTSS constant_3f800000<>+0(SB), Z10
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z8, K1
+	VMOVAPS.Z    Z10, K1, Z8
+	VMULPS       Z8, Z9, Z8
+	JMP          end_559
 
-else_482:
+else_561:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_483
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          (R8)(BX*4), Z10
-	VMULPS           Z10, Z2, Z2
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z11
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z11
-	VREDUCEPS        $0x09, Z11, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z11, Z11
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z12
-	VSCALEFPS        Z11, Z12, Z11
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z12
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z12
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z13
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z13
-	VFMADD213PS      Z13, Z11, Z12
-	VDIVPS           Z12, Z13, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, (R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z2, Z11
-	VFNMADD231PS     Z2, Z2, Z11
-	VMULPS           Z10, Z11, Z2
-	VMOVUPS          Z2, (R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          64(R8)(BX*4), Z2
-	VMULPS           Z2, Z3, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z10
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z10
-	VREDUCEPS        $0x09, Z10, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z10, Z10
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VSCALEFPS        Z10, Z11, Z10
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z11
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z11
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z12
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z12
-	VFMADD213PS      Z12, Z10, Z11
-	VDIVPS           Z11, Z12, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 64(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z3, Z10
-	VFNMADD231PS     Z3, Z3, Z10
-	VMULPS           Z2, Z10, Z2
-	VMOVUPS          Z2, 64(R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          128(R8)(BX*4), Z2
-	VMULPS           Z2, Z4, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	JNE              else_562
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z9
+	VREDUCEPS        $0x09, Z9, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VSCALEFPS        Z4, Z10, Z4
+	VSCALEFPS        Z9, Z10, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z11
+	VFMADD213PS      Z11, Z9, Z10
+	VDIVPS           Z10, Z11, Z1
+	LEAQ             (BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X9
+	VPBROADCASTD     X9, Z9
+	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z9
+	VSUBPS           Z1, Z9, Z9
+	VMOVAPS.Z        Z9, K1, Z10
+	VFMADD231PS      Z9, Z10, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z10
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z9, Z9
+	VMOVUPS          Z1, Z10
+	VFNMADD231PS     Z1, Z1, Z10
+	VMULPS           Z10, Z9, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z9
+	VREDUCEPS        $0x09, Z9, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z9, Z10, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z11
+	VFMADD213PS      Z11, Z9, Z10
+	VDIVPS           Z10, Z11, Z2
+	LEAQ             16(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X9
+	VPBROADCASTD     X9, Z9
+	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z9
+	VSUBPS           Z2, Z9, Z9
+	VMOVAPS.Z        Z9, K1, Z10
+	VFMADD231PS      Z9, Z10, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z10
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z9, Z9
+	VMOVUPS          Z2, Z10
+	VFNMADD231PS     Z2, Z2, Z10
+	VMULPS           Z10, Z9, Z2
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z9
+	VREDUCEPS        $0x09, Z9, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z9, Z10, Z9
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z10
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z10
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z11
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z11
-	VFMADD213PS      Z11, Z4, Z10
+	VFMADD213PS      Z11, Z9, Z10
 	VDIVPS           Z10, Z11, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 128(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z3, Z4
-	VFNMADD231PS     Z3, Z3, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 128(R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          192(R8)(BX*4), Z2
-	VMULPS           Z2, Z5, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSCALEFPS        Z4, Z5, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z10
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z10
-	VFMADD213PS      Z10, Z4, Z5
-	VDIVPS           Z5, Z10, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 192(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z3, Z4
-	VFNMADD231PS     Z3, Z3, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 192(R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          256(R8)(BX*4), Z2
-	VMULPS           Z2, Z6, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSCALEFPS        Z4, Z5, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
-	VFMADD213PS      Z6, Z4, Z5
-	VDIVPS           Z5, Z6, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 256(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z3, Z4
-	VFNMADD231PS     Z3, Z3, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 256(R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          320(R8)(BX*4), Z2
-	VMULPS           Z2, Z7, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSCALEFPS        Z4, Z5, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
-	VFMADD213PS      Z6, Z4, Z5
-	VDIVPS           Z5, Z6, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 320(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z3, Z4
-	VFNMADD231PS     Z3, Z3, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 320(R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          384(R8)(BX*4), Z2
-	VMULPS           Z2, Z8, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSCALEFPS        Z4, Z5, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
-	VFMADD213PS      Z6, Z4, Z5
-	VDIVPS           Z5, Z6, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 384(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z3, Z4
-	VFNMADD231PS     Z3, Z3, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 384(R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          448(R8)(BX*4), Z2
-	VMULPS           Z2, Z9, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSCALEFPS        Z4, Z5, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
-	VFMADD213PS      Z6, Z4, Z5
-	VDIVPS           Z5, Z6, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 448(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z3, Z4
-	VFNMADD231PS     Z3, Z3, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 448(R8)(BX*4)
-	JMP              end_480
-
-else_483:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_484
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          (R8)(BX*4), Z10
-	VMULPS           Z10, Z2, Z2
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z11
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z11
-	VREDUCEPS        $0x09, Z11, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z11, Z11
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z12
-	VSCALEFPS        Z11, Z12, Z11
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z12
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z12
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z13
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z13
-	VMOVUPS          Z13, Z2
-	VFNMADD231PS     Z11, Z12, Z2
-	VFMADD231PS      Z11, Z12, Z13
-	VDIVPS           Z13, Z2, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, (R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VFNMADD231PS     Z2, Z2, Z11
-	VMULPS           Z10, Z11, Z2
-	VMOVUPS          Z2, (R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          64(R8)(BX*4), Z2
-	VMULPS           Z2, Z3, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z10
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z10
-	VREDUCEPS        $0x09, Z10, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z10, Z10
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VSCALEFPS        Z10, Z11, Z10
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z11
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z11
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z12
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z12
-	VMOVUPS          Z12, Z3
-	VFNMADD231PS     Z10, Z11, Z3
-	VFMADD231PS      Z10, Z11, Z12
-	VDIVPS           Z12, Z3, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 64(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	LEAQ             32(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X9
+	VPBROADCASTD     X9, Z9
+	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z9
+	VSUBPS           Z3, Z9, Z9
+	VMOVAPS.Z        Z9, K1, Z10
+	VFMADD231PS      Z9, Z10, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z10
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           128(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z9, Z9
+	VMOVUPS          Z3, Z10
 	VFNMADD231PS     Z3, Z3, Z10
-	VMULPS           Z2, Z10, Z2
-	VMOVUPS          Z2, 64(R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          128(R8)(BX*4), Z2
-	VMULPS           Z2, Z4, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VMULPS           Z10, Z9, Z3
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z9
+	VREDUCEPS        $0x09, Z9, Z4
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VSCALEFPS        Z4, Z10, Z4
+	VSCALEFPS        Z9, Z10, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z4, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z4, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z4, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z4, Z11
+	VFMADD213PS      Z11, Z9, Z10
+	VDIVPS           Z10, Z11, Z4
+	LEAQ             48(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X9
+	VPBROADCASTD     X9, Z9
+	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z9
+	VSUBPS           Z4, Z9, Z9
+	VMOVAPS.Z        Z9, K1, Z10
+	VFMADD231PS      Z9, Z10, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z10
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           192(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z9, Z9
+	VMOVUPS          Z4, Z10
+	VFNMADD231PS     Z4, Z4, Z10
+	VMULPS           Z10, Z9, Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z9
+	VREDUCEPS        $0x09, Z9, Z5
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z9, Z10, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z5, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z5, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z5, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z5, Z11
+	VFMADD213PS      Z11, Z9, Z10
+	VDIVPS           Z10, Z11, Z5
+	LEAQ             64(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X9
+	VPBROADCASTD     X9, Z9
+	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z9
+	VSUBPS           Z5, Z9, Z9
+	VMOVAPS.Z        Z9, K1, Z10
+	VFMADD231PS      Z9, Z10, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z10
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           256(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z9, Z9
+	VMOVUPS          Z5, Z10
+	VFNMADD231PS     Z5, Z5, Z10
+	VMULPS           Z10, Z9, Z5
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z9
+	VREDUCEPS        $0x09, Z9, Z6
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z9, Z10, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z6, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z6, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z6, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z6, Z11
+	VFMADD213PS      Z11, Z9, Z10
+	VDIVPS           Z10, Z11, Z6
+	LEAQ             80(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X9
+	VPBROADCASTD     X9, Z9
+	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z9
+	VSUBPS           Z6, Z9, Z9
+	VMOVAPS.Z        Z9, K1, Z10
+	VFMADD231PS      Z9, Z10, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z10
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           320(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z9, Z9
+	VMOVUPS          Z6, Z10
+	VFNMADD231PS     Z6, Z6, Z10
+	VMULPS           Z10, Z9, Z6
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z9
+	VREDUCEPS        $0x09, Z9, Z7
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z9, Z10, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z7, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z7, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z7, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z7, Z11
+	VFMADD213PS      Z11, Z9, Z10
+	VDIVPS           Z10, Z11, Z7
+	LEAQ             96(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X9
+	VPBROADCASTD     X9, Z9
+	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z9
+	VSUBPS           Z7, Z9, Z9
+	VMOVAPS.Z        Z9, K1, Z10
+	VFMADD231PS      Z9, Z10, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z10
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           384(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z9, Z9
+	VMOVUPS          Z7, Z10
+	VFNMADD231PS     Z7, Z7, Z10
+	VMULPS           Z10, Z9, Z7
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z9
+	VREDUCEPS        $0x09, Z9, Z8
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z9, Z10, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z8, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z8, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z8, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z8, Z11
+	VFMADD213PS      Z11, Z9, Z10
+	VDIVPS           Z10, Z11, Z8
+	LEAQ             112(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X9
+	VPBROADCASTD     X9, Z9
+	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z9
+	VSUBPS           Z8, Z9, Z9
+	VMOVAPS.Z        Z9, K1, Z10
+	VFMADD231PS      Z9, Z10, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z10
+	MOVQ             link_gains+0(SI), R8
+	VMULPS           448(R8)(BX*4), Z10, Z10
+	VMULPS           Z10, Z9, Z9
+	VMOVUPS          Z8, Z10
+	VFNMADD231PS     Z8, Z8, Z10
+	VMULPS           Z10, Z9, Z8
+	JMP              end_559
+
+else_562:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE              else_563
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z1, Z9
+	VREDUCEPS        $0x09, Z9, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z9, Z10, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z11
+	VMOVUPS          Z11, Z1
+	VFNMADD231PS     Z9, Z10, Z1
+	VFMADD231PS      Z9, Z10, Z11
+	VDIVPS           Z11, Z1, Z1
+	LEAQ             (BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X9
+	VPBROADCASTD     X9, Z9
+	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z9
+	VSUBPS           Z1, Z9, Z9
+	VMOVAPS.Z        Z9, K1, Z10
+	VFMADD231PS      Z9, Z10, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z10
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VFNMADD231PS     Z1, Z1, Z10
+	VMULPS           Z10, Z9, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z2, Z9
+	VREDUCEPS        $0x09, Z9, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z9, Z10, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z11
+	VMOVUPS          Z11, Z2
+	VFNMADD231PS     Z9, Z10, Z2
+	VFMADD231PS      Z9, Z10, Z11
+	VDIVPS           Z11, Z2, Z2
+	LEAQ             16(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X9
+	VPBROADCASTD     X9, Z9
+	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z9
+	VSUBPS           Z2, Z9, Z9
+	VMOVAPS.Z        Z9, K1, Z10
+	VFMADD231PS      Z9, Z10, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z10
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VFNMADD231PS     Z2, Z2, Z10
+	VMULPS           Z10, Z9, Z2
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z9
+	VREDUCEPS        $0x09, Z9, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z9, Z10, Z9
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z10
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z10
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z11
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z11
 	VMOVUPS          Z11, Z3
-	VFNMADD231PS     Z4, Z10, Z3
-	VFMADD231PS      Z4, Z10, Z11
+	VFNMADD231PS     Z9, Z10, Z3
+	VFMADD231PS      Z9, Z10, Z11
 	VDIVPS           Z11, Z3, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 128(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VFNMADD231PS     Z3, Z3, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 128(R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          192(R8)(BX*4), Z2
-	VMULPS           Z2, Z5, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSCALEFPS        Z4, Z5, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z10
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z10
-	VMOVUPS          Z10, Z3
-	VFNMADD231PS     Z4, Z5, Z3
-	VFMADD231PS      Z4, Z5, Z10
-	VDIVPS           Z10, Z3, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 192(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VFNMADD231PS     Z3, Z3, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 192(R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          256(R8)(BX*4), Z2
-	VMULPS           Z2, Z6, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSCALEFPS        Z4, Z5, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
-	VMOVUPS          Z6, Z3
-	VFNMADD231PS     Z4, Z5, Z3
-	VFMADD231PS      Z4, Z5, Z6
-	VDIVPS           Z6, Z3, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 256(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VFNMADD231PS     Z3, Z3, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 256(R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          320(R8)(BX*4), Z2
-	VMULPS           Z2, Z7, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSCALEFPS        Z4, Z5, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
-	VMOVUPS          Z6, Z3
-	VFNMADD231PS     Z4, Z5, Z3
-	VFMADD231PS      Z4, Z5, Z6
-	VDIVPS           Z6, Z3, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 320(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VFNMADD231PS     Z3, Z3, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 320(R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          384(R8)(BX*4), Z2
-	VMULPS           Z2, Z8, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSCALEFPS        Z4, Z5, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
-	VMOVUPS          Z6, Z3
-	VFNMADD231PS     Z4, Z5, Z3
-	VFMADD231PS      Z4, Z5, Z6
-	VDIVPS           Z6, Z3, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 384(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VFNMADD231PS     Z3, Z3, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 384(R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          448(R8)(BX*4), Z2
-	VMULPS           Z2, Z9, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSCALEFPS        Z4, Z5, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
-	VMOVUPS          Z6, Z3
-	VFNMADD231PS     Z4, Z5, Z3
-	VFMADD231PS      Z4, Z5, Z6
-	VDIVPS           Z6, Z3, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 448(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VFNMADD231PS     Z3, Z3, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 448(R8)(BX*4)
-	JMP              end_480
-
-else_484:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_485
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          (R8)(BX*4), Z10
-	VMULPS           Z10, Z2, Z2
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z11
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z11
-	VREDUCEPS        $0x09, Z11, Z12
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z11, Z11
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z13
-	VSCALEFPS        Z11, Z13, Z11
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z12, Z13
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z12, Z13
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z12, Z14
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z12, Z14
-	VFMADD213PS      Z14, Z11, Z13
-	VDIVPS           Z13, Z14, Z11
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z12
-	VMAXPS           Z2, Z12, Z2
-	VMULPS           Z2, Z11, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, (R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z12
-	VSUBPS           Z11, Z12, Z12
-	VFMADD231PS      Z2, Z12, Z11
-	VMULPS           Z10, Z11, Z2
-	VMOVUPS          Z2, (R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          64(R8)(BX*4), Z2
-	VMULPS           Z2, Z3, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z10
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z10
-	VREDUCEPS        $0x09, Z10, Z11
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z10, Z10
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z12
-	VSCALEFPS        Z10, Z12, Z10
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z11, Z12
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z11, Z12
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z11, Z13
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z11, Z13
-	VFMADD213PS      Z13, Z10, Z12
-	VDIVPS           Z12, Z13, Z10
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z11
-	VMAXPS           Z3, Z11, Z3
-	VMULPS           Z3, Z10, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 64(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VSUBPS           Z10, Z11, Z11
-	VFMADD231PS      Z3, Z11, Z10
-	VMULPS           Z2, Z10, Z2
-	VMOVUPS          Z2, 64(R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          128(R8)(BX*4), Z2
-	VMULPS           Z2, Z4, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z10
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VSCALEFPS        Z4, Z11, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
-	VFMADD213PS      Z12, Z4, Z11
-	VDIVPS           Z11, Z12, Z4
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
-	VMAXPS           Z3, Z10, Z3
-	VMULPS           Z3, Z4, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 128(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
+	LEAQ             32(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X9
+	VPBROADCASTD     X9, Z9
+	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z9
+	VSUBPS           Z3, Z9, Z9
+	VMOVAPS.Z        Z9, K1, Z10
+	VFMADD231PS      Z9, Z10, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z10
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           128(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z9, Z9
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VSUBPS           Z4, Z10, Z10
-	VFMADD231PS      Z3, Z10, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 128(R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          192(R8)(BX*4), Z2
-	VMULPS           Z2, Z5, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z5
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VFNMADD231PS     Z3, Z3, Z10
+	VMULPS           Z10, Z9, Z3
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z4, Z9
+	VREDUCEPS        $0x09, Z9, Z4
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VSCALEFPS        Z4, Z10, Z4
+	VSCALEFPS        Z9, Z10, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z4, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z4, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z4, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z4, Z11
+	VMOVUPS          Z11, Z4
+	VFNMADD231PS     Z9, Z10, Z4
+	VFMADD231PS      Z9, Z10, Z11
+	VDIVPS           Z11, Z4, Z4
+	LEAQ             48(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X9
+	VPBROADCASTD     X9, Z9
+	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z9
+	VSUBPS           Z4, Z9, Z9
+	VMOVAPS.Z        Z9, K1, Z10
+	VFMADD231PS      Z9, Z10, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z10
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           192(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VFNMADD231PS     Z4, Z4, Z10
+	VMULPS           Z10, Z9, Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z5, Z9
+	VREDUCEPS        $0x09, Z9, Z5
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z9, Z10, Z9
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z5, Z10
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z5, Z10
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z5, Z11
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z5, Z11
-	VFMADD213PS      Z11, Z4, Z10
-	VDIVPS           Z10, Z11, Z4
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
-	VMAXPS           Z3, Z5, Z3
-	VMULPS           Z3, Z4, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 192(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSUBPS           Z4, Z5, Z5
-	VFMADD231PS      Z3, Z5, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 192(R8)(BX*4)
+	VMOVUPS          Z11, Z5
+	VFNMADD231PS     Z9, Z10, Z5
+	VFMADD231PS      Z9, Z10, Z11
+	VDIVPS           Z11, Z5, Z5
+	LEAQ             64(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X9
+	VPBROADCASTD     X9, Z9
+	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z9
+	VSUBPS           Z5, Z9, Z9
+	VMOVAPS.Z        Z9, K1, Z10
+	VFMADD231PS      Z9, Z10, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z10
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           256(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VFNMADD231PS     Z5, Z5, Z10
+	VMULPS           Z10, Z9, Z5
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z6, Z9
+	VREDUCEPS        $0x09, Z9, Z6
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z9, Z10, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z6, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z6, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z6, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z6, Z11
+	VMOVUPS          Z11, Z6
+	VFNMADD231PS     Z9, Z10, Z6
+	VFMADD231PS      Z9, Z10, Z11
+	VDIVPS           Z11, Z6, Z6
+	LEAQ             80(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X9
+	VPBROADCASTD     X9, Z9
+	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z9
+	VSUBPS           Z6, Z9, Z9
+	VMOVAPS.Z        Z9, K1, Z10
+	VFMADD231PS      Z9, Z10, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z10
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           320(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VFNMADD231PS     Z6, Z6, Z10
+	VMULPS           Z10, Z9, Z6
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z7, Z9
+	VREDUCEPS        $0x09, Z9, Z7
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z9, Z10, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z7, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z7, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z7, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z7, Z11
+	VMOVUPS          Z11, Z7
+	VFNMADD231PS     Z9, Z10, Z7
+	VFMADD231PS      Z9, Z10, Z11
+	VDIVPS           Z11, Z7, Z7
+	LEAQ             96(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X9
+	VPBROADCASTD     X9, Z9
+	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z9
+	VSUBPS           Z7, Z9, Z9
+	VMOVAPS.Z        Z9, K1, Z10
+	VFMADD231PS      Z9, Z10, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z10
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           384(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VFNMADD231PS     Z7, Z7, Z10
+	VMULPS           Z10, Z9, Z7
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_c038aa3b<>+0(SB), Z8, Z9
+	VREDUCEPS        $0x09, Z9, Z8
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z9, Z10, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z8, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z8, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z8, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z8, Z11
+	VMOVUPS          Z11, Z8
+	VFNMADD231PS     Z9, Z10, Z8
+	VFMADD231PS      Z9, Z10, Z11
+	VDIVPS           Z11, Z8, Z8
+	LEAQ             112(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X9
+	VPBROADCASTD     X9, Z9
+	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z9
+	VSUBPS           Z8, Z9, Z9
+	VMOVAPS.Z        Z9, K1, Z10
+	VFMADD231PS      Z9, Z10, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z10
 	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          256(R8)(BX*4), Z2
-	VMULPS           Z2, Z6, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z5
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VSCALEFPS        Z4, Z6, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z5, Z6
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z5, Z6
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z5, Z10
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z5, Z10
-	VFMADD213PS      Z10, Z4, Z6
-	VDIVPS           Z6, Z10, Z4
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
-	VMAXPS           Z3, Z5, Z3
-	VMULPS           Z3, Z4, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 256(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSUBPS           Z4, Z5, Z5
-	VFMADD231PS      Z3, Z5, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 256(R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          320(R8)(BX*4), Z2
-	VMULPS           Z2, Z7, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z5
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VSCALEFPS        Z4, Z6, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z5, Z6
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z5, Z6
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z5, Z7
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z5, Z7
-	VFMADD213PS      Z7, Z4, Z6
-	VDIVPS           Z6, Z7, Z4
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
-	VMAXPS           Z3, Z5, Z3
-	VMULPS           Z3, Z4, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 320(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSUBPS           Z4, Z5, Z5
-	VFMADD231PS      Z3, Z5, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 320(R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          384(R8)(BX*4), Z2
-	VMULPS           Z2, Z8, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z5
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VSCALEFPS        Z4, Z6, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z5, Z6
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z5, Z6
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z5, Z7
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z5, Z7
-	VFMADD213PS      Z7, Z4, Z6
-	VDIVPS           Z6, Z7, Z4
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
-	VMAXPS           Z3, Z5, Z3
-	VMULPS           Z3, Z4, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 384(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSUBPS           Z4, Z5, Z5
-	VFMADD231PS      Z3, Z5, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 384(R8)(BX*4)
-	MOVQ             link_gains+0(SI), R8
-	VMOVUPS          448(R8)(BX*4), Z2
-	VMULPS           Z2, Z9, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z4
-	VREDUCEPS        $0x09, Z4, Z5
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VSCALEFPS        Z4, Z6, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z5, Z6
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z5, Z6
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z5, Z7
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z5, Z7
-	VFMADD213PS      Z7, Z4, Z6
-	VDIVPS           Z6, Z7, Z4
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
-	VMAXPS           Z3, Z5, Z3
-	VMULPS           Z3, Z4, Z3
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z3, 448(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSUBPS           Z4, Z5, Z5
-	VFMADD231PS      Z3, Z5, Z4
-	VMULPS           Z2, Z4, Z2
-	VMOVUPS          Z2, 448(R8)(BX*4)
-	JMP              end_480
+	VMULPS           448(R8)(BX*4), Z10, Z10
+	VMULPS           Z10, Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VFNMADD231PS     Z8, Z8, Z10
+	VMULPS           Z10, Z9, Z8
+	JMP              end_559
 
-else_485:
+else_563:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE              else_564
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z9
+	VREDUCEPS        $0x09, Z9, Z10
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSCALEFPS        Z9, Z11, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
+	VFMADD213PS      Z12, Z9, Z11
+	VDIVPS           Z11, Z12, Z9
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
+	VMAXPS           Z1, Z10, Z1
+	VMULPS           Z1, Z9, Z1
+	LEAQ             (BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X10
+	VPBROADCASTD     X10, Z10
+	VPCMPGTD         lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z10
+	VSUBPS           Z1, Z10, Z10
+	VMOVAPS.Z        Z10, K1, Z11
+	VFMADD231PS      Z10, Z11, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z11
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z11, Z11
+	VMULPS           Z11, Z10, Z10
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSUBPS           Z9, Z11, Z11
+	VFMADD231PS      Z1, Z11, Z9
+	VMULPS           Z9, Z10, Z1
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z9
+	VREDUCEPS        $0x09, Z9, Z10
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSCALEFPS        Z9, Z11, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
+	VFMADD213PS      Z12, Z9, Z11
+	VDIVPS           Z11, Z12, Z9
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
+	VMAXPS           Z2, Z10, Z2
+	VMULPS           Z2, Z9, Z2
+	LEAQ             16(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X10
+	VPBROADCASTD     X10, Z10
+	VPCMPGTD         lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z10
+	VSUBPS           Z2, Z10, Z10
+	VMOVAPS.Z        Z10, K1, Z11
+	VFMADD231PS      Z10, Z11, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z11
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z11, Z11
+	VMULPS           Z11, Z10, Z10
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSUBPS           Z9, Z11, Z11
+	VFMADD231PS      Z2, Z11, Z9
+	VMULPS           Z9, Z10, Z2
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z9
+	VREDUCEPS        $0x09, Z9, Z10
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSCALEFPS        Z9, Z11, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
+	VFMADD213PS      Z12, Z9, Z11
+	VDIVPS           Z11, Z12, Z9
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
+	VMAXPS           Z3, Z10, Z3
+	VMULPS           Z3, Z9, Z3
+	LEAQ             32(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X10
+	VPBROADCASTD     X10, Z10
+	VPCMPGTD         lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z10
+	VSUBPS           Z3, Z10, Z10
+	VMOVAPS.Z        Z10, K1, Z11
+	VFMADD231PS      Z10, Z11, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z11
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           128(R9)(BX*4), Z11, Z11
+	VMULPS           Z11, Z10, Z10
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSUBPS           Z9, Z11, Z11
+	VFMADD231PS      Z3, Z11, Z9
+	VMULPS           Z9, Z10, Z3
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z9
+	VREDUCEPS        $0x09, Z9, Z10
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSCALEFPS        Z9, Z11, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
+	VFMADD213PS      Z12, Z9, Z11
+	VDIVPS           Z11, Z12, Z9
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
+	VMAXPS           Z4, Z10, Z4
+	VMULPS           Z4, Z9, Z4
+	LEAQ             48(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X10
+	VPBROADCASTD     X10, Z10
+	VPCMPGTD         lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z10
+	VSUBPS           Z4, Z10, Z10
+	VMOVAPS.Z        Z10, K1, Z11
+	VFMADD231PS      Z10, Z11, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z11
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           192(R9)(BX*4), Z11, Z11
+	VMULPS           Z11, Z10, Z10
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSUBPS           Z9, Z11, Z11
+	VFMADD231PS      Z4, Z11, Z9
+	VMULPS           Z9, Z10, Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z9
+	VREDUCEPS        $0x09, Z9, Z10
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSCALEFPS        Z9, Z11, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
+	VFMADD213PS      Z12, Z9, Z11
+	VDIVPS           Z11, Z12, Z9
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
+	VMAXPS           Z5, Z10, Z5
+	VMULPS           Z5, Z9, Z5
+	LEAQ             64(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X10
+	VPBROADCASTD     X10, Z10
+	VPCMPGTD         lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z10
+	VSUBPS           Z5, Z10, Z10
+	VMOVAPS.Z        Z10, K1, Z11
+	VFMADD231PS      Z10, Z11, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z11
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           256(R9)(BX*4), Z11, Z11
+	VMULPS           Z11, Z10, Z10
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSUBPS           Z9, Z11, Z11
+	VFMADD231PS      Z5, Z11, Z9
+	VMULPS           Z9, Z10, Z5
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z9
+	VREDUCEPS        $0x09, Z9, Z10
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSCALEFPS        Z9, Z11, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
+	VFMADD213PS      Z12, Z9, Z11
+	VDIVPS           Z11, Z12, Z9
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
+	VMAXPS           Z6, Z10, Z6
+	VMULPS           Z6, Z9, Z6
+	LEAQ             80(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X10
+	VPBROADCASTD     X10, Z10
+	VPCMPGTD         lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z10
+	VSUBPS           Z6, Z10, Z10
+	VMOVAPS.Z        Z10, K1, Z11
+	VFMADD231PS      Z10, Z11, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z11
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           320(R9)(BX*4), Z11, Z11
+	VMULPS           Z11, Z10, Z10
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSUBPS           Z9, Z11, Z11
+	VFMADD231PS      Z6, Z11, Z9
+	VMULPS           Z9, Z10, Z6
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z9
+	VREDUCEPS        $0x09, Z9, Z10
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSCALEFPS        Z9, Z11, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
+	VFMADD213PS      Z12, Z9, Z11
+	VDIVPS           Z11, Z12, Z9
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
+	VMAXPS           Z7, Z10, Z7
+	VMULPS           Z7, Z9, Z7
+	LEAQ             96(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X10
+	VPBROADCASTD     X10, Z10
+	VPCMPGTD         lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z10
+	VSUBPS           Z7, Z10, Z10
+	VMOVAPS.Z        Z10, K1, Z11
+	VFMADD231PS      Z10, Z11, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z11
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           384(R9)(BX*4), Z11, Z11
+	VMULPS           Z11, Z10, Z10
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSUBPS           Z9, Z11, Z11
+	VFMADD231PS      Z7, Z11, Z9
+	VMULPS           Z9, Z10, Z7
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z9
+	VREDUCEPS        $0x09, Z9, Z10
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSCALEFPS        Z9, Z11, Z9
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
+	VFMADD213PS      Z12, Z9, Z11
+	VDIVPS           Z11, Z12, Z9
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
+	VMAXPS           Z8, Z10, Z8
+	VMULPS           Z8, Z9, Z8
+	LEAQ             112(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X10
+	VPBROADCASTD     X10, Z10
+	VPCMPGTD         lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z10
+	VSUBPS           Z8, Z10, Z10
+	VMOVAPS.Z        Z10, K1, Z11
+	VFMADD231PS      Z10, Z11, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z11
+	MOVQ             link_gains+0(SI), R8
+	VMULPS           448(R8)(BX*4), Z11, Z11
+	VMULPS           Z11, Z10, Z10
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSUBPS           Z9, Z11, Z11
+	VFMADD231PS      Z8, Z11, Z9
+	VMULPS           Z9, Z10, Z8
+	JMP              end_559
+
+else_564:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_486
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      (R8)(BX*4), Z10
-	VMULPS       Z10, Z2, Z2
-	VBROADCASTSS constant_3f800000<>+0(SB), Z11
+	JNE          else_565
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z9, K1, Z1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z1, Z9, Z1
+	VMOVAPS.Z    Z1, K1, Z9
+	VFMADD231PS  Z1, Z9, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z9, Z9
+	VMULPS       Z9, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VMULPS       Z9, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
-	VMOVAPS.Z    Z11, K1, Z2
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z2, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VMULPS       Z10, Z2, Z2
-	VMOVUPS      Z2, (R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      64(R8)(BX*4), Z2
-	VMULPS       Z2, Z3, Z3
-	VBROADCASTSS constant_3f800000<>+0(SB), Z10
+	VMOVAPS.Z    Z9, K1, Z2
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z2, Z9, Z2
+	VMOVAPS.Z    Z2, K1, Z9
+	VFMADD231PS  Z2, Z9, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z9, Z9
+	VMULPS       Z9, Z2, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VMULPS       Z9, Z2, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z10, K1, Z3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 64(R8)(BX*4)
+	VMOVAPS.Z    Z9, K1, Z3
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z3, Z9, Z3
+	VMOVAPS.Z    Z3, K1, Z9
+	VFMADD231PS  Z3, Z9, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z9, Z9
+	VMULPS       Z9, Z3, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VMULPS       Z9, Z3, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
+	VMOVAPS.Z    Z9, K1, Z4
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z4, Z9, Z4
+	VMOVAPS.Z    Z4, K1, Z9
+	VFMADD231PS  Z4, Z9, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Z9, Z9
+	VMULPS       Z9, Z4, Z4
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VMULPS       Z9, Z4, Z4
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K1
+	VMOVAPS.Z    Z9, K1, Z5
+	LEAQ         64(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z5, Z9, Z5
+	VMOVAPS.Z    Z5, K1, Z9
+	VFMADD231PS  Z5, Z9, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       256(R9)(BX*4), Z9, Z9
+	VMULPS       Z9, Z5, Z5
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VMULPS       Z9, Z5, Z5
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z6, K1
+	VMOVAPS.Z    Z9, K1, Z6
+	LEAQ         80(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z6, Z9, Z6
+	VMOVAPS.Z    Z6, K1, Z9
+	VFMADD231PS  Z6, Z9, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       320(R9)(BX*4), Z9, Z9
+	VMULPS       Z9, Z6, Z6
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VMULPS       Z9, Z6, Z6
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K1
+	VMOVAPS.Z    Z9, K1, Z7
+	LEAQ         96(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z7, Z9, Z7
+	VMOVAPS.Z    Z7, K1, Z9
+	VFMADD231PS  Z7, Z9, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       384(R9)(BX*4), Z9, Z9
+	VMULPS       Z9, Z7, Z7
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VMULPS       Z9, Z7, Z7
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z8, K1
+	VMOVAPS.Z    Z9, K1, Z8
+	LEAQ         112(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z9
+	VSUBPS       Z8, Z9, Z8
+	VMOVAPS.Z    Z8, K1, Z9
+	VFMADD231PS  Z8, Z9, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       448(R8)(BX*4), Z9, Z9
+	VMULPS       Z9, Z8, Z8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VMULPS       Z9, Z8, Z8
+
+else_565:
+end_559:
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z2, Z3, Z2
+	VMOVUPS      Z1, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Z2, 64(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      128(R8)(BX*4), Z2
-	VMULPS       Z2, Z4, Z3
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z4, K1, Z3
-	MOVQ         link_values+0(SI), R8
+	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Z3, 128(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 128(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      192(R8)(BX*4), Z2
-	VMULPS       Z2, Z5, Z3
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z4, K1, Z3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 192(R8)(BX*4)
+	VMOVUPS      Z4, 192(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 192(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      256(R8)(BX*4), Z2
-	VMULPS       Z2, Z6, Z3
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z4, K1, Z3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 256(R8)(BX*4)
+	VMOVUPS      Z5, 256(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 256(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      320(R8)(BX*4), Z2
-	VMULPS       Z2, Z7, Z3
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z4, K1, Z3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 320(R8)(BX*4)
+	VMOVUPS      Z6, 320(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 320(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      384(R8)(BX*4), Z2
-	VMULPS       Z2, Z8, Z3
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z4, K1, Z3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 384(R8)(BX*4)
+	VMOVUPS      Z7, 384(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 384(R8)(BX*4)
-	MOVQ         link_gains+0(SI), R8
-	VMOVUPS      448(R8)(BX*4), Z2
-	VMULPS       Z2, Z9, Z3
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z4, K1, Z3
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 448(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 448(R8)(BX*4)
+	VMOVUPS      Z8, 448(R8)(BX*4)
+	MOVQ         link_input+0(SI), R8
+	MOVQ         link_Layer+Layer_Weights+0(SI), R9
+	LEAQ         (R9)(BX*4), R9
+	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
+	SHLQ         $0x02, R10
+	CMPQ         link_velocity+0(SI), $+0
+	JEQ          else_567
+	MOVQ         link_velocity+0(SI), R11
+	MOVQ         link_live+0(SI), R12
+	VBROADCASTSS chainLearn_momentum+0(AX), Z9
+	SUBQ         link_Layer+Layer_Weights+0(SI), R11
+	SUBQ         link_Layer+Layer_Weights+0(SI), R12
+	MOVQ         $+0, R13
 
-else_486:
-end_480:
+loop_568:
+	VBROADCASTSS (R8)(R13*4), Z10
+	VMULPS       (R9)(R11*1), Z9, Z11
+	VFMADD231PS  Z1, Z10, Z11
+	VMOVUPS      (R9), Z12
+	VFMADD231PS  (R9)(R12*1), Z11, Z12
+	VMOVUPS      Z12, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VMOVUPS      Z11, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z9, Z11
+	VFMADD231PS  Z2, Z10, Z11
+	VMOVUPS      64(R9), Z12
+	VFMADD231PS  64(R9)(R12*1), Z11, Z12
+	VMOVUPS      Z12, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VMOVUPS      Z11, 64(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Z9, Z11
+	VFMADD231PS  Z3, Z10, Z11
+	VMOVUPS      128(R9), Z12
+	VFMADD231PS  128(R9)(R12*1), Z11, Z12
+	VMOVUPS      Z12, 128(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VMOVUPS      Z11, 128(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Z9, Z11
+	VFMADD231PS  Z4, Z10, Z11
+	VMOVUPS      192(R9), Z12
+	VFMADD231PS  192(R9)(R12*1), Z11, Z12
+	VMOVUPS      Z12, 192(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VMOVUPS      Z11, 192(R9)(R11*1)
+	VMULPS       256(R9)(R11*1), Z9, Z11
+	VFMADD231PS  Z5, Z10, Z11
+	VMOVUPS      256(R9), Z12
+	VFMADD231PS  256(R9)(R12*1), Z11, Z12
+	VMOVUPS      Z12, 256(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VMOVUPS      Z11, 256(R9)(R11*1)
+	VMULPS       320(R9)(R11*1), Z9, Z11
+	VFMADD231PS  Z6, Z10, Z11
+	VMOVUPS      320(R9), Z12
+	VFMADD231PS  320(R9)(R12*1), Z11, Z12
+	VMOVUPS      Z12, 320(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VMOVUPS      Z11, 320(R9)(R11*1)
+	VMULPS       384(R9)(R11*1), Z9, Z11
+	VFMADD231PS  Z7, Z10, Z11
+	VMOVUPS      384(R9), Z12
+	VFMADD231PS  384(R9)(R12*1), Z11, Z12
+	VMOVUPS      Z12, 384(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VMOVUPS      Z11, 384(R9)(R11*1)
+	VMULPS       448(R9)(R11*1), Z9, Z11
+	VFMADD231PS  Z8, Z10, Z11
+	VMOVUPS      448(R9), Z10
+	VFMADD231PS  448(R9)(R12*1), Z11, Z10
+	VMOVUPS      Z10, 448(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z10
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z10, Z10
+	VMOVUPS      Z10, 448(R9)(R11*1)
+	ADDQ         R10, R9
+	ADDQ         $+1, R13
+	CMPQ         R13, link_inputs+0(SI)
+	JLT          loop_568
+	VBROADCASTSS constant_3f800000<>+0(SB), Z10
+	VMULPS       (R9)(R11*1), Z9, Z11
+	VFMADD231PS  Z1, Z10, Z11
+	VMOVUPS      (R9), Z1
+	VFMADD231PS  (R9)(R12*1), Z11, Z1
+	VMOVUPS      Z1, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z9, Z1
+	VFMADD231PS  Z2, Z10, Z1
+	VMOVUPS      64(R9), Z2
+	VFMADD231PS  64(R9)(R12*1), Z1, Z2
+	VMOVUPS      Z2, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, 64(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Z9, Z1
+	VFMADD231PS  Z3, Z10, Z1
+	VMOVUPS      128(R9), Z2
+	VFMADD231PS  128(R9)(R12*1), Z1, Z2
+	VMOVUPS      Z2, 128(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, 128(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Z9, Z1
+	VFMADD231PS  Z4, Z10, Z1
+	VMOVUPS      192(R9), Z2
+	VFMADD231PS  192(R9)(R12*1), Z1, Z2
+	VMOVUPS      Z2, 192(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, 192(R9)(R11*1)
+	VMULPS       256(R9)(R11*1), Z9, Z1
+	VFMADD231PS  Z5, Z10, Z1
+	VMOVUPS      256(R9), Z2
+	VFMADD231PS  256(R9)(R12*1), Z1, Z2
+	VMOVUPS      Z2, 256(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, 256(R9)(R11*1)
+	VMULPS       320(R9)(R11*1), Z9, Z1
+	VFMADD231PS  Z6, Z10, Z1
+	VMOVUPS      320(R9), Z2
+	VFMADD231PS  320(R9)(R12*1), Z1, Z2
+	VMOVUPS      Z2, 320(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, 320(R9)(R11*1)
+	VMULPS       384(R9)(R11*1), Z9, Z1
+	VFMADD231PS  Z7, Z10, Z1
+	VMOVUPS      384(R9), Z2
+	VFMADD231PS  384(R9)(R12*1), Z1, Z2
+	VMOVUPS      Z2, 384(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, 384(R9)(R11*1)
+	VMULPS       448(R9)(R11*1), Z9, Z1
+	VFMADD231PS  Z8, Z10, Z1
+	VMOVUPS      448(R9), Z2
+	VFMADD231PS  448(R9)(R12*1), Z1, Z2
+	VMOVUPS      Z2, 448(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, 448(R9)(R11*1)
+	ADDQ         R10, R9
+	JMP          end_566
+
+else_567:
+	MOVQ $+0, R11
+
+loop_570:
+	VBROADCASTSS (R8)(R11*4), Z9
+	VMOVUPS      (R9), Z10
+	VFMADD231PS  Z1, Z9, Z10
+	VMOVUPS      Z10, (R9)
+	VMOVUPS      64(R9), Z10
+	VFMADD231PS  Z2, Z9, Z10
+	VMOVUPS      Z10, 64(R9)
+	VMOVUPS      128(R9), Z10
+	VFMADD231PS  Z3, Z9, Z10
+	VMOVUPS      Z10, 128(R9)
+	VMOVUPS      192(R9), Z10
+	VFMADD231PS  Z4, Z9, Z10
+	VMOVUPS      Z10, 192(R9)
+	VMOVUPS      256(R9), Z10
+	VFMADD231PS  Z5, Z9, Z10
+	VMOVUPS      Z10, 256(R9)
+	VMOVUPS      320(R9), Z10
+	VFMADD231PS  Z6, Z9, Z10
+	VMOVUPS      Z10, 320(R9)
+	VMOVUPS      384(R9), Z10
+	VFMADD231PS  Z7, Z9, Z10
+	VMOVUPS      Z10, 384(R9)
+	VMOVUPS      448(R9), Z10
+	VFMADD231PS  Z8, Z9, Z10
+	VMOVUPS      Z10, 448(R9)
+	ADDQ         R10, R9
+	ADDQ         $+1, R11
+	CMPQ         R11, link_inputs+0(SI)
+	JLT          loop_570
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VMOVUPS      (R9), Z10
+	VFMADD231PS  Z1, Z9, Z10
+	VMOVUPS      Z10, (R9)
+	VMOVUPS      64(R9), Z1
+	VFMADD231PS  Z2, Z9, Z1
+	VMOVUPS      Z1, 64(R9)
+	VMOVUPS      128(R9), Z1
+	VFMADD231PS  Z3, Z9, Z1
+	VMOVUPS      Z1, 128(R9)
+	VMOVUPS      192(R9), Z1
+	VFMADD231PS  Z4, Z9, Z1
+	VMOVUPS      Z1, 192(R9)
+	VMOVUPS      256(R9), Z1
+	VFMADD231PS  Z5, Z9, Z1
+	VMOVUPS      Z1, 256(R9)
+	VMOVUPS      320(R9), Z1
+	VFMADD231PS  Z6, Z9, Z1
+	VMOVUPS      Z1, 320(R9)
+	VMOVUPS      384(R9), Z1
+	VFMADD231PS  Z7, Z9, Z1
+	VMOVUPS      Z1, 384(R9)
+	VMOVUPS      448(R9), Z1
+	VFMADD231PS  Z8, Z9, Z1
+	VMOVUPS      Z1, 448(R9)
+	ADDQ         R10, R9
+
+end_566:
+end_545:
 	ADDQ $+128, BX
 
-end_434:
-	ADDQ    $+0, BX
-	CMPQ    BX, link_Layer+Layer_Nodes+0(SI)
-	JLT     loop_433
-	MOVQ    link_values+0(SI), DX
-	MOVQ    SI, BX
-	ADDQ    $link__size, BX
-	ADDQ    $+1, DI
-	CMPQ    DI, chainLearn_links+8(AX)
-	JLT     loop_432
-	MOVQ    chainLearn_rows+0(AX), DX
-	MOVLQSX (DX)(CX*4), DX
-	IMULQ   link_Layer+Layer_Nodes+0(SI), DX
-	MOVQ    chainLearn_targets+0(AX), BX
-	LEAQ    (BX)(DX*4), DX
-	MOVQ    link_values+0(SI), BX
-	MOVQ    link_deltas+0(SI), DI
-	MOVQ    $+0, R8
+end_442:
+	ADDQ $+0, BX
+	CMPQ BX, link_Layer+Layer_Nodes+0(SI)
+	JLT  loop_441
+	MOVQ link_values+0(SI), DX
+	MOVQ SI, BX
+	ADDQ $link__size, BX
+	ADDQ $+1, DI
+	CMPQ DI, chainLearn_links+8(AX)
+	JLT  loop_440
 
-loop_487:
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R9
-	SUBQ         R8, R9
-	VMOVD        R9, X2
-	VPBROADCASTD X2, Z2
-	VPCMPGTD     lane_numbers<>+0(SB), Z2, K1
-	VMOVUPS.Z    (DX)(R8*4), K1, Z2
-	VSUBPS       (BX)(R8*4), Z2, Z2
-	VMULPS       Z1, Z2, Z3
-	VMULPS       (DI)(R8*4), Z3, Z3
-	VMOVUPS      Z3, (DI)(R8*4)
-	VMOVAPS.Z    Z2, K1, Z3
-	VFMADD231PS  Z2, Z3, Z0
-	ADDQ         $+16, R8
-	CMPQ         R8, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_487
-
-down_488:
+down_571:
 	CMPQ SI, chainLearn_links+0(AX)
-	JEQ  bottom_489
+	JEQ  bottom_572
 	MOVQ SI, DX
 	SUBQ $link__size, DX
 	MOVQ link_deltas+0(SI), BX
 	MOVQ $+0, DI
 
-loop_490:
+loop_573:
 	MOVQ   link_inputs+0(SI), R8
 	SUBQ   DI, R8
 	CMPQ   R8, $+17
-	JGE    else_492
+	JGE    else_575
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
-	VXORPS Z2, Z2, Z2
+	VXORPS Z1, Z1, Z1
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_494
+	JLE    else_577
+	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_495:
-	VBROADCASTSS (BX)(R10*4), Z6
-	VFMADD231PS  (R8), Z6, Z2
+loop_578:
+	VBROADCASTSS (BX)(R10*4), Z5
+	VFMADD231PS  (R8), Z5, Z1
 	ADDQ         R9, R8
-	VBROADCASTSS 4(BX)(R10*4), Z6
-	VFMADD231PS  (R8), Z6, Z3
+	VBROADCASTSS 4(BX)(R10*4), Z5
+	VFMADD231PS  (R8), Z5, Z2
 	ADDQ         R9, R8
-	VBROADCASTSS 8(BX)(R10*4), Z6
-	VFMADD231PS  (R8), Z6, Z4
+	VBROADCASTSS 8(BX)(R10*4), Z5
+	VFMADD231PS  (R8), Z5, Z3
 	ADDQ         R9, R8
-	VBROADCASTSS 12(BX)(R10*4), Z6
-	VFMADD231PS  (R8), Z6, Z5
+	VBROADCASTSS 12(BX)(R10*4), Z5
+	VFMADD231PS  (R8), Z5, Z4
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_495
+	JLT          loop_578
+	VADDPS       Z3, Z1, Z1
 	VADDPS       Z4, Z2, Z2
-	VADDPS       Z5, Z3, Z3
-	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
 
-else_494:
+else_577:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_497
+	JGE  else_580
 
-loop_498:
-	VBROADCASTSS (BX)(R10*4), Z3
-	VFMADD231PS  (R8), Z3, Z2
+loop_581:
+	VBROADCASTSS (BX)(R10*4), Z2
+	VFMADD231PS  (R8), Z2, Z1
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_498
+	JLT          loop_581
 
-else_497:
-	MOVQ    link_deltas+0(DX), R8
-	VMULPS  (R8)(DI*4), Z2, Z2
-	VMOVUPS Z2, (R8)(DI*4)
-	ADDQ    $+16, DI
-	JMP     end_491
+else_580:
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       (R8)(DI*4), Z1, Z1
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Z1, (R8)(DI*4)
+	MOVQ         link_input+0(DX), R8
+	MOVQ         link_Layer+Layer_Weights+0(DX), R9
+	LEAQ         (R9)(DI*4), R9
+	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
+	SHLQ         $0x02, R10
+	CMPQ         link_velocity+0(DX), $+0
+	JEQ          else_583
+	MOVQ         link_velocity+0(DX), R11
+	MOVQ         link_live+0(DX), R12
+	VBROADCASTSS chainLearn_momentum+0(AX), Z2
+	SUBQ         link_Layer+Layer_Weights+0(DX), R11
+	SUBQ         link_Layer+Layer_Weights+0(DX), R12
+	MOVQ         $+0, R13
 
-else_492:
+loop_584:
+	VBROADCASTSS (R8)(R13*4), Z3
+	VMULPS       (R9)(R11*1), Z2, Z4
+	VFMADD231PS  Z1, Z3, Z4
+	VMOVUPS      (R9), Z3
+	VFMADD231PS  (R9)(R12*1), Z4, Z3
+	VMOVUPS      Z3, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z4, Z3
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z3, Z3
+	VMOVUPS      Z3, (R9)(R11*1)
+	ADDQ         R10, R9
+	ADDQ         $+1, R13
+	CMPQ         R13, link_inputs+0(DX)
+	JLT          loop_584
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       (R9)(R11*1), Z2, Z2
+	VFMADD231PS  Z1, Z3, Z2
+	VMOVUPS      (R9), Z1
+	VFMADD231PS  (R9)(R12*1), Z2, Z1
+	VMOVUPS      Z1, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, (R9)(R11*1)
+	ADDQ         R10, R9
+	JMP          end_582
+
+else_583:
+	MOVQ $+0, R11
+
+loop_586:
+	VBROADCASTSS (R8)(R11*4), Z2
+	VMOVUPS      (R9), Z3
+	VFMADD231PS  Z1, Z2, Z3
+	VMOVUPS      Z3, (R9)
+	ADDQ         R10, R9
+	ADDQ         $+1, R11
+	CMPQ         R11, link_inputs+0(DX)
+	JLT          loop_586
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VMOVUPS      (R9), Z3
+	VFMADD231PS  Z1, Z2, Z3
+	VMOVUPS      Z3, (R9)
+	ADDQ         R10, R9
+
+end_582:
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      (R8)(DI*4), Z1
+	MOVQ         link_turned+0(SI), R8
+	LEAQ         (R8)(DI*4), R8
+	MOVQ         link_turned+Matrix_Stride+0(SI), R9
+	SHLQ         $0x02, R9
+	CMPQ         link_turnedVelocity+0(SI), $+0
+	JEQ          else_588
+	MOVQ         link_turnedVelocity+0(SI), R10
+	MOVQ         link_turnedLive+0(SI), R11
+	VBROADCASTSS chainLearn_momentum+0(AX), Z2
+	SUBQ         link_turned+0(SI), R10
+	SUBQ         link_turned+0(SI), R11
+	MOVQ         $+0, R12
+
+loop_589:
+	VBROADCASTSS (BX)(R12*4), Z3
+	VMULPS       (R8)(R10*1), Z2, Z4
+	VFMADD231PS  Z1, Z3, Z4
+	VMOVUPS      (R8), Z3
+	VFMADD231PS  (R8)(R11*1), Z4, Z3
+	VMOVUPS      Z3, (R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z4, Z3
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z3, Z3
+	VMOVUPS      Z3, (R8)(R10*1)
+	ADDQ         R9, R8
+	ADDQ         $+1, R12
+	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_589
+	JMP          end_587
+
+else_588:
+	MOVQ $+0, R10
+
+loop_591:
+	VBROADCASTSS (BX)(R10*4), Z2
+	VMOVUPS      (R8), Z3
+	VFMADD231PS  Z1, Z2, Z3
+	VMOVUPS      Z3, (R8)
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_591
+
+end_587:
+	ADDQ $+16, DI
+	JMP  end_574
+
+else_575:
 	CMPQ   R8, $+49
-	JGE    else_499
+	JGE    else_592
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
+	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_501
+	JLE    else_594
+	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
 	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_502:
-	VBROADCASTSS (BX)(R10*4), Z10
-	VFMADD231PS  (R8), Z10, Z2
-	VFMADD231PS  64(R8), Z10, Z3
+loop_595:
+	VBROADCASTSS (BX)(R10*4), Z9
+	VFMADD231PS  (R8), Z9, Z1
+	VFMADD231PS  64(R8), Z9, Z2
 	ADDQ         R9, R8
-	VBROADCASTSS 4(BX)(R10*4), Z10
-	VFMADD231PS  (R8), Z10, Z4
-	VFMADD231PS  64(R8), Z10, Z5
+	VBROADCASTSS 4(BX)(R10*4), Z9
+	VFMADD231PS  (R8), Z9, Z3
+	VFMADD231PS  64(R8), Z9, Z4
 	ADDQ         R9, R8
-	VBROADCASTSS 8(BX)(R10*4), Z10
-	VFMADD231PS  (R8), Z10, Z6
-	VFMADD231PS  64(R8), Z10, Z7
+	VBROADCASTSS 8(BX)(R10*4), Z9
+	VFMADD231PS  (R8), Z9, Z5
+	VFMADD231PS  64(R8), Z9, Z6
 	ADDQ         R9, R8
-	VBROADCASTSS 12(BX)(R10*4), Z10
-	VFMADD231PS  (R8), Z10, Z8
-	VFMADD231PS  64(R8), Z10, Z9
+	VBROADCASTSS 12(BX)(R10*4), Z9
+	VFMADD231PS  (R8), Z9, Z7
+	VFMADD231PS  64(R8), Z9, Z8
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_502
+	JLT          loop_595
+	VADDPS       Z5, Z1, Z1
 	VADDPS       Z6, Z2, Z2
 	VADDPS       Z7, Z3, Z3
 	VADDPS       Z8, Z4, Z4
-	VADDPS       Z9, Z5, Z5
+	VADDPS       Z3, Z1, Z1
 	VADDPS       Z4, Z2, Z2
-	VADDPS       Z5, Z3, Z3
 
-else_501:
+else_594:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_504
+	JGE  else_597
 
-loop_505:
-	VBROADCASTSS (BX)(R10*4), Z4
-	VFMADD231PS  (R8), Z4, Z2
-	VFMADD231PS  64(R8), Z4, Z3
+loop_598:
+	VBROADCASTSS (BX)(R10*4), Z3
+	VFMADD231PS  (R8), Z3, Z1
+	VFMADD231PS  64(R8), Z3, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_505
+	JLT          loop_598
 
-else_504:
-	MOVQ    link_deltas+0(DX), R8
-	VMULPS  (R8)(DI*4), Z2, Z2
-	VMOVUPS Z2, (R8)(DI*4)
-	VMULPS  64(R8)(DI*4), Z3, Z2
-	VMOVUPS Z2, 64(R8)(DI*4)
-	ADDQ    $+32, DI
-	JMP     end_491
+else_597:
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       (R8)(DI*4), Z1, Z1
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       64(R8)(DI*4), Z2, Z2
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Z1, (R8)(DI*4)
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Z2, 64(R8)(DI*4)
+	MOVQ         link_input+0(DX), R8
+	MOVQ         link_Layer+Layer_Weights+0(DX), R9
+	LEAQ         (R9)(DI*4), R9
+	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
+	SHLQ         $0x02, R10
+	CMPQ         link_velocity+0(DX), $+0
+	JEQ          else_600
+	MOVQ         link_velocity+0(DX), R11
+	MOVQ         link_live+0(DX), R12
+	VBROADCASTSS chainLearn_momentum+0(AX), Z3
+	SUBQ         link_Layer+Layer_Weights+0(DX), R11
+	SUBQ         link_Layer+Layer_Weights+0(DX), R12
+	MOVQ         $+0, R13
 
-else_499:
+loop_601:
+	VBROADCASTSS (R8)(R13*4), Z4
+	VMULPS       (R9)(R11*1), Z3, Z5
+	VFMADD231PS  Z1, Z4, Z5
+	VMOVUPS      (R9), Z6
+	VFMADD231PS  (R9)(R12*1), Z5, Z6
+	VMOVUPS      Z6, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z5, Z5
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z5, Z5
+	VMOVUPS      Z5, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z3, Z5
+	VFMADD231PS  Z2, Z4, Z5
+	VMOVUPS      64(R9), Z4
+	VFMADD231PS  64(R9)(R12*1), Z5, Z4
+	VMOVUPS      Z4, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z5, Z4
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z4, Z4
+	VMOVUPS      Z4, 64(R9)(R11*1)
+	ADDQ         R10, R9
+	ADDQ         $+1, R13
+	CMPQ         R13, link_inputs+0(DX)
+	JLT          loop_601
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VMULPS       (R9)(R11*1), Z3, Z5
+	VFMADD231PS  Z1, Z4, Z5
+	VMOVUPS      (R9), Z1
+	VFMADD231PS  (R9)(R12*1), Z5, Z1
+	VMOVUPS      Z1, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z5, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z3, Z1
+	VFMADD231PS  Z2, Z4, Z1
+	VMOVUPS      64(R9), Z2
+	VFMADD231PS  64(R9)(R12*1), Z1, Z2
+	VMOVUPS      Z2, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, 64(R9)(R11*1)
+	ADDQ         R10, R9
+	JMP          end_599
+
+else_600:
+	MOVQ $+0, R11
+
+loop_603:
+	VBROADCASTSS (R8)(R11*4), Z3
+	VMOVUPS      (R9), Z4
+	VFMADD231PS  Z1, Z3, Z4
+	VMOVUPS      Z4, (R9)
+	VMOVUPS      64(R9), Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VMOVUPS      Z4, 64(R9)
+	ADDQ         R10, R9
+	ADDQ         $+1, R11
+	CMPQ         R11, link_inputs+0(DX)
+	JLT          loop_603
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMOVUPS      (R9), Z4
+	VFMADD231PS  Z1, Z3, Z4
+	VMOVUPS      Z4, (R9)
+	VMOVUPS      64(R9), Z1
+	VFMADD231PS  Z2, Z3, Z1
+	VMOVUPS      Z1, 64(R9)
+	ADDQ         R10, R9
+
+end_599:
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      (R8)(DI*4), Z1
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      64(R8)(DI*4), Z2
+	MOVQ         link_turned+0(SI), R8
+	LEAQ         (R8)(DI*4), R8
+	MOVQ         link_turned+Matrix_Stride+0(SI), R9
+	SHLQ         $0x02, R9
+	CMPQ         link_turnedVelocity+0(SI), $+0
+	JEQ          else_605
+	MOVQ         link_turnedVelocity+0(SI), R10
+	MOVQ         link_turnedLive+0(SI), R11
+	VBROADCASTSS chainLearn_momentum+0(AX), Z3
+	SUBQ         link_turned+0(SI), R10
+	SUBQ         link_turned+0(SI), R11
+	MOVQ         $+0, R12
+
+loop_606:
+	VBROADCASTSS (BX)(R12*4), Z4
+	VMULPS       (R8)(R10*1), Z3, Z5
+	VFMADD231PS  Z1, Z4, Z5
+	VMOVUPS      (R8), Z6
+	VFMADD231PS  (R8)(R11*1), Z5, Z6
+	VMOVUPS      Z6, (R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z5, Z5
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z5, Z5
+	VMOVUPS      Z5, (R8)(R10*1)
+	VMULPS       64(R8)(R10*1), Z3, Z5
+	VFMADD231PS  Z2, Z4, Z5
+	VMOVUPS      64(R8), Z4
+	VFMADD231PS  64(R8)(R11*1), Z5, Z4
+	VMOVUPS      Z4, 64(R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z5, Z4
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z4, Z4
+	VMOVUPS      Z4, 64(R8)(R10*1)
+	ADDQ         R9, R8
+	ADDQ         $+1, R12
+	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_606
+	JMP          end_604
+
+else_605:
+	MOVQ $+0, R10
+
+loop_608:
+	VBROADCASTSS (BX)(R10*4), Z3
+	VMOVUPS      (R8), Z4
+	VFMADD231PS  Z1, Z3, Z4
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      64(R8), Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VMOVUPS      Z4, 64(R8)
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_608
+
+end_604:
+	ADDQ $+32, DI
+	JMP  end_574
+
+else_592:
 	CMPQ   R8, $+113
-	JGE    else_506
+	JGE    else_609
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
+	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
 	MOVQ   $+0, R10
 
-loop_507:
+loop_610:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X6
-	VPBROADCASTD X6, Z6
-	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
-	VMOVUPS.Z    (BX)(R12*4), K1, Z6
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z6, K1
+	VMOVD        R13, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z5
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z5, K1
 	KMOVW        K1, R12
 	SHLQ         $0x00, R12
 	ORQ          R12, R11
 	LEAQ         16(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X6
-	VPBROADCASTD X6, Z6
-	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
-	VMOVUPS.Z    (BX)(R12*4), K1, Z6
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z6, K1
+	VMOVD        R13, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z5
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z5, K1
 	KMOVW        K1, R12
 	SHLQ         $0x10, R12
 	ORQ          R12, R11
 	LEAQ         32(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X6
-	VPBROADCASTD X6, Z6
-	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
-	VMOVUPS.Z    (BX)(R12*4), K1, Z6
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z6, K1
+	VMOVD        R13, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z5
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z5, K1
 	KMOVW        K1, R12
 	SHLQ         $0x20, R12
 	ORQ          R12, R11
 	LEAQ         48(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X6
-	VPBROADCASTD X6, Z6
-	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
-	VMOVUPS.Z    (BX)(R12*4), K1, Z6
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z6, K1
+	VMOVD        R13, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z5
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z5, K1
 	KMOVW        K1, R12
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_509
+	JEQ          else_612
 
-nonzero_510:
+nonzero_613:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
 	IMULQ        R9, R13
 	ADDQ         R8, R13
-	VBROADCASTSS (BX)(R12*4), Z6
-	VFMADD231PS  (R13), Z6, Z2
-	VFMADD231PS  64(R13), Z6, Z3
-	VFMADD231PS  128(R13), Z6, Z4
-	VFMADD231PS  192(R13), Z6, Z5
+	VBROADCASTSS (BX)(R12*4), Z5
+	VFMADD231PS  (R13), Z5, Z1
+	VFMADD231PS  64(R13), Z5, Z2
+	VFMADD231PS  128(R13), Z5, Z3
+	VFMADD231PS  192(R13), Z5, Z4
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_510
+	JNE          nonzero_613
 
-else_509:
-	ADDQ    $+64, R10
-	CMPQ    R10, link_Layer+Layer_Nodes+0(SI)
-	JLT     loop_507
-	MOVQ    link_deltas+0(DX), R8
-	VMULPS  (R8)(DI*4), Z2, Z2
-	VMOVUPS Z2, (R8)(DI*4)
-	VMULPS  64(R8)(DI*4), Z3, Z2
-	VMOVUPS Z2, 64(R8)(DI*4)
-	VMULPS  128(R8)(DI*4), Z4, Z2
-	VMOVUPS Z2, 128(R8)(DI*4)
-	VMULPS  192(R8)(DI*4), Z5, Z2
-	VMOVUPS Z2, 192(R8)(DI*4)
-	ADDQ    $+64, DI
-	JMP     end_491
+else_612:
+	ADDQ         $+64, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_610
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       (R8)(DI*4), Z1, Z1
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       64(R8)(DI*4), Z2, Z2
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       128(R8)(DI*4), Z3, Z3
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       192(R8)(DI*4), Z4, Z4
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Z1, (R8)(DI*4)
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Z2, 64(R8)(DI*4)
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Z3, 128(R8)(DI*4)
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Z4, 192(R8)(DI*4)
+	MOVQ         link_input+0(DX), R8
+	MOVQ         link_Layer+Layer_Weights+0(DX), R9
+	LEAQ         (R9)(DI*4), R9
+	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
+	SHLQ         $0x02, R10
+	CMPQ         link_velocity+0(DX), $+0
+	JEQ          else_615
+	MOVQ         link_velocity+0(DX), R11
+	MOVQ         link_live+0(DX), R12
+	VBROADCASTSS chainLearn_momentum+0(AX), Z5
+	SUBQ         link_Layer+Layer_Weights+0(DX), R11
+	SUBQ         link_Layer+Layer_Weights+0(DX), R12
+	MOVQ         $+0, R13
 
-else_506:
+loop_616:
+	VBROADCASTSS (R8)(R13*4), Z6
+	VMULPS       (R9)(R11*1), Z5, Z7
+	VFMADD231PS  Z1, Z6, Z7
+	VMOVUPS      (R9), Z8
+	VFMADD231PS  (R9)(R12*1), Z7, Z8
+	VMOVUPS      Z8, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
+	VMOVUPS      Z7, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z5, Z7
+	VFMADD231PS  Z2, Z6, Z7
+	VMOVUPS      64(R9), Z8
+	VFMADD231PS  64(R9)(R12*1), Z7, Z8
+	VMOVUPS      Z8, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
+	VMOVUPS      Z7, 64(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Z5, Z7
+	VFMADD231PS  Z3, Z6, Z7
+	VMOVUPS      128(R9), Z8
+	VFMADD231PS  128(R9)(R12*1), Z7, Z8
+	VMOVUPS      Z8, 128(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
+	VMOVUPS      Z7, 128(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Z5, Z7
+	VFMADD231PS  Z4, Z6, Z7
+	VMOVUPS      192(R9), Z6
+	VFMADD231PS  192(R9)(R12*1), Z7, Z6
+	VMOVUPS      Z6, 192(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z6
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z6, Z6
+	VMOVUPS      Z6, 192(R9)(R11*1)
+	ADDQ         R10, R9
+	ADDQ         $+1, R13
+	CMPQ         R13, link_inputs+0(DX)
+	JLT          loop_616
+	VBROADCASTSS constant_3f800000<>+0(SB), Z6
+	VMULPS       (R9)(R11*1), Z5, Z7
+	VFMADD231PS  Z1, Z6, Z7
+	VMOVUPS      (R9), Z1
+	VFMADD231PS  (R9)(R12*1), Z7, Z1
+	VMOVUPS      Z1, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z5, Z1
+	VFMADD231PS  Z2, Z6, Z1
+	VMOVUPS      64(R9), Z2
+	VFMADD231PS  64(R9)(R12*1), Z1, Z2
+	VMOVUPS      Z2, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, 64(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Z5, Z1
+	VFMADD231PS  Z3, Z6, Z1
+	VMOVUPS      128(R9), Z2
+	VFMADD231PS  128(R9)(R12*1), Z1, Z2
+	VMOVUPS      Z2, 128(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, 128(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Z5, Z1
+	VFMADD231PS  Z4, Z6, Z1
+	VMOVUPS      192(R9), Z2
+	VFMADD231PS  192(R9)(R12*1), Z1, Z2
+	VMOVUPS      Z2, 192(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, 192(R9)(R11*1)
+	ADDQ         R10, R9
+	JMP          end_614
+
+else_615:
+	MOVQ $+0, R11
+
+loop_618:
+	VBROADCASTSS (R8)(R11*4), Z5
+	VMOVUPS      (R9), Z6
+	VFMADD231PS  Z1, Z5, Z6
+	VMOVUPS      Z6, (R9)
+	VMOVUPS      64(R9), Z6
+	VFMADD231PS  Z2, Z5, Z6
+	VMOVUPS      Z6, 64(R9)
+	VMOVUPS      128(R9), Z6
+	VFMADD231PS  Z3, Z5, Z6
+	VMOVUPS      Z6, 128(R9)
+	VMOVUPS      192(R9), Z6
+	VFMADD231PS  Z4, Z5, Z6
+	VMOVUPS      Z6, 192(R9)
+	ADDQ         R10, R9
+	ADDQ         $+1, R11
+	CMPQ         R11, link_inputs+0(DX)
+	JLT          loop_618
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
+	VMOVUPS      (R9), Z6
+	VFMADD231PS  Z1, Z5, Z6
+	VMOVUPS      Z6, (R9)
+	VMOVUPS      64(R9), Z1
+	VFMADD231PS  Z2, Z5, Z1
+	VMOVUPS      Z1, 64(R9)
+	VMOVUPS      128(R9), Z1
+	VFMADD231PS  Z3, Z5, Z1
+	VMOVUPS      Z1, 128(R9)
+	VMOVUPS      192(R9), Z1
+	VFMADD231PS  Z4, Z5, Z1
+	VMOVUPS      Z1, 192(R9)
+	ADDQ         R10, R9
+
+end_614:
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      (R8)(DI*4), Z1
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      64(R8)(DI*4), Z2
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      128(R8)(DI*4), Z3
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      192(R8)(DI*4), Z4
+	MOVQ         link_turned+0(SI), R8
+	LEAQ         (R8)(DI*4), R8
+	MOVQ         link_turned+Matrix_Stride+0(SI), R9
+	SHLQ         $0x02, R9
+	CMPQ         link_turnedVelocity+0(SI), $+0
+	JEQ          else_620
+	MOVQ         link_turnedVelocity+0(SI), R10
+	MOVQ         link_turnedLive+0(SI), R11
+	VBROADCASTSS chainLearn_momentum+0(AX), Z5
+	SUBQ         link_turned+0(SI), R10
+	SUBQ         link_turned+0(SI), R11
+	MOVQ         $+0, R12
+
+loop_621:
+	VBROADCASTSS (BX)(R12*4), Z6
+	VMULPS       (R8)(R10*1), Z5, Z7
+	VFMADD231PS  Z1, Z6, Z7
+	VMOVUPS      (R8), Z8
+	VFMADD231PS  (R8)(R11*1), Z7, Z8
+	VMOVUPS      Z8, (R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
+	VMOVUPS      Z7, (R8)(R10*1)
+	VMULPS       64(R8)(R10*1), Z5, Z7
+	VFMADD231PS  Z2, Z6, Z7
+	VMOVUPS      64(R8), Z8
+	VFMADD231PS  64(R8)(R11*1), Z7, Z8
+	VMOVUPS      Z8, 64(R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
+	VMOVUPS      Z7, 64(R8)(R10*1)
+	VMULPS       128(R8)(R10*1), Z5, Z7
+	VFMADD231PS  Z3, Z6, Z7
+	VMOVUPS      128(R8), Z8
+	VFMADD231PS  128(R8)(R11*1), Z7, Z8
+	VMOVUPS      Z8, 128(R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
+	VMOVUPS      Z7, 128(R8)(R10*1)
+	VMULPS       192(R8)(R10*1), Z5, Z7
+	VFMADD231PS  Z4, Z6, Z7
+	VMOVUPS      192(R8), Z6
+	VFMADD231PS  192(R8)(R11*1), Z7, Z6
+	VMOVUPS      Z6, 192(R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z6
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z6, Z6
+	VMOVUPS      Z6, 192(R8)(R10*1)
+	ADDQ         R9, R8
+	ADDQ         $+1, R12
+	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_621
+	JMP          end_619
+
+else_620:
+	MOVQ $+0, R10
+
+loop_623:
+	VBROADCASTSS (BX)(R10*4), Z5
+	VMOVUPS      (R8), Z6
+	VFMADD231PS  Z1, Z5, Z6
+	VMOVUPS      Z6, (R8)
+	VMOVUPS      64(R8), Z6
+	VFMADD231PS  Z2, Z5, Z6
+	VMOVUPS      Z6, 64(R8)
+	VMOVUPS      128(R8), Z6
+	VFMADD231PS  Z3, Z5, Z6
+	VMOVUPS      Z6, 128(R8)
+	VMOVUPS      192(R8), Z6
+	VFMADD231PS  Z4, Z5, Z6
+	VMOVUPS      Z6, 192(R8)
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_623
+
+end_619:
+	ADDQ $+64, DI
+	JMP  end_574
+
+else_609:
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
+	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
@@ -18372,648 +21393,474 @@ else_506:
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
 	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
 	MOVQ   $+0, R10
 
-loop_512:
+loop_625:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Z10
-	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
-	VMOVUPS.Z    (BX)(R12*4), K1, Z10
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z9
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
 	KMOVW        K1, R12
 	SHLQ         $0x00, R12
 	ORQ          R12, R11
 	LEAQ         16(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Z10
-	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
-	VMOVUPS.Z    (BX)(R12*4), K1, Z10
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z9
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
 	KMOVW        K1, R12
 	SHLQ         $0x10, R12
 	ORQ          R12, R11
 	LEAQ         32(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Z10
-	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
-	VMOVUPS.Z    (BX)(R12*4), K1, Z10
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z9
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
 	KMOVW        K1, R12
 	SHLQ         $0x20, R12
 	ORQ          R12, R11
 	LEAQ         48(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X10
-	VPBROADCASTD X10, Z10
-	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
-	VMOVUPS.Z    (BX)(R12*4), K1, Z10
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	VMOVD        R13, X9
+	VPBROADCASTD X9, Z9
+	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z9
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
 	KMOVW        K1, R12
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_514
+	JEQ          else_627
 
-nonzero_515:
+nonzero_628:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
 	IMULQ        R9, R13
 	ADDQ         R8, R13
-	VBROADCASTSS (BX)(R12*4), Z10
-	VFMADD231PS  (R13), Z10, Z2
-	VFMADD231PS  64(R13), Z10, Z3
-	VFMADD231PS  128(R13), Z10, Z4
-	VFMADD231PS  192(R13), Z10, Z5
-	VFMADD231PS  256(R13), Z10, Z6
-	VFMADD231PS  320(R13), Z10, Z7
-	VFMADD231PS  384(R13), Z10, Z8
-	VFMADD231PS  448(R13), Z10, Z9
+	VBROADCASTSS (BX)(R12*4), Z9
+	VFMADD231PS  (R13), Z9, Z1
+	VFMADD231PS  64(R13), Z9, Z2
+	VFMADD231PS  128(R13), Z9, Z3
+	VFMADD231PS  192(R13), Z9, Z4
+	VFMADD231PS  256(R13), Z9, Z5
+	VFMADD231PS  320(R13), Z9, Z6
+	VFMADD231PS  384(R13), Z9, Z7
+	VFMADD231PS  448(R13), Z9, Z8
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_515
+	JNE          nonzero_628
 
-else_514:
-	ADDQ    $+64, R10
-	CMPQ    R10, link_Layer+Layer_Nodes+0(SI)
-	JLT     loop_512
-	MOVQ    link_deltas+0(DX), R8
-	VMULPS  (R8)(DI*4), Z2, Z2
-	VMOVUPS Z2, (R8)(DI*4)
-	VMULPS  64(R8)(DI*4), Z3, Z2
-	VMOVUPS Z2, 64(R8)(DI*4)
-	VMULPS  128(R8)(DI*4), Z4, Z2
-	VMOVUPS Z2, 128(R8)(DI*4)
-	VMULPS  192(R8)(DI*4), Z5, Z2
-	VMOVUPS Z2, 192(R8)(DI*4)
-	VMULPS  256(R8)(DI*4), Z6, Z2
-	VMOVUPS Z2, 256(R8)(DI*4)
-	VMULPS  320(R8)(DI*4), Z7, Z2
-	VMOVUPS Z2, 320(R8)(DI*4)
-	VMULPS  384(R8)(DI*4), Z8, Z2
-	VMOVUPS Z2, 384(R8)(DI*4)
-	VMULPS  448(R8)(DI*4), Z9, Z2
-	VMOVUPS Z2, 448(R8)(DI*4)
-	ADDQ    $+128, DI
+else_627:
+	ADDQ         $+64, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_625
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       (R8)(DI*4), Z1, Z1
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       64(R8)(DI*4), Z2, Z2
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       128(R8)(DI*4), Z3, Z3
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       192(R8)(DI*4), Z4, Z4
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       256(R8)(DI*4), Z5, Z5
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       320(R8)(DI*4), Z6, Z6
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       384(R8)(DI*4), Z7, Z7
+	MOVQ         link_deltas+0(DX), R8
+	VMULPS       448(R8)(DI*4), Z8, Z8
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Z1, (R8)(DI*4)
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Z2, 64(R8)(DI*4)
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Z3, 128(R8)(DI*4)
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Z4, 192(R8)(DI*4)
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Z5, 256(R8)(DI*4)
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Z6, 320(R8)(DI*4)
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Z7, 384(R8)(DI*4)
+	MOVQ         link_deltas+0(DX), R8
+	VMOVUPS      Z8, 448(R8)(DI*4)
+	MOVQ         link_input+0(DX), R8
+	MOVQ         link_Layer+Layer_Weights+0(DX), R9
+	LEAQ         (R9)(DI*4), R9
+	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
+	SHLQ         $0x02, R10
+	CMPQ         link_velocity+0(DX), $+0
+	JEQ          else_630
+	MOVQ         link_velocity+0(DX), R11
+	MOVQ         link_live+0(DX), R12
+	VBROADCASTSS chainLearn_momentum+0(AX), Z9
+	SUBQ         link_Layer+Layer_Weights+0(DX), R11
+	SUBQ         link_Layer+Layer_Weights+0(DX), R12
+	MOVQ         $+0, R13
 
-end_491:
-	ADDQ $+0, DI
-	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_490
-	MOVQ link_values+0(DX), BX
-	MOVQ $+0, DI
-
-loop_516:
-	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
-	SUBQ    DI, R8
-	CMPQ    R8, $+17
-	JGE     else_518
-	MOVQ    link_Layer+Layer_Weights+0(SI), R8
-	LEAQ    (R8)(DI*4), R8
-	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
-	SHLQ    $0x02, R9
-	MOVQ    link_deltas+0(SI), R10
-	VMOVUPS (R10)(DI*4), Z2
-	MOVQ    $+0, R10
-
-loop_519:
-	VBROADCASTSS (BX)(R10*4), Z3
-	VMOVUPS      (R8), Z4
-	VFMADD231PS  Z2, Z3, Z4
-	VMOVUPS      Z4, (R8)
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_519
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMOVUPS      (R8), Z4
-	VFMADD231PS  Z2, Z3, Z4
-	VMOVUPS      Z4, (R8)
-	ADDQ         R9, R8
-	ADDQ         $+16, DI
-	JMP          end_517
-
-else_518:
-	CMPQ    R8, $+49
-	JGE     else_520
-	MOVQ    link_Layer+Layer_Weights+0(SI), R8
-	LEAQ    (R8)(DI*4), R8
-	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
-	SHLQ    $0x02, R9
-	MOVQ    link_deltas+0(SI), R10
-	VMOVUPS (R10)(DI*4), Z2
-	VMOVUPS 64(R10)(DI*4), Z3
-	MOVQ    $+0, R10
-
-loop_521:
-	VBROADCASTSS (BX)(R10*4), Z4
-	VMOVUPS      (R8), Z5
-	VFMADD231PS  Z2, Z4, Z5
-	VMOVUPS      Z5, (R8)
-	VMOVUPS      64(R8), Z5
-	VFMADD231PS  Z3, Z4, Z5
-	VMOVUPS      Z5, 64(R8)
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_521
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VMOVUPS      (R8), Z5
-	VFMADD231PS  Z2, Z4, Z5
-	VMOVUPS      Z5, (R8)
-	VMOVUPS      64(R8), Z2
-	VFMADD231PS  Z3, Z4, Z2
-	VMOVUPS      Z2, 64(R8)
-	ADDQ         R9, R8
-	ADDQ         $+32, DI
-	JMP          end_517
-
-else_520:
-	CMPQ    R8, $+113
-	JGE     else_522
-	MOVQ    link_Layer+Layer_Weights+0(SI), R8
-	LEAQ    (R8)(DI*4), R8
-	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
-	SHLQ    $0x02, R9
-	MOVQ    link_deltas+0(SI), R10
-	VMOVUPS (R10)(DI*4), Z2
-	VMOVUPS 64(R10)(DI*4), Z3
-	VMOVUPS 128(R10)(DI*4), Z4
-	VMOVUPS 192(R10)(DI*4), Z5
-	MOVQ    $+0, R10
-
-loop_523:
-	VBROADCASTSS (BX)(R10*4), Z6
-	VMOVUPS      (R8), Z7
-	VFMADD231PS  Z2, Z6, Z7
-	VMOVUPS      Z7, (R8)
-	VMOVUPS      64(R8), Z7
-	VFMADD231PS  Z3, Z6, Z7
-	VMOVUPS      Z7, 64(R8)
-	VMOVUPS      128(R8), Z7
-	VFMADD231PS  Z4, Z6, Z7
-	VMOVUPS      Z7, 128(R8)
-	VMOVUPS      192(R8), Z7
-	VFMADD231PS  Z5, Z6, Z7
-	VMOVUPS      Z7, 192(R8)
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_523
-	VBROADCASTSS constant_3f800000<>+0(SB), Z6
-	VMOVUPS      (R8), Z7
-	VFMADD231PS  Z2, Z6, Z7
-	VMOVUPS      Z7, (R8)
-	VMOVUPS      64(R8), Z2
-	VFMADD231PS  Z3, Z6, Z2
-	VMOVUPS      Z2, 64(R8)
-	VMOVUPS      128(R8), Z2
-	VFMADD231PS  Z4, Z6, Z2
-	VMOVUPS      Z2, 128(R8)
-	VMOVUPS      192(R8), Z2
-	VFMADD231PS  Z5, Z6, Z2
-	VMOVUPS      Z2, 192(R8)
-	ADDQ         R9, R8
-	ADDQ         $+64, DI
-	JMP          end_517
-
-else_522:
-	MOVQ    link_Layer+Layer_Weights+0(SI), R8
-	LEAQ    (R8)(DI*4), R8
-	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
-	SHLQ    $0x02, R9
-	MOVQ    link_deltas+0(SI), R10
-	VMOVUPS (R10)(DI*4), Z2
-	VMOVUPS 64(R10)(DI*4), Z3
-	VMOVUPS 128(R10)(DI*4), Z4
-	VMOVUPS 192(R10)(DI*4), Z5
-	VMOVUPS 256(R10)(DI*4), Z6
-	VMOVUPS 320(R10)(DI*4), Z7
-	VMOVUPS 384(R10)(DI*4), Z8
-	VMOVUPS 448(R10)(DI*4), Z9
-	MOVQ    $+0, R10
-
-loop_525:
-	VBROADCASTSS (BX)(R10*4), Z10
-	VMOVUPS      (R8), Z11
+loop_631:
+	VBROADCASTSS (R8)(R13*4), Z10
+	VMULPS       (R9)(R11*1), Z9, Z11
+	VFMADD231PS  Z1, Z10, Z11
+	VMOVUPS      (R9), Z12
+	VFMADD231PS  (R9)(R12*1), Z11, Z12
+	VMOVUPS      Z12, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VMOVUPS      Z11, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z9, Z11
 	VFMADD231PS  Z2, Z10, Z11
-	VMOVUPS      Z11, (R8)
-	VMOVUPS      64(R8), Z11
+	VMOVUPS      64(R9), Z12
+	VFMADD231PS  64(R9)(R12*1), Z11, Z12
+	VMOVUPS      Z12, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VMOVUPS      Z11, 64(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Z9, Z11
 	VFMADD231PS  Z3, Z10, Z11
-	VMOVUPS      Z11, 64(R8)
-	VMOVUPS      128(R8), Z11
+	VMOVUPS      128(R9), Z12
+	VFMADD231PS  128(R9)(R12*1), Z11, Z12
+	VMOVUPS      Z12, 128(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VMOVUPS      Z11, 128(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Z9, Z11
 	VFMADD231PS  Z4, Z10, Z11
-	VMOVUPS      Z11, 128(R8)
-	VMOVUPS      192(R8), Z11
+	VMOVUPS      192(R9), Z12
+	VFMADD231PS  192(R9)(R12*1), Z11, Z12
+	VMOVUPS      Z12, 192(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VMOVUPS      Z11, 192(R9)(R11*1)
+	VMULPS       256(R9)(R11*1), Z9, Z11
 	VFMADD231PS  Z5, Z10, Z11
-	VMOVUPS      Z11, 192(R8)
-	VMOVUPS      256(R8), Z11
+	VMOVUPS      256(R9), Z12
+	VFMADD231PS  256(R9)(R12*1), Z11, Z12
+	VMOVUPS      Z12, 256(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VMOVUPS      Z11, 256(R9)(R11*1)
+	VMULPS       320(R9)(R11*1), Z9, Z11
 	VFMADD231PS  Z6, Z10, Z11
-	VMOVUPS      Z11, 256(R8)
-	VMOVUPS      320(R8), Z11
+	VMOVUPS      320(R9), Z12
+	VFMADD231PS  320(R9)(R12*1), Z11, Z12
+	VMOVUPS      Z12, 320(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VMOVUPS      Z11, 320(R9)(R11*1)
+	VMULPS       384(R9)(R11*1), Z9, Z11
 	VFMADD231PS  Z7, Z10, Z11
-	VMOVUPS      Z11, 320(R8)
-	VMOVUPS      384(R8), Z11
+	VMOVUPS      384(R9), Z12
+	VFMADD231PS  384(R9)(R12*1), Z11, Z12
+	VMOVUPS      Z12, 384(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VMOVUPS      Z11, 384(R9)(R11*1)
+	VMULPS       448(R9)(R11*1), Z9, Z11
 	VFMADD231PS  Z8, Z10, Z11
-	VMOVUPS      Z11, 384(R8)
-	VMOVUPS      448(R8), Z11
-	VFMADD231PS  Z9, Z10, Z11
-	VMOVUPS      Z11, 448(R8)
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_525
+	VMOVUPS      448(R9), Z10
+	VFMADD231PS  448(R9)(R12*1), Z11, Z10
+	VMOVUPS      Z10, 448(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z10
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z10, Z10
+	VMOVUPS      Z10, 448(R9)(R11*1)
+	ADDQ         R10, R9
+	ADDQ         $+1, R13
+	CMPQ         R13, link_inputs+0(DX)
+	JLT          loop_631
 	VBROADCASTSS constant_3f800000<>+0(SB), Z10
-	VMOVUPS      (R8), Z11
+	VMULPS       (R9)(R11*1), Z9, Z11
+	VFMADD231PS  Z1, Z10, Z11
+	VMOVUPS      (R9), Z1
+	VFMADD231PS  (R9)(R12*1), Z11, Z1
+	VMOVUPS      Z1, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z9, Z1
+	VFMADD231PS  Z2, Z10, Z1
+	VMOVUPS      64(R9), Z2
+	VFMADD231PS  64(R9)(R12*1), Z1, Z2
+	VMOVUPS      Z2, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, 64(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Z9, Z1
+	VFMADD231PS  Z3, Z10, Z1
+	VMOVUPS      128(R9), Z2
+	VFMADD231PS  128(R9)(R12*1), Z1, Z2
+	VMOVUPS      Z2, 128(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, 128(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Z9, Z1
+	VFMADD231PS  Z4, Z10, Z1
+	VMOVUPS      192(R9), Z2
+	VFMADD231PS  192(R9)(R12*1), Z1, Z2
+	VMOVUPS      Z2, 192(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, 192(R9)(R11*1)
+	VMULPS       256(R9)(R11*1), Z9, Z1
+	VFMADD231PS  Z5, Z10, Z1
+	VMOVUPS      256(R9), Z2
+	VFMADD231PS  256(R9)(R12*1), Z1, Z2
+	VMOVUPS      Z2, 256(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, 256(R9)(R11*1)
+	VMULPS       320(R9)(R11*1), Z9, Z1
+	VFMADD231PS  Z6, Z10, Z1
+	VMOVUPS      320(R9), Z2
+	VFMADD231PS  320(R9)(R12*1), Z1, Z2
+	VMOVUPS      Z2, 320(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, 320(R9)(R11*1)
+	VMULPS       384(R9)(R11*1), Z9, Z1
+	VFMADD231PS  Z7, Z10, Z1
+	VMOVUPS      384(R9), Z2
+	VFMADD231PS  384(R9)(R12*1), Z1, Z2
+	VMOVUPS      Z2, 384(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, 384(R9)(R11*1)
+	VMULPS       448(R9)(R11*1), Z9, Z1
+	VFMADD231PS  Z8, Z10, Z1
+	VMOVUPS      448(R9), Z2
+	VFMADD231PS  448(R9)(R12*1), Z1, Z2
+	VMOVUPS      Z2, 448(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
+	VMOVUPS      Z1, 448(R9)(R11*1)
+	ADDQ         R10, R9
+	JMP          end_629
+
+else_630:
+	MOVQ $+0, R11
+
+loop_633:
+	VBROADCASTSS (R8)(R11*4), Z9
+	VMOVUPS      (R9), Z10
+	VFMADD231PS  Z1, Z9, Z10
+	VMOVUPS      Z10, (R9)
+	VMOVUPS      64(R9), Z10
+	VFMADD231PS  Z2, Z9, Z10
+	VMOVUPS      Z10, 64(R9)
+	VMOVUPS      128(R9), Z10
+	VFMADD231PS  Z3, Z9, Z10
+	VMOVUPS      Z10, 128(R9)
+	VMOVUPS      192(R9), Z10
+	VFMADD231PS  Z4, Z9, Z10
+	VMOVUPS      Z10, 192(R9)
+	VMOVUPS      256(R9), Z10
+	VFMADD231PS  Z5, Z9, Z10
+	VMOVUPS      Z10, 256(R9)
+	VMOVUPS      320(R9), Z10
+	VFMADD231PS  Z6, Z9, Z10
+	VMOVUPS      Z10, 320(R9)
+	VMOVUPS      384(R9), Z10
+	VFMADD231PS  Z7, Z9, Z10
+	VMOVUPS      Z10, 384(R9)
+	VMOVUPS      448(R9), Z10
+	VFMADD231PS  Z8, Z9, Z10
+	VMOVUPS      Z10, 448(R9)
+	ADDQ         R10, R9
+	ADDQ         $+1, R11
+	CMPQ         R11, link_inputs+0(DX)
+	JLT          loop_633
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VMOVUPS      (R9), Z10
+	VFMADD231PS  Z1, Z9, Z10
+	VMOVUPS      Z10, (R9)
+	VMOVUPS      64(R9), Z1
+	VFMADD231PS  Z2, Z9, Z1
+	VMOVUPS      Z1, 64(R9)
+	VMOVUPS      128(R9), Z1
+	VFMADD231PS  Z3, Z9, Z1
+	VMOVUPS      Z1, 128(R9)
+	VMOVUPS      192(R9), Z1
+	VFMADD231PS  Z4, Z9, Z1
+	VMOVUPS      Z1, 192(R9)
+	VMOVUPS      256(R9), Z1
+	VFMADD231PS  Z5, Z9, Z1
+	VMOVUPS      Z1, 256(R9)
+	VMOVUPS      320(R9), Z1
+	VFMADD231PS  Z6, Z9, Z1
+	VMOVUPS      Z1, 320(R9)
+	VMOVUPS      384(R9), Z1
+	VFMADD231PS  Z7, Z9, Z1
+	VMOVUPS      Z1, 384(R9)
+	VMOVUPS      448(R9), Z1
+	VFMADD231PS  Z8, Z9, Z1
+	VMOVUPS      Z1, 448(R9)
+	ADDQ         R10, R9
+
+end_629:
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      (R8)(DI*4), Z1
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      64(R8)(DI*4), Z2
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      128(R8)(DI*4), Z3
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      192(R8)(DI*4), Z4
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      256(R8)(DI*4), Z5
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      320(R8)(DI*4), Z6
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      384(R8)(DI*4), Z7
+	MOVQ         link_values+0(DX), R8
+	VMOVUPS      448(R8)(DI*4), Z8
+	MOVQ         link_turned+0(SI), R8
+	LEAQ         (R8)(DI*4), R8
+	MOVQ         link_turned+Matrix_Stride+0(SI), R9
+	SHLQ         $0x02, R9
+	CMPQ         link_turnedVelocity+0(SI), $+0
+	JEQ          else_635
+	MOVQ         link_turnedVelocity+0(SI), R10
+	MOVQ         link_turnedLive+0(SI), R11
+	VBROADCASTSS chainLearn_momentum+0(AX), Z9
+	SUBQ         link_turned+0(SI), R10
+	SUBQ         link_turned+0(SI), R11
+	MOVQ         $+0, R12
+
+loop_636:
+	VBROADCASTSS (BX)(R12*4), Z10
+	VMULPS       (R8)(R10*1), Z9, Z11
+	VFMADD231PS  Z1, Z10, Z11
+	VMOVUPS      (R8), Z12
+	VFMADD231PS  (R8)(R11*1), Z11, Z12
+	VMOVUPS      Z12, (R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VMOVUPS      Z11, (R8)(R10*1)
+	VMULPS       64(R8)(R10*1), Z9, Z11
 	VFMADD231PS  Z2, Z10, Z11
-	VMOVUPS      Z11, (R8)
-	VMOVUPS      64(R8), Z2
-	VFMADD231PS  Z3, Z10, Z2
-	VMOVUPS      Z2, 64(R8)
-	VMOVUPS      128(R8), Z2
-	VFMADD231PS  Z4, Z10, Z2
-	VMOVUPS      Z2, 128(R8)
-	VMOVUPS      192(R8), Z2
-	VFMADD231PS  Z5, Z10, Z2
-	VMOVUPS      Z2, 192(R8)
-	VMOVUPS      256(R8), Z2
-	VFMADD231PS  Z6, Z10, Z2
-	VMOVUPS      Z2, 256(R8)
-	VMOVUPS      320(R8), Z2
-	VFMADD231PS  Z7, Z10, Z2
-	VMOVUPS      Z2, 320(R8)
-	VMOVUPS      384(R8), Z2
-	VFMADD231PS  Z8, Z10, Z2
-	VMOVUPS      Z2, 384(R8)
-	VMOVUPS      448(R8), Z2
-	VFMADD231PS  Z9, Z10, Z2
-	VMOVUPS      Z2, 448(R8)
-	ADDQ         R9, R8
-	ADDQ         $+128, DI
-
-end_517:
-	ADDQ $+0, DI
-	CMPQ DI, link_Layer+Layer_Nodes+0(SI)
-	JLT  loop_516
-	MOVQ link_deltas+0(SI), BX
-	MOVQ $+0, DI
-
-loop_526:
-	MOVQ    link_inputs+0(SI), R8
-	SUBQ    DI, R8
-	CMPQ    R8, $+17
-	JGE     else_528
-	MOVQ    link_turned+0(SI), R8
-	LEAQ    (R8)(DI*4), R8
-	MOVQ    link_turned+Matrix_Stride+0(SI), R9
-	SHLQ    $0x02, R9
-	MOVQ    link_values+0(DX), R10
-	VMOVUPS (R10)(DI*4), Z2
-	MOVQ    $+0, R10
-
-loop_529:
-	VBROADCASTSS (BX)(R10*4), Z3
-	VMOVUPS      (R8), Z4
-	VFMADD231PS  Z2, Z3, Z4
-	VMOVUPS      Z4, (R8)
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_529
-	ADDQ         $+16, DI
-	JMP          end_527
-
-else_528:
-	CMPQ    R8, $+49
-	JGE     else_530
-	MOVQ    link_turned+0(SI), R8
-	LEAQ    (R8)(DI*4), R8
-	MOVQ    link_turned+Matrix_Stride+0(SI), R9
-	SHLQ    $0x02, R9
-	MOVQ    link_values+0(DX), R10
-	VMOVUPS (R10)(DI*4), Z2
-	VMOVUPS 64(R10)(DI*4), Z3
-	MOVQ    $+0, R10
-
-loop_531:
-	VBROADCASTSS (BX)(R10*4), Z4
-	VMOVUPS      (R8), Z5
-	VFMADD231PS  Z2, Z4, Z5
-	VMOVUPS      Z5, (R8)
-	VMOVUPS      64(R8), Z5
-	VFMADD231PS  Z3, Z4, Z5
-	VMOVUPS      Z5, 64(R8)
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_531
-	ADDQ         $+32, DI
-	JMP          end_527
-
-else_530:
-	CMPQ    R8, $+113
-	JGE     else_532
-	MOVQ    link_turned+0(SI), R8
-	LEAQ    (R8)(DI*4), R8
-	MOVQ    link_turned+Matrix_Stride+0(SI), R9
-	SHLQ    $0x02, R9
-	MOVQ    link_values+0(DX), R10
-	VMOVUPS (R10)(DI*4), Z2
-	VMOVUPS 64(R10)(DI*4), Z3
-	VMOVUPS 128(R10)(DI*4), Z4
-	VMOVUPS 192(R10)(DI*4), Z5
-	MOVQ    $+0, R10
-
-loop_533:
-	VBROADCASTSS (BX)(R10*4), Z6
-	VMOVUPS      (R8), Z7
-	VFMADD231PS  Z2, Z6, Z7
-	VMOVUPS      Z7, (R8)
-	VMOVUPS      64(R8), Z7
-	VFMADD231PS  Z3, Z6, Z7
-	VMOVUPS      Z7, 64(R8)
-	VMOVUPS      128(R8), Z7
-	VFMADD231PS  Z4, Z6, Z7
-	VMOVUPS      Z7, 128(R8)
-	VMOVUPS      192(R8), Z7
-	VFMADD231PS  Z5, Z6, Z7
-	VMOVUPS      Z7, 192(R8)
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_533
-	ADDQ         $+64, DI
-	JMP          end_527
-
-else_532:
-	MOVQ    link_turned+0(SI), R8
-	LEAQ    (R8)(DI*4), R8
-	MOVQ    link_turned+Matrix_Stride+0(SI), R9
-	SHLQ    $0x02, R9
-	MOVQ    link_values+0(DX), R10
-	VMOVUPS (R10)(DI*4), Z2
-	VMOVUPS 64(R10)(DI*4), Z3
-	VMOVUPS 128(R10)(DI*4), Z4
-	VMOVUPS 192(R10)(DI*4), Z5
-	VMOVUPS 256(R10)(DI*4), Z6
-	VMOVUPS 320(R10)(DI*4), Z7
-	VMOVUPS 384(R10)(DI*4), Z8
-	VMOVUPS 448(R10)(DI*4), Z9
-	MOVQ    $+0, R10
-
-loop_535:
-	VBROADCASTSS (BX)(R10*4), Z10
-	VMOVUPS      (R8), Z11
-	VFMADD231PS  Z2, Z10, Z11
-	VMOVUPS      Z11, (R8)
-	VMOVUPS      64(R8), Z11
+	VMOVUPS      64(R8), Z12
+	VFMADD231PS  64(R8)(R11*1), Z11, Z12
+	VMOVUPS      Z12, 64(R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VMOVUPS      Z11, 64(R8)(R10*1)
+	VMULPS       128(R8)(R10*1), Z9, Z11
 	VFMADD231PS  Z3, Z10, Z11
-	VMOVUPS      Z11, 64(R8)
-	VMOVUPS      128(R8), Z11
+	VMOVUPS      128(R8), Z12
+	VFMADD231PS  128(R8)(R11*1), Z11, Z12
+	VMOVUPS      Z12, 128(R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VMOVUPS      Z11, 128(R8)(R10*1)
+	VMULPS       192(R8)(R10*1), Z9, Z11
 	VFMADD231PS  Z4, Z10, Z11
-	VMOVUPS      Z11, 128(R8)
-	VMOVUPS      192(R8), Z11
+	VMOVUPS      192(R8), Z12
+	VFMADD231PS  192(R8)(R11*1), Z11, Z12
+	VMOVUPS      Z12, 192(R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VMOVUPS      Z11, 192(R8)(R10*1)
+	VMULPS       256(R8)(R10*1), Z9, Z11
 	VFMADD231PS  Z5, Z10, Z11
-	VMOVUPS      Z11, 192(R8)
-	VMOVUPS      256(R8), Z11
+	VMOVUPS      256(R8), Z12
+	VFMADD231PS  256(R8)(R11*1), Z11, Z12
+	VMOVUPS      Z12, 256(R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VMOVUPS      Z11, 256(R8)(R10*1)
+	VMULPS       320(R8)(R10*1), Z9, Z11
 	VFMADD231PS  Z6, Z10, Z11
-	VMOVUPS      Z11, 256(R8)
-	VMOVUPS      320(R8), Z11
+	VMOVUPS      320(R8), Z12
+	VFMADD231PS  320(R8)(R11*1), Z11, Z12
+	VMOVUPS      Z12, 320(R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VMOVUPS      Z11, 320(R8)(R10*1)
+	VMULPS       384(R8)(R10*1), Z9, Z11
 	VFMADD231PS  Z7, Z10, Z11
-	VMOVUPS      Z11, 320(R8)
-	VMOVUPS      384(R8), Z11
+	VMOVUPS      384(R8), Z12
+	VFMADD231PS  384(R8)(R11*1), Z11, Z12
+	VMOVUPS      Z12, 384(R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+	VMOVUPS      Z11, 384(R8)(R10*1)
+	VMULPS       448(R8)(R10*1), Z9, Z11
 	VFMADD231PS  Z8, Z10, Z11
-	VMOVUPS      Z11, 384(R8)
-	VMOVUPS      448(R8), Z11
-	VFMADD231PS  Z9, Z10, Z11
-	VMOVUPS      Z11, 448(R8)
+	VMOVUPS      448(R8), Z10
+	VFMADD231PS  448(R8)(R11*1), Z11, Z10
+	VMOVUPS      Z10, 448(R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z10
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z10, Z10
+	VMOVUPS      Z10, 448(R8)(R10*1)
+	ADDQ         R9, R8
+	ADDQ         $+1, R12
+	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_636
+	JMP          end_634
+
+else_635:
+	MOVQ $+0, R10
+
+loop_638:
+	VBROADCASTSS (BX)(R10*4), Z9
+	VMOVUPS      (R8), Z10
+	VFMADD231PS  Z1, Z9, Z10
+	VMOVUPS      Z10, (R8)
+	VMOVUPS      64(R8), Z10
+	VFMADD231PS  Z2, Z9, Z10
+	VMOVUPS      Z10, 64(R8)
+	VMOVUPS      128(R8), Z10
+	VFMADD231PS  Z3, Z9, Z10
+	VMOVUPS      Z10, 128(R8)
+	VMOVUPS      192(R8), Z10
+	VFMADD231PS  Z4, Z9, Z10
+	VMOVUPS      Z10, 192(R8)
+	VMOVUPS      256(R8), Z10
+	VFMADD231PS  Z5, Z9, Z10
+	VMOVUPS      Z10, 256(R8)
+	VMOVUPS      320(R8), Z10
+	VFMADD231PS  Z6, Z9, Z10
+	VMOVUPS      Z10, 320(R8)
+	VMOVUPS      384(R8), Z10
+	VFMADD231PS  Z7, Z9, Z10
+	VMOVUPS      Z10, 384(R8)
+	VMOVUPS      448(R8), Z10
+	VFMADD231PS  Z8, Z9, Z10
+	VMOVUPS      Z10, 448(R8)
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_535
-	ADDQ         $+128, DI
+	JLT          loop_638
 
-end_527:
+end_634:
+	ADDQ $+128, DI
+
+end_574:
 	ADDQ $+0, DI
 	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_526
+	JLT  loop_573
 	MOVQ DX, SI
-	JMP  down_488
+	JMP  down_571
 
-bottom_489:
-	MOVQ    chainLearn_links+0(AX), DX
-	MOVQ    chainLearn_rows+0(AX), BX
-	MOVLQSX (BX)(CX*4), BX
-	IMULQ   link_inputs+0(DX), BX
-	MOVQ    chainLearn_inputs+0(AX), DX
-	LEAQ    (DX)(BX*4), DX
-	MOVQ    $+0, BX
-
-loop_536:
-	MOVQ    link_Layer+Layer_Nodes+0(SI), DI
-	SUBQ    BX, DI
-	CMPQ    DI, $+17
-	JGE     else_538
-	MOVQ    link_Layer+Layer_Weights+0(SI), DI
-	LEAQ    (DI)(BX*4), DI
-	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
-	SHLQ    $0x02, R8
-	MOVQ    link_deltas+0(SI), R9
-	VMOVUPS (R9)(BX*4), Z2
-	MOVQ    $+0, R9
-
-loop_539:
-	VBROADCASTSS (DX)(R9*4), Z3
-	VMOVUPS      (DI), Z4
-	VFMADD231PS  Z2, Z3, Z4
-	VMOVUPS      Z4, (DI)
-	ADDQ         R8, DI
-	ADDQ         $+1, R9
-	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_539
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMOVUPS      (DI), Z4
-	VFMADD231PS  Z2, Z3, Z4
-	VMOVUPS      Z4, (DI)
-	ADDQ         R8, DI
-	ADDQ         $+16, BX
-	JMP          end_537
-
-else_538:
-	CMPQ    DI, $+49
-	JGE     else_540
-	MOVQ    link_Layer+Layer_Weights+0(SI), DI
-	LEAQ    (DI)(BX*4), DI
-	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
-	SHLQ    $0x02, R8
-	MOVQ    link_deltas+0(SI), R9
-	VMOVUPS (R9)(BX*4), Z2
-	VMOVUPS 64(R9)(BX*4), Z3
-	MOVQ    $+0, R9
-
-loop_541:
-	VBROADCASTSS (DX)(R9*4), Z4
-	VMOVUPS      (DI), Z5
-	VFMADD231PS  Z2, Z4, Z5
-	VMOVUPS      Z5, (DI)
-	VMOVUPS      64(DI), Z5
-	VFMADD231PS  Z3, Z4, Z5
-	VMOVUPS      Z5, 64(DI)
-	ADDQ         R8, DI
-	ADDQ         $+1, R9
-	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_541
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VMOVUPS      (DI), Z5
-	VFMADD231PS  Z2, Z4, Z5
-	VMOVUPS      Z5, (DI)
-	VMOVUPS      64(DI), Z2
-	VFMADD231PS  Z3, Z4, Z2
-	VMOVUPS      Z2, 64(DI)
-	ADDQ         R8, DI
-	ADDQ         $+32, BX
-	JMP          end_537
-
-else_540:
-	CMPQ    DI, $+113
-	JGE     else_542
-	MOVQ    link_Layer+Layer_Weights+0(SI), DI
-	LEAQ    (DI)(BX*4), DI
-	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
-	SHLQ    $0x02, R8
-	MOVQ    link_deltas+0(SI), R9
-	VMOVUPS (R9)(BX*4), Z2
-	VMOVUPS 64(R9)(BX*4), Z3
-	VMOVUPS 128(R9)(BX*4), Z4
-	VMOVUPS 192(R9)(BX*4), Z5
-	MOVQ    $+0, R9
-
-loop_543:
-	VBROADCASTSS (DX)(R9*4), Z6
-	VMOVUPS      (DI), Z7
-	VFMADD231PS  Z2, Z6, Z7
-	VMOVUPS      Z7, (DI)
-	VMOVUPS      64(DI), Z7
-	VFMADD231PS  Z3, Z6, Z7
-	VMOVUPS      Z7, 64(DI)
-	VMOVUPS      128(DI), Z7
-	VFMADD231PS  Z4, Z6, Z7
-	VMOVUPS      Z7, 128(DI)
-	VMOVUPS      192(DI), Z7
-	VFMADD231PS  Z5, Z6, Z7
-	VMOVUPS      Z7, 192(DI)
-	ADDQ         R8, DI
-	ADDQ         $+1, R9
-	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_543
-	VBROADCASTSS constant_3f800000<>+0(SB), Z6
-	VMOVUPS      (DI), Z7
-	VFMADD231PS  Z2, Z6, Z7
-	VMOVUPS      Z7, (DI)
-	VMOVUPS      64(DI), Z2
-	VFMADD231PS  Z3, Z6, Z2
-	VMOVUPS      Z2, 64(DI)
-	VMOVUPS      128(DI), Z2
-	VFMADD231PS  Z4, Z6, Z2
-	VMOVUPS      Z2, 128(DI)
-	VMOVUPS      192(DI), Z2
-	VFMADD231PS  Z5, Z6, Z2
-	VMOVUPS      Z2, 192(DI)
-	ADDQ         R8, DI
-	ADDQ         $+64, BX
-	JMP          end_537
-
-else_542:
-	MOVQ    link_Layer+Layer_Weights+0(SI), DI
-	LEAQ    (DI)(BX*4), DI
-	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R8
-	SHLQ    $0x02, R8
-	MOVQ    link_deltas+0(SI), R9
-	VMOVUPS (R9)(BX*4), Z2
-	VMOVUPS 64(R9)(BX*4), Z3
-	VMOVUPS 128(R9)(BX*4), Z4
-	VMOVUPS 192(R9)(BX*4), Z5
-	VMOVUPS 256(R9)(BX*4), Z6
-	VMOVUPS 320(R9)(BX*4), Z7
-	VMOVUPS 384(R9)(BX*4), Z8
-	VMOVUPS 448(R9)(BX*4), Z9
-	MOVQ    $+0, R9
-
-loop_545:
-	VBROADCASTSS (DX)(R9*4), Z10
-	VMOVUPS      (DI), Z11
-	VFMADD231PS  Z2, Z10, Z11
-	VMOVUPS      Z11, (DI)
-	VMOVUPS      64(DI), Z11
-	VFMADD231PS  Z3, Z10, Z11
-	VMOVUPS      Z11, 64(DI)
-	VMOVUPS      128(DI), Z11
-	VFMADD231PS  Z4, Z10, Z11
-	VMOVUPS      Z11, 128(DI)
-	VMOVUPS      192(DI), Z11
-	VFMADD231PS  Z5, Z10, Z11
-	VMOVUPS      Z11, 192(DI)
-	VMOVUPS      256(DI), Z11
-	VFMADD231PS  Z6, Z10, Z11
-	VMOVUPS      Z11, 256(DI)
-	VMOVUPS      320(DI), Z11
-	VFMADD231PS  Z7, Z10, Z11
-	VMOVUPS      Z11, 320(DI)
-	VMOVUPS      384(DI), Z11
-	VFMADD231PS  Z8, Z10, Z11
-	VMOVUPS      Z11, 384(DI)
-	VMOVUPS      448(DI), Z11
-	VFMADD231PS  Z9, Z10, Z11
-	VMOVUPS      Z11, 448(DI)
-	ADDQ         R8, DI
-	ADDQ         $+1, R9
-	CMPQ         R9, link_inputs+0(SI)
-	JLT          loop_545
-	VBROADCASTSS constant_3f800000<>+0(SB), Z10
-	VMOVUPS      (DI), Z11
-	VFMADD231PS  Z2, Z10, Z11
-	VMOVUPS      Z11, (DI)
-	VMOVUPS      64(DI), Z2
-	VFMADD231PS  Z3, Z10, Z2
-	VMOVUPS      Z2, 64(DI)
-	VMOVUPS      128(DI), Z2
-	VFMADD231PS  Z4, Z10, Z2
-	VMOVUPS      Z2, 128(DI)
-	VMOVUPS      192(DI), Z2
-	VFMADD231PS  Z5, Z10, Z2
-	VMOVUPS      Z2, 192(DI)
-	VMOVUPS      256(DI), Z2
-	VFMADD231PS  Z6, Z10, Z2
-	VMOVUPS      Z2, 256(DI)
-	VMOVUPS      320(DI), Z2
-	VFMADD231PS  Z7, Z10, Z2
-	VMOVUPS      Z2, 320(DI)
-	VMOVUPS      384(DI), Z2
-	VFMADD231PS  Z8, Z10, Z2
-	VMOVUPS      Z2, 384(DI)
-	VMOVUPS      448(DI), Z2
-	VFMADD231PS  Z9, Z10, Z2
-	VMOVUPS      Z2, 448(DI)
-	ADDQ         R8, DI
-	ADDQ         $+128, BX
-
-end_537:
-	ADDQ       $+0, BX
-	CMPQ       BX, link_Layer+Layer_Nodes+0(SI)
-	JLT        loop_536
+bottom_572:
 	ADDQ       $+1, CX
 	CMPQ       CX, chainLearn_rows+8(AX)
-	JLT        loop_431
+	JLT        loop_439
 	VSHUFF32X4 $0x4e, Z0, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
@@ -19045,7 +21892,7 @@ TEXT ·peakAVX512(SB), NOSPLIT, $0-8
 	VXORPS       Z12, Z12, Z12
 	MOVQ         $+0, CX
 
-loop_546:
+loop_639:
 	VFMADD231PS Z0, Z0, Z1
 	VFMADD231PS Z0, Z0, Z2
 	VFMADD231PS Z0, Z0, Z3
@@ -19060,7 +21907,7 @@ loop_546:
 	VFMADD231PS Z0, Z0, Z12
 	ADDQ        $+1, CX
 	CMPQ        CX, peak_rounds+0(AX)
-	JLT         loop_546
+	JLT         loop_639
 	MOVQ        $+384, peak_operations+0(AX)
 	VZEROUPPER
 	RET

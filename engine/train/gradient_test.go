@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/random"
@@ -74,12 +75,12 @@ func awkward(rng *rand.Rand, inputs, outputs, widest int, functions []nn.Functio
 
 func TestTrainingMatchesOracle(t *testing.T) {
 	forSeeds(t, 200, func(t *testing.T, k *kernel.Set, rng *rand.Rand) {
-		s := train.Settings{BatchSize: 1, Epochs: 2, LearningRate: 0.01}
+		s := train.Settings{BatchSize: 1, Epochs: 2, LearningRate: 0.01, Momentum: pick(rng, 0, 0.9)}
 		rows, widest := 5, 150
 		if rng.IntN(3) > 0 { // the rest are online
 			s.BatchSize = pick(rng, 1, 3, 16, 33, 70, 300)
 			s.Optimizer, s.Schedule = pick(rng, train.SGD, train.Adam), pick(rng, train.Constant, train.Cosine)
-			s.Rule, s.Momentum, s.Beta2 = pick(rng, train.Gradient, train.Literal), pick(rng, 0, 0.9), 0.99
+			s.Rule, s.Beta2 = pick(rng, train.Gradient, train.Literal), 0.99
 			s.WeightDecay, s.InputL1 = pick(rng, 0, 0.1), pick(rng, 0, 0.01)
 			rows, widest = s.BatchSize+1+rng.IntN(s.BatchSize+2), 35
 		}
@@ -94,21 +95,42 @@ func TestTrainingMatchesOracle(t *testing.T) {
 		for _, row := range rng.Perm(2 * rows)[:rows] {
 			data.Rows = append(data.Rows, int32(row))
 		}
+		checkTraining(t, k, layers, data, s, tolerance)
+	})
+}
 
-		trainer, want := start(t, k, n, data, s), newOracle(layers)
-		defer trainer.Release()
-		for range s.Epochs {
-			run(t, trainer, 1)
-			near(t, "loss", trainer.Loss(), want.epoch(data, s), tolerance)
+// checkTraining holds a run's losses and final weights against the oracle's.
+func checkTraining(t *testing.T, k *kernel.Set, layers nn.Stack, data dataset.Patterns, s train.Settings, tolerance float64) {
+	trainer, want := start(t, k, nn.Plain(layers...), data, s), newOracle(layers)
+	defer trainer.Release()
+	for range s.Epochs {
+		run(t, trainer, 1)
+		near(t, "loss", trainer.Loss(), want.epoch(data, s), tolerance)
+	}
+	got := trainer.Network().Experts[0]
+	want.each(func(l, node, input int) {
+		if want.live(l, node, input) {
+			near(t, "weight", parameter(got, l, node, input), want.weights[l][node][input], tolerance)
+		} else {
+			near(t, "frozen weight", parameter(got, l, node, input), parameter(layers, l, node, input), 0)
 		}
-		got := trainer.Network().Experts[0]
-		want.each(func(l, node, input int) {
-			if want.live(l, node, input) {
-				near(t, "weight", parameter(got, l, node, input), want.weights[l][node][input], tolerance)
-			} else {
-				near(t, "frozen weight", parameter(got, l, node, input), parameter(layers, l, node, input), 0)
+	})
+}
+
+func TestOnlineTrainingMatchesOracle(t *testing.T) {
+	forSeeds(t, 40, func(t *testing.T, k *kernel.Set, rng *rand.Rand) {
+		widths := make([]int, 2+rng.IntN(3))
+		for i := range widths {
+			widths[i] = 1 + rng.IntN(pick(rng, 5, 40, 150))
+		}
+		layers := stack(rng, widths, pick(rng, nn.Tanh, nn.SiLU, nn.ReLU), pick(rng, nn.Sigmoid, nn.Linear))
+		for i := range layers {
+			if rng.IntN(2) == 0 {
+				mask(rng, &layers[i])
 			}
-		})
+		}
+		n, s := nn.Plain(layers...), train.Settings{BatchSize: 1, Epochs: 2, LearningRate: 0.01, Momentum: pick(rng, 0, 0.9)}
+		checkTraining(t, k, layers, classes(rng, 6, n), s, 1e-5)
 	})
 }
 

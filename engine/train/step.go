@@ -57,32 +57,3 @@ func (t *Trainer) outputGradients() float64 {
 	}
 	return float64(t.kernels.SquaredError(b.OutputGradients[0], b.Outputs[0], b.Targets, len(b.Rows))) / 2
 }
-
-// online reports whether the run is the textbook's, which a [kernel.Chain] can
-// carry out whole: plain descent on the squared error, one pattern at a time.
-func (t *Trainer) online() bool {
-	s := &t.settings
-	for l := range t.shape.Layers() {
-		if l.Mask != nil || l.Functions[0].Activation == nn.Softmax {
-			return false
-		}
-	}
-	return s.BatchSize == 1 && s.Optimizer != Adam && s.Schedule != Cosine && s.Loss != CrossEntropy && s.Rule != Literal &&
-		s.Momentum == 0 && s.WeightDecay == 0 && s.Dropout == 0 && s.InputL1 == 0 && s.InputNoise == 0
-}
-
-// stepOnline learns from the next rows one by one. It takes few enough of them
-// that the garbage collector, which cannot interrupt assembly, is not held up.
-func (t *Trainer) stepOnline(ctx context.Context) error {
-	const mostWeights, mostRows = 1 << 20, 256
-	rows := t.rows[t.at.Position:]
-	rows = rows[:min(len(rows), mostRows, 1+mostWeights/len(t.pass.Parameters))]
-	if err := t.pace.before(ctx, len(rows)); err != nil {
-		return err
-	}
-	squares := t.kernels.Learn(t.chain, t.data.X, t.data.Y, rows, float32(t.settings.LearningRate))
-	t.at.Sum += float64(squares) / 2
-	t.at.Position += int64(len(rows))
-	t.at.Steps += int64(len(rows))
-	return nil
-}

@@ -91,7 +91,7 @@ func New(k *kernel.Set, n *nn.Network, data dataset.Patterns, s Settings, seed u
 	}
 	t.prepareOptimizer()
 	if t.online() {
-		t.chain = t.pass.Chain()
+		t.prepareChain()
 	}
 	t.order = make([]int32, data.Len())
 	t.rows = t.order

@@ -35,7 +35,7 @@ func objective(trainer mixture.Trainer, classes bool, rows int) train.Objective 
 // The function that it is given starts the same run afresh.
 func forRuns(t *testing.T, check func(t *testing.T, fresh func() *train.Trainer)) {
 	const rows = 700
-	for _, path := range []string{"batch", "long batch", "online", "modular"} {
+	for _, path := range []string{"batch", "long batch", "online", "online with momentum", "modular"} {
 		t.Run(path, func(t *testing.T) {
 			forSeeds(t, 1, func(t *testing.T, k *kernel.Set, rng *rand.Rand) {
 				widths, s := []int{9, 40, 5}, adam(24)
@@ -47,6 +47,10 @@ func forRuns(t *testing.T, check func(t *testing.T, fresh func() *train.Trainer)
 				case "online":
 					n = nn.Plain(stack(rng, widths, nn.Tanh, nn.Sigmoid)...)
 					s = train.Settings{BatchSize: 1, LearningRate: 0.05, Shuffle: true}
+				case "online with momentum":
+					n = nn.Plain(stack(rng, widths, nn.Tanh, nn.Sigmoid)...)
+					mask(rng, &n.Experts[0][1])
+					s = train.Settings{BatchSize: 1, LearningRate: 0.05, Momentum: 0.8, Shuffle: true}
 				case "modular":
 					n, s.GateRate = modular(rng, 3, widths, nn.ReLU, nn.Softmax), 0.01
 				}

@@ -9,21 +9,28 @@ import (
 
 // A table is a matrix in memory whose rows are weighted by the floats of a vector.
 type table struct {
-	data, stride op // the stride is in floats
-	rows         op
-	columns      op
-	factors      reg.Register
+	data, stride   op // the stride is in floats
+	rows           op
+	columns        op
+	factors        reg.Register
+	velocity, live op // laid out like data
 }
 
 // weights returns a link's weights, to be weighted by input.
 func weights(link object, input reg.Register) table {
 	const matrix = "Layer+Layer_Weights"
-	return table{link.field(matrix), link.stride(matrix), link.field("inputs"), nodes(link), input}
+	return table{
+		link.field(matrix), link.stride(matrix), link.field("inputs"), nodes(link), input,
+		link.field("velocity"), link.field("live"),
+	}
 }
 
 // turned returns a link's transposed weights, to be weighted by its deltas.
 func (a *asm) turned(link object) table {
-	return table{link.field("turned"), link.stride("turned"), nodes(link), link.field("inputs"), a.get(link.field("deltas"))}
+	return table{
+		link.field("turned"), link.stride("turned"), nodes(link), link.field("inputs"), a.get(link.field("deltas")),
+		link.field("turnedVelocity"), link.field("turnedLive"),
+	}
 }
 
 func nodes(link object) mem { return link.field("Layer+Layer_Nodes") }
@@ -35,14 +42,14 @@ func (a *asm) eachPanel(columns op, body func(column reg.Register, vectors int))
 		a.SUBQ(column, left)
 		var widths []branch
 		for vectors := 1; vectors <= 8; vectors *= 2 {
-			panel := func() {
+			cover := func() {
 				body(column, vectors)
 				a.ADDQ(imm(vectors*a.lanes), column)
 			}
 			if vectors < 8 {
-				widths = append(widths, a.ifBelow(left, imm((2*vectors-1)*a.lanes+1), panel))
+				widths = append(widths, a.ifBelow(left, imm((2*vectors-1)*a.lanes+1), cover))
 			} else {
-				widths = append(widths, otherwise(panel))
+				widths = append(widths, otherwise(cover))
 			}
 		}
 		a.choose(widths...)
@@ -135,31 +142,46 @@ func (a *asm) addNonzeroRows(sums []vec, t table, top, stride reg.Register) {
 	})
 }
 
-// forward runs the links on input, and returns the last of them.
-func (a *asm) forward(input reg.GPVirtual, learning bool) object {
+// A panel is neighbouring vectors of a layer's nodes, in registers.
+type panel struct {
+	link   object
+	column reg.Register
+	sums   []vec
+}
+
+// within returns the place of the panel's vector i in one of its link's slices.
+func (a *asm) within(p panel, slice string, i int) mem {
+	return element(a.get(p.link.field(slice)), p.column).Offset(i * a.size())
+}
+
+// forward runs the links on input, and returns the last of them. It leaves each
+// panel's net inputs to finish, and calls after when a link is done.
+func (a *asm) forward(input reg.GPVirtual, finish func(panel), after func(link object)) object {
 	next, link := a.get(a.args.field("links")), object{"link", a.GP64()}
 	a.loop(imm(1), a.args.length("links"), func(reg.GPVirtual) {
 		a.MOVQ(next, link.pointer)
-		a.weigh(weights(link, input), true, func(column reg.Register, sums []vec) {
-			place := func(slice string, i int) mem { return element(a.get(link.field(slice)), column).Offset(i * a.size()) }
-			a.forFunction(link.field("Layer+Layer_Function"), func(f function) {
-				for i, sum := range sums {
-					gain := a.load(place("gains", i))
-					y, slope := f(a, a.mul(sum, gain))
-					a.store(place("values", i), y)
-					if learning {
-						a.store(place("deltas", i), a.mul(slope(), gain))
-					}
-				}
-			})
-		})
+		a.MOVQ(input, link.field("input"))
+		a.weigh(weights(link, input), true, func(column reg.Register, sums []vec) { finish(panel{link, column, sums}) })
+		after(link)
 		a.MOVQ(link.field("values"), input)
-		if !learning {
-			a.choose(a.ifTrue(link.field("Layer+Layer_Softmax"), func() { a.softmaxAcross(input, nodes(link)) }))
-		}
 		a.MOVQ(a.neighbour(link, 1).pointer, next)
 	})
 	return link
+}
+
+// activate hands each vector of a panel's outputs to use.
+func (a *asm) activate(p panel, use func(i int, y vec, slope func() vec)) {
+	a.choose(a.ifTrue(p.link.field("scaled"), func() {
+		for i, sum := range p.sums {
+			a.VMULPS(a.within(p, "gains", i), sum, sum)
+		}
+	}))
+	a.forFunction(p.link.field("Layer+Layer_Function"), func(f function) {
+		for i, sum := range p.sums {
+			y, slope := f(a, sum)
+			use(i, y, slope)
+		}
+	})
 }
 
 // softmaxAcross is the softmax of n values that lie side by side.
@@ -178,4 +200,11 @@ func (a *asm) softmaxAcross(values reg.Register, n op) {
 	a.eachVector(n, func(i reg.GPVirtual) { a.store(element(values, i), a.div(a.load(element(values, i)), sum)) })
 }
 
-func (a *asm) chainForward() { a.forward(a.get(a.args.field("input")), false) }
+func (a *asm) chainForward() {
+	finish := func(p panel) {
+		a.activate(p, func(i int, y vec, _ func() vec) { a.store(a.within(p, "values", i), y) })
+	}
+	a.forward(a.get(a.args.field("input")), finish, func(link object) {
+		a.choose(a.ifTrue(link.field("Layer+Layer_Softmax"), func() { a.softmaxAcross(a.get(link.field("values")), nodes(link)) }))
+	})
+}
