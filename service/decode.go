@@ -62,9 +62,10 @@ func decodeRows(d *jsontext.Decoder, rows *[]map[string]any) error {
 // decodeRow fills in row, and returns its columns in order. Those that the
 // row before had in the same place share their names with it.
 func decodeRow(d *jsontext.Decoder, row map[string]any, before []string) ([]string, error) {
-	token, err := d.ReadToken()
+	_, err := d.ReadToken()
 	columns := before[:0]
 	for i := 0; err == nil; i++ {
+		var token jsontext.Token
 		if token, err = d.ReadToken(); err != nil || token.Kind() == '}' {
 			break
 		}
