@@ -1,6 +1,7 @@
 package breed
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -69,7 +70,7 @@ func (r *Run) leastToFinish() float64 {
 // wantedToFinish returns the work that is worth leaving after breeding.
 func (r *Run) wantedToFinish() float64 {
 	if r.Hungry {
-		return (1 - searchShare) * r.effort.seconds / max(r.pace(), 1)
+		return (1 - searchShare) * min(r.effort.seconds, cmp.Or(r.config.Seconds, math.Inf(1))/r.pace())
 	}
 	return r.leastToFinish()
 }

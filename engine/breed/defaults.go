@@ -140,7 +140,7 @@ func (c *Config) defaultEvolution(p *problem.Problem, base fit.Config) {
 	switch {
 	case c.validates(p):
 		check.Default(&e.Population, len(temperaments(p)))
-		check.Default(&e.Generations, c.effort(p, base).generations)
+		check.Default(&e.Generations, c.effort(p, base, 1).generations)
 		check.Default(&e.Fitness, "size")
 		check.Default(&e.TournamentSize, 6)
 		check.Default(&e.CrossoverRate, 0.4)

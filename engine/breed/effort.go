@@ -1,16 +1,18 @@
 package breed
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/fit"
+	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/problem"
 )
 
 // Work is planned in nominal seconds: what it takes on one current core with
-// vector kernels. They follow from sizes alone, so a plan repeats exactly.
+// AVX-512. They follow from sizes alone, so a plan repeats exactly.
 
 // A bulk is what the cost of training a network depends on.
 type bulk struct {
@@ -70,15 +72,22 @@ type effort struct {
 	folds       int     // of those parts, how many a promising member is judged on
 }
 
-func (c *Config) effort(p *problem.Problem, base fit.Config) effort {
+// speed returns roughly how many nominal seconds a kernel set does in one.
+func speed(k *kernel.Set) float64 {
+	return cmp.Or(map[string]float64{"avx2": 0.5, "neon": 0.15, "go": 0.03}[k.Name], 1)
+}
+
+// effort plans a run for kernels of the given speed.
+func (c *Config) effort(p *problem.Problem, base fit.Config, speed float64) effort {
 	all, batch := len(p.Train)+len(p.Validation), *base.Training.BatchSize
 	rows := min(all, searchRows(p))
 	usual := stackBulk(p.InputWidth(dataset.Standard), []int{96, 96}, p.OutputWidth())
 	usualFit := usual.epoch(rows, batch) * float64(*base.Training.Epochs)
 
-	e := effort{seconds: c.Seconds, parts: 5}
+	e := effort{seconds: c.Seconds * speed, parts: 5}
 	if c.Seconds == 0 {
 		e.seconds = min(max(400*usualFit, 4), 16) + 8*usual.epoch(all, batch)
+		e.seconds *= min(2*speed, 1) // slower kernels may take twice as long, and past that do less
 	}
 	// More time goes in about equal measure to validation rows, to each fit and to generations.
 	validationRows := 1500 * math.Pow(e.seconds, 0.75)

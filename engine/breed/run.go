@@ -92,7 +92,7 @@ func New(m *compute.Machine, p *problem.Problem, c Config) (*Run, error) {
 		return nil, err
 	}
 	r := &Run{machine: m, problem: p, config: c, base: base, validates: c.validates(p), space: c.space()}
-	r.effort = c.effort(p, base)
+	r.effort = c.effort(p, base, speed(m.Kernels))
 	r.divide()
 	r.prepareViews()
 	r.space.functions, r.space.uniform = r.functions(), c.Start == nil && !c.mutatesFunctions()
