@@ -142,3 +142,17 @@ func TestJobsGoOnFromEarlierOnesWithTheSameSplit(t *testing.T) {
 	c.post("/v1/jobs", strings.Replace(goOn, "JOB", unchanged.ID, 1)).refused(http.StatusBadRequest, "network.from")
 	c.post("/v1/jobs", fmt.Sprintf(`{"kind":"backprop","data":{"dataset":"xor"},"network":{"from":%q}}`, bred.Result.Network)).refused(http.StatusBadRequest, "network.from")
 }
+
+func TestANetworkKeepsItsSplitThroughEditsAndTheEndOfItsJob(t *testing.T) {
+	c := start(t)
+	const spec = `{"kind":"backprop","data":{"dataset":"penguins","target":"species"},"training":{"epochs":1}%s}`
+	first := c.run(fmt.Sprintf(spec, ""))
+	var edited struct{ ID string }
+	c.post("/v1/networks/"+first.Result.Network+"/edits", `{"edits":[{"op":"add_layer","layer":0}]}`).want(http.StatusCreated).into(&edited)
+	c.delete("/v1/jobs/" + first.ID).want(http.StatusNoContent)
+	for _, id := range []string{first.Result.Network, edited.ID} {
+		if next := c.run(fmt.Sprintf(spec, `,"network":{"from":"`+id+`"}`)); *next.Spec.Seed != *first.Spec.Seed {
+			t.Errorf("the seed went from %d to %d", *first.Spec.Seed, *next.Spec.Seed)
+		}
+	}
+}

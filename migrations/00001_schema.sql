@@ -15,6 +15,7 @@ CREATE TABLE networks (
     id         TEXT PRIMARY KEY,
     job_id     TEXT NOT NULL,    -- the job that made it, which may be gone
     dataset_id TEXT NOT NULL,
+    spec       BYTEA,            -- of the job that trained it on a table, even if it was edited since
     kept       BOOLEAN NOT NULL, -- false for a champion that goes when its job does
     structure  TEXT NOT NULL,
     created_at TIMESTAMP NOT NULL

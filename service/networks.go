@@ -47,7 +47,7 @@ func (s *Service) ImportNetwork(ctx context.Context, data []byte) (*model.Docume
 	if err != nil {
 		return nil, invalid(err)
 	}
-	return s.createNetwork(ctx, m, "")
+	return s.createNetwork(ctx, m, new(store.Network))
 }
 
 // EditNetwork stores an edited copy of a network.
@@ -63,15 +63,15 @@ func (s *Service) EditNetwork(ctx context.Context, id string, edits Edits) (*mod
 	if edited.Network, err = edited.Network.Apply(random.New(edits.Seed), edits.Edits...); err != nil {
 		return nil, invalid(err)
 	}
-	return s.createNetwork(ctx, &edited, original.record.DatasetID)
+	return s.createNetwork(ctx, &edited, original.record)
 }
 
-func (s *Service) createNetwork(ctx context.Context, m *model.Model, datasetID string) (*model.Document, error) {
+func (s *Service) createNetwork(ctx context.Context, m *model.Model, original *store.Network) (*model.Document, error) {
 	record, err := store.NewNetwork(m)
 	if err != nil {
 		return nil, err
 	}
-	record.DatasetID = datasetID
+	record.DatasetID, record.Spec = original.DatasetID, original.Spec
 	if err := s.store.CreateNetwork(ctx, record); err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"math/rand/v2"
 	"reflect"
 
@@ -49,6 +50,7 @@ func (s *Service) plan(ctx context.Context, spec Spec) (*plan, error) {
 		return nil, err
 	}
 	var start *model.Model
+	var trainedBy []byte
 	earlier := orZero(orZero(spec.Evolution).From)
 	if from := orZero(spec.Network).From; from != nil {
 		network, err := s.ready(ctx, *from)
@@ -56,8 +58,12 @@ func (s *Service) plan(ctx context.Context, spec Spec) (*plan, error) {
 			return nil, blame("network.from", err)
 		}
 		p.Network, start, earlier = *from, network.model, cmp.Or(earlier, network.record.JobID)
+		trainedBy = network.record.Spec
 	}
 	before, err := s.specOf(ctx, earlier)
+	if err == nil && before.Seed == nil && len(trainedBy) > 0 { // the network was edited, or its job deleted
+		err = json.Unmarshal(trainedBy, &before)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,7 @@ type Network struct {
 	ID        string
 	JobID     string       // the job that made it, if any; that job may be gone
 	DatasetID string       // the dataset that it was made from, if any; that too may be gone
+	Spec      []byte       // of the job that trained it on a table, which tells the rows that it has seen
 	Kept      bool         // false for a champion, which is not listed and goes when its job does
 	Structure nn.Structure `gorm:"serializer:json"`
 	CreatedAt time.Time
@@ -103,6 +104,9 @@ func (j *Job) NewNetwork(m *model.Model) (*Network, error) {
 	n, err := NewNetwork(m)
 	if err == nil {
 		n.JobID, n.DatasetID = j.ID, j.DatasetID
+		if m.Tabular() {
+			n.Spec = j.Spec
+		}
 	}
 	return n, err
 }
