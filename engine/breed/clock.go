@@ -47,6 +47,13 @@ func (r *Run) leaving(ctx context.Context, work float64, do func(context.Context
 	return err
 }
 
+// late reports whether the first generation is eating into the time for finishing.
+// Later ones are dropped whole, but this one has to make do with what it has.
+func (r *Run) late(ctx context.Context) bool {
+	const share = 0.3
+	return r.validates && r.Population == nil && r.secondsLeft(ctx) < share*r.config.Seconds
+}
+
 // pace returns the seconds that a nominal one has taken so far, with a margin.
 func (r *Run) pace() float64 {
 	const margin = 1.1

@@ -129,7 +129,6 @@ func selections(tournament int) map[string]evolve.Selection {
 
 // checkSizes refuses ranges that no network can meet.
 func (c *Config) checkSizes(p *problem.Problem) error {
-	const bytesPerParameter = 4
 	e, s := c.Evolution, c.space()
 	floor := s.floor(e.Layers.Min(), s.experts.Min(), p.OutputWidth())
 	mend := "raise it, or lower the least of evolution.layers and evolution.nodes"
@@ -138,8 +137,8 @@ func (c *Config) checkSizes(p *problem.Problem) error {
 		return fmt.Errorf("evolution.elite must be at most the population of %d; got %d", *e.Population, *e.Elite)
 	case e.MaxParameters != nil && *e.MaxParameters < floor:
 		return fmt.Errorf("evolution.max_parameters is %d, but the smallest network allowed needs %d; %s", *e.MaxParameters, floor, mend)
-	case e.MaxBytes != nil && *e.MaxBytes < bytesPerParameter*floor:
-		return fmt.Errorf("evolution.max_bytes is %d, but the smallest network allowed needs at least %d; %s", *e.MaxBytes, bytesPerParameter*floor, mend)
+	case e.MaxBytes != nil && *e.MaxBytes < s.fewestBytes(p):
+		return fmt.Errorf("evolution.max_bytes is %d, but the smallest network allowed needs about %d; %s", *e.MaxBytes, s.fewestBytes(p), mend)
 	}
 	if err := nn.ValidateSize(s.largest(p.InputWidth(""), p.OutputWidth()).size); err != nil {
 		return fmt.Errorf("evolution.layers and evolution.nodes allow too large a member: %w", err)

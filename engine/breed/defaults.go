@@ -35,7 +35,8 @@ func (c *Config) resolveRanges(p *problem.Problem) error {
 	e := &c.Evolution
 	layers, nodes := Range{1, 2}, Range{2, 8}
 	if c.validates(p) {
-		layers, nodes = Range{0, 3}, Range{1, 512}
+		const mostWeights = 2 << 20 // in the first layer
+		layers, nodes = Range{0, 3}, Range{1, min(max(mostWeights/p.InputWidth(""), 8), 512)}
 	}
 	ancestors, err := c.ancestors(p)
 	if err != nil {
@@ -52,6 +53,9 @@ func (c *Config) resolveRanges(p *problem.Problem) error {
 		if n.Gate != nil {
 			experts = experts.cover(len(n.Experts))
 		}
+	}
+	if !c.validates(p) && c.Population != nil {
+		c.inheritFunction(ancestors[0].Experts[0])
 	}
 	if err := c.resolveExperts(experts); err != nil {
 		return err
@@ -74,6 +78,14 @@ func (c *Config) resolveRanges(p *problem.Problem) error {
 		e.Nodes = nodes
 	}
 	return nil
+}
+
+// inheritFunction makes the hidden nodes' default function that of a network whose weights go on.
+func (c *Config) inheritFunction(s nn.Stack) {
+	if f := s[0].Functions[0]; len(s) > 1 && c.Network.Activation == nil && !c.mutatesFunctions() {
+		c.Network.Activation = &f.Activation
+		check.Default(&c.Network.Temperature, f.T())
+	}
 }
 
 func (c *Config) resolveExperts(inherited Range) error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"slices"
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/nn"
@@ -55,8 +56,8 @@ func (r *Run) found() error {
 	}
 	// Weights that were learnt on another split have seen what are now test rows.
 	leaks := r.problem.Tabular() && len(genomes) > 0 && split != r.Split
-	if leaks {
-		r.Warnings = append(r.Warnings, "the rows are not split as in evolution.from, so its shapes and recipes go on but not its weights; give the same data and seed to keep them")
+	if leaks && len(r.folds) == 1 {
+		r.Warnings = append(r.Warnings, "the rows are not divided as in evolution.from, so its shapes and recipes go on but not its weights; give the same data, seed and budget to keep them")
 	}
 	r.founders = nil
 	for i, old := range genomes[:min(len(genomes), *r.config.Evolution.Population)] {
@@ -67,6 +68,11 @@ func (r *Run) found() error {
 		}
 		if v := r.view(g.Recipe.Encoding, 0); leaks || g.Reads != g.Recipe.Encoding || g.Network.Inputs() != v.width {
 			g.Network, g.Reads, old.Seed = (&lesson{Run: r, view: v, rng: rng}).redraw(g.Network), g.Recipe.Encoding, 0
+		}
+		for _, expert := range g.Network.Experts {
+			if outputs := expert[len(expert)-1].Functions; r.config.Start == nil {
+				copy(outputs, slices.Repeat([]nn.Function{nn.NewFunction(*r.base.Network.Output, *r.base.Network.Temperature)}, len(outputs)))
+			}
 		}
 		r.space.confine(rng, &g)
 		g.Seed = old.Seed

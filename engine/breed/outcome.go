@@ -31,7 +31,8 @@ func (r *Run) describe(report *job.Report) {
 		}
 	}
 	if p.Stalled() == 0 {
-		report.Members[p.BestMember].Champion, report.Champion = true, r.Best()
+		champion := r.point(p.Best.Genome)
+		report.Members[p.BestMember].Champion, report.Champion = true, r.model(champion.Network, champion.Sight)
 	}
 }
 
@@ -39,7 +40,7 @@ func (r *Run) describe(report *job.Report) {
 func (r *Run) model(n *nn.Network, s sight) *model.Model {
 	v := r.views[s]()
 	m := &model.Model{Network: v.plain(n), Inputs: v.inputs, Outputs: r.problem.Outputs}
-	if r.validates {
+	if r.validates || r.config.Evolution.MaxBytes != nil {
 		return m.Trim()
 	}
 	return m
@@ -50,10 +51,15 @@ func (r *Run) best() (best point, ok bool) {
 	switch {
 	case r.Answer != nil:
 		return r.Answer.Point, true
-	case r.Leader.Tried.Network != nil:
-		return r.point(r.Leader.Tried), true
+	case r.Leader.Tried.Network == nil:
+		return point{}, false
 	}
-	return point{}, false
+	best = r.point(r.Leader.Tried)
+	// Where errors are equal, the first to reach one leads, but the smallest is the better answer.
+	if i := slices.IndexFunc(r.Front, func(p point) bool { return p.dominates(best) }); i >= 0 && !r.validates && r.config.Fitness == nil {
+		best = r.Front[i]
+	}
+	return best, true
 }
 
 // Best returns the best network so far, or nil.

@@ -134,3 +134,21 @@ func TestAPopulationGoesOn(t *testing.T) {
 		t.Errorf("other data: %v", err)
 	}
 }
+
+func TestAPopulationGoesOnWithItsHiddenFunctionAndTheNewOutputs(t *testing.T) {
+	c := config(`"network":{"output":"linear"},"evolution":{"generations":1}`)
+	c.Population = must(complete(t, xor(), `"network":{"activation":"tanh"},"evolution":{"generations":1}`).run.Checkpoint())
+	layers := follow(t, 2, xor(), c, false).Outcome.Model.Network.Experts[0]
+	if hidden, output := layers[0].Functions[0].Activation, layers[len(layers)-1].Functions[0].Activation; hidden != "tanh" || output != "linear" {
+		t.Errorf("%s nodes under %s outputs", hidden, output)
+	}
+}
+
+func TestAmongEqualsTheAnswerIsTheSmallest(t *testing.T) {
+	for seed := range 10 {
+		o := complete(t, xor(), fmt.Sprintf(`"seed":%d,"network":{"activation":"step","output":"step"},"training":{"epochs":0},"evolution":{"generations":5}`, seed)).Outcome
+		if o.Front[len(o.Front)-1].Model != o.Model {
+			t.Errorf("seed %d: the answer is not the end of the front", seed)
+		}
+	}
+}

@@ -104,7 +104,7 @@ func (r *Run) heat(ctx context.Context, field []*runner, folds int) error {
 	results, err := r.round(ctx, trials)
 	for i, result := range results {
 		// In an interrupted round, a trial with no network has not failed.
-		if ru := owners[i]; len(ru.Networks) == trials[i].Fold && (err == nil || result.Trained != nil) {
+		if ru := owners[i]; len(ru.Networks) == trials[i].Fold && !result.Skipped && (err == nil || result.Trained != nil) {
 			ru.take(result)
 		}
 	}

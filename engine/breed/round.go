@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/engine/job"
 )
 
 // round carries out trials, here or elsewhere. After an error it still returns
@@ -23,27 +25,39 @@ func (r *Run) round(ctx context.Context, trials []Trial) (results []Result, err 
 	}
 	if results == nil && err == nil {
 		results = make([]Result, len(trials))
-		order := r.order(ctx, work)
+		order := r.order(ctx, trials, work)
+		var tried atomic.Bool
+		tried.Store(len(trials) > 0 && trials[0].Fold > 0)
 		err = r.machine.For(ctx, len(trials), func(ctx context.Context, i int) (err error) {
-			results[order[i]], err = r.Try(ctx, trials[order[i]])
+			if tried.Load() && r.late(ctx) {
+				results[order[i]].Skipped = true
+				return nil
+			}
+			if results[order[i]], err = r.Try(ctx, trials[order[i]]); results[order[i]].Trained != nil && trials[order[i]].Fold == 0 {
+				tried.Store(true)
+			}
 			return err
 		})
 	}
 	for _, result := range results {
 		r.Spent.add(result.Spent)
 		r.Trials.Work, r.Trials.Seconds = r.Trials.Work+result.Spent.Work, r.Trials.Seconds+result.Seconds
+		if result.Skipped {
+			r.StoppedBy = job.Budget
+		}
 		r.failure = cmp.Or(r.failure, result.Failure)
 	}
 	return results, err
 }
 
 // order puts the longest work first, so that the slots run out of it together.
-// Against a clock, a run with nothing to show yet starts with the shortest.
-func (r *Run) order(ctx context.Context, work []float64) []int {
+// Against a clock, a run with nothing to show yet goes fold by fold, the shortest first.
+func (r *Run) order(ctx context.Context, trials []Trial, work []float64) []int {
 	order := upTo(len(work))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(work[b], work[a]) })
-	if _, timed := ctx.Deadline(); timed && r.Leader.Tried.Network == nil && len(order) > 0 {
-		return slices.Concat(order[len(order)-1:], order[:len(order)-1])
+	if _, timed := ctx.Deadline(); timed && r.Population == nil && len(order) > 0 {
+		order = slices.Concat(order[len(order)-1:], order[:len(order)-1])
+		slices.SortStableFunc(order, func(a, b int) int { return trials[a].Fold - trials[b].Fold })
 	}
 	return order
 }

@@ -163,6 +163,8 @@ func (r *Run) breed(ctx context.Context, report *job.Report) (err error) {
 func (r *Run) reasonToStop(ctx context.Context) job.Reason {
 	p, e := r.Population, r.config.Evolution
 	switch {
+	case r.StoppedBy != "":
+		return r.StoppedBy
 	case p.Best.Error <= *r.config.Training.TargetError:
 		return job.TargetError
 	case p.Generation >= *e.Generations:

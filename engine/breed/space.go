@@ -4,8 +4,13 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/export"
+	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/engine/problem"
 	"github.com/netbreed/netbreed/engine/prune"
+	"github.com/netbreed/netbreed/engine/random"
 )
 
 // A space is the genomes that a run may try.
@@ -32,6 +37,23 @@ func (c *Config) space() *space {
 // floor returns the fewest parameters that pruning is sure to reach in a network of so many layers and experts.
 func (s *space) floor(layers, experts, outputs int) int {
 	return s.pruner(nil).Floor(experts, layers, outputs)
+}
+
+// fewestBytes returns the bytes of the smallest network allowed, pruned to the bone and reading one plain number.
+func (s *space) fewestBytes(p *problem.Problem) int {
+	rng, linear := random.New(0), nn.Function{Activation: nn.Linear}
+	var stack nn.Stack
+	inputs := 1
+	for layer := range s.layers.Min() {
+		// Wider layers would only cost more, and may be too large to build.
+		stack = append(stack, nn.NewLayer(rng, inputs, min(s.width(layer).Min(), 256), linear, 1))
+		inputs = stack.Outputs()
+	}
+	m := &model.Model{Network: s.pruner(nil).To(nn.Plain(append(stack, nn.NewLayer(rng, inputs, p.OutputWidth(), linear, 1))...), 0)}
+	if p.Tabular() {
+		m.Inputs, m.Outputs = []dataset.Input{{Type: dataset.Number, Features: []dataset.Feature{{Kind: dataset.Linear, Scale: 1}}}}, p.Outputs
+	}
+	return export.Bytes(m)
 }
 
 // fitCap leaves out the depths and expert counts that pruning cannot bring down to so many parameters.

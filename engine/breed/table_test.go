@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/netbreed/netbreed/engine/breed"
 	"github.com/netbreed/netbreed/engine/dataset"
@@ -62,7 +63,7 @@ func TestBadConfigsNameTheField(t *testing.T) {
 		`"evolution":{"population":3,"elite":4}`:                 "evolution.elite",
 		`"evolution":{"mutation":["shake"]}`:                     "add_node",
 		`"evolution":{"max_parameters":2}`:                       "evolution.max_parameters",
-		`"evolution":{"max_bytes":8}`:                            "evolution.max_bytes",
+		`"evolution":{"max_bytes":20}`:                           "evolution.max_bytes",
 		`"evolution":{"nodes":[1,60000]}`:                        "evolution.nodes",
 		`"network":{"hidden":[9]},"evolution":{"nodes":[1,4]}`:   "network.hidden",
 		`"modular":{"experts":2},"evolution":{"experts":[3, 4]}`: "modular.experts",
@@ -150,13 +151,32 @@ func TestFindsAThreshold(t *testing.T) {
 
 func TestWeightsDoNotGoOnIntoAnotherSplit(t *testing.T) {
 	const spec = brief + `"evolution":{"generations":1}`
-	c := config(spec)
-	c.Population = must(complete(t, penguins(1), spec).run.Checkpoint())
+	data, c := table(3000, product), config(spec)
+	c.Population = must(complete(t, learnY(data), spec).run.Checkpoint())
 	for seed, warned := range map[uint64]bool{1: false, 2: true} {
-		warnings := strings.Join(follow(t, 2, penguins(seed), c, false).Outcome.Warnings, " ")
+		p := must(problem.FromTable(data, &problem.Options{Target: problem.Names{"y"}}, seed))
+		warnings := strings.Join(follow(t, 2, p, c, false).Outcome.Warnings, " ")
 		if strings.Contains(warnings, "evolution.from") != warned {
 			t.Errorf("seed %d: warnings %q", seed, warnings)
 		}
+	}
+}
+
+func TestAFirstGenerationThatRunsLateStillEndsInAFront(t *testing.T) {
+	// The deadline is far off, but near for a run that was planned to take days.
+	ctx, cancel := context.WithTimeout(t.Context(), 24*time.Hour)
+	defer cancel()
+	run := must(breed.New(machine(1), penguins(1), config(`"seconds":1e6,"network":{"hidden":[30]},"training":{"epochs":50}`)))
+	o := must(job.Complete(ctx, run))
+	if s := o.Summary; s.StoppedBy != job.Budget || s.Validation.Rows > 100 || len(o.Front) == 0 || *s.Test.ErrorRate > 0.1 {
+		t.Errorf("stopped by %s, validated on %d rows, %d entries", s.StoppedBy, s.Validation.Rows, len(o.Front))
+	}
+}
+
+func TestMaxBytesWithoutGradients(t *testing.T) {
+	o := complete(t, penguins(1), `"training":{"epochs":0},"evolution":{"generations":3,"max_bytes":120}`).Outcome
+	if bytes := export.Bytes(o.Model); bytes > 120 {
+		t.Errorf("%d bytes", bytes)
 	}
 }
 

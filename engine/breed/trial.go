@@ -21,6 +21,7 @@ type Result struct {
 	Trained *nn.Network // nil if the trial failed
 	Pruned  *nn.Network // nil if nothing was cut from Trained
 	Squares float64     // the summed squared error on the fold's validation rows
+	Skipped bool        // there was no time for the trial
 	Failure string      // why the trial failed, if it says more than that
 	Spent   spent
 	Seconds float64 // by the clock
