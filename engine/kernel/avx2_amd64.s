@@ -3811,9 +3811,11 @@ else_139:
 // Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·rowDotsAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
+	CMPQ rowDots_b+Matrix_Rows+0(AX), $+2
+	JLE  else_141
 	MOVQ $+0, CX
 
-loop_140:
+loop_142:
 	LEAQ         1(CX), DX
 	CMPQ         DX, rowDots_b+Matrix_Rows+0(AX)
 	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), DX
@@ -3849,7 +3851,7 @@ loop_140:
 	VPCMPGTD     lane_numbers<>+0(SB), Y0, Y0
 	MOVQ         $+0, R8
 
-loop_141:
+loop_143:
 	LEAQ    1(R8), R9
 	CMPQ    R9, rowDots_a+Matrix_Rows+0(AX)
 	CMOVQGT rowDots_a+Matrix_Rows+0(AX), R9
@@ -3876,9 +3878,9 @@ loop_141:
 	MOVQ    rowDots_columns+0(AX), R12
 	ANDQ    $-8, R12
 	CMPQ    R12, $+0
-	JEQ     else_143
+	JEQ     else_145
 
-loop_144:
+loop_146:
 	VMOVUPS     (R9)(R11*4), Y9
 	VMOVUPS     (R10)(R11*4), Y10
 	VMOVUPS     (DX)(R11*4), Y11
@@ -3895,11 +3897,11 @@ loop_144:
 	VFMADD231PS Y11, Y10, Y8
 	ADDQ        $+8, R11
 	CMPQ        R11, R12
-	JLT         loop_144
+	JLT         loop_146
 
-else_143:
+else_145:
 	CMPQ         R11, rowDots_columns+0(AX)
-	JGE          else_146
+	JGE          else_148
 	MOVQ         rowDots_columns+0(AX), R12
 	SUBQ         R11, R12
 	VMOVD        R12, X9
@@ -3920,7 +3922,29 @@ else_143:
 	VFMADD231PS  Y9, Y10, Y4
 	VFMADD231PS  Y9, Y11, Y8
 
-else_146:
+else_148:
+	VUNPCKLPS  Y2, Y1, Y9
+	VUNPCKHPS  Y2, Y1, Y1
+	VADDPS     Y1, Y9, Y1
+	VUNPCKLPS  Y4, Y3, Y2
+	VUNPCKHPS  Y4, Y3, Y3
+	VADDPS     Y3, Y2, Y2
+	VUNPCKLPD  Y2, Y1, Y3
+	VUNPCKHPD  Y2, Y1, Y1
+	VADDPS     Y1, Y3, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y2
+	VADDPS     Y2, Y1, Y1
+	VUNPCKLPS  Y6, Y5, Y2
+	VUNPCKHPS  Y6, Y5, Y3
+	VADDPS     Y3, Y2, Y2
+	VUNPCKLPS  Y8, Y7, Y3
+	VUNPCKHPS  Y8, Y7, Y4
+	VADDPS     Y4, Y3, Y3
+	VUNPCKLPD  Y3, Y2, Y4
+	VUNPCKHPD  Y3, Y2, Y2
+	VADDPS     Y2, Y4, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y3
+	VADDPS     Y3, Y2, Y2
 	LEAQ       1(R8), R9
 	CMPQ       R9, rowDots_c+Matrix_Rows+0(AX)
 	CMOVQGT    rowDots_c+Matrix_Rows+0(AX), R9
@@ -3933,6 +3957,151 @@ else_146:
 	SUBQ       R8, R10
 	CMPQ       R10, R11
 	CMOVQGT    R11, R10
+	VPERMILPS  $0xe4, Y1, Y1
+	VANDPS     Y0, Y1, Y1
+	CMPB       rowDots_add+0(AX), $0x00
+	JEQ        else_151
+	VADDPS     (R9)(CX*4), X1, X1
+
+else_151:
+	VMOVUPS   X1, (R9)(CX*4)
+	MOVQ      rowDots_c+Matrix_Stride+0(AX), R11
+	LEAQ      (R9)(R11*4), R9
+	CMPQ      R10, $+1
+	JEQ       enough_149
+	VPERMILPS $0xe4, Y2, Y1
+	VANDPS    Y0, Y1, Y1
+	CMPB      rowDots_add+0(AX), $0x00
+	JEQ       else_153
+	VADDPS    (R9)(CX*4), X1, X1
+
+else_153:
+	VMOVUPS X1, (R9)(CX*4)
+	MOVQ    rowDots_c+Matrix_Stride+0(AX), R10
+	LEAQ    (R9)(R10*4), R9
+
+enough_149:
+	ADDQ $+2, R8
+	CMPQ R8, rowDots_a+Matrix_Rows+0(AX)
+	JLT  loop_143
+	ADDQ $+4, CX
+	CMPQ CX, rowDots_b+Matrix_Rows+0(AX)
+	JLT  loop_142
+	JMP  end_140
+
+else_141:
+	CMPQ rowDots_b+Matrix_Rows+0(AX), $+1
+	JLE  else_154
+	MOVQ $+0, CX
+
+loop_155:
+	LEAQ         1(CX), DX
+	CMPQ         DX, rowDots_b+Matrix_Rows+0(AX)
+	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), DX
+	DECQ         DX
+	IMULQ        rowDots_b+Matrix_Stride+0(AX), DX
+	MOVQ         rowDots_b+0(AX), BX
+	LEAQ         (BX)(DX*4), DX
+	LEAQ         2(CX), BX
+	CMPQ         BX, rowDots_b+Matrix_Rows+0(AX)
+	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), BX
+	DECQ         BX
+	IMULQ        rowDots_b+Matrix_Stride+0(AX), BX
+	MOVQ         rowDots_b+0(AX), SI
+	LEAQ         (SI)(BX*4), BX
+	MOVQ         rowDots_b+Matrix_Rows+0(AX), SI
+	SUBQ         CX, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     lane_numbers<>+0(SB), Y0, Y0
+	MOVQ         $+0, SI
+
+loop_156:
+	LEAQ    1(SI), DI
+	CMPQ    DI, rowDots_a+Matrix_Rows+0(AX)
+	CMOVQGT rowDots_a+Matrix_Rows+0(AX), DI
+	DECQ    DI
+	IMULQ   rowDots_a+Matrix_Stride+0(AX), DI
+	MOVQ    rowDots_a+0(AX), R8
+	LEAQ    (R8)(DI*4), DI
+	LEAQ    2(SI), R8
+	CMPQ    R8, rowDots_a+Matrix_Rows+0(AX)
+	CMOVQGT rowDots_a+Matrix_Rows+0(AX), R8
+	DECQ    R8
+	IMULQ   rowDots_a+Matrix_Stride+0(AX), R8
+	MOVQ    rowDots_a+0(AX), R9
+	LEAQ    (R9)(R8*4), R8
+	LEAQ    3(SI), R9
+	CMPQ    R9, rowDots_a+Matrix_Rows+0(AX)
+	CMOVQGT rowDots_a+Matrix_Rows+0(AX), R9
+	DECQ    R9
+	IMULQ   rowDots_a+Matrix_Stride+0(AX), R9
+	MOVQ    rowDots_a+0(AX), R10
+	LEAQ    (R10)(R9*4), R9
+	LEAQ    4(SI), R10
+	CMPQ    R10, rowDots_a+Matrix_Rows+0(AX)
+	CMOVQGT rowDots_a+Matrix_Rows+0(AX), R10
+	DECQ    R10
+	IMULQ   rowDots_a+Matrix_Stride+0(AX), R10
+	MOVQ    rowDots_a+0(AX), R11
+	LEAQ    (R11)(R10*4), R10
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	MOVQ    $+0, R11
+	MOVQ    rowDots_columns+0(AX), R12
+	ANDQ    $-8, R12
+	CMPQ    R12, $+0
+	JEQ     else_158
+
+loop_159:
+	VMOVUPS     (DI)(R11*4), Y9
+	VMOVUPS     (R8)(R11*4), Y10
+	VMOVUPS     (R9)(R11*4), Y11
+	VMOVUPS     (R10)(R11*4), Y12
+	VMOVUPS     (DX)(R11*4), Y13
+	VFMADD231PS Y13, Y9, Y1
+	VFMADD231PS Y13, Y10, Y3
+	VFMADD231PS Y13, Y11, Y5
+	VFMADD231PS Y13, Y12, Y7
+	VMOVUPS     (BX)(R11*4), Y13
+	VFMADD231PS Y13, Y9, Y2
+	VFMADD231PS Y13, Y10, Y4
+	VFMADD231PS Y13, Y11, Y6
+	VFMADD231PS Y13, Y12, Y8
+	ADDQ        $+8, R11
+	CMPQ        R11, R12
+	JLT         loop_159
+
+else_158:
+	CMPQ         R11, rowDots_columns+0(AX)
+	JGE          else_161
+	MOVQ         rowDots_columns+0(AX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (DI)(R11*4), Y9, Y10
+	VMASKMOVPS   (R8)(R11*4), Y9, Y11
+	VMASKMOVPS   (R9)(R11*4), Y9, Y12
+	VMASKMOVPS   (R10)(R11*4), Y9, Y13
+	VMASKMOVPS   (DX)(R11*4), Y9, Y14
+	VFMADD231PS  Y14, Y10, Y1
+	VFMADD231PS  Y14, Y11, Y3
+	VFMADD231PS  Y14, Y12, Y5
+	VFMADD231PS  Y14, Y13, Y7
+	VMASKMOVPS   (BX)(R11*4), Y9, Y9
+	VFMADD231PS  Y9, Y10, Y2
+	VFMADD231PS  Y9, Y11, Y4
+	VFMADD231PS  Y9, Y12, Y6
+	VFMADD231PS  Y9, Y13, Y8
+
+else_161:
 	VUNPCKLPS  Y2, Y1, Y9
 	VUNPCKHPS  Y2, Y1, Y1
 	VADDPS     Y1, Y9, Y1
@@ -3944,45 +4113,254 @@ else_146:
 	VADDPS     Y1, Y3, Y1
 	VPERM2F128 $0x01, Y1, Y1, Y2
 	VADDPS     Y2, Y1, Y1
-	VANDPS     Y0, Y1, Y1
+	VUNPCKLPS  Y6, Y5, Y2
+	VUNPCKHPS  Y6, Y5, Y3
+	VADDPS     Y3, Y2, Y2
+	VUNPCKLPS  Y8, Y7, Y3
+	VUNPCKHPS  Y8, Y7, Y4
+	VADDPS     Y4, Y3, Y3
+	VUNPCKLPD  Y3, Y2, Y4
+	VUNPCKHPD  Y3, Y2, Y2
+	VADDPS     Y2, Y4, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y3
+	VADDPS     Y3, Y2, Y2
+	LEAQ       1(SI), DI
+	CMPQ       DI, rowDots_c+Matrix_Rows+0(AX)
+	CMOVQGT    rowDots_c+Matrix_Rows+0(AX), DI
+	DECQ       DI
+	IMULQ      rowDots_c+Matrix_Stride+0(AX), DI
+	MOVQ       rowDots_c+0(AX), R8
+	LEAQ       (R8)(DI*4), DI
+	MOVQ       rowDots_a+Matrix_Rows+0(AX), R8
+	MOVQ       $+4, R9
+	SUBQ       SI, R8
+	CMPQ       R8, R9
+	CMOVQGT    R9, R8
+	VPERMILPS  $0xe4, Y1, Y3
+	VANDPS     Y0, Y3, Y3
 	CMPB       rowDots_add+0(AX), $0x00
-	JEQ        else_149
-	VADDPS     (R9)(CX*4), X1, X1
+	JEQ        else_164
+	VADDPS     (DI)(CX*4), X3, X3
 
-else_149:
-	VMOVUPS    X1, (R9)(CX*4)
-	MOVQ       rowDots_c+Matrix_Stride+0(AX), R11
-	LEAQ       (R9)(R11*4), R9
-	CMPQ       R10, $+1
-	JEQ        enough_147
-	VUNPCKLPS  Y6, Y5, Y1
-	VUNPCKHPS  Y6, Y5, Y2
-	VADDPS     Y2, Y1, Y1
-	VUNPCKLPS  Y8, Y7, Y2
-	VUNPCKHPS  Y8, Y7, Y3
+else_164:
+	VMOVUPS   X3, (DI)(CX*4)
+	MOVQ      rowDots_c+Matrix_Stride+0(AX), R9
+	LEAQ      (DI)(R9*4), DI
+	CMPQ      R8, $+1
+	JEQ       enough_162
+	VPERMILPS $0x0e, Y1, Y1
+	VANDPS    Y0, Y1, Y1
+	CMPB      rowDots_add+0(AX), $0x00
+	JEQ       else_166
+	VADDPS    (DI)(CX*4), X1, X1
+
+else_166:
+	VMOVUPS   X1, (DI)(CX*4)
+	MOVQ      rowDots_c+Matrix_Stride+0(AX), R9
+	LEAQ      (DI)(R9*4), DI
+	CMPQ      R8, $+2
+	JEQ       enough_162
+	VPERMILPS $0xe4, Y2, Y1
+	VANDPS    Y0, Y1, Y1
+	CMPB      rowDots_add+0(AX), $0x00
+	JEQ       else_168
+	VADDPS    (DI)(CX*4), X1, X1
+
+else_168:
+	VMOVUPS   X1, (DI)(CX*4)
+	MOVQ      rowDots_c+Matrix_Stride+0(AX), R9
+	LEAQ      (DI)(R9*4), DI
+	CMPQ      R8, $+3
+	JEQ       enough_162
+	VPERMILPS $0x0e, Y2, Y1
+	VANDPS    Y0, Y1, Y1
+	CMPB      rowDots_add+0(AX), $0x00
+	JEQ       else_170
+	VADDPS    (DI)(CX*4), X1, X1
+
+else_170:
+	VMOVUPS X1, (DI)(CX*4)
+	MOVQ    rowDots_c+Matrix_Stride+0(AX), R8
+	LEAQ    (DI)(R8*4), DI
+
+enough_162:
+	ADDQ $+4, SI
+	CMPQ SI, rowDots_a+Matrix_Rows+0(AX)
+	JLT  loop_156
+	ADDQ $+2, CX
+	CMPQ CX, rowDots_b+Matrix_Rows+0(AX)
+	JLT  loop_155
+	JMP  end_140
+
+else_154:
+	MOVQ $+0, CX
+
+loop_172:
+	LEAQ         1(CX), DX
+	CMPQ         DX, rowDots_b+Matrix_Rows+0(AX)
+	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), DX
+	DECQ         DX
+	IMULQ        rowDots_b+Matrix_Stride+0(AX), DX
+	MOVQ         rowDots_b+0(AX), BX
+	LEAQ         (BX)(DX*4), DX
+	MOVQ         rowDots_b+Matrix_Rows+0(AX), BX
+	SUBQ         CX, BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     lane_numbers<>+0(SB), Y0, Y0
+	MOVQ         $+0, BX
+
+loop_173:
+	LEAQ    1(BX), SI
+	CMPQ    SI, rowDots_a+Matrix_Rows+0(AX)
+	CMOVQGT rowDots_a+Matrix_Rows+0(AX), SI
+	DECQ    SI
+	IMULQ   rowDots_a+Matrix_Stride+0(AX), SI
+	MOVQ    rowDots_a+0(AX), DI
+	LEAQ    (DI)(SI*4), SI
+	LEAQ    2(BX), DI
+	CMPQ    DI, rowDots_a+Matrix_Rows+0(AX)
+	CMOVQGT rowDots_a+Matrix_Rows+0(AX), DI
+	DECQ    DI
+	IMULQ   rowDots_a+Matrix_Stride+0(AX), DI
+	MOVQ    rowDots_a+0(AX), R8
+	LEAQ    (R8)(DI*4), DI
+	LEAQ    3(BX), R8
+	CMPQ    R8, rowDots_a+Matrix_Rows+0(AX)
+	CMOVQGT rowDots_a+Matrix_Rows+0(AX), R8
+	DECQ    R8
+	IMULQ   rowDots_a+Matrix_Stride+0(AX), R8
+	MOVQ    rowDots_a+0(AX), R9
+	LEAQ    (R9)(R8*4), R8
+	LEAQ    4(BX), R9
+	CMPQ    R9, rowDots_a+Matrix_Rows+0(AX)
+	CMOVQGT rowDots_a+Matrix_Rows+0(AX), R9
+	DECQ    R9
+	IMULQ   rowDots_a+Matrix_Stride+0(AX), R9
+	MOVQ    rowDots_a+0(AX), R10
+	LEAQ    (R10)(R9*4), R9
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	MOVQ    $+0, R10
+	MOVQ    rowDots_columns+0(AX), R11
+	ANDQ    $-8, R11
+	CMPQ    R11, $+0
+	JEQ     else_175
+
+loop_176:
+	VMOVUPS     (SI)(R10*4), Y5
+	VMOVUPS     (DI)(R10*4), Y6
+	VMOVUPS     (R8)(R10*4), Y7
+	VMOVUPS     (R9)(R10*4), Y8
+	VMOVUPS     (DX)(R10*4), Y9
+	VFMADD231PS Y9, Y5, Y1
+	VFMADD231PS Y9, Y6, Y2
+	VFMADD231PS Y9, Y7, Y3
+	VFMADD231PS Y9, Y8, Y4
+	ADDQ        $+8, R10
+	CMPQ        R10, R11
+	JLT         loop_176
+
+else_175:
+	CMPQ         R10, rowDots_columns+0(AX)
+	JGE          else_178
+	MOVQ         rowDots_columns+0(AX), R11
+	SUBQ         R10, R11
+	VMOVD        R11, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y5
+	VMASKMOVPS   (SI)(R10*4), Y5, Y6
+	VMASKMOVPS   (DI)(R10*4), Y5, Y7
+	VMASKMOVPS   (R8)(R10*4), Y5, Y8
+	VMASKMOVPS   (R9)(R10*4), Y5, Y9
+	VMASKMOVPS   (DX)(R10*4), Y5, Y5
+	VFMADD231PS  Y5, Y6, Y1
+	VFMADD231PS  Y5, Y7, Y2
+	VFMADD231PS  Y5, Y8, Y3
+	VFMADD231PS  Y5, Y9, Y4
+
+else_178:
+	VUNPCKLPS  Y2, Y1, Y5
+	VUNPCKHPS  Y2, Y1, Y1
+	VADDPS     Y1, Y5, Y1
+	VUNPCKLPS  Y4, Y3, Y2
+	VUNPCKHPS  Y4, Y3, Y3
 	VADDPS     Y3, Y2, Y2
 	VUNPCKLPD  Y2, Y1, Y3
 	VUNPCKHPD  Y2, Y1, Y1
 	VADDPS     Y1, Y3, Y1
 	VPERM2F128 $0x01, Y1, Y1, Y2
 	VADDPS     Y2, Y1, Y1
-	VANDPS     Y0, Y1, Y1
+	LEAQ       1(BX), SI
+	CMPQ       SI, rowDots_c+Matrix_Rows+0(AX)
+	CMOVQGT    rowDots_c+Matrix_Rows+0(AX), SI
+	DECQ       SI
+	IMULQ      rowDots_c+Matrix_Stride+0(AX), SI
+	MOVQ       rowDots_c+0(AX), DI
+	LEAQ       (DI)(SI*4), SI
+	MOVQ       rowDots_a+Matrix_Rows+0(AX), DI
+	MOVQ       $+4, R8
+	SUBQ       BX, DI
+	CMPQ       DI, R8
+	CMOVQGT    R8, DI
+	VPERMILPS  $0xe4, Y1, Y2
+	VANDPS     Y0, Y2, Y2
 	CMPB       rowDots_add+0(AX), $0x00
-	JEQ        else_151
-	VADDPS     (R9)(CX*4), X1, X1
+	JEQ        else_181
+	VADDPS     (SI)(CX*4), X2, X2
 
-else_151:
-	VMOVUPS X1, (R9)(CX*4)
-	MOVQ    rowDots_c+Matrix_Stride+0(AX), R10
-	LEAQ    (R9)(R10*4), R9
+else_181:
+	VMOVUPS   X2, (SI)(CX*4)
+	MOVQ      rowDots_c+Matrix_Stride+0(AX), R8
+	LEAQ      (SI)(R8*4), SI
+	CMPQ      DI, $+1
+	JEQ       enough_179
+	VPERMILPS $0x39, Y1, Y2
+	VANDPS    Y0, Y2, Y2
+	CMPB      rowDots_add+0(AX), $0x00
+	JEQ       else_183
+	VADDPS    (SI)(CX*4), X2, X2
 
-enough_147:
-	ADDQ $+2, R8
-	CMPQ R8, rowDots_a+Matrix_Rows+0(AX)
-	JLT  loop_141
-	ADDQ $+4, CX
+else_183:
+	VMOVUPS   X2, (SI)(CX*4)
+	MOVQ      rowDots_c+Matrix_Stride+0(AX), R8
+	LEAQ      (SI)(R8*4), SI
+	CMPQ      DI, $+2
+	JEQ       enough_179
+	VPERMILPS $0x0e, Y1, Y2
+	VANDPS    Y0, Y2, Y2
+	CMPB      rowDots_add+0(AX), $0x00
+	JEQ       else_185
+	VADDPS    (SI)(CX*4), X2, X2
+
+else_185:
+	VMOVUPS   X2, (SI)(CX*4)
+	MOVQ      rowDots_c+Matrix_Stride+0(AX), R8
+	LEAQ      (SI)(R8*4), SI
+	CMPQ      DI, $+3
+	JEQ       enough_179
+	VPERMILPS $0x03, Y1, Y1
+	VANDPS    Y0, Y1, Y1
+	CMPB      rowDots_add+0(AX), $0x00
+	JEQ       else_187
+	VADDPS    (SI)(CX*4), X1, X1
+
+else_187:
+	VMOVUPS X1, (SI)(CX*4)
+	MOVQ    rowDots_c+Matrix_Stride+0(AX), DI
+	LEAQ    (SI)(DI*4), SI
+
+enough_179:
+	ADDQ $+4, BX
+	CMPQ BX, rowDots_a+Matrix_Rows+0(AX)
+	JLT  loop_173
+	ADDQ $+1, CX
 	CMPQ CX, rowDots_b+Matrix_Rows+0(AX)
-	JLT  loop_140
+	JLT  loop_172
+
+end_140:
 	VZEROUPPER
 	RET
 
@@ -3994,15 +4372,15 @@ TEXT ·chainForwardAVX2(SB), NOSPLIT, $0-8
 	MOVQ chainForward_links+0(AX), DX
 	MOVQ $+0, BX
 
-loop_152:
+loop_188:
 	MOVQ CX, link_input+0(DX)
 	MOVQ $+0, SI
 
-loop_153:
+loop_189:
 	MOVQ    link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ    SI, DI
 	CMPQ    DI, $+9
-	JGE     else_155
+	JGE     else_191
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -4013,14 +4391,14 @@ loop_153:
 	VMOVUPS (DI)(R9*1), Y0
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_157
+	JLE     else_193
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_158:
+loop_194:
 	VBROADCASTSS (CX)(R9*4), Y4
 	VFMADD231PS  (DI), Y4, Y0
 	ADDQ         R8, DI
@@ -4035,48 +4413,48 @@ loop_158:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_158
+	JLT          loop_194
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 
-else_157:
+else_193:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_160
+	JGE  else_196
 
-loop_161:
+loop_197:
 	VBROADCASTSS (CX)(R9*4), Y1
 	VFMADD231PS  (DI), Y1, Y0
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_161
+	JLT          loop_197
 
-else_160:
+else_196:
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_163
+	JEQ    else_199
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Y0, Y0
 
-else_163:
+else_199:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_165
+	JNE     else_201
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, (DI)(SI*4)
-	JMP     end_164
+	JMP     end_200
 
-else_165:
+else_201:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_166
+	JNE     else_202
 	VXORPS  Y1, Y1, Y1
 	VMAXPS  Y0, Y1, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, (DI)(SI*4)
-	JMP     end_164
+	JMP     end_200
 
-else_166:
+else_202:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_167
+	JNE          else_203
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -4095,11 +4473,11 @@ else_166:
 	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	JMP          end_164
+	JMP          end_200
 
-else_167:
+else_203:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_168
+	JNE          else_204
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
@@ -4120,11 +4498,11 @@ else_167:
 	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	JMP          end_164
+	JMP          end_200
 
-else_168:
+else_204:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_169
+	JNE          else_205
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y0, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -4146,25 +4524,25 @@ else_168:
 	VMULPS       Y0, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
-	JMP          end_164
+	JMP          end_200
 
-else_169:
+else_205:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_170
+	JNE          else_206
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
 	VANDPS       Y0, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
 
-else_170:
-end_164:
+else_206:
+end_200:
 	ADDQ $+8, SI
-	JMP  end_154
+	JMP  end_190
 
-else_155:
+else_191:
 	CMPQ    DI, $+25
-	JGE     else_171
+	JGE     else_207
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -4177,7 +4555,7 @@ else_155:
 	VMOVUPS 32(DI)(R9*1), Y1
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_173
+	JLE     else_209
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
@@ -4187,7 +4565,7 @@ else_155:
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_174:
+loop_210:
 	VBROADCASTSS (CX)(R9*4), Y8
 	VFMADD231PS  (DI), Y8, Y0
 	VFMADD231PS  32(DI), Y8, Y1
@@ -4206,7 +4584,7 @@ loop_174:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_174
+	JLT          loop_210
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
@@ -4214,39 +4592,39 @@ loop_174:
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 
-else_173:
+else_209:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_176
+	JGE  else_212
 
-loop_177:
+loop_213:
 	VBROADCASTSS (CX)(R9*4), Y2
 	VFMADD231PS  (DI), Y2, Y0
 	VFMADD231PS  32(DI), Y2, Y1
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_177
+	JLT          loop_213
 
-else_176:
+else_212:
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_179
+	JEQ    else_215
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Y0, Y0
 	MOVQ   link_gains+0(DX), DI
 	VMULPS 32(DI)(SI*4), Y1, Y1
 
-else_179:
+else_215:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_181
+	JNE     else_217
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, (DI)(SI*4)
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y1, 32(DI)(SI*4)
-	JMP     end_180
+	JMP     end_216
 
-else_181:
+else_217:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_182
+	JNE     else_218
 	VXORPS  Y2, Y2, Y2
 	VMAXPS  Y0, Y2, Y0
 	MOVQ    link_values+0(DX), DI
@@ -4255,11 +4633,11 @@ else_181:
 	VMAXPS  Y1, Y0, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 32(DI)(SI*4)
-	JMP     end_180
+	JMP     end_216
 
-else_182:
+else_218:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_183
+	JNE          else_219
 	VBROADCASTSS constant_c2380000<>+0(SB), Y2
 	VMAXPS       Y0, Y2, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -4296,11 +4674,11 @@ else_182:
 	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
-	JMP          end_180
+	JMP          end_216
 
-else_183:
+else_219:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_184
+	JNE          else_220
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y2
 	VMAXPS       Y0, Y2, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -4341,11 +4719,11 @@ else_183:
 	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
-	JMP          end_180
+	JMP          end_216
 
-else_184:
+else_220:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_185
+	JNE          else_221
 	VBROADCASTSS constant_c2380000<>+0(SB), Y2
 	VMAXPS       Y0, Y2, Y2
 	VBROADCASTSS constant_42380000<>+0(SB), Y3
@@ -4388,11 +4766,11 @@ else_184:
 	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
-	JMP          end_180
+	JMP          end_216
 
-else_185:
+else_221:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_186
+	JNE          else_222
 	VBROADCASTSS constant_3f800000<>+0(SB), Y2
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
 	VANDPS       Y0, Y2, Y0
@@ -4404,14 +4782,14 @@ else_185:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
 
-else_186:
-end_180:
+else_222:
+end_216:
 	ADDQ $+16, SI
-	JMP  end_154
+	JMP  end_190
 
-else_171:
+else_207:
 	CMPQ    DI, $+57
-	JGE     else_187
+	JGE     else_223
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -4428,7 +4806,7 @@ else_171:
 	VMOVUPS 96(DI)(R9*1), Y3
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+1
-	JLE     else_189
+	JLE     else_225
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
@@ -4436,7 +4814,7 @@ else_171:
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+1, R10
 
-loop_190:
+loop_226:
 	VBROADCASTSS (CX)(R9*4), Y8
 	VFMADD231PS  (DI), Y8, Y0
 	VFMADD231PS  32(DI), Y8, Y1
@@ -4451,17 +4829,17 @@ loop_190:
 	ADDQ         R8, DI
 	ADDQ         $+2, R9
 	CMPQ         R9, R10
-	JLT          loop_190
+	JLT          loop_226
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 
-else_189:
+else_225:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_192
+	JGE  else_228
 
-loop_193:
+loop_229:
 	VBROADCASTSS (CX)(R9*4), Y4
 	VFMADD231PS  (DI), Y4, Y0
 	VFMADD231PS  32(DI), Y4, Y1
@@ -4470,11 +4848,11 @@ loop_193:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_193
+	JLT          loop_229
 
-else_192:
+else_228:
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_195
+	JEQ    else_231
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Y0, Y0
 	MOVQ   link_gains+0(DX), DI
@@ -4484,9 +4862,9 @@ else_192:
 	MOVQ   link_gains+0(DX), DI
 	VMULPS 96(DI)(SI*4), Y3, Y3
 
-else_195:
+else_231:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_197
+	JNE     else_233
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, (DI)(SI*4)
 	MOVQ    link_values+0(DX), DI
@@ -4495,11 +4873,11 @@ else_195:
 	VMOVUPS Y2, 64(DI)(SI*4)
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y3, 96(DI)(SI*4)
-	JMP     end_196
+	JMP     end_232
 
-else_197:
+else_233:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_198
+	JNE     else_234
 	VXORPS  Y4, Y4, Y4
 	VMAXPS  Y0, Y4, Y0
 	MOVQ    link_values+0(DX), DI
@@ -4516,11 +4894,11 @@ else_197:
 	VMAXPS  Y3, Y0, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 96(DI)(SI*4)
-	JMP     end_196
+	JMP     end_232
 
-else_198:
+else_234:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_199
+	JNE          else_235
 	VBROADCASTSS constant_c2380000<>+0(SB), Y4
 	VMAXPS       Y0, Y4, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
@@ -4593,11 +4971,11 @@ else_198:
 	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
-	JMP          end_196
+	JMP          end_232
 
-else_199:
+else_235:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_200
+	JNE          else_236
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
 	VMAXPS       Y0, Y4, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y4
@@ -4678,11 +5056,11 @@ else_199:
 	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
-	JMP          end_196
+	JMP          end_232
 
-else_200:
+else_236:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_201
+	JNE          else_237
 	VBROADCASTSS constant_c2380000<>+0(SB), Y4
 	VMAXPS       Y0, Y4, Y4
 	VBROADCASTSS constant_42380000<>+0(SB), Y5
@@ -4767,11 +5145,11 @@ else_200:
 	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
-	JMP          end_196
+	JMP          end_232
 
-else_201:
+else_237:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_202
+	JNE          else_238
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
 	VANDPS       Y0, Y4, Y0
@@ -4793,12 +5171,12 @@ else_201:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
 
-else_202:
-end_196:
+else_238:
+end_232:
 	ADDQ $+32, SI
-	JMP  end_154
+	JMP  end_190
 
-else_187:
+else_223:
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -4823,7 +5201,7 @@ else_187:
 	VMOVUPS 224(DI)(R9*1), Y7
 	MOVQ    $+0, R9
 
-loop_204:
+loop_240:
 	MOVQ         $+0, R10
 	LEAQ         (R9), R11
 	MOVQ         link_inputs+0(DX), R12
@@ -4914,9 +5292,9 @@ loop_204:
 	SHLQ         $0x38, R11
 	ORQ          R11, R10
 	CMPQ         R10, $+0
-	JEQ          else_206
+	JEQ          else_242
 
-nonzero_207:
+nonzero_243:
 	TZCNTQ       R10, R11
 	ADDQ         R9, R11
 	MOVQ         R11, R12
@@ -4933,14 +5311,14 @@ nonzero_207:
 	VFMADD231PS  224(R12), Y8, Y7
 	LEAQ         -1(R10), R11
 	ANDQ         R11, R10
-	JNE          nonzero_207
+	JNE          nonzero_243
 
-else_206:
+else_242:
 	ADDQ   $+64, R9
 	CMPQ   R9, link_inputs+0(DX)
-	JLT    loop_204
+	JLT    loop_240
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_209
+	JEQ    else_245
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Y0, Y0
 	MOVQ   link_gains+0(DX), DI
@@ -4958,9 +5336,9 @@ else_206:
 	MOVQ   link_gains+0(DX), DI
 	VMULPS 224(DI)(SI*4), Y7, Y7
 
-else_209:
+else_245:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_211
+	JNE     else_247
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, (DI)(SI*4)
 	MOVQ    link_values+0(DX), DI
@@ -4977,11 +5355,11 @@ else_209:
 	VMOVUPS Y6, 192(DI)(SI*4)
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y7, 224(DI)(SI*4)
-	JMP     end_210
+	JMP     end_246
 
-else_211:
+else_247:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_212
+	JNE     else_248
 	VXORPS  Y8, Y8, Y8
 	VMAXPS  Y0, Y8, Y0
 	MOVQ    link_values+0(DX), DI
@@ -5014,11 +5392,11 @@ else_211:
 	VMAXPS  Y7, Y0, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 224(DI)(SI*4)
-	JMP     end_210
+	JMP     end_246
 
-else_212:
+else_248:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_213
+	JNE          else_249
 	VBROADCASTSS constant_c2380000<>+0(SB), Y8
 	VMAXPS       Y0, Y8, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y8
@@ -5163,11 +5541,11 @@ else_212:
 	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
-	JMP          end_210
+	JMP          end_246
 
-else_213:
+else_249:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_214
+	JNE          else_250
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y8
 	VMAXPS       Y0, Y8, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y8
@@ -5328,11 +5706,11 @@ else_213:
 	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
-	JMP          end_210
+	JMP          end_246
 
-else_214:
+else_250:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_215
+	JNE          else_251
 	VBROADCASTSS constant_c2380000<>+0(SB), Y8
 	VMAXPS       Y0, Y8, Y8
 	VBROADCASTSS constant_42380000<>+0(SB), Y9
@@ -5501,11 +5879,11 @@ else_214:
 	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
-	JMP          end_210
+	JMP          end_246
 
-else_215:
+else_251:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_216
+	JNE          else_252
 	VBROADCASTSS constant_3f800000<>+0(SB), Y8
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
 	VANDPS       Y0, Y8, Y0
@@ -5547,22 +5925,22 @@ else_215:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
 
-else_216:
-end_210:
+else_252:
+end_246:
 	ADDQ $+64, SI
 
-end_154:
+end_190:
 	ADDQ         $+0, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_153
+	JLT          loop_189
 	CMPB         link_Layer+Layer_Softmax+0(DX), $0x00
-	JEQ          else_218
+	JEQ          else_254
 	MOVQ         link_values+0(DX), CX
 	VBROADCASTSS constant_ff7fffff<>+0(SB), Y0
 	VXORPS       Y1, Y1, Y1
 	MOVQ         $+0, SI
 
-loop_219:
+loop_255:
 	VMOVUPS      (CX)(SI*4), Y2
 	MOVQ         link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ         SI, DI
@@ -5573,7 +5951,7 @@ loop_219:
 	VMAXPS       Y2, Y0, Y0
 	ADDQ         $+8, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_219
+	JLT          loop_255
 	VPERM2F128   $0x01, Y0, Y0, Y2
 	VMAXPS       Y2, Y0, Y0
 	VPERMILPS    $0x4e, Y0, Y2
@@ -5582,7 +5960,7 @@ loop_219:
 	VMAXPS       Y2, Y0, Y0
 	MOVQ         $+0, SI
 
-loop_220:
+loop_256:
 	VMOVUPS      (CX)(SI*4), Y2
 	VSUBPS       Y0, Y2, Y2
 	VBROADCASTSS constant_c2380000<>+0(SB), Y3
@@ -5611,7 +5989,7 @@ loop_220:
 	VADDPS       Y2, Y1, Y1
 	ADDQ         $+8, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_220
+	JLT          loop_256
 	VPERM2F128   $0x01, Y1, Y1, Y0
 	VADDPS       Y0, Y1, Y0
 	VPERMILPS    $0x4e, Y0, Y1
@@ -5620,20 +5998,20 @@ loop_220:
 	VADDPS       Y1, Y0, Y0
 	MOVQ         $+0, SI
 
-loop_221:
+loop_257:
 	VMOVUPS (CX)(SI*4), Y1
 	VDIVPS  Y0, Y1, Y1
 	VMOVUPS Y1, (CX)(SI*4)
 	ADDQ    $+8, SI
 	CMPQ    SI, link_Layer+Layer_Nodes+0(DX)
-	JLT     loop_221
+	JLT     loop_257
 
-else_218:
+else_254:
 	MOVQ link_values+0(DX), CX
 	ADDQ $link__size, DX
 	ADDQ $+1, BX
 	CMPQ BX, chainForward_links+8(AX)
-	JLT  loop_152
+	JLT  loop_188
 	VZEROUPPER
 	RET
 
@@ -5654,7 +6032,7 @@ TEXT ·chainLearnAVX2(SB), NOSPLIT, $0-8
 	VXORPS Y0, Y0, Y0
 	MOVQ   $+0, CX
 
-loop_222:
+loop_258:
 	MOVQ    chainLearn_links+0(AX), DX
 	MOVQ    chainLearn_rows+0(AX), BX
 	MOVLQSX (BX)(CX*4), BX
@@ -5664,16 +6042,16 @@ loop_222:
 	MOVQ    chainLearn_links+0(AX), BX
 	MOVQ    $+0, DI
 
-loop_223:
+loop_259:
 	MOVQ BX, SI
 	MOVQ DX, link_input+0(SI)
 	MOVQ $+0, BX
 
-loop_224:
+loop_260:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
 	SUBQ    BX, R8
 	CMPQ    R8, $+9
-	JGE     else_226
+	JGE     else_262
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -5684,14 +6062,14 @@ loop_224:
 	VMOVUPS (R8)(R10*1), Y1
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_228
+	JLE     else_264
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_229:
+loop_265:
 	VBROADCASTSS (DX)(R10*4), Y5
 	VFMADD231PS  (R8), Y5, Y1
 	ADDQ         R9, R8
@@ -5706,34 +6084,34 @@ loop_229:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_229
+	JLT          loop_265
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y2, Y1, Y1
 
-else_228:
+else_264:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_231
+	JGE  else_267
 
-loop_232:
+loop_268:
 	VBROADCASTSS (DX)(R10*4), Y2
 	VFMADD231PS  (R8), Y2, Y1
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_232
+	JLT          loop_268
 
-else_231:
+else_267:
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_234
+	JEQ    else_270
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_236
+	JEQ    else_272
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Y1, Y1
 
-else_236:
+else_272:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_238
+	JNE          else_274
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y1, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -5741,11 +6119,11 @@ else_236:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, (R8)(BX*4)
-	JMP          end_237
+	JMP          end_273
 
-else_238:
+else_274:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_239
+	JNE          else_275
 	VXORPS       Y2, Y2, Y2
 	VMAXPS       Y1, Y2, Y1
 	MOVQ         link_values+0(SI), R8
@@ -5757,11 +6135,11 @@ else_238:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, (R8)(BX*4)
-	JMP          end_237
+	JMP          end_273
 
-else_239:
+else_275:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_240
+	JNE          else_276
 	VBROADCASTSS constant_c2380000<>+0(SB), Y2
 	VMAXPS       Y1, Y2, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -5786,11 +6164,11 @@ else_239:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y2, Y1
 	VMOVUPS      Y1, (R8)(BX*4)
-	JMP          end_237
+	JMP          end_273
 
-else_240:
+else_276:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_241
+	JNE          else_277
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y2
 	VMAXPS       Y1, Y2, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -5817,11 +6195,11 @@ else_240:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y2, Y1
 	VMOVUPS      Y1, (R8)(BX*4)
-	JMP          end_237
+	JMP          end_273
 
-else_241:
+else_277:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_242
+	JNE          else_278
 	VBROADCASTSS constant_c2380000<>+0(SB), Y2
 	VMAXPS       Y1, Y2, Y2
 	VBROADCASTSS constant_42380000<>+0(SB), Y3
@@ -5850,11 +6228,11 @@ else_241:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y2, Y1
 	VMOVUPS      Y1, (R8)(BX*4)
-	JMP          end_237
+	JMP          end_273
 
-else_242:
+else_278:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_243
+	JNE          else_279
 	VBROADCASTSS constant_3f800000<>+0(SB), Y2
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y2, Y1
@@ -5866,24 +6244,24 @@ else_242:
 	VMULPS       (R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, (R8)(BX*4)
 
-else_243:
-end_237:
-	JMP end_233
+else_279:
+end_273:
+	JMP end_269
 
-else_234:
+else_270:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_246
+	JEQ     else_282
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Y1, Y1
 
-else_246:
+else_282:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_248
+	JNE          else_284
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -5900,11 +6278,11 @@ else_246:
 	VMULPS       Y2, Y1, Y1
 	VBROADCASTSS constant_3f800000<>+0(SB), Y2
 	VMULPS       Y2, Y1, Y1
-	JMP          end_247
+	JMP          end_283
 
-else_248:
+else_284:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_249
+	JNE          else_285
 	VXORPS       Y2, Y2, Y2
 	VMAXPS       Y1, Y2, Y1
 	LEAQ         (BX), R9
@@ -5925,11 +6303,11 @@ else_248:
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y3, Y1
 	VMULPS       Y1, Y2, Y1
-	JMP          end_247
+	JMP          end_283
 
-else_249:
+else_285:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_250
+	JNE          else_286
 	VBROADCASTSS constant_c2380000<>+0(SB), Y2
 	VMAXPS       Y1, Y2, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -5963,11 +6341,11 @@ else_249:
 	VMOVUPS      Y1, Y3
 	VFNMADD231PS Y1, Y1, Y3
 	VMULPS       Y3, Y2, Y1
-	JMP          end_247
+	JMP          end_283
 
-else_250:
+else_286:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_251
+	JNE          else_287
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y2
 	VMAXPS       Y1, Y2, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -6003,11 +6381,11 @@ else_250:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VFNMADD231PS Y1, Y1, Y3
 	VMULPS       Y3, Y2, Y1
-	JMP          end_247
+	JMP          end_283
 
-else_251:
+else_287:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_252
+	JNE          else_288
 	VBROADCASTSS constant_c2380000<>+0(SB), Y2
 	VMAXPS       Y1, Y2, Y2
 	VBROADCASTSS constant_42380000<>+0(SB), Y3
@@ -6045,11 +6423,11 @@ else_251:
 	VSUBPS       Y2, Y4, Y4
 	VFMADD231PS  Y1, Y4, Y2
 	VMULPS       Y2, Y3, Y1
-	JMP          end_247
+	JMP          end_283
 
-else_252:
+else_288:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_253
+	JNE          else_289
 	VBROADCASTSS constant_3f800000<>+0(SB), Y2
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y2, Y1
@@ -6070,8 +6448,8 @@ else_252:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y2
 	VMULPS       Y2, Y1, Y1
 
-else_253:
-end_247:
+else_289:
+end_283:
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Y1, (R8)(BX*4)
 	MOVQ         link_input+0(SI), R8
@@ -6080,7 +6458,7 @@ end_247:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_255
+	JEQ          else_291
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y2
@@ -6088,7 +6466,7 @@ end_247:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_256:
+loop_292:
 	VBROADCASTSS (R8)(R13*4), Y3
 	VMULPS       (R9)(R11*1), Y2, Y4
 	VFMADD231PS  Y1, Y3, Y4
@@ -6101,7 +6479,7 @@ loop_256:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_256
+	JLT          loop_292
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMULPS       (R9)(R11*1), Y2, Y2
 	VFMADD231PS  Y1, Y3, Y2
@@ -6112,12 +6490,12 @@ loop_256:
 	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
 	VMOVUPS      Y1, (R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_254
+	JMP          end_290
 
-else_255:
+else_291:
 	MOVQ $+0, R11
 
-loop_258:
+loop_294:
 	VBROADCASTSS (R8)(R11*4), Y2
 	VMOVUPS      (R9), Y3
 	VFMADD231PS  Y1, Y2, Y3
@@ -6125,21 +6503,21 @@ loop_258:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_258
+	JLT          loop_294
 	VBROADCASTSS constant_3f800000<>+0(SB), Y2
 	VMOVUPS      (R9), Y3
 	VFMADD231PS  Y1, Y2, Y3
 	VMOVUPS      Y3, (R9)
 	ADDQ         R10, R9
 
-end_254:
-end_233:
+end_290:
+end_269:
 	ADDQ $+8, BX
-	JMP  end_225
+	JMP  end_261
 
-else_226:
+else_262:
 	CMPQ    R8, $+25
-	JGE     else_259
+	JGE     else_295
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -6152,7 +6530,7 @@ else_226:
 	VMOVUPS 32(R8)(R10*1), Y2
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_261
+	JLE     else_297
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
@@ -6162,7 +6540,7 @@ else_226:
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_262:
+loop_298:
 	VBROADCASTSS (DX)(R10*4), Y9
 	VFMADD231PS  (R8), Y9, Y1
 	VFMADD231PS  32(R8), Y9, Y2
@@ -6181,7 +6559,7 @@ loop_262:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_262
+	JLT          loop_298
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
@@ -6189,32 +6567,32 @@ loop_262:
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y4, Y2, Y2
 
-else_261:
+else_297:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_264
+	JGE  else_300
 
-loop_265:
+loop_301:
 	VBROADCASTSS (DX)(R10*4), Y3
 	VFMADD231PS  (R8), Y3, Y1
 	VFMADD231PS  32(R8), Y3, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_265
+	JLT          loop_301
 
-else_264:
+else_300:
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_267
+	JEQ    else_303
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_269
+	JEQ    else_305
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Y1, Y1
 	MOVQ   link_gains+0(SI), R8
 	VMULPS 32(R8)(BX*4), Y2, Y2
 
-else_269:
+else_305:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_271
+	JNE          else_307
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y1, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -6229,11 +6607,11 @@ else_269:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       32(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 32(R8)(BX*4)
-	JMP          end_270
+	JMP          end_306
 
-else_271:
+else_307:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_272
+	JNE          else_308
 	VXORPS       Y3, Y3, Y3
 	VMAXPS       Y1, Y3, Y1
 	MOVQ         link_values+0(SI), R8
@@ -6256,11 +6634,11 @@ else_271:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       32(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 32(R8)(BX*4)
-	JMP          end_270
+	JMP          end_306
 
-else_272:
+else_308:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_273
+	JNE          else_309
 	VBROADCASTSS constant_c2380000<>+0(SB), Y3
 	VMAXPS       Y1, Y3, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y3
@@ -6309,11 +6687,11 @@ else_272:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       32(R9)(BX*4), Y2, Y1
 	VMOVUPS      Y1, 32(R8)(BX*4)
-	JMP          end_270
+	JMP          end_306
 
-else_273:
+else_309:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_274
+	JNE          else_310
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y3
 	VMAXPS       Y1, Y3, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y3
@@ -6366,11 +6744,11 @@ else_273:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       32(R9)(BX*4), Y2, Y1
 	VMOVUPS      Y1, 32(R8)(BX*4)
-	JMP          end_270
+	JMP          end_306
 
-else_274:
+else_310:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_275
+	JNE          else_311
 	VBROADCASTSS constant_c2380000<>+0(SB), Y3
 	VMAXPS       Y1, Y3, Y3
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
@@ -6427,11 +6805,11 @@ else_274:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       32(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 32(R8)(BX*4)
-	JMP          end_270
+	JMP          end_306
 
-else_275:
+else_311:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_276
+	JNE          else_312
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y3, Y1
@@ -6453,26 +6831,26 @@ else_275:
 	VMULPS       32(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 32(R8)(BX*4)
 
-else_276:
-end_270:
-	JMP end_266
+else_312:
+end_306:
+	JMP end_302
 
-else_267:
+else_303:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_279
+	JEQ     else_315
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Y1, Y1
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  32(R9)(BX*4), Y2, Y2
 
-else_279:
+else_315:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_281
+	JNE          else_317
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -6505,11 +6883,11 @@ else_279:
 	VMULPS       Y3, Y2, Y2
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMULPS       Y3, Y2, Y2
-	JMP          end_280
+	JMP          end_316
 
-else_281:
+else_317:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_282
+	JNE          else_318
 	VXORPS       Y3, Y3, Y3
 	VMAXPS       Y1, Y3, Y1
 	LEAQ         (BX), R9
@@ -6550,11 +6928,11 @@ else_281:
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
 	VANDPS       Y2, Y4, Y2
 	VMULPS       Y2, Y3, Y2
-	JMP          end_280
+	JMP          end_316
 
-else_282:
+else_318:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_283
+	JNE          else_319
 	VBROADCASTSS constant_c2380000<>+0(SB), Y3
 	VMAXPS       Y1, Y3, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y3
@@ -6621,11 +6999,11 @@ else_282:
 	VMOVUPS      Y2, Y4
 	VFNMADD231PS Y2, Y2, Y4
 	VMULPS       Y4, Y3, Y2
-	JMP          end_280
+	JMP          end_316
 
-else_283:
+else_319:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_284
+	JNE          else_320
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y3
 	VMAXPS       Y1, Y3, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y3
@@ -6696,11 +7074,11 @@ else_283:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VFNMADD231PS Y2, Y2, Y4
 	VMULPS       Y4, Y3, Y2
-	JMP          end_280
+	JMP          end_316
 
-else_284:
+else_320:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_285
+	JNE          else_321
 	VBROADCASTSS constant_c2380000<>+0(SB), Y3
 	VMAXPS       Y1, Y3, Y3
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
@@ -6775,11 +7153,11 @@ else_284:
 	VSUBPS       Y3, Y5, Y5
 	VFMADD231PS  Y2, Y5, Y3
 	VMULPS       Y3, Y4, Y2
-	JMP          end_280
+	JMP          end_316
 
-else_285:
+else_321:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_286
+	JNE          else_322
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y3, Y1
@@ -6819,8 +7197,8 @@ else_285:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMULPS       Y3, Y2, Y2
 
-else_286:
-end_280:
+else_322:
+end_316:
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Y1, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -6831,7 +7209,7 @@ end_280:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_288
+	JEQ          else_324
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y3
@@ -6839,7 +7217,7 @@ end_280:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_289:
+loop_325:
 	VBROADCASTSS (R8)(R13*4), Y4
 	VMULPS       (R9)(R11*1), Y3, Y5
 	VFMADD231PS  Y1, Y4, Y5
@@ -6860,7 +7238,7 @@ loop_289:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_289
+	JLT          loop_325
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VMULPS       (R9)(R11*1), Y3, Y5
 	VFMADD231PS  Y1, Y4, Y5
@@ -6879,12 +7257,12 @@ loop_289:
 	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
 	VMOVUPS      Y1, 32(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_287
+	JMP          end_323
 
-else_288:
+else_324:
 	MOVQ $+0, R11
 
-loop_291:
+loop_327:
 	VBROADCASTSS (R8)(R11*4), Y3
 	VMOVUPS      (R9), Y4
 	VFMADD231PS  Y1, Y3, Y4
@@ -6895,7 +7273,7 @@ loop_291:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_291
+	JLT          loop_327
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMOVUPS      (R9), Y4
 	VFMADD231PS  Y1, Y3, Y4
@@ -6905,14 +7283,14 @@ loop_291:
 	VMOVUPS      Y1, 32(R9)
 	ADDQ         R10, R9
 
-end_287:
-end_266:
+end_323:
+end_302:
 	ADDQ $+16, BX
-	JMP  end_225
+	JMP  end_261
 
-else_259:
+else_295:
 	CMPQ    R8, $+57
-	JGE     else_292
+	JGE     else_328
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -6929,7 +7307,7 @@ else_259:
 	VMOVUPS 96(R8)(R10*1), Y4
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+1
-	JLE     else_294
+	JLE     else_330
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
@@ -6937,7 +7315,7 @@ else_259:
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+1, R11
 
-loop_295:
+loop_331:
 	VBROADCASTSS (DX)(R10*4), Y9
 	VFMADD231PS  (R8), Y9, Y1
 	VFMADD231PS  32(R8), Y9, Y2
@@ -6952,17 +7330,17 @@ loop_295:
 	ADDQ         R9, R8
 	ADDQ         $+2, R10
 	CMPQ         R10, R11
-	JLT          loop_295
+	JLT          loop_331
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
 
-else_294:
+else_330:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_297
+	JGE  else_333
 
-loop_298:
+loop_334:
 	VBROADCASTSS (DX)(R10*4), Y5
 	VFMADD231PS  (R8), Y5, Y1
 	VFMADD231PS  32(R8), Y5, Y2
@@ -6971,13 +7349,13 @@ loop_298:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_298
+	JLT          loop_334
 
-else_297:
+else_333:
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_300
+	JEQ    else_336
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_302
+	JEQ    else_338
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Y1, Y1
 	MOVQ   link_gains+0(SI), R8
@@ -6987,9 +7365,9 @@ else_297:
 	MOVQ   link_gains+0(SI), R8
 	VMULPS 96(R8)(BX*4), Y4, Y4
 
-else_302:
+else_338:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_304
+	JNE          else_340
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y1, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -7018,11 +7396,11 @@ else_302:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       96(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 96(R8)(BX*4)
-	JMP          end_303
+	JMP          end_339
 
-else_304:
+else_340:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_305
+	JNE          else_341
 	VXORPS       Y5, Y5, Y5
 	VMAXPS       Y1, Y5, Y1
 	MOVQ         link_values+0(SI), R8
@@ -7067,11 +7445,11 @@ else_304:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       96(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 96(R8)(BX*4)
-	JMP          end_303
+	JMP          end_339
 
-else_305:
+else_341:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_306
+	JNE          else_342
 	VBROADCASTSS constant_c2380000<>+0(SB), Y5
 	VMAXPS       Y1, Y5, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y5
@@ -7168,11 +7546,11 @@ else_305:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       96(R9)(BX*4), Y2, Y1
 	VMOVUPS      Y1, 96(R8)(BX*4)
-	JMP          end_303
+	JMP          end_339
 
-else_306:
+else_342:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_307
+	JNE          else_343
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y5
 	VMAXPS       Y1, Y5, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y5
@@ -7277,11 +7655,11 @@ else_306:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       96(R9)(BX*4), Y2, Y1
 	VMOVUPS      Y1, 96(R8)(BX*4)
-	JMP          end_303
+	JMP          end_339
 
-else_307:
+else_343:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_308
+	JNE          else_344
 	VBROADCASTSS constant_c2380000<>+0(SB), Y5
 	VMAXPS       Y1, Y5, Y5
 	VBROADCASTSS constant_42380000<>+0(SB), Y6
@@ -7394,11 +7772,11 @@ else_307:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       96(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 96(R8)(BX*4)
-	JMP          end_303
+	JMP          end_339
 
-else_308:
+else_344:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_309
+	JNE          else_345
 	VBROADCASTSS constant_3f800000<>+0(SB), Y5
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y5, Y1
@@ -7440,18 +7818,18 @@ else_308:
 	VMULPS       96(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 96(R8)(BX*4)
 
-else_309:
-end_303:
-	JMP end_299
+else_345:
+end_339:
+	JMP end_335
 
-else_300:
+else_336:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_312
+	JEQ     else_348
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Y1, Y1
 	MOVQ    link_gains+0(SI), R9
@@ -7461,9 +7839,9 @@ else_300:
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  96(R9)(BX*4), Y4, Y4
 
-else_312:
+else_348:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_314
+	JNE          else_350
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -7528,11 +7906,11 @@ else_312:
 	VMULPS       Y5, Y4, Y4
 	VBROADCASTSS constant_3f800000<>+0(SB), Y5
 	VMULPS       Y5, Y4, Y4
-	JMP          end_313
+	JMP          end_349
 
-else_314:
+else_350:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_315
+	JNE          else_351
 	VXORPS       Y5, Y5, Y5
 	VMAXPS       Y1, Y5, Y1
 	LEAQ         (BX), R9
@@ -7613,11 +7991,11 @@ else_314:
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y4, Y4
 	VANDPS       Y4, Y6, Y4
 	VMULPS       Y4, Y5, Y4
-	JMP          end_313
+	JMP          end_349
 
-else_315:
+else_351:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_316
+	JNE          else_352
 	VBROADCASTSS constant_c2380000<>+0(SB), Y5
 	VMAXPS       Y1, Y5, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y5
@@ -7750,11 +8128,11 @@ else_315:
 	VMOVUPS      Y4, Y6
 	VFNMADD231PS Y4, Y4, Y6
 	VMULPS       Y6, Y5, Y4
-	JMP          end_313
+	JMP          end_349
 
-else_316:
+else_352:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_317
+	JNE          else_353
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y5
 	VMAXPS       Y1, Y5, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y5
@@ -7895,11 +8273,11 @@ else_316:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y6
 	VFNMADD231PS Y4, Y4, Y6
 	VMULPS       Y6, Y5, Y4
-	JMP          end_313
+	JMP          end_349
 
-else_317:
+else_353:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_318
+	JNE          else_354
 	VBROADCASTSS constant_c2380000<>+0(SB), Y5
 	VMAXPS       Y1, Y5, Y5
 	VBROADCASTSS constant_42380000<>+0(SB), Y6
@@ -8048,11 +8426,11 @@ else_317:
 	VSUBPS       Y5, Y7, Y7
 	VFMADD231PS  Y4, Y7, Y5
 	VMULPS       Y5, Y6, Y4
-	JMP          end_313
+	JMP          end_349
 
-else_318:
+else_354:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_319
+	JNE          else_355
 	VBROADCASTSS constant_3f800000<>+0(SB), Y5
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y5, Y1
@@ -8130,8 +8508,8 @@ else_318:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y5
 	VMULPS       Y5, Y4, Y4
 
-else_319:
-end_313:
+else_355:
+end_349:
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Y1, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -8146,7 +8524,7 @@ end_313:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_321
+	JEQ          else_357
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y5
@@ -8154,7 +8532,7 @@ end_313:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_322:
+loop_358:
 	VBROADCASTSS (R8)(R13*4), Y6
 	VMULPS       (R9)(R11*1), Y5, Y7
 	VFMADD231PS  Y1, Y6, Y7
@@ -8191,7 +8569,7 @@ loop_322:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_322
+	JLT          loop_358
 	VBROADCASTSS constant_3f800000<>+0(SB), Y6
 	VMULPS       (R9)(R11*1), Y5, Y7
 	VFMADD231PS  Y1, Y6, Y7
@@ -8226,12 +8604,12 @@ loop_322:
 	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
 	VMOVUPS      Y1, 96(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_320
+	JMP          end_356
 
-else_321:
+else_357:
 	MOVQ $+0, R11
 
-loop_324:
+loop_360:
 	VBROADCASTSS (R8)(R11*4), Y5
 	VMOVUPS      (R9), Y6
 	VFMADD231PS  Y1, Y5, Y6
@@ -8248,7 +8626,7 @@ loop_324:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_324
+	JLT          loop_360
 	VBROADCASTSS constant_3f800000<>+0(SB), Y5
 	VMOVUPS      (R9), Y6
 	VFMADD231PS  Y1, Y5, Y6
@@ -8264,12 +8642,12 @@ loop_324:
 	VMOVUPS      Y1, 96(R9)
 	ADDQ         R10, R9
 
-end_320:
-end_299:
+end_356:
+end_335:
 	ADDQ $+32, BX
-	JMP  end_225
+	JMP  end_261
 
-else_292:
+else_328:
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -8294,7 +8672,7 @@ else_292:
 	VMOVUPS 224(R8)(R10*1), Y8
 	MOVQ    $+0, R10
 
-loop_326:
+loop_362:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_inputs+0(SI), R13
@@ -8385,9 +8763,9 @@ loop_326:
 	SHLQ         $0x38, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_328
+	JEQ          else_364
 
-nonzero_329:
+nonzero_365:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -8404,16 +8782,16 @@ nonzero_329:
 	VFMADD231PS  224(R13), Y9, Y8
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_329
+	JNE          nonzero_365
 
-else_328:
+else_364:
 	ADDQ   $+64, R10
 	CMPQ   R10, link_inputs+0(SI)
-	JLT    loop_326
+	JLT    loop_362
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_331
+	JEQ    else_367
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_333
+	JEQ    else_369
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Y1, Y1
 	MOVQ   link_gains+0(SI), R8
@@ -8431,9 +8809,9 @@ else_328:
 	MOVQ   link_gains+0(SI), R8
 	VMULPS 224(R8)(BX*4), Y8, Y8
 
-else_333:
+else_369:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_335
+	JNE          else_371
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y1, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -8490,11 +8868,11 @@ else_333:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       224(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 224(R8)(BX*4)
-	JMP          end_334
+	JMP          end_370
 
-else_335:
+else_371:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_336
+	JNE          else_372
 	VXORPS       Y9, Y9, Y9
 	VMAXPS       Y1, Y9, Y1
 	MOVQ         link_values+0(SI), R8
@@ -8583,11 +8961,11 @@ else_335:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       224(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 224(R8)(BX*4)
-	JMP          end_334
+	JMP          end_370
 
-else_336:
+else_372:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_337
+	JNE          else_373
 	VBROADCASTSS constant_c2380000<>+0(SB), Y9
 	VMAXPS       Y1, Y9, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y9
@@ -8780,11 +9158,11 @@ else_336:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       224(R9)(BX*4), Y2, Y1
 	VMOVUPS      Y1, 224(R8)(BX*4)
-	JMP          end_334
+	JMP          end_370
 
-else_337:
+else_373:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_338
+	JNE          else_374
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y9
 	VMAXPS       Y1, Y9, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y9
@@ -8993,11 +9371,11 @@ else_337:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       224(R9)(BX*4), Y2, Y1
 	VMOVUPS      Y1, 224(R8)(BX*4)
-	JMP          end_334
+	JMP          end_370
 
-else_338:
+else_374:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_339
+	JNE          else_375
 	VBROADCASTSS constant_c2380000<>+0(SB), Y9
 	VMAXPS       Y1, Y9, Y9
 	VBROADCASTSS constant_42380000<>+0(SB), Y10
@@ -9222,11 +9600,11 @@ else_338:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       224(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 224(R8)(BX*4)
-	JMP          end_334
+	JMP          end_370
 
-else_339:
+else_375:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_340
+	JNE          else_376
 	VBROADCASTSS constant_3f800000<>+0(SB), Y9
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y9, Y1
@@ -9308,18 +9686,18 @@ else_339:
 	VMULPS       224(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 224(R8)(BX*4)
 
-else_340:
-end_334:
-	JMP end_330
+else_376:
+end_370:
+	JMP end_366
 
-else_331:
+else_367:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_343
+	JEQ     else_379
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Y1, Y1
 	MOVQ    link_gains+0(SI), R9
@@ -9337,9 +9715,9 @@ else_331:
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  224(R9)(BX*4), Y8, Y8
 
-else_343:
+else_379:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_345
+	JNE          else_381
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -9468,11 +9846,11 @@ else_343:
 	VMULPS       Y9, Y8, Y8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y9
 	VMULPS       Y9, Y8, Y8
-	JMP          end_344
+	JMP          end_380
 
-else_345:
+else_381:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_346
+	JNE          else_382
 	VXORPS       Y9, Y9, Y9
 	VMAXPS       Y1, Y9, Y1
 	LEAQ         (BX), R9
@@ -9633,11 +10011,11 @@ else_345:
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y8, Y8
 	VANDPS       Y8, Y10, Y8
 	VMULPS       Y8, Y9, Y8
-	JMP          end_344
+	JMP          end_380
 
-else_346:
+else_382:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_347
+	JNE          else_383
 	VBROADCASTSS constant_c2380000<>+0(SB), Y9
 	VMAXPS       Y1, Y9, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y9
@@ -9902,11 +10280,11 @@ else_346:
 	VMOVUPS      Y8, Y10
 	VFNMADD231PS Y8, Y8, Y10
 	VMULPS       Y10, Y9, Y8
-	JMP          end_344
+	JMP          end_380
 
-else_347:
+else_383:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_348
+	JNE          else_384
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y9
 	VMAXPS       Y1, Y9, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y9
@@ -10187,11 +10565,11 @@ else_347:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y10
 	VFNMADD231PS Y8, Y8, Y10
 	VMULPS       Y10, Y9, Y8
-	JMP          end_344
+	JMP          end_380
 
-else_348:
+else_384:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_349
+	JNE          else_385
 	VBROADCASTSS constant_c2380000<>+0(SB), Y9
 	VMAXPS       Y1, Y9, Y9
 	VBROADCASTSS constant_42380000<>+0(SB), Y10
@@ -10488,11 +10866,11 @@ else_348:
 	VSUBPS       Y9, Y11, Y11
 	VFMADD231PS  Y8, Y11, Y9
 	VMULPS       Y9, Y10, Y8
-	JMP          end_344
+	JMP          end_380
 
-else_349:
+else_385:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_350
+	JNE          else_386
 	VBROADCASTSS constant_3f800000<>+0(SB), Y9
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y9, Y1
@@ -10646,8 +11024,8 @@ else_349:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y9
 	VMULPS       Y9, Y8, Y8
 
-else_350:
-end_344:
+else_386:
+end_380:
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Y1, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
@@ -10670,7 +11048,7 @@ end_344:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_352
+	JEQ          else_388
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y9
@@ -10678,7 +11056,7 @@ end_344:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_353:
+loop_389:
 	VBROADCASTSS (R8)(R13*4), Y10
 	VMULPS       (R9)(R11*1), Y9, Y11
 	VFMADD231PS  Y1, Y10, Y11
@@ -10747,7 +11125,7 @@ loop_353:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_353
+	JLT          loop_389
 	VBROADCASTSS constant_3f800000<>+0(SB), Y10
 	VMULPS       (R9)(R11*1), Y9, Y11
 	VFMADD231PS  Y1, Y10, Y11
@@ -10814,12 +11192,12 @@ loop_353:
 	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
 	VMOVUPS      Y1, 224(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_351
+	JMP          end_387
 
-else_352:
+else_388:
 	MOVQ $+0, R11
 
-loop_355:
+loop_391:
 	VBROADCASTSS (R8)(R11*4), Y9
 	VMOVUPS      (R9), Y10
 	VFMADD231PS  Y1, Y9, Y10
@@ -10848,7 +11226,7 @@ loop_355:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_355
+	JLT          loop_391
 	VBROADCASTSS constant_3f800000<>+0(SB), Y9
 	VMOVUPS      (R9), Y10
 	VFMADD231PS  Y1, Y9, Y10
@@ -10876,34 +11254,34 @@ loop_355:
 	VMOVUPS      Y1, 224(R9)
 	ADDQ         R10, R9
 
-end_351:
-end_330:
+end_387:
+end_366:
 	ADDQ $+64, BX
 
-end_225:
+end_261:
 	ADDQ $+0, BX
 	CMPQ BX, link_Layer+Layer_Nodes+0(SI)
-	JLT  loop_224
+	JLT  loop_260
 	MOVQ link_values+0(SI), DX
 	MOVQ SI, BX
 	ADDQ $link__size, BX
 	ADDQ $+1, DI
 	CMPQ DI, chainLearn_links+8(AX)
-	JLT  loop_223
+	JLT  loop_259
 
-down_356:
+down_392:
 	CMPQ SI, chainLearn_links+0(AX)
-	JEQ  bottom_357
+	JEQ  bottom_393
 	MOVQ SI, DX
 	SUBQ $link__size, DX
 	MOVQ link_deltas+0(SI), BX
 	MOVQ $+0, DI
 
-loop_358:
+loop_394:
 	MOVQ   link_inputs+0(SI), R8
 	SUBQ   DI, R8
 	CMPQ   R8, $+9
-	JGE    else_360
+	JGE    else_396
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -10911,14 +11289,14 @@ loop_358:
 	VXORPS Y1, Y1, Y1
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_362
+	JLE    else_398
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_363:
+loop_399:
 	VBROADCASTSS (BX)(R10*4), Y5
 	VFMADD231PS  (R8), Y5, Y1
 	ADDQ         R9, R8
@@ -10933,24 +11311,24 @@ loop_363:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_363
+	JLT          loop_399
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y2, Y1, Y1
 
-else_362:
+else_398:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_365
+	JGE  else_401
 
-loop_366:
+loop_402:
 	VBROADCASTSS (BX)(R10*4), Y2
 	VFMADD231PS  (R8), Y2, Y1
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_366
+	JLT          loop_402
 
-else_365:
+else_401:
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Y1, Y1
 	MOVQ         link_deltas+0(DX), R8
@@ -10961,7 +11339,7 @@ else_365:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_368
+	JEQ          else_404
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y2
@@ -10969,7 +11347,7 @@ else_365:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_369:
+loop_405:
 	VBROADCASTSS (R8)(R13*4), Y3
 	VMULPS       (R9)(R11*1), Y2, Y4
 	VFMADD231PS  Y1, Y3, Y4
@@ -10982,7 +11360,7 @@ loop_369:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_369
+	JLT          loop_405
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMULPS       (R9)(R11*1), Y2, Y2
 	VFMADD231PS  Y1, Y3, Y2
@@ -10993,12 +11371,12 @@ loop_369:
 	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
 	VMOVUPS      Y1, (R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_367
+	JMP          end_403
 
-else_368:
+else_404:
 	MOVQ $+0, R11
 
-loop_371:
+loop_407:
 	VBROADCASTSS (R8)(R11*4), Y2
 	VMOVUPS      (R9), Y3
 	VFMADD231PS  Y1, Y2, Y3
@@ -11006,14 +11384,14 @@ loop_371:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_371
+	JLT          loop_407
 	VBROADCASTSS constant_3f800000<>+0(SB), Y2
 	VMOVUPS      (R9), Y3
 	VFMADD231PS  Y1, Y2, Y3
 	VMOVUPS      Y3, (R9)
 	ADDQ         R10, R9
 
-end_367:
+end_403:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Y1
 	MOVQ         link_turned+0(SI), R8
@@ -11021,7 +11399,7 @@ end_367:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_373
+	JEQ          else_409
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Y2
@@ -11029,7 +11407,7 @@ end_367:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_374:
+loop_410:
 	VBROADCASTSS (BX)(R12*4), Y3
 	VMULPS       (R8)(R10*1), Y2, Y4
 	VFMADD231PS  Y1, Y3, Y4
@@ -11042,13 +11420,13 @@ loop_374:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_374
-	JMP          end_372
+	JLT          loop_410
+	JMP          end_408
 
-else_373:
+else_409:
 	MOVQ $+0, R10
 
-loop_376:
+loop_412:
 	VBROADCASTSS (BX)(R10*4), Y2
 	VMOVUPS      (R8), Y3
 	VFMADD231PS  Y1, Y2, Y3
@@ -11056,15 +11434,15 @@ loop_376:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_376
+	JLT          loop_412
 
-end_372:
+end_408:
 	ADDQ $+8, DI
-	JMP  end_359
+	JMP  end_395
 
-else_360:
+else_396:
 	CMPQ   R8, $+25
-	JGE    else_377
+	JGE    else_413
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -11073,7 +11451,7 @@ else_360:
 	VXORPS Y2, Y2, Y2
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_379
+	JLE    else_415
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
@@ -11083,7 +11461,7 @@ else_360:
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_380:
+loop_416:
 	VBROADCASTSS (BX)(R10*4), Y9
 	VFMADD231PS  (R8), Y9, Y1
 	VFMADD231PS  32(R8), Y9, Y2
@@ -11102,7 +11480,7 @@ loop_380:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_380
+	JLT          loop_416
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
@@ -11110,20 +11488,20 @@ loop_380:
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y4, Y2, Y2
 
-else_379:
+else_415:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_382
+	JGE  else_418
 
-loop_383:
+loop_419:
 	VBROADCASTSS (BX)(R10*4), Y3
 	VFMADD231PS  (R8), Y3, Y1
 	VFMADD231PS  32(R8), Y3, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_383
+	JLT          loop_419
 
-else_382:
+else_418:
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Y1, Y1
 	MOVQ         link_deltas+0(DX), R8
@@ -11138,7 +11516,7 @@ else_382:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_385
+	JEQ          else_421
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y3
@@ -11146,7 +11524,7 @@ else_382:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_386:
+loop_422:
 	VBROADCASTSS (R8)(R13*4), Y4
 	VMULPS       (R9)(R11*1), Y3, Y5
 	VFMADD231PS  Y1, Y4, Y5
@@ -11167,7 +11545,7 @@ loop_386:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_386
+	JLT          loop_422
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VMULPS       (R9)(R11*1), Y3, Y5
 	VFMADD231PS  Y1, Y4, Y5
@@ -11186,12 +11564,12 @@ loop_386:
 	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
 	VMOVUPS      Y1, 32(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_384
+	JMP          end_420
 
-else_385:
+else_421:
 	MOVQ $+0, R11
 
-loop_388:
+loop_424:
 	VBROADCASTSS (R8)(R11*4), Y3
 	VMOVUPS      (R9), Y4
 	VFMADD231PS  Y1, Y3, Y4
@@ -11202,7 +11580,7 @@ loop_388:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_388
+	JLT          loop_424
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMOVUPS      (R9), Y4
 	VFMADD231PS  Y1, Y3, Y4
@@ -11212,7 +11590,7 @@ loop_388:
 	VMOVUPS      Y1, 32(R9)
 	ADDQ         R10, R9
 
-end_384:
+end_420:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Y1
 	MOVQ         link_values+0(DX), R8
@@ -11222,7 +11600,7 @@ end_384:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_390
+	JEQ          else_426
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Y3
@@ -11230,7 +11608,7 @@ end_384:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_391:
+loop_427:
 	VBROADCASTSS (BX)(R12*4), Y4
 	VMULPS       (R8)(R10*1), Y3, Y5
 	VFMADD231PS  Y1, Y4, Y5
@@ -11251,13 +11629,13 @@ loop_391:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_391
-	JMP          end_389
+	JLT          loop_427
+	JMP          end_425
 
-else_390:
+else_426:
 	MOVQ $+0, R10
 
-loop_393:
+loop_429:
 	VBROADCASTSS (BX)(R10*4), Y3
 	VMOVUPS      (R8), Y4
 	VFMADD231PS  Y1, Y3, Y4
@@ -11268,15 +11646,15 @@ loop_393:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_393
+	JLT          loop_429
 
-end_389:
+end_425:
 	ADDQ $+16, DI
-	JMP  end_359
+	JMP  end_395
 
-else_377:
+else_413:
 	CMPQ   R8, $+57
-	JGE    else_394
+	JGE    else_430
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -11287,7 +11665,7 @@ else_377:
 	VXORPS Y4, Y4, Y4
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+1
-	JLE    else_396
+	JLE    else_432
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
@@ -11295,7 +11673,7 @@ else_377:
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+1, R11
 
-loop_397:
+loop_433:
 	VBROADCASTSS (BX)(R10*4), Y9
 	VFMADD231PS  (R8), Y9, Y1
 	VFMADD231PS  32(R8), Y9, Y2
@@ -11310,17 +11688,17 @@ loop_397:
 	ADDQ         R9, R8
 	ADDQ         $+2, R10
 	CMPQ         R10, R11
-	JLT          loop_397
+	JLT          loop_433
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
 
-else_396:
+else_432:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_399
+	JGE  else_435
 
-loop_400:
+loop_436:
 	VBROADCASTSS (BX)(R10*4), Y5
 	VFMADD231PS  (R8), Y5, Y1
 	VFMADD231PS  32(R8), Y5, Y2
@@ -11329,9 +11707,9 @@ loop_400:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_400
+	JLT          loop_436
 
-else_399:
+else_435:
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Y1, Y1
 	MOVQ         link_deltas+0(DX), R8
@@ -11354,7 +11732,7 @@ else_399:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_402
+	JEQ          else_438
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y5
@@ -11362,7 +11740,7 @@ else_399:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_403:
+loop_439:
 	VBROADCASTSS (R8)(R13*4), Y6
 	VMULPS       (R9)(R11*1), Y5, Y7
 	VFMADD231PS  Y1, Y6, Y7
@@ -11399,7 +11777,7 @@ loop_403:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_403
+	JLT          loop_439
 	VBROADCASTSS constant_3f800000<>+0(SB), Y6
 	VMULPS       (R9)(R11*1), Y5, Y7
 	VFMADD231PS  Y1, Y6, Y7
@@ -11434,12 +11812,12 @@ loop_403:
 	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
 	VMOVUPS      Y1, 96(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_401
+	JMP          end_437
 
-else_402:
+else_438:
 	MOVQ $+0, R11
 
-loop_405:
+loop_441:
 	VBROADCASTSS (R8)(R11*4), Y5
 	VMOVUPS      (R9), Y6
 	VFMADD231PS  Y1, Y5, Y6
@@ -11456,7 +11834,7 @@ loop_405:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_405
+	JLT          loop_441
 	VBROADCASTSS constant_3f800000<>+0(SB), Y5
 	VMOVUPS      (R9), Y6
 	VFMADD231PS  Y1, Y5, Y6
@@ -11472,7 +11850,7 @@ loop_405:
 	VMOVUPS      Y1, 96(R9)
 	ADDQ         R10, R9
 
-end_401:
+end_437:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Y1
 	MOVQ         link_values+0(DX), R8
@@ -11486,7 +11864,7 @@ end_401:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_407
+	JEQ          else_443
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Y5
@@ -11494,7 +11872,7 @@ end_401:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_408:
+loop_444:
 	VBROADCASTSS (BX)(R12*4), Y6
 	VMULPS       (R8)(R10*1), Y5, Y7
 	VFMADD231PS  Y1, Y6, Y7
@@ -11531,13 +11909,13 @@ loop_408:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_408
-	JMP          end_406
+	JLT          loop_444
+	JMP          end_442
 
-else_407:
+else_443:
 	MOVQ $+0, R10
 
-loop_410:
+loop_446:
 	VBROADCASTSS (BX)(R10*4), Y5
 	VMOVUPS      (R8), Y6
 	VFMADD231PS  Y1, Y5, Y6
@@ -11554,13 +11932,13 @@ loop_410:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_410
+	JLT          loop_446
 
-end_406:
+end_442:
 	ADDQ $+32, DI
-	JMP  end_359
+	JMP  end_395
 
-else_394:
+else_430:
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -11575,7 +11953,7 @@ else_394:
 	VXORPS Y8, Y8, Y8
 	MOVQ   $+0, R10
 
-loop_412:
+loop_448:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
@@ -11666,9 +12044,9 @@ loop_412:
 	SHLQ         $0x38, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_414
+	JEQ          else_450
 
-nonzero_415:
+nonzero_451:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -11685,12 +12063,12 @@ nonzero_415:
 	VFMADD231PS  224(R13), Y9, Y8
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_415
+	JNE          nonzero_451
 
-else_414:
+else_450:
 	ADDQ         $+64, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_412
+	JLT          loop_448
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Y1, Y1
 	MOVQ         link_deltas+0(DX), R8
@@ -11729,7 +12107,7 @@ else_414:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_417
+	JEQ          else_453
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y9
@@ -11737,7 +12115,7 @@ else_414:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_418:
+loop_454:
 	VBROADCASTSS (R8)(R13*4), Y10
 	VMULPS       (R9)(R11*1), Y9, Y11
 	VFMADD231PS  Y1, Y10, Y11
@@ -11806,7 +12184,7 @@ loop_418:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_418
+	JLT          loop_454
 	VBROADCASTSS constant_3f800000<>+0(SB), Y10
 	VMULPS       (R9)(R11*1), Y9, Y11
 	VFMADD231PS  Y1, Y10, Y11
@@ -11873,12 +12251,12 @@ loop_418:
 	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
 	VMOVUPS      Y1, 224(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_416
+	JMP          end_452
 
-else_417:
+else_453:
 	MOVQ $+0, R11
 
-loop_420:
+loop_456:
 	VBROADCASTSS (R8)(R11*4), Y9
 	VMOVUPS      (R9), Y10
 	VFMADD231PS  Y1, Y9, Y10
@@ -11907,7 +12285,7 @@ loop_420:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_420
+	JLT          loop_456
 	VBROADCASTSS constant_3f800000<>+0(SB), Y9
 	VMOVUPS      (R9), Y10
 	VFMADD231PS  Y1, Y9, Y10
@@ -11935,7 +12313,7 @@ loop_420:
 	VMOVUPS      Y1, 224(R9)
 	ADDQ         R10, R9
 
-end_416:
+end_452:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Y1
 	MOVQ         link_values+0(DX), R8
@@ -11957,7 +12335,7 @@ end_416:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_422
+	JEQ          else_458
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Y9
@@ -11965,7 +12343,7 @@ end_416:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_423:
+loop_459:
 	VBROADCASTSS (BX)(R12*4), Y10
 	VMULPS       (R8)(R10*1), Y9, Y11
 	VFMADD231PS  Y1, Y10, Y11
@@ -12034,13 +12412,13 @@ loop_423:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_423
-	JMP          end_421
+	JLT          loop_459
+	JMP          end_457
 
-else_422:
+else_458:
 	MOVQ $+0, R10
 
-loop_425:
+loop_461:
 	VBROADCASTSS (BX)(R10*4), Y9
 	VMOVUPS      (R8), Y10
 	VFMADD231PS  Y1, Y9, Y10
@@ -12069,22 +12447,22 @@ loop_425:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_425
+	JLT          loop_461
 
-end_421:
+end_457:
 	ADDQ $+64, DI
 
-end_359:
+end_395:
 	ADDQ $+0, DI
 	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_358
+	JLT  loop_394
 	MOVQ DX, SI
-	JMP  down_356
+	JMP  down_392
 
-bottom_357:
+bottom_393:
 	ADDQ       $+1, CX
 	CMPQ       CX, chainLearn_rows+8(AX)
-	JLT        loop_222
+	JLT        loop_258
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VPERMILPS  $0x4e, Y0, Y1
@@ -12114,7 +12492,7 @@ TEXT ·peakAVX2(SB), NOSPLIT, $0-8
 	VXORPS       Y12, Y12, Y12
 	MOVQ         $+0, CX
 
-loop_426:
+loop_462:
 	VFMADD231PS Y0, Y0, Y1
 	VFMADD231PS Y0, Y0, Y2
 	VFMADD231PS Y0, Y0, Y3
@@ -12129,7 +12507,7 @@ loop_426:
 	VFMADD231PS Y0, Y0, Y12
 	ADDQ        $+1, CX
 	CMPQ        CX, peak_rounds+0(AX)
-	JLT         loop_426
+	JLT         loop_462
 	MOVQ        $+192, peak_operations+0(AX)
 	VZEROUPPER
 	RET

@@ -99,6 +99,25 @@ func TestActivate(t *testing.T) {
 	})
 }
 
+func TestSmoothFunctionsEverywhere(t *testing.T) {
+	const n, steps = 1 << 16, 1024 // the steps land on every point where an argument's reduction changes
+	for _, k := range Available() {
+		for _, f := range []Function{Sigmoid, Tanh, SiLU} {
+			c, values := &trial{T: t}, make([]float32, n)
+			for i := range values {
+				values[i] = float32(i-n/2) / steps
+			}
+			k.Activate(f, 1, values, nil)
+			for i, y := range values {
+				want, _ := f.exactly(float64(i-n/2) / steps)
+				c.near(k.Name, y, want, 6e-7)
+			}
+			zero, _ := f.exactly(0)
+			c.near(k.Name+" at 0", values[n/2], zero, 0)
+		}
+	}
+}
+
 func TestMultiply(t *testing.T) {
 	onEverySet(t, func(c *trial) {
 		n := Pad(c.size(100))

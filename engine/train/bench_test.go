@@ -4,7 +4,6 @@ package train_test
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -34,14 +33,17 @@ func flops(widths []int, training bool) (sum float64) {
 	return sum
 }
 
-// measure reports the speed of work, which handles so many rows. Its fastest
-// call counts, since that is the one that other programs disturbed least.
+// measure reports the speed of work, which handles so many rows. Other programs
+// slow some calls, and a virtual machine's clock shortens a few, so the call
+// that counts is the one that a fifth of them beat.
 func measure(b *testing.B, rows int, flopsPerRow float64, work func()) {
 	b.ReportAllocs()
-	best := math.Inf(1)
+	times := make([]float64, 0, 1<<16)
 	for b.Loop() {
-		best = min(best, seconds(work))
+		times = append(times, seconds(work))
 	}
+	slices.Sort(times)
+	best := times[len(times)/5]
 	b.ReportMetric(float64(rows)/best, "rows/s")
 	b.ReportMetric(float64(rows)/best*flopsPerRow/1e9, "GFLOP/s")
 }

@@ -110,6 +110,35 @@ func TestResumedRunEqualsUnbrokenRun(t *testing.T) {
 	})
 }
 
+// A diverged run leaves NaN all over the buffers that it hands on.
+func TestRunIsUnmovedByTheRunBefore(t *testing.T) {
+	forRuns(t, func(t *testing.T, fresh func() *train.Trainer) {
+		finish := func() *nn.Network {
+			trainer := fresh()
+			defer trainer.Release()
+			run(t, trainer, 2)
+			return trainer.Network()
+		}
+		want, spoilt := finish(), fresh()
+		checkpoint, err := spoilt.MarshalBinary()
+		if err != nil {
+			t.Fatal(err)
+		}
+		const pastHeader = 200
+		copy(checkpoint[pastHeader:], slices.Repeat([]byte{0xff}, 2000))
+		if err := spoilt.UnmarshalBinary(checkpoint); err != nil {
+			t.Fatal(err)
+		}
+		if err := spoilt.Run(t.Context(), 1); !errors.As(err, new(*train.Diverged)) {
+			t.Fatalf("NaN weights gave the error %v", err)
+		}
+		spoilt.Release()
+		if !reflect.DeepEqual(finish(), want) {
+			t.Error("the runs differ")
+		}
+	})
+}
+
 func TestRunLearnsWithoutAllocating(t *testing.T) {
 	forRuns(t, func(t *testing.T, fresh func() *train.Trainer) {
 		trainer := fresh()

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/ir"
@@ -23,6 +22,7 @@ type asm struct {
 	args      object // of the current kernel
 	labels    int
 	constants map[string]bool
+	held      map[mem]vec // see [asm.holding]
 }
 
 // An object is a struct of package kernel that a register points to.
@@ -133,25 +133,6 @@ func (a *asm) remaining(total op, done reg.Register, most int) reg.GPVirtual {
 	a.CMPQ(n, limit)
 	a.CMOVQGT(limit, n)
 	return n
-}
-
-// inPairs unrolls body for i from 0 to n-1, and alternates the instructions of
-// neighbours, which must be independent and free of branches. The processor
-// then finds ready work sooner. AVX2 has too few registers for this.
-func (a *asm) inPairs(n int, body func(i int)) {
-	file, _ := a.Result() // any error is still there at the end
-	functions := file.Functions()
-	nodes := &functions[len(functions)-1].Nodes
-	for i := range n {
-		middle := len(*nodes)
-		body(i)
-		if half := len(*nodes) - middle; i%2 == 1 && a.wide() {
-			both := (*nodes)[middle-half:]
-			for j, node := range slices.Clone(both) {
-				both[j%half*2+j/half] = node
-			}
-		}
-	}
 }
 
 // A branch is code that runs if its test, which sets the flags and jumps to

@@ -73,10 +73,9 @@ func (t *tiling) eachSum(shape tile, visit func(sum vec, c, slope mem)) {
 	t.ADDQ(t.column, offset)
 	c, slopes := t.get(t.args.field("C")), t.get(t.args.field("Slopes"))
 	t.upTo(t.height, shape.rows, func(row int) {
-		sums := t.sumsOf(shape, row)
-		t.inPairs(len(sums), func(i int) {
-			visit(sums[i], element(c, offset).Offset(i*t.size()), element(slopes, offset).Offset(i*t.size()))
-		})
+		for i, sum := range t.sumsOf(shape, row) {
+			visit(sum, element(c, offset).Offset(i*t.size()), element(slopes, offset).Offset(i*t.size()))
+		}
 		t.ADDQ(stride, offset)
 	})
 }
@@ -162,15 +161,7 @@ func (t *tiling) finish(shape tile) {
 	p := t.args
 	activate := func(withSlopes bool) func() {
 		return func() {
-			t.forFunction(p.field("Function"), func(f function) {
-				t.eachSum(shape, func(sum vec, c, slopes mem) {
-					y, slope := f(t.asm, sum)
-					t.store(c, y)
-					if withSlopes {
-						t.store(slopes, slope())
-					}
-				})
-			})
+			t.forFunction(p.field("Function"), func(f function) { t.holding(func() { t.storeOutputs(shape, f, withSlopes) }) })
 		}
 	}
 	t.choose(
@@ -180,4 +171,14 @@ func (t *tiling) finish(shape tile) {
 		t.ifSet(p.field("Slopes"), activate(true)),
 		otherwise(activate(false)),
 	)
+}
+
+func (t *tiling) storeOutputs(shape tile, f function, withSlopes bool) {
+	t.eachSum(shape, func(sum vec, c, slopes mem) {
+		y, slope := f(t.asm, sum)
+		t.store(c, y)
+		if withSlopes {
+			t.store(slopes, slope())
+		}
+	})
 }

@@ -27,7 +27,7 @@ func (a *asm) dropout() {
 
 func (a *asm) noise() {
 	values, scale := a.get(a.args.field("values")), a.broadcast(a.args.field("scale"))
-	byteWeights, pairWeights := a.broadcast(a.bits(0x01_01_01_01)), a.broadcast(a.bits(0xffff_0001))
+	byteWeights, pairWeights := a.broadcast(a.constant(0x01_01_01_01)), a.broadcast(a.constant(0xffff_0001))
 	a.eachDraw(func(i reg.Register, bits vec) {
 		pairs := a.apply(a.VPMADDUBSW, byteWeights, a.xor(bits, a.shiftRight(bits, 16)))
 		sum := a.apply(a.VPMADDWD, pairWeights, pairs)

@@ -1,6 +1,11 @@
 package main
 
-import "github.com/mmcloughlin/avo/reg"
+import (
+	"slices"
+
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
 
 func (a *asm) elementwise() {
 	p := a.args
@@ -18,16 +23,31 @@ func (a *asm) elementwise() {
 	})
 }
 
-// rowDots meets two rows of a with four rows of b at a time.
+// rowDots takes as few rows of b at a time as it has, up to four.
 func (a *asm) rowDots() {
+	rows := a.args.rows("b")
+	a.choose(
+		a.ifAbove(rows, 2, func() { a.dotBlocks(2, 4) }),
+		a.ifAbove(rows, 1, func() { a.dotBlocks(4, 2) }),
+		otherwise(func() { a.dotBlocks(4, 1) }),
+	)
+}
+
+// dotBlocks covers c with blocks of a height and width.
+func (a *asm) dotBlocks(height, width int) {
 	p := a.args
-	a.loop(imm(4), p.rows("b"), func(j reg.GPVirtual) {
-		rights, exist := a.rowsFrom("b", j, 4), a.lanesBefore(p.rows("b"), j)
-		a.loop(imm(2), p.rows("a"), func(i reg.GPVirtual) {
-			sums := a.dots(a.rowsFrom("a", i, 2), rights)
+	a.loop(imm(width), p.rows("b"), func(j reg.GPVirtual) {
+		rights, exist := a.rowsFrom("b", j, width), a.lanesBefore(p.rows("b"), j)
+		a.loop(imm(height), p.rows("a"), func(i reg.GPVirtual) {
+			var totals []vec
+			for sums := range slices.Chunk(slices.Concat(a.dots(a.rowsFrom("a", i, height), rights)...), 4) {
+				totals = append(totals, a.totals(sums))
+			}
 			c := a.rowsFrom("c", i, 1)[0]
-			a.upTo(a.remaining(p.rows("a"), i, 2), 2, func(row int) {
-				four := a.keep(a.totals(sums[row]), exist).AsX()
+			a.upTo(a.remaining(p.rows("a"), i, height), height, func(row int) {
+				const inOrder = 0b11_10_01_00
+				first := row * width
+				four := a.keep(a.apply(a.VPERMILPS, operand.U8(inOrder>>(first%4*2)), totals[first/4]), exist).AsX()
 				a.choose(a.ifTrue(p.field("add"), func() { a.VADDPS(element(c, j), four, four) }))
 				a.VMOVUPS(four, element(c, j))
 				a.LEAQ(element(c, a.get(p.stride("c"))), c)

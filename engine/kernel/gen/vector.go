@@ -39,7 +39,7 @@ func (a *asm) apply(instruction func(...op), sources ...op) vec {
 func (a *asm) load(from op) vec       { return a.apply(a.VMOVUPS, from) }
 func (a *asm) store(to op, x vec)     { a.VMOVUPS(x, to) }
 func (a *asm) broadcast(from op) vec  { return a.apply(a.VBROADCASTSS, from) }
-func (a *asm) splat(x float32) vec    { return a.broadcast(a.float(x)) }
+func (a *asm) splat(x float32) vec    { return a.broadcast(a.constant(math.Float32bits(x))) }
 func (a *asm) add(x vec, y op) vec    { return a.apply(a.VADDPS, y, x) }
 func (a *asm) sub(x vec, y op) vec    { return a.apply(a.VSUBPS, y, x) }
 func (a *asm) mul(x vec, y op) vec    { return a.apply(a.VMULPS, y, x) }
@@ -206,15 +206,36 @@ func (a *asm) storeSome(to mem, x vec, m mask) {
 
 const constantPrefix = "constant_"
 
-func (a *asm) float(x float32) mem { return a.bits(math.Float32bits(x)) }
+func (a *asm) float(x float32) op { return a.bits(math.Float32bits(x)) }
 
 // bits returns an operand that holds x in every lane.
-func (a *asm) bits(x uint32) mem {
+func (a *asm) bits(x uint32) op { return a.hold(a.constant(x), a.broadcast) }
+
+func (a *asm) constant(x uint32) mem {
 	copies := a.lanes
 	if a.wide() {
 		copies = 1 // see broadcastConstants
 	}
 	return a.table(fmt.Sprintf("%s%08x", constantPrefix, x), slices.Repeat([]uint32{x}, copies))
+}
+
+// holding lets the first few constants that body uses stay in registers, which
+// spares the loads. No branch may skip a constant's first use and reach a later one.
+func (a *asm) holding(body func()) {
+	a.held = map[mem]vec{}
+	body()
+	a.held = nil
+}
+
+// hold returns a constant's register if it has or can get one, and else its place in memory.
+func (a *asm) hold(place mem, load func(op) vec) op {
+	if a.held != nil && a.held[place] == nil && len(a.held) < a.spare {
+		a.held[place] = load(place)
+	}
+	if x := a.held[place]; x != nil {
+		return x
+	}
+	return place
 }
 
 func (a *asm) laneNumbers() mem {
