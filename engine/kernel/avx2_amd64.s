@@ -4367,10 +4367,15 @@ end_140:
 // func chainForwardAVX2(p *byte)
 // Requires: AVX, AVX2, BMI, FMA3
 TEXT ·chainForwardAVX2(SB), NOSPLIT, $0-8
-	MOVQ p+0(FP), AX
-	MOVQ chainForward_input+0(AX), CX
-	MOVQ chainForward_links+0(AX), DX
-	MOVQ $+0, BX
+	MOVQ         p+0(FP), AX
+	MOVQ         chainForward_input+0(AX), CX
+	MOVQ         chainForward_links+0(AX), DX
+	MOVQ         link_inputs+0(DX), BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     lane_numbers<>+0(SB), Y0, Y0
+	VMASKMOVPS   (CX), Y0, Y0
+	MOVQ         $+0, BX
 
 loop_188:
 	MOVQ CX, link_input+0(DX)
@@ -4385,277 +4390,179 @@ loop_189:
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
 	SHLQ    $0x02, R8
-	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
 	MOVQ    link_inputs+0(DX), R9
 	IMULQ   R8, R9
-	VMOVUPS (DI)(R9*1), Y0
-	MOVQ    $+0, R9
-	CMPQ    link_inputs+0(DX), $+3
+	VMOVUPS (DI)(R9*1), Y1
+	CMPQ    link_inputs+0(DX), $+8
 	JLE     else_193
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	MOVQ    link_inputs+0(DX), R10
-	SUBQ    $+3, R10
-
-loop_194:
-	VBROADCASTSS (CX)(R9*4), Y4
-	VFMADD231PS  (DI), Y4, Y0
-	ADDQ         R8, DI
-	VBROADCASTSS 4(CX)(R9*4), Y4
-	VFMADD231PS  (DI), Y4, Y1
-	ADDQ         R8, DI
-	VBROADCASTSS 8(CX)(R9*4), Y4
-	VFMADD231PS  (DI), Y4, Y2
-	ADDQ         R8, DI
-	VBROADCASTSS 12(CX)(R9*4), Y4
-	VFMADD231PS  (DI), Y4, Y3
-	ADDQ         R8, DI
-	ADDQ         $+4, R9
-	CMPQ         R9, R10
-	JLT          loop_194
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y3, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-
-else_193:
-	CMPQ R9, link_inputs+0(DX)
-	JGE  else_196
-
-loop_197:
-	VBROADCASTSS (CX)(R9*4), Y1
-	VFMADD231PS  (DI), Y1, Y0
-	ADDQ         R8, DI
-	ADDQ         $+1, R9
-	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_197
-
-else_196:
-	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_199
-	MOVQ   link_gains+0(DX), DI
-	VMULPS (DI)(SI*4), Y0, Y0
-
-else_199:
-	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_201
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, (DI)(SI*4)
-	JMP     end_200
-
-else_201:
-	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_202
-	VXORPS  Y1, Y1, Y1
-	VMAXPS  Y0, Y1, Y0
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, (DI)(SI*4)
-	JMP     end_200
-
-else_202:
-	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_203
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
-	VBROADCASTSS constant_42380000<>+0(SB), Y1
-	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
-	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
-	VADDPS       Y2, Y1, Y3
-	VSUBPS       Y2, Y1, Y1
-	VFMADD213PS  Y1, Y0, Y3
-	VDIVPS       Y3, Y1, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, (DI)(SI*4)
-	JMP          end_200
-
-else_203:
-	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_204
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
-	VBROADCASTSS constant_41b80000<>+0(SB), Y1
-	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
-	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
-	VADDPS       Y2, Y1, Y3
-	VSUBPS       Y2, Y1, Y1
-	VMOVUPS      Y1, Y2
-	VFNMADD231PS Y0, Y3, Y2
-	VFMADD231PS  Y0, Y3, Y1
-	VDIVPS       Y1, Y2, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, (DI)(SI*4)
-	JMP          end_200
-
-else_204:
-	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_205
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y1
-	VBROADCASTSS constant_42380000<>+0(SB), Y2
-	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
-	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
-	VADDPS       Y3, Y2, Y4
-	VSUBPS       Y3, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y4
-	VDIVPS       Y4, Y2, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y0, Y2, Y0
-	VMULPS       Y0, Y1, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, (DI)(SI*4)
-	JMP          end_200
-
-else_205:
-	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_206
-	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
-	VANDPS       Y0, Y1, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, (DI)(SI*4)
-
-else_206:
-end_200:
-	ADDQ $+8, SI
-	JMP  end_190
-
-else_191:
-	CMPQ    DI, $+25
-	JGE     else_207
-	MOVQ    link_Layer+Layer_Weights+0(DX), DI
-	LEAQ    (DI)(SI*4), DI
-	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
-	SHLQ    $0x02, R8
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	MOVQ    link_inputs+0(DX), R9
-	IMULQ   R8, R9
-	VMOVUPS (DI)(R9*1), Y0
-	VMOVUPS 32(DI)(R9*1), Y1
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_209
+	JLE     else_195
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	VXORPS  Y6, Y6, Y6
-	VXORPS  Y7, Y7, Y7
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_210:
-	VBROADCASTSS (CX)(R9*4), Y8
-	VFMADD231PS  (DI), Y8, Y0
-	VFMADD231PS  32(DI), Y8, Y1
+loop_196:
+	VBROADCASTSS (CX)(R9*4), Y5
+	VFMADD231PS  (DI), Y5, Y1
 	ADDQ         R8, DI
-	VBROADCASTSS 4(CX)(R9*4), Y8
-	VFMADD231PS  (DI), Y8, Y2
-	VFMADD231PS  32(DI), Y8, Y3
+	VBROADCASTSS 4(CX)(R9*4), Y5
+	VFMADD231PS  (DI), Y5, Y2
 	ADDQ         R8, DI
-	VBROADCASTSS 8(CX)(R9*4), Y8
-	VFMADD231PS  (DI), Y8, Y4
-	VFMADD231PS  32(DI), Y8, Y5
+	VBROADCASTSS 8(CX)(R9*4), Y5
+	VFMADD231PS  (DI), Y5, Y3
 	ADDQ         R8, DI
-	VBROADCASTSS 12(CX)(R9*4), Y8
-	VFMADD231PS  (DI), Y8, Y6
-	VFMADD231PS  32(DI), Y8, Y7
+	VBROADCASTSS 12(CX)(R9*4), Y5
+	VFMADD231PS  (DI), Y5, Y4
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_210
-	VADDPS       Y4, Y0, Y0
-	VADDPS       Y5, Y1, Y1
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y7, Y3, Y3
-	VADDPS       Y2, Y0, Y0
+	JLT          loop_196
 	VADDPS       Y3, Y1, Y1
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y2, Y1, Y1
 
-else_209:
+else_195:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_212
+	JGE  else_198
 
-loop_213:
+loop_199:
 	VBROADCASTSS (CX)(R9*4), Y2
-	VFMADD231PS  (DI), Y2, Y0
-	VFMADD231PS  32(DI), Y2, Y1
+	VFMADD231PS  (DI), Y2, Y1
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
+	JLT          loop_199
+
+else_198:
+	JMP end_192
+
+else_193:
+	CMPQ   link_Layer+Layer_Nodes+0(DX), $+8
+	JLE    else_200
+	MOVQ   $+0, R9
+	CMPQ   link_inputs+0(DX), $+3
+	JLE    else_202
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	MOVQ   link_inputs+0(DX), R10
+	SUBQ   $+3, R10
+
+loop_203:
+	VBROADCASTSS (CX)(R9*4), Y5
+	VFMADD231PS  (DI), Y5, Y1
+	ADDQ         R8, DI
+	VBROADCASTSS 4(CX)(R9*4), Y5
+	VFMADD231PS  (DI), Y5, Y2
+	ADDQ         R8, DI
+	VBROADCASTSS 8(CX)(R9*4), Y5
+	VFMADD231PS  (DI), Y5, Y3
+	ADDQ         R8, DI
+	VBROADCASTSS 12(CX)(R9*4), Y5
+	VFMADD231PS  (DI), Y5, Y4
+	ADDQ         R8, DI
+	ADDQ         $+4, R9
+	CMPQ         R9, R10
+	JLT          loop_203
+	VADDPS       Y3, Y1, Y1
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+
+else_202:
+	CMPQ R9, link_inputs+0(DX)
+	JGE  else_205
+
+loop_206:
+	VBROADCASTSS (CX)(R9*4), Y2
+	VFMADD231PS  (DI), Y2, Y1
+	ADDQ         R8, DI
+	ADDQ         $+1, R9
+	CMPQ         R9, link_inputs+0(DX)
+	JLT          loop_206
+
+else_205:
+	JMP end_192
+
+else_200:
+	LEAQ   lane_numbers<>+0(SB), R9
+	MOVQ   $+0, R10
+	CMPQ   link_inputs+0(DX), $+3
+	JLE    else_209
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	MOVQ   link_inputs+0(DX), R11
+	SUBQ   $+3, R11
+
+loop_210:
+	VBROADCASTSS (R9)(R10*4), Y5
+	VPERMPS      Y0, Y5, Y5
+	VFMADD231PS  (DI), Y5, Y1
+	ADDQ         R8, DI
+	VBROADCASTSS 4(R9)(R10*4), Y5
+	VPERMPS      Y0, Y5, Y5
+	VFMADD231PS  (DI), Y5, Y2
+	ADDQ         R8, DI
+	VBROADCASTSS 8(R9)(R10*4), Y5
+	VPERMPS      Y0, Y5, Y5
+	VFMADD231PS  (DI), Y5, Y3
+	ADDQ         R8, DI
+	VBROADCASTSS 12(R9)(R10*4), Y5
+	VPERMPS      Y0, Y5, Y5
+	VFMADD231PS  (DI), Y5, Y4
+	ADDQ         R8, DI
+	ADDQ         $+4, R10
+	CMPQ         R10, R11
+	JLT          loop_210
+	VADDPS       Y3, Y1, Y1
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+
+else_209:
+	CMPQ R10, link_inputs+0(DX)
+	JGE  else_212
+
+loop_213:
+	VBROADCASTSS (R9)(R10*4), Y2
+	VPERMPS      Y0, Y2, Y2
+	VFMADD231PS  (DI), Y2, Y1
+	ADDQ         R8, DI
+	ADDQ         $+1, R10
+	CMPQ         R10, link_inputs+0(DX)
 	JLT          loop_213
 
 else_212:
+end_192:
 	CMPB   link_scaled+0(DX), $0x00
 	JEQ    else_215
 	MOVQ   link_gains+0(DX), DI
-	VMULPS (DI)(SI*4), Y0, Y0
-	MOVQ   link_gains+0(DX), DI
-	VMULPS 32(DI)(SI*4), Y1, Y1
+	VMULPS (DI)(SI*4), Y1, Y1
 
 else_215:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
 	JNE     else_217
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, (DI)(SI*4)
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y1, 32(DI)(SI*4)
+	VMOVUPS Y1, (DI)(SI*4)
+	VMOVAPS Y1, Y0
 	JMP     end_216
 
 else_217:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
 	JNE     else_218
-	VXORPS  Y2, Y2, Y2
-	VMAXPS  Y0, Y2, Y0
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, (DI)(SI*4)
 	VXORPS  Y0, Y0, Y0
 	VMAXPS  Y1, Y0, Y0
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, 32(DI)(SI*4)
+	VMOVUPS Y0, (DI)(SI*4)
+	VMOVAPS Y0, Y0
 	JMP     end_216
 
 else_218:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
 	JNE          else_219
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y0, Y2, Y0
-	VBROADCASTSS constant_42380000<>+0(SB), Y2
-	VMINPS       Y0, Y2, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y3
-	VPSLLD       $0x17, Y2, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
-	VADDPS       Y3, Y2, Y4
-	VSUBPS       Y3, Y2, Y2
-	VFMADD213PS  Y2, Y0, Y4
-	VDIVPS       Y4, Y2, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, (DI)(SI*4)
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -4673,32 +4580,13 @@ else_218:
 	VFMADD213PS  Y1, Y0, Y3
 	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 32(DI)(SI*4)
+	VMOVUPS      Y0, (DI)(SI*4)
+	VMOVAPS      Y0, Y0
 	JMP          end_216
 
 else_219:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
 	JNE          else_220
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y2
-	VMAXPS       Y0, Y2, Y0
-	VBROADCASTSS constant_41b80000<>+0(SB), Y2
-	VMINPS       Y0, Y2, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y3
-	VPSLLD       $0x17, Y2, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
-	VADDPS       Y3, Y2, Y4
-	VSUBPS       Y3, Y2, Y2
-	VMOVUPS      Y2, Y3
-	VFNMADD231PS Y0, Y4, Y3
-	VFMADD231PS  Y0, Y4, Y2
-	VDIVPS       Y2, Y3, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, (DI)(SI*4)
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
@@ -4718,33 +4606,13 @@ else_219:
 	VFMADD231PS  Y0, Y3, Y1
 	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 32(DI)(SI*4)
+	VMOVUPS      Y0, (DI)(SI*4)
+	VMOVAPS      Y0, Y0
 	JMP          end_216
 
 else_220:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
 	JNE          else_221
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y0, Y2, Y2
-	VBROADCASTSS constant_42380000<>+0(SB), Y3
-	VMINPS       Y2, Y3, Y2
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y2, Y3
-	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y4
-	VPSLLD       $0x17, Y3, Y2
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
-	VFMADD231PS  Y4, Y4, Y3
-	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
-	VADDPS       Y4, Y3, Y5
-	VSUBPS       Y4, Y3, Y3
-	VFMADD213PS  Y3, Y2, Y5
-	VDIVPS       Y5, Y3, Y2
-	VBROADCASTSS constant_c2380000<>+0(SB), Y3
-	VMAXPS       Y0, Y3, Y0
-	VMULPS       Y0, Y2, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, (DI)(SI*4)
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -4765,86 +4633,85 @@ else_220:
 	VMAXPS       Y1, Y2, Y1
 	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 32(DI)(SI*4)
+	VMOVUPS      Y0, (DI)(SI*4)
+	VMOVAPS      Y0, Y0
 	JMP          end_216
 
 else_221:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
 	JNE          else_222
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
-	VANDPS       Y0, Y2, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, (DI)(SI*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 32(DI)(SI*4)
+	VMOVUPS      Y0, (DI)(SI*4)
+	VMOVAPS      Y0, Y0
 
 else_222:
 end_216:
-	ADDQ $+16, SI
+	ADDQ $+8, SI
 	JMP  end_190
 
-else_207:
-	CMPQ    DI, $+57
+else_191:
+	CMPQ    DI, $+25
 	JGE     else_223
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
 	SHLQ    $0x02, R8
-	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
 	MOVQ    link_inputs+0(DX), R9
 	IMULQ   R8, R9
-	VMOVUPS (DI)(R9*1), Y0
-	VMOVUPS 32(DI)(R9*1), Y1
-	VMOVUPS 64(DI)(R9*1), Y2
-	VMOVUPS 96(DI)(R9*1), Y3
+	VMOVUPS (DI)(R9*1), Y1
+	VMOVUPS 32(DI)(R9*1), Y2
 	MOVQ    $+0, R9
-	CMPQ    link_inputs+0(DX), $+1
+	CMPQ    link_inputs+0(DX), $+3
 	JLE     else_225
+	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
 	MOVQ    link_inputs+0(DX), R10
-	SUBQ    $+1, R10
+	SUBQ    $+3, R10
 
 loop_226:
-	VBROADCASTSS (CX)(R9*4), Y8
-	VFMADD231PS  (DI), Y8, Y0
-	VFMADD231PS  32(DI), Y8, Y1
-	VFMADD231PS  64(DI), Y8, Y2
-	VFMADD231PS  96(DI), Y8, Y3
+	VBROADCASTSS (CX)(R9*4), Y9
+	VFMADD231PS  (DI), Y9, Y1
+	VFMADD231PS  32(DI), Y9, Y2
 	ADDQ         R8, DI
-	VBROADCASTSS 4(CX)(R9*4), Y8
-	VFMADD231PS  (DI), Y8, Y4
-	VFMADD231PS  32(DI), Y8, Y5
-	VFMADD231PS  64(DI), Y8, Y6
-	VFMADD231PS  96(DI), Y8, Y7
+	VBROADCASTSS 4(CX)(R9*4), Y9
+	VFMADD231PS  (DI), Y9, Y3
+	VFMADD231PS  32(DI), Y9, Y4
 	ADDQ         R8, DI
-	ADDQ         $+2, R9
+	VBROADCASTSS 8(CX)(R9*4), Y9
+	VFMADD231PS  (DI), Y9, Y5
+	VFMADD231PS  32(DI), Y9, Y6
+	ADDQ         R8, DI
+	VBROADCASTSS 12(CX)(R9*4), Y9
+	VFMADD231PS  (DI), Y9, Y7
+	VFMADD231PS  32(DI), Y9, Y8
+	ADDQ         R8, DI
+	ADDQ         $+4, R9
 	CMPQ         R9, R10
 	JLT          loop_226
-	VADDPS       Y4, Y0, Y0
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
+	VADDPS       Y8, Y4, Y4
+	VADDPS       Y3, Y1, Y1
+	VADDPS       Y4, Y2, Y2
 
 else_225:
 	CMPQ R9, link_inputs+0(DX)
 	JGE  else_228
 
 loop_229:
-	VBROADCASTSS (CX)(R9*4), Y4
-	VFMADD231PS  (DI), Y4, Y0
-	VFMADD231PS  32(DI), Y4, Y1
-	VFMADD231PS  64(DI), Y4, Y2
-	VFMADD231PS  96(DI), Y4, Y3
+	VBROADCASTSS (CX)(R9*4), Y3
+	VFMADD231PS  (DI), Y3, Y1
+	VFMADD231PS  32(DI), Y3, Y2
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
@@ -4854,107 +4721,60 @@ else_228:
 	CMPB   link_scaled+0(DX), $0x00
 	JEQ    else_231
 	MOVQ   link_gains+0(DX), DI
-	VMULPS (DI)(SI*4), Y0, Y0
+	VMULPS (DI)(SI*4), Y1, Y1
 	MOVQ   link_gains+0(DX), DI
-	VMULPS 32(DI)(SI*4), Y1, Y1
-	MOVQ   link_gains+0(DX), DI
-	VMULPS 64(DI)(SI*4), Y2, Y2
-	MOVQ   link_gains+0(DX), DI
-	VMULPS 96(DI)(SI*4), Y3, Y3
+	VMULPS 32(DI)(SI*4), Y2, Y2
 
 else_231:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
 	JNE     else_233
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, (DI)(SI*4)
+	VMOVUPS Y1, (DI)(SI*4)
+	VMOVAPS Y1, Y0
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y1, 32(DI)(SI*4)
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y2, 64(DI)(SI*4)
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y3, 96(DI)(SI*4)
+	VMOVUPS Y2, 32(DI)(SI*4)
+	VMOVAPS Y2, Y0
 	JMP     end_232
 
 else_233:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
 	JNE     else_234
-	VXORPS  Y4, Y4, Y4
-	VMAXPS  Y0, Y4, Y0
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, (DI)(SI*4)
 	VXORPS  Y0, Y0, Y0
 	VMAXPS  Y1, Y0, Y0
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, 32(DI)(SI*4)
+	VMOVUPS Y0, (DI)(SI*4)
+	VMOVAPS Y0, Y0
 	VXORPS  Y0, Y0, Y0
 	VMAXPS  Y2, Y0, Y0
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, 64(DI)(SI*4)
-	VXORPS  Y0, Y0, Y0
-	VMAXPS  Y3, Y0, Y0
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, 96(DI)(SI*4)
+	VMOVUPS Y0, 32(DI)(SI*4)
+	VMOVAPS Y0, Y0
 	JMP     end_232
 
 else_234:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
 	JNE          else_235
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y0, Y4, Y0
-	VBROADCASTSS constant_42380000<>+0(SB), Y4
-	VMINPS       Y0, Y4, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y5
-	VPSLLD       $0x17, Y4, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y4, Y6
-	VSUBPS       Y5, Y4, Y4
-	VFMADD213PS  Y4, Y0, Y6
-	VDIVPS       Y6, Y4, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, (DI)(SI*4)
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
 	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y4
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y3
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y4, Y4, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
-	VADDPS       Y4, Y1, Y5
-	VSUBPS       Y4, Y1, Y1
-	VFMADD213PS  Y1, Y0, Y5
-	VDIVPS       Y5, Y1, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 32(DI)(SI*4)
-	VBROADCASTSS constant_c2380000<>+0(SB), Y0
-	VMAXPS       Y2, Y0, Y0
-	VBROADCASTSS constant_42380000<>+0(SB), Y1
-	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
-	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
-	VADDPS       Y2, Y1, Y4
-	VSUBPS       Y2, Y1, Y1
+	VFMADD231PS  Y3, Y3, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y1, Y4
+	VSUBPS       Y3, Y1, Y1
 	VFMADD213PS  Y1, Y0, Y4
 	VDIVPS       Y4, Y1, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 64(DI)(SI*4)
+	VMOVUPS      Y0, (DI)(SI*4)
+	VMOVAPS      Y0, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
-	VMAXPS       Y3, Y0, Y0
+	VMAXPS       Y2, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -4970,74 +4790,36 @@ else_234:
 	VFMADD213PS  Y1, Y0, Y3
 	VDIVPS       Y3, Y1, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 96(DI)(SI*4)
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	VMOVAPS      Y0, Y0
 	JMP          end_232
 
 else_235:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
 	JNE          else_236
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y4
-	VMAXPS       Y0, Y4, Y0
-	VBROADCASTSS constant_41b80000<>+0(SB), Y4
-	VMINPS       Y0, Y4, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y5
-	VPSLLD       $0x17, Y4, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y4, Y6
-	VSUBPS       Y5, Y4, Y4
-	VMOVUPS      Y4, Y5
-	VFNMADD231PS Y0, Y6, Y5
-	VFMADD231PS  Y0, Y6, Y4
-	VDIVPS       Y4, Y5, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, (DI)(SI*4)
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
 	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y4
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y3
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y3
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y4, Y4, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
-	VADDPS       Y4, Y1, Y5
-	VSUBPS       Y4, Y1, Y1
-	VMOVUPS      Y1, Y4
-	VFNMADD231PS Y0, Y5, Y4
-	VFMADD231PS  Y0, Y5, Y1
-	VDIVPS       Y1, Y4, Y0
+	VFMADD231PS  Y3, Y3, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y1, Y4
+	VSUBPS       Y3, Y1, Y1
+	VMOVUPS      Y1, Y3
+	VFNMADD231PS Y0, Y4, Y3
+	VFMADD231PS  Y0, Y4, Y1
+	VDIVPS       Y1, Y3, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 32(DI)(SI*4)
+	VMOVUPS      Y0, (DI)(SI*4)
+	VMOVAPS      Y0, Y0
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y2, Y0, Y0
-	VBROADCASTSS constant_41b80000<>+0(SB), Y1
-	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
-	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
-	VADDPS       Y2, Y1, Y4
-	VSUBPS       Y2, Y1, Y1
-	VMOVUPS      Y1, Y2
-	VFNMADD231PS Y0, Y4, Y2
-	VFMADD231PS  Y0, Y4, Y1
-	VDIVPS       Y1, Y2, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 64(DI)(SI*4)
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
-	VMAXPS       Y3, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
@@ -5055,725 +4837,414 @@ else_235:
 	VFMADD231PS  Y0, Y3, Y1
 	VDIVPS       Y1, Y2, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 96(DI)(SI*4)
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	VMOVAPS      Y0, Y0
 	JMP          end_232
 
 else_236:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
 	JNE          else_237
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y0, Y4, Y4
-	VBROADCASTSS constant_42380000<>+0(SB), Y5
-	VMINPS       Y4, Y5, Y4
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y5
-	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
-	VPSLLD       $0x17, Y5, Y4
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
-	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
-	VADDPS       Y6, Y5, Y7
-	VSUBPS       Y6, Y5, Y5
-	VFMADD213PS  Y5, Y4, Y7
-	VDIVPS       Y7, Y5, Y4
-	VBROADCASTSS constant_c2380000<>+0(SB), Y5
-	VMAXPS       Y0, Y5, Y0
-	VMULPS       Y0, Y4, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, (DI)(SI*4)
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
-	VBROADCASTSS constant_42380000<>+0(SB), Y4
-	VMINPS       Y0, Y4, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y5
-	VPSLLD       $0x17, Y4, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y4, Y6
-	VSUBPS       Y5, Y4, Y4
-	VFMADD213PS  Y4, Y0, Y6
-	VDIVPS       Y6, Y4, Y0
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y1, Y4, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y3
+	VMINPS       Y0, Y3, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y3
+	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y4
+	VPSLLD       $0x17, Y3, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
+	VFMADD231PS  Y4, Y4, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y3, Y5
+	VSUBPS       Y4, Y3, Y3
+	VFMADD213PS  Y3, Y0, Y5
+	VDIVPS       Y5, Y3, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y3
+	VMAXPS       Y1, Y3, Y1
 	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 32(DI)(SI*4)
+	VMOVUPS      Y0, (DI)(SI*4)
+	VMOVAPS      Y0, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y2, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
 	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y4
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y3
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y4, Y4, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
-	VADDPS       Y4, Y1, Y5
-	VSUBPS       Y4, Y1, Y1
-	VFMADD213PS  Y1, Y0, Y5
-	VDIVPS       Y5, Y1, Y0
+	VFMADD231PS  Y3, Y3, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y1, Y4
+	VSUBPS       Y3, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y4
+	VDIVPS       Y4, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 64(DI)(SI*4)
-	VBROADCASTSS constant_c2380000<>+0(SB), Y0
-	VMAXPS       Y3, Y0, Y0
-	VBROADCASTSS constant_42380000<>+0(SB), Y1
-	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
-	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
-	VADDPS       Y2, Y1, Y4
-	VSUBPS       Y2, Y1, Y1
-	VFMADD213PS  Y1, Y0, Y4
-	VDIVPS       Y4, Y1, Y0
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y3, Y1, Y1
-	VMULPS       Y1, Y0, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 96(DI)(SI*4)
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	VMOVAPS      Y0, Y0
 	JMP          end_232
 
 else_237:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
 	JNE          else_238
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
-	VANDPS       Y0, Y4, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, (DI)(SI*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 32(DI)(SI*4)
+	VMOVUPS      Y0, (DI)(SI*4)
+	VMOVAPS      Y0, Y0
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y1
 	VANDPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 64(DI)(SI*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Y0
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y1
-	VANDPS       Y1, Y0, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 96(DI)(SI*4)
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	VMOVAPS      Y0, Y0
 
 else_238:
 end_232:
-	ADDQ $+32, SI
+	ADDQ $+16, SI
 	JMP  end_190
 
 else_223:
+	CMPQ    DI, $+57
+	JGE     else_239
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
 	SHLQ    $0x02, R8
-	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
+	MOVQ    link_inputs+0(DX), R9
+	IMULQ   R8, R9
+	VMOVUPS (DI)(R9*1), Y1
+	VMOVUPS 32(DI)(R9*1), Y2
+	VMOVUPS 64(DI)(R9*1), Y3
+	VMOVUPS 96(DI)(R9*1), Y4
+	MOVQ    $+0, R9
+	CMPQ    link_inputs+0(DX), $+1
+	JLE     else_241
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
-	MOVQ    link_inputs+0(DX), R9
-	IMULQ   R8, R9
-	VMOVUPS (DI)(R9*1), Y0
-	VMOVUPS 32(DI)(R9*1), Y1
-	VMOVUPS 64(DI)(R9*1), Y2
-	VMOVUPS 96(DI)(R9*1), Y3
-	VMOVUPS 128(DI)(R9*1), Y4
-	VMOVUPS 160(DI)(R9*1), Y5
-	VMOVUPS 192(DI)(R9*1), Y6
-	VMOVUPS 224(DI)(R9*1), Y7
-	MOVQ    $+0, R9
+	VXORPS  Y8, Y8, Y8
+	MOVQ    link_inputs+0(DX), R10
+	SUBQ    $+1, R10
 
-loop_240:
-	MOVQ         $+0, R10
-	LEAQ         (R9), R11
-	MOVQ         link_inputs+0(DX), R12
-	SUBQ         R11, R12
-	VMOVD        R12, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     lane_numbers<>+0(SB), Y8, Y8
-	VMASKMOVPS   (CX)(R11*4), Y8, Y8
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y8, Y8
-	VMOVMSKPS    Y8, R11
-	SHLQ         $0x00, R11
-	ORQ          R11, R10
-	LEAQ         8(R9), R11
-	MOVQ         link_inputs+0(DX), R12
-	SUBQ         R11, R12
-	VMOVD        R12, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     lane_numbers<>+0(SB), Y8, Y8
-	VMASKMOVPS   (CX)(R11*4), Y8, Y8
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y8, Y8
-	VMOVMSKPS    Y8, R11
-	SHLQ         $0x08, R11
-	ORQ          R11, R10
-	LEAQ         16(R9), R11
-	MOVQ         link_inputs+0(DX), R12
-	SUBQ         R11, R12
-	VMOVD        R12, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     lane_numbers<>+0(SB), Y8, Y8
-	VMASKMOVPS   (CX)(R11*4), Y8, Y8
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y8, Y8
-	VMOVMSKPS    Y8, R11
-	SHLQ         $0x10, R11
-	ORQ          R11, R10
-	LEAQ         24(R9), R11
-	MOVQ         link_inputs+0(DX), R12
-	SUBQ         R11, R12
-	VMOVD        R12, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     lane_numbers<>+0(SB), Y8, Y8
-	VMASKMOVPS   (CX)(R11*4), Y8, Y8
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y8, Y8
-	VMOVMSKPS    Y8, R11
-	SHLQ         $0x18, R11
-	ORQ          R11, R10
-	LEAQ         32(R9), R11
-	MOVQ         link_inputs+0(DX), R12
-	SUBQ         R11, R12
-	VMOVD        R12, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     lane_numbers<>+0(SB), Y8, Y8
-	VMASKMOVPS   (CX)(R11*4), Y8, Y8
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y8, Y8
-	VMOVMSKPS    Y8, R11
-	SHLQ         $0x20, R11
-	ORQ          R11, R10
-	LEAQ         40(R9), R11
-	MOVQ         link_inputs+0(DX), R12
-	SUBQ         R11, R12
-	VMOVD        R12, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     lane_numbers<>+0(SB), Y8, Y8
-	VMASKMOVPS   (CX)(R11*4), Y8, Y8
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y8, Y8
-	VMOVMSKPS    Y8, R11
-	SHLQ         $0x28, R11
-	ORQ          R11, R10
-	LEAQ         48(R9), R11
-	MOVQ         link_inputs+0(DX), R12
-	SUBQ         R11, R12
-	VMOVD        R12, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     lane_numbers<>+0(SB), Y8, Y8
-	VMASKMOVPS   (CX)(R11*4), Y8, Y8
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y8, Y8
-	VMOVMSKPS    Y8, R11
-	SHLQ         $0x30, R11
-	ORQ          R11, R10
-	LEAQ         56(R9), R11
-	MOVQ         link_inputs+0(DX), R12
-	SUBQ         R11, R12
-	VMOVD        R12, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     lane_numbers<>+0(SB), Y8, Y8
-	VMASKMOVPS   (CX)(R11*4), Y8, Y8
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y8, Y8
-	VMOVMSKPS    Y8, R11
-	SHLQ         $0x38, R11
-	ORQ          R11, R10
-	CMPQ         R10, $+0
-	JEQ          else_242
+loop_242:
+	VBROADCASTSS (CX)(R9*4), Y9
+	VFMADD231PS  (DI), Y9, Y1
+	VFMADD231PS  32(DI), Y9, Y2
+	VFMADD231PS  64(DI), Y9, Y3
+	VFMADD231PS  96(DI), Y9, Y4
+	ADDQ         R8, DI
+	VBROADCASTSS 4(CX)(R9*4), Y9
+	VFMADD231PS  (DI), Y9, Y5
+	VFMADD231PS  32(DI), Y9, Y6
+	VFMADD231PS  64(DI), Y9, Y7
+	VFMADD231PS  96(DI), Y9, Y8
+	ADDQ         R8, DI
+	ADDQ         $+2, R9
+	CMPQ         R9, R10
+	JLT          loop_242
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y8, Y4, Y4
 
-nonzero_243:
-	TZCNTQ       R10, R11
-	ADDQ         R9, R11
-	MOVQ         R11, R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (CX)(R11*4), Y8
-	VFMADD231PS  (R12), Y8, Y0
-	VFMADD231PS  32(R12), Y8, Y1
-	VFMADD231PS  64(R12), Y8, Y2
-	VFMADD231PS  96(R12), Y8, Y3
-	VFMADD231PS  128(R12), Y8, Y4
-	VFMADD231PS  160(R12), Y8, Y5
-	VFMADD231PS  192(R12), Y8, Y6
-	VFMADD231PS  224(R12), Y8, Y7
-	LEAQ         -1(R10), R11
-	ANDQ         R11, R10
-	JNE          nonzero_243
+else_241:
+	CMPQ R9, link_inputs+0(DX)
+	JGE  else_244
 
-else_242:
-	ADDQ   $+64, R9
-	CMPQ   R9, link_inputs+0(DX)
-	JLT    loop_240
+loop_245:
+	VBROADCASTSS (CX)(R9*4), Y5
+	VFMADD231PS  (DI), Y5, Y1
+	VFMADD231PS  32(DI), Y5, Y2
+	VFMADD231PS  64(DI), Y5, Y3
+	VFMADD231PS  96(DI), Y5, Y4
+	ADDQ         R8, DI
+	ADDQ         $+1, R9
+	CMPQ         R9, link_inputs+0(DX)
+	JLT          loop_245
+
+else_244:
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_245
+	JEQ    else_247
 	MOVQ   link_gains+0(DX), DI
-	VMULPS (DI)(SI*4), Y0, Y0
+	VMULPS (DI)(SI*4), Y1, Y1
 	MOVQ   link_gains+0(DX), DI
-	VMULPS 32(DI)(SI*4), Y1, Y1
+	VMULPS 32(DI)(SI*4), Y2, Y2
 	MOVQ   link_gains+0(DX), DI
-	VMULPS 64(DI)(SI*4), Y2, Y2
+	VMULPS 64(DI)(SI*4), Y3, Y3
 	MOVQ   link_gains+0(DX), DI
-	VMULPS 96(DI)(SI*4), Y3, Y3
-	MOVQ   link_gains+0(DX), DI
-	VMULPS 128(DI)(SI*4), Y4, Y4
-	MOVQ   link_gains+0(DX), DI
-	VMULPS 160(DI)(SI*4), Y5, Y5
-	MOVQ   link_gains+0(DX), DI
-	VMULPS 192(DI)(SI*4), Y6, Y6
-	MOVQ   link_gains+0(DX), DI
-	VMULPS 224(DI)(SI*4), Y7, Y7
-
-else_245:
-	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_247
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, (DI)(SI*4)
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y1, 32(DI)(SI*4)
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y2, 64(DI)(SI*4)
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y3, 96(DI)(SI*4)
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y4, 128(DI)(SI*4)
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y5, 160(DI)(SI*4)
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y6, 192(DI)(SI*4)
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y7, 224(DI)(SI*4)
-	JMP     end_246
+	VMULPS 96(DI)(SI*4), Y4, Y4
 
 else_247:
-	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_248
-	VXORPS  Y8, Y8, Y8
-	VMAXPS  Y0, Y8, Y0
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
+	JNE     else_249
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, (DI)(SI*4)
+	VMOVUPS Y1, (DI)(SI*4)
+	VMOVAPS Y1, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y2, 32(DI)(SI*4)
+	VMOVAPS Y2, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y3, 64(DI)(SI*4)
+	VMOVAPS Y3, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y4, 96(DI)(SI*4)
+	VMOVAPS Y4, Y0
+	JMP     end_248
+
+else_249:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
+	JNE     else_250
 	VXORPS  Y0, Y0, Y0
 	VMAXPS  Y1, Y0, Y0
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, 32(DI)(SI*4)
+	VMOVUPS Y0, (DI)(SI*4)
+	VMOVAPS Y0, Y0
 	VXORPS  Y0, Y0, Y0
 	VMAXPS  Y2, Y0, Y0
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, 64(DI)(SI*4)
+	VMOVUPS Y0, 32(DI)(SI*4)
+	VMOVAPS Y0, Y0
 	VXORPS  Y0, Y0, Y0
 	VMAXPS  Y3, Y0, Y0
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, 96(DI)(SI*4)
+	VMOVUPS Y0, 64(DI)(SI*4)
+	VMOVAPS Y0, Y0
 	VXORPS  Y0, Y0, Y0
 	VMAXPS  Y4, Y0, Y0
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, 128(DI)(SI*4)
-	VXORPS  Y0, Y0, Y0
-	VMAXPS  Y5, Y0, Y0
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, 160(DI)(SI*4)
-	VXORPS  Y0, Y0, Y0
-	VMAXPS  Y6, Y0, Y0
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, 192(DI)(SI*4)
-	VXORPS  Y0, Y0, Y0
-	VMAXPS  Y7, Y0, Y0
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Y0, 224(DI)(SI*4)
-	JMP     end_246
-
-else_248:
-	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_249
-	VBROADCASTSS constant_c2380000<>+0(SB), Y8
-	VMAXPS       Y0, Y8, Y0
-	VBROADCASTSS constant_42380000<>+0(SB), Y8
-	VMINPS       Y0, Y8, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y8
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y8
-	VSUBPS       constant_4b40007f<>+0(SB), Y8, Y9
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y9
-	VPSLLD       $0x17, Y8, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y8
-	VFMADD231PS  Y9, Y9, Y8
-	VMULPS       constant_410ad778<>+0(SB), Y9, Y9
-	VADDPS       Y9, Y8, Y10
-	VSUBPS       Y9, Y8, Y8
-	VFMADD213PS  Y8, Y0, Y10
-	VDIVPS       Y10, Y8, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, (DI)(SI*4)
-	VBROADCASTSS constant_c2380000<>+0(SB), Y0
-	VMAXPS       Y1, Y0, Y0
-	VBROADCASTSS constant_42380000<>+0(SB), Y1
-	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y8
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y8
-	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y8, Y8, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y8, Y8
-	VADDPS       Y8, Y1, Y9
-	VSUBPS       Y8, Y1, Y1
-	VFMADD213PS  Y1, Y0, Y9
-	VDIVPS       Y9, Y1, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 32(DI)(SI*4)
-	VBROADCASTSS constant_c2380000<>+0(SB), Y0
-	VMAXPS       Y2, Y0, Y0
-	VBROADCASTSS constant_42380000<>+0(SB), Y1
-	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
-	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
-	VADDPS       Y2, Y1, Y8
-	VSUBPS       Y2, Y1, Y1
-	VFMADD213PS  Y1, Y0, Y8
-	VDIVPS       Y8, Y1, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 64(DI)(SI*4)
-	VBROADCASTSS constant_c2380000<>+0(SB), Y0
-	VMAXPS       Y3, Y0, Y0
-	VBROADCASTSS constant_42380000<>+0(SB), Y1
-	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
-	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
-	VADDPS       Y2, Y1, Y3
-	VSUBPS       Y2, Y1, Y1
-	VFMADD213PS  Y1, Y0, Y3
-	VDIVPS       Y3, Y1, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 96(DI)(SI*4)
-	VBROADCASTSS constant_c2380000<>+0(SB), Y0
-	VMAXPS       Y4, Y0, Y0
-	VBROADCASTSS constant_42380000<>+0(SB), Y1
-	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
-	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
-	VADDPS       Y2, Y1, Y3
-	VSUBPS       Y2, Y1, Y1
-	VFMADD213PS  Y1, Y0, Y3
-	VDIVPS       Y3, Y1, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 128(DI)(SI*4)
-	VBROADCASTSS constant_c2380000<>+0(SB), Y0
-	VMAXPS       Y5, Y0, Y0
-	VBROADCASTSS constant_42380000<>+0(SB), Y1
-	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
-	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
-	VADDPS       Y2, Y1, Y3
-	VSUBPS       Y2, Y1, Y1
-	VFMADD213PS  Y1, Y0, Y3
-	VDIVPS       Y3, Y1, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 160(DI)(SI*4)
-	VBROADCASTSS constant_c2380000<>+0(SB), Y0
-	VMAXPS       Y6, Y0, Y0
-	VBROADCASTSS constant_42380000<>+0(SB), Y1
-	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
-	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
-	VADDPS       Y2, Y1, Y3
-	VSUBPS       Y2, Y1, Y1
-	VFMADD213PS  Y1, Y0, Y3
-	VDIVPS       Y3, Y1, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 192(DI)(SI*4)
-	VBROADCASTSS constant_c2380000<>+0(SB), Y0
-	VMAXPS       Y7, Y0, Y0
-	VBROADCASTSS constant_42380000<>+0(SB), Y1
-	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
-	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
-	VADDPS       Y2, Y1, Y3
-	VSUBPS       Y2, Y1, Y1
-	VFMADD213PS  Y1, Y0, Y3
-	VDIVPS       Y3, Y1, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 224(DI)(SI*4)
-	JMP          end_246
-
-else_249:
-	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_250
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y8
-	VMAXPS       Y0, Y8, Y0
-	VBROADCASTSS constant_41b80000<>+0(SB), Y8
-	VMINPS       Y0, Y8, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y8
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y8
-	VSUBPS       constant_4b40007f<>+0(SB), Y8, Y9
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y9
-	VPSLLD       $0x17, Y8, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y8
-	VFMADD231PS  Y9, Y9, Y8
-	VMULPS       constant_410ad778<>+0(SB), Y9, Y9
-	VADDPS       Y9, Y8, Y10
-	VSUBPS       Y9, Y8, Y8
-	VMOVUPS      Y8, Y9
-	VFNMADD231PS Y0, Y10, Y9
-	VFMADD231PS  Y0, Y10, Y8
-	VDIVPS       Y8, Y9, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, (DI)(SI*4)
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
-	VMAXPS       Y1, Y0, Y0
-	VBROADCASTSS constant_41b80000<>+0(SB), Y1
-	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y8
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y8
-	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y8, Y8, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y8, Y8
-	VADDPS       Y8, Y1, Y9
-	VSUBPS       Y8, Y1, Y1
-	VMOVUPS      Y1, Y8
-	VFNMADD231PS Y0, Y9, Y8
-	VFMADD231PS  Y0, Y9, Y1
-	VDIVPS       Y1, Y8, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 32(DI)(SI*4)
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
-	VMAXPS       Y2, Y0, Y0
-	VBROADCASTSS constant_41b80000<>+0(SB), Y1
-	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
-	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
-	VADDPS       Y2, Y1, Y8
-	VSUBPS       Y2, Y1, Y1
-	VMOVUPS      Y1, Y2
-	VFNMADD231PS Y0, Y8, Y2
-	VFMADD231PS  Y0, Y8, Y1
-	VDIVPS       Y1, Y2, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 64(DI)(SI*4)
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
-	VMAXPS       Y3, Y0, Y0
-	VBROADCASTSS constant_41b80000<>+0(SB), Y1
-	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
-	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
-	VADDPS       Y2, Y1, Y3
-	VSUBPS       Y2, Y1, Y1
-	VMOVUPS      Y1, Y2
-	VFNMADD231PS Y0, Y3, Y2
-	VFMADD231PS  Y0, Y3, Y1
-	VDIVPS       Y1, Y2, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 96(DI)(SI*4)
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
-	VMAXPS       Y4, Y0, Y0
-	VBROADCASTSS constant_41b80000<>+0(SB), Y1
-	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
-	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
-	VADDPS       Y2, Y1, Y3
-	VSUBPS       Y2, Y1, Y1
-	VMOVUPS      Y1, Y2
-	VFNMADD231PS Y0, Y3, Y2
-	VFMADD231PS  Y0, Y3, Y1
-	VDIVPS       Y1, Y2, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 128(DI)(SI*4)
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
-	VMAXPS       Y5, Y0, Y0
-	VBROADCASTSS constant_41b80000<>+0(SB), Y1
-	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
-	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
-	VADDPS       Y2, Y1, Y3
-	VSUBPS       Y2, Y1, Y1
-	VMOVUPS      Y1, Y2
-	VFNMADD231PS Y0, Y3, Y2
-	VFMADD231PS  Y0, Y3, Y1
-	VDIVPS       Y1, Y2, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 160(DI)(SI*4)
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
-	VMAXPS       Y6, Y0, Y0
-	VBROADCASTSS constant_41b80000<>+0(SB), Y1
-	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
-	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
-	VADDPS       Y2, Y1, Y3
-	VSUBPS       Y2, Y1, Y1
-	VMOVUPS      Y1, Y2
-	VFNMADD231PS Y0, Y3, Y2
-	VFMADD231PS  Y0, Y3, Y1
-	VDIVPS       Y1, Y2, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 192(DI)(SI*4)
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
-	VMAXPS       Y7, Y0, Y0
-	VBROADCASTSS constant_41b80000<>+0(SB), Y1
-	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
-	VPSLLD       $0x17, Y1, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y2, Y2, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
-	VADDPS       Y2, Y1, Y3
-	VSUBPS       Y2, Y1, Y1
-	VMOVUPS      Y1, Y2
-	VFNMADD231PS Y0, Y3, Y2
-	VFMADD231PS  Y0, Y3, Y1
-	VDIVPS       Y1, Y2, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 224(DI)(SI*4)
-	JMP          end_246
+	VMOVUPS Y0, 96(DI)(SI*4)
+	VMOVAPS Y0, Y0
+	JMP     end_248
 
 else_250:
-	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
 	JNE          else_251
-	VBROADCASTSS constant_c2380000<>+0(SB), Y8
-	VMAXPS       Y0, Y8, Y8
-	VBROADCASTSS constant_42380000<>+0(SB), Y9
-	VMINPS       Y8, Y9, Y8
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y8, Y9
-	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y8, Y10
-	VPSLLD       $0x17, Y9, Y8
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
-	VFMADD231PS  Y10, Y10, Y9
-	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
-	VADDPS       Y10, Y9, Y11
-	VSUBPS       Y10, Y9, Y9
-	VFMADD213PS  Y9, Y8, Y11
-	VDIVPS       Y11, Y9, Y8
-	VBROADCASTSS constant_c2380000<>+0(SB), Y9
-	VMAXPS       Y0, Y9, Y0
-	VMULPS       Y0, Y8, Y0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, (DI)(SI*4)
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
-	VBROADCASTSS constant_42380000<>+0(SB), Y8
-	VMINPS       Y0, Y8, Y0
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y8
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y8
-	VSUBPS       constant_4b40007f<>+0(SB), Y8, Y9
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y9
-	VPSLLD       $0x17, Y8, Y0
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y8
-	VFMADD231PS  Y9, Y9, Y8
-	VMULPS       constant_410ad778<>+0(SB), Y9, Y9
-	VADDPS       Y9, Y8, Y10
-	VSUBPS       Y9, Y8, Y8
-	VFMADD213PS  Y8, Y0, Y10
-	VDIVPS       Y10, Y8, Y0
-	VBROADCASTSS constant_c2380000<>+0(SB), Y8
-	VMAXPS       Y1, Y8, Y1
-	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y5
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y5
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y5, Y5, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y1, Y6
+	VSUBPS       Y5, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y6
+	VDIVPS       Y6, Y1, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 32(DI)(SI*4)
+	VMOVUPS      Y0, (DI)(SI*4)
+	VMOVAPS      Y0, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y2, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
 	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
-	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y8
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y8
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
 	VPSLLD       $0x17, Y1, Y0
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
-	VFMADD231PS  Y8, Y8, Y1
-	VMULPS       constant_410ad778<>+0(SB), Y8, Y8
-	VADDPS       Y8, Y1, Y9
-	VSUBPS       Y8, Y1, Y1
-	VFMADD213PS  Y1, Y0, Y9
-	VDIVPS       Y9, Y1, Y0
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y5
+	VSUBPS       Y2, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y5
+	VDIVPS       Y5, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y3, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y3
+	VDIVPS       Y3, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 64(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y4, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y3
+	VDIVPS       Y3, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 96(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	JMP          end_248
+
+else_251:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
+	JNE          else_252
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y1, Y0, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y5
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y5
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y5, Y5, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y1, Y6
+	VSUBPS       Y5, Y1, Y1
+	VMOVUPS      Y1, Y5
+	VFNMADD231PS Y0, Y6, Y5
+	VFMADD231PS  Y0, Y6, Y1
+	VDIVPS       Y1, Y5, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, (DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y2, Y0, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y5
+	VSUBPS       Y2, Y1, Y1
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y0, Y5, Y2
+	VFMADD231PS  Y0, Y5, Y1
+	VDIVPS       Y1, Y2, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y3, Y0, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y1
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y0, Y3, Y2
+	VFMADD231PS  Y0, Y3, Y1
+	VDIVPS       Y1, Y2, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 64(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y4, Y0, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y1
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y0, Y3, Y2
+	VFMADD231PS  Y0, Y3, Y1
+	VDIVPS       Y1, Y2, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 96(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	JMP          end_248
+
+else_252:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
+	JNE          else_253
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y1, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y5
+	VMINPS       Y0, Y5, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y6
+	VPSLLD       $0x17, Y5, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
+	VFMADD231PS  Y6, Y6, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y5, Y7
+	VSUBPS       Y6, Y5, Y5
+	VFMADD213PS  Y5, Y0, Y7
+	VDIVPS       Y7, Y5, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y1, Y5, Y1
+	VMULPS       Y1, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, (DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y2, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y5
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y5
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y5, Y5, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y1, Y6
+	VSUBPS       Y5, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y6
+	VDIVPS       Y6, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 64(DI)(SI*4)
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	VMOVAPS      Y0, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y3, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -5786,15 +5257,16 @@ else_250:
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
 	VFMADD231PS  Y2, Y2, Y1
 	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
-	VADDPS       Y2, Y1, Y8
+	VADDPS       Y2, Y1, Y5
 	VSUBPS       Y2, Y1, Y1
-	VFMADD213PS  Y1, Y0, Y8
-	VDIVPS       Y8, Y1, Y0
+	VFMADD213PS  Y1, Y0, Y5
+	VDIVPS       Y5, Y1, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y3, Y1, Y1
 	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 96(DI)(SI*4)
+	VMOVUPS      Y0, 64(DI)(SI*4)
+	VMOVAPS      Y0, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y4, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -5815,7 +5287,698 @@ else_250:
 	VMAXPS       Y4, Y1, Y1
 	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 96(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	JMP          end_248
+
+else_253:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
+	JNE          else_254
+	VBROADCASTSS constant_3f800000<>+0(SB), Y0
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, (DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y0
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y1
+	VANDPS       Y1, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y0
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y1
+	VANDPS       Y1, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 64(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y0
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y4, Y1
+	VANDPS       Y1, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 96(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+
+else_254:
+end_248:
+	ADDQ $+32, SI
+	JMP  end_190
+
+else_239:
+	MOVQ    link_Layer+Layer_Weights+0(DX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
+	SHLQ    $0x02, R8
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	MOVQ    link_inputs+0(DX), R9
+	IMULQ   R8, R9
+	VMOVUPS (DI)(R9*1), Y1
+	VMOVUPS 32(DI)(R9*1), Y2
+	VMOVUPS 64(DI)(R9*1), Y3
+	VMOVUPS 96(DI)(R9*1), Y4
+	VMOVUPS 128(DI)(R9*1), Y5
+	VMOVUPS 160(DI)(R9*1), Y6
+	VMOVUPS 192(DI)(R9*1), Y7
+	VMOVUPS 224(DI)(R9*1), Y8
+	MOVQ    $+0, R9
+
+loop_256:
+	MOVQ         $+0, R10
+	LEAQ         (R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (CX)(R11*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R11
+	SHLQ         $0x00, R11
+	ORQ          R11, R10
+	LEAQ         8(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (CX)(R11*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R11
+	SHLQ         $0x08, R11
+	ORQ          R11, R10
+	LEAQ         16(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (CX)(R11*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R11
+	SHLQ         $0x10, R11
+	ORQ          R11, R10
+	LEAQ         24(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (CX)(R11*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R11
+	SHLQ         $0x18, R11
+	ORQ          R11, R10
+	LEAQ         32(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (CX)(R11*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R11
+	SHLQ         $0x20, R11
+	ORQ          R11, R10
+	LEAQ         40(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (CX)(R11*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R11
+	SHLQ         $0x28, R11
+	ORQ          R11, R10
+	LEAQ         48(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (CX)(R11*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R11
+	SHLQ         $0x30, R11
+	ORQ          R11, R10
+	LEAQ         56(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	VMASKMOVPS   (CX)(R11*4), Y9, Y9
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
+	VMOVMSKPS    Y9, R11
+	SHLQ         $0x38, R11
+	ORQ          R11, R10
+	CMPQ         R10, $+0
+	JEQ          else_258
+
+nonzero_259:
+	TZCNTQ       R10, R11
+	ADDQ         R9, R11
+	MOVQ         R11, R12
+	IMULQ        R8, R12
+	ADDQ         DI, R12
+	VBROADCASTSS (CX)(R11*4), Y9
+	VFMADD231PS  (R12), Y9, Y1
+	VFMADD231PS  32(R12), Y9, Y2
+	VFMADD231PS  64(R12), Y9, Y3
+	VFMADD231PS  96(R12), Y9, Y4
+	VFMADD231PS  128(R12), Y9, Y5
+	VFMADD231PS  160(R12), Y9, Y6
+	VFMADD231PS  192(R12), Y9, Y7
+	VFMADD231PS  224(R12), Y9, Y8
+	LEAQ         -1(R10), R11
+	ANDQ         R11, R10
+	JNE          nonzero_259
+
+else_258:
+	ADDQ   $+64, R9
+	CMPQ   R9, link_inputs+0(DX)
+	JLT    loop_256
+	CMPB   link_scaled+0(DX), $0x00
+	JEQ    else_261
+	MOVQ   link_gains+0(DX), DI
+	VMULPS (DI)(SI*4), Y1, Y1
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 32(DI)(SI*4), Y2, Y2
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 64(DI)(SI*4), Y3, Y3
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 96(DI)(SI*4), Y4, Y4
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 128(DI)(SI*4), Y5, Y5
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 160(DI)(SI*4), Y6, Y6
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 192(DI)(SI*4), Y7, Y7
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 224(DI)(SI*4), Y8, Y8
+
+else_261:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
+	JNE     else_263
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y1, (DI)(SI*4)
+	VMOVAPS Y1, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y2, 32(DI)(SI*4)
+	VMOVAPS Y2, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y3, 64(DI)(SI*4)
+	VMOVAPS Y3, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y4, 96(DI)(SI*4)
+	VMOVAPS Y4, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y5, 128(DI)(SI*4)
+	VMOVAPS Y5, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y6, 160(DI)(SI*4)
+	VMOVAPS Y6, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y7, 192(DI)(SI*4)
+	VMOVAPS Y7, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y8, 224(DI)(SI*4)
+	VMOVAPS Y8, Y0
+	JMP     end_262
+
+else_263:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
+	JNE     else_264
+	VXORPS  Y0, Y0, Y0
+	VMAXPS  Y1, Y0, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, (DI)(SI*4)
+	VMOVAPS Y0, Y0
+	VXORPS  Y0, Y0, Y0
+	VMAXPS  Y2, Y0, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 32(DI)(SI*4)
+	VMOVAPS Y0, Y0
+	VXORPS  Y0, Y0, Y0
+	VMAXPS  Y3, Y0, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 64(DI)(SI*4)
+	VMOVAPS Y0, Y0
+	VXORPS  Y0, Y0, Y0
+	VMAXPS  Y4, Y0, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 96(DI)(SI*4)
+	VMOVAPS Y0, Y0
+	VXORPS  Y0, Y0, Y0
+	VMAXPS  Y5, Y0, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 128(DI)(SI*4)
+	VMOVAPS Y0, Y0
+	VXORPS  Y0, Y0, Y0
+	VMAXPS  Y6, Y0, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 160(DI)(SI*4)
+	VMOVAPS Y0, Y0
+	VXORPS  Y0, Y0, Y0
+	VMAXPS  Y7, Y0, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 192(DI)(SI*4)
+	VMOVAPS Y0, Y0
+	VXORPS  Y0, Y0, Y0
+	VMAXPS  Y8, Y0, Y0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Y0, 224(DI)(SI*4)
+	VMOVAPS Y0, Y0
+	JMP     end_262
+
+else_264:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
+	JNE          else_265
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y1, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y9
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y9
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y9, Y9, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y9, Y9
+	VADDPS       Y9, Y1, Y10
+	VSUBPS       Y9, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y10
+	VDIVPS       Y10, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, (DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y2, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y9
+	VSUBPS       Y2, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y9
+	VDIVPS       Y9, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y3, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y3
+	VDIVPS       Y3, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 64(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y4, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y3
+	VDIVPS       Y3, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 96(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y5, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y3
+	VDIVPS       Y3, Y1, Y0
+	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 128(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y6, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y3
+	VDIVPS       Y3, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 160(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y7, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y3
+	VDIVPS       Y3, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 192(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y8, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y3
+	VDIVPS       Y3, Y1, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 224(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	JMP          end_262
+
+else_265:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
+	JNE          else_266
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y1, Y0, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y9
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y9
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y9, Y9, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y9, Y9
+	VADDPS       Y9, Y1, Y10
+	VSUBPS       Y9, Y1, Y1
+	VMOVUPS      Y1, Y9
+	VFNMADD231PS Y0, Y10, Y9
+	VFMADD231PS  Y0, Y10, Y1
+	VDIVPS       Y1, Y9, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, (DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y2, Y0, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y9
+	VSUBPS       Y2, Y1, Y1
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y0, Y9, Y2
+	VFMADD231PS  Y0, Y9, Y1
+	VDIVPS       Y1, Y2, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y3, Y0, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y1
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y0, Y3, Y2
+	VFMADD231PS  Y0, Y3, Y1
+	VDIVPS       Y1, Y2, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 64(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y4, Y0, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y1
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y0, Y3, Y2
+	VFMADD231PS  Y0, Y3, Y1
+	VDIVPS       Y1, Y2, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 96(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y5, Y0, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y1
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y0, Y3, Y2
+	VFMADD231PS  Y0, Y3, Y1
+	VDIVPS       Y1, Y2, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 128(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y6, Y0, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y1
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y0, Y3, Y2
+	VFMADD231PS  Y0, Y3, Y1
+	VDIVPS       Y1, Y2, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 160(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y7, Y0, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y1
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y0, Y3, Y2
+	VFMADD231PS  Y0, Y3, Y1
+	VDIVPS       Y1, Y2, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 192(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
+	VMAXPS       Y8, Y0, Y0
+	VBROADCASTSS constant_41b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y1
+	VMOVUPS      Y1, Y2
+	VFNMADD231PS Y0, Y3, Y2
+	VFMADD231PS  Y0, Y3, Y1
+	VDIVPS       Y1, Y2, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 224(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	JMP          end_262
+
+else_266:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
+	JNE          else_267
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y1, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y9
+	VMINPS       Y0, Y9, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y10
+	VPSLLD       $0x17, Y9, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
+	VFMADD231PS  Y10, Y10, Y9
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y9, Y11
+	VSUBPS       Y10, Y9, Y9
+	VFMADD213PS  Y9, Y0, Y11
+	VDIVPS       Y11, Y9, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y9
+	VMAXPS       Y1, Y9, Y1
+	VMULPS       Y1, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, (DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y2, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y9
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y9
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y9, Y9, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y9, Y9
+	VADDPS       Y9, Y1, Y10
+	VSUBPS       Y9, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y10
+	VDIVPS       Y10, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
+	VMULPS       Y1, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y3, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y9
+	VSUBPS       Y2, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y9
+	VDIVPS       Y9, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
+	VMULPS       Y1, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 64(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y4, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y3
+	VDIVPS       Y3, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y4, Y1, Y1
+	VMULPS       Y1, Y0, Y0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 96(DI)(SI*4)
+	VMOVAPS      Y0, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y5, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -5836,7 +5999,8 @@ else_250:
 	VMAXPS       Y5, Y1, Y1
 	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 160(DI)(SI*4)
+	VMOVUPS      Y0, 128(DI)(SI*4)
+	VMOVAPS      Y0, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y6, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -5857,7 +6021,8 @@ else_250:
 	VMAXPS       Y6, Y1, Y1
 	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 192(DI)(SI*4)
+	VMOVUPS      Y0, 160(DI)(SI*4)
+	VMOVAPS      Y0, Y0
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y7, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -5878,55 +6043,86 @@ else_250:
 	VMAXPS       Y7, Y1, Y1
 	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 224(DI)(SI*4)
-	JMP          end_246
-
-else_251:
-	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_252
-	VBROADCASTSS constant_3f800000<>+0(SB), Y8
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y0, Y0
-	VANDPS       Y0, Y8, Y0
+	VMOVUPS      Y0, 192(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y0
+	VMAXPS       Y8, Y0, Y0
+	VBROADCASTSS constant_42380000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y1
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y0, Y1
+	VSUBPS       constant_4b40007f<>+0(SB), Y1, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y1
+	VFMADD231PS  Y2, Y2, Y1
+	VMULPS       constant_410ad778<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y1
+	VFMADD213PS  Y1, Y0, Y3
+	VDIVPS       Y3, Y1, Y0
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y8, Y1, Y1
+	VMULPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, (DI)(SI*4)
+	VMOVUPS      Y0, 224(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	JMP          end_262
+
+else_267:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
+	JNE          else_268
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 32(DI)(SI*4)
+	VMOVUPS      Y0, (DI)(SI*4)
+	VMOVAPS      Y0, Y0
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y1
 	VANDPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 64(DI)(SI*4)
+	VMOVUPS      Y0, 32(DI)(SI*4)
+	VMOVAPS      Y0, Y0
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y1
 	VANDPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 96(DI)(SI*4)
+	VMOVUPS      Y0, 64(DI)(SI*4)
+	VMOVAPS      Y0, Y0
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y4, Y1
 	VANDPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 128(DI)(SI*4)
+	VMOVUPS      Y0, 96(DI)(SI*4)
+	VMOVAPS      Y0, Y0
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y5, Y1
 	VANDPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 160(DI)(SI*4)
+	VMOVUPS      Y0, 128(DI)(SI*4)
+	VMOVAPS      Y0, Y0
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y6, Y1
 	VANDPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Y0, 192(DI)(SI*4)
+	VMOVUPS      Y0, 160(DI)(SI*4)
+	VMOVAPS      Y0, Y0
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y7, Y1
 	VANDPS       Y1, Y0, Y0
 	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Y0, 192(DI)(SI*4)
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS constant_3f800000<>+0(SB), Y0
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y8, Y1
+	VANDPS       Y1, Y0, Y0
+	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
+	VMOVAPS      Y0, Y0
 
-else_252:
-end_246:
+else_268:
+end_262:
 	ADDQ $+64, SI
 
 end_190:
@@ -5934,79 +6130,79 @@ end_190:
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
 	JLT          loop_189
 	CMPB         link_Layer+Layer_Softmax+0(DX), $0x00
-	JEQ          else_254
+	JEQ          else_270
 	MOVQ         link_values+0(DX), CX
-	VBROADCASTSS constant_ff7fffff<>+0(SB), Y0
-	VXORPS       Y1, Y1, Y1
+	VBROADCASTSS constant_ff7fffff<>+0(SB), Y1
+	VXORPS       Y2, Y2, Y2
 	MOVQ         $+0, SI
 
-loop_255:
-	VMOVUPS      (CX)(SI*4), Y2
+loop_271:
+	VMOVUPS      (CX)(SI*4), Y3
 	MOVQ         link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ         SI, DI
-	VMOVD        DI, X3
-	VPBROADCASTD X3, Y3
-	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y3
-	VBLENDVPS    Y3, Y2, Y0, Y2
-	VMAXPS       Y2, Y0, Y0
+	VMOVD        DI, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     lane_numbers<>+0(SB), Y4, Y4
+	VBLENDVPS    Y4, Y3, Y1, Y3
+	VMAXPS       Y3, Y1, Y1
 	ADDQ         $+8, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_255
-	VPERM2F128   $0x01, Y0, Y0, Y2
-	VMAXPS       Y2, Y0, Y0
-	VPERMILPS    $0x4e, Y0, Y2
-	VMAXPS       Y2, Y0, Y0
-	VPERMILPS    $0xb1, Y0, Y2
-	VMAXPS       Y2, Y0, Y0
+	JLT          loop_271
+	VPERM2F128   $0x01, Y1, Y1, Y3
+	VMAXPS       Y3, Y1, Y1
+	VPERMILPS    $0x4e, Y1, Y3
+	VMAXPS       Y3, Y1, Y1
+	VPERMILPS    $0xb1, Y1, Y3
+	VMAXPS       Y3, Y1, Y1
 	MOVQ         $+0, SI
 
-loop_256:
-	VMOVUPS      (CX)(SI*4), Y2
-	VSUBPS       Y0, Y2, Y2
-	VBROADCASTSS constant_c2380000<>+0(SB), Y3
-	VMAXPS       Y2, Y3, Y2
-	VBROADCASTSS constant_42380000<>+0(SB), Y3
-	VMINPS       Y2, Y3, Y2
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
-	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y2, Y3
-	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
-	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y2, Y4
-	VPSLLD       $0x17, Y3, Y2
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
-	VFMADD231PS  Y4, Y4, Y3
-	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
-	VADDPS       Y4, Y3, Y5
-	VSUBPS       Y4, Y3, Y3
-	VMULPS       Y5, Y2, Y2
-	VDIVPS       Y3, Y2, Y2
+loop_272:
+	VMOVUPS      (CX)(SI*4), Y3
+	VSUBPS       Y1, Y3, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VBROADCASTSS constant_42380000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y5
+	VPSLLD       $0x17, Y4, Y3
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y6
+	VSUBPS       Y5, Y4, Y4
+	VMULPS       Y6, Y3, Y3
+	VDIVPS       Y4, Y3, Y3
 	MOVQ         link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ         SI, DI
-	VMOVD        DI, X3
-	VPBROADCASTD X3, Y3
-	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y2, Y2
-	VMOVUPS      Y2, (CX)(SI*4)
+	VMOVD        DI, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     lane_numbers<>+0(SB), Y4, Y4
+	VANDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, (CX)(SI*4)
+	VADDPS       Y3, Y2, Y2
+	ADDQ         $+8, SI
+	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
+	JLT          loop_272
+	VPERM2F128   $0x01, Y2, Y2, Y1
+	VADDPS       Y1, Y2, Y1
+	VPERMILPS    $0x4e, Y1, Y2
 	VADDPS       Y2, Y1, Y1
-	ADDQ         $+8, SI
-	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_256
-	VPERM2F128   $0x01, Y1, Y1, Y0
-	VADDPS       Y0, Y1, Y0
-	VPERMILPS    $0x4e, Y0, Y1
-	VADDPS       Y1, Y0, Y0
-	VPERMILPS    $0xb1, Y0, Y1
-	VADDPS       Y1, Y0, Y0
+	VPERMILPS    $0xb1, Y1, Y2
+	VADDPS       Y2, Y1, Y1
 	MOVQ         $+0, SI
 
-loop_257:
-	VMOVUPS (CX)(SI*4), Y1
-	VDIVPS  Y0, Y1, Y1
-	VMOVUPS Y1, (CX)(SI*4)
+loop_273:
+	VMOVUPS (CX)(SI*4), Y2
+	VDIVPS  Y1, Y2, Y2
+	VMOVUPS Y2, (CX)(SI*4)
 	ADDQ    $+8, SI
 	CMPQ    SI, link_Layer+Layer_Nodes+0(DX)
-	JLT     loop_257
+	JLT     loop_273
 
-else_254:
+else_270:
 	MOVQ link_values+0(DX), CX
 	ADDQ $link__size, DX
 	ADDQ $+1, BX
@@ -6032,116 +6228,224 @@ TEXT ·chainLearnAVX2(SB), NOSPLIT, $0-8
 	VXORPS Y0, Y0, Y0
 	MOVQ   $+0, CX
 
-loop_258:
-	MOVQ    chainLearn_links+0(AX), DX
-	MOVQ    chainLearn_rows+0(AX), BX
-	MOVLQSX (BX)(CX*4), BX
-	IMULQ   link_inputs+0(DX), BX
-	MOVQ    chainLearn_inputs+0(AX), DX
-	LEAQ    (DX)(BX*4), DX
-	MOVQ    chainLearn_links+0(AX), BX
-	MOVQ    $+0, DI
+loop_274:
+	MOVQ         chainLearn_links+0(AX), DX
+	MOVQ         chainLearn_rows+0(AX), BX
+	MOVLQSX      (BX)(CX*4), BX
+	IMULQ        link_inputs+0(DX), BX
+	MOVQ         chainLearn_inputs+0(AX), DX
+	LEAQ         (DX)(BX*4), DX
+	MOVQ         chainLearn_links+0(AX), BX
+	MOVQ         link_inputs+0(BX), SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y1
+	VMASKMOVPS   (DX), Y1, Y1
+	MOVQ         $+0, DI
 
-loop_259:
+loop_275:
 	MOVQ BX, SI
 	MOVQ DX, link_input+0(SI)
 	MOVQ $+0, BX
 
-loop_260:
+loop_276:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
 	SUBQ    BX, R8
 	CMPQ    R8, $+9
-	JGE     else_262
+	JGE     else_278
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
 	SHLQ    $0x02, R9
-	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
 	MOVQ    link_inputs+0(SI), R10
 	IMULQ   R9, R10
-	VMOVUPS (R8)(R10*1), Y1
+	VMOVUPS (R8)(R10*1), Y2
+	CMPQ    link_inputs+0(SI), $+8
+	JLE     else_280
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_264
-	VXORPS  Y2, Y2, Y2
+	JLE     else_282
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_265:
-	VBROADCASTSS (DX)(R10*4), Y5
-	VFMADD231PS  (R8), Y5, Y1
+loop_283:
+	VBROADCASTSS (DX)(R10*4), Y6
+	VFMADD231PS  (R8), Y6, Y2
 	ADDQ         R9, R8
-	VBROADCASTSS 4(DX)(R10*4), Y5
-	VFMADD231PS  (R8), Y5, Y2
+	VBROADCASTSS 4(DX)(R10*4), Y6
+	VFMADD231PS  (R8), Y6, Y3
 	ADDQ         R9, R8
-	VBROADCASTSS 8(DX)(R10*4), Y5
-	VFMADD231PS  (R8), Y5, Y3
+	VBROADCASTSS 8(DX)(R10*4), Y6
+	VFMADD231PS  (R8), Y6, Y4
 	ADDQ         R9, R8
-	VBROADCASTSS 12(DX)(R10*4), Y5
-	VFMADD231PS  (R8), Y5, Y4
+	VBROADCASTSS 12(DX)(R10*4), Y6
+	VFMADD231PS  (R8), Y6, Y5
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_265
-	VADDPS       Y3, Y1, Y1
+	JLT          loop_283
 	VADDPS       Y4, Y2, Y2
-	VADDPS       Y2, Y1, Y1
+	VADDPS       Y5, Y3, Y3
+	VADDPS       Y3, Y2, Y2
 
-else_264:
+else_282:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_267
+	JGE  else_285
 
-loop_268:
-	VBROADCASTSS (DX)(R10*4), Y2
-	VFMADD231PS  (R8), Y2, Y1
+loop_286:
+	VBROADCASTSS (DX)(R10*4), Y3
+	VFMADD231PS  (R8), Y3, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_268
+	JLT          loop_286
 
-else_267:
+else_285:
+	JMP end_279
+
+else_280:
+	CMPQ   link_Layer+Layer_Nodes+0(SI), $+8
+	JLE    else_287
+	MOVQ   $+0, R10
+	CMPQ   link_inputs+0(SI), $+3
+	JLE    else_289
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	MOVQ   link_inputs+0(SI), R11
+	SUBQ   $+3, R11
+
+loop_290:
+	VBROADCASTSS (DX)(R10*4), Y6
+	VFMADD231PS  (R8), Y6, Y2
+	ADDQ         R9, R8
+	VBROADCASTSS 4(DX)(R10*4), Y6
+	VFMADD231PS  (R8), Y6, Y3
+	ADDQ         R9, R8
+	VBROADCASTSS 8(DX)(R10*4), Y6
+	VFMADD231PS  (R8), Y6, Y4
+	ADDQ         R9, R8
+	VBROADCASTSS 12(DX)(R10*4), Y6
+	VFMADD231PS  (R8), Y6, Y5
+	ADDQ         R9, R8
+	ADDQ         $+4, R10
+	CMPQ         R10, R11
+	JLT          loop_290
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+
+else_289:
+	CMPQ R10, link_inputs+0(SI)
+	JGE  else_292
+
+loop_293:
+	VBROADCASTSS (DX)(R10*4), Y3
+	VFMADD231PS  (R8), Y3, Y2
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_inputs+0(SI)
+	JLT          loop_293
+
+else_292:
+	JMP end_279
+
+else_287:
+	LEAQ   lane_numbers<>+0(SB), R10
+	MOVQ   $+0, R11
+	CMPQ   link_inputs+0(SI), $+3
+	JLE    else_296
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	MOVQ   link_inputs+0(SI), R12
+	SUBQ   $+3, R12
+
+loop_297:
+	VBROADCASTSS (R10)(R11*4), Y6
+	VPERMPS      Y1, Y6, Y6
+	VFMADD231PS  (R8), Y6, Y2
+	ADDQ         R9, R8
+	VBROADCASTSS 4(R10)(R11*4), Y6
+	VPERMPS      Y1, Y6, Y6
+	VFMADD231PS  (R8), Y6, Y3
+	ADDQ         R9, R8
+	VBROADCASTSS 8(R10)(R11*4), Y6
+	VPERMPS      Y1, Y6, Y6
+	VFMADD231PS  (R8), Y6, Y4
+	ADDQ         R9, R8
+	VBROADCASTSS 12(R10)(R11*4), Y6
+	VPERMPS      Y1, Y6, Y6
+	VFMADD231PS  (R8), Y6, Y5
+	ADDQ         R9, R8
+	ADDQ         $+4, R11
+	CMPQ         R11, R12
+	JLT          loop_297
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+
+else_296:
+	CMPQ R11, link_inputs+0(SI)
+	JGE  else_299
+
+loop_300:
+	VBROADCASTSS (R10)(R11*4), Y3
+	VPERMPS      Y1, Y3, Y3
+	VFMADD231PS  (R8), Y3, Y2
+	ADDQ         R9, R8
+	ADDQ         $+1, R11
+	CMPQ         R11, link_inputs+0(SI)
+	JLT          loop_300
+
+else_299:
+end_279:
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_270
+	JEQ    else_302
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_272
+	JEQ    else_304
 	MOVQ   link_gains+0(SI), R8
-	VMULPS (R8)(BX*4), Y1, Y1
+	VMULPS (R8)(BX*4), Y2, Y2
 
-else_272:
+else_304:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_274
+	JNE          else_306
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, (R8)(BX*4)
-	JMP          end_273
-
-else_274:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_275
-	VXORPS       Y2, Y2, Y2
-	VMAXPS       Y1, Y2, Y1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
+	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y2, Y1
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, (R8)(BX*4)
-	JMP          end_273
+	VMULPS       (R9)(BX*4), Y2, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	JMP          end_305
 
-else_275:
+else_306:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_307
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y2, Y1, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVAPS      Y2, Y1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y3, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y2, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	JMP          end_305
+
+else_307:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_276
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y1, Y2, Y1
+	JNE          else_308
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
@@ -6155,22 +6459,23 @@ else_275:
 	VADDPS       Y3, Y2, Y4
 	VSUBPS       Y3, Y2, Y2
 	VFMADD213PS  Y2, Y1, Y4
-	VDIVPS       Y4, Y2, Y1
+	VDIVPS       Y4, Y2, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
+	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y1, Y2
-	VFNMADD231PS Y1, Y1, Y2
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y2, Y2, Y3
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, (R8)(BX*4)
-	JMP          end_273
+	VMULPS       (R9)(BX*4), Y3, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	JMP          end_305
 
-else_276:
+else_308:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_277
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y2
-	VMAXPS       Y1, Y2, Y1
+	JNE          else_309
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
@@ -6186,90 +6491,93 @@ else_276:
 	VMOVUPS      Y2, Y3
 	VFNMADD231PS Y1, Y4, Y3
 	VFMADD231PS  Y1, Y4, Y2
-	VDIVPS       Y2, Y3, Y1
+	VDIVPS       Y2, Y3, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
+	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VFNMADD231PS Y1, Y1, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VFNMADD231PS Y2, Y2, Y3
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, (R8)(BX*4)
-	JMP          end_273
+	VMULPS       (R9)(BX*4), Y3, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	JMP          end_305
 
-else_277:
+else_309:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_278
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y1, Y2, Y2
+	JNE          else_310
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y3
-	VMINPS       Y2, Y3, Y2
+	VMINPS       Y1, Y3, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y2, Y3
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
 	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y4
-	VPSLLD       $0x17, Y3, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y4
+	VPSLLD       $0x17, Y3, Y1
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
 	VFMADD231PS  Y4, Y4, Y3
 	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
 	VADDPS       Y4, Y3, Y5
 	VSUBPS       Y4, Y3, Y3
-	VFMADD213PS  Y3, Y2, Y5
-	VDIVPS       Y5, Y3, Y2
-	VBROADCASTSS constant_c2380000<>+0(SB), Y3
-	VMAXPS       Y1, Y3, Y1
-	VMULPS       Y1, Y2, Y1
+	VFMADD213PS  Y3, Y1, Y5
+	VDIVPS       Y5, Y3, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
+	VMULPS       Y1, Y3, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
+	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VSUBPS       Y2, Y3, Y3
-	VFMADD231PS  Y1, Y3, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VSUBPS       Y3, Y4, Y4
+	VFMADD231PS  Y2, Y4, Y3
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, (R8)(BX*4)
-	JMP          end_273
+	VMULPS       (R9)(BX*4), Y3, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
+	JMP          end_305
 
-else_278:
+else_310:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_279
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y2, Y1
+	JNE          else_311
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y1, (R8)(BX*4)
+	VMOVAPS      Y1, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, (R8)(BX*4)
+	VMULPS       (R9)(BX*4), Y2, Y2
+	VMOVUPS      Y2, (R8)(BX*4)
 
-else_279:
-end_273:
-	JMP end_269
+else_311:
+end_305:
+	JMP end_301
 
-else_270:
+else_302:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_282
+	JEQ     else_314
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  (R9)(BX*4), Y1, Y1
+	VMULPS  (R9)(BX*4), Y2, Y2
 
-else_282:
+else_314:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_284
+	JNE          else_316
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y3
-	VMASKMOVPS   (R8)(R9*4), Y3, Y2
-	VSUBPS       Y1, Y2, Y1
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y3
+	VMASKMOVPS   (R8)(R9*4), Y3, Y1
+	VSUBPS       Y2, Y1, Y1
 	VANDPS       Y3, Y1, Y2
 	VFMADD231PS  Y1, Y2, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y2
@@ -6277,14 +6585,14 @@ else_282:
 	VMULPS       (R8)(BX*4), Y2, Y2
 	VMULPS       Y2, Y1, Y1
 	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VMULPS       Y2, Y1, Y1
-	JMP          end_283
+	VMULPS       Y2, Y1, Y2
+	JMP          end_315
 
-else_284:
+else_316:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_285
-	VXORPS       Y2, Y2, Y2
-	VMAXPS       Y1, Y2, Y1
+	JNE          else_317
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y2, Y1, Y1
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -6302,14 +6610,14 @@ else_284:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y3, Y1
-	VMULPS       Y1, Y2, Y1
-	JMP          end_283
+	VMULPS       Y1, Y2, Y2
+	JMP          end_315
 
-else_285:
+else_317:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_286
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y1, Y2, Y1
+	JNE          else_318
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
@@ -6340,14 +6648,14 @@ else_285:
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y1, Y3
 	VFNMADD231PS Y1, Y1, Y3
-	VMULPS       Y3, Y2, Y1
-	JMP          end_283
+	VMULPS       Y3, Y2, Y2
+	JMP          end_315
 
-else_286:
+else_318:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_287
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y2
-	VMAXPS       Y1, Y2, Y1
+	JNE          else_319
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
@@ -6380,31 +6688,31 @@ else_286:
 	VMULPS       Y3, Y2, Y2
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VFNMADD231PS Y1, Y1, Y3
-	VMULPS       Y3, Y2, Y1
-	JMP          end_283
+	VMULPS       Y3, Y2, Y2
+	JMP          end_315
 
-else_287:
+else_319:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_288
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y1, Y2, Y2
+	JNE          else_320
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y3
-	VMINPS       Y2, Y3, Y2
+	VMINPS       Y1, Y3, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y2, Y3
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
 	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y4
-	VPSLLD       $0x17, Y3, Y2
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y4
+	VPSLLD       $0x17, Y3, Y1
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
 	VFMADD231PS  Y4, Y4, Y3
 	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
 	VADDPS       Y4, Y3, Y5
 	VSUBPS       Y4, Y3, Y3
-	VFMADD213PS  Y3, Y2, Y5
-	VDIVPS       Y5, Y3, Y2
+	VFMADD213PS  Y3, Y1, Y5
+	VDIVPS       Y5, Y3, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y3
-	VMAXPS       Y1, Y3, Y1
-	VMULPS       Y1, Y2, Y1
+	VMAXPS       Y2, Y3, Y2
+	VMULPS       Y2, Y1, Y2
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -6412,7 +6720,7 @@ else_287:
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y4
 	VMASKMOVPS   (R8)(R9*4), Y4, Y3
-	VSUBPS       Y1, Y3, Y3
+	VSUBPS       Y2, Y3, Y3
 	VANDPS       Y4, Y3, Y4
 	VFMADD231PS  Y3, Y4, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y4
@@ -6420,17 +6728,17 @@ else_287:
 	VMULPS       (R8)(BX*4), Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VSUBPS       Y2, Y4, Y4
-	VFMADD231PS  Y1, Y4, Y2
-	VMULPS       Y2, Y3, Y1
-	JMP          end_283
+	VSUBPS       Y1, Y4, Y4
+	VFMADD231PS  Y2, Y4, Y1
+	VMULPS       Y1, Y3, Y2
+	JMP          end_315
 
-else_288:
+else_320:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_289
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y2, Y1
+	JNE          else_321
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -6446,225 +6754,231 @@ else_288:
 	VMULPS       (R8)(BX*4), Y2, Y2
 	VMULPS       Y2, Y1, Y1
 	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VMULPS       Y2, Y1, Y1
+	VMULPS       Y2, Y1, Y2
 
-else_289:
-end_283:
+else_321:
+end_315:
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
+	VMOVUPS      Y2, (R8)(BX*4)
 	MOVQ         link_input+0(SI), R8
 	MOVQ         link_Layer+Layer_Weights+0(SI), R9
 	LEAQ         (R9)(BX*4), R9
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_291
+	JEQ          else_323
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
-	VBROADCASTSS chainLearn_momentum+0(AX), Y2
+	VBROADCASTSS chainLearn_momentum+0(AX), Y3
 	SUBQ         link_Layer+Layer_Weights+0(SI), R11
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_292:
-	VBROADCASTSS (R8)(R13*4), Y3
-	VMULPS       (R9)(R11*1), Y2, Y4
-	VFMADD231PS  Y1, Y3, Y4
-	VMOVUPS      (R9), Y3
-	VFMADD231PS  (R9)(R12*1), Y4, Y3
-	VMOVUPS      Y3, (R9)
-	VADDPS       constant_219392ef<>+0(SB), Y4, Y3
-	VSUBPS       constant_219392ef<>+0(SB), Y3, Y3
-	VMOVUPS      Y3, (R9)(R11*1)
+loop_324:
+	VBROADCASTSS (R8)(R13*4), Y4
+	VMULPS       (R9)(R11*1), Y3, Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      (R9), Y4
+	VFMADD231PS  (R9)(R12*1), Y5, Y4
+	VMOVUPS      Y4, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y5, Y4
+	VSUBPS       constant_219392ef<>+0(SB), Y4, Y4
+	VMOVUPS      Y4, (R9)(R11*1)
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_292
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       (R9)(R11*1), Y2, Y2
-	VFMADD231PS  Y1, Y3, Y2
-	VMOVUPS      (R9), Y1
-	VFMADD231PS  (R9)(R12*1), Y2, Y1
-	VMOVUPS      Y1, (R9)
-	VADDPS       constant_219392ef<>+0(SB), Y2, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, (R9)(R11*1)
+	JLT          loop_324
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VMULPS       (R9)(R11*1), Y3, Y3
+	VFMADD231PS  Y2, Y4, Y3
+	VMOVUPS      (R9), Y2
+	VFMADD231PS  (R9)(R12*1), Y3, Y2
+	VMOVUPS      Y2, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y3, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, (R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_290
+	JMP          end_322
 
-else_291:
+else_323:
 	MOVQ $+0, R11
 
-loop_294:
-	VBROADCASTSS (R8)(R11*4), Y2
-	VMOVUPS      (R9), Y3
-	VFMADD231PS  Y1, Y2, Y3
-	VMOVUPS      Y3, (R9)
+loop_326:
+	VBROADCASTSS (R8)(R11*4), Y3
+	VMOVUPS      (R9), Y4
+	VFMADD231PS  Y2, Y3, Y4
+	VMOVUPS      Y4, (R9)
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_294
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VMOVUPS      (R9), Y3
-	VFMADD231PS  Y1, Y2, Y3
-	VMOVUPS      Y3, (R9)
+	JLT          loop_326
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMOVUPS      (R9), Y4
+	VFMADD231PS  Y2, Y3, Y4
+	VMOVUPS      Y4, (R9)
 	ADDQ         R10, R9
 
-end_290:
-end_269:
+end_322:
+end_301:
 	ADDQ $+8, BX
-	JMP  end_261
+	JMP  end_277
 
-else_262:
+else_278:
 	CMPQ    R8, $+25
-	JGE     else_295
+	JGE     else_327
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
 	SHLQ    $0x02, R9
-	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
 	MOVQ    link_inputs+0(SI), R10
 	IMULQ   R9, R10
-	VMOVUPS (R8)(R10*1), Y1
-	VMOVUPS 32(R8)(R10*1), Y2
+	VMOVUPS (R8)(R10*1), Y2
+	VMOVUPS 32(R8)(R10*1), Y3
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_297
-	VXORPS  Y3, Y3, Y3
+	JLE     else_329
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_298:
-	VBROADCASTSS (DX)(R10*4), Y9
-	VFMADD231PS  (R8), Y9, Y1
-	VFMADD231PS  32(R8), Y9, Y2
+loop_330:
+	VBROADCASTSS (DX)(R10*4), Y10
+	VFMADD231PS  (R8), Y10, Y2
+	VFMADD231PS  32(R8), Y10, Y3
 	ADDQ         R9, R8
-	VBROADCASTSS 4(DX)(R10*4), Y9
-	VFMADD231PS  (R8), Y9, Y3
-	VFMADD231PS  32(R8), Y9, Y4
+	VBROADCASTSS 4(DX)(R10*4), Y10
+	VFMADD231PS  (R8), Y10, Y4
+	VFMADD231PS  32(R8), Y10, Y5
 	ADDQ         R9, R8
-	VBROADCASTSS 8(DX)(R10*4), Y9
-	VFMADD231PS  (R8), Y9, Y5
-	VFMADD231PS  32(R8), Y9, Y6
+	VBROADCASTSS 8(DX)(R10*4), Y10
+	VFMADD231PS  (R8), Y10, Y6
+	VFMADD231PS  32(R8), Y10, Y7
 	ADDQ         R9, R8
-	VBROADCASTSS 12(DX)(R10*4), Y9
-	VFMADD231PS  (R8), Y9, Y7
-	VFMADD231PS  32(R8), Y9, Y8
+	VBROADCASTSS 12(DX)(R10*4), Y10
+	VFMADD231PS  (R8), Y10, Y8
+	VFMADD231PS  32(R8), Y10, Y9
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_298
-	VADDPS       Y5, Y1, Y1
+	JLT          loop_330
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
-	VADDPS       Y3, Y1, Y1
+	VADDPS       Y9, Y5, Y5
 	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y3, Y3
 
-else_297:
+else_329:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_300
+	JGE  else_332
 
-loop_301:
-	VBROADCASTSS (DX)(R10*4), Y3
-	VFMADD231PS  (R8), Y3, Y1
-	VFMADD231PS  32(R8), Y3, Y2
+loop_333:
+	VBROADCASTSS (DX)(R10*4), Y4
+	VFMADD231PS  (R8), Y4, Y2
+	VFMADD231PS  32(R8), Y4, Y3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_301
+	JLT          loop_333
 
-else_300:
+else_332:
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_303
+	JEQ    else_335
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_305
+	JEQ    else_337
 	MOVQ   link_gains+0(SI), R8
-	VMULPS (R8)(BX*4), Y1, Y1
+	VMULPS (R8)(BX*4), Y2, Y2
 	MOVQ   link_gains+0(SI), R8
-	VMULPS 32(R8)(BX*4), Y2, Y2
+	VMULPS 32(R8)(BX*4), Y3, Y3
 
-else_305:
+else_337:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_307
+	JNE          else_339
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
+	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, (R8)(BX*4)
 	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	VMOVAPS      Y3, Y1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
+	JMP          end_338
+
+else_339:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_340
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y2, Y1, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, 32(R8)(BX*4)
-	JMP          end_306
-
-else_307:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_308
-	VXORPS       Y3, Y3, Y3
-	VMAXPS       Y1, Y3, Y1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y3, Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, (R8)(BX*4)
 	VXORPS       Y1, Y1, Y1
-	VMAXPS       Y2, Y1, Y1
+	VMAXPS       Y3, Y1, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 32(R8)(BX*4)
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y2, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y3, Y2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, 32(R8)(BX*4)
-	JMP          end_306
+	VMULPS       32(R9)(BX*4), Y2, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	JMP          end_338
 
-else_308:
+else_340:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_309
-	VBROADCASTSS constant_c2380000<>+0(SB), Y3
-	VMAXPS       Y1, Y3, Y1
-	VBROADCASTSS constant_42380000<>+0(SB), Y3
-	VMINPS       Y1, Y3, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
-	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y4
-	VPSLLD       $0x17, Y3, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
-	VFMADD231PS  Y4, Y4, Y3
-	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
-	VADDPS       Y4, Y3, Y5
-	VSUBPS       Y4, Y3, Y3
-	VFMADD213PS  Y3, Y1, Y5
-	VDIVPS       Y5, Y3, Y1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y1, Y3
-	VFNMADD231PS Y1, Y1, Y3
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y3, Y1
-	VMOVUPS      Y1, (R8)(BX*4)
+	JNE          else_341
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y4
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y4
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y4, Y4, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y2, Y5
+	VSUBPS       Y4, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y5
+	VDIVPS       Y5, Y2, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVAPS      Y2, Y1
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y2, Y1
+	VFNMADD231PS Y2, Y2, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
@@ -6678,48 +6992,50 @@ else_308:
 	VADDPS       Y3, Y2, Y4
 	VSUBPS       Y3, Y2, Y2
 	VFMADD213PS  Y2, Y1, Y4
-	VDIVPS       Y4, Y2, Y1
+	VDIVPS       Y4, Y2, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 32(R8)(BX*4)
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y1, Y2
-	VFNMADD231PS Y1, Y1, Y2
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y2, Y2, Y3
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, 32(R8)(BX*4)
-	JMP          end_306
+	VMULPS       32(R9)(BX*4), Y3, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	JMP          end_338
 
-else_309:
+else_341:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_310
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y3
-	VMAXPS       Y1, Y3, Y1
-	VBROADCASTSS constant_41b80000<>+0(SB), Y3
-	VMINPS       Y1, Y3, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y3
-	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y4
-	VPSLLD       $0x17, Y3, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
-	VFMADD231PS  Y4, Y4, Y3
-	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
-	VADDPS       Y4, Y3, Y5
-	VSUBPS       Y4, Y3, Y3
-	VMOVUPS      Y3, Y4
-	VFNMADD231PS Y1, Y5, Y4
-	VFMADD231PS  Y1, Y5, Y3
-	VDIVPS       Y3, Y4, Y1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VFNMADD231PS Y1, Y1, Y3
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y3, Y1
-	VMOVUPS      Y1, (R8)(BX*4)
+	JNE          else_342
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y4
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y4
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y4, Y4, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y2, Y5
+	VSUBPS       Y4, Y2, Y2
+	VMOVUPS      Y2, Y4
+	VFNMADD231PS Y1, Y5, Y4
+	VFMADD231PS  Y1, Y5, Y2
+	VDIVPS       Y2, Y4, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVAPS      Y2, Y1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VFNMADD231PS Y2, Y2, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
@@ -6735,162 +7051,187 @@ else_309:
 	VMOVUPS      Y2, Y3
 	VFNMADD231PS Y1, Y4, Y3
 	VFMADD231PS  Y1, Y4, Y2
-	VDIVPS       Y2, Y3, Y1
+	VDIVPS       Y2, Y3, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 32(R8)(BX*4)
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VFNMADD231PS Y1, Y1, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VFNMADD231PS Y2, Y2, Y3
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, 32(R8)(BX*4)
-	JMP          end_306
+	VMULPS       32(R9)(BX*4), Y3, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	JMP          end_338
 
-else_310:
+else_342:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_311
-	VBROADCASTSS constant_c2380000<>+0(SB), Y3
-	VMAXPS       Y1, Y3, Y3
+	JNE          else_343
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
-	VMINPS       Y3, Y4, Y3
+	VMINPS       Y1, Y4, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y4
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
-	VPSLLD       $0x17, Y4, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y5
+	VPSLLD       $0x17, Y4, Y1
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
 	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
 	VSUBPS       Y5, Y4, Y4
-	VFMADD213PS  Y4, Y3, Y6
-	VDIVPS       Y6, Y4, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y1, Y4, Y1
-	VMULPS       Y1, Y3, Y1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VSUBPS       Y3, Y4, Y4
-	VFMADD231PS  Y1, Y4, Y3
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y3, Y1
-	VMOVUPS      Y1, (R8)(BX*4)
+	VFMADD213PS  Y4, Y1, Y6
+	VDIVPS       Y6, Y4, Y4
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
-	VBROADCASTSS constant_42380000<>+0(SB), Y3
-	VMINPS       Y1, Y3, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
-	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y4
-	VPSLLD       $0x17, Y3, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
-	VFMADD231PS  Y4, Y4, Y3
-	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
-	VADDPS       Y4, Y3, Y5
-	VSUBPS       Y4, Y3, Y3
-	VFMADD213PS  Y3, Y1, Y5
-	VDIVPS       Y5, Y3, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y3
-	VMAXPS       Y2, Y3, Y2
-	VMULPS       Y2, Y1, Y2
+	VMULPS       Y1, Y4, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, 32(R8)(BX*4)
+	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VSUBPS       Y1, Y3, Y3
-	VFMADD231PS  Y2, Y3, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VSUBPS       Y4, Y1, Y1
+	VFMADD231PS  Y2, Y1, Y4
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, 32(R8)(BX*4)
-	JMP          end_306
+	VMULPS       (R9)(BX*4), Y4, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y4
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y4
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y4, Y4, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y2, Y5
+	VSUBPS       Y4, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y5
+	VDIVPS       Y5, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
+	VMULPS       Y1, Y2, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	VMOVAPS      Y3, Y1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VSUBPS       Y2, Y4, Y4
+	VFMADD231PS  Y3, Y4, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y2, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	JMP          end_338
 
-else_311:
+else_343:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_312
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y3, Y1
+	JNE          else_344
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y1, (R8)(BX*4)
+	VMOVAPS      Y1, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, (R8)(BX*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y2
 	VANDPS       Y2, Y1, Y1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y1, 32(R8)(BX*4)
+	VMOVAPS      Y1, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, 32(R8)(BX*4)
+	VMULPS       32(R9)(BX*4), Y2, Y2
+	VMOVUPS      Y2, 32(R8)(BX*4)
 
-else_312:
-end_306:
-	JMP end_302
+else_344:
+end_338:
+	JMP end_334
 
-else_303:
+else_335:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_315
+	JEQ     else_347
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  (R9)(BX*4), Y1, Y1
+	VMULPS  (R9)(BX*4), Y2, Y2
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  32(R9)(BX*4), Y2, Y2
+	VMULPS  32(R9)(BX*4), Y3, Y3
 
-else_315:
+else_347:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_317
+	JNE          else_349
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X3
-	VPBROADCASTD X3, Y3
-	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y4
-	VMASKMOVPS   (R8)(R9*4), Y4, Y3
-	VSUBPS       Y1, Y3, Y1
-	VANDPS       Y4, Y1, Y3
-	VFMADD231PS  Y1, Y3, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y3
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y4
+	VMASKMOVPS   (R8)(R9*4), Y4, Y1
+	VSUBPS       Y2, Y1, Y1
+	VANDPS       Y4, Y1, Y2
+	VFMADD231PS  Y1, Y2, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y3, Y3
-	VMULPS       Y3, Y1, Y1
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y3, Y1, Y1
+	VMULPS       (R9)(BX*4), Y2, Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y2
 	LEAQ         8(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X3
-	VPBROADCASTD X3, Y3
-	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y4
-	VMASKMOVPS   (R8)(R9*4), Y4, Y3
-	VSUBPS       Y2, Y3, Y2
-	VANDPS       Y4, Y2, Y3
-	VFMADD231PS  Y2, Y3, Y0
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y4
+	VMASKMOVPS   (R8)(R9*4), Y4, Y1
+	VSUBPS       Y3, Y1, Y1
+	VANDPS       Y4, Y1, Y3
+	VFMADD231PS  Y1, Y3, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y3
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       32(R8)(BX*4), Y3, Y3
-	VMULPS       Y3, Y2, Y2
+	VMULPS       Y3, Y1, Y1
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y3, Y2, Y2
-	JMP          end_316
+	VMULPS       Y3, Y1, Y3
+	JMP          end_348
 
-else_317:
+else_349:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_318
-	VXORPS       Y3, Y3, Y3
-	VMAXPS       Y1, Y3, Y1
+	JNE          else_350
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y2, Y1, Y1
 	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y4
+	VMASKMOVPS   (R8)(R9*4), Y4, Y2
+	VSUBPS       Y1, Y2, Y2
+	VANDPS       Y4, Y2, Y4
+	VFMADD231PS  Y2, Y4, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y4
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y4, Y4
+	VMULPS       Y4, Y2, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y4, Y1
+	VMULPS       Y1, Y2, Y2
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y3, Y1, Y1
+	LEAQ         8(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X3
@@ -6901,40 +7242,53 @@ else_317:
 	VANDPS       Y4, Y3, Y4
 	VFMADD231PS  Y3, Y4, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y4
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y4, Y4
-	VMULPS       Y4, Y3, Y3
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y4, Y1
-	VMULPS       Y1, Y3, Y1
-	VXORPS       Y3, Y3, Y3
-	VMAXPS       Y2, Y3, Y2
-	LEAQ         8(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X3
-	VPBROADCASTD X3, Y3
-	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y4
-	VMASKMOVPS   (R8)(R9*4), Y4, Y3
-	VSUBPS       Y2, Y3, Y3
-	VANDPS       Y4, Y3, Y4
-	VFMADD231PS  Y3, Y4, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y4
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       32(R8)(BX*4), Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
-	VANDPS       Y2, Y4, Y2
-	VMULPS       Y2, Y3, Y2
-	JMP          end_316
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y4, Y1
+	VMULPS       Y1, Y3, Y3
+	JMP          end_348
 
-else_318:
+else_350:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_319
-	VBROADCASTSS constant_c2380000<>+0(SB), Y3
-	VMAXPS       Y1, Y3, Y1
+	JNE          else_351
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y4
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y4
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y4, Y4, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y2, Y5
+	VSUBPS       Y4, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y5
+	VDIVPS       Y5, Y2, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y4
+	VMASKMOVPS   (R8)(R9*4), Y4, Y2
+	VSUBPS       Y1, Y2, Y2
+	VANDPS       Y4, Y2, Y4
+	VFMADD231PS  Y2, Y4, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y4
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y4, Y4
+	VMULPS       Y4, Y2, Y2
+	VMOVUPS      Y1, Y4
+	VFNMADD231PS Y1, Y1, Y4
+	VMULPS       Y4, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y3
 	VMINPS       Y1, Y3, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
@@ -6949,7 +7303,7 @@ else_318:
 	VSUBPS       Y4, Y3, Y3
 	VFMADD213PS  Y3, Y1, Y5
 	VDIVPS       Y5, Y3, Y1
-	LEAQ         (BX), R9
+	LEAQ         8(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X3
@@ -6960,52 +7314,54 @@ else_318:
 	VANDPS       Y4, Y3, Y4
 	VFMADD231PS  Y3, Y4, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y4
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y4, Y4
-	VMULPS       Y4, Y3, Y3
-	VMOVUPS      Y1, Y4
-	VFNMADD231PS Y1, Y1, Y4
-	VMULPS       Y4, Y3, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y3
-	VMAXPS       Y2, Y3, Y2
-	VBROADCASTSS constant_42380000<>+0(SB), Y3
-	VMINPS       Y2, Y3, Y2
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y2, Y3
-	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y4
-	VPSLLD       $0x17, Y3, Y2
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
-	VFMADD231PS  Y4, Y4, Y3
-	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
-	VADDPS       Y4, Y3, Y5
-	VSUBPS       Y4, Y3, Y3
-	VFMADD213PS  Y3, Y2, Y5
-	VDIVPS       Y5, Y3, Y2
-	LEAQ         8(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X3
-	VPBROADCASTD X3, Y3
-	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y4
-	VMASKMOVPS   (R8)(R9*4), Y4, Y3
-	VSUBPS       Y2, Y3, Y3
-	VANDPS       Y4, Y3, Y4
-	VFMADD231PS  Y3, Y4, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y4
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       32(R8)(BX*4), Y4, Y4
 	VMULPS       Y4, Y3, Y3
-	VMOVUPS      Y2, Y4
-	VFNMADD231PS Y2, Y2, Y4
-	VMULPS       Y4, Y3, Y2
-	JMP          end_316
+	VMOVUPS      Y1, Y4
+	VFNMADD231PS Y1, Y1, Y4
+	VMULPS       Y4, Y3, Y3
+	JMP          end_348
 
-else_319:
+else_351:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_320
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y3
-	VMAXPS       Y1, Y3, Y1
+	JNE          else_352
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y4
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y4
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y4, Y4, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y2, Y5
+	VSUBPS       Y4, Y2, Y2
+	VMOVUPS      Y2, Y4
+	VFNMADD231PS Y1, Y5, Y4
+	VFMADD231PS  Y1, Y5, Y2
+	VDIVPS       Y2, Y4, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y4
+	VMASKMOVPS   (R8)(R9*4), Y4, Y2
+	VSUBPS       Y1, Y2, Y2
+	VANDPS       Y4, Y2, Y4
+	VFMADD231PS  Y2, Y4, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y4
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y4, Y4
+	VMULPS       Y4, Y2, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VFNMADD231PS Y1, Y1, Y4
+	VMULPS       Y4, Y2, Y2
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y3
 	VMINPS       Y1, Y3, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
@@ -7022,7 +7378,7 @@ else_319:
 	VFNMADD231PS Y1, Y5, Y4
 	VFMADD231PS  Y1, Y5, Y3
 	VDIVPS       Y3, Y4, Y1
-	LEAQ         (BX), R9
+	LEAQ         8(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X3
@@ -7033,109 +7389,37 @@ else_319:
 	VANDPS       Y4, Y3, Y4
 	VFMADD231PS  Y3, Y4, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y4
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y4, Y4
-	VMULPS       Y4, Y3, Y3
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VFNMADD231PS Y1, Y1, Y4
-	VMULPS       Y4, Y3, Y1
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y3
-	VMAXPS       Y2, Y3, Y2
-	VBROADCASTSS constant_41b80000<>+0(SB), Y3
-	VMINPS       Y2, Y3, Y2
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y2, Y3
-	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y4
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y2, Y4
-	VPSLLD       $0x17, Y3, Y2
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
-	VFMADD231PS  Y4, Y4, Y3
-	VMULPS       constant_410ad778<>+0(SB), Y4, Y4
-	VADDPS       Y4, Y3, Y5
-	VSUBPS       Y4, Y3, Y3
-	VMOVUPS      Y3, Y4
-	VFNMADD231PS Y2, Y5, Y4
-	VFMADD231PS  Y2, Y5, Y3
-	VDIVPS       Y3, Y4, Y2
-	LEAQ         8(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X3
-	VPBROADCASTD X3, Y3
-	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y4
-	VMASKMOVPS   (R8)(R9*4), Y4, Y3
-	VSUBPS       Y2, Y3, Y3
-	VANDPS       Y4, Y3, Y4
-	VFMADD231PS  Y3, Y4, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y4
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       32(R8)(BX*4), Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VFNMADD231PS Y2, Y2, Y4
-	VMULPS       Y4, Y3, Y2
-	JMP          end_316
+	VFNMADD231PS Y1, Y1, Y4
+	VMULPS       Y4, Y3, Y3
+	JMP          end_348
 
-else_320:
+else_352:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_321
-	VBROADCASTSS constant_c2380000<>+0(SB), Y3
-	VMAXPS       Y1, Y3, Y3
+	JNE          else_353
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
-	VMINPS       Y3, Y4, Y3
+	VMINPS       Y1, Y4, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y4
 	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
-	VPSLLD       $0x17, Y4, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y5
+	VPSLLD       $0x17, Y4, Y1
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
 	VFMADD231PS  Y5, Y5, Y4
 	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y6
 	VSUBPS       Y5, Y4, Y4
-	VFMADD213PS  Y4, Y3, Y6
-	VDIVPS       Y6, Y4, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y4
-	VMAXPS       Y1, Y4, Y1
-	VMULPS       Y1, Y3, Y1
-	LEAQ         (BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     lane_numbers<>+0(SB), Y4, Y5
-	VMASKMOVPS   (R8)(R9*4), Y5, Y4
-	VSUBPS       Y1, Y4, Y4
-	VANDPS       Y5, Y4, Y5
-	VFMADD231PS  Y4, Y5, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y5
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y5, Y5
-	VMULPS       Y5, Y4, Y4
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VSUBPS       Y3, Y5, Y5
-	VFMADD231PS  Y1, Y5, Y3
-	VMULPS       Y3, Y4, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y3
-	VMAXPS       Y2, Y3, Y3
-	VBROADCASTSS constant_42380000<>+0(SB), Y4
-	VMINPS       Y3, Y4, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y4
-	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
-	VPSLLD       $0x17, Y4, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
-	VFMADD231PS  Y5, Y5, Y4
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y4, Y6
-	VSUBPS       Y5, Y4, Y4
-	VFMADD213PS  Y4, Y3, Y6
-	VDIVPS       Y6, Y4, Y3
+	VFMADD213PS  Y4, Y1, Y6
+	VDIVPS       Y6, Y4, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y4
 	VMAXPS       Y2, Y4, Y2
-	VMULPS       Y2, Y3, Y2
-	LEAQ         8(BX), R9
+	VMULPS       Y2, Y1, Y2
+	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X4
@@ -7146,22 +7430,78 @@ else_320:
 	VANDPS       Y5, Y4, Y5
 	VFMADD231PS  Y4, Y5, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y5
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y5, Y5
+	VMULPS       Y5, Y4, Y4
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VSUBPS       Y1, Y5, Y5
+	VFMADD231PS  Y2, Y5, Y1
+	VMULPS       Y1, Y4, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y4
+	VMINPS       Y1, Y4, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y5
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y5
+	VPSLLD       $0x17, Y4, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
+	VFMADD231PS  Y5, Y5, Y4
+	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
+	VADDPS       Y5, Y4, Y6
+	VSUBPS       Y5, Y4, Y4
+	VFMADD213PS  Y4, Y1, Y6
+	VDIVPS       Y6, Y4, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VMULPS       Y3, Y1, Y3
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     lane_numbers<>+0(SB), Y4, Y5
+	VMASKMOVPS   (R8)(R9*4), Y5, Y4
+	VSUBPS       Y3, Y4, Y4
+	VANDPS       Y5, Y4, Y5
+	VFMADD231PS  Y4, Y5, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y5
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       32(R8)(BX*4), Y5, Y5
 	VMULPS       Y5, Y4, Y4
 	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VSUBPS       Y3, Y5, Y5
-	VFMADD231PS  Y2, Y5, Y3
-	VMULPS       Y3, Y4, Y2
-	JMP          end_316
+	VSUBPS       Y1, Y5, Y5
+	VFMADD231PS  Y3, Y5, Y1
+	VMULPS       Y1, Y4, Y3
+	JMP          end_348
 
-else_321:
+else_353:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_322
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y3, Y1
+	JNE          else_354
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
 	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y4
+	VMASKMOVPS   (R8)(R9*4), Y4, Y2
+	VSUBPS       Y1, Y2, Y1
+	VANDPS       Y4, Y1, Y2
+	VFMADD231PS  Y1, Y2, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y2, Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y1, Y1
+	LEAQ         8(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X3
@@ -7172,332 +7512,299 @@ else_321:
 	VANDPS       Y4, Y1, Y3
 	VFMADD231PS  Y1, Y3, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y3
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y3, Y3
-	VMULPS       Y3, Y1, Y1
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y3, Y1, Y1
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
-	VANDPS       Y2, Y3, Y2
-	LEAQ         8(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X3
-	VPBROADCASTD X3, Y3
-	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y4
-	VMASKMOVPS   (R8)(R9*4), Y4, Y3
-	VSUBPS       Y2, Y3, Y2
-	VANDPS       Y4, Y2, Y3
-	VFMADD231PS  Y2, Y3, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y3
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       32(R8)(BX*4), Y3, Y3
-	VMULPS       Y3, Y2, Y2
+	VMULPS       Y3, Y1, Y1
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       Y3, Y2, Y2
+	VMULPS       Y3, Y1, Y3
 
-else_322:
-end_316:
+else_354:
+end_348:
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
+	VMOVUPS      Y2, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y2, 32(R8)(BX*4)
+	VMOVUPS      Y3, 32(R8)(BX*4)
 	MOVQ         link_input+0(SI), R8
 	MOVQ         link_Layer+Layer_Weights+0(SI), R9
 	LEAQ         (R9)(BX*4), R9
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_324
+	JEQ          else_356
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
-	VBROADCASTSS chainLearn_momentum+0(AX), Y3
+	VBROADCASTSS chainLearn_momentum+0(AX), Y4
 	SUBQ         link_Layer+Layer_Weights+0(SI), R11
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_325:
-	VBROADCASTSS (R8)(R13*4), Y4
-	VMULPS       (R9)(R11*1), Y3, Y5
-	VFMADD231PS  Y1, Y4, Y5
-	VMOVUPS      (R9), Y6
-	VFMADD231PS  (R9)(R12*1), Y5, Y6
-	VMOVUPS      Y6, (R9)
-	VADDPS       constant_219392ef<>+0(SB), Y5, Y5
+loop_357:
+	VBROADCASTSS (R8)(R13*4), Y5
+	VMULPS       (R9)(R11*1), Y4, Y6
+	VFMADD231PS  Y2, Y5, Y6
+	VMOVUPS      (R9), Y7
+	VFMADD231PS  (R9)(R12*1), Y6, Y7
+	VMOVUPS      Y7, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y6, Y6
+	VSUBPS       constant_219392ef<>+0(SB), Y6, Y6
+	VMOVUPS      Y6, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y4, Y6
+	VFMADD231PS  Y3, Y5, Y6
+	VMOVUPS      32(R9), Y5
+	VFMADD231PS  32(R9)(R12*1), Y6, Y5
+	VMOVUPS      Y5, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y6, Y5
 	VSUBPS       constant_219392ef<>+0(SB), Y5, Y5
-	VMOVUPS      Y5, (R9)(R11*1)
-	VMULPS       32(R9)(R11*1), Y3, Y5
-	VFMADD231PS  Y2, Y4, Y5
-	VMOVUPS      32(R9), Y4
-	VFMADD231PS  32(R9)(R12*1), Y5, Y4
-	VMOVUPS      Y4, 32(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y5, Y4
-	VSUBPS       constant_219392ef<>+0(SB), Y4, Y4
-	VMOVUPS      Y4, 32(R9)(R11*1)
+	VMOVUPS      Y5, 32(R9)(R11*1)
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_325
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VMULPS       (R9)(R11*1), Y3, Y5
-	VFMADD231PS  Y1, Y4, Y5
-	VMOVUPS      (R9), Y1
-	VFMADD231PS  (R9)(R12*1), Y5, Y1
-	VMOVUPS      Y1, (R9)
-	VADDPS       constant_219392ef<>+0(SB), Y5, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, (R9)(R11*1)
-	VMULPS       32(R9)(R11*1), Y3, Y1
-	VFMADD231PS  Y2, Y4, Y1
-	VMOVUPS      32(R9), Y2
-	VFMADD231PS  32(R9)(R12*1), Y1, Y2
-	VMOVUPS      Y2, 32(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, 32(R9)(R11*1)
+	JLT          loop_357
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VMULPS       (R9)(R11*1), Y4, Y6
+	VFMADD231PS  Y2, Y5, Y6
+	VMOVUPS      (R9), Y2
+	VFMADD231PS  (R9)(R12*1), Y6, Y2
+	VMOVUPS      Y2, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y6, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y4, Y2
+	VFMADD231PS  Y3, Y5, Y2
+	VMOVUPS      32(R9), Y3
+	VFMADD231PS  32(R9)(R12*1), Y2, Y3
+	VMOVUPS      Y3, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 32(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_323
+	JMP          end_355
 
-else_324:
+else_356:
 	MOVQ $+0, R11
 
-loop_327:
-	VBROADCASTSS (R8)(R11*4), Y3
-	VMOVUPS      (R9), Y4
-	VFMADD231PS  Y1, Y3, Y4
-	VMOVUPS      Y4, (R9)
-	VMOVUPS      32(R9), Y4
-	VFMADD231PS  Y2, Y3, Y4
-	VMOVUPS      Y4, 32(R9)
+loop_359:
+	VBROADCASTSS (R8)(R11*4), Y4
+	VMOVUPS      (R9), Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      Y5, (R9)
+	VMOVUPS      32(R9), Y5
+	VFMADD231PS  Y3, Y4, Y5
+	VMOVUPS      Y5, 32(R9)
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_327
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMOVUPS      (R9), Y4
-	VFMADD231PS  Y1, Y3, Y4
-	VMOVUPS      Y4, (R9)
-	VMOVUPS      32(R9), Y1
-	VFMADD231PS  Y2, Y3, Y1
-	VMOVUPS      Y1, 32(R9)
+	JLT          loop_359
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VMOVUPS      (R9), Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      Y5, (R9)
+	VMOVUPS      32(R9), Y2
+	VFMADD231PS  Y3, Y4, Y2
+	VMOVUPS      Y2, 32(R9)
 	ADDQ         R10, R9
 
-end_323:
-end_302:
+end_355:
+end_334:
 	ADDQ $+16, BX
-	JMP  end_261
+	JMP  end_277
 
-else_295:
+else_327:
 	CMPQ    R8, $+57
-	JGE     else_328
+	JGE     else_360
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
 	SHLQ    $0x02, R9
-	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
 	MOVQ    link_inputs+0(SI), R10
 	IMULQ   R9, R10
-	VMOVUPS (R8)(R10*1), Y1
-	VMOVUPS 32(R8)(R10*1), Y2
-	VMOVUPS 64(R8)(R10*1), Y3
-	VMOVUPS 96(R8)(R10*1), Y4
+	VMOVUPS (R8)(R10*1), Y2
+	VMOVUPS 32(R8)(R10*1), Y3
+	VMOVUPS 64(R8)(R10*1), Y4
+	VMOVUPS 96(R8)(R10*1), Y5
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+1
-	JLE     else_330
-	VXORPS  Y5, Y5, Y5
+	JLE     else_362
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+1, R11
 
-loop_331:
-	VBROADCASTSS (DX)(R10*4), Y9
-	VFMADD231PS  (R8), Y9, Y1
-	VFMADD231PS  32(R8), Y9, Y2
-	VFMADD231PS  64(R8), Y9, Y3
-	VFMADD231PS  96(R8), Y9, Y4
+loop_363:
+	VBROADCASTSS (DX)(R10*4), Y10
+	VFMADD231PS  (R8), Y10, Y2
+	VFMADD231PS  32(R8), Y10, Y3
+	VFMADD231PS  64(R8), Y10, Y4
+	VFMADD231PS  96(R8), Y10, Y5
 	ADDQ         R9, R8
-	VBROADCASTSS 4(DX)(R10*4), Y9
-	VFMADD231PS  (R8), Y9, Y5
-	VFMADD231PS  32(R8), Y9, Y6
-	VFMADD231PS  64(R8), Y9, Y7
-	VFMADD231PS  96(R8), Y9, Y8
+	VBROADCASTSS 4(DX)(R10*4), Y10
+	VFMADD231PS  (R8), Y10, Y6
+	VFMADD231PS  32(R8), Y10, Y7
+	VFMADD231PS  64(R8), Y10, Y8
+	VFMADD231PS  96(R8), Y10, Y9
 	ADDQ         R9, R8
 	ADDQ         $+2, R10
 	CMPQ         R10, R11
-	JLT          loop_331
-	VADDPS       Y5, Y1, Y1
+	JLT          loop_363
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
+	VADDPS       Y9, Y5, Y5
 
-else_330:
+else_362:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_333
+	JGE  else_365
 
-loop_334:
-	VBROADCASTSS (DX)(R10*4), Y5
-	VFMADD231PS  (R8), Y5, Y1
-	VFMADD231PS  32(R8), Y5, Y2
-	VFMADD231PS  64(R8), Y5, Y3
-	VFMADD231PS  96(R8), Y5, Y4
+loop_366:
+	VBROADCASTSS (DX)(R10*4), Y6
+	VFMADD231PS  (R8), Y6, Y2
+	VFMADD231PS  32(R8), Y6, Y3
+	VFMADD231PS  64(R8), Y6, Y4
+	VFMADD231PS  96(R8), Y6, Y5
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_334
+	JLT          loop_366
 
-else_333:
+else_365:
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_336
+	JEQ    else_368
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_338
+	JEQ    else_370
 	MOVQ   link_gains+0(SI), R8
-	VMULPS (R8)(BX*4), Y1, Y1
+	VMULPS (R8)(BX*4), Y2, Y2
 	MOVQ   link_gains+0(SI), R8
-	VMULPS 32(R8)(BX*4), Y2, Y2
+	VMULPS 32(R8)(BX*4), Y3, Y3
 	MOVQ   link_gains+0(SI), R8
-	VMULPS 64(R8)(BX*4), Y3, Y3
+	VMULPS 64(R8)(BX*4), Y4, Y4
 	MOVQ   link_gains+0(SI), R8
-	VMULPS 96(R8)(BX*4), Y4, Y4
+	VMULPS 96(R8)(BX*4), Y5, Y5
 
-else_338:
+else_370:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_340
+	JNE          else_372
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
+	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	VMOVAPS      Y3, Y1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y4, 64(R8)(BX*4)
+	VMOVAPS      Y4, Y1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y5, 96(R8)(BX*4)
+	VMOVAPS      Y5, Y1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y2, Y2
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	JMP          end_371
+
+else_372:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_373
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y2, Y1, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVAPS      Y2, Y1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y3, Y1, Y2
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y2, 32(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, 32(R8)(BX*4)
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 64(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, 64(R8)(BX*4)
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y4, 96(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       96(R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, 96(R8)(BX*4)
-	JMP          end_339
-
-else_340:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_341
-	VXORPS       Y5, Y5, Y5
-	VMAXPS       Y1, Y5, Y1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y5, Y1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, (R8)(BX*4)
-	VXORPS       Y1, Y1, Y1
-	VMAXPS       Y2, Y1, Y1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 32(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y2, Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       32(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 32(R8)(BX*4)
 	VXORPS       Y1, Y1, Y1
-	VMAXPS       Y3, Y1, Y1
+	VMAXPS       Y4, Y1, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 64(R8)(BX*4)
+	VMOVUPS      Y2, 64(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y2, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       64(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 64(R8)(BX*4)
 	VXORPS       Y1, Y1, Y1
-	VMAXPS       Y4, Y1, Y1
+	VMAXPS       Y5, Y1, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 96(R8)(BX*4)
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y2, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y3, Y2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       96(R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, 96(R8)(BX*4)
-	JMP          end_339
+	VMULPS       96(R9)(BX*4), Y2, Y2
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	JMP          end_371
 
-else_341:
+else_373:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_342
-	VBROADCASTSS constant_c2380000<>+0(SB), Y5
-	VMAXPS       Y1, Y5, Y1
-	VBROADCASTSS constant_42380000<>+0(SB), Y5
-	VMINPS       Y1, Y5, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y5
-	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y6
-	VPSLLD       $0x17, Y5, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
-	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
-	VADDPS       Y6, Y5, Y7
-	VSUBPS       Y6, Y5, Y5
-	VFMADD213PS  Y5, Y1, Y7
-	VDIVPS       Y7, Y5, Y1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y1, Y5
-	VFNMADD231PS Y1, Y1, Y5
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y5, Y1
-	VMOVUPS      Y1, (R8)(BX*4)
+	JNE          else_374
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
 	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y5
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y6
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y6
 	VPSLLD       $0x17, Y2, Y1
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y5, Y5, Y2
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y2, Y6
-	VSUBPS       Y5, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y6
-	VDIVPS       Y6, Y2, Y1
+	VFMADD231PS  Y6, Y6, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y2, Y7
+	VSUBPS       Y6, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y7
+	VDIVPS       Y7, Y2, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 32(R8)(BX*4)
+	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y1, Y2
-	VFNMADD231PS Y1, Y1, Y2
+	VMOVUPS      Y2, Y1
+	VFNMADD231PS Y2, Y2, Y1
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, 32(R8)(BX*4)
+	VMULPS       (R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y3, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -7510,18 +7817,19 @@ else_341:
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
 	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
-	VADDPS       Y3, Y2, Y5
+	VADDPS       Y3, Y2, Y6
 	VSUBPS       Y3, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y5
-	VDIVPS       Y5, Y2, Y1
+	VFMADD213PS  Y2, Y1, Y6
+	VDIVPS       Y6, Y2, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 64(R8)(BX*4)
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y1, Y2
-	VFNMADD231PS Y1, Y1, Y2
+	VMOVUPS      Y2, Y1
+	VFNMADD231PS Y2, Y2, Y1
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, 64(R8)(BX*4)
+	VMULPS       32(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y4, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -7537,72 +7845,73 @@ else_341:
 	VADDPS       Y3, Y2, Y4
 	VSUBPS       Y3, Y2, Y2
 	VFMADD213PS  Y2, Y1, Y4
-	VDIVPS       Y4, Y2, Y1
+	VDIVPS       Y4, Y2, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 96(R8)(BX*4)
+	VMOVUPS      Y2, 64(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y1, Y2
-	VFNMADD231PS Y1, Y1, Y2
+	VMOVUPS      Y2, Y1
+	VFNMADD231PS Y2, Y2, Y1
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       96(R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, 96(R8)(BX*4)
-	JMP          end_339
+	VMULPS       64(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y5, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	VMOVAPS      Y2, Y1
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y2, Y2, Y3
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y3, Y2
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	JMP          end_371
 
-else_342:
+else_374:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_343
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y5
-	VMAXPS       Y1, Y5, Y1
-	VBROADCASTSS constant_41b80000<>+0(SB), Y5
-	VMINPS       Y1, Y5, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y5
-	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y6
-	VPSLLD       $0x17, Y5, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
-	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
-	VADDPS       Y6, Y5, Y7
-	VSUBPS       Y6, Y5, Y5
-	VMOVUPS      Y5, Y6
-	VFNMADD231PS Y1, Y7, Y6
-	VFMADD231PS  Y1, Y7, Y5
-	VDIVPS       Y5, Y6, Y1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VFNMADD231PS Y1, Y1, Y5
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y5, Y1
-	VMOVUPS      Y1, (R8)(BX*4)
+	JNE          else_375
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
 	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y5
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y6
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y6
 	VPSLLD       $0x17, Y2, Y1
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y5, Y5, Y2
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y2, Y6
-	VSUBPS       Y5, Y2, Y2
-	VMOVUPS      Y2, Y5
-	VFNMADD231PS Y1, Y6, Y5
-	VFMADD231PS  Y1, Y6, Y2
-	VDIVPS       Y2, Y5, Y1
+	VFMADD231PS  Y6, Y6, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y2, Y7
+	VSUBPS       Y6, Y2, Y2
+	VMOVUPS      Y2, Y6
+	VFNMADD231PS Y1, Y7, Y6
+	VFMADD231PS  Y1, Y7, Y2
+	VDIVPS       Y2, Y6, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 32(R8)(BX*4)
+	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VFNMADD231PS Y1, Y1, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VFNMADD231PS Y2, Y2, Y1
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, 32(R8)(BX*4)
+	VMULPS       (R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y3, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -7615,20 +7924,21 @@ else_342:
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
 	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
-	VADDPS       Y3, Y2, Y5
+	VADDPS       Y3, Y2, Y6
 	VSUBPS       Y3, Y2, Y2
 	VMOVUPS      Y2, Y3
-	VFNMADD231PS Y1, Y5, Y3
-	VFMADD231PS  Y1, Y5, Y2
-	VDIVPS       Y2, Y3, Y1
+	VFNMADD231PS Y1, Y6, Y3
+	VFMADD231PS  Y1, Y6, Y2
+	VDIVPS       Y2, Y3, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 64(R8)(BX*4)
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VFNMADD231PS Y1, Y1, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VFNMADD231PS Y2, Y2, Y1
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, 64(R8)(BX*4)
+	VMULPS       32(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y4, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -7646,104 +7956,106 @@ else_342:
 	VMOVUPS      Y2, Y3
 	VFNMADD231PS Y1, Y4, Y3
 	VFMADD231PS  Y1, Y4, Y2
-	VDIVPS       Y2, Y3, Y1
+	VDIVPS       Y2, Y3, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 96(R8)(BX*4)
+	VMOVUPS      Y2, 64(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VFNMADD231PS Y1, Y1, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VFNMADD231PS Y2, Y2, Y1
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       96(R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, 96(R8)(BX*4)
-	JMP          end_339
+	VMULPS       64(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y5, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y1, Y4, Y3
+	VFMADD231PS  Y1, Y4, Y2
+	VDIVPS       Y2, Y3, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	VMOVAPS      Y2, Y1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VFNMADD231PS Y2, Y2, Y3
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y3, Y2
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	JMP          end_371
 
-else_343:
+else_375:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_344
-	VBROADCASTSS constant_c2380000<>+0(SB), Y5
-	VMAXPS       Y1, Y5, Y5
+	JNE          else_376
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y6
-	VMINPS       Y5, Y6, Y5
+	VMINPS       Y1, Y6, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y6
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y5, Y6
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y6
 	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y5, Y7
-	VPSLLD       $0x17, Y6, Y5
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y7
+	VPSLLD       $0x17, Y6, Y1
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y6
 	VFMADD231PS  Y7, Y7, Y6
 	VMULPS       constant_410ad778<>+0(SB), Y7, Y7
 	VADDPS       Y7, Y6, Y8
 	VSUBPS       Y7, Y6, Y6
-	VFMADD213PS  Y6, Y5, Y8
-	VDIVPS       Y8, Y6, Y5
-	VBROADCASTSS constant_c2380000<>+0(SB), Y6
-	VMAXPS       Y1, Y6, Y1
-	VMULPS       Y1, Y5, Y1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y6
-	VSUBPS       Y5, Y6, Y6
-	VFMADD231PS  Y1, Y6, Y5
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y5, Y1
-	VMOVUPS      Y1, (R8)(BX*4)
+	VFMADD213PS  Y6, Y1, Y8
+	VDIVPS       Y8, Y6, Y6
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
-	VBROADCASTSS constant_42380000<>+0(SB), Y5
-	VMINPS       Y1, Y5, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y5
-	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y6
-	VPSLLD       $0x17, Y5, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
-	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
-	VADDPS       Y6, Y5, Y7
-	VSUBPS       Y6, Y5, Y5
-	VFMADD213PS  Y5, Y1, Y7
-	VDIVPS       Y7, Y5, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y5
-	VMAXPS       Y2, Y5, Y2
-	VMULPS       Y2, Y1, Y2
+	VMULPS       Y1, Y6, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, 32(R8)(BX*4)
+	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VSUBPS       Y1, Y5, Y5
-	VFMADD231PS  Y2, Y5, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VSUBPS       Y6, Y1, Y1
+	VFMADD231PS  Y2, Y1, Y6
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, 32(R8)(BX*4)
+	VMULPS       (R9)(BX*4), Y6, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y3, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
 	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y5
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y6
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y6
 	VPSLLD       $0x17, Y2, Y1
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y5, Y5, Y2
-	VMULPS       constant_410ad778<>+0(SB), Y5, Y5
-	VADDPS       Y5, Y2, Y6
-	VSUBPS       Y5, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y6
-	VDIVPS       Y6, Y2, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y3, Y2, Y2
-	VMULPS       Y2, Y1, Y2
+	VFMADD231PS  Y6, Y6, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y2, Y7
+	VSUBPS       Y6, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y7
+	VDIVPS       Y7, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
+	VMULPS       Y1, Y2, Y3
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, 64(R8)(BX*4)
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	VMOVAPS      Y3, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VSUBPS       Y1, Y3, Y3
-	VFMADD231PS  Y2, Y3, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VSUBPS       Y2, Y1, Y1
+	VFMADD231PS  Y3, Y1, Y2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, 64(R8)(BX*4)
+	VMULPS       32(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y4, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -7756,164 +8068,258 @@ else_343:
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
 	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
-	VADDPS       Y3, Y2, Y5
+	VADDPS       Y3, Y2, Y6
 	VSUBPS       Y3, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y5
-	VDIVPS       Y5, Y2, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y4, Y2, Y2
-	VMULPS       Y2, Y1, Y2
+	VFMADD213PS  Y2, Y1, Y6
+	VDIVPS       Y6, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y4, Y1, Y1
+	VMULPS       Y1, Y2, Y3
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, 96(R8)(BX*4)
+	VMOVUPS      Y3, 64(R8)(BX*4)
+	VMOVAPS      Y3, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VSUBPS       Y1, Y3, Y3
-	VFMADD231PS  Y2, Y3, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VSUBPS       Y2, Y1, Y1
+	VFMADD231PS  Y3, Y1, Y2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       96(R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, 96(R8)(BX*4)
-	JMP          end_339
+	VMULPS       64(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y5, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y5, Y1, Y1
+	VMULPS       Y1, Y2, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 96(R8)(BX*4)
+	VMOVAPS      Y3, Y1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VSUBPS       Y2, Y4, Y4
+	VFMADD231PS  Y3, Y4, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y2, Y2
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	JMP          end_371
 
-else_344:
+else_376:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_345
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y5, Y1
+	JNE          else_377
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y1, (R8)(BX*4)
+	VMOVAPS      Y1, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, (R8)(BX*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y2
 	VANDPS       Y2, Y1, Y1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y1, 32(R8)(BX*4)
+	VMOVAPS      Y1, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       32(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 32(R8)(BX*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y4, Y2
 	VANDPS       Y2, Y1, Y1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y1, 64(R8)(BX*4)
+	VMOVAPS      Y1, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       64(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 64(R8)(BX*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y4, Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y5, Y2
 	VANDPS       Y2, Y1, Y1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y1, 96(R8)(BX*4)
+	VMOVAPS      Y1, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       96(R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, 96(R8)(BX*4)
+	VMULPS       96(R9)(BX*4), Y2, Y2
+	VMOVUPS      Y2, 96(R8)(BX*4)
 
-else_345:
-end_339:
-	JMP end_335
+else_377:
+end_371:
+	JMP end_367
 
-else_336:
+else_368:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_348
+	JEQ     else_380
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  (R9)(BX*4), Y1, Y1
+	VMULPS  (R9)(BX*4), Y2, Y2
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  32(R9)(BX*4), Y2, Y2
+	VMULPS  32(R9)(BX*4), Y3, Y3
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  64(R9)(BX*4), Y3, Y3
+	VMULPS  64(R9)(BX*4), Y4, Y4
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  96(R9)(BX*4), Y4, Y4
+	VMULPS  96(R9)(BX*4), Y5, Y5
 
-else_348:
+else_380:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_350
+	JNE          else_382
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
-	VMASKMOVPS   (R8)(R9*4), Y6, Y5
-	VSUBPS       Y1, Y5, Y1
-	VANDPS       Y6, Y1, Y5
-	VFMADD231PS  Y1, Y5, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y5
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y1
+	VSUBPS       Y2, Y1, Y1
+	VANDPS       Y6, Y1, Y2
+	VFMADD231PS  Y1, Y2, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y5, Y5
-	VMULPS       Y5, Y1, Y1
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VMULPS       Y5, Y1, Y1
+	VMULPS       (R9)(BX*4), Y2, Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y2
 	LEAQ         8(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
-	VMASKMOVPS   (R8)(R9*4), Y6, Y5
-	VSUBPS       Y2, Y5, Y2
-	VANDPS       Y6, Y2, Y5
-	VFMADD231PS  Y2, Y5, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y5
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y1
+	VSUBPS       Y3, Y1, Y1
+	VANDPS       Y6, Y1, Y3
+	VFMADD231PS  Y1, Y3, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y3
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y5, Y5
-	VMULPS       Y5, Y2, Y2
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VMULPS       Y5, Y2, Y2
+	VMULPS       32(R9)(BX*4), Y3, Y3
+	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y3, Y1, Y3
 	LEAQ         16(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
-	VMASKMOVPS   (R8)(R9*4), Y6, Y5
-	VSUBPS       Y3, Y5, Y3
-	VANDPS       Y6, Y3, Y5
-	VFMADD231PS  Y3, Y5, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y5
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y1
+	VSUBPS       Y4, Y1, Y1
+	VANDPS       Y6, Y1, Y4
+	VFMADD231PS  Y1, Y4, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y4
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Y5, Y5
-	VMULPS       Y5, Y3, Y3
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VMULPS       Y5, Y3, Y3
+	VMULPS       64(R9)(BX*4), Y4, Y4
+	VMULPS       Y4, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VMULPS       Y4, Y1, Y4
 	LEAQ         24(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
-	VMASKMOVPS   (R8)(R9*4), Y6, Y5
-	VSUBPS       Y4, Y5, Y4
-	VANDPS       Y6, Y4, Y5
-	VFMADD231PS  Y4, Y5, Y0
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y1
+	VSUBPS       Y5, Y1, Y1
+	VANDPS       Y6, Y1, Y5
+	VFMADD231PS  Y1, Y5, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y5
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       96(R8)(BX*4), Y5, Y5
-	VMULPS       Y5, Y4, Y4
+	VMULPS       Y5, Y1, Y1
 	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VMULPS       Y5, Y4, Y4
-	JMP          end_349
+	VMULPS       Y5, Y1, Y5
+	JMP          end_381
 
-else_350:
+else_382:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_351
-	VXORPS       Y5, Y5, Y5
-	VMAXPS       Y1, Y5, Y1
+	JNE          else_383
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y2, Y1, Y1
 	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y2
+	VSUBPS       Y1, Y2, Y2
+	VANDPS       Y6, Y2, Y6
+	VFMADD231PS  Y2, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y6, Y6
+	VMULPS       Y6, Y2, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y6, Y1
+	VMULPS       Y1, Y2, Y2
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y3, Y1, Y1
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y3
+	VSUBPS       Y1, Y3, Y3
+	VANDPS       Y6, Y3, Y6
+	VFMADD231PS  Y3, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y6, Y6
+	VMULPS       Y6, Y3, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y6, Y1
+	VMULPS       Y1, Y3, Y3
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y4, Y1, Y1
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     lane_numbers<>+0(SB), Y4, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y4
+	VSUBPS       Y1, Y4, Y4
+	VANDPS       Y6, Y4, Y6
+	VFMADD231PS  Y4, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y6, Y6
+	VMULPS       Y6, Y4, Y4
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y6, Y1
+	VMULPS       Y1, Y4, Y4
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y5, Y1, Y1
+	LEAQ         24(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X5
@@ -7924,80 +8330,119 @@ else_350:
 	VANDPS       Y6, Y5, Y6
 	VFMADD231PS  Y5, Y6, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y6
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y6, Y6
-	VMULPS       Y6, Y5, Y5
-	VBROADCASTSS constant_3f800000<>+0(SB), Y6
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y6, Y1
-	VMULPS       Y1, Y5, Y1
-	VXORPS       Y5, Y5, Y5
-	VMAXPS       Y2, Y5, Y2
-	LEAQ         8(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
-	VMASKMOVPS   (R8)(R9*4), Y6, Y5
-	VSUBPS       Y2, Y5, Y5
-	VANDPS       Y6, Y5, Y6
-	VFMADD231PS  Y5, Y6, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y6
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y6, Y6
-	VMULPS       Y6, Y5, Y5
-	VBROADCASTSS constant_3f800000<>+0(SB), Y6
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
-	VANDPS       Y2, Y6, Y2
-	VMULPS       Y2, Y5, Y2
-	VXORPS       Y5, Y5, Y5
-	VMAXPS       Y3, Y5, Y3
-	LEAQ         16(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
-	VMASKMOVPS   (R8)(R9*4), Y6, Y5
-	VSUBPS       Y3, Y5, Y5
-	VANDPS       Y6, Y5, Y6
-	VFMADD231PS  Y5, Y6, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y6
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Y6, Y6
-	VMULPS       Y6, Y5, Y5
-	VBROADCASTSS constant_3f800000<>+0(SB), Y6
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y6, Y3
-	VMULPS       Y3, Y5, Y3
-	VXORPS       Y5, Y5, Y5
-	VMAXPS       Y4, Y5, Y4
-	LEAQ         24(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
-	VMASKMOVPS   (R8)(R9*4), Y6, Y5
-	VSUBPS       Y4, Y5, Y5
-	VANDPS       Y6, Y5, Y6
-	VFMADD231PS  Y5, Y6, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y6
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       96(R8)(BX*4), Y6, Y6
 	VMULPS       Y6, Y5, Y5
 	VBROADCASTSS constant_3f800000<>+0(SB), Y6
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y4, Y4
-	VANDPS       Y4, Y6, Y4
-	VMULPS       Y4, Y5, Y4
-	JMP          end_349
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y6, Y1
+	VMULPS       Y1, Y5, Y5
+	JMP          end_381
 
-else_351:
+else_383:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_352
-	VBROADCASTSS constant_c2380000<>+0(SB), Y5
-	VMAXPS       Y1, Y5, Y1
+	JNE          else_384
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y6
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y6
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y6, Y6, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y2, Y7
+	VSUBPS       Y6, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y7
+	VDIVPS       Y7, Y2, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y2
+	VSUBPS       Y1, Y2, Y2
+	VANDPS       Y6, Y2, Y6
+	VFMADD231PS  Y2, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y6, Y6
+	VMULPS       Y6, Y2, Y2
+	VMOVUPS      Y1, Y6
+	VFNMADD231PS Y1, Y1, Y6
+	VMULPS       Y6, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y3
+	VMINPS       Y1, Y3, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y6
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y6
+	VPSLLD       $0x17, Y3, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
+	VFMADD231PS  Y6, Y6, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y3, Y7
+	VSUBPS       Y6, Y3, Y3
+	VFMADD213PS  Y3, Y1, Y7
+	VDIVPS       Y7, Y3, Y1
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y3
+	VSUBPS       Y1, Y3, Y3
+	VANDPS       Y6, Y3, Y6
+	VFMADD231PS  Y3, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y6, Y6
+	VMULPS       Y6, Y3, Y3
+	VMOVUPS      Y1, Y6
+	VFNMADD231PS Y1, Y1, Y6
+	VMULPS       Y6, Y3, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y4, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y4
+	VMINPS       Y1, Y4, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y6
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y6
+	VPSLLD       $0x17, Y4, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
+	VFMADD231PS  Y6, Y6, Y4
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y4, Y7
+	VSUBPS       Y6, Y4, Y4
+	VFMADD213PS  Y4, Y1, Y7
+	VDIVPS       Y7, Y4, Y1
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     lane_numbers<>+0(SB), Y4, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y4
+	VSUBPS       Y1, Y4, Y4
+	VANDPS       Y6, Y4, Y6
+	VFMADD231PS  Y4, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y6, Y6
+	VMULPS       Y6, Y4, Y4
+	VMOVUPS      Y1, Y6
+	VFNMADD231PS Y1, Y1, Y6
+	VMULPS       Y6, Y4, Y4
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y5, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y5
 	VMINPS       Y1, Y5, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
@@ -8012,7 +8457,7 @@ else_351:
 	VSUBPS       Y6, Y5, Y5
 	VFMADD213PS  Y5, Y1, Y7
 	VDIVPS       Y7, Y5, Y1
-	LEAQ         (BX), R9
+	LEAQ         24(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X5
@@ -8023,118 +8468,124 @@ else_351:
 	VANDPS       Y6, Y5, Y6
 	VFMADD231PS  Y5, Y6, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y6
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y6, Y6
-	VMULPS       Y6, Y5, Y5
-	VMOVUPS      Y1, Y6
-	VFNMADD231PS Y1, Y1, Y6
-	VMULPS       Y6, Y5, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y5
-	VMAXPS       Y2, Y5, Y2
-	VBROADCASTSS constant_42380000<>+0(SB), Y5
-	VMINPS       Y2, Y5, Y2
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y2, Y5
-	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y6
-	VPSLLD       $0x17, Y5, Y2
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
-	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
-	VADDPS       Y6, Y5, Y7
-	VSUBPS       Y6, Y5, Y5
-	VFMADD213PS  Y5, Y2, Y7
-	VDIVPS       Y7, Y5, Y2
-	LEAQ         8(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
-	VMASKMOVPS   (R8)(R9*4), Y6, Y5
-	VSUBPS       Y2, Y5, Y5
-	VANDPS       Y6, Y5, Y6
-	VFMADD231PS  Y5, Y6, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y6
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y6, Y6
-	VMULPS       Y6, Y5, Y5
-	VMOVUPS      Y2, Y6
-	VFNMADD231PS Y2, Y2, Y6
-	VMULPS       Y6, Y5, Y2
-	VBROADCASTSS constant_c2380000<>+0(SB), Y5
-	VMAXPS       Y3, Y5, Y3
-	VBROADCASTSS constant_42380000<>+0(SB), Y5
-	VMINPS       Y3, Y5, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y5
-	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y6
-	VPSLLD       $0x17, Y5, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
-	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
-	VADDPS       Y6, Y5, Y7
-	VSUBPS       Y6, Y5, Y5
-	VFMADD213PS  Y5, Y3, Y7
-	VDIVPS       Y7, Y5, Y3
-	LEAQ         16(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
-	VMASKMOVPS   (R8)(R9*4), Y6, Y5
-	VSUBPS       Y3, Y5, Y5
-	VANDPS       Y6, Y5, Y6
-	VFMADD231PS  Y5, Y6, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y6
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Y6, Y6
-	VMULPS       Y6, Y5, Y5
-	VMOVUPS      Y3, Y6
-	VFNMADD231PS Y3, Y3, Y6
-	VMULPS       Y6, Y5, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y5
-	VMAXPS       Y4, Y5, Y4
-	VBROADCASTSS constant_42380000<>+0(SB), Y5
-	VMINPS       Y4, Y5, Y4
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y5
-	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y6
-	VPSLLD       $0x17, Y5, Y4
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
-	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
-	VADDPS       Y6, Y5, Y7
-	VSUBPS       Y6, Y5, Y5
-	VFMADD213PS  Y5, Y4, Y7
-	VDIVPS       Y7, Y5, Y4
-	LEAQ         24(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
-	VMASKMOVPS   (R8)(R9*4), Y6, Y5
-	VSUBPS       Y4, Y5, Y5
-	VANDPS       Y6, Y5, Y6
-	VFMADD231PS  Y5, Y6, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y6
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       96(R8)(BX*4), Y6, Y6
 	VMULPS       Y6, Y5, Y5
-	VMOVUPS      Y4, Y6
-	VFNMADD231PS Y4, Y4, Y6
-	VMULPS       Y6, Y5, Y4
-	JMP          end_349
+	VMOVUPS      Y1, Y6
+	VFNMADD231PS Y1, Y1, Y6
+	VMULPS       Y6, Y5, Y5
+	JMP          end_381
 
-else_352:
+else_384:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_353
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y5
-	VMAXPS       Y1, Y5, Y1
+	JNE          else_385
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y6
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y6
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y6, Y6, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y2, Y7
+	VSUBPS       Y6, Y2, Y2
+	VMOVUPS      Y2, Y6
+	VFNMADD231PS Y1, Y7, Y6
+	VFMADD231PS  Y1, Y7, Y2
+	VDIVPS       Y2, Y6, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y2
+	VSUBPS       Y1, Y2, Y2
+	VANDPS       Y6, Y2, Y6
+	VFMADD231PS  Y2, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y6, Y6
+	VMULPS       Y6, Y2, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VFNMADD231PS Y1, Y1, Y6
+	VMULPS       Y6, Y2, Y2
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y3
+	VMINPS       Y1, Y3, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y3
+	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y6
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y6
+	VPSLLD       $0x17, Y3, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
+	VFMADD231PS  Y6, Y6, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y3, Y7
+	VSUBPS       Y6, Y3, Y3
+	VMOVUPS      Y3, Y6
+	VFNMADD231PS Y1, Y7, Y6
+	VFMADD231PS  Y1, Y7, Y3
+	VDIVPS       Y3, Y6, Y1
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y3
+	VSUBPS       Y1, Y3, Y3
+	VANDPS       Y6, Y3, Y6
+	VFMADD231PS  Y3, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y6, Y6
+	VMULPS       Y6, Y3, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VFNMADD231PS Y1, Y1, Y6
+	VMULPS       Y6, Y3, Y3
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y4, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y4
+	VMINPS       Y1, Y4, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y6
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y6
+	VPSLLD       $0x17, Y4, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
+	VFMADD231PS  Y6, Y6, Y4
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y4, Y7
+	VSUBPS       Y6, Y4, Y4
+	VMOVUPS      Y4, Y6
+	VFNMADD231PS Y1, Y7, Y6
+	VFMADD231PS  Y1, Y7, Y4
+	VDIVPS       Y4, Y6, Y1
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     lane_numbers<>+0(SB), Y4, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y4
+	VSUBPS       Y1, Y4, Y4
+	VANDPS       Y6, Y4, Y6
+	VFMADD231PS  Y4, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y6, Y6
+	VMULPS       Y6, Y4, Y4
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VFNMADD231PS Y1, Y1, Y6
+	VMULPS       Y6, Y4, Y4
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y5, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y5
 	VMINPS       Y1, Y5, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
@@ -8151,7 +8602,7 @@ else_352:
 	VFNMADD231PS Y1, Y7, Y6
 	VFMADD231PS  Y1, Y7, Y5
 	VDIVPS       Y5, Y6, Y1
-	LEAQ         (BX), R9
+	LEAQ         24(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X5
@@ -8162,179 +8613,37 @@ else_352:
 	VANDPS       Y6, Y5, Y6
 	VFMADD231PS  Y5, Y6, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y6
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y6, Y6
-	VMULPS       Y6, Y5, Y5
-	VBROADCASTSS constant_3f800000<>+0(SB), Y6
-	VFNMADD231PS Y1, Y1, Y6
-	VMULPS       Y6, Y5, Y1
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y5
-	VMAXPS       Y2, Y5, Y2
-	VBROADCASTSS constant_41b80000<>+0(SB), Y5
-	VMINPS       Y2, Y5, Y2
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y2, Y5
-	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y2, Y6
-	VPSLLD       $0x17, Y5, Y2
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
-	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
-	VADDPS       Y6, Y5, Y7
-	VSUBPS       Y6, Y5, Y5
-	VMOVUPS      Y5, Y6
-	VFNMADD231PS Y2, Y7, Y6
-	VFMADD231PS  Y2, Y7, Y5
-	VDIVPS       Y5, Y6, Y2
-	LEAQ         8(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
-	VMASKMOVPS   (R8)(R9*4), Y6, Y5
-	VSUBPS       Y2, Y5, Y5
-	VANDPS       Y6, Y5, Y6
-	VFMADD231PS  Y5, Y6, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y6
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y6, Y6
-	VMULPS       Y6, Y5, Y5
-	VBROADCASTSS constant_3f800000<>+0(SB), Y6
-	VFNMADD231PS Y2, Y2, Y6
-	VMULPS       Y6, Y5, Y2
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y5
-	VMAXPS       Y3, Y5, Y3
-	VBROADCASTSS constant_41b80000<>+0(SB), Y5
-	VMINPS       Y3, Y5, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y5
-	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y6
-	VPSLLD       $0x17, Y5, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
-	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
-	VADDPS       Y6, Y5, Y7
-	VSUBPS       Y6, Y5, Y5
-	VMOVUPS      Y5, Y6
-	VFNMADD231PS Y3, Y7, Y6
-	VFMADD231PS  Y3, Y7, Y5
-	VDIVPS       Y5, Y6, Y3
-	LEAQ         16(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
-	VMASKMOVPS   (R8)(R9*4), Y6, Y5
-	VSUBPS       Y3, Y5, Y5
-	VANDPS       Y6, Y5, Y6
-	VFMADD231PS  Y5, Y6, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y6
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Y6, Y6
-	VMULPS       Y6, Y5, Y5
-	VBROADCASTSS constant_3f800000<>+0(SB), Y6
-	VFNMADD231PS Y3, Y3, Y6
-	VMULPS       Y6, Y5, Y3
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y5
-	VMAXPS       Y4, Y5, Y4
-	VBROADCASTSS constant_41b80000<>+0(SB), Y5
-	VMINPS       Y4, Y5, Y4
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y4, Y5
-	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y4, Y6
-	VPSLLD       $0x17, Y5, Y4
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
-	VFMADD231PS  Y6, Y6, Y5
-	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
-	VADDPS       Y6, Y5, Y7
-	VSUBPS       Y6, Y5, Y5
-	VMOVUPS      Y5, Y6
-	VFNMADD231PS Y4, Y7, Y6
-	VFMADD231PS  Y4, Y7, Y5
-	VDIVPS       Y5, Y6, Y4
-	LEAQ         24(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
-	VMASKMOVPS   (R8)(R9*4), Y6, Y5
-	VSUBPS       Y4, Y5, Y5
-	VANDPS       Y6, Y5, Y6
-	VFMADD231PS  Y5, Y6, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y6
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       96(R8)(BX*4), Y6, Y6
 	VMULPS       Y6, Y5, Y5
 	VBROADCASTSS constant_3f800000<>+0(SB), Y6
-	VFNMADD231PS Y4, Y4, Y6
-	VMULPS       Y6, Y5, Y4
-	JMP          end_349
+	VFNMADD231PS Y1, Y1, Y6
+	VMULPS       Y6, Y5, Y5
+	JMP          end_381
 
-else_353:
+else_385:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_354
-	VBROADCASTSS constant_c2380000<>+0(SB), Y5
-	VMAXPS       Y1, Y5, Y5
+	JNE          else_386
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y6
-	VMINPS       Y5, Y6, Y5
+	VMINPS       Y1, Y6, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y6
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y5, Y6
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y6
 	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y5, Y7
-	VPSLLD       $0x17, Y6, Y5
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y7
+	VPSLLD       $0x17, Y6, Y1
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y6
 	VFMADD231PS  Y7, Y7, Y6
 	VMULPS       constant_410ad778<>+0(SB), Y7, Y7
 	VADDPS       Y7, Y6, Y8
 	VSUBPS       Y7, Y6, Y6
-	VFMADD213PS  Y6, Y5, Y8
-	VDIVPS       Y8, Y6, Y5
-	VBROADCASTSS constant_c2380000<>+0(SB), Y6
-	VMAXPS       Y1, Y6, Y1
-	VMULPS       Y1, Y5, Y1
-	LEAQ         (BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X6
-	VPBROADCASTD X6, Y6
-	VPCMPGTD     lane_numbers<>+0(SB), Y6, Y7
-	VMASKMOVPS   (R8)(R9*4), Y7, Y6
-	VSUBPS       Y1, Y6, Y6
-	VANDPS       Y7, Y6, Y7
-	VFMADD231PS  Y6, Y7, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y7
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y7, Y7
-	VMULPS       Y7, Y6, Y6
-	VBROADCASTSS constant_3f800000<>+0(SB), Y7
-	VSUBPS       Y5, Y7, Y7
-	VFMADD231PS  Y1, Y7, Y5
-	VMULPS       Y5, Y6, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y5
-	VMAXPS       Y2, Y5, Y5
-	VBROADCASTSS constant_42380000<>+0(SB), Y6
-	VMINPS       Y5, Y6, Y5
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y6
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y5, Y6
-	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y5, Y7
-	VPSLLD       $0x17, Y6, Y5
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y6
-	VFMADD231PS  Y7, Y7, Y6
-	VMULPS       constant_410ad778<>+0(SB), Y7, Y7
-	VADDPS       Y7, Y6, Y8
-	VSUBPS       Y7, Y6, Y6
-	VFMADD213PS  Y6, Y5, Y8
-	VDIVPS       Y8, Y6, Y5
+	VFMADD213PS  Y6, Y1, Y8
+	VDIVPS       Y8, Y6, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y6
 	VMAXPS       Y2, Y6, Y2
-	VMULPS       Y2, Y5, Y2
-	LEAQ         8(BX), R9
+	VMULPS       Y2, Y1, Y2
+	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X6
@@ -8346,32 +8655,32 @@ else_353:
 	VFMADD231PS  Y6, Y7, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y7
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y7, Y7
+	VMULPS       (R9)(BX*4), Y7, Y7
 	VMULPS       Y7, Y6, Y6
 	VBROADCASTSS constant_3f800000<>+0(SB), Y7
-	VSUBPS       Y5, Y7, Y7
-	VFMADD231PS  Y2, Y7, Y5
-	VMULPS       Y5, Y6, Y2
-	VBROADCASTSS constant_c2380000<>+0(SB), Y5
-	VMAXPS       Y3, Y5, Y5
+	VSUBPS       Y1, Y7, Y7
+	VFMADD231PS  Y2, Y7, Y1
+	VMULPS       Y1, Y6, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y6
-	VMINPS       Y5, Y6, Y5
+	VMINPS       Y1, Y6, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y6
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y5, Y6
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y6
 	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y5, Y7
-	VPSLLD       $0x17, Y6, Y5
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y7
+	VPSLLD       $0x17, Y6, Y1
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y6
 	VFMADD231PS  Y7, Y7, Y6
 	VMULPS       constant_410ad778<>+0(SB), Y7, Y7
 	VADDPS       Y7, Y6, Y8
 	VSUBPS       Y7, Y6, Y6
-	VFMADD213PS  Y6, Y5, Y8
-	VDIVPS       Y8, Y6, Y5
+	VFMADD213PS  Y6, Y1, Y8
+	VDIVPS       Y8, Y6, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y6
 	VMAXPS       Y3, Y6, Y3
-	VMULPS       Y3, Y5, Y3
-	LEAQ         16(BX), R9
+	VMULPS       Y3, Y1, Y3
+	LEAQ         8(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X6
@@ -8383,32 +8692,32 @@ else_353:
 	VFMADD231PS  Y6, Y7, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y7
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Y7, Y7
+	VMULPS       32(R9)(BX*4), Y7, Y7
 	VMULPS       Y7, Y6, Y6
 	VBROADCASTSS constant_3f800000<>+0(SB), Y7
-	VSUBPS       Y5, Y7, Y7
-	VFMADD231PS  Y3, Y7, Y5
-	VMULPS       Y5, Y6, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y5
-	VMAXPS       Y4, Y5, Y5
+	VSUBPS       Y1, Y7, Y7
+	VFMADD231PS  Y3, Y7, Y1
+	VMULPS       Y1, Y6, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y4, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y6
-	VMINPS       Y5, Y6, Y5
+	VMINPS       Y1, Y6, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y6
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y5, Y6
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y6
 	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y5, Y7
-	VPSLLD       $0x17, Y6, Y5
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y7
+	VPSLLD       $0x17, Y6, Y1
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y6
 	VFMADD231PS  Y7, Y7, Y6
 	VMULPS       constant_410ad778<>+0(SB), Y7, Y7
 	VADDPS       Y7, Y6, Y8
 	VSUBPS       Y7, Y6, Y6
-	VFMADD213PS  Y6, Y5, Y8
-	VDIVPS       Y8, Y6, Y5
+	VFMADD213PS  Y6, Y1, Y8
+	VDIVPS       Y8, Y6, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y6
 	VMAXPS       Y4, Y6, Y4
-	VMULPS       Y4, Y5, Y4
-	LEAQ         24(BX), R9
+	VMULPS       Y4, Y1, Y4
+	LEAQ         16(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X6
@@ -8419,22 +8728,116 @@ else_353:
 	VANDPS       Y7, Y6, Y7
 	VFMADD231PS  Y6, Y7, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y7
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y7, Y7
+	VMULPS       Y7, Y6, Y6
+	VBROADCASTSS constant_3f800000<>+0(SB), Y7
+	VSUBPS       Y1, Y7, Y7
+	VFMADD231PS  Y4, Y7, Y1
+	VMULPS       Y1, Y6, Y4
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y5, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y6
+	VMINPS       Y1, Y6, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y6
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y6
+	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y7
+	VPSLLD       $0x17, Y6, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y6
+	VFMADD231PS  Y7, Y7, Y6
+	VMULPS       constant_410ad778<>+0(SB), Y7, Y7
+	VADDPS       Y7, Y6, Y8
+	VSUBPS       Y7, Y6, Y6
+	VFMADD213PS  Y6, Y1, Y8
+	VDIVPS       Y8, Y6, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y6
+	VMAXPS       Y5, Y6, Y5
+	VMULPS       Y5, Y1, Y5
+	LEAQ         24(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X6
+	VPBROADCASTD X6, Y6
+	VPCMPGTD     lane_numbers<>+0(SB), Y6, Y7
+	VMASKMOVPS   (R8)(R9*4), Y7, Y6
+	VSUBPS       Y5, Y6, Y6
+	VANDPS       Y7, Y6, Y7
+	VFMADD231PS  Y6, Y7, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y7
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       96(R8)(BX*4), Y7, Y7
 	VMULPS       Y7, Y6, Y6
 	VBROADCASTSS constant_3f800000<>+0(SB), Y7
-	VSUBPS       Y5, Y7, Y7
-	VFMADD231PS  Y4, Y7, Y5
-	VMULPS       Y5, Y6, Y4
-	JMP          end_349
+	VSUBPS       Y1, Y7, Y7
+	VFMADD231PS  Y5, Y7, Y1
+	VMULPS       Y1, Y6, Y5
+	JMP          end_381
 
-else_354:
+else_386:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_355
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y5, Y1
+	JNE          else_387
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
 	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y2
+	VSUBPS       Y1, Y2, Y1
+	VANDPS       Y6, Y1, Y2
+	VFMADD231PS  Y1, Y2, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y2, Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y1, Y1
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y3
+	VSUBPS       Y1, Y3, Y1
+	VANDPS       Y6, Y1, Y3
+	VFMADD231PS  Y1, Y3, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y3
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y3, Y3
+	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y4, Y4
+	VANDPS       Y4, Y1, Y1
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     lane_numbers<>+0(SB), Y4, Y6
+	VMASKMOVPS   (R8)(R9*4), Y6, Y4
+	VSUBPS       Y1, Y4, Y1
+	VANDPS       Y6, Y1, Y4
+	VFMADD231PS  Y1, Y4, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y4
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y4, Y4
+	VMULPS       Y4, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VMULPS       Y4, Y1, Y4
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y5, Y5
+	VANDPS       Y5, Y1, Y1
+	LEAQ         24(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X5
@@ -8445,214 +8848,157 @@ else_354:
 	VANDPS       Y6, Y1, Y5
 	VFMADD231PS  Y1, Y5, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y5
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y5, Y5
-	VMULPS       Y5, Y1, Y1
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VMULPS       Y5, Y1, Y1
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
-	VANDPS       Y2, Y5, Y2
-	LEAQ         8(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
-	VMASKMOVPS   (R8)(R9*4), Y6, Y5
-	VSUBPS       Y2, Y5, Y2
-	VANDPS       Y6, Y2, Y5
-	VFMADD231PS  Y2, Y5, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y5
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y5, Y5
-	VMULPS       Y5, Y2, Y2
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VMULPS       Y5, Y2, Y2
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y5, Y3
-	LEAQ         16(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
-	VMASKMOVPS   (R8)(R9*4), Y6, Y5
-	VSUBPS       Y3, Y5, Y3
-	VANDPS       Y6, Y3, Y5
-	VFMADD231PS  Y3, Y5, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y5
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Y5, Y5
-	VMULPS       Y5, Y3, Y3
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VMULPS       Y5, Y3, Y3
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y4, Y4
-	VANDPS       Y4, Y5, Y4
-	LEAQ         24(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y6
-	VMASKMOVPS   (R8)(R9*4), Y6, Y5
-	VSUBPS       Y4, Y5, Y4
-	VANDPS       Y6, Y4, Y5
-	VFMADD231PS  Y4, Y5, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y5
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       96(R8)(BX*4), Y5, Y5
-	VMULPS       Y5, Y4, Y4
+	VMULPS       Y5, Y1, Y1
 	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VMULPS       Y5, Y4, Y4
+	VMULPS       Y5, Y1, Y5
 
-else_355:
-end_349:
+else_387:
+end_381:
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
+	VMOVUPS      Y2, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y2, 32(R8)(BX*4)
+	VMOVUPS      Y3, 32(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y3, 64(R8)(BX*4)
+	VMOVUPS      Y4, 64(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y4, 96(R8)(BX*4)
+	VMOVUPS      Y5, 96(R8)(BX*4)
 	MOVQ         link_input+0(SI), R8
 	MOVQ         link_Layer+Layer_Weights+0(SI), R9
 	LEAQ         (R9)(BX*4), R9
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_357
+	JEQ          else_389
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
-	VBROADCASTSS chainLearn_momentum+0(AX), Y5
+	VBROADCASTSS chainLearn_momentum+0(AX), Y6
 	SUBQ         link_Layer+Layer_Weights+0(SI), R11
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_358:
-	VBROADCASTSS (R8)(R13*4), Y6
-	VMULPS       (R9)(R11*1), Y5, Y7
-	VFMADD231PS  Y1, Y6, Y7
-	VMOVUPS      (R9), Y8
-	VFMADD231PS  (R9)(R12*1), Y7, Y8
-	VMOVUPS      Y8, (R9)
-	VADDPS       constant_219392ef<>+0(SB), Y7, Y7
+loop_390:
+	VBROADCASTSS (R8)(R13*4), Y7
+	VMULPS       (R9)(R11*1), Y6, Y8
+	VFMADD231PS  Y2, Y7, Y8
+	VMOVUPS      (R9), Y9
+	VFMADD231PS  (R9)(R12*1), Y8, Y9
+	VMOVUPS      Y9, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y8, Y8
+	VSUBPS       constant_219392ef<>+0(SB), Y8, Y8
+	VMOVUPS      Y8, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y6, Y8
+	VFMADD231PS  Y3, Y7, Y8
+	VMOVUPS      32(R9), Y9
+	VFMADD231PS  32(R9)(R12*1), Y8, Y9
+	VMOVUPS      Y9, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y8, Y8
+	VSUBPS       constant_219392ef<>+0(SB), Y8, Y8
+	VMOVUPS      Y8, 32(R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Y6, Y8
+	VFMADD231PS  Y4, Y7, Y8
+	VMOVUPS      64(R9), Y9
+	VFMADD231PS  64(R9)(R12*1), Y8, Y9
+	VMOVUPS      Y9, 64(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y8, Y8
+	VSUBPS       constant_219392ef<>+0(SB), Y8, Y8
+	VMOVUPS      Y8, 64(R9)(R11*1)
+	VMULPS       96(R9)(R11*1), Y6, Y8
+	VFMADD231PS  Y5, Y7, Y8
+	VMOVUPS      96(R9), Y7
+	VFMADD231PS  96(R9)(R12*1), Y8, Y7
+	VMOVUPS      Y7, 96(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y8, Y7
 	VSUBPS       constant_219392ef<>+0(SB), Y7, Y7
-	VMOVUPS      Y7, (R9)(R11*1)
-	VMULPS       32(R9)(R11*1), Y5, Y7
-	VFMADD231PS  Y2, Y6, Y7
-	VMOVUPS      32(R9), Y8
-	VFMADD231PS  32(R9)(R12*1), Y7, Y8
-	VMOVUPS      Y8, 32(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y7, Y7
-	VSUBPS       constant_219392ef<>+0(SB), Y7, Y7
-	VMOVUPS      Y7, 32(R9)(R11*1)
-	VMULPS       64(R9)(R11*1), Y5, Y7
-	VFMADD231PS  Y3, Y6, Y7
-	VMOVUPS      64(R9), Y8
-	VFMADD231PS  64(R9)(R12*1), Y7, Y8
-	VMOVUPS      Y8, 64(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y7, Y7
-	VSUBPS       constant_219392ef<>+0(SB), Y7, Y7
-	VMOVUPS      Y7, 64(R9)(R11*1)
-	VMULPS       96(R9)(R11*1), Y5, Y7
-	VFMADD231PS  Y4, Y6, Y7
-	VMOVUPS      96(R9), Y6
-	VFMADD231PS  96(R9)(R12*1), Y7, Y6
-	VMOVUPS      Y6, 96(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y7, Y6
-	VSUBPS       constant_219392ef<>+0(SB), Y6, Y6
-	VMOVUPS      Y6, 96(R9)(R11*1)
+	VMOVUPS      Y7, 96(R9)(R11*1)
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_358
-	VBROADCASTSS constant_3f800000<>+0(SB), Y6
-	VMULPS       (R9)(R11*1), Y5, Y7
-	VFMADD231PS  Y1, Y6, Y7
-	VMOVUPS      (R9), Y1
-	VFMADD231PS  (R9)(R12*1), Y7, Y1
-	VMOVUPS      Y1, (R9)
-	VADDPS       constant_219392ef<>+0(SB), Y7, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, (R9)(R11*1)
-	VMULPS       32(R9)(R11*1), Y5, Y1
-	VFMADD231PS  Y2, Y6, Y1
-	VMOVUPS      32(R9), Y2
-	VFMADD231PS  32(R9)(R12*1), Y1, Y2
-	VMOVUPS      Y2, 32(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, 32(R9)(R11*1)
-	VMULPS       64(R9)(R11*1), Y5, Y1
-	VFMADD231PS  Y3, Y6, Y1
-	VMOVUPS      64(R9), Y2
-	VFMADD231PS  64(R9)(R12*1), Y1, Y2
-	VMOVUPS      Y2, 64(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, 64(R9)(R11*1)
-	VMULPS       96(R9)(R11*1), Y5, Y1
-	VFMADD231PS  Y4, Y6, Y1
-	VMOVUPS      96(R9), Y2
-	VFMADD231PS  96(R9)(R12*1), Y1, Y2
-	VMOVUPS      Y2, 96(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, 96(R9)(R11*1)
+	JLT          loop_390
+	VBROADCASTSS constant_3f800000<>+0(SB), Y7
+	VMULPS       (R9)(R11*1), Y6, Y8
+	VFMADD231PS  Y2, Y7, Y8
+	VMOVUPS      (R9), Y2
+	VFMADD231PS  (R9)(R12*1), Y8, Y2
+	VMOVUPS      Y2, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y8, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y6, Y2
+	VFMADD231PS  Y3, Y7, Y2
+	VMOVUPS      32(R9), Y3
+	VFMADD231PS  32(R9)(R12*1), Y2, Y3
+	VMOVUPS      Y3, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 32(R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Y6, Y2
+	VFMADD231PS  Y4, Y7, Y2
+	VMOVUPS      64(R9), Y3
+	VFMADD231PS  64(R9)(R12*1), Y2, Y3
+	VMOVUPS      Y3, 64(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 64(R9)(R11*1)
+	VMULPS       96(R9)(R11*1), Y6, Y2
+	VFMADD231PS  Y5, Y7, Y2
+	VMOVUPS      96(R9), Y3
+	VFMADD231PS  96(R9)(R12*1), Y2, Y3
+	VMOVUPS      Y3, 96(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 96(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_356
+	JMP          end_388
 
-else_357:
+else_389:
 	MOVQ $+0, R11
 
-loop_360:
-	VBROADCASTSS (R8)(R11*4), Y5
-	VMOVUPS      (R9), Y6
-	VFMADD231PS  Y1, Y5, Y6
-	VMOVUPS      Y6, (R9)
-	VMOVUPS      32(R9), Y6
-	VFMADD231PS  Y2, Y5, Y6
-	VMOVUPS      Y6, 32(R9)
-	VMOVUPS      64(R9), Y6
-	VFMADD231PS  Y3, Y5, Y6
-	VMOVUPS      Y6, 64(R9)
-	VMOVUPS      96(R9), Y6
-	VFMADD231PS  Y4, Y5, Y6
-	VMOVUPS      Y6, 96(R9)
+loop_392:
+	VBROADCASTSS (R8)(R11*4), Y6
+	VMOVUPS      (R9), Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VMOVUPS      Y7, (R9)
+	VMOVUPS      32(R9), Y7
+	VFMADD231PS  Y3, Y6, Y7
+	VMOVUPS      Y7, 32(R9)
+	VMOVUPS      64(R9), Y7
+	VFMADD231PS  Y4, Y6, Y7
+	VMOVUPS      Y7, 64(R9)
+	VMOVUPS      96(R9), Y7
+	VFMADD231PS  Y5, Y6, Y7
+	VMOVUPS      Y7, 96(R9)
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_360
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VMOVUPS      (R9), Y6
-	VFMADD231PS  Y1, Y5, Y6
-	VMOVUPS      Y6, (R9)
-	VMOVUPS      32(R9), Y1
-	VFMADD231PS  Y2, Y5, Y1
-	VMOVUPS      Y1, 32(R9)
-	VMOVUPS      64(R9), Y1
-	VFMADD231PS  Y3, Y5, Y1
-	VMOVUPS      Y1, 64(R9)
-	VMOVUPS      96(R9), Y1
-	VFMADD231PS  Y4, Y5, Y1
-	VMOVUPS      Y1, 96(R9)
+	JLT          loop_392
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VMOVUPS      (R9), Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VMOVUPS      Y7, (R9)
+	VMOVUPS      32(R9), Y2
+	VFMADD231PS  Y3, Y6, Y2
+	VMOVUPS      Y2, 32(R9)
+	VMOVUPS      64(R9), Y2
+	VFMADD231PS  Y4, Y6, Y2
+	VMOVUPS      Y2, 64(R9)
+	VMOVUPS      96(R9), Y2
+	VFMADD231PS  Y5, Y6, Y2
+	VMOVUPS      Y2, 96(R9)
 	ADDQ         R10, R9
 
-end_356:
-end_335:
+end_388:
+end_367:
 	ADDQ $+32, BX
-	JMP  end_261
+	JMP  end_277
 
-else_328:
+else_360:
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
 	SHLQ    $0x02, R9
-	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
@@ -8660,561 +9006,561 @@ else_328:
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
 	MOVQ    link_inputs+0(SI), R10
 	IMULQ   R9, R10
-	VMOVUPS (R8)(R10*1), Y1
-	VMOVUPS 32(R8)(R10*1), Y2
-	VMOVUPS 64(R8)(R10*1), Y3
-	VMOVUPS 96(R8)(R10*1), Y4
-	VMOVUPS 128(R8)(R10*1), Y5
-	VMOVUPS 160(R8)(R10*1), Y6
-	VMOVUPS 192(R8)(R10*1), Y7
-	VMOVUPS 224(R8)(R10*1), Y8
+	VMOVUPS (R8)(R10*1), Y2
+	VMOVUPS 32(R8)(R10*1), Y3
+	VMOVUPS 64(R8)(R10*1), Y4
+	VMOVUPS 96(R8)(R10*1), Y5
+	VMOVUPS 128(R8)(R10*1), Y6
+	VMOVUPS 160(R8)(R10*1), Y7
+	VMOVUPS 192(R8)(R10*1), Y8
+	VMOVUPS 224(R8)(R10*1), Y9
 	MOVQ    $+0, R10
 
-loop_362:
+loop_394:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
-	VMASKMOVPS   (DX)(R12*4), Y9, Y9
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
-	VMOVMSKPS    Y9, R12
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (DX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
 	SHLQ         $0x00, R12
 	ORQ          R12, R11
 	LEAQ         8(R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
-	VMASKMOVPS   (DX)(R12*4), Y9, Y9
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
-	VMOVMSKPS    Y9, R12
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (DX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
 	SHLQ         $0x08, R12
 	ORQ          R12, R11
 	LEAQ         16(R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
-	VMASKMOVPS   (DX)(R12*4), Y9, Y9
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
-	VMOVMSKPS    Y9, R12
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (DX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
 	SHLQ         $0x10, R12
 	ORQ          R12, R11
 	LEAQ         24(R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
-	VMASKMOVPS   (DX)(R12*4), Y9, Y9
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
-	VMOVMSKPS    Y9, R12
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (DX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
 	SHLQ         $0x18, R12
 	ORQ          R12, R11
 	LEAQ         32(R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
-	VMASKMOVPS   (DX)(R12*4), Y9, Y9
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
-	VMOVMSKPS    Y9, R12
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (DX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
 	SHLQ         $0x20, R12
 	ORQ          R12, R11
 	LEAQ         40(R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
-	VMASKMOVPS   (DX)(R12*4), Y9, Y9
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
-	VMOVMSKPS    Y9, R12
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (DX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
 	SHLQ         $0x28, R12
 	ORQ          R12, R11
 	LEAQ         48(R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
-	VMASKMOVPS   (DX)(R12*4), Y9, Y9
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
-	VMOVMSKPS    Y9, R12
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (DX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	LEAQ         56(R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
-	VMASKMOVPS   (DX)(R12*4), Y9, Y9
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
-	VMOVMSKPS    Y9, R12
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (DX)(R12*4), Y10, Y10
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y10, Y10
+	VMOVMSKPS    Y10, R12
 	SHLQ         $0x38, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_364
+	JEQ          else_396
 
-nonzero_365:
+nonzero_397:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
 	IMULQ        R9, R13
 	ADDQ         R8, R13
-	VBROADCASTSS (DX)(R12*4), Y9
-	VFMADD231PS  (R13), Y9, Y1
-	VFMADD231PS  32(R13), Y9, Y2
-	VFMADD231PS  64(R13), Y9, Y3
-	VFMADD231PS  96(R13), Y9, Y4
-	VFMADD231PS  128(R13), Y9, Y5
-	VFMADD231PS  160(R13), Y9, Y6
-	VFMADD231PS  192(R13), Y9, Y7
-	VFMADD231PS  224(R13), Y9, Y8
+	VBROADCASTSS (DX)(R12*4), Y10
+	VFMADD231PS  (R13), Y10, Y2
+	VFMADD231PS  32(R13), Y10, Y3
+	VFMADD231PS  64(R13), Y10, Y4
+	VFMADD231PS  96(R13), Y10, Y5
+	VFMADD231PS  128(R13), Y10, Y6
+	VFMADD231PS  160(R13), Y10, Y7
+	VFMADD231PS  192(R13), Y10, Y8
+	VFMADD231PS  224(R13), Y10, Y9
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_365
+	JNE          nonzero_397
 
-else_364:
+else_396:
 	ADDQ   $+64, R10
 	CMPQ   R10, link_inputs+0(SI)
-	JLT    loop_362
+	JLT    loop_394
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_367
+	JEQ    else_399
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_369
+	JEQ    else_401
 	MOVQ   link_gains+0(SI), R8
-	VMULPS (R8)(BX*4), Y1, Y1
+	VMULPS (R8)(BX*4), Y2, Y2
 	MOVQ   link_gains+0(SI), R8
-	VMULPS 32(R8)(BX*4), Y2, Y2
+	VMULPS 32(R8)(BX*4), Y3, Y3
 	MOVQ   link_gains+0(SI), R8
-	VMULPS 64(R8)(BX*4), Y3, Y3
+	VMULPS 64(R8)(BX*4), Y4, Y4
 	MOVQ   link_gains+0(SI), R8
-	VMULPS 96(R8)(BX*4), Y4, Y4
+	VMULPS 96(R8)(BX*4), Y5, Y5
 	MOVQ   link_gains+0(SI), R8
-	VMULPS 128(R8)(BX*4), Y5, Y5
+	VMULPS 128(R8)(BX*4), Y6, Y6
 	MOVQ   link_gains+0(SI), R8
-	VMULPS 160(R8)(BX*4), Y6, Y6
+	VMULPS 160(R8)(BX*4), Y7, Y7
 	MOVQ   link_gains+0(SI), R8
-	VMULPS 192(R8)(BX*4), Y7, Y7
+	VMULPS 192(R8)(BX*4), Y8, Y8
 	MOVQ   link_gains+0(SI), R8
-	VMULPS 224(R8)(BX*4), Y8, Y8
+	VMULPS 224(R8)(BX*4), Y9, Y9
 
-else_369:
+else_401:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_371
+	JNE          else_403
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
+	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, (R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	VMOVAPS      Y3, Y1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y4, 64(R8)(BX*4)
+	VMOVAPS      Y4, Y1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 64(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y5, 96(R8)(BX*4)
+	VMOVAPS      Y5, Y1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 96(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y6, 128(R8)(BX*4)
+	VMOVAPS      Y6, Y1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 128(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y7, 160(R8)(BX*4)
+	VMOVAPS      Y7, Y1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       160(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 160(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y8, 192(R8)(BX*4)
+	VMOVAPS      Y8, Y1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 192(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y9, 224(R8)(BX*4)
+	VMOVAPS      Y9, Y1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       224(R9)(BX*4), Y2, Y2
+	VMOVUPS      Y2, 224(R8)(BX*4)
+	JMP          end_402
+
+else_403:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_404
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y2, Y1, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVAPS      Y2, Y1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y3, Y1, Y2
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y2, 32(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       32(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 32(R8)(BX*4)
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y4, Y1, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y3, 64(R8)(BX*4)
+	VMOVUPS      Y2, 64(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       64(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 64(R8)(BX*4)
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y5, Y1, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y4, 96(R8)(BX*4)
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       96(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 96(R8)(BX*4)
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y6, Y1, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y5, 128(R8)(BX*4)
+	VMOVUPS      Y2, 128(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       128(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 128(R8)(BX*4)
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y7, Y1, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y6, 160(R8)(BX*4)
+	VMOVUPS      Y2, 160(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       160(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 160(R8)(BX*4)
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y8, Y1, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y7, 192(R8)(BX*4)
+	VMOVUPS      Y2, 192(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       192(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 192(R8)(BX*4)
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y9, Y1, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y8, 224(R8)(BX*4)
+	VMOVUPS      Y2, 224(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y3, Y2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       224(R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, 224(R8)(BX*4)
-	JMP          end_370
+	VMULPS       224(R9)(BX*4), Y2, Y2
+	VMOVUPS      Y2, 224(R8)(BX*4)
+	JMP          end_402
 
-else_371:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_372
-	VXORPS       Y9, Y9, Y9
-	VMAXPS       Y1, Y9, Y1
+else_404:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE          else_405
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y10, Y10, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y2, Y11
+	VSUBPS       Y10, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y11
+	VDIVPS       Y11, Y2, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
+	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y9, Y1
+	VMOVUPS      Y2, Y1
+	VFNMADD231PS Y2, Y2, Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, (R8)(BX*4)
-	VXORPS       Y1, Y1, Y1
-	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y10
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y10
+	VDIVPS       Y10, Y2, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 32(R8)(BX*4)
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y2, Y1
+	VMOVUPS      Y2, Y1
+	VFNMADD231PS Y2, Y2, Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       32(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 32(R8)(BX*4)
-	VXORPS       Y1, Y1, Y1
-	VMAXPS       Y3, Y1, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y4, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 64(R8)(BX*4)
+	VMOVUPS      Y2, 64(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y2, Y1
+	VMOVUPS      Y2, Y1
+	VFNMADD231PS Y2, Y2, Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       64(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 64(R8)(BX*4)
-	VXORPS       Y1, Y1, Y1
-	VMAXPS       Y4, Y1, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y5, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 96(R8)(BX*4)
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y2, Y1
+	VMOVUPS      Y2, Y1
+	VFNMADD231PS Y2, Y2, Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       96(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 96(R8)(BX*4)
-	VXORPS       Y1, Y1, Y1
-	VMAXPS       Y5, Y1, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y6, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 128(R8)(BX*4)
+	VMOVUPS      Y2, 128(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y2, Y1
+	VMOVUPS      Y2, Y1
+	VFNMADD231PS Y2, Y2, Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       128(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 128(R8)(BX*4)
-	VXORPS       Y1, Y1, Y1
-	VMAXPS       Y6, Y1, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y7, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 160(R8)(BX*4)
+	VMOVUPS      Y2, 160(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y2, Y1
+	VMOVUPS      Y2, Y1
+	VFNMADD231PS Y2, Y2, Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       160(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 160(R8)(BX*4)
-	VXORPS       Y1, Y1, Y1
-	VMAXPS       Y7, Y1, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y8, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 192(R8)(BX*4)
+	VMOVUPS      Y2, 192(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y2, Y1
+	VMOVUPS      Y2, Y1
+	VFNMADD231PS Y2, Y2, Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       192(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 192(R8)(BX*4)
-	VXORPS       Y1, Y1, Y1
-	VMAXPS       Y8, Y1, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y9, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 224(R8)(BX*4)
+	VMOVUPS      Y2, 224(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y2, Y1
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y2, Y2, Y3
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       224(R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, 224(R8)(BX*4)
-	JMP          end_370
+	VMULPS       224(R9)(BX*4), Y3, Y2
+	VMOVUPS      Y2, 224(R8)(BX*4)
+	JMP          end_402
 
-else_372:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_373
-	VBROADCASTSS constant_c2380000<>+0(SB), Y9
-	VMAXPS       Y1, Y9, Y1
-	VBROADCASTSS constant_42380000<>+0(SB), Y9
-	VMINPS       Y1, Y9, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y9
-	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
-	VPSLLD       $0x17, Y9, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
-	VFMADD231PS  Y10, Y10, Y9
-	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
-	VADDPS       Y10, Y9, Y11
-	VSUBPS       Y10, Y9, Y9
-	VFMADD213PS  Y9, Y1, Y11
-	VDIVPS       Y11, Y9, Y1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y1, Y9
-	VFNMADD231PS Y1, Y1, Y9
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y9, Y1
-	VMOVUPS      Y1, (R8)(BX*4)
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y2, Y1, Y1
-	VBROADCASTSS constant_42380000<>+0(SB), Y2
-	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y9
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y9
-	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y9, Y9, Y2
-	VMULPS       constant_410ad778<>+0(SB), Y9, Y9
-	VADDPS       Y9, Y2, Y10
-	VSUBPS       Y9, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y10
-	VDIVPS       Y10, Y2, Y1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 32(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y1, Y2
-	VFNMADD231PS Y1, Y1, Y2
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, 32(R8)(BX*4)
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y3, Y1, Y1
-	VBROADCASTSS constant_42380000<>+0(SB), Y2
-	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
-	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
-	VADDPS       Y3, Y2, Y9
-	VSUBPS       Y3, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y9
-	VDIVPS       Y9, Y2, Y1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 64(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y1, Y2
-	VFNMADD231PS Y1, Y1, Y2
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, 64(R8)(BX*4)
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y4, Y1, Y1
-	VBROADCASTSS constant_42380000<>+0(SB), Y2
-	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
-	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
-	VADDPS       Y3, Y2, Y4
-	VSUBPS       Y3, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y4
-	VDIVPS       Y4, Y2, Y1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 96(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y1, Y2
-	VFNMADD231PS Y1, Y1, Y2
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       96(R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, 96(R8)(BX*4)
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y5, Y1, Y1
-	VBROADCASTSS constant_42380000<>+0(SB), Y2
-	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
-	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
-	VADDPS       Y3, Y2, Y4
-	VSUBPS       Y3, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y4
-	VDIVPS       Y4, Y2, Y1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 128(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y1, Y2
-	VFNMADD231PS Y1, Y1, Y2
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       128(R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, 128(R8)(BX*4)
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y6, Y1, Y1
-	VBROADCASTSS constant_42380000<>+0(SB), Y2
-	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
-	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
-	VADDPS       Y3, Y2, Y4
-	VSUBPS       Y3, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y4
-	VDIVPS       Y4, Y2, Y1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 160(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y1, Y2
-	VFNMADD231PS Y1, Y1, Y2
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       160(R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, 160(R8)(BX*4)
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y7, Y1, Y1
-	VBROADCASTSS constant_42380000<>+0(SB), Y2
-	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
-	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
-	VADDPS       Y3, Y2, Y4
-	VSUBPS       Y3, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y4
-	VDIVPS       Y4, Y2, Y1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 192(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y1, Y2
-	VFNMADD231PS Y1, Y1, Y2
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       192(R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, 192(R8)(BX*4)
-	VBROADCASTSS constant_c2380000<>+0(SB), Y1
-	VMAXPS       Y8, Y1, Y1
-	VBROADCASTSS constant_42380000<>+0(SB), Y2
-	VMINPS       Y1, Y2, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
-	VPSLLD       $0x17, Y2, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y3, Y3, Y2
-	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
-	VADDPS       Y3, Y2, Y4
-	VSUBPS       Y3, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y4
-	VDIVPS       Y4, Y2, Y1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 224(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y1, Y2
-	VFNMADD231PS Y1, Y1, Y2
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       224(R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, 224(R8)(BX*4)
-	JMP          end_370
-
-else_373:
+else_405:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_374
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y9
-	VMAXPS       Y1, Y9, Y1
-	VBROADCASTSS constant_41b80000<>+0(SB), Y9
-	VMINPS       Y1, Y9, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y9
-	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y10
-	VPSLLD       $0x17, Y9, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
-	VFMADD231PS  Y10, Y10, Y9
-	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
-	VADDPS       Y10, Y9, Y11
-	VSUBPS       Y10, Y9, Y9
-	VMOVUPS      Y9, Y10
-	VFNMADD231PS Y1, Y11, Y10
-	VFMADD231PS  Y1, Y11, Y9
-	VDIVPS       Y9, Y10, Y1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VFNMADD231PS Y1, Y1, Y9
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y9, Y1
-	VMOVUPS      Y1, (R8)(BX*4)
+	JNE          else_406
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
 	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y9
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y10
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y10
 	VPSLLD       $0x17, Y2, Y1
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y9, Y9, Y2
-	VMULPS       constant_410ad778<>+0(SB), Y9, Y9
-	VADDPS       Y9, Y2, Y10
-	VSUBPS       Y9, Y2, Y2
-	VMOVUPS      Y2, Y9
-	VFNMADD231PS Y1, Y10, Y9
-	VFMADD231PS  Y1, Y10, Y2
-	VDIVPS       Y2, Y9, Y1
+	VFMADD231PS  Y10, Y10, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y2, Y11
+	VSUBPS       Y10, Y2, Y2
+	VMOVUPS      Y2, Y10
+	VFNMADD231PS Y1, Y11, Y10
+	VFMADD231PS  Y1, Y11, Y2
+	VDIVPS       Y2, Y10, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 32(R8)(BX*4)
+	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VFNMADD231PS Y1, Y1, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VFNMADD231PS Y2, Y2, Y1
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, 32(R8)(BX*4)
+	VMULPS       (R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y3, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -9227,20 +9573,21 @@ else_373:
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
 	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
-	VADDPS       Y3, Y2, Y9
+	VADDPS       Y3, Y2, Y10
 	VSUBPS       Y3, Y2, Y2
 	VMOVUPS      Y2, Y3
-	VFNMADD231PS Y1, Y9, Y3
-	VFMADD231PS  Y1, Y9, Y2
-	VDIVPS       Y2, Y3, Y1
+	VFNMADD231PS Y1, Y10, Y3
+	VFMADD231PS  Y1, Y10, Y2
+	VDIVPS       Y2, Y3, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 64(R8)(BX*4)
+	VMOVUPS      Y2, 32(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VFNMADD231PS Y1, Y1, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VFNMADD231PS Y2, Y2, Y1
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, 64(R8)(BX*4)
+	VMULPS       32(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y4, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -9258,15 +9605,16 @@ else_373:
 	VMOVUPS      Y2, Y3
 	VFNMADD231PS Y1, Y4, Y3
 	VFMADD231PS  Y1, Y4, Y2
-	VDIVPS       Y2, Y3, Y1
+	VDIVPS       Y2, Y3, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 96(R8)(BX*4)
+	VMOVUPS      Y2, 64(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VFNMADD231PS Y1, Y1, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VFNMADD231PS Y2, Y2, Y1
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       96(R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, 96(R8)(BX*4)
+	VMULPS       64(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 64(R8)(BX*4)
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y5, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -9284,15 +9632,16 @@ else_373:
 	VMOVUPS      Y2, Y3
 	VFNMADD231PS Y1, Y4, Y3
 	VFMADD231PS  Y1, Y4, Y2
-	VDIVPS       Y2, Y3, Y1
+	VDIVPS       Y2, Y3, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 128(R8)(BX*4)
+	VMOVUPS      Y2, 96(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VFNMADD231PS Y1, Y1, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VFNMADD231PS Y2, Y2, Y1
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       128(R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, 128(R8)(BX*4)
+	VMULPS       96(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 96(R8)(BX*4)
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y6, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -9310,15 +9659,16 @@ else_373:
 	VMOVUPS      Y2, Y3
 	VFNMADD231PS Y1, Y4, Y3
 	VFMADD231PS  Y1, Y4, Y2
-	VDIVPS       Y2, Y3, Y1
+	VDIVPS       Y2, Y3, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 160(R8)(BX*4)
+	VMOVUPS      Y2, 128(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VFNMADD231PS Y1, Y1, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VFNMADD231PS Y2, Y2, Y1
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       160(R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, 160(R8)(BX*4)
+	VMULPS       128(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 128(R8)(BX*4)
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y7, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -9336,15 +9686,16 @@ else_373:
 	VMOVUPS      Y2, Y3
 	VFNMADD231PS Y1, Y4, Y3
 	VFMADD231PS  Y1, Y4, Y2
-	VDIVPS       Y2, Y3, Y1
+	VDIVPS       Y2, Y3, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 192(R8)(BX*4)
+	VMOVUPS      Y2, 160(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VFNMADD231PS Y1, Y1, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VFNMADD231PS Y2, Y2, Y1
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       192(R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, 192(R8)(BX*4)
+	VMULPS       160(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 160(R8)(BX*4)
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y8, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -9362,104 +9713,106 @@ else_373:
 	VMOVUPS      Y2, Y3
 	VFNMADD231PS Y1, Y4, Y3
 	VFMADD231PS  Y1, Y4, Y2
-	VDIVPS       Y2, Y3, Y1
+	VDIVPS       Y2, Y3, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, 224(R8)(BX*4)
+	VMOVUPS      Y2, 192(R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VFNMADD231PS Y1, Y1, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VFNMADD231PS Y2, Y2, Y1
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       224(R9)(BX*4), Y2, Y1
-	VMOVUPS      Y1, 224(R8)(BX*4)
-	JMP          end_370
+	VMULPS       192(R9)(BX*4), Y1, Y1
+	VMOVUPS      Y1, 192(R8)(BX*4)
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y9, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y1, Y4, Y3
+	VFMADD231PS  Y1, Y4, Y2
+	VDIVPS       Y2, Y3, Y2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y2, 224(R8)(BX*4)
+	VMOVAPS      Y2, Y1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VFNMADD231PS Y2, Y2, Y3
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       224(R9)(BX*4), Y3, Y2
+	VMOVUPS      Y2, 224(R8)(BX*4)
+	JMP          end_402
 
-else_374:
+else_406:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_375
-	VBROADCASTSS constant_c2380000<>+0(SB), Y9
-	VMAXPS       Y1, Y9, Y9
+	JNE          else_407
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y10
-	VMINPS       Y9, Y10, Y9
+	VMINPS       Y1, Y10, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y9, Y10
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
 	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y9, Y11
-	VPSLLD       $0x17, Y10, Y9
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y11
+	VPSLLD       $0x17, Y10, Y1
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
 	VFMADD231PS  Y11, Y11, Y10
 	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
 	VADDPS       Y11, Y10, Y12
 	VSUBPS       Y11, Y10, Y10
-	VFMADD213PS  Y10, Y9, Y12
-	VDIVPS       Y12, Y10, Y9
-	VBROADCASTSS constant_c2380000<>+0(SB), Y10
-	VMAXPS       Y1, Y10, Y1
-	VMULPS       Y1, Y9, Y1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VSUBPS       Y9, Y10, Y10
-	VFMADD231PS  Y1, Y10, Y9
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y9, Y1
-	VMOVUPS      Y1, (R8)(BX*4)
+	VFMADD213PS  Y10, Y1, Y12
+	VDIVPS       Y12, Y10, Y10
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
-	VBROADCASTSS constant_42380000<>+0(SB), Y9
-	VMINPS       Y1, Y9, Y1
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y9
-	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
-	VPSLLD       $0x17, Y9, Y1
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
-	VFMADD231PS  Y10, Y10, Y9
-	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
-	VADDPS       Y10, Y9, Y11
-	VSUBPS       Y10, Y9, Y9
-	VFMADD213PS  Y9, Y1, Y11
-	VDIVPS       Y11, Y9, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y9
-	VMAXPS       Y2, Y9, Y2
-	VMULPS       Y2, Y1, Y2
+	VMULPS       Y1, Y10, Y2
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, 32(R8)(BX*4)
+	VMOVUPS      Y2, (R8)(BX*4)
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VSUBPS       Y1, Y9, Y9
-	VFMADD231PS  Y2, Y9, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VSUBPS       Y10, Y1, Y1
+	VFMADD231PS  Y2, Y1, Y10
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, 32(R8)(BX*4)
+	VMULPS       (R9)(BX*4), Y10, Y1
+	VMOVUPS      Y1, (R8)(BX*4)
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y3, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
 	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
-	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y9
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y9
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
 	VPSLLD       $0x17, Y2, Y1
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
-	VFMADD231PS  Y9, Y9, Y2
-	VMULPS       constant_410ad778<>+0(SB), Y9, Y9
-	VADDPS       Y9, Y2, Y10
-	VSUBPS       Y9, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y10
-	VDIVPS       Y10, Y2, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y3, Y2, Y2
-	VMULPS       Y2, Y1, Y2
+	VFMADD231PS  Y10, Y10, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y2, Y11
+	VSUBPS       Y10, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y11
+	VDIVPS       Y11, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
+	VMULPS       Y1, Y2, Y3
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, 64(R8)(BX*4)
+	VMOVUPS      Y3, 32(R8)(BX*4)
+	VMOVAPS      Y3, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VSUBPS       Y1, Y3, Y3
-	VFMADD231PS  Y2, Y3, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VSUBPS       Y2, Y1, Y1
+	VFMADD231PS  Y3, Y1, Y2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, 64(R8)(BX*4)
+	VMULPS       32(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 32(R8)(BX*4)
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y4, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -9472,22 +9825,23 @@ else_374:
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
 	VFMADD231PS  Y3, Y3, Y2
 	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
-	VADDPS       Y3, Y2, Y9
+	VADDPS       Y3, Y2, Y10
 	VSUBPS       Y3, Y2, Y2
-	VFMADD213PS  Y2, Y1, Y9
-	VDIVPS       Y9, Y2, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y4, Y2, Y2
-	VMULPS       Y2, Y1, Y2
+	VFMADD213PS  Y2, Y1, Y10
+	VDIVPS       Y10, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y4, Y1, Y1
+	VMULPS       Y1, Y2, Y3
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, 96(R8)(BX*4)
+	VMOVUPS      Y3, 64(R8)(BX*4)
+	VMOVAPS      Y3, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VSUBPS       Y1, Y3, Y3
-	VFMADD231PS  Y2, Y3, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VSUBPS       Y2, Y1, Y1
+	VFMADD231PS  Y3, Y1, Y2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       96(R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, 96(R8)(BX*4)
+	VMULPS       64(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 64(R8)(BX*4)
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y5, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -9503,19 +9857,20 @@ else_374:
 	VADDPS       Y3, Y2, Y4
 	VSUBPS       Y3, Y2, Y2
 	VFMADD213PS  Y2, Y1, Y4
-	VDIVPS       Y4, Y2, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y5, Y2, Y2
-	VMULPS       Y2, Y1, Y2
+	VDIVPS       Y4, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y5, Y1, Y1
+	VMULPS       Y1, Y2, Y3
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, 128(R8)(BX*4)
+	VMOVUPS      Y3, 96(R8)(BX*4)
+	VMOVAPS      Y3, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VSUBPS       Y1, Y3, Y3
-	VFMADD231PS  Y2, Y3, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VSUBPS       Y2, Y1, Y1
+	VFMADD231PS  Y3, Y1, Y2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       128(R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, 128(R8)(BX*4)
+	VMULPS       96(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 96(R8)(BX*4)
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y6, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -9531,19 +9886,20 @@ else_374:
 	VADDPS       Y3, Y2, Y4
 	VSUBPS       Y3, Y2, Y2
 	VFMADD213PS  Y2, Y1, Y4
-	VDIVPS       Y4, Y2, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y6, Y2, Y2
-	VMULPS       Y2, Y1, Y2
+	VDIVPS       Y4, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y6, Y1, Y1
+	VMULPS       Y1, Y2, Y3
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, 160(R8)(BX*4)
+	VMOVUPS      Y3, 128(R8)(BX*4)
+	VMOVAPS      Y3, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VSUBPS       Y1, Y3, Y3
-	VFMADD231PS  Y2, Y3, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VSUBPS       Y2, Y1, Y1
+	VFMADD231PS  Y3, Y1, Y2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       160(R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, 160(R8)(BX*4)
+	VMULPS       128(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 128(R8)(BX*4)
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y7, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -9559,19 +9915,20 @@ else_374:
 	VADDPS       Y3, Y2, Y4
 	VSUBPS       Y3, Y2, Y2
 	VFMADD213PS  Y2, Y1, Y4
-	VDIVPS       Y4, Y2, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y7, Y2, Y2
-	VMULPS       Y2, Y1, Y2
+	VDIVPS       Y4, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y7, Y1, Y1
+	VMULPS       Y1, Y2, Y3
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, 192(R8)(BX*4)
+	VMOVUPS      Y3, 160(R8)(BX*4)
+	VMOVAPS      Y3, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VSUBPS       Y1, Y3, Y3
-	VFMADD231PS  Y2, Y3, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VSUBPS       Y2, Y1, Y1
+	VFMADD231PS  Y3, Y1, Y2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       192(R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, 192(R8)(BX*4)
+	VMULPS       160(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 160(R8)(BX*4)
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y8, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -9587,273 +9944,451 @@ else_374:
 	VADDPS       Y3, Y2, Y4
 	VSUBPS       Y3, Y2, Y2
 	VFMADD213PS  Y2, Y1, Y4
-	VDIVPS       Y4, Y2, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y2
-	VMAXPS       Y8, Y2, Y2
-	VMULPS       Y2, Y1, Y2
+	VDIVPS       Y4, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y8, Y1, Y1
+	VMULPS       Y1, Y2, Y3
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Y2, 224(R8)(BX*4)
+	VMOVUPS      Y3, 192(R8)(BX*4)
+	VMOVAPS      Y3, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VSUBPS       Y1, Y3, Y3
-	VFMADD231PS  Y2, Y3, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VSUBPS       Y2, Y1, Y1
+	VFMADD231PS  Y3, Y1, Y2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       224(R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, 224(R8)(BX*4)
-	JMP          end_370
+	VMULPS       192(R9)(BX*4), Y2, Y1
+	VMOVUPS      Y1, 192(R8)(BX*4)
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y9, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y3
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y4
+	VDIVPS       Y4, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y9, Y1, Y1
+	VMULPS       Y1, Y2, Y3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Y3, 224(R8)(BX*4)
+	VMOVAPS      Y3, Y1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VSUBPS       Y2, Y4, Y4
+	VFMADD231PS  Y3, Y4, Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       224(R9)(BX*4), Y2, Y2
+	VMOVUPS      Y2, 224(R8)(BX*4)
+	JMP          end_402
 
-else_375:
+else_407:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_376
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y9, Y1
+	JNE          else_408
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y1, (R8)(BX*4)
+	VMOVAPS      Y1, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, (R8)(BX*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y2
 	VANDPS       Y2, Y1, Y1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y1, 32(R8)(BX*4)
+	VMOVAPS      Y1, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       32(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 32(R8)(BX*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y4, Y2
 	VANDPS       Y2, Y1, Y1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y1, 64(R8)(BX*4)
+	VMOVAPS      Y1, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       64(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 64(R8)(BX*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y4, Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y5, Y2
 	VANDPS       Y2, Y1, Y1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y1, 96(R8)(BX*4)
+	VMOVAPS      Y1, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       96(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 96(R8)(BX*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y5, Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y6, Y2
 	VANDPS       Y2, Y1, Y1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y1, 128(R8)(BX*4)
+	VMOVAPS      Y1, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       128(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 128(R8)(BX*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y6, Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y7, Y2
 	VANDPS       Y2, Y1, Y1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y1, 160(R8)(BX*4)
+	VMOVAPS      Y1, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       160(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 160(R8)(BX*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y7, Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y8, Y2
 	VANDPS       Y2, Y1, Y1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y1, 192(R8)(BX*4)
+	VMOVAPS      Y1, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       192(R9)(BX*4), Y1, Y1
 	VMOVUPS      Y1, 192(R8)(BX*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y8, Y2
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y9, Y2
 	VANDPS       Y2, Y1, Y1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y1, 224(R8)(BX*4)
+	VMOVAPS      Y1, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       224(R9)(BX*4), Y1, Y1
-	VMOVUPS      Y1, 224(R8)(BX*4)
+	VMULPS       224(R9)(BX*4), Y2, Y2
+	VMOVUPS      Y2, 224(R8)(BX*4)
 
-else_376:
-end_370:
-	JMP end_366
+else_408:
+end_402:
+	JMP end_398
 
-else_367:
+else_399:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_379
+	JEQ     else_411
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  (R9)(BX*4), Y1, Y1
+	VMULPS  (R9)(BX*4), Y2, Y2
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  32(R9)(BX*4), Y2, Y2
+	VMULPS  32(R9)(BX*4), Y3, Y3
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  64(R9)(BX*4), Y3, Y3
+	VMULPS  64(R9)(BX*4), Y4, Y4
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  96(R9)(BX*4), Y4, Y4
+	VMULPS  96(R9)(BX*4), Y5, Y5
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  128(R9)(BX*4), Y5, Y5
+	VMULPS  128(R9)(BX*4), Y6, Y6
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  160(R9)(BX*4), Y6, Y6
+	VMULPS  160(R9)(BX*4), Y7, Y7
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  192(R9)(BX*4), Y7, Y7
+	VMULPS  192(R9)(BX*4), Y8, Y8
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  224(R9)(BX*4), Y8, Y8
+	VMULPS  224(R9)(BX*4), Y9, Y9
 
-else_379:
+else_411:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_381
+	JNE          else_413
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y1, Y9, Y1
-	VANDPS       Y10, Y1, Y9
-	VFMADD231PS  Y1, Y9, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y1
+	VSUBPS       Y2, Y1, Y1
+	VANDPS       Y10, Y1, Y2
+	VFMADD231PS  Y1, Y2, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y9, Y9
-	VMULPS       Y9, Y1, Y1
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VMULPS       Y9, Y1, Y1
+	VMULPS       (R9)(BX*4), Y2, Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y2
 	LEAQ         8(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y2, Y9, Y2
-	VANDPS       Y10, Y2, Y9
-	VFMADD231PS  Y2, Y9, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y1
+	VSUBPS       Y3, Y1, Y1
+	VANDPS       Y10, Y1, Y3
+	VFMADD231PS  Y1, Y3, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y3
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y9, Y9
-	VMULPS       Y9, Y2, Y2
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VMULPS       Y9, Y2, Y2
+	VMULPS       32(R9)(BX*4), Y3, Y3
+	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y3, Y1, Y3
 	LEAQ         16(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y3, Y9, Y3
-	VANDPS       Y10, Y3, Y9
-	VFMADD231PS  Y3, Y9, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y1
+	VSUBPS       Y4, Y1, Y1
+	VANDPS       Y10, Y1, Y4
+	VFMADD231PS  Y1, Y4, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y4
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Y9, Y9
-	VMULPS       Y9, Y3, Y3
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VMULPS       Y9, Y3, Y3
+	VMULPS       64(R9)(BX*4), Y4, Y4
+	VMULPS       Y4, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VMULPS       Y4, Y1, Y4
 	LEAQ         24(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y4, Y9, Y4
-	VANDPS       Y10, Y4, Y9
-	VFMADD231PS  Y4, Y9, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y1
+	VSUBPS       Y5, Y1, Y1
+	VANDPS       Y10, Y1, Y5
+	VFMADD231PS  Y1, Y5, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y5
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       96(R9)(BX*4), Y9, Y9
-	VMULPS       Y9, Y4, Y4
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VMULPS       Y9, Y4, Y4
+	VMULPS       96(R9)(BX*4), Y5, Y5
+	VMULPS       Y5, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VMULPS       Y5, Y1, Y5
 	LEAQ         32(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y5, Y9, Y5
-	VANDPS       Y10, Y5, Y9
-	VFMADD231PS  Y5, Y9, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y1
+	VSUBPS       Y6, Y1, Y1
+	VANDPS       Y10, Y1, Y6
+	VFMADD231PS  Y1, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       128(R9)(BX*4), Y9, Y9
-	VMULPS       Y9, Y5, Y5
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VMULPS       Y9, Y5, Y5
+	VMULPS       128(R9)(BX*4), Y6, Y6
+	VMULPS       Y6, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VMULPS       Y6, Y1, Y6
 	LEAQ         40(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y6, Y9, Y6
-	VANDPS       Y10, Y6, Y9
-	VFMADD231PS  Y6, Y9, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y1
+	VSUBPS       Y7, Y1, Y1
+	VANDPS       Y10, Y1, Y7
+	VFMADD231PS  Y1, Y7, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y7
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       160(R9)(BX*4), Y9, Y9
-	VMULPS       Y9, Y6, Y6
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VMULPS       Y9, Y6, Y6
+	VMULPS       160(R9)(BX*4), Y7, Y7
+	VMULPS       Y7, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y7
+	VMULPS       Y7, Y1, Y7
 	LEAQ         48(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y7, Y9, Y7
-	VANDPS       Y10, Y7, Y9
-	VFMADD231PS  Y7, Y9, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y9
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y1
+	VSUBPS       Y8, Y1, Y1
+	VANDPS       Y10, Y1, Y8
+	VFMADD231PS  Y1, Y8, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y8
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       192(R9)(BX*4), Y9, Y9
-	VMULPS       Y9, Y7, Y7
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VMULPS       Y9, Y7, Y7
+	VMULPS       192(R9)(BX*4), Y8, Y8
+	VMULPS       Y8, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y8
+	VMULPS       Y8, Y1, Y8
 	LEAQ         56(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y8, Y9, Y8
-	VANDPS       Y10, Y8, Y9
-	VFMADD231PS  Y8, Y9, Y0
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y1
+	VSUBPS       Y9, Y1, Y1
+	VANDPS       Y10, Y1, Y9
+	VFMADD231PS  Y1, Y9, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y9
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       224(R8)(BX*4), Y9, Y9
-	VMULPS       Y9, Y8, Y8
+	VMULPS       Y9, Y1, Y1
 	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VMULPS       Y9, Y8, Y8
-	JMP          end_380
+	VMULPS       Y9, Y1, Y9
+	JMP          end_412
 
-else_381:
+else_413:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_382
-	VXORPS       Y9, Y9, Y9
-	VMAXPS       Y1, Y9, Y1
+	JNE          else_414
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y2, Y1, Y1
 	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y2
+	VSUBPS       Y1, Y2, Y2
+	VANDPS       Y10, Y2, Y10
+	VFMADD231PS  Y2, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y2, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y10, Y1
+	VMULPS       Y1, Y2, Y2
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y3, Y1, Y1
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y3
+	VSUBPS       Y1, Y3, Y3
+	VANDPS       Y10, Y3, Y10
+	VFMADD231PS  Y3, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y3, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y10, Y1
+	VMULPS       Y1, Y3, Y3
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y4, Y1, Y1
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     lane_numbers<>+0(SB), Y4, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y4
+	VSUBPS       Y1, Y4, Y4
+	VANDPS       Y10, Y4, Y10
+	VFMADD231PS  Y4, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y4, Y4
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y10, Y1
+	VMULPS       Y1, Y4, Y4
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y5, Y1, Y1
+	LEAQ         24(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y5
+	VSUBPS       Y1, Y5, Y5
+	VANDPS       Y10, Y5, Y10
+	VFMADD231PS  Y5, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y5, Y5
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y10, Y1
+	VMULPS       Y1, Y5, Y5
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y6, Y1, Y1
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X6
+	VPBROADCASTD X6, Y6
+	VPCMPGTD     lane_numbers<>+0(SB), Y6, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y6
+	VSUBPS       Y1, Y6, Y6
+	VANDPS       Y10, Y6, Y10
+	VFMADD231PS  Y6, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y6, Y6
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y10, Y1
+	VMULPS       Y1, Y6, Y6
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y7, Y1, Y1
+	LEAQ         40(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X7
+	VPBROADCASTD X7, Y7
+	VPCMPGTD     lane_numbers<>+0(SB), Y7, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y7
+	VSUBPS       Y1, Y7, Y7
+	VANDPS       Y10, Y7, Y10
+	VFMADD231PS  Y7, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       160(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y7, Y7
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y10, Y1
+	VMULPS       Y1, Y7, Y7
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y8, Y1, Y1
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     lane_numbers<>+0(SB), Y8, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y8
+	VSUBPS       Y1, Y8, Y8
+	VANDPS       Y10, Y8, Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y8, Y8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y10, Y1
+	VMULPS       Y1, Y8, Y8
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y9, Y1, Y1
+	LEAQ         56(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X9
@@ -9864,160 +10399,251 @@ else_381:
 	VANDPS       Y10, Y9, Y10
 	VFMADD231PS  Y9, Y10, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y10, Y10
-	VMULPS       Y10, Y9, Y9
-	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y10, Y1
-	VMULPS       Y1, Y9, Y1
-	VXORPS       Y9, Y9, Y9
-	VMAXPS       Y2, Y9, Y2
-	LEAQ         8(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y2, Y9, Y9
-	VANDPS       Y10, Y9, Y10
-	VFMADD231PS  Y9, Y10, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y10, Y10
-	VMULPS       Y10, Y9, Y9
-	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
-	VANDPS       Y2, Y10, Y2
-	VMULPS       Y2, Y9, Y2
-	VXORPS       Y9, Y9, Y9
-	VMAXPS       Y3, Y9, Y3
-	LEAQ         16(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y3, Y9, Y9
-	VANDPS       Y10, Y9, Y10
-	VFMADD231PS  Y9, Y10, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Y10, Y10
-	VMULPS       Y10, Y9, Y9
-	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y10, Y3
-	VMULPS       Y3, Y9, Y3
-	VXORPS       Y9, Y9, Y9
-	VMAXPS       Y4, Y9, Y4
-	LEAQ         24(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y4, Y9, Y9
-	VANDPS       Y10, Y9, Y10
-	VFMADD231PS  Y9, Y10, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       96(R9)(BX*4), Y10, Y10
-	VMULPS       Y10, Y9, Y9
-	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y4, Y4
-	VANDPS       Y4, Y10, Y4
-	VMULPS       Y4, Y9, Y4
-	VXORPS       Y9, Y9, Y9
-	VMAXPS       Y5, Y9, Y5
-	LEAQ         32(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y5, Y9, Y9
-	VANDPS       Y10, Y9, Y10
-	VFMADD231PS  Y9, Y10, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       128(R9)(BX*4), Y10, Y10
-	VMULPS       Y10, Y9, Y9
-	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y5, Y5
-	VANDPS       Y5, Y10, Y5
-	VMULPS       Y5, Y9, Y5
-	VXORPS       Y9, Y9, Y9
-	VMAXPS       Y6, Y9, Y6
-	LEAQ         40(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y6, Y9, Y9
-	VANDPS       Y10, Y9, Y10
-	VFMADD231PS  Y9, Y10, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       160(R9)(BX*4), Y10, Y10
-	VMULPS       Y10, Y9, Y9
-	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y6, Y6
-	VANDPS       Y6, Y10, Y6
-	VMULPS       Y6, Y9, Y6
-	VXORPS       Y9, Y9, Y9
-	VMAXPS       Y7, Y9, Y7
-	LEAQ         48(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y7, Y9, Y9
-	VANDPS       Y10, Y9, Y10
-	VFMADD231PS  Y9, Y10, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       192(R9)(BX*4), Y10, Y10
-	VMULPS       Y10, Y9, Y9
-	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y7, Y7
-	VANDPS       Y7, Y10, Y7
-	VMULPS       Y7, Y9, Y7
-	VXORPS       Y9, Y9, Y9
-	VMAXPS       Y8, Y9, Y8
-	LEAQ         56(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y8, Y9, Y9
-	VANDPS       Y10, Y9, Y10
-	VFMADD231PS  Y9, Y10, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y10
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       224(R8)(BX*4), Y10, Y10
 	VMULPS       Y10, Y9, Y9
 	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y8, Y8
-	VANDPS       Y8, Y10, Y8
-	VMULPS       Y8, Y9, Y8
-	JMP          end_380
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y10, Y1
+	VMULPS       Y1, Y9, Y9
+	JMP          end_412
 
-else_382:
+else_414:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_383
-	VBROADCASTSS constant_c2380000<>+0(SB), Y9
-	VMAXPS       Y1, Y9, Y1
+	JNE          else_415
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y10, Y10, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y2, Y11
+	VSUBPS       Y10, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y11
+	VDIVPS       Y11, Y2, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y2
+	VSUBPS       Y1, Y2, Y2
+	VANDPS       Y10, Y2, Y10
+	VFMADD231PS  Y2, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y2, Y2
+	VMOVUPS      Y1, Y10
+	VFNMADD231PS Y1, Y1, Y10
+	VMULPS       Y10, Y2, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y3
+	VMINPS       Y1, Y3, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y3
+	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
+	VPSLLD       $0x17, Y3, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
+	VFMADD231PS  Y10, Y10, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y3, Y11
+	VSUBPS       Y10, Y3, Y3
+	VFMADD213PS  Y3, Y1, Y11
+	VDIVPS       Y11, Y3, Y1
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y3
+	VSUBPS       Y1, Y3, Y3
+	VANDPS       Y10, Y3, Y10
+	VFMADD231PS  Y3, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y3, Y3
+	VMOVUPS      Y1, Y10
+	VFNMADD231PS Y1, Y1, Y10
+	VMULPS       Y10, Y3, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y4, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y4
+	VMINPS       Y1, Y4, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
+	VPSLLD       $0x17, Y4, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
+	VFMADD231PS  Y10, Y10, Y4
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y4, Y11
+	VSUBPS       Y10, Y4, Y4
+	VFMADD213PS  Y4, Y1, Y11
+	VDIVPS       Y11, Y4, Y1
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     lane_numbers<>+0(SB), Y4, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y4
+	VSUBPS       Y1, Y4, Y4
+	VANDPS       Y10, Y4, Y10
+	VFMADD231PS  Y4, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y4, Y4
+	VMOVUPS      Y1, Y10
+	VFNMADD231PS Y1, Y1, Y10
+	VMULPS       Y10, Y4, Y4
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y5, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y5
+	VMINPS       Y1, Y5, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
+	VPSLLD       $0x17, Y5, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
+	VFMADD231PS  Y10, Y10, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y5, Y11
+	VSUBPS       Y10, Y5, Y5
+	VFMADD213PS  Y5, Y1, Y11
+	VDIVPS       Y11, Y5, Y1
+	LEAQ         24(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y5
+	VSUBPS       Y1, Y5, Y5
+	VANDPS       Y10, Y5, Y10
+	VFMADD231PS  Y5, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y5, Y5
+	VMOVUPS      Y1, Y10
+	VFNMADD231PS Y1, Y1, Y10
+	VMULPS       Y10, Y5, Y5
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y6, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y6
+	VMINPS       Y1, Y6, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y6
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y6
+	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
+	VPSLLD       $0x17, Y6, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y6
+	VFMADD231PS  Y10, Y10, Y6
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y6, Y11
+	VSUBPS       Y10, Y6, Y6
+	VFMADD213PS  Y6, Y1, Y11
+	VDIVPS       Y11, Y6, Y1
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X6
+	VPBROADCASTD X6, Y6
+	VPCMPGTD     lane_numbers<>+0(SB), Y6, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y6
+	VSUBPS       Y1, Y6, Y6
+	VANDPS       Y10, Y6, Y10
+	VFMADD231PS  Y6, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y6, Y6
+	VMOVUPS      Y1, Y10
+	VFNMADD231PS Y1, Y1, Y10
+	VMULPS       Y10, Y6, Y6
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y7, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y7
+	VMINPS       Y1, Y7, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y7
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y7
+	VSUBPS       constant_4b40007f<>+0(SB), Y7, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
+	VPSLLD       $0x17, Y7, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y7
+	VFMADD231PS  Y10, Y10, Y7
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y7, Y11
+	VSUBPS       Y10, Y7, Y7
+	VFMADD213PS  Y7, Y1, Y11
+	VDIVPS       Y11, Y7, Y1
+	LEAQ         40(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X7
+	VPBROADCASTD X7, Y7
+	VPCMPGTD     lane_numbers<>+0(SB), Y7, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y7
+	VSUBPS       Y1, Y7, Y7
+	VANDPS       Y10, Y7, Y10
+	VFMADD231PS  Y7, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       160(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y7, Y7
+	VMOVUPS      Y1, Y10
+	VFNMADD231PS Y1, Y1, Y10
+	VMULPS       Y10, Y7, Y7
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y8, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y8
+	VMINPS       Y1, Y8, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y8
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y8
+	VSUBPS       constant_4b40007f<>+0(SB), Y8, Y10
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
+	VPSLLD       $0x17, Y8, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y8
+	VFMADD231PS  Y10, Y10, Y8
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y8, Y11
+	VSUBPS       Y10, Y8, Y8
+	VFMADD213PS  Y8, Y1, Y11
+	VDIVPS       Y11, Y8, Y1
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     lane_numbers<>+0(SB), Y8, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y8
+	VSUBPS       Y1, Y8, Y8
+	VANDPS       Y10, Y8, Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y8, Y8
+	VMOVUPS      Y1, Y10
+	VFNMADD231PS Y1, Y1, Y10
+	VMULPS       Y10, Y8, Y8
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y9, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y9
 	VMINPS       Y1, Y9, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
@@ -10032,7 +10658,7 @@ else_382:
 	VSUBPS       Y10, Y9, Y9
 	VFMADD213PS  Y9, Y1, Y11
 	VDIVPS       Y11, Y9, Y1
-	LEAQ         (BX), R9
+	LEAQ         56(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X9
@@ -10043,250 +10669,264 @@ else_382:
 	VANDPS       Y10, Y9, Y10
 	VFMADD231PS  Y9, Y10, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y10, Y10
-	VMULPS       Y10, Y9, Y9
-	VMOVUPS      Y1, Y10
-	VFNMADD231PS Y1, Y1, Y10
-	VMULPS       Y10, Y9, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y9
-	VMAXPS       Y2, Y9, Y2
-	VBROADCASTSS constant_42380000<>+0(SB), Y9
-	VMINPS       Y2, Y9, Y2
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y2, Y9
-	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y2, Y10
-	VPSLLD       $0x17, Y9, Y2
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
-	VFMADD231PS  Y10, Y10, Y9
-	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
-	VADDPS       Y10, Y9, Y11
-	VSUBPS       Y10, Y9, Y9
-	VFMADD213PS  Y9, Y2, Y11
-	VDIVPS       Y11, Y9, Y2
-	LEAQ         8(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y2, Y9, Y9
-	VANDPS       Y10, Y9, Y10
-	VFMADD231PS  Y9, Y10, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y10, Y10
-	VMULPS       Y10, Y9, Y9
-	VMOVUPS      Y2, Y10
-	VFNMADD231PS Y2, Y2, Y10
-	VMULPS       Y10, Y9, Y2
-	VBROADCASTSS constant_c2380000<>+0(SB), Y9
-	VMAXPS       Y3, Y9, Y3
-	VBROADCASTSS constant_42380000<>+0(SB), Y9
-	VMINPS       Y3, Y9, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y3, Y9
-	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y3, Y10
-	VPSLLD       $0x17, Y9, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
-	VFMADD231PS  Y10, Y10, Y9
-	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
-	VADDPS       Y10, Y9, Y11
-	VSUBPS       Y10, Y9, Y9
-	VFMADD213PS  Y9, Y3, Y11
-	VDIVPS       Y11, Y9, Y3
-	LEAQ         16(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y3, Y9, Y9
-	VANDPS       Y10, Y9, Y10
-	VFMADD231PS  Y9, Y10, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Y10, Y10
-	VMULPS       Y10, Y9, Y9
-	VMOVUPS      Y3, Y10
-	VFNMADD231PS Y3, Y3, Y10
-	VMULPS       Y10, Y9, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y9
-	VMAXPS       Y4, Y9, Y4
-	VBROADCASTSS constant_42380000<>+0(SB), Y9
-	VMINPS       Y4, Y9, Y4
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y4, Y9
-	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y4, Y10
-	VPSLLD       $0x17, Y9, Y4
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
-	VFMADD231PS  Y10, Y10, Y9
-	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
-	VADDPS       Y10, Y9, Y11
-	VSUBPS       Y10, Y9, Y9
-	VFMADD213PS  Y9, Y4, Y11
-	VDIVPS       Y11, Y9, Y4
-	LEAQ         24(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y4, Y9, Y9
-	VANDPS       Y10, Y9, Y10
-	VFMADD231PS  Y9, Y10, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       96(R9)(BX*4), Y10, Y10
-	VMULPS       Y10, Y9, Y9
-	VMOVUPS      Y4, Y10
-	VFNMADD231PS Y4, Y4, Y10
-	VMULPS       Y10, Y9, Y4
-	VBROADCASTSS constant_c2380000<>+0(SB), Y9
-	VMAXPS       Y5, Y9, Y5
-	VBROADCASTSS constant_42380000<>+0(SB), Y9
-	VMINPS       Y5, Y9, Y5
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y5, Y9
-	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y5, Y10
-	VPSLLD       $0x17, Y9, Y5
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
-	VFMADD231PS  Y10, Y10, Y9
-	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
-	VADDPS       Y10, Y9, Y11
-	VSUBPS       Y10, Y9, Y9
-	VFMADD213PS  Y9, Y5, Y11
-	VDIVPS       Y11, Y9, Y5
-	LEAQ         32(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y5, Y9, Y9
-	VANDPS       Y10, Y9, Y10
-	VFMADD231PS  Y9, Y10, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       128(R9)(BX*4), Y10, Y10
-	VMULPS       Y10, Y9, Y9
-	VMOVUPS      Y5, Y10
-	VFNMADD231PS Y5, Y5, Y10
-	VMULPS       Y10, Y9, Y5
-	VBROADCASTSS constant_c2380000<>+0(SB), Y9
-	VMAXPS       Y6, Y9, Y6
-	VBROADCASTSS constant_42380000<>+0(SB), Y9
-	VMINPS       Y6, Y9, Y6
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y6, Y9
-	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y6, Y10
-	VPSLLD       $0x17, Y9, Y6
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
-	VFMADD231PS  Y10, Y10, Y9
-	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
-	VADDPS       Y10, Y9, Y11
-	VSUBPS       Y10, Y9, Y9
-	VFMADD213PS  Y9, Y6, Y11
-	VDIVPS       Y11, Y9, Y6
-	LEAQ         40(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y6, Y9, Y9
-	VANDPS       Y10, Y9, Y10
-	VFMADD231PS  Y9, Y10, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       160(R9)(BX*4), Y10, Y10
-	VMULPS       Y10, Y9, Y9
-	VMOVUPS      Y6, Y10
-	VFNMADD231PS Y6, Y6, Y10
-	VMULPS       Y10, Y9, Y6
-	VBROADCASTSS constant_c2380000<>+0(SB), Y9
-	VMAXPS       Y7, Y9, Y7
-	VBROADCASTSS constant_42380000<>+0(SB), Y9
-	VMINPS       Y7, Y9, Y7
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y7, Y9
-	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y7, Y10
-	VPSLLD       $0x17, Y9, Y7
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
-	VFMADD231PS  Y10, Y10, Y9
-	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
-	VADDPS       Y10, Y9, Y11
-	VSUBPS       Y10, Y9, Y9
-	VFMADD213PS  Y9, Y7, Y11
-	VDIVPS       Y11, Y9, Y7
-	LEAQ         48(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y7, Y9, Y9
-	VANDPS       Y10, Y9, Y10
-	VFMADD231PS  Y9, Y10, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       192(R9)(BX*4), Y10, Y10
-	VMULPS       Y10, Y9, Y9
-	VMOVUPS      Y7, Y10
-	VFNMADD231PS Y7, Y7, Y10
-	VMULPS       Y10, Y9, Y7
-	VBROADCASTSS constant_c2380000<>+0(SB), Y9
-	VMAXPS       Y8, Y9, Y8
-	VBROADCASTSS constant_42380000<>+0(SB), Y9
-	VMINPS       Y8, Y9, Y8
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y8, Y9
-	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y8, Y10
-	VPSLLD       $0x17, Y9, Y8
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
-	VFMADD231PS  Y10, Y10, Y9
-	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
-	VADDPS       Y10, Y9, Y11
-	VSUBPS       Y10, Y9, Y9
-	VFMADD213PS  Y9, Y8, Y11
-	VDIVPS       Y11, Y9, Y8
-	LEAQ         56(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y8, Y9, Y9
-	VANDPS       Y10, Y9, Y10
-	VFMADD231PS  Y9, Y10, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y10
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       224(R8)(BX*4), Y10, Y10
 	VMULPS       Y10, Y9, Y9
-	VMOVUPS      Y8, Y10
-	VFNMADD231PS Y8, Y8, Y10
-	VMULPS       Y10, Y9, Y8
-	JMP          end_380
+	VMOVUPS      Y1, Y10
+	VFNMADD231PS Y1, Y1, Y10
+	VMULPS       Y10, Y9, Y9
+	JMP          end_412
 
-else_383:
+else_415:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_384
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y9
-	VMAXPS       Y1, Y9, Y1
+	JNE          else_416
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y2
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y2
+	VSUBPS       constant_4b40007f<>+0(SB), Y2, Y10
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y10
+	VPSLLD       $0x17, Y2, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y2
+	VFMADD231PS  Y10, Y10, Y2
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y2, Y11
+	VSUBPS       Y10, Y2, Y2
+	VMOVUPS      Y2, Y10
+	VFNMADD231PS Y1, Y11, Y10
+	VFMADD231PS  Y1, Y11, Y2
+	VDIVPS       Y2, Y10, Y1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y2
+	VSUBPS       Y1, Y2, Y2
+	VANDPS       Y10, Y2, Y10
+	VFMADD231PS  Y2, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y2, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VFNMADD231PS Y1, Y1, Y10
+	VMULPS       Y10, Y2, Y2
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y3
+	VMINPS       Y1, Y3, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y3
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y3
+	VSUBPS       constant_4b40007f<>+0(SB), Y3, Y10
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y10
+	VPSLLD       $0x17, Y3, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y3
+	VFMADD231PS  Y10, Y10, Y3
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y3, Y11
+	VSUBPS       Y10, Y3, Y3
+	VMOVUPS      Y3, Y10
+	VFNMADD231PS Y1, Y11, Y10
+	VFMADD231PS  Y1, Y11, Y3
+	VDIVPS       Y3, Y10, Y1
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y3
+	VSUBPS       Y1, Y3, Y3
+	VANDPS       Y10, Y3, Y10
+	VFMADD231PS  Y3, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y3, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VFNMADD231PS Y1, Y1, Y10
+	VMULPS       Y10, Y3, Y3
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y4, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y4
+	VMINPS       Y1, Y4, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y4
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y4
+	VSUBPS       constant_4b40007f<>+0(SB), Y4, Y10
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y10
+	VPSLLD       $0x17, Y4, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y4
+	VFMADD231PS  Y10, Y10, Y4
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y4, Y11
+	VSUBPS       Y10, Y4, Y4
+	VMOVUPS      Y4, Y10
+	VFNMADD231PS Y1, Y11, Y10
+	VFMADD231PS  Y1, Y11, Y4
+	VDIVPS       Y4, Y10, Y1
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     lane_numbers<>+0(SB), Y4, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y4
+	VSUBPS       Y1, Y4, Y4
+	VANDPS       Y10, Y4, Y10
+	VFMADD231PS  Y4, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y4, Y4
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VFNMADD231PS Y1, Y1, Y10
+	VMULPS       Y10, Y4, Y4
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y5, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y5
+	VMINPS       Y1, Y5, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y10
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y10
+	VPSLLD       $0x17, Y5, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
+	VFMADD231PS  Y10, Y10, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y5, Y11
+	VSUBPS       Y10, Y5, Y5
+	VMOVUPS      Y5, Y10
+	VFNMADD231PS Y1, Y11, Y10
+	VFMADD231PS  Y1, Y11, Y5
+	VDIVPS       Y5, Y10, Y1
+	LEAQ         24(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y5
+	VSUBPS       Y1, Y5, Y5
+	VANDPS       Y10, Y5, Y10
+	VFMADD231PS  Y5, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y5, Y5
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VFNMADD231PS Y1, Y1, Y10
+	VMULPS       Y10, Y5, Y5
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y6, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y6
+	VMINPS       Y1, Y6, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y6
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y6
+	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y10
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y10
+	VPSLLD       $0x17, Y6, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y6
+	VFMADD231PS  Y10, Y10, Y6
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y6, Y11
+	VSUBPS       Y10, Y6, Y6
+	VMOVUPS      Y6, Y10
+	VFNMADD231PS Y1, Y11, Y10
+	VFMADD231PS  Y1, Y11, Y6
+	VDIVPS       Y6, Y10, Y1
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X6
+	VPBROADCASTD X6, Y6
+	VPCMPGTD     lane_numbers<>+0(SB), Y6, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y6
+	VSUBPS       Y1, Y6, Y6
+	VANDPS       Y10, Y6, Y10
+	VFMADD231PS  Y6, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y6, Y6
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VFNMADD231PS Y1, Y1, Y10
+	VMULPS       Y10, Y6, Y6
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y7, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y7
+	VMINPS       Y1, Y7, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y7
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y7
+	VSUBPS       constant_4b40007f<>+0(SB), Y7, Y10
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y10
+	VPSLLD       $0x17, Y7, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y7
+	VFMADD231PS  Y10, Y10, Y7
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y7, Y11
+	VSUBPS       Y10, Y7, Y7
+	VMOVUPS      Y7, Y10
+	VFNMADD231PS Y1, Y11, Y10
+	VFMADD231PS  Y1, Y11, Y7
+	VDIVPS       Y7, Y10, Y1
+	LEAQ         40(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X7
+	VPBROADCASTD X7, Y7
+	VPCMPGTD     lane_numbers<>+0(SB), Y7, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y7
+	VSUBPS       Y1, Y7, Y7
+	VANDPS       Y10, Y7, Y10
+	VFMADD231PS  Y7, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       160(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y7, Y7
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VFNMADD231PS Y1, Y1, Y10
+	VMULPS       Y10, Y7, Y7
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y8, Y1, Y1
+	VBROADCASTSS constant_41b80000<>+0(SB), Y8
+	VMINPS       Y1, Y8, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y8
+	VFMADD231PS  constant_c038aa3b<>+0(SB), Y1, Y8
+	VSUBPS       constant_4b40007f<>+0(SB), Y8, Y10
+	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y1, Y10
+	VPSLLD       $0x17, Y8, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y8
+	VFMADD231PS  Y10, Y10, Y8
+	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
+	VADDPS       Y10, Y8, Y11
+	VSUBPS       Y10, Y8, Y8
+	VMOVUPS      Y8, Y10
+	VFNMADD231PS Y1, Y11, Y10
+	VFMADD231PS  Y1, Y11, Y8
+	VDIVPS       Y8, Y10, Y1
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     lane_numbers<>+0(SB), Y8, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y8
+	VSUBPS       Y1, Y8, Y8
+	VANDPS       Y10, Y8, Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Y10, Y10
+	VMULPS       Y10, Y8, Y8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VFNMADD231PS Y1, Y1, Y10
+	VMULPS       Y10, Y8, Y8
+	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
+	VMAXPS       Y9, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y9
 	VMINPS       Y1, Y9, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
@@ -10303,7 +10943,7 @@ else_383:
 	VFNMADD231PS Y1, Y11, Y10
 	VFMADD231PS  Y1, Y11, Y9
 	VDIVPS       Y9, Y10, Y1
-	LEAQ         (BX), R9
+	LEAQ         56(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X9
@@ -10314,319 +10954,37 @@ else_383:
 	VANDPS       Y10, Y9, Y10
 	VFMADD231PS  Y9, Y10, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y10, Y10
-	VMULPS       Y10, Y9, Y9
-	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VFNMADD231PS Y1, Y1, Y10
-	VMULPS       Y10, Y9, Y1
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y9
-	VMAXPS       Y2, Y9, Y2
-	VBROADCASTSS constant_41b80000<>+0(SB), Y9
-	VMINPS       Y2, Y9, Y2
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y2, Y9
-	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y2, Y10
-	VPSLLD       $0x17, Y9, Y2
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
-	VFMADD231PS  Y10, Y10, Y9
-	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
-	VADDPS       Y10, Y9, Y11
-	VSUBPS       Y10, Y9, Y9
-	VMOVUPS      Y9, Y10
-	VFNMADD231PS Y2, Y11, Y10
-	VFMADD231PS  Y2, Y11, Y9
-	VDIVPS       Y9, Y10, Y2
-	LEAQ         8(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y2, Y9, Y9
-	VANDPS       Y10, Y9, Y10
-	VFMADD231PS  Y9, Y10, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y10, Y10
-	VMULPS       Y10, Y9, Y9
-	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VFNMADD231PS Y2, Y2, Y10
-	VMULPS       Y10, Y9, Y2
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y9
-	VMAXPS       Y3, Y9, Y3
-	VBROADCASTSS constant_41b80000<>+0(SB), Y9
-	VMINPS       Y3, Y9, Y3
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y3, Y9
-	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y3, Y10
-	VPSLLD       $0x17, Y9, Y3
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
-	VFMADD231PS  Y10, Y10, Y9
-	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
-	VADDPS       Y10, Y9, Y11
-	VSUBPS       Y10, Y9, Y9
-	VMOVUPS      Y9, Y10
-	VFNMADD231PS Y3, Y11, Y10
-	VFMADD231PS  Y3, Y11, Y9
-	VDIVPS       Y9, Y10, Y3
-	LEAQ         16(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y3, Y9, Y9
-	VANDPS       Y10, Y9, Y10
-	VFMADD231PS  Y9, Y10, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Y10, Y10
-	VMULPS       Y10, Y9, Y9
-	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VFNMADD231PS Y3, Y3, Y10
-	VMULPS       Y10, Y9, Y3
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y9
-	VMAXPS       Y4, Y9, Y4
-	VBROADCASTSS constant_41b80000<>+0(SB), Y9
-	VMINPS       Y4, Y9, Y4
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y4, Y9
-	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y4, Y10
-	VPSLLD       $0x17, Y9, Y4
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
-	VFMADD231PS  Y10, Y10, Y9
-	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
-	VADDPS       Y10, Y9, Y11
-	VSUBPS       Y10, Y9, Y9
-	VMOVUPS      Y9, Y10
-	VFNMADD231PS Y4, Y11, Y10
-	VFMADD231PS  Y4, Y11, Y9
-	VDIVPS       Y9, Y10, Y4
-	LEAQ         24(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y4, Y9, Y9
-	VANDPS       Y10, Y9, Y10
-	VFMADD231PS  Y9, Y10, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       96(R9)(BX*4), Y10, Y10
-	VMULPS       Y10, Y9, Y9
-	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VFNMADD231PS Y4, Y4, Y10
-	VMULPS       Y10, Y9, Y4
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y9
-	VMAXPS       Y5, Y9, Y5
-	VBROADCASTSS constant_41b80000<>+0(SB), Y9
-	VMINPS       Y5, Y9, Y5
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y5, Y9
-	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y5, Y10
-	VPSLLD       $0x17, Y9, Y5
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
-	VFMADD231PS  Y10, Y10, Y9
-	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
-	VADDPS       Y10, Y9, Y11
-	VSUBPS       Y10, Y9, Y9
-	VMOVUPS      Y9, Y10
-	VFNMADD231PS Y5, Y11, Y10
-	VFMADD231PS  Y5, Y11, Y9
-	VDIVPS       Y9, Y10, Y5
-	LEAQ         32(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y5, Y9, Y9
-	VANDPS       Y10, Y9, Y10
-	VFMADD231PS  Y9, Y10, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       128(R9)(BX*4), Y10, Y10
-	VMULPS       Y10, Y9, Y9
-	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VFNMADD231PS Y5, Y5, Y10
-	VMULPS       Y10, Y9, Y5
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y9
-	VMAXPS       Y6, Y9, Y6
-	VBROADCASTSS constant_41b80000<>+0(SB), Y9
-	VMINPS       Y6, Y9, Y6
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y6, Y9
-	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y6, Y10
-	VPSLLD       $0x17, Y9, Y6
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
-	VFMADD231PS  Y10, Y10, Y9
-	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
-	VADDPS       Y10, Y9, Y11
-	VSUBPS       Y10, Y9, Y9
-	VMOVUPS      Y9, Y10
-	VFNMADD231PS Y6, Y11, Y10
-	VFMADD231PS  Y6, Y11, Y9
-	VDIVPS       Y9, Y10, Y6
-	LEAQ         40(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y6, Y9, Y9
-	VANDPS       Y10, Y9, Y10
-	VFMADD231PS  Y9, Y10, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       160(R9)(BX*4), Y10, Y10
-	VMULPS       Y10, Y9, Y9
-	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VFNMADD231PS Y6, Y6, Y10
-	VMULPS       Y10, Y9, Y6
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y9
-	VMAXPS       Y7, Y9, Y7
-	VBROADCASTSS constant_41b80000<>+0(SB), Y9
-	VMINPS       Y7, Y9, Y7
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y7, Y9
-	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y7, Y10
-	VPSLLD       $0x17, Y9, Y7
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
-	VFMADD231PS  Y10, Y10, Y9
-	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
-	VADDPS       Y10, Y9, Y11
-	VSUBPS       Y10, Y9, Y9
-	VMOVUPS      Y9, Y10
-	VFNMADD231PS Y7, Y11, Y10
-	VFMADD231PS  Y7, Y11, Y9
-	VDIVPS       Y9, Y10, Y7
-	LEAQ         48(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y7, Y9, Y9
-	VANDPS       Y10, Y9, Y10
-	VFMADD231PS  Y9, Y10, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       192(R9)(BX*4), Y10, Y10
-	VMULPS       Y10, Y9, Y9
-	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VFNMADD231PS Y7, Y7, Y10
-	VMULPS       Y10, Y9, Y7
-	VBROADCASTSS constant_c1b80000<>+0(SB), Y9
-	VMAXPS       Y8, Y9, Y8
-	VBROADCASTSS constant_41b80000<>+0(SB), Y9
-	VMINPS       Y8, Y9, Y8
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y9
-	VFMADD231PS  constant_c038aa3b<>+0(SB), Y8, Y9
-	VSUBPS       constant_4b40007f<>+0(SB), Y9, Y10
-	VFMSUB231PS  constant_c038aa3b<>+0(SB), Y8, Y10
-	VPSLLD       $0x17, Y9, Y8
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y9
-	VFMADD231PS  Y10, Y10, Y9
-	VMULPS       constant_410ad778<>+0(SB), Y10, Y10
-	VADDPS       Y10, Y9, Y11
-	VSUBPS       Y10, Y9, Y9
-	VMOVUPS      Y9, Y10
-	VFNMADD231PS Y8, Y11, Y10
-	VFMADD231PS  Y8, Y11, Y9
-	VDIVPS       Y9, Y10, Y8
-	LEAQ         56(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y8, Y9, Y9
-	VANDPS       Y10, Y9, Y10
-	VFMADD231PS  Y9, Y10, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y10
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       224(R8)(BX*4), Y10, Y10
 	VMULPS       Y10, Y9, Y9
 	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VFNMADD231PS Y8, Y8, Y10
-	VMULPS       Y10, Y9, Y8
-	JMP          end_380
+	VFNMADD231PS Y1, Y1, Y10
+	VMULPS       Y10, Y9, Y9
+	JMP          end_412
 
-else_384:
+else_416:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_385
-	VBROADCASTSS constant_c2380000<>+0(SB), Y9
-	VMAXPS       Y1, Y9, Y9
+	JNE          else_417
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y10
-	VMINPS       Y9, Y10, Y9
+	VMINPS       Y1, Y10, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y9, Y10
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
 	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y9, Y11
-	VPSLLD       $0x17, Y10, Y9
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y11
+	VPSLLD       $0x17, Y10, Y1
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
 	VFMADD231PS  Y11, Y11, Y10
 	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
 	VADDPS       Y11, Y10, Y12
 	VSUBPS       Y11, Y10, Y10
-	VFMADD213PS  Y10, Y9, Y12
-	VDIVPS       Y12, Y10, Y9
-	VBROADCASTSS constant_c2380000<>+0(SB), Y10
-	VMAXPS       Y1, Y10, Y1
-	VMULPS       Y1, Y9, Y1
-	LEAQ         (BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y11
-	VMASKMOVPS   (R8)(R9*4), Y11, Y10
-	VSUBPS       Y1, Y10, Y10
-	VANDPS       Y11, Y10, Y11
-	VFMADD231PS  Y10, Y11, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y11
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y11, Y11
-	VMULPS       Y11, Y10, Y10
-	VBROADCASTSS constant_3f800000<>+0(SB), Y11
-	VSUBPS       Y9, Y11, Y11
-	VFMADD231PS  Y1, Y11, Y9
-	VMULPS       Y9, Y10, Y1
-	VBROADCASTSS constant_c2380000<>+0(SB), Y9
-	VMAXPS       Y2, Y9, Y9
-	VBROADCASTSS constant_42380000<>+0(SB), Y10
-	VMINPS       Y9, Y10, Y9
-	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y9, Y10
-	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y9, Y11
-	VPSLLD       $0x17, Y10, Y9
-	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
-	VFMADD231PS  Y11, Y11, Y10
-	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
-	VADDPS       Y11, Y10, Y12
-	VSUBPS       Y11, Y10, Y10
-	VFMADD213PS  Y10, Y9, Y12
-	VDIVPS       Y12, Y10, Y9
+	VFMADD213PS  Y10, Y1, Y12
+	VDIVPS       Y12, Y10, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y10
 	VMAXPS       Y2, Y10, Y2
-	VMULPS       Y2, Y9, Y2
-	LEAQ         8(BX), R9
+	VMULPS       Y2, Y1, Y2
+	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X10
@@ -10638,32 +10996,32 @@ else_384:
 	VFMADD231PS  Y10, Y11, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y11
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y11, Y11
+	VMULPS       (R9)(BX*4), Y11, Y11
 	VMULPS       Y11, Y10, Y10
 	VBROADCASTSS constant_3f800000<>+0(SB), Y11
-	VSUBPS       Y9, Y11, Y11
-	VFMADD231PS  Y2, Y11, Y9
-	VMULPS       Y9, Y10, Y2
-	VBROADCASTSS constant_c2380000<>+0(SB), Y9
-	VMAXPS       Y3, Y9, Y9
+	VSUBPS       Y1, Y11, Y11
+	VFMADD231PS  Y2, Y11, Y1
+	VMULPS       Y1, Y10, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y3, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y10
-	VMINPS       Y9, Y10, Y9
+	VMINPS       Y1, Y10, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y9, Y10
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
 	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y9, Y11
-	VPSLLD       $0x17, Y10, Y9
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y11
+	VPSLLD       $0x17, Y10, Y1
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
 	VFMADD231PS  Y11, Y11, Y10
 	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
 	VADDPS       Y11, Y10, Y12
 	VSUBPS       Y11, Y10, Y10
-	VFMADD213PS  Y10, Y9, Y12
-	VDIVPS       Y12, Y10, Y9
+	VFMADD213PS  Y10, Y1, Y12
+	VDIVPS       Y12, Y10, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y10
 	VMAXPS       Y3, Y10, Y3
-	VMULPS       Y3, Y9, Y3
-	LEAQ         16(BX), R9
+	VMULPS       Y3, Y1, Y3
+	LEAQ         8(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X10
@@ -10675,32 +11033,32 @@ else_384:
 	VFMADD231PS  Y10, Y11, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y11
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Y11, Y11
+	VMULPS       32(R9)(BX*4), Y11, Y11
 	VMULPS       Y11, Y10, Y10
 	VBROADCASTSS constant_3f800000<>+0(SB), Y11
-	VSUBPS       Y9, Y11, Y11
-	VFMADD231PS  Y3, Y11, Y9
-	VMULPS       Y9, Y10, Y3
-	VBROADCASTSS constant_c2380000<>+0(SB), Y9
-	VMAXPS       Y4, Y9, Y9
+	VSUBPS       Y1, Y11, Y11
+	VFMADD231PS  Y3, Y11, Y1
+	VMULPS       Y1, Y10, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y4, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y10
-	VMINPS       Y9, Y10, Y9
+	VMINPS       Y1, Y10, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y9, Y10
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
 	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y9, Y11
-	VPSLLD       $0x17, Y10, Y9
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y11
+	VPSLLD       $0x17, Y10, Y1
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
 	VFMADD231PS  Y11, Y11, Y10
 	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
 	VADDPS       Y11, Y10, Y12
 	VSUBPS       Y11, Y10, Y10
-	VFMADD213PS  Y10, Y9, Y12
-	VDIVPS       Y12, Y10, Y9
+	VFMADD213PS  Y10, Y1, Y12
+	VDIVPS       Y12, Y10, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y10
 	VMAXPS       Y4, Y10, Y4
-	VMULPS       Y4, Y9, Y4
-	LEAQ         24(BX), R9
+	VMULPS       Y4, Y1, Y4
+	LEAQ         16(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X10
@@ -10712,32 +11070,32 @@ else_384:
 	VFMADD231PS  Y10, Y11, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y11
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       96(R9)(BX*4), Y11, Y11
+	VMULPS       64(R9)(BX*4), Y11, Y11
 	VMULPS       Y11, Y10, Y10
 	VBROADCASTSS constant_3f800000<>+0(SB), Y11
-	VSUBPS       Y9, Y11, Y11
-	VFMADD231PS  Y4, Y11, Y9
-	VMULPS       Y9, Y10, Y4
-	VBROADCASTSS constant_c2380000<>+0(SB), Y9
-	VMAXPS       Y5, Y9, Y9
+	VSUBPS       Y1, Y11, Y11
+	VFMADD231PS  Y4, Y11, Y1
+	VMULPS       Y1, Y10, Y4
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y5, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y10
-	VMINPS       Y9, Y10, Y9
+	VMINPS       Y1, Y10, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y9, Y10
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
 	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y9, Y11
-	VPSLLD       $0x17, Y10, Y9
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y11
+	VPSLLD       $0x17, Y10, Y1
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
 	VFMADD231PS  Y11, Y11, Y10
 	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
 	VADDPS       Y11, Y10, Y12
 	VSUBPS       Y11, Y10, Y10
-	VFMADD213PS  Y10, Y9, Y12
-	VDIVPS       Y12, Y10, Y9
+	VFMADD213PS  Y10, Y1, Y12
+	VDIVPS       Y12, Y10, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y10
 	VMAXPS       Y5, Y10, Y5
-	VMULPS       Y5, Y9, Y5
-	LEAQ         32(BX), R9
+	VMULPS       Y5, Y1, Y5
+	LEAQ         24(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X10
@@ -10749,32 +11107,32 @@ else_384:
 	VFMADD231PS  Y10, Y11, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y11
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       128(R9)(BX*4), Y11, Y11
+	VMULPS       96(R9)(BX*4), Y11, Y11
 	VMULPS       Y11, Y10, Y10
 	VBROADCASTSS constant_3f800000<>+0(SB), Y11
-	VSUBPS       Y9, Y11, Y11
-	VFMADD231PS  Y5, Y11, Y9
-	VMULPS       Y9, Y10, Y5
-	VBROADCASTSS constant_c2380000<>+0(SB), Y9
-	VMAXPS       Y6, Y9, Y9
+	VSUBPS       Y1, Y11, Y11
+	VFMADD231PS  Y5, Y11, Y1
+	VMULPS       Y1, Y10, Y5
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y6, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y10
-	VMINPS       Y9, Y10, Y9
+	VMINPS       Y1, Y10, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y9, Y10
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
 	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y9, Y11
-	VPSLLD       $0x17, Y10, Y9
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y11
+	VPSLLD       $0x17, Y10, Y1
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
 	VFMADD231PS  Y11, Y11, Y10
 	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
 	VADDPS       Y11, Y10, Y12
 	VSUBPS       Y11, Y10, Y10
-	VFMADD213PS  Y10, Y9, Y12
-	VDIVPS       Y12, Y10, Y9
+	VFMADD213PS  Y10, Y1, Y12
+	VDIVPS       Y12, Y10, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y10
 	VMAXPS       Y6, Y10, Y6
-	VMULPS       Y6, Y9, Y6
-	LEAQ         40(BX), R9
+	VMULPS       Y6, Y1, Y6
+	LEAQ         32(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X10
@@ -10786,32 +11144,32 @@ else_384:
 	VFMADD231PS  Y10, Y11, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y11
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       160(R9)(BX*4), Y11, Y11
+	VMULPS       128(R9)(BX*4), Y11, Y11
 	VMULPS       Y11, Y10, Y10
 	VBROADCASTSS constant_3f800000<>+0(SB), Y11
-	VSUBPS       Y9, Y11, Y11
-	VFMADD231PS  Y6, Y11, Y9
-	VMULPS       Y9, Y10, Y6
-	VBROADCASTSS constant_c2380000<>+0(SB), Y9
-	VMAXPS       Y7, Y9, Y9
+	VSUBPS       Y1, Y11, Y11
+	VFMADD231PS  Y6, Y11, Y1
+	VMULPS       Y1, Y10, Y6
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y7, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y10
-	VMINPS       Y9, Y10, Y9
+	VMINPS       Y1, Y10, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y9, Y10
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
 	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y9, Y11
-	VPSLLD       $0x17, Y10, Y9
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y11
+	VPSLLD       $0x17, Y10, Y1
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
 	VFMADD231PS  Y11, Y11, Y10
 	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
 	VADDPS       Y11, Y10, Y12
 	VSUBPS       Y11, Y10, Y10
-	VFMADD213PS  Y10, Y9, Y12
-	VDIVPS       Y12, Y10, Y9
+	VFMADD213PS  Y10, Y1, Y12
+	VDIVPS       Y12, Y10, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y10
 	VMAXPS       Y7, Y10, Y7
-	VMULPS       Y7, Y9, Y7
-	LEAQ         48(BX), R9
+	VMULPS       Y7, Y1, Y7
+	LEAQ         40(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X10
@@ -10823,32 +11181,32 @@ else_384:
 	VFMADD231PS  Y10, Y11, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y11
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       192(R9)(BX*4), Y11, Y11
+	VMULPS       160(R9)(BX*4), Y11, Y11
 	VMULPS       Y11, Y10, Y10
 	VBROADCASTSS constant_3f800000<>+0(SB), Y11
-	VSUBPS       Y9, Y11, Y11
-	VFMADD231PS  Y7, Y11, Y9
-	VMULPS       Y9, Y10, Y7
-	VBROADCASTSS constant_c2380000<>+0(SB), Y9
-	VMAXPS       Y8, Y9, Y9
+	VSUBPS       Y1, Y11, Y11
+	VFMADD231PS  Y7, Y11, Y1
+	VMULPS       Y1, Y10, Y7
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y8, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y10
-	VMINPS       Y9, Y10, Y9
+	VMINPS       Y1, Y10, Y1
 	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
-	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y9, Y10
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
 	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
-	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y9, Y11
-	VPSLLD       $0x17, Y10, Y9
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y11
+	VPSLLD       $0x17, Y10, Y1
 	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
 	VFMADD231PS  Y11, Y11, Y10
 	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
 	VADDPS       Y11, Y10, Y12
 	VSUBPS       Y11, Y10, Y10
-	VFMADD213PS  Y10, Y9, Y12
-	VDIVPS       Y12, Y10, Y9
+	VFMADD213PS  Y10, Y1, Y12
+	VDIVPS       Y12, Y10, Y1
 	VBROADCASTSS constant_c2380000<>+0(SB), Y10
 	VMAXPS       Y8, Y10, Y8
-	VMULPS       Y8, Y9, Y8
-	LEAQ         56(BX), R9
+	VMULPS       Y8, Y1, Y8
+	LEAQ         48(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X10
@@ -10859,22 +11217,192 @@ else_384:
 	VANDPS       Y11, Y10, Y11
 	VFMADD231PS  Y10, Y11, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y11
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Y11, Y11
+	VMULPS       Y11, Y10, Y10
+	VBROADCASTSS constant_3f800000<>+0(SB), Y11
+	VSUBPS       Y1, Y11, Y11
+	VFMADD231PS  Y8, Y11, Y1
+	VMULPS       Y1, Y10, Y8
+	VBROADCASTSS constant_c2380000<>+0(SB), Y1
+	VMAXPS       Y9, Y1, Y1
+	VBROADCASTSS constant_42380000<>+0(SB), Y10
+	VMINPS       Y1, Y10, Y1
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y10
+	VFMADD231PS  constant_bfb8aa3b<>+0(SB), Y1, Y10
+	VSUBPS       constant_4b40007f<>+0(SB), Y10, Y11
+	VFMSUB231PS  constant_bfb8aa3b<>+0(SB), Y1, Y11
+	VPSLLD       $0x17, Y10, Y1
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y10
+	VFMADD231PS  Y11, Y11, Y10
+	VMULPS       constant_410ad778<>+0(SB), Y11, Y11
+	VADDPS       Y11, Y10, Y12
+	VSUBPS       Y11, Y10, Y10
+	VFMADD213PS  Y10, Y1, Y12
+	VDIVPS       Y12, Y10, Y1
+	VBROADCASTSS constant_c2380000<>+0(SB), Y10
+	VMAXPS       Y9, Y10, Y9
+	VMULPS       Y9, Y1, Y9
+	LEAQ         56(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     lane_numbers<>+0(SB), Y10, Y11
+	VMASKMOVPS   (R8)(R9*4), Y11, Y10
+	VSUBPS       Y9, Y10, Y10
+	VANDPS       Y11, Y10, Y11
+	VFMADD231PS  Y10, Y11, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y11
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       224(R8)(BX*4), Y11, Y11
 	VMULPS       Y11, Y10, Y10
 	VBROADCASTSS constant_3f800000<>+0(SB), Y11
-	VSUBPS       Y9, Y11, Y11
-	VFMADD231PS  Y8, Y11, Y9
-	VMULPS       Y9, Y10, Y8
-	JMP          end_380
+	VSUBPS       Y1, Y11, Y11
+	VFMADD231PS  Y9, Y11, Y1
+	VMULPS       Y1, Y10, Y9
+	JMP          end_412
 
-else_385:
+else_417:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_386
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y9, Y1
+	JNE          else_418
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
 	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y2
+	VSUBPS       Y1, Y2, Y1
+	VANDPS       Y10, Y1, Y2
+	VFMADD231PS  Y1, Y2, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Y2, Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y1, Y1
+	LEAQ         8(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y3
+	VSUBPS       Y1, Y3, Y1
+	VANDPS       Y10, Y1, Y3
+	VFMADD231PS  Y1, Y3, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y3
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       32(R9)(BX*4), Y3, Y3
+	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y4, Y4
+	VANDPS       Y4, Y1, Y1
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     lane_numbers<>+0(SB), Y4, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y4
+	VSUBPS       Y1, Y4, Y1
+	VANDPS       Y10, Y1, Y4
+	VFMADD231PS  Y1, Y4, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y4
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Y4, Y4
+	VMULPS       Y4, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VMULPS       Y4, Y1, Y4
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y5, Y5
+	VANDPS       Y5, Y1, Y1
+	LEAQ         24(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y5
+	VSUBPS       Y1, Y5, Y1
+	VANDPS       Y10, Y1, Y5
+	VFMADD231PS  Y1, Y5, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y5
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       96(R9)(BX*4), Y5, Y5
+	VMULPS       Y5, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VMULPS       Y5, Y1, Y5
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y6, Y6
+	VANDPS       Y6, Y1, Y1
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X6
+	VPBROADCASTD X6, Y6
+	VPCMPGTD     lane_numbers<>+0(SB), Y6, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y6
+	VSUBPS       Y1, Y6, Y1
+	VANDPS       Y10, Y1, Y6
+	VFMADD231PS  Y1, Y6, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Y6, Y6
+	VMULPS       Y6, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VMULPS       Y6, Y1, Y6
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y7, Y7
+	VANDPS       Y7, Y1, Y1
+	LEAQ         40(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X7
+	VPBROADCASTD X7, Y7
+	VPCMPGTD     lane_numbers<>+0(SB), Y7, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y7
+	VSUBPS       Y1, Y7, Y1
+	VANDPS       Y10, Y1, Y7
+	VFMADD231PS  Y1, Y7, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y7
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       160(R9)(BX*4), Y7, Y7
+	VMULPS       Y7, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y7
+	VMULPS       Y7, Y1, Y7
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y8, Y8
+	VANDPS       Y8, Y1, Y1
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     lane_numbers<>+0(SB), Y8, Y10
+	VMASKMOVPS   (R8)(R9*4), Y10, Y8
+	VSUBPS       Y1, Y8, Y1
+	VANDPS       Y10, Y1, Y8
+	VFMADD231PS  Y1, Y8, Y0
+	VBROADCASTSS chainLearn_rate+0(AX), Y8
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Y8, Y8
+	VMULPS       Y8, Y1, Y1
+	VBROADCASTSS constant_3f800000<>+0(SB), Y8
+	VMULPS       Y8, Y1, Y8
+	VBROADCASTSS constant_3f800000<>+0(SB), Y1
+	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y9, Y9
+	VANDPS       Y9, Y1, Y1
+	LEAQ         56(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X9
@@ -10885,423 +11413,293 @@ else_385:
 	VANDPS       Y10, Y1, Y9
 	VFMADD231PS  Y1, Y9, Y0
 	VBROADCASTSS chainLearn_rate+0(AX), Y9
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Y9, Y9
-	VMULPS       Y9, Y1, Y1
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VMULPS       Y9, Y1, Y1
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
-	VANDPS       Y2, Y9, Y2
-	LEAQ         8(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y2, Y9, Y2
-	VANDPS       Y10, Y2, Y9
-	VFMADD231PS  Y2, Y9, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y9
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       32(R9)(BX*4), Y9, Y9
-	VMULPS       Y9, Y2, Y2
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VMULPS       Y9, Y2, Y2
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y9, Y3
-	LEAQ         16(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y3, Y9, Y3
-	VANDPS       Y10, Y3, Y9
-	VFMADD231PS  Y3, Y9, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y9
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Y9, Y9
-	VMULPS       Y9, Y3, Y3
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VMULPS       Y9, Y3, Y3
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y4, Y4
-	VANDPS       Y4, Y9, Y4
-	LEAQ         24(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y4, Y9, Y4
-	VANDPS       Y10, Y4, Y9
-	VFMADD231PS  Y4, Y9, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y9
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       96(R9)(BX*4), Y9, Y9
-	VMULPS       Y9, Y4, Y4
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VMULPS       Y9, Y4, Y4
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y5, Y5
-	VANDPS       Y5, Y9, Y5
-	LEAQ         32(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y5, Y9, Y5
-	VANDPS       Y10, Y5, Y9
-	VFMADD231PS  Y5, Y9, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y9
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       128(R9)(BX*4), Y9, Y9
-	VMULPS       Y9, Y5, Y5
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VMULPS       Y9, Y5, Y5
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y6, Y6
-	VANDPS       Y6, Y9, Y6
-	LEAQ         40(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y6, Y9, Y6
-	VANDPS       Y10, Y6, Y9
-	VFMADD231PS  Y6, Y9, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y9
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       160(R9)(BX*4), Y9, Y9
-	VMULPS       Y9, Y6, Y6
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VMULPS       Y9, Y6, Y6
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y7, Y7
-	VANDPS       Y7, Y9, Y7
-	LEAQ         48(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y7, Y9, Y7
-	VANDPS       Y10, Y7, Y9
-	VFMADD231PS  Y7, Y9, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y9
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       192(R9)(BX*4), Y9, Y9
-	VMULPS       Y9, Y7, Y7
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VMULPS       Y9, Y7, Y7
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y8, Y8
-	VANDPS       Y8, Y9, Y8
-	LEAQ         56(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y10
-	VMASKMOVPS   (R8)(R9*4), Y10, Y9
-	VSUBPS       Y8, Y9, Y8
-	VANDPS       Y10, Y8, Y9
-	VFMADD231PS  Y8, Y9, Y0
-	VBROADCASTSS chainLearn_rate+0(AX), Y9
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       224(R8)(BX*4), Y9, Y9
-	VMULPS       Y9, Y8, Y8
+	VMULPS       Y9, Y1, Y1
 	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VMULPS       Y9, Y8, Y8
+	VMULPS       Y9, Y1, Y9
 
-else_386:
-end_380:
+else_418:
+end_412:
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y1, (R8)(BX*4)
+	VMOVUPS      Y2, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y2, 32(R8)(BX*4)
+	VMOVUPS      Y3, 32(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y3, 64(R8)(BX*4)
+	VMOVUPS      Y4, 64(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y4, 96(R8)(BX*4)
+	VMOVUPS      Y5, 96(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y5, 128(R8)(BX*4)
+	VMOVUPS      Y6, 128(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y6, 160(R8)(BX*4)
+	VMOVUPS      Y7, 160(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y7, 192(R8)(BX*4)
+	VMOVUPS      Y8, 192(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Y8, 224(R8)(BX*4)
+	VMOVUPS      Y9, 224(R8)(BX*4)
 	MOVQ         link_input+0(SI), R8
 	MOVQ         link_Layer+Layer_Weights+0(SI), R9
 	LEAQ         (R9)(BX*4), R9
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_388
+	JEQ          else_420
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
-	VBROADCASTSS chainLearn_momentum+0(AX), Y9
+	VBROADCASTSS chainLearn_momentum+0(AX), Y10
 	SUBQ         link_Layer+Layer_Weights+0(SI), R11
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_389:
-	VBROADCASTSS (R8)(R13*4), Y10
-	VMULPS       (R9)(R11*1), Y9, Y11
-	VFMADD231PS  Y1, Y10, Y11
-	VMOVUPS      (R9), Y12
-	VFMADD231PS  (R9)(R12*1), Y11, Y12
-	VMOVUPS      Y12, (R9)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+loop_421:
+	VBROADCASTSS (R8)(R13*4), Y11
+	VMULPS       (R9)(R11*1), Y10, Y12
+	VFMADD231PS  Y2, Y11, Y12
+	VMOVUPS      (R9), Y13
+	VFMADD231PS  (R9)(R12*1), Y12, Y13
+	VMOVUPS      Y13, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y12
+	VSUBPS       constant_219392ef<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y10, Y12
+	VFMADD231PS  Y3, Y11, Y12
+	VMOVUPS      32(R9), Y13
+	VFMADD231PS  32(R9)(R12*1), Y12, Y13
+	VMOVUPS      Y13, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y12
+	VSUBPS       constant_219392ef<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, 32(R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Y10, Y12
+	VFMADD231PS  Y4, Y11, Y12
+	VMOVUPS      64(R9), Y13
+	VFMADD231PS  64(R9)(R12*1), Y12, Y13
+	VMOVUPS      Y13, 64(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y12
+	VSUBPS       constant_219392ef<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, 64(R9)(R11*1)
+	VMULPS       96(R9)(R11*1), Y10, Y12
+	VFMADD231PS  Y5, Y11, Y12
+	VMOVUPS      96(R9), Y13
+	VFMADD231PS  96(R9)(R12*1), Y12, Y13
+	VMOVUPS      Y13, 96(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y12
+	VSUBPS       constant_219392ef<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, 96(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Y10, Y12
+	VFMADD231PS  Y6, Y11, Y12
+	VMOVUPS      128(R9), Y13
+	VFMADD231PS  128(R9)(R12*1), Y12, Y13
+	VMOVUPS      Y13, 128(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y12
+	VSUBPS       constant_219392ef<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, 128(R9)(R11*1)
+	VMULPS       160(R9)(R11*1), Y10, Y12
+	VFMADD231PS  Y7, Y11, Y12
+	VMOVUPS      160(R9), Y13
+	VFMADD231PS  160(R9)(R12*1), Y12, Y13
+	VMOVUPS      Y13, 160(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y12
+	VSUBPS       constant_219392ef<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, 160(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Y10, Y12
+	VFMADD231PS  Y8, Y11, Y12
+	VMOVUPS      192(R9), Y13
+	VFMADD231PS  192(R9)(R12*1), Y12, Y13
+	VMOVUPS      Y13, 192(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y12
+	VSUBPS       constant_219392ef<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, 192(R9)(R11*1)
+	VMULPS       224(R9)(R11*1), Y10, Y12
+	VFMADD231PS  Y9, Y11, Y12
+	VMOVUPS      224(R9), Y11
+	VFMADD231PS  224(R9)(R12*1), Y12, Y11
+	VMOVUPS      Y11, 224(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y11
 	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
-	VMOVUPS      Y11, (R9)(R11*1)
-	VMULPS       32(R9)(R11*1), Y9, Y11
-	VFMADD231PS  Y2, Y10, Y11
-	VMOVUPS      32(R9), Y12
-	VFMADD231PS  32(R9)(R12*1), Y11, Y12
-	VMOVUPS      Y12, 32(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
-	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
-	VMOVUPS      Y11, 32(R9)(R11*1)
-	VMULPS       64(R9)(R11*1), Y9, Y11
-	VFMADD231PS  Y3, Y10, Y11
-	VMOVUPS      64(R9), Y12
-	VFMADD231PS  64(R9)(R12*1), Y11, Y12
-	VMOVUPS      Y12, 64(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
-	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
-	VMOVUPS      Y11, 64(R9)(R11*1)
-	VMULPS       96(R9)(R11*1), Y9, Y11
-	VFMADD231PS  Y4, Y10, Y11
-	VMOVUPS      96(R9), Y12
-	VFMADD231PS  96(R9)(R12*1), Y11, Y12
-	VMOVUPS      Y12, 96(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
-	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
-	VMOVUPS      Y11, 96(R9)(R11*1)
-	VMULPS       128(R9)(R11*1), Y9, Y11
-	VFMADD231PS  Y5, Y10, Y11
-	VMOVUPS      128(R9), Y12
-	VFMADD231PS  128(R9)(R12*1), Y11, Y12
-	VMOVUPS      Y12, 128(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
-	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
-	VMOVUPS      Y11, 128(R9)(R11*1)
-	VMULPS       160(R9)(R11*1), Y9, Y11
-	VFMADD231PS  Y6, Y10, Y11
-	VMOVUPS      160(R9), Y12
-	VFMADD231PS  160(R9)(R12*1), Y11, Y12
-	VMOVUPS      Y12, 160(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
-	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
-	VMOVUPS      Y11, 160(R9)(R11*1)
-	VMULPS       192(R9)(R11*1), Y9, Y11
-	VFMADD231PS  Y7, Y10, Y11
-	VMOVUPS      192(R9), Y12
-	VFMADD231PS  192(R9)(R12*1), Y11, Y12
-	VMOVUPS      Y12, 192(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
-	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
-	VMOVUPS      Y11, 192(R9)(R11*1)
-	VMULPS       224(R9)(R11*1), Y9, Y11
-	VFMADD231PS  Y8, Y10, Y11
-	VMOVUPS      224(R9), Y10
-	VFMADD231PS  224(R9)(R12*1), Y11, Y10
-	VMOVUPS      Y10, 224(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y10
-	VSUBPS       constant_219392ef<>+0(SB), Y10, Y10
-	VMOVUPS      Y10, 224(R9)(R11*1)
+	VMOVUPS      Y11, 224(R9)(R11*1)
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_389
-	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VMULPS       (R9)(R11*1), Y9, Y11
-	VFMADD231PS  Y1, Y10, Y11
-	VMOVUPS      (R9), Y1
-	VFMADD231PS  (R9)(R12*1), Y11, Y1
-	VMOVUPS      Y1, (R9)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, (R9)(R11*1)
-	VMULPS       32(R9)(R11*1), Y9, Y1
-	VFMADD231PS  Y2, Y10, Y1
-	VMOVUPS      32(R9), Y2
-	VFMADD231PS  32(R9)(R12*1), Y1, Y2
-	VMOVUPS      Y2, 32(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, 32(R9)(R11*1)
-	VMULPS       64(R9)(R11*1), Y9, Y1
-	VFMADD231PS  Y3, Y10, Y1
-	VMOVUPS      64(R9), Y2
-	VFMADD231PS  64(R9)(R12*1), Y1, Y2
-	VMOVUPS      Y2, 64(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, 64(R9)(R11*1)
-	VMULPS       96(R9)(R11*1), Y9, Y1
-	VFMADD231PS  Y4, Y10, Y1
-	VMOVUPS      96(R9), Y2
-	VFMADD231PS  96(R9)(R12*1), Y1, Y2
-	VMOVUPS      Y2, 96(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, 96(R9)(R11*1)
-	VMULPS       128(R9)(R11*1), Y9, Y1
-	VFMADD231PS  Y5, Y10, Y1
-	VMOVUPS      128(R9), Y2
-	VFMADD231PS  128(R9)(R12*1), Y1, Y2
-	VMOVUPS      Y2, 128(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, 128(R9)(R11*1)
-	VMULPS       160(R9)(R11*1), Y9, Y1
-	VFMADD231PS  Y6, Y10, Y1
-	VMOVUPS      160(R9), Y2
-	VFMADD231PS  160(R9)(R12*1), Y1, Y2
-	VMOVUPS      Y2, 160(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, 160(R9)(R11*1)
-	VMULPS       192(R9)(R11*1), Y9, Y1
-	VFMADD231PS  Y7, Y10, Y1
-	VMOVUPS      192(R9), Y2
-	VFMADD231PS  192(R9)(R12*1), Y1, Y2
-	VMOVUPS      Y2, 192(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, 192(R9)(R11*1)
-	VMULPS       224(R9)(R11*1), Y9, Y1
-	VFMADD231PS  Y8, Y10, Y1
-	VMOVUPS      224(R9), Y2
-	VFMADD231PS  224(R9)(R12*1), Y1, Y2
-	VMOVUPS      Y2, 224(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, 224(R9)(R11*1)
+	JLT          loop_421
+	VBROADCASTSS constant_3f800000<>+0(SB), Y11
+	VMULPS       (R9)(R11*1), Y10, Y12
+	VFMADD231PS  Y2, Y11, Y12
+	VMOVUPS      (R9), Y2
+	VFMADD231PS  (R9)(R12*1), Y12, Y2
+	VMOVUPS      Y2, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y10, Y2
+	VFMADD231PS  Y3, Y11, Y2
+	VMOVUPS      32(R9), Y3
+	VFMADD231PS  32(R9)(R12*1), Y2, Y3
+	VMOVUPS      Y3, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 32(R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Y10, Y2
+	VFMADD231PS  Y4, Y11, Y2
+	VMOVUPS      64(R9), Y3
+	VFMADD231PS  64(R9)(R12*1), Y2, Y3
+	VMOVUPS      Y3, 64(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 64(R9)(R11*1)
+	VMULPS       96(R9)(R11*1), Y10, Y2
+	VFMADD231PS  Y5, Y11, Y2
+	VMOVUPS      96(R9), Y3
+	VFMADD231PS  96(R9)(R12*1), Y2, Y3
+	VMOVUPS      Y3, 96(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 96(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Y10, Y2
+	VFMADD231PS  Y6, Y11, Y2
+	VMOVUPS      128(R9), Y3
+	VFMADD231PS  128(R9)(R12*1), Y2, Y3
+	VMOVUPS      Y3, 128(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 128(R9)(R11*1)
+	VMULPS       160(R9)(R11*1), Y10, Y2
+	VFMADD231PS  Y7, Y11, Y2
+	VMOVUPS      160(R9), Y3
+	VFMADD231PS  160(R9)(R12*1), Y2, Y3
+	VMOVUPS      Y3, 160(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 160(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Y10, Y2
+	VFMADD231PS  Y8, Y11, Y2
+	VMOVUPS      192(R9), Y3
+	VFMADD231PS  192(R9)(R12*1), Y2, Y3
+	VMOVUPS      Y3, 192(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 192(R9)(R11*1)
+	VMULPS       224(R9)(R11*1), Y10, Y2
+	VFMADD231PS  Y9, Y11, Y2
+	VMOVUPS      224(R9), Y3
+	VFMADD231PS  224(R9)(R12*1), Y2, Y3
+	VMOVUPS      Y3, 224(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 224(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_387
+	JMP          end_419
 
-else_388:
+else_420:
 	MOVQ $+0, R11
 
-loop_391:
-	VBROADCASTSS (R8)(R11*4), Y9
-	VMOVUPS      (R9), Y10
-	VFMADD231PS  Y1, Y9, Y10
-	VMOVUPS      Y10, (R9)
-	VMOVUPS      32(R9), Y10
-	VFMADD231PS  Y2, Y9, Y10
-	VMOVUPS      Y10, 32(R9)
-	VMOVUPS      64(R9), Y10
-	VFMADD231PS  Y3, Y9, Y10
-	VMOVUPS      Y10, 64(R9)
-	VMOVUPS      96(R9), Y10
-	VFMADD231PS  Y4, Y9, Y10
-	VMOVUPS      Y10, 96(R9)
-	VMOVUPS      128(R9), Y10
-	VFMADD231PS  Y5, Y9, Y10
-	VMOVUPS      Y10, 128(R9)
-	VMOVUPS      160(R9), Y10
-	VFMADD231PS  Y6, Y9, Y10
-	VMOVUPS      Y10, 160(R9)
-	VMOVUPS      192(R9), Y10
-	VFMADD231PS  Y7, Y9, Y10
-	VMOVUPS      Y10, 192(R9)
-	VMOVUPS      224(R9), Y10
-	VFMADD231PS  Y8, Y9, Y10
-	VMOVUPS      Y10, 224(R9)
+loop_423:
+	VBROADCASTSS (R8)(R11*4), Y10
+	VMOVUPS      (R9), Y11
+	VFMADD231PS  Y2, Y10, Y11
+	VMOVUPS      Y11, (R9)
+	VMOVUPS      32(R9), Y11
+	VFMADD231PS  Y3, Y10, Y11
+	VMOVUPS      Y11, 32(R9)
+	VMOVUPS      64(R9), Y11
+	VFMADD231PS  Y4, Y10, Y11
+	VMOVUPS      Y11, 64(R9)
+	VMOVUPS      96(R9), Y11
+	VFMADD231PS  Y5, Y10, Y11
+	VMOVUPS      Y11, 96(R9)
+	VMOVUPS      128(R9), Y11
+	VFMADD231PS  Y6, Y10, Y11
+	VMOVUPS      Y11, 128(R9)
+	VMOVUPS      160(R9), Y11
+	VFMADD231PS  Y7, Y10, Y11
+	VMOVUPS      Y11, 160(R9)
+	VMOVUPS      192(R9), Y11
+	VFMADD231PS  Y8, Y10, Y11
+	VMOVUPS      Y11, 192(R9)
+	VMOVUPS      224(R9), Y11
+	VFMADD231PS  Y9, Y10, Y11
+	VMOVUPS      Y11, 224(R9)
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_391
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VMOVUPS      (R9), Y10
-	VFMADD231PS  Y1, Y9, Y10
-	VMOVUPS      Y10, (R9)
-	VMOVUPS      32(R9), Y1
-	VFMADD231PS  Y2, Y9, Y1
-	VMOVUPS      Y1, 32(R9)
-	VMOVUPS      64(R9), Y1
-	VFMADD231PS  Y3, Y9, Y1
-	VMOVUPS      Y1, 64(R9)
-	VMOVUPS      96(R9), Y1
-	VFMADD231PS  Y4, Y9, Y1
-	VMOVUPS      Y1, 96(R9)
-	VMOVUPS      128(R9), Y1
-	VFMADD231PS  Y5, Y9, Y1
-	VMOVUPS      Y1, 128(R9)
-	VMOVUPS      160(R9), Y1
-	VFMADD231PS  Y6, Y9, Y1
-	VMOVUPS      Y1, 160(R9)
-	VMOVUPS      192(R9), Y1
-	VFMADD231PS  Y7, Y9, Y1
-	VMOVUPS      Y1, 192(R9)
-	VMOVUPS      224(R9), Y1
-	VFMADD231PS  Y8, Y9, Y1
-	VMOVUPS      Y1, 224(R9)
+	JLT          loop_423
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VMOVUPS      (R9), Y11
+	VFMADD231PS  Y2, Y10, Y11
+	VMOVUPS      Y11, (R9)
+	VMOVUPS      32(R9), Y2
+	VFMADD231PS  Y3, Y10, Y2
+	VMOVUPS      Y2, 32(R9)
+	VMOVUPS      64(R9), Y2
+	VFMADD231PS  Y4, Y10, Y2
+	VMOVUPS      Y2, 64(R9)
+	VMOVUPS      96(R9), Y2
+	VFMADD231PS  Y5, Y10, Y2
+	VMOVUPS      Y2, 96(R9)
+	VMOVUPS      128(R9), Y2
+	VFMADD231PS  Y6, Y10, Y2
+	VMOVUPS      Y2, 128(R9)
+	VMOVUPS      160(R9), Y2
+	VFMADD231PS  Y7, Y10, Y2
+	VMOVUPS      Y2, 160(R9)
+	VMOVUPS      192(R9), Y2
+	VFMADD231PS  Y8, Y10, Y2
+	VMOVUPS      Y2, 192(R9)
+	VMOVUPS      224(R9), Y2
+	VFMADD231PS  Y9, Y10, Y2
+	VMOVUPS      Y2, 224(R9)
 	ADDQ         R10, R9
 
-end_387:
-end_366:
+end_419:
+end_398:
 	ADDQ $+64, BX
 
-end_261:
+end_277:
 	ADDQ $+0, BX
 	CMPQ BX, link_Layer+Layer_Nodes+0(SI)
-	JLT  loop_260
+	JLT  loop_276
 	MOVQ link_values+0(SI), DX
 	MOVQ SI, BX
 	ADDQ $link__size, BX
 	ADDQ $+1, DI
 	CMPQ DI, chainLearn_links+8(AX)
-	JLT  loop_259
+	JLT  loop_275
 
-down_392:
+down_424:
 	CMPQ SI, chainLearn_links+0(AX)
-	JEQ  bottom_393
+	JEQ  bottom_425
 	MOVQ SI, DX
 	SUBQ $link__size, DX
 	MOVQ link_deltas+0(SI), BX
 	MOVQ $+0, DI
 
-loop_394:
+loop_426:
 	MOVQ   link_inputs+0(SI), R8
 	SUBQ   DI, R8
 	CMPQ   R8, $+9
-	JGE    else_396
+	JGE    else_428
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
-	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	CMPQ   link_Layer+Layer_Nodes+0(SI), $+8
+	JLE    else_430
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_398
-	VXORPS Y2, Y2, Y2
+	JLE    else_432
+	VXORPS Y1, Y1, Y1
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_399:
+loop_433:
 	VBROADCASTSS (BX)(R10*4), Y5
-	VFMADD231PS  (R8), Y5, Y1
+	VFMADD231PS  (R8), Y5, Y2
 	ADDQ         R9, R8
 	VBROADCASTSS 4(BX)(R10*4), Y5
-	VFMADD231PS  (R8), Y5, Y2
+	VFMADD231PS  (R8), Y5, Y1
 	ADDQ         R9, R8
 	VBROADCASTSS 8(BX)(R10*4), Y5
 	VFMADD231PS  (R8), Y5, Y3
@@ -11311,148 +11709,248 @@ loop_399:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_399
-	VADDPS       Y3, Y1, Y1
-	VADDPS       Y4, Y2, Y2
-	VADDPS       Y2, Y1, Y1
+	JLT          loop_433
+	VADDPS       Y3, Y2, Y2
+	VADDPS       Y4, Y1, Y1
+	VADDPS       Y1, Y2, Y2
 
-else_398:
+else_432:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_401
+	JGE  else_435
 
-loop_402:
-	VBROADCASTSS (BX)(R10*4), Y2
-	VFMADD231PS  (R8), Y2, Y1
+loop_436:
+	VBROADCASTSS (BX)(R10*4), Y1
+	VFMADD231PS  (R8), Y1, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_402
+	JLT          loop_436
 
-else_401:
+else_435:
+	JMP end_429
+
+else_430:
+	CMPQ   link_inputs+0(SI), $+8
+	JLE    else_437
+	MOVQ   $+0, R10
+	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
+	JLE    else_439
+	VXORPS Y1, Y1, Y1
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
+	SUBQ   $+3, R11
+
+loop_440:
+	VBROADCASTSS (BX)(R10*4), Y5
+	VFMADD231PS  (R8), Y5, Y2
+	ADDQ         R9, R8
+	VBROADCASTSS 4(BX)(R10*4), Y5
+	VFMADD231PS  (R8), Y5, Y1
+	ADDQ         R9, R8
+	VBROADCASTSS 8(BX)(R10*4), Y5
+	VFMADD231PS  (R8), Y5, Y3
+	ADDQ         R9, R8
+	VBROADCASTSS 12(BX)(R10*4), Y5
+	VFMADD231PS  (R8), Y5, Y4
+	ADDQ         R9, R8
+	ADDQ         $+4, R10
+	CMPQ         R10, R11
+	JLT          loop_440
+	VADDPS       Y3, Y2, Y2
+	VADDPS       Y4, Y1, Y1
+	VADDPS       Y1, Y2, Y2
+
+else_439:
+	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
+	JGE  else_442
+
+loop_443:
+	VBROADCASTSS (BX)(R10*4), Y1
+	VFMADD231PS  (R8), Y1, Y2
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_443
+
+else_442:
+	JMP end_429
+
+else_437:
+	LEAQ   lane_numbers<>+0(SB), R10
+	MOVQ   $+0, R11
+	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
+	JLE    else_446
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	MOVQ   link_Layer+Layer_Nodes+0(SI), R12
+	SUBQ   $+3, R12
+
+loop_447:
+	VBROADCASTSS (R10)(R11*4), Y6
+	VPERMPS      Y1, Y6, Y6
+	VFMADD231PS  (R8), Y6, Y2
+	ADDQ         R9, R8
+	VBROADCASTSS 4(R10)(R11*4), Y6
+	VPERMPS      Y1, Y6, Y6
+	VFMADD231PS  (R8), Y6, Y3
+	ADDQ         R9, R8
+	VBROADCASTSS 8(R10)(R11*4), Y6
+	VPERMPS      Y1, Y6, Y6
+	VFMADD231PS  (R8), Y6, Y4
+	ADDQ         R9, R8
+	VBROADCASTSS 12(R10)(R11*4), Y6
+	VPERMPS      Y1, Y6, Y6
+	VFMADD231PS  (R8), Y6, Y5
+	ADDQ         R9, R8
+	ADDQ         $+4, R11
+	CMPQ         R11, R12
+	JLT          loop_447
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+
+else_446:
+	CMPQ R11, link_Layer+Layer_Nodes+0(SI)
+	JGE  else_449
+
+loop_450:
+	VBROADCASTSS (R10)(R11*4), Y3
+	VPERMPS      Y1, Y3, Y3
+	VFMADD231PS  (R8), Y3, Y2
+	ADDQ         R9, R8
+	ADDQ         $+1, R11
+	CMPQ         R11, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_450
+
+else_449:
+end_429:
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       (R8)(DI*4), Y1, Y1
+	VMULPS       (R8)(DI*4), Y2, Y2
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Y1, (R8)(DI*4)
+	VMOVUPS      Y2, (R8)(DI*4)
 	MOVQ         link_input+0(DX), R8
 	MOVQ         link_Layer+Layer_Weights+0(DX), R9
 	LEAQ         (R9)(DI*4), R9
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_404
+	JEQ          else_452
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
-	VBROADCASTSS chainLearn_momentum+0(AX), Y2
+	VBROADCASTSS chainLearn_momentum+0(AX), Y3
 	SUBQ         link_Layer+Layer_Weights+0(DX), R11
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_405:
-	VBROADCASTSS (R8)(R13*4), Y3
-	VMULPS       (R9)(R11*1), Y2, Y4
-	VFMADD231PS  Y1, Y3, Y4
-	VMOVUPS      (R9), Y3
-	VFMADD231PS  (R9)(R12*1), Y4, Y3
-	VMOVUPS      Y3, (R9)
-	VADDPS       constant_219392ef<>+0(SB), Y4, Y3
-	VSUBPS       constant_219392ef<>+0(SB), Y3, Y3
-	VMOVUPS      Y3, (R9)(R11*1)
+loop_453:
+	VBROADCASTSS (R8)(R13*4), Y4
+	VMULPS       (R9)(R11*1), Y3, Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      (R9), Y4
+	VFMADD231PS  (R9)(R12*1), Y5, Y4
+	VMOVUPS      Y4, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y5, Y4
+	VSUBPS       constant_219392ef<>+0(SB), Y4, Y4
+	VMOVUPS      Y4, (R9)(R11*1)
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_405
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMULPS       (R9)(R11*1), Y2, Y2
-	VFMADD231PS  Y1, Y3, Y2
-	VMOVUPS      (R9), Y1
-	VFMADD231PS  (R9)(R12*1), Y2, Y1
-	VMOVUPS      Y1, (R9)
-	VADDPS       constant_219392ef<>+0(SB), Y2, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, (R9)(R11*1)
+	JLT          loop_453
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VMULPS       (R9)(R11*1), Y3, Y3
+	VFMADD231PS  Y2, Y4, Y3
+	VMOVUPS      (R9), Y2
+	VFMADD231PS  (R9)(R12*1), Y3, Y2
+	VMOVUPS      Y2, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y3, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, (R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_403
+	JMP          end_451
 
-else_404:
+else_452:
 	MOVQ $+0, R11
 
-loop_407:
-	VBROADCASTSS (R8)(R11*4), Y2
-	VMOVUPS      (R9), Y3
-	VFMADD231PS  Y1, Y2, Y3
-	VMOVUPS      Y3, (R9)
+loop_455:
+	VBROADCASTSS (R8)(R11*4), Y3
+	VMOVUPS      (R9), Y4
+	VFMADD231PS  Y2, Y3, Y4
+	VMOVUPS      Y4, (R9)
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_407
-	VBROADCASTSS constant_3f800000<>+0(SB), Y2
-	VMOVUPS      (R9), Y3
-	VFMADD231PS  Y1, Y2, Y3
-	VMOVUPS      Y3, (R9)
+	JLT          loop_455
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VMOVUPS      (R9), Y4
+	VFMADD231PS  Y2, Y3, Y4
+	VMOVUPS      Y4, (R9)
 	ADDQ         R10, R9
 
-end_403:
+end_451:
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      (R8)(DI*4), Y1
+	VMOVUPS      (R8)(DI*4), Y2
 	MOVQ         link_turned+0(SI), R8
 	LEAQ         (R8)(DI*4), R8
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_409
+	JEQ          else_457
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
-	VBROADCASTSS chainLearn_momentum+0(AX), Y2
+	VBROADCASTSS chainLearn_momentum+0(AX), Y3
 	SUBQ         link_turned+0(SI), R10
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_410:
-	VBROADCASTSS (BX)(R12*4), Y3
-	VMULPS       (R8)(R10*1), Y2, Y4
-	VFMADD231PS  Y1, Y3, Y4
-	VMOVUPS      (R8), Y3
-	VFMADD231PS  (R8)(R11*1), Y4, Y3
-	VMOVUPS      Y3, (R8)
-	VADDPS       constant_219392ef<>+0(SB), Y4, Y3
-	VSUBPS       constant_219392ef<>+0(SB), Y3, Y3
-	VMOVUPS      Y3, (R8)(R10*1)
+loop_458:
+	VBROADCASTSS (BX)(R12*4), Y4
+	VMULPS       (R8)(R10*1), Y3, Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      (R8), Y4
+	VFMADD231PS  (R8)(R11*1), Y5, Y4
+	VMOVUPS      Y4, (R8)
+	VADDPS       constant_219392ef<>+0(SB), Y5, Y4
+	VSUBPS       constant_219392ef<>+0(SB), Y4, Y4
+	VMOVUPS      Y4, (R8)(R10*1)
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_410
-	JMP          end_408
+	JLT          loop_458
+	JMP          end_456
 
-else_409:
+else_457:
 	MOVQ $+0, R10
 
-loop_412:
-	VBROADCASTSS (BX)(R10*4), Y2
-	VMOVUPS      (R8), Y3
-	VFMADD231PS  Y1, Y2, Y3
-	VMOVUPS      Y3, (R8)
+loop_460:
+	VBROADCASTSS (BX)(R10*4), Y3
+	VMOVUPS      (R8), Y4
+	VFMADD231PS  Y2, Y3, Y4
+	VMOVUPS      Y4, (R8)
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_412
+	JLT          loop_460
 
-end_408:
+end_456:
 	ADDQ $+8, DI
-	JMP  end_395
+	JMP  end_427
 
-else_396:
+else_428:
 	CMPQ   R8, $+25
-	JGE    else_413
+	JGE    else_461
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
-	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_415
-	VXORPS Y3, Y3, Y3
+	JLE    else_463
+	VXORPS Y1, Y1, Y1
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
@@ -11461,13 +11959,13 @@ else_396:
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_416:
+loop_464:
 	VBROADCASTSS (BX)(R10*4), Y9
-	VFMADD231PS  (R8), Y9, Y1
-	VFMADD231PS  32(R8), Y9, Y2
+	VFMADD231PS  (R8), Y9, Y2
+	VFMADD231PS  32(R8), Y9, Y3
 	ADDQ         R9, R8
 	VBROADCASTSS 4(BX)(R10*4), Y9
-	VFMADD231PS  (R8), Y9, Y3
+	VFMADD231PS  (R8), Y9, Y1
 	VFMADD231PS  32(R8), Y9, Y4
 	ADDQ         R9, R8
 	VBROADCASTSS 8(BX)(R10*4), Y9
@@ -11480,470 +11978,471 @@ loop_416:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_416
-	VADDPS       Y5, Y1, Y1
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y7, Y3, Y3
+	JLT          loop_464
+	VADDPS       Y5, Y2, Y2
+	VADDPS       Y6, Y3, Y3
+	VADDPS       Y7, Y1, Y1
 	VADDPS       Y8, Y4, Y4
-	VADDPS       Y3, Y1, Y1
-	VADDPS       Y4, Y2, Y2
+	VADDPS       Y1, Y2, Y2
+	VADDPS       Y4, Y3, Y3
 
-else_415:
+else_463:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_418
+	JGE  else_466
 
-loop_419:
-	VBROADCASTSS (BX)(R10*4), Y3
-	VFMADD231PS  (R8), Y3, Y1
-	VFMADD231PS  32(R8), Y3, Y2
+loop_467:
+	VBROADCASTSS (BX)(R10*4), Y1
+	VFMADD231PS  (R8), Y1, Y2
+	VFMADD231PS  32(R8), Y1, Y3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_419
+	JLT          loop_467
 
-else_418:
+else_466:
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       (R8)(DI*4), Y1, Y1
+	VMULPS       (R8)(DI*4), Y2, Y2
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       32(R8)(DI*4), Y2, Y2
+	VMULPS       32(R8)(DI*4), Y3, Y3
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Y1, (R8)(DI*4)
+	VMOVUPS      Y2, (R8)(DI*4)
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Y2, 32(R8)(DI*4)
+	VMOVUPS      Y3, 32(R8)(DI*4)
 	MOVQ         link_input+0(DX), R8
 	MOVQ         link_Layer+Layer_Weights+0(DX), R9
 	LEAQ         (R9)(DI*4), R9
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_421
+	JEQ          else_469
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
-	VBROADCASTSS chainLearn_momentum+0(AX), Y3
+	VBROADCASTSS chainLearn_momentum+0(AX), Y4
 	SUBQ         link_Layer+Layer_Weights+0(DX), R11
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_422:
-	VBROADCASTSS (R8)(R13*4), Y4
-	VMULPS       (R9)(R11*1), Y3, Y5
-	VFMADD231PS  Y1, Y4, Y5
-	VMOVUPS      (R9), Y6
-	VFMADD231PS  (R9)(R12*1), Y5, Y6
-	VMOVUPS      Y6, (R9)
-	VADDPS       constant_219392ef<>+0(SB), Y5, Y5
+loop_470:
+	VBROADCASTSS (R8)(R13*4), Y5
+	VMULPS       (R9)(R11*1), Y4, Y6
+	VFMADD231PS  Y2, Y5, Y6
+	VMOVUPS      (R9), Y7
+	VFMADD231PS  (R9)(R12*1), Y6, Y7
+	VMOVUPS      Y7, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y6, Y6
+	VSUBPS       constant_219392ef<>+0(SB), Y6, Y6
+	VMOVUPS      Y6, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y4, Y6
+	VFMADD231PS  Y3, Y5, Y6
+	VMOVUPS      32(R9), Y5
+	VFMADD231PS  32(R9)(R12*1), Y6, Y5
+	VMOVUPS      Y5, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y6, Y5
 	VSUBPS       constant_219392ef<>+0(SB), Y5, Y5
-	VMOVUPS      Y5, (R9)(R11*1)
-	VMULPS       32(R9)(R11*1), Y3, Y5
-	VFMADD231PS  Y2, Y4, Y5
-	VMOVUPS      32(R9), Y4
-	VFMADD231PS  32(R9)(R12*1), Y5, Y4
-	VMOVUPS      Y4, 32(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y5, Y4
-	VSUBPS       constant_219392ef<>+0(SB), Y4, Y4
-	VMOVUPS      Y4, 32(R9)(R11*1)
+	VMOVUPS      Y5, 32(R9)(R11*1)
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_422
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VMULPS       (R9)(R11*1), Y3, Y5
-	VFMADD231PS  Y1, Y4, Y5
-	VMOVUPS      (R9), Y1
-	VFMADD231PS  (R9)(R12*1), Y5, Y1
-	VMOVUPS      Y1, (R9)
-	VADDPS       constant_219392ef<>+0(SB), Y5, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, (R9)(R11*1)
-	VMULPS       32(R9)(R11*1), Y3, Y1
-	VFMADD231PS  Y2, Y4, Y1
-	VMOVUPS      32(R9), Y2
-	VFMADD231PS  32(R9)(R12*1), Y1, Y2
-	VMOVUPS      Y2, 32(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, 32(R9)(R11*1)
+	JLT          loop_470
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VMULPS       (R9)(R11*1), Y4, Y6
+	VFMADD231PS  Y2, Y5, Y6
+	VMOVUPS      (R9), Y2
+	VFMADD231PS  (R9)(R12*1), Y6, Y2
+	VMOVUPS      Y2, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y6, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y4, Y2
+	VFMADD231PS  Y3, Y5, Y2
+	VMOVUPS      32(R9), Y3
+	VFMADD231PS  32(R9)(R12*1), Y2, Y3
+	VMOVUPS      Y3, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 32(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_420
+	JMP          end_468
 
-else_421:
+else_469:
 	MOVQ $+0, R11
 
-loop_424:
-	VBROADCASTSS (R8)(R11*4), Y3
-	VMOVUPS      (R9), Y4
-	VFMADD231PS  Y1, Y3, Y4
-	VMOVUPS      Y4, (R9)
-	VMOVUPS      32(R9), Y4
-	VFMADD231PS  Y2, Y3, Y4
-	VMOVUPS      Y4, 32(R9)
+loop_472:
+	VBROADCASTSS (R8)(R11*4), Y4
+	VMOVUPS      (R9), Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      Y5, (R9)
+	VMOVUPS      32(R9), Y5
+	VFMADD231PS  Y3, Y4, Y5
+	VMOVUPS      Y5, 32(R9)
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_424
-	VBROADCASTSS constant_3f800000<>+0(SB), Y3
-	VMOVUPS      (R9), Y4
-	VFMADD231PS  Y1, Y3, Y4
-	VMOVUPS      Y4, (R9)
-	VMOVUPS      32(R9), Y1
-	VFMADD231PS  Y2, Y3, Y1
-	VMOVUPS      Y1, 32(R9)
+	JLT          loop_472
+	VBROADCASTSS constant_3f800000<>+0(SB), Y4
+	VMOVUPS      (R9), Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      Y5, (R9)
+	VMOVUPS      32(R9), Y2
+	VFMADD231PS  Y3, Y4, Y2
+	VMOVUPS      Y2, 32(R9)
 	ADDQ         R10, R9
 
-end_420:
+end_468:
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      (R8)(DI*4), Y1
+	VMOVUPS      (R8)(DI*4), Y2
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      32(R8)(DI*4), Y2
+	VMOVUPS      32(R8)(DI*4), Y3
 	MOVQ         link_turned+0(SI), R8
 	LEAQ         (R8)(DI*4), R8
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_426
+	JEQ          else_474
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
-	VBROADCASTSS chainLearn_momentum+0(AX), Y3
+	VBROADCASTSS chainLearn_momentum+0(AX), Y4
 	SUBQ         link_turned+0(SI), R10
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_427:
-	VBROADCASTSS (BX)(R12*4), Y4
-	VMULPS       (R8)(R10*1), Y3, Y5
-	VFMADD231PS  Y1, Y4, Y5
-	VMOVUPS      (R8), Y6
-	VFMADD231PS  (R8)(R11*1), Y5, Y6
-	VMOVUPS      Y6, (R8)
-	VADDPS       constant_219392ef<>+0(SB), Y5, Y5
+loop_475:
+	VBROADCASTSS (BX)(R12*4), Y5
+	VMULPS       (R8)(R10*1), Y4, Y6
+	VFMADD231PS  Y2, Y5, Y6
+	VMOVUPS      (R8), Y7
+	VFMADD231PS  (R8)(R11*1), Y6, Y7
+	VMOVUPS      Y7, (R8)
+	VADDPS       constant_219392ef<>+0(SB), Y6, Y6
+	VSUBPS       constant_219392ef<>+0(SB), Y6, Y6
+	VMOVUPS      Y6, (R8)(R10*1)
+	VMULPS       32(R8)(R10*1), Y4, Y6
+	VFMADD231PS  Y3, Y5, Y6
+	VMOVUPS      32(R8), Y5
+	VFMADD231PS  32(R8)(R11*1), Y6, Y5
+	VMOVUPS      Y5, 32(R8)
+	VADDPS       constant_219392ef<>+0(SB), Y6, Y5
 	VSUBPS       constant_219392ef<>+0(SB), Y5, Y5
-	VMOVUPS      Y5, (R8)(R10*1)
-	VMULPS       32(R8)(R10*1), Y3, Y5
-	VFMADD231PS  Y2, Y4, Y5
-	VMOVUPS      32(R8), Y4
-	VFMADD231PS  32(R8)(R11*1), Y5, Y4
-	VMOVUPS      Y4, 32(R8)
-	VADDPS       constant_219392ef<>+0(SB), Y5, Y4
-	VSUBPS       constant_219392ef<>+0(SB), Y4, Y4
-	VMOVUPS      Y4, 32(R8)(R10*1)
+	VMOVUPS      Y5, 32(R8)(R10*1)
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_427
-	JMP          end_425
+	JLT          loop_475
+	JMP          end_473
 
-else_426:
+else_474:
 	MOVQ $+0, R10
 
-loop_429:
-	VBROADCASTSS (BX)(R10*4), Y3
-	VMOVUPS      (R8), Y4
-	VFMADD231PS  Y1, Y3, Y4
-	VMOVUPS      Y4, (R8)
-	VMOVUPS      32(R8), Y4
-	VFMADD231PS  Y2, Y3, Y4
-	VMOVUPS      Y4, 32(R8)
+loop_477:
+	VBROADCASTSS (BX)(R10*4), Y4
+	VMOVUPS      (R8), Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      Y5, (R8)
+	VMOVUPS      32(R8), Y5
+	VFMADD231PS  Y3, Y4, Y5
+	VMOVUPS      Y5, 32(R8)
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_429
+	JLT          loop_477
 
-end_425:
+end_473:
 	ADDQ $+16, DI
-	JMP  end_395
+	JMP  end_427
 
-else_413:
+else_461:
 	CMPQ   R8, $+57
-	JGE    else_430
+	JGE    else_478
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
-	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+1
-	JLE    else_432
-	VXORPS Y5, Y5, Y5
+	JLE    else_480
+	VXORPS Y1, Y1, Y1
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+1, R11
 
-loop_433:
+loop_481:
 	VBROADCASTSS (BX)(R10*4), Y9
-	VFMADD231PS  (R8), Y9, Y1
-	VFMADD231PS  32(R8), Y9, Y2
-	VFMADD231PS  64(R8), Y9, Y3
-	VFMADD231PS  96(R8), Y9, Y4
+	VFMADD231PS  (R8), Y9, Y2
+	VFMADD231PS  32(R8), Y9, Y3
+	VFMADD231PS  64(R8), Y9, Y4
+	VFMADD231PS  96(R8), Y9, Y5
 	ADDQ         R9, R8
 	VBROADCASTSS 4(BX)(R10*4), Y9
-	VFMADD231PS  (R8), Y9, Y5
+	VFMADD231PS  (R8), Y9, Y1
 	VFMADD231PS  32(R8), Y9, Y6
 	VFMADD231PS  64(R8), Y9, Y7
 	VFMADD231PS  96(R8), Y9, Y8
 	ADDQ         R9, R8
 	ADDQ         $+2, R10
 	CMPQ         R10, R11
-	JLT          loop_433
-	VADDPS       Y5, Y1, Y1
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y7, Y3, Y3
-	VADDPS       Y8, Y4, Y4
+	JLT          loop_481
+	VADDPS       Y1, Y2, Y2
+	VADDPS       Y6, Y3, Y3
+	VADDPS       Y7, Y4, Y4
+	VADDPS       Y8, Y5, Y5
 
-else_432:
+else_480:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_435
+	JGE  else_483
 
-loop_436:
-	VBROADCASTSS (BX)(R10*4), Y5
-	VFMADD231PS  (R8), Y5, Y1
-	VFMADD231PS  32(R8), Y5, Y2
-	VFMADD231PS  64(R8), Y5, Y3
-	VFMADD231PS  96(R8), Y5, Y4
+loop_484:
+	VBROADCASTSS (BX)(R10*4), Y1
+	VFMADD231PS  (R8), Y1, Y2
+	VFMADD231PS  32(R8), Y1, Y3
+	VFMADD231PS  64(R8), Y1, Y4
+	VFMADD231PS  96(R8), Y1, Y5
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_436
+	JLT          loop_484
 
-else_435:
+else_483:
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       (R8)(DI*4), Y1, Y1
+	VMULPS       (R8)(DI*4), Y2, Y2
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       32(R8)(DI*4), Y2, Y2
+	VMULPS       32(R8)(DI*4), Y3, Y3
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       64(R8)(DI*4), Y3, Y3
+	VMULPS       64(R8)(DI*4), Y4, Y4
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       96(R8)(DI*4), Y4, Y4
+	VMULPS       96(R8)(DI*4), Y5, Y5
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Y1, (R8)(DI*4)
+	VMOVUPS      Y2, (R8)(DI*4)
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Y2, 32(R8)(DI*4)
+	VMOVUPS      Y3, 32(R8)(DI*4)
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Y3, 64(R8)(DI*4)
+	VMOVUPS      Y4, 64(R8)(DI*4)
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Y4, 96(R8)(DI*4)
+	VMOVUPS      Y5, 96(R8)(DI*4)
 	MOVQ         link_input+0(DX), R8
 	MOVQ         link_Layer+Layer_Weights+0(DX), R9
 	LEAQ         (R9)(DI*4), R9
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_438
+	JEQ          else_486
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
-	VBROADCASTSS chainLearn_momentum+0(AX), Y5
+	VBROADCASTSS chainLearn_momentum+0(AX), Y6
 	SUBQ         link_Layer+Layer_Weights+0(DX), R11
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_439:
-	VBROADCASTSS (R8)(R13*4), Y6
-	VMULPS       (R9)(R11*1), Y5, Y7
-	VFMADD231PS  Y1, Y6, Y7
-	VMOVUPS      (R9), Y8
-	VFMADD231PS  (R9)(R12*1), Y7, Y8
-	VMOVUPS      Y8, (R9)
-	VADDPS       constant_219392ef<>+0(SB), Y7, Y7
+loop_487:
+	VBROADCASTSS (R8)(R13*4), Y7
+	VMULPS       (R9)(R11*1), Y6, Y8
+	VFMADD231PS  Y2, Y7, Y8
+	VMOVUPS      (R9), Y9
+	VFMADD231PS  (R9)(R12*1), Y8, Y9
+	VMOVUPS      Y9, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y8, Y8
+	VSUBPS       constant_219392ef<>+0(SB), Y8, Y8
+	VMOVUPS      Y8, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y6, Y8
+	VFMADD231PS  Y3, Y7, Y8
+	VMOVUPS      32(R9), Y9
+	VFMADD231PS  32(R9)(R12*1), Y8, Y9
+	VMOVUPS      Y9, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y8, Y8
+	VSUBPS       constant_219392ef<>+0(SB), Y8, Y8
+	VMOVUPS      Y8, 32(R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Y6, Y8
+	VFMADD231PS  Y4, Y7, Y8
+	VMOVUPS      64(R9), Y9
+	VFMADD231PS  64(R9)(R12*1), Y8, Y9
+	VMOVUPS      Y9, 64(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y8, Y8
+	VSUBPS       constant_219392ef<>+0(SB), Y8, Y8
+	VMOVUPS      Y8, 64(R9)(R11*1)
+	VMULPS       96(R9)(R11*1), Y6, Y8
+	VFMADD231PS  Y5, Y7, Y8
+	VMOVUPS      96(R9), Y7
+	VFMADD231PS  96(R9)(R12*1), Y8, Y7
+	VMOVUPS      Y7, 96(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y8, Y7
 	VSUBPS       constant_219392ef<>+0(SB), Y7, Y7
-	VMOVUPS      Y7, (R9)(R11*1)
-	VMULPS       32(R9)(R11*1), Y5, Y7
-	VFMADD231PS  Y2, Y6, Y7
-	VMOVUPS      32(R9), Y8
-	VFMADD231PS  32(R9)(R12*1), Y7, Y8
-	VMOVUPS      Y8, 32(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y7, Y7
-	VSUBPS       constant_219392ef<>+0(SB), Y7, Y7
-	VMOVUPS      Y7, 32(R9)(R11*1)
-	VMULPS       64(R9)(R11*1), Y5, Y7
-	VFMADD231PS  Y3, Y6, Y7
-	VMOVUPS      64(R9), Y8
-	VFMADD231PS  64(R9)(R12*1), Y7, Y8
-	VMOVUPS      Y8, 64(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y7, Y7
-	VSUBPS       constant_219392ef<>+0(SB), Y7, Y7
-	VMOVUPS      Y7, 64(R9)(R11*1)
-	VMULPS       96(R9)(R11*1), Y5, Y7
-	VFMADD231PS  Y4, Y6, Y7
-	VMOVUPS      96(R9), Y6
-	VFMADD231PS  96(R9)(R12*1), Y7, Y6
-	VMOVUPS      Y6, 96(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y7, Y6
-	VSUBPS       constant_219392ef<>+0(SB), Y6, Y6
-	VMOVUPS      Y6, 96(R9)(R11*1)
+	VMOVUPS      Y7, 96(R9)(R11*1)
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_439
-	VBROADCASTSS constant_3f800000<>+0(SB), Y6
-	VMULPS       (R9)(R11*1), Y5, Y7
-	VFMADD231PS  Y1, Y6, Y7
-	VMOVUPS      (R9), Y1
-	VFMADD231PS  (R9)(R12*1), Y7, Y1
-	VMOVUPS      Y1, (R9)
-	VADDPS       constant_219392ef<>+0(SB), Y7, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, (R9)(R11*1)
-	VMULPS       32(R9)(R11*1), Y5, Y1
-	VFMADD231PS  Y2, Y6, Y1
-	VMOVUPS      32(R9), Y2
-	VFMADD231PS  32(R9)(R12*1), Y1, Y2
-	VMOVUPS      Y2, 32(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, 32(R9)(R11*1)
-	VMULPS       64(R9)(R11*1), Y5, Y1
-	VFMADD231PS  Y3, Y6, Y1
-	VMOVUPS      64(R9), Y2
-	VFMADD231PS  64(R9)(R12*1), Y1, Y2
-	VMOVUPS      Y2, 64(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, 64(R9)(R11*1)
-	VMULPS       96(R9)(R11*1), Y5, Y1
-	VFMADD231PS  Y4, Y6, Y1
-	VMOVUPS      96(R9), Y2
-	VFMADD231PS  96(R9)(R12*1), Y1, Y2
-	VMOVUPS      Y2, 96(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, 96(R9)(R11*1)
+	JLT          loop_487
+	VBROADCASTSS constant_3f800000<>+0(SB), Y7
+	VMULPS       (R9)(R11*1), Y6, Y8
+	VFMADD231PS  Y2, Y7, Y8
+	VMOVUPS      (R9), Y2
+	VFMADD231PS  (R9)(R12*1), Y8, Y2
+	VMOVUPS      Y2, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y8, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y6, Y2
+	VFMADD231PS  Y3, Y7, Y2
+	VMOVUPS      32(R9), Y3
+	VFMADD231PS  32(R9)(R12*1), Y2, Y3
+	VMOVUPS      Y3, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 32(R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Y6, Y2
+	VFMADD231PS  Y4, Y7, Y2
+	VMOVUPS      64(R9), Y3
+	VFMADD231PS  64(R9)(R12*1), Y2, Y3
+	VMOVUPS      Y3, 64(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 64(R9)(R11*1)
+	VMULPS       96(R9)(R11*1), Y6, Y2
+	VFMADD231PS  Y5, Y7, Y2
+	VMOVUPS      96(R9), Y3
+	VFMADD231PS  96(R9)(R12*1), Y2, Y3
+	VMOVUPS      Y3, 96(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 96(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_437
+	JMP          end_485
 
-else_438:
+else_486:
 	MOVQ $+0, R11
 
-loop_441:
-	VBROADCASTSS (R8)(R11*4), Y5
-	VMOVUPS      (R9), Y6
-	VFMADD231PS  Y1, Y5, Y6
-	VMOVUPS      Y6, (R9)
-	VMOVUPS      32(R9), Y6
-	VFMADD231PS  Y2, Y5, Y6
-	VMOVUPS      Y6, 32(R9)
-	VMOVUPS      64(R9), Y6
-	VFMADD231PS  Y3, Y5, Y6
-	VMOVUPS      Y6, 64(R9)
-	VMOVUPS      96(R9), Y6
-	VFMADD231PS  Y4, Y5, Y6
-	VMOVUPS      Y6, 96(R9)
+loop_489:
+	VBROADCASTSS (R8)(R11*4), Y6
+	VMOVUPS      (R9), Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VMOVUPS      Y7, (R9)
+	VMOVUPS      32(R9), Y7
+	VFMADD231PS  Y3, Y6, Y7
+	VMOVUPS      Y7, 32(R9)
+	VMOVUPS      64(R9), Y7
+	VFMADD231PS  Y4, Y6, Y7
+	VMOVUPS      Y7, 64(R9)
+	VMOVUPS      96(R9), Y7
+	VFMADD231PS  Y5, Y6, Y7
+	VMOVUPS      Y7, 96(R9)
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_441
-	VBROADCASTSS constant_3f800000<>+0(SB), Y5
-	VMOVUPS      (R9), Y6
-	VFMADD231PS  Y1, Y5, Y6
-	VMOVUPS      Y6, (R9)
-	VMOVUPS      32(R9), Y1
-	VFMADD231PS  Y2, Y5, Y1
-	VMOVUPS      Y1, 32(R9)
-	VMOVUPS      64(R9), Y1
-	VFMADD231PS  Y3, Y5, Y1
-	VMOVUPS      Y1, 64(R9)
-	VMOVUPS      96(R9), Y1
-	VFMADD231PS  Y4, Y5, Y1
-	VMOVUPS      Y1, 96(R9)
+	JLT          loop_489
+	VBROADCASTSS constant_3f800000<>+0(SB), Y6
+	VMOVUPS      (R9), Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VMOVUPS      Y7, (R9)
+	VMOVUPS      32(R9), Y2
+	VFMADD231PS  Y3, Y6, Y2
+	VMOVUPS      Y2, 32(R9)
+	VMOVUPS      64(R9), Y2
+	VFMADD231PS  Y4, Y6, Y2
+	VMOVUPS      Y2, 64(R9)
+	VMOVUPS      96(R9), Y2
+	VFMADD231PS  Y5, Y6, Y2
+	VMOVUPS      Y2, 96(R9)
 	ADDQ         R10, R9
 
-end_437:
+end_485:
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      (R8)(DI*4), Y1
+	VMOVUPS      (R8)(DI*4), Y2
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      32(R8)(DI*4), Y2
+	VMOVUPS      32(R8)(DI*4), Y3
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      64(R8)(DI*4), Y3
+	VMOVUPS      64(R8)(DI*4), Y4
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      96(R8)(DI*4), Y4
+	VMOVUPS      96(R8)(DI*4), Y5
 	MOVQ         link_turned+0(SI), R8
 	LEAQ         (R8)(DI*4), R8
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_443
+	JEQ          else_491
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
-	VBROADCASTSS chainLearn_momentum+0(AX), Y5
+	VBROADCASTSS chainLearn_momentum+0(AX), Y6
 	SUBQ         link_turned+0(SI), R10
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_444:
-	VBROADCASTSS (BX)(R12*4), Y6
-	VMULPS       (R8)(R10*1), Y5, Y7
-	VFMADD231PS  Y1, Y6, Y7
-	VMOVUPS      (R8), Y8
-	VFMADD231PS  (R8)(R11*1), Y7, Y8
-	VMOVUPS      Y8, (R8)
-	VADDPS       constant_219392ef<>+0(SB), Y7, Y7
+loop_492:
+	VBROADCASTSS (BX)(R12*4), Y7
+	VMULPS       (R8)(R10*1), Y6, Y8
+	VFMADD231PS  Y2, Y7, Y8
+	VMOVUPS      (R8), Y9
+	VFMADD231PS  (R8)(R11*1), Y8, Y9
+	VMOVUPS      Y9, (R8)
+	VADDPS       constant_219392ef<>+0(SB), Y8, Y8
+	VSUBPS       constant_219392ef<>+0(SB), Y8, Y8
+	VMOVUPS      Y8, (R8)(R10*1)
+	VMULPS       32(R8)(R10*1), Y6, Y8
+	VFMADD231PS  Y3, Y7, Y8
+	VMOVUPS      32(R8), Y9
+	VFMADD231PS  32(R8)(R11*1), Y8, Y9
+	VMOVUPS      Y9, 32(R8)
+	VADDPS       constant_219392ef<>+0(SB), Y8, Y8
+	VSUBPS       constant_219392ef<>+0(SB), Y8, Y8
+	VMOVUPS      Y8, 32(R8)(R10*1)
+	VMULPS       64(R8)(R10*1), Y6, Y8
+	VFMADD231PS  Y4, Y7, Y8
+	VMOVUPS      64(R8), Y9
+	VFMADD231PS  64(R8)(R11*1), Y8, Y9
+	VMOVUPS      Y9, 64(R8)
+	VADDPS       constant_219392ef<>+0(SB), Y8, Y8
+	VSUBPS       constant_219392ef<>+0(SB), Y8, Y8
+	VMOVUPS      Y8, 64(R8)(R10*1)
+	VMULPS       96(R8)(R10*1), Y6, Y8
+	VFMADD231PS  Y5, Y7, Y8
+	VMOVUPS      96(R8), Y7
+	VFMADD231PS  96(R8)(R11*1), Y8, Y7
+	VMOVUPS      Y7, 96(R8)
+	VADDPS       constant_219392ef<>+0(SB), Y8, Y7
 	VSUBPS       constant_219392ef<>+0(SB), Y7, Y7
-	VMOVUPS      Y7, (R8)(R10*1)
-	VMULPS       32(R8)(R10*1), Y5, Y7
-	VFMADD231PS  Y2, Y6, Y7
-	VMOVUPS      32(R8), Y8
-	VFMADD231PS  32(R8)(R11*1), Y7, Y8
-	VMOVUPS      Y8, 32(R8)
-	VADDPS       constant_219392ef<>+0(SB), Y7, Y7
-	VSUBPS       constant_219392ef<>+0(SB), Y7, Y7
-	VMOVUPS      Y7, 32(R8)(R10*1)
-	VMULPS       64(R8)(R10*1), Y5, Y7
-	VFMADD231PS  Y3, Y6, Y7
-	VMOVUPS      64(R8), Y8
-	VFMADD231PS  64(R8)(R11*1), Y7, Y8
-	VMOVUPS      Y8, 64(R8)
-	VADDPS       constant_219392ef<>+0(SB), Y7, Y7
-	VSUBPS       constant_219392ef<>+0(SB), Y7, Y7
-	VMOVUPS      Y7, 64(R8)(R10*1)
-	VMULPS       96(R8)(R10*1), Y5, Y7
-	VFMADD231PS  Y4, Y6, Y7
-	VMOVUPS      96(R8), Y6
-	VFMADD231PS  96(R8)(R11*1), Y7, Y6
-	VMOVUPS      Y6, 96(R8)
-	VADDPS       constant_219392ef<>+0(SB), Y7, Y6
-	VSUBPS       constant_219392ef<>+0(SB), Y6, Y6
-	VMOVUPS      Y6, 96(R8)(R10*1)
+	VMOVUPS      Y7, 96(R8)(R10*1)
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_444
-	JMP          end_442
+	JLT          loop_492
+	JMP          end_490
 
-else_443:
+else_491:
 	MOVQ $+0, R10
 
-loop_446:
-	VBROADCASTSS (BX)(R10*4), Y5
-	VMOVUPS      (R8), Y6
-	VFMADD231PS  Y1, Y5, Y6
-	VMOVUPS      Y6, (R8)
-	VMOVUPS      32(R8), Y6
-	VFMADD231PS  Y2, Y5, Y6
-	VMOVUPS      Y6, 32(R8)
-	VMOVUPS      64(R8), Y6
-	VFMADD231PS  Y3, Y5, Y6
-	VMOVUPS      Y6, 64(R8)
-	VMOVUPS      96(R8), Y6
-	VFMADD231PS  Y4, Y5, Y6
-	VMOVUPS      Y6, 96(R8)
+loop_494:
+	VBROADCASTSS (BX)(R10*4), Y6
+	VMOVUPS      (R8), Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VMOVUPS      Y7, (R8)
+	VMOVUPS      32(R8), Y7
+	VFMADD231PS  Y3, Y6, Y7
+	VMOVUPS      Y7, 32(R8)
+	VMOVUPS      64(R8), Y7
+	VFMADD231PS  Y4, Y6, Y7
+	VMOVUPS      Y7, 64(R8)
+	VMOVUPS      96(R8), Y7
+	VFMADD231PS  Y5, Y6, Y7
+	VMOVUPS      Y7, 96(R8)
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_446
+	JLT          loop_494
 
-end_442:
+end_490:
 	ADDQ $+32, DI
-	JMP  end_395
+	JMP  end_427
 
-else_430:
+else_478:
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
-	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
@@ -11951,518 +12450,520 @@ else_430:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
 	MOVQ   $+0, R10
 
-loop_448:
+loop_496:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
-	VMASKMOVPS   (BX)(R12*4), Y9, Y9
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
-	VMOVMSKPS    Y9, R12
+	VMOVD        R13, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y1
+	VMASKMOVPS   (BX)(R12*4), Y1, Y1
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y1, Y1
+	VMOVMSKPS    Y1, R12
 	SHLQ         $0x00, R12
 	ORQ          R12, R11
 	LEAQ         8(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
-	VMASKMOVPS   (BX)(R12*4), Y9, Y9
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
-	VMOVMSKPS    Y9, R12
+	VMOVD        R13, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y1
+	VMASKMOVPS   (BX)(R12*4), Y1, Y1
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y1, Y1
+	VMOVMSKPS    Y1, R12
 	SHLQ         $0x08, R12
 	ORQ          R12, R11
 	LEAQ         16(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
-	VMASKMOVPS   (BX)(R12*4), Y9, Y9
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
-	VMOVMSKPS    Y9, R12
+	VMOVD        R13, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y1
+	VMASKMOVPS   (BX)(R12*4), Y1, Y1
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y1, Y1
+	VMOVMSKPS    Y1, R12
 	SHLQ         $0x10, R12
 	ORQ          R12, R11
 	LEAQ         24(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
-	VMASKMOVPS   (BX)(R12*4), Y9, Y9
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
-	VMOVMSKPS    Y9, R12
+	VMOVD        R13, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y1
+	VMASKMOVPS   (BX)(R12*4), Y1, Y1
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y1, Y1
+	VMOVMSKPS    Y1, R12
 	SHLQ         $0x18, R12
 	ORQ          R12, R11
 	LEAQ         32(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
-	VMASKMOVPS   (BX)(R12*4), Y9, Y9
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
-	VMOVMSKPS    Y9, R12
+	VMOVD        R13, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y1
+	VMASKMOVPS   (BX)(R12*4), Y1, Y1
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y1, Y1
+	VMOVMSKPS    Y1, R12
 	SHLQ         $0x20, R12
 	ORQ          R12, R11
 	LEAQ         40(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
-	VMASKMOVPS   (BX)(R12*4), Y9, Y9
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
-	VMOVMSKPS    Y9, R12
+	VMOVD        R13, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y1
+	VMASKMOVPS   (BX)(R12*4), Y1, Y1
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y1, Y1
+	VMOVMSKPS    Y1, R12
 	SHLQ         $0x28, R12
 	ORQ          R12, R11
 	LEAQ         48(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
-	VMASKMOVPS   (BX)(R12*4), Y9, Y9
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
-	VMOVMSKPS    Y9, R12
+	VMOVD        R13, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y1
+	VMASKMOVPS   (BX)(R12*4), Y1, Y1
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y1, Y1
+	VMOVMSKPS    Y1, R12
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	LEAQ         56(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
-	VMASKMOVPS   (BX)(R12*4), Y9, Y9
-	VCMPPS       $0x04, constant_00000000<>+0(SB), Y9, Y9
-	VMOVMSKPS    Y9, R12
+	VMOVD        R13, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y1
+	VMASKMOVPS   (BX)(R12*4), Y1, Y1
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y1, Y1
+	VMOVMSKPS    Y1, R12
 	SHLQ         $0x38, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_450
+	JEQ          else_498
 
-nonzero_451:
+nonzero_499:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
 	IMULQ        R9, R13
 	ADDQ         R8, R13
-	VBROADCASTSS (BX)(R12*4), Y9
-	VFMADD231PS  (R13), Y9, Y1
-	VFMADD231PS  32(R13), Y9, Y2
-	VFMADD231PS  64(R13), Y9, Y3
-	VFMADD231PS  96(R13), Y9, Y4
-	VFMADD231PS  128(R13), Y9, Y5
-	VFMADD231PS  160(R13), Y9, Y6
-	VFMADD231PS  192(R13), Y9, Y7
-	VFMADD231PS  224(R13), Y9, Y8
+	VBROADCASTSS (BX)(R12*4), Y1
+	VFMADD231PS  (R13), Y1, Y2
+	VFMADD231PS  32(R13), Y1, Y3
+	VFMADD231PS  64(R13), Y1, Y4
+	VFMADD231PS  96(R13), Y1, Y5
+	VFMADD231PS  128(R13), Y1, Y6
+	VFMADD231PS  160(R13), Y1, Y7
+	VFMADD231PS  192(R13), Y1, Y8
+	VFMADD231PS  224(R13), Y1, Y9
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_451
+	JNE          nonzero_499
 
-else_450:
+else_498:
 	ADDQ         $+64, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_448
+	JLT          loop_496
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       (R8)(DI*4), Y1, Y1
+	VMULPS       (R8)(DI*4), Y2, Y2
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       32(R8)(DI*4), Y2, Y2
+	VMULPS       32(R8)(DI*4), Y3, Y3
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       64(R8)(DI*4), Y3, Y3
+	VMULPS       64(R8)(DI*4), Y4, Y4
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       96(R8)(DI*4), Y4, Y4
+	VMULPS       96(R8)(DI*4), Y5, Y5
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       128(R8)(DI*4), Y5, Y5
+	VMULPS       128(R8)(DI*4), Y6, Y6
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       160(R8)(DI*4), Y6, Y6
+	VMULPS       160(R8)(DI*4), Y7, Y7
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       192(R8)(DI*4), Y7, Y7
+	VMULPS       192(R8)(DI*4), Y8, Y8
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       224(R8)(DI*4), Y8, Y8
+	VMULPS       224(R8)(DI*4), Y9, Y9
+	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Y1, (R8)(DI*4)
+	VMOVUPS      Y2, (R8)(DI*4)
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Y2, 32(R8)(DI*4)
+	VMOVUPS      Y3, 32(R8)(DI*4)
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Y3, 64(R8)(DI*4)
+	VMOVUPS      Y4, 64(R8)(DI*4)
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Y4, 96(R8)(DI*4)
+	VMOVUPS      Y5, 96(R8)(DI*4)
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Y5, 128(R8)(DI*4)
+	VMOVUPS      Y6, 128(R8)(DI*4)
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Y6, 160(R8)(DI*4)
+	VMOVUPS      Y7, 160(R8)(DI*4)
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Y7, 192(R8)(DI*4)
+	VMOVUPS      Y8, 192(R8)(DI*4)
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Y8, 224(R8)(DI*4)
+	VMOVUPS      Y9, 224(R8)(DI*4)
 	MOVQ         link_input+0(DX), R8
 	MOVQ         link_Layer+Layer_Weights+0(DX), R9
 	LEAQ         (R9)(DI*4), R9
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_453
+	JEQ          else_501
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
-	VBROADCASTSS chainLearn_momentum+0(AX), Y9
+	VBROADCASTSS chainLearn_momentum+0(AX), Y10
 	SUBQ         link_Layer+Layer_Weights+0(DX), R11
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_454:
-	VBROADCASTSS (R8)(R13*4), Y10
-	VMULPS       (R9)(R11*1), Y9, Y11
-	VFMADD231PS  Y1, Y10, Y11
-	VMOVUPS      (R9), Y12
-	VFMADD231PS  (R9)(R12*1), Y11, Y12
-	VMOVUPS      Y12, (R9)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+loop_502:
+	VBROADCASTSS (R8)(R13*4), Y11
+	VMULPS       (R9)(R11*1), Y10, Y12
+	VFMADD231PS  Y2, Y11, Y12
+	VMOVUPS      (R9), Y13
+	VFMADD231PS  (R9)(R12*1), Y12, Y13
+	VMOVUPS      Y13, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y12
+	VSUBPS       constant_219392ef<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y10, Y12
+	VFMADD231PS  Y3, Y11, Y12
+	VMOVUPS      32(R9), Y13
+	VFMADD231PS  32(R9)(R12*1), Y12, Y13
+	VMOVUPS      Y13, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y12
+	VSUBPS       constant_219392ef<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, 32(R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Y10, Y12
+	VFMADD231PS  Y4, Y11, Y12
+	VMOVUPS      64(R9), Y13
+	VFMADD231PS  64(R9)(R12*1), Y12, Y13
+	VMOVUPS      Y13, 64(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y12
+	VSUBPS       constant_219392ef<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, 64(R9)(R11*1)
+	VMULPS       96(R9)(R11*1), Y10, Y12
+	VFMADD231PS  Y5, Y11, Y12
+	VMOVUPS      96(R9), Y13
+	VFMADD231PS  96(R9)(R12*1), Y12, Y13
+	VMOVUPS      Y13, 96(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y12
+	VSUBPS       constant_219392ef<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, 96(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Y10, Y12
+	VFMADD231PS  Y6, Y11, Y12
+	VMOVUPS      128(R9), Y13
+	VFMADD231PS  128(R9)(R12*1), Y12, Y13
+	VMOVUPS      Y13, 128(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y12
+	VSUBPS       constant_219392ef<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, 128(R9)(R11*1)
+	VMULPS       160(R9)(R11*1), Y10, Y12
+	VFMADD231PS  Y7, Y11, Y12
+	VMOVUPS      160(R9), Y13
+	VFMADD231PS  160(R9)(R12*1), Y12, Y13
+	VMOVUPS      Y13, 160(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y12
+	VSUBPS       constant_219392ef<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, 160(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Y10, Y12
+	VFMADD231PS  Y8, Y11, Y12
+	VMOVUPS      192(R9), Y13
+	VFMADD231PS  192(R9)(R12*1), Y12, Y13
+	VMOVUPS      Y13, 192(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y12
+	VSUBPS       constant_219392ef<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, 192(R9)(R11*1)
+	VMULPS       224(R9)(R11*1), Y10, Y12
+	VFMADD231PS  Y9, Y11, Y12
+	VMOVUPS      224(R9), Y11
+	VFMADD231PS  224(R9)(R12*1), Y12, Y11
+	VMOVUPS      Y11, 224(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y11
 	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
-	VMOVUPS      Y11, (R9)(R11*1)
-	VMULPS       32(R9)(R11*1), Y9, Y11
-	VFMADD231PS  Y2, Y10, Y11
-	VMOVUPS      32(R9), Y12
-	VFMADD231PS  32(R9)(R12*1), Y11, Y12
-	VMOVUPS      Y12, 32(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
-	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
-	VMOVUPS      Y11, 32(R9)(R11*1)
-	VMULPS       64(R9)(R11*1), Y9, Y11
-	VFMADD231PS  Y3, Y10, Y11
-	VMOVUPS      64(R9), Y12
-	VFMADD231PS  64(R9)(R12*1), Y11, Y12
-	VMOVUPS      Y12, 64(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
-	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
-	VMOVUPS      Y11, 64(R9)(R11*1)
-	VMULPS       96(R9)(R11*1), Y9, Y11
-	VFMADD231PS  Y4, Y10, Y11
-	VMOVUPS      96(R9), Y12
-	VFMADD231PS  96(R9)(R12*1), Y11, Y12
-	VMOVUPS      Y12, 96(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
-	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
-	VMOVUPS      Y11, 96(R9)(R11*1)
-	VMULPS       128(R9)(R11*1), Y9, Y11
-	VFMADD231PS  Y5, Y10, Y11
-	VMOVUPS      128(R9), Y12
-	VFMADD231PS  128(R9)(R12*1), Y11, Y12
-	VMOVUPS      Y12, 128(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
-	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
-	VMOVUPS      Y11, 128(R9)(R11*1)
-	VMULPS       160(R9)(R11*1), Y9, Y11
-	VFMADD231PS  Y6, Y10, Y11
-	VMOVUPS      160(R9), Y12
-	VFMADD231PS  160(R9)(R12*1), Y11, Y12
-	VMOVUPS      Y12, 160(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
-	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
-	VMOVUPS      Y11, 160(R9)(R11*1)
-	VMULPS       192(R9)(R11*1), Y9, Y11
-	VFMADD231PS  Y7, Y10, Y11
-	VMOVUPS      192(R9), Y12
-	VFMADD231PS  192(R9)(R12*1), Y11, Y12
-	VMOVUPS      Y12, 192(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
-	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
-	VMOVUPS      Y11, 192(R9)(R11*1)
-	VMULPS       224(R9)(R11*1), Y9, Y11
-	VFMADD231PS  Y8, Y10, Y11
-	VMOVUPS      224(R9), Y10
-	VFMADD231PS  224(R9)(R12*1), Y11, Y10
-	VMOVUPS      Y10, 224(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y10
-	VSUBPS       constant_219392ef<>+0(SB), Y10, Y10
-	VMOVUPS      Y10, 224(R9)(R11*1)
+	VMOVUPS      Y11, 224(R9)(R11*1)
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_454
-	VBROADCASTSS constant_3f800000<>+0(SB), Y10
-	VMULPS       (R9)(R11*1), Y9, Y11
-	VFMADD231PS  Y1, Y10, Y11
-	VMOVUPS      (R9), Y1
-	VFMADD231PS  (R9)(R12*1), Y11, Y1
-	VMOVUPS      Y1, (R9)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, (R9)(R11*1)
-	VMULPS       32(R9)(R11*1), Y9, Y1
-	VFMADD231PS  Y2, Y10, Y1
-	VMOVUPS      32(R9), Y2
-	VFMADD231PS  32(R9)(R12*1), Y1, Y2
-	VMOVUPS      Y2, 32(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, 32(R9)(R11*1)
-	VMULPS       64(R9)(R11*1), Y9, Y1
-	VFMADD231PS  Y3, Y10, Y1
-	VMOVUPS      64(R9), Y2
-	VFMADD231PS  64(R9)(R12*1), Y1, Y2
-	VMOVUPS      Y2, 64(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, 64(R9)(R11*1)
-	VMULPS       96(R9)(R11*1), Y9, Y1
-	VFMADD231PS  Y4, Y10, Y1
-	VMOVUPS      96(R9), Y2
-	VFMADD231PS  96(R9)(R12*1), Y1, Y2
-	VMOVUPS      Y2, 96(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, 96(R9)(R11*1)
-	VMULPS       128(R9)(R11*1), Y9, Y1
-	VFMADD231PS  Y5, Y10, Y1
-	VMOVUPS      128(R9), Y2
-	VFMADD231PS  128(R9)(R12*1), Y1, Y2
-	VMOVUPS      Y2, 128(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, 128(R9)(R11*1)
-	VMULPS       160(R9)(R11*1), Y9, Y1
-	VFMADD231PS  Y6, Y10, Y1
-	VMOVUPS      160(R9), Y2
-	VFMADD231PS  160(R9)(R12*1), Y1, Y2
-	VMOVUPS      Y2, 160(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, 160(R9)(R11*1)
-	VMULPS       192(R9)(R11*1), Y9, Y1
-	VFMADD231PS  Y7, Y10, Y1
-	VMOVUPS      192(R9), Y2
-	VFMADD231PS  192(R9)(R12*1), Y1, Y2
-	VMOVUPS      Y2, 192(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, 192(R9)(R11*1)
-	VMULPS       224(R9)(R11*1), Y9, Y1
-	VFMADD231PS  Y8, Y10, Y1
-	VMOVUPS      224(R9), Y2
-	VFMADD231PS  224(R9)(R12*1), Y1, Y2
-	VMOVUPS      Y2, 224(R9)
-	VADDPS       constant_219392ef<>+0(SB), Y1, Y1
-	VSUBPS       constant_219392ef<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, 224(R9)(R11*1)
+	JLT          loop_502
+	VBROADCASTSS constant_3f800000<>+0(SB), Y11
+	VMULPS       (R9)(R11*1), Y10, Y12
+	VFMADD231PS  Y2, Y11, Y12
+	VMOVUPS      (R9), Y2
+	VFMADD231PS  (R9)(R12*1), Y12, Y2
+	VMOVUPS      Y2, (R9)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, (R9)(R11*1)
+	VMULPS       32(R9)(R11*1), Y10, Y2
+	VFMADD231PS  Y3, Y11, Y2
+	VMOVUPS      32(R9), Y3
+	VFMADD231PS  32(R9)(R12*1), Y2, Y3
+	VMOVUPS      Y3, 32(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 32(R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Y10, Y2
+	VFMADD231PS  Y4, Y11, Y2
+	VMOVUPS      64(R9), Y3
+	VFMADD231PS  64(R9)(R12*1), Y2, Y3
+	VMOVUPS      Y3, 64(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 64(R9)(R11*1)
+	VMULPS       96(R9)(R11*1), Y10, Y2
+	VFMADD231PS  Y5, Y11, Y2
+	VMOVUPS      96(R9), Y3
+	VFMADD231PS  96(R9)(R12*1), Y2, Y3
+	VMOVUPS      Y3, 96(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 96(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Y10, Y2
+	VFMADD231PS  Y6, Y11, Y2
+	VMOVUPS      128(R9), Y3
+	VFMADD231PS  128(R9)(R12*1), Y2, Y3
+	VMOVUPS      Y3, 128(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 128(R9)(R11*1)
+	VMULPS       160(R9)(R11*1), Y10, Y2
+	VFMADD231PS  Y7, Y11, Y2
+	VMOVUPS      160(R9), Y3
+	VFMADD231PS  160(R9)(R12*1), Y2, Y3
+	VMOVUPS      Y3, 160(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 160(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Y10, Y2
+	VFMADD231PS  Y8, Y11, Y2
+	VMOVUPS      192(R9), Y3
+	VFMADD231PS  192(R9)(R12*1), Y2, Y3
+	VMOVUPS      Y3, 192(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 192(R9)(R11*1)
+	VMULPS       224(R9)(R11*1), Y10, Y2
+	VFMADD231PS  Y9, Y11, Y2
+	VMOVUPS      224(R9), Y3
+	VFMADD231PS  224(R9)(R12*1), Y2, Y3
+	VMOVUPS      Y3, 224(R9)
+	VADDPS       constant_219392ef<>+0(SB), Y2, Y2
+	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 224(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_452
+	JMP          end_500
 
-else_453:
+else_501:
 	MOVQ $+0, R11
 
-loop_456:
-	VBROADCASTSS (R8)(R11*4), Y9
-	VMOVUPS      (R9), Y10
-	VFMADD231PS  Y1, Y9, Y10
-	VMOVUPS      Y10, (R9)
-	VMOVUPS      32(R9), Y10
-	VFMADD231PS  Y2, Y9, Y10
-	VMOVUPS      Y10, 32(R9)
-	VMOVUPS      64(R9), Y10
-	VFMADD231PS  Y3, Y9, Y10
-	VMOVUPS      Y10, 64(R9)
-	VMOVUPS      96(R9), Y10
-	VFMADD231PS  Y4, Y9, Y10
-	VMOVUPS      Y10, 96(R9)
-	VMOVUPS      128(R9), Y10
-	VFMADD231PS  Y5, Y9, Y10
-	VMOVUPS      Y10, 128(R9)
-	VMOVUPS      160(R9), Y10
-	VFMADD231PS  Y6, Y9, Y10
-	VMOVUPS      Y10, 160(R9)
-	VMOVUPS      192(R9), Y10
-	VFMADD231PS  Y7, Y9, Y10
-	VMOVUPS      Y10, 192(R9)
-	VMOVUPS      224(R9), Y10
-	VFMADD231PS  Y8, Y9, Y10
-	VMOVUPS      Y10, 224(R9)
+loop_504:
+	VBROADCASTSS (R8)(R11*4), Y10
+	VMOVUPS      (R9), Y11
+	VFMADD231PS  Y2, Y10, Y11
+	VMOVUPS      Y11, (R9)
+	VMOVUPS      32(R9), Y11
+	VFMADD231PS  Y3, Y10, Y11
+	VMOVUPS      Y11, 32(R9)
+	VMOVUPS      64(R9), Y11
+	VFMADD231PS  Y4, Y10, Y11
+	VMOVUPS      Y11, 64(R9)
+	VMOVUPS      96(R9), Y11
+	VFMADD231PS  Y5, Y10, Y11
+	VMOVUPS      Y11, 96(R9)
+	VMOVUPS      128(R9), Y11
+	VFMADD231PS  Y6, Y10, Y11
+	VMOVUPS      Y11, 128(R9)
+	VMOVUPS      160(R9), Y11
+	VFMADD231PS  Y7, Y10, Y11
+	VMOVUPS      Y11, 160(R9)
+	VMOVUPS      192(R9), Y11
+	VFMADD231PS  Y8, Y10, Y11
+	VMOVUPS      Y11, 192(R9)
+	VMOVUPS      224(R9), Y11
+	VFMADD231PS  Y9, Y10, Y11
+	VMOVUPS      Y11, 224(R9)
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_456
-	VBROADCASTSS constant_3f800000<>+0(SB), Y9
-	VMOVUPS      (R9), Y10
-	VFMADD231PS  Y1, Y9, Y10
-	VMOVUPS      Y10, (R9)
-	VMOVUPS      32(R9), Y1
-	VFMADD231PS  Y2, Y9, Y1
-	VMOVUPS      Y1, 32(R9)
-	VMOVUPS      64(R9), Y1
-	VFMADD231PS  Y3, Y9, Y1
-	VMOVUPS      Y1, 64(R9)
-	VMOVUPS      96(R9), Y1
-	VFMADD231PS  Y4, Y9, Y1
-	VMOVUPS      Y1, 96(R9)
-	VMOVUPS      128(R9), Y1
-	VFMADD231PS  Y5, Y9, Y1
-	VMOVUPS      Y1, 128(R9)
-	VMOVUPS      160(R9), Y1
-	VFMADD231PS  Y6, Y9, Y1
-	VMOVUPS      Y1, 160(R9)
-	VMOVUPS      192(R9), Y1
-	VFMADD231PS  Y7, Y9, Y1
-	VMOVUPS      Y1, 192(R9)
-	VMOVUPS      224(R9), Y1
-	VFMADD231PS  Y8, Y9, Y1
-	VMOVUPS      Y1, 224(R9)
+	JLT          loop_504
+	VBROADCASTSS constant_3f800000<>+0(SB), Y10
+	VMOVUPS      (R9), Y11
+	VFMADD231PS  Y2, Y10, Y11
+	VMOVUPS      Y11, (R9)
+	VMOVUPS      32(R9), Y2
+	VFMADD231PS  Y3, Y10, Y2
+	VMOVUPS      Y2, 32(R9)
+	VMOVUPS      64(R9), Y2
+	VFMADD231PS  Y4, Y10, Y2
+	VMOVUPS      Y2, 64(R9)
+	VMOVUPS      96(R9), Y2
+	VFMADD231PS  Y5, Y10, Y2
+	VMOVUPS      Y2, 96(R9)
+	VMOVUPS      128(R9), Y2
+	VFMADD231PS  Y6, Y10, Y2
+	VMOVUPS      Y2, 128(R9)
+	VMOVUPS      160(R9), Y2
+	VFMADD231PS  Y7, Y10, Y2
+	VMOVUPS      Y2, 160(R9)
+	VMOVUPS      192(R9), Y2
+	VFMADD231PS  Y8, Y10, Y2
+	VMOVUPS      Y2, 192(R9)
+	VMOVUPS      224(R9), Y2
+	VFMADD231PS  Y9, Y10, Y2
+	VMOVUPS      Y2, 224(R9)
 	ADDQ         R10, R9
 
-end_452:
+end_500:
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      (R8)(DI*4), Y1
+	VMOVUPS      (R8)(DI*4), Y2
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      32(R8)(DI*4), Y2
+	VMOVUPS      32(R8)(DI*4), Y3
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      64(R8)(DI*4), Y3
+	VMOVUPS      64(R8)(DI*4), Y4
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      96(R8)(DI*4), Y4
+	VMOVUPS      96(R8)(DI*4), Y5
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      128(R8)(DI*4), Y5
+	VMOVUPS      128(R8)(DI*4), Y6
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      160(R8)(DI*4), Y6
+	VMOVUPS      160(R8)(DI*4), Y7
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      192(R8)(DI*4), Y7
+	VMOVUPS      192(R8)(DI*4), Y8
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      224(R8)(DI*4), Y8
+	VMOVUPS      224(R8)(DI*4), Y9
 	MOVQ         link_turned+0(SI), R8
 	LEAQ         (R8)(DI*4), R8
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_458
+	JEQ          else_506
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
-	VBROADCASTSS chainLearn_momentum+0(AX), Y9
+	VBROADCASTSS chainLearn_momentum+0(AX), Y10
 	SUBQ         link_turned+0(SI), R10
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_459:
-	VBROADCASTSS (BX)(R12*4), Y10
-	VMULPS       (R8)(R10*1), Y9, Y11
-	VFMADD231PS  Y1, Y10, Y11
-	VMOVUPS      (R8), Y12
-	VFMADD231PS  (R8)(R11*1), Y11, Y12
-	VMOVUPS      Y12, (R8)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
+loop_507:
+	VBROADCASTSS (BX)(R12*4), Y11
+	VMULPS       (R8)(R10*1), Y10, Y12
+	VFMADD231PS  Y2, Y11, Y12
+	VMOVUPS      (R8), Y13
+	VFMADD231PS  (R8)(R11*1), Y12, Y13
+	VMOVUPS      Y13, (R8)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y12
+	VSUBPS       constant_219392ef<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, (R8)(R10*1)
+	VMULPS       32(R8)(R10*1), Y10, Y12
+	VFMADD231PS  Y3, Y11, Y12
+	VMOVUPS      32(R8), Y13
+	VFMADD231PS  32(R8)(R11*1), Y12, Y13
+	VMOVUPS      Y13, 32(R8)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y12
+	VSUBPS       constant_219392ef<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, 32(R8)(R10*1)
+	VMULPS       64(R8)(R10*1), Y10, Y12
+	VFMADD231PS  Y4, Y11, Y12
+	VMOVUPS      64(R8), Y13
+	VFMADD231PS  64(R8)(R11*1), Y12, Y13
+	VMOVUPS      Y13, 64(R8)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y12
+	VSUBPS       constant_219392ef<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, 64(R8)(R10*1)
+	VMULPS       96(R8)(R10*1), Y10, Y12
+	VFMADD231PS  Y5, Y11, Y12
+	VMOVUPS      96(R8), Y13
+	VFMADD231PS  96(R8)(R11*1), Y12, Y13
+	VMOVUPS      Y13, 96(R8)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y12
+	VSUBPS       constant_219392ef<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, 96(R8)(R10*1)
+	VMULPS       128(R8)(R10*1), Y10, Y12
+	VFMADD231PS  Y6, Y11, Y12
+	VMOVUPS      128(R8), Y13
+	VFMADD231PS  128(R8)(R11*1), Y12, Y13
+	VMOVUPS      Y13, 128(R8)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y12
+	VSUBPS       constant_219392ef<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, 128(R8)(R10*1)
+	VMULPS       160(R8)(R10*1), Y10, Y12
+	VFMADD231PS  Y7, Y11, Y12
+	VMOVUPS      160(R8), Y13
+	VFMADD231PS  160(R8)(R11*1), Y12, Y13
+	VMOVUPS      Y13, 160(R8)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y12
+	VSUBPS       constant_219392ef<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, 160(R8)(R10*1)
+	VMULPS       192(R8)(R10*1), Y10, Y12
+	VFMADD231PS  Y8, Y11, Y12
+	VMOVUPS      192(R8), Y13
+	VFMADD231PS  192(R8)(R11*1), Y12, Y13
+	VMOVUPS      Y13, 192(R8)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y12
+	VSUBPS       constant_219392ef<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, 192(R8)(R10*1)
+	VMULPS       224(R8)(R10*1), Y10, Y12
+	VFMADD231PS  Y9, Y11, Y12
+	VMOVUPS      224(R8), Y11
+	VFMADD231PS  224(R8)(R11*1), Y12, Y11
+	VMOVUPS      Y11, 224(R8)
+	VADDPS       constant_219392ef<>+0(SB), Y12, Y11
 	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
-	VMOVUPS      Y11, (R8)(R10*1)
-	VMULPS       32(R8)(R10*1), Y9, Y11
-	VFMADD231PS  Y2, Y10, Y11
-	VMOVUPS      32(R8), Y12
-	VFMADD231PS  32(R8)(R11*1), Y11, Y12
-	VMOVUPS      Y12, 32(R8)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
-	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
-	VMOVUPS      Y11, 32(R8)(R10*1)
-	VMULPS       64(R8)(R10*1), Y9, Y11
-	VFMADD231PS  Y3, Y10, Y11
-	VMOVUPS      64(R8), Y12
-	VFMADD231PS  64(R8)(R11*1), Y11, Y12
-	VMOVUPS      Y12, 64(R8)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
-	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
-	VMOVUPS      Y11, 64(R8)(R10*1)
-	VMULPS       96(R8)(R10*1), Y9, Y11
-	VFMADD231PS  Y4, Y10, Y11
-	VMOVUPS      96(R8), Y12
-	VFMADD231PS  96(R8)(R11*1), Y11, Y12
-	VMOVUPS      Y12, 96(R8)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
-	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
-	VMOVUPS      Y11, 96(R8)(R10*1)
-	VMULPS       128(R8)(R10*1), Y9, Y11
-	VFMADD231PS  Y5, Y10, Y11
-	VMOVUPS      128(R8), Y12
-	VFMADD231PS  128(R8)(R11*1), Y11, Y12
-	VMOVUPS      Y12, 128(R8)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
-	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
-	VMOVUPS      Y11, 128(R8)(R10*1)
-	VMULPS       160(R8)(R10*1), Y9, Y11
-	VFMADD231PS  Y6, Y10, Y11
-	VMOVUPS      160(R8), Y12
-	VFMADD231PS  160(R8)(R11*1), Y11, Y12
-	VMOVUPS      Y12, 160(R8)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
-	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
-	VMOVUPS      Y11, 160(R8)(R10*1)
-	VMULPS       192(R8)(R10*1), Y9, Y11
-	VFMADD231PS  Y7, Y10, Y11
-	VMOVUPS      192(R8), Y12
-	VFMADD231PS  192(R8)(R11*1), Y11, Y12
-	VMOVUPS      Y12, 192(R8)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y11
-	VSUBPS       constant_219392ef<>+0(SB), Y11, Y11
-	VMOVUPS      Y11, 192(R8)(R10*1)
-	VMULPS       224(R8)(R10*1), Y9, Y11
-	VFMADD231PS  Y8, Y10, Y11
-	VMOVUPS      224(R8), Y10
-	VFMADD231PS  224(R8)(R11*1), Y11, Y10
-	VMOVUPS      Y10, 224(R8)
-	VADDPS       constant_219392ef<>+0(SB), Y11, Y10
-	VSUBPS       constant_219392ef<>+0(SB), Y10, Y10
-	VMOVUPS      Y10, 224(R8)(R10*1)
+	VMOVUPS      Y11, 224(R8)(R10*1)
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_459
-	JMP          end_457
+	JLT          loop_507
+	JMP          end_505
 
-else_458:
+else_506:
 	MOVQ $+0, R10
 
-loop_461:
-	VBROADCASTSS (BX)(R10*4), Y9
-	VMOVUPS      (R8), Y10
-	VFMADD231PS  Y1, Y9, Y10
-	VMOVUPS      Y10, (R8)
-	VMOVUPS      32(R8), Y10
-	VFMADD231PS  Y2, Y9, Y10
-	VMOVUPS      Y10, 32(R8)
-	VMOVUPS      64(R8), Y10
-	VFMADD231PS  Y3, Y9, Y10
-	VMOVUPS      Y10, 64(R8)
-	VMOVUPS      96(R8), Y10
-	VFMADD231PS  Y4, Y9, Y10
-	VMOVUPS      Y10, 96(R8)
-	VMOVUPS      128(R8), Y10
-	VFMADD231PS  Y5, Y9, Y10
-	VMOVUPS      Y10, 128(R8)
-	VMOVUPS      160(R8), Y10
-	VFMADD231PS  Y6, Y9, Y10
-	VMOVUPS      Y10, 160(R8)
-	VMOVUPS      192(R8), Y10
-	VFMADD231PS  Y7, Y9, Y10
-	VMOVUPS      Y10, 192(R8)
-	VMOVUPS      224(R8), Y10
-	VFMADD231PS  Y8, Y9, Y10
-	VMOVUPS      Y10, 224(R8)
+loop_509:
+	VBROADCASTSS (BX)(R10*4), Y10
+	VMOVUPS      (R8), Y11
+	VFMADD231PS  Y2, Y10, Y11
+	VMOVUPS      Y11, (R8)
+	VMOVUPS      32(R8), Y11
+	VFMADD231PS  Y3, Y10, Y11
+	VMOVUPS      Y11, 32(R8)
+	VMOVUPS      64(R8), Y11
+	VFMADD231PS  Y4, Y10, Y11
+	VMOVUPS      Y11, 64(R8)
+	VMOVUPS      96(R8), Y11
+	VFMADD231PS  Y5, Y10, Y11
+	VMOVUPS      Y11, 96(R8)
+	VMOVUPS      128(R8), Y11
+	VFMADD231PS  Y6, Y10, Y11
+	VMOVUPS      Y11, 128(R8)
+	VMOVUPS      160(R8), Y11
+	VFMADD231PS  Y7, Y10, Y11
+	VMOVUPS      Y11, 160(R8)
+	VMOVUPS      192(R8), Y11
+	VFMADD231PS  Y8, Y10, Y11
+	VMOVUPS      Y11, 192(R8)
+	VMOVUPS      224(R8), Y11
+	VFMADD231PS  Y9, Y10, Y11
+	VMOVUPS      Y11, 224(R8)
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_461
+	JLT          loop_509
 
-end_457:
+end_505:
 	ADDQ $+64, DI
 
-end_395:
+end_427:
 	ADDQ $+0, DI
 	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_394
+	JLT  loop_426
 	MOVQ DX, SI
-	JMP  down_392
+	JMP  down_424
 
-bottom_393:
+bottom_425:
 	ADDQ       $+1, CX
 	CMPQ       CX, chainLearn_rows+8(AX)
-	JLT        loop_258
+	JLT        loop_274
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VPERMILPS  $0x4e, Y0, Y1
@@ -12492,7 +12993,7 @@ TEXT ·peakAVX2(SB), NOSPLIT, $0-8
 	VXORPS       Y12, Y12, Y12
 	MOVQ         $+0, CX
 
-loop_462:
+loop_510:
 	VFMADD231PS Y0, Y0, Y1
 	VFMADD231PS Y0, Y0, Y2
 	VFMADD231PS Y0, Y0, Y3
@@ -12507,7 +13008,7 @@ loop_462:
 	VFMADD231PS Y0, Y0, Y12
 	ADDQ        $+1, CX
 	CMPQ        CX, peak_rounds+0(AX)
-	JLT         loop_462
+	JLT         loop_510
 	MOVQ        $+192, peak_operations+0(AX)
 	VZEROUPPER
 	RET

@@ -14617,10 +14617,15 @@ end_359:
 // func chainForwardAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F, BMI
 TEXT ·chainForwardAVX512(SB), NOSPLIT, $0-8
-	MOVQ p+0(FP), AX
-	MOVQ chainForward_input+0(AX), CX
-	MOVQ chainForward_links+0(AX), DX
-	MOVQ $+0, BX
+	MOVQ         p+0(FP), AX
+	MOVQ         chainForward_input+0(AX), CX
+	MOVQ         chainForward_links+0(AX), DX
+	MOVQ         link_inputs+0(DX), BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Z0
+	VPCMPGTD     lane_numbers<>+0(SB), Z0, K1
+	VMOVUPS.Z    (CX), K1, Z0
+	MOVQ         $+0, BX
 
 loop_407:
 	MOVQ CX, link_input+0(DX)
@@ -14635,259 +14640,179 @@ loop_408:
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
 	SHLQ    $0x02, R8
-	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
 	MOVQ    link_inputs+0(DX), R9
 	IMULQ   R8, R9
-	VMOVUPS (DI)(R9*1), Z0
-	MOVQ    $+0, R9
-	CMPQ    link_inputs+0(DX), $+3
+	VMOVUPS (DI)(R9*1), Z1
+	CMPQ    link_inputs+0(DX), $+16
 	JLE     else_412
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	MOVQ    link_inputs+0(DX), R10
-	SUBQ    $+3, R10
-
-loop_413:
-	VBROADCASTSS (CX)(R9*4), Z4
-	VFMADD231PS  (DI), Z4, Z0
-	ADDQ         R8, DI
-	VBROADCASTSS 4(CX)(R9*4), Z4
-	VFMADD231PS  (DI), Z4, Z1
-	ADDQ         R8, DI
-	VBROADCASTSS 8(CX)(R9*4), Z4
-	VFMADD231PS  (DI), Z4, Z2
-	ADDQ         R8, DI
-	VBROADCASTSS 12(CX)(R9*4), Z4
-	VFMADD231PS  (DI), Z4, Z3
-	ADDQ         R8, DI
-	ADDQ         $+4, R9
-	CMPQ         R9, R10
-	JLT          loop_413
-	VADDPS       Z2, Z0, Z0
-	VADDPS       Z3, Z1, Z1
-	VADDPS       Z1, Z0, Z0
-
-else_412:
-	CMPQ R9, link_inputs+0(DX)
-	JGE  else_415
-
-loop_416:
-	VBROADCASTSS (CX)(R9*4), Z1
-	VFMADD231PS  (DI), Z1, Z0
-	ADDQ         R8, DI
-	ADDQ         $+1, R9
-	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_416
-
-else_415:
-	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_418
-	MOVQ   link_gains+0(DX), DI
-	VMULPS (DI)(SI*4), Z0, Z0
-
-else_418:
-	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_420
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, (DI)(SI*4)
-	JMP     end_419
-
-else_420:
-	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_421
-	VXORPS  Z1, Z1, Z1
-	VMAXPS  Z0, Z1, Z0
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, (DI)(SI*4)
-	JMP     end_419
-
-else_421:
-	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_422
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z1, Z2, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z3
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z3
-	VFMADD213PS      Z3, Z1, Z2
-	VDIVPS           Z2, Z3, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, (DI)(SI*4)
-	JMP              end_419
-
-else_422:
-	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_423
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z0, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z0, Z2
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z3
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z3, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z0, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z0
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z0
-	VMOVUPS          Z2, Z3
-	VFMADD231PS      Z0, Z1, Z3
-	VFMADD231PS      Z2, Z1, Z0
-	VDIVPS           Z0, Z3, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, (DI)(SI*4)
-	JMP              end_419
-
-else_423:
-	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_424
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z1
-	VREDUCEPS        $0x09, Z1, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSCALEFPS        Z1, Z3, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
-	VFMADD213PS      Z4, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
-	VMAXPS           Z0, Z2, Z0
-	VMULPS           Z0, Z1, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, (DI)(SI*4)
-	JMP              end_419
-
-else_424:
-	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_425
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z1, K1, Z0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Z0, (DI)(SI*4)
-
-else_425:
-end_419:
-	ADDQ $+16, SI
-	JMP  end_409
-
-else_410:
-	CMPQ    DI, $+49
-	JGE     else_426
-	MOVQ    link_Layer+Layer_Weights+0(DX), DI
-	LEAQ    (DI)(SI*4), DI
-	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
-	SHLQ    $0x02, R8
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	MOVQ    link_inputs+0(DX), R9
-	IMULQ   R8, R9
-	VMOVUPS (DI)(R9*1), Z0
-	VMOVUPS 64(DI)(R9*1), Z1
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_428
+	JLE     else_414
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_429:
-	VBROADCASTSS (CX)(R9*4), Z9
-	VFMADD231PS  (DI), Z9, Z0
-	VFMADD231PS  64(DI), Z9, Z1
+loop_415:
+	VBROADCASTSS (CX)(R9*4), Z5
+	VFMADD231PS  (DI), Z5, Z1
 	ADDQ         R8, DI
-	VBROADCASTSS 4(CX)(R9*4), Z9
-	VFMADD231PS  (DI), Z9, Z2
-	VFMADD231PS  64(DI), Z9, Z3
+	VBROADCASTSS 4(CX)(R9*4), Z5
+	VFMADD231PS  (DI), Z5, Z2
 	ADDQ         R8, DI
-	VBROADCASTSS 8(CX)(R9*4), Z9
-	VFMADD231PS  (DI), Z9, Z4
-	VFMADD231PS  64(DI), Z9, Z6
+	VBROADCASTSS 8(CX)(R9*4), Z5
+	VFMADD231PS  (DI), Z5, Z3
 	ADDQ         R8, DI
-	VBROADCASTSS 12(CX)(R9*4), Z9
-	VFMADD231PS  (DI), Z9, Z7
-	VFMADD231PS  64(DI), Z9, Z8
+	VBROADCASTSS 12(CX)(R9*4), Z5
+	VFMADD231PS  (DI), Z5, Z4
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_429
-	VADDPS       Z4, Z0, Z0
-	VADDPS       Z6, Z1, Z1
-	VADDPS       Z7, Z2, Z2
-	VADDPS       Z8, Z3, Z3
-	VADDPS       Z2, Z0, Z0
+	JLT          loop_415
 	VADDPS       Z3, Z1, Z1
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z2, Z1, Z1
 
-else_428:
+else_414:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_431
+	JGE  else_417
 
-loop_432:
+loop_418:
 	VBROADCASTSS (CX)(R9*4), Z2
-	VFMADD231PS  (DI), Z2, Z0
-	VFMADD231PS  64(DI), Z2, Z1
+	VFMADD231PS  (DI), Z2, Z1
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
+	JLT          loop_418
+
+else_417:
+	JMP end_411
+
+else_412:
+	CMPQ   link_Layer+Layer_Nodes+0(DX), $+16
+	JLE    else_419
+	MOVQ   $+0, R9
+	CMPQ   link_inputs+0(DX), $+3
+	JLE    else_421
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	MOVQ   link_inputs+0(DX), R10
+	SUBQ   $+3, R10
+
+loop_422:
+	VBROADCASTSS (CX)(R9*4), Z5
+	VFMADD231PS  (DI), Z5, Z1
+	ADDQ         R8, DI
+	VBROADCASTSS 4(CX)(R9*4), Z5
+	VFMADD231PS  (DI), Z5, Z2
+	ADDQ         R8, DI
+	VBROADCASTSS 8(CX)(R9*4), Z5
+	VFMADD231PS  (DI), Z5, Z3
+	ADDQ         R8, DI
+	VBROADCASTSS 12(CX)(R9*4), Z5
+	VFMADD231PS  (DI), Z5, Z4
+	ADDQ         R8, DI
+	ADDQ         $+4, R9
+	CMPQ         R9, R10
+	JLT          loop_422
+	VADDPS       Z3, Z1, Z1
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+
+else_421:
+	CMPQ R9, link_inputs+0(DX)
+	JGE  else_424
+
+loop_425:
+	VBROADCASTSS (CX)(R9*4), Z2
+	VFMADD231PS  (DI), Z2, Z1
+	ADDQ         R8, DI
+	ADDQ         $+1, R9
+	CMPQ         R9, link_inputs+0(DX)
+	JLT          loop_425
+
+else_424:
+	JMP end_411
+
+else_419:
+	LEAQ   lane_numbers<>+0(SB), R9
+	MOVQ   $+0, R10
+	CMPQ   link_inputs+0(DX), $+3
+	JLE    else_428
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	MOVQ   link_inputs+0(DX), R11
+	SUBQ   $+3, R11
+
+loop_429:
+	VBROADCASTSS (R9)(R10*4), Z5
+	VPERMPS      Z0, Z5, Z5
+	VFMADD231PS  (DI), Z5, Z1
+	ADDQ         R8, DI
+	VBROADCASTSS 4(R9)(R10*4), Z5
+	VPERMPS      Z0, Z5, Z5
+	VFMADD231PS  (DI), Z5, Z2
+	ADDQ         R8, DI
+	VBROADCASTSS 8(R9)(R10*4), Z5
+	VPERMPS      Z0, Z5, Z5
+	VFMADD231PS  (DI), Z5, Z3
+	ADDQ         R8, DI
+	VBROADCASTSS 12(R9)(R10*4), Z5
+	VPERMPS      Z0, Z5, Z5
+	VFMADD231PS  (DI), Z5, Z4
+	ADDQ         R8, DI
+	ADDQ         $+4, R10
+	CMPQ         R10, R11
+	JLT          loop_429
+	VADDPS       Z3, Z1, Z1
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+
+else_428:
+	CMPQ R10, link_inputs+0(DX)
+	JGE  else_431
+
+loop_432:
+	VBROADCASTSS (R9)(R10*4), Z2
+	VPERMPS      Z0, Z2, Z2
+	VFMADD231PS  (DI), Z2, Z1
+	ADDQ         R8, DI
+	ADDQ         $+1, R10
+	CMPQ         R10, link_inputs+0(DX)
 	JLT          loop_432
 
 else_431:
+end_411:
 	CMPB   link_scaled+0(DX), $0x00
 	JEQ    else_434
 	MOVQ   link_gains+0(DX), DI
-	VMULPS (DI)(SI*4), Z0, Z0
-	MOVQ   link_gains+0(DX), DI
-	VMULPS 64(DI)(SI*4), Z1, Z1
+	VMULPS (DI)(SI*4), Z1, Z1
 
 else_434:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
 	JNE     else_436
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, (DI)(SI*4)
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z1, 64(DI)(SI*4)
+	VMOVUPS Z1, (DI)(SI*4)
+	VMOVAPS Z1, Z0
 	JMP     end_435
 
 else_436:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
 	JNE     else_437
-	VXORPS  Z2, Z2, Z2
-	VMAXPS  Z0, Z2, Z0
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, (DI)(SI*4)
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z1, Z0, Z0
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, 64(DI)(SI*4)
+	VMOVUPS Z0, (DI)(SI*4)
+	VMOVAPS Z0, Z0
 	JMP     end_435
 
 else_437:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
 	JNE              else_438
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
-	VREDUCEPS        $0x09, Z2, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z2, Z2
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSCALEFPS        Z2, Z3, Z2
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z3
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z3
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z4
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z4
-	VFMADD213PS      Z4, Z2, Z3
-	VDIVPS           Z3, Z4, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, (DI)(SI*4)
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z1
@@ -14901,26 +14826,13 @@ else_437:
 	VFMADD213PS      Z3, Z0, Z2
 	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 64(DI)(SI*4)
+	VMOVUPS          Z0, (DI)(SI*4)
+	VMOVAPS          Z0, Z0
 	JMP              end_435
 
 else_438:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
 	JNE              else_439
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z0, Z2
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z2, Z2
-	VREDUCEPS        $0x28, Z0, Z3
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z4
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z4, Z2
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z0, Z2
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z3, Z0
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z3, Z0
-	VMOVUPS          Z3, Z4
-	VFMADD231PS      Z0, Z2, Z4
-	VFMADD231PS      Z3, Z2, Z0
-	VDIVPS           Z0, Z4, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, (DI)(SI*4)
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z1, Z0
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
 	VREDUCEPS        $0x28, Z1, Z2
@@ -14934,29 +14846,13 @@ else_438:
 	VFMADD231PS      Z2, Z0, Z1
 	VDIVPS           Z1, Z3, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 64(DI)(SI*4)
+	VMOVUPS          Z0, (DI)(SI*4)
+	VMOVAPS          Z0, Z0
 	JMP              end_435
 
 else_439:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
 	JNE              else_440
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z2
-	VREDUCEPS        $0x09, Z2, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z2, Z2
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VSCALEFPS        Z2, Z4, Z2
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z4
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z4
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z6
-	VFMADD213PS      Z6, Z2, Z4
-	VDIVPS           Z4, Z6, Z2
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z3
-	VMAXPS           Z0, Z3, Z0
-	VMULPS           Z0, Z2, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, (DI)(SI*4)
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z2
@@ -14973,207 +14869,144 @@ else_439:
 	VMAXPS           Z1, Z2, Z1
 	VMULPS           Z1, Z0, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 64(DI)(SI*4)
+	VMOVUPS          Z0, (DI)(SI*4)
+	VMOVAPS          Z0, Z0
 	JMP              end_435
 
 else_440:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
 	JNE          else_441
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z2, K1, Z0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Z0, (DI)(SI*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z0, K1, Z0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Z0, 64(DI)(SI*4)
+	VMOVUPS      Z0, (DI)(SI*4)
+	VMOVAPS      Z0, Z0
 
 else_441:
 end_435:
-	ADDQ $+32, SI
+	ADDQ $+16, SI
 	JMP  end_409
 
-else_426:
-	CMPQ    DI, $+113
+else_410:
+	CMPQ    DI, $+49
 	JGE     else_442
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
 	SHLQ    $0x02, R8
-	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
 	MOVQ    link_inputs+0(DX), R9
 	IMULQ   R8, R9
-	VMOVUPS (DI)(R9*1), Z0
-	VMOVUPS 64(DI)(R9*1), Z1
-	VMOVUPS 128(DI)(R9*1), Z2
-	VMOVUPS 192(DI)(R9*1), Z3
+	VMOVUPS (DI)(R9*1), Z1
+	VMOVUPS 64(DI)(R9*1), Z2
 	MOVQ    $+0, R9
+	CMPQ    link_inputs+0(DX), $+3
+	JLE     else_444
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	MOVQ    link_inputs+0(DX), R10
+	SUBQ    $+3, R10
 
-loop_443:
-	MOVQ         $+0, R10
-	LEAQ         (R9), R11
-	MOVQ         link_inputs+0(DX), R12
-	SUBQ         R11, R12
-	VMOVD        R12, X4
-	VPBROADCASTD X4, Z4
-	VPCMPGTD     lane_numbers<>+0(SB), Z4, K1
-	VMOVUPS.Z    (CX)(R11*4), K1, Z4
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z4, K1
-	KMOVW        K1, R11
-	SHLQ         $0x00, R11
-	ORQ          R11, R10
-	LEAQ         16(R9), R11
-	MOVQ         link_inputs+0(DX), R12
-	SUBQ         R11, R12
-	VMOVD        R12, X4
-	VPBROADCASTD X4, Z4
-	VPCMPGTD     lane_numbers<>+0(SB), Z4, K1
-	VMOVUPS.Z    (CX)(R11*4), K1, Z4
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z4, K1
-	KMOVW        K1, R11
-	SHLQ         $0x10, R11
-	ORQ          R11, R10
-	LEAQ         32(R9), R11
-	MOVQ         link_inputs+0(DX), R12
-	SUBQ         R11, R12
-	VMOVD        R12, X4
-	VPBROADCASTD X4, Z4
-	VPCMPGTD     lane_numbers<>+0(SB), Z4, K1
-	VMOVUPS.Z    (CX)(R11*4), K1, Z4
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z4, K1
-	KMOVW        K1, R11
-	SHLQ         $0x20, R11
-	ORQ          R11, R10
-	LEAQ         48(R9), R11
-	MOVQ         link_inputs+0(DX), R12
-	SUBQ         R11, R12
-	VMOVD        R12, X4
-	VPBROADCASTD X4, Z4
-	VPCMPGTD     lane_numbers<>+0(SB), Z4, K1
-	VMOVUPS.Z    (CX)(R11*4), K1, Z4
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z4, K1
-	KMOVW        K1, R11
-	SHLQ         $0x30, R11
-	ORQ          R11, R10
-	CMPQ         R10, $+0
-	JEQ          else_445
+loop_445:
+	VBROADCASTSS (CX)(R9*4), Z10
+	VFMADD231PS  (DI), Z10, Z1
+	VFMADD231PS  64(DI), Z10, Z2
+	ADDQ         R8, DI
+	VBROADCASTSS 4(CX)(R9*4), Z10
+	VFMADD231PS  (DI), Z10, Z3
+	VFMADD231PS  64(DI), Z10, Z4
+	ADDQ         R8, DI
+	VBROADCASTSS 8(CX)(R9*4), Z10
+	VFMADD231PS  (DI), Z10, Z5
+	VFMADD231PS  64(DI), Z10, Z7
+	ADDQ         R8, DI
+	VBROADCASTSS 12(CX)(R9*4), Z10
+	VFMADD231PS  (DI), Z10, Z8
+	VFMADD231PS  64(DI), Z10, Z9
+	ADDQ         R8, DI
+	ADDQ         $+4, R9
+	CMPQ         R9, R10
+	JLT          loop_445
+	VADDPS       Z5, Z1, Z1
+	VADDPS       Z7, Z2, Z2
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z9, Z4, Z4
+	VADDPS       Z3, Z1, Z1
+	VADDPS       Z4, Z2, Z2
 
-nonzero_446:
-	TZCNTQ       R10, R11
-	ADDQ         R9, R11
-	MOVQ         R11, R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (CX)(R11*4), Z4
-	VFMADD231PS  (R12), Z4, Z0
-	VFMADD231PS  64(R12), Z4, Z1
-	VFMADD231PS  128(R12), Z4, Z2
-	VFMADD231PS  192(R12), Z4, Z3
-	LEAQ         -1(R10), R11
-	ANDQ         R11, R10
-	JNE          nonzero_446
+else_444:
+	CMPQ R9, link_inputs+0(DX)
+	JGE  else_447
 
-else_445:
-	ADDQ   $+64, R9
-	CMPQ   R9, link_inputs+0(DX)
-	JLT    loop_443
+loop_448:
+	VBROADCASTSS (CX)(R9*4), Z3
+	VFMADD231PS  (DI), Z3, Z1
+	VFMADD231PS  64(DI), Z3, Z2
+	ADDQ         R8, DI
+	ADDQ         $+1, R9
+	CMPQ         R9, link_inputs+0(DX)
+	JLT          loop_448
+
+else_447:
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_448
+	JEQ    else_450
 	MOVQ   link_gains+0(DX), DI
-	VMULPS (DI)(SI*4), Z0, Z0
+	VMULPS (DI)(SI*4), Z1, Z1
 	MOVQ   link_gains+0(DX), DI
-	VMULPS 64(DI)(SI*4), Z1, Z1
-	MOVQ   link_gains+0(DX), DI
-	VMULPS 128(DI)(SI*4), Z2, Z2
-	MOVQ   link_gains+0(DX), DI
-	VMULPS 192(DI)(SI*4), Z3, Z3
-
-else_448:
-	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_450
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, (DI)(SI*4)
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z1, 64(DI)(SI*4)
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z2, 128(DI)(SI*4)
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z3, 192(DI)(SI*4)
-	JMP     end_449
+	VMULPS 64(DI)(SI*4), Z2, Z2
 
 else_450:
-	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_451
-	VXORPS  Z4, Z4, Z4
-	VMAXPS  Z0, Z4, Z0
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
+	JNE     else_452
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, (DI)(SI*4)
+	VMOVUPS Z1, (DI)(SI*4)
+	VMOVAPS Z1, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z2, 64(DI)(SI*4)
+	VMOVAPS Z2, Z0
+	JMP     end_451
+
+else_452:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
+	JNE     else_453
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z1, Z0, Z0
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, 64(DI)(SI*4)
+	VMOVUPS Z0, (DI)(SI*4)
+	VMOVAPS Z0, Z0
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z2, Z0, Z0
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, 128(DI)(SI*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z3, Z0, Z0
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, 192(DI)(SI*4)
-	JMP     end_449
+	VMOVUPS Z0, 64(DI)(SI*4)
+	VMOVAPS Z0, Z0
+	JMP     end_451
 
-else_451:
+else_453:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_452
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z4
-	VREDUCEPS        $0x09, Z4, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VSCALEFPS        Z4, Z6, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z6
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z6
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z7
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z7
-	VFMADD213PS      Z7, Z4, Z6
-	VDIVPS           Z6, Z7, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, (DI)(SI*4)
+	JNE              else_454
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z1
 	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VSCALEFPS        Z0, Z4, Z0
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z4
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z4
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z6
-	VFMADD213PS      Z6, Z0, Z4
-	VDIVPS           Z4, Z6, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 64(DI)(SI*4)
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
-	VREDUCEPS        $0x09, Z0, Z1
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z0, Z2, Z0
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z0, Z3, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z3
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z4
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z4
-	VFMADD213PS      Z4, Z0, Z2
-	VDIVPS           Z2, Z4, Z0
+	VFMADD213PS      Z4, Z0, Z3
+	VDIVPS           Z3, Z4, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 128(DI)(SI*4)
+	VMOVUPS          Z0, (DI)(SI*4)
+	VMOVAPS          Z0, Z0
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
 	VREDUCEPS        $0x09, Z0, Z1
 	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
@@ -15185,60 +15018,34 @@ else_451:
 	VFMADD213PS      Z3, Z0, Z2
 	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 192(DI)(SI*4)
-	JMP              end_449
+	VMOVUPS          Z0, 64(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	JMP              end_451
 
-else_452:
+else_454:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_453
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z0, Z4
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z4, Z4
-	VREDUCEPS        $0x28, Z0, Z6
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z7
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z7, Z4
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z0, Z4
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z6, Z0
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z6, Z0
-	VMOVUPS          Z6, Z7
-	VFMADD231PS      Z0, Z4, Z7
-	VFMADD231PS      Z6, Z4, Z0
-	VDIVPS           Z0, Z7, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, (DI)(SI*4)
+	JNE              else_455
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z1, Z0
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
-	VREDUCEPS        $0x28, Z1, Z4
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z6
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z6, Z0
+	VREDUCEPS        $0x28, Z1, Z3
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z4
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z4, Z0
 	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z4, Z1
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z4, Z1
-	VMOVUPS          Z4, Z6
-	VFMADD231PS      Z1, Z0, Z6
-	VFMADD231PS      Z4, Z0, Z1
-	VDIVPS           Z1, Z6, Z0
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z3, Z1
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z3, Z1
+	VMOVUPS          Z3, Z4
+	VFMADD231PS      Z1, Z0, Z4
+	VFMADD231PS      Z3, Z0, Z1
+	VDIVPS           Z1, Z4, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 64(DI)(SI*4)
+	VMOVUPS          Z0, (DI)(SI*4)
+	VMOVAPS          Z0, Z0
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z0
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
 	VREDUCEPS        $0x28, Z2, Z1
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z4
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z4, Z0
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z3
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z3, Z0
 	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
-	VMOVUPS          Z1, Z4
-	VFMADD231PS      Z2, Z0, Z4
-	VFMADD231PS      Z1, Z0, Z2
-	VDIVPS           Z2, Z4, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 128(DI)(SI*4)
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z3, Z0
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
-	VREDUCEPS        $0x28, Z3, Z1
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z2
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z2, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z0
 	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
 	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
 	VMOVUPS          Z1, Z3
@@ -15246,316 +15053,230 @@ else_452:
 	VFMADD231PS      Z1, Z0, Z2
 	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 192(DI)(SI*4)
-	JMP              end_449
+	VMOVUPS          Z0, 64(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	JMP              end_451
 
-else_453:
+else_455:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_454
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z4
-	VREDUCEPS        $0x09, Z4, Z6
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
-	VSCALEFPS        Z4, Z7, Z4
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z6, Z7
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z6, Z7
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z6, Z8
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z6, Z8
-	VFMADD213PS      Z8, Z4, Z7
-	VDIVPS           Z7, Z8, Z4
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
-	VMAXPS           Z0, Z6, Z0
-	VMULPS           Z0, Z4, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, (DI)(SI*4)
+	JNE              else_456
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
-	VREDUCEPS        $0x09, Z0, Z4
+	VREDUCEPS        $0x09, Z0, Z3
 	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VSCALEFPS        Z0, Z6, Z0
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z4, Z6
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z4, Z6
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z4, Z7
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z4, Z7
-	VFMADD213PS      Z7, Z0, Z6
-	VDIVPS           Z6, Z7, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z1, Z4, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSCALEFPS        Z0, Z4, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z5
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z5
+	VFMADD213PS      Z5, Z0, Z4
+	VDIVPS           Z4, Z5, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z3
+	VMAXPS           Z1, Z3, Z1
 	VMULPS           Z1, Z0, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 64(DI)(SI*4)
+	VMOVUPS          Z0, (DI)(SI*4)
+	VMOVAPS          Z0, Z0
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
 	VREDUCEPS        $0x09, Z0, Z1
 	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VSCALEFPS        Z0, Z4, Z0
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z4
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z4
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z6
-	VFMADD213PS      Z6, Z0, Z4
-	VDIVPS           Z4, Z6, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z0, Z3, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z4
+	VFMADD213PS      Z4, Z0, Z3
+	VDIVPS           Z3, Z4, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
 	VMAXPS           Z2, Z1, Z1
 	VMULPS           Z1, Z0, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 128(DI)(SI*4)
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z0
-	VREDUCEPS        $0x09, Z0, Z1
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z0, Z2, Z0
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z4
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z4
-	VFMADD213PS      Z4, Z0, Z2
-	VDIVPS           Z2, Z4, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z3, Z1, Z1
-	VMULPS           Z1, Z0, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 192(DI)(SI*4)
-	JMP              end_449
+	VMOVUPS          Z0, 64(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	JMP              end_451
 
-else_454:
+else_456:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_455
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z4, K1, Z0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Z0, (DI)(SI*4)
+	JNE          else_457
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z0, K1, Z0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Z0, 64(DI)(SI*4)
+	VMOVUPS      Z0, (DI)(SI*4)
+	VMOVAPS      Z0, Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z0, K1, Z0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Z0, 128(DI)(SI*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z0, K1, Z0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Z0, 192(DI)(SI*4)
+	VMOVUPS      Z0, 64(DI)(SI*4)
+	VMOVAPS      Z0, Z0
 
-else_455:
-end_449:
-	ADDQ $+64, SI
+else_457:
+end_451:
+	ADDQ $+32, SI
 	JMP  end_409
 
 else_442:
+	CMPQ    DI, $+113
+	JGE     else_458
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
 	SHLQ    $0x02, R8
-	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
 	MOVQ    link_inputs+0(DX), R9
 	IMULQ   R8, R9
-	VMOVUPS (DI)(R9*1), Z0
-	VMOVUPS 64(DI)(R9*1), Z1
-	VMOVUPS 128(DI)(R9*1), Z2
-	VMOVUPS 192(DI)(R9*1), Z3
-	VMOVUPS 256(DI)(R9*1), Z4
-	VMOVUPS 320(DI)(R9*1), Z6
-	VMOVUPS 384(DI)(R9*1), Z7
-	VMOVUPS 448(DI)(R9*1), Z8
+	VMOVUPS (DI)(R9*1), Z1
+	VMOVUPS 64(DI)(R9*1), Z2
+	VMOVUPS 128(DI)(R9*1), Z3
+	VMOVUPS 192(DI)(R9*1), Z4
 	MOVQ    $+0, R9
 
-loop_457:
+loop_459:
 	MOVQ         $+0, R10
 	LEAQ         (R9), R11
 	MOVQ         link_inputs+0(DX), R12
 	SUBQ         R11, R12
-	VMOVD        R12, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (CX)(R11*4), K1, Z9
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
+	VMOVD        R12, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (CX)(R11*4), K1, Z5
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z5, K1
 	KMOVW        K1, R11
 	SHLQ         $0x00, R11
 	ORQ          R11, R10
 	LEAQ         16(R9), R11
 	MOVQ         link_inputs+0(DX), R12
 	SUBQ         R11, R12
-	VMOVD        R12, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (CX)(R11*4), K1, Z9
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
+	VMOVD        R12, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (CX)(R11*4), K1, Z5
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z5, K1
 	KMOVW        K1, R11
 	SHLQ         $0x10, R11
 	ORQ          R11, R10
 	LEAQ         32(R9), R11
 	MOVQ         link_inputs+0(DX), R12
 	SUBQ         R11, R12
-	VMOVD        R12, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (CX)(R11*4), K1, Z9
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
+	VMOVD        R12, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (CX)(R11*4), K1, Z5
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z5, K1
 	KMOVW        K1, R11
 	SHLQ         $0x20, R11
 	ORQ          R11, R10
 	LEAQ         48(R9), R11
 	MOVQ         link_inputs+0(DX), R12
 	SUBQ         R11, R12
-	VMOVD        R12, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (CX)(R11*4), K1, Z9
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
+	VMOVD        R12, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (CX)(R11*4), K1, Z5
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z5, K1
 	KMOVW        K1, R11
 	SHLQ         $0x30, R11
 	ORQ          R11, R10
 	CMPQ         R10, $+0
-	JEQ          else_459
+	JEQ          else_461
 
-nonzero_460:
+nonzero_462:
 	TZCNTQ       R10, R11
 	ADDQ         R9, R11
 	MOVQ         R11, R12
 	IMULQ        R8, R12
 	ADDQ         DI, R12
-	VBROADCASTSS (CX)(R11*4), Z9
-	VFMADD231PS  (R12), Z9, Z0
-	VFMADD231PS  64(R12), Z9, Z1
-	VFMADD231PS  128(R12), Z9, Z2
-	VFMADD231PS  192(R12), Z9, Z3
-	VFMADD231PS  256(R12), Z9, Z4
-	VFMADD231PS  320(R12), Z9, Z6
-	VFMADD231PS  384(R12), Z9, Z7
-	VFMADD231PS  448(R12), Z9, Z8
+	VBROADCASTSS (CX)(R11*4), Z5
+	VFMADD231PS  (R12), Z5, Z1
+	VFMADD231PS  64(R12), Z5, Z2
+	VFMADD231PS  128(R12), Z5, Z3
+	VFMADD231PS  192(R12), Z5, Z4
 	LEAQ         -1(R10), R11
 	ANDQ         R11, R10
-	JNE          nonzero_460
+	JNE          nonzero_462
 
-else_459:
+else_461:
 	ADDQ   $+64, R9
 	CMPQ   R9, link_inputs+0(DX)
-	JLT    loop_457
+	JLT    loop_459
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_462
+	JEQ    else_464
 	MOVQ   link_gains+0(DX), DI
-	VMULPS (DI)(SI*4), Z0, Z0
+	VMULPS (DI)(SI*4), Z1, Z1
 	MOVQ   link_gains+0(DX), DI
-	VMULPS 64(DI)(SI*4), Z1, Z1
+	VMULPS 64(DI)(SI*4), Z2, Z2
 	MOVQ   link_gains+0(DX), DI
-	VMULPS 128(DI)(SI*4), Z2, Z2
+	VMULPS 128(DI)(SI*4), Z3, Z3
 	MOVQ   link_gains+0(DX), DI
-	VMULPS 192(DI)(SI*4), Z3, Z3
-	MOVQ   link_gains+0(DX), DI
-	VMULPS 256(DI)(SI*4), Z4, Z4
-	MOVQ   link_gains+0(DX), DI
-	VMULPS 320(DI)(SI*4), Z6, Z6
-	MOVQ   link_gains+0(DX), DI
-	VMULPS 384(DI)(SI*4), Z7, Z7
-	MOVQ   link_gains+0(DX), DI
-	VMULPS 448(DI)(SI*4), Z8, Z8
-
-else_462:
-	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_464
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, (DI)(SI*4)
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z1, 64(DI)(SI*4)
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z2, 128(DI)(SI*4)
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z3, 192(DI)(SI*4)
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z4, 256(DI)(SI*4)
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z6, 320(DI)(SI*4)
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z7, 384(DI)(SI*4)
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z8, 448(DI)(SI*4)
-	JMP     end_463
+	VMULPS 192(DI)(SI*4), Z4, Z4
 
 else_464:
-	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_465
-	VXORPS  Z9, Z9, Z9
-	VMAXPS  Z0, Z9, Z0
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
+	JNE     else_466
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, (DI)(SI*4)
+	VMOVUPS Z1, (DI)(SI*4)
+	VMOVAPS Z1, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z2, 64(DI)(SI*4)
+	VMOVAPS Z2, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z3, 128(DI)(SI*4)
+	VMOVAPS Z3, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z4, 192(DI)(SI*4)
+	VMOVAPS Z4, Z0
+	JMP     end_465
+
+else_466:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
+	JNE     else_467
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z1, Z0, Z0
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, 64(DI)(SI*4)
+	VMOVUPS Z0, (DI)(SI*4)
+	VMOVAPS Z0, Z0
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z2, Z0, Z0
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, 128(DI)(SI*4)
+	VMOVUPS Z0, 64(DI)(SI*4)
+	VMOVAPS Z0, Z0
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z3, Z0, Z0
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, 192(DI)(SI*4)
+	VMOVUPS Z0, 128(DI)(SI*4)
+	VMOVAPS Z0, Z0
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z4, Z0, Z0
 	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, 256(DI)(SI*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z6, Z0, Z0
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, 320(DI)(SI*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z7, Z0, Z0
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, 384(DI)(SI*4)
-	VXORPS  Z0, Z0, Z0
-	VMAXPS  Z8, Z0, Z0
-	MOVQ    link_values+0(DX), DI
-	VMOVUPS Z0, 448(DI)(SI*4)
-	JMP     end_463
+	VMOVUPS Z0, 192(DI)(SI*4)
+	VMOVAPS Z0, Z0
+	JMP     end_465
 
-else_465:
+else_467:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_466
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z9
-	VREDUCEPS        $0x09, Z9, Z0
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VSCALEFPS        Z9, Z10, Z9
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z0, Z10
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z0, Z10
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z0, Z11
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z0, Z11
-	VFMADD213PS      Z11, Z9, Z10
-	VDIVPS           Z10, Z11, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, (DI)(SI*4)
+	JNE              else_468
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z1
 	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z9
-	VSCALEFPS        Z0, Z9, Z0
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z9
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z9
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z10
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z10
-	VFMADD213PS      Z10, Z0, Z9
-	VDIVPS           Z9, Z10, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z0, Z5, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z7
+	VFMADD213PS      Z7, Z0, Z5
+	VDIVPS           Z5, Z7, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 64(DI)(SI*4)
+	VMOVUPS          Z0, (DI)(SI*4)
+	VMOVAPS          Z0, Z0
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
 	VREDUCEPS        $0x09, Z0, Z1
@@ -15564,12 +15285,13 @@ else_465:
 	VSCALEFPS        Z0, Z2, Z0
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z9
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z9
-	VFMADD213PS      Z9, Z0, Z2
-	VDIVPS           Z2, Z9, Z0
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z5
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z5
+	VFMADD213PS      Z5, Z0, Z2
+	VDIVPS           Z2, Z5, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 128(DI)(SI*4)
+	VMOVUPS          Z0, 64(DI)(SI*4)
+	VMOVAPS          Z0, Z0
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z0
 	VREDUCEPS        $0x09, Z0, Z1
@@ -15583,7 +15305,8 @@ else_465:
 	VFMADD213PS      Z3, Z0, Z2
 	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 192(DI)(SI*4)
+	VMOVUPS          Z0, 128(DI)(SI*4)
+	VMOVAPS          Z0, Z0
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z0
 	VREDUCEPS        $0x09, Z0, Z1
@@ -15597,96 +15320,43 @@ else_465:
 	VFMADD213PS      Z3, Z0, Z2
 	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 256(DI)(SI*4)
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z0
-	VREDUCEPS        $0x09, Z0, Z1
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z0, Z2, Z0
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
-	VFMADD213PS      Z3, Z0, Z2
-	VDIVPS           Z2, Z3, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 320(DI)(SI*4)
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z0
-	VREDUCEPS        $0x09, Z0, Z1
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z0, Z2, Z0
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
-	VFMADD213PS      Z3, Z0, Z2
-	VDIVPS           Z2, Z3, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 384(DI)(SI*4)
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z0
-	VREDUCEPS        $0x09, Z0, Z1
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VSCALEFPS        Z0, Z2, Z0
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
-	VFMADD213PS      Z3, Z0, Z2
-	VDIVPS           Z2, Z3, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 448(DI)(SI*4)
-	JMP              end_463
+	VMOVUPS          Z0, 192(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	JMP              end_465
 
-else_466:
+else_468:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_467
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z0, Z9
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z9, Z9
-	VREDUCEPS        $0x28, Z0, Z10
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z9
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z0, Z9
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z0
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z0
-	VMOVUPS          Z10, Z11
-	VFMADD231PS      Z0, Z9, Z11
-	VFMADD231PS      Z10, Z9, Z0
-	VDIVPS           Z0, Z11, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, (DI)(SI*4)
+	JNE              else_469
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z1, Z0
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
-	VREDUCEPS        $0x28, Z1, Z9
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z10
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z10, Z0
+	VREDUCEPS        $0x28, Z1, Z5
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z7
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z7, Z0
 	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z9, Z1
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z9, Z1
-	VMOVUPS          Z9, Z10
-	VFMADD231PS      Z1, Z0, Z10
-	VFMADD231PS      Z9, Z0, Z1
-	VDIVPS           Z1, Z10, Z0
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z5, Z1
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z5, Z1
+	VMOVUPS          Z5, Z7
+	VFMADD231PS      Z1, Z0, Z7
+	VFMADD231PS      Z5, Z0, Z1
+	VDIVPS           Z1, Z7, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 64(DI)(SI*4)
+	VMOVUPS          Z0, (DI)(SI*4)
+	VMOVAPS          Z0, Z0
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z0
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
 	VREDUCEPS        $0x28, Z2, Z1
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z9
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z9, Z0
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z5
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z5, Z0
 	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z0
 	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
 	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
-	VMOVUPS          Z1, Z9
-	VFMADD231PS      Z2, Z0, Z9
+	VMOVUPS          Z1, Z5
+	VFMADD231PS      Z2, Z0, Z5
 	VFMADD231PS      Z1, Z0, Z2
-	VDIVPS           Z2, Z9, Z0
+	VDIVPS           Z2, Z5, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 128(DI)(SI*4)
+	VMOVUPS          Z0, 64(DI)(SI*4)
+	VMOVAPS          Z0, Z0
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z3, Z0
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
 	VREDUCEPS        $0x28, Z3, Z1
@@ -15700,7 +15370,8 @@ else_466:
 	VFMADD231PS      Z1, Z0, Z2
 	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 192(DI)(SI*4)
+	VMOVUPS          Z0, 128(DI)(SI*4)
+	VMOVAPS          Z0, Z0
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z4, Z0
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
 	VREDUCEPS        $0x28, Z4, Z1
@@ -15714,105 +15385,49 @@ else_466:
 	VFMADD231PS      Z1, Z0, Z2
 	VDIVPS           Z2, Z3, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 256(DI)(SI*4)
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z6, Z0
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
-	VREDUCEPS        $0x28, Z6, Z1
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z2
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z2, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z6, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
-	VMOVUPS          Z1, Z3
-	VFMADD231PS      Z2, Z0, Z3
-	VFMADD231PS      Z1, Z0, Z2
-	VDIVPS           Z2, Z3, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 320(DI)(SI*4)
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z7, Z0
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
-	VREDUCEPS        $0x28, Z7, Z1
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z2
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z2, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z7, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
-	VMOVUPS          Z1, Z3
-	VFMADD231PS      Z2, Z0, Z3
-	VFMADD231PS      Z1, Z0, Z2
-	VDIVPS           Z2, Z3, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 384(DI)(SI*4)
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z8, Z0
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
-	VREDUCEPS        $0x28, Z8, Z1
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z2
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z2, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z8, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
-	VMOVUPS          Z1, Z3
-	VFMADD231PS      Z2, Z0, Z3
-	VFMADD231PS      Z1, Z0, Z2
-	VDIVPS           Z2, Z3, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 448(DI)(SI*4)
-	JMP              end_463
+	VMOVUPS          Z0, 192(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	JMP              end_465
 
-else_467:
+else_469:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_468
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z0, Z9
-	VREDUCEPS        $0x09, Z9, Z10
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VSCALEFPS        Z9, Z11, Z9
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
-	VFMADD213PS      Z12, Z9, Z11
-	VDIVPS           Z11, Z12, Z9
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
-	VMAXPS           Z0, Z10, Z0
-	VMULPS           Z0, Z9, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, (DI)(SI*4)
+	JNE              else_470
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
-	VREDUCEPS        $0x09, Z0, Z9
+	VREDUCEPS        $0x09, Z0, Z5
 	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VSCALEFPS        Z0, Z10, Z0
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z9, Z10
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z9, Z10
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z9, Z11
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z9, Z11
-	VFMADD213PS      Z11, Z0, Z10
-	VDIVPS           Z10, Z11, Z0
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z9
-	VMAXPS           Z1, Z9, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VSCALEFPS        Z0, Z7, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z5, Z7
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z5, Z7
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z5, Z8
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z5, Z8
+	VFMADD213PS      Z8, Z0, Z7
+	VDIVPS           Z7, Z8, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
+	VMAXPS           Z1, Z5, Z1
 	VMULPS           Z1, Z0, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 64(DI)(SI*4)
+	VMOVUPS          Z0, (DI)(SI*4)
+	VMOVAPS          Z0, Z0
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
 	VREDUCEPS        $0x09, Z0, Z1
 	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z9
-	VSCALEFPS        Z0, Z9, Z0
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z9
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z9
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z10
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z10
-	VFMADD213PS      Z10, Z0, Z9
-	VDIVPS           Z9, Z10, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z0, Z5, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z7
+	VFMADD213PS      Z7, Z0, Z5
+	VDIVPS           Z5, Z7, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
 	VMAXPS           Z2, Z1, Z1
 	VMULPS           Z1, Z0, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 128(DI)(SI*4)
+	VMOVUPS          Z0, 64(DI)(SI*4)
+	VMOVAPS          Z0, Z0
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z0
 	VREDUCEPS        $0x09, Z0, Z1
@@ -15821,15 +15436,16 @@ else_467:
 	VSCALEFPS        Z0, Z2, Z0
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z9
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z9
-	VFMADD213PS      Z9, Z0, Z2
-	VDIVPS           Z2, Z9, Z0
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z5
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z5
+	VFMADD213PS      Z5, Z0, Z2
+	VDIVPS           Z2, Z5, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
 	VMAXPS           Z3, Z1, Z1
 	VMULPS           Z1, Z0, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 192(DI)(SI*4)
+	VMOVUPS          Z0, 128(DI)(SI*4)
+	VMOVAPS          Z0, Z0
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z0
 	VREDUCEPS        $0x09, Z0, Z1
@@ -15846,9 +15462,542 @@ else_467:
 	VMAXPS           Z4, Z1, Z1
 	VMULPS           Z1, Z0, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 256(DI)(SI*4)
+	VMOVUPS          Z0, 192(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	JMP              end_465
+
+else_470:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
+	JNE          else_471
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z0, K1, Z0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z0, (DI)(SI*4)
+	VMOVAPS      Z0, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z0, K1, Z0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z0, 64(DI)(SI*4)
+	VMOVAPS      Z0, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z0, K1, Z0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z0, 128(DI)(SI*4)
+	VMOVAPS      Z0, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
+	VMOVAPS.Z    Z0, K1, Z0
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z0, 192(DI)(SI*4)
+	VMOVAPS      Z0, Z0
+
+else_471:
+end_465:
+	ADDQ $+64, SI
+	JMP  end_409
+
+else_458:
+	MOVQ    link_Layer+Layer_Weights+0(DX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
+	SHLQ    $0x02, R8
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	MOVQ    link_inputs+0(DX), R9
+	IMULQ   R8, R9
+	VMOVUPS (DI)(R9*1), Z1
+	VMOVUPS 64(DI)(R9*1), Z2
+	VMOVUPS 128(DI)(R9*1), Z3
+	VMOVUPS 192(DI)(R9*1), Z4
+	VMOVUPS 256(DI)(R9*1), Z5
+	VMOVUPS 320(DI)(R9*1), Z7
+	VMOVUPS 384(DI)(R9*1), Z8
+	VMOVUPS 448(DI)(R9*1), Z9
+	MOVQ    $+0, R9
+
+loop_473:
+	MOVQ         $+0, R10
+	LEAQ         (R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X10
+	VPBROADCASTD X10, Z10
+	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z    (CX)(R11*4), K1, Z10
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	KMOVW        K1, R11
+	SHLQ         $0x00, R11
+	ORQ          R11, R10
+	LEAQ         16(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X10
+	VPBROADCASTD X10, Z10
+	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z    (CX)(R11*4), K1, Z10
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	KMOVW        K1, R11
+	SHLQ         $0x10, R11
+	ORQ          R11, R10
+	LEAQ         32(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X10
+	VPBROADCASTD X10, Z10
+	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z    (CX)(R11*4), K1, Z10
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	KMOVW        K1, R11
+	SHLQ         $0x20, R11
+	ORQ          R11, R10
+	LEAQ         48(R9), R11
+	MOVQ         link_inputs+0(DX), R12
+	SUBQ         R11, R12
+	VMOVD        R12, X10
+	VPBROADCASTD X10, Z10
+	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z    (CX)(R11*4), K1, Z10
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	KMOVW        K1, R11
+	SHLQ         $0x30, R11
+	ORQ          R11, R10
+	CMPQ         R10, $+0
+	JEQ          else_475
+
+nonzero_476:
+	TZCNTQ       R10, R11
+	ADDQ         R9, R11
+	MOVQ         R11, R12
+	IMULQ        R8, R12
+	ADDQ         DI, R12
+	VBROADCASTSS (CX)(R11*4), Z10
+	VFMADD231PS  (R12), Z10, Z1
+	VFMADD231PS  64(R12), Z10, Z2
+	VFMADD231PS  128(R12), Z10, Z3
+	VFMADD231PS  192(R12), Z10, Z4
+	VFMADD231PS  256(R12), Z10, Z5
+	VFMADD231PS  320(R12), Z10, Z7
+	VFMADD231PS  384(R12), Z10, Z8
+	VFMADD231PS  448(R12), Z10, Z9
+	LEAQ         -1(R10), R11
+	ANDQ         R11, R10
+	JNE          nonzero_476
+
+else_475:
+	ADDQ   $+64, R9
+	CMPQ   R9, link_inputs+0(DX)
+	JLT    loop_473
+	CMPB   link_scaled+0(DX), $0x00
+	JEQ    else_478
+	MOVQ   link_gains+0(DX), DI
+	VMULPS (DI)(SI*4), Z1, Z1
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 64(DI)(SI*4), Z2, Z2
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 128(DI)(SI*4), Z3, Z3
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 192(DI)(SI*4), Z4, Z4
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 256(DI)(SI*4), Z5, Z5
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 320(DI)(SI*4), Z7, Z7
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 384(DI)(SI*4), Z8, Z8
+	MOVQ   link_gains+0(DX), DI
+	VMULPS 448(DI)(SI*4), Z9, Z9
+
+else_478:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
+	JNE     else_480
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z1, (DI)(SI*4)
+	VMOVAPS Z1, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z2, 64(DI)(SI*4)
+	VMOVAPS Z2, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z3, 128(DI)(SI*4)
+	VMOVAPS Z3, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z4, 192(DI)(SI*4)
+	VMOVAPS Z4, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z5, 256(DI)(SI*4)
+	VMOVAPS Z5, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z7, 320(DI)(SI*4)
+	VMOVAPS Z7, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z8, 384(DI)(SI*4)
+	VMOVAPS Z8, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z9, 448(DI)(SI*4)
+	VMOVAPS Z9, Z0
+	JMP     end_479
+
+else_480:
+	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
+	JNE     else_481
+	VXORPS  Z0, Z0, Z0
+	VMAXPS  Z1, Z0, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, (DI)(SI*4)
+	VMOVAPS Z0, Z0
+	VXORPS  Z0, Z0, Z0
+	VMAXPS  Z2, Z0, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 64(DI)(SI*4)
+	VMOVAPS Z0, Z0
+	VXORPS  Z0, Z0, Z0
+	VMAXPS  Z3, Z0, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 128(DI)(SI*4)
+	VMOVAPS Z0, Z0
+	VXORPS  Z0, Z0, Z0
+	VMAXPS  Z4, Z0, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 192(DI)(SI*4)
+	VMOVAPS Z0, Z0
+	VXORPS  Z0, Z0, Z0
+	VMAXPS  Z5, Z0, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 256(DI)(SI*4)
+	VMOVAPS Z0, Z0
+	VXORPS  Z0, Z0, Z0
+	VMAXPS  Z7, Z0, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 320(DI)(SI*4)
+	VMOVAPS Z0, Z0
+	VXORPS  Z0, Z0, Z0
+	VMAXPS  Z8, Z0, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 384(DI)(SI*4)
+	VMOVAPS Z0, Z0
+	VXORPS  Z0, Z0, Z0
+	VMAXPS  Z9, Z0, Z0
+	MOVQ    link_values+0(DX), DI
+	VMOVUPS Z0, 448(DI)(SI*4)
+	VMOVAPS Z0, Z0
+	JMP     end_479
+
+else_481:
+	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
+	JNE              else_482
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z0, Z10, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z11
+	VFMADD213PS      Z11, Z0, Z10
+	VDIVPS           Z10, Z11, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, (DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z10
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z10
+	VFMADD213PS      Z10, Z0, Z2
+	VDIVPS           Z2, Z10, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 64(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VFMADD213PS      Z3, Z0, Z2
+	VDIVPS           Z2, Z3, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 128(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VFMADD213PS      Z3, Z0, Z2
+	VDIVPS           Z2, Z3, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 192(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VFMADD213PS      Z3, Z0, Z2
+	VDIVPS           Z2, Z3, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 256(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VFMADD213PS      Z3, Z0, Z2
+	VDIVPS           Z2, Z3, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 320(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VFMADD213PS      Z3, Z0, Z2
+	VDIVPS           Z2, Z3, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 384(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z9, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VFMADD213PS      Z3, Z0, Z2
+	VDIVPS           Z2, Z3, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 448(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	JMP              end_479
+
+else_482:
+	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
+	JNE              else_483
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z1, Z0
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
+	VREDUCEPS        $0x28, Z1, Z10
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z0
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z0
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z1
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z1
+	VMOVUPS          Z10, Z11
+	VFMADD231PS      Z1, Z0, Z11
+	VFMADD231PS      Z10, Z0, Z1
+	VDIVPS           Z1, Z11, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, (DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z0
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
+	VREDUCEPS        $0x28, Z2, Z1
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z10
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z10, Z0
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z0
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
+	VMOVUPS          Z1, Z10
+	VFMADD231PS      Z2, Z0, Z10
+	VFMADD231PS      Z1, Z0, Z2
+	VDIVPS           Z2, Z10, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 64(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z3, Z0
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
+	VREDUCEPS        $0x28, Z3, Z1
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z2
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z2, Z0
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z0
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
+	VMOVUPS          Z1, Z3
+	VFMADD231PS      Z2, Z0, Z3
+	VFMADD231PS      Z1, Z0, Z2
+	VDIVPS           Z2, Z3, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 128(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z4, Z0
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
+	VREDUCEPS        $0x28, Z4, Z1
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z2
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z2, Z0
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z4, Z0
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
+	VMOVUPS          Z1, Z3
+	VFMADD231PS      Z2, Z0, Z3
+	VFMADD231PS      Z1, Z0, Z2
+	VDIVPS           Z2, Z3, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 192(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z5, Z0
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
+	VREDUCEPS        $0x28, Z5, Z1
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z2
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z2, Z0
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z5, Z0
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
+	VMOVUPS          Z1, Z3
+	VFMADD231PS      Z2, Z0, Z3
+	VFMADD231PS      Z1, Z0, Z2
+	VDIVPS           Z2, Z3, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 256(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z7, Z0
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
+	VREDUCEPS        $0x28, Z7, Z1
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z2
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z2, Z0
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z7, Z0
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
+	VMOVUPS          Z1, Z3
+	VFMADD231PS      Z2, Z0, Z3
+	VFMADD231PS      Z1, Z0, Z2
+	VDIVPS           Z2, Z3, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 320(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z8, Z0
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
+	VREDUCEPS        $0x28, Z8, Z1
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z2
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z2, Z0
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z8, Z0
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
+	VMOVUPS          Z1, Z3
+	VFMADD231PS      Z2, Z0, Z3
+	VFMADD231PS      Z1, Z0, Z2
+	VDIVPS           Z2, Z3, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 384(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z9, Z0
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
+	VREDUCEPS        $0x28, Z9, Z1
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z2
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z2, Z0
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z9, Z0
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
+	VMOVUPS          Z1, Z3
+	VFMADD231PS      Z2, Z0, Z3
+	VFMADD231PS      Z1, Z0, Z2
+	VDIVPS           Z2, Z3, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 448(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	JMP              end_479
+
+else_483:
+	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
+	JNE              else_484
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
+	VREDUCEPS        $0x09, Z0, Z10
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSCALEFPS        Z0, Z11, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
+	VFMADD213PS      Z12, Z0, Z11
+	VDIVPS           Z11, Z12, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
+	VMAXPS           Z1, Z10, Z1
+	VMULPS           Z1, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, (DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z0, Z10, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z11
+	VFMADD213PS      Z11, Z0, Z10
+	VDIVPS           Z10, Z11, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z2, Z1, Z1
+	VMULPS           Z1, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 64(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z10
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z10
+	VFMADD213PS      Z10, Z0, Z2
+	VDIVPS           Z2, Z10, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z3, Z1, Z1
+	VMULPS           Z1, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 128(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z0
 	VREDUCEPS        $0x09, Z0, Z1
 	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
@@ -15860,10 +16009,29 @@ else_467:
 	VFMADD213PS      Z3, Z0, Z2
 	VDIVPS           Z2, Z3, Z0
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
-	VMAXPS           Z6, Z1, Z1
+	VMAXPS           Z4, Z1, Z1
 	VMULPS           Z1, Z0, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 320(DI)(SI*4)
+	VMOVUPS          Z0, 192(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VFMADD213PS      Z3, Z0, Z2
+	VDIVPS           Z2, Z3, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z5, Z1, Z1
+	VMULPS           Z1, Z0, Z0
+	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 256(DI)(SI*4)
+	VMOVAPS          Z0, Z0
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z0
 	VREDUCEPS        $0x09, Z0, Z1
@@ -15880,7 +16048,8 @@ else_467:
 	VMAXPS           Z7, Z1, Z1
 	VMULPS           Z1, Z0, Z0
 	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 384(DI)(SI*4)
+	VMOVUPS          Z0, 320(DI)(SI*4)
+	VMOVAPS          Z0, Z0
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z0
 	VREDUCEPS        $0x09, Z0, Z1
@@ -15897,55 +16066,82 @@ else_467:
 	VMAXPS           Z8, Z1, Z1
 	VMULPS           Z1, Z0, Z0
 	MOVQ             link_values+0(DX), DI
+	VMOVUPS          Z0, 384(DI)(SI*4)
+	VMOVAPS          Z0, Z0
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z9, Z0
+	VREDUCEPS        $0x09, Z0, Z1
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z0, Z0
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
+	VSCALEFPS        Z0, Z2, Z0
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z2
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z3
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z3
+	VFMADD213PS      Z3, Z0, Z2
+	VDIVPS           Z2, Z3, Z0
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z9, Z1, Z1
+	VMULPS           Z1, Z0, Z0
+	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 448(DI)(SI*4)
-	JMP              end_463
+	VMOVAPS          Z0, Z0
+	JMP              end_479
 
-else_468:
+else_484:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_469
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z0, K1
-	VMOVAPS.Z    Z9, K1, Z0
-	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Z0, (DI)(SI*4)
+	JNE          else_485
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z0, K1, Z0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Z0, 64(DI)(SI*4)
+	VMOVUPS      Z0, (DI)(SI*4)
+	VMOVAPS      Z0, Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z0, K1, Z0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Z0, 128(DI)(SI*4)
+	VMOVUPS      Z0, 64(DI)(SI*4)
+	VMOVAPS      Z0, Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
 	VMOVAPS.Z    Z0, K1, Z0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Z0, 192(DI)(SI*4)
+	VMOVUPS      Z0, 128(DI)(SI*4)
+	VMOVAPS      Z0, Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
 	VMOVAPS.Z    Z0, K1, Z0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Z0, 256(DI)(SI*4)
+	VMOVUPS      Z0, 192(DI)(SI*4)
+	VMOVAPS      Z0, Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z6, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K1
 	VMOVAPS.Z    Z0, K1, Z0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Z0, 320(DI)(SI*4)
+	VMOVUPS      Z0, 256(DI)(SI*4)
+	VMOVAPS      Z0, Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K1
 	VMOVAPS.Z    Z0, K1, Z0
 	MOVQ         link_values+0(DX), DI
-	VMOVUPS      Z0, 384(DI)(SI*4)
+	VMOVUPS      Z0, 320(DI)(SI*4)
+	VMOVAPS      Z0, Z0
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z8, K1
 	VMOVAPS.Z    Z0, K1, Z0
 	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z0, 384(DI)(SI*4)
+	VMOVAPS      Z0, Z0
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z9, K1
+	VMOVAPS.Z    Z0, K1, Z0
+	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z0, 448(DI)(SI*4)
+	VMOVAPS      Z0, Z0
 
-else_469:
-end_463:
+else_485:
+end_479:
 	ADDQ $+128, SI
 
 end_409:
@@ -15953,79 +16149,79 @@ end_409:
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
 	JLT          loop_408
 	CMPB         link_Layer+Layer_Softmax+0(DX), $0x00
-	JEQ          else_471
+	JEQ          else_487
 	MOVQ         link_values+0(DX), CX
-	VBROADCASTSS constant_ff7fffff<>+0(SB), Z0
-	VXORPS       Z1, Z1, Z1
+	VBROADCASTSS constant_ff7fffff<>+0(SB), Z1
+	VXORPS       Z2, Z2, Z2
 	MOVQ         $+0, SI
 
-loop_472:
-	VMOVUPS      (CX)(SI*4), Z2
+loop_488:
+	VMOVUPS      (CX)(SI*4), Z3
 	MOVQ         link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ         SI, DI
-	VMOVD        DI, X3
-	VPBROADCASTD X3, Z3
-	VPCMPGTD     lane_numbers<>+0(SB), Z3, K1
-	VBLENDMPS    Z2, Z0, K1, Z5
-	VMAXPS       Z5, Z0, Z0
+	VMOVD        DI, X4
+	VPBROADCASTD X4, Z4
+	VPCMPGTD     lane_numbers<>+0(SB), Z4, K1
+	VBLENDMPS    Z3, Z1, K1, Z6
+	VMAXPS       Z6, Z1, Z1
 	ADDQ         $+16, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_472
-	VSHUFF32X4   $0x4e, Z0, Z0, Z2
-	VMAXPS       Z2, Z0, Z0
-	VSHUFF32X4   $0xb1, Z0, Z0, Z2
-	VMAXPS       Z2, Z0, Z0
-	VPERMILPS    $0x4e, Z0, Z2
-	VMAXPS       Z2, Z0, Z0
-	VPERMILPS    $0xb1, Z0, Z2
-	VMAXPS       Z2, Z0, Z0
+	JLT          loop_488
+	VSHUFF32X4   $0x4e, Z1, Z1, Z3
+	VMAXPS       Z3, Z1, Z1
+	VSHUFF32X4   $0xb1, Z1, Z1, Z3
+	VMAXPS       Z3, Z1, Z1
+	VPERMILPS    $0x4e, Z1, Z3
+	VMAXPS       Z3, Z1, Z1
+	VPERMILPS    $0xb1, Z1, Z3
+	VMAXPS       Z3, Z1, Z1
 	MOVQ         $+0, SI
 
-loop_473:
-	VMOVUPS          (CX)(SI*4), Z2
-	VSUBPS           Z0, Z2, Z2
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z3
-	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z3
-	VREDUCEPS        $0x09, Z3, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z3, Z3
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VSCALEFPS        Z3, Z4, Z3
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z4
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z4
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z6
-	VMULPS           Z4, Z3, Z2
-	VDIVPS           Z6, Z2, Z2
+loop_489:
+	VMOVUPS          (CX)(SI*4), Z3
+	VSUBPS           Z1, Z3, Z3
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z3, Z4
+	VREDUCEPS        $0x09, Z4, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z4, Z5, Z4
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z7
+	VMULPS           Z5, Z4, Z3
+	VDIVPS           Z7, Z3, Z3
 	MOVQ             link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ             SI, DI
-	VMOVD            DI, X3
-	VPBROADCASTD     X3, Z3
-	VPCMPGTD         lane_numbers<>+0(SB), Z3, K1
-	VMOVAPS.Z        Z2, K1, Z2
-	VMOVUPS          Z2, (CX)(SI*4)
-	VADDPS           Z2, Z1, Z1
+	VMOVD            DI, X4
+	VPBROADCASTD     X4, Z4
+	VPCMPGTD         lane_numbers<>+0(SB), Z4, K1
+	VMOVAPS.Z        Z3, K1, Z3
+	VMOVUPS          Z3, (CX)(SI*4)
+	VADDPS           Z3, Z2, Z2
 	ADDQ             $+16, SI
 	CMPQ             SI, link_Layer+Layer_Nodes+0(DX)
-	JLT              loop_473
-	VSHUFF32X4       $0x4e, Z1, Z1, Z0
-	VADDPS           Z0, Z1, Z0
-	VSHUFF32X4       $0xb1, Z0, Z0, Z1
-	VADDPS           Z1, Z0, Z0
-	VPERMILPS        $0x4e, Z0, Z1
-	VADDPS           Z1, Z0, Z0
-	VPERMILPS        $0xb1, Z0, Z1
-	VADDPS           Z1, Z0, Z0
+	JLT              loop_489
+	VSHUFF32X4       $0x4e, Z2, Z2, Z1
+	VADDPS           Z1, Z2, Z1
+	VSHUFF32X4       $0xb1, Z1, Z1, Z2
+	VADDPS           Z2, Z1, Z1
+	VPERMILPS        $0x4e, Z1, Z2
+	VADDPS           Z2, Z1, Z1
+	VPERMILPS        $0xb1, Z1, Z2
+	VADDPS           Z2, Z1, Z1
 	MOVQ             $+0, SI
 
-loop_474:
-	VMOVUPS (CX)(SI*4), Z1
-	VDIVPS  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)(SI*4)
+loop_490:
+	VMOVUPS (CX)(SI*4), Z2
+	VDIVPS  Z1, Z2, Z2
+	VMOVUPS Z2, (CX)(SI*4)
 	ADDQ    $+16, SI
 	CMPQ    SI, link_Layer+Layer_Nodes+0(DX)
-	JLT     loop_474
+	JLT     loop_490
 
-else_471:
+else_487:
 	MOVQ link_values+0(DX), CX
 	ADDQ $link__size, DX
 	ADDQ $+1, BX
@@ -16044,230 +16240,342 @@ TEXT ·chainLearnAVX512(SB), NOSPLIT, $0-8
 	VXORPS Z0, Z0, Z0
 	MOVQ   $+0, CX
 
-loop_475:
-	MOVQ    chainLearn_links+0(AX), DX
-	MOVQ    chainLearn_rows+0(AX), BX
-	MOVLQSX (BX)(CX*4), BX
-	IMULQ   link_inputs+0(DX), BX
-	MOVQ    chainLearn_inputs+0(AX), DX
-	LEAQ    (DX)(BX*4), DX
-	MOVQ    chainLearn_links+0(AX), BX
-	MOVQ    $+0, DI
+loop_491:
+	MOVQ         chainLearn_links+0(AX), DX
+	MOVQ         chainLearn_rows+0(AX), BX
+	MOVLQSX      (BX)(CX*4), BX
+	IMULQ        link_inputs+0(DX), BX
+	MOVQ         chainLearn_inputs+0(AX), DX
+	LEAQ         (DX)(BX*4), DX
+	MOVQ         chainLearn_links+0(AX), BX
+	MOVQ         link_inputs+0(BX), SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (DX), K1, Z1
+	MOVQ         $+0, DI
 
-loop_476:
+loop_492:
 	MOVQ BX, SI
 	MOVQ DX, link_input+0(SI)
 	MOVQ $+0, BX
 
-loop_477:
+loop_493:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
 	SUBQ    BX, R8
 	CMPQ    R8, $+17
-	JGE     else_479
+	JGE     else_495
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
 	SHLQ    $0x02, R9
-	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
 	MOVQ    link_inputs+0(SI), R10
 	IMULQ   R9, R10
-	VMOVUPS (R8)(R10*1), Z1
+	VMOVUPS (R8)(R10*1), Z2
+	CMPQ    link_inputs+0(SI), $+16
+	JLE     else_497
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_481
-	VXORPS  Z2, Z2, Z2
+	JLE     else_499
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_482:
-	VBROADCASTSS (DX)(R10*4), Z5
-	VFMADD231PS  (R8), Z5, Z1
+loop_500:
+	VBROADCASTSS (DX)(R10*4), Z6
+	VFMADD231PS  (R8), Z6, Z2
 	ADDQ         R9, R8
-	VBROADCASTSS 4(DX)(R10*4), Z5
-	VFMADD231PS  (R8), Z5, Z2
+	VBROADCASTSS 4(DX)(R10*4), Z6
+	VFMADD231PS  (R8), Z6, Z3
 	ADDQ         R9, R8
-	VBROADCASTSS 8(DX)(R10*4), Z5
-	VFMADD231PS  (R8), Z5, Z3
+	VBROADCASTSS 8(DX)(R10*4), Z6
+	VFMADD231PS  (R8), Z6, Z4
 	ADDQ         R9, R8
-	VBROADCASTSS 12(DX)(R10*4), Z5
-	VFMADD231PS  (R8), Z5, Z4
+	VBROADCASTSS 12(DX)(R10*4), Z6
+	VFMADD231PS  (R8), Z6, Z5
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_482
-	VADDPS       Z3, Z1, Z1
+	JLT          loop_500
 	VADDPS       Z4, Z2, Z2
-	VADDPS       Z2, Z1, Z1
+	VADDPS       Z5, Z3, Z3
+	VADDPS       Z3, Z2, Z2
 
-else_481:
+else_499:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_484
+	JGE  else_502
 
-loop_485:
-	VBROADCASTSS (DX)(R10*4), Z2
-	VFMADD231PS  (R8), Z2, Z1
+loop_503:
+	VBROADCASTSS (DX)(R10*4), Z3
+	VFMADD231PS  (R8), Z3, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_485
+	JLT          loop_503
 
-else_484:
+else_502:
+	JMP end_496
+
+else_497:
+	CMPQ   link_Layer+Layer_Nodes+0(SI), $+16
+	JLE    else_504
+	MOVQ   $+0, R10
+	CMPQ   link_inputs+0(SI), $+3
+	JLE    else_506
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	MOVQ   link_inputs+0(SI), R11
+	SUBQ   $+3, R11
+
+loop_507:
+	VBROADCASTSS (DX)(R10*4), Z6
+	VFMADD231PS  (R8), Z6, Z2
+	ADDQ         R9, R8
+	VBROADCASTSS 4(DX)(R10*4), Z6
+	VFMADD231PS  (R8), Z6, Z3
+	ADDQ         R9, R8
+	VBROADCASTSS 8(DX)(R10*4), Z6
+	VFMADD231PS  (R8), Z6, Z4
+	ADDQ         R9, R8
+	VBROADCASTSS 12(DX)(R10*4), Z6
+	VFMADD231PS  (R8), Z6, Z5
+	ADDQ         R9, R8
+	ADDQ         $+4, R10
+	CMPQ         R10, R11
+	JLT          loop_507
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z5, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+
+else_506:
+	CMPQ R10, link_inputs+0(SI)
+	JGE  else_509
+
+loop_510:
+	VBROADCASTSS (DX)(R10*4), Z3
+	VFMADD231PS  (R8), Z3, Z2
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_inputs+0(SI)
+	JLT          loop_510
+
+else_509:
+	JMP end_496
+
+else_504:
+	LEAQ   lane_numbers<>+0(SB), R10
+	MOVQ   $+0, R11
+	CMPQ   link_inputs+0(SI), $+3
+	JLE    else_513
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	MOVQ   link_inputs+0(SI), R12
+	SUBQ   $+3, R12
+
+loop_514:
+	VBROADCASTSS (R10)(R11*4), Z6
+	VPERMPS      Z1, Z6, Z6
+	VFMADD231PS  (R8), Z6, Z2
+	ADDQ         R9, R8
+	VBROADCASTSS 4(R10)(R11*4), Z6
+	VPERMPS      Z1, Z6, Z6
+	VFMADD231PS  (R8), Z6, Z3
+	ADDQ         R9, R8
+	VBROADCASTSS 8(R10)(R11*4), Z6
+	VPERMPS      Z1, Z6, Z6
+	VFMADD231PS  (R8), Z6, Z4
+	ADDQ         R9, R8
+	VBROADCASTSS 12(R10)(R11*4), Z6
+	VPERMPS      Z1, Z6, Z6
+	VFMADD231PS  (R8), Z6, Z5
+	ADDQ         R9, R8
+	ADDQ         $+4, R11
+	CMPQ         R11, R12
+	JLT          loop_514
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z5, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+
+else_513:
+	CMPQ R11, link_inputs+0(SI)
+	JGE  else_516
+
+loop_517:
+	VBROADCASTSS (R10)(R11*4), Z3
+	VPERMPS      Z1, Z3, Z3
+	VFMADD231PS  (R8), Z3, Z2
+	ADDQ         R9, R8
+	ADDQ         $+1, R11
+	CMPQ         R11, link_inputs+0(SI)
+	JLT          loop_517
+
+else_516:
+end_496:
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_487
+	JEQ    else_519
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_489
+	JEQ    else_521
 	MOVQ   link_gains+0(SI), R8
-	VMULPS (R8)(BX*4), Z1, Z1
+	VMULPS (R8)(BX*4), Z2, Z2
 
-else_489:
+else_521:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_491
+	JNE          else_523
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, (R8)(BX*4)
-	JMP          end_490
-
-else_491:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_492
-	VXORPS       Z2, Z2, Z2
-	VMAXPS       Z1, Z2, Z1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, (R8)(BX*4)
+	VMOVUPS      Z2, (R8)(BX*4)
+	VMOVAPS      Z2, Z1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z2, K1, Z1
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, (R8)(BX*4)
-	JMP          end_490
+	VMULPS       (R9)(BX*4), Z2, Z2
+	VMOVUPS      Z2, (R8)(BX*4)
+	JMP          end_522
 
-else_492:
+else_523:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_524
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z2, Z1, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, (R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z3, K1, Z2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z2, Z2
+	VMOVUPS      Z2, (R8)(BX*4)
+	JMP          end_522
+
+else_524:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_493
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
-	VREDUCEPS        $0x09, Z2, Z1
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z2, Z2
+	JNE              else_525
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSCALEFPS        Z2, Z3, Z2
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z3
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z3
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z4
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z4
-	VFMADD213PS      Z4, Z2, Z3
-	VDIVPS           Z3, Z4, Z1
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z2
 	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, (R8)(BX*4)
+	VMOVUPS          Z2, (R8)(BX*4)
+	VMOVAPS          Z2, Z1
 	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z1, Z2
-	VFNMADD231PS     Z1, Z1, Z2
+	VMOVUPS          Z2, Z3
+	VFNMADD231PS     Z2, Z2, Z3
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, (R8)(BX*4)
-	JMP              end_490
+	VMULPS           (R9)(BX*4), Z3, Z2
+	VMOVUPS          Z2, (R8)(BX*4)
+	JMP              end_522
 
-else_493:
+else_525:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_494
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z1, Z2
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z2, Z2
-	VREDUCEPS        $0x28, Z1, Z3
+	JNE              else_526
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
+	VREDUCEPS        $0x28, Z2, Z3
 	VMOVUPS          tanh_of_quarters<>+0(SB), Z4
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z4, Z2
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z2
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z3, Z1
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z3, Z1
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z4, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z1
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z3, Z2
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z3, Z2
 	VMOVUPS          Z3, Z4
-	VFMADD231PS      Z1, Z2, Z4
-	VFMADD231PS      Z3, Z2, Z1
-	VDIVPS           Z1, Z4, Z1
+	VFMADD231PS      Z2, Z1, Z4
+	VFMADD231PS      Z3, Z1, Z2
+	VDIVPS           Z2, Z4, Z2
 	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, (R8)(BX*4)
+	VMOVUPS          Z2, (R8)(BX*4)
+	VMOVAPS          Z2, Z1
 	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VFNMADD231PS     Z1, Z1, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VFNMADD231PS     Z2, Z2, Z3
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, (R8)(BX*4)
-	JMP              end_490
+	VMULPS           (R9)(BX*4), Z3, Z2
+	VMOVUPS          Z2, (R8)(BX*4)
+	JMP              end_522
 
-else_494:
+else_526:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_495
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
-	VREDUCEPS        $0x09, Z2, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z2, Z2
+	JNE              else_527
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
+	VREDUCEPS        $0x09, Z1, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VSCALEFPS        Z2, Z4, Z2
+	VSCALEFPS        Z1, Z4, Z1
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z4
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z4
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z5
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z5
-	VFMADD213PS      Z5, Z2, Z4
-	VDIVPS           Z4, Z5, Z2
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z3
-	VMAXPS           Z1, Z3, Z1
-	VMULPS           Z1, Z2, Z1
+	VFMADD213PS      Z5, Z1, Z4
+	VDIVPS           Z4, Z5, Z3
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z2, Z1, Z1
+	VMULPS           Z1, Z3, Z2
 	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, (R8)(BX*4)
+	VMOVUPS          Z2, (R8)(BX*4)
+	VMOVAPS          Z2, Z1
 	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSUBPS           Z2, Z3, Z3
-	VFMADD231PS      Z1, Z3, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSUBPS           Z3, Z4, Z4
+	VFMADD231PS      Z2, Z4, Z3
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, (R8)(BX*4)
-	JMP              end_490
+	VMULPS           (R9)(BX*4), Z3, Z2
+	VMOVUPS          Z2, (R8)(BX*4)
+	JMP              end_522
 
-else_495:
+else_527:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_496
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z2, K1, Z1
+	JNE          else_528
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z1, K1, Z1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z1, (R8)(BX*4)
+	VMOVAPS      Z1, Z1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, (R8)(BX*4)
+	VMULPS       (R9)(BX*4), Z2, Z2
+	VMOVUPS      Z2, (R8)(BX*4)
 
-else_496:
-end_490:
-	JMP end_486
+else_528:
+end_522:
+	JMP end_518
 
-else_487:
+else_519:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_499
+	JEQ     else_531
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  (R9)(BX*4), Z1, Z1
+	VMULPS  (R9)(BX*4), Z2, Z2
 
-else_499:
+else_531:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_501
+	JNE          else_533
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X2
-	VPBROADCASTD X2, Z2
-	VPCMPGTD     lane_numbers<>+0(SB), Z2, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z2
-	VSUBPS       Z1, Z2, Z1
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z1
+	VSUBPS       Z2, Z1, Z1
 	VMOVAPS.Z    Z1, K1, Z2
 	VFMADD231PS  Z1, Z2, Z0
 	VBROADCASTSS chainLearn_rate+0(AX), Z2
@@ -16275,14 +16583,14 @@ else_499:
 	VMULPS       (R8)(BX*4), Z2, Z2
 	VMULPS       Z2, Z1, Z1
 	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VMULPS       Z2, Z1, Z1
-	JMP          end_500
+	VMULPS       Z2, Z1, Z2
+	JMP          end_532
 
-else_501:
+else_533:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_502
-	VXORPS       Z2, Z2, Z2
-	VMAXPS       Z1, Z2, Z1
+	JNE          else_534
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z2, Z1, Z1
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -16300,349 +16608,12 @@ else_501:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z3, K1, Z1
-	VMULPS       Z1, Z2, Z1
-	JMP          end_500
+	VMULPS       Z1, Z2, Z2
+	JMP          end_532
 
-else_502:
+else_534:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_503
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
-	VREDUCEPS        $0x09, Z2, Z1
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z2, Z2
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSCALEFPS        Z2, Z3, Z2
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z3
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z3
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z4
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z4
-	VFMADD213PS      Z4, Z2, Z3
-	VDIVPS           Z3, Z4, Z1
-	LEAQ             (BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X2
-	VPBROADCASTD     X2, Z2
-	VPCMPGTD         lane_numbers<>+0(SB), Z2, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z2
-	VSUBPS           Z1, Z2, Z2
-	VMOVAPS.Z        Z2, K1, Z3
-	VFMADD231PS      Z2, Z3, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z3
-	MOVQ             link_gains+0(SI), R8
-	VMULPS           (R8)(BX*4), Z3, Z3
-	VMULPS           Z3, Z2, Z2
-	VMOVUPS          Z1, Z3
-	VFNMADD231PS     Z1, Z1, Z3
-	VMULPS           Z3, Z2, Z1
-	JMP              end_500
-
-else_503:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_504
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z1, Z2
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z2, Z2
-	VREDUCEPS        $0x28, Z1, Z3
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z4
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z4, Z2
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z2
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z3, Z1
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z3, Z1
-	VMOVUPS          Z3, Z4
-	VFMADD231PS      Z1, Z2, Z4
-	VFMADD231PS      Z3, Z2, Z1
-	VDIVPS           Z1, Z4, Z1
-	LEAQ             (BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X2
-	VPBROADCASTD     X2, Z2
-	VPCMPGTD         lane_numbers<>+0(SB), Z2, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z2
-	VSUBPS           Z1, Z2, Z2
-	VMOVAPS.Z        Z2, K1, Z3
-	VFMADD231PS      Z2, Z3, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z3
-	MOVQ             link_gains+0(SI), R8
-	VMULPS           (R8)(BX*4), Z3, Z3
-	VMULPS           Z3, Z2, Z2
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VFNMADD231PS     Z1, Z1, Z3
-	VMULPS           Z3, Z2, Z1
-	JMP              end_500
-
-else_504:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_505
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
-	VREDUCEPS        $0x09, Z2, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z2, Z2
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VSCALEFPS        Z2, Z4, Z2
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z4
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z4
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z5
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z5
-	VFMADD213PS      Z5, Z2, Z4
-	VDIVPS           Z4, Z5, Z2
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z3
-	VMAXPS           Z1, Z3, Z1
-	VMULPS           Z1, Z2, Z1
-	LEAQ             (BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X3
-	VPBROADCASTD     X3, Z3
-	VPCMPGTD         lane_numbers<>+0(SB), Z3, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z3
-	VSUBPS           Z1, Z3, Z3
-	VMOVAPS.Z        Z3, K1, Z4
-	VFMADD231PS      Z3, Z4, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z4
-	MOVQ             link_gains+0(SI), R8
-	VMULPS           (R8)(BX*4), Z4, Z4
-	VMULPS           Z4, Z3, Z3
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VSUBPS           Z2, Z4, Z4
-	VFMADD231PS      Z1, Z4, Z2
-	VMULPS           Z2, Z3, Z1
-	JMP              end_500
-
-else_505:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_506
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z2, K1, Z1
-	LEAQ         (BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X2
-	VPBROADCASTD X2, Z2
-	VPCMPGTD     lane_numbers<>+0(SB), Z2, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z2
-	VSUBPS       Z1, Z2, Z1
-	VMOVAPS.Z    Z1, K1, Z2
-	VFMADD231PS  Z1, Z2, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z2
-	MOVQ         link_gains+0(SI), R8
-	VMULPS       (R8)(BX*4), Z2, Z2
-	VMULPS       Z2, Z1, Z1
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VMULPS       Z2, Z1, Z1
-
-else_506:
-end_500:
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Z1, (R8)(BX*4)
-	MOVQ         link_input+0(SI), R8
-	MOVQ         link_Layer+Layer_Weights+0(SI), R9
-	LEAQ         (R9)(BX*4), R9
-	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
-	SHLQ         $0x02, R10
-	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_508
-	MOVQ         link_velocity+0(SI), R11
-	MOVQ         link_live+0(SI), R12
-	VBROADCASTSS chainLearn_momentum+0(AX), Z2
-	SUBQ         link_Layer+Layer_Weights+0(SI), R11
-	SUBQ         link_Layer+Layer_Weights+0(SI), R12
-	MOVQ         $+0, R13
-
-loop_509:
-	VBROADCASTSS (R8)(R13*4), Z3
-	VMULPS       (R9)(R11*1), Z2, Z4
-	VFMADD231PS  Z1, Z3, Z4
-	VMOVUPS      (R9), Z3
-	VFMADD231PS  (R9)(R12*1), Z4, Z3
-	VMOVUPS      Z3, (R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z4, Z3
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z3, Z3
-	VMOVUPS      Z3, (R9)(R11*1)
-	ADDQ         R10, R9
-	ADDQ         $+1, R13
-	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_509
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       (R9)(R11*1), Z2, Z2
-	VFMADD231PS  Z1, Z3, Z2
-	VMOVUPS      (R9), Z1
-	VFMADD231PS  (R9)(R12*1), Z2, Z1
-	VMOVUPS      Z1, (R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, (R9)(R11*1)
-	ADDQ         R10, R9
-	JMP          end_507
-
-else_508:
-	MOVQ $+0, R11
-
-loop_511:
-	VBROADCASTSS (R8)(R11*4), Z2
-	VMOVUPS      (R9), Z3
-	VFMADD231PS  Z1, Z2, Z3
-	VMOVUPS      Z3, (R9)
-	ADDQ         R10, R9
-	ADDQ         $+1, R11
-	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_511
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VMOVUPS      (R9), Z3
-	VFMADD231PS  Z1, Z2, Z3
-	VMOVUPS      Z3, (R9)
-	ADDQ         R10, R9
-
-end_507:
-end_486:
-	ADDQ $+16, BX
-	JMP  end_478
-
-else_479:
-	CMPQ    R8, $+49
-	JGE     else_512
-	MOVQ    link_Layer+Layer_Weights+0(SI), R8
-	LEAQ    (R8)(BX*4), R8
-	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
-	SHLQ    $0x02, R9
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	MOVQ    link_inputs+0(SI), R10
-	IMULQ   R9, R10
-	VMOVUPS (R8)(R10*1), Z1
-	VMOVUPS 64(R8)(R10*1), Z2
-	MOVQ    $+0, R10
-	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_514
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	MOVQ    link_inputs+0(SI), R11
-	SUBQ    $+3, R11
-
-loop_515:
-	VBROADCASTSS (DX)(R10*4), Z9
-	VFMADD231PS  (R8), Z9, Z1
-	VFMADD231PS  64(R8), Z9, Z2
-	ADDQ         R9, R8
-	VBROADCASTSS 4(DX)(R10*4), Z9
-	VFMADD231PS  (R8), Z9, Z3
-	VFMADD231PS  64(R8), Z9, Z4
-	ADDQ         R9, R8
-	VBROADCASTSS 8(DX)(R10*4), Z9
-	VFMADD231PS  (R8), Z9, Z5
-	VFMADD231PS  64(R8), Z9, Z6
-	ADDQ         R9, R8
-	VBROADCASTSS 12(DX)(R10*4), Z9
-	VFMADD231PS  (R8), Z9, Z7
-	VFMADD231PS  64(R8), Z9, Z8
-	ADDQ         R9, R8
-	ADDQ         $+4, R10
-	CMPQ         R10, R11
-	JLT          loop_515
-	VADDPS       Z5, Z1, Z1
-	VADDPS       Z6, Z2, Z2
-	VADDPS       Z7, Z3, Z3
-	VADDPS       Z8, Z4, Z4
-	VADDPS       Z3, Z1, Z1
-	VADDPS       Z4, Z2, Z2
-
-else_514:
-	CMPQ R10, link_inputs+0(SI)
-	JGE  else_517
-
-loop_518:
-	VBROADCASTSS (DX)(R10*4), Z3
-	VFMADD231PS  (R8), Z3, Z1
-	VFMADD231PS  64(R8), Z3, Z2
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_518
-
-else_517:
-	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_520
-	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_522
-	MOVQ   link_gains+0(SI), R8
-	VMULPS (R8)(BX*4), Z1, Z1
-	MOVQ   link_gains+0(SI), R8
-	VMULPS 64(R8)(BX*4), Z2, Z2
-
-else_522:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_524
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, (R8)(BX*4)
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z2, 64(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 64(R8)(BX*4)
-	JMP          end_523
-
-else_524:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_525
-	VXORPS       Z3, Z3, Z3
-	VMAXPS       Z1, Z3, Z1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z3, K1, Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, (R8)(BX*4)
-	VXORPS       Z1, Z1, Z1
-	VMAXPS       Z2, Z1, Z1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, 64(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z2, K1, Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 64(R8)(BX*4)
-	JMP          end_523
-
-else_525:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_526
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z3
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
-	VREDUCEPS        $0x09, Z3, Z1
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z3, Z3
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VSCALEFPS        Z3, Z4, Z3
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z4
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z4
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z5
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z5
-	VFMADD213PS      Z5, Z3, Z4
-	VDIVPS           Z4, Z5, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, (R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z1, Z3
-	VFNMADD231PS     Z1, Z1, Z3
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z3, Z1
-	VMOVUPS          Z1, (R8)(BX*4)
+	JNE              else_535
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -16655,39 +16626,28 @@ else_525:
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
 	VFMADD213PS      Z4, Z1, Z3
 	VDIVPS           Z3, Z4, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, 64(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z1, Z2
-	VFNMADD231PS     Z1, Z1, Z2
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           64(R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, 64(R8)(BX*4)
-	JMP              end_523
-
-else_526:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_527
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z1, Z3
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z3, Z3
-	VREDUCEPS        $0x28, Z1, Z4
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z5
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z5, Z3
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z3
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z4, Z1
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z4, Z1
-	VMOVUPS          Z4, Z5
-	VFMADD231PS      Z1, Z3, Z5
-	VFMADD231PS      Z4, Z3, Z1
-	VDIVPS           Z1, Z5, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, (R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	LEAQ             (BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X2
+	VPBROADCASTD     X2, Z2
+	VPCMPGTD         lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z2
+	VSUBPS           Z1, Z2, Z2
+	VMOVAPS.Z        Z2, K1, Z3
+	VFMADD231PS      Z2, Z3, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z3
+	MOVQ             link_gains+0(SI), R8
+	VMULPS           (R8)(BX*4), Z3, Z3
+	VMULPS           Z3, Z2, Z2
+	VMOVUPS          Z1, Z3
 	VFNMADD231PS     Z1, Z1, Z3
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z3, Z1
-	VMOVUPS          Z1, (R8)(BX*4)
+	VMULPS           Z3, Z2, Z2
+	JMP              end_532
+
+else_535:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE              else_536
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
 	VREDUCEPS        $0x28, Z2, Z3
@@ -16700,43 +16660,28 @@ else_526:
 	VFMADD231PS      Z2, Z1, Z4
 	VFMADD231PS      Z3, Z1, Z2
 	VDIVPS           Z2, Z4, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, 64(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VFNMADD231PS     Z1, Z1, Z2
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           64(R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, 64(R8)(BX*4)
-	JMP              end_523
+	LEAQ             (BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X2
+	VPBROADCASTD     X2, Z2
+	VPCMPGTD         lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z2
+	VSUBPS           Z1, Z2, Z2
+	VMOVAPS.Z        Z2, K1, Z3
+	VFMADD231PS      Z2, Z3, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z3
+	MOVQ             link_gains+0(SI), R8
+	VMULPS           (R8)(BX*4), Z3, Z3
+	VMULPS           Z3, Z2, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VFNMADD231PS     Z1, Z1, Z3
+	VMULPS           Z3, Z2, Z2
+	JMP              end_532
 
-else_527:
+else_536:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_528
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z3
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
-	VREDUCEPS        $0x09, Z3, Z4
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z3, Z3
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSCALEFPS        Z3, Z5, Z3
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z4, Z5
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z4, Z5
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z4, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z4, Z6
-	VFMADD213PS      Z6, Z3, Z5
-	VDIVPS           Z5, Z6, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z1, Z4, Z1
-	VMULPS           Z1, Z3, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, (R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VSUBPS           Z3, Z4, Z4
-	VFMADD231PS      Z1, Z4, Z3
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z3, Z1
-	VMOVUPS          Z1, (R8)(BX*4)
+	JNE              else_537
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z3
@@ -16752,101 +16697,497 @@ else_527:
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z3
 	VMAXPS           Z2, Z3, Z2
 	VMULPS           Z2, Z1, Z2
+	LEAQ             (BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X3
+	VPBROADCASTD     X3, Z3
+	VPCMPGTD         lane_numbers<>+0(SB), Z3, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z3
+	VSUBPS           Z2, Z3, Z3
+	VMOVAPS.Z        Z3, K1, Z4
+	VFMADD231PS      Z3, Z4, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z4
+	MOVQ             link_gains+0(SI), R8
+	VMULPS           (R8)(BX*4), Z4, Z4
+	VMULPS           Z4, Z3, Z3
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSUBPS           Z1, Z4, Z4
+	VFMADD231PS      Z2, Z4, Z1
+	VMULPS           Z1, Z3, Z2
+	JMP              end_532
+
+else_537:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_538
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Z2
+	VPCMPGTD     lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z2
+	VSUBPS       Z1, Z2, Z1
+	VMOVAPS.Z    Z1, K1, Z2
+	VFMADD231PS  Z1, Z2, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z2
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       (R8)(BX*4), Z2, Z2
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z2
+
+else_538:
+end_532:
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_input+0(SI), R8
+	MOVQ         link_Layer+Layer_Weights+0(SI), R9
+	LEAQ         (R9)(BX*4), R9
+	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
+	SHLQ         $0x02, R10
+	CMPQ         link_velocity+0(SI), $+0
+	JEQ          else_540
+	MOVQ         link_velocity+0(SI), R11
+	MOVQ         link_live+0(SI), R12
+	VBROADCASTSS chainLearn_momentum+0(AX), Z3
+	SUBQ         link_Layer+Layer_Weights+0(SI), R11
+	SUBQ         link_Layer+Layer_Weights+0(SI), R12
+	MOVQ         $+0, R13
+
+loop_541:
+	VBROADCASTSS (R8)(R13*4), Z4
+	VMULPS       (R9)(R11*1), Z3, Z5
+	VFMADD231PS  Z2, Z4, Z5
+	VMOVUPS      (R9), Z4
+	VFMADD231PS  (R9)(R12*1), Z5, Z4
+	VMOVUPS      Z4, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z5, Z4
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z4, Z4
+	VMOVUPS      Z4, (R9)(R11*1)
+	ADDQ         R10, R9
+	ADDQ         $+1, R13
+	CMPQ         R13, link_inputs+0(SI)
+	JLT          loop_541
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VMULPS       (R9)(R11*1), Z3, Z3
+	VFMADD231PS  Z2, Z4, Z3
+	VMOVUPS      (R9), Z2
+	VFMADD231PS  (R9)(R12*1), Z3, Z2
+	VMOVUPS      Z2, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z3, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, (R9)(R11*1)
+	ADDQ         R10, R9
+	JMP          end_539
+
+else_540:
+	MOVQ $+0, R11
+
+loop_543:
+	VBROADCASTSS (R8)(R11*4), Z3
+	VMOVUPS      (R9), Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VMOVUPS      Z4, (R9)
+	ADDQ         R10, R9
+	ADDQ         $+1, R11
+	CMPQ         R11, link_inputs+0(SI)
+	JLT          loop_543
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMOVUPS      (R9), Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VMOVUPS      Z4, (R9)
+	ADDQ         R10, R9
+
+end_539:
+end_518:
+	ADDQ $+16, BX
+	JMP  end_494
+
+else_495:
+	CMPQ    R8, $+49
+	JGE     else_544
+	MOVQ    link_Layer+Layer_Weights+0(SI), R8
+	LEAQ    (R8)(BX*4), R8
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	MOVQ    link_inputs+0(SI), R10
+	IMULQ   R9, R10
+	VMOVUPS (R8)(R10*1), Z2
+	VMOVUPS 64(R8)(R10*1), Z3
+	MOVQ    $+0, R10
+	CMPQ    link_inputs+0(SI), $+3
+	JLE     else_546
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	MOVQ    link_inputs+0(SI), R11
+	SUBQ    $+3, R11
+
+loop_547:
+	VBROADCASTSS (DX)(R10*4), Z10
+	VFMADD231PS  (R8), Z10, Z2
+	VFMADD231PS  64(R8), Z10, Z3
+	ADDQ         R9, R8
+	VBROADCASTSS 4(DX)(R10*4), Z10
+	VFMADD231PS  (R8), Z10, Z4
+	VFMADD231PS  64(R8), Z10, Z5
+	ADDQ         R9, R8
+	VBROADCASTSS 8(DX)(R10*4), Z10
+	VFMADD231PS  (R8), Z10, Z6
+	VFMADD231PS  64(R8), Z10, Z7
+	ADDQ         R9, R8
+	VBROADCASTSS 12(DX)(R10*4), Z10
+	VFMADD231PS  (R8), Z10, Z8
+	VFMADD231PS  64(R8), Z10, Z9
+	ADDQ         R9, R8
+	ADDQ         $+4, R10
+	CMPQ         R10, R11
+	JLT          loop_547
+	VADDPS       Z6, Z2, Z2
+	VADDPS       Z7, Z3, Z3
+	VADDPS       Z8, Z4, Z4
+	VADDPS       Z9, Z5, Z5
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z5, Z3, Z3
+
+else_546:
+	CMPQ R10, link_inputs+0(SI)
+	JGE  else_549
+
+loop_550:
+	VBROADCASTSS (DX)(R10*4), Z4
+	VFMADD231PS  (R8), Z4, Z2
+	VFMADD231PS  64(R8), Z4, Z3
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_inputs+0(SI)
+	JLT          loop_550
+
+else_549:
+	CMPB   link_hidden+0(SI), $0x00
+	JEQ    else_552
+	CMPB   link_scaled+0(SI), $0x00
+	JEQ    else_554
+	MOVQ   link_gains+0(SI), R8
+	VMULPS (R8)(BX*4), Z2, Z2
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 64(R8)(BX*4), Z3, Z3
+
+else_554:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_556
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, (R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, (R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 64(R8)(BX*4)
+	VMOVAPS      Z3, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z2, Z2
+	VMOVUPS      Z2, 64(R8)(BX*4)
+	JMP          end_555
+
+else_556:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_557
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z2, Z1, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, (R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, (R8)(BX*4)
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z3, Z1, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, 64(R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z3, K1, Z2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z2, Z2
+	VMOVUPS      Z2, 64(R8)(BX*4)
+	JMP          end_555
+
+else_557:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE              else_558
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSCALEFPS        Z1, Z4, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z5
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z5
+	VFMADD213PS      Z5, Z1, Z4
+	VDIVPS           Z4, Z5, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, (R8)(BX*4)
+	VMOVAPS          Z2, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z2, Z1
+	VFNMADD231PS     Z2, Z2, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, (R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z2
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z2, 64(R8)(BX*4)
+	VMOVAPS          Z2, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z2, Z3
+	VFNMADD231PS     Z2, Z2, Z3
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z3, Z2
+	VMOVUPS          Z2, 64(R8)(BX*4)
+	JMP              end_555
+
+else_558:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE              else_559
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
+	VREDUCEPS        $0x28, Z2, Z4
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z5
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z5, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z1
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z4, Z2
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z4, Z2
+	VMOVUPS          Z4, Z5
+	VFMADD231PS      Z2, Z1, Z5
+	VFMADD231PS      Z4, Z1, Z2
+	VDIVPS           Z2, Z5, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, (R8)(BX*4)
+	VMOVAPS          Z2, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
+	VFNMADD231PS     Z2, Z2, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, (R8)(BX*4)
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z3, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
+	VREDUCEPS        $0x28, Z3, Z2
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z4
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z4, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z1
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
+	VMOVUPS          Z2, Z4
+	VFMADD231PS      Z3, Z1, Z4
+	VFMADD231PS      Z2, Z1, Z3
+	VDIVPS           Z3, Z4, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 64(R8)(BX*4)
+	VMOVAPS          Z2, Z1
 	MOVQ             link_deltas+0(SI), R8
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSUBPS           Z1, Z3, Z3
-	VFMADD231PS      Z2, Z3, Z1
+	VFNMADD231PS     Z2, Z2, Z3
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           64(R9)(BX*4), Z1, Z1
-	VMOVUPS          Z1, 64(R8)(BX*4)
-	JMP              end_523
+	VMULPS           64(R9)(BX*4), Z3, Z2
+	VMOVUPS          Z2, 64(R8)(BX*4)
+	JMP              end_555
 
-else_528:
+else_559:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE              else_560
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
+	VREDUCEPS        $0x09, Z1, Z4
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z1, Z5, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z4, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z4, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z4, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z4, Z6
+	VFMADD213PS      Z6, Z1, Z5
+	VDIVPS           Z5, Z6, Z4
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z2, Z1, Z1
+	VMULPS           Z1, Z4, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, (R8)(BX*4)
+	VMOVAPS          Z2, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
+	VSUBPS           Z4, Z1, Z1
+	VFMADD231PS      Z2, Z1, Z4
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z4, Z1
+	VMOVUPS          Z1, (R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSCALEFPS        Z1, Z4, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z5
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z5
+	VFMADD213PS      Z5, Z1, Z4
+	VDIVPS           Z4, Z5, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z3, Z1, Z1
+	VMULPS           Z1, Z2, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 64(R8)(BX*4)
+	VMOVAPS          Z3, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSUBPS           Z2, Z4, Z4
+	VFMADD231PS      Z3, Z4, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z2, Z2
+	VMOVUPS          Z2, 64(R8)(BX*4)
+	JMP              end_555
+
+else_560:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_529
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z3, K1, Z1
+	JNE          else_561
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z1, K1, Z1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z1, (R8)(BX*4)
+	VMOVAPS      Z1, Z1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Z1, Z1
 	VMOVUPS      Z1, (R8)(BX*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
 	VMOVAPS.Z    Z1, K1, Z1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z1, 64(R8)(BX*4)
+	VMOVAPS      Z1, Z1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 64(R8)(BX*4)
+	VMULPS       64(R9)(BX*4), Z2, Z2
+	VMOVUPS      Z2, 64(R8)(BX*4)
 
-else_529:
-end_523:
-	JMP end_519
+else_561:
+end_555:
+	JMP end_551
 
-else_520:
+else_552:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_532
+	JEQ     else_564
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  (R9)(BX*4), Z1, Z1
+	VMULPS  (R9)(BX*4), Z2, Z2
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  64(R9)(BX*4), Z2, Z2
+	VMULPS  64(R9)(BX*4), Z3, Z3
 
-else_532:
+else_564:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_534
+	JNE          else_566
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X3
-	VPBROADCASTD X3, Z3
-	VPCMPGTD     lane_numbers<>+0(SB), Z3, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z3
-	VSUBPS       Z1, Z3, Z1
-	VMOVAPS.Z    Z1, K1, Z3
-	VFMADD231PS  Z1, Z3, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z3
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z1
+	VSUBPS       Z2, Z1, Z1
+	VMOVAPS.Z    Z1, K1, Z2
+	VFMADD231PS  Z1, Z2, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Z3, Z3
-	VMULPS       Z3, Z1, Z1
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z3, Z1, Z1
+	VMULPS       (R9)(BX*4), Z2, Z2
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z2
 	LEAQ         16(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X3
-	VPBROADCASTD X3, Z3
-	VPCMPGTD     lane_numbers<>+0(SB), Z3, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z3
-	VSUBPS       Z2, Z3, Z2
-	VMOVAPS.Z    Z2, K1, Z3
-	VFMADD231PS  Z2, Z3, Z0
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z1
+	VSUBPS       Z3, Z1, Z1
+	VMOVAPS.Z    Z1, K1, Z3
+	VFMADD231PS  Z1, Z3, Z0
 	VBROADCASTSS chainLearn_rate+0(AX), Z3
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       64(R8)(BX*4), Z3, Z3
-	VMULPS       Z3, Z2, Z2
+	VMULPS       Z3, Z1, Z1
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z3, Z2, Z2
-	JMP          end_533
+	VMULPS       Z3, Z1, Z3
+	JMP          end_565
 
-else_534:
+else_566:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_535
-	VXORPS       Z3, Z3, Z3
-	VMAXPS       Z1, Z3, Z1
+	JNE          else_567
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z2, Z1, Z1
 	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Z2
+	VPCMPGTD     lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z2
+	VSUBPS       Z1, Z2, Z2
+	VMOVAPS.Z    Z2, K1, Z4
+	VFMADD231PS  Z2, Z4, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z4
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z4, Z4
+	VMULPS       Z4, Z2, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z4, K1, Z1
+	VMULPS       Z1, Z2, Z2
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z3, Z1, Z1
+	LEAQ         16(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X3
@@ -16857,114 +17198,60 @@ else_534:
 	VMOVAPS.Z    Z3, K1, Z4
 	VFMADD231PS  Z3, Z4, Z0
 	VBROADCASTSS chainLearn_rate+0(AX), Z4
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Z4, Z4
-	VMULPS       Z4, Z3, Z3
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z4, K1, Z1
-	VMULPS       Z1, Z3, Z1
-	VXORPS       Z3, Z3, Z3
-	VMAXPS       Z2, Z3, Z2
-	LEAQ         16(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X3
-	VPBROADCASTD X3, Z3
-	VPCMPGTD     lane_numbers<>+0(SB), Z3, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z3
-	VSUBPS       Z2, Z3, Z3
-	VMOVAPS.Z    Z3, K1, Z4
-	VFMADD231PS  Z3, Z4, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z4
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       64(R8)(BX*4), Z4, Z4
 	VMULPS       Z4, Z3, Z3
 	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
-	VMOVAPS.Z    Z4, K1, Z2
-	VMULPS       Z2, Z3, Z2
-	JMP          end_533
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z4, K1, Z1
+	VMULPS       Z1, Z3, Z3
+	JMP          end_565
 
-else_535:
+else_567:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_536
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z3
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
-	VREDUCEPS        $0x09, Z3, Z1
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z3, Z3
+	JNE              else_568
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VSCALEFPS        Z3, Z4, Z3
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z4
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z4
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z5
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z5
-	VFMADD213PS      Z5, Z3, Z4
-	VDIVPS           Z4, Z5, Z1
-	LEAQ             (BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X3
-	VPBROADCASTD     X3, Z3
-	VPCMPGTD         lane_numbers<>+0(SB), Z3, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z3
-	VSUBPS           Z1, Z3, Z3
-	VMOVAPS.Z        Z3, K1, Z4
-	VFMADD231PS      Z3, Z4, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z4
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z4, Z4
-	VMULPS           Z4, Z3, Z3
-	VMOVUPS          Z1, Z4
-	VFNMADD231PS     Z1, Z1, Z4
-	VMULPS           Z4, Z3, Z1
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z3
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z3
-	VREDUCEPS        $0x09, Z3, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z3, Z3
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VSCALEFPS        Z3, Z4, Z3
+	VSCALEFPS        Z1, Z4, Z1
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z4
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z4
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z5
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z5
-	VFMADD213PS      Z5, Z3, Z4
-	VDIVPS           Z4, Z5, Z2
-	LEAQ             16(BX), R9
+	VFMADD213PS      Z5, Z1, Z4
+	VDIVPS           Z4, Z5, Z1
+	LEAQ             (BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
-	VMOVD            R10, X3
-	VPBROADCASTD     X3, Z3
-	VPCMPGTD         lane_numbers<>+0(SB), Z3, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z3
-	VSUBPS           Z2, Z3, Z3
-	VMOVAPS.Z        Z3, K1, Z4
-	VFMADD231PS      Z3, Z4, Z0
+	VMOVD            R10, X2
+	VPBROADCASTD     X2, Z2
+	VPCMPGTD         lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z2
+	VSUBPS           Z1, Z2, Z2
+	VMOVAPS.Z        Z2, K1, Z4
+	VFMADD231PS      Z2, Z4, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z4
-	MOVQ             link_gains+0(SI), R8
-	VMULPS           64(R8)(BX*4), Z4, Z4
-	VMULPS           Z4, Z3, Z3
-	VMOVUPS          Z2, Z4
-	VFNMADD231PS     Z2, Z2, Z4
-	VMULPS           Z4, Z3, Z2
-	JMP              end_533
-
-else_536:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_537
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z1, Z3
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z3, Z3
-	VREDUCEPS        $0x28, Z1, Z4
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z5
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z5, Z3
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z3
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z4, Z1
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z4, Z1
-	VMOVUPS          Z4, Z5
-	VFMADD231PS      Z1, Z3, Z5
-	VFMADD231PS      Z4, Z3, Z1
-	VDIVPS           Z1, Z5, Z1
-	LEAQ             (BX), R9
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z4, Z4
+	VMULPS           Z4, Z2, Z2
+	VMOVUPS          Z1, Z4
+	VFNMADD231PS     Z1, Z1, Z4
+	VMULPS           Z4, Z2, Z2
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z1
+	VREDUCEPS        $0x09, Z1, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSCALEFPS        Z1, Z4, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z4
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z4
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z5
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z5
+	VFMADD213PS      Z5, Z1, Z4
+	VDIVPS           Z4, Z5, Z1
+	LEAQ             16(BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
 	VMOVD            R10, X3
@@ -16975,24 +17262,58 @@ else_536:
 	VMOVAPS.Z        Z3, K1, Z4
 	VFMADD231PS      Z3, Z4, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z4
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z4, Z4
+	MOVQ             link_gains+0(SI), R8
+	VMULPS           64(R8)(BX*4), Z4, Z4
 	VMULPS           Z4, Z3, Z3
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VMOVUPS          Z1, Z4
 	VFNMADD231PS     Z1, Z1, Z4
-	VMULPS           Z4, Z3, Z1
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z3
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z3, Z3
+	VMULPS           Z4, Z3, Z3
+	JMP              end_565
+
+else_568:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE              else_569
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
 	VREDUCEPS        $0x28, Z2, Z4
 	VMOVUPS          tanh_of_quarters<>+0(SB), Z5
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z5, Z3
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z3
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z5, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z1
 	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z4, Z2
 	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z4, Z2
 	VMOVUPS          Z4, Z5
-	VFMADD231PS      Z2, Z3, Z5
-	VFMADD231PS      Z4, Z3, Z2
-	VDIVPS           Z2, Z5, Z2
+	VFMADD231PS      Z2, Z1, Z5
+	VFMADD231PS      Z4, Z1, Z2
+	VDIVPS           Z2, Z5, Z1
+	LEAQ             (BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X2
+	VPBROADCASTD     X2, Z2
+	VPCMPGTD         lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z2
+	VSUBPS           Z1, Z2, Z2
+	VMOVAPS.Z        Z2, K1, Z4
+	VFMADD231PS      Z2, Z4, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z4
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z4, Z4
+	VMULPS           Z4, Z2, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VFNMADD231PS     Z1, Z1, Z4
+	VMULPS           Z4, Z2, Z2
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z3, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
+	VREDUCEPS        $0x28, Z3, Z4
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z5
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z5, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z1
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z4, Z3
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z4, Z3
+	VMOVUPS          Z4, Z5
+	VFMADD231PS      Z3, Z1, Z5
+	VFMADD231PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z5, Z1
 	LEAQ             16(BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
@@ -17000,7 +17321,7 @@ else_536:
 	VPBROADCASTD     X3, Z3
 	VPCMPGTD         lane_numbers<>+0(SB), Z3, K1
 	VMOVUPS.Z        (R8)(R9*4), K1, Z3
-	VSUBPS           Z2, Z3, Z3
+	VSUBPS           Z1, Z3, Z3
 	VMOVAPS.Z        Z3, K1, Z4
 	VFMADD231PS      Z3, Z4, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z4
@@ -17008,62 +17329,29 @@ else_536:
 	VMULPS           64(R8)(BX*4), Z4, Z4
 	VMULPS           Z4, Z3, Z3
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VFNMADD231PS     Z2, Z2, Z4
-	VMULPS           Z4, Z3, Z2
-	JMP              end_533
+	VFNMADD231PS     Z1, Z1, Z4
+	VMULPS           Z4, Z3, Z3
+	JMP              end_565
 
-else_537:
+else_569:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_538
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z3
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z3
-	VREDUCEPS        $0x09, Z3, Z4
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z3, Z3
+	JNE              else_570
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
+	VREDUCEPS        $0x09, Z1, Z4
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSCALEFPS        Z3, Z5, Z3
+	VSCALEFPS        Z1, Z5, Z1
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z4, Z5
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z4, Z5
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z4, Z6
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z4, Z6
-	VFMADD213PS      Z6, Z3, Z5
-	VDIVPS           Z5, Z6, Z3
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
-	VMAXPS           Z1, Z4, Z1
-	VMULPS           Z1, Z3, Z1
-	LEAQ             (BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X4
-	VPBROADCASTD     X4, Z4
-	VPCMPGTD         lane_numbers<>+0(SB), Z4, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z4
-	VSUBPS           Z1, Z4, Z4
-	VMOVAPS.Z        Z4, K1, Z5
-	VFMADD231PS      Z4, Z5, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z5
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z5, Z5
-	VMULPS           Z5, Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSUBPS           Z3, Z5, Z5
-	VFMADD231PS      Z1, Z5, Z3
-	VMULPS           Z3, Z4, Z1
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z3
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z3
-	VREDUCEPS        $0x09, Z3, Z4
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z3, Z3
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSCALEFPS        Z3, Z5, Z3
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z4, Z5
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z4, Z5
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z4, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z4, Z6
-	VFMADD213PS      Z6, Z3, Z5
-	VDIVPS           Z5, Z6, Z3
+	VFMADD213PS      Z6, Z1, Z5
+	VDIVPS           Z5, Z6, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
 	VMAXPS           Z2, Z4, Z2
-	VMULPS           Z2, Z3, Z2
-	LEAQ             16(BX), R9
+	VMULPS           Z2, Z1, Z2
+	LEAQ             (BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
 	VMOVD            R10, X4
@@ -17074,22 +17362,74 @@ else_537:
 	VMOVAPS.Z        Z4, K1, Z5
 	VFMADD231PS      Z4, Z5, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z5
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z5, Z5
+	VMULPS           Z5, Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSUBPS           Z1, Z5, Z5
+	VFMADD231PS      Z2, Z5, Z1
+	VMULPS           Z1, Z4, Z2
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z1
+	VREDUCEPS        $0x09, Z1, Z4
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSCALEFPS        Z1, Z5, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z4, Z5
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z4, Z5
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z4, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z4, Z6
+	VFMADD213PS      Z6, Z1, Z5
+	VDIVPS           Z5, Z6, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z4
+	VMAXPS           Z3, Z4, Z3
+	VMULPS           Z3, Z1, Z3
+	LEAQ             16(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X4
+	VPBROADCASTD     X4, Z4
+	VPCMPGTD         lane_numbers<>+0(SB), Z4, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z4
+	VSUBPS           Z3, Z4, Z4
+	VMOVAPS.Z        Z4, K1, Z5
+	VFMADD231PS      Z4, Z5, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z5
 	MOVQ             link_gains+0(SI), R8
 	VMULPS           64(R8)(BX*4), Z5, Z5
 	VMULPS           Z5, Z4, Z4
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSUBPS           Z3, Z5, Z5
-	VFMADD231PS      Z2, Z5, Z3
-	VMULPS           Z3, Z4, Z2
-	JMP              end_533
+	VSUBPS           Z1, Z5, Z5
+	VFMADD231PS      Z3, Z5, Z1
+	VMULPS           Z1, Z4, Z3
+	JMP              end_565
 
-else_538:
+else_570:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_539
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z3, K1, Z1
+	JNE          else_571
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z1, K1, Z1
 	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Z2
+	VPCMPGTD     lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z2
+	VSUBPS       Z1, Z2, Z1
+	VMOVAPS.Z    Z1, K1, Z2
+	VFMADD231PS  Z1, Z2, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z2, Z2
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	LEAQ         16(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X3
@@ -17100,1707 +17440,318 @@ else_538:
 	VMOVAPS.Z    Z1, K1, Z3
 	VFMADD231PS  Z1, Z3, Z0
 	VBROADCASTSS chainLearn_rate+0(AX), Z3
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Z3, Z3
-	VMULPS       Z3, Z1, Z1
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z3, Z1, Z1
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
-	VMOVAPS.Z    Z3, K1, Z2
-	LEAQ         16(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X3
-	VPBROADCASTD X3, Z3
-	VPCMPGTD     lane_numbers<>+0(SB), Z3, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z3
-	VSUBPS       Z2, Z3, Z2
-	VMOVAPS.Z    Z2, K1, Z3
-	VFMADD231PS  Z2, Z3, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z3
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       64(R8)(BX*4), Z3, Z3
-	VMULPS       Z3, Z2, Z2
+	VMULPS       Z3, Z1, Z1
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       Z3, Z2, Z2
+	VMULPS       Z3, Z1, Z3
 
-else_539:
-end_533:
+else_571:
+end_565:
+	VMOVAPS      Z2, Z1
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Z1, (R8)(BX*4)
+	VMOVUPS      Z2, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Z2, 64(R8)(BX*4)
+	VMOVUPS      Z3, 64(R8)(BX*4)
 	MOVQ         link_input+0(SI), R8
 	MOVQ         link_Layer+Layer_Weights+0(SI), R9
 	LEAQ         (R9)(BX*4), R9
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_541
+	JEQ          else_573
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
-	VBROADCASTSS chainLearn_momentum+0(AX), Z3
+	VBROADCASTSS chainLearn_momentum+0(AX), Z4
 	SUBQ         link_Layer+Layer_Weights+0(SI), R11
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_542:
-	VBROADCASTSS (R8)(R13*4), Z4
-	VMULPS       (R9)(R11*1), Z3, Z5
-	VFMADD231PS  Z1, Z4, Z5
-	VMOVUPS      (R9), Z6
-	VFMADD231PS  (R9)(R12*1), Z5, Z6
-	VMOVUPS      Z6, (R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z5, Z5
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z5, Z5
-	VMOVUPS      Z5, (R9)(R11*1)
-	VMULPS       64(R9)(R11*1), Z3, Z5
-	VFMADD231PS  Z2, Z4, Z5
-	VMOVUPS      64(R9), Z4
-	VFMADD231PS  64(R9)(R12*1), Z5, Z4
-	VMOVUPS      Z4, 64(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z5, Z4
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z4, Z4
-	VMOVUPS      Z4, 64(R9)(R11*1)
-	ADDQ         R10, R9
-	ADDQ         $+1, R13
-	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_542
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VMULPS       (R9)(R11*1), Z3, Z5
-	VFMADD231PS  Z1, Z4, Z5
-	VMOVUPS      (R9), Z1
-	VFMADD231PS  (R9)(R12*1), Z5, Z1
-	VMOVUPS      Z1, (R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z5, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, (R9)(R11*1)
-	VMULPS       64(R9)(R11*1), Z3, Z1
-	VFMADD231PS  Z2, Z4, Z1
-	VMOVUPS      64(R9), Z2
-	VFMADD231PS  64(R9)(R12*1), Z1, Z2
-	VMOVUPS      Z2, 64(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, 64(R9)(R11*1)
-	ADDQ         R10, R9
-	JMP          end_540
-
-else_541:
-	MOVQ $+0, R11
-
-loop_544:
-	VBROADCASTSS (R8)(R11*4), Z3
-	VMOVUPS      (R9), Z4
-	VFMADD231PS  Z1, Z3, Z4
-	VMOVUPS      Z4, (R9)
-	VMOVUPS      64(R9), Z4
-	VFMADD231PS  Z2, Z3, Z4
-	VMOVUPS      Z4, 64(R9)
-	ADDQ         R10, R9
-	ADDQ         $+1, R11
-	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_544
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMOVUPS      (R9), Z4
-	VFMADD231PS  Z1, Z3, Z4
-	VMOVUPS      Z4, (R9)
-	VMOVUPS      64(R9), Z1
-	VFMADD231PS  Z2, Z3, Z1
-	VMOVUPS      Z1, 64(R9)
-	ADDQ         R10, R9
-
-end_540:
-end_519:
-	ADDQ $+32, BX
-	JMP  end_478
-
-else_512:
-	CMPQ    R8, $+113
-	JGE     else_545
-	MOVQ    link_Layer+Layer_Weights+0(SI), R8
-	LEAQ    (R8)(BX*4), R8
-	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
-	SHLQ    $0x02, R9
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	MOVQ    link_inputs+0(SI), R10
-	IMULQ   R9, R10
-	VMOVUPS (R8)(R10*1), Z1
-	VMOVUPS 64(R8)(R10*1), Z2
-	VMOVUPS 128(R8)(R10*1), Z3
-	VMOVUPS 192(R8)(R10*1), Z4
-	MOVQ    $+0, R10
-
-loop_546:
-	MOVQ         $+0, R11
-	LEAQ         (R10), R12
-	MOVQ         link_inputs+0(SI), R13
-	SUBQ         R12, R13
-	VMOVD        R13, X5
-	VPBROADCASTD X5, Z5
-	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z    (DX)(R12*4), K1, Z5
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z5, K1
-	KMOVW        K1, R12
-	SHLQ         $0x00, R12
-	ORQ          R12, R11
-	LEAQ         16(R10), R12
-	MOVQ         link_inputs+0(SI), R13
-	SUBQ         R12, R13
-	VMOVD        R13, X5
-	VPBROADCASTD X5, Z5
-	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z    (DX)(R12*4), K1, Z5
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z5, K1
-	KMOVW        K1, R12
-	SHLQ         $0x10, R12
-	ORQ          R12, R11
-	LEAQ         32(R10), R12
-	MOVQ         link_inputs+0(SI), R13
-	SUBQ         R12, R13
-	VMOVD        R13, X5
-	VPBROADCASTD X5, Z5
-	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z    (DX)(R12*4), K1, Z5
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z5, K1
-	KMOVW        K1, R12
-	SHLQ         $0x20, R12
-	ORQ          R12, R11
-	LEAQ         48(R10), R12
-	MOVQ         link_inputs+0(SI), R13
-	SUBQ         R12, R13
-	VMOVD        R13, X5
-	VPBROADCASTD X5, Z5
-	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z    (DX)(R12*4), K1, Z5
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z5, K1
-	KMOVW        K1, R12
-	SHLQ         $0x30, R12
-	ORQ          R12, R11
-	CMPQ         R11, $+0
-	JEQ          else_548
-
-nonzero_549:
-	TZCNTQ       R11, R12
-	ADDQ         R10, R12
-	MOVQ         R12, R13
-	IMULQ        R9, R13
-	ADDQ         R8, R13
-	VBROADCASTSS (DX)(R12*4), Z5
-	VFMADD231PS  (R13), Z5, Z1
-	VFMADD231PS  64(R13), Z5, Z2
-	VFMADD231PS  128(R13), Z5, Z3
-	VFMADD231PS  192(R13), Z5, Z4
-	LEAQ         -1(R11), R12
-	ANDQ         R12, R11
-	JNE          nonzero_549
-
-else_548:
-	ADDQ   $+64, R10
-	CMPQ   R10, link_inputs+0(SI)
-	JLT    loop_546
-	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_551
-	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_553
-	MOVQ   link_gains+0(SI), R8
-	VMULPS (R8)(BX*4), Z1, Z1
-	MOVQ   link_gains+0(SI), R8
-	VMULPS 64(R8)(BX*4), Z2, Z2
-	MOVQ   link_gains+0(SI), R8
-	VMULPS 128(R8)(BX*4), Z3, Z3
-	MOVQ   link_gains+0(SI), R8
-	VMULPS 192(R8)(BX*4), Z4, Z4
-
-else_553:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_555
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, (R8)(BX*4)
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z2, 64(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 64(R8)(BX*4)
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 128(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       128(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 128(R8)(BX*4)
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z4, 192(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       192(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 192(R8)(BX*4)
-	JMP          end_554
-
-else_555:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_556
-	VXORPS       Z5, Z5, Z5
-	VMAXPS       Z1, Z5, Z1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z5
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z5, K1, Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, (R8)(BX*4)
-	VXORPS       Z1, Z1, Z1
-	VMAXPS       Z2, Z1, Z1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, 64(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z2, K1, Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 64(R8)(BX*4)
-	VXORPS       Z1, Z1, Z1
-	VMAXPS       Z3, Z1, Z1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, 128(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z2, K1, Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       128(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 128(R8)(BX*4)
-	VXORPS       Z1, Z1, Z1
-	VMAXPS       Z4, Z1, Z1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, 192(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z2, K1, Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       192(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 192(R8)(BX*4)
-	JMP          end_554
-
-else_556:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_557
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z5
-	VREDUCEPS        $0x09, Z5, Z1
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VSCALEFPS        Z5, Z6, Z5
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z6
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z6
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z7
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z7
-	VFMADD213PS      Z7, Z5, Z6
-	VDIVPS           Z6, Z7, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, (R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z1, Z5
-	VFNMADD231PS     Z1, Z1, Z5
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z5, Z1
-	VMOVUPS          Z1, (R8)(BX*4)
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
-	VREDUCEPS        $0x09, Z1, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSCALEFPS        Z1, Z5, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z5
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z5
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z6
-	VFMADD213PS      Z6, Z1, Z5
-	VDIVPS           Z5, Z6, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, 64(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z1, Z2
-	VFNMADD231PS     Z1, Z1, Z2
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           64(R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, 64(R8)(BX*4)
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z1
-	VREDUCEPS        $0x09, Z1, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSCALEFPS        Z1, Z3, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z5
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z5
-	VFMADD213PS      Z5, Z1, Z3
-	VDIVPS           Z3, Z5, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, 128(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z1, Z2
-	VFNMADD231PS     Z1, Z1, Z2
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           128(R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, 128(R8)(BX*4)
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z1
-	VREDUCEPS        $0x09, Z1, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSCALEFPS        Z1, Z3, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
-	VFMADD213PS      Z4, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, 192(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z1, Z2
-	VFNMADD231PS     Z1, Z1, Z2
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           192(R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, 192(R8)(BX*4)
-	JMP              end_554
-
-else_557:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_558
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z1, Z5
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z5, Z5
-	VREDUCEPS        $0x28, Z1, Z6
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z7
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z7, Z5
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z5
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z6, Z1
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z6, Z1
-	VMOVUPS          Z6, Z7
-	VFMADD231PS      Z1, Z5, Z7
-	VFMADD231PS      Z6, Z5, Z1
-	VDIVPS           Z1, Z7, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, (R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VFNMADD231PS     Z1, Z1, Z5
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z5, Z1
-	VMOVUPS          Z1, (R8)(BX*4)
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z2, Z5
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z6
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z6, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z5, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z5, Z2
-	VMOVUPS          Z5, Z6
-	VFMADD231PS      Z2, Z1, Z6
-	VFMADD231PS      Z5, Z1, Z2
-	VDIVPS           Z2, Z6, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, 64(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VFNMADD231PS     Z1, Z1, Z2
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           64(R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, 64(R8)(BX*4)
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z3, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z3, Z2
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z5
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z5, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
-	VMOVUPS          Z2, Z5
-	VFMADD231PS      Z3, Z1, Z5
-	VFMADD231PS      Z2, Z1, Z3
-	VDIVPS           Z3, Z5, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, 128(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VFNMADD231PS     Z1, Z1, Z2
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           128(R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, 128(R8)(BX*4)
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z4, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z4, Z2
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z3
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z3, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z4, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
-	VMOVUPS          Z2, Z4
-	VFMADD231PS      Z3, Z1, Z4
-	VFMADD231PS      Z2, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, 192(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VFNMADD231PS     Z1, Z1, Z2
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           192(R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, 192(R8)(BX*4)
-	JMP              end_554
-
-else_558:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_559
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z5
-	VREDUCEPS        $0x09, Z5, Z6
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
-	VSCALEFPS        Z5, Z7, Z5
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z6, Z7
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z6, Z7
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z6, Z8
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z6, Z8
-	VFMADD213PS      Z8, Z5, Z7
-	VDIVPS           Z7, Z8, Z5
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
-	VMAXPS           Z1, Z6, Z1
-	VMULPS           Z1, Z5, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, (R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VSUBPS           Z5, Z6, Z6
-	VFMADD231PS      Z1, Z6, Z5
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z5, Z1
-	VMOVUPS          Z1, (R8)(BX*4)
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
-	VREDUCEPS        $0x09, Z1, Z5
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VSCALEFPS        Z1, Z6, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z5, Z6
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z5, Z6
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z5, Z7
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z5, Z7
-	VFMADD213PS      Z7, Z1, Z6
-	VDIVPS           Z6, Z7, Z1
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z5
-	VMAXPS           Z2, Z5, Z2
-	VMULPS           Z2, Z1, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, 64(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSUBPS           Z1, Z5, Z5
-	VFMADD231PS      Z2, Z5, Z1
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           64(R9)(BX*4), Z1, Z1
-	VMOVUPS          Z1, 64(R8)(BX*4)
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z1
-	VREDUCEPS        $0x09, Z1, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
-	VSCALEFPS        Z1, Z5, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z5
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z5
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z6
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z6
-	VFMADD213PS      Z6, Z1, Z5
-	VDIVPS           Z5, Z6, Z1
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
-	VMAXPS           Z3, Z2, Z2
-	VMULPS           Z2, Z1, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, 128(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSUBPS           Z1, Z3, Z3
-	VFMADD231PS      Z2, Z3, Z1
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           128(R9)(BX*4), Z1, Z1
-	VMOVUPS          Z1, 128(R8)(BX*4)
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z1
-	VREDUCEPS        $0x09, Z1, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSCALEFPS        Z1, Z3, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z5
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z5
-	VFMADD213PS      Z5, Z1, Z3
-	VDIVPS           Z3, Z5, Z1
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
-	VMAXPS           Z4, Z2, Z2
-	VMULPS           Z2, Z1, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, 192(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSUBPS           Z1, Z3, Z3
-	VFMADD231PS      Z2, Z3, Z1
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           192(R9)(BX*4), Z1, Z1
-	VMOVUPS          Z1, 192(R8)(BX*4)
-	JMP              end_554
-
-else_559:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_560
-	VBROADCASTSS constant_3f800000<>+0(SB), Z5
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z5, K1, Z1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, (R8)(BX*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
-	VMOVAPS.Z    Z1, K1, Z1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, 64(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 64(R8)(BX*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z1, K1, Z1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, 128(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       128(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 128(R8)(BX*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
-	VMOVAPS.Z    Z1, K1, Z1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, 192(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       192(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 192(R8)(BX*4)
-
-else_560:
-end_554:
-	JMP end_550
-
-else_551:
-	MOVQ    chainLearn_rows+0(AX), R8
-	MOVLQSX (R8)(CX*4), R8
-	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
-	MOVQ    chainLearn_targets+0(AX), R9
-	LEAQ    (R9)(R8*4), R8
-	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_563
-	MOVQ    link_gains+0(SI), R9
-	VMULPS  (R9)(BX*4), Z1, Z1
-	MOVQ    link_gains+0(SI), R9
-	VMULPS  64(R9)(BX*4), Z2, Z2
-	MOVQ    link_gains+0(SI), R9
-	VMULPS  128(R9)(BX*4), Z3, Z3
-	MOVQ    link_gains+0(SI), R9
-	VMULPS  192(R9)(BX*4), Z4, Z4
-
-else_563:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_565
-	LEAQ         (BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Z5
-	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z5
-	VSUBPS       Z1, Z5, Z1
-	VMOVAPS.Z    Z1, K1, Z5
-	VFMADD231PS  Z1, Z5, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z5
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Z5, Z5
-	VMULPS       Z5, Z1, Z1
-	VBROADCASTSS constant_3f800000<>+0(SB), Z5
-	VMULPS       Z5, Z1, Z1
-	LEAQ         16(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Z5
-	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z5
-	VSUBPS       Z2, Z5, Z2
-	VMOVAPS.Z    Z2, K1, Z5
-	VFMADD231PS  Z2, Z5, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z5
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Z5, Z5
-	VMULPS       Z5, Z2, Z2
-	VBROADCASTSS constant_3f800000<>+0(SB), Z5
-	VMULPS       Z5, Z2, Z2
-	LEAQ         32(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Z5
-	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z5
-	VSUBPS       Z3, Z5, Z3
-	VMOVAPS.Z    Z3, K1, Z5
-	VFMADD231PS  Z3, Z5, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z5
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       128(R9)(BX*4), Z5, Z5
-	VMULPS       Z5, Z3, Z3
-	VBROADCASTSS constant_3f800000<>+0(SB), Z5
-	VMULPS       Z5, Z3, Z3
-	LEAQ         48(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Z5
-	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z5
-	VSUBPS       Z4, Z5, Z4
-	VMOVAPS.Z    Z4, K1, Z5
-	VFMADD231PS  Z4, Z5, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z5
-	MOVQ         link_gains+0(SI), R8
-	VMULPS       192(R8)(BX*4), Z5, Z5
-	VMULPS       Z5, Z4, Z4
-	VBROADCASTSS constant_3f800000<>+0(SB), Z5
-	VMULPS       Z5, Z4, Z4
-	JMP          end_564
-
-else_565:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_566
-	VXORPS       Z5, Z5, Z5
-	VMAXPS       Z1, Z5, Z1
-	LEAQ         (BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Z5
-	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z5
-	VSUBPS       Z1, Z5, Z5
-	VMOVAPS.Z    Z5, K1, Z6
-	VFMADD231PS  Z5, Z6, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z6
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Z6, Z6
-	VMULPS       Z6, Z5, Z5
-	VBROADCASTSS constant_3f800000<>+0(SB), Z6
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z6, K1, Z1
-	VMULPS       Z1, Z5, Z1
-	VXORPS       Z5, Z5, Z5
-	VMAXPS       Z2, Z5, Z2
-	LEAQ         16(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Z5
-	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z5
-	VSUBPS       Z2, Z5, Z5
-	VMOVAPS.Z    Z5, K1, Z6
-	VFMADD231PS  Z5, Z6, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z6
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Z6, Z6
-	VMULPS       Z6, Z5, Z5
-	VBROADCASTSS constant_3f800000<>+0(SB), Z6
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
-	VMOVAPS.Z    Z6, K1, Z2
-	VMULPS       Z2, Z5, Z2
-	VXORPS       Z5, Z5, Z5
-	VMAXPS       Z3, Z5, Z3
-	LEAQ         32(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Z5
-	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z5
-	VSUBPS       Z3, Z5, Z5
-	VMOVAPS.Z    Z5, K1, Z6
-	VFMADD231PS  Z5, Z6, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z6
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       128(R9)(BX*4), Z6, Z6
-	VMULPS       Z6, Z5, Z5
-	VBROADCASTSS constant_3f800000<>+0(SB), Z6
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z6, K1, Z3
-	VMULPS       Z3, Z5, Z3
-	VXORPS       Z5, Z5, Z5
-	VMAXPS       Z4, Z5, Z4
-	LEAQ         48(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Z5
-	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z5
-	VSUBPS       Z4, Z5, Z5
-	VMOVAPS.Z    Z5, K1, Z6
-	VFMADD231PS  Z5, Z6, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z6
-	MOVQ         link_gains+0(SI), R8
-	VMULPS       192(R8)(BX*4), Z6, Z6
-	VMULPS       Z6, Z5, Z5
-	VBROADCASTSS constant_3f800000<>+0(SB), Z6
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
-	VMOVAPS.Z    Z6, K1, Z4
-	VMULPS       Z4, Z5, Z4
-	JMP          end_564
-
-else_566:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_567
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z5
-	VREDUCEPS        $0x09, Z5, Z1
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VSCALEFPS        Z5, Z6, Z5
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z6
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z6
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z7
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z7
-	VFMADD213PS      Z7, Z5, Z6
-	VDIVPS           Z6, Z7, Z1
-	LEAQ             (BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X5
-	VPBROADCASTD     X5, Z5
-	VPCMPGTD         lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z5
-	VSUBPS           Z1, Z5, Z5
-	VMOVAPS.Z        Z5, K1, Z6
-	VFMADD231PS      Z5, Z6, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z6
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z6, Z6
-	VMULPS           Z6, Z5, Z5
-	VMOVUPS          Z1, Z6
-	VFNMADD231PS     Z1, Z1, Z6
-	VMULPS           Z6, Z5, Z1
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z5
-	VREDUCEPS        $0x09, Z5, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VSCALEFPS        Z5, Z6, Z5
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z6
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z6
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z7
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z7
-	VFMADD213PS      Z7, Z5, Z6
-	VDIVPS           Z6, Z7, Z2
-	LEAQ             16(BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X5
-	VPBROADCASTD     X5, Z5
-	VPCMPGTD         lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z5
-	VSUBPS           Z2, Z5, Z5
-	VMOVAPS.Z        Z5, K1, Z6
-	VFMADD231PS      Z5, Z6, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z6
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           64(R9)(BX*4), Z6, Z6
-	VMULPS           Z6, Z5, Z5
-	VMOVUPS          Z2, Z6
-	VFNMADD231PS     Z2, Z2, Z6
-	VMULPS           Z6, Z5, Z2
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z5
-	VREDUCEPS        $0x09, Z5, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VSCALEFPS        Z5, Z6, Z5
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z6
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z6
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z7
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z7
-	VFMADD213PS      Z7, Z5, Z6
-	VDIVPS           Z6, Z7, Z3
-	LEAQ             32(BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X5
-	VPBROADCASTD     X5, Z5
-	VPCMPGTD         lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z5
-	VSUBPS           Z3, Z5, Z5
-	VMOVAPS.Z        Z5, K1, Z6
-	VFMADD231PS      Z5, Z6, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z6
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           128(R9)(BX*4), Z6, Z6
-	VMULPS           Z6, Z5, Z5
-	VMOVUPS          Z3, Z6
-	VFNMADD231PS     Z3, Z3, Z6
-	VMULPS           Z6, Z5, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z5
-	VREDUCEPS        $0x09, Z5, Z4
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VSCALEFPS        Z5, Z6, Z5
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z4, Z6
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z4, Z6
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z4, Z7
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z4, Z7
-	VFMADD213PS      Z7, Z5, Z6
-	VDIVPS           Z6, Z7, Z4
-	LEAQ             48(BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X5
-	VPBROADCASTD     X5, Z5
-	VPCMPGTD         lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z5
-	VSUBPS           Z4, Z5, Z5
-	VMOVAPS.Z        Z5, K1, Z6
-	VFMADD231PS      Z5, Z6, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z6
-	MOVQ             link_gains+0(SI), R8
-	VMULPS           192(R8)(BX*4), Z6, Z6
-	VMULPS           Z6, Z5, Z5
-	VMOVUPS          Z4, Z6
-	VFNMADD231PS     Z4, Z4, Z6
-	VMULPS           Z6, Z5, Z4
-	JMP              end_564
-
-else_567:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_568
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z1, Z5
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z5, Z5
-	VREDUCEPS        $0x28, Z1, Z6
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z7
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z7, Z5
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z5
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z6, Z1
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z6, Z1
-	VMOVUPS          Z6, Z7
-	VFMADD231PS      Z1, Z5, Z7
-	VFMADD231PS      Z6, Z5, Z1
-	VDIVPS           Z1, Z7, Z1
-	LEAQ             (BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X5
-	VPBROADCASTD     X5, Z5
-	VPCMPGTD         lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z5
-	VSUBPS           Z1, Z5, Z5
-	VMOVAPS.Z        Z5, K1, Z6
-	VFMADD231PS      Z5, Z6, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z6
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z6, Z6
-	VMULPS           Z6, Z5, Z5
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VFNMADD231PS     Z1, Z1, Z6
-	VMULPS           Z6, Z5, Z1
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z5
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z5, Z5
-	VREDUCEPS        $0x28, Z2, Z6
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z7
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z7, Z5
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z5
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z6, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z6, Z2
-	VMOVUPS          Z6, Z7
-	VFMADD231PS      Z2, Z5, Z7
-	VFMADD231PS      Z6, Z5, Z2
-	VDIVPS           Z2, Z7, Z2
-	LEAQ             16(BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X5
-	VPBROADCASTD     X5, Z5
-	VPCMPGTD         lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z5
-	VSUBPS           Z2, Z5, Z5
-	VMOVAPS.Z        Z5, K1, Z6
-	VFMADD231PS      Z5, Z6, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z6
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           64(R9)(BX*4), Z6, Z6
-	VMULPS           Z6, Z5, Z5
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VFNMADD231PS     Z2, Z2, Z6
-	VMULPS           Z6, Z5, Z2
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z3, Z5
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z5, Z5
-	VREDUCEPS        $0x28, Z3, Z6
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z7
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z7, Z5
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z5
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z6, Z3
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z6, Z3
-	VMOVUPS          Z6, Z7
-	VFMADD231PS      Z3, Z5, Z7
-	VFMADD231PS      Z6, Z5, Z3
-	VDIVPS           Z3, Z7, Z3
-	LEAQ             32(BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X5
-	VPBROADCASTD     X5, Z5
-	VPCMPGTD         lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z5
-	VSUBPS           Z3, Z5, Z5
-	VMOVAPS.Z        Z5, K1, Z6
-	VFMADD231PS      Z5, Z6, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z6
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           128(R9)(BX*4), Z6, Z6
-	VMULPS           Z6, Z5, Z5
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VFNMADD231PS     Z3, Z3, Z6
-	VMULPS           Z6, Z5, Z3
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z4, Z5
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z5, Z5
-	VREDUCEPS        $0x28, Z4, Z6
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z7
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z7, Z5
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z4, Z5
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z6, Z4
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z6, Z4
-	VMOVUPS          Z6, Z7
-	VFMADD231PS      Z4, Z5, Z7
-	VFMADD231PS      Z6, Z5, Z4
-	VDIVPS           Z4, Z7, Z4
-	LEAQ             48(BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X5
-	VPBROADCASTD     X5, Z5
-	VPCMPGTD         lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z5
-	VSUBPS           Z4, Z5, Z5
-	VMOVAPS.Z        Z5, K1, Z6
-	VFMADD231PS      Z5, Z6, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z6
-	MOVQ             link_gains+0(SI), R8
-	VMULPS           192(R8)(BX*4), Z6, Z6
-	VMULPS           Z6, Z5, Z5
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VFNMADD231PS     Z4, Z4, Z6
-	VMULPS           Z6, Z5, Z4
-	JMP              end_564
-
-else_568:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_569
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z5
-	VREDUCEPS        $0x09, Z5, Z6
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
-	VSCALEFPS        Z5, Z7, Z5
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z6, Z7
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z6, Z7
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z6, Z8
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z6, Z8
-	VFMADD213PS      Z8, Z5, Z7
-	VDIVPS           Z7, Z8, Z5
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
-	VMAXPS           Z1, Z6, Z1
-	VMULPS           Z1, Z5, Z1
-	LEAQ             (BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X6
-	VPBROADCASTD     X6, Z6
-	VPCMPGTD         lane_numbers<>+0(SB), Z6, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z6
-	VSUBPS           Z1, Z6, Z6
-	VMOVAPS.Z        Z6, K1, Z7
-	VFMADD231PS      Z6, Z7, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z7
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z7, Z7
-	VMULPS           Z7, Z6, Z6
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
-	VSUBPS           Z5, Z7, Z7
-	VFMADD231PS      Z1, Z7, Z5
-	VMULPS           Z5, Z6, Z1
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z5
-	VREDUCEPS        $0x09, Z5, Z6
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
-	VSCALEFPS        Z5, Z7, Z5
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z6, Z7
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z6, Z7
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z6, Z8
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z6, Z8
-	VFMADD213PS      Z8, Z5, Z7
-	VDIVPS           Z7, Z8, Z5
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
-	VMAXPS           Z2, Z6, Z2
-	VMULPS           Z2, Z5, Z2
-	LEAQ             16(BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X6
-	VPBROADCASTD     X6, Z6
-	VPCMPGTD         lane_numbers<>+0(SB), Z6, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z6
-	VSUBPS           Z2, Z6, Z6
-	VMOVAPS.Z        Z6, K1, Z7
-	VFMADD231PS      Z6, Z7, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z7
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           64(R9)(BX*4), Z7, Z7
-	VMULPS           Z7, Z6, Z6
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
-	VSUBPS           Z5, Z7, Z7
-	VFMADD231PS      Z2, Z7, Z5
-	VMULPS           Z5, Z6, Z2
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z5
-	VREDUCEPS        $0x09, Z5, Z6
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
-	VSCALEFPS        Z5, Z7, Z5
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z6, Z7
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z6, Z7
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z6, Z8
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z6, Z8
-	VFMADD213PS      Z8, Z5, Z7
-	VDIVPS           Z7, Z8, Z5
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
-	VMAXPS           Z3, Z6, Z3
-	VMULPS           Z3, Z5, Z3
-	LEAQ             32(BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X6
-	VPBROADCASTD     X6, Z6
-	VPCMPGTD         lane_numbers<>+0(SB), Z6, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z6
-	VSUBPS           Z3, Z6, Z6
-	VMOVAPS.Z        Z6, K1, Z7
-	VFMADD231PS      Z6, Z7, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z7
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           128(R9)(BX*4), Z7, Z7
-	VMULPS           Z7, Z6, Z6
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
-	VSUBPS           Z5, Z7, Z7
-	VFMADD231PS      Z3, Z7, Z5
-	VMULPS           Z5, Z6, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z5
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z5
-	VREDUCEPS        $0x09, Z5, Z6
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z5, Z5
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
-	VSCALEFPS        Z5, Z7, Z5
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z6, Z7
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z6, Z7
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z6, Z8
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z6, Z8
-	VFMADD213PS      Z8, Z5, Z7
-	VDIVPS           Z7, Z8, Z5
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
-	VMAXPS           Z4, Z6, Z4
-	VMULPS           Z4, Z5, Z4
-	LEAQ             48(BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X6
-	VPBROADCASTD     X6, Z6
-	VPCMPGTD         lane_numbers<>+0(SB), Z6, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z6
-	VSUBPS           Z4, Z6, Z6
-	VMOVAPS.Z        Z6, K1, Z7
-	VFMADD231PS      Z6, Z7, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z7
-	MOVQ             link_gains+0(SI), R8
-	VMULPS           192(R8)(BX*4), Z7, Z7
-	VMULPS           Z7, Z6, Z6
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
-	VSUBPS           Z5, Z7, Z7
-	VFMADD231PS      Z4, Z7, Z5
-	VMULPS           Z5, Z6, Z4
-	JMP              end_564
-
-else_569:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_570
-	VBROADCASTSS constant_3f800000<>+0(SB), Z5
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z5, K1, Z1
-	LEAQ         (BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Z5
-	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z5
-	VSUBPS       Z1, Z5, Z1
-	VMOVAPS.Z    Z1, K1, Z5
-	VFMADD231PS  Z1, Z5, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z5
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Z5, Z5
-	VMULPS       Z5, Z1, Z1
-	VBROADCASTSS constant_3f800000<>+0(SB), Z5
-	VMULPS       Z5, Z1, Z1
-	VBROADCASTSS constant_3f800000<>+0(SB), Z5
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
-	VMOVAPS.Z    Z5, K1, Z2
-	LEAQ         16(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Z5
-	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z5
-	VSUBPS       Z2, Z5, Z2
-	VMOVAPS.Z    Z2, K1, Z5
-	VFMADD231PS  Z2, Z5, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z5
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Z5, Z5
-	VMULPS       Z5, Z2, Z2
-	VBROADCASTSS constant_3f800000<>+0(SB), Z5
-	VMULPS       Z5, Z2, Z2
-	VBROADCASTSS constant_3f800000<>+0(SB), Z5
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z5, K1, Z3
-	LEAQ         32(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Z5
-	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z5
-	VSUBPS       Z3, Z5, Z3
-	VMOVAPS.Z    Z3, K1, Z5
-	VFMADD231PS  Z3, Z5, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z5
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       128(R9)(BX*4), Z5, Z5
-	VMULPS       Z5, Z3, Z3
-	VBROADCASTSS constant_3f800000<>+0(SB), Z5
-	VMULPS       Z5, Z3, Z3
-	VBROADCASTSS constant_3f800000<>+0(SB), Z5
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
-	VMOVAPS.Z    Z5, K1, Z4
-	LEAQ         48(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X5
-	VPBROADCASTD X5, Z5
-	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z5
-	VSUBPS       Z4, Z5, Z4
-	VMOVAPS.Z    Z4, K1, Z5
-	VFMADD231PS  Z4, Z5, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z5
-	MOVQ         link_gains+0(SI), R8
-	VMULPS       192(R8)(BX*4), Z5, Z5
-	VMULPS       Z5, Z4, Z4
-	VBROADCASTSS constant_3f800000<>+0(SB), Z5
-	VMULPS       Z5, Z4, Z4
-
-else_570:
-end_564:
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Z1, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Z2, 64(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Z3, 128(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Z4, 192(R8)(BX*4)
-	MOVQ         link_input+0(SI), R8
-	MOVQ         link_Layer+Layer_Weights+0(SI), R9
-	LEAQ         (R9)(BX*4), R9
-	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
-	SHLQ         $0x02, R10
-	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_572
-	MOVQ         link_velocity+0(SI), R11
-	MOVQ         link_live+0(SI), R12
-	VBROADCASTSS chainLearn_momentum+0(AX), Z5
-	SUBQ         link_Layer+Layer_Weights+0(SI), R11
-	SUBQ         link_Layer+Layer_Weights+0(SI), R12
-	MOVQ         $+0, R13
-
-loop_573:
-	VBROADCASTSS (R8)(R13*4), Z6
-	VMULPS       (R9)(R11*1), Z5, Z7
-	VFMADD231PS  Z1, Z6, Z7
-	VMOVUPS      (R9), Z8
-	VFMADD231PS  (R9)(R12*1), Z7, Z8
-	VMOVUPS      Z8, (R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
-	VMOVUPS      Z7, (R9)(R11*1)
-	VMULPS       64(R9)(R11*1), Z5, Z7
-	VFMADD231PS  Z2, Z6, Z7
-	VMOVUPS      64(R9), Z8
-	VFMADD231PS  64(R9)(R12*1), Z7, Z8
-	VMOVUPS      Z8, 64(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
-	VMOVUPS      Z7, 64(R9)(R11*1)
-	VMULPS       128(R9)(R11*1), Z5, Z7
-	VFMADD231PS  Z3, Z6, Z7
-	VMOVUPS      128(R9), Z8
-	VFMADD231PS  128(R9)(R12*1), Z7, Z8
-	VMOVUPS      Z8, 128(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
-	VMOVUPS      Z7, 128(R9)(R11*1)
-	VMULPS       192(R9)(R11*1), Z5, Z7
-	VFMADD231PS  Z4, Z6, Z7
-	VMOVUPS      192(R9), Z6
-	VFMADD231PS  192(R9)(R12*1), Z7, Z6
-	VMOVUPS      Z6, 192(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z6
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z6, Z6
-	VMOVUPS      Z6, 192(R9)(R11*1)
-	ADDQ         R10, R9
-	ADDQ         $+1, R13
-	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_573
-	VBROADCASTSS constant_3f800000<>+0(SB), Z6
-	VMULPS       (R9)(R11*1), Z5, Z7
-	VFMADD231PS  Z1, Z6, Z7
-	VMOVUPS      (R9), Z1
-	VFMADD231PS  (R9)(R12*1), Z7, Z1
-	VMOVUPS      Z1, (R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, (R9)(R11*1)
-	VMULPS       64(R9)(R11*1), Z5, Z1
-	VFMADD231PS  Z2, Z6, Z1
-	VMOVUPS      64(R9), Z2
-	VFMADD231PS  64(R9)(R12*1), Z1, Z2
-	VMOVUPS      Z2, 64(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, 64(R9)(R11*1)
-	VMULPS       128(R9)(R11*1), Z5, Z1
-	VFMADD231PS  Z3, Z6, Z1
-	VMOVUPS      128(R9), Z2
-	VFMADD231PS  128(R9)(R12*1), Z1, Z2
-	VMOVUPS      Z2, 128(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, 128(R9)(R11*1)
-	VMULPS       192(R9)(R11*1), Z5, Z1
-	VFMADD231PS  Z4, Z6, Z1
-	VMOVUPS      192(R9), Z2
-	VFMADD231PS  192(R9)(R12*1), Z1, Z2
-	VMOVUPS      Z2, 192(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, 192(R9)(R11*1)
-	ADDQ         R10, R9
-	JMP          end_571
-
-else_572:
-	MOVQ $+0, R11
-
-loop_575:
-	VBROADCASTSS (R8)(R11*4), Z5
-	VMOVUPS      (R9), Z6
-	VFMADD231PS  Z1, Z5, Z6
-	VMOVUPS      Z6, (R9)
-	VMOVUPS      64(R9), Z6
+loop_574:
+	VBROADCASTSS (R8)(R13*4), Z5
+	VMULPS       (R9)(R11*1), Z4, Z6
 	VFMADD231PS  Z2, Z5, Z6
-	VMOVUPS      Z6, 64(R9)
-	VMOVUPS      128(R9), Z6
+	VMOVUPS      (R9), Z7
+	VFMADD231PS  (R9)(R12*1), Z6, Z7
+	VMOVUPS      Z7, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z6, Z6
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z6, Z6
+	VMOVUPS      Z6, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z4, Z6
 	VFMADD231PS  Z3, Z5, Z6
-	VMOVUPS      Z6, 128(R9)
-	VMOVUPS      192(R9), Z6
-	VFMADD231PS  Z4, Z5, Z6
-	VMOVUPS      Z6, 192(R9)
+	VMOVUPS      64(R9), Z5
+	VFMADD231PS  64(R9)(R12*1), Z6, Z5
+	VMOVUPS      Z5, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z6, Z5
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z5, Z5
+	VMOVUPS      Z5, 64(R9)(R11*1)
+	ADDQ         R10, R9
+	ADDQ         $+1, R13
+	CMPQ         R13, link_inputs+0(SI)
+	JLT          loop_574
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
+	VMULPS       (R9)(R11*1), Z4, Z6
+	VFMADD231PS  Z2, Z5, Z6
+	VMOVUPS      (R9), Z2
+	VFMADD231PS  (R9)(R12*1), Z6, Z2
+	VMOVUPS      Z2, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z6, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z4, Z2
+	VFMADD231PS  Z3, Z5, Z2
+	VMOVUPS      64(R9), Z3
+	VFMADD231PS  64(R9)(R12*1), Z2, Z3
+	VMOVUPS      Z3, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, 64(R9)(R11*1)
+	ADDQ         R10, R9
+	JMP          end_572
+
+else_573:
+	MOVQ $+0, R11
+
+loop_576:
+	VBROADCASTSS (R8)(R11*4), Z4
+	VMOVUPS      (R9), Z5
+	VFMADD231PS  Z2, Z4, Z5
+	VMOVUPS      Z5, (R9)
+	VMOVUPS      64(R9), Z5
+	VFMADD231PS  Z3, Z4, Z5
+	VMOVUPS      Z5, 64(R9)
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_575
-	VBROADCASTSS constant_3f800000<>+0(SB), Z5
-	VMOVUPS      (R9), Z6
-	VFMADD231PS  Z1, Z5, Z6
-	VMOVUPS      Z6, (R9)
-	VMOVUPS      64(R9), Z1
-	VFMADD231PS  Z2, Z5, Z1
-	VMOVUPS      Z1, 64(R9)
-	VMOVUPS      128(R9), Z1
-	VFMADD231PS  Z3, Z5, Z1
-	VMOVUPS      Z1, 128(R9)
-	VMOVUPS      192(R9), Z1
-	VFMADD231PS  Z4, Z5, Z1
-	VMOVUPS      Z1, 192(R9)
+	JLT          loop_576
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VMOVUPS      (R9), Z5
+	VFMADD231PS  Z2, Z4, Z5
+	VMOVUPS      Z5, (R9)
+	VMOVUPS      64(R9), Z2
+	VFMADD231PS  Z3, Z4, Z2
+	VMOVUPS      Z2, 64(R9)
 	ADDQ         R10, R9
 
-end_571:
-end_550:
-	ADDQ $+64, BX
-	JMP  end_478
+end_572:
+end_551:
+	ADDQ $+32, BX
+	JMP  end_494
 
-else_545:
+else_544:
+	CMPQ    R8, $+113
+	JGE     else_577
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
 	SHLQ    $0x02, R9
-	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
 	MOVQ    link_inputs+0(SI), R10
 	IMULQ   R9, R10
-	VMOVUPS (R8)(R10*1), Z1
-	VMOVUPS 64(R8)(R10*1), Z2
-	VMOVUPS 128(R8)(R10*1), Z3
-	VMOVUPS 192(R8)(R10*1), Z4
-	VMOVUPS 256(R8)(R10*1), Z5
-	VMOVUPS 320(R8)(R10*1), Z6
-	VMOVUPS 384(R8)(R10*1), Z7
-	VMOVUPS 448(R8)(R10*1), Z8
+	VMOVUPS (R8)(R10*1), Z2
+	VMOVUPS 64(R8)(R10*1), Z3
+	VMOVUPS 128(R8)(R10*1), Z4
+	VMOVUPS 192(R8)(R10*1), Z5
 	MOVQ    $+0, R10
 
-loop_577:
+loop_578:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (DX)(R12*4), K1, Z9
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
+	VMOVD        R13, X6
+	VPBROADCASTD X6, Z6
+	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z6
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z6, K1
 	KMOVW        K1, R12
 	SHLQ         $0x00, R12
 	ORQ          R12, R11
 	LEAQ         16(R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (DX)(R12*4), K1, Z9
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
+	VMOVD        R13, X6
+	VPBROADCASTD X6, Z6
+	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z6
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z6, K1
 	KMOVW        K1, R12
 	SHLQ         $0x10, R12
 	ORQ          R12, R11
 	LEAQ         32(R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (DX)(R12*4), K1, Z9
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
+	VMOVD        R13, X6
+	VPBROADCASTD X6, Z6
+	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z6
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z6, K1
 	KMOVW        K1, R12
 	SHLQ         $0x20, R12
 	ORQ          R12, R11
 	LEAQ         48(R10), R12
 	MOVQ         link_inputs+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (DX)(R12*4), K1, Z9
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
+	VMOVD        R13, X6
+	VPBROADCASTD X6, Z6
+	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z6
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z6, K1
 	KMOVW        K1, R12
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_579
+	JEQ          else_580
 
-nonzero_580:
+nonzero_581:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
 	IMULQ        R9, R13
 	ADDQ         R8, R13
-	VBROADCASTSS (DX)(R12*4), Z9
-	VFMADD231PS  (R13), Z9, Z1
-	VFMADD231PS  64(R13), Z9, Z2
-	VFMADD231PS  128(R13), Z9, Z3
-	VFMADD231PS  192(R13), Z9, Z4
-	VFMADD231PS  256(R13), Z9, Z5
-	VFMADD231PS  320(R13), Z9, Z6
-	VFMADD231PS  384(R13), Z9, Z7
-	VFMADD231PS  448(R13), Z9, Z8
+	VBROADCASTSS (DX)(R12*4), Z6
+	VFMADD231PS  (R13), Z6, Z2
+	VFMADD231PS  64(R13), Z6, Z3
+	VFMADD231PS  128(R13), Z6, Z4
+	VFMADD231PS  192(R13), Z6, Z5
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_580
+	JNE          nonzero_581
 
-else_579:
+else_580:
 	ADDQ   $+64, R10
 	CMPQ   R10, link_inputs+0(SI)
-	JLT    loop_577
+	JLT    loop_578
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_582
+	JEQ    else_583
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_584
+	JEQ    else_585
 	MOVQ   link_gains+0(SI), R8
-	VMULPS (R8)(BX*4), Z1, Z1
+	VMULPS (R8)(BX*4), Z2, Z2
 	MOVQ   link_gains+0(SI), R8
-	VMULPS 64(R8)(BX*4), Z2, Z2
+	VMULPS 64(R8)(BX*4), Z3, Z3
 	MOVQ   link_gains+0(SI), R8
-	VMULPS 128(R8)(BX*4), Z3, Z3
+	VMULPS 128(R8)(BX*4), Z4, Z4
 	MOVQ   link_gains+0(SI), R8
-	VMULPS 192(R8)(BX*4), Z4, Z4
-	MOVQ   link_gains+0(SI), R8
-	VMULPS 256(R8)(BX*4), Z5, Z5
-	MOVQ   link_gains+0(SI), R8
-	VMULPS 320(R8)(BX*4), Z6, Z6
-	MOVQ   link_gains+0(SI), R8
-	VMULPS 384(R8)(BX*4), Z7, Z7
-	MOVQ   link_gains+0(SI), R8
-	VMULPS 448(R8)(BX*4), Z8, Z8
+	VMULPS 192(R8)(BX*4), Z5, Z5
 
-else_584:
+else_585:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_586
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, (R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, (R8)(BX*4)
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z2, 64(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 64(R8)(BX*4)
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z3, 128(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       128(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 128(R8)(BX*4)
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z4, 192(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       192(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 192(R8)(BX*4)
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z5, 256(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       256(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 256(R8)(BX*4)
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z6, 320(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       320(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 320(R8)(BX*4)
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z7, 384(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       384(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 384(R8)(BX*4)
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z8, 448(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       448(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 448(R8)(BX*4)
-	JMP          end_585
-
-else_586:
-	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
 	JNE          else_587
-	VXORPS       Z9, Z9, Z9
-	VMAXPS       Z1, Z9, Z1
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, (R8)(BX*4)
+	VMOVUPS      Z2, (R8)(BX*4)
+	VMOVAPS      Z2, Z1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z9, K1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Z1, Z1
 	VMOVUPS      Z1, (R8)(BX*4)
-	VXORPS       Z1, Z1, Z1
-	VMAXPS       Z2, Z1, Z1
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, 64(R8)(BX*4)
+	VMOVUPS      Z3, 64(R8)(BX*4)
+	VMOVAPS      Z3, Z1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z2, K1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       64(R9)(BX*4), Z1, Z1
 	VMOVUPS      Z1, 64(R8)(BX*4)
-	VXORPS       Z1, Z1, Z1
-	VMAXPS       Z3, Z1, Z1
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, 128(R8)(BX*4)
+	VMOVUPS      Z4, 128(R8)(BX*4)
+	VMOVAPS      Z4, Z1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z2, K1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       128(R9)(BX*4), Z1, Z1
 	VMOVUPS      Z1, 128(R8)(BX*4)
-	VXORPS       Z1, Z1, Z1
-	VMAXPS       Z4, Z1, Z1
 	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, 192(R8)(BX*4)
+	VMOVUPS      Z5, 192(R8)(BX*4)
+	VMOVAPS      Z5, Z1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z2, K1, Z1
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       192(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 192(R8)(BX*4)
-	VXORPS       Z1, Z1, Z1
-	VMAXPS       Z5, Z1, Z1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, 256(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z2, K1, Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       256(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 256(R8)(BX*4)
-	VXORPS       Z1, Z1, Z1
-	VMAXPS       Z6, Z1, Z1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, 320(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z2, K1, Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       320(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 320(R8)(BX*4)
-	VXORPS       Z1, Z1, Z1
-	VMAXPS       Z7, Z1, Z1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, 384(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z2, K1, Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       384(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 384(R8)(BX*4)
-	VXORPS       Z1, Z1, Z1
-	VMAXPS       Z8, Z1, Z1
-	MOVQ         link_values+0(SI), R8
-	VMOVUPS      Z1, 448(R8)(BX*4)
-	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z2, K1, Z1
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       448(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 448(R8)(BX*4)
-	JMP          end_585
+	VMULPS       192(R9)(BX*4), Z2, Z2
+	VMOVUPS      Z2, 192(R8)(BX*4)
+	JMP          end_586
 
 else_587:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_588
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z2, Z1, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, (R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, (R8)(BX*4)
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z3, Z1, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, 64(R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 64(R8)(BX*4)
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z4, Z1, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, 128(R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 128(R8)(BX*4)
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z5, Z1, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, 192(R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z3, K1, Z2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Z2, Z2
+	VMOVUPS      Z2, 192(R8)(BX*4)
+	JMP          end_586
+
+else_588:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_588
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z9
-	VREDUCEPS        $0x09, Z9, Z1
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VSCALEFPS        Z9, Z10, Z9
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z10
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z10
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z11
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z11
-	VFMADD213PS      Z11, Z9, Z10
-	VDIVPS           Z10, Z11, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, (R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z1, Z9
-	VFNMADD231PS     Z1, Z1, Z9
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z9, Z1
-	VMOVUPS          Z1, (R8)(BX*4)
+	JNE              else_589
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
 	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z9
-	VSCALEFPS        Z1, Z9, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z9
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z9
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z10
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z10
-	VFMADD213PS      Z10, Z1, Z9
-	VDIVPS           Z9, Z10, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z1, Z6, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z7
+	VFMADD213PS      Z7, Z1, Z6
+	VDIVPS           Z6, Z7, Z2
 	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, 64(R8)(BX*4)
+	VMOVUPS          Z2, (R8)(BX*4)
+	VMOVAPS          Z2, Z1
 	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z1, Z2
-	VFNMADD231PS     Z1, Z1, Z2
+	VMOVUPS          Z2, Z1
+	VFNMADD231PS     Z2, Z2, Z1
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           64(R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, 64(R8)(BX*4)
+	VMULPS           (R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, (R8)(BX*4)
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -18809,18 +17760,19 @@ else_587:
 	VSCALEFPS        Z1, Z3, Z1
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z9
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z9
-	VFMADD213PS      Z9, Z1, Z3
-	VDIVPS           Z3, Z9, Z1
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z6
+	VFMADD213PS      Z6, Z1, Z3
+	VDIVPS           Z3, Z6, Z2
 	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, 128(R8)(BX*4)
+	VMOVUPS          Z2, 64(R8)(BX*4)
+	VMOVAPS          Z2, Z1
 	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z1, Z2
-	VFNMADD231PS     Z1, Z1, Z2
+	VMOVUPS          Z2, Z1
+	VFNMADD231PS     Z2, Z2, Z1
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           128(R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, 128(R8)(BX*4)
+	VMULPS           64(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 64(R8)(BX*4)
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -18832,15 +17784,16 @@ else_587:
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
 	VFMADD213PS      Z4, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
+	VDIVPS           Z3, Z4, Z2
 	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, 192(R8)(BX*4)
+	VMOVUPS          Z2, 128(R8)(BX*4)
+	VMOVAPS          Z2, Z1
 	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z1, Z2
-	VFNMADD231PS     Z1, Z1, Z2
+	VMOVUPS          Z2, Z1
+	VFNMADD231PS     Z2, Z2, Z1
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           192(R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, 192(R8)(BX*4)
+	VMULPS           128(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 128(R8)(BX*4)
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -18852,140 +17805,63 @@ else_587:
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
 	VFMADD213PS      Z4, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
+	VDIVPS           Z3, Z4, Z2
 	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, 256(R8)(BX*4)
+	VMOVUPS          Z2, 192(R8)(BX*4)
+	VMOVAPS          Z2, Z1
 	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z1, Z2
-	VFNMADD231PS     Z1, Z1, Z2
+	VMOVUPS          Z2, Z3
+	VFNMADD231PS     Z2, Z2, Z3
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           256(R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, 256(R8)(BX*4)
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z1
-	VREDUCEPS        $0x09, Z1, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSCALEFPS        Z1, Z3, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
-	VFMADD213PS      Z4, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, 320(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z1, Z2
-	VFNMADD231PS     Z1, Z1, Z2
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           320(R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, 320(R8)(BX*4)
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z1
-	VREDUCEPS        $0x09, Z1, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSCALEFPS        Z1, Z3, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
-	VFMADD213PS      Z4, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, 384(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z1, Z2
-	VFNMADD231PS     Z1, Z1, Z2
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           384(R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, 384(R8)(BX*4)
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z1
-	VREDUCEPS        $0x09, Z1, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSCALEFPS        Z1, Z3, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
-	VFMADD213PS      Z4, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, 448(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VMOVUPS          Z1, Z2
-	VFNMADD231PS     Z1, Z1, Z2
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           448(R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, 448(R8)(BX*4)
-	JMP              end_585
+	VMULPS           192(R9)(BX*4), Z3, Z2
+	VMOVUPS          Z2, 192(R8)(BX*4)
+	JMP              end_586
 
-else_588:
+else_589:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_589
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z1, Z9
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z9, Z9
-	VREDUCEPS        $0x28, Z1, Z10
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z9
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z9
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z1
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z1
-	VMOVUPS          Z10, Z11
-	VFMADD231PS      Z1, Z9, Z11
-	VFMADD231PS      Z10, Z9, Z1
-	VDIVPS           Z1, Z11, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, (R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z9
-	VFNMADD231PS     Z1, Z1, Z9
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z9, Z1
-	VMOVUPS          Z1, (R8)(BX*4)
+	JNE              else_590
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z2, Z9
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z10
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z10, Z1
+	VREDUCEPS        $0x28, Z2, Z6
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z7
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z7, Z1
 	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z9, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z9, Z2
-	VMOVUPS          Z9, Z10
-	VFMADD231PS      Z2, Z1, Z10
-	VFMADD231PS      Z9, Z1, Z2
-	VDIVPS           Z2, Z10, Z1
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z6, Z2
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z6, Z2
+	VMOVUPS          Z6, Z7
+	VFMADD231PS      Z2, Z1, Z7
+	VFMADD231PS      Z6, Z1, Z2
+	VDIVPS           Z2, Z7, Z2
 	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, 64(R8)(BX*4)
+	VMOVUPS          Z2, (R8)(BX*4)
+	VMOVAPS          Z2, Z1
 	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VFNMADD231PS     Z1, Z1, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
+	VFNMADD231PS     Z2, Z2, Z1
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           64(R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, 64(R8)(BX*4)
+	VMULPS           (R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, (R8)(BX*4)
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z3, Z1
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
 	VREDUCEPS        $0x28, Z3, Z2
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z9
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z9, Z1
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z6
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z6, Z1
 	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z1
 	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
 	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
-	VMOVUPS          Z2, Z9
-	VFMADD231PS      Z3, Z1, Z9
+	VMOVUPS          Z2, Z6
+	VFMADD231PS      Z3, Z1, Z6
 	VFMADD231PS      Z2, Z1, Z3
-	VDIVPS           Z3, Z9, Z1
+	VDIVPS           Z3, Z6, Z2
 	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, 128(R8)(BX*4)
+	VMOVUPS          Z2, 64(R8)(BX*4)
+	VMOVAPS          Z2, Z1
 	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VFNMADD231PS     Z1, Z1, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
+	VFNMADD231PS     Z2, Z2, Z1
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           128(R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, 128(R8)(BX*4)
+	VMULPS           64(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 64(R8)(BX*4)
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z4, Z1
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
 	VREDUCEPS        $0x28, Z4, Z2
@@ -18997,15 +17873,16 @@ else_588:
 	VMOVUPS          Z2, Z4
 	VFMADD231PS      Z3, Z1, Z4
 	VFMADD231PS      Z2, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
+	VDIVPS           Z3, Z4, Z2
 	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, 192(R8)(BX*4)
+	VMOVUPS          Z2, 128(R8)(BX*4)
+	VMOVAPS          Z2, Z1
 	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VFNMADD231PS     Z1, Z1, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
+	VFNMADD231PS     Z2, Z2, Z1
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           192(R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, 192(R8)(BX*4)
+	VMULPS           128(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 128(R8)(BX*4)
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z5, Z1
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
 	VREDUCEPS        $0x28, Z5, Z2
@@ -19017,152 +17894,71 @@ else_588:
 	VMOVUPS          Z2, Z4
 	VFMADD231PS      Z3, Z1, Z4
 	VFMADD231PS      Z2, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
+	VDIVPS           Z3, Z4, Z2
 	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, 256(R8)(BX*4)
+	VMOVUPS          Z2, 192(R8)(BX*4)
+	VMOVAPS          Z2, Z1
 	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VFNMADD231PS     Z1, Z1, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VFNMADD231PS     Z2, Z2, Z3
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           256(R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, 256(R8)(BX*4)
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z6, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z6, Z2
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z3
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z3, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z6, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
-	VMOVUPS          Z2, Z4
-	VFMADD231PS      Z3, Z1, Z4
-	VFMADD231PS      Z2, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, 320(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VFNMADD231PS     Z1, Z1, Z2
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           320(R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, 320(R8)(BX*4)
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z7, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z7, Z2
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z3
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z3, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z7, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
-	VMOVUPS          Z2, Z4
-	VFMADD231PS      Z3, Z1, Z4
-	VFMADD231PS      Z2, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, 384(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VFNMADD231PS     Z1, Z1, Z2
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           384(R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, 384(R8)(BX*4)
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z8, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z8, Z2
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z3
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z3, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z8, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
-	VMOVUPS          Z2, Z4
-	VFMADD231PS      Z3, Z1, Z4
-	VFMADD231PS      Z2, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, 448(R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VFNMADD231PS     Z1, Z1, Z2
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           448(R9)(BX*4), Z2, Z1
-	VMOVUPS          Z1, 448(R8)(BX*4)
-	JMP              end_585
+	VMULPS           192(R9)(BX*4), Z3, Z2
+	VMOVUPS          Z2, 192(R8)(BX*4)
+	JMP              end_586
 
-else_589:
+else_590:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_590
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z9
-	VREDUCEPS        $0x09, Z9, Z10
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VSCALEFPS        Z9, Z11, Z9
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
-	VFMADD213PS      Z12, Z9, Z11
-	VDIVPS           Z11, Z12, Z9
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
-	VMAXPS           Z1, Z10, Z1
-	VMULPS           Z1, Z9, Z1
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z1, (R8)(BX*4)
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VSUBPS           Z9, Z10, Z10
-	VFMADD231PS      Z1, Z10, Z9
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z9, Z1
-	VMOVUPS          Z1, (R8)(BX*4)
+	JNE              else_591
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
-	VREDUCEPS        $0x09, Z1, Z9
+	VREDUCEPS        $0x09, Z1, Z6
 	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VSCALEFPS        Z1, Z10, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z9, Z10
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z9, Z10
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z9, Z11
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z9, Z11
-	VFMADD213PS      Z11, Z1, Z10
-	VDIVPS           Z10, Z11, Z1
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z9
-	VMAXPS           Z2, Z9, Z2
-	VMULPS           Z2, Z1, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VSCALEFPS        Z1, Z7, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z6, Z7
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z6, Z7
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z6, Z8
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z6, Z8
+	VFMADD213PS      Z8, Z1, Z7
+	VDIVPS           Z7, Z8, Z6
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z2, Z1, Z1
+	VMULPS           Z1, Z6, Z2
 	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, 64(R8)(BX*4)
+	VMOVUPS          Z2, (R8)(BX*4)
+	VMOVAPS          Z2, Z1
 	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z9
-	VSUBPS           Z1, Z9, Z9
-	VFMADD231PS      Z2, Z9, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
+	VSUBPS           Z6, Z1, Z1
+	VFMADD231PS      Z2, Z1, Z6
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           64(R9)(BX*4), Z1, Z1
-	VMOVUPS          Z1, 64(R8)(BX*4)
+	VMULPS           (R9)(BX*4), Z6, Z1
+	VMOVUPS          Z1, (R8)(BX*4)
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z1
 	VREDUCEPS        $0x09, Z1, Z2
 	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z9
-	VSCALEFPS        Z1, Z9, Z1
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z9
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z9
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z10
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z10
-	VFMADD213PS      Z10, Z1, Z9
-	VDIVPS           Z9, Z10, Z1
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
-	VMAXPS           Z3, Z2, Z2
-	VMULPS           Z2, Z1, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z1, Z6, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z7
+	VFMADD213PS      Z7, Z1, Z6
+	VDIVPS           Z6, Z7, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z3, Z1, Z1
+	VMULPS           Z1, Z2, Z3
 	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, 128(R8)(BX*4)
+	VMOVUPS          Z3, 64(R8)(BX*4)
+	VMOVAPS          Z3, Z1
 	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSUBPS           Z1, Z3, Z3
-	VFMADD231PS      Z2, Z3, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
+	VSUBPS           Z2, Z1, Z1
+	VFMADD231PS      Z3, Z1, Z2
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           128(R9)(BX*4), Z1, Z1
-	VMOVUPS          Z1, 128(R8)(BX*4)
+	VMULPS           64(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 64(R8)(BX*4)
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -19171,22 +17967,23 @@ else_589:
 	VSCALEFPS        Z1, Z3, Z1
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z9
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z9
-	VFMADD213PS      Z9, Z1, Z3
-	VDIVPS           Z3, Z9, Z1
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
-	VMAXPS           Z4, Z2, Z2
-	VMULPS           Z2, Z1, Z2
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z6
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z6
+	VFMADD213PS      Z6, Z1, Z3
+	VDIVPS           Z3, Z6, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z4, Z1, Z1
+	VMULPS           Z1, Z2, Z3
 	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, 192(R8)(BX*4)
+	VMOVUPS          Z3, 128(R8)(BX*4)
+	VMOVAPS          Z3, Z1
 	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSUBPS           Z1, Z3, Z3
-	VFMADD231PS      Z2, Z3, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
+	VSUBPS           Z2, Z1, Z1
+	VFMADD231PS      Z3, Z1, Z2
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           192(R9)(BX*4), Z1, Z1
-	VMOVUPS          Z1, 192(R8)(BX*4)
+	VMULPS           128(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 128(R8)(BX*4)
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -19198,19 +17995,1219 @@ else_589:
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
 	VFMADD213PS      Z4, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
-	VMAXPS           Z5, Z2, Z2
-	VMULPS           Z2, Z1, Z2
+	VDIVPS           Z3, Z4, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z5, Z1, Z1
+	VMULPS           Z1, Z2, Z3
 	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, 256(R8)(BX*4)
+	VMOVUPS          Z3, 192(R8)(BX*4)
+	VMOVAPS          Z3, Z1
 	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSUBPS           Z1, Z3, Z3
-	VFMADD231PS      Z2, Z3, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSUBPS           Z2, Z4, Z4
+	VFMADD231PS      Z3, Z4, Z2
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           256(R9)(BX*4), Z1, Z1
-	VMOVUPS          Z1, 256(R8)(BX*4)
+	VMULPS           192(R9)(BX*4), Z2, Z2
+	VMOVUPS          Z2, 192(R8)(BX*4)
+	JMP              end_586
+
+else_591:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_592
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, (R8)(BX*4)
+	VMOVAPS      Z1, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, (R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, 64(R8)(BX*4)
+	VMOVAPS      Z1, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 64(R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, 128(R8)(BX*4)
+	VMOVAPS      Z1, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 128(R8)(BX*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z1, 192(R8)(BX*4)
+	VMOVAPS      Z1, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Z2, Z2
+	VMOVUPS      Z2, 192(R8)(BX*4)
+
+else_592:
+end_586:
+	JMP end_582
+
+else_583:
+	MOVQ    chainLearn_rows+0(AX), R8
+	MOVLQSX (R8)(CX*4), R8
+	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
+	MOVQ    chainLearn_targets+0(AX), R9
+	LEAQ    (R9)(R8*4), R8
+	CMPB    link_scaled+0(SI), $0x00
+	JEQ     else_595
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  (R9)(BX*4), Z2, Z2
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  64(R9)(BX*4), Z3, Z3
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  128(R9)(BX*4), Z4, Z4
+	MOVQ    link_gains+0(SI), R9
+	VMULPS  192(R9)(BX*4), Z5, Z5
+
+else_595:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_597
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z1
+	VSUBPS       Z2, Z1, Z1
+	VMOVAPS.Z    Z1, K1, Z2
+	VFMADD231PS  Z1, Z2, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z2, Z2
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z2
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z1
+	VSUBPS       Z3, Z1, Z1
+	VMOVAPS.Z    Z1, K1, Z3
+	VFMADD231PS  Z1, Z3, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z3
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z3, Z3
+	VMULPS       Z3, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z3, Z1, Z3
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z1
+	VSUBPS       Z4, Z1, Z1
+	VMOVAPS.Z    Z1, K1, Z4
+	VFMADD231PS  Z1, Z4, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z4
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z4, Z4
+	VMULPS       Z4, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VMULPS       Z4, Z1, Z4
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z1
+	VSUBPS       Z5, Z1, Z1
+	VMOVAPS.Z    Z1, K1, Z5
+	VFMADD231PS  Z1, Z5, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z5
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       192(R8)(BX*4), Z5, Z5
+	VMULPS       Z5, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
+	VMULPS       Z5, Z1, Z5
+	JMP          end_596
+
+else_597:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_598
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z2, Z1, Z1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Z2
+	VPCMPGTD     lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z2
+	VSUBPS       Z1, Z2, Z2
+	VMOVAPS.Z    Z2, K1, Z6
+	VFMADD231PS  Z2, Z6, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z6, Z6
+	VMULPS       Z6, Z2, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z6
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z6, K1, Z1
+	VMULPS       Z1, Z2, Z2
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z3, Z1, Z1
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Z3
+	VPCMPGTD     lane_numbers<>+0(SB), Z3, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z3
+	VSUBPS       Z1, Z3, Z3
+	VMOVAPS.Z    Z3, K1, Z6
+	VFMADD231PS  Z3, Z6, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z6, Z6
+	VMULPS       Z6, Z3, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z6
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z6, K1, Z1
+	VMULPS       Z1, Z3, Z3
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z4, Z1, Z1
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Z4
+	VPCMPGTD     lane_numbers<>+0(SB), Z4, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z4
+	VSUBPS       Z1, Z4, Z4
+	VMOVAPS.Z    Z4, K1, Z6
+	VFMADD231PS  Z4, Z6, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z6, Z6
+	VMULPS       Z6, Z4, Z4
+	VBROADCASTSS constant_3f800000<>+0(SB), Z6
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z6, K1, Z1
+	VMULPS       Z1, Z4, Z4
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z5, Z1, Z1
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z5
+	VSUBPS       Z1, Z5, Z5
+	VMOVAPS.Z    Z5, K1, Z6
+	VFMADD231PS  Z5, Z6, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z6
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       192(R8)(BX*4), Z6, Z6
+	VMULPS       Z6, Z5, Z5
+	VBROADCASTSS constant_3f800000<>+0(SB), Z6
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z6, K1, Z1
+	VMULPS       Z1, Z5, Z5
+	JMP          end_596
+
+else_598:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE              else_599
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z1, Z6, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z7
+	VFMADD213PS      Z7, Z1, Z6
+	VDIVPS           Z6, Z7, Z1
+	LEAQ             (BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X2
+	VPBROADCASTD     X2, Z2
+	VPCMPGTD         lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z2
+	VSUBPS           Z1, Z2, Z2
+	VMOVAPS.Z        Z2, K1, Z6
+	VFMADD231PS      Z2, Z6, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z6
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z6, Z6
+	VMULPS           Z6, Z2, Z2
+	VMOVUPS          Z1, Z6
+	VFNMADD231PS     Z1, Z1, Z6
+	VMULPS           Z6, Z2, Z2
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z1
+	VREDUCEPS        $0x09, Z1, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z1, Z6, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z7
+	VFMADD213PS      Z7, Z1, Z6
+	VDIVPS           Z6, Z7, Z1
+	LEAQ             16(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X3
+	VPBROADCASTD     X3, Z3
+	VPCMPGTD         lane_numbers<>+0(SB), Z3, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z3
+	VSUBPS           Z1, Z3, Z3
+	VMOVAPS.Z        Z3, K1, Z6
+	VFMADD231PS      Z3, Z6, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z6
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z6, Z6
+	VMULPS           Z6, Z3, Z3
+	VMOVUPS          Z1, Z6
+	VFNMADD231PS     Z1, Z1, Z6
+	VMULPS           Z6, Z3, Z3
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z1
+	VREDUCEPS        $0x09, Z1, Z4
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z1, Z6, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z4, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z4, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z4, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z4, Z7
+	VFMADD213PS      Z7, Z1, Z6
+	VDIVPS           Z6, Z7, Z1
+	LEAQ             32(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X4
+	VPBROADCASTD     X4, Z4
+	VPCMPGTD         lane_numbers<>+0(SB), Z4, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z4
+	VSUBPS           Z1, Z4, Z4
+	VMOVAPS.Z        Z4, K1, Z6
+	VFMADD231PS      Z4, Z6, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z6
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           128(R9)(BX*4), Z6, Z6
+	VMULPS           Z6, Z4, Z4
+	VMOVUPS          Z1, Z6
+	VFNMADD231PS     Z1, Z1, Z6
+	VMULPS           Z6, Z4, Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z1
+	VREDUCEPS        $0x09, Z1, Z5
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VSCALEFPS        Z1, Z6, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z5, Z6
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z5, Z6
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z5, Z7
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z5, Z7
+	VFMADD213PS      Z7, Z1, Z6
+	VDIVPS           Z6, Z7, Z1
+	LEAQ             48(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X5
+	VPBROADCASTD     X5, Z5
+	VPCMPGTD         lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z5
+	VSUBPS           Z1, Z5, Z5
+	VMOVAPS.Z        Z5, K1, Z6
+	VFMADD231PS      Z5, Z6, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z6
+	MOVQ             link_gains+0(SI), R8
+	VMULPS           192(R8)(BX*4), Z6, Z6
+	VMULPS           Z6, Z5, Z5
+	VMOVUPS          Z1, Z6
+	VFNMADD231PS     Z1, Z1, Z6
+	VMULPS           Z6, Z5, Z5
+	JMP              end_596
+
+else_599:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE              else_600
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
+	VREDUCEPS        $0x28, Z2, Z6
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z7
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z7, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z1
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z6, Z2
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z6, Z2
+	VMOVUPS          Z6, Z7
+	VFMADD231PS      Z2, Z1, Z7
+	VFMADD231PS      Z6, Z1, Z2
+	VDIVPS           Z2, Z7, Z1
+	LEAQ             (BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X2
+	VPBROADCASTD     X2, Z2
+	VPCMPGTD         lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z2
+	VSUBPS           Z1, Z2, Z2
+	VMOVAPS.Z        Z2, K1, Z6
+	VFMADD231PS      Z2, Z6, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z6
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z6, Z6
+	VMULPS           Z6, Z2, Z2
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VFNMADD231PS     Z1, Z1, Z6
+	VMULPS           Z6, Z2, Z2
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z3, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
+	VREDUCEPS        $0x28, Z3, Z6
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z7
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z7, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z1
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z6, Z3
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z6, Z3
+	VMOVUPS          Z6, Z7
+	VFMADD231PS      Z3, Z1, Z7
+	VFMADD231PS      Z6, Z1, Z3
+	VDIVPS           Z3, Z7, Z1
+	LEAQ             16(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X3
+	VPBROADCASTD     X3, Z3
+	VPCMPGTD         lane_numbers<>+0(SB), Z3, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z3
+	VSUBPS           Z1, Z3, Z3
+	VMOVAPS.Z        Z3, K1, Z6
+	VFMADD231PS      Z3, Z6, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z6
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z6, Z6
+	VMULPS           Z6, Z3, Z3
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VFNMADD231PS     Z1, Z1, Z6
+	VMULPS           Z6, Z3, Z3
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z4, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
+	VREDUCEPS        $0x28, Z4, Z6
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z7
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z7, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z4, Z1
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z6, Z4
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z6, Z4
+	VMOVUPS          Z6, Z7
+	VFMADD231PS      Z4, Z1, Z7
+	VFMADD231PS      Z6, Z1, Z4
+	VDIVPS           Z4, Z7, Z1
+	LEAQ             32(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X4
+	VPBROADCASTD     X4, Z4
+	VPCMPGTD         lane_numbers<>+0(SB), Z4, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z4
+	VSUBPS           Z1, Z4, Z4
+	VMOVAPS.Z        Z4, K1, Z6
+	VFMADD231PS      Z4, Z6, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z6
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           128(R9)(BX*4), Z6, Z6
+	VMULPS           Z6, Z4, Z4
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VFNMADD231PS     Z1, Z1, Z6
+	VMULPS           Z6, Z4, Z4
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z5, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
+	VREDUCEPS        $0x28, Z5, Z6
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z7
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z7, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z5, Z1
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z6, Z5
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z6, Z5
+	VMOVUPS          Z6, Z7
+	VFMADD231PS      Z5, Z1, Z7
+	VFMADD231PS      Z6, Z1, Z5
+	VDIVPS           Z5, Z7, Z1
+	LEAQ             48(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X5
+	VPBROADCASTD     X5, Z5
+	VPCMPGTD         lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z5
+	VSUBPS           Z1, Z5, Z5
+	VMOVAPS.Z        Z5, K1, Z6
+	VFMADD231PS      Z5, Z6, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z6
+	MOVQ             link_gains+0(SI), R8
+	VMULPS           192(R8)(BX*4), Z6, Z6
+	VMULPS           Z6, Z5, Z5
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
+	VFNMADD231PS     Z1, Z1, Z6
+	VMULPS           Z6, Z5, Z5
+	JMP              end_596
+
+else_600:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE              else_601
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
+	VREDUCEPS        $0x09, Z1, Z6
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VSCALEFPS        Z1, Z7, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z6, Z7
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z6, Z7
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z6, Z8
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z6, Z8
+	VFMADD213PS      Z8, Z1, Z7
+	VDIVPS           Z7, Z8, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
+	VMAXPS           Z2, Z6, Z2
+	VMULPS           Z2, Z1, Z2
+	LEAQ             (BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X6
+	VPBROADCASTD     X6, Z6
+	VPCMPGTD         lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z6
+	VSUBPS           Z2, Z6, Z6
+	VMOVAPS.Z        Z6, K1, Z7
+	VFMADD231PS      Z6, Z7, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z7
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z7, Z7
+	VMULPS           Z7, Z6, Z6
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VSUBPS           Z1, Z7, Z7
+	VFMADD231PS      Z2, Z7, Z1
+	VMULPS           Z1, Z6, Z2
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z1
+	VREDUCEPS        $0x09, Z1, Z6
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VSCALEFPS        Z1, Z7, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z6, Z7
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z6, Z7
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z6, Z8
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z6, Z8
+	VFMADD213PS      Z8, Z1, Z7
+	VDIVPS           Z7, Z8, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
+	VMAXPS           Z3, Z6, Z3
+	VMULPS           Z3, Z1, Z3
+	LEAQ             16(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X6
+	VPBROADCASTD     X6, Z6
+	VPCMPGTD         lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z6
+	VSUBPS           Z3, Z6, Z6
+	VMOVAPS.Z        Z6, K1, Z7
+	VFMADD231PS      Z6, Z7, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z7
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z7, Z7
+	VMULPS           Z7, Z6, Z6
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VSUBPS           Z1, Z7, Z7
+	VFMADD231PS      Z3, Z7, Z1
+	VMULPS           Z1, Z6, Z3
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z1
+	VREDUCEPS        $0x09, Z1, Z6
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VSCALEFPS        Z1, Z7, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z6, Z7
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z6, Z7
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z6, Z8
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z6, Z8
+	VFMADD213PS      Z8, Z1, Z7
+	VDIVPS           Z7, Z8, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
+	VMAXPS           Z4, Z6, Z4
+	VMULPS           Z4, Z1, Z4
+	LEAQ             32(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X6
+	VPBROADCASTD     X6, Z6
+	VPCMPGTD         lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z6
+	VSUBPS           Z4, Z6, Z6
+	VMOVAPS.Z        Z6, K1, Z7
+	VFMADD231PS      Z6, Z7, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z7
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           128(R9)(BX*4), Z7, Z7
+	VMULPS           Z7, Z6, Z6
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VSUBPS           Z1, Z7, Z7
+	VFMADD231PS      Z4, Z7, Z1
+	VMULPS           Z1, Z6, Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z1
+	VREDUCEPS        $0x09, Z1, Z6
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VSCALEFPS        Z1, Z7, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z6, Z7
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z6, Z7
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z6, Z8
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z6, Z8
+	VFMADD213PS      Z8, Z1, Z7
+	VDIVPS           Z7, Z8, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z6
+	VMAXPS           Z5, Z6, Z5
+	VMULPS           Z5, Z1, Z5
+	LEAQ             48(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X6
+	VPBROADCASTD     X6, Z6
+	VPCMPGTD         lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z6
+	VSUBPS           Z5, Z6, Z6
+	VMOVAPS.Z        Z6, K1, Z7
+	VFMADD231PS      Z6, Z7, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z7
+	MOVQ             link_gains+0(SI), R8
+	VMULPS           192(R8)(BX*4), Z7, Z7
+	VMULPS           Z7, Z6, Z6
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z7
+	VSUBPS           Z1, Z7, Z7
+	VFMADD231PS      Z5, Z7, Z1
+	VMULPS           Z1, Z6, Z5
+	JMP              end_596
+
+else_601:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
+	JNE          else_602
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Z2
+	VPCMPGTD     lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z2
+	VSUBPS       Z1, Z2, Z1
+	VMOVAPS.Z    Z1, K1, Z2
+	VFMADD231PS  Z1, Z2, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z2, Z2
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Z3
+	VPCMPGTD     lane_numbers<>+0(SB), Z3, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z3
+	VSUBPS       Z1, Z3, Z1
+	VMOVAPS.Z    Z1, K1, Z3
+	VFMADD231PS  Z1, Z3, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z3
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z3, Z3
+	VMULPS       Z3, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z3, Z1, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Z4
+	VPCMPGTD     lane_numbers<>+0(SB), Z4, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z4
+	VSUBPS       Z1, Z4, Z1
+	VMOVAPS.Z    Z1, K1, Z4
+	VFMADD231PS  Z1, Z4, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z4
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z4, Z4
+	VMULPS       Z4, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VMULPS       Z4, Z1, Z4
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z5
+	VSUBPS       Z1, Z5, Z1
+	VMOVAPS.Z    Z1, K1, Z5
+	VFMADD231PS  Z1, Z5, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z5
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       192(R8)(BX*4), Z5, Z5
+	VMULPS       Z5, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
+	VMULPS       Z5, Z1, Z5
+
+else_602:
+end_596:
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Z2, (R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Z3, 64(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Z4, 128(R8)(BX*4)
+	MOVQ         link_deltas+0(SI), R8
+	VMOVUPS      Z5, 192(R8)(BX*4)
+	MOVQ         link_input+0(SI), R8
+	MOVQ         link_Layer+Layer_Weights+0(SI), R9
+	LEAQ         (R9)(BX*4), R9
+	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
+	SHLQ         $0x02, R10
+	CMPQ         link_velocity+0(SI), $+0
+	JEQ          else_604
+	MOVQ         link_velocity+0(SI), R11
+	MOVQ         link_live+0(SI), R12
+	VBROADCASTSS chainLearn_momentum+0(AX), Z6
+	SUBQ         link_Layer+Layer_Weights+0(SI), R11
+	SUBQ         link_Layer+Layer_Weights+0(SI), R12
+	MOVQ         $+0, R13
+
+loop_605:
+	VBROADCASTSS (R8)(R13*4), Z7
+	VMULPS       (R9)(R11*1), Z6, Z8
+	VFMADD231PS  Z2, Z7, Z8
+	VMOVUPS      (R9), Z9
+	VFMADD231PS  (R9)(R12*1), Z8, Z9
+	VMOVUPS      Z9, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z8, Z8
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z8, Z8
+	VMOVUPS      Z8, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z6, Z8
+	VFMADD231PS  Z3, Z7, Z8
+	VMOVUPS      64(R9), Z9
+	VFMADD231PS  64(R9)(R12*1), Z8, Z9
+	VMOVUPS      Z9, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z8, Z8
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z8, Z8
+	VMOVUPS      Z8, 64(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Z6, Z8
+	VFMADD231PS  Z4, Z7, Z8
+	VMOVUPS      128(R9), Z9
+	VFMADD231PS  128(R9)(R12*1), Z8, Z9
+	VMOVUPS      Z9, 128(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z8, Z8
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z8, Z8
+	VMOVUPS      Z8, 128(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Z6, Z8
+	VFMADD231PS  Z5, Z7, Z8
+	VMOVUPS      192(R9), Z7
+	VFMADD231PS  192(R9)(R12*1), Z8, Z7
+	VMOVUPS      Z7, 192(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z8, Z7
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
+	VMOVUPS      Z7, 192(R9)(R11*1)
+	ADDQ         R10, R9
+	ADDQ         $+1, R13
+	CMPQ         R13, link_inputs+0(SI)
+	JLT          loop_605
+	VBROADCASTSS constant_3f800000<>+0(SB), Z7
+	VMULPS       (R9)(R11*1), Z6, Z8
+	VFMADD231PS  Z2, Z7, Z8
+	VMOVUPS      (R9), Z2
+	VFMADD231PS  (R9)(R12*1), Z8, Z2
+	VMOVUPS      Z2, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z8, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z6, Z2
+	VFMADD231PS  Z3, Z7, Z2
+	VMOVUPS      64(R9), Z3
+	VFMADD231PS  64(R9)(R12*1), Z2, Z3
+	VMOVUPS      Z3, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, 64(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Z6, Z2
+	VFMADD231PS  Z4, Z7, Z2
+	VMOVUPS      128(R9), Z3
+	VFMADD231PS  128(R9)(R12*1), Z2, Z3
+	VMOVUPS      Z3, 128(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, 128(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Z6, Z2
+	VFMADD231PS  Z5, Z7, Z2
+	VMOVUPS      192(R9), Z3
+	VFMADD231PS  192(R9)(R12*1), Z2, Z3
+	VMOVUPS      Z3, 192(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, 192(R9)(R11*1)
+	ADDQ         R10, R9
+	JMP          end_603
+
+else_604:
+	MOVQ $+0, R11
+
+loop_607:
+	VBROADCASTSS (R8)(R11*4), Z6
+	VMOVUPS      (R9), Z7
+	VFMADD231PS  Z2, Z6, Z7
+	VMOVUPS      Z7, (R9)
+	VMOVUPS      64(R9), Z7
+	VFMADD231PS  Z3, Z6, Z7
+	VMOVUPS      Z7, 64(R9)
+	VMOVUPS      128(R9), Z7
+	VFMADD231PS  Z4, Z6, Z7
+	VMOVUPS      Z7, 128(R9)
+	VMOVUPS      192(R9), Z7
+	VFMADD231PS  Z5, Z6, Z7
+	VMOVUPS      Z7, 192(R9)
+	ADDQ         R10, R9
+	ADDQ         $+1, R11
+	CMPQ         R11, link_inputs+0(SI)
+	JLT          loop_607
+	VBROADCASTSS constant_3f800000<>+0(SB), Z6
+	VMOVUPS      (R9), Z7
+	VFMADD231PS  Z2, Z6, Z7
+	VMOVUPS      Z7, (R9)
+	VMOVUPS      64(R9), Z2
+	VFMADD231PS  Z3, Z6, Z2
+	VMOVUPS      Z2, 64(R9)
+	VMOVUPS      128(R9), Z2
+	VFMADD231PS  Z4, Z6, Z2
+	VMOVUPS      Z2, 128(R9)
+	VMOVUPS      192(R9), Z2
+	VFMADD231PS  Z5, Z6, Z2
+	VMOVUPS      Z2, 192(R9)
+	ADDQ         R10, R9
+
+end_603:
+end_582:
+	ADDQ $+64, BX
+	JMP  end_494
+
+else_577:
+	MOVQ    link_Layer+Layer_Weights+0(SI), R8
+	LEAQ    (R8)(BX*4), R8
+	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
+	SHLQ    $0x02, R9
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	MOVQ    link_inputs+0(SI), R10
+	IMULQ   R9, R10
+	VMOVUPS (R8)(R10*1), Z2
+	VMOVUPS 64(R8)(R10*1), Z3
+	VMOVUPS 128(R8)(R10*1), Z4
+	VMOVUPS 192(R8)(R10*1), Z5
+	VMOVUPS 256(R8)(R10*1), Z6
+	VMOVUPS 320(R8)(R10*1), Z7
+	VMOVUPS 384(R8)(R10*1), Z8
+	VMOVUPS 448(R8)(R10*1), Z9
+	MOVQ    $+0, R10
+
+loop_609:
+	MOVQ         $+0, R11
+	LEAQ         (R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Z10
+	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z10
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	KMOVW        K1, R12
+	SHLQ         $0x00, R12
+	ORQ          R12, R11
+	LEAQ         16(R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Z10
+	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z10
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	KMOVW        K1, R12
+	SHLQ         $0x10, R12
+	ORQ          R12, R11
+	LEAQ         32(R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Z10
+	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z10
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	KMOVW        K1, R12
+	SHLQ         $0x20, R12
+	ORQ          R12, R11
+	LEAQ         48(R10), R12
+	MOVQ         link_inputs+0(SI), R13
+	SUBQ         R12, R13
+	VMOVD        R13, X10
+	VPBROADCASTD X10, Z10
+	VPCMPGTD     lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z    (DX)(R12*4), K1, Z10
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z10, K1
+	KMOVW        K1, R12
+	SHLQ         $0x30, R12
+	ORQ          R12, R11
+	CMPQ         R11, $+0
+	JEQ          else_611
+
+nonzero_612:
+	TZCNTQ       R11, R12
+	ADDQ         R10, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	ADDQ         R8, R13
+	VBROADCASTSS (DX)(R12*4), Z10
+	VFMADD231PS  (R13), Z10, Z2
+	VFMADD231PS  64(R13), Z10, Z3
+	VFMADD231PS  128(R13), Z10, Z4
+	VFMADD231PS  192(R13), Z10, Z5
+	VFMADD231PS  256(R13), Z10, Z6
+	VFMADD231PS  320(R13), Z10, Z7
+	VFMADD231PS  384(R13), Z10, Z8
+	VFMADD231PS  448(R13), Z10, Z9
+	LEAQ         -1(R11), R12
+	ANDQ         R12, R11
+	JNE          nonzero_612
+
+else_611:
+	ADDQ   $+64, R10
+	CMPQ   R10, link_inputs+0(SI)
+	JLT    loop_609
+	CMPB   link_hidden+0(SI), $0x00
+	JEQ    else_614
+	CMPB   link_scaled+0(SI), $0x00
+	JEQ    else_616
+	MOVQ   link_gains+0(SI), R8
+	VMULPS (R8)(BX*4), Z2, Z2
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 64(R8)(BX*4), Z3, Z3
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 128(R8)(BX*4), Z4, Z4
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 192(R8)(BX*4), Z5, Z5
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 256(R8)(BX*4), Z6, Z6
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 320(R8)(BX*4), Z7, Z7
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 384(R8)(BX*4), Z8, Z8
+	MOVQ   link_gains+0(SI), R8
+	VMULPS 448(R8)(BX*4), Z9, Z9
+
+else_616:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
+	JNE          else_618
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, (R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, (R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 64(R8)(BX*4)
+	VMOVAPS      Z3, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 64(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z4, 128(R8)(BX*4)
+	VMOVAPS      Z4, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 128(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z5, 192(R8)(BX*4)
+	VMOVAPS      Z5, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 192(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z6, 256(R8)(BX*4)
+	VMOVAPS      Z6, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       256(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 256(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z7, 320(R8)(BX*4)
+	VMOVAPS      Z7, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       320(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 320(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z8, 384(R8)(BX*4)
+	VMOVAPS      Z8, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       384(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 384(R8)(BX*4)
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z9, 448(R8)(BX*4)
+	VMOVAPS      Z9, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       448(R9)(BX*4), Z2, Z2
+	VMOVUPS      Z2, 448(R8)(BX*4)
+	JMP          end_617
+
+else_618:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
+	JNE          else_619
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z2, Z1, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, (R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, (R8)(BX*4)
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z3, Z1, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, 64(R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 64(R8)(BX*4)
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z4, Z1, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, 128(R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 128(R8)(BX*4)
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z5, Z1, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, 192(R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 192(R8)(BX*4)
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z6, Z1, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, 256(R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       256(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 256(R8)(BX*4)
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z7, Z1, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, 320(R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       320(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 320(R8)(BX*4)
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z8, Z1, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, 384(R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       384(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 384(R8)(BX*4)
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z9, Z1, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, 448(R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z3, K1, Z2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       448(R9)(BX*4), Z2, Z2
+	VMOVUPS      Z2, 448(R8)(BX*4)
+	JMP          end_617
+
+else_619:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
+	JNE              else_620
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z1, Z10, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z11
+	VFMADD213PS      Z11, Z1, Z10
+	VDIVPS           Z10, Z11, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, (R8)(BX*4)
+	VMOVAPS          Z2, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z2, Z1
+	VFNMADD231PS     Z2, Z2, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, (R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z10
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z10
+	VFMADD213PS      Z10, Z1, Z3
+	VDIVPS           Z3, Z10, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 64(R8)(BX*4)
+	VMOVAPS          Z2, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z2, Z1
+	VFNMADD231PS     Z2, Z2, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 64(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 128(R8)(BX*4)
+	VMOVAPS          Z2, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z2, Z1
+	VFNMADD231PS     Z2, Z2, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           128(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 128(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 192(R8)(BX*4)
+	VMOVAPS          Z2, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z2, Z1
+	VFNMADD231PS     Z2, Z2, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           192(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 192(R8)(BX*4)
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -19222,19 +19219,16 @@ else_589:
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
 	VFMADD213PS      Z4, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
-	VMAXPS           Z6, Z2, Z2
-	VMULPS           Z2, Z1, Z2
+	VDIVPS           Z3, Z4, Z2
 	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, 320(R8)(BX*4)
+	VMOVUPS          Z2, 256(R8)(BX*4)
+	VMOVAPS          Z2, Z1
 	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSUBPS           Z1, Z3, Z3
-	VFMADD231PS      Z2, Z3, Z1
+	VMOVUPS          Z2, Z1
+	VFNMADD231PS     Z2, Z2, Z1
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           320(R9)(BX*4), Z1, Z1
-	VMOVUPS          Z1, 320(R8)(BX*4)
+	VMULPS           256(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 256(R8)(BX*4)
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -19246,19 +19240,16 @@ else_589:
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
 	VFMADD213PS      Z4, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
-	VMAXPS           Z7, Z2, Z2
-	VMULPS           Z2, Z1, Z2
+	VDIVPS           Z3, Z4, Z2
 	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, 384(R8)(BX*4)
+	VMOVUPS          Z2, 320(R8)(BX*4)
+	VMOVAPS          Z2, Z1
 	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSUBPS           Z1, Z3, Z3
-	VFMADD231PS      Z2, Z3, Z1
+	VMOVUPS          Z2, Z1
+	VFNMADD231PS     Z2, Z2, Z1
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           384(R9)(BX*4), Z1, Z1
-	VMOVUPS          Z1, 384(R8)(BX*4)
+	VMULPS           320(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 320(R8)(BX*4)
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -19270,273 +19261,817 @@ else_589:
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
 	VFMADD213PS      Z4, Z1, Z3
-	VDIVPS           Z3, Z4, Z1
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z2
-	VMAXPS           Z8, Z2, Z2
-	VMULPS           Z2, Z1, Z2
+	VDIVPS           Z3, Z4, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 384(R8)(BX*4)
+	VMOVAPS          Z2, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z2, Z1
+	VFNMADD231PS     Z2, Z2, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           384(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 384(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z9, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z2
 	MOVQ             link_values+0(SI), R8
 	VMOVUPS          Z2, 448(R8)(BX*4)
+	VMOVAPS          Z2, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VMOVUPS          Z2, Z3
+	VFNMADD231PS     Z2, Z2, Z3
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           448(R9)(BX*4), Z3, Z2
+	VMOVUPS          Z2, 448(R8)(BX*4)
+	JMP              end_617
+
+else_620:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE              else_621
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
+	VREDUCEPS        $0x28, Z2, Z10
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z1
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z2
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z2
+	VMOVUPS          Z10, Z11
+	VFMADD231PS      Z2, Z1, Z11
+	VFMADD231PS      Z10, Z1, Z2
+	VDIVPS           Z2, Z11, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, (R8)(BX*4)
+	VMOVAPS          Z2, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
+	VFNMADD231PS     Z2, Z2, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, (R8)(BX*4)
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z3, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
+	VREDUCEPS        $0x28, Z3, Z2
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z10
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z10, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z1
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
+	VMOVUPS          Z2, Z10
+	VFMADD231PS      Z3, Z1, Z10
+	VFMADD231PS      Z2, Z1, Z3
+	VDIVPS           Z3, Z10, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 64(R8)(BX*4)
+	VMOVAPS          Z2, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
+	VFNMADD231PS     Z2, Z2, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 64(R8)(BX*4)
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z4, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
+	VREDUCEPS        $0x28, Z4, Z2
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z3
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z3, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z4, Z1
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
+	VMOVUPS          Z2, Z4
+	VFMADD231PS      Z3, Z1, Z4
+	VFMADD231PS      Z2, Z1, Z3
+	VDIVPS           Z3, Z4, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 128(R8)(BX*4)
+	VMOVAPS          Z2, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
+	VFNMADD231PS     Z2, Z2, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           128(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 128(R8)(BX*4)
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z5, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
+	VREDUCEPS        $0x28, Z5, Z2
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z3
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z3, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z5, Z1
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
+	VMOVUPS          Z2, Z4
+	VFMADD231PS      Z3, Z1, Z4
+	VFMADD231PS      Z2, Z1, Z3
+	VDIVPS           Z3, Z4, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 192(R8)(BX*4)
+	VMOVAPS          Z2, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
+	VFNMADD231PS     Z2, Z2, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           192(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 192(R8)(BX*4)
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z6, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
+	VREDUCEPS        $0x28, Z6, Z2
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z3
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z3, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z6, Z1
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
+	VMOVUPS          Z2, Z4
+	VFMADD231PS      Z3, Z1, Z4
+	VFMADD231PS      Z2, Z1, Z3
+	VDIVPS           Z3, Z4, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 256(R8)(BX*4)
+	VMOVAPS          Z2, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
+	VFNMADD231PS     Z2, Z2, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           256(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 256(R8)(BX*4)
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z7, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
+	VREDUCEPS        $0x28, Z7, Z2
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z3
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z3, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z7, Z1
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
+	VMOVUPS          Z2, Z4
+	VFMADD231PS      Z3, Z1, Z4
+	VFMADD231PS      Z2, Z1, Z3
+	VDIVPS           Z3, Z4, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 320(R8)(BX*4)
+	VMOVAPS          Z2, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
+	VFNMADD231PS     Z2, Z2, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           320(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 320(R8)(BX*4)
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z8, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
+	VREDUCEPS        $0x28, Z8, Z2
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z3
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z3, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z8, Z1
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
+	VMOVUPS          Z2, Z4
+	VFMADD231PS      Z3, Z1, Z4
+	VFMADD231PS      Z2, Z1, Z3
+	VDIVPS           Z3, Z4, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 384(R8)(BX*4)
+	VMOVAPS          Z2, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
+	VFNMADD231PS     Z2, Z2, Z1
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           384(R9)(BX*4), Z1, Z1
+	VMOVUPS          Z1, 384(R8)(BX*4)
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z9, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
+	VREDUCEPS        $0x28, Z9, Z2
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z3
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z3, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z9, Z1
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
+	VMOVUPS          Z2, Z4
+	VFMADD231PS      Z3, Z1, Z4
+	VFMADD231PS      Z2, Z1, Z3
+	VDIVPS           Z3, Z4, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, 448(R8)(BX*4)
+	VMOVAPS          Z2, Z1
 	MOVQ             link_deltas+0(SI), R8
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VSUBPS           Z1, Z3, Z3
-	VFMADD231PS      Z2, Z3, Z1
+	VFNMADD231PS     Z2, Z2, Z3
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           448(R9)(BX*4), Z1, Z1
-	VMOVUPS          Z1, 448(R8)(BX*4)
-	JMP              end_585
+	VMULPS           448(R9)(BX*4), Z3, Z2
+	VMOVUPS          Z2, 448(R8)(BX*4)
+	JMP              end_617
 
-else_590:
+else_621:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
+	JNE              else_622
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
+	VREDUCEPS        $0x09, Z1, Z10
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSCALEFPS        Z1, Z11, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
+	VFMADD213PS      Z12, Z1, Z11
+	VDIVPS           Z11, Z12, Z10
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z2, Z1, Z1
+	VMULPS           Z1, Z10, Z2
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z2, (R8)(BX*4)
+	VMOVAPS          Z2, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
+	VSUBPS           Z10, Z1, Z1
+	VFMADD231PS      Z2, Z1, Z10
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           (R9)(BX*4), Z10, Z1
+	VMOVUPS          Z1, (R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z1, Z10, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z11
+	VFMADD213PS      Z11, Z1, Z10
+	VDIVPS           Z10, Z11, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z3, Z1, Z1
+	VMULPS           Z1, Z2, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 64(R8)(BX*4)
+	VMOVAPS          Z3, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
+	VSUBPS           Z2, Z1, Z1
+	VFMADD231PS      Z3, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           64(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 64(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z10
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z10
+	VFMADD213PS      Z10, Z1, Z3
+	VDIVPS           Z3, Z10, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z4, Z1, Z1
+	VMULPS           Z1, Z2, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 128(R8)(BX*4)
+	VMOVAPS          Z3, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
+	VSUBPS           Z2, Z1, Z1
+	VFMADD231PS      Z3, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           128(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 128(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z5, Z1, Z1
+	VMULPS           Z1, Z2, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 192(R8)(BX*4)
+	VMOVAPS          Z3, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
+	VSUBPS           Z2, Z1, Z1
+	VFMADD231PS      Z3, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           192(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 192(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z6, Z1, Z1
+	VMULPS           Z1, Z2, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 256(R8)(BX*4)
+	VMOVAPS          Z3, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
+	VSUBPS           Z2, Z1, Z1
+	VFMADD231PS      Z3, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           256(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 256(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z7, Z1, Z1
+	VMULPS           Z1, Z2, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 320(R8)(BX*4)
+	VMOVAPS          Z3, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
+	VSUBPS           Z2, Z1, Z1
+	VFMADD231PS      Z3, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           320(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 320(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z8, Z1, Z1
+	VMULPS           Z1, Z2, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 384(R8)(BX*4)
+	VMOVAPS          Z3, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
+	VSUBPS           Z2, Z1, Z1
+	VFMADD231PS      Z3, Z1, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           384(R9)(BX*4), Z2, Z1
+	VMOVUPS          Z1, 384(R8)(BX*4)
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z9, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
+	VSCALEFPS        Z1, Z3, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z3
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z3
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z4
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z4
+	VFMADD213PS      Z4, Z1, Z3
+	VDIVPS           Z3, Z4, Z2
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z1
+	VMAXPS           Z9, Z1, Z1
+	VMULPS           Z1, Z2, Z3
+	MOVQ             link_values+0(SI), R8
+	VMOVUPS          Z3, 448(R8)(BX*4)
+	VMOVAPS          Z3, Z1
+	MOVQ             link_deltas+0(SI), R8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
+	VSUBPS           Z2, Z4, Z4
+	VFMADD231PS      Z3, Z4, Z2
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           448(R9)(BX*4), Z2, Z2
+	VMOVUPS          Z2, 448(R8)(BX*4)
+	JMP              end_617
+
+else_622:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_591
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z9, K1, Z1
+	JNE          else_623
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z1, K1, Z1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z1, (R8)(BX*4)
+	VMOVAPS      Z1, Z1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Z1, Z1
 	VMOVUPS      Z1, (R8)(BX*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
 	VMOVAPS.Z    Z1, K1, Z1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z1, 64(R8)(BX*4)
+	VMOVAPS      Z1, Z1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       64(R9)(BX*4), Z1, Z1
 	VMOVUPS      Z1, 64(R8)(BX*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
 	VMOVAPS.Z    Z1, K1, Z1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z1, 128(R8)(BX*4)
+	VMOVAPS      Z1, Z1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       128(R9)(BX*4), Z1, Z1
 	VMOVUPS      Z1, 128(R8)(BX*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K1
 	VMOVAPS.Z    Z1, K1, Z1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z1, 192(R8)(BX*4)
+	VMOVAPS      Z1, Z1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       192(R9)(BX*4), Z1, Z1
 	VMOVUPS      Z1, 192(R8)(BX*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z6, K1
 	VMOVAPS.Z    Z1, K1, Z1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z1, 256(R8)(BX*4)
+	VMOVAPS      Z1, Z1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       256(R9)(BX*4), Z1, Z1
 	VMOVUPS      Z1, 256(R8)(BX*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z6, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K1
 	VMOVAPS.Z    Z1, K1, Z1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z1, 320(R8)(BX*4)
+	VMOVAPS      Z1, Z1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       320(R9)(BX*4), Z1, Z1
 	VMOVUPS      Z1, 320(R8)(BX*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z8, K1
 	VMOVAPS.Z    Z1, K1, Z1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z1, 384(R8)(BX*4)
+	VMOVAPS      Z1, Z1
 	MOVQ         link_deltas+0(SI), R8
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       384(R9)(BX*4), Z1, Z1
 	VMOVUPS      Z1, 384(R8)(BX*4)
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z8, K1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z9, K1
 	VMOVAPS.Z    Z1, K1, Z1
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z1, 448(R8)(BX*4)
+	VMOVAPS      Z1, Z1
 	MOVQ         link_deltas+0(SI), R8
-	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       448(R9)(BX*4), Z1, Z1
-	VMOVUPS      Z1, 448(R8)(BX*4)
+	VMULPS       448(R9)(BX*4), Z2, Z2
+	VMOVUPS      Z2, 448(R8)(BX*4)
 
-else_591:
-end_585:
-	JMP end_581
+else_623:
+end_617:
+	JMP end_613
 
-else_582:
+else_614:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_594
+	JEQ     else_626
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  (R9)(BX*4), Z1, Z1
+	VMULPS  (R9)(BX*4), Z2, Z2
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  64(R9)(BX*4), Z2, Z2
+	VMULPS  64(R9)(BX*4), Z3, Z3
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  128(R9)(BX*4), Z3, Z3
+	VMULPS  128(R9)(BX*4), Z4, Z4
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  192(R9)(BX*4), Z4, Z4
+	VMULPS  192(R9)(BX*4), Z5, Z5
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  256(R9)(BX*4), Z5, Z5
+	VMULPS  256(R9)(BX*4), Z6, Z6
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  320(R9)(BX*4), Z6, Z6
+	VMULPS  320(R9)(BX*4), Z7, Z7
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  384(R9)(BX*4), Z7, Z7
+	VMULPS  384(R9)(BX*4), Z8, Z8
 	MOVQ    link_gains+0(SI), R9
-	VMULPS  448(R9)(BX*4), Z8, Z8
+	VMULPS  448(R9)(BX*4), Z9, Z9
 
-else_594:
+else_626:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_596
+	JNE          else_628
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z9
-	VSUBPS       Z1, Z9, Z1
-	VMOVAPS.Z    Z1, K1, Z9
-	VFMADD231PS  Z1, Z9, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z1
+	VSUBPS       Z2, Z1, Z1
+	VMOVAPS.Z    Z1, K1, Z2
+	VFMADD231PS  Z1, Z2, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z2
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Z9, Z9
-	VMULPS       Z9, Z1, Z1
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VMULPS       Z9, Z1, Z1
+	VMULPS       (R9)(BX*4), Z2, Z2
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z2
 	LEAQ         16(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z9
-	VSUBPS       Z2, Z9, Z2
-	VMOVAPS.Z    Z2, K1, Z9
-	VFMADD231PS  Z2, Z9, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z1
+	VSUBPS       Z3, Z1, Z1
+	VMOVAPS.Z    Z1, K1, Z3
+	VFMADD231PS  Z1, Z3, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z3
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Z9, Z9
-	VMULPS       Z9, Z2, Z2
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VMULPS       Z9, Z2, Z2
+	VMULPS       64(R9)(BX*4), Z3, Z3
+	VMULPS       Z3, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z3, Z1, Z3
 	LEAQ         32(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z9
-	VSUBPS       Z3, Z9, Z3
-	VMOVAPS.Z    Z3, K1, Z9
-	VFMADD231PS  Z3, Z9, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z1
+	VSUBPS       Z4, Z1, Z1
+	VMOVAPS.Z    Z1, K1, Z4
+	VFMADD231PS  Z1, Z4, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z4
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       128(R9)(BX*4), Z9, Z9
-	VMULPS       Z9, Z3, Z3
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VMULPS       Z9, Z3, Z3
+	VMULPS       128(R9)(BX*4), Z4, Z4
+	VMULPS       Z4, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VMULPS       Z4, Z1, Z4
 	LEAQ         48(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z9
-	VSUBPS       Z4, Z9, Z4
-	VMOVAPS.Z    Z4, K1, Z9
-	VFMADD231PS  Z4, Z9, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z1
+	VSUBPS       Z5, Z1, Z1
+	VMOVAPS.Z    Z1, K1, Z5
+	VFMADD231PS  Z1, Z5, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z5
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       192(R9)(BX*4), Z9, Z9
-	VMULPS       Z9, Z4, Z4
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VMULPS       Z9, Z4, Z4
+	VMULPS       192(R9)(BX*4), Z5, Z5
+	VMULPS       Z5, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
+	VMULPS       Z5, Z1, Z5
 	LEAQ         64(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z9
-	VSUBPS       Z5, Z9, Z5
-	VMOVAPS.Z    Z5, K1, Z9
-	VFMADD231PS  Z5, Z9, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z1
+	VSUBPS       Z6, Z1, Z1
+	VMOVAPS.Z    Z1, K1, Z6
+	VFMADD231PS  Z1, Z6, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z6
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       256(R9)(BX*4), Z9, Z9
-	VMULPS       Z9, Z5, Z5
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VMULPS       Z9, Z5, Z5
+	VMULPS       256(R9)(BX*4), Z6, Z6
+	VMULPS       Z6, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z6
+	VMULPS       Z6, Z1, Z6
 	LEAQ         80(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z9
-	VSUBPS       Z6, Z9, Z6
-	VMOVAPS.Z    Z6, K1, Z9
-	VFMADD231PS  Z6, Z9, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z1
+	VSUBPS       Z7, Z1, Z1
+	VMOVAPS.Z    Z1, K1, Z7
+	VFMADD231PS  Z1, Z7, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z7
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       320(R9)(BX*4), Z9, Z9
-	VMULPS       Z9, Z6, Z6
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VMULPS       Z9, Z6, Z6
+	VMULPS       320(R9)(BX*4), Z7, Z7
+	VMULPS       Z7, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z7
+	VMULPS       Z7, Z1, Z7
 	LEAQ         96(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z9
-	VSUBPS       Z7, Z9, Z7
-	VMOVAPS.Z    Z7, K1, Z9
-	VFMADD231PS  Z7, Z9, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z1
+	VSUBPS       Z8, Z1, Z1
+	VMOVAPS.Z    Z1, K1, Z8
+	VFMADD231PS  Z1, Z8, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z8
 	MOVQ         link_gains+0(SI), R9
-	VMULPS       384(R9)(BX*4), Z9, Z9
-	VMULPS       Z9, Z7, Z7
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VMULPS       Z9, Z7, Z7
+	VMULPS       384(R9)(BX*4), Z8, Z8
+	VMULPS       Z8, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z8
+	VMULPS       Z8, Z1, Z8
 	LEAQ         112(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z9
-	VSUBPS       Z8, Z9, Z8
-	VMOVAPS.Z    Z8, K1, Z9
-	VFMADD231PS  Z8, Z9, Z0
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z1
+	VSUBPS       Z9, Z1, Z1
+	VMOVAPS.Z    Z1, K1, Z9
+	VFMADD231PS  Z1, Z9, Z0
 	VBROADCASTSS chainLearn_rate+0(AX), Z9
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       448(R8)(BX*4), Z9, Z9
-	VMULPS       Z9, Z8, Z8
+	VMULPS       Z9, Z1, Z1
 	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VMULPS       Z9, Z8, Z8
-	JMP          end_595
+	VMULPS       Z9, Z1, Z9
+	JMP          end_627
 
-else_596:
+else_628:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_597
-	VXORPS       Z9, Z9, Z9
-	VMAXPS       Z1, Z9, Z1
+	JNE          else_629
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z2, Z1, Z1
 	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Z2
+	VPCMPGTD     lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z2
+	VSUBPS       Z1, Z2, Z2
+	VMOVAPS.Z    Z2, K1, Z10
+	VFMADD231PS  Z2, Z10, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z10, Z10
+	VMULPS       Z10, Z2, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z10
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z10, K1, Z1
+	VMULPS       Z1, Z2, Z2
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z3, Z1, Z1
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Z3
+	VPCMPGTD     lane_numbers<>+0(SB), Z3, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z3
+	VSUBPS       Z1, Z3, Z3
+	VMOVAPS.Z    Z3, K1, Z10
+	VFMADD231PS  Z3, Z10, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z10, Z10
+	VMULPS       Z10, Z3, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z10
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z10, K1, Z1
+	VMULPS       Z1, Z3, Z3
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z4, Z1, Z1
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Z4
+	VPCMPGTD     lane_numbers<>+0(SB), Z4, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z4
+	VSUBPS       Z1, Z4, Z4
+	VMOVAPS.Z    Z4, K1, Z10
+	VFMADD231PS  Z4, Z10, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z10, Z10
+	VMULPS       Z10, Z4, Z4
+	VBROADCASTSS constant_3f800000<>+0(SB), Z10
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z10, K1, Z1
+	VMULPS       Z1, Z4, Z4
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z5, Z1, Z1
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z5
+	VSUBPS       Z1, Z5, Z5
+	VMOVAPS.Z    Z5, K1, Z10
+	VFMADD231PS  Z5, Z10, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Z10, Z10
+	VMULPS       Z10, Z5, Z5
+	VBROADCASTSS constant_3f800000<>+0(SB), Z10
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z10, K1, Z1
+	VMULPS       Z1, Z5, Z5
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z6, Z1, Z1
+	LEAQ         64(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X6
+	VPBROADCASTD X6, Z6
+	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z6
+	VSUBPS       Z1, Z6, Z6
+	VMOVAPS.Z    Z6, K1, Z10
+	VFMADD231PS  Z6, Z10, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       256(R9)(BX*4), Z10, Z10
+	VMULPS       Z10, Z6, Z6
+	VBROADCASTSS constant_3f800000<>+0(SB), Z10
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z10, K1, Z1
+	VMULPS       Z1, Z6, Z6
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z7, Z1, Z1
+	LEAQ         80(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X7
+	VPBROADCASTD X7, Z7
+	VPCMPGTD     lane_numbers<>+0(SB), Z7, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z7
+	VSUBPS       Z1, Z7, Z7
+	VMOVAPS.Z    Z7, K1, Z10
+	VFMADD231PS  Z7, Z10, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       320(R9)(BX*4), Z10, Z10
+	VMULPS       Z10, Z7, Z7
+	VBROADCASTSS constant_3f800000<>+0(SB), Z10
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z10, K1, Z1
+	VMULPS       Z1, Z7, Z7
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z8, Z1, Z1
+	LEAQ         96(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X8
+	VPBROADCASTD X8, Z8
+	VPCMPGTD     lane_numbers<>+0(SB), Z8, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z8
+	VSUBPS       Z1, Z8, Z8
+	VMOVAPS.Z    Z8, K1, Z10
+	VFMADD231PS  Z8, Z10, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z10
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       384(R9)(BX*4), Z10, Z10
+	VMULPS       Z10, Z8, Z8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z10
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z10, K1, Z1
+	VMULPS       Z1, Z8, Z8
+	VXORPS       Z1, Z1, Z1
+	VMAXPS       Z9, Z1, Z1
+	LEAQ         112(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X9
@@ -19547,408 +20082,234 @@ else_596:
 	VMOVAPS.Z    Z9, K1, Z10
 	VFMADD231PS  Z9, Z10, Z0
 	VBROADCASTSS chainLearn_rate+0(AX), Z10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Z10, Z10
-	VMULPS       Z10, Z9, Z9
-	VBROADCASTSS constant_3f800000<>+0(SB), Z10
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z10, K1, Z1
-	VMULPS       Z1, Z9, Z1
-	VXORPS       Z9, Z9, Z9
-	VMAXPS       Z2, Z9, Z2
-	LEAQ         16(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z9
-	VSUBPS       Z2, Z9, Z9
-	VMOVAPS.Z    Z9, K1, Z10
-	VFMADD231PS  Z9, Z10, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Z10, Z10
-	VMULPS       Z10, Z9, Z9
-	VBROADCASTSS constant_3f800000<>+0(SB), Z10
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
-	VMOVAPS.Z    Z10, K1, Z2
-	VMULPS       Z2, Z9, Z2
-	VXORPS       Z9, Z9, Z9
-	VMAXPS       Z3, Z9, Z3
-	LEAQ         32(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z9
-	VSUBPS       Z3, Z9, Z9
-	VMOVAPS.Z    Z9, K1, Z10
-	VFMADD231PS  Z9, Z10, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       128(R9)(BX*4), Z10, Z10
-	VMULPS       Z10, Z9, Z9
-	VBROADCASTSS constant_3f800000<>+0(SB), Z10
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z10, K1, Z3
-	VMULPS       Z3, Z9, Z3
-	VXORPS       Z9, Z9, Z9
-	VMAXPS       Z4, Z9, Z4
-	LEAQ         48(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z9
-	VSUBPS       Z4, Z9, Z9
-	VMOVAPS.Z    Z9, K1, Z10
-	VFMADD231PS  Z9, Z10, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       192(R9)(BX*4), Z10, Z10
-	VMULPS       Z10, Z9, Z9
-	VBROADCASTSS constant_3f800000<>+0(SB), Z10
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
-	VMOVAPS.Z    Z10, K1, Z4
-	VMULPS       Z4, Z9, Z4
-	VXORPS       Z9, Z9, Z9
-	VMAXPS       Z5, Z9, Z5
-	LEAQ         64(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z9
-	VSUBPS       Z5, Z9, Z9
-	VMOVAPS.Z    Z9, K1, Z10
-	VFMADD231PS  Z9, Z10, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       256(R9)(BX*4), Z10, Z10
-	VMULPS       Z10, Z9, Z9
-	VBROADCASTSS constant_3f800000<>+0(SB), Z10
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K1
-	VMOVAPS.Z    Z10, K1, Z5
-	VMULPS       Z5, Z9, Z5
-	VXORPS       Z9, Z9, Z9
-	VMAXPS       Z6, Z9, Z6
-	LEAQ         80(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z9
-	VSUBPS       Z6, Z9, Z9
-	VMOVAPS.Z    Z9, K1, Z10
-	VFMADD231PS  Z9, Z10, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       320(R9)(BX*4), Z10, Z10
-	VMULPS       Z10, Z9, Z9
-	VBROADCASTSS constant_3f800000<>+0(SB), Z10
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z6, K1
-	VMOVAPS.Z    Z10, K1, Z6
-	VMULPS       Z6, Z9, Z6
-	VXORPS       Z9, Z9, Z9
-	VMAXPS       Z7, Z9, Z7
-	LEAQ         96(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z9
-	VSUBPS       Z7, Z9, Z9
-	VMOVAPS.Z    Z9, K1, Z10
-	VFMADD231PS  Z9, Z10, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z10
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       384(R9)(BX*4), Z10, Z10
-	VMULPS       Z10, Z9, Z9
-	VBROADCASTSS constant_3f800000<>+0(SB), Z10
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K1
-	VMOVAPS.Z    Z10, K1, Z7
-	VMULPS       Z7, Z9, Z7
-	VXORPS       Z9, Z9, Z9
-	VMAXPS       Z8, Z9, Z8
-	LEAQ         112(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z9
-	VSUBPS       Z8, Z9, Z9
-	VMOVAPS.Z    Z9, K1, Z10
-	VFMADD231PS  Z9, Z10, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z10
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       448(R8)(BX*4), Z10, Z10
 	VMULPS       Z10, Z9, Z9
 	VBROADCASTSS constant_3f800000<>+0(SB), Z10
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z8, K1
-	VMOVAPS.Z    Z10, K1, Z8
-	VMULPS       Z8, Z9, Z8
-	JMP          end_595
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
+	VMOVAPS.Z    Z10, K1, Z1
+	VMULPS       Z1, Z9, Z9
+	JMP          end_627
 
-else_597:
+else_629:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_598
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z9
-	VREDUCEPS        $0x09, Z9, Z1
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	JNE              else_630
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
+	VREDUCEPS        $0x09, Z1, Z2
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VSCALEFPS        Z9, Z10, Z9
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z1, Z10
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z1, Z10
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z1, Z11
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z1, Z11
-	VFMADD213PS      Z11, Z9, Z10
-	VDIVPS           Z10, Z11, Z1
-	LEAQ             (BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X9
-	VPBROADCASTD     X9, Z9
-	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z9
-	VSUBPS           Z1, Z9, Z9
-	VMOVAPS.Z        Z9, K1, Z10
-	VFMADD231PS      Z9, Z10, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z10
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z10, Z10
-	VMULPS           Z10, Z9, Z9
-	VMOVUPS          Z1, Z10
-	VFNMADD231PS     Z1, Z1, Z10
-	VMULPS           Z10, Z9, Z1
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z9
-	VREDUCEPS        $0x09, Z9, Z2
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VSCALEFPS        Z9, Z10, Z9
+	VSCALEFPS        Z1, Z10, Z1
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z2, Z10
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z2, Z10
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z2, Z11
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z2, Z11
-	VFMADD213PS      Z11, Z9, Z10
-	VDIVPS           Z10, Z11, Z2
-	LEAQ             16(BX), R9
+	VFMADD213PS      Z11, Z1, Z10
+	VDIVPS           Z10, Z11, Z1
+	LEAQ             (BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
-	VMOVD            R10, X9
-	VPBROADCASTD     X9, Z9
-	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z9
-	VSUBPS           Z2, Z9, Z9
-	VMOVAPS.Z        Z9, K1, Z10
-	VFMADD231PS      Z9, Z10, Z0
+	VMOVD            R10, X2
+	VPBROADCASTD     X2, Z2
+	VPCMPGTD         lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z2
+	VSUBPS           Z1, Z2, Z2
+	VMOVAPS.Z        Z2, K1, Z10
+	VFMADD231PS      Z2, Z10, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z10
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           64(R9)(BX*4), Z10, Z10
-	VMULPS           Z10, Z9, Z9
-	VMOVUPS          Z2, Z10
-	VFNMADD231PS     Z2, Z2, Z10
-	VMULPS           Z10, Z9, Z2
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z9
-	VREDUCEPS        $0x09, Z9, Z3
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VMULPS           (R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z2, Z2
+	VMOVUPS          Z1, Z10
+	VFNMADD231PS     Z1, Z1, Z10
+	VMULPS           Z10, Z2, Z2
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z1
+	VREDUCEPS        $0x09, Z1, Z3
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VSCALEFPS        Z9, Z10, Z9
+	VSCALEFPS        Z1, Z10, Z1
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z3, Z10
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z3, Z10
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z3, Z11
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z3, Z11
-	VFMADD213PS      Z11, Z9, Z10
-	VDIVPS           Z10, Z11, Z3
-	LEAQ             32(BX), R9
+	VFMADD213PS      Z11, Z1, Z10
+	VDIVPS           Z10, Z11, Z1
+	LEAQ             16(BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
-	VMOVD            R10, X9
-	VPBROADCASTD     X9, Z9
-	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z9
-	VSUBPS           Z3, Z9, Z9
-	VMOVAPS.Z        Z9, K1, Z10
-	VFMADD231PS      Z9, Z10, Z0
+	VMOVD            R10, X3
+	VPBROADCASTD     X3, Z3
+	VPCMPGTD         lane_numbers<>+0(SB), Z3, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z3
+	VSUBPS           Z1, Z3, Z3
+	VMOVAPS.Z        Z3, K1, Z10
+	VFMADD231PS      Z3, Z10, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z10
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           128(R9)(BX*4), Z10, Z10
-	VMULPS           Z10, Z9, Z9
-	VMOVUPS          Z3, Z10
-	VFNMADD231PS     Z3, Z3, Z10
-	VMULPS           Z10, Z9, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z9
-	VREDUCEPS        $0x09, Z9, Z4
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VMULPS           64(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z3, Z3
+	VMOVUPS          Z1, Z10
+	VFNMADD231PS     Z1, Z1, Z10
+	VMULPS           Z10, Z3, Z3
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z1
+	VREDUCEPS        $0x09, Z1, Z4
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VSCALEFPS        Z9, Z10, Z9
+	VSCALEFPS        Z1, Z10, Z1
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z4, Z10
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z4, Z10
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z4, Z11
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z4, Z11
-	VFMADD213PS      Z11, Z9, Z10
-	VDIVPS           Z10, Z11, Z4
-	LEAQ             48(BX), R9
+	VFMADD213PS      Z11, Z1, Z10
+	VDIVPS           Z10, Z11, Z1
+	LEAQ             32(BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
-	VMOVD            R10, X9
-	VPBROADCASTD     X9, Z9
-	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z9
-	VSUBPS           Z4, Z9, Z9
-	VMOVAPS.Z        Z9, K1, Z10
-	VFMADD231PS      Z9, Z10, Z0
+	VMOVD            R10, X4
+	VPBROADCASTD     X4, Z4
+	VPCMPGTD         lane_numbers<>+0(SB), Z4, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z4
+	VSUBPS           Z1, Z4, Z4
+	VMOVAPS.Z        Z4, K1, Z10
+	VFMADD231PS      Z4, Z10, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z10
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           192(R9)(BX*4), Z10, Z10
-	VMULPS           Z10, Z9, Z9
-	VMOVUPS          Z4, Z10
-	VFNMADD231PS     Z4, Z4, Z10
-	VMULPS           Z10, Z9, Z4
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z9
-	VREDUCEPS        $0x09, Z9, Z5
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VMULPS           128(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z4, Z4
+	VMOVUPS          Z1, Z10
+	VFNMADD231PS     Z1, Z1, Z10
+	VMULPS           Z10, Z4, Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z1
+	VREDUCEPS        $0x09, Z1, Z5
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VSCALEFPS        Z9, Z10, Z9
+	VSCALEFPS        Z1, Z10, Z1
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z5, Z10
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z5, Z10
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z5, Z11
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z5, Z11
-	VFMADD213PS      Z11, Z9, Z10
-	VDIVPS           Z10, Z11, Z5
-	LEAQ             64(BX), R9
+	VFMADD213PS      Z11, Z1, Z10
+	VDIVPS           Z10, Z11, Z1
+	LEAQ             48(BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
-	VMOVD            R10, X9
-	VPBROADCASTD     X9, Z9
-	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z9
-	VSUBPS           Z5, Z9, Z9
-	VMOVAPS.Z        Z9, K1, Z10
-	VFMADD231PS      Z9, Z10, Z0
+	VMOVD            R10, X5
+	VPBROADCASTD     X5, Z5
+	VPCMPGTD         lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z5
+	VSUBPS           Z1, Z5, Z5
+	VMOVAPS.Z        Z5, K1, Z10
+	VFMADD231PS      Z5, Z10, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z10
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           256(R9)(BX*4), Z10, Z10
-	VMULPS           Z10, Z9, Z9
-	VMOVUPS          Z5, Z10
-	VFNMADD231PS     Z5, Z5, Z10
-	VMULPS           Z10, Z9, Z5
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z9
-	VREDUCEPS        $0x09, Z9, Z6
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VMULPS           192(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z5, Z5
+	VMOVUPS          Z1, Z10
+	VFNMADD231PS     Z1, Z1, Z10
+	VMULPS           Z10, Z5, Z5
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z1
+	VREDUCEPS        $0x09, Z1, Z6
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VSCALEFPS        Z9, Z10, Z9
+	VSCALEFPS        Z1, Z10, Z1
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z6, Z10
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z6, Z10
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z6, Z11
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z6, Z11
-	VFMADD213PS      Z11, Z9, Z10
-	VDIVPS           Z10, Z11, Z6
-	LEAQ             80(BX), R9
+	VFMADD213PS      Z11, Z1, Z10
+	VDIVPS           Z10, Z11, Z1
+	LEAQ             64(BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
-	VMOVD            R10, X9
-	VPBROADCASTD     X9, Z9
-	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z9
-	VSUBPS           Z6, Z9, Z9
-	VMOVAPS.Z        Z9, K1, Z10
-	VFMADD231PS      Z9, Z10, Z0
+	VMOVD            R10, X6
+	VPBROADCASTD     X6, Z6
+	VPCMPGTD         lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z6
+	VSUBPS           Z1, Z6, Z6
+	VMOVAPS.Z        Z6, K1, Z10
+	VFMADD231PS      Z6, Z10, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z10
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           320(R9)(BX*4), Z10, Z10
-	VMULPS           Z10, Z9, Z9
-	VMOVUPS          Z6, Z10
-	VFNMADD231PS     Z6, Z6, Z10
-	VMULPS           Z10, Z9, Z6
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z9
-	VREDUCEPS        $0x09, Z9, Z7
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VMULPS           256(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z6, Z6
+	VMOVUPS          Z1, Z10
+	VFNMADD231PS     Z1, Z1, Z10
+	VMULPS           Z10, Z6, Z6
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z1
+	VREDUCEPS        $0x09, Z1, Z7
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VSCALEFPS        Z9, Z10, Z9
+	VSCALEFPS        Z1, Z10, Z1
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z7, Z10
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z7, Z10
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z7, Z11
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z7, Z11
-	VFMADD213PS      Z11, Z9, Z10
-	VDIVPS           Z10, Z11, Z7
-	LEAQ             96(BX), R9
+	VFMADD213PS      Z11, Z1, Z10
+	VDIVPS           Z10, Z11, Z1
+	LEAQ             80(BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
-	VMOVD            R10, X9
-	VPBROADCASTD     X9, Z9
-	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z9
-	VSUBPS           Z7, Z9, Z9
-	VMOVAPS.Z        Z9, K1, Z10
-	VFMADD231PS      Z9, Z10, Z0
+	VMOVD            R10, X7
+	VPBROADCASTD     X7, Z7
+	VPCMPGTD         lane_numbers<>+0(SB), Z7, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z7
+	VSUBPS           Z1, Z7, Z7
+	VMOVAPS.Z        Z7, K1, Z10
+	VFMADD231PS      Z7, Z10, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z10
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           384(R9)(BX*4), Z10, Z10
-	VMULPS           Z10, Z9, Z9
-	VMOVUPS          Z7, Z10
-	VFNMADD231PS     Z7, Z7, Z10
-	VMULPS           Z10, Z9, Z7
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z9
-	VREDUCEPS        $0x09, Z9, Z8
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VMULPS           320(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z7, Z7
+	VMOVUPS          Z1, Z10
+	VFNMADD231PS     Z1, Z1, Z10
+	VMULPS           Z10, Z7, Z7
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z1
+	VREDUCEPS        $0x09, Z1, Z8
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VSCALEFPS        Z9, Z10, Z9
+	VSCALEFPS        Z1, Z10, Z1
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z8, Z10
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z8, Z10
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z8, Z11
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z8, Z11
-	VFMADD213PS      Z11, Z9, Z10
-	VDIVPS           Z10, Z11, Z8
-	LEAQ             112(BX), R9
+	VFMADD213PS      Z11, Z1, Z10
+	VDIVPS           Z10, Z11, Z1
+	LEAQ             96(BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
-	VMOVD            R10, X9
-	VPBROADCASTD     X9, Z9
-	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z9
-	VSUBPS           Z8, Z9, Z9
-	VMOVAPS.Z        Z9, K1, Z10
-	VFMADD231PS      Z9, Z10, Z0
+	VMOVD            R10, X8
+	VPBROADCASTD     X8, Z8
+	VPCMPGTD         lane_numbers<>+0(SB), Z8, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z8
+	VSUBPS           Z1, Z8, Z8
+	VMOVAPS.Z        Z8, K1, Z10
+	VFMADD231PS      Z8, Z10, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z10
-	MOVQ             link_gains+0(SI), R8
-	VMULPS           448(R8)(BX*4), Z10, Z10
-	VMULPS           Z10, Z9, Z9
-	VMOVUPS          Z8, Z10
-	VFNMADD231PS     Z8, Z8, Z10
-	VMULPS           Z10, Z9, Z8
-	JMP              end_595
-
-else_598:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_599
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z1, Z9
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z9, Z9
-	VREDUCEPS        $0x28, Z1, Z10
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z9
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z9
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z1
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z1
-	VMOVUPS          Z10, Z11
-	VFMADD231PS      Z1, Z9, Z11
-	VFMADD231PS      Z10, Z9, Z1
-	VDIVPS           Z1, Z11, Z1
-	LEAQ             (BX), R9
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           384(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z8, Z8
+	VMOVUPS          Z1, Z10
+	VFNMADD231PS     Z1, Z1, Z10
+	VMULPS           Z10, Z8, Z8
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z9, Z1
+	VREDUCEPS        $0x09, Z1, Z9
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VSCALEFPS        Z1, Z10, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z9, Z10
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z9, Z10
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z9, Z11
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z9, Z11
+	VFMADD213PS      Z11, Z1, Z10
+	VDIVPS           Z10, Z11, Z1
+	LEAQ             112(BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
 	VMOVD            R10, X9
@@ -19959,198 +20320,232 @@ else_598:
 	VMOVAPS.Z        Z9, K1, Z10
 	VFMADD231PS      Z9, Z10, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z10
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z10, Z10
+	MOVQ             link_gains+0(SI), R8
+	VMULPS           448(R8)(BX*4), Z10, Z10
 	VMULPS           Z10, Z9, Z9
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VMOVUPS          Z1, Z10
 	VFNMADD231PS     Z1, Z1, Z10
-	VMULPS           Z10, Z9, Z1
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z9
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z9, Z9
+	VMULPS           Z10, Z9, Z9
+	JMP              end_627
+
+else_630:
+	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE              else_631
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
 	VREDUCEPS        $0x28, Z2, Z10
 	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z9
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z9
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z1
 	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z2
 	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z2
 	VMOVUPS          Z10, Z11
-	VFMADD231PS      Z2, Z9, Z11
-	VFMADD231PS      Z10, Z9, Z2
-	VDIVPS           Z2, Z11, Z2
-	LEAQ             16(BX), R9
+	VFMADD231PS      Z2, Z1, Z11
+	VFMADD231PS      Z10, Z1, Z2
+	VDIVPS           Z2, Z11, Z1
+	LEAQ             (BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
-	VMOVD            R10, X9
-	VPBROADCASTD     X9, Z9
-	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z9
-	VSUBPS           Z2, Z9, Z9
-	VMOVAPS.Z        Z9, K1, Z10
-	VFMADD231PS      Z9, Z10, Z0
+	VMOVD            R10, X2
+	VPBROADCASTD     X2, Z2
+	VPCMPGTD         lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z2
+	VSUBPS           Z1, Z2, Z2
+	VMOVAPS.Z        Z2, K1, Z10
+	VFMADD231PS      Z2, Z10, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z10
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           64(R9)(BX*4), Z10, Z10
-	VMULPS           Z10, Z9, Z9
+	VMULPS           (R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z2, Z2
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VFNMADD231PS     Z2, Z2, Z10
-	VMULPS           Z10, Z9, Z2
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z3, Z9
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z9, Z9
+	VFNMADD231PS     Z1, Z1, Z10
+	VMULPS           Z10, Z2, Z2
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z3, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
 	VREDUCEPS        $0x28, Z3, Z10
 	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z9
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z9
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z1
 	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z3
 	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z3
 	VMOVUPS          Z10, Z11
-	VFMADD231PS      Z3, Z9, Z11
-	VFMADD231PS      Z10, Z9, Z3
-	VDIVPS           Z3, Z11, Z3
-	LEAQ             32(BX), R9
+	VFMADD231PS      Z3, Z1, Z11
+	VFMADD231PS      Z10, Z1, Z3
+	VDIVPS           Z3, Z11, Z1
+	LEAQ             16(BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
-	VMOVD            R10, X9
-	VPBROADCASTD     X9, Z9
-	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z9
-	VSUBPS           Z3, Z9, Z9
-	VMOVAPS.Z        Z9, K1, Z10
-	VFMADD231PS      Z9, Z10, Z0
+	VMOVD            R10, X3
+	VPBROADCASTD     X3, Z3
+	VPCMPGTD         lane_numbers<>+0(SB), Z3, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z3
+	VSUBPS           Z1, Z3, Z3
+	VMOVAPS.Z        Z3, K1, Z10
+	VFMADD231PS      Z3, Z10, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z10
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           128(R9)(BX*4), Z10, Z10
-	VMULPS           Z10, Z9, Z9
+	VMULPS           64(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z3, Z3
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VFNMADD231PS     Z3, Z3, Z10
-	VMULPS           Z10, Z9, Z3
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z4, Z9
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z9, Z9
+	VFNMADD231PS     Z1, Z1, Z10
+	VMULPS           Z10, Z3, Z3
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z4, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
 	VREDUCEPS        $0x28, Z4, Z10
 	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z9
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z4, Z9
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z4, Z1
 	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z4
 	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z4
 	VMOVUPS          Z10, Z11
-	VFMADD231PS      Z4, Z9, Z11
-	VFMADD231PS      Z10, Z9, Z4
-	VDIVPS           Z4, Z11, Z4
-	LEAQ             48(BX), R9
+	VFMADD231PS      Z4, Z1, Z11
+	VFMADD231PS      Z10, Z1, Z4
+	VDIVPS           Z4, Z11, Z1
+	LEAQ             32(BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
-	VMOVD            R10, X9
-	VPBROADCASTD     X9, Z9
-	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z9
-	VSUBPS           Z4, Z9, Z9
-	VMOVAPS.Z        Z9, K1, Z10
-	VFMADD231PS      Z9, Z10, Z0
+	VMOVD            R10, X4
+	VPBROADCASTD     X4, Z4
+	VPCMPGTD         lane_numbers<>+0(SB), Z4, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z4
+	VSUBPS           Z1, Z4, Z4
+	VMOVAPS.Z        Z4, K1, Z10
+	VFMADD231PS      Z4, Z10, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z10
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           192(R9)(BX*4), Z10, Z10
-	VMULPS           Z10, Z9, Z9
+	VMULPS           128(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z4, Z4
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VFNMADD231PS     Z4, Z4, Z10
-	VMULPS           Z10, Z9, Z4
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z5, Z9
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z9, Z9
+	VFNMADD231PS     Z1, Z1, Z10
+	VMULPS           Z10, Z4, Z4
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z5, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
 	VREDUCEPS        $0x28, Z5, Z10
 	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z9
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z5, Z9
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z5, Z1
 	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z5
 	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z5
 	VMOVUPS          Z10, Z11
-	VFMADD231PS      Z5, Z9, Z11
-	VFMADD231PS      Z10, Z9, Z5
-	VDIVPS           Z5, Z11, Z5
-	LEAQ             64(BX), R9
+	VFMADD231PS      Z5, Z1, Z11
+	VFMADD231PS      Z10, Z1, Z5
+	VDIVPS           Z5, Z11, Z1
+	LEAQ             48(BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
-	VMOVD            R10, X9
-	VPBROADCASTD     X9, Z9
-	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z9
-	VSUBPS           Z5, Z9, Z9
-	VMOVAPS.Z        Z9, K1, Z10
-	VFMADD231PS      Z9, Z10, Z0
+	VMOVD            R10, X5
+	VPBROADCASTD     X5, Z5
+	VPCMPGTD         lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z5
+	VSUBPS           Z1, Z5, Z5
+	VMOVAPS.Z        Z5, K1, Z10
+	VFMADD231PS      Z5, Z10, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z10
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           256(R9)(BX*4), Z10, Z10
-	VMULPS           Z10, Z9, Z9
+	VMULPS           192(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z5, Z5
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VFNMADD231PS     Z5, Z5, Z10
-	VMULPS           Z10, Z9, Z5
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z6, Z9
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z9, Z9
+	VFNMADD231PS     Z1, Z1, Z10
+	VMULPS           Z10, Z5, Z5
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z6, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
 	VREDUCEPS        $0x28, Z6, Z10
 	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z9
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z6, Z9
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z6, Z1
 	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z6
 	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z6
 	VMOVUPS          Z10, Z11
-	VFMADD231PS      Z6, Z9, Z11
-	VFMADD231PS      Z10, Z9, Z6
-	VDIVPS           Z6, Z11, Z6
-	LEAQ             80(BX), R9
+	VFMADD231PS      Z6, Z1, Z11
+	VFMADD231PS      Z10, Z1, Z6
+	VDIVPS           Z6, Z11, Z1
+	LEAQ             64(BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
-	VMOVD            R10, X9
-	VPBROADCASTD     X9, Z9
-	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z9
-	VSUBPS           Z6, Z9, Z9
-	VMOVAPS.Z        Z9, K1, Z10
-	VFMADD231PS      Z9, Z10, Z0
+	VMOVD            R10, X6
+	VPBROADCASTD     X6, Z6
+	VPCMPGTD         lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z6
+	VSUBPS           Z1, Z6, Z6
+	VMOVAPS.Z        Z6, K1, Z10
+	VFMADD231PS      Z6, Z10, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z10
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           320(R9)(BX*4), Z10, Z10
-	VMULPS           Z10, Z9, Z9
+	VMULPS           256(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z6, Z6
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VFNMADD231PS     Z6, Z6, Z10
-	VMULPS           Z10, Z9, Z6
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z7, Z9
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z9, Z9
+	VFNMADD231PS     Z1, Z1, Z10
+	VMULPS           Z10, Z6, Z6
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z7, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
 	VREDUCEPS        $0x28, Z7, Z10
 	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z9
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z7, Z9
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z7, Z1
 	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z7
 	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z7
 	VMOVUPS          Z10, Z11
-	VFMADD231PS      Z7, Z9, Z11
-	VFMADD231PS      Z10, Z9, Z7
-	VDIVPS           Z7, Z11, Z7
-	LEAQ             96(BX), R9
+	VFMADD231PS      Z7, Z1, Z11
+	VFMADD231PS      Z10, Z1, Z7
+	VDIVPS           Z7, Z11, Z1
+	LEAQ             80(BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
-	VMOVD            R10, X9
-	VPBROADCASTD     X9, Z9
-	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z9
-	VSUBPS           Z7, Z9, Z9
-	VMOVAPS.Z        Z9, K1, Z10
-	VFMADD231PS      Z9, Z10, Z0
+	VMOVD            R10, X7
+	VPBROADCASTD     X7, Z7
+	VPCMPGTD         lane_numbers<>+0(SB), Z7, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z7
+	VSUBPS           Z1, Z7, Z7
+	VMOVAPS.Z        Z7, K1, Z10
+	VFMADD231PS      Z7, Z10, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z10
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           384(R9)(BX*4), Z10, Z10
-	VMULPS           Z10, Z9, Z9
+	VMULPS           320(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z7, Z7
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VFNMADD231PS     Z7, Z7, Z10
-	VMULPS           Z10, Z9, Z7
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z8, Z9
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z9, Z9
+	VFNMADD231PS     Z1, Z1, Z10
+	VMULPS           Z10, Z7, Z7
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z8, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
 	VREDUCEPS        $0x28, Z8, Z10
 	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z9
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z8, Z9
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z8, Z1
 	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z8
 	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z8
 	VMOVUPS          Z10, Z11
-	VFMADD231PS      Z8, Z9, Z11
-	VFMADD231PS      Z10, Z9, Z8
-	VDIVPS           Z8, Z11, Z8
+	VFMADD231PS      Z8, Z1, Z11
+	VFMADD231PS      Z10, Z1, Z8
+	VDIVPS           Z8, Z11, Z1
+	LEAQ             96(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X8
+	VPBROADCASTD     X8, Z8
+	VPCMPGTD         lane_numbers<>+0(SB), Z8, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z8
+	VSUBPS           Z1, Z8, Z8
+	VMOVAPS.Z        Z8, K1, Z10
+	VFMADD231PS      Z8, Z10, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z10
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           384(R9)(BX*4), Z10, Z10
+	VMULPS           Z10, Z8, Z8
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
+	VFNMADD231PS     Z1, Z1, Z10
+	VMULPS           Z10, Z8, Z8
+	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z9, Z1
+	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
+	VREDUCEPS        $0x28, Z9, Z10
+	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
+	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z1
+	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z9, Z1
+	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z9
+	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z9
+	VMOVUPS          Z10, Z11
+	VFMADD231PS      Z9, Z1, Z11
+	VFMADD231PS      Z10, Z1, Z9
+	VDIVPS           Z9, Z11, Z1
 	LEAQ             112(BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
@@ -20158,7 +20553,7 @@ else_598:
 	VPBROADCASTD     X9, Z9
 	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
 	VMOVUPS.Z        (R8)(R9*4), K1, Z9
-	VSUBPS           Z8, Z9, Z9
+	VSUBPS           Z1, Z9, Z9
 	VMOVAPS.Z        Z9, K1, Z10
 	VFMADD231PS      Z9, Z10, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z10
@@ -20166,62 +20561,29 @@ else_598:
 	VMULPS           448(R8)(BX*4), Z10, Z10
 	VMULPS           Z10, Z9, Z9
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VFNMADD231PS     Z8, Z8, Z10
-	VMULPS           Z10, Z9, Z8
-	JMP              end_595
+	VFNMADD231PS     Z1, Z1, Z10
+	VMULPS           Z10, Z9, Z9
+	JMP              end_627
 
-else_599:
+else_631:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_600
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z9
-	VREDUCEPS        $0x09, Z9, Z10
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	JNE              else_632
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
+	VREDUCEPS        $0x09, Z1, Z10
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VSCALEFPS        Z9, Z11, Z9
+	VSCALEFPS        Z1, Z11, Z1
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
-	VFMADD213PS      Z12, Z9, Z11
-	VDIVPS           Z11, Z12, Z9
-	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
-	VMAXPS           Z1, Z10, Z1
-	VMULPS           Z1, Z9, Z1
-	LEAQ             (BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X10
-	VPBROADCASTD     X10, Z10
-	VPCMPGTD         lane_numbers<>+0(SB), Z10, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z10
-	VSUBPS           Z1, Z10, Z10
-	VMOVAPS.Z        Z10, K1, Z11
-	VFMADD231PS      Z10, Z11, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z11
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z11, Z11
-	VMULPS           Z11, Z10, Z10
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VSUBPS           Z9, Z11, Z11
-	VFMADD231PS      Z1, Z11, Z9
-	VMULPS           Z9, Z10, Z1
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z9
-	VREDUCEPS        $0x09, Z9, Z10
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VSCALEFPS        Z9, Z11, Z9
-	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
-	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
-	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
-	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
-	VFMADD213PS      Z12, Z9, Z11
-	VDIVPS           Z11, Z12, Z9
+	VFMADD213PS      Z12, Z1, Z11
+	VDIVPS           Z11, Z12, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
 	VMAXPS           Z2, Z10, Z2
-	VMULPS           Z2, Z9, Z2
-	LEAQ             16(BX), R9
+	VMULPS           Z2, Z1, Z2
+	LEAQ             (BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
 	VMOVD            R10, X10
@@ -20233,28 +20595,28 @@ else_599:
 	VFMADD231PS      Z10, Z11, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z11
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           64(R9)(BX*4), Z11, Z11
+	VMULPS           (R9)(BX*4), Z11, Z11
 	VMULPS           Z11, Z10, Z10
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VSUBPS           Z9, Z11, Z11
-	VFMADD231PS      Z2, Z11, Z9
-	VMULPS           Z9, Z10, Z2
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z9
-	VREDUCEPS        $0x09, Z9, Z10
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VSUBPS           Z1, Z11, Z11
+	VFMADD231PS      Z2, Z11, Z1
+	VMULPS           Z1, Z10, Z2
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z3, Z1
+	VREDUCEPS        $0x09, Z1, Z10
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VSCALEFPS        Z9, Z11, Z9
+	VSCALEFPS        Z1, Z11, Z1
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
-	VFMADD213PS      Z12, Z9, Z11
-	VDIVPS           Z11, Z12, Z9
+	VFMADD213PS      Z12, Z1, Z11
+	VDIVPS           Z11, Z12, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
 	VMAXPS           Z3, Z10, Z3
-	VMULPS           Z3, Z9, Z3
-	LEAQ             32(BX), R9
+	VMULPS           Z3, Z1, Z3
+	LEAQ             16(BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
 	VMOVD            R10, X10
@@ -20266,28 +20628,28 @@ else_599:
 	VFMADD231PS      Z10, Z11, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z11
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           128(R9)(BX*4), Z11, Z11
+	VMULPS           64(R9)(BX*4), Z11, Z11
 	VMULPS           Z11, Z10, Z10
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VSUBPS           Z9, Z11, Z11
-	VFMADD231PS      Z3, Z11, Z9
-	VMULPS           Z9, Z10, Z3
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z9
-	VREDUCEPS        $0x09, Z9, Z10
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VSUBPS           Z1, Z11, Z11
+	VFMADD231PS      Z3, Z11, Z1
+	VMULPS           Z1, Z10, Z3
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z4, Z1
+	VREDUCEPS        $0x09, Z1, Z10
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VSCALEFPS        Z9, Z11, Z9
+	VSCALEFPS        Z1, Z11, Z1
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
-	VFMADD213PS      Z12, Z9, Z11
-	VDIVPS           Z11, Z12, Z9
+	VFMADD213PS      Z12, Z1, Z11
+	VDIVPS           Z11, Z12, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
 	VMAXPS           Z4, Z10, Z4
-	VMULPS           Z4, Z9, Z4
-	LEAQ             48(BX), R9
+	VMULPS           Z4, Z1, Z4
+	LEAQ             32(BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
 	VMOVD            R10, X10
@@ -20299,28 +20661,28 @@ else_599:
 	VFMADD231PS      Z10, Z11, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z11
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           192(R9)(BX*4), Z11, Z11
+	VMULPS           128(R9)(BX*4), Z11, Z11
 	VMULPS           Z11, Z10, Z10
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VSUBPS           Z9, Z11, Z11
-	VFMADD231PS      Z4, Z11, Z9
-	VMULPS           Z9, Z10, Z4
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z9
-	VREDUCEPS        $0x09, Z9, Z10
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VSUBPS           Z1, Z11, Z11
+	VFMADD231PS      Z4, Z11, Z1
+	VMULPS           Z1, Z10, Z4
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z5, Z1
+	VREDUCEPS        $0x09, Z1, Z10
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VSCALEFPS        Z9, Z11, Z9
+	VSCALEFPS        Z1, Z11, Z1
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
-	VFMADD213PS      Z12, Z9, Z11
-	VDIVPS           Z11, Z12, Z9
+	VFMADD213PS      Z12, Z1, Z11
+	VDIVPS           Z11, Z12, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
 	VMAXPS           Z5, Z10, Z5
-	VMULPS           Z5, Z9, Z5
-	LEAQ             64(BX), R9
+	VMULPS           Z5, Z1, Z5
+	LEAQ             48(BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
 	VMOVD            R10, X10
@@ -20332,28 +20694,28 @@ else_599:
 	VFMADD231PS      Z10, Z11, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z11
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           256(R9)(BX*4), Z11, Z11
+	VMULPS           192(R9)(BX*4), Z11, Z11
 	VMULPS           Z11, Z10, Z10
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VSUBPS           Z9, Z11, Z11
-	VFMADD231PS      Z5, Z11, Z9
-	VMULPS           Z9, Z10, Z5
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z9
-	VREDUCEPS        $0x09, Z9, Z10
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VSUBPS           Z1, Z11, Z11
+	VFMADD231PS      Z5, Z11, Z1
+	VMULPS           Z1, Z10, Z5
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z6, Z1
+	VREDUCEPS        $0x09, Z1, Z10
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VSCALEFPS        Z9, Z11, Z9
+	VSCALEFPS        Z1, Z11, Z1
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
-	VFMADD213PS      Z12, Z9, Z11
-	VDIVPS           Z11, Z12, Z9
+	VFMADD213PS      Z12, Z1, Z11
+	VDIVPS           Z11, Z12, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
 	VMAXPS           Z6, Z10, Z6
-	VMULPS           Z6, Z9, Z6
-	LEAQ             80(BX), R9
+	VMULPS           Z6, Z1, Z6
+	LEAQ             64(BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
 	VMOVD            R10, X10
@@ -20365,28 +20727,28 @@ else_599:
 	VFMADD231PS      Z10, Z11, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z11
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           320(R9)(BX*4), Z11, Z11
+	VMULPS           256(R9)(BX*4), Z11, Z11
 	VMULPS           Z11, Z10, Z10
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VSUBPS           Z9, Z11, Z11
-	VFMADD231PS      Z6, Z11, Z9
-	VMULPS           Z9, Z10, Z6
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z9
-	VREDUCEPS        $0x09, Z9, Z10
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VSUBPS           Z1, Z11, Z11
+	VFMADD231PS      Z6, Z11, Z1
+	VMULPS           Z1, Z10, Z6
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z7, Z1
+	VREDUCEPS        $0x09, Z1, Z10
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VSCALEFPS        Z9, Z11, Z9
+	VSCALEFPS        Z1, Z11, Z1
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
-	VFMADD213PS      Z12, Z9, Z11
-	VDIVPS           Z11, Z12, Z9
+	VFMADD213PS      Z12, Z1, Z11
+	VDIVPS           Z11, Z12, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
 	VMAXPS           Z7, Z10, Z7
-	VMULPS           Z7, Z9, Z7
-	LEAQ             96(BX), R9
+	VMULPS           Z7, Z1, Z7
+	LEAQ             80(BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
 	VMOVD            R10, X10
@@ -20398,28 +20760,28 @@ else_599:
 	VFMADD231PS      Z10, Z11, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z11
 	MOVQ             link_gains+0(SI), R9
-	VMULPS           384(R9)(BX*4), Z11, Z11
+	VMULPS           320(R9)(BX*4), Z11, Z11
 	VMULPS           Z11, Z10, Z10
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VSUBPS           Z9, Z11, Z11
-	VFMADD231PS      Z7, Z11, Z9
-	VMULPS           Z9, Z10, Z7
-	VBROADCASTSS     constant_3f000000<>+0(SB), Z9
-	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z9
-	VREDUCEPS        $0x09, Z9, Z10
-	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z9, Z9
+	VSUBPS           Z1, Z11, Z11
+	VFMADD231PS      Z7, Z11, Z1
+	VMULPS           Z1, Z10, Z7
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z8, Z1
+	VREDUCEPS        $0x09, Z1, Z10
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VSCALEFPS        Z9, Z11, Z9
+	VSCALEFPS        Z1, Z11, Z1
 	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
 	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
 	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
 	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
-	VFMADD213PS      Z12, Z9, Z11
-	VDIVPS           Z11, Z12, Z9
+	VFMADD213PS      Z12, Z1, Z11
+	VDIVPS           Z11, Z12, Z1
 	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
 	VMAXPS           Z8, Z10, Z8
-	VMULPS           Z8, Z9, Z8
-	LEAQ             112(BX), R9
+	VMULPS           Z8, Z1, Z8
+	LEAQ             96(BX), R9
 	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ             R9, R10
 	VMOVD            R10, X10
@@ -20430,22 +20792,188 @@ else_599:
 	VMOVAPS.Z        Z10, K1, Z11
 	VFMADD231PS      Z10, Z11, Z0
 	VBROADCASTSS     chainLearn_rate+0(AX), Z11
+	MOVQ             link_gains+0(SI), R9
+	VMULPS           384(R9)(BX*4), Z11, Z11
+	VMULPS           Z11, Z10, Z10
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSUBPS           Z1, Z11, Z11
+	VFMADD231PS      Z8, Z11, Z1
+	VMULPS           Z1, Z10, Z8
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
+	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z9, Z1
+	VREDUCEPS        $0x09, Z1, Z10
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z1, Z1
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
+	VSCALEFPS        Z1, Z11, Z1
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z10, Z11
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z10, Z11
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z10, Z12
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z10, Z12
+	VFMADD213PS      Z12, Z1, Z11
+	VDIVPS           Z11, Z12, Z1
+	VBROADCASTSS     constant_c2380000<>+0(SB), Z10
+	VMAXPS           Z9, Z10, Z9
+	VMULPS           Z9, Z1, Z9
+	LEAQ             112(BX), R9
+	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ             R9, R10
+	VMOVD            R10, X10
+	VPBROADCASTD     X10, Z10
+	VPCMPGTD         lane_numbers<>+0(SB), Z10, K1
+	VMOVUPS.Z        (R8)(R9*4), K1, Z10
+	VSUBPS           Z9, Z10, Z10
+	VMOVAPS.Z        Z10, K1, Z11
+	VFMADD231PS      Z10, Z11, Z0
+	VBROADCASTSS     chainLearn_rate+0(AX), Z11
 	MOVQ             link_gains+0(SI), R8
 	VMULPS           448(R8)(BX*4), Z11, Z11
 	VMULPS           Z11, Z10, Z10
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z11
-	VSUBPS           Z9, Z11, Z11
-	VFMADD231PS      Z8, Z11, Z9
-	VMULPS           Z9, Z10, Z8
-	JMP              end_595
+	VSUBPS           Z1, Z11, Z11
+	VFMADD231PS      Z9, Z11, Z1
+	VMULPS           Z1, Z10, Z9
+	JMP              end_627
 
-else_600:
+else_632:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_601
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
-	VMOVAPS.Z    Z9, K1, Z1
+	JNE          else_633
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z1, K1, Z1
 	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Z2
+	VPCMPGTD     lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z2
+	VSUBPS       Z1, Z2, Z1
+	VMOVAPS.Z    Z1, K1, Z2
+	VFMADD231PS  Z1, Z2, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z2, Z2
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Z3
+	VPCMPGTD     lane_numbers<>+0(SB), Z3, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z3
+	VSUBPS       Z1, Z3, Z1
+	VMOVAPS.Z    Z1, K1, Z3
+	VFMADD231PS  Z1, Z3, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z3
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z3, Z3
+	VMULPS       Z3, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMULPS       Z3, Z1, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Z4
+	VPCMPGTD     lane_numbers<>+0(SB), Z4, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z4
+	VSUBPS       Z1, Z4, Z1
+	VMOVAPS.Z    Z1, K1, Z4
+	VFMADD231PS  Z1, Z4, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z4
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z4, Z4
+	VMULPS       Z4, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VMULPS       Z4, Z1, Z4
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z5
+	VSUBPS       Z1, Z5, Z1
+	VMOVAPS.Z    Z1, K1, Z5
+	VFMADD231PS  Z1, Z5, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z5
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Z5, Z5
+	VMULPS       Z5, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
+	VMULPS       Z5, Z1, Z5
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z6, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	LEAQ         64(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X6
+	VPBROADCASTD X6, Z6
+	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z6
+	VSUBPS       Z1, Z6, Z1
+	VMOVAPS.Z    Z1, K1, Z6
+	VFMADD231PS  Z1, Z6, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z6
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       256(R9)(BX*4), Z6, Z6
+	VMULPS       Z6, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z6
+	VMULPS       Z6, Z1, Z6
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	LEAQ         80(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X7
+	VPBROADCASTD X7, Z7
+	VPCMPGTD     lane_numbers<>+0(SB), Z7, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z7
+	VSUBPS       Z1, Z7, Z1
+	VMOVAPS.Z    Z1, K1, Z7
+	VFMADD231PS  Z1, Z7, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z7
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       320(R9)(BX*4), Z7, Z7
+	VMULPS       Z7, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z7
+	VMULPS       Z7, Z1, Z7
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z8, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	LEAQ         96(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X8
+	VPBROADCASTD X8, Z8
+	VPCMPGTD     lane_numbers<>+0(SB), Z8, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z8
+	VSUBPS       Z1, Z8, Z1
+	VMOVAPS.Z    Z1, K1, Z8
+	VFMADD231PS  Z1, Z8, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z8
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       384(R9)(BX*4), Z8, Z8
+	VMULPS       Z8, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z8
+	VMULPS       Z8, Z1, Z8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z9, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	LEAQ         112(BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
 	VMOVD        R10, X9
@@ -20456,423 +20984,293 @@ else_600:
 	VMOVAPS.Z    Z1, K1, Z9
 	VFMADD231PS  Z1, Z9, Z0
 	VBROADCASTSS chainLearn_rate+0(AX), Z9
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       (R9)(BX*4), Z9, Z9
-	VMULPS       Z9, Z1, Z1
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VMULPS       Z9, Z1, Z1
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
-	VMOVAPS.Z    Z9, K1, Z2
-	LEAQ         16(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z9
-	VSUBPS       Z2, Z9, Z2
-	VMOVAPS.Z    Z2, K1, Z9
-	VFMADD231PS  Z2, Z9, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z9
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       64(R9)(BX*4), Z9, Z9
-	VMULPS       Z9, Z2, Z2
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VMULPS       Z9, Z2, Z2
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z3, K1
-	VMOVAPS.Z    Z9, K1, Z3
-	LEAQ         32(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z9
-	VSUBPS       Z3, Z9, Z3
-	VMOVAPS.Z    Z3, K1, Z9
-	VFMADD231PS  Z3, Z9, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z9
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       128(R9)(BX*4), Z9, Z9
-	VMULPS       Z9, Z3, Z3
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VMULPS       Z9, Z3, Z3
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z4, K1
-	VMOVAPS.Z    Z9, K1, Z4
-	LEAQ         48(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z9
-	VSUBPS       Z4, Z9, Z4
-	VMOVAPS.Z    Z4, K1, Z9
-	VFMADD231PS  Z4, Z9, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z9
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       192(R9)(BX*4), Z9, Z9
-	VMULPS       Z9, Z4, Z4
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VMULPS       Z9, Z4, Z4
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z5, K1
-	VMOVAPS.Z    Z9, K1, Z5
-	LEAQ         64(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z9
-	VSUBPS       Z5, Z9, Z5
-	VMOVAPS.Z    Z5, K1, Z9
-	VFMADD231PS  Z5, Z9, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z9
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       256(R9)(BX*4), Z9, Z9
-	VMULPS       Z9, Z5, Z5
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VMULPS       Z9, Z5, Z5
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z6, K1
-	VMOVAPS.Z    Z9, K1, Z6
-	LEAQ         80(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z9
-	VSUBPS       Z6, Z9, Z6
-	VMOVAPS.Z    Z6, K1, Z9
-	VFMADD231PS  Z6, Z9, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z9
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       320(R9)(BX*4), Z9, Z9
-	VMULPS       Z9, Z6, Z6
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VMULPS       Z9, Z6, Z6
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z7, K1
-	VMOVAPS.Z    Z9, K1, Z7
-	LEAQ         96(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z9
-	VSUBPS       Z7, Z9, Z7
-	VMOVAPS.Z    Z7, K1, Z9
-	VFMADD231PS  Z7, Z9, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z9
-	MOVQ         link_gains+0(SI), R9
-	VMULPS       384(R9)(BX*4), Z9, Z9
-	VMULPS       Z9, Z7, Z7
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VMULPS       Z9, Z7, Z7
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z8, K1
-	VMOVAPS.Z    Z9, K1, Z8
-	LEAQ         112(BX), R9
-	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ         R9, R10
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8)(R9*4), K1, Z9
-	VSUBPS       Z8, Z9, Z8
-	VMOVAPS.Z    Z8, K1, Z9
-	VFMADD231PS  Z8, Z9, Z0
-	VBROADCASTSS chainLearn_rate+0(AX), Z9
 	MOVQ         link_gains+0(SI), R8
 	VMULPS       448(R8)(BX*4), Z9, Z9
-	VMULPS       Z9, Z8, Z8
+	VMULPS       Z9, Z1, Z1
 	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VMULPS       Z9, Z8, Z8
+	VMULPS       Z9, Z1, Z9
 
-else_601:
-end_595:
+else_633:
+end_627:
+	VMOVAPS      Z2, Z1
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Z1, (R8)(BX*4)
+	VMOVUPS      Z2, (R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Z2, 64(R8)(BX*4)
+	VMOVUPS      Z3, 64(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Z3, 128(R8)(BX*4)
+	VMOVUPS      Z4, 128(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Z4, 192(R8)(BX*4)
+	VMOVUPS      Z5, 192(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Z5, 256(R8)(BX*4)
+	VMOVUPS      Z6, 256(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Z6, 320(R8)(BX*4)
+	VMOVUPS      Z7, 320(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Z7, 384(R8)(BX*4)
+	VMOVUPS      Z8, 384(R8)(BX*4)
 	MOVQ         link_deltas+0(SI), R8
-	VMOVUPS      Z8, 448(R8)(BX*4)
+	VMOVUPS      Z9, 448(R8)(BX*4)
 	MOVQ         link_input+0(SI), R8
 	MOVQ         link_Layer+Layer_Weights+0(SI), R9
 	LEAQ         (R9)(BX*4), R9
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_603
+	JEQ          else_635
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
-	VBROADCASTSS chainLearn_momentum+0(AX), Z9
+	VBROADCASTSS chainLearn_momentum+0(AX), Z10
 	SUBQ         link_Layer+Layer_Weights+0(SI), R11
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_604:
-	VBROADCASTSS (R8)(R13*4), Z10
-	VMULPS       (R9)(R11*1), Z9, Z11
-	VFMADD231PS  Z1, Z10, Z11
-	VMOVUPS      (R9), Z12
-	VFMADD231PS  (R9)(R12*1), Z11, Z12
-	VMOVUPS      Z12, (R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+loop_636:
+	VBROADCASTSS (R8)(R13*4), Z11
+	VMULPS       (R9)(R11*1), Z10, Z12
+	VFMADD231PS  Z2, Z11, Z12
+	VMOVUPS      (R9), Z13
+	VFMADD231PS  (R9)(R12*1), Z12, Z13
+	VMOVUPS      Z13, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z10, Z12
+	VFMADD231PS  Z3, Z11, Z12
+	VMOVUPS      64(R9), Z13
+	VFMADD231PS  64(R9)(R12*1), Z12, Z13
+	VMOVUPS      Z13, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, 64(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Z10, Z12
+	VFMADD231PS  Z4, Z11, Z12
+	VMOVUPS      128(R9), Z13
+	VFMADD231PS  128(R9)(R12*1), Z12, Z13
+	VMOVUPS      Z13, 128(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, 128(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Z10, Z12
+	VFMADD231PS  Z5, Z11, Z12
+	VMOVUPS      192(R9), Z13
+	VFMADD231PS  192(R9)(R12*1), Z12, Z13
+	VMOVUPS      Z13, 192(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, 192(R9)(R11*1)
+	VMULPS       256(R9)(R11*1), Z10, Z12
+	VFMADD231PS  Z6, Z11, Z12
+	VMOVUPS      256(R9), Z13
+	VFMADD231PS  256(R9)(R12*1), Z12, Z13
+	VMOVUPS      Z13, 256(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, 256(R9)(R11*1)
+	VMULPS       320(R9)(R11*1), Z10, Z12
+	VFMADD231PS  Z7, Z11, Z12
+	VMOVUPS      320(R9), Z13
+	VFMADD231PS  320(R9)(R12*1), Z12, Z13
+	VMOVUPS      Z13, 320(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, 320(R9)(R11*1)
+	VMULPS       384(R9)(R11*1), Z10, Z12
+	VFMADD231PS  Z8, Z11, Z12
+	VMOVUPS      384(R9), Z13
+	VFMADD231PS  384(R9)(R12*1), Z12, Z13
+	VMOVUPS      Z13, 384(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, 384(R9)(R11*1)
+	VMULPS       448(R9)(R11*1), Z10, Z12
+	VFMADD231PS  Z9, Z11, Z12
+	VMOVUPS      448(R9), Z11
+	VFMADD231PS  448(R9)(R12*1), Z12, Z11
+	VMOVUPS      Z11, 448(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z11
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VMOVUPS      Z11, (R9)(R11*1)
-	VMULPS       64(R9)(R11*1), Z9, Z11
-	VFMADD231PS  Z2, Z10, Z11
-	VMOVUPS      64(R9), Z12
-	VFMADD231PS  64(R9)(R12*1), Z11, Z12
-	VMOVUPS      Z12, 64(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VMOVUPS      Z11, 64(R9)(R11*1)
-	VMULPS       128(R9)(R11*1), Z9, Z11
-	VFMADD231PS  Z3, Z10, Z11
-	VMOVUPS      128(R9), Z12
-	VFMADD231PS  128(R9)(R12*1), Z11, Z12
-	VMOVUPS      Z12, 128(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VMOVUPS      Z11, 128(R9)(R11*1)
-	VMULPS       192(R9)(R11*1), Z9, Z11
-	VFMADD231PS  Z4, Z10, Z11
-	VMOVUPS      192(R9), Z12
-	VFMADD231PS  192(R9)(R12*1), Z11, Z12
-	VMOVUPS      Z12, 192(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VMOVUPS      Z11, 192(R9)(R11*1)
-	VMULPS       256(R9)(R11*1), Z9, Z11
-	VFMADD231PS  Z5, Z10, Z11
-	VMOVUPS      256(R9), Z12
-	VFMADD231PS  256(R9)(R12*1), Z11, Z12
-	VMOVUPS      Z12, 256(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VMOVUPS      Z11, 256(R9)(R11*1)
-	VMULPS       320(R9)(R11*1), Z9, Z11
-	VFMADD231PS  Z6, Z10, Z11
-	VMOVUPS      320(R9), Z12
-	VFMADD231PS  320(R9)(R12*1), Z11, Z12
-	VMOVUPS      Z12, 320(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VMOVUPS      Z11, 320(R9)(R11*1)
-	VMULPS       384(R9)(R11*1), Z9, Z11
-	VFMADD231PS  Z7, Z10, Z11
-	VMOVUPS      384(R9), Z12
-	VFMADD231PS  384(R9)(R12*1), Z11, Z12
-	VMOVUPS      Z12, 384(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VMOVUPS      Z11, 384(R9)(R11*1)
-	VMULPS       448(R9)(R11*1), Z9, Z11
-	VFMADD231PS  Z8, Z10, Z11
-	VMOVUPS      448(R9), Z10
-	VFMADD231PS  448(R9)(R12*1), Z11, Z10
-	VMOVUPS      Z10, 448(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z10
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z10, Z10
-	VMOVUPS      Z10, 448(R9)(R11*1)
+	VMOVUPS      Z11, 448(R9)(R11*1)
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_604
-	VBROADCASTSS constant_3f800000<>+0(SB), Z10
-	VMULPS       (R9)(R11*1), Z9, Z11
-	VFMADD231PS  Z1, Z10, Z11
-	VMOVUPS      (R9), Z1
-	VFMADD231PS  (R9)(R12*1), Z11, Z1
-	VMOVUPS      Z1, (R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, (R9)(R11*1)
-	VMULPS       64(R9)(R11*1), Z9, Z1
-	VFMADD231PS  Z2, Z10, Z1
-	VMOVUPS      64(R9), Z2
-	VFMADD231PS  64(R9)(R12*1), Z1, Z2
-	VMOVUPS      Z2, 64(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, 64(R9)(R11*1)
-	VMULPS       128(R9)(R11*1), Z9, Z1
-	VFMADD231PS  Z3, Z10, Z1
-	VMOVUPS      128(R9), Z2
-	VFMADD231PS  128(R9)(R12*1), Z1, Z2
-	VMOVUPS      Z2, 128(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, 128(R9)(R11*1)
-	VMULPS       192(R9)(R11*1), Z9, Z1
-	VFMADD231PS  Z4, Z10, Z1
-	VMOVUPS      192(R9), Z2
-	VFMADD231PS  192(R9)(R12*1), Z1, Z2
-	VMOVUPS      Z2, 192(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, 192(R9)(R11*1)
-	VMULPS       256(R9)(R11*1), Z9, Z1
-	VFMADD231PS  Z5, Z10, Z1
-	VMOVUPS      256(R9), Z2
-	VFMADD231PS  256(R9)(R12*1), Z1, Z2
-	VMOVUPS      Z2, 256(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, 256(R9)(R11*1)
-	VMULPS       320(R9)(R11*1), Z9, Z1
-	VFMADD231PS  Z6, Z10, Z1
-	VMOVUPS      320(R9), Z2
-	VFMADD231PS  320(R9)(R12*1), Z1, Z2
-	VMOVUPS      Z2, 320(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, 320(R9)(R11*1)
-	VMULPS       384(R9)(R11*1), Z9, Z1
-	VFMADD231PS  Z7, Z10, Z1
-	VMOVUPS      384(R9), Z2
-	VFMADD231PS  384(R9)(R12*1), Z1, Z2
-	VMOVUPS      Z2, 384(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, 384(R9)(R11*1)
-	VMULPS       448(R9)(R11*1), Z9, Z1
-	VFMADD231PS  Z8, Z10, Z1
-	VMOVUPS      448(R9), Z2
-	VFMADD231PS  448(R9)(R12*1), Z1, Z2
-	VMOVUPS      Z2, 448(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, 448(R9)(R11*1)
+	JLT          loop_636
+	VBROADCASTSS constant_3f800000<>+0(SB), Z11
+	VMULPS       (R9)(R11*1), Z10, Z12
+	VFMADD231PS  Z2, Z11, Z12
+	VMOVUPS      (R9), Z2
+	VFMADD231PS  (R9)(R12*1), Z12, Z2
+	VMOVUPS      Z2, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z10, Z2
+	VFMADD231PS  Z3, Z11, Z2
+	VMOVUPS      64(R9), Z3
+	VFMADD231PS  64(R9)(R12*1), Z2, Z3
+	VMOVUPS      Z3, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, 64(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Z10, Z2
+	VFMADD231PS  Z4, Z11, Z2
+	VMOVUPS      128(R9), Z3
+	VFMADD231PS  128(R9)(R12*1), Z2, Z3
+	VMOVUPS      Z3, 128(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, 128(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Z10, Z2
+	VFMADD231PS  Z5, Z11, Z2
+	VMOVUPS      192(R9), Z3
+	VFMADD231PS  192(R9)(R12*1), Z2, Z3
+	VMOVUPS      Z3, 192(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, 192(R9)(R11*1)
+	VMULPS       256(R9)(R11*1), Z10, Z2
+	VFMADD231PS  Z6, Z11, Z2
+	VMOVUPS      256(R9), Z3
+	VFMADD231PS  256(R9)(R12*1), Z2, Z3
+	VMOVUPS      Z3, 256(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, 256(R9)(R11*1)
+	VMULPS       320(R9)(R11*1), Z10, Z2
+	VFMADD231PS  Z7, Z11, Z2
+	VMOVUPS      320(R9), Z3
+	VFMADD231PS  320(R9)(R12*1), Z2, Z3
+	VMOVUPS      Z3, 320(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, 320(R9)(R11*1)
+	VMULPS       384(R9)(R11*1), Z10, Z2
+	VFMADD231PS  Z8, Z11, Z2
+	VMOVUPS      384(R9), Z3
+	VFMADD231PS  384(R9)(R12*1), Z2, Z3
+	VMOVUPS      Z3, 384(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, 384(R9)(R11*1)
+	VMULPS       448(R9)(R11*1), Z10, Z2
+	VFMADD231PS  Z9, Z11, Z2
+	VMOVUPS      448(R9), Z3
+	VFMADD231PS  448(R9)(R12*1), Z2, Z3
+	VMOVUPS      Z3, 448(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, 448(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_602
+	JMP          end_634
 
-else_603:
+else_635:
 	MOVQ $+0, R11
 
-loop_606:
-	VBROADCASTSS (R8)(R11*4), Z9
-	VMOVUPS      (R9), Z10
-	VFMADD231PS  Z1, Z9, Z10
-	VMOVUPS      Z10, (R9)
-	VMOVUPS      64(R9), Z10
-	VFMADD231PS  Z2, Z9, Z10
-	VMOVUPS      Z10, 64(R9)
-	VMOVUPS      128(R9), Z10
-	VFMADD231PS  Z3, Z9, Z10
-	VMOVUPS      Z10, 128(R9)
-	VMOVUPS      192(R9), Z10
-	VFMADD231PS  Z4, Z9, Z10
-	VMOVUPS      Z10, 192(R9)
-	VMOVUPS      256(R9), Z10
-	VFMADD231PS  Z5, Z9, Z10
-	VMOVUPS      Z10, 256(R9)
-	VMOVUPS      320(R9), Z10
-	VFMADD231PS  Z6, Z9, Z10
-	VMOVUPS      Z10, 320(R9)
-	VMOVUPS      384(R9), Z10
-	VFMADD231PS  Z7, Z9, Z10
-	VMOVUPS      Z10, 384(R9)
-	VMOVUPS      448(R9), Z10
-	VFMADD231PS  Z8, Z9, Z10
-	VMOVUPS      Z10, 448(R9)
+loop_638:
+	VBROADCASTSS (R8)(R11*4), Z10
+	VMOVUPS      (R9), Z11
+	VFMADD231PS  Z2, Z10, Z11
+	VMOVUPS      Z11, (R9)
+	VMOVUPS      64(R9), Z11
+	VFMADD231PS  Z3, Z10, Z11
+	VMOVUPS      Z11, 64(R9)
+	VMOVUPS      128(R9), Z11
+	VFMADD231PS  Z4, Z10, Z11
+	VMOVUPS      Z11, 128(R9)
+	VMOVUPS      192(R9), Z11
+	VFMADD231PS  Z5, Z10, Z11
+	VMOVUPS      Z11, 192(R9)
+	VMOVUPS      256(R9), Z11
+	VFMADD231PS  Z6, Z10, Z11
+	VMOVUPS      Z11, 256(R9)
+	VMOVUPS      320(R9), Z11
+	VFMADD231PS  Z7, Z10, Z11
+	VMOVUPS      Z11, 320(R9)
+	VMOVUPS      384(R9), Z11
+	VFMADD231PS  Z8, Z10, Z11
+	VMOVUPS      Z11, 384(R9)
+	VMOVUPS      448(R9), Z11
+	VFMADD231PS  Z9, Z10, Z11
+	VMOVUPS      Z11, 448(R9)
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_606
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VMOVUPS      (R9), Z10
-	VFMADD231PS  Z1, Z9, Z10
-	VMOVUPS      Z10, (R9)
-	VMOVUPS      64(R9), Z1
-	VFMADD231PS  Z2, Z9, Z1
-	VMOVUPS      Z1, 64(R9)
-	VMOVUPS      128(R9), Z1
-	VFMADD231PS  Z3, Z9, Z1
-	VMOVUPS      Z1, 128(R9)
-	VMOVUPS      192(R9), Z1
-	VFMADD231PS  Z4, Z9, Z1
-	VMOVUPS      Z1, 192(R9)
-	VMOVUPS      256(R9), Z1
-	VFMADD231PS  Z5, Z9, Z1
-	VMOVUPS      Z1, 256(R9)
-	VMOVUPS      320(R9), Z1
-	VFMADD231PS  Z6, Z9, Z1
-	VMOVUPS      Z1, 320(R9)
-	VMOVUPS      384(R9), Z1
-	VFMADD231PS  Z7, Z9, Z1
-	VMOVUPS      Z1, 384(R9)
-	VMOVUPS      448(R9), Z1
-	VFMADD231PS  Z8, Z9, Z1
-	VMOVUPS      Z1, 448(R9)
+	JLT          loop_638
+	VBROADCASTSS constant_3f800000<>+0(SB), Z10
+	VMOVUPS      (R9), Z11
+	VFMADD231PS  Z2, Z10, Z11
+	VMOVUPS      Z11, (R9)
+	VMOVUPS      64(R9), Z2
+	VFMADD231PS  Z3, Z10, Z2
+	VMOVUPS      Z2, 64(R9)
+	VMOVUPS      128(R9), Z2
+	VFMADD231PS  Z4, Z10, Z2
+	VMOVUPS      Z2, 128(R9)
+	VMOVUPS      192(R9), Z2
+	VFMADD231PS  Z5, Z10, Z2
+	VMOVUPS      Z2, 192(R9)
+	VMOVUPS      256(R9), Z2
+	VFMADD231PS  Z6, Z10, Z2
+	VMOVUPS      Z2, 256(R9)
+	VMOVUPS      320(R9), Z2
+	VFMADD231PS  Z7, Z10, Z2
+	VMOVUPS      Z2, 320(R9)
+	VMOVUPS      384(R9), Z2
+	VFMADD231PS  Z8, Z10, Z2
+	VMOVUPS      Z2, 384(R9)
+	VMOVUPS      448(R9), Z2
+	VFMADD231PS  Z9, Z10, Z2
+	VMOVUPS      Z2, 448(R9)
 	ADDQ         R10, R9
 
-end_602:
-end_581:
+end_634:
+end_613:
 	ADDQ $+128, BX
 
-end_478:
+end_494:
 	ADDQ $+0, BX
 	CMPQ BX, link_Layer+Layer_Nodes+0(SI)
-	JLT  loop_477
+	JLT  loop_493
 	MOVQ link_values+0(SI), DX
 	MOVQ SI, BX
 	ADDQ $link__size, BX
 	ADDQ $+1, DI
 	CMPQ DI, chainLearn_links+8(AX)
-	JLT  loop_476
+	JLT  loop_492
 
-down_607:
+down_639:
 	CMPQ SI, chainLearn_links+0(AX)
-	JEQ  bottom_608
+	JEQ  bottom_640
 	MOVQ SI, DX
 	SUBQ $link__size, DX
 	MOVQ link_deltas+0(SI), BX
 	MOVQ $+0, DI
 
-loop_609:
+loop_641:
 	MOVQ   link_inputs+0(SI), R8
 	SUBQ   DI, R8
 	CMPQ   R8, $+17
-	JGE    else_611
+	JGE    else_643
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
-	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	CMPQ   link_Layer+Layer_Nodes+0(SI), $+16
+	JLE    else_645
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_613
-	VXORPS Z2, Z2, Z2
+	JLE    else_647
+	VXORPS Z1, Z1, Z1
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_614:
+loop_648:
 	VBROADCASTSS (BX)(R10*4), Z5
-	VFMADD231PS  (R8), Z5, Z1
+	VFMADD231PS  (R8), Z5, Z2
 	ADDQ         R9, R8
 	VBROADCASTSS 4(BX)(R10*4), Z5
-	VFMADD231PS  (R8), Z5, Z2
+	VFMADD231PS  (R8), Z5, Z1
 	ADDQ         R9, R8
 	VBROADCASTSS 8(BX)(R10*4), Z5
 	VFMADD231PS  (R8), Z5, Z3
@@ -20882,148 +21280,248 @@ loop_614:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_614
-	VADDPS       Z3, Z1, Z1
-	VADDPS       Z4, Z2, Z2
-	VADDPS       Z2, Z1, Z1
+	JLT          loop_648
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z4, Z1, Z1
+	VADDPS       Z1, Z2, Z2
 
-else_613:
+else_647:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_616
+	JGE  else_650
 
-loop_617:
-	VBROADCASTSS (BX)(R10*4), Z2
-	VFMADD231PS  (R8), Z2, Z1
+loop_651:
+	VBROADCASTSS (BX)(R10*4), Z1
+	VFMADD231PS  (R8), Z1, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_617
+	JLT          loop_651
 
-else_616:
+else_650:
+	JMP end_644
+
+else_645:
+	CMPQ   link_inputs+0(SI), $+16
+	JLE    else_652
+	MOVQ   $+0, R10
+	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
+	JLE    else_654
+	VXORPS Z1, Z1, Z1
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
+	SUBQ   $+3, R11
+
+loop_655:
+	VBROADCASTSS (BX)(R10*4), Z5
+	VFMADD231PS  (R8), Z5, Z2
+	ADDQ         R9, R8
+	VBROADCASTSS 4(BX)(R10*4), Z5
+	VFMADD231PS  (R8), Z5, Z1
+	ADDQ         R9, R8
+	VBROADCASTSS 8(BX)(R10*4), Z5
+	VFMADD231PS  (R8), Z5, Z3
+	ADDQ         R9, R8
+	VBROADCASTSS 12(BX)(R10*4), Z5
+	VFMADD231PS  (R8), Z5, Z4
+	ADDQ         R9, R8
+	ADDQ         $+4, R10
+	CMPQ         R10, R11
+	JLT          loop_655
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z4, Z1, Z1
+	VADDPS       Z1, Z2, Z2
+
+else_654:
+	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
+	JGE  else_657
+
+loop_658:
+	VBROADCASTSS (BX)(R10*4), Z1
+	VFMADD231PS  (R8), Z1, Z2
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_658
+
+else_657:
+	JMP end_644
+
+else_652:
+	LEAQ   lane_numbers<>+0(SB), R10
+	MOVQ   $+0, R11
+	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
+	JLE    else_661
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	MOVQ   link_Layer+Layer_Nodes+0(SI), R12
+	SUBQ   $+3, R12
+
+loop_662:
+	VBROADCASTSS (R10)(R11*4), Z6
+	VPERMPS      Z1, Z6, Z6
+	VFMADD231PS  (R8), Z6, Z2
+	ADDQ         R9, R8
+	VBROADCASTSS 4(R10)(R11*4), Z6
+	VPERMPS      Z1, Z6, Z6
+	VFMADD231PS  (R8), Z6, Z3
+	ADDQ         R9, R8
+	VBROADCASTSS 8(R10)(R11*4), Z6
+	VPERMPS      Z1, Z6, Z6
+	VFMADD231PS  (R8), Z6, Z4
+	ADDQ         R9, R8
+	VBROADCASTSS 12(R10)(R11*4), Z6
+	VPERMPS      Z1, Z6, Z6
+	VFMADD231PS  (R8), Z6, Z5
+	ADDQ         R9, R8
+	ADDQ         $+4, R11
+	CMPQ         R11, R12
+	JLT          loop_662
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z5, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+
+else_661:
+	CMPQ R11, link_Layer+Layer_Nodes+0(SI)
+	JGE  else_664
+
+loop_665:
+	VBROADCASTSS (R10)(R11*4), Z3
+	VPERMPS      Z1, Z3, Z3
+	VFMADD231PS  (R8), Z3, Z2
+	ADDQ         R9, R8
+	ADDQ         $+1, R11
+	CMPQ         R11, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_665
+
+else_664:
+end_644:
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       (R8)(DI*4), Z1, Z1
+	VMULPS       (R8)(DI*4), Z2, Z2
+	VMOVAPS      Z2, Z1
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Z1, (R8)(DI*4)
+	VMOVUPS      Z2, (R8)(DI*4)
 	MOVQ         link_input+0(DX), R8
 	MOVQ         link_Layer+Layer_Weights+0(DX), R9
 	LEAQ         (R9)(DI*4), R9
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_619
+	JEQ          else_667
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
-	VBROADCASTSS chainLearn_momentum+0(AX), Z2
+	VBROADCASTSS chainLearn_momentum+0(AX), Z3
 	SUBQ         link_Layer+Layer_Weights+0(DX), R11
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_620:
-	VBROADCASTSS (R8)(R13*4), Z3
-	VMULPS       (R9)(R11*1), Z2, Z4
-	VFMADD231PS  Z1, Z3, Z4
-	VMOVUPS      (R9), Z3
-	VFMADD231PS  (R9)(R12*1), Z4, Z3
-	VMOVUPS      Z3, (R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z4, Z3
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z3, Z3
-	VMOVUPS      Z3, (R9)(R11*1)
+loop_668:
+	VBROADCASTSS (R8)(R13*4), Z4
+	VMULPS       (R9)(R11*1), Z3, Z5
+	VFMADD231PS  Z2, Z4, Z5
+	VMOVUPS      (R9), Z4
+	VFMADD231PS  (R9)(R12*1), Z5, Z4
+	VMOVUPS      Z4, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z5, Z4
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z4, Z4
+	VMOVUPS      Z4, (R9)(R11*1)
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_620
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMULPS       (R9)(R11*1), Z2, Z2
-	VFMADD231PS  Z1, Z3, Z2
-	VMOVUPS      (R9), Z1
-	VFMADD231PS  (R9)(R12*1), Z2, Z1
-	VMOVUPS      Z1, (R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, (R9)(R11*1)
+	JLT          loop_668
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VMULPS       (R9)(R11*1), Z3, Z3
+	VFMADD231PS  Z2, Z4, Z3
+	VMOVUPS      (R9), Z2
+	VFMADD231PS  (R9)(R12*1), Z3, Z2
+	VMOVUPS      Z2, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z3, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, (R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_618
+	JMP          end_666
 
-else_619:
+else_667:
 	MOVQ $+0, R11
 
-loop_622:
-	VBROADCASTSS (R8)(R11*4), Z2
-	VMOVUPS      (R9), Z3
-	VFMADD231PS  Z1, Z2, Z3
-	VMOVUPS      Z3, (R9)
+loop_670:
+	VBROADCASTSS (R8)(R11*4), Z3
+	VMOVUPS      (R9), Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VMOVUPS      Z4, (R9)
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_622
-	VBROADCASTSS constant_3f800000<>+0(SB), Z2
-	VMOVUPS      (R9), Z3
-	VFMADD231PS  Z1, Z2, Z3
-	VMOVUPS      Z3, (R9)
+	JLT          loop_670
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VMOVUPS      (R9), Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VMOVUPS      Z4, (R9)
 	ADDQ         R10, R9
 
-end_618:
+end_666:
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      (R8)(DI*4), Z1
+	VMOVUPS      (R8)(DI*4), Z2
 	MOVQ         link_turned+0(SI), R8
 	LEAQ         (R8)(DI*4), R8
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_624
+	JEQ          else_672
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
-	VBROADCASTSS chainLearn_momentum+0(AX), Z2
+	VBROADCASTSS chainLearn_momentum+0(AX), Z3
 	SUBQ         link_turned+0(SI), R10
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_625:
-	VBROADCASTSS (BX)(R12*4), Z3
-	VMULPS       (R8)(R10*1), Z2, Z4
-	VFMADD231PS  Z1, Z3, Z4
-	VMOVUPS      (R8), Z3
-	VFMADD231PS  (R8)(R11*1), Z4, Z3
-	VMOVUPS      Z3, (R8)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z4, Z3
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z3, Z3
-	VMOVUPS      Z3, (R8)(R10*1)
+loop_673:
+	VBROADCASTSS (BX)(R12*4), Z4
+	VMULPS       (R8)(R10*1), Z3, Z5
+	VFMADD231PS  Z2, Z4, Z5
+	VMOVUPS      (R8), Z4
+	VFMADD231PS  (R8)(R11*1), Z5, Z4
+	VMOVUPS      Z4, (R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z5, Z4
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z4, Z4
+	VMOVUPS      Z4, (R8)(R10*1)
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_625
-	JMP          end_623
+	JLT          loop_673
+	JMP          end_671
 
-else_624:
+else_672:
 	MOVQ $+0, R10
 
-loop_627:
-	VBROADCASTSS (BX)(R10*4), Z2
-	VMOVUPS      (R8), Z3
-	VFMADD231PS  Z1, Z2, Z3
-	VMOVUPS      Z3, (R8)
+loop_675:
+	VBROADCASTSS (BX)(R10*4), Z3
+	VMOVUPS      (R8), Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VMOVUPS      Z4, (R8)
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_627
+	JLT          loop_675
 
-end_623:
+end_671:
 	ADDQ $+16, DI
-	JMP  end_610
+	JMP  end_642
 
-else_611:
+else_643:
 	CMPQ   R8, $+49
-	JGE    else_628
+	JGE    else_676
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
-	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_630
-	VXORPS Z3, Z3, Z3
+	JLE    else_678
+	VXORPS Z1, Z1, Z1
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
@@ -21032,13 +21530,13 @@ else_611:
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_631:
+loop_679:
 	VBROADCASTSS (BX)(R10*4), Z9
-	VFMADD231PS  (R8), Z9, Z1
-	VFMADD231PS  64(R8), Z9, Z2
+	VFMADD231PS  (R8), Z9, Z2
+	VFMADD231PS  64(R8), Z9, Z3
 	ADDQ         R9, R8
 	VBROADCASTSS 4(BX)(R10*4), Z9
-	VFMADD231PS  (R8), Z9, Z3
+	VFMADD231PS  (R8), Z9, Z1
 	VFMADD231PS  64(R8), Z9, Z4
 	ADDQ         R9, R8
 	VBROADCASTSS 8(BX)(R10*4), Z9
@@ -21051,493 +21549,494 @@ loop_631:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_631
-	VADDPS       Z5, Z1, Z1
-	VADDPS       Z6, Z2, Z2
-	VADDPS       Z7, Z3, Z3
+	JLT          loop_679
+	VADDPS       Z5, Z2, Z2
+	VADDPS       Z6, Z3, Z3
+	VADDPS       Z7, Z1, Z1
 	VADDPS       Z8, Z4, Z4
-	VADDPS       Z3, Z1, Z1
-	VADDPS       Z4, Z2, Z2
+	VADDPS       Z1, Z2, Z2
+	VADDPS       Z4, Z3, Z3
 
-else_630:
+else_678:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_633
+	JGE  else_681
 
-loop_634:
-	VBROADCASTSS (BX)(R10*4), Z3
-	VFMADD231PS  (R8), Z3, Z1
-	VFMADD231PS  64(R8), Z3, Z2
+loop_682:
+	VBROADCASTSS (BX)(R10*4), Z1
+	VFMADD231PS  (R8), Z1, Z2
+	VFMADD231PS  64(R8), Z1, Z3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_634
+	JLT          loop_682
 
-else_633:
+else_681:
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       (R8)(DI*4), Z1, Z1
+	VMULPS       (R8)(DI*4), Z2, Z2
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       64(R8)(DI*4), Z2, Z2
+	VMULPS       64(R8)(DI*4), Z3, Z3
+	VMOVAPS      Z2, Z1
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Z1, (R8)(DI*4)
+	VMOVUPS      Z2, (R8)(DI*4)
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Z2, 64(R8)(DI*4)
+	VMOVUPS      Z3, 64(R8)(DI*4)
 	MOVQ         link_input+0(DX), R8
 	MOVQ         link_Layer+Layer_Weights+0(DX), R9
 	LEAQ         (R9)(DI*4), R9
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_636
+	JEQ          else_684
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
-	VBROADCASTSS chainLearn_momentum+0(AX), Z3
+	VBROADCASTSS chainLearn_momentum+0(AX), Z4
 	SUBQ         link_Layer+Layer_Weights+0(DX), R11
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_637:
-	VBROADCASTSS (R8)(R13*4), Z4
-	VMULPS       (R9)(R11*1), Z3, Z5
-	VFMADD231PS  Z1, Z4, Z5
-	VMOVUPS      (R9), Z6
-	VFMADD231PS  (R9)(R12*1), Z5, Z6
-	VMOVUPS      Z6, (R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z5, Z5
+loop_685:
+	VBROADCASTSS (R8)(R13*4), Z5
+	VMULPS       (R9)(R11*1), Z4, Z6
+	VFMADD231PS  Z2, Z5, Z6
+	VMOVUPS      (R9), Z7
+	VFMADD231PS  (R9)(R12*1), Z6, Z7
+	VMOVUPS      Z7, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z6, Z6
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z6, Z6
+	VMOVUPS      Z6, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z4, Z6
+	VFMADD231PS  Z3, Z5, Z6
+	VMOVUPS      64(R9), Z5
+	VFMADD231PS  64(R9)(R12*1), Z6, Z5
+	VMOVUPS      Z5, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z6, Z5
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z5, Z5
-	VMOVUPS      Z5, (R9)(R11*1)
-	VMULPS       64(R9)(R11*1), Z3, Z5
-	VFMADD231PS  Z2, Z4, Z5
-	VMOVUPS      64(R9), Z4
-	VFMADD231PS  64(R9)(R12*1), Z5, Z4
-	VMOVUPS      Z4, 64(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z5, Z4
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z4, Z4
-	VMOVUPS      Z4, 64(R9)(R11*1)
+	VMOVUPS      Z5, 64(R9)(R11*1)
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_637
-	VBROADCASTSS constant_3f800000<>+0(SB), Z4
-	VMULPS       (R9)(R11*1), Z3, Z5
-	VFMADD231PS  Z1, Z4, Z5
-	VMOVUPS      (R9), Z1
-	VFMADD231PS  (R9)(R12*1), Z5, Z1
-	VMOVUPS      Z1, (R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z5, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, (R9)(R11*1)
-	VMULPS       64(R9)(R11*1), Z3, Z1
-	VFMADD231PS  Z2, Z4, Z1
-	VMOVUPS      64(R9), Z2
-	VFMADD231PS  64(R9)(R12*1), Z1, Z2
-	VMOVUPS      Z2, 64(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, 64(R9)(R11*1)
+	JLT          loop_685
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
+	VMULPS       (R9)(R11*1), Z4, Z6
+	VFMADD231PS  Z2, Z5, Z6
+	VMOVUPS      (R9), Z2
+	VFMADD231PS  (R9)(R12*1), Z6, Z2
+	VMOVUPS      Z2, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z6, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z4, Z2
+	VFMADD231PS  Z3, Z5, Z2
+	VMOVUPS      64(R9), Z3
+	VFMADD231PS  64(R9)(R12*1), Z2, Z3
+	VMOVUPS      Z3, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, 64(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_635
+	JMP          end_683
 
-else_636:
+else_684:
 	MOVQ $+0, R11
 
-loop_639:
-	VBROADCASTSS (R8)(R11*4), Z3
-	VMOVUPS      (R9), Z4
-	VFMADD231PS  Z1, Z3, Z4
-	VMOVUPS      Z4, (R9)
-	VMOVUPS      64(R9), Z4
-	VFMADD231PS  Z2, Z3, Z4
-	VMOVUPS      Z4, 64(R9)
+loop_687:
+	VBROADCASTSS (R8)(R11*4), Z4
+	VMOVUPS      (R9), Z5
+	VFMADD231PS  Z2, Z4, Z5
+	VMOVUPS      Z5, (R9)
+	VMOVUPS      64(R9), Z5
+	VFMADD231PS  Z3, Z4, Z5
+	VMOVUPS      Z5, 64(R9)
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_639
-	VBROADCASTSS constant_3f800000<>+0(SB), Z3
-	VMOVUPS      (R9), Z4
-	VFMADD231PS  Z1, Z3, Z4
-	VMOVUPS      Z4, (R9)
-	VMOVUPS      64(R9), Z1
-	VFMADD231PS  Z2, Z3, Z1
-	VMOVUPS      Z1, 64(R9)
+	JLT          loop_687
+	VBROADCASTSS constant_3f800000<>+0(SB), Z4
+	VMOVUPS      (R9), Z5
+	VFMADD231PS  Z2, Z4, Z5
+	VMOVUPS      Z5, (R9)
+	VMOVUPS      64(R9), Z2
+	VFMADD231PS  Z3, Z4, Z2
+	VMOVUPS      Z2, 64(R9)
 	ADDQ         R10, R9
 
-end_635:
+end_683:
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      (R8)(DI*4), Z1
+	VMOVUPS      (R8)(DI*4), Z2
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      64(R8)(DI*4), Z2
+	VMOVUPS      64(R8)(DI*4), Z3
 	MOVQ         link_turned+0(SI), R8
 	LEAQ         (R8)(DI*4), R8
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_641
+	JEQ          else_689
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
-	VBROADCASTSS chainLearn_momentum+0(AX), Z3
+	VBROADCASTSS chainLearn_momentum+0(AX), Z4
 	SUBQ         link_turned+0(SI), R10
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_642:
-	VBROADCASTSS (BX)(R12*4), Z4
-	VMULPS       (R8)(R10*1), Z3, Z5
-	VFMADD231PS  Z1, Z4, Z5
-	VMOVUPS      (R8), Z6
-	VFMADD231PS  (R8)(R11*1), Z5, Z6
-	VMOVUPS      Z6, (R8)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z5, Z5
+loop_690:
+	VBROADCASTSS (BX)(R12*4), Z5
+	VMULPS       (R8)(R10*1), Z4, Z6
+	VFMADD231PS  Z2, Z5, Z6
+	VMOVUPS      (R8), Z7
+	VFMADD231PS  (R8)(R11*1), Z6, Z7
+	VMOVUPS      Z7, (R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z6, Z6
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z6, Z6
+	VMOVUPS      Z6, (R8)(R10*1)
+	VMULPS       64(R8)(R10*1), Z4, Z6
+	VFMADD231PS  Z3, Z5, Z6
+	VMOVUPS      64(R8), Z5
+	VFMADD231PS  64(R8)(R11*1), Z6, Z5
+	VMOVUPS      Z5, 64(R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z6, Z5
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z5, Z5
-	VMOVUPS      Z5, (R8)(R10*1)
-	VMULPS       64(R8)(R10*1), Z3, Z5
-	VFMADD231PS  Z2, Z4, Z5
-	VMOVUPS      64(R8), Z4
-	VFMADD231PS  64(R8)(R11*1), Z5, Z4
-	VMOVUPS      Z4, 64(R8)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z5, Z4
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z4, Z4
-	VMOVUPS      Z4, 64(R8)(R10*1)
+	VMOVUPS      Z5, 64(R8)(R10*1)
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_642
-	JMP          end_640
+	JLT          loop_690
+	JMP          end_688
 
-else_641:
+else_689:
 	MOVQ $+0, R10
 
-loop_644:
-	VBROADCASTSS (BX)(R10*4), Z3
-	VMOVUPS      (R8), Z4
-	VFMADD231PS  Z1, Z3, Z4
-	VMOVUPS      Z4, (R8)
-	VMOVUPS      64(R8), Z4
-	VFMADD231PS  Z2, Z3, Z4
-	VMOVUPS      Z4, 64(R8)
+loop_692:
+	VBROADCASTSS (BX)(R10*4), Z4
+	VMOVUPS      (R8), Z5
+	VFMADD231PS  Z2, Z4, Z5
+	VMOVUPS      Z5, (R8)
+	VMOVUPS      64(R8), Z5
+	VFMADD231PS  Z3, Z4, Z5
+	VMOVUPS      Z5, 64(R8)
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_644
+	JLT          loop_692
 
-end_640:
+end_688:
 	ADDQ $+32, DI
-	JMP  end_610
+	JMP  end_642
 
-else_628:
+else_676:
 	CMPQ   R8, $+113
-	JGE    else_645
+	JGE    else_693
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
-	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
 	MOVQ   $+0, R10
 
-loop_646:
+loop_694:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X5
-	VPBROADCASTD X5, Z5
-	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z    (BX)(R12*4), K1, Z5
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z5, K1
+	VMOVD        R13, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z1
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z1, K1
 	KMOVW        K1, R12
 	SHLQ         $0x00, R12
 	ORQ          R12, R11
 	LEAQ         16(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X5
-	VPBROADCASTD X5, Z5
-	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z    (BX)(R12*4), K1, Z5
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z5, K1
+	VMOVD        R13, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z1
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z1, K1
 	KMOVW        K1, R12
 	SHLQ         $0x10, R12
 	ORQ          R12, R11
 	LEAQ         32(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X5
-	VPBROADCASTD X5, Z5
-	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z    (BX)(R12*4), K1, Z5
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z5, K1
+	VMOVD        R13, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z1
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z1, K1
 	KMOVW        K1, R12
 	SHLQ         $0x20, R12
 	ORQ          R12, R11
 	LEAQ         48(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X5
-	VPBROADCASTD X5, Z5
-	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z    (BX)(R12*4), K1, Z5
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z5, K1
+	VMOVD        R13, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z1
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z1, K1
 	KMOVW        K1, R12
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_648
+	JEQ          else_696
 
-nonzero_649:
+nonzero_697:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
 	IMULQ        R9, R13
 	ADDQ         R8, R13
-	VBROADCASTSS (BX)(R12*4), Z5
-	VFMADD231PS  (R13), Z5, Z1
-	VFMADD231PS  64(R13), Z5, Z2
-	VFMADD231PS  128(R13), Z5, Z3
-	VFMADD231PS  192(R13), Z5, Z4
+	VBROADCASTSS (BX)(R12*4), Z1
+	VFMADD231PS  (R13), Z1, Z2
+	VFMADD231PS  64(R13), Z1, Z3
+	VFMADD231PS  128(R13), Z1, Z4
+	VFMADD231PS  192(R13), Z1, Z5
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_649
+	JNE          nonzero_697
 
-else_648:
+else_696:
 	ADDQ         $+64, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_646
+	JLT          loop_694
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       (R8)(DI*4), Z1, Z1
+	VMULPS       (R8)(DI*4), Z2, Z2
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       64(R8)(DI*4), Z2, Z2
+	VMULPS       64(R8)(DI*4), Z3, Z3
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       128(R8)(DI*4), Z3, Z3
+	VMULPS       128(R8)(DI*4), Z4, Z4
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       192(R8)(DI*4), Z4, Z4
+	VMULPS       192(R8)(DI*4), Z5, Z5
+	VMOVAPS      Z2, Z1
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Z1, (R8)(DI*4)
+	VMOVUPS      Z2, (R8)(DI*4)
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Z2, 64(R8)(DI*4)
+	VMOVUPS      Z3, 64(R8)(DI*4)
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Z3, 128(R8)(DI*4)
+	VMOVUPS      Z4, 128(R8)(DI*4)
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Z4, 192(R8)(DI*4)
+	VMOVUPS      Z5, 192(R8)(DI*4)
 	MOVQ         link_input+0(DX), R8
 	MOVQ         link_Layer+Layer_Weights+0(DX), R9
 	LEAQ         (R9)(DI*4), R9
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_651
+	JEQ          else_699
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
-	VBROADCASTSS chainLearn_momentum+0(AX), Z5
+	VBROADCASTSS chainLearn_momentum+0(AX), Z6
 	SUBQ         link_Layer+Layer_Weights+0(DX), R11
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_652:
-	VBROADCASTSS (R8)(R13*4), Z6
-	VMULPS       (R9)(R11*1), Z5, Z7
-	VFMADD231PS  Z1, Z6, Z7
-	VMOVUPS      (R9), Z8
-	VFMADD231PS  (R9)(R12*1), Z7, Z8
-	VMOVUPS      Z8, (R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
+loop_700:
+	VBROADCASTSS (R8)(R13*4), Z7
+	VMULPS       (R9)(R11*1), Z6, Z8
+	VFMADD231PS  Z2, Z7, Z8
+	VMOVUPS      (R9), Z9
+	VFMADD231PS  (R9)(R12*1), Z8, Z9
+	VMOVUPS      Z9, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z8, Z8
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z8, Z8
+	VMOVUPS      Z8, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z6, Z8
+	VFMADD231PS  Z3, Z7, Z8
+	VMOVUPS      64(R9), Z9
+	VFMADD231PS  64(R9)(R12*1), Z8, Z9
+	VMOVUPS      Z9, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z8, Z8
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z8, Z8
+	VMOVUPS      Z8, 64(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Z6, Z8
+	VFMADD231PS  Z4, Z7, Z8
+	VMOVUPS      128(R9), Z9
+	VFMADD231PS  128(R9)(R12*1), Z8, Z9
+	VMOVUPS      Z9, 128(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z8, Z8
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z8, Z8
+	VMOVUPS      Z8, 128(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Z6, Z8
+	VFMADD231PS  Z5, Z7, Z8
+	VMOVUPS      192(R9), Z7
+	VFMADD231PS  192(R9)(R12*1), Z8, Z7
+	VMOVUPS      Z7, 192(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z8, Z7
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
-	VMOVUPS      Z7, (R9)(R11*1)
-	VMULPS       64(R9)(R11*1), Z5, Z7
-	VFMADD231PS  Z2, Z6, Z7
-	VMOVUPS      64(R9), Z8
-	VFMADD231PS  64(R9)(R12*1), Z7, Z8
-	VMOVUPS      Z8, 64(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
-	VMOVUPS      Z7, 64(R9)(R11*1)
-	VMULPS       128(R9)(R11*1), Z5, Z7
-	VFMADD231PS  Z3, Z6, Z7
-	VMOVUPS      128(R9), Z8
-	VFMADD231PS  128(R9)(R12*1), Z7, Z8
-	VMOVUPS      Z8, 128(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
-	VMOVUPS      Z7, 128(R9)(R11*1)
-	VMULPS       192(R9)(R11*1), Z5, Z7
-	VFMADD231PS  Z4, Z6, Z7
-	VMOVUPS      192(R9), Z6
-	VFMADD231PS  192(R9)(R12*1), Z7, Z6
-	VMOVUPS      Z6, 192(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z6
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z6, Z6
-	VMOVUPS      Z6, 192(R9)(R11*1)
+	VMOVUPS      Z7, 192(R9)(R11*1)
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_652
-	VBROADCASTSS constant_3f800000<>+0(SB), Z6
-	VMULPS       (R9)(R11*1), Z5, Z7
-	VFMADD231PS  Z1, Z6, Z7
-	VMOVUPS      (R9), Z1
-	VFMADD231PS  (R9)(R12*1), Z7, Z1
-	VMOVUPS      Z1, (R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, (R9)(R11*1)
-	VMULPS       64(R9)(R11*1), Z5, Z1
-	VFMADD231PS  Z2, Z6, Z1
-	VMOVUPS      64(R9), Z2
-	VFMADD231PS  64(R9)(R12*1), Z1, Z2
-	VMOVUPS      Z2, 64(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, 64(R9)(R11*1)
-	VMULPS       128(R9)(R11*1), Z5, Z1
-	VFMADD231PS  Z3, Z6, Z1
-	VMOVUPS      128(R9), Z2
-	VFMADD231PS  128(R9)(R12*1), Z1, Z2
-	VMOVUPS      Z2, 128(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, 128(R9)(R11*1)
-	VMULPS       192(R9)(R11*1), Z5, Z1
-	VFMADD231PS  Z4, Z6, Z1
-	VMOVUPS      192(R9), Z2
-	VFMADD231PS  192(R9)(R12*1), Z1, Z2
-	VMOVUPS      Z2, 192(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, 192(R9)(R11*1)
+	JLT          loop_700
+	VBROADCASTSS constant_3f800000<>+0(SB), Z7
+	VMULPS       (R9)(R11*1), Z6, Z8
+	VFMADD231PS  Z2, Z7, Z8
+	VMOVUPS      (R9), Z2
+	VFMADD231PS  (R9)(R12*1), Z8, Z2
+	VMOVUPS      Z2, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z8, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z6, Z2
+	VFMADD231PS  Z3, Z7, Z2
+	VMOVUPS      64(R9), Z3
+	VFMADD231PS  64(R9)(R12*1), Z2, Z3
+	VMOVUPS      Z3, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, 64(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Z6, Z2
+	VFMADD231PS  Z4, Z7, Z2
+	VMOVUPS      128(R9), Z3
+	VFMADD231PS  128(R9)(R12*1), Z2, Z3
+	VMOVUPS      Z3, 128(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, 128(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Z6, Z2
+	VFMADD231PS  Z5, Z7, Z2
+	VMOVUPS      192(R9), Z3
+	VFMADD231PS  192(R9)(R12*1), Z2, Z3
+	VMOVUPS      Z3, 192(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, 192(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_650
+	JMP          end_698
 
-else_651:
+else_699:
 	MOVQ $+0, R11
 
-loop_654:
-	VBROADCASTSS (R8)(R11*4), Z5
-	VMOVUPS      (R9), Z6
-	VFMADD231PS  Z1, Z5, Z6
-	VMOVUPS      Z6, (R9)
-	VMOVUPS      64(R9), Z6
-	VFMADD231PS  Z2, Z5, Z6
-	VMOVUPS      Z6, 64(R9)
-	VMOVUPS      128(R9), Z6
-	VFMADD231PS  Z3, Z5, Z6
-	VMOVUPS      Z6, 128(R9)
-	VMOVUPS      192(R9), Z6
-	VFMADD231PS  Z4, Z5, Z6
-	VMOVUPS      Z6, 192(R9)
+loop_702:
+	VBROADCASTSS (R8)(R11*4), Z6
+	VMOVUPS      (R9), Z7
+	VFMADD231PS  Z2, Z6, Z7
+	VMOVUPS      Z7, (R9)
+	VMOVUPS      64(R9), Z7
+	VFMADD231PS  Z3, Z6, Z7
+	VMOVUPS      Z7, 64(R9)
+	VMOVUPS      128(R9), Z7
+	VFMADD231PS  Z4, Z6, Z7
+	VMOVUPS      Z7, 128(R9)
+	VMOVUPS      192(R9), Z7
+	VFMADD231PS  Z5, Z6, Z7
+	VMOVUPS      Z7, 192(R9)
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_654
-	VBROADCASTSS constant_3f800000<>+0(SB), Z5
-	VMOVUPS      (R9), Z6
-	VFMADD231PS  Z1, Z5, Z6
-	VMOVUPS      Z6, (R9)
-	VMOVUPS      64(R9), Z1
-	VFMADD231PS  Z2, Z5, Z1
-	VMOVUPS      Z1, 64(R9)
-	VMOVUPS      128(R9), Z1
-	VFMADD231PS  Z3, Z5, Z1
-	VMOVUPS      Z1, 128(R9)
-	VMOVUPS      192(R9), Z1
-	VFMADD231PS  Z4, Z5, Z1
-	VMOVUPS      Z1, 192(R9)
+	JLT          loop_702
+	VBROADCASTSS constant_3f800000<>+0(SB), Z6
+	VMOVUPS      (R9), Z7
+	VFMADD231PS  Z2, Z6, Z7
+	VMOVUPS      Z7, (R9)
+	VMOVUPS      64(R9), Z2
+	VFMADD231PS  Z3, Z6, Z2
+	VMOVUPS      Z2, 64(R9)
+	VMOVUPS      128(R9), Z2
+	VFMADD231PS  Z4, Z6, Z2
+	VMOVUPS      Z2, 128(R9)
+	VMOVUPS      192(R9), Z2
+	VFMADD231PS  Z5, Z6, Z2
+	VMOVUPS      Z2, 192(R9)
 	ADDQ         R10, R9
 
-end_650:
+end_698:
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      (R8)(DI*4), Z1
+	VMOVUPS      (R8)(DI*4), Z2
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      64(R8)(DI*4), Z2
+	VMOVUPS      64(R8)(DI*4), Z3
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      128(R8)(DI*4), Z3
+	VMOVUPS      128(R8)(DI*4), Z4
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      192(R8)(DI*4), Z4
+	VMOVUPS      192(R8)(DI*4), Z5
 	MOVQ         link_turned+0(SI), R8
 	LEAQ         (R8)(DI*4), R8
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_656
+	JEQ          else_704
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
-	VBROADCASTSS chainLearn_momentum+0(AX), Z5
+	VBROADCASTSS chainLearn_momentum+0(AX), Z6
 	SUBQ         link_turned+0(SI), R10
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_657:
-	VBROADCASTSS (BX)(R12*4), Z6
-	VMULPS       (R8)(R10*1), Z5, Z7
-	VFMADD231PS  Z1, Z6, Z7
-	VMOVUPS      (R8), Z8
-	VFMADD231PS  (R8)(R11*1), Z7, Z8
-	VMOVUPS      Z8, (R8)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
+loop_705:
+	VBROADCASTSS (BX)(R12*4), Z7
+	VMULPS       (R8)(R10*1), Z6, Z8
+	VFMADD231PS  Z2, Z7, Z8
+	VMOVUPS      (R8), Z9
+	VFMADD231PS  (R8)(R11*1), Z8, Z9
+	VMOVUPS      Z9, (R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z8, Z8
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z8, Z8
+	VMOVUPS      Z8, (R8)(R10*1)
+	VMULPS       64(R8)(R10*1), Z6, Z8
+	VFMADD231PS  Z3, Z7, Z8
+	VMOVUPS      64(R8), Z9
+	VFMADD231PS  64(R8)(R11*1), Z8, Z9
+	VMOVUPS      Z9, 64(R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z8, Z8
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z8, Z8
+	VMOVUPS      Z8, 64(R8)(R10*1)
+	VMULPS       128(R8)(R10*1), Z6, Z8
+	VFMADD231PS  Z4, Z7, Z8
+	VMOVUPS      128(R8), Z9
+	VFMADD231PS  128(R8)(R11*1), Z8, Z9
+	VMOVUPS      Z9, 128(R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z8, Z8
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z8, Z8
+	VMOVUPS      Z8, 128(R8)(R10*1)
+	VMULPS       192(R8)(R10*1), Z6, Z8
+	VFMADD231PS  Z5, Z7, Z8
+	VMOVUPS      192(R8), Z7
+	VFMADD231PS  192(R8)(R11*1), Z8, Z7
+	VMOVUPS      Z7, 192(R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z8, Z7
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
-	VMOVUPS      Z7, (R8)(R10*1)
-	VMULPS       64(R8)(R10*1), Z5, Z7
-	VFMADD231PS  Z2, Z6, Z7
-	VMOVUPS      64(R8), Z8
-	VFMADD231PS  64(R8)(R11*1), Z7, Z8
-	VMOVUPS      Z8, 64(R8)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
-	VMOVUPS      Z7, 64(R8)(R10*1)
-	VMULPS       128(R8)(R10*1), Z5, Z7
-	VFMADD231PS  Z3, Z6, Z7
-	VMOVUPS      128(R8), Z8
-	VFMADD231PS  128(R8)(R11*1), Z7, Z8
-	VMOVUPS      Z8, 128(R8)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z7, Z7
-	VMOVUPS      Z7, 128(R8)(R10*1)
-	VMULPS       192(R8)(R10*1), Z5, Z7
-	VFMADD231PS  Z4, Z6, Z7
-	VMOVUPS      192(R8), Z6
-	VFMADD231PS  192(R8)(R11*1), Z7, Z6
-	VMOVUPS      Z6, 192(R8)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z7, Z6
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z6, Z6
-	VMOVUPS      Z6, 192(R8)(R10*1)
+	VMOVUPS      Z7, 192(R8)(R10*1)
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_657
-	JMP          end_655
+	JLT          loop_705
+	JMP          end_703
 
-else_656:
+else_704:
 	MOVQ $+0, R10
 
-loop_659:
-	VBROADCASTSS (BX)(R10*4), Z5
-	VMOVUPS      (R8), Z6
-	VFMADD231PS  Z1, Z5, Z6
-	VMOVUPS      Z6, (R8)
-	VMOVUPS      64(R8), Z6
-	VFMADD231PS  Z2, Z5, Z6
-	VMOVUPS      Z6, 64(R8)
-	VMOVUPS      128(R8), Z6
-	VFMADD231PS  Z3, Z5, Z6
-	VMOVUPS      Z6, 128(R8)
-	VMOVUPS      192(R8), Z6
-	VFMADD231PS  Z4, Z5, Z6
-	VMOVUPS      Z6, 192(R8)
+loop_707:
+	VBROADCASTSS (BX)(R10*4), Z6
+	VMOVUPS      (R8), Z7
+	VFMADD231PS  Z2, Z6, Z7
+	VMOVUPS      Z7, (R8)
+	VMOVUPS      64(R8), Z7
+	VFMADD231PS  Z3, Z6, Z7
+	VMOVUPS      Z7, 64(R8)
+	VMOVUPS      128(R8), Z7
+	VFMADD231PS  Z4, Z6, Z7
+	VMOVUPS      Z7, 128(R8)
+	VMOVUPS      192(R8), Z7
+	VFMADD231PS  Z5, Z6, Z7
+	VMOVUPS      Z7, 192(R8)
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_659
+	JLT          loop_707
 
-end_655:
+end_703:
 	ADDQ $+64, DI
-	JMP  end_610
+	JMP  end_642
 
-else_645:
+else_693:
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
-	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
@@ -21545,474 +22044,476 @@ else_645:
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
 	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
 	MOVQ   $+0, R10
 
-loop_661:
+loop_709:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (BX)(R12*4), K1, Z9
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
+	VMOVD        R13, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z1
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z1, K1
 	KMOVW        K1, R12
 	SHLQ         $0x00, R12
 	ORQ          R12, R11
 	LEAQ         16(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (BX)(R12*4), K1, Z9
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
+	VMOVD        R13, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z1
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z1, K1
 	KMOVW        K1, R12
 	SHLQ         $0x10, R12
 	ORQ          R12, R11
 	LEAQ         32(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (BX)(R12*4), K1, Z9
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
+	VMOVD        R13, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z1
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z1, K1
 	KMOVW        K1, R12
 	SHLQ         $0x20, R12
 	ORQ          R12, R11
 	LEAQ         48(R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
 	SUBQ         R12, R13
-	VMOVD        R13, X9
-	VPBROADCASTD X9, Z9
-	VPCMPGTD     lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z    (BX)(R12*4), K1, Z9
-	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z9, K1
+	VMOVD        R13, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (BX)(R12*4), K1, Z1
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z1, K1
 	KMOVW        K1, R12
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_663
+	JEQ          else_711
 
-nonzero_664:
+nonzero_712:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
 	IMULQ        R9, R13
 	ADDQ         R8, R13
-	VBROADCASTSS (BX)(R12*4), Z9
-	VFMADD231PS  (R13), Z9, Z1
-	VFMADD231PS  64(R13), Z9, Z2
-	VFMADD231PS  128(R13), Z9, Z3
-	VFMADD231PS  192(R13), Z9, Z4
-	VFMADD231PS  256(R13), Z9, Z5
-	VFMADD231PS  320(R13), Z9, Z6
-	VFMADD231PS  384(R13), Z9, Z7
-	VFMADD231PS  448(R13), Z9, Z8
+	VBROADCASTSS (BX)(R12*4), Z1
+	VFMADD231PS  (R13), Z1, Z2
+	VFMADD231PS  64(R13), Z1, Z3
+	VFMADD231PS  128(R13), Z1, Z4
+	VFMADD231PS  192(R13), Z1, Z5
+	VFMADD231PS  256(R13), Z1, Z6
+	VFMADD231PS  320(R13), Z1, Z7
+	VFMADD231PS  384(R13), Z1, Z8
+	VFMADD231PS  448(R13), Z1, Z9
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_664
+	JNE          nonzero_712
 
-else_663:
+else_711:
 	ADDQ         $+64, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_661
+	JLT          loop_709
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       (R8)(DI*4), Z1, Z1
+	VMULPS       (R8)(DI*4), Z2, Z2
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       64(R8)(DI*4), Z2, Z2
+	VMULPS       64(R8)(DI*4), Z3, Z3
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       128(R8)(DI*4), Z3, Z3
+	VMULPS       128(R8)(DI*4), Z4, Z4
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       192(R8)(DI*4), Z4, Z4
+	VMULPS       192(R8)(DI*4), Z5, Z5
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       256(R8)(DI*4), Z5, Z5
+	VMULPS       256(R8)(DI*4), Z6, Z6
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       320(R8)(DI*4), Z6, Z6
+	VMULPS       320(R8)(DI*4), Z7, Z7
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       384(R8)(DI*4), Z7, Z7
+	VMULPS       384(R8)(DI*4), Z8, Z8
 	MOVQ         link_deltas+0(DX), R8
-	VMULPS       448(R8)(DI*4), Z8, Z8
+	VMULPS       448(R8)(DI*4), Z9, Z9
+	VMOVAPS      Z2, Z1
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Z1, (R8)(DI*4)
+	VMOVUPS      Z2, (R8)(DI*4)
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Z2, 64(R8)(DI*4)
+	VMOVUPS      Z3, 64(R8)(DI*4)
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Z3, 128(R8)(DI*4)
+	VMOVUPS      Z4, 128(R8)(DI*4)
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Z4, 192(R8)(DI*4)
+	VMOVUPS      Z5, 192(R8)(DI*4)
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Z5, 256(R8)(DI*4)
+	VMOVUPS      Z6, 256(R8)(DI*4)
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Z6, 320(R8)(DI*4)
+	VMOVUPS      Z7, 320(R8)(DI*4)
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Z7, 384(R8)(DI*4)
+	VMOVUPS      Z8, 384(R8)(DI*4)
 	MOVQ         link_deltas+0(DX), R8
-	VMOVUPS      Z8, 448(R8)(DI*4)
+	VMOVUPS      Z9, 448(R8)(DI*4)
 	MOVQ         link_input+0(DX), R8
 	MOVQ         link_Layer+Layer_Weights+0(DX), R9
 	LEAQ         (R9)(DI*4), R9
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_666
+	JEQ          else_714
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
-	VBROADCASTSS chainLearn_momentum+0(AX), Z9
+	VBROADCASTSS chainLearn_momentum+0(AX), Z10
 	SUBQ         link_Layer+Layer_Weights+0(DX), R11
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_667:
-	VBROADCASTSS (R8)(R13*4), Z10
-	VMULPS       (R9)(R11*1), Z9, Z11
-	VFMADD231PS  Z1, Z10, Z11
-	VMOVUPS      (R9), Z12
-	VFMADD231PS  (R9)(R12*1), Z11, Z12
-	VMOVUPS      Z12, (R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+loop_715:
+	VBROADCASTSS (R8)(R13*4), Z11
+	VMULPS       (R9)(R11*1), Z10, Z12
+	VFMADD231PS  Z2, Z11, Z12
+	VMOVUPS      (R9), Z13
+	VFMADD231PS  (R9)(R12*1), Z12, Z13
+	VMOVUPS      Z13, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z10, Z12
+	VFMADD231PS  Z3, Z11, Z12
+	VMOVUPS      64(R9), Z13
+	VFMADD231PS  64(R9)(R12*1), Z12, Z13
+	VMOVUPS      Z13, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, 64(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Z10, Z12
+	VFMADD231PS  Z4, Z11, Z12
+	VMOVUPS      128(R9), Z13
+	VFMADD231PS  128(R9)(R12*1), Z12, Z13
+	VMOVUPS      Z13, 128(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, 128(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Z10, Z12
+	VFMADD231PS  Z5, Z11, Z12
+	VMOVUPS      192(R9), Z13
+	VFMADD231PS  192(R9)(R12*1), Z12, Z13
+	VMOVUPS      Z13, 192(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, 192(R9)(R11*1)
+	VMULPS       256(R9)(R11*1), Z10, Z12
+	VFMADD231PS  Z6, Z11, Z12
+	VMOVUPS      256(R9), Z13
+	VFMADD231PS  256(R9)(R12*1), Z12, Z13
+	VMOVUPS      Z13, 256(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, 256(R9)(R11*1)
+	VMULPS       320(R9)(R11*1), Z10, Z12
+	VFMADD231PS  Z7, Z11, Z12
+	VMOVUPS      320(R9), Z13
+	VFMADD231PS  320(R9)(R12*1), Z12, Z13
+	VMOVUPS      Z13, 320(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, 320(R9)(R11*1)
+	VMULPS       384(R9)(R11*1), Z10, Z12
+	VFMADD231PS  Z8, Z11, Z12
+	VMOVUPS      384(R9), Z13
+	VFMADD231PS  384(R9)(R12*1), Z12, Z13
+	VMOVUPS      Z13, 384(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, 384(R9)(R11*1)
+	VMULPS       448(R9)(R11*1), Z10, Z12
+	VFMADD231PS  Z9, Z11, Z12
+	VMOVUPS      448(R9), Z11
+	VFMADD231PS  448(R9)(R12*1), Z12, Z11
+	VMOVUPS      Z11, 448(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z11
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VMOVUPS      Z11, (R9)(R11*1)
-	VMULPS       64(R9)(R11*1), Z9, Z11
-	VFMADD231PS  Z2, Z10, Z11
-	VMOVUPS      64(R9), Z12
-	VFMADD231PS  64(R9)(R12*1), Z11, Z12
-	VMOVUPS      Z12, 64(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VMOVUPS      Z11, 64(R9)(R11*1)
-	VMULPS       128(R9)(R11*1), Z9, Z11
-	VFMADD231PS  Z3, Z10, Z11
-	VMOVUPS      128(R9), Z12
-	VFMADD231PS  128(R9)(R12*1), Z11, Z12
-	VMOVUPS      Z12, 128(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VMOVUPS      Z11, 128(R9)(R11*1)
-	VMULPS       192(R9)(R11*1), Z9, Z11
-	VFMADD231PS  Z4, Z10, Z11
-	VMOVUPS      192(R9), Z12
-	VFMADD231PS  192(R9)(R12*1), Z11, Z12
-	VMOVUPS      Z12, 192(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VMOVUPS      Z11, 192(R9)(R11*1)
-	VMULPS       256(R9)(R11*1), Z9, Z11
-	VFMADD231PS  Z5, Z10, Z11
-	VMOVUPS      256(R9), Z12
-	VFMADD231PS  256(R9)(R12*1), Z11, Z12
-	VMOVUPS      Z12, 256(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VMOVUPS      Z11, 256(R9)(R11*1)
-	VMULPS       320(R9)(R11*1), Z9, Z11
-	VFMADD231PS  Z6, Z10, Z11
-	VMOVUPS      320(R9), Z12
-	VFMADD231PS  320(R9)(R12*1), Z11, Z12
-	VMOVUPS      Z12, 320(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VMOVUPS      Z11, 320(R9)(R11*1)
-	VMULPS       384(R9)(R11*1), Z9, Z11
-	VFMADD231PS  Z7, Z10, Z11
-	VMOVUPS      384(R9), Z12
-	VFMADD231PS  384(R9)(R12*1), Z11, Z12
-	VMOVUPS      Z12, 384(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VMOVUPS      Z11, 384(R9)(R11*1)
-	VMULPS       448(R9)(R11*1), Z9, Z11
-	VFMADD231PS  Z8, Z10, Z11
-	VMOVUPS      448(R9), Z10
-	VFMADD231PS  448(R9)(R12*1), Z11, Z10
-	VMOVUPS      Z10, 448(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z10
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z10, Z10
-	VMOVUPS      Z10, 448(R9)(R11*1)
+	VMOVUPS      Z11, 448(R9)(R11*1)
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_667
-	VBROADCASTSS constant_3f800000<>+0(SB), Z10
-	VMULPS       (R9)(R11*1), Z9, Z11
-	VFMADD231PS  Z1, Z10, Z11
-	VMOVUPS      (R9), Z1
-	VFMADD231PS  (R9)(R12*1), Z11, Z1
-	VMOVUPS      Z1, (R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, (R9)(R11*1)
-	VMULPS       64(R9)(R11*1), Z9, Z1
-	VFMADD231PS  Z2, Z10, Z1
-	VMOVUPS      64(R9), Z2
-	VFMADD231PS  64(R9)(R12*1), Z1, Z2
-	VMOVUPS      Z2, 64(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, 64(R9)(R11*1)
-	VMULPS       128(R9)(R11*1), Z9, Z1
-	VFMADD231PS  Z3, Z10, Z1
-	VMOVUPS      128(R9), Z2
-	VFMADD231PS  128(R9)(R12*1), Z1, Z2
-	VMOVUPS      Z2, 128(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, 128(R9)(R11*1)
-	VMULPS       192(R9)(R11*1), Z9, Z1
-	VFMADD231PS  Z4, Z10, Z1
-	VMOVUPS      192(R9), Z2
-	VFMADD231PS  192(R9)(R12*1), Z1, Z2
-	VMOVUPS      Z2, 192(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, 192(R9)(R11*1)
-	VMULPS       256(R9)(R11*1), Z9, Z1
-	VFMADD231PS  Z5, Z10, Z1
-	VMOVUPS      256(R9), Z2
-	VFMADD231PS  256(R9)(R12*1), Z1, Z2
-	VMOVUPS      Z2, 256(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, 256(R9)(R11*1)
-	VMULPS       320(R9)(R11*1), Z9, Z1
-	VFMADD231PS  Z6, Z10, Z1
-	VMOVUPS      320(R9), Z2
-	VFMADD231PS  320(R9)(R12*1), Z1, Z2
-	VMOVUPS      Z2, 320(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, 320(R9)(R11*1)
-	VMULPS       384(R9)(R11*1), Z9, Z1
-	VFMADD231PS  Z7, Z10, Z1
-	VMOVUPS      384(R9), Z2
-	VFMADD231PS  384(R9)(R12*1), Z1, Z2
-	VMOVUPS      Z2, 384(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, 384(R9)(R11*1)
-	VMULPS       448(R9)(R11*1), Z9, Z1
-	VFMADD231PS  Z8, Z10, Z1
-	VMOVUPS      448(R9), Z2
-	VFMADD231PS  448(R9)(R12*1), Z1, Z2
-	VMOVUPS      Z2, 448(R9)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z1, Z1
-	VMOVUPS      Z1, 448(R9)(R11*1)
+	JLT          loop_715
+	VBROADCASTSS constant_3f800000<>+0(SB), Z11
+	VMULPS       (R9)(R11*1), Z10, Z12
+	VFMADD231PS  Z2, Z11, Z12
+	VMOVUPS      (R9), Z2
+	VFMADD231PS  (R9)(R12*1), Z12, Z2
+	VMOVUPS      Z2, (R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, (R9)(R11*1)
+	VMULPS       64(R9)(R11*1), Z10, Z2
+	VFMADD231PS  Z3, Z11, Z2
+	VMOVUPS      64(R9), Z3
+	VFMADD231PS  64(R9)(R12*1), Z2, Z3
+	VMOVUPS      Z3, 64(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, 64(R9)(R11*1)
+	VMULPS       128(R9)(R11*1), Z10, Z2
+	VFMADD231PS  Z4, Z11, Z2
+	VMOVUPS      128(R9), Z3
+	VFMADD231PS  128(R9)(R12*1), Z2, Z3
+	VMOVUPS      Z3, 128(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, 128(R9)(R11*1)
+	VMULPS       192(R9)(R11*1), Z10, Z2
+	VFMADD231PS  Z5, Z11, Z2
+	VMOVUPS      192(R9), Z3
+	VFMADD231PS  192(R9)(R12*1), Z2, Z3
+	VMOVUPS      Z3, 192(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, 192(R9)(R11*1)
+	VMULPS       256(R9)(R11*1), Z10, Z2
+	VFMADD231PS  Z6, Z11, Z2
+	VMOVUPS      256(R9), Z3
+	VFMADD231PS  256(R9)(R12*1), Z2, Z3
+	VMOVUPS      Z3, 256(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, 256(R9)(R11*1)
+	VMULPS       320(R9)(R11*1), Z10, Z2
+	VFMADD231PS  Z7, Z11, Z2
+	VMOVUPS      320(R9), Z3
+	VFMADD231PS  320(R9)(R12*1), Z2, Z3
+	VMOVUPS      Z3, 320(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, 320(R9)(R11*1)
+	VMULPS       384(R9)(R11*1), Z10, Z2
+	VFMADD231PS  Z8, Z11, Z2
+	VMOVUPS      384(R9), Z3
+	VFMADD231PS  384(R9)(R12*1), Z2, Z3
+	VMOVUPS      Z3, 384(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, 384(R9)(R11*1)
+	VMULPS       448(R9)(R11*1), Z10, Z2
+	VFMADD231PS  Z9, Z11, Z2
+	VMOVUPS      448(R9), Z3
+	VFMADD231PS  448(R9)(R12*1), Z2, Z3
+	VMOVUPS      Z3, 448(R9)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
+	VMOVUPS      Z2, 448(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_665
+	JMP          end_713
 
-else_666:
+else_714:
 	MOVQ $+0, R11
 
-loop_669:
-	VBROADCASTSS (R8)(R11*4), Z9
-	VMOVUPS      (R9), Z10
-	VFMADD231PS  Z1, Z9, Z10
-	VMOVUPS      Z10, (R9)
-	VMOVUPS      64(R9), Z10
-	VFMADD231PS  Z2, Z9, Z10
-	VMOVUPS      Z10, 64(R9)
-	VMOVUPS      128(R9), Z10
-	VFMADD231PS  Z3, Z9, Z10
-	VMOVUPS      Z10, 128(R9)
-	VMOVUPS      192(R9), Z10
-	VFMADD231PS  Z4, Z9, Z10
-	VMOVUPS      Z10, 192(R9)
-	VMOVUPS      256(R9), Z10
-	VFMADD231PS  Z5, Z9, Z10
-	VMOVUPS      Z10, 256(R9)
-	VMOVUPS      320(R9), Z10
-	VFMADD231PS  Z6, Z9, Z10
-	VMOVUPS      Z10, 320(R9)
-	VMOVUPS      384(R9), Z10
-	VFMADD231PS  Z7, Z9, Z10
-	VMOVUPS      Z10, 384(R9)
-	VMOVUPS      448(R9), Z10
-	VFMADD231PS  Z8, Z9, Z10
-	VMOVUPS      Z10, 448(R9)
+loop_717:
+	VBROADCASTSS (R8)(R11*4), Z10
+	VMOVUPS      (R9), Z11
+	VFMADD231PS  Z2, Z10, Z11
+	VMOVUPS      Z11, (R9)
+	VMOVUPS      64(R9), Z11
+	VFMADD231PS  Z3, Z10, Z11
+	VMOVUPS      Z11, 64(R9)
+	VMOVUPS      128(R9), Z11
+	VFMADD231PS  Z4, Z10, Z11
+	VMOVUPS      Z11, 128(R9)
+	VMOVUPS      192(R9), Z11
+	VFMADD231PS  Z5, Z10, Z11
+	VMOVUPS      Z11, 192(R9)
+	VMOVUPS      256(R9), Z11
+	VFMADD231PS  Z6, Z10, Z11
+	VMOVUPS      Z11, 256(R9)
+	VMOVUPS      320(R9), Z11
+	VFMADD231PS  Z7, Z10, Z11
+	VMOVUPS      Z11, 320(R9)
+	VMOVUPS      384(R9), Z11
+	VFMADD231PS  Z8, Z10, Z11
+	VMOVUPS      Z11, 384(R9)
+	VMOVUPS      448(R9), Z11
+	VFMADD231PS  Z9, Z10, Z11
+	VMOVUPS      Z11, 448(R9)
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_669
-	VBROADCASTSS constant_3f800000<>+0(SB), Z9
-	VMOVUPS      (R9), Z10
-	VFMADD231PS  Z1, Z9, Z10
-	VMOVUPS      Z10, (R9)
-	VMOVUPS      64(R9), Z1
-	VFMADD231PS  Z2, Z9, Z1
-	VMOVUPS      Z1, 64(R9)
-	VMOVUPS      128(R9), Z1
-	VFMADD231PS  Z3, Z9, Z1
-	VMOVUPS      Z1, 128(R9)
-	VMOVUPS      192(R9), Z1
-	VFMADD231PS  Z4, Z9, Z1
-	VMOVUPS      Z1, 192(R9)
-	VMOVUPS      256(R9), Z1
-	VFMADD231PS  Z5, Z9, Z1
-	VMOVUPS      Z1, 256(R9)
-	VMOVUPS      320(R9), Z1
-	VFMADD231PS  Z6, Z9, Z1
-	VMOVUPS      Z1, 320(R9)
-	VMOVUPS      384(R9), Z1
-	VFMADD231PS  Z7, Z9, Z1
-	VMOVUPS      Z1, 384(R9)
-	VMOVUPS      448(R9), Z1
-	VFMADD231PS  Z8, Z9, Z1
-	VMOVUPS      Z1, 448(R9)
+	JLT          loop_717
+	VBROADCASTSS constant_3f800000<>+0(SB), Z10
+	VMOVUPS      (R9), Z11
+	VFMADD231PS  Z2, Z10, Z11
+	VMOVUPS      Z11, (R9)
+	VMOVUPS      64(R9), Z2
+	VFMADD231PS  Z3, Z10, Z2
+	VMOVUPS      Z2, 64(R9)
+	VMOVUPS      128(R9), Z2
+	VFMADD231PS  Z4, Z10, Z2
+	VMOVUPS      Z2, 128(R9)
+	VMOVUPS      192(R9), Z2
+	VFMADD231PS  Z5, Z10, Z2
+	VMOVUPS      Z2, 192(R9)
+	VMOVUPS      256(R9), Z2
+	VFMADD231PS  Z6, Z10, Z2
+	VMOVUPS      Z2, 256(R9)
+	VMOVUPS      320(R9), Z2
+	VFMADD231PS  Z7, Z10, Z2
+	VMOVUPS      Z2, 320(R9)
+	VMOVUPS      384(R9), Z2
+	VFMADD231PS  Z8, Z10, Z2
+	VMOVUPS      Z2, 384(R9)
+	VMOVUPS      448(R9), Z2
+	VFMADD231PS  Z9, Z10, Z2
+	VMOVUPS      Z2, 448(R9)
 	ADDQ         R10, R9
 
-end_665:
+end_713:
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      (R8)(DI*4), Z1
+	VMOVUPS      (R8)(DI*4), Z2
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      64(R8)(DI*4), Z2
+	VMOVUPS      64(R8)(DI*4), Z3
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      128(R8)(DI*4), Z3
+	VMOVUPS      128(R8)(DI*4), Z4
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      192(R8)(DI*4), Z4
+	VMOVUPS      192(R8)(DI*4), Z5
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      256(R8)(DI*4), Z5
+	VMOVUPS      256(R8)(DI*4), Z6
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      320(R8)(DI*4), Z6
+	VMOVUPS      320(R8)(DI*4), Z7
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      384(R8)(DI*4), Z7
+	VMOVUPS      384(R8)(DI*4), Z8
 	MOVQ         link_values+0(DX), R8
-	VMOVUPS      448(R8)(DI*4), Z8
+	VMOVUPS      448(R8)(DI*4), Z9
 	MOVQ         link_turned+0(SI), R8
 	LEAQ         (R8)(DI*4), R8
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_671
+	JEQ          else_719
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
-	VBROADCASTSS chainLearn_momentum+0(AX), Z9
+	VBROADCASTSS chainLearn_momentum+0(AX), Z10
 	SUBQ         link_turned+0(SI), R10
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_672:
-	VBROADCASTSS (BX)(R12*4), Z10
-	VMULPS       (R8)(R10*1), Z9, Z11
-	VFMADD231PS  Z1, Z10, Z11
-	VMOVUPS      (R8), Z12
-	VFMADD231PS  (R8)(R11*1), Z11, Z12
-	VMOVUPS      Z12, (R8)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
+loop_720:
+	VBROADCASTSS (BX)(R12*4), Z11
+	VMULPS       (R8)(R10*1), Z10, Z12
+	VFMADD231PS  Z2, Z11, Z12
+	VMOVUPS      (R8), Z13
+	VFMADD231PS  (R8)(R11*1), Z12, Z13
+	VMOVUPS      Z13, (R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, (R8)(R10*1)
+	VMULPS       64(R8)(R10*1), Z10, Z12
+	VFMADD231PS  Z3, Z11, Z12
+	VMOVUPS      64(R8), Z13
+	VFMADD231PS  64(R8)(R11*1), Z12, Z13
+	VMOVUPS      Z13, 64(R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, 64(R8)(R10*1)
+	VMULPS       128(R8)(R10*1), Z10, Z12
+	VFMADD231PS  Z4, Z11, Z12
+	VMOVUPS      128(R8), Z13
+	VFMADD231PS  128(R8)(R11*1), Z12, Z13
+	VMOVUPS      Z13, 128(R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, 128(R8)(R10*1)
+	VMULPS       192(R8)(R10*1), Z10, Z12
+	VFMADD231PS  Z5, Z11, Z12
+	VMOVUPS      192(R8), Z13
+	VFMADD231PS  192(R8)(R11*1), Z12, Z13
+	VMOVUPS      Z13, 192(R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, 192(R8)(R10*1)
+	VMULPS       256(R8)(R10*1), Z10, Z12
+	VFMADD231PS  Z6, Z11, Z12
+	VMOVUPS      256(R8), Z13
+	VFMADD231PS  256(R8)(R11*1), Z12, Z13
+	VMOVUPS      Z13, 256(R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, 256(R8)(R10*1)
+	VMULPS       320(R8)(R10*1), Z10, Z12
+	VFMADD231PS  Z7, Z11, Z12
+	VMOVUPS      320(R8), Z13
+	VFMADD231PS  320(R8)(R11*1), Z12, Z13
+	VMOVUPS      Z13, 320(R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, 320(R8)(R10*1)
+	VMULPS       384(R8)(R10*1), Z10, Z12
+	VFMADD231PS  Z8, Z11, Z12
+	VMOVUPS      384(R8), Z13
+	VFMADD231PS  384(R8)(R11*1), Z12, Z13
+	VMOVUPS      Z13, 384(R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VSUBPS.BCST  constant_219392ef<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, 384(R8)(R10*1)
+	VMULPS       448(R8)(R10*1), Z10, Z12
+	VFMADD231PS  Z9, Z11, Z12
+	VMOVUPS      448(R8), Z11
+	VFMADD231PS  448(R8)(R11*1), Z12, Z11
+	VMOVUPS      Z11, 448(R8)
+	VADDPS.BCST  constant_219392ef<>+0(SB), Z12, Z11
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VMOVUPS      Z11, (R8)(R10*1)
-	VMULPS       64(R8)(R10*1), Z9, Z11
-	VFMADD231PS  Z2, Z10, Z11
-	VMOVUPS      64(R8), Z12
-	VFMADD231PS  64(R8)(R11*1), Z11, Z12
-	VMOVUPS      Z12, 64(R8)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VMOVUPS      Z11, 64(R8)(R10*1)
-	VMULPS       128(R8)(R10*1), Z9, Z11
-	VFMADD231PS  Z3, Z10, Z11
-	VMOVUPS      128(R8), Z12
-	VFMADD231PS  128(R8)(R11*1), Z11, Z12
-	VMOVUPS      Z12, 128(R8)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VMOVUPS      Z11, 128(R8)(R10*1)
-	VMULPS       192(R8)(R10*1), Z9, Z11
-	VFMADD231PS  Z4, Z10, Z11
-	VMOVUPS      192(R8), Z12
-	VFMADD231PS  192(R8)(R11*1), Z11, Z12
-	VMOVUPS      Z12, 192(R8)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VMOVUPS      Z11, 192(R8)(R10*1)
-	VMULPS       256(R8)(R10*1), Z9, Z11
-	VFMADD231PS  Z5, Z10, Z11
-	VMOVUPS      256(R8), Z12
-	VFMADD231PS  256(R8)(R11*1), Z11, Z12
-	VMOVUPS      Z12, 256(R8)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VMOVUPS      Z11, 256(R8)(R10*1)
-	VMULPS       320(R8)(R10*1), Z9, Z11
-	VFMADD231PS  Z6, Z10, Z11
-	VMOVUPS      320(R8), Z12
-	VFMADD231PS  320(R8)(R11*1), Z11, Z12
-	VMOVUPS      Z12, 320(R8)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VMOVUPS      Z11, 320(R8)(R10*1)
-	VMULPS       384(R8)(R10*1), Z9, Z11
-	VFMADD231PS  Z7, Z10, Z11
-	VMOVUPS      384(R8), Z12
-	VFMADD231PS  384(R8)(R11*1), Z11, Z12
-	VMOVUPS      Z12, 384(R8)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z11, Z11
-	VMOVUPS      Z11, 384(R8)(R10*1)
-	VMULPS       448(R8)(R10*1), Z9, Z11
-	VFMADD231PS  Z8, Z10, Z11
-	VMOVUPS      448(R8), Z10
-	VFMADD231PS  448(R8)(R11*1), Z11, Z10
-	VMOVUPS      Z10, 448(R8)
-	VADDPS.BCST  constant_219392ef<>+0(SB), Z11, Z10
-	VSUBPS.BCST  constant_219392ef<>+0(SB), Z10, Z10
-	VMOVUPS      Z10, 448(R8)(R10*1)
+	VMOVUPS      Z11, 448(R8)(R10*1)
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_672
-	JMP          end_670
+	JLT          loop_720
+	JMP          end_718
 
-else_671:
+else_719:
 	MOVQ $+0, R10
 
-loop_674:
-	VBROADCASTSS (BX)(R10*4), Z9
-	VMOVUPS      (R8), Z10
-	VFMADD231PS  Z1, Z9, Z10
-	VMOVUPS      Z10, (R8)
-	VMOVUPS      64(R8), Z10
-	VFMADD231PS  Z2, Z9, Z10
-	VMOVUPS      Z10, 64(R8)
-	VMOVUPS      128(R8), Z10
-	VFMADD231PS  Z3, Z9, Z10
-	VMOVUPS      Z10, 128(R8)
-	VMOVUPS      192(R8), Z10
-	VFMADD231PS  Z4, Z9, Z10
-	VMOVUPS      Z10, 192(R8)
-	VMOVUPS      256(R8), Z10
-	VFMADD231PS  Z5, Z9, Z10
-	VMOVUPS      Z10, 256(R8)
-	VMOVUPS      320(R8), Z10
-	VFMADD231PS  Z6, Z9, Z10
-	VMOVUPS      Z10, 320(R8)
-	VMOVUPS      384(R8), Z10
-	VFMADD231PS  Z7, Z9, Z10
-	VMOVUPS      Z10, 384(R8)
-	VMOVUPS      448(R8), Z10
-	VFMADD231PS  Z8, Z9, Z10
-	VMOVUPS      Z10, 448(R8)
+loop_722:
+	VBROADCASTSS (BX)(R10*4), Z10
+	VMOVUPS      (R8), Z11
+	VFMADD231PS  Z2, Z10, Z11
+	VMOVUPS      Z11, (R8)
+	VMOVUPS      64(R8), Z11
+	VFMADD231PS  Z3, Z10, Z11
+	VMOVUPS      Z11, 64(R8)
+	VMOVUPS      128(R8), Z11
+	VFMADD231PS  Z4, Z10, Z11
+	VMOVUPS      Z11, 128(R8)
+	VMOVUPS      192(R8), Z11
+	VFMADD231PS  Z5, Z10, Z11
+	VMOVUPS      Z11, 192(R8)
+	VMOVUPS      256(R8), Z11
+	VFMADD231PS  Z6, Z10, Z11
+	VMOVUPS      Z11, 256(R8)
+	VMOVUPS      320(R8), Z11
+	VFMADD231PS  Z7, Z10, Z11
+	VMOVUPS      Z11, 320(R8)
+	VMOVUPS      384(R8), Z11
+	VFMADD231PS  Z8, Z10, Z11
+	VMOVUPS      Z11, 384(R8)
+	VMOVUPS      448(R8), Z11
+	VFMADD231PS  Z9, Z10, Z11
+	VMOVUPS      Z11, 448(R8)
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_674
+	JLT          loop_722
 
-end_670:
+end_718:
 	ADDQ $+128, DI
 
-end_610:
+end_642:
 	ADDQ $+0, DI
 	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_609
+	JLT  loop_641
 	MOVQ DX, SI
-	JMP  down_607
+	JMP  down_639
 
-bottom_608:
+bottom_640:
 	ADDQ       $+1, CX
 	CMPQ       CX, chainLearn_rows+8(AX)
-	JLT        loop_475
+	JLT        loop_491
 	VSHUFF32X4 $0x4e, Z0, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
@@ -22044,7 +22545,7 @@ TEXT ·peakAVX512(SB), NOSPLIT, $0-8
 	VXORPS       Z12, Z12, Z12
 	MOVQ         $+0, CX
 
-loop_675:
+loop_723:
 	VFMADD231PS Z0, Z0, Z1
 	VFMADD231PS Z0, Z0, Z2
 	VFMADD231PS Z0, Z0, Z3
@@ -22059,7 +22560,7 @@ loop_675:
 	VFMADD231PS Z0, Z0, Z12
 	ADDQ        $+1, CX
 	CMPQ        CX, peak_rounds+0(AX)
-	JLT         loop_675
+	JLT         loop_723
 	MOVQ        $+384, peak_operations+0(AX)
 	VZEROUPPER
 	RET

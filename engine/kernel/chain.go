@@ -21,7 +21,7 @@ type link struct {
 	inputs int
 	scaled bool      // Gain is not 1
 	hidden bool      // there is a link above
-	input  uintptr   // where the assembly read this pattern's input
+	input  uintptr   //nolint:unused // where the assembly read this pattern's input
 	gains  []float32 // Gain for each node and 0 after, which keeps errors out of the padding
 	values []float32
 	deltas []float32 // the slopes, and then the steps at the net inputs

@@ -9,7 +9,7 @@ import "github.com/mmcloughlin/avo/reg"
 // Each row waits for the one before, so deltas go straight from their
 // registers into the weights: a trip through memory costs three multiplications' time.
 func (a *asm) chainLearn() {
-	args, squares := a.args, a.zero()
+	args, squares, latest := a.args, a.zero(), a.vec()
 	a.loop(imm(1), args.length("rows"), func(i reg.GPVirtual) {
 		rowOf := func(matrix string, width op) reg.GPVirtual {
 			row := a.GP64()
@@ -19,21 +19,21 @@ func (a *asm) chainLearn() {
 		}
 		finish := func(p panel) {
 			a.choose(
-				a.ifTrue(p.link.field("hidden"), func() { a.remember(p) }),
+				a.ifTrue(p.link.field("hidden"), func() { a.remember(p, latest) }),
 				otherwise(func() {
 					a.judge(p, rowOf("targets", nodes(p.link)), squares)
-					a.settle(p)
+					a.settle(p, latest)
 				}),
 			)
 		}
 		first := object{"link", a.get(args.field("links"))}
-		link := a.forward(rowOf("inputs", first.field("inputs")), finish, func(object) {})
+		link := a.forward(rowOf("inputs", first.field("inputs")), latest, finish, func(object) {})
 
 		down, bottom := a.newLabel("down"), a.newLabel("bottom")
 		a.place(down)
 		a.CMPQ(link.pointer, args.field("links"))
 		a.JEQ(bottom)
-		a.passDown(link, a.neighbour(link, -1))
+		a.passDown(link, a.neighbour(link, -1), latest)
 		a.JMP(down)
 		a.place(bottom)
 	})
@@ -41,9 +41,10 @@ func (a *asm) chainLearn() {
 }
 
 // remember stores the outputs and slopes of a hidden panel.
-func (a *asm) remember(p panel) {
+func (a *asm) remember(p panel, latest vec) {
 	a.activate(p, func(i int, y vec, slope func() vec) {
 		a.store(a.within(p, "values", i), y)
+		a.VMOVAPS(y, latest)
 		a.store(a.within(p, "deltas", i), a.mul(slope(), a.within(p, "gains", i)))
 	})
 }
@@ -62,7 +63,8 @@ func (a *asm) judge(p panel, targets reg.Register, squares vec) {
 }
 
 // settle stores a panel of deltas, and changes its nodes' weights by them.
-func (a *asm) settle(p panel) {
+func (a *asm) settle(p panel, latest vec) {
+	a.VMOVAPS(p.sums[0], latest)
 	for i, delta := range p.sums {
 		a.store(a.within(p, "deltas", i), delta)
 	}
@@ -71,14 +73,14 @@ func (a *asm) settle(p panel) {
 
 // passDown settles the link below, brings link's transposed weights up to date,
 // and then points link at the one below.
-func (a *asm) passDown(link, below object) {
+func (a *asm) passDown(link, below object, latest vec) {
 	turned := a.turned(link)
-	a.weigh(turned, false, func(column reg.Register, sums []vec) {
+	a.weigh(turned, latest, false, func(column reg.Register, sums []vec) {
 		p := panel{below, column, sums}
 		for i, sum := range sums {
 			a.VMULPS(a.within(p, "deltas", i), sum, sum)
 		}
-		a.settle(p)
+		a.settle(p, latest)
 		values := make([]vec, len(sums))
 		for i := range values {
 			values[i] = a.load(a.within(p, "values", i))
