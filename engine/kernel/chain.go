@@ -115,7 +115,7 @@ type chainLearn struct {
 // squared errors that it met. The chain must be learning, with no softmax.
 // Momentum applies to the layers given to [Chain.Steer].
 func (s *Set) Learn(c *Chain, inputs, targets []float32, rows []int32, rate, momentum float32) float32 {
-	require(within(rows, c.links[0].inputs, inputs) && within(rows, c.top().Nodes, targets))
+	require(within(rows, min(len(inputs)/c.links[0].inputs, len(targets)/c.top().Nodes)))
 	for i := range c.links {
 		l := &c.links[i]
 		require(l.deltas != nil && !l.Softmax)

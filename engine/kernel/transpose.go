@@ -1,5 +1,7 @@
 package kernel
 
+import "math"
+
 type transposition struct {
 	dst, src             []float32
 	dstStride, srcStride int
@@ -17,17 +19,19 @@ func (s *Set) Transpose(dst, src Matrix, rows, columns int) {
 // Gather makes column j of dst a copy of row rows[j] of src, which is unpadded
 // and as wide as dst is tall.
 func (s *Set) Gather(dst Matrix, src []float32, rows []int32) {
-	require(dst.holds(len(rows)) && within(rows, dst.Rows, src))
+	require(dst.holds(len(rows)) && within(rows, len(src)/dst.Rows))
 	(&transposition{dst.Data, src, dst.Stride, dst.Rows, rows, len(rows), dst.Rows}).run(s)
 }
 
-// within reports whether there are rows, and a table of the given width has them all.
-func within(rows []int32, width int, table []float32) bool {
-	var last uint32
+// within reports whether there are rows, and a table of the given height has them all.
+func within(rows []int32, height int) bool {
+	limit := uint32(min(height, math.MaxInt32))
 	for _, row := range rows {
-		last = max(last, uint32(row))
+		if uint32(row) >= limit {
+			return false
+		}
 	}
-	return len(rows) > 0 && (uint64(last)+1)*uint64(width) <= uint64(len(table))
+	return len(rows) > 0
 }
 
 func (m *Matrix) spans(rows, columns int) bool {
