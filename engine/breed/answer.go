@@ -17,30 +17,35 @@ type answer struct {
 
 // choose puts the refitted rungs on the front, and makes the fittest of them the answer.
 func (r *Run) choose(refitted ladder, judged []ladder) {
-	const leeway = 1.1
+	const leeway = 1.1 // times the folds' error
 	l, bar := refitted.lesson, math.Inf(-1)
 	for rung, n := range refitted.rungs {
 		squares, witnesses := r.Leader.Tried.Folds, r.Leader.Networks
 		if rung > 0 || r.holdsOut {
-			if squares, witnesses = rungOf(judged, rung); squares == nil {
-				break
-			}
+			squares, witnesses = rungOf(judged, rung)
 		}
+		if squares == nil {
+			break
+		}
+		p := point{Network: n, Sight: l.view.sight, Parameters: l.view.parameters(n), Error: r.meanError(squares)}
+
 		// The folds speak for a network only if it does as well on the same rows, which it has seen.
-		p, own := point{n, l.view.sight, l.view.parameters(n), r.meanError(squares)}, r.meanError(refitted.squares[rung])
+		own := r.meanError(refitted.squares[rung])
 		trusted := own <= leeway*p.Error
-		if rung == 0 && (!trusted || r.holdsOut) {
-			bar = r.fitness(r.Leader.Tried)
-		}
 		if !trusted {
 			p.Error = own
 		}
-		if !(p.Error < math.Inf(1)) || l.allowance(n) < n.Parameters() {
+		if rung == 0 && (!trusted || r.holdsOut) {
+			bar = r.fitness(r.Leader.Tried) // the leader stands unless a rung is fitter
+		}
+		if job.Defined(p.Error) == nil || l.allowance(n) < n.Parameters() {
 			continue
 		}
 		r.Front = r.Front.with(p)
-		if fitness := r.cycle.Fitness.Fitness(Genome{Network: n, Recipe: l.recipe}, p.Error); trusted && fitness > bar {
-			r.Answer, bar = &answer{p, l.recipe, witnesses}, fitness
+		fitness := r.cycle.Fitness.Fitness(Genome{Network: n, Recipe: l.recipe}, p.Error)
+		if trusted && fitness > bar {
+			r.Answer = &answer{Point: p, Recipe: l.recipe, Witnesses: witnesses}
+			bar = fitness
 		}
 	}
 }
@@ -55,7 +60,8 @@ func (r *Run) crossScore(a *answer) (*model.Score, error) {
 		var inputs, targets []float32
 		data := r.view(a.Recipe.Encoding, i).subset(r.folds[i].Validation)
 		for row := range data.Len() {
-			inputs, targets = append(inputs, data.Input(row)...), append(targets, data.Target(row)...)
+			inputs = append(inputs, data.Input(row)...)
+			targets = append(targets, data.Target(row)...)
 		}
 		outputs := make([]float32, len(targets))
 		nn.NewPredictor(r.machine.Kernels, n).Predict(inputs, outputs, nil)

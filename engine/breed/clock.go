@@ -27,9 +27,14 @@ func (r *Run) secondsForOutcome() float64 {
 	if !r.validates || r.Leader.Start.Network == nil {
 		return 0
 	}
+	const (
+		fixed     = 0.02   // seconds
+		share     = 0.01   // of the budget
+		extraRows = 20_000 // for the importance of the inputs
+	)
 	g := r.Leader.Start
 	g.Recipe.Epochs = 1
-	return 0.02 + 0.01*r.config.Seconds + r.pace()*r.cost(g, len(r.learnable)+len(r.problem.Test)+20_000)
+	return fixed + share*r.config.Seconds + r.pace()*r.cost(g, len(r.learnable)+len(r.problem.Test)+extraRows)
 }
 
 // leaving runs do, but cuts it short while there is still time for so much
@@ -38,7 +43,8 @@ func (r *Run) leaving(ctx context.Context, work float64, do func(context.Context
 	if _, timed := ctx.Deadline(); !timed || !r.validates {
 		return do(ctx)
 	}
-	limited, cancel := context.WithTimeout(ctx, time.Duration((r.secondsLeft(ctx)-r.pace()*work)*float64(time.Second)))
+	seconds := r.secondsLeft(ctx) - r.pace()*work
+	limited, cancel := context.WithTimeout(ctx, time.Duration(seconds*float64(time.Second)))
 	defer cancel()
 	err := do(limited)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {

@@ -114,34 +114,3 @@ func known[T any](field string, names Names, all map[string]T) error {
 	}
 	return nil
 }
-
-func named[T any](names Names, all map[string]T) []T {
-	picked := make([]T, len(names))
-	for i, name := range names {
-		picked[i] = all[name]
-	}
-	return picked
-}
-
-func selections(tournament int) map[string]evolve.Selection {
-	return map[string]evolve.Selection{"tournament": evolve.Tournament{Size: tournament}, "roulette": evolve.Roulette{}, "rank": evolve.Rank{}}
-}
-
-// checkSizes refuses ranges that no network can meet.
-func (c *Config) checkSizes(p *problem.Problem) error {
-	e, s := c.Evolution, c.space()
-	floor := s.floor(e.Layers.Min(), s.experts.Min(), p.OutputWidth())
-	mend := "raise it, or lower the least of evolution.layers and evolution.nodes"
-	switch {
-	case *e.Elite > *e.Population:
-		return fmt.Errorf("evolution.elite must be at most the population of %d; got %d", *e.Population, *e.Elite)
-	case e.MaxParameters != nil && *e.MaxParameters < floor:
-		return fmt.Errorf("evolution.max_parameters is %d, but the smallest network allowed needs %d; %s", *e.MaxParameters, floor, mend)
-	case e.MaxBytes != nil && *e.MaxBytes < s.fewestBytes(p):
-		return fmt.Errorf("evolution.max_bytes is %d, but the smallest network allowed needs about %d; %s", *e.MaxBytes, s.fewestBytes(p), mend)
-	}
-	if err := nn.ValidateSize(s.largest(p.InputWidth(""), p.OutputWidth()).size); err != nil {
-		return fmt.Errorf("evolution.layers and evolution.nodes allow too large a member: %w", err)
-	}
-	return nil
-}

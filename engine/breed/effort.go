@@ -7,48 +7,8 @@ import (
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/fit"
 	"github.com/netbreed/netbreed/engine/kernel"
-	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/problem"
 )
-
-// Work is planned in nominal seconds: what it takes on one current core with
-// AVX-512. They follow from sizes alone, so a plan repeats exactly.
-
-// A bulk is what the cost of training a network depends on.
-type bulk struct {
-	size  int // weights and biases, live or not
-	nodes int // inputs included
-}
-
-func stackBulk(inputs int, hidden []int, outputs int) bulk {
-	b := bulk{nodes: inputs + outputs}
-	for _, width := range hidden {
-		b.size, b.nodes, inputs = b.size+(inputs+1)*width, b.nodes+width, width
-	}
-	b.size += (inputs + 1) * outputs
-	return b
-}
-
-// networkBulk returns n's bulk if it were to read so many inputs.
-func networkBulk(n *nn.Network, inputs int) (b bulk) {
-	for _, expert := range n.Experts {
-		one := stackBulk(inputs, expert.Hidden(), expert.Outputs())
-		b.size, b.nodes = b.size+one.size, b.nodes+one.nodes
-	}
-	return b
-}
-
-// epoch returns the nominal seconds of one pass over so many rows.
-func (b bulk) epoch(rows, batch int) float64 {
-	const (
-		weightAndRow  = 2.3e-11
-		nodeAndRow    = 3.0e-10
-		weightAndStep = 1.0e-10
-		step          = 4.0e-7
-	)
-	size := float64(b.size)
-	return float64(rows)*(size*weightAndRow+float64(b.nodes)*nodeAndRow) + math.Ceil(float64(rows)/float64(batch))*(size*weightAndStep+step)
-}
 
 // How a run on a table divides its time. What the search leaves goes to growing
 // the winner and refitting it.
@@ -86,18 +46,19 @@ func (c *Config) effort(p *problem.Problem, base fit.Config, speed float64) effo
 
 	e := effort{seconds: c.Seconds * speed, parts: 5}
 	if c.Seconds == 0 {
-		e.seconds = min(max(400*usualFit, 4), 16) + 8*usual.epoch(all, batch)
+		const fits, shortest, longest, refitEpochs = 400, 4, 16, 8
+		e.seconds = min(max(fits*usualFit, shortest), longest) + refitEpochs*usual.epoch(all, batch)
 		e.seconds *= min(2*speed, 1) // slower kernels may take twice as long, and past that do less
 	}
 	// More time goes in about equal measure to validation rows, to each fit and to generations.
 	validationRows := 1500 * math.Pow(e.seconds, 0.75)
 	if 250*usualFit < e.seconds && rows < 1000 {
-		e.parts = 10
+		e.parts = 10 // a small table can afford to hold fewer rows out at a time
 	}
 	e.folds = min(max(int(validationRows)*e.parts/rows, 1), e.parts)
 	// Half the members drop out after each of the first two heats.
 	fits := float64(len(temperaments(p))) * (0.6 + 0.4*float64(e.folds))
-	fewest := max(0.72*math.Sqrt(e.seconds), 1)
+	fewest := max(0.72*math.Sqrt(e.seconds), 1) // generations, if each member spends all it may
 	e.perFit = searchShare * e.seconds / (fits * fewest)
 	e.generations = min(max(int(2*fewest*max(e.perFit/usualFit, 1)), 3), 10)
 	if c.Seconds > 0 {
@@ -117,7 +78,8 @@ func (c Config) Memory(p *problem.Problem, slots int) int64 {
 	widest := p.InputWidth("")
 	for _, encoding := range c.encodings(p) {
 		width := p.InputWidth(encoding)
-		widest, values = max(widest, width), values+2*min(rows, searchRows(p))*(width+p.OutputWidth())
+		widest = max(widest, width)
+		values += 2 * min(rows, searchRows(p)) * (width + p.OutputWidth())
 	}
 	values += rows * (widest + p.OutputWidth())
 	if !c.validates(p) {

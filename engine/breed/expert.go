@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/internal/indices"
 )
 
 func (s site) addExpert() bool {
@@ -30,7 +31,7 @@ func (s site) removeExpert() bool {
 // A random tilt of the gate lets them learn apart.
 func splitExpert(rng *rand.Rand, n *nn.Network, expert int) {
 	twin := len(n.Experts)
-	keepExperts(n, append(upTo(twin), expert))
+	keepExperts(n, append(indices.UpTo(twin), expert))
 	n.Experts[twin] = n.Experts[twin].Clone()
 	n.Gate.Biases[expert] -= math.Ln2
 	n.Gate.Biases[twin] -= math.Ln2
@@ -42,7 +43,7 @@ func splitExpert(rng *rand.Rand, n *nn.Network, expert int) {
 }
 
 func removeExpert(n *nn.Network, expert int) {
-	keepExperts(n, slices.Delete(upTo(len(n.Experts)), expert, expert+1))
+	keepExperts(n, slices.Delete(indices.UpTo(len(n.Experts)), expert, expert+1))
 }
 
 func keepExperts(n *nn.Network, kept []int) {
@@ -52,12 +53,4 @@ func keepExperts(n *nn.Network, kept []int) {
 	}
 	n.Experts = experts
 	n.Gate.KeepNodes(kept)
-}
-
-func upTo(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
 }

@@ -2,6 +2,8 @@ package breed
 
 import (
 	"context"
+
+	"github.com/netbreed/netbreed/internal/indices"
 )
 
 // finish refits the leader on all rows, and prunes it rung by rung. The same is
@@ -10,48 +12,52 @@ import (
 func (r *Run) finish(ctx context.Context) error {
 	left := r.workLeft(ctx)
 	start, keep := r.refit(left)
-	sizes, ladders := r.rungSizes(), []ladder{{lesson: r.lastLesson(start, keep), folds: upTo(len(r.Leader.Networks))}}
-	judged := ladders
-	if !r.holdsOut {
-		for fold := range r.Leader.Networks {
-			ladders = append(ladders, ladder{lesson: r.lesson(r.Leader.Start, fold, forLadder), folds: []int{fold}})
-		}
-		judged = ladders[1:]
-	}
+	ladders, judged := r.ladders(r.lastLesson(start, keep))
+	refitted, sizes := &ladders[0], r.rungSizes()
 	work := min(r.ladderWork(), left-r.cost(start, len(r.learnable))) / float64(len(ladders))
-	climb := func(ctx context.Context, i int) error {
+	descend := func(ctx context.Context, i int) error {
 		if i > 0 {
 			return ladders[i].descend(ctx, r.Leader.Networks[i-1], sizes, work)
 		}
-		refitted, err := ladders[0].lesson.develop(ctx, start, keep)
-		if failed(err) {
-			return nil
-		} else if err != nil {
-			return err
+		g, err := refitted.lesson.develop(ctx, start, keep)
+		if err != nil {
+			return fatal(err)
 		}
-		return ladders[0].descend(ctx, refitted.Scored(), sizes, work)
+		return refitted.descend(ctx, g.Scored(), sizes, work)
 	}
-	if err := r.leaving(ctx, 0, func(ctx context.Context) error { return r.machine.For(ctx, len(ladders), climb) }); err != nil {
+	err := r.leaving(ctx, 0, func(ctx context.Context) error { return r.machine.For(ctx, len(ladders), descend) })
+	if err != nil {
 		return err
 	}
 	for _, l := range ladders {
 		r.Spent.add(l.lesson.spent)
 	}
 	r.Stage = finished
-	r.choose(ladders[0], judged)
+	r.choose(*refitted, judged)
 	return nil
+}
+
+// ladders returns the ladder of the last lesson followed by those of the folds,
+// and which of them are judged on rows that they have not learnt from.
+func (r *Run) ladders(last *lesson) (all, judged []ladder) {
+	all = []ladder{{lesson: last, folds: indices.UpTo(len(r.Leader.Networks))}}
+	if r.holdsOut {
+		return all, all
+	}
+	for fold := range r.Leader.Networks {
+		all = append(all, ladder{lesson: r.lesson(r.Leader.Start, fold, forLadder), folds: []int{fold}})
+	}
+	return all, all[1:]
 }
 
 // refit returns the genome to train on all rows, and whether it keeps its weights.
 // That is the leader's own training over again, or longer if it is still hungry.
 // With too little time for that, it goes on from what the leader has learnt.
 func (r *Run) refit(left float64) (g Genome, keep bool) {
-	g, most := r.Leader.Start, 1.0
-	if r.Hungry {
-		most = max(2, 4*float64(*r.base.Training.Epochs)/float64(g.Recipe.Epochs))
-	}
-	length := min(most, max((left-r.ladderWork())/r.refitCost(), min(0.7*left/r.refitCost(), 1)))
-	if keep = r.inherits(g); length < 0.7 || r.holdsOut {
+	const shortestAfresh = 0.7
+	length := r.refitLength(left)
+	g, keep = r.Leader.Start, r.inherits(r.Leader.Start)
+	if length < shortestAfresh || r.holdsOut {
 		g, keep = r.Leader.Tried, true
 	}
 	if r.config.Training.Epochs == nil {
@@ -61,6 +67,22 @@ func (r *Run) refit(left float64) (g Genome, keep bool) {
 		g.Recipe = r.relax(g.Recipe, float64(len(r.folds[0].Train))/float64(len(r.learnable)))
 	}
 	return g, keep
+}
+
+// refitLength returns the refit's epochs as a multiple of the leader's, given the work left.
+func (r *Run) refitLength(left float64) float64 {
+	const (
+		hungryOwn     = 2   // a hungry leader wants so many times its own epochs,
+		hungryDefault = 4   // or so many times the default, if that is more
+		claim         = 0.7 // the share of the work that a refit of plain length may take before the ladders
+	)
+	wanted := 1.0
+	if r.Hungry {
+		wanted = max(hungryOwn, hungryDefault*float64(*r.base.Training.Epochs)/float64(r.Leader.Start.Recipe.Epochs))
+	}
+	spare := (left - r.ladderWork()) / r.refitCost()
+	claimed := min(claim*left/r.refitCost(), 1)
+	return min(wanted, max(spare, claimed))
 }
 
 // lastLesson returns the lesson of g's recipe on all rows.

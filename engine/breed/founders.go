@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
-	"slices"
+	"math/rand/v2"
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/nn"
@@ -13,7 +13,7 @@ import (
 	"github.com/netbreed/netbreed/engine/random"
 )
 
-// earlier returns the run that c goes on from, with its last generation fittest first.
+// earlier returns the split and the last generation, fittest first, of the run that c goes on from.
 func (c *Config) earlier() (split uint64, genomes []Genome, err error) {
 	if c.Population == nil {
 		return 0, nil, nil
@@ -39,10 +39,12 @@ func (c *Config) ancestors(p *problem.Problem) ([]*nn.Network, error) {
 	_, genomes, err := c.earlier()
 	var networks []*nn.Network
 	for _, g := range genomes {
-		if n := g.Network; n.Outputs() != p.OutputWidth() || !p.Tabular() && n.Inputs() != p.InputWidth("") {
+		n := g.Network
+		reads := p.Tabular() || n.Inputs() == p.InputWidth("") // on a table, inputs can be drawn anew
+		if !reads || n.Outputs() != p.OutputWidth() {
 			return nil, fmt.Errorf("evolution.from has networks of %d inputs and %d outputs, which do not fit this data; give the same data", n.Inputs(), n.Outputs())
 		}
-		networks = append(networks, g.Network)
+		networks = append(networks, n)
 	}
 	return networks, err
 }
@@ -51,34 +53,45 @@ func (c *Config) ancestors(p *problem.Problem) ([]*nn.Network, error) {
 func (r *Run) found() error {
 	r.Split = r.fingerprint()
 	split, genomes, err := r.config.earlier()
+	if err != nil {
+		return err
+	}
 	if r.config.Start != nil {
 		split, genomes = r.Split, []Genome{{Network: r.config.Start.Network, Recipe: r.recipe(), Seed: 1}}
 	}
 	// Weights that were learnt on another split have seen what are now test rows.
 	leaks := r.problem.Tabular() && len(genomes) > 0 && split != r.Split
 	if leaks && len(r.folds) == 1 {
-		r.Warnings = append(r.Warnings, "the rows are not divided as in evolution.from, so its shapes and recipes go on but not its weights; give the same data, seed and budget to keep them")
+		r.Warnings = append(r.Warnings, "the rows are not divided as in evolution.from, so its shapes and recipes go on but not its weights; "+
+			"give the same data, seed and budget to keep them")
 	}
-	r.founders = nil
-	for i, old := range genomes[:min(len(genomes), *r.config.Evolution.Population)] {
-		g, rng := old.Clone(), random.New(r.config.Seed, forFounders, uint64(i))
-		g.Recipe = r.recipe()
-		for _, gene := range r.space.genes {
-			gene.take(&g.Recipe, old.Recipe)
-		}
-		if v := r.view(g.Recipe.Encoding, 0); leaks || g.Reads != g.Recipe.Encoding || g.Network.Inputs() != v.width {
-			g.Network, g.Reads, old.Seed = (&lesson{Run: r, view: v, rng: rng}).redraw(g.Network), g.Recipe.Encoding, 0
-		}
+	r.founders = make([]Genome, min(len(genomes), *r.config.Evolution.Population))
+	for i := range r.founders {
+		r.founders[i] = r.founder(random.New(r.config.Seed, forFounders, uint64(i)), genomes[i], leaks)
+	}
+	return nil
+}
+
+// founder brings a genome of an earlier run into this one's space. It keeps its
+// weights, and the seed that marks it as trained, only if they are of use here.
+func (r *Run) founder(rng *rand.Rand, old Genome, leaks bool) Genome {
+	g := old.Clone()
+	g.Recipe, g.Seed = r.recipe(), old.Seed
+	for _, gene := range r.space.genes {
+		gene.take(&g.Recipe, old.Recipe)
+	}
+	v := r.view(g.Recipe.Encoding, 0)
+	if leaks || g.Reads != g.Recipe.Encoding || g.Network.Inputs() != v.width {
+		g = Genome{Network: r.redraw(rng, v, g.Network), Recipe: g.Recipe, Reads: g.Recipe.Encoding}
+	}
+	if r.config.Start == nil {
+		output := nn.NewFunction(*r.base.Network.Output, *r.base.Network.Temperature)
 		for _, expert := range g.Network.Experts {
-			if outputs := expert[len(expert)-1].Functions; r.config.Start == nil {
-				copy(outputs, slices.Repeat([]nn.Function{nn.NewFunction(*r.base.Network.Output, *r.base.Network.Temperature)}, len(outputs)))
-			}
+			setFunctions(&expert[len(expert)-1], output)
 		}
-		r.space.confine(rng, &g)
-		g.Seed = old.Seed
-		r.founders = append(r.founders, g)
 	}
-	return err
+	r.space.confine(rng, &g)
+	return g
 }
 
 // fingerprint identifies which rows members learn from and are judged on, and what those rows hold.
@@ -86,7 +99,10 @@ func (r *Run) fingerprint() uint64 {
 	if !r.problem.Tabular() {
 		return 0
 	}
-	hash, first := fnv.New64a(), r.problem.Patterns(r.problem.Fit(dataset.Standard, r.rows[:min(len(r.rows), 64)]), r.rows[:min(len(r.rows), 64)])
+	const hashedRows = 64 // whose cells stand for the rest
+	head := r.rows[:min(len(r.rows), hashedRows)]
+	first := r.problem.Patterns(r.problem.Fit(dataset.Standard, head), head)
+	hash := fnv.New64a()
 	for _, part := range []any{r.rows, r.folds[0].Validation, r.problem.Test, first.X, first.Y} {
 		_ = binary.Write(hash, binary.LittleEndian, part) // slices of numbers always fit a hash
 	}

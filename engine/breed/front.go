@@ -15,6 +15,12 @@ type point struct {
 	Error      float64
 }
 
+// point returns the place of a genome that has been tried.
+func (r *Run) point(g Genome) point {
+	v := r.view(g.Recipe.Encoding, 0)
+	return point{Network: g.Scored(), Sight: v.sight, Parameters: v.parameters(g.Scored()), Error: r.meanError(g.Folds)}
+}
+
 func (p point) dominates(q point) bool { return p.Parameters <= q.Parameters && p.Error <= q.Error }
 
 // A front is points of which none dominates another, smallest first.
@@ -33,12 +39,4 @@ func (f front) holding(p point) front {
 	f = slices.DeleteFunc(slices.Clone(f), func(q point) bool { return p.dominates(q) || q.dominates(p) })
 	at, _ := slices.BinarySearchFunc(f, p, func(a, b point) int { return cmp.Compare(a.Parameters, b.Parameters) })
 	return slices.Insert(f, at, p)
-}
-
-// including returns f with p on it if p belongs there, or if it must be.
-func (f front) including(p point, must bool) front {
-	if must {
-		return f.holding(p)
-	}
-	return f.with(p)
 }

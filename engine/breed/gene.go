@@ -30,7 +30,8 @@ func (c choice) take(to *job.Recipe, from job.Recipe) {
 }
 
 func (c choice) mutate(rng *rand.Rand, r *job.Recipe) {
-	if others := slices.DeleteFunc(slices.Clone(c.values), func(v string) bool { return v == *c.field(r) }); len(others) > 0 {
+	others := slices.DeleteFunc(slices.Clone(c.values), func(v string) bool { return v == *c.field(r) })
+	if len(others) > 0 {
 		*c.field(r) = choose(rng, others)
 	}
 }
@@ -69,26 +70,32 @@ func powers[T int | float64](base T, factor float64, low, high int) []T {
 }
 
 // genes returns the parts of the recipe that c leaves to be bred.
-func (c *Config) genes(base job.Recipe, p *problem.Problem) []gene {
-	var genes []gene
-	var names []string
-	for _, e := range c.encodings(p) {
-		names = append(names, string(e))
-	}
-	add := func(bred bool, g gene) {
+func (c *Config) genes(base job.Recipe, p *problem.Problem) (genes []gene) {
+	addChoice := func(bred bool, field func(*job.Recipe) *string, values ...string) {
 		if bred {
-			genes = append(genes, g)
+			genes = append(genes, choice{field, values})
 		}
 	}
+	addDial := func(bred bool, field func(*job.Recipe) *float64, notches ...float64) {
+		if bred {
+			genes = append(genes, dial[float64]{field, notches})
+		}
+	}
+	var encodings []string
+	for _, e := range c.encodings(p) {
+		encodings = append(encodings, string(e))
+	}
 	t := c.Training
-	add(len(names) > 1, choice{func(r *job.Recipe) *string { return &r.Encoding }, names})
-	add(c.breedsActivation(), choice{func(r *job.Recipe) *string { return &r.Activation }, []string{"silu", "relu", "tanh"}})
-	add(t.LearningRate == nil, dial[float64]{func(r *job.Recipe) *float64 { return &r.LearningRate }, powers(base.LearningRate, 2, -3, 1)})
-	add(t.WeightDecay == nil, dial[float64]{func(r *job.Recipe) *float64 { return &r.WeightDecay }, powers(base.WeightDecay, 2.5, -3, 4)})
-	add(t.Dropout == nil, dial[float64]{func(r *job.Recipe) *float64 { return &r.Dropout }, []float64{0, 0.05, 0.15, 0.3, 0.5}})
-	add(t.InputL1 == nil, dial[float64]{func(r *job.Recipe) *float64 { return &r.InputL1 }, []float64{0, 3e-5, 2e-4, 8e-4, 3e-3, 1e-2}})
-	add(t.InputNoise == nil, dial[float64]{func(r *job.Recipe) *float64 { return &r.InputNoise }, []float64{0, 0.05, 0.15, 0.3, 0.5}})
-	add(isWide(p), dial[float64]{func(r *job.Recipe) *float64 { return &r.InputShare }, []float64{0.02, 0.06, 0.2, 0.5, 1}})
-	add(t.Epochs == nil, dial[int]{func(r *job.Recipe) *int { return &r.Epochs }, powers(base.Epochs, 2, -3, 3)})
+	addChoice(len(encodings) > 1, func(r *job.Recipe) *string { return &r.Encoding }, encodings...)
+	addChoice(c.breedsActivation(), func(r *job.Recipe) *string { return &r.Activation }, "silu", "relu", "tanh")
+	addDial(t.LearningRate == nil, func(r *job.Recipe) *float64 { return &r.LearningRate }, powers(base.LearningRate, 2, -3, 1)...)
+	addDial(t.WeightDecay == nil, func(r *job.Recipe) *float64 { return &r.WeightDecay }, powers(base.WeightDecay, 2.5, -3, 4)...)
+	addDial(t.Dropout == nil, func(r *job.Recipe) *float64 { return &r.Dropout }, 0, 0.05, 0.15, 0.3, 0.5)
+	addDial(t.InputL1 == nil, func(r *job.Recipe) *float64 { return &r.InputL1 }, 0, 3e-5, 2e-4, 8e-4, 3e-3, 1e-2)
+	addDial(t.InputNoise == nil, func(r *job.Recipe) *float64 { return &r.InputNoise }, 0, 0.05, 0.15, 0.3, 0.5)
+	addDial(isWide(p), func(r *job.Recipe) *float64 { return &r.InputShare }, 0.02, 0.06, 0.2, 0.5, 1)
+	if t.Epochs == nil {
+		genes = append(genes, dial[int]{func(r *job.Recipe) *int { return &r.Epochs }, powers(base.Epochs, 2, -3, 3)})
+	}
 	return genes
 }

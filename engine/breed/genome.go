@@ -15,8 +15,8 @@ type Genome struct {
 	// The rest is left by the genome's trial.
 	Pruned *nn.Network // Network cut down to its share of the inputs, and to the caps; nil if nothing was cut
 	Reads  string      // the encoding that the weights learnt under; empty before they have
-	Seed   uint64
-	Folds  []float64 // the error on each fold that it got through
+	Seed   uint64      // of its training; 0 until it is entered for a trial
+	Folds  []float64   // the summed squared error on each fold that it got through
 }
 
 // Clone returns a copy that is free to change, and has yet to be tried.

@@ -22,7 +22,8 @@ const shallowSize = 24
 func (r *Run) rungSizes() (sizes []int) {
 	const step, smallest = 2.5, 12
 	n := r.Leader.Tried.Scored()
-	floor := max(smallest, r.space.floor(max(r.space.layers.Min(), min(len(n.Experts[0])-1, 1)), len(n.Experts), n.Outputs()))
+	layers := max(r.space.layers.Min(), min(len(n.Experts[0])-1, 1)) // the last hidden layer stays
+	floor := max(smallest, r.space.floor(layers, len(n.Experts), n.Outputs()))
 	for size := float64(n.Parameters()) / step; int(size) >= floor; size /= step {
 		sizes = append(sizes, int(size))
 	}
@@ -48,7 +49,8 @@ func (d *ladder) descend(ctx context.Context, n *nn.Network, sizes []int, work f
 			}
 		}
 		d.squares = append(d.squares, squares)
-		if d.rungs = append(d.rungs, n); rung == len(sizes) {
+		d.rungs = append(d.rungs, n)
+		if rung == len(sizes) {
 			return nil
 		}
 		// The upper rungs cost the most for an epoch, so they get twice an even share.
@@ -57,10 +59,8 @@ func (d *ladder) descend(ctx context.Context, n *nn.Network, sizes []int, work f
 		if sizes[rung] < shallowSize*(n.Outputs()+8) {
 			n = l.space.shallower(n)
 		}
-		if n, err = l.shrink(ctx, n, sizes[rung], l.rungEpochs(epochs)); failed(err) {
-			return nil
-		} else if err != nil {
-			return err
+		if n, err = l.shrink(ctx, n, sizes[rung], l.rungEpochs(epochs)); err != nil {
+			return fatal(err)
 		}
 	}
 }
@@ -80,7 +80,8 @@ func rungOf(ladders []ladder, rung int) (squares []float64, networks []*nn.Netwo
 		if rung >= len(l.rungs) {
 			return nil, nil
 		}
-		squares, networks = append(squares, l.squares[rung]...), append(networks, l.rungs[rung])
+		squares = append(squares, l.squares[rung]...)
+		networks = append(networks, l.rungs[rung])
 	}
 	return squares, networks
 }

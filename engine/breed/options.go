@@ -63,6 +63,9 @@ func (r Range) Max() int { return r[1] }
 
 func (r Range) clamp(n int) int { return min(max(n, r.Min()), r.Max()) }
 
+// excludes reports whether r is set and n lies outside it.
+func (r Range) excludes(n int) bool { return r != nil && r.clamp(n) != n }
+
 func (r Range) draw(rng *rand.Rand) int { return r.Min() + rng.IntN(r.Max()-r.Min()+1) }
 
 // near returns the part of r that wanted covers, or else the half of r that is nearer to it.

@@ -55,8 +55,11 @@ func (r *Run) best() (best point, ok bool) {
 		return point{}, false
 	}
 	best = r.point(r.Leader.Tried)
+	if r.validates || r.config.Fitness != nil {
+		return best, true
+	}
 	// Where errors are equal, the first to reach one leads, but the smallest is the better answer.
-	if i := slices.IndexFunc(r.Front, func(p point) bool { return p.dominates(best) }); i >= 0 && !r.validates && r.config.Fitness == nil {
+	if i := slices.IndexFunc(r.Front, func(p point) bool { return p.dominates(best) }); i >= 0 {
 		best = r.Front[i]
 	}
 	return best, true
@@ -110,8 +113,12 @@ func (r *Run) assess(ctx context.Context, o *job.Outcome) (err error) {
 // entries returns the front, with the best network as the given model.
 func (r *Run) entries(answer *model.Model) []job.Entry {
 	best, _ := r.best()
+	points := r.Front.with(best)
+	if r.validates {
+		points = r.Front.holding(best)
+	}
 	var entries []job.Entry
-	for _, p := range r.Front.including(best, r.validates) {
+	for _, p := range points {
 		m := answer
 		if p.Parameters != best.Parameters || p.Error != best.Error {
 			m = r.model(p.Network, p.Sight)

@@ -15,21 +15,34 @@ type runner struct {
 	Start    Genome        // before any training
 	Tried    Genome        // as the first fold trained it; empty if any fold failed
 	Networks []*nn.Network // the one that each fold judged
-	grown    bool
+	grown    bool          // it comes trained from an earlier run
 	error    float64
 }
 
+// running reports whether ru has been through a fold, and has failed none.
+func (ru *runner) running() bool { return ru.Networks != nil }
+
+// take records the result of ru's next fold.
 func (ru *runner) take(result Result) {
-	switch {
-	case result.Trained == nil:
+	if result.Trained == nil {
 		ru.Tried, ru.Networks = Genome{}, nil
 		return
-	case ru.Networks == nil:
-		ru.Tried = ru.Start
-		ru.Tried.Network, ru.Tried.Pruned, ru.Tried.Reads = result.Trained, result.Pruned, ru.Start.Recipe.Encoding
+	}
+	g := ru.Start
+	g.Network, g.Pruned, g.Reads = result.Trained, result.Pruned, g.Recipe.Encoding
+	if !ru.running() {
+		ru.Tried = g
 	}
 	ru.Tried.Folds = append(ru.Tried.Folds, result.Squares)
-	ru.Networks = append(ru.Networks, Genome{Network: result.Trained, Pruned: result.Pruned}.Scored())
+	ru.Networks = append(ru.Networks, g.Scored())
+}
+
+// completed reports whether ru has been through every fold.
+func (r *Run) completed(ru *runner) bool { return len(ru.Networks) == len(r.folds) }
+
+// overtakes reports whether ru is fitter so far than rival, which may be empty.
+func (r *Run) overtakes(ru *runner, rival Genome) bool {
+	return ru.running() && r.beats(ru.Tried, r.meanError(ru.Tried.Folds), rival)
 }
 
 // evaluate races the fresh members of a generation, and keeps them in r.runners.
@@ -37,17 +50,20 @@ func (r *Run) evaluate(ctx context.Context, generation int, members []evolve.Mem
 	r.runners = make([]runner, len(members))
 	field := make([]*runner, len(fresh))
 	for i, member := range fresh {
-		ru := runner{Start: members[member].Genome}
-		if ru.grown = ru.Start.Seed != 0; !ru.grown { // only a genome from an earlier run has a seed yet
-			ru.Start.Seed = random.Derive(r.config.Seed, forTrial, uint64(generation), uint64(member)) | 1
+		ru := &r.runners[member]
+		ru.Start = members[member].Genome
+		ru.grown = ru.Start.Seed != 0
+		if !ru.grown {
+			ru.Start.Seed = random.Derive(r.config.Seed, forTrial, uint64(generation), uint64(member)) | 1 // never 0
 		}
-		r.runners[member], field[i] = ru, &r.runners[member]
+		field[i] = ru
 	}
 	err := r.race(ctx, field)
-	for _, member := range fresh {
-		ru := r.runners[member]
-		if members[member].Error = ru.error; ru.Networks != nil {
-			members[member].Genome = ru.Tried
+	for i, ru := range field {
+		member := &members[fresh[i]]
+		member.Error = ru.error
+		if ru.running() {
+			member.Genome = ru.Tried
 		}
 	}
 	return err
@@ -58,38 +74,41 @@ func (r *Run) evaluate(ctx context.Context, generation int, members []evolve.Mem
 func (r *Run) race(ctx context.Context, field []*runner) error {
 	going, done := field, 0
 	for _, folds := range r.heats() {
-		if going, done = r.thin(going, done), folds; len(going) == 0 {
+		going = r.thin(going, done)
+		if len(going) == 0 {
 			break
 		}
 		if err := r.heat(ctx, going, folds); err != nil {
 			r.salvage(field)
 			return err
 		}
+		done = folds
 	}
 	best := r.Leader.Tried
 	for _, ru := range going {
-		if ru.Networks != nil && (best.Network == nil || r.fitness(ru.Tried) > r.fitness(best)) {
+		if r.overtakes(ru, best) {
 			best = ru.Tried
 		}
 	}
-	// One that dropped out may be the fittest all the same, for its size. It has to show it.
-	var reprieved []*runner
+	err := r.heat(ctx, r.reprieved(field, best), len(r.folds))
 	for _, ru := range field {
 		ru.error = r.estimate(ru.Tried, best.Folds)
-		if ru.Networks != nil && len(ru.Networks) < len(r.folds) && (best.Network == nil || r.cycle.Fitness.Fitness(ru.Tried, ru.error) > r.fitness(best)) {
-			reprieved = append(reprieved, ru)
-		}
-	}
-	err := r.heat(ctx, reprieved, len(r.folds))
-	for _, ru := range reprieved {
-		ru.error = r.estimate(ru.Tried, best.Folds)
-	}
-	for _, ru := range field {
-		if len(ru.Networks) == len(r.folds) {
+		if r.completed(ru) {
 			r.Front = r.Front.with(r.point(ru.Tried))
 		}
 	}
 	return err
+}
+
+// reprieved returns the runners that dropped out, but for their size may be fitter than best.
+func (r *Run) reprieved(field []*runner, best Genome) (reprieved []*runner) {
+	for _, ru := range field {
+		droppedOut := ru.running() && !r.completed(ru)
+		if droppedOut && r.beats(ru.Tried, r.estimate(ru.Tried, best.Folds), best) {
+			reprieved = append(reprieved, ru)
+		}
+	}
+	return reprieved
 }
 
 // heat takes each runner on until it has done so many folds, or failed.
@@ -98,13 +117,15 @@ func (r *Run) heat(ctx context.Context, field []*runner, folds int) error {
 	var owners []*runner
 	for _, ru := range field {
 		for fold := len(ru.Networks); fold < folds; fold++ {
-			trials, owners = append(trials, Trial{Genome: ru.Start, Fold: fold, Grown: ru.grown}), append(owners, ru)
+			trials = append(trials, Trial{Genome: ru.Start, Fold: fold, Grown: ru.grown})
+			owners = append(owners, ru)
 		}
 	}
 	results, err := r.round(ctx, trials)
 	for i, result := range results {
 		// In an interrupted round, a trial with no network has not failed.
-		if ru := owners[i]; len(ru.Networks) == trials[i].Fold && !result.Skipped && (err == nil || result.Trained != nil) {
+		untried := result.Skipped || err != nil && result.Trained == nil
+		if ru := owners[i]; !untried && len(ru.Networks) == trials[i].Fold {
 			ru.take(result)
 		}
 	}
@@ -123,31 +144,36 @@ func (r *Run) heats() []int {
 // any that are all but level with the front runner. The leader counts among them.
 // So do the first linear members, which cost little and anchor the front.
 func (r *Run) thin(field []*runner, folds int) []*runner {
-	const level = 1.02
+	const level = 1.02 // times the lowest error
 	if folds == 0 {
 		return field
 	}
-	field = slices.DeleteFunc(slices.Clone(field), func(ru *runner) bool { return ru.Networks == nil })
-	errors := []float64{}
+	field = slices.DeleteFunc(slices.Clone(field), func(ru *runner) bool { return !ru.running() })
+	var errors []float64
 	for _, ru := range field {
 		errors = append(errors, r.meanError(ru.Tried.Folds))
 	}
 	if leader := r.Leader.Tried.Folds; len(leader) >= folds {
 		errors = append(errors, r.meanError(leader[:folds]))
 	}
-	if slices.Sort(errors); len(errors) == 0 {
+	if len(errors) == 0 {
 		return nil
 	}
+	slices.Sort(errors)
 	bar := max(errors[(len(errors)-1)/2], level*errors[0])
 	return slices.DeleteFunc(field, func(ru *runner) bool {
-		return r.meanError(ru.Tried.Folds) > bar && (r.Population != nil || widest(ru.Start.Network) > 0)
+		anchor := r.Population == nil && widest(ru.Start.Network) == 0
+		return !anchor && r.meanError(ru.Tried.Folds) > bar
 	})
 }
 
 // salvage finds a leader in an interrupted race, for a run that has none yet.
 func (r *Run) salvage(field []*runner) {
+	if r.Population != nil {
+		return
+	}
 	for _, ru := range field {
-		if leader := r.Leader.Tried; r.Population == nil && ru.Networks != nil && (leader.Network == nil || r.fitness(ru.Tried) > r.fitness(leader)) {
+		if r.overtakes(ru, r.Leader.Tried) {
 			r.Leader = *ru
 		}
 	}
@@ -164,9 +190,4 @@ func (r *Run) estimate(g Genome, best []float64) float64 {
 		return r.meanError(best) * max(1, (r.meanError(g.Folds)+tiny)/(r.meanError(best[:done])+tiny))
 	}
 	return r.meanError(g.Folds)
-}
-
-func (r *Run) point(g Genome) point {
-	v := r.view(g.Recipe.Encoding, 0)
-	return point{g.Scored(), v.sight, v.parameters(g.Scored()), r.meanError(g.Folds)}
 }

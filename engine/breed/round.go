@@ -8,6 +8,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/internal/indices"
 )
 
 // round carries out trials, here or elsewhere. After an error it still returns
@@ -24,24 +25,12 @@ func (r *Run) round(ctx context.Context, trials []Trial) (results []Result, err 
 		})
 	}
 	if results == nil && err == nil {
-		results = make([]Result, len(trials))
-		order := r.order(ctx, trials, work)
-		var tried atomic.Bool
-		tried.Store(len(trials) > 0 && trials[0].Fold > 0)
-		err = r.machine.For(ctx, len(trials), func(ctx context.Context, i int) (err error) {
-			if tried.Load() && r.late(ctx) {
-				results[order[i]].Skipped = true
-				return nil
-			}
-			if results[order[i]], err = r.Try(ctx, trials[order[i]]); results[order[i]].Trained != nil && trials[order[i]].Fold == 0 {
-				tried.Store(true)
-			}
-			return err
-		})
+		results, err = r.tryHere(ctx, trials, work)
 	}
 	for _, result := range results {
 		r.Spent.add(result.Spent)
-		r.Trials.Work, r.Trials.Seconds = r.Trials.Work+result.Spent.Work, r.Trials.Seconds+result.Seconds
+		r.Trials.Work += result.Spent.Work
+		r.Trials.Seconds += result.Seconds
 		if result.Skipped {
 			r.StoppedBy = job.Budget
 		}
@@ -50,10 +39,30 @@ func (r *Run) round(ctx context.Context, trials []Trial) (results []Result, err 
 	return results, err
 }
 
+// tryHere carries out trials on this machine. A run that is late skips the rest, once it has a network to show.
+func (r *Run) tryHere(ctx context.Context, trials []Trial, work []float64) ([]Result, error) {
+	results, order := make([]Result, len(trials)), r.order(ctx, trials, work)
+	var hasNetwork atomic.Bool
+	hasNetwork.Store(len(trials) > 0 && trials[0].Fold > 0)
+	err := r.machine.For(ctx, len(trials), func(ctx context.Context, i int) (err error) {
+		trial, result := trials[order[i]], &results[order[i]]
+		if hasNetwork.Load() && r.late(ctx) {
+			result.Skipped = true
+			return nil
+		}
+		*result, err = r.Try(ctx, trial)
+		if result.Trained != nil && trial.Fold == 0 {
+			hasNetwork.Store(true)
+		}
+		return err
+	})
+	return results, err
+}
+
 // order puts the longest work first, so that the slots run out of it together.
 // Against a clock, a run with nothing to show yet goes fold by fold, the shortest first.
 func (r *Run) order(ctx context.Context, trials []Trial, work []float64) []int {
-	order := upTo(len(work))
+	order := indices.UpTo(len(work))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(work[b], work[a]) })
 	if _, timed := ctx.Deadline(); timed && r.Population == nil && len(order) > 0 {
 		order = slices.Concat(order[len(order)-1:], order[:len(order)-1])

@@ -37,7 +37,7 @@ type Run struct {
 	problem   *problem.Problem
 	config    Config
 	base      fit.Config // every default, those of the bred settings too
-	validates bool
+	validates bool       // see [Config.validates]
 	effort    effort
 	space     *space
 	cycle     *evolve.Cycle[Genome]
@@ -95,7 +95,8 @@ func New(m *compute.Machine, p *problem.Problem, c Config) (*Run, error) {
 	r.effort = c.effort(p, base, speed(m.Kernels))
 	r.divide()
 	r.prepareViews()
-	r.space.functions, r.space.uniform = r.functions(), c.Start == nil && !c.mutatesFunctions()
+	r.space.functions = r.functions()
+	r.space.uniform = c.Start == nil && !c.mutatesFunctions()
 	if r.validates {
 		r.space.genes = c.genes(r.recipe(), p)
 	}
@@ -120,13 +121,16 @@ func (r *Run) Step(ctx context.Context) (report job.Report, err error) {
 	if err != nil {
 		return job.Report{}, err
 	}
-	report.Progress.Steps, report.RowsTrained, report.Done = *r.config.Evolution.Generations, r.Spent.Rows, r.Stage == finished
+	report.Progress.Steps = *r.config.Evolution.Generations
+	report.RowsTrained = r.Spent.Rows
+	report.Done = r.Stage == finished
 	if p := r.Population; p != nil {
 		report.Progress.Step, report.Progress.BestError = p.Generation, job.Defined(p.Lowest)
 	}
 	return report, nil
 }
 
+// breed makes the next generation, and ends the breeding if there is reason to.
 func (r *Run) breed(ctx context.Context, report *job.Report) (err error) {
 	started := time.Now()
 	var next *evolve.Population[Genome]
@@ -151,7 +155,7 @@ func (r *Run) breed(ctx context.Context, report *job.Report) (err error) {
 	r.Population, r.LastStep = next, time.Since(started).Seconds()
 	if next.Stalled() == 0 {
 		r.Leader = r.runners[next.BestMember]
-		r.Hungry = r.validates && r.cost(r.Leader.Start, r.count(r.folds[0].Train)) > r.effort.perFit/2
+		r.Hungry = r.validates && r.foldCost(r.Leader.Start) > r.effort.perFit/2
 	}
 	r.describe(report)
 	if reason := r.reasonToStop(ctx); reason != "" {

@@ -49,9 +49,11 @@ func (s *space) fewestBytes(p *problem.Problem) int {
 		stack = append(stack, nn.NewLayer(rng, inputs, min(s.width(layer).Min(), 256), linear, 1))
 		inputs = stack.Outputs()
 	}
-	m := &model.Model{Network: s.pruner(nil).To(nn.Plain(append(stack, nn.NewLayer(rng, inputs, p.OutputWidth(), linear, 1))...), 0)}
+	stack = append(stack, nn.NewLayer(rng, inputs, p.OutputWidth(), linear, 1))
+	m := &model.Model{Network: s.pruner(nil).To(nn.Plain(stack...), 0)}
 	if p.Tabular() {
-		m.Inputs, m.Outputs = []dataset.Input{{Type: dataset.Number, Features: []dataset.Feature{{Kind: dataset.Linear, Scale: 1}}}}, p.Outputs
+		m.Inputs = []dataset.Input{{Type: dataset.Number, Features: []dataset.Feature{{Kind: dataset.Linear, Scale: 1}}}}
+		m.Outputs = p.Outputs
 	}
 	return export.Bytes(m)
 }
@@ -94,8 +96,10 @@ func (s *space) width(layer int) Range {
 
 // function returns the function of a new hidden node.
 func (s *space) function(g *Genome) nn.Function {
-	if i := slices.IndexFunc(s.functions, func(f nn.Function) bool { return string(f.Activation) == g.Recipe.Activation }); i >= 0 {
-		return s.functions[i]
+	for _, f := range s.functions {
+		if string(f.Activation) == g.Recipe.Activation {
+			return f
+		}
 	}
 	return s.functions[0]
 }
@@ -140,8 +144,8 @@ func (s *space) confine(rng *rand.Rand, g *Genome) {
 		}
 		for layer, nodes := range stack.Hidden() {
 			s.resize(rng, g, *stack, layer, nodes)
-			for node := 0; s.uniform && node < (*stack)[layer].Nodes(); node++ {
-				(*stack)[layer].SetFunction(node, s.function(g))
+			if s.uniform {
+				setFunctions(&(*stack)[layer], s.function(g))
 			}
 		}
 	}
@@ -161,10 +165,11 @@ func (s *space) scale(rng *rand.Rand, g *Genome, factor float64) (changed bool) 
 
 // resize makes a hidden layer as near the given width as is allowed.
 func (s *space) resize(rng *rand.Rand, g *Genome, stack nn.Stack, layer, nodes int) {
-	if nodes = s.width(layer).clamp(nodes); nodes > stack[layer].Nodes() {
-		stack.AddNodes(rng, layer, nodes-stack[layer].Nodes(), s.function(g))
-	} else if nodes < stack[layer].Nodes() {
-		narrow(rng, stack, layer, nodes)
+	switch has, wanted := stack[layer].Nodes(), s.width(layer).clamp(nodes); {
+	case wanted > has:
+		stack.AddNodes(rng, layer, wanted-has, s.function(g))
+	case wanted < has:
+		narrow(rng, stack, layer, wanted)
 	}
 }
 

@@ -25,6 +25,8 @@ func isWide(p *problem.Problem) bool { return p.InputWidth(dataset.Standard) >= 
 
 func temperaments(p *problem.Problem) []temperament {
 	all := []temperament{
+		// encoding, activation, layers, nodes, rate, epochs, decay, dropout, l1, noise, share
+
 		// Clean signal with smooth boundaries, which rewards width.
 		{dataset.Standard, nn.SiLU, Range{2, 2}, Range{112, 144}, 1, 1, 1, 0.05, 3e-5, 0.15, 1},
 		// Thresholds on a few columns.

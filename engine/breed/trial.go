@@ -40,12 +40,14 @@ func (r *Run) Try(ctx context.Context, t Trial) (result Result, err error) {
 		l.recipe.Epochs = 0
 	}
 	g, err := l.develop(ctx, t.Genome, r.inherits(t.Genome))
-	if failed(err) {
+	if err == nil {
+		result.Squares, err = l.view.judge(ctx, t.Fold, g.Scored())
+	}
+	switch {
+	case failed(err):
 		result.Failure, err = err.Error(), nil
-	} else if err == nil {
-		if result.Squares, err = l.view.judge(ctx, t.Fold, g.Scored()); err == nil && result.Squares < math.Inf(1) {
-			result.Trained, result.Pruned = g.Network, g.Pruned
-		}
+	case err == nil && result.Squares < math.Inf(1):
+		result.Trained, result.Pruned = g.Network, g.Pruned
 	}
 	result.Spent, result.Seconds = l.spent, time.Since(started).Seconds()
 	return result, err

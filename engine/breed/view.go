@@ -52,14 +52,15 @@ type view struct {
 	mixer  *nn.Layer // if set, what the encoded inputs pass through
 	width  int
 	data   func() dataset.Patterns
-	spread func() []float32 // of each input
-	judges []func() *train.Scorer
+	spread func() []float32       // of each input
+	judges []func() *train.Scorer // of each fold
 }
 
 // view returns the view for a fold. Folds share one unless the encoding takes so
 // much from its rows that those it has seen would look easier than new ones.
 func (r *Run) view(encoding string, fold int) *view {
-	if encoding != string(dataset.Cuts) && encoding != string(whitened) || len(r.folds) == 1 {
+	learns := encoding == string(dataset.Cuts) || encoding == string(whitened)
+	if !learns || len(r.folds) == 1 {
 		fold = allFolds
 	}
 	return r.views[sight{encoding, fold}]()
@@ -77,13 +78,7 @@ func (r *Run) prepareViews() {
 }
 
 func (r *Run) newView(s sight) *view {
-	v, fitted := &view{sight: s}, r.learnable
-	if train := r.folds[max(s.Fold, 0)].Train; train != nil && (s.Fold != allFolds || len(r.folds) == 1) {
-		fitted = make([]int32, len(train))
-		for i, position := range train {
-			fitted[i] = r.rows[position]
-		}
-	}
+	v, fitted := &view{sight: s}, r.fittedRows(s.Fold)
 	switch encoding := dataset.Encoding(s.Encoding); {
 	case r.config.Start != nil:
 		v.inputs = r.config.Start.Inputs
@@ -132,20 +127,28 @@ func (v *view) subset(positions []int32) dataset.Patterns {
 	return v.data().Subset(positions)
 }
 
+// judge returns a network's summed squared error on a fold's validation rows.
+func (v *view) judge(ctx context.Context, fold int, n *nn.Network) (float64, error) {
+	return v.judges[fold]().SquaredError(ctx, n)
+}
+
 // sampleRows is how many rows the spread of inputs is measured on.
 const sampleRows = 2000
 
 // sampled returns the inputs of at most sampleRows of data.
 func sampled(data dataset.Patterns) (rows [][]float32) {
-	for row := 0; row < data.Len(); row += 1 + (data.Len()-1)/sampleRows {
+	stride := 1 + (data.Len()-1)/sampleRows
+	for row := 0; row < data.Len(); row += stride {
 		rows = append(rows, data.Input(row))
 	}
 	return rows
 }
 
+// deviations returns the standard deviation of each input, on a sample of data.
 func deviations(data dataset.Patterns) []float32 {
 	rows := sampled(data)
-	sums, squares, count := make([]float64, data.Inputs), make([]float64, data.Inputs), float64(len(rows))
+	count := float64(len(rows))
+	sums, squares := make([]float64, data.Inputs), make([]float64, data.Inputs)
 	for _, row := range rows {
 		for i, x := range row {
 			sums[i] += float64(x)
@@ -157,60 +160,4 @@ func deviations(data dataset.Patterns) []float32 {
 		spread[i] = float32(math.Sqrt(max(squares[i]-sums[i]*sums[i]/count, 0) / count))
 	}
 	return spread
-}
-
-// divide chooses the rows that members are compared on, and their folds.
-func (r *Run) divide() {
-	p := r.problem
-	r.learnable, r.rows, r.folds = p.Train, p.Train, []problem.Fold{{}}
-	if !r.validates {
-		return
-	}
-	r.learnable = slices.Concat(p.Train, p.Validation)
-	if len(p.Validation) > 0 && (r.effort.folds == 1 || r.config.Start != nil) {
-		validation := dataset.Sample(p.Validation, searchRows(p)/4)
-		train := dataset.Sample(p.Train, searchRows(p)-len(validation))
-		if r.holdsOut = len(train) < len(p.Train)/2; r.holdsOut {
-			r.learnable = p.Train
-		}
-		r.rows = slices.Concat(train, validation)
-		positions := make([]int32, len(r.rows))
-		for i := range positions {
-			positions[i] = int32(i)
-		}
-		r.folds[0] = problem.Fold{Train: positions[:len(train)], Validation: positions[len(train):]}
-		return
-	}
-	r.rows = dataset.Sample(slices.Sorted(slices.Values(r.learnable)), searchRows(p))
-	if folds := p.Folds(r.rows, r.effort.parts, r.config.Seed); len(folds) > 0 {
-		slices.Reverse(folds) // in time, the last fold has the most to learn from
-		if r.folds = folds[:min(len(folds), r.effort.folds)]; r.config.Start != nil {
-			r.folds = folds[:1]
-		}
-	}
-}
-
-// count returns how many of the search's rows some positions stand for.
-func (r *Run) count(positions []int32) int {
-	if positions == nil {
-		return len(r.rows)
-	}
-	return len(positions)
-}
-
-// meanError turns the squared errors of the first folds into a score's error.
-func (r *Run) meanError(folds []float64) float64 {
-	var sum, rows float64
-	for i, squares := range folds {
-		sum, rows = sum+squares, rows+float64(r.count(r.folds[i].Validation))
-	}
-	if !r.problem.Tabular() {
-		return sum
-	}
-	return sum / rows
-}
-
-// judge returns a network's summed squared error on a fold's validation rows.
-func (v *view) judge(ctx context.Context, fold int, n *nn.Network) (float64, error) {
-	return v.judges[fold]().SquaredError(ctx, n)
 }

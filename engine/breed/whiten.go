@@ -19,9 +19,32 @@ const mostWhitened = 256
 // whitener returns the linear layer L⁻¹(x − mean), where LLᵀ is the covariance
 // of data's inputs with a little added to its diagonal (Cholesky whitening).
 func whitener(data dataset.Patterns) *nn.Layer {
-	const ridge = 1e-4
 	n := data.Inputs
 	mean, lower := covariance(data)
+	cholesky(lower)
+
+	layer := nn.NewLayer(nil, n, n, nn.Function{Activation: nn.Linear}, 0)
+	column := make([]float64, n) // of L⁻¹, by forward substitution
+	for j := range n {
+		for i := j; i < n; i++ {
+			column[i] = 0
+			if i == j {
+				column[i] = 1
+			}
+			for m := j; m < i; m++ {
+				column[i] -= lower[i][m] * column[m]
+			}
+			column[i] /= lower[i][i]
+			layer.Row(i)[j] = float32(column[i])
+			layer.Biases[i] -= float32(column[i] * mean[j])
+		}
+	}
+	return &layer
+}
+
+// cholesky factors the lower triangle of a covariance in place.
+func cholesky(lower [][]float64) {
+	const ridge = 1e-4
 	for i, row := range lower {
 		row[i] += ridge
 		for j := range row {
@@ -34,23 +57,6 @@ func whitener(data dataset.Patterns) *nn.Layer {
 		}
 		row[i] = math.Sqrt(max(row[i], ridge))
 	}
-
-	layer := nn.NewLayer(nil, n, n, nn.Function{Activation: nn.Linear}, 0)
-	column := make([]float64, n)
-	for j := range n {
-		for i := j; i < n; i++ {
-			if column[i] = 0; i == j {
-				column[i] = 1
-			}
-			for m := j; m < i; m++ {
-				column[i] -= lower[i][m] * column[m]
-			}
-			column[i] /= lower[i][i]
-			layer.Row(i)[j] = float32(column[i])
-			layer.Biases[i] -= float32(column[i] * mean[j])
-		}
-	}
-	return &layer
 }
 
 // covariance returns the mean of a sample of data's inputs, and the lower triangle of their covariance.

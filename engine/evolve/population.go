@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/netbreed/netbreed/internal/indices"
 )
 
 // A Member is one evaluated genome.
@@ -52,10 +54,7 @@ func (p *Population[G]) fitness() []float64 {
 }
 
 func ranking(fitness []float64) []int {
-	order := make([]int, len(fitness))
-	for i := range order {
-		order[i] = i
-	}
+	order := indices.UpTo(len(fitness))
 	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(fitness[b], fitness[a]), a-b) })
 	return order
 }

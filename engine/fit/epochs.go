@@ -50,7 +50,7 @@ func (r *Run) measure(ctx context.Context) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	if defined(now.Error) == nil {
+	if job.Defined(now.Error) == nil {
 		if r.trainer.Epoch() == 0 {
 			return 0, model.ErrOverflow
 		}

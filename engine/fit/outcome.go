@@ -43,7 +43,7 @@ func (r *Run) Outcome(ctx context.Context) (*job.Outcome, error) {
 
 func (r *Run) considerLatest(ctx context.Context, _ int) error {
 	now, err := r.judge(ctx)
-	if err == nil && defined(now.Error) != nil && now.Network.Validate() == nil && r.replaces(now) {
+	if err == nil && job.Defined(now.Error) != nil && now.Network.Validate() == nil && r.replaces(now) {
 		r.Current = now
 	}
 	return err

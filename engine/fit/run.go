@@ -156,7 +156,7 @@ func (r *Run) Step(ctx context.Context) (job.Report, error) {
 	if err != nil {
 		return job.Report{}, err
 	}
-	report.Progress = job.Progress{Step: r.Epochs, Steps: r.tries() * *r.config.Training.Epochs, BestError: defined(r.Lowest)}
+	report.Progress = job.Progress{Step: r.Epochs, Steps: r.tries() * *r.config.Training.Epochs, BestError: job.Defined(r.Lowest)}
 	report.RowsTrained, report.Done = r.rowsTrained(), r.StoppedBy != ""
 	return report, nil
 }
@@ -169,12 +169,4 @@ func (r *Run) rowsTrained() int64 {
 		return int64(r.Epochs) * rows
 	}
 	return int64(r.Earlier)*rows + r.trainer.RowsTrained()
-}
-
-// defined returns nil for an error that JSON cannot hold.
-func defined(x float64) *float64 {
-	if math.IsNaN(x) || math.IsInf(x, 0) {
-		return nil
-	}
-	return &x
 }

@@ -142,7 +142,7 @@ func (r *Run) progress() job.Progress {
 	}
 	progress := job.Progress{Step: cells / row, Steps: len(r.grid.Errors)/row + r.search.effort.generations}
 	if p := r.state.Population; p != nil {
-		progress.Step, progress.BestError = progress.Step+p.Generation, defined(p.Best.Error)
+		progress.Step, progress.BestError = progress.Step+p.Generation, job.Defined(p.Best.Error)
 	}
 	return progress
 }

@@ -117,13 +117,5 @@ func fitness(_ place, err float64) float64 {
 }
 
 func statOf(p *evolve.Population[place]) job.Stat {
-	return job.Stat{Step: p.Generation, BestError: defined(p.Best.Error), MeanError: defined(p.MeanError())}
-}
-
-// defined returns v, or nil if it is not finite.
-func defined(v float64) *float64 {
-	if math.IsNaN(v) || math.IsInf(v, 0) {
-		return nil
-	}
-	return &v
+	return job.Stat{Step: p.Generation, BestError: job.Defined(p.Best.Error), MeanError: job.Defined(p.MeanError())}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/internal/indices"
 )
 
 const (
@@ -48,10 +49,7 @@ func (o *Options) Gate(rng *rand.Rand, experts int, inputs []dataset.Input, data
 
 // visible returns a sample of data's inputs, with those that gate cannot read at 0.
 func visible(gate *nn.Layer, data dataset.Patterns) [][]float64 {
-	rows := make([]int32, data.Len())
-	for i := range rows {
-		rows[i] = int32(i)
-	}
+	rows := indices.UpTo(int32(data.Len()))
 	var points [][]float64
 	for _, row := range dataset.Sample(rows, seedRows) {
 		point := make([]float64, data.Inputs)

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/netbreed/netbreed/internal/indices"
 )
 
 // An operation is what an [Op] does, and the fields of an [Edit] that it reads
@@ -87,7 +89,7 @@ func (s *site) addNode() error {
 	}
 	s.stack.AddNodes(s.rng, *s.Layer, 1, f)
 	if s.Node != nil {
-		s.stack.KeepNodes(*s.Layer, slices.Insert(indexes(last), *s.Node, last))
+		s.stack.KeepNodes(*s.Layer, slices.Insert(indices.UpTo(last), *s.Node, last))
 	}
 	return nil
 }

@@ -3,6 +3,8 @@ package nn
 import (
 	"math/rand/v2"
 	"slices"
+
+	"github.com/netbreed/netbreed/internal/indices"
 )
 
 // The operations in this file change a stack's shape in place. Like slice
@@ -95,7 +97,7 @@ func paths(below, above *Layer) []bool {
 func (s Stack) AddNodes(rng *rand.Rand, layer, count int, f Function) {
 	l, above := &s[layer], &s[layer+1]
 	width := l.Nodes()
-	s.KeepNodes(layer, append(indexes(width), make([]int, count)...))
+	s.KeepNodes(layer, append(indices.UpTo(width), make([]int, count)...))
 	all := orAll(nil, l.Inputs)
 	for added := width; added < width+count; added++ {
 		l.SetConnectivity(added, all)
@@ -114,7 +116,7 @@ func (s Stack) AddNodes(rng *rand.Rand, layer, count int, f Function) {
 // both, so the outputs stay the same. The twins need noise to learn apart.
 func (s Stack) SplitNode(layer, node int) {
 	twin := s[layer].Nodes()
-	s.KeepNodes(layer, append(indexes(twin), node))
+	s.KeepNodes(layer, append(indices.UpTo(twin), node))
 	above := &s[layer+1]
 	for i := range above.Nodes() {
 		row := above.Row(i)
@@ -131,7 +133,7 @@ func (s Stack) RemoveNode(layer, node int, mean float32) {
 			above.Biases[i] += above.Row(i)[node] * mean
 		}
 	}
-	s.KeepNodes(layer, slices.Delete(indexes(s[layer].Nodes()), node, node+1))
+	s.KeepNodes(layer, slices.Delete(indices.UpTo(s[layer].Nodes()), node, node+1))
 }
 
 // KeepNodes makes a hidden layer consist of the listed nodes, in that order and
@@ -178,12 +180,4 @@ func gather[T any](values []T, n, inner int, picks []int) []T {
 		}
 	}
 	return picked
-}
-
-func indexes(n int) []int {
-	all := make([]int, n, n+1)
-	for i := range all {
-		all[i] = i
-	}
-	return all
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/internal/indices"
 )
 
 // Inputs returns a copy of n whose experts read only the given share of their
@@ -20,7 +21,7 @@ func (p Pruner) Inputs(n *nn.Network, share float64) *nn.Network {
 				use[input] += varies[input] * float64(w) * float64(w) * read[node]
 			}
 		}
-		order := indexes(len(use))
+		order := indices.UpTo(len(use))
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(use[b], use[a]) })
 		for _, input := range order[int(math.Ceil(share*float64(len(order)))):] {
 			for node := range read {

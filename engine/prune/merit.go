@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/internal/indices"
 )
 
 // rate narrows s to a width that suits the number of parameters, and gives each
@@ -66,9 +67,9 @@ func foldTwoClasses(l *nn.Layer) {
 
 // protect keeps a way in and a way out for each of the nodes that must stay.
 func (p Pruner) protect(g graph) {
-	below := indexes(g.stack.Inputs())
+	below := indices.UpTo(g.stack.Inputs())
 	for layer := range g.stack {
-		kept, hidden := indexes(g.stack.Outputs()), layer < len(g.stack)-1
+		kept, hidden := indices.UpTo(g.stack.Outputs()), layer < len(g.stack)-1
 		if hidden {
 			kept = p.strongest(g.stack, layer)
 			kept = kept[:min(p.minNodes(layer), len(kept))]
@@ -101,7 +102,7 @@ func (p Pruner) protect(g graph) {
 // strongest orders the nodes of a hidden layer by how much passes through them.
 func (p Pruner) strongest(s nn.Stack, layer int) []int {
 	varies, read := p.variation(s, layer+1), readership(s, layer)
-	nodes := indexes(len(read))
+	nodes := indices.UpTo(len(read))
 	slices.SortStableFunc(nodes, func(a, b int) int { return cmp.Compare(varies[b]*read[b], varies[a]*read[a]) })
 	return nodes
 }
@@ -144,12 +145,4 @@ func readership(s nn.Stack, layer int) []float64 {
 		}
 	}
 	return read
-}
-
-func indexes(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
 }
