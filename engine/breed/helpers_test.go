@@ -46,8 +46,8 @@ func abs() *problem.Problem {
 	return problem.FromPatterns(must(dataset.NewPatterns(inputs, targets)))
 }
 
-func penguins(seed uint64) *problem.Problem {
-	return must(problem.FromTable(dataset.Penguins(), &problem.Options{Target: problem.Names{"species"}}, seed))
+func penguins() *problem.Problem {
+	return must(problem.FromTable(dataset.Penguins(), &problem.Options{Target: problem.Names{"species"}}, 1))
 }
 
 // table returns rows of four random numbers a to d, and the target y that rule gives them.

@@ -30,7 +30,7 @@ func TestSlotsAndRestartsChangeNothing(t *testing.T) {
 	}{
 		"patterns": {xor(), `"evolution":{"generations":20}`},
 		"experts":  {abs(), `"evolution":{"generations":3,"experts":[2,3],"population":6}`},
-		"folds":    {penguins(1), brief + `"evolution":{"generations":2,"max_parameters":300}`},
+		"folds":    {penguins(), brief + `"evolution":{"generations":2,"max_parameters":300}`},
 		"one fold": {learnY(table(3000, product)), brief + `"evolution":{"generations":2}`},
 	} {
 		unbroken, broken := follow(t, 1, c.problem, config(c.spec), false), follow(t, 8, c.problem, config(c.spec), true)
@@ -43,7 +43,7 @@ func TestSlotsAndRestartsChangeNothing(t *testing.T) {
 func TestResolvedConfigsResolveToThemselves(t *testing.T) {
 	for _, spec := range []string{``, `"training":{"epochs":0}`, `"training":{"optimizer":"sgd"}`, `"network":{"hidden":[3,5]}`,
 		`"evolution":{"experts":[2,3]}`, `"modular":{"experts":2}`, `"evolution":{"nodes":[3,9],"mutation":"set_function"}`, `"seconds":3`} {
-		for _, p := range []*problem.Problem{xor(), penguins(1)} {
+		for _, p := range []*problem.Problem{xor(), penguins()} {
 			c := config(spec)
 			sections := func() string {
 				must(0, c.Resolve(p))
@@ -68,7 +68,7 @@ func TestBadConfigsNameTheField(t *testing.T) {
 		`"network":{"hidden":[9]},"evolution":{"nodes":[1,4]}`:   "network.hidden",
 		`"modular":{"experts":2},"evolution":{"experts":[3, 4]}`: "modular.experts",
 	} {
-		if _, err := breed.New(machine(1), penguins(1), config(spec)); err == nil || !strings.Contains(err.Error(), field) {
+		if _, err := breed.New(machine(1), penguins(), config(spec)); err == nil || !strings.Contains(err.Error(), field) {
 			t.Errorf("%s: got %v, want a word on %s", spec, err, field)
 		}
 	}
@@ -98,7 +98,7 @@ func TestTheFrontRunsFromTinyToTheAnswer(t *testing.T) {
 }
 
 func TestCapsAndSettingsHold(t *testing.T) {
-	h := complete(t, penguins(1), brief+`"training":{"learning_rate":0.013,"dropout":0,"encoding":"rank"},"network":{"activation":"tanh"},
+	h := complete(t, penguins(), brief+`"training":{"learning_rate":0.013,"dropout":0,"encoding":"rank"},"network":{"activation":"tanh"},
 		"evolution":{"generations":2,"max_parameters":60,"max_bytes":700,"layers":[1,2],"nodes":[4,20]}`)
 	for _, m := range slices.Concat(h.Generations...) {
 		if r := m.Recipe; m.Error != nil && m.Parameters > 60 || slices.Min(m.Hidden) < 4 || slices.Max(m.Hidden) > 20 ||
@@ -166,7 +166,7 @@ func TestAFirstGenerationThatRunsLateStillEndsInAFront(t *testing.T) {
 	// The deadline is far off, but near for a run that was planned to take days.
 	ctx, cancel := context.WithTimeout(t.Context(), 24*time.Hour)
 	defer cancel()
-	run := must(breed.New(machine(1), penguins(1), config(`"seconds":1e6,"network":{"hidden":[30]},"training":{"epochs":50}`)))
+	run := must(breed.New(machine(1), penguins(), config(`"seconds":1e6,"network":{"hidden":[30]},"training":{"epochs":50}`)))
 	o := must(job.Complete(ctx, run))
 	if s := o.Summary; s.StoppedBy != job.Budget || s.Validation.Rows > 100 || len(o.Front) == 0 || *s.Test.ErrorRate > 0.1 {
 		t.Errorf("stopped by %s, validated on %d rows, %d entries", s.StoppedBy, s.Validation.Rows, len(o.Front))
@@ -174,14 +174,14 @@ func TestAFirstGenerationThatRunsLateStillEndsInAFront(t *testing.T) {
 }
 
 func TestMaxBytesWithoutGradients(t *testing.T) {
-	o := complete(t, penguins(1), `"training":{"epochs":0},"evolution":{"generations":3,"max_bytes":120}`).Outcome
+	o := complete(t, penguins(), `"training":{"epochs":0},"evolution":{"generations":3,"max_bytes":120}`).Outcome
 	if bytes := export.Bytes(o.Model); bytes > 120 {
 		t.Errorf("%d bytes", bytes)
 	}
 }
 
 func TestOtherWaysToBreedOnATable(t *testing.T) {
-	start := complete(t, penguins(1), brief+`"evolution":{"generations":0}`).Outcome.Model
+	start := complete(t, penguins(), brief+`"evolution":{"generations":0}`).Outcome.Model
 	for _, spec := range []string{
 		`"evolution":{"generations":1,"experts":[2,3]}`, `"training":{"epochs":0},"evolution":{"generations":100}`,
 		`"training":{"optimizer":"sgd","patience":5},"evolution":{"generations":1}`, `"network":{"from":"it"},"evolution":{"generations":1}`,
@@ -191,7 +191,7 @@ func TestOtherWaysToBreedOnATable(t *testing.T) {
 		if c.Network.From != nil {
 			c.Start = start
 		}
-		if rate := *follow(t, 2, penguins(1), c, false).Outcome.Summary.Test.ErrorRate; rate > 0.15 {
+		if rate := *follow(t, 2, penguins(), c, false).Outcome.Summary.Test.ErrorRate; rate > 0.15 {
 			t.Errorf("%s: error rate %g", spec, rate)
 		}
 	}
@@ -216,7 +216,7 @@ func TestAnInterruptedFirstGenerationKeepsWhatItHas(t *testing.T) {
 		cancel()
 		return results, ctx.Err()
 	}
-	run = must(breed.New(machine(1), penguins(1), c))
+	run = must(breed.New(machine(1), penguins(), c))
 	if _, err := run.Step(ctx); err == nil {
 		t.Fatal("the step was not interrupted")
 	}
