@@ -60,7 +60,7 @@ func (s *Service) EditNetwork(ctx context.Context, id string, edits Edits) (*mod
 		return nil, invalidf(`edits is empty; list at least one, such as {"op":"add_layer","layer":0}`)
 	}
 	edited := *original.model
-	if edited.Network, err = edited.Network.Apply(random.New(edits.Seed), edits.Edits...); err != nil {
+	if edited.Network, err = edited.Network.Apply(ctx, random.New(edits.Seed), edits.Edits...); err != nil {
 		return nil, invalid(err)
 	}
 	return s.createNetwork(ctx, &edited, original.record)

@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -67,12 +68,15 @@ type Edit struct {
 
 // Apply returns a copy of n with the edits made in order, or the reason that
 // one of them cannot be made. Edits that need random weights draw them from rng.
-func (n *Network) Apply(rng *rand.Rand, edits ...Edit) (*Network, error) {
+func (n *Network) Apply(ctx context.Context, rng *rand.Rand, edits ...Edit) (*Network, error) {
 	if len(edits) > MaxEdits {
 		return nil, fmt.Errorf("edits must list at most %d edits; got %d, so send them in parts", MaxEdits, len(edits))
 	}
 	edited := n.Clone()
 	for i, edit := range edits {
+		if err := ctx.Err(); err != nil { // one edit may copy a whole layer
+			return nil, err
+		}
 		if err := edit.apply(rng, edited); err != nil {
 			return nil, fmt.Errorf("edits[%d].%w", i, err)
 		}

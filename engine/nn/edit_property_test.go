@@ -1,6 +1,7 @@
 package nn_test
 
 import (
+	"context"
 	"encoding/json"
 	"flag"
 	"math"
@@ -116,7 +117,7 @@ func TestAnyEditsGiveAValidNetworkThatSurvivesStorage(t *testing.T) {
 		}
 		for range 30 {
 			edit, before := drawEdit(t, n), n.Clone()
-			edited, err := n.Apply(rng, edit)
+			edited, err := n.Apply(context.Background(), rng, edit)
 			if !reflect.DeepEqual(n, before) {
 				t.Fatal("Apply changed its receiver")
 			}

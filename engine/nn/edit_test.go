@@ -1,7 +1,9 @@
 package nn_test
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"reflect"
 	"slices"
 	"strings"
@@ -35,7 +37,7 @@ func applyJSON(t *testing.T, n *nn.Network, list string) (*nn.Network, error) {
 	if err := json.Unmarshal([]byte("["+list+"]"), &edits); err != nil {
 		t.Fatal(err)
 	}
-	return n.Apply(random.New(1), edits...)
+	return n.Apply(t.Context(), random.New(1), edits...)
 }
 
 func TestEditsGiveTheWeightsWorkedByHand(t *testing.T) {
@@ -117,5 +119,13 @@ func TestInvalidEditsNameTheFieldAndChangeNothing(t *testing.T) {
 		if !reflect.DeepEqual(n, parse(t, c.network)) {
 			t.Errorf("%s changed the network", c.edits)
 		}
+	}
+}
+
+func TestEditsStopWhenCancelled(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := parse(t, twoTwoOne).Apply(ctx, random.New(1), nn.Edit{Op: "add_layer"}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v, want the context's error", err)
 	}
 }

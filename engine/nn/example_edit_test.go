@@ -1,6 +1,7 @@
 package nn_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"log"
@@ -15,7 +16,7 @@ func ExampleNetwork_Apply() {
 	if err := json.Unmarshal([]byte(`{"layers":[{"activation":"sigmoid","weights":[[5,5]],"biases":[-7.5]}]}`), &and); err != nil {
 		log.Fatal(err)
 	}
-	grown, err := and.Apply(random.New(1),
+	grown, err := and.Apply(context.Background(), random.New(1),
 		nn.Edit{Op: nn.AddLayer, Layer: new(0)},
 		nn.Edit{Op: nn.AddNode, Layer: new(0), Node: new(1), Split: true},
 	)
