@@ -15,31 +15,9 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/netbreed/netbreed/engine/dataset"
-	"github.com/netbreed/netbreed/service"
 )
 
-// MaxJSONBytes is the most that a JSON body may hold, before or after gzip.
-const MaxJSONBytes = 128 << 20
-
 const bodyKey = "body" // the request's pacedBody, in its gin.Context
-
-// bind decodes the JSON body into v, or answers with a problem and returns false.
-func bind(c *gin.Context, v any) bool {
-	body, ok := readJSON(c)
-	return ok && check(c, service.Decode(body, v))
-}
-
-func readJSON(c *gin.Context) ([]byte, bool) {
-	body, err := openBody(c, MaxJSONBytes)
-	if err == nil {
-		body, err = inflate(body, MaxJSONBytes)
-	}
-	if !check(c, err) {
-		return nil, false
-	}
-	data, err := io.ReadAll(body)
-	return data, check(c, err)
-}
 
 // openCSV streams the CSV of a request: the body, or the multipart field
 // "file". It fills in the charset that the Content-Type declares, and returns

@@ -36,6 +36,7 @@ type setup struct {
 	Config
 	db      string
 	workers *int
+	memory  int64
 	adjust  func(*Server)
 }
 
@@ -43,9 +44,9 @@ func start(t testing.TB) *client { return startWith(t, setup{}) }
 
 func startWith(t testing.TB, s setup) *client {
 	t.Helper()
-	config := service.Config{DB: s.db, Workers: 2}
+	config := service.Config{DB: s.db, Workers: 2, Memory: s.memory}
 	if s.db == "" {
-		config.DB = storetest.SQLite(t)
+		config.DB = storetest.Either(t)
 	}
 	if s.workers != nil {
 		config.Workers = *s.workers

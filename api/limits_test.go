@@ -161,3 +161,13 @@ func (c *client) receive(conn net.Conn) response {
 	must(c.t, err)
 	return read(c.t, r)
 }
+
+func TestJSONBodiesAreChargedToTheMemory(t *testing.T) {
+	c := startWith(t, setup{memory: 4 << 20})
+	predict := c.imported(andNetwork) + "/predict"
+	padded := func(size int) string { return `{"inputs":[[0,1]]` + strings.Repeat(" ", size) + "}" }
+	c.post(predict, zipped(padded(1<<20))).refused(http.StatusRequestEntityTooLarge, "4 MB of memory")
+	for range 3 { // each takes most of the memory, so must give it back
+		c.post(predict, padded(400<<10)).want(http.StatusOK)
+	}
+}

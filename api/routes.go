@@ -58,7 +58,7 @@ func (s *Server) routes() http.Handler {
 	v1.GET("/datasets/:id", s.getDataset)
 	v1.DELETE("/datasets/:id", s.deleteDataset)
 
-	v1.POST("/jobs", s.createJob)
+	v1.POST("/jobs", s.allowJSON, s.createJob)
 	v1.GET("/jobs", s.listJobs)
 	v1.GET("/jobs/:id", s.getJob)
 	v1.DELETE("/jobs/:id", s.deleteJob)
@@ -71,12 +71,12 @@ func (s *Server) routes() http.Handler {
 	v1.GET("/jobs/:id/plots/:name", s.getPlot)
 	v1.GET("/jobs/:id/landscape", s.getLandscape)
 
-	v1.POST("/networks", s.importNetwork)
+	v1.POST("/networks", s.allowJSON, s.importNetwork)
 	v1.GET("/networks", s.listNetworks)
 	v1.GET("/networks/:id", s.getNetwork)
 	v1.DELETE("/networks/:id", s.deleteNetwork)
-	v1.POST("/networks/:id/predict", s.predict)
-	v1.POST("/networks/:id/evaluate", s.evaluate)
-	v1.POST("/networks/:id/edits", s.editNetwork)
+	v1.POST("/networks/:id/predict", s.allowJSON, s.predict)
+	v1.POST("/networks/:id/evaluate", s.allowJSON, s.evaluate)
+	v1.POST("/networks/:id/edits", s.allowJSON, s.editNetwork)
 	return r
 }

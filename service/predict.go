@@ -64,7 +64,7 @@ func (s *Service) PredictCSV(ctx context.Context, id string, file io.Reader, opt
 	if err != nil {
 		return nil, err
 	}
-	options, free := s.budgeted(ctx, options)
+	options, free := s.charged(ctx, options)
 	defer free()
 	return n.predictTable(ctx, func() (*dataset.Table, error) { return dataset.ReadLike(file, n.wanted, options) })
 }

@@ -52,7 +52,7 @@ type Service struct {
 	queue     *river.Client[*sql.Tx]
 	self      store.Worker
 	memory    *memory
-	reading   *semaphore.Weighted // the bytes of tables that requests are reading
+	reading   *semaphore.Weighted // the bytes that requests hold of their bodies
 	probation chan struct{}       // held by the one job that is on its last attempt
 	tasks     tasks
 	guests    guests

@@ -1,7 +1,7 @@
 // Package storetest gives tests a fresh, real database.
 //
-// Tests always run on SQLite. When NETBREED_TEST_POSTGRES holds the URL of a
-// PostgreSQL server whose user may create databases, they run there too.
+// SQLite needs no set-up. For PostgreSQL, NETBREED_TEST_POSTGRES must hold the
+// URL of a server whose user may create databases.
 package storetest
 
 import (
@@ -22,6 +22,15 @@ const serverVariable = "NETBREED_TEST_POSTGRES"
 func Each(t *testing.T, test func(t *testing.T, db string)) {
 	t.Run("sqlite", func(t *testing.T) { test(t, SQLite(t)) })
 	t.Run("postgres", func(t *testing.T) { test(t, Postgres(t)) })
+}
+
+// Either returns an empty database: on PostgreSQL if there is a server, or else
+// on SQLite. A suite that uses it covers both by running twice.
+func Either(t testing.TB) string {
+	if os.Getenv(serverVariable) == "" {
+		return SQLite(t)
+	}
+	return Postgres(t)
 }
 
 // SQLite returns the path of a database file that does not exist yet.
