@@ -113,7 +113,7 @@ func (m maker) seconds(s *server, runs int) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	c, err := s.timeJob(runs, spec)
+	c, err := s.timeJob(runs, spec, "target_error")
 	return c.clock, err
 }
 

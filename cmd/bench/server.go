@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"time"
 )
@@ -100,16 +101,17 @@ func (s *server) time(calls int, work func() error) (cost, error) {
 	return least, nil
 }
 
-// timeJob returns the least cost of a job in some runs, from its POST to its result.
-func (s *server) timeJob(runs int, spec object) (cost, error) {
+// timeJob returns the least cost of a job in some runs, from its POST to its
+// result. It refuses a job that was stopped by one of early.
+func (s *server) timeJob(runs int, spec object, early ...string) (cost, error) {
 	body, err := json.Marshal(spec)
 	if err != nil {
 		return cost{}, err
 	}
 	return s.time(runs, func() error {
 		j, err := s.post(body)
-		if err == nil && j.Result.StoppedBy == "target_error" {
-			return fmt.Errorf("job %s reached its target before its work was done", j.ID)
+		if err == nil && slices.Contains(early, j.Result.StoppedBy) {
+			return fmt.Errorf("job %s was stopped by %s before its work was done", j.ID, j.Result.StoppedBy)
 		}
 		return err
 	})

@@ -84,6 +84,11 @@ func (s speed) printWorkloads(r *rig, peers map[string]peer) error {
 		fmt.Printf("| %s | %s | %s | %s | %s | %s | %s | %s |\n", w.name,
 			millions(t.perSecond), millions(t.perCPUSecond), millions(t.engine), cell("%.2g%%", 100*t.perSecond*t.gflops/r.peak),
 			cmp.Or(p.Best, blank), millions(p.Throughput), cell("%.2f", ratio))
+		// A peer may have been written to reuse what stays the same, as Netbreed does by itself.
+		if p, ok := peers[w.name+"-cached"]; ok {
+			fmt.Printf("| %s, against a peer that caches (not in the mean) | %s | | | | %s | %s | %.2f |\n",
+				w.name, millions(t.perSecond), p.Best, millions(p.Throughput), t.perSecond/p.Throughput)
+		}
 	}
 	if compared > 0 {
 		fmt.Printf("| **geometric mean of %.0f** | | | | | | | **%.2f** |\n", compared, math.Exp(logs/compared))

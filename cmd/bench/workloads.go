@@ -63,7 +63,7 @@ func (w workload) measure(r *rig) (t throughput, err error) {
 	for i, n := range []int{w.short, w.long} {
 		var spec object
 		spec, units[i] = w.job(n)
-		if costs[i], err = r.one.timeJob(2, spec); err != nil {
+		if costs[i], err = r.one.timeJob(2, spec, "target_error", "patience"); err != nil {
 			return t, err
 		}
 	}
