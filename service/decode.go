@@ -39,63 +39,6 @@ var strictly = json.JoinOptions(
 	)),
 )
 
-// decodeRows reads the rows of a table. A number keeps its text, as it may be a label.
-func decodeRows(d *jsontext.Decoder, rows *[]map[string]any) error {
-	if d.PeekKind() != '[' {
-		return json.SkipFunc // leaves null, and the wording of a mistake, to the default
-	}
-	_, err := d.ReadToken()
-	var columns []string
-	for *rows = []map[string]any{}; err == nil && d.PeekKind() != ']'; {
-		if kind := d.PeekKind(); kind != '{' && kind != 0 {
-			return cellErrorf("[%d] must be an object from column to cell; got %s", len(*rows), describeKind(kind))
-		}
-		*rows = append(*rows, make(map[string]any, len(columns)))
-		columns, err = decodeRow(d, (*rows)[len(*rows)-1], columns)
-	}
-	if err == nil {
-		_, err = d.ReadToken()
-	}
-	return err
-}
-
-// decodeRow fills in row, and returns its columns in order. Those that the
-// row before had in the same place share their names with it.
-func decodeRow(d *jsontext.Decoder, row map[string]any, before []string) ([]string, error) {
-	_, err := d.ReadToken()
-	columns := before[:0]
-	for i := 0; err == nil; i++ {
-		var token jsontext.Token
-		if token, err = d.ReadToken(); err != nil || token.Kind() == '}' {
-			break
-		}
-		if i < len(before) && token.String() == before[i] {
-			columns = append(columns, before[i])
-		} else {
-			columns = append(columns, token.String())
-		}
-		row[columns[i]], err = decodeCell(d)
-	}
-	return columns, err
-}
-
-func decodeCell(d *jsontext.Decoder) (any, error) {
-	if kind := d.PeekKind(); kind == '[' || kind == '{' {
-		nested, err := d.ReadValue() // refused later, unless its column is an extra one
-		return nested.Kind(), err
-	}
-	token, err := d.ReadToken()
-	switch token.Kind() {
-	case '0':
-		return stdjson.Number(token.String()), err
-	case '"':
-		return token.String(), err
-	case 't', 'f':
-		return token.Bool(), err
-	}
-	return nil, err
-}
-
 // Decode reads one JSON value into the struct that v points to. An unknown or
 // repeated field, a value of the wrong type and anything after the value are
 // Invalid errors that name the place.

@@ -60,8 +60,8 @@ func refusedAs(t *testing.T, err error, kind Kind, mention string) {
 
 func specOf(t testing.TB, text string) Spec {
 	t.Helper()
-	spec, err := DecodeSpec([]byte(text))
-	noError(t, err)
+	var spec Spec
+	noError(t, Decode([]byte(text), &spec))
 	return spec
 }
 

@@ -68,12 +68,6 @@ type Budget struct {
 	Seconds *float64 `json:"seconds" extensions:"x-nullable"`
 }
 
-// DecodeSpec reads a spec from JSON, as [Decode] does.
-func DecodeSpec(data []byte) (spec Spec, err error) {
-	err = Decode(data, &spec)
-	return spec, err
-}
-
 // resolve checks and fills in what needs no data.
 func (s *Spec) resolve() error {
 	if err := s.validateSections(); err != nil {

@@ -28,8 +28,8 @@ func FuzzSpec(f *testing.F) {
 	}
 	defer s.Close()
 	resolve := func(text []byte) ([]byte, error) {
-		spec, err := DecodeSpec(text)
-		if err != nil {
+		var spec Spec
+		if err := Decode(text, &spec); err != nil {
 			return nil, err
 		}
 		p, err := s.plan(ctx, spec)

@@ -17,7 +17,7 @@ import (
 
 const (
 	// postgresConnections is the size of each of the two pools. With River's
-	// listener, eleven copies fit a server's default of 100 connections.
+	// listener, ten copies fit a server's default of 100 connections.
 	postgresConnections = 4
 
 	schemaLock = 0x6e65746272656564 // "netbreed"
