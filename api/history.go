@@ -99,6 +99,7 @@ func (s *Server) listMembers(c *gin.Context) {
 // @ID			listFront
 // @Summary		List a job's trade-offs between size and error
 // @Description	The Pareto front: smallest first, and none both larger and worse than another. Each network is an id.
+// @Description	It is empty until the job ends; the plot pareto shows it meanwhile.
 // @Tags		jobs
 // @Security	token
 // @Param		id		path		string	true	"A job's id."

@@ -9,7 +9,7 @@ import (
 
 // @ID			getPlot
 // @Summary		Draw a job
-// @Description	progress shows the error by step, and pareto the front of an evolve job that has ended.
+// @Description	progress shows the error by step, and pareto the front of an evolve job so far.
 // @Description	The others show the best network so far: fit its confusion matrix, or predicted against actual values;
 // @Description	boundary its answer across two inputs; and gates the region that each of its experts owns.
 // @Tags		jobs

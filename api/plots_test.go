@@ -74,3 +74,19 @@ func TestPlotsThatDoNotApplySayWhy(t *testing.T) {
 	idle.get(plots+"fit").refused(http.StatusConflict, "no network yet")
 	idle.get(plots+"pareto").refused(http.StatusConflict, "queued")
 }
+
+func TestTheFrontIsDrawnWhileItIsBred(t *testing.T) {
+	c := start(t)
+	path := "/v1/jobs/" + c.submit(`{"kind":"evolve","seed":7,"data":{"dataset":"penguins","target":"species"},
+		"training":{"epochs":2},"evolution":{"population":6,"generations":1000000,"patience":0}}`).ID
+	for c.get(path+"/best").StatusCode == http.StatusConflict {
+		c.get(path, "Prefer", "wait=0.1")
+	}
+	if live := c.get(path + "/plots/pareto").want(http.StatusOK).body; !strings.Contains(live, "parameters") || strings.Contains(live, "chosen") {
+		t.Errorf("the plot of a running job must show a front, and no choice: %.300s", live)
+	}
+	c.post(path+"/cancel", "").want(http.StatusOK)
+	if !strings.Contains(c.get(path+"/plots/pareto").want(http.StatusOK).body, "chosen") {
+		t.Error("the plot of an ended job lacks its result")
+	}
+}

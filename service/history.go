@@ -15,9 +15,6 @@ type Member struct {
 	Network string `json:"network,omitempty"`
 }
 
-// A FrontPoint is one network of a job's trade-off between size and error.
-type FrontPoint = store.FrontPoint
-
 // Stats lists a job's statistics by step.
 func (s *Service) Stats(ctx context.Context, id string, q Query) (Page[job.Stat], error) {
 	if _, err := s.store.Job(ctx, id); err != nil {
@@ -44,17 +41,6 @@ func (s *Service) Generation(ctx context.Context, id string, n int, q Query) (Pa
 		}
 		return members, err
 	}, func(m *Member) int { return m.Member.Member })
-}
-
-// Pareto lists the front of an evolve job, smallest network first. It is empty until the job ends.
-func (s *Service) Pareto(ctx context.Context, id string, q Query) (Page[FrontPoint], error) {
-	if _, err := s.store.Job(ctx, id); err != nil {
-		return Page[FrontPoint]{}, err
-	}
-	return numbered(q, func(after, limit int) ([]FrontPoint, error) {
-		front, err := s.store.Front(ctx, id)
-		return following(front, after, limit), err
-	}, func(p *FrontPoint) int { return p.Place })
 }
 
 // Best returns a job's best network so far, and its id once it is the job's result.
@@ -86,20 +72,4 @@ func (s *Service) committedBest(ctx context.Context, id string) (*model.Model, e
 	}
 	best := new(model.Model)
 	return best, best.UnmarshalBinary(data)
-}
-
-// Artifact returns what a job made besides networks: the grid of a landscape.
-func (s *Service) Artifact(ctx context.Context, id string) ([]byte, error) {
-	record, err := s.store.Job(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	if !record.Status.Final() {
-		return nil, Errorf(Conflict, "job %s is %s; ask again when it has ended", id, record.Status)
-	}
-	artifact, err := s.store.Blob(ctx, id, store.Artifact)
-	if artifact == nil && err == nil {
-		return nil, Errorf(NotFound, "job %s has no landscape; only a landscape job that succeeds makes one", id)
-	}
-	return artifact, err
 }

@@ -5,13 +5,24 @@ import (
 
 	"github.com/netbreed/netbreed/engine/landscape"
 	"github.com/netbreed/netbreed/engine/plot"
+	"github.com/netbreed/netbreed/store"
 )
 
 // Landscape returns the grid of a landscape job that has ended.
 func (s *Service) Landscape(ctx context.Context, id string) (*landscape.Grid, error) {
-	stored, err := s.Artifact(ctx, id)
+	record, err := s.store.Job(ctx, id)
 	if err != nil {
 		return nil, err
+	}
+	if !record.Status.Final() {
+		return nil, Errorf(Conflict, "job %s is %s; ask again when it has ended", id, record.Status)
+	}
+	stored, err := s.store.Blob(ctx, id, store.Artifact)
+	if err != nil {
+		return nil, err
+	}
+	if stored == nil {
+		return nil, Errorf(NotFound, "job %s has no landscape; only a landscape job that succeeds makes one", id)
 	}
 	grid := new(landscape.Grid)
 	return grid, grid.UnmarshalBinary(stored)

@@ -77,18 +77,15 @@ func (s *Service) progressFigure(ctx context.Context, j *Job) (plot.Figure, erro
 }
 
 func (s *Service) paretoFigure(ctx context.Context, j *Job) (plot.Figure, error) {
-	switch {
-	case j.Kind != KindEvolve:
+	if j.Kind != KindEvolve {
 		return nil, invalidf("pareto is a plot of an evolve job, and %s is a %s job; see progress", j.ID, j.Kind)
-	case !j.Status.Final():
-		return nil, Errorf(Conflict, "job %s is %s; its front is drawn when it has ended", j.ID, j.Status)
 	}
-	front, err := s.store.Front(ctx, j.ID)
+	front, err := s.frontSoFar(ctx, j)
 	figure := plot.Pareto{Title: "Size against error", XLabel: "parameters", YLabel: "error"}
 	for _, entry := range front {
 		point := plot.Point{X: float64(entry.Parameters), Y: entry.Error}
 		figure.Front = append(figure.Front, point)
-		if entry.NetworkID == orZero(j.Result).Network {
+		if j.Result != nil && entry.NetworkID == j.Result.Network {
 			figure.Chosen = &point
 		}
 	}

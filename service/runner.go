@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/netbreed/netbreed/engine/breed"
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/store"
@@ -131,24 +132,18 @@ func (r *runner) commit(ctx context.Context) (due time.Time, err error) {
 		return due, err
 	}
 	began := time.Now()
-	var checkpoint, best []byte
-	if checkpoint, err = r.run.Checkpoint(); err != nil {
+	blobs, err := r.snapshot()
+	if err != nil {
 		return due, err
 	}
-	if m := r.run.Best(); m != nil {
-		if best, err = m.MarshalBinary(); err != nil {
-			return due, err
-		}
+	cost := time.Since(began)
+	for _, blob := range blobs {
+		cost += time.Duration(len(blob)) * commitByteTime
 	}
-	cost := time.Since(began) + time.Duration(len(checkpoint)+len(best))*commitByteTime
 
 	reports := r.pending
 	r.pending = nil
-	advance := store.Advance{
-		Progress: r.progress,
-		Seconds:  r.seconds(),
-		Blobs:    map[store.Blob][]byte{store.Checkpoint: checkpoint, store.Best: best},
-	}
+	advance := store.Advance{Progress: r.progress, Seconds: r.seconds(), Blobs: blobs}
 	r.committing.Go(func() error {
 		err := guarded(func() error { return r.save(advance, reports) })
 		if err != nil {
@@ -157,6 +152,25 @@ func (r *runner) commit(ctx context.Context) (due time.Time, err error) {
 		return err
 	})
 	return time.Now().Add(max(r.interval, cost*commitShare)), nil
+}
+
+// snapshot returns what a commit stores of the run.
+func (r *runner) snapshot() (blobs map[store.Blob][]byte, err error) {
+	blobs = map[store.Blob][]byte{}
+	if blobs[store.Checkpoint], err = r.run.Checkpoint(); err != nil {
+		return nil, err
+	}
+	best := r.run.Best()
+	if best == nil {
+		return blobs, nil
+	}
+	if blobs[store.Best], err = best.MarshalBinary(); err != nil {
+		return nil, err
+	}
+	if run, ok := r.run.(*breed.Run); ok {
+		blobs[store.Outline], err = outline(run.TradeOffs())
+	}
+	return blobs, err
 }
 
 func (r *runner) save(advance store.Advance, reports []job.Report) (err error) {

@@ -23,6 +23,7 @@ const (
 	Patterns   Blob = "patterns"   // inline patterns too large for its spec
 	Checkpoint Blob = "checkpoint" // the state that it resumes from
 	Best       Blob = "best"       // its best network so far, until it ends
+	Outline    Blob = "outline"    // the sizes and errors of its front so far, until it ends
 	Artifact   Blob = "artifact"   // what it made besides networks
 )
 

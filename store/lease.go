@@ -118,7 +118,7 @@ func (s *Store) Finish(ctx context.Context, held *Job, e Ending) (Status, error)
 				j.Warnings = append(j.Warnings, warning)
 			}
 		}
-		var spent []Blob
+		spent := []Blob{Outline}
 		if e.Result != nil {
 			spent = append(spent, Best)
 		}

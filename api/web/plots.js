@@ -78,7 +78,7 @@ function applicable({ kind, status, progress, result }) {
     boundary: hasNetwork,
     fit: hasNetwork,
     gates: hasNetwork && (kind === "modular" || Boolean(result?.experts)),
-    pareto: hasNetwork && kind === "evolve" && Boolean(result),
+    pareto: hasNetwork && kind === "evolve",
   };
   return /** @type {(keyof descriptions)[]} */ (Object.keys(applies)).filter((name) => applies[name]);
 }

@@ -110,6 +110,15 @@ func (r *Run) assess(ctx context.Context, o *job.Outcome) (err error) {
 	return err
 }
 
+// TradeOffs returns the front so far, smallest network first.
+func (r *Run) TradeOffs() []job.Entry {
+	best := r.Best()
+	if best == nil {
+		return nil
+	}
+	return r.entries(best)
+}
+
 // entries returns the front, with the best network as the given model.
 func (r *Run) entries(answer *model.Model) []job.Entry {
 	best, _ := r.best()
