@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"golang.org/x/text/transform"
 )
 
 // Limits on a file.
@@ -46,11 +48,11 @@ type Reader struct {
 	Warnings []string
 
 	splitter
-	source    io.Reader
-	options   Options
-	converted bool  // from another charset
-	size      int64 // bytes read
-	given     int   // rows of the block that Next has returned
+	source  io.Reader
+	options Options
+	decoder *decoder
+	size    int64 // bytes read
+	given   int   // rows of the block that Next has returned
 
 	header int   // its line
 	needed int   // the cells that a row must have
@@ -61,11 +63,11 @@ type Reader struct {
 
 // Open reads as far as the header.
 func Open(file io.Reader, o Options) (*Reader, error) {
-	source, converted, err := decode(file, o.Charset)
+	d, err := newDecoder(o.Charset)
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{source: source, options: o, converted: converted, splitter: splitter{line: 1}}
+	r := &Reader{source: transform.NewReader(file, d), options: o, decoder: d, splitter: splitter{line: 1}}
 	if err := r.findHeader(); err != nil {
 		return nil, err
 	}

@@ -7,25 +7,43 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// decode turns bytes into UTF-8, by their byte order mark or else the charset.
+// A decoder turns bytes into UTF-8, by their byte order mark or else the charset.
 // UTF-8 passes as it is, to be checked where its lines can be counted.
-func decode(r io.Reader, charset string) (text io.Reader, converted bool, err error) {
+type decoder struct {
+	transform.Transformer
+	converted bool // some text has not passed as it was
+}
+
+func newDecoder(charset string) (*decoder, error) {
 	encoding, err := htmlindex.Get(cmp.Or(charset, "utf-8"))
+	switch strings.ToLower(strings.TrimSpace(charset)) {
+	case "ascii", "us-ascii", "ansi_x3.4-1968":
+		// To WHATWG these mean windows-1252, which would garble UTF-8 without a word.
+		encoding, err = ianaindex.IANA.Encoding("us-ascii")
+	}
 	if err != nil {
-		return nil, false, fmt.Errorf("charset=%s is not known; use a name such as utf-8, utf-16le, windows-1252 or shift_jis", charset)
+		return nil, fmt.Errorf("charset=%s is not known; use a name such as utf-8, utf-16le, windows-1252 or shift_jis", charset)
 	}
-	decoder := transform.Transformer(transform.Nop)
-	if converted = encoding != unicode.UTF8; converted {
-		decoder = encoding.NewDecoder()
+	unmarked := transform.Transformer(transform.Nop)
+	if encoding != unicode.UTF8 {
+		unmarked = encoding.NewDecoder()
 	}
-	return transform.NewReader(r, unicode.BOMOverride(decoder)), converted, nil
+	return &decoder{Transformer: unicode.BOMOverride(unmarked)}, nil
+}
+
+func (d *decoder) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
+	nDst, nSrc, err = d.Transformer.Transform(dst, src, atEOF)
+	d.converted = d.converted || !bytes.HasSuffix(src[:nSrc], dst[:nDst])
+	return nDst, nSrc, err
 }
 
 // fill reads until the buffer holds size bytes or the file ends.
@@ -54,7 +72,7 @@ func (r *Reader) checkText() error {
 		text = text[:bytes.LastIndexByte(text, r.newline)+1]
 	}
 	// A decoder puts U+FFFD where it fails. IndexRune finds that, and bad UTF-8 too.
-	if utf8.Valid(text) && (!r.converted || !bytes.Contains(text, []byte("\ufffd"))) {
+	if utf8.Valid(text) && (!r.decoder.converted || !bytes.Contains(text, []byte("\ufffd"))) {
 		return nil
 	}
 	line := r.line + bytes.Count(text[:bytes.IndexRune(text, utf8.RuneError)], []byte{r.newline})
@@ -62,6 +80,10 @@ func (r *Reader) checkText() error {
 }
 
 func (r *Reader) notText(line int) error {
+	charset := "UTF-8"
+	if r.decoder.converted {
+		charset = "UTF-16" // by its byte order mark, if none was named
+	}
 	return fmt.Errorf("line %d is not %s text; save the file as CSV in UTF-8, or name its encoding with charset=, such as charset=windows-1252",
-		line, cmp.Or(r.options.Charset, "UTF-8"))
+		line, cmp.Or(r.options.Charset, charset))
 }
