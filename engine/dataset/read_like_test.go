@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -13,13 +14,31 @@ func trained(t *testing.T) []Wanted {
 	return wantAll(throughStore(t, mustRead(t, file, ReadOptions{Missing: []string{"lost"}})))
 }
 
-func TestAQuestionOfEmptyCellsIsSkippedAloud(t *testing.T) {
-	const header, row = "size,day,zip,open\n", "1,2024-03-01,8,TRUE\n"
-	for file, want := range map[string]int{header + row + ",,,\n" + row + ",,,\n" + row: 1, header + row + "\n" + row + row + ",,,\n": 0} {
+func TestAQuestionOfEmptyCellsKeepsItsPlace(t *testing.T) {
+	const header, row, blank = "size,day,zip,open\n", "1,2024-03-01,8,TRUE\n", ",,,\n"
+	for file, want := range map[string]string{
+		header + row + blank + row + blank + blank + row: "size number: 1 _ 1 _ _ 1;",
+		header + blank + row:                             "size number: _ 1;",
+		header + row + "\n" + row + row + blank:          "size number: 1 1 1;",
+		header + row + blank + "Source: the survey\n":    "size number: 1;",
+	} {
 		table, err := ReadLike(strings.NewReader(file), trained(t), ReadOptions{})
-		if err != nil || table.Rows != 3 || strings.Count(fmt.Sprint(table.Warnings), "only empty cells") != want {
-			t.Errorf("%q gives %+v, %v", file, table, err)
+		if err != nil {
+			t.Fatalf("%q: %v", file, err)
 		}
+		if got := describe(table); !strings.HasPrefix(got, want) {
+			t.Errorf("%q gives %s, want %s", file, got, want)
+		}
+	}
+
+	const blanks = 200_000 // over several blocks
+	table, err := ReadLike(strings.NewReader(header+row+strings.Repeat(blank, blanks)+row), trained(t), ReadOptions{})
+	if err != nil || table.Rows != blanks+2 || table.Columns[0].Values[blanks+1] != 1 {
+		t.Errorf("a long gap is misread: %v", err)
+	}
+	_, err = ReadLike(strings.NewReader(header+strings.Repeat(blank, 10*blanks)+row), trained(t), ReadOptions{})
+	if !errors.Is(err, ErrTooLarge) {
+		t.Errorf("an endless gap gives %v", err)
 	}
 }
 

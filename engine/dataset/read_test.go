@@ -130,6 +130,11 @@ func TestSavedFormsReadAsTheCleanFile(t *testing.T) {
 			if mentions(t, table.Warnings, form.warning); form.warning == "" && table.Warnings != nil {
 				t.Errorf("warnings: %q", table.Warnings)
 			}
+			want := want
+			if name == "empty rows" { // as questions, lines of empty cells are rows of missing ones
+				spelt := strings.ReplaceAll(penguinsCSV, "2008\n", "2008\n,,NA,,,,,\n")
+				want = describe(mustRead(t, spelt, ReadOptions{}))
+			}
 			// A footnote with all its separators is a question like any other.
 			like, err := ReadLike(iotest.OneByteReader(strings.NewReader(file)), wantAll(Penguins()), ReadOptions{})
 			if err != nil || name != "footnote" && describe(like) != want {

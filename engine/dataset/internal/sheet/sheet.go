@@ -3,6 +3,7 @@
 package sheet
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -23,7 +24,8 @@ const (
 var ErrTooLarge = errors.New("too large")
 
 const (
-	blockBytes = 256 << 10 // with its spans, about the size of a core's cache
+	blockBytes    = 256 << 10 // with its spans, about the size of a core's cache
+	maxBlankCells = 1 << 22   // in one stretch of empty questions, which a single block must hold
 
 	// TailRows is how many rows are held back until it is known whether they
 	// end the file, where notes and totals are found.
@@ -56,7 +58,8 @@ type Reader struct {
 
 	header int   // its line
 	needed int   // the cells that a row must have
-	blank  int   // the line of the first question with only empty cells; -1 once it is reported
+	blanks int   // how many of the latest questions have only empty cells
+	blank  int   // the line of the first of them
 	notes  int   // how many of the latest rows look like notes
 	ragged error // what is wrong with them, should they be rows after all
 }
@@ -120,7 +123,8 @@ func (r *Reader) compact() {
 		n := int32(copy(r.text[end:], r.text[at.start:at.end]))
 		r.cells[i], end = span{end, end + n}, end+n
 	}
-	r.text, r.at = append(r.text[:end], r.text[r.at:]...), int(end)
+	r.text = append(r.text[:end], r.text[r.at:]...)
+	r.at = int(end)
 }
 
 // nextRow splits a row and, unless it is empty, adds it to the block.
@@ -137,14 +141,12 @@ func (r *Reader) nextRow() (bool, error) {
 	}
 	filled := used(row)
 	if filled == 0 && (r.Width > 1 || r.text[start] != '"') { // "" is how a lone cell is left empty
-		if r.cells = r.cells[:first]; len(row) > 1 && r.options.Names != nil && r.blank == 0 {
-			r.blank = line
+		r.cells = r.cells[:first]
+		if len(row) > 1 && r.options.Names != nil {
+			r.blank = cmp.Or(r.blank, line)
+			r.blanks++
 		}
 		return true, nil
-	}
-	if r.blank > 0 {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("line %d has only empty cells; such lines get no answer, so later answers move up. Write NA in a cell of numbers to keep one", r.blank))
-		r.blank = -1
 	}
 
 	fits := len(row) >= r.needed && filled <= r.Width
@@ -164,8 +166,26 @@ func (r *Reader) nextRow() (bool, error) {
 	for len(r.cells) < first+r.Width {
 		r.cells = append(r.cells, span{})
 	}
-	r.cells, r.Lines = r.cells[:first+r.Width], append(r.Lines, line)
+	r.cells = r.cells[:first+r.Width]
+	if fits && r.blanks > 0 {
+		if err := r.insertBlanks(first); err != nil {
+			return false, err
+		}
+	}
+	r.Lines = append(r.Lines, line)
 	return true, nil
+}
+
+// insertBlanks gives rows to the empty questions above the one whose cells start
+// at first, so that answers stay in line. Those that end a file are only padding.
+func (r *Reader) insertBlanks(first int) error {
+	if r.blanks*r.Width > maxBlankCells {
+		return fmt.Errorf("%w: %d lines from line %d on have only empty cells; delete them", ErrTooLarge, r.blanks, r.blank)
+	}
+	r.cells = slices.Insert(r.cells, first, make([]span, r.blanks*r.Width)...)
+	r.Lines = append(r.Lines, slices.Repeat([]int{r.blank}, r.blanks)...)
+	r.blank, r.blanks = 0, 0
+	return nil
 }
 
 func (r *Reader) checkSize(row []span, size, line int) error {
