@@ -62,8 +62,7 @@ func (r *Run) tryHere(ctx context.Context, trials []Trial, work []float64) ([]Re
 // order puts the longest work first, so that the slots run out of it together.
 // Against a clock, a run with nothing to show yet goes fold by fold, the shortest first.
 func (r *Run) order(ctx context.Context, trials []Trial, work []float64) []int {
-	order := indices.UpTo(len(work))
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(work[b], work[a]) })
+	order := indices.Falling(work)
 	if _, timed := ctx.Deadline(); timed && r.Population == nil && len(order) > 0 {
 		order = slices.Concat(order[len(order)-1:], order[:len(order)-1])
 		slices.SortStableFunc(order, func(a, b int) int { return trials[a].Fold - trials[b].Fold })

@@ -151,7 +151,8 @@ func (s *slot) acquire(ctx context.Context) error {
 	s.machine.waiting.Add(1)
 	defer s.machine.waiting.Add(-1)
 	var handed chan struct{}
-	if s.used, _ = ctx.Value(usedKey{}).(*atomic.Int64); s.used != nil && s.used.Load() < int64(freshFor) {
+	s.used, _ = ctx.Value(usedKey{}).(*atomic.Int64)
+	if s.used != nil && s.used.Load() < int64(freshFor) {
 		handed = s.machine.handed
 	}
 	select {

@@ -51,7 +51,8 @@ func (d *draft) keepPrecision(stored []float32, exact []float64) {
 			e.include(exact[i])
 		}
 	}
-	if d.extent = e; d.direct == cell.Number && !d.precise && !e.narrow() && !e.blursWholes() {
+	d.extent = e
+	if d.direct == cell.Number && !d.precise && !e.narrow() && !e.blursWholes() {
 		d.rests = nil
 		return
 	}

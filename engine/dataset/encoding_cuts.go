@@ -28,7 +28,8 @@ func AddCuts(inputs []Input, t *Table, rows []int32, targets []float32) {
 		}
 		cells := make([]entry, len(rows))
 		for at, row := range rows {
-			if cells[at] = (entry{within(column.Values[row], KnotLimit), int32(at)}); isGap(cells[at].value) {
+			cells[at] = entry{within(column.Values[row], KnotLimit), int32(at)}
+			if isGap(cells[at].value) {
 				cells[at].value = inputs[i].Fill
 			}
 		}
@@ -38,7 +39,8 @@ func AddCuts(inputs []Input, t *Table, rows []int32, targets []float32) {
 			}
 			return int(a.row - b.row)
 		})
-		tr.inputs, root.sorted = append(tr.inputs, &inputs[i]), append(root.sorted, cells)
+		tr.inputs = append(tr.inputs, &inputs[i])
+		root.sorted = append(root.sorted, cells)
 	}
 	if len(root.sorted) > 0 {
 		tr.grow(root)
@@ -152,7 +154,8 @@ func (t *tree) split(l leaf) (below, above leaf) {
 			}
 		}
 		copy(cells[l.at:], moved)
-		below.sorted, above.sorted = append(below.sorted, kept), append(above.sorted, cells[l.at:])
+		below.sorted = append(below.sorted, kept)
+		above.sorted = append(above.sorted, cells[l.at:])
 	}
 	return below, above
 }

@@ -75,7 +75,8 @@ func (r *reading) warnOfOddLabels(c *Column) {
 			r.warn("column %.80q has the category %q; if those rows are totals, delete them", c.Name, label)
 		}
 		j, alike := seen[gist]
-		if seen[gist] = i; alike && rarer*min(counts[i], counts[j]) <= max(counts[i], counts[j]) {
+		seen[gist] = i
+		if alike && rarer*min(counts[i], counts[j]) <= max(counts[i], counts[j]) {
 			r.warn("column %.80q has both %.60q (%d rows) and %.60q (%d), as separate categories; if they are one, spell them alike",
 				c.Name, c.Categories[j], counts[j], label, counts[i])
 			return

@@ -29,7 +29,8 @@ func (c *Column) AsCategory() (*Column, error) {
 		if isGap(v) {
 			continue
 		}
-		if places[c.key(row)] = 0; len(places) > MaxCategories {
+		places[c.key(row)] = 0
+		if len(places) > MaxCategories {
 			return nil, fmt.Errorf("%w: column %.80q has more than %d distinct values, too many for classes or groups", ErrTooLarge, c.Name, MaxCategories)
 		}
 	}

@@ -19,7 +19,8 @@ func indexNames(names []string) nameIndex {
 	x := nameIndex{names, make(map[string][]int, len(names)), make(map[string][]int, len(names))}
 	for i, name := range names {
 		key := sheet.Fold(name)
-		x.exact[name], x.folded[key] = append(x.exact[name], i), append(x.folded[key], i)
+		x.exact[name] = append(x.exact[name], i)
+		x.folded[key] = append(x.folded[key], i)
 	}
 	return x
 }
@@ -71,7 +72,8 @@ func (x nameIndex) hint(name string) string {
 func columnNames(header []string) []string {
 	names := make([]string, len(header))
 	for i, name := range header {
-		if names[i] = sheet.Canonical(name); name == "" {
+		names[i] = sheet.Canonical(name)
+		if name == "" {
 			names[i] = sheet.Numbered(i)
 		}
 	}

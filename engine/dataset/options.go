@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/netbreed/netbreed/engine/dataset/internal/sheet"
+	"github.com/netbreed/netbreed/internal/check"
 )
 
 // Limits on a file. Time and memory grow in step with its size below them.
@@ -104,10 +105,10 @@ func (o ReadOptions) types(columns nameIndex) ([]Type, error) {
 	return types, nil
 }
 
+// oneOf checks an option that is empty when unset.
 func oneOf(option, value string, choices ...string) error {
-	if value == "" || slices.Contains(choices, value) {
+	if value == "" {
 		return nil
 	}
-	last := len(choices) - 1
-	return fmt.Errorf("%s must be %s or %s; got %q", option, strings.Join(choices[:last], ", "), choices[last], value)
+	return check.OneOf(option, &value, choices...)
 }

@@ -157,7 +157,8 @@ func (r *reading) table(finish func(i int, d *draft) (Column, error)) (*Table, e
 			return nil, err
 		}
 		r.drafts[i] = nil
-		if spent += r.rows; spent >= allowed {
+		spent += r.rows
+		if spent >= allowed {
 			debug.FreeOSMemory()
 			spent = 0
 		}

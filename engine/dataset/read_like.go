@@ -91,10 +91,12 @@ func (r *reading) fillKnownCategories(c *Column, s *survey) {
 			if place, ok := aliases[r.alias(label)]; ok && place != severalLabels {
 				places[label] = place
 			} else {
-				places[label], c.Categories = len(c.Categories), append(c.Categories, label)
+				places[label] = len(c.Categories)
+				c.Categories = append(c.Categories, label)
 			}
 		}
-		if values[id] = float32(places[label]); label == "" || places[label] == noLabel {
+		values[id] = float32(places[label])
+		if label == "" || places[label] == noLabel {
 			values[id] = float32(math.NaN())
 		}
 	}

@@ -66,12 +66,14 @@ func (c *Column) plainValue(value any) (float32, bool) {
 		x = v
 	case json.Number:
 		var form cell.Form
-		if x, form = cell.Plain([]byte(v), '.'); form == 0 {
+		x, form = cell.Plain([]byte(v), '.')
+		if form == 0 {
 			return 0, false
 		}
 	case string:
 		date := cell.ParseDate([]byte(v))
-		if x, holds = date.As[0], Date; date.Kind != cell.Date || x != date.As[1] {
+		x, holds = date.As[0], Date
+		if date.Kind != cell.Date || x != date.As[1] {
 			return 0, false
 		}
 	default:
@@ -93,7 +95,8 @@ func readRecords(rows []map[string]any, want []Wanted) (*Table, error) {
 		if err := appendRecord(b, row, want, keys); err != nil {
 			return nil, fmt.Errorf("rows[%d]: %w", i, err)
 		}
-		if b.Lines = append(b.Lines, i); b.Rows()*b.Width >= blockCells || i == len(rows)-1 {
+		b.Lines = append(b.Lines, i)
+		if b.Rows()*b.Width >= blockCells || i == len(rows)-1 {
 			if err := r.add(b); err != nil {
 				return nil, err
 			}

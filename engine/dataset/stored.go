@@ -136,7 +136,8 @@ func (w *tableWriter) values(values []float32, width int) {
 			case !isGap(v):
 				small = uint16(v)
 			}
-			if buf = append(buf, byte(small)); width == 2 {
+			buf = append(buf, byte(small))
+			if width == 2 {
 				buf = append(buf, byte(small>>8))
 			}
 		}
@@ -258,7 +259,8 @@ func decodeValues(values []float32, data []byte) {
 	missing := 1<<(8*width) - 1
 	for i := range values {
 		small := int(data[i*width]) | int(data[i*width+width-1])<<(8*(width-1))
-		if values[i] = float32(small); small == missing {
+		values[i] = float32(small)
+		if small == missing {
 			values[i] = float32(math.NaN())
 		}
 	}

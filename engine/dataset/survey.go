@@ -119,7 +119,8 @@ func (s *survey) fillValues(c *Column) {
 	}
 	values := make([]float32, len(s.parsed))
 	for id, v := range s.parsed {
-		if values[id] = float32(math.NaN()); v.Kind == s.kind {
+		values[id] = float32(math.NaN())
+		if v.Kind == s.kind {
 			values[id] = measure(v.As[s.style], zero, step)
 		}
 	}
@@ -138,7 +139,8 @@ func (s *survey) fill(c *Column, values []float32) {
 	}
 	for row, stored := range s.cells {
 		if id := referent(stored); id >= 0 {
-			if s.cells[row] = values[id]; isGap(values[id]) {
+			s.cells[row] = values[id]
+			if isGap(values[id]) {
 				c.Missing++
 			}
 		}
@@ -166,7 +168,8 @@ func (s *survey) listValues() bool {
 		text := []byte(spell(s.direct, s.exact(row, stored)))
 		id := s.texts.Find(text)
 		if id < 0 {
-			if id = s.texts.Add(text); id >= MaxCategories {
+			id = s.texts.Add(text)
+			if id >= MaxCategories {
 				return false
 			}
 			s.parsed = append(s.parsed, cell.Parse(text))

@@ -87,7 +87,8 @@ func (c *Column) Wanted() Wanted {
 func (t *Table) Column(name string) (*Column, error) {
 	names := make([]string, len(t.Columns))
 	for i := range t.Columns {
-		if names[i] = t.Columns[i].Name; names[i] == name {
+		names[i] = t.Columns[i].Name
+		if names[i] == name {
 			return &t.Columns[i], nil
 		}
 	}

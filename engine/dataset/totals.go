@@ -120,7 +120,8 @@ func (c *Column) endsInSum() bool {
 	sum, terms := 0.0, 0
 	for _, v := range c.Values[:last] {
 		if v != 0 && !isGap(v) {
-			sum, terms = sum+float64(v), terms+1
+			sum += float64(v)
+			terms++
 		}
 	}
 	const rounding = 1e-4

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/netbreed/netbreed/engine/random"
+	"github.com/netbreed/netbreed/internal/indices"
 )
 
 // A Cycle turns one generation into the next.
@@ -130,18 +131,14 @@ func (c *Cycle[G]) each(ctx context.Context, n int, work func(i int)) error {
 }
 
 func (c *Cycle[G]) evaluate(ctx context.Context, p *Population[G], changed []bool) error {
-	fresh := make([]int, 0, len(changed))
-	for i := range changed {
-		if changed[i] {
-			fresh = append(fresh, i)
-		}
-	}
+	fresh := indices.Where(changed)
 	if err := c.Evaluate(ctx, p.Generation, p.Members, fresh); err != nil {
 		return err
 	}
 	for _, i := range fresh {
 		m := &p.Members[i]
-		if m.Fitness = 0; math.IsNaN(m.Error) || math.IsInf(m.Error, 0) {
+		m.Fitness = 0
+		if math.IsNaN(m.Error) || math.IsInf(m.Error, 0) {
 			m.Error = math.Inf(1)
 		} else if fitness := c.Fitness.Fitness(m.Genome, m.Error); fitness > 0 {
 			m.Fitness = min(fitness, math.MaxFloat32)

@@ -1,9 +1,7 @@
 package evolve
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/netbreed/netbreed/internal/indices"
 )
@@ -28,7 +26,7 @@ type Population[G any] struct {
 }
 
 // Ranking returns the members' indexes, fittest first, ties by index.
-func (p *Population[G]) Ranking() []int { return ranking(p.fitness()) }
+func (p *Population[G]) Ranking() []int { return indices.Falling(p.fitness()) }
 
 // MeanError returns the mean of the finite errors, or NaN if there are none.
 func (p *Population[G]) MeanError() float64 {
@@ -51,10 +49,4 @@ func (p *Population[G]) fitness() []float64 {
 		fitness[i] = m.Fitness
 	}
 	return fitness
-}
-
-func ranking(fitness []float64) []int {
-	order := indices.UpTo(len(fitness))
-	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(fitness[b], fitness[a]), a-b) })
-	return order
 }

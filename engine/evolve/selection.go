@@ -3,6 +3,8 @@ package evolve
 import (
 	"math/rand/v2"
 	"sort"
+
+	"github.com/netbreed/netbreed/internal/indices"
 )
 
 // Selection chooses survivors and parents, with replacement.
@@ -53,7 +55,7 @@ type Rank struct{}
 
 // Picker implements [Selection].
 func (Rank) Picker(fitness []float64) func(*rand.Rand) int {
-	order := ranking(fitness)
+	order := indices.Falling(fitness)
 	ranks := make([]float64, len(order))
 	for first, end := 0, 0; first < len(order); first = end {
 		for end < len(order) && fitness[order[end]] == fitness[order[first]] {

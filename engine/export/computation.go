@@ -49,7 +49,8 @@ func describe(m *model.Model) *computation {
 	}
 	if len(m.Classes()) == 0 {
 		for _, o := range m.Outputs {
-			c.deviations, c.means = append(c.deviations, o.Deviation), append(c.means, float32(o.Mean))
+			c.deviations = append(c.deviations, o.Deviation)
+			c.means = append(c.means, float32(o.Mean))
 		}
 	}
 	for _, expert := range c.network.Experts {
@@ -105,7 +106,8 @@ func runs(l *nn.Layer) []run {
 		if nodes < 0 {
 			nodes = l.Nodes() - start
 		}
-		all, start = append(all, run{activation, start, nodes}), start+nodes
+		all = append(all, run{activation, start, nodes})
+		start = start + nodes
 	}
 	return all
 }

@@ -88,7 +88,8 @@ func inputTier(m *model.Model, room int) *tier {
 		if m.Tabular() {
 			n.end, n.label = start+m.Inputs[i].Width(), printable(m.Inputs[i].Name)
 		}
-		t.nodes, start = append(t.nodes, n), n.end
+		t.nodes = append(t.nodes, n)
+		start = n.end
 	}
 	var readers []*nn.Layer
 	for _, expert := range m.Network.Experts {
@@ -135,7 +136,8 @@ func (d *diagram) addBand(name string, layers nn.Stack, room int, labels []strin
 		}
 		t.connect(l)
 		d.edges += len(t.edges)
-		b.tiers, below = append(b.tiers, t), t
+		b.tiers = append(b.tiers, t)
+		below = t
 	}
 	d.bands = append(d.bands, b)
 }
@@ -179,7 +181,8 @@ func (t *tier) connect(l *nn.Layer) {
 				}
 			}
 			if e.strength >= 0 && !reader.inactive && !source.inactive {
-				t.edges, largest = append(t.edges, e), max(largest, e.strength)
+				t.edges = append(t.edges, e)
+				largest = max(largest, e.strength)
 			}
 		}
 	}

@@ -94,7 +94,8 @@ func (g *graph) encode(c *computation, raw string) string {
 		var inputs []int
 		for i, f := range c.features {
 			if (likeness{f.Kind, len(f.Knots)}) == like {
-				features, inputs = append(features, f), append(inputs, f.input)
+				features = append(features, f)
+				inputs = append(inputs, f.input)
 				order[i], placed = placed, placed+1
 			}
 		}
@@ -111,7 +112,9 @@ func (g *graph) encode(c *computation, raw string) string {
 func (g *graph) features(features []feature, x string) string {
 	var centers, scales, indices []float32
 	for _, f := range features {
-		centers, scales, indices = append(centers, f.Center), append(scales, f.Scale), append(indices, float32(f.Index))
+		centers = append(centers, f.Center)
+		scales = append(scales, f.Scale)
+		indices = append(indices, float32(f.Index))
 	}
 	kind := features[0].Kind
 	switch kind {
@@ -136,9 +139,11 @@ func (g *graph) curves(features []feature, x string) string {
 	var firsts, starts, lengths, rises []float32
 	pieces := len(features[0].Knots) - 1
 	for _, f := range features {
-		firsts, starts = append(firsts, f.Levels[0]), append(starts, f.Knots[:pieces]...)
+		firsts = append(firsts, f.Levels[0])
+		starts = append(starts, f.Knots[:pieces]...)
 		for i := range pieces {
-			lengths, rises = append(lengths, f.Knots[i+1]-f.Knots[i]), append(rises, f.Levels[i+1]-f.Levels[i])
+			lengths = append(lengths, f.Knots[i+1]-f.Knots[i])
+			rises = append(rises, f.Levels[i+1]-f.Levels[i])
 		}
 	}
 	perPiece := func(kind string, values []float32) string { return g.floats(kind, values, len(features), pieces) }

@@ -123,7 +123,8 @@ func (p *program) table(t *table) place {
 func (p *program) buffer(name string, size int, fixed bool) place {
 	at := slices.IndexFunc(p.Buffers, func(b *buffer) bool { return b.Name == name })
 	if at < 0 {
-		at, p.Buffers = len(p.Buffers), append(p.Buffers, &buffer{Name: name, Fixed: fixed})
+		at = len(p.Buffers)
+		p.Buffers = append(p.Buffers, &buffer{Name: name, Fixed: fixed})
 	}
 	p.Buffers[at].Len = max(p.Buffers[at].Len, size)
 	return place{name: name}
@@ -135,7 +136,8 @@ func (p *program) tabulateFeatures(c *computation) {
 	var figures []float32
 	for _, f := range c.features {
 		p.Kinds = include(p.Kinds, f.Kind)
-		kinds, sources = append(kinds, int32(slices.Index(p.Kinds, f.Kind))), append(sources, int32(f.input))
+		kinds = append(kinds, int32(slices.Index(p.Kinds, f.Kind)))
+		sources = append(sources, int32(f.input))
 		switch {
 		case f.Kind.Scaled():
 			figures = append(figures, f.Center, f.Scale)
@@ -148,7 +150,8 @@ func (p *program) tabulateFeatures(c *computation) {
 	p.table(indexTable("feature_kinds", len(p.Kinds), kinds))
 	p.table(indexTable("feature_inputs", len(c.fills)-1, sources))
 	p.table(floatTable("fills", c.fills))
-	if p.Offsets = c.offsets != nil; p.Offsets {
+	p.Offsets = c.offsets != nil
+	if p.Offsets {
 		p.table(floatTable("offsets", c.offsets))
 	}
 	if figures == nil {
@@ -190,7 +193,8 @@ func (p *program) layer(name string, l *nn.Layer, weightBytes int, x, y place) {
 	}
 	routine := product{Name: "dense", Weights: weights.Type}
 	if values, links := sparse(weights, l.Inputs, name); values != nil {
-		weights, rest = values, append(rest, links)
+		weights = values
+		rest = append(rest, links)
 		routine.Name, routine.Links = "sparse_"+links.Type, links.Type
 	}
 	if p.Fixed && weightBytes > 1 {

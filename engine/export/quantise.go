@@ -52,7 +52,8 @@ func quantise(l *nn.Layer, weightBytes int) *quantised {
 			q.weights = append(q.weights, int32(math.Round(math.Ldexp(float64(w)*shrink/multiplier, shift))))
 		}
 		q.biases = append(q.biases, int32(math.Round(float64(bias)*shrink*fixedOne)))
-		q.multipliers, q.shifts = append(q.multipliers, int32(multiplier)), append(q.shifts, int32(shift))
+		q.multipliers = append(q.multipliers, int32(multiplier))
+		q.shifts = append(q.shifts, int32(shift))
 	}
 	return q
 }

@@ -44,7 +44,9 @@ func newLayout(d *diagram) *layout {
 		if d.outputs != nil {
 			height += 20 // for the band's name
 		}
-		depth, heights, stacked = max(depth, len(b.tiers)), append(heights, height), stacked+height+bandGap
+		depth = max(depth, len(b.tiers))
+		heights = append(heights, height)
+		stacked = stacked + height + bandGap
 	}
 	body := max(stacked, l.heightOf(d.inputs))
 	labelled, stride := d.bands[0].tiers[len(d.bands[0].tiers)-1], max(min(560/float64(depth), 240), 130)
@@ -79,7 +81,8 @@ func newLayout(d *diagram) *layout {
 
 // place centres t, with its caption, on at.
 func (l *layout) place(t *tier, at point) {
-	l.tiers, l.middles[t] = append(l.tiers, t), point{at.x, at.y + 10}
+	l.tiers = append(l.tiers, t)
+	l.middles[t] = point{at.x, at.y + 10}
 }
 
 func (t *tier) slots() float64 { return float64(len(t.nodes) + min(t.more, 1)) }

@@ -57,8 +57,10 @@ func (t *table) Rows(floatSuffix string) []string {
 		} else {
 			line = strconv.AppendInt(line, int64(t.integers[i]), 10)
 		}
-		if line = append(line, ','); len(line) > lineLength || i == t.Len-1 {
-			rows, line = append(rows, string(line)), line[:0]
+		line = append(line, ',')
+		if len(line) > lineLength || i == t.Len-1 {
+			rows = append(rows, string(line))
+			line = line[:0]
 		}
 	}
 	return rows

@@ -101,6 +101,7 @@ func (c *Config) resolveShape(p *problem.Problem, targets targetKind) error {
 func (c *Config) checkLoss(targets targetKind) error {
 	outputs, crossEntropy := c.outputs(), *c.Training.Loss == train.CrossEntropy
 	softmax := slices.Contains(outputs, nn.Softmax)
+	suitsSoftmax := targets == oneHot || targets == distributions && c.Modular == nil
 	switch {
 	case crossEntropy && targets == anyNumbers:
 		return errors.New(`training.loss "cross_entropy" needs classes, or targets from 0 to 1; use "squared"`)
@@ -108,7 +109,7 @@ func (c *Config) checkLoss(targets targetKind) error {
 		return errors.New(`training.loss "cross_entropy" needs softmax or sigmoid outputs; change network.output, or use "squared"`)
 	case c.Modular != nil && (softmax && len(outputs) > 1 || crossEntropy != softmax):
 		return errors.New(`training.loss must be "cross_entropy" if the experts all end in softmax, and "squared" if none does`)
-	case softmax && crossEntropy && targets != oneHot && (c.Modular != nil || targets != distributions):
+	case softmax && crossEntropy && !suitsSoftmax:
 		return errors.New(`softmax outputs need targets with a single 1 among zeros in each row; set network.output to "sigmoid"`)
 	}
 	return nil

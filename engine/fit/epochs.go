@@ -60,7 +60,8 @@ func (r *Run) measure(ctx context.Context) (float64, error) {
 		r.Current = now
 	}
 	if now.Error < r.TryLowest {
-		r.Improved, r.TryLowest, r.Lowest = r.Epochs, now.Error, min(r.Lowest, now.Error)
+		r.Improved, r.TryLowest = r.Epochs, now.Error
+		r.Lowest = min(r.Lowest, now.Error)
 	}
 	return now.Error, nil
 }
@@ -68,7 +69,8 @@ func (r *Run) measure(ctx context.Context) (float64, error) {
 // judge returns the trainer's network and its error, which may not be finite.
 func (r *Run) judge(ctx context.Context) (now candidate, err error) {
 	now.Network = r.trainer.Network()
-	if now.Error, err = r.scorer.SquaredError(ctx, now.Network); r.problem.Tabular() {
+	now.Error, err = r.scorer.SquaredError(ctx, now.Network)
+	if r.problem.Tabular() {
 		now.Error /= float64(len(judgedRows(r.problem)))
 	}
 	return now, err

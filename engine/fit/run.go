@@ -88,7 +88,8 @@ func (r *Run) beginTry() {
 	var n *nn.Network
 	switch {
 	case c.Start != nil:
-		if n = c.Start.Network.Clone(); c.Modular != nil {
+		n = c.Start.Network.Clone()
+		if c.Modular != nil {
 			c.Modular.Restrict(n.Gate, r.inputs)
 		}
 	case c.Modular != nil:
@@ -120,7 +121,8 @@ func (r *Run) prepare() (err error) {
 	}
 	settings := c.Settings(p, r.data.Len())
 	seed := random.Derive(c.Seed, uint64(r.Try), forTraining)
-	if r.trainer, err = train.New(r.machine.Kernels, r.Current.Network, r.data, settings, seed); err != nil || r.Trainer == nil {
+	r.trainer, err = train.New(r.machine.Kernels, r.Current.Network, r.data, settings, seed)
+	if err != nil || r.Trainer == nil {
 		return err
 	}
 	stored := r.Trainer

@@ -27,6 +27,7 @@ func survey(p *problem.Problem) targetKind {
 	if p.Tabular() {
 		return anyNumbers
 	}
+	const rounding = 0.02 // by which shares may miss a sum of 1
 	data := p.Patterns(nil, p.Train)
 	binary, normal := true, data.Outputs > 1
 	for row := range data.Len() {
@@ -35,9 +36,10 @@ func survey(p *problem.Problem) targetKind {
 			if d < 0 || d > 1 {
 				return anyNumbers
 			}
-			binary, sum = binary && (d == 0 || d == 1), sum+float64(d)
+			binary = binary && (d == 0 || d == 1)
+			sum += float64(d)
 		}
-		normal = normal && math.Abs(sum-1) < 0.02
+		normal = normal && math.Abs(sum-1) < rounding
 	}
 	switch {
 	case binary && normal:

@@ -69,7 +69,8 @@ func namedTerms(n *nn.Network, data dataset.Patterns) []string {
 		if !ok {
 			return nil
 		}
-		texts, room = append(texts, text), room-len(text)
+		texts = append(texts, text)
+		room = room - len(text)
 	}
 	return texts
 }
@@ -112,7 +113,9 @@ func (s symbolicPass) network(n *nn.Network, inputs []*formula.Expr) []*formula.
 	for i, expert := range n.Experts {
 		experts[i] = inputs
 		for range expert {
-			if experts[i], next = s.layer(next, experts[i]), next+1; experts[i] == nil {
+			experts[i] = s.layer(next, experts[i])
+			next++
+			if experts[i] == nil {
 				return nil
 			}
 		}

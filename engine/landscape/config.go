@@ -61,7 +61,8 @@ func (c *Config) resolve(p *problem.Problem) (*subject, error) {
 	}
 	var reach place
 	for i, a := range o.axes() {
-		if reach[i] = directionReach; a.Direction == nil {
+		reach[i] = directionReach
+		if a.Direction == nil {
 			reach[i] = max(weightReach, math.Abs(s.plane.home[i]))
 		}
 	}

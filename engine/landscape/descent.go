@@ -15,6 +15,7 @@ const (
 // descend follows the gradient down from start, inside the box. A stride that would
 // not lower the error is halved and tried again, so the path never climbs.
 func (s *search) descend(ctx context.Context, start place) ([]Point, error) {
+	const lengthening = 1.25 // of the stride, after one that went down
 	b := s.box
 	var path []Point
 	var at, downhill place
@@ -25,7 +26,8 @@ func (s *search) descend(ctx context.Context, start place) ([]Point, error) {
 			return nil, err
 		}
 		if errs[0] < lowest {
-			at, lowest, stride = next, errs[0], min(1.25*stride, longestStride)
+			at, lowest = next, errs[0]
+			stride = min(lengthening*stride, longestStride)
 			path = append(path, pointAt(at, lowest))
 			if downhill, err = s.steepest(ctx, at); err != nil {
 				return nil, err

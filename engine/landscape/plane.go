@@ -90,7 +90,8 @@ func scatter(rng *rand.Rand, origin, along []*nn.Layer, named map[parameter]stri
 					continue
 				}
 				weight, step := float64(*at.in(origin)), rng.NormFloat64()
-				want, have = want+weight*weight, have+step*step
+				want += weight * weight
+				have += step * step
 				*at.in(along) = float32(step)
 				moved = append(moved, at.in(along))
 			}

@@ -60,7 +60,8 @@ func New(m *compute.Machine, p *problem.Problem, c Config) (*Run, error) {
 
 	r.search = search{axes: len(o.axes()), effort: r.survey.effort, probe: r.survey.probe, seed: random.Derive(c.Seed, searchStream)}
 	for i, a := range o.axes() {
-		r.search.box.low[i], r.search.box.high[i], r.start[i] = a.Range[0], a.Range[1], o.DescentFrom[i]
+		r.search.box.low[i], r.search.box.high[i] = a.Range[0], a.Range[1]
+		r.start[i] = o.DescentFrom[i]
 	}
 	return r, nil
 }
@@ -142,7 +143,8 @@ func (r *Run) progress() job.Progress {
 	}
 	progress := job.Progress{Step: cells / row, Steps: len(r.grid.Errors)/row + r.search.effort.generations}
 	if p := r.state.Population; p != nil {
-		progress.Step, progress.BestError = progress.Step+p.Generation, job.Defined(p.Best.Error)
+		progress.Step += p.Generation
+		progress.BestError = job.Defined(p.Best.Error)
 	}
 	return progress
 }

@@ -45,7 +45,8 @@ func newSurvey(m *compute.Machine, s surface, xs, ys []float64) *survey {
 		if len(ys) == 0 {
 			v.width = even(len(xs), side*side/32)
 		}
-		if v.tiles()*v.parts >= fewestPieces && float64(v.width*v.height)*v.cellCost <= pieceCost*float64(v.parts) {
+		cheap := float64(v.width*v.height)*v.cellCost <= pieceCost*float64(v.parts)
+		if cheap && v.tiles()*v.parts >= fewestPieces {
 			break
 		}
 	}
@@ -137,7 +138,9 @@ func (v *survey) dips(cells []float64, n int) []place {
 			continue
 		}
 		i, j := k%width, k/width
-		if i > 0 && cells[k-1] < e || i < width-1 && cells[k+1] < e || j > 0 && cells[k-width] < e || j < len(v.ys)-1 && cells[k+width] < e {
+		lowerBeside := i > 0 && cells[k-1] < e || i < width-1 && cells[k+1] < e
+		lowerAcross := j > 0 && cells[k-width] < e || j < len(v.ys)-1 && cells[k+width] < e
+		if lowerBeside || lowerAcross {
 			continue
 		}
 		rank := sort.Search(len(lowest), func(r int) bool { return cells[lowest[r]] > e })

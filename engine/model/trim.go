@@ -6,6 +6,7 @@ import (
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/internal/indices"
 )
 
 // Trim returns a model with m's outputs but without what cannot affect them:
@@ -76,12 +77,7 @@ func inputsRead(layers ...*nn.Layer) []int {
 			}
 		}
 	}
-	var read []int
-	for input := range isRead {
-		if isRead[input] {
-			read = append(read, input)
-		}
-	}
+	read := indices.Where(isRead)
 	if read == nil {
 		return []int{0}
 	}
@@ -94,10 +90,12 @@ func keepFeatures(inputs []dataset.Input, places []int) []dataset.Input {
 	var start int
 	for _, in := range inputs {
 		features := in.Features
-		for in.Features = nil; len(places) > 0 && places[0] < start+len(features); places = places[1:] {
+		in.Features = nil
+		for ; len(places) > 0 && places[0] < start+len(features); places = places[1:] {
 			in.Features = append(in.Features, features[places[0]-start])
 		}
-		if start += len(features); in.Width() > 0 {
+		start += len(features)
+		if in.Width() > 0 {
 			kept = append(kept, in)
 		}
 	}

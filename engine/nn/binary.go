@@ -97,7 +97,8 @@ func (r *binaryReader) read(into any) {
 }
 
 func readSlice[T any](r *binaryReader, n uint64) []T {
-	if r.failed = r.failed || n > uint64(len(r.data)); r.failed {
+	r.failed = r.failed || n > uint64(len(r.data))
+	if r.failed {
 		return nil
 	}
 	values := make([]T, n)

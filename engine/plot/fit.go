@@ -101,7 +101,8 @@ func (f Confusion) matrix() (classes []string, counts [][]int) {
 	for rank, class := range order {
 		place[class] = min(rank, maxClasses-1)
 		if rank < maxClasses {
-			classes, counts = append(classes, f.Classes[class]), append(counts, make([]int, min(n, maxClasses)))
+			classes = append(classes, f.Classes[class])
+			counts = append(counts, make([]int, min(n, maxClasses)))
 		}
 	}
 	if n > maxClasses {

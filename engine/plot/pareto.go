@@ -25,7 +25,8 @@ func (f Pareto) draw(s *sheet) {
 	keys := []key{{"best of its size", stair, dot}}
 	var chosen []Point
 	if f.Chosen != nil && !undefined(*f.Chosen) {
-		keys, chosen = append(keys, key{name: "chosen", mark: best}), []Point{*f.Chosen}
+		keys = append(keys, key{name: "chosen", mark: best})
+		chosen = []Point{*f.Chosen}
 	}
 	s.legend(keys...)
 

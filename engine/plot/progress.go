@@ -33,8 +33,10 @@ func (f Progress) draw(s *sheet) {
 		if i == 0 {
 			style.Width = 2
 		}
-		keys, lines = append(keys, key{name: series.Name, pen: style}), append(lines, line)
-		xs, ys = append(xs, steps...), append(ys, values...)
+		keys = append(keys, key{name: series.Name, pen: style})
+		lines = append(lines, line)
+		xs = append(xs, steps...)
+		ys = append(ys, values...)
 	}
 	if len(lines) == 0 {
 		s.blank("No steps to show")

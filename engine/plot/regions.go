@@ -96,7 +96,8 @@ func (f Regions) drawPlane(s *sheet) area {
 			}
 		}
 		g := grid{f.X.Values, f.Y.Values, lead}
-		regions, owners = append(regions, region{g, 0}, region{g, clearLead}), append(owners, k, k)
+		regions = append(regions, region{g, 0}, region{g, clearLead})
+		owners = append(owners, k, k)
 	}
 	for i, path := range a.trace(regions) {
 		a.fill(mix(s.paper, s.colour(owners[i]), 0.18+0.16*float64(i%2)), path)

@@ -82,7 +82,8 @@ func (v view) walls() {
 	}
 	label := func(size vg.Length, align draw.XAlignment, p Point, dx, dy vg.Length, text string) {
 		style := v.style(size, v.muted)
-		if style.XAlign = align; size == labelSize {
+		style.XAlign = align
+		if size == labelSize {
 			style.Color = v.ink
 		}
 		v.write(style, v.project(p).Add(vg.Point{X: dx, Y: dy}), shorten(style, text, 90))

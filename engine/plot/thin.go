@@ -84,7 +84,9 @@ func apart(places []vg.Point) (kept []vg.Point) {
 // coordinates returns the points' values along each axis.
 func coordinates(points []Point) (xs, ys, zs []float64) {
 	for _, p := range points {
-		xs, ys, zs = append(xs, p.X), append(ys, p.Y), append(zs, p.Z)
+		xs = append(xs, p.X)
+		ys = append(ys, p.Y)
+		zs = append(zs, p.Z)
 	}
 	return xs, ys, zs
 }

@@ -43,7 +43,8 @@ func newAxis(t *dataset.Table, column, steps int) axis {
 	}
 	for i := range steps {
 		v := low + (high-low)*float64(i)/float64(steps-1)
-		a.Values, a.cells = append(a.Values, v+c.Offset), append(a.cells, cell(v))
+		a.Values = append(a.Values, v+c.Offset)
+		a.cells = append(a.cells, cell(v))
 	}
 	for _, cell := range c.Values {
 		a.rows = append(a.rows, place(cell))

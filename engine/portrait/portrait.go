@@ -168,7 +168,8 @@ func patternClasses(patterns dataset.Patterns, targets []string) []string {
 	for i := range patterns.Len() {
 		var sum float32
 		for _, y := range patterns.Target(i) {
-			if sum += y; y != 0 && y != 1 {
+			sum += y
+			if y != 0 && y != 1 {
 				return nil
 			}
 		}

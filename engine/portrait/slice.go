@@ -10,6 +10,7 @@ import (
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/plot"
+	"github.com/netbreed/netbreed/internal/indices"
 )
 
 // A slice is a plane or a line through the space of inputs. Those that are not
@@ -50,10 +51,7 @@ func (s *slice) axisColumns() ([]int, error) {
 	for i, important := range s.options.Importance {
 		rank[important.Column] = i - len(s.options.Importance)
 	}
-	spare := make([]int, len(s.inputs))
-	for j := range spare {
-		spare[j] = j
-	}
+	spare := indices.UpTo(len(s.inputs))
 	slices.SortStableFunc(spare, func(a, b int) int { return cmp.Compare(rank[s.inputs[a]], rank[s.inputs[b]]) })
 
 	columns := []int{-1, -1}

@@ -68,7 +68,8 @@ func (p *probe) importance(ctx context.Context) ([]Importance, error) {
 
 	var x, y []float32
 	for _, row := range p.order[:rows] {
-		x, y = append(x, p.sample.Input(row)...), append(y, p.sample.Target(row)...)
+		x = append(x, p.sample.Input(row)...)
+		y = append(y, p.sample.Target(row)...)
 	}
 	meanError := func() float64 {
 		p.predictor.Predict(x, p.outputs[:len(y)], nil)
@@ -111,7 +112,8 @@ func (p *probe) spans() []span {
 				}
 			}
 		}
-		spans, start = append(spans, s), s.end
+		spans = append(spans, s)
+		start = s.end
 	}
 	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(b.weight, a.weight) })
 	return spans

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/internal/check"
 )
 
 const (
@@ -58,13 +59,7 @@ func (p *Problem) resolveShares(o *Options, rows int) error {
 			p.warnf("%d rows are too few to keep any for a test, so the scores say little about new rows", rows)
 		}
 	}
-	if o.Validation == nil {
-		o.Validation = new(share)
-	}
-	if o.Test == nil {
-		o.Test = new(share)
-	}
-	switch validation, test := *o.Validation, *o.Test; {
+	switch validation, test := check.Default(&o.Validation, share), check.Default(&o.Test, share); {
 	case !(validation >= 0 && validation < 1):
 		return fmt.Errorf("data.validation must be a share from 0 to below 1; got %g", validation)
 	case !(test >= 0 && test < 1):
@@ -158,7 +153,9 @@ func inOrder(times []float32, rows []int32) bool {
 		now := times[row]
 		still++
 		if now > last || now < last {
-			rises, falls, still = rises || now > last, falls || now < last, 1
+			rises = rises || now > last
+			falls = falls || now < last
+			still = 1
 		}
 		if rises && falls || still > len(rows)/3 {
 			return false

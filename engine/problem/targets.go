@@ -76,7 +76,8 @@ func (p *Problem) findTargets(o *Options) ([]*dataset.Column, error) {
 		case target.Type == dataset.Ignored:
 			target.Type = target.Holds
 		}
-		targets, names = append(targets, target), append(names, target.Name)
+		targets = append(targets, target)
+		names = append(names, target.Name)
 	}
 	o.Target = names
 	return targets, nil

@@ -1,9 +1,7 @@
 package prune
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/internal/indices"
@@ -21,9 +19,8 @@ func (p Pruner) Inputs(n *nn.Network, share float64) *nn.Network {
 				use[input] += varies[input] * float64(w) * float64(w) * read[node]
 			}
 		}
-		order := indices.UpTo(len(use))
-		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(use[b], use[a]) })
-		for _, input := range order[int(math.Ceil(share*float64(len(order)))):] {
+		kept := int(math.Ceil(share * float64(len(use))))
+		for _, input := range indices.Falling(use)[kept:] {
 			for node := range read {
 				s[0].SetConnection(node, input, false)
 			}

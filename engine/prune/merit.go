@@ -1,7 +1,6 @@
 package prune
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -43,7 +42,8 @@ func (p Pruner) rate(s nn.Stack, parameters int) graph {
 		for node := range read {
 			row := g.row(layer, node)
 			for input, w := range s[layer].Row(node) {
-				if row[input] = -1; s[layer].Connected(node, input) {
+				row[input] = -1
+				if s[layer].Connected(node, input) {
 					row[input] = float32(merit(node, input, w) / total)
 				}
 			}
@@ -69,42 +69,47 @@ func foldTwoClasses(l *nn.Layer) {
 func (p Pruner) protect(g graph) {
 	below := indices.UpTo(g.stack.Inputs())
 	for layer := range g.stack {
-		kept, hidden := indices.UpTo(g.stack.Outputs()), layer < len(g.stack)-1
-		if hidden {
+		var vital []*float32
+		kept := indices.UpTo(g.stack.Outputs())
+		if layer < len(g.stack)-1 {
 			kept = p.strongest(g.stack, layer)
 			kept = kept[:min(p.minNodes(layer), len(kept))]
-		}
-		best := func(nodes, inputs []int) *float32 {
-			top := &g.row(layer, nodes[0])[inputs[0]]
-			for _, node := range nodes {
-				for _, input := range inputs {
-					if merit := &g.row(layer, node)[input]; *merit > *top {
-						top = merit
-					}
-				}
+			for _, node := range kept {
+				vital = append(vital, g.best(layer, []int{node}, below))
 			}
-			return top
 		}
-		vital := []*float32{best(kept, below)}
-		for i := 0; hidden && i < len(kept); i++ {
-			vital = append(vital, best(kept[i:i+1], below))
+		if layer > 0 {
+			for _, input := range below {
+				vital = append(vital, g.best(layer, kept, []int{input}))
+			}
 		}
-		for i := 0; layer > 0 && i < len(below); i++ {
-			vital = append(vital, best(kept, below[i:i+1]))
-		}
-		for _, merit := range vital {
+		for _, merit := range append(vital, g.best(layer, kept, below)) {
 			*merit = float32(math.Inf(1))
 		}
 		below = kept
 	}
 }
 
+// best returns the highest merit among a layer's connections from inputs to nodes.
+func (g graph) best(layer int, nodes, inputs []int) *float32 {
+	top := &g.row(layer, nodes[0])[inputs[0]]
+	for _, node := range nodes {
+		for _, input := range inputs {
+			if merit := &g.row(layer, node)[input]; *merit > *top {
+				top = merit
+			}
+		}
+	}
+	return top
+}
+
 // strongest orders the nodes of a hidden layer by how much passes through them.
 func (p Pruner) strongest(s nn.Stack, layer int) []int {
-	varies, read := p.variation(s, layer+1), readership(s, layer)
-	nodes := indices.UpTo(len(read))
-	slices.SortStableFunc(nodes, func(a, b int) int { return cmp.Compare(varies[b]*read[b], varies[a]*read[a]) })
-	return nodes
+	flow := p.variation(s, layer+1)
+	for node, read := range readership(s, layer) {
+		flow[node] *= read
+	}
+	return indices.Falling(flow)
 }
 
 // variation estimates the variance of each of a layer's inputs, up to a factor.

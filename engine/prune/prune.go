@@ -11,6 +11,7 @@ import (
 	"sort"
 
 	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/internal/indices"
 )
 
 // A Pruner knows what pruning must respect.
@@ -31,11 +32,12 @@ func (p Pruner) To(n *nn.Network, parameters int) *nn.Network {
 	}
 	if n.Gate != nil {
 		gate := nn.Stack{*n.Gate}
-		graphs, n.Gate = append(graphs, p.rate(gate, parameters)), &gate[0]
+		graphs = append(graphs, p.rate(gate, parameters))
+		n.Gate = &gate[0]
 	}
 
-	// Floats that are not negative are ordered as their bits are.
-	const coarse = 10
+	// Search for the lowest bar that few enough pass. Floats that are not negative are ordered as their bits are.
+	const coarse = 10 // low bits that the search leaves out
 	bar := func(i int) float32 { return math.Float32frombits(uint32(i+1) << coarse) }
 	lowest := sort.Search(int(math.Float32bits(2)>>coarse), func(i int) bool {
 		kept := 0
@@ -94,7 +96,8 @@ func (g graph) survivors(bar float32) int {
 				}
 			}
 		}
-		fed, below = append(fed, now), now
+		fed = append(fed, now)
+		below = now
 	}
 
 	count := 0
@@ -127,19 +130,14 @@ func (g graph) cut(bar float32) {
 		l := &g.stack[layer]
 		l.Mask, l.Active = make([]bool, len(l.Weights)), nil
 		for i, merit := range g.merit[layer] {
-			if l.Mask[i] = merit >= bar; !l.Mask[i] {
+			l.Mask[i] = merit >= bar
+			if !l.Mask[i] {
 				l.Weights[i] = 0
 			}
 		}
 	}
 	for layer := range len(g.stack) - 1 {
-		var nodes []int
-		for node, alive := range g.alive[layer] {
-			if alive {
-				nodes = append(nodes, node)
-			}
-		}
-		g.stack.KeepNodes(layer, nodes)
+		g.stack.KeepNodes(layer, indices.Where(g.alive[layer]))
 	}
 }
 

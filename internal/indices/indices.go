@@ -1,6 +1,11 @@
 // Package indices makes lists of positions, to be sorted, shuffled or cut.
 package indices
 
+import (
+	"cmp"
+	"slices"
+)
+
 // UpTo returns 0, 1, ..., n-1.
 func UpTo[T int | int32](n T) []T {
 	all := make([]T, n)
@@ -8,4 +13,21 @@ func UpTo[T int | int32](n T) []T {
 		all[i] = T(i)
 	}
 	return all
+}
+
+// Falling returns the positions of values from the highest to the lowest, the earlier of equals first.
+func Falling(values []float64) []int {
+	order := UpTo(len(values))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[b], values[a]) })
+	return order
+}
+
+// Where returns the positions that are marked, or nil if none is.
+func Where(marked []bool) (positions []int) {
+	for i := range marked {
+		if marked[i] {
+			positions = append(positions, i)
+		}
+	}
+	return positions
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/internal/indices"
 )
 
 // Missing is a missing cell.
@@ -22,7 +23,8 @@ func Column(name string, rows int, cell func(row int) float32, categories ...str
 	}
 	c.Holds = c.Type
 	for row := range rows {
-		if c.Values = append(c.Values, cell(row)); math.IsNaN(float64(c.Values[row])) {
+		c.Values = append(c.Values, cell(row))
+		if math.IsNaN(float64(c.Values[row])) {
 			c.Missing++
 		}
 	}
@@ -42,13 +44,7 @@ func Table(columns ...dataset.Column) *dataset.Table {
 }
 
 // Rows returns the rows from 0 to n-1.
-func Rows(n int) []int32 {
-	rows := make([]int32, n)
-	for i := range rows {
-		rows[i] = int32(i)
-	}
-	return rows
-}
+func Rows(n int) []int32 { return indices.UpTo(int32(n)) }
 
 // Labels returns text that would break out of a comment, a string or a tag.
 func Labels() []string {
@@ -130,7 +126,8 @@ func network(rng *rand.Rand, seed uint64, inputs, outputs int, classes bool) *nn
 			if rng.IntN(2) == 0 {
 				vary(rng, &l, activations)
 			}
-			stack, width = append(stack, l), l.Nodes()
+			stack = append(stack, l)
+			width = l.Nodes()
 		}
 		last := layer(width, outputs, activations[rng.IntN(len(activations))])
 		if classes {
@@ -144,7 +141,8 @@ func network(rng *rand.Rand, seed uint64, inputs, outputs int, classes bool) *nn
 		for l := range n.Layers() {
 			l.Mask = make([]bool, len(l.Weights))
 			for i := range l.Mask {
-				if l.Mask[i] = rng.Float64() < kept; !l.Mask[i] {
+				l.Mask[i] = rng.Float64() < kept
+				if !l.Mask[i] {
 					l.Weights[i] = 0
 				}
 			}

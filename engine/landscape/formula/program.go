@@ -93,7 +93,8 @@ func (c *compiler) emit(op string, value float64, args ...int) int {
 	index, ok := c.known[key]
 	if !ok {
 		index = len(c.steps)
-		c.steps, c.known[key] = append(c.steps, s), index
+		c.steps = append(c.steps, s)
+		c.known[key] = index
 		c.cost += arithmeticCost
 		if operations[op].binds >= power {
 			c.cost += functionCost

@@ -1,6 +1,9 @@
 package staged
 
-import "github.com/netbreed/netbreed/engine/nn"
+import (
+	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/internal/indices"
+)
 
 // A group is nodes of one layer that share a stage and a function, and so a block.
 type group struct {
@@ -13,7 +16,7 @@ type group struct {
 func compile(origin, alongX, alongY *nn.Network) *program {
 	p := new(program)
 	p.inputs, p.targets = p.allocate(passing, origin.Inputs()), p.allocate(passing, origin.Outputs())
-	inputs := []group{{block: p.inputs, nodes: count(origin.Inputs())}}
+	inputs := []group{{block: p.inputs, nodes: indices.UpTo(origin.Inputs())}}
 	experts := make([][]group, len(origin.Experts))
 	for e, expert := range origin.Experts {
 		experts[e] = inputs
@@ -30,14 +33,6 @@ func compile(origin, alongX, alongY *nn.Network) *program {
 		p.score(g)
 	}
 	return p
-}
-
-func count(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
 }
 
 // layer emits a layer. Later stages may read a top one even where it is fixed.

@@ -185,14 +185,16 @@ func ungroup(buf, text []byte, s Style) []byte {
 	}
 	thousands := ",."[s : s+1]
 	for groups := 1; ; groups++ {
-		buf, text = append(buf, text[:n]...), text[n:]
+		buf = append(buf, text[:n]...)
+		text = text[n:]
 		if !cut(&text, thousands, " ", "\u00a0", "\u202f", "\u2009", "'", "’") {
 			if groups == 1 || n != 3 {
 				return nil
 			}
 			return append(buf, text...)
 		}
-		if n = digits(text); n != 3 && (n != 2 || s != DecimalPoint || !bytes.HasPrefix(text[n:], []byte(thousands))) {
+		n = digits(text)
+		if n != 3 && (n != 2 || s != DecimalPoint || !bytes.HasPrefix(text[n:], []byte(thousands))) {
 			return nil
 		}
 	}

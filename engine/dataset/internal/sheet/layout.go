@@ -31,7 +31,8 @@ func (r *Reader) findHeader() error {
 		return r.noRows(s)
 	}
 	headed := r.options.Header == nil || *r.options.Header
-	if headed && len(s.rows[0].cells) <= MaxColumns && !isNumbered(r.options.Names) && r.complete && bytes.IndexByte(r.text, r.newline) < 0 {
+	oneLine := r.complete && bytes.IndexByte(r.text, r.newline) < 0
+	if headed && oneLine && len(s.rows[0].cells) <= MaxColumns && !isNumbered(r.options.Names) {
 		return errors.New("the file is one line, so it has no rows below its header; if you sent it with curl -d, which drops line ends, use --data-binary")
 	}
 	top := 0
@@ -51,7 +52,8 @@ func (r *Reader) findHeader() error {
 			return fmt.Errorf("line %d looks like data, not column names: it holds %.60q. Add a header row, or set header=false; if it is the header, set header=true", first.line, value)
 		}
 	}
-	if r.Width = len(first.cells); r.Width > MaxColumns {
+	r.Width = len(first.cells)
+	if r.Width > MaxColumns {
 		return fmt.Errorf("%w: line %d has more than %d columns; send fewer", ErrTooLarge, first.line, MaxColumns)
 	}
 
@@ -79,7 +81,8 @@ func (r *Reader) readSample(skip int) error {
 			return err
 		}
 		feeds, returns := bytes.Count(r.text, []byte("\n")), bytes.Count(r.text, []byte("\r"))
-		if r.newline = '\n'; returns > 2*feeds { // a bare return, as classic Mac OS had
+		r.newline = '\n'
+		if returns > 2*feeds { // a bare return, as classic Mac OS had
 			r.newline = '\r'
 		}
 		const fewLines = 12 // enough, if they are very long

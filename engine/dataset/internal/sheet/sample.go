@@ -34,7 +34,8 @@ func (r *Reader) sample(text []byte, separator byte) sample {
 	for {
 		row := sampleRow{line: split.line, start: split.at}
 		var ok bool
-		if ok, s.err = split.row(); !ok {
+		ok, s.err = split.row()
+		if !ok {
 			break
 		}
 		if used(split.cells) > 0 {
@@ -75,7 +76,8 @@ func (s sample) top(headed bool, names []string) int {
 	widths := make([]int, len(s.rows))
 	for i, row := range s.rows {
 		if n := row.matches(names); n > most {
-			if best, most = i, n; n == len(names) {
+			best, most = i, n
+			if n == len(names) {
 				break
 			}
 		}

@@ -58,7 +58,8 @@ func (s *splitter) plainRow(end int) {
 	}
 	for ; i < end; i++ {
 		if text[i] == s.separator {
-			cells, start = append(cells, trimmed(text, start, i)), i+1
+			cells = append(cells, trimmed(text, start, i))
+			start = i + 1
 		}
 	}
 	cells = append(cells, trimmed(text, start, end))
@@ -88,7 +89,8 @@ func (s *splitter) quotedRow() (bool, error) {
 		if doubled {
 			escaped = append(escaped, len(s.cells))
 		}
-		s.cells, at = append(s.cells, inside), end+1
+		s.cells = append(s.cells, inside)
+		at = end + 1
 		if end == len(s.text) || s.text[end] == s.newline {
 			s.line += 1 + bytes.Count(s.text[s.at:end], []byte{s.newline})
 			s.at = min(at, len(s.text))
@@ -117,11 +119,13 @@ func (s *splitter) quotedCell(start int) (inside span, end int, doubled bool, er
 		if n < 0 {
 			return span{}, len(s.text), false, nil
 		}
-		if at += n; at+1 < len(s.text) && s.text[at+1] == '"' {
+		at += n
+		if at+1 < len(s.text) && s.text[at+1] == '"' {
 			doubled = true
 			continue
 		}
-		if end = s.skipSpace(at + 1); s.endsCell(end) {
+		end = s.skipSpace(at + 1)
+		if s.endsCell(end) {
 			return trimmed(s.text, start+1, at), end, doubled, nil
 		}
 		if bytes.IndexByte(s.text[start:at], s.newline) >= 0 {

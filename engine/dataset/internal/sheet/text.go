@@ -55,10 +55,12 @@ func (r *Reader) fill(size int) error {
 		}
 		n, err := r.source.Read(r.text[len(r.text):min(size, cap(r.text))])
 		r.text = r.text[:len(r.text)+n]
-		if r.size += int64(n); r.size > MaxBytes {
+		r.size += int64(n)
+		if r.size > MaxBytes {
 			return fmt.Errorf("%w: the file has more than %d GiB of text; send fewer rows or columns", ErrTooLarge, MaxBytes>>30)
 		}
-		if r.complete = errors.Is(err, io.EOF); err != nil && !r.complete {
+		r.complete = errors.Is(err, io.EOF)
+		if err != nil && !r.complete {
 			return fmt.Errorf("reading the file: %w", err)
 		}
 	}
