@@ -107,7 +107,7 @@ func runs(l *nn.Layer) []run {
 			nodes = l.Nodes() - start
 		}
 		all = append(all, run{activation, start, nodes})
-		start = start + nodes
+		start += nodes
 	}
 	return all
 }

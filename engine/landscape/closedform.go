@@ -70,7 +70,7 @@ func namedTerms(n *nn.Network, data dataset.Patterns) []string {
 			return nil
 		}
 		texts = append(texts, text)
-		room = room - len(text)
+		room -= len(text)
 	}
 	return texts
 }
