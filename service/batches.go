@@ -95,7 +95,7 @@ func (s *Service) buildGuest(id string) (run *breed.Run, free func(), err error)
 		if err != nil {
 			return err
 		}
-		built, err := p.Start(s.working, nil)
+		built, err := p.Start(nil)
 		if err == nil {
 			run = built.(*breed.Run)
 		}

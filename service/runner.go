@@ -80,7 +80,7 @@ func (r *runner) work(ctx context.Context) error {
 // restore builds the run, and reports whether it went on from a checkpoint.
 func (r *runner) restore(ctx context.Context, p *plan) (bool, error) {
 	var err error
-	if r.run, err = fetch(ctx, func() (job.Run, error) { return p.Start(ctx, r.remote()) }); err != nil {
+	if r.run, err = p.Start(r.remote()); err != nil {
 		return false, err
 	}
 	checkpoint, err := fetch(ctx, func() ([]byte, error) { return r.store.Blob(ctx, r.record.ID, store.Checkpoint) })
