@@ -42,12 +42,16 @@ func (r *Run) choose(refitted ladder, judged []ladder) {
 			continue
 		}
 		r.Front = r.Front.with(p)
-		fitness := r.cycle.Fitness.Fitness(Genome{Network: n, Recipe: l.recipe}, p.Error)
+		fitness := r.pointFitness(p, l.recipe)
 		if trusted && fitness > bar {
 			r.Answer = &answer{Point: p, Recipe: l.recipe, Witnesses: witnesses}
 			bar = fitness
 		}
 	}
+}
+
+func (r *Run) pointFitness(p point, recipe job.Recipe) float64 {
+	return r.cycle.Fitness.Fitness(Genome{Network: p.Network, Recipe: recipe}, p.Error)
 }
 
 // crossScore scores each of a's witnesses on its own fold's validation rows, as one.

@@ -32,8 +32,11 @@ func (r *Run) finish(ctx context.Context) error {
 	for _, l := range ladders {
 		r.Spent.add(l.lesson.spent)
 	}
-	r.Stage = finished
 	r.choose(*refitted, judged)
+	if err := r.assemble(ctx, start, keep, *refitted); err != nil {
+		return err
+	}
+	r.Stage = finished
 	return nil
 }
 

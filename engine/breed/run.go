@@ -29,6 +29,7 @@ const (
 	forGrowth
 	forRefit
 	forLadder
+	forCommittee
 )
 
 // A Run is a [job.Run] that breeds networks.
