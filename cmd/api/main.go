@@ -69,6 +69,11 @@ func main() {
 
 	// With a thread to spare, requests are answered while every slot computes.
 	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), f.Workers+1))
+	// Breeding makes much short-lived garbage beside a small heap, which would be collected
+	// many times a second. The collector paces itself by this too; it is never written to.
+	ballast := make([]byte, 48<<20)
+	defer runtime.KeepAlive(ballast)
+
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal kills at once
 	parser.FatalIfErrorf(run(ctx, f, os.Stdout, os.Stderr))
