@@ -2,7 +2,6 @@ package service
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"database/sql"
 	"encoding/gob"
@@ -14,6 +13,7 @@ import (
 	"github.com/riverqueue/river/rivertype"
 
 	"github.com/netbreed/netbreed/engine/breed"
+	"github.com/netbreed/netbreed/internal/indices"
 	"github.com/netbreed/netbreed/store"
 )
 
@@ -21,12 +21,12 @@ import (
 const (
 	roundCost = 0.1  // to issue a round and collect it
 	byteCost  = 4e-8 // for a byte of a trial to go out and come back
-	minBatch  = 0.06 // the least work that is worth a ticket
+	minBatch  = 0.15 // the least work that is worth a ticket
 )
 
 const (
 	maxBatchSize = 256 << 20 // bytes; a larger batch keeps its round local
-	batchPoll    = 15 * time.Millisecond
+	batchPoll    = 25 * time.Millisecond
 )
 
 // A batchOutcome is what a worker answers to a batch of trials.
@@ -100,13 +100,9 @@ func (r *runner) clusterSlots(ctx context.Context) int {
 // with what is left: few tickets, yet all slots finish at about the same time.
 // See Polychronopoulos and Kuck, "Guided self-scheduling", IEEE Trans. Computers 36 (1987).
 func divide(work []float64, total float64, slots int) (shares [][]int) {
-	order := make([]int, len(work))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(work[b], work[a]) })
+	order := indices.Falling(work)
 	for len(order) > 0 {
-		target := max(total/float64(2*slots), minBatch)
+		target := max(total/(1.5*float64(slots)), minBatch)
 		n, sum := 1, work[order[0]]
 		for ; n < len(order) && sum+work[order[n]] <= target; n++ {
 			sum += work[order[n]]
