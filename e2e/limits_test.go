@@ -93,6 +93,11 @@ func TestLimitsAreRefusedInLittleMemory(t *testing.T) {
 	t.Parallel()
 	s := launch(t, storetest.SQLite(t), 1, append(capped(t, "1000000000"), "GOMEMLIMIT=700MiB")...).ready()
 	for _, e := range excesses(s) {
+		if e.name == "spec" {
+			// Only a server that could decode so much reads as far as this limit.
+			launch(t, storetest.SQLite(t), 1, append(capped(t, "1000000000"), "GOMEMLIMIT=2GiB")...).ready().refuses(e)
+			e.mention = "memory"
+		}
 		s.refuses(e)
 	}
 	s.finish(s.submit(smallJob))

@@ -23,7 +23,7 @@ type Pruner struct {
 }
 
 // To returns a copy of n with at most the given number of parameters, or as few
-// as MinNodes allows. Inputs that it no longer reads stay, with no connections.
+// as MinNodes allows. Inputs that lose all their connections stay.
 func (p Pruner) To(n *nn.Network, parameters int) *nn.Network {
 	n = n.Clone()
 	var graphs []graph
