@@ -15,6 +15,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/metric"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/random"
 )
@@ -42,6 +43,10 @@ type Problem struct {
 	targets  *dataset.Targets
 	splitter dataset.Splitter
 	patterns dataset.Patterns
+
+	multilabel bool
+	metric     metric.Metric
+	weights    []float32
 }
 
 // FromPatterns returns the problem of fitting patterns exactly as they are.
@@ -109,6 +114,17 @@ func (p *Problem) Classes() int {
 	}
 	return len(p.Outputs[0].Classes)
 }
+
+// Multilabel reports whether the targets are yes-or-no labels. The outputs are
+// then independent sigmoids, with targets of 0 or 1.
+func (p *Problem) Multilabel() bool { return p.multilabel }
+
+// Metric returns the metric that the user chose, or nil. It takes a network's
+// outputs and encoded targets, as they are.
+func (p *Problem) Metric() metric.Metric { return p.metric }
+
+// Weights returns the weight of each row of the table, or nil if all count alike.
+func (p *Problem) Weights() []float32 { return p.weights }
 
 // OutputWidth returns how many outputs a network needs.
 func (p *Problem) OutputWidth() int {

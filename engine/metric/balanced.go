@@ -1,0 +1,7 @@
+package metric
+
+// BalancedAccuracy is 1 less the mean recall of the classes that are present: balanced_accuracy_score.
+var BalancedAccuracy = New("balanced_accuracy", func(s Sample) float64 {
+	counts := s.Counts()
+	return 1 - macro(len(counts), 0, func(class int) float64 { return counts[class].Right / counts[class].Actual })
+})
