@@ -6,7 +6,7 @@ import (
 
 	"github.com/riverqueue/river"
 
-	"github.com/netbreed/netbreed/engine/breed"
+	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/store"
 )
 
@@ -34,7 +34,7 @@ func (s *Service) workBatch(_ context.Context, ticket *river.Job[batchTicket]) e
 
 // takeBatch takes the lease on a batch, tries its members and stores the results.
 func (s *Service) takeBatch(ctx context.Context, t *task, jobID string) error {
-	run, leave, err := s.guests.visit(jobID, func() (*breed.Run, func(), error) { return s.buildGuest(jobID) })
+	run, leave, err := s.guests.visit(jobID, func() (job.Distributed, func(), error) { return s.buildGuest(jobID) })
 	if err != nil {
 		return err
 	}
@@ -46,14 +46,13 @@ func (s *Service) takeBatch(ctx context.Context, t *task, jobID string) error {
 	t.leased.Store(true)
 
 	var results []byte
-	outcome, err := s.tryBatch(ctx, run, batch)
+	var outcome envelope
+	outcome.Items, err = s.tryBatch(ctx, run, batch)
 	if ctx.Err() == nil {
-		if err == nil {
-			results, err = encodeGob(outcome)
-		}
 		if err != nil {
-			results, _ = encodeGob(batchOutcome{Failure: s.reason(jobID, err)}) // a string always encodes
+			outcome = envelope{Failure: s.reason(jobID, err)}
 		}
+		results = outcome.encode()
 		s.metrics.batchesTried.Inc()
 	}
 	s.insist(jobID, func() error { return s.store.SettleBatch(s.writing, batch, results) })
@@ -61,25 +60,25 @@ func (s *Service) takeBatch(ctx context.Context, t *task, jobID string) error {
 	return nil
 }
 
-func (s *Service) tryBatch(ctx context.Context, run *breed.Run, batch *store.Batch) (batchOutcome, error) {
+func (s *Service) tryBatch(ctx context.Context, run job.Distributed, batch *store.Batch) ([][]byte, error) {
 	if batch.Attempts > MaxAttempts {
-		return batchOutcome{}, errPoison
+		return nil, errPoison
 	}
-	var trials []breed.Trial
-	if err := decodeGob(batch.Trials, &trials); err != nil {
-		return batchOutcome{}, err
+	tasks, err := decodeEnvelope(batch.Trials)
+	if err != nil {
+		return nil, err
 	}
-	results := make([]breed.Result, len(trials))
-	err := s.machine.For(ctx, len(trials), func(ctx context.Context, i int) (err error) {
-		results[i], err = run.Try(ctx, trials[i])
+	results := make([][]byte, len(tasks.Items))
+	err = s.machine.For(ctx, len(results), func(ctx context.Context, i int) (err error) {
+		results[i], err = run.Do(ctx, tasks.Items[i])
 		return err
 	})
-	return batchOutcome{Results: results}, invalid(err)
+	return results, invalid(err)
 }
 
 // buildGuest builds the run of another worker's job. It does not wait for
 // memory, since two workers might each wait for the other's job to end.
-func (s *Service) buildGuest(id string) (run *breed.Run, free func(), err error) {
+func (s *Service) buildGuest(id string) (run job.Distributed, free func(), err error) {
 	record, err := s.store.Job(s.working, id)
 	if store.KindOf(err) == NotFound || err == nil && record.Status.Final() {
 		err = store.ErrLeaseLost // the ticket has outlived its job
@@ -97,7 +96,7 @@ func (s *Service) buildGuest(id string) (run *breed.Run, free func(), err error)
 		}
 		built, err := p.Start(nil)
 		if err == nil {
-			run = built.(*breed.Run)
+			run = built.(job.Distributed)
 		}
 		return err
 	})

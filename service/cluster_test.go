@@ -4,12 +4,9 @@ import (
 	"io"
 	"net"
 	"net/url"
-	"slices"
 	"sync"
 	"testing"
 	"time"
-
-	"pgregory.net/rapid"
 
 	"github.com/netbreed/netbreed/store"
 	"github.com/netbreed/netbreed/store/storetest"
@@ -30,34 +27,6 @@ func counted(t *testing.T, s *Service, name string) float64 {
 	}
 	t.Fatalf("there is no metric %s", name)
 	return 0
-}
-
-func TestDivideSharesOutEachTrialOnce(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		work := rapid.SliceOfN(rapid.Float64Range(0, 2), 1, 200).Draw(t, "work")
-		slots := rapid.IntRange(1, 64).Draw(t, "slots")
-		var total float64
-		for _, w := range work {
-			total += w
-		}
-		shares := divide(work, total, slots)
-		for i, place := range slices.Sorted(slices.Values(slices.Concat(shares...))) {
-			if place != i {
-				t.Fatalf("got shares %v", shares)
-			}
-		}
-		// Each batch goes to the slot that is free first.
-		busy := make([]float64, slots)
-		for _, share := range shares {
-			slices.Sort(busy)
-			for _, place := range share {
-				busy[0] += work[place]
-			}
-		}
-		if end, ideal := slices.Max(busy), total/float64(slots); end > ideal+max(slices.Max(work), minBatch)+1e-9 || len(slices.Concat(shares...)) != len(work) {
-			t.Fatalf("the round ends at %g, and could at %g", end, ideal)
-		}
-	})
 }
 
 func TestLargeJobSpreadsAndSurvivesItsWorkers(t *testing.T) {

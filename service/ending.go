@@ -24,6 +24,9 @@ func (r *runner) conclude(interrupted job.Reason) error {
 		return invalid(err)
 	}
 	outcome.Summary.StoppedBy = cmp.Or(interrupted, outcome.Summary.StoppedBy, job.Completed)
+	if reason := outcome.Summary.StoppedBy; outcome.Model == nil && reason != job.Cancelled && JobKind(r.record.Kind) != KindLandscape {
+		return errNoNetwork(reason)
+	}
 	e, err := newEnding(r.record, outcome, r.seconds())
 	if err != nil {
 		return err
@@ -38,6 +41,13 @@ func (r *runner) conclude(interrupted job.Reason) error {
 		}
 	}
 	return persist(r.writing, func() error { return r.finish(r.writing, r.record, e) })
+}
+
+func errNoNetwork(reason job.Reason) error {
+	if reason == job.Budget {
+		return invalidf("budget.seconds ran out before there was a network; give it more time")
+	}
+	return invalidf("the job ended without a network; it was stopped by %q", reason)
 }
 
 // settle deals with the error that stopped the job short of its conclusion, if any did.

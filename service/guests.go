@@ -4,7 +4,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/netbreed/netbreed/engine/breed"
 	"github.com/netbreed/netbreed/engine/job"
 )
 
@@ -13,7 +12,7 @@ const guestTime = 10 * time.Second
 
 // guests holds the runs that batches are tried on, with their encoded tables.
 type guests struct {
-	own sync.Map // job id to *breed.Run, for the jobs that this worker leads
+	own sync.Map // job id to job.Distributed, for the jobs that this worker leads
 
 	mu   sync.Mutex
 	byID map[string]*guest
@@ -21,7 +20,7 @@ type guests struct {
 
 type guest struct {
 	build    func() error // builds once
-	run      *breed.Run
+	run      job.Distributed
 	free     func()
 	visitors int
 	left     time.Time
@@ -29,16 +28,16 @@ type guest struct {
 
 // host lets batches use the run of a job that this worker leads, until withdraw is called.
 func (gs *guests) host(id string, run job.Run) (withdraw func()) {
-	if run, ok := run.(*breed.Run); ok {
+	if run, ok := run.(job.Distributed); ok {
 		gs.own.Store(id, run)
 	}
 	return func() { gs.own.Delete(id) }
 }
 
 // visit returns the run of a job, built if need be, and keeps it until leave is called.
-func (gs *guests) visit(id string, build func() (*breed.Run, func(), error)) (run *breed.Run, leave func(), err error) {
+func (gs *guests) visit(id string, build func() (job.Distributed, func(), error)) (run job.Distributed, leave func(), err error) {
 	if run, ok := gs.own.Load(id); ok {
-		return run.(*breed.Run), func() {}, nil
+		return run.(job.Distributed), func() {}, nil
 	}
 	gs.mu.Lock()
 	g := gs.byID[id]

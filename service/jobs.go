@@ -66,6 +66,7 @@ func showJob(r *store.Job) (Job, error) {
 		ID: r.ID, Status: r.Status, Progress: r.Progress, Warnings: append([]string{}, r.Warnings...),
 		CreatedAt: r.CreatedAt, StartedAt: r.StartedAt, FinishedAt: r.FinishedAt,
 	}
+	j.Progress.Seconds = r.Seconds
 	if r.Failure != "" {
 		j.Error = &r.Failure
 	}

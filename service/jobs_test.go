@@ -142,13 +142,12 @@ func TestCancelKeepsTheBestSoFar(t *testing.T) {
 	})
 }
 
-func TestBudgetStopsInTheMiddleOfAGeneration(t *testing.T) {
+func TestJobWithNoTimeForANetworkFails(t *testing.T) {
 	t.Parallel()
 	s := open(t, Config{Workers: 1})
-	j := finish(t, s, submit(t, s, `{"kind":"evolve","data":{"dataset":"penguins","target":"species"},"budget":{"seconds":0.3},
-		"training":{"epochs":1000000},"evolution":{"population":50,"nodes":[200,200]}}`))
-	if j.Result.StoppedBy != job.Budget {
-		t.Errorf("stopped by %q", j.Result.StoppedBy)
+	id := submit(t, s, `{"kind":"evolve","data":{"dataset":"penguins","target":"species"},"budget":{"seconds":1e-9}}`)
+	if j := endsAs(t, s, id, Failed); !strings.Contains(*j.Error, "budget.seconds ran out") {
+		t.Errorf("the error is %q", *j.Error)
 	}
 }
 

@@ -23,7 +23,7 @@ type plan struct {
 	Memory                int64
 	Warnings              []string
 	Problem               *problem.Problem // nil for the landscape of an expression
-	Start                 func(breed.Remote) (job.Run, error)
+	Start                 func(job.Remote) (job.Run, error)
 }
 
 // A DryRun is what submitting a spec would start.
@@ -124,7 +124,7 @@ func (s *Service) planTraining(p *plan, start *model.Model) error {
 	}
 	spec.Network, spec.Training, spec.Modular = &c.Network, &c.Training, c.Modular
 	p.Memory = c.Memory(p.Problem)
-	p.Start = func(breed.Remote) (job.Run, error) {
+	p.Start = func(job.Remote) (job.Run, error) {
 		run, err := fit.New(s.machine, p.Problem, c)
 		return run, invalid(err)
 	}
@@ -151,7 +151,7 @@ func (s *Service) planEvolution(ctx context.Context, p *plan, start *model.Model
 	}
 	spec.Network, spec.Training, spec.Modular, spec.Evolution = &c.Network, &c.Training, c.Modular, &c.Evolution
 	p.Memory = c.Memory(p.Problem, s.mostSlots(ctx))
-	p.Start = func(remote breed.Remote) (job.Run, error) {
+	p.Start = func(remote job.Remote) (job.Run, error) {
 		config := c
 		config.Remote = remote
 		run, err := breed.New(s.machine, p.Problem, config)
@@ -190,7 +190,7 @@ func (s *Service) planLandscape(p *plan, start *model.Model) error {
 		spec.Network = &c.Network
 	}
 	p.Memory = c.Memory(p.Problem)
-	p.Start = func(breed.Remote) (job.Run, error) {
+	p.Start = func(job.Remote) (job.Run, error) {
 		run, err := landscape.New(s.machine, p.Problem, c)
 		return run, invalid(err)
 	}

@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/netbreed/netbreed/engine/breed"
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/store"
@@ -25,9 +24,9 @@ const (
 type runner struct {
 	*Service
 	task       *task
-	record     *store.Job // as it was claimed
-	progressed func()     // called after each commit
-	started    time.Time
+	record     *store.Job           // as it was claimed
+	progressed func()               // called after each commit
+	elapsed    func() time.Duration // by the job's clock
 
 	run        job.Run
 	progress   job.Progress
@@ -36,7 +35,7 @@ type runner struct {
 }
 
 // seconds returns the job's running time, over all its workers.
-func (r *runner) seconds() float64 { return r.record.Seconds + time.Since(r.started).Seconds() }
+func (r *runner) seconds() float64 { return r.record.Seconds + r.elapsed().Seconds() }
 
 // work runs the job and, unless it returns an error, ends it.
 func (r *runner) work(ctx context.Context) error {
@@ -87,7 +86,16 @@ func (r *runner) restore(ctx context.Context, p *plan) (bool, error) {
 	if checkpoint == nil || err != nil {
 		return false, err
 	}
-	return true, r.run.Restore(checkpoint)
+	if err := r.run.Restore(checkpoint); !errors.Is(err, job.ErrOldCheckpoint) {
+		return true, err
+	}
+	const warning = "an earlier version of Netbreed began this job, and this one could not go on from there, so it started again"
+	record, err := fetch(ctx, func() (*store.Job, error) { return r.store.Restart(ctx, r.record, warning) })
+	if err != nil {
+		return false, err
+	}
+	r.record, r.progress, r.elapsed = record, record.Progress, compute.Stopwatch(ctx)
+	return r.restore(ctx, p) // with a new run, as the refusal may have left this one half restored
 }
 
 // budgeted returns a context whose deadline is the end of the job's budget.
@@ -95,7 +103,7 @@ func (r *runner) budgeted(ctx context.Context, budget *Budget) (context.Context,
 	if budget.Seconds == nil {
 		return context.WithCancel(ctx)
 	}
-	return context.WithTimeout(ctx, time.Duration((*budget.Seconds-r.seconds())*float64(time.Second)))
+	return compute.WithTimeout(ctx, time.Duration((*budget.Seconds-r.seconds())*float64(time.Second)))
 }
 
 // step steps the run to its end, committing as it goes.
@@ -167,7 +175,7 @@ func (r *runner) snapshot() (blobs map[store.Blob][]byte, err error) {
 	if blobs[store.Best], err = best.MarshalBinary(); err != nil {
 		return nil, err
 	}
-	if run, ok := r.run.(*breed.Run); ok {
+	if run, ok := r.run.(job.MultiObjective); ok {
 		blobs[store.Outline], err = outline(run.TradeOffs())
 	}
 	return blobs, err

@@ -7,7 +7,6 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/store"
@@ -73,7 +72,8 @@ func (s *Service) take(ctx context.Context, t *task) error {
 	t.leased.Store(true)
 	s.changes.announce(t.id)
 	s.log.Debug("job started", "job", t.id, "kind", record.Kind, "step", record.Progress.Step)
-	r := &runner{Service: s, task: t, record: record, progressed: cleared, started: time.Now(), progress: record.Progress}
+	ctx = s.machine.WithClock(ctx)
+	r := &runner{Service: s, task: t, record: record, progressed: cleared, elapsed: compute.Stopwatch(ctx), progress: record.Progress}
 	r.settle(ctx, guarded(func() error { return r.work(ctx) }))
 	return nil
 }

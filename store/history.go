@@ -69,6 +69,16 @@ func (h History) insert(tx *gorm.DB) error {
 	return insertNetworks(tx, h.champions)
 }
 
+// dropHistory deletes a job's statistics and generations, and the champions that no other job starts from.
+func dropHistory(tx *gorm.DB, jobID string) error {
+	return execAll(tx, jobID,
+		"UPDATE networks SET kept = true WHERE job_id = ? AND EXISTS (SELECT 1 FROM jobs WHERE network_id = networks.id)",
+		"DELETE FROM chunks WHERE holder_id IN (SELECT id FROM networks WHERE job_id = ? AND NOT kept)",
+		"DELETE FROM networks WHERE job_id = ? AND NOT kept",
+		"DELETE FROM generations WHERE job_id = ?",
+		"DELETE FROM stats WHERE job_id = ?")
+}
+
 func insertAll[T any](tx *gorm.DB, rows []T) error {
 	if len(rows) == 0 {
 		return nil

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -57,6 +58,15 @@ type Job struct {
 
 // OnOffer reports whether j needs a worker.
 func (j *Job) OnOffer() bool { return !j.Status.Final() && j.Owner == "" }
+
+// warn adds the warnings that j does not have yet.
+func (j *Job) warn(warnings ...string) {
+	for _, warning := range warnings {
+		if !slices.Contains(j.Warnings, warning) {
+			j.Warnings = append(j.Warnings, warning)
+		}
+	}
+}
 
 // ErrKeyTaken refuses a job whose request key another job has.
 var ErrKeyTaken = Errorf(Conflict, "another job has this Idempotency-Key; send a new key")
@@ -151,17 +161,9 @@ func (s *Store) DeleteJob(ctx context.Context, id string) error {
 		if err := refuseIfNeeded(unfinished(tx).Where("parent_id = ?", id), "job", id); err != nil {
 			return err
 		}
-		for _, statement := range []string{
-			"UPDATE networks SET kept = true WHERE job_id = ? AND EXISTS (SELECT 1 FROM jobs WHERE network_id = networks.id)",
-			"DELETE FROM chunks WHERE holder_id IN (SELECT id FROM networks WHERE job_id = ? AND NOT kept)",
-			"DELETE FROM networks WHERE job_id = ? AND NOT kept",
-			"DELETE FROM chunks WHERE holder_id = ?",
-			"DELETE FROM jobs WHERE id = ?",
-		} {
-			if err := tx.Exec(statement, id).Error; err != nil {
-				return err
-			}
+		if err := dropHistory(tx, id); err != nil {
+			return err
 		}
-		return nil
+		return execAll(tx, id, "DELETE FROM chunks WHERE holder_id = ?", "DELETE FROM jobs WHERE id = ?")
 	})
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"slices"
 
 	"gorm.io/gorm"
 
@@ -69,6 +68,18 @@ func (s *Store) Release(ctx context.Context, held *Job, seconds float64, enqueue
 	return err
 }
 
+// Restart discards all that a job has done, adds a warning, and returns the job as it then stands.
+func (s *Store) Restart(ctx context.Context, held *Job, warning string) (*Job, error) {
+	return s.changeOwnJob(ctx, held, func(tx *gorm.DB, j *Job) error {
+		j.Progress, j.Seconds = job.Progress{}, 0
+		j.warn(warning)
+		if err := dropHistory(tx, j.ID); err != nil {
+			return err
+		}
+		return chunksOf(tx, j.ID, Checkpoint, Best, Outline).Delete(&chunk{}).Error
+	})
+}
+
 // An Advance is how far a job has come since its last commit.
 type Advance struct {
 	Progress job.Progress
@@ -113,11 +124,7 @@ func (s *Store) Finish(ctx context.Context, held *Job, e Ending) (Status, error)
 			e.Status, e.Failure = Cancelled, ""
 		}
 		j.Status, j.Failure, j.Result, j.Owner, j.FinishedAt = e.Status, e.Failure, e.Result, "", new(now())
-		for _, warning := range e.Warnings {
-			if !slices.Contains(j.Warnings, warning) {
-				j.Warnings = append(j.Warnings, warning)
-			}
-		}
+		j.warn(e.Warnings...)
 		spent := []Blob{Outline}
 		if e.Result != nil {
 			spent = append(spent, Best)

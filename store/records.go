@@ -65,6 +65,16 @@ func newest[T any](db *gorm.DB, before string, limit int) ([]T, error) {
 	return records, explain(err)
 }
 
+// execAll runs statements that each take the one id.
+func execAll(tx *gorm.DB, id string, statements ...string) error {
+	for _, statement := range statements {
+		if err := tx.Exec(statement, id).Error; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // refuseIfNeeded returns a conflict that names the jobs, if the query finds any.
 func refuseIfNeeded(jobs *gorm.DB, noun, id string) error {
 	const named = 5

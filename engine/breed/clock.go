@@ -7,6 +7,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/job"
 )
 
@@ -44,7 +45,7 @@ func (r *Run) leaving(ctx context.Context, work float64, do func(context.Context
 		return do(ctx)
 	}
 	seconds := r.secondsLeft(ctx) - r.pace()*work
-	limited, cancel := context.WithTimeout(ctx, time.Duration(seconds*float64(time.Second)))
+	limited, cancel := compute.WithTimeout(ctx, time.Duration(seconds*float64(time.Second)))
 	defer cancel()
 	err := do(limited)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {

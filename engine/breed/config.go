@@ -10,6 +10,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/evolve"
 	"github.com/netbreed/netbreed/engine/fit"
+	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/mixture"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
@@ -30,7 +31,7 @@ type Config struct {
 
 	Start      *model.Model // if set, the first generation descends from it
 	Population []byte       // if set, the checkpoint of a run whose last generation goes on
-	Remote     Remote
+	Remote     job.Remote
 
 	// These, if set, take the place of the algorithms that Evolution names.
 	Fitness   evolve.Fitness[Genome]

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/internal/indices"
 )
@@ -18,12 +17,7 @@ func (r *Run) round(ctx context.Context, trials []Trial) (results []Result, err 
 	for i, t := range trials {
 		work[i] = r.cost(t.Genome, r.count(r.folds[t.Fold].Train))
 	}
-	if r.config.Remote != nil && len(trials) > 0 {
-		err = compute.Idle(ctx, func() (err error) {
-			results, err = r.config.Remote(ctx, trials, work)
-			return err
-		})
-	}
+	results, err = r.tryElsewhere(ctx, trials, work)
 	if results == nil && err == nil {
 		results, err = r.tryHere(ctx, trials, work)
 	}

@@ -13,7 +13,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"time"
 
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/evolve"
@@ -123,6 +122,7 @@ func (r *Run) Step(ctx context.Context) (report job.Report, err error) {
 		return job.Report{}, err
 	}
 	report.Progress.Steps = *r.config.Evolution.Generations
+	report.Progress.Stage = [...]string{"breeding", "growing", "pruning", "done"}[r.Stage]
 	report.RowsTrained = r.Spent.Rows
 	report.Done = r.Stage == finished
 	if p := r.Population; p != nil {
@@ -133,7 +133,7 @@ func (r *Run) Step(ctx context.Context) (report job.Report, err error) {
 
 // breed makes the next generation, and ends the breeding if there is reason to.
 func (r *Run) breed(ctx context.Context, report *job.Report) (err error) {
-	started := time.Now()
+	elapsed := compute.Stopwatch(ctx)
 	var next *evolve.Population[Genome]
 	if r.Population != nil {
 		err = r.leaving(ctx, r.leastToFinish(), func(ctx context.Context) (err error) {
@@ -153,7 +153,7 @@ func (r *Run) breed(ctx context.Context, report *job.Report) (err error) {
 	if next.Best.Fitness == 0 {
 		return errors.New("every member failed: " + cmp.Or(r.failure, "their outputs overflow; scale the data to about unit size"))
 	}
-	r.Population, r.LastStep = next, time.Since(started).Seconds()
+	r.Population, r.LastStep = next, elapsed().Seconds()
 	if next.Stalled() == 0 {
 		r.Leader = r.runners[next.BestMember]
 		r.Hungry = r.validates && r.foldCost(r.Leader.Start) > r.effort.perFit/2

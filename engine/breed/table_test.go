@@ -205,22 +205,3 @@ func TestTinyTables(t *testing.T) {
 		}
 	}
 }
-
-func TestAnInterruptedFirstGenerationKeepsWhatItHas(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	var run *breed.Run
-	c := config(brief + `"seed":1`)
-	c.Remote = func(ctx context.Context, trials []breed.Trial, _ []float64) ([]breed.Result, error) {
-		results := make([]breed.Result, len(trials))
-		results[0] = must(run.Try(ctx, trials[0]))
-		cancel()
-		return results, ctx.Err()
-	}
-	run = must(breed.New(machine(1), penguins(), c))
-	if _, err := run.Step(ctx); err == nil {
-		t.Fatal("the step was not interrupted")
-	}
-	if o := must(run.Outcome(t.Context())); o.Model == nil || o.Summary.StoppedBy != "" || len(o.Front) != 1 || o.Summary.Validation == nil {
-		t.Errorf("outcome %+v", o)
-	}
-}

@@ -3,8 +3,8 @@ package breed
 import (
 	"context"
 	"math"
-	"time"
 
+	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/nn"
 )
 
@@ -27,14 +27,9 @@ type Result struct {
 	Seconds float64 // by the clock
 }
 
-// A Remote is offered each round of trials, with an estimate of each one's
-// seconds on one core. It returns their results in order, getting each from
-// [Run.Try] of any run made from the same config; or nil, to leave the round local.
-type Remote func(ctx context.Context, trials []Trial, work []float64) ([]Result, error)
-
 // Try carries out a trial. It is safe for concurrent use.
 func (r *Run) Try(ctx context.Context, t Trial) (result Result, err error) {
-	started := time.Now()
+	elapsed := compute.Stopwatch(ctx)
 	l := r.lesson(t.Genome, t.Fold, forTrial)
 	if t.Grown && r.inherits(t.Genome) {
 		l.recipe.Epochs = 0
@@ -49,6 +44,6 @@ func (r *Run) Try(ctx context.Context, t Trial) (result Result, err error) {
 	case err == nil && result.Squares < math.Inf(1):
 		result.Trained, result.Pruned = g.Network, g.Pruned
 	}
-	result.Spent, result.Seconds = l.spent, time.Since(started).Seconds()
+	result.Spent, result.Seconds = l.spent, elapsed().Seconds()
 	return result, err
 }

@@ -141,6 +141,7 @@ type slot struct {
 	machine *Machine
 	held    bool
 	since   time.Time
+	clock   *clock
 	used    *atomic.Int64 // the slot time of its fresh work, if it is for such
 }
 
@@ -155,12 +156,16 @@ func (s *slot) acquire(ctx context.Context) error {
 	if s.used != nil && s.used.Load() < int64(freshFor) {
 		handed = s.machine.handed
 	}
+	s.clock = clockOf(ctx)
+	s.clock.advance(0, 1)
 	select {
 	case s.machine.taken <- struct{}{}:
 	case <-handed:
 	case <-ctx.Done():
+		s.clock.advance(0, -1)
 		return ctx.Err()
 	}
+	s.clock.advance(1, -1)
 	s.held, s.since = true, time.Now()
 	return nil
 }
@@ -170,6 +175,7 @@ func (s *slot) release() {
 		return
 	}
 	s.held = false
+	s.clock.advance(-1, 0)
 	if s.used != nil {
 		s.used.Add(int64(time.Since(s.since)))
 	}

@@ -4,6 +4,7 @@ package job
 
 import (
 	"context"
+	"errors"
 	"math"
 
 	"github.com/netbreed/netbreed/engine/model"
@@ -16,15 +17,30 @@ type Run interface {
 	// Step does a short stretch of work: some epochs, or one generation. A
 	// deadline on ctx is the time budget, which the run may plan by. After an
 	// error the run cannot go on, but Best and Outcome still give its best so far.
+	//
+	// The budget leaves out the time that other jobs hold the slots, so the
+	// deadline recedes: read it afresh each time. For the same reason, a run uses
+	// compute.Stopwatch and compute.WithTimeout, not time.Since and context.WithTimeout.
 	Step(ctx context.Context) (Report, error)
 	// Checkpoint returns the state after the last whole step.
 	Checkpoint() ([]byte, error)
-	// Restore puts a new run into the state of a checkpoint.
+	// Restore puts a new run into the state of a checkpoint, or returns [ErrOldCheckpoint].
 	Restore(checkpoint []byte) error
 	// Best returns the best network so far, or nil.
 	Best() *model.Model
 	// Outcome scores the best network so far. It is quick, and valid at any point.
 	Outcome(ctx context.Context) (*Outcome, error)
+}
+
+// ErrOldCheckpoint says that a checkpoint is of a form that this version cannot
+// go on from. The job then starts again from its spec.
+var ErrOldCheckpoint = errors.New("the checkpoint is from an earlier version")
+
+// A MultiObjective run trades size against error, and can show its front as it goes.
+type MultiObjective interface {
+	Run
+	// TradeOffs returns the front so far, smallest first. Only the parameters and errors are read.
+	TradeOffs() []Entry
 }
 
 // Complete steps run to its end.
@@ -52,12 +68,16 @@ type Report struct {
 
 // Progress says how far a job has come.
 type Progress struct {
+	// What the job is doing, if it has several stages.
+	Stage string `json:"stage"`
 	// Epochs, generations or grid rows done.
 	Step int `json:"step"`
 	// The most there will be.
 	Steps int `json:"steps"`
 	// The lowest error so far.
 	BestError *float64 `json:"best_error" extensions:"x-nullable"`
+	// The running time so far.
+	Seconds float64 `json:"seconds"`
 }
 
 // A Stat describes one generation or epoch. An error that is undefined is nil.
