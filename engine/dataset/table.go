@@ -17,6 +17,7 @@ const (
 	Number   Type = "number"
 	Category Type = "category"
 	Date     Type = "date"
+	Time     Type = "time" // a time of day or a duration, in seconds
 	Ignored  Type = "ignored"
 )
 
@@ -39,8 +40,8 @@ type Column struct {
 	// which can still serve as a group or a time. It is Ignored, and Values
 	// is nil, where the cells were not kept.
 	Holds Type
-	// Values are numbers less Offset, indices into Categories, or days since
-	// Origin. NaN stands for a missing cell.
+	// Values are numbers less Offset, indices into Categories, days since
+	// Origin, or a time's seconds. NaN stands for a missing cell.
 	Values     []float32
 	Categories []string
 	Origin     time.Time
@@ -63,9 +64,20 @@ type Format struct {
 	Grouped bool `json:"grouped,omitempty"`
 	// Dates is "dmy" or "mdy", if the cells needed an order.
 	Dates string `json:"dates,omitempty"`
-	// Missing lists the marks that missing= named.
+	// Missing lists the marks for a missing cell that missing= named, or that the numbers showed.
 	Missing []string `json:"missing,omitempty"`
+	// Unit is the word that stood with the numbers, such as bhp.
+	Unit string `json:"unit,omitempty"`
+	// Time is "clock" for times of day. For durations it is "h:mm" or "m:ss", the meaning of 1:30.
+	Time string `json:"time,omitempty"`
+	// AnyCase says that labels match in any letter case.
+	AnyCase bool `json:"any_case,omitempty"`
+	// Lenient says that cells which could not be read were taken as missing.
+	Lenient bool `json:"lenient,omitempty"`
 }
+
+// TimeOfDay reports whether the cells are clock times, which wrap at midnight.
+func (f Format) TimeOfDay() bool { return f.Time == "clock" }
 
 // Wanted describes a column that [ReadLike] or [FromRecords] is to find, and
 // how to read it. The fields mean what they do in [Column].
