@@ -1,6 +1,8 @@
 package dataset
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"slices"
 )
@@ -8,28 +10,54 @@ import (
 // targetLimit keeps the square of a scaled target finite.
 const targetLimit = 1e18
 
-// FitOutput describes a target: the classes of a category, or the mean and
-// deviation of numbers over the given rows.
-func FitOutput(column *Column, rows []int32) Output {
+// FitOutput describes a target from the given rows: the classes of a category,
+// or the mean, deviation and sign of numbers. With a unit above 0, numbers are
+// put on a logarithmic scale first.
+func FitOutput(column *Column, rows []int32, unit float32) Output {
 	if column.Type == Category {
 		return Output{Name: column.Name, Classes: column.Categories}
 	}
+	o := Output{Name: column.Name, Unit: unit}
 	var s spread
 	s.measure(column.Values, rows)
-	o := Output{Name: column.Name, Mean: s.mean + column.Offset, Deviation: float32(s.deviation)}
+	switch {
+	case float64(s.low)+column.Offset >= 0:
+		o.Sign = 1
+	case float64(s.high)+column.Offset <= 0:
+		o.Sign = -1
+	}
+	cells, offset := o.cells(column)
+	if unit > 0 {
+		s.measure(cells, rows)
+	}
+	o.Mean, o.Deviation = s.mean+offset, float32(s.deviation)
 	if s.low == s.high || o.Deviation == 0 {
 		o.Deviation = 1
 	}
 	return o
 }
 
+// cells returns the numbers of column on o's scale, less offset.
+func (o *Output) cells(column *Column) (cells []float32, offset float64) {
+	if o.Unit == 0 {
+		return column.Values, column.Offset
+	}
+	cells = make([]float32, len(column.Values))
+	for row, v := range column.Values {
+		cells[row] = float32(o.transform(float64(v) + column.Offset))
+	}
+	return cells, 0
+}
+
 // Targets are the target columns of a table, on a network's own scale. They
 // are safe for concurrent use.
 type Targets struct {
+	// Weights say how much each row of the table counts for in a score. Nil: all alike.
+	Weights []float32
+
 	outputs []Output
-	cells   [][]float32
-	means   []float32 // on the scale of the cells
-	classOf []int     // by the column's category; -1 if the network lacks it
+	cells   [][]float32 // numbers, or places among the output's classes or labels: -1 if it lacks one
+	means   []float32   // on the scale of the cells
 }
 
 // NewTargets finds the column of each output in t. There must be one output
@@ -37,9 +65,9 @@ type Targets struct {
 func NewTargets(outputs []Output, t *Table) (*Targets, error) {
 	targets := &Targets{outputs: outputs}
 	for _, o := range outputs {
-		want := Number
-		if len(o.Classes) > 0 {
-			want = Category
+		want := Category
+		if o.Numeric() {
+			want = Number
 		}
 		column, err := t.Column(o.Name)
 		if err == nil {
@@ -48,21 +76,51 @@ func NewTargets(outputs []Output, t *Table) (*Targets, error) {
 		if err != nil {
 			return nil, err
 		}
-		targets.cells = append(targets.cells, column.Values)
-		targets.means = append(targets.means, float32(o.Mean-column.Offset))
-		classes := make(map[string]int, len(o.Classes))
-		for class, label := range o.Classes {
-			classes[label] = class + 1
+		cells, offset := o.cells(column)
+		if want == Category {
+			cells = places(column, slices.Concat(o.Classes, o.Labels))
 		}
-		for _, label := range column.Categories {
-			targets.classOf = append(targets.classOf, classes[label]-1)
+		if row := slices.Index(cells, -1); len(o.Labels) > 0 && row >= 0 {
+			return nil, fmt.Errorf("column %.80q holds %.80q, but the network knows only %q", o.Name, column.Categories[int(column.Values[row])], o.Labels)
 		}
+		targets.cells = append(targets.cells, cells)
+		targets.means = append(targets.means, float32(o.Mean-offset))
 	}
 	return targets, nil
 }
 
+// places returns the place among labels of each cell of a category, or -1.
+func places(column *Column, labels []string) []float32 {
+	if slices.Equal(column.Categories, labels) {
+		return column.Values
+	}
+	placeOf := make(map[string]int, len(labels))
+	for place, label := range labels {
+		placeOf[label] = place + 1
+	}
+	cells := slices.Clone(column.Values)
+	for row, v := range cells {
+		if !isGap(v) {
+			cells[row] = float32(placeOf[column.Categories[int(v)]] - 1)
+		}
+	}
+	return cells
+}
+
 // Known returns the rows in which every target has a value.
 func (t *Targets) Known() []int32 { return KnownRows(t.cells...) }
+
+// WeightsOf returns the weight of each of rows, or nil if all count alike.
+func (t *Targets) WeightsOf(rows []int32) []float32 {
+	if t.Weights == nil {
+		return nil
+	}
+	weights := make([]float32, len(rows))
+	for i, row := range rows {
+		weights[i] = t.Weights[row]
+	}
+	return weights
+}
 
 // KnownRows returns the rows in which each of columns has a finite value.
 func KnownRows(columns ...[]float32) []int32 {
@@ -76,21 +134,23 @@ func KnownRows(columns ...[]float32) []int32 {
 }
 
 // Encode writes the targets of known rows to y, row after row: a 1 for the
-// class among zeros, or standardised numbers. A class that the outputs lack is all zeros.
+// class among zeros, 0 or 1 for each label, or numbers that are transformed and
+// standardised. A class that the outputs lack is all zeros.
 func (t *Targets) Encode(rows []int32, y []float32) {
 	width := OutputWidth(t.outputs)
 	if len(t.outputs[0].Classes) > 0 {
 		clear(y[:len(rows)*width])
 		for i, row := range rows {
-			if class := t.classOf[int(t.cells[0][row])]; class >= 0 {
+			if class := int(t.cells[0][row]); class >= 0 {
 				y[i*width+class] = 1
 			}
 		}
 		return
 	}
 	for j, o := range t.outputs {
+		deviation := cmp.Or(o.Deviation, 1)
 		for i, row := range rows {
-			y[i*width+j] = within((t.cells[j][row]-t.means[j])/o.Deviation, targetLimit)
+			y[i*width+j] = within((t.cells[j][row]-t.means[j])/deviation, targetLimit)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -15,12 +16,16 @@ type computation struct {
 	fills []float32 // for each raw input, what replaces NaN; nil for patterns
 	// offsets is nil if all are 0. A raw input has its own taken off, unless it
 	// is nearer to 0: then the caller has done that, with more digits than float32 has.
-	offsets  []float32
-	features []feature // nil for patterns
-	network  *nn.Network
+	// Each is the sum of two floats: one alone would be as coarse as the input.
+	offsets, offsetRests []float32
+	features             []feature // nil for patterns
+	network              *nn.Network
 	// Outputs are made to sum to 1, or multiplied by deviations and added to means, or neither.
 	normalise         bool
 	deviations, means []float32
+	// Then an output with a unit above 0 becomes unit·sinh(output), and one
+	// of the opposite sign to its own becomes 0. Each is nil if all are 0.
+	units, signs []float32
 }
 
 // A feature is a network input, and the raw input that it comes from.
@@ -39,19 +44,23 @@ func describe(m *model.Model) *computation {
 		c.fills = append(c.fills, fill)
 		if in.Offset != 0 {
 			if c.offsets == nil {
-				c.offsets = make([]float32, len(m.Inputs))
+				c.offsets, c.offsetRests = make([]float32, len(m.Inputs)), make([]float32, len(m.Inputs))
 			}
 			c.offsets[i] = float32(in.Offset)
+			c.offsetRests[i] = float32(in.Offset - float64(c.offsets[i]))
 		}
 		for _, f := range in.Features {
 			c.features = append(c.features, feature{f, i})
 		}
 	}
-	if len(m.Classes()) == 0 {
+	if m.Numeric() {
 		for _, o := range m.Outputs {
 			c.deviations = append(c.deviations, o.Deviation)
 			c.means = append(c.means, float32(o.Mean))
+			c.units = append(c.units, o.Unit*cmp.Or(o.Smearing, 1))
+			c.signs = append(c.signs, float32(o.Sign))
 		}
+		c.units, c.signs = unlessZero(c.units), unlessZero(c.signs)
 	}
 	for _, expert := range c.network.Experts {
 		for i := range len(expert) - 1 {
@@ -62,6 +71,13 @@ func describe(m *model.Model) *computation {
 		simplify(l)
 	}
 	return c
+}
+
+func unlessZero(values []float32) []float32 {
+	if slices.ContainsFunc(values, func(v float32) bool { return v != 0 }) {
+		return values
+	}
+	return nil
 }
 
 func ignoreInactive(l, above *nn.Layer) {

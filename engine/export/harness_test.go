@@ -51,7 +51,7 @@ func subjects() []subject {
 			Outputs: []dataset.Output{{Name: "y", Deviation: 1}},
 		}, rows: [][]float32{{inf}, {-inf}, {3e38}, {-3e38}, {nan}, {0}, {1}}})
 	}
-	all = append(all, timestamps())
+	all = append(all, timestamps(), transformed(), labelled())
 	empty, wide := nn.NewLayer(nil, 300, 2, linear, 0), nn.NewLayer(nil, 300, 2, linear, 0)
 	wide.Weights[299], wide.Weights[300] = 2, -1
 	row := slices.Repeat([]float32{1}, 300)
@@ -61,7 +61,8 @@ func subjects() []subject {
 
 // timestamps counts the minutes past an offset, whether or not that was taken off first.
 func timestamps() subject {
-	const offset = 1.7e9
+	const start = 1.7e9
+	const offset = start + 30 // which no float32 holds
 	l := nn.NewLayer(nil, 1, 1, nn.Function{Activation: nn.Linear}, 0)
 	l.Weights[0] = 1
 	m := &model.Model{
@@ -69,7 +70,29 @@ func timestamps() subject {
 		Inputs:  []dataset.Input{{Name: "at", Type: dataset.Number, Offset: offset, Fill: 60, Features: []dataset.Feature{{Kind: dataset.Linear, Scale: 1.0 / 60}}}},
 		Outputs: []dataset.Output{{Name: "minutes", Deviation: 1}},
 	}
-	return subject{m, [][]float32{{offset + 384}, {offset - 384}, {384}, {3}, {modeltest.Missing()}}, []float64{6.4, -6.4, 6.4, 0.05, 1}}
+	return subject{m, [][]float32{{start + 384}, {start - 384}, {384}, {3}, {modeltest.Missing()}}, []float64{5.9, -6.9, 6.4, 0.05, 1}}
+}
+
+// passing returns a model that hands its one input to each of outputs, through a.
+func passing(a nn.Activation, outputs ...dataset.Output) *model.Model {
+	l := nn.NewLayer(nil, 1, len(outputs), nn.Function{Activation: a}, 0)
+	l.Weights = slices.Repeat([]float32{1}, len(outputs))
+	x := dataset.Input{Name: "x", Type: dataset.Number, Features: []dataset.Feature{{Kind: dataset.Linear, Scale: 1}}}
+	return &model.Model{Network: nn.Plain(l), Inputs: []dataset.Input{x}, Outputs: outputs}
+}
+
+// transformed has a target on a logarithmic scale, one that is never positive, and a plain one.
+func transformed() subject {
+	m := passing(nn.Linear,
+		dataset.Output{Name: "cost", Mean: 0.5, Deviation: 0.5, Unit: 0.5, Smearing: 3, Sign: 1},
+		dataset.Output{Name: "depth", Deviation: 100, Sign: -1},
+		dataset.Output{Name: "change", Deviation: 1000})
+	return subject{m, [][]float32{{-2}, {4}}, []float64{0, -200, -2000, 1.5 * math.Sinh(2.5), 0, 4000}}
+}
+
+func labelled() subject {
+	m := passing(nn.Sigmoid, dataset.Output{Name: "late", Labels: []string{"no", "yes"}}, dataset.Output{Name: "lost", Labels: modeltest.Labels()[:2]})
+	return subject{m, [][]float32{{0}, {float32(math.Log(3))}}, []float64{0.5, 0.5, 0.75, 0.75}}
 }
 
 func (s subject) predict(t *testing.T) []float64 {

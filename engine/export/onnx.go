@@ -68,6 +68,13 @@ func (g *graph) compute(c *computation, x string) string {
 	if c.means != nil {
 		y = g.op("Add", g.op("Mul", y, g.vector("deviations", c.deviations)), g.vector("means", c.means))
 	}
+	if c.units != nil {
+		units := g.vector("units", c.units)
+		y = g.op("Where", g.op("Greater", units, g.scalar(0)), g.op("Mul", g.op("Sinh", y), units), y)
+	}
+	if c.signs != nil {
+		y = g.op("Where", g.op("Less", g.op("Mul", y, g.vector("signs", c.signs)), g.scalar(0)), g.scalar(0), y)
+	}
 	return y
 }
 
@@ -80,7 +87,7 @@ func (g *graph) encode(c *computation, raw string) string {
 	missing := g.op("IsNaN", raw)
 	filled := g.op("Where", missing, g.vector("fills", c.fills), raw)
 	if c.offsets != nil {
-		past := g.op("Sub", filled, g.vector("offsets", c.offsets))
+		past := g.op("Sub", g.op("Sub", filled, g.vector("offsets", c.offsets)), g.vector("offset_rests", c.offsetRests))
 		filled = g.op("Where", g.op("Less", g.op("Abs", past), g.op("Abs", filled)), past, filled)
 	}
 	var likenesses []likeness

@@ -83,6 +83,12 @@ func compile(c *computation, precision Precision) *program {
 	if c.means != nil {
 		p.call("rescale", out, p.table(floatTable("deviations", c.deviations)), p.table(floatTable("means", c.means)), outputs)
 	}
+	if c.units != nil {
+		p.call("expand", out, p.table(floatTable("units", c.units)), outputs)
+	}
+	if c.signs != nil {
+		p.call("keep_sign", out, p.table(floatTable("signs", c.signs)), outputs)
+	}
 	return p
 }
 
@@ -153,6 +159,7 @@ func (p *program) tabulateFeatures(c *computation) {
 	p.Offsets = c.offsets != nil
 	if p.Offsets {
 		p.table(floatTable("offsets", c.offsets))
+		p.table(floatTable("offset_rests", c.offsetRests))
 	}
 	if figures == nil {
 		figures = []float32{0} // C has no empty arrays

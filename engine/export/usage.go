@@ -31,6 +31,16 @@ func usage(m *model.Model, in, out string, about ...string) []string {
 		for i, class := range classes {
 			lines = append(lines, fmt.Sprintf("\t%s[%d]  %q", out, i, class))
 		}
+		if o := &m.Outputs[0]; o.Threshold > 0 {
+			lines = append(lines, "", fmt.Sprintf("Answer %q where %s[%d] is at least %v.", o.Positive, out, o.PositiveClass(), o.Threshold))
+		}
+		return lines
+	}
+	if !m.Numeric() {
+		lines = append(lines, "", fmt.Sprintf("%s gets the probability of each label:", out), "")
+		for i, output := range m.Outputs {
+			lines = append(lines, fmt.Sprintf("\t%s[%d]  %q is %q", out, i, output.Name, output.Labels[1]))
+		}
 		return lines
 	}
 	lines = append(lines, "", fmt.Sprintf("%s gets each target in its own units:", out), "")

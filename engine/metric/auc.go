@@ -9,9 +9,9 @@ var AUC = New("auc", func(s Sample) float64 {
 	}
 	return 1 - macro(columns, 0.5, func(class int) float64 {
 		var area, positives, negatives float64
-		for positive, negative := range s.ties(class) {
-			area += negative * (positives + positive/2)
-			positives, negatives = positives+positive, negatives+negative
+		for t := range s.ties(class) {
+			area += t.negative * (positives + t.positive/2)
+			positives, negatives = positives+t.positive, negatives+t.negative
 		}
 		return area / (positives * negatives)
 	})

@@ -1,6 +1,44 @@
 package metric
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
+
+// A Decision is a metric of the classes answered, whatever their probabilities.
+type Decision struct {
+	name string
+	// Of returns the error, given a count for each class. With label, they are those of no and of yes.
+	Of func(counts []Count, label bool) float64
+}
+
+// Name is the metric's name in a spec.
+func (d *Decision) Name() string { return d.name }
+
+// Error is the error of answering each row's likeliest class.
+func (d *Decision) Error(s Sample) float64 { return d.Of(s.Counts(), s.Width == 1) }
+
+// Threshold returns the probability from which a yes-or-no label is best
+// answered with yes, and the error of doing so. It lies midway between two rows.
+func (d *Decision) Threshold(label Sample) (threshold float32, lowest float64) {
+	counts := label.Counts()
+	no, yes := &counts[0], &counts[1]
+	no.Predicted, no.Right, yes.Predicted, yes.Right = no.Actual+yes.Actual, no.Actual, 0, 0
+	above, below, improved := float32(1), float32(0), true
+	lowest = d.Of(counts, true)
+	for t := range label.ties(0) {
+		if improved {
+			below = t.probability
+		}
+		no.Predicted, no.Right = no.Predicted-t.positive-t.negative, no.Right-t.negative
+		yes.Predicted, yes.Right = yes.Predicted+t.positive+t.negative, yes.Right+t.positive
+		now := d.Of(counts, true)
+		if improved = now < lowest; improved {
+			above, below, lowest = t.probability, 0, now
+		}
+	}
+	return max((above+below)/2, math.Nextafter32(below, 1)), lowest
+}
 
 // A Count is the weight of the rows that are of a class, that are given it, and both.
 type Count struct{ Actual, Predicted, Right float64 }
@@ -24,15 +62,20 @@ func (s Sample) Counts() []Count {
 	counts := make([]Count, max(s.Width, 2))
 	for row := range s.Rows() {
 		actual, predicted := s.Decision(row)
-		counts[predicted].Predicted += s.Weight(row)
-		if actual >= 0 {
-			counts[actual].Actual += s.Weight(row)
-		}
-		if actual == predicted {
-			counts[actual].Right += s.Weight(row)
-		}
+		CountRow(counts, actual, predicted, s.Weight(row))
 	}
 	return counts
+}
+
+// CountRow adds a row to counts. Its actual class is -1 if it has none of them.
+func CountRow(counts []Count, actual, predicted int, weight float64) {
+	counts[predicted].Predicted += weight
+	if actual >= 0 {
+		counts[actual].Actual += weight
+	}
+	if actual == predicted {
+		counts[actual].Right += weight
+	}
 }
 
 // Decision returns a row's true class, which is -1 if its targets are all 0,

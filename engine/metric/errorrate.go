@@ -1,12 +1,10 @@
 package metric
 
-// ErrorRate is the share of rows whose likeliest class is wrong: 1 less accuracy_score.
-var ErrorRate = New("error_rate", func(s Sample) float64 {
-	var wrong float64
-	for row := range s.Rows() {
-		if actual, predicted := s.Decision(row); actual != predicted {
-			wrong += s.Weight(row)
-		}
+// ErrorRate is the share of rows that are given the wrong class: 1 less accuracy_score.
+var ErrorRate = &Decision{"error_rate", func(counts []Count, _ bool) float64 {
+	var right, all float64
+	for _, c := range counts {
+		right, all = right+c.Right, all+c.Predicted
 	}
-	return wrong / s.TotalWeight()
-})
+	return max(all-right, 0) / all
+}}

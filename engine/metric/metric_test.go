@@ -73,6 +73,31 @@ func TestOneClassAloneHasAFiniteError(t *testing.T) {
 	}
 }
 
+func TestNoThresholdBeatsTheChosenOne(t *testing.T) {
+	label := classes(500, 3).Column(0)
+	errorFrom := func(m metric.Metric, threshold float32) float64 {
+		decided := metric.Sample{Width: 1, Targets: label.Targets, Predictions: make([]float32, label.Rows())}
+		for row, p := range label.Predictions {
+			if p >= threshold {
+				decided.Predictions[row] = 1
+			}
+		}
+		return m.Error(decided)
+	}
+	for _, m := range []*metric.Decision{metric.F1, metric.BalancedAccuracy, metric.ErrorRate} {
+		threshold, lowest := m.Threshold(label)
+		for i := range 16 {
+			if other := errorFrom(m, float32(i+1)/16); other < lowest-1e-12 {
+				t.Errorf("%s is %v from %d/16, below the lowest of %v", m.Name(), other, i+1, lowest)
+			}
+		}
+		// No threshold says yes to a probability of 0.
+		if got := errorFrom(m, threshold); threshold > 1e-9 && math.Abs(got-lowest) > 1e-12 {
+			t.Errorf("%s is %v from %v, not %v", m.Name(), got, threshold, lowest)
+		}
+	}
+}
+
 func TestLossesDoNotAllocate(t *testing.T) {
 	s := classes(100, 2)
 	for _, m := range []metric.Metric{metric.Brier, metric.LogLoss, metric.RMSE} {

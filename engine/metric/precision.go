@@ -6,10 +6,10 @@ package metric
 var AveragePrecision = New("average_precision", func(s Sample) float64 {
 	return 1 - macro(s.Width, 0, func(class int) float64 {
 		var sum, positives, all float64
-		for positive, negative := range s.ties(class) {
-			positives, all = positives+positive, all+positive+negative
-			if positive > 0 {
-				sum += positive * positives / all
+		for t := range s.ties(class) {
+			positives, all = positives+t.positive, all+t.positive+t.negative
+			if t.positive > 0 {
+				sum += t.positive * positives / all
 			}
 		}
 		return sum / positives

@@ -6,16 +6,21 @@ import (
 	"slices"
 )
 
-// ties yields the weight of the positive and of the negative rows at each
-// probability in column j, from the highest down.
-func (s Sample) ties(j int) iter.Seq2[float64, float64] {
+// A tie is the weight of the positive and of the negative rows that have one probability.
+type tie struct {
+	probability        float32
+	positive, negative float64
+}
+
+// ties yields those of column j, from the highest probability down.
+func (s Sample) ties(j int) iter.Seq[tie] {
 	// Whole numbers sort several times faster than pairs: the probability's bits, and then the row.
 	keys := make([]uint64, s.Rows())
 	for row := range keys {
 		keys[row] = uint64(descending(s.Predictions[row*s.Width+j]))<<32 | uint64(row)
 	}
 	slices.Sort(keys)
-	return func(yield func(positive, negative float64) bool) {
+	return func(yield func(tie) bool) {
 		var positive, negative float64
 		for i, key := range keys {
 			row := int(uint32(key))
@@ -25,7 +30,7 @@ func (s Sample) ties(j int) iter.Seq2[float64, float64] {
 			if i+1 < len(keys) && keys[i+1]>>32 == key>>32 {
 				continue
 			}
-			if !yield(positive, negative) {
+			if !yield(tie{s.Predictions[row*s.Width+j], positive, negative}) {
 				return
 			}
 			positive, negative = 0, 0

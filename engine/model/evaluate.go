@@ -35,9 +35,9 @@ func (m *Model) Evaluate(ctx context.Context, machine *compute.Machine, t *datas
 // It encodes a few rows at a time.
 func (m *Model) ScoreRows(ctx context.Context, machine *compute.Machine, t *dataset.Table, targets *dataset.Targets, rows []int32) (*Score, error) {
 	return m.score(ctx, machine, len(rows), func(p *Predictor) (batcher, error) {
-		return func(start, end int, want []float32) []float32 {
+		return func(start, end int, want []float32) (inputs, weights []float32) {
 			targets.Encode(rows[start:end], want)
-			return p.encode(rows[start:end])
+			return p.encode(rows[start:end]), targets.WeightsOf(rows[start:end])
 		}, p.encoder.Bind(t)
 	})
 }
@@ -52,19 +52,19 @@ func (m *Model) ScorePatterns(ctx context.Context, machine *compute.Machine, pat
 			patterns.Inputs, patterns.Outputs, m.Network.Inputs(), m.Network.Outputs())
 	}
 	return m.score(ctx, machine, patterns.Len(), func(p *Predictor) (batcher, error) {
-		return func(start, end int, want []float32) []float32 {
+		return func(start, end int, want []float32) (inputs, weights []float32) {
 			p.inputs = p.inputs[:0]
 			for i := start; i < end; i++ {
 				p.inputs = append(p.inputs, patterns.Input(i)...)
 				copy(want[(i-start)*patterns.Outputs:], patterns.Target(i))
 			}
-			return p.inputs
+			return p.inputs, nil
 		}, nil
 	})
 }
 
-// A batcher returns the network's inputs for rows start to end, and puts their targets in want.
-type batcher func(start, end int, want []float32) (inputs []float32)
+// A batcher returns the network's inputs for rows start to end and any weights, and puts their targets in want.
+type batcher func(start, end int, want []float32) (inputs, weights []float32)
 
 // score tallies fixed blocks of rows in parallel, and merges them in order.
 func (m *Model) score(ctx context.Context, machine *compute.Machine, rows int, open func(*Predictor) (batcher, error)) (*Score, error) {
@@ -81,6 +81,7 @@ func (m *Model) score(ctx context.Context, machine *compute.Machine, rows int, o
 			return err
 		}
 		tallies[i] = NewTally(m.Outputs, width)
+		tallies[i].Expect(rows)
 		got, want := make([]float32, min(p.chunk, rows)*width), make([]float32, min(p.chunk, rows)*width)
 		for start, last := i*block, min((i+1)*block, rows); start < last; start += p.chunk {
 			if err := compute.Yield(ctx); err != nil {
@@ -88,8 +89,9 @@ func (m *Model) score(ctx context.Context, machine *compute.Machine, rows int, o
 			}
 			end := min(start+p.chunk, last)
 			size := (end - start) * width
-			p.network.Predict(batch(start, end, want), got[:size], nil)
-			tallies[i].Add(got[:size], want[:size])
+			inputs, weights := batch(start, end, want)
+			p.network.Predict(inputs, got[:size], nil)
+			tallies[i].AddWeighted(got[:size], want[:size], weights)
 		}
 		return nil
 	})

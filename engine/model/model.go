@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/metric"
 	"github.com/netbreed/netbreed/engine/nn"
 )
 
@@ -18,20 +19,22 @@ type Model struct {
 	Network *nn.Network
 	Inputs  []dataset.Input
 	Outputs []dataset.Output
+	Ranges  []Range // one for each input, or nil if they are not known
 }
 
 // Tabular reports whether m was made from a table.
 func (m *Model) Tabular() bool { return len(m.Inputs) > 0 }
 
-// Classes returns the labels of m's outputs, or nil if they are numbers.
-func (m *Model) Classes() []string { return classesOf(m.Outputs) }
-
-func classesOf(outputs []dataset.Output) []string {
-	if len(outputs) == 0 {
+// Classes returns the labels of m's outputs, or nil if they are numbers or yes-or-no labels.
+func (m *Model) Classes() []string {
+	if len(m.Outputs) == 0 {
 		return nil
 	}
-	return outputs[0].Classes
+	return m.Outputs[0].Classes
 }
+
+// Numeric reports whether m predicts the numbers of a table.
+func (m *Model) Numeric() bool { return len(m.Outputs) > 0 && m.Outputs[0].Numeric() }
 
 // RawInputs returns how many values make a raw row: one per column, or per input of a pattern.
 func (m *Model) RawInputs() int {
@@ -42,7 +45,7 @@ func (m *Model) RawInputs() int {
 }
 
 // Floor is the least that an output counts for when outputs become probabilities.
-const Floor = 1e-15
+const Floor = metric.Floor
 
 // Normalises reports whether m has classes whose outputs are not probabilities
 // already. They become so when raised to [Floor] and divided by their sum.
@@ -52,12 +55,17 @@ func (m *Model) Normalises() bool {
 	})
 }
 
-func flooredSum(outputs []float32) float32 {
-	var sum float32
-	for _, y := range outputs {
-		sum += max(y, Floor)
+// normalise turns rows of outputs into probabilities.
+func normalise(outputs []float32, classes int) {
+	for row := range slices.Chunk(outputs, classes) {
+		var sum float32
+		for _, y := range row {
+			sum += max(y, Floor)
+		}
+		for j, y := range row {
+			row[j] = max(y, Floor) / sum
+		}
 	}
-	return sum
 }
 
 // Wanted returns the columns that a table must be read with for m to predict from it.
@@ -91,6 +99,9 @@ func (m *Model) validateEncoding() error {
 		if len(o.Classes) > 0 && len(m.Outputs) > 1 {
 			return fmt.Errorf("outputs[%d] has classes, so it must be the only output", i)
 		}
+		if o.Numeric() != m.Numeric() {
+			return fmt.Errorf("outputs[%d] must have labels if the first has, and none if it has none", i)
+		}
 	}
 	if features := dataset.Width(m.Inputs); features != m.Network.Inputs() {
 		return fmt.Errorf("inputs list %d features, but the first layer reads %d values; make them agree", features, m.Network.Inputs())
@@ -98,5 +109,5 @@ func (m *Model) validateEncoding() error {
 	if values := dataset.OutputWidth(m.Outputs); values != m.Network.Outputs() {
 		return fmt.Errorf("outputs need %d values, but the last layer has %d nodes; make them agree", values, m.Network.Outputs())
 	}
-	return nil
+	return m.validateRanges()
 }

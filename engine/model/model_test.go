@@ -195,11 +195,33 @@ func BenchmarkPredictOneRow(b *testing.B) {
 	}
 }
 
-func TestRawRowsMayComeWithOrWithoutTheirOffset(t *testing.T) {
-	const clock = `{"layers":[{"activation":"linear","weights":[[1]],"biases":[0]}],"outputs":[{"name":"ticks","deviation":1}],
+const clock = `{"layers":[{"activation":"linear","weights":[[1]],"biases":[0]}],"outputs":[{"name":"ticks","deviation":1}],
 "inputs":[{"name":"at","type":"number","offset":1700000000,"features":[{"kind":"linear","scale":0.015625}]}]}`
+
+func TestRawRowsMayComeWithOrWithoutTheirOffset(t *testing.T) {
 	got, err := model.NewPredictor(kernel.Best(), parse(t, clock)).PredictRaw(t.Context(), [][]float32{{1.7e9 + 384}, {1.7e9 - 384}, {384}})
 	if err != nil || !slices.Equal(got.Values, []float64{6, -6, 6}) {
 		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestWideRowsKeepTheirDigits(t *testing.T) {
+	got, err := model.NewPredictor(kernel.Best(), parse(t, clock)).PredictWide(t.Context(), [][]float64{{1.7e9 + 16}})
+	if err != nil || got.Values[0] != 0.25 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestPredictionsWarnOfWhatTrainingNeverHad(t *testing.T) {
+	m, gap := parse(t, sizer), modeltest.Missing()
+	training := modeltest.Table(column("size", []float32{40, 200, gap}), column("colour", []float32{0, 0, 0}, "red"))
+	m.Ranges = model.MeasureRanges(m.Inputs, training, modeltest.Rows(3))
+	if got := predictRaw(t, m, [][]float32{{30, 0}, {220, 1}, {gap, -1}}).Warnings; got != nil {
+		t.Errorf("ordinary rows: %q", got)
+	}
+	got := predictRaw(t, m, [][]float32{{50, 0}, {1076, gap}, {-300, 0}}).Warnings
+	if len(got) != 2 || !strings.Contains(got[0], `"size" is far outside its training range of 40 to 200 in 2 rows (first in row 2)`) ||
+		!strings.Contains(got[1], `"colour" is empty in 1 row (row 2)`) {
+		t.Errorf("got %q", got)
 	}
 }

@@ -20,11 +20,13 @@ var errNoColumns = errors.New(`this network was not made from a table and has no
 type Prediction struct {
 	Rows int
 	// Values is [row][output]: probabilities in the order of the classes,
-	// numbers in the targets' units, or the outputs for patterns.
+	// the probability of each label, numbers in the targets' units, or the outputs for patterns.
 	Values []float64
 	// Gates is [row][expert], and nil for a plain network.
-	Gates   []float32
-	classes []string
+	Gates []float32
+	// Warnings name the columns that hold what training never had.
+	Warnings []string
+	outputs  []dataset.Output
 }
 
 // Row returns the values of row i.
@@ -33,8 +35,12 @@ func (p *Prediction) Row(i int) []float64 { return rowOf(p.Values, p.Rows, i) }
 // Gate returns how much each expert counts for in row i.
 func (p *Prediction) Gate(i int) []float32 { return rowOf(p.Gates, p.Rows, i) }
 
-// Label returns the likeliest class of row i. The model must have classes.
-func (p *Prediction) Label(i int) string { return p.classes[argmax(p.Row(i))] }
+// Class returns the place of the class that row i is given: the likeliest,
+// unless the model has a threshold. The model must have classes.
+func (p *Prediction) Class(i int) int { return dataset.Decide(&p.outputs[0], p.Row(i)) }
+
+// Label returns the label of [Prediction.Class].
+func (p *Prediction) Label(i int) string { return p.outputs[0].Classes[p.Class(i)] }
 
 func rowOf[T any](values []T, rows, i int) []T {
 	width := len(values) / rows
@@ -72,19 +78,32 @@ func (p *Predictor) Predict(ctx context.Context, t *dataset.Table) (*Prediction,
 	if err := p.encoder.Bind(t); err != nil {
 		return nil, err
 	}
-	return p.predict(ctx, t.Rows, func(start, end int) []float32 {
+	answer, err := p.predict(ctx, t.Rows, func(start, end int) []float32 {
 		p.rows = p.rows[:0]
 		for row := start; row < end; row++ {
 			p.rows = append(p.rows, int32(row))
 		}
 		return p.encode(p.rows)
 	})
+	if err == nil {
+		answer.Warnings = p.model.warnings(t)
+	}
+	return answer, err
 }
 
 // PredictRaw answers for patterns or, if the model was made from a table, for
 // rows as its exports take them: one value per column, with a category as its
 // index (any other number is an unknown one), a date as days, and NaN if missing.
 func (p *Predictor) PredictRaw(ctx context.Context, rows [][]float32) (*Prediction, error) {
+	return predictRaw(ctx, p, rows)
+}
+
+// PredictWide is [Predictor.PredictRaw] for numbers that may have more digits than a float32 keeps.
+func (p *Predictor) PredictWide(ctx context.Context, rows [][]float64) (*Prediction, error) {
+	return predictRaw(ctx, p, rows)
+}
+
+func predictRaw[T float32 | float64](ctx context.Context, p *Predictor, rows [][]T) (*Prediction, error) {
 	for i, row := range rows {
 		if len(row) != p.model.RawInputs() {
 			return nil, fmt.Errorf("inputs[%d] has %d values, but the network takes %d", i, len(row), p.model.RawInputs())
@@ -96,7 +115,9 @@ func (p *Predictor) PredictRaw(ctx context.Context, rows [][]float32) (*Predicti
 	return p.predict(ctx, len(rows), func(start, end int) []float32 {
 		p.inputs = p.inputs[:0]
 		for _, row := range rows[start:end] {
-			p.inputs = append(p.inputs, row...)
+			for _, v := range row {
+				p.inputs = append(p.inputs, float32(v))
+			}
 		}
 		return p.inputs
 	})
@@ -112,7 +133,7 @@ func (p *Predictor) encode(rows []int32) []float32 {
 func (p *Predictor) predict(ctx context.Context, rows int, inputs func(start, end int) []float32) (*Prediction, error) {
 	network := p.model.Network
 	width, experts := network.Outputs(), len(network.Experts)
-	answer := &Prediction{Rows: rows, Values: make([]float64, rows*width), classes: p.model.Classes()}
+	answer := &Prediction{Rows: rows, Values: make([]float64, rows*width), outputs: p.model.Outputs}
 	if network.Gate != nil {
 		answer.Gates = make([]float32, rows*experts)
 	}
@@ -139,27 +160,22 @@ func (p *Predictor) predict(ctx context.Context, rows int, inputs func(start, en
 // decode turns rows of the network's outputs into probabilities or the targets' units.
 func (m *Model) decode(outputs []float32, values []float64) {
 	if m.Normalises() {
-		for row := range slices.Chunk(outputs, len(m.Classes())) {
-			sum := flooredSum(row)
-			for j, y := range row {
-				row[j] = max(y, Floor) / sum
-			}
-		}
+		normalise(outputs, len(m.Classes()))
 	}
 	for i, y := range outputs {
 		values[i] = float64(y)
 	}
-	if len(m.Classes()) == 0 {
-		for j, o := range m.Outputs {
+	if m.Numeric() {
+		for j := range m.Outputs {
 			for i := j; i < len(values); i += len(m.Outputs) {
-				values[i] = values[i]*float64(o.Deviation) + o.Mean
+				values[i] = m.Outputs[j].Prediction(outputs[i])
 			}
 		}
 	}
 }
 
 // rawTable returns raw rows as a table.
-func rawTable(inputs []dataset.Input, rows [][]float32) *dataset.Table {
+func rawTable[T float32 | float64](inputs []dataset.Input, rows [][]T) *dataset.Table {
 	t := &dataset.Table{Rows: len(rows), Columns: make([]dataset.Column, len(inputs))}
 	for j, in := range inputs {
 		column := dataset.Column{Name: in.Name, Type: in.Type, Origin: in.Origin, Offset: in.Offset, Values: make([]float32, len(rows))}

@@ -6,15 +6,13 @@ import (
 	"slices"
 
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/metric"
 )
-
-// MaxConfusion is the most classes that a score gives a confusion matrix for.
-const MaxConfusion = 200
 
 // ErrOverflow is the error of a network whose outputs are not finite.
 var ErrOverflow = errors.New("the network's outputs overflow: its weights or the inputs are too large")
 
-// A Score says how well a network does on some rows.
+// A Score says how well a network does on some rows. With several targets, a figure is over all of them.
 type Score struct {
 	// How many rows were scored.
 	Rows int `json:"rows"`
@@ -25,14 +23,28 @@ type Score struct {
 	TSS *float64 `json:"tss,omitempty"`
 	// The root of the mean squared error, in the target's units.
 	RMSE *float64 `json:"rmse,omitempty"`
+	// The mean absolute error, in the target's units.
+	MAE *float64 `json:"mae,omitempty"`
 	// The share of the target's variance that is explained; the mean, for several targets.
 	R2 *float64 `json:"r2,omitempty"`
 	// The share of rows given the wrong class.
 	ErrorRate *float64 `json:"error_rate,omitempty"`
 	// The mean of minus the natural logarithm of the true class's probability.
 	LogLoss *float64 `json:"log_loss,omitempty"`
+	// The area under the ROC curve: 0.5 by chance, and 1 at best.
+	AUC *float64 `json:"auc,omitempty"`
+	// The area under the curve of precision against recall: of the positive class, or the mean over more than two.
+	AveragePrecision *float64 `json:"average_precision,omitempty"`
+	// The harmonic mean of precision and recall: of the positive class, or the mean over more than two.
+	F1 *float64 `json:"f1,omitempty"`
+	// The mean of the classes' recalls.
+	BalancedAccuracy *float64 `json:"balanced_accuracy,omitempty"`
 	// Counts of rows, as [true class][predicted class], in the order of the network's classes.
 	Confusion [][]int `json:"confusion,omitempty"`
+	// How each class fares, by its label.
+	PerClass map[string]ClassScore `json:"per_class,omitempty"`
+	// With several targets, the score of each, by its name.
+	PerTarget map[string]*Score `json:"per_target,omitempty"`
 }
 
 // A Tally builds up a score, some rows at a time.
@@ -40,148 +52,133 @@ type Tally struct {
 	outputs []dataset.Output // nil for patterns
 	width   int
 	rows    int
-	wrong   int
-
-	classes   bool
-	brier     float64
-	logLoss   float64
-	confusion []int
-
+	weight  float64
+	classes []*classTally // one, or one for each label
 	numbers []numberTally
-	graded  bool // some target is neither 0 nor 1
-}
-
-type numberTally struct {
-	squaredError float64
-	mean, spread float64 // of the targets; spread is the sum of squares about the mean
+	binary  binaryTally
 }
 
 // NewTally returns an empty tally for a network of width outputs. For patterns, outputs is nil.
 func NewTally(outputs []dataset.Output, width int) *Tally {
-	t := &Tally{outputs: outputs, width: width, classes: len(classesOf(outputs)) > 0}
-	if !t.classes {
-		t.numbers = make([]numberTally, width)
-	} else if width <= MaxConfusion {
-		t.confusion = make([]int, width*width)
+	t := &Tally{outputs: outputs, width: width}
+	if outputs == nil {
+		t.numbers = slices.Repeat([]numberTally{{output: &dataset.Output{Deviation: 1}}}, width)
+	}
+	for i := range outputs {
+		if o := &outputs[i]; o.Numeric() {
+			t.numbers = append(t.numbers, numberTally{output: o})
+		} else {
+			t.classes = append(t.classes, newClassTally(o))
+		}
 	}
 	return t
 }
 
+// Expect tells t how many rows are to come, so that it can bound those that it keeps for ranking.
+func (t *Tally) Expect(rows int) {
+	for _, c := range t.classes {
+		c.stride = 1 + rows*t.width/MaxRanked
+	}
+}
+
 // Add counts rows of a network's outputs against their targets, both on the network's own scale.
-func (t *Tally) Add(got, want []float32) {
-	for i := 0; i < len(want); i += t.width {
-		t.rows++
-		if t.classes {
-			t.addClass(got[i:i+t.width], want[i:i+t.width])
+func (t *Tally) Add(got, want []float32) { t.AddWeighted(got, want, nil) }
+
+// AddWeighted is [Tally.Add] with a weight for each row, or nil.
+func (t *Tally) AddWeighted(got, want, weights []float32) {
+	s := metric.Sample{Width: t.width, Predictions: got[:len(want)], Targets: want, Weights: weights}
+	t.rows += s.Rows()
+	t.weight += s.TotalWeight()
+	for j := range t.numbers {
+		t.numbers[j].add(s, j)
+	}
+	for j, c := range t.classes {
+		if len(c.output.Labels) > 0 {
+			c.add(s.Column(j))
 		} else {
-			t.addNumbers(got[i:i+t.width], want[i:i+t.width])
+			c.add(s)
 		}
 	}
-}
-
-func (t *Tally) addClass(got, want []float32) {
-	const leastProbability = 1e-15
-	t.brier += SquaredError(got, want)
-	class, predicted := slices.Index(want, 1), argmax(got)
-	if class != predicted {
-		t.wrong++
-	}
-	if class < 0 { // the network has no output for this class, which is as if it gave 0
-		t.brier++
-		t.logLoss -= math.Log(leastProbability)
-		return
-	}
-	t.logLoss -= math.Log(max(float64(max(got[class], Floor)/flooredSum(got)), leastProbability))
-	if t.confusion != nil {
-		t.confusion[class*t.width+predicted]++
+	if t.outputs == nil {
+		t.binary.add(s)
 	}
 }
 
-func (t *Tally) addNumbers(got, want []float32) {
-	var ones int
-	var wrongSide bool
-	for j, target := range want {
-		n, miss := &t.numbers[j], float64(got[j])-float64(target)
-		n.squaredError += miss * miss
-		step := float64(target) - n.mean
-		n.mean += step / float64(t.rows)
-		n.spread += step * (float64(target) - n.mean)
-		if target == 1 {
-			ones++
-		}
-		t.graded = t.graded || target != 0 && target != 1
-		wrongSide = wrongSide || (got[j] > 0.5) != (target == 1)
-	}
-	// Among three or more outputs, a single 1 names a class, which the highest output has to match.
-	if ones == 1 && t.width > 2 {
-		wrongSide = want[argmax(got)] != 1
-	}
-	if wrongSide {
-		t.wrong++
-	}
-}
-
-// merge adds the rows of other, by the pairwise rule of Chan, Golub and LeVeque.
 func (t *Tally) merge(other *Tally) {
-	share := float64(other.rows) / float64(t.rows+other.rows)
-	for j, o := range other.numbers {
-		n := &t.numbers[j]
-		step := o.mean - n.mean
-		n.squaredError += o.squaredError
-		n.spread += o.spread + step*step*share*float64(t.rows)
-		n.mean += step * share
-	}
-	for i, count := range other.confusion {
-		t.confusion[i] += count
-	}
 	t.rows += other.rows
-	t.wrong += other.wrong
-	t.brier += other.brier
-	t.logLoss += other.logLoss
-	t.graded = t.graded || other.graded
+	t.weight += other.weight
+	for j := range t.numbers {
+		t.numbers[j].merge(other.numbers[j])
+	}
+	for j, c := range t.classes {
+		c.merge(other.classes[j])
+	}
+	t.binary.wrong += other.binary.wrong
+	t.binary.graded = t.binary.graded || other.binary.graded
 }
 
 // Score returns the score of the rows added, of which there must be some.
 func (t *Tally) Score() (*Score, error) {
-	rows := float64(t.rows)
-	s := &Score{Rows: t.rows}
-	if t.classes {
-		s.Error, s.LogLoss = t.brier/rows, new(t.logLoss/rows)
-		s.Confusion = slices.Collect(slices.Chunk(t.confusion, t.width))
-	} else {
-		t.scoreNumbers(s)
+	var parts []*Score
+	for j := range t.numbers {
+		parts = append(parts, t.numbers[j].score())
 	}
-	if t.classes || t.outputs == nil && !t.graded {
-		s.ErrorRate = new(float64(t.wrong) / rows)
+	for _, c := range t.classes {
+		parts = append(parts, c.score(t.weight))
 	}
-	if math.IsNaN(s.Error) || math.IsInf(s.Error, 0) {
+	for _, part := range parts {
+		part.Rows = t.rows
+	}
+	s := t.pool(parts)
+	if t.outputs == nil {
+		s.Error = *s.TSS
+		if !t.binary.graded {
+			s.ErrorRate = new(float64(t.binary.wrong) / float64(t.rows))
+		}
+	}
+	if !(s.Error <= math.MaxFloat64) || s.TSS != nil && !(*s.TSS <= math.MaxFloat64) {
 		return nil, ErrOverflow
 	}
 	return s, nil
 }
 
-func (t *Tally) scoreNumbers(s *Score) {
-	var tss, explained float64
-	var varying int
-	for j, n := range t.numbers {
-		unit := 1.0
-		if t.outputs != nil {
-			unit = float64(t.outputs[j].Deviation)
+// pool returns the score over all targets, from the score of each.
+func (t *Tally) pool(parts []*Score) *Score {
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	s := &Score{Rows: t.rows}
+	var tss float64
+	for _, part := range parts {
+		s.Error += part.Error
+		if part.TSS != nil {
+			tss += *part.TSS
+			s.TSS, s.RMSE = &tss, new(math.Sqrt(tss/(t.weight*float64(t.width))))
 		}
-		s.Error += n.squaredError
-		tss += n.squaredError * unit * unit
-		if n.spread > 0 {
-			explained += 1 - n.squaredError/n.spread
-			varying++
+	}
+	for i, figure := range s.averaged() {
+		var sum, count float64
+		for _, part := range parts {
+			if v := *part.averaged()[i]; v != nil {
+				sum, count = sum+*v, count+1
+			}
+		}
+		if count > 0 {
+			*figure = new(sum / count)
 		}
 	}
 	if t.outputs != nil {
-		s.Error /= float64(t.rows)
+		s.PerTarget = make(map[string]*Score, len(parts))
+		for j, part := range parts {
+			s.PerTarget[t.outputs[j].Name] = part
+		}
 	}
-	s.TSS, s.RMSE = &tss, new(math.Sqrt(tss/float64(t.rows*t.width)))
-	if varying > 0 {
-		s.R2 = new(explained / float64(varying))
-	}
+	return s
+}
+
+// averaged lists the figures that pool as the mean over the targets that have them.
+func (s *Score) averaged() []**float64 {
+	return []**float64{&s.MAE, &s.R2, &s.ErrorRate, &s.LogLoss, &s.AUC, &s.AveragePrecision, &s.F1, &s.BalancedAccuracy}
 }
 
 // SquaredError returns the sum of the squared differences between got and want.
@@ -192,15 +189,4 @@ func SquaredError(got, want []float32) float64 {
 		sum += miss * miss
 	}
 	return sum
-}
-
-// argmax returns the place of the first of the highest values.
-func argmax[T float32 | float64](values []T) int {
-	best := 0
-	for i, v := range values {
-		if v > values[best] {
-			best = i
-		}
-	}
-	return best
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/internal/modeltest"
 	"github.com/netbreed/netbreed/engine/kernel"
+	"github.com/netbreed/netbreed/engine/model"
 )
 
 func TestScoreOfClasses(t *testing.T) {
@@ -55,5 +56,27 @@ func TestScoreOfPatternsIsTheTSS(t *testing.T) {
 		if err != nil || s.Error != wrong || *s.TSS != wrong || *s.ErrorRate != wrong/4 {
 			t.Errorf("%s: got %+v, %v", gate, s, err)
 		}
+	}
+}
+
+func TestScoreOfTwoClassesFollowsThePositiveOneAndItsThreshold(t *testing.T) {
+	got := []float32{0.4, 0.6, 0.3, 0.7, 0.35, 0.65, 0.1, 0.9}
+	want := []float32{1, 0, 1, 0, 0, 1, 0, 1}
+	tally := model.NewTally([]dataset.Output{{Classes: []string{"fraud", "fine"}, Positive: "fraud", Threshold: 0.25}}, 2)
+	tally.AddWeighted(got, want, []float32{1, 1, 2, 1})
+	s, err := tally.Score()
+	if err != nil || !near(*s.AUC, 4.0/6) || !near(*s.AveragePrecision, 0.75) || !near(*s.F1, 2.0/3) || !near(*s.BalancedAccuracy, 2.0/3) ||
+		s.PerClass["fraud"] != (model.ClassScore{Rows: 2, Precision: 0.5, Recall: 1}) {
+		t.Errorf("got %+v, %v", s, err)
+	}
+}
+
+func TestEachTargetIsScoredInItsOwnUnits(t *testing.T) {
+	tally := model.NewTally([]dataset.Output{{Name: "cost", Deviation: 1, Unit: 2}, {Name: "count", Deviation: 10, Sign: 1}}, 2)
+	tally.Add([]float32{3, -1}, []float32{1, 0.5})
+	s, err := tally.Score()
+	cost := 2 * (math.Sinh(3) - math.Sinh(1))
+	if err != nil || !near(*s.PerTarget["cost"].RMSE, cost) || !near(*s.PerTarget["count"].MAE, 5) || !near(*s.MAE, (cost+5)/2) || !near(s.Error, 4+2.25) {
+		t.Errorf("got %+v, %v", s, err)
 	}
 }

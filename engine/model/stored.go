@@ -19,12 +19,14 @@ type Document struct {
 	Inputs []dataset.Input `json:"inputs,omitempty"`
 	// The columns that it predicts.
 	Outputs []dataset.Output `json:"outputs,omitempty"`
+	// What training saw of each input. A prediction warns of rows that lie outside it.
+	Ranges []Range `json:"ranges,omitempty"`
 }
 
 // Document returns m's JSON form, which shares m's memory.
 func (m *Model) Document() (Document, error) {
 	network, err := m.Network.Document()
-	return Document{Document: network, Inputs: m.Inputs, Outputs: m.Outputs}, err
+	return Document{Document: network, Inputs: m.Inputs, Outputs: m.Outputs, Ranges: m.Ranges}, err
 }
 
 // Model returns the model that d describes, or what is wrong with d.
@@ -37,7 +39,7 @@ func (d *Document) Model() (*Model, error) {
 	if len(d.Inputs) == 0 && len(d.Outputs) == 0 {
 		return m, nil
 	}
-	m.Inputs, m.Outputs = d.Inputs, d.Outputs
+	m.Inputs, m.Outputs, m.Ranges = d.Inputs, d.Outputs, d.Ranges
 	if err := m.validateEncoding(); err != nil {
 		return nil, err
 	}

@@ -21,7 +21,7 @@ import (
 type Options struct {
 	// X and Y name the inputs along the axes of a map.
 	X, Y string
-	// Target names one of several numeric targets. By default it is the first.
+	// Target names one of several targets. By default it is the first.
 	Target string
 	// Importance, if known, picks the axes that are not named.
 	Importance []problem.Importance
@@ -58,6 +58,9 @@ func New(k *kernel.Set, p *problem.Problem, m *model.Model, o Options) (*Portrai
 	}
 	if o.Target != "" {
 		pt.target, err = lookUp("target", o.Target, "a target", pt.targets)
+	}
+	if m.Tabular() && pt.classes == nil {
+		pt.classes = m.Outputs[pt.target].Labels
 	}
 	return pt, err
 }
@@ -115,7 +118,7 @@ func (pt *Portrait) Boundary(ctx context.Context) (plot.Figure, error) {
 			X: s.x.Axis, Y: s.y.Axis, Target: pt.targets[pt.target], Z: z[0], Rows: s.points(s.sample.actual),
 		}, nil
 	}
-	shares, err := s.survey(ctx, func(answers *model.Prediction, i int) []float64 { return shares(answers.Row(i)) })
+	shares, err := s.survey(ctx, func(answers *model.Prediction, i int) []float64 { return pt.shares(answers.Row(i)) })
 	return s.regions("Decision boundary", "probability", pt.classes, shares, s.sample.actual), err
 }
 
@@ -145,14 +148,20 @@ func (pt *Portrait) Gates(ctx context.Context) (plot.Figure, error) {
 
 // answer returns the index of the class that outputs choose, or the number shown.
 func (pt *Portrait) answer(outputs []float64) float64 {
-	if pt.classes == nil {
+	switch {
+	case pt.classes == nil:
 		return outputs[pt.target]
+	case pt.model.Tabular():
+		return float64(dataset.Decide(&pt.model.Outputs[pt.target], pt.shares(outputs)))
 	}
-	return highest(shares(outputs))
+	return highest(pt.shares(outputs))
 }
 
-// shares returns each class's share of outputs. A lone output stands for the classes 0 and 1.
-func shares(outputs []float64) []float64 {
+// shares returns each class's share of outputs. A lone output, like a label, stands for no and yes.
+func (pt *Portrait) shares(outputs []float64) []float64 {
+	if len(pt.model.Outputs) > 1 {
+		outputs = outputs[pt.target:][:1]
+	}
 	if len(outputs) == 1 {
 		y := max(0, min(outputs[0], 1))
 		return []float64{1 - y, y}

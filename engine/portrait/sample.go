@@ -43,9 +43,8 @@ func (pt *Portrait) sample(rows []int32, limit int) sample {
 	}
 	for i := range rows {
 		s.actual[i] = pt.answer(widen(patterns.Target(i)))
-		if pt.model.Tabular() && pt.classes == nil {
-			out := pt.model.Outputs[pt.target]
-			s.actual[i] = s.actual[i]*float64(out.Deviation) + out.Mean
+		if pt.model.Numeric() {
+			s.actual[i] = pt.model.Outputs[pt.target].Target(float32(s.actual[i]))
 		}
 	}
 	return s

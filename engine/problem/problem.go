@@ -72,7 +72,7 @@ func FromTable(t *dataset.Table, o *Options, seed uint64) (*Problem, error) {
 		return nil, err
 	}
 	for _, target := range targets {
-		p.Outputs = append(p.Outputs, dataset.FitOutput(target, p.Train))
+		p.Outputs = append(p.Outputs, dataset.FitOutput(target, p.Train, 0))
 	}
 	p.targets, err = dataset.NewTargets(p.Outputs, p.table)
 	return p, err

@@ -1,0 +1,126 @@
+package model
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+)
+
+// farOutside is how far beyond its training range a value has to lie for a
+// warning, as a share of that range. New rows often pass the ends by a little.
+const farOutside = 0.25
+
+// A Range is what training saw of an input.
+type Range struct {
+	// The column's name.
+	Name string `json:"name"`
+	// The lowest value of a number, less any offset, or of a date, in days since its origin.
+	Low float32 `json:"low,omitempty"`
+	// The highest.
+	High float32 `json:"high,omitempty"`
+	// Whether any cell was missing.
+	Gaps bool `json:"gaps,omitempty"`
+}
+
+// MeasureRanges returns the range of each input over the given rows of t.
+func MeasureRanges(inputs []dataset.Input, t *dataset.Table, rows []int32) []Range {
+	ranges := make([]Range, len(inputs))
+	for i := range inputs {
+		r := Range{Name: inputs[i].Name, Low: math.MaxFloat32, High: -math.MaxFloat32}
+		cells, shift := cellsOf(inputs, i, t)
+		for _, row := range rows {
+			if v := cells[row] + shift; math.IsNaN(float64(v)) {
+				r.Gaps = true
+			} else if v < r.Low || v > r.High {
+				r.Low, r.High = max(min(r.Low, v), -math.MaxFloat32), min(max(r.High, v), math.MaxFloat32)
+			}
+		}
+		if r.Low > r.High || inputs[i].Type == dataset.Category {
+			r.Low, r.High = 0, 0
+		}
+		ranges[i] = r
+	}
+	return ranges
+}
+
+// cellsOf returns the cells of input i in a table that an encoder has accepted,
+// and what to add to them to be on the input's scale.
+func cellsOf(inputs []dataset.Input, i int, t *dataset.Table) (cells []float32, shift float32) {
+	in, column := &inputs[i], &t.Columns[min(i, len(t.Columns)-1)]
+	if column.Name != in.Name {
+		column, _ = t.Column(in.Name)
+	}
+	switch {
+	case column.Values == nil:
+		return slices.Repeat([]float32{float32(math.NaN())}, t.Rows), 0
+	case in.Type == dataset.Date:
+		return column.Values, float32(float64(column.Origin.Unix()-in.Origin.Unix()) / secondsPerDay)
+	}
+	return column.Values, float32(column.Offset - in.Offset)
+}
+
+const secondsPerDay = 24 * 60 * 60
+
+// warnings names the columns of t that hold what training never had.
+func (m *Model) warnings(t *dataset.Table) []string {
+	const most = 20
+	var warnings []string
+	for i := 0; i < len(m.Ranges) && len(warnings) < most; i++ {
+		r, in := &m.Ranges[i], &m.Inputs[i]
+		cells, shift := cellsOf(m.Inputs, i, t)
+		margin := farOutside * (r.High - r.Low)
+		var far, gaps rowCount
+		for row, v := range cells {
+			if v += shift; math.IsNaN(float64(v)) {
+				gaps.add(row)
+			} else if v < r.Low-margin || v > r.High+margin {
+				far.add(row)
+			}
+		}
+		if far.rows > 0 && in.Type != dataset.Category {
+			warnings = append(warnings, fmt.Sprintf("column %.80q is far outside its training range of %s to %s in %s; the network has not learnt what happens there",
+				in.Name, spell(in, r.Low), spell(in, r.High), far))
+		}
+		if gaps.rows > 0 && !r.Gaps {
+			warnings = append(warnings, fmt.Sprintf("column %.80q is empty in %s, as it never was in training; a middling value stands in", in.Name, gaps))
+		}
+	}
+	return warnings
+}
+
+// A rowCount is how many rows have some trait, and the first that does.
+type rowCount struct{ rows, first int }
+
+func (c *rowCount) add(row int) {
+	if c.rows++; c.rows == 1 {
+		c.first = row
+	}
+}
+
+func (c rowCount) String() string {
+	if c.rows == 1 {
+		return fmt.Sprintf("1 row (row %d)", c.first+1)
+	}
+	return fmt.Sprintf("%d rows (first in row %d)", c.rows, c.first+1)
+}
+
+func spell(in *dataset.Input, v float32) string {
+	switch {
+	case in.Type == dataset.Date:
+		return time.Unix(in.Origin.Unix()+int64(float64(v)*secondsPerDay), 0).UTC().Format(time.DateOnly)
+	case in.Offset != 0:
+		return fmt.Sprintf("%.13g", float64(v)+in.Offset)
+	}
+	return strconv.FormatFloat(float64(v), 'f', -1, 32)
+}
+
+func (m *Model) validateRanges() error {
+	if len(m.Ranges) > 0 && !slices.EqualFunc(m.Ranges, m.Inputs, func(r Range, in dataset.Input) bool { return r.Name == in.Name && r.Low <= r.High }) {
+		return fmt.Errorf("ranges must name each of the %d inputs in order, with low at most high; or leave them out", len(m.Inputs))
+	}
+	return nil
+}
