@@ -114,8 +114,10 @@ func TestGoingOnWarnsOfHeldOutRowsThatTheNetworkHasSeen(t *testing.T) {
 	const penguins = `"data":{"dataset":"penguins","target":"species"},"training":{"epochs":2}`
 	trained := c.run(`{"kind":"backprop","seed":1,` + penguins + `}`).Result.Network
 	bred := c.run(`{"kind":"evolve","seed":1,` + penguins + `,"evolution":{"population":2,"generations":0}}`).Result.Network
+	var imported struct{ ID string }
+	c.post("/v1/networks", c.get("/v1/networks/"+trained).body).want(http.StatusCreated).into(&imported)
 	for _, test := range []struct{ network, seed, want string }{
-		{trained, "null", ""}, {trained, "1", ""}, {trained, "2", "now held out"}, {bred, "null", "refitted on the validation rows"},
+		{trained, "null", ""}, {trained, "1", ""}, {trained, "2", ""}, {bred, "null", "learnt from validation rows"}, {imported.ID, "1", "now held out"},
 	} {
 		var dry service.DryRun
 		spec := fmt.Sprintf(`{"kind":"backprop","seed":%s,%s,"network":{"from":%q}}`, test.seed, penguins, test.network)
@@ -131,8 +133,8 @@ func TestJobsGoOnFromEarlierOnesWithTheSameSplit(t *testing.T) {
 	const penguins = `"data":{"dataset":"penguins","target":"species"}`
 	bred := c.run(`{"kind":"evolve",` + penguins + `,"evolution":{"population":4,"generations":1},"training":{"epochs":2}}`)
 	unchanged := c.run(fmt.Sprintf(`{"kind":"backprop",%s,"network":{"from":%q},"training":{"epochs":0}}`, penguins, bred.Result.Network))
-	if got, want := encode(unchanged.Result.Test), encode(bred.Result.Test); got != want {
-		t.Errorf("the same network tests as %s, and before as %s", got, want)
+	if got, want := unchanged.Result.Test, bred.Result.Test; !near(got.Error, want.Error) || encode(got.Confusion) != encode(want.Confusion) {
+		t.Errorf("the same network tests as %s, and before as %s", encode(got), encode(want))
 	}
 	goOn := `{"kind":"evolve",` + penguins + `,"evolution":{"from":"JOB","generations":1},"training":{"epochs":2}}`
 	further := c.run(strings.Replace(goOn, "JOB", bred.ID, 1))

@@ -3,9 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"math/rand/v2"
-	"reflect"
 
 	"github.com/netbreed/netbreed/engine/breed"
 	"github.com/netbreed/netbreed/engine/fit"
@@ -49,68 +47,36 @@ func (s *Service) plan(ctx context.Context, spec Spec) (*plan, error) {
 	if err := p.Spec.resolve(); err != nil {
 		return nil, err
 	}
-	var start *model.Model
-	var trainedBy []byte
-	earlier := orZero(orZero(spec.Evolution).From)
-	if from := orZero(spec.Network).From; from != nil {
-		network, err := s.ready(ctx, *from)
-		if err != nil {
-			return nil, blame("network.from", err)
-		}
-		p.Network, start, earlier = *from, network.model, cmp.Or(earlier, network.record.JobID)
-		trainedBy = network.record.Spec
-	}
-	before, err := s.specOf(ctx, earlier)
-	if err == nil && before.Seed == nil && len(trainedBy) > 0 { // the network was edited, or its job deleted
-		err = json.Unmarshal(trainedBy, &before)
-	}
+	var start *problem.Start
+	var trainedBy Spec
+	bredBy, err := s.specOf(ctx, orZero(orZero(spec.Evolution).From))
 	if err != nil {
 		return nil, err
 	}
+	if from := orZero(spec.Network).From; from != nil {
+		if start, trainedBy, err = s.startOf(ctx, *from); err != nil {
+			return nil, blame("network.from", err)
+		}
+		p.Network = *from
+	}
 	// With the earlier job's seed, rows already trained on do not become test rows.
-	p.Spec.Seed = cmp.Or(spec.Seed, before.Seed, new(rand.Uint64N(MaxSeed+1)))
+	p.Spec.Seed = cmp.Or(spec.Seed, bredBy.Seed, trainedBy.Seed, new(rand.Uint64N(MaxSeed+1)))
 	if spec.Data != nil {
-		if err := s.planData(ctx, p); err != nil {
+		if err := s.planData(ctx, p, start); err != nil {
 			return nil, err
 		}
-		if start != nil {
-			p.warnOfSeenRows(before)
-		}
 	}
-	switch spec.Kind {
-	case KindEvolve:
-		return p, s.planEvolution(ctx, p, start)
-	case KindLandscape:
-		return p, s.planLandscape(p, start)
+	network := orZero(start).Model
+	if spec.Kind == KindLandscape {
+		return p, s.planLandscape(p, network)
 	}
-	return p, s.planTraining(p, start)
-}
-
-// specOf returns the spec of the job that a new one goes on from, or an empty one if there is no such job.
-func (s *Service) specOf(ctx context.Context, id string) (Spec, error) {
-	if id == "" {
-		return Spec{}, nil
+	if network != nil {
+		network = p.Problem.Extend(network)
 	}
-	j, err := s.Job(ctx, id)
-	if err == nil {
-		return j.Spec, nil
+	if spec.Kind == KindEvolve {
+		return p, s.planEvolution(ctx, p, network)
 	}
-	if store.KindOf(err) == NotFound {
-		err = nil
-	}
-	return Spec{}, err
-}
-
-// warnOfSeenRows speaks up if network.from, made by the spec before, may have learnt from rows that p holds out.
-func (p *plan) warnOfSeenRows(before Spec) {
-	sameSplit := reflect.DeepEqual(before.Seed, p.Spec.Seed) && reflect.DeepEqual(before.Data, p.Spec.Data)
-	switch validates := len(p.Problem.Validation) > 0; {
-	case !sameSplit && (validates || len(p.Problem.Test) > 0):
-		p.Warnings = append(p.Warnings, "network.from may have learnt from rows that are now held out, and the scores would then flatter it; "+
-			"on the same table, give the data and seed of the job that trained it")
-	case validates && before.Kind == KindEvolve:
-		p.Warnings = append(p.Warnings, "network.from was bred and refitted on the validation rows, so their score flatters it; judge by the test score")
-	}
+	return p, s.planTraining(p, network)
 }
 
 func (s *Service) planTraining(p *plan, start *model.Model) error {

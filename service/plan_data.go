@@ -15,8 +15,8 @@ import (
 // are stored beside the spec, so that the job stays cheap to poll and list.
 const MaxShownValues = 2048
 
-// planData resolves the data section into p's problem.
-func (s *Service) planData(ctx context.Context, p *plan) error {
+// planData resolves the data section into p's problem. Start is nil without network.from.
+func (s *Service) planData(ctx context.Context, p *plan, start *problem.Start) error {
 	data := *p.Spec.Data
 	p.Spec.Data = &data
 	patterns, ok, err := s.patterns(ctx, &data)
@@ -38,7 +38,7 @@ func (s *Service) planData(ctx context.Context, p *plan) error {
 	if p.Spec.Kind == KindLandscape { // nothing is learnt, so no rows need holding back
 		data.Validation, data.Test = cmp.Or(data.Validation, new(0.0)), cmp.Or(data.Test, new(0.0))
 	}
-	if p.Problem, err = problem.FromTable(table, &data.Options, *p.Spec.Seed); err != nil {
+	if p.Problem, err = problem.Continue(table, &data.Options, *p.Spec.Seed, start); err != nil {
 		return invalid(err)
 	}
 	p.Warnings = slices.Concat(table.Warnings, p.Problem.Warnings)

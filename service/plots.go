@@ -9,6 +9,7 @@ import (
 	"github.com/netbreed/netbreed/engine/plot"
 	"github.com/netbreed/netbreed/engine/portrait"
 	"github.com/netbreed/netbreed/internal/spelling"
+	"github.com/netbreed/netbreed/store"
 )
 
 // PlotOptions say what a plot shows and how it looks.
@@ -64,11 +65,14 @@ func (s *Service) progressFigure(ctx context.Context, j *Job) (plot.Figure, erro
 		}
 		figure.Series = append(figure.Series, plot.Series{Name: name, Values: values})
 	}
-	mean := "this epoch"
+	mean, best := "this epoch", "best so far"
+	if len(j.Spec.Data.Target) > 0 && (j.Kind == KindEvolve || orZero(j.Spec.Data.Validation) > 0) {
+		best += ", on validation rows"
+	}
 	if j.Kind == KindEvolve {
 		figure.XLabel, mean = "generation", "mean of the population"
 	}
-	add("best so far", func(stat job.Stat) *float64 { return stat.BestError })
+	add(best, func(stat job.Stat) *float64 { return stat.BestError })
 	add(mean, func(stat job.Stat) *float64 { return stat.MeanError })
 	if j.Spec.Data.Target != nil { // on patterns the loss would only repeat the error
 		add("training loss", func(stat job.Stat) *float64 { return stat.Loss })
@@ -98,13 +102,16 @@ func (s *Service) portray(ctx context.Context, j *Job, o PlotOptions, view func(
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{Spec: j.Spec}
-	if err := s.planData(ctx, p); err != nil {
+	p, err := s.problemOf(ctx, j.Spec)
+	if store.KindOf(err) == NotFound && orZero(j.Spec.Network).From != nil { // the network that it went on from is gone
+		p, err = s.problemOf(ctx, Spec{Kind: j.Kind, Seed: j.Spec.Seed, Data: j.Spec.Data})
+	}
+	if err != nil {
 		return nil, err
 	}
 	options := portrait.Options{X: o.X, Y: o.Y, Target: o.Target, Importance: orZero(j.Result).Importance}
 	err = s.machine.For(ctx, 1, func(ctx context.Context, _ int) error {
-		pt, err := portrait.New(s.machine.Kernels, p.Problem, best, options)
+		pt, err := portrait.New(s.machine.Kernels, p, best, options)
 		if err == nil {
 			figure, err = view(pt, ctx)
 		}

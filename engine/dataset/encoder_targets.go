@@ -154,3 +154,25 @@ func (t *Targets) Encode(rows []int32, y []float32) {
 		}
 	}
 }
+
+// Weigh reads a column as the weight of each row of its table, and returns those of rows that have some.
+func Weigh(column *Column, rows []int32) (weights []float32, weighty []int32, err error) {
+	if column.holds() != Number {
+		return nil, nil, fmt.Errorf("data.weight %.80q must hold numbers", column.Name)
+	}
+	weights = make([]float32, len(column.Values))
+	for _, row := range rows {
+		switch weights[row] = float32(float64(column.Values[row]) + column.Offset); {
+		case isGap(weights[row]):
+			return nil, nil, fmt.Errorf("data.weight %.80q is empty in row %d; give every row a weight, or 0 to leave it out", column.Name, row+1)
+		case weights[row] < 0 || !allFinite(weights[row]):
+			return nil, nil, fmt.Errorf("data.weight %.80q must be 0 or more; got %g in row %d", column.Name, weights[row], row+1)
+		case weights[row] > 0:
+			weighty = append(weighty, row)
+		}
+	}
+	if len(weighty) == 0 {
+		return nil, nil, fmt.Errorf("data.weight %.80q is 0 in every row that has a target", column.Name)
+	}
+	return weights, weighty, nil
+}

@@ -92,6 +92,9 @@ func (c *Config) resolveShape(p *problem.Problem, targets targetKind) error {
 	case *s.Temperature != 1 && *s.Activation != nn.Sigmoid && *s.Output != nn.Sigmoid:
 		return errors.New(`network.temperature applies to sigmoid nodes only; leave it out, or set network.activation to "sigmoid"`)
 	}
+	if p.Multilabel() && *s.Output != nn.Sigmoid {
+		return errors.New(`network.output must be "sigmoid" for a multilabel task, to give a probability for each label`)
+	}
 	if err := nn.ValidateSize(c.size(p)); err != nil {
 		return fmt.Errorf("network.hidden: %w", err)
 	}

@@ -64,7 +64,7 @@ func outputSpread(p *problem.Problem, inputs, depth int) float32 {
 
 func (c *Config) defaultTraining(p *problem.Problem) {
 	t, rows, outputs := &c.Training, len(p.Train), c.outputs()
-	sigmoidClasses := p.Classes() > 0 && c.Modular == nil && slices.Equal(outputs, []nn.Activation{nn.Sigmoid})
+	sigmoidClasses := (p.Classes() > 0 || p.Multilabel()) && c.Modular == nil && slices.Equal(outputs, []nn.Activation{nn.Sigmoid})
 	if sigmoidClasses || slices.Contains(outputs, nn.Softmax) {
 		check.Default(&t.Loss, train.CrossEntropy)
 	}

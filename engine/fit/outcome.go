@@ -32,8 +32,11 @@ func (r *Run) Outcome(ctx context.Context) (*job.Outcome, error) {
 			return nil, err
 		}
 	}
-	o := &job.Outcome{Model: snapshot.Best(), Summary: job.Summary{StoppedBy: r.StoppedBy, RowsTrained: r.rowsTrained()}}
+	o := &job.Outcome{Summary: job.Summary{StoppedBy: r.StoppedBy, RowsTrained: r.rowsTrained()}}
 	var err error
+	if o.Model, err = r.problem.Finish(ctx, r.machine, snapshot.Best()); err != nil {
+		return nil, err
+	}
 	if o.Summary.Assessment, err = r.problem.Assess(ctx, r.machine, o.Model); err != nil {
 		return nil, err
 	}
@@ -52,7 +55,7 @@ func (r *Run) considerLatest(ctx context.Context, _ int) error {
 // rangeWarning warns of an output function that cannot reach a table's standardised targets.
 func (r *Run) rangeWarning() []string {
 	outputs := r.config.outputs()
-	if !r.problem.Tabular() || r.problem.Classes() > 0 || slices.Contains(outputs, nn.Linear) {
+	if !r.Best().Numeric() || slices.Contains(outputs, nn.Linear) {
 		return nil
 	}
 	return []string{fmt.Sprintf(`%s outputs cannot reach every value of a target scaled to mean 0 and deviation 1; set network.output to "linear"`, outputs[0])}

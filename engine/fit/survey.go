@@ -24,6 +24,9 @@ func survey(p *problem.Problem) targetKind {
 	if p.Classes() > 0 {
 		return oneHot
 	}
+	if p.Multilabel() {
+		return zeroOrOne
+	}
 	if p.Tabular() {
 		return anyNumbers
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/diagnose"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/plot"
@@ -24,7 +25,7 @@ type Options struct {
 	// Target names one of several targets. By default it is the first.
 	Target string
 	// Importance, if known, picks the axes that are not named.
-	Importance []problem.Importance
+	Importance []diagnose.Importance
 }
 
 // A Portrait makes figures of one network. It is for one goroutine.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/diagnose"
 	"github.com/netbreed/netbreed/engine/internal/modeltest"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/model"
@@ -88,7 +89,7 @@ func TestAxesOfCategoriesAndDates(t *testing.T) {
 		modeltest.Dates("day", rows, func(i int) float32 { return float32(i * 37 % rows) }),
 		modeltest.Column("size", rows, func(i int) float32 { return float32(i%11) / 4 }),
 		modeltest.Column("price", rows, func(i int) float32 { return float32(i%17) / 3 })), "price")
-	importance := []problem.Importance{{Column: "colour"}, {Column: "day"}, {Column: "size"}}
+	importance := []diagnose.Importance{{Column: "colour"}, {Column: "day"}, {Column: "size"}}
 	pt := must(portrait.New(kernel.Best(), p, m, portrait.Options{Importance: importance}))
 	f := must(pt.Boundary(t.Context())).(plot.Response)
 	if !slices.Equal(f.X.Categories, []string{"red", "green", "blue"}) || f.Y.Origin.Year() != 2020 {

@@ -6,11 +6,15 @@ import (
 
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/diagnose"
+	"github.com/netbreed/netbreed/engine/metric"
 	"github.com/netbreed/netbreed/engine/model"
 )
 
 // An Assessment is the scores of a finished network, and what to beware of in them.
 type Assessment struct {
+	// How good the network is, in plain words.
+	Verdict string `json:"verdict,omitempty"`
 	// The score on the rows that the network learnt from.
 	Train *model.Score `json:"train,omitempty"`
 	// The score on the validation rows; from before the refit, if the network went on to learn from them.
@@ -21,7 +25,7 @@ type Assessment struct {
 	// rows, or without any on the validation rows, or else on the training rows.
 	Baseline *model.Score `json:"baseline,omitempty"`
 	// The columns that the network reads, most important first.
-	Importance []Importance `json:"importance,omitempty"`
+	Importance []diagnose.Importance `json:"importance,omitempty"`
 	// Reasons to distrust the scores. They do not repeat the problem's own warnings.
 	Warnings []string `json:"-"`
 }
@@ -43,66 +47,79 @@ func (p *Problem) AssessRefit(ctx context.Context, m *compute.Machine, mod *mode
 
 func (p *Problem) assess(ctx context.Context, m *compute.Machine, mod *model.Model, learnt []int32, validation *model.Score) (a Assessment, err error) {
 	a.Validation = validation
-	if a.Train, err = p.Score(ctx, m, mod, learnt); err != nil || !p.Tabular() {
+	if a.Train, err = p.Score(ctx, m, mod, learnt); err != nil {
 		return a, err
+	}
+	if !p.Tabular() {
+		a.Verdict = diagnose.PatternVerdict(a.Train)
+		return a, nil
 	}
 	if a.Test, err = p.Score(ctx, m, mod, p.Test); err != nil {
 		return a, err
 	}
-	judged, score := p.Test, a.Test
-	if len(judged) == 0 {
-		judged, score = p.Validation, a.Validation
+	e, judged := diagnose.Evidence{Model: mod, Columns: p.columns, Part: diagnose.Test, Score: a.Test}, p.Test
+	if e.Score == nil {
+		e.Part, e.Score, judged = diagnose.Validation, a.Validation, p.Validation
 	}
-	if len(judged) == 0 {
-		judged = p.Train
+	if e.Score == nil {
+		e.Part, e.Score, judged = diagnose.Training, a.Train, learnt
+	} else if len(judged) == 0 { // the score was cross-validated
+		judged = learnt
 	}
 	err = m.For(ctx, 1, func(ctx context.Context, _ int) error {
-		const sampleRows = 1024
-		guess := p.meanTarget(learnt)
-		if a.Baseline, err = p.scoreGuess(guess, judged); err != nil {
+		const judgedRows, learntRows = 1024, 2048
+		e.Guess = p.meanTarget(learnt)
+		if a.Baseline, err = p.scoreGuess(e.Guess, learnt, judged); err != nil {
 			return err
 		}
-		probe := newProbe(m.Kernels, mod, p.Patterns(mod.Inputs, dataset.Sample(judged, sampleRows)))
-		if a.Importance, err = probe.importance(ctx); err != nil {
-			return err
-		}
-		warnings := []string{probe.chanceWarning(guess, score, a.Baseline), p.giveawayWarning(a.Importance), p.repeatWarning(learnt)}
-		a.Warnings = slices.DeleteFunc(warnings, func(w string) bool { return w == "" })
-		return nil
+		e.Baseline, e.Sample = a.Baseline, p.Patterns(mod.Inputs, dataset.Sample(judged, judgedRows))
+		e.Learnt = dataset.Sample(learnt, learntRows)
+		e.Targets = p.targetsOf(e.Learnt).Targets
+		report, err := e.Examine(ctx, m.Kernels)
+		a.Verdict, a.Importance, a.Warnings = report.Verdict, report.Importance, report.Warnings
+		return err
 	})
 	return a, err
 }
 
-// eachTarget calls visit with the encoded targets of each of rows.
-func (p *Problem) eachTarget(rows []int32, visit func(target []float32)) {
-	const chunk = 256
-	width := p.OutputWidth()
-	targets := make([]float32, chunk*width)
-	for some := range slices.Chunk(rows, chunk) {
-		p.targets.Encode(some, targets)
-		for i := range some {
-			visit(targets[i*width:][:width])
-		}
-	}
+// guessed returns the targets of rows, with the same prediction for each.
+func (p *Problem) guessed(guess []float32, rows []int32) metric.Sample {
+	s := p.targetsOf(rows)
+	s.Predictions = slices.Repeat(guess, len(rows))
+	return s
 }
 
-// meanTarget returns the best answer that ignores the inputs: the mean, or each class's share.
+const guessChunk = 256
+
+// meanTarget returns the best outputs that ignore the inputs: the mean, or each class's share.
 func (p *Problem) meanTarget(rows []int32) []float32 {
 	sums := make([]float64, p.OutputWidth())
-	p.eachTarget(rows, func(target []float32) {
-		for j, y := range target {
-			sums[j] += float64(y)
+	var total float64
+	for some := range slices.Chunk(rows, guessChunk) {
+		s := p.targetsOf(some)
+		total += s.TotalWeight()
+		for i, y := range s.Targets {
+			sums[i%s.Width] += s.Weight(i/s.Width) * float64(y)
 		}
-	})
+	}
 	mean := make([]float32, len(sums))
 	for j, sum := range sums {
-		mean[j] = float32(sum / float64(len(rows)))
+		mean[j] = float32(sum / total)
 	}
 	return mean
 }
 
-func (p *Problem) scoreGuess(guess []float32, rows []int32) (*model.Score, error) {
-	tally := model.NewTally(p.Outputs, len(guess))
-	p.eachTarget(rows, func(target []float32) { tally.Add(guess, target) })
+// scoreGuess scores a constant on the judged rows. Smeared, one on a logarithmic scale is the plain mean.
+func (p *Problem) scoreGuess(guess []float32, learnt, judged []int32) (*model.Score, error) {
+	outputs := slices.Clone(p.Outputs)
+	if outputs[0].Threshold = 0; p.logarithmic() {
+		outputs = smeared(outputs, p.guessed(guess, learnt))
+	}
+	tally := model.NewTally(outputs, len(guess))
+	tally.Expect(len(judged))
+	for some := range slices.Chunk(judged, guessChunk) {
+		s := p.guessed(guess, some)
+		tally.AddWeighted(s.Predictions, s.Targets, s.Weights)
+	}
 	return tally.Score()
 }

@@ -17,11 +17,10 @@ import (
 )
 
 // linearProblem has y = a·weightA + b·weightB + noise, with the weights that fit it best.
-// Its rows repeat after distinct ones.
-func linearProblem(t *testing.T, weightA, weightB float64, distinct int) (*problem.Problem, *model.Model) {
+func linearProblem(t *testing.T, weightA, weightB float64) (*problem.Problem, *model.Model) {
 	noise := math.Sqrt(max(1-weightA*weightA-weightB*weightB, 0))
 	p := pose(t, table(t, "b,a,y", 2000, func(i int) string {
-		rng := random.New(uint64(i % distinct))
+		rng := random.New(uint64(i))
 		a, b := rng.NormFloat64(), rng.NormFloat64()
 		return fmt.Sprintf("%.4f,%.4f,%.4f", b, a, weightA*a+weightB*b+noise*rng.NormFloat64())
 	}), `{"target":"y"}`)
@@ -40,7 +39,7 @@ func assess(t testing.TB, p *problem.Problem, m *model.Model) problem.Assessment
 }
 
 func TestAssessFindsWhatTheoryPredicts(t *testing.T) {
-	p, m := linearProblem(t, 0.8, 0.4, 2000)
+	p, m := linearProblem(t, 0.8, 0.4)
 	a := assess(t, p, m)
 	for name, pair := range map[string][2]float64{
 		"test error": {a.Test.Error, 0.2}, "baseline": {a.Baseline.Error, 1},
@@ -61,11 +60,10 @@ func TestAssessFindsWhatTheoryPredicts(t *testing.T) {
 
 func TestAssessWarns(t *testing.T) {
 	for _, c := range []struct {
-		weight   float64
-		distinct int
-		want     string
-	}{{0.01, 2000, "no better than the baseline"}, {1, 2000, `"a" alone gives the target away`}, {0.8, 1500, "recur in training"}} {
-		p, m := linearProblem(t, c.weight, 0, c.distinct)
+		weight float64
+		want   string
+	}{{0.01, "no better than the baseline"}, {1, `"a" alone gives the target away`}} {
+		p, m := linearProblem(t, c.weight, 0)
 		if got := assess(t, p, m).Warnings; len(got) != 1 || !strings.Contains(got[0], c.want) {
 			t.Errorf("got %q, want %q", got, c.want)
 		}

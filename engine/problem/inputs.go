@@ -8,8 +8,8 @@ import (
 	"github.com/netbreed/netbreed/engine/dataset"
 )
 
-// resolveInputs settles which columns a network may read.
-func (p *Problem) resolveInputs(o *Options) error {
+// resolveIgnored spells the columns of data.ignore as the table does.
+func (p *Problem) resolveIgnored(o *Options) error {
 	o.Ignore = slices.Clone(o.Ignore)
 	for i, name := range o.Ignore {
 		column, err := p.column("ignore", name)
@@ -21,20 +21,35 @@ func (p *Problem) resolveInputs(o *Options) error {
 		}
 		o.Ignore[i] = column.Name
 	}
-	p.barred = map[string]bool{}
-	for _, name := range slices.Concat(o.Ignore, o.Target, []string{o.Group}) {
-		p.barred[name] = true
+	return nil
+}
+
+// barred returns the names of the columns that o rules out as inputs.
+func (o *Options) barred() map[string]bool {
+	barred := map[string]bool{}
+	for _, name := range slices.Concat(o.Ignore, o.Target, []string{o.Group, o.Weight}) {
+		barred[name] = true
 	}
+	return barred
+}
+
+// candidates returns the columns that a network may read, as o stands.
+func (p *Problem) candidates(o *Options) (columns []*dataset.Column) {
+	barred := o.barred()
 	for i := range p.table.Columns {
-		if column := &p.table.Columns[i]; !p.barred[column.Name] && column.Type != dataset.Ignored {
-			p.columns = append(p.columns, column)
+		if column := &p.table.Columns[i]; !barred[column.Name] && column.Type != dataset.Ignored {
+			columns = append(columns, column)
 		}
 	}
-	p.inputs = dataset.Fit(p.columns, dataset.Standard, p.Train)
-	if len(p.inputs) == 0 {
+	return columns
+}
+
+// resolveInputs settles which columns a network may read.
+func (p *Problem) resolveInputs(o *Options) error {
+	p.barred, p.columns = o.barred(), p.candidates(o)
+	if p.inputs = dataset.Fit(p.columns, dataset.Standard, p.Train); len(p.inputs) == 0 {
 		return errors.New("no column is left to predict from: all but the target are ignored, or the same in every training row")
 	}
-	p.warnOfLostDetail()
 	return nil
 }
 
@@ -70,7 +85,7 @@ func (p *Problem) admitInputs(inputs []dataset.Input) error {
 			continue
 		}
 		if column, err := p.table.Column(in.Name); err == nil && p.barred[column.Name] {
-			return fmt.Errorf("the network reads column %q, so data cannot name it in target, ignore or group", in.Name)
+			return fmt.Errorf("the network reads column %q, so data cannot name it in target, ignore, group or weight", in.Name)
 		}
 	}
 	return dataset.NewEncoder(inputs).Bind(p.table)

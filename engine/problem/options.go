@@ -15,16 +15,45 @@ type Task string
 const (
 	Classification Task = "classification"
 	Regression     Task = "regression"
+	Multilabel     Task = "multilabel"
+)
+
+// A Split says which rows stay together, where no column does.
+type Split string
+
+// The splits besides a random one.
+const (
+	Blocks Split = "blocks" // stretches of neighbouring rows
+	Copies Split = "copies" // rows that are equal in every cell
+)
+
+// Outliers says what becomes of a target that lies far from all others.
+type Outliers string
+
+// The choices of Outliers.
+const (
+	Drop Outliers = "drop"
+	Keep Outliers = "keep"
 )
 
 // Options are the data section of a spec: a table, or patterns.
 type Options struct {
 	// The id or name of a table; or and, or, xor for the patterns of that gate.
 	Dataset string `json:"dataset,omitempty"`
-	// The column to predict, or a list of columns of numbers.
+	// The column to predict, or a list of columns that all hold numbers, or all yes or no.
 	Target Names `json:"target,omitempty" swaggertype:"string"`
-	// classification or regression. Text, or whole numbers with at most ten values, are taken as classes.
+	// classification, regression or multilabel. Text, codes, and up to ten whole numbers that are no count, are taken as classes.
 	Task Task `json:"task,omitempty"`
+	// What networks are selected by. Classes: brier, log_loss, auc, average_precision, error_rate, f1, balanced_accuracy. Numbers: rmse, mae, rmsle, poisson.
+	Metric string `json:"metric,omitempty"`
+	// A column of row weights, for training and for scores. It is not an input.
+	Weight string `json:"weight,omitempty"`
+	// Of two classes, the one that is looked for. By default the rarer.
+	Positive Label `json:"positive,omitempty"`
+	// The targets to learn on a logarithmic scale. By default, those that span many sizes and validate better so.
+	Log *[]string `json:"log,omitempty" extensions:"x-nullable"`
+	// drop leaves out the few rows whose number is so far from all others that it must be a mistake. Default drop.
+	Outliers Outliers `json:"outliers,omitempty"`
 	// Columns that the network must not read.
 	Ignore []string `json:"ignore,omitempty"`
 	// The share of rows that steers training and breeding. Default 0.15; 0 is allowed.
@@ -34,8 +63,10 @@ type Options struct {
 	// A column whose equal values stay on one side of every split. It is not an input.
 	Group string `json:"group,omitempty"`
 	// A date or number column: the latest rows test, and those before them validate.
-	// By default, a date column that the rows are in order of. "" splits at random.
+	// Without time, group or split, the rows' own layout chooses among them. "" splits at random.
 	Time *string `json:"time,omitempty" extensions:"x-nullable"`
+	// blocks keeps neighbouring rows on one side of every split, and copies keeps equal rows so.
+	Split Split `json:"split,omitempty"`
 	// Patterns: one list of inputs for each, used exactly as given.
 	Inputs [][]float32 `json:"inputs,omitempty"`
 	// Patterns: one list of targets for each.
@@ -80,8 +111,36 @@ func (o *Options) tableField() string {
 		return "group"
 	case o.Time != nil && *o.Time != "":
 		return "time"
+	case o.Split != "":
+		return "split"
+	case o.Metric != "":
+		return "metric"
+	case o.Weight != "":
+		return "weight"
+	case o.Positive != "":
+		return "positive"
+	case o.Log != nil:
+		return "log"
+	case o.Outliers != "":
+		return "outliers"
 	}
 	return ""
+}
+
+func (o *Options) infersSplit() bool { return o.Time == nil && o.Group == "" && o.Split == "" }
+
+// A Label names a class. In JSON, one that is a number, true or false needs no quotes.
+type Label string
+
+// UnmarshalJSON reads a string, or the text of a number or a boolean.
+func (l *Label) UnmarshalJSON(data []byte) error {
+	if data[0] == '[' || data[0] == '{' {
+		return errors.New("data.positive must be the label of one class")
+	}
+	if json.Unmarshal(data, (*string)(l)) != nil {
+		*l = Label(data)
+	}
+	return nil
 }
 
 // Names are column names. In JSON, a single one needs no list around it.

@@ -2,7 +2,8 @@
 //
 // [FromTable] settles which columns are inputs and which are targets, and
 // divides the rows. A search then asks for inputs fitted under an encoding,
-// for patterns to train on and for folds, and at the end for an [Assessment].
+// for patterns to train on and for folds, and at the end to finish its network
+// and for an [Assessment].
 // Nothing changes a [Problem], so goroutines may share one.
 package problem
 
@@ -24,8 +25,11 @@ import (
 const (
 	splitStream uint64 = 0x9b01 + iota
 	foldStream
-	assessStream
+	pilotStream
 )
+
+// sampleRows bounds the rows that a choice is worked out from.
+const sampleRows = 4096
 
 // A Problem is what a network is to learn, and the rows it may learn it from.
 type Problem struct {
@@ -42,11 +46,13 @@ type Problem struct {
 	barred   map[string]bool   // the names of those that the options rule out
 	targets  *dataset.Targets
 	splitter dataset.Splitter
+	copies   []float32 // groups that stay whole in the test split alone
 	patterns dataset.Patterns
 
-	multilabel bool
-	metric     metric.Metric
-	weights    []float32
+	start   *Start              // while p is being posed
+	past    map[string][]string // by column, the categories of the start's table
+	chosen  metric.Metric
+	weights []float32
 }
 
 // FromPatterns returns the problem of fitting patterns exactly as they are.
@@ -60,22 +66,42 @@ func FromPatterns(patterns dataset.Patterns) *Problem {
 
 // FromTable returns the problem that o sets on t, and fills in o's defaults.
 func FromTable(t *dataset.Table, o *Options, seed uint64) (*Problem, error) {
+	return Continue(t, o, seed, nil)
+}
+
+// Continue is [FromTable] for going on from a network, if there is a start. Its
+// task and split carry over, and the test rows are ones that it has not learnt from.
+func Continue(t *dataset.Table, o *Options, seed uint64, start *Start) (*Problem, error) {
 	p := &Problem{table: &dataset.Table{Columns: slices.Clone(t.Columns), Rows: t.Rows}}
+	if start != nil && start.Model.Tabular() {
+		p.start = start
+		start.carryOver(o, t)
+	}
 	targets, rows, err := p.resolveTargets(o)
 	if err != nil {
 		return nil, err
 	}
+	inferred := o.infersSplit()
 	if err := p.split(o, targets[0], rows, random.New(seed, splitStream)); err != nil {
 		return nil, err
 	}
 	if err := p.resolveInputs(o); err != nil {
 		return nil, err
 	}
-	for _, target := range targets {
-		p.Outputs = append(p.Outputs, dataset.FitOutput(target, p.Train, 0))
+	if err := p.resolveOutputs(o, targets); err != nil {
+		return nil, err
 	}
-	p.targets, err = dataset.NewTargets(p.Outputs, p.table)
-	return p, err
+	if inferred && p.vetClock(o) {
+		if err := p.resolveInputs(o); err != nil {
+			return nil, err
+		}
+	}
+	p.warnOfLostDetail()
+	if p.start != nil {
+		p.past = p.start.labels()
+		p.start = nil // and with it the earlier table
+	}
+	return p, nil
 }
 
 // Adopt returns p with the classes or scaling of m, for going on from m's
@@ -95,19 +121,18 @@ func (p *Problem) Adopt(m *model.Model) (*Problem, error) {
 	if err := p.admitInputs(m.Inputs); err != nil {
 		return nil, err
 	}
-	adopted := *p
-	var err error
-	if adopted.Outputs, err = p.adoptOutputs(m); err != nil {
+	outputs, err := p.adoptOutputs(m)
+	if err != nil {
 		return nil, err
 	}
-	adopted.targets, err = dataset.NewTargets(adopted.Outputs, p.table)
-	return &adopted, err
+	adopted := *p
+	return &adopted, adopted.setOutputs(outputs)
 }
 
 // Tabular reports whether p comes from a table.
 func (p *Problem) Tabular() bool { return p.table != nil }
 
-// Classes returns how many classes there are: 0 for regression and for patterns.
+// Classes returns how many classes there are: 0 for numbers, labels and patterns.
 func (p *Problem) Classes() int {
 	if !p.Tabular() {
 		return 0
@@ -117,14 +142,7 @@ func (p *Problem) Classes() int {
 
 // Multilabel reports whether the targets are yes-or-no labels. The outputs are
 // then independent sigmoids, with targets of 0 or 1.
-func (p *Problem) Multilabel() bool { return p.multilabel }
-
-// Metric returns the metric that the user chose, or nil. It takes a network's
-// outputs and encoded targets, as they are.
-func (p *Problem) Metric() metric.Metric { return p.metric }
-
-// Weights returns the weight of each row of the table, or nil if all count alike.
-func (p *Problem) Weights() []float32 { return p.weights }
+func (p *Problem) Multilabel() bool { return p.Tabular() && len(p.Outputs[0].Labels) > 0 }
 
 // OutputWidth returns how many outputs a network needs.
 func (p *Problem) OutputWidth() int {

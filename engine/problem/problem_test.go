@@ -61,7 +61,7 @@ func mentions(warnings []string, words string) bool {
 func TestResolvingTwiceChangesNothing(t *testing.T) {
 	for data, want := range map[string]string{
 		`{"target":"STARS"}`:                        `{"target":"stars","task":"classification","validation":0.15,"test":0.15,"time":"day"}`,
-		`{"target":["sales","stars"],"time":""}`:    `{"target":["sales","stars"],"task":"regression","validation":0.15,"test":0.15,"time":""}`,
+		`{"target":["sales","stars"],"time":""}`:    `{"target":["sales","stars"],"task":"regression","log":[],"validation":0.15,"test":0.15,"time":""}`,
 		`{"target":"kind","group":"Shop","test":0}`: `{"target":"kind","task":"classification","validation":0.15,"test":0,"group":"shop","time":""}`,
 	} {
 		first, second := pose(t, shops(t), data), pose(t, shops(t), want)
@@ -111,6 +111,18 @@ func TestMistakesAreNamed(t *testing.T) {
 		`{"target":"kind","time":"shop"}`:                           "dates or numbers",
 		`{"target":"kind","time":"day","group":"shop"}`:             "one of them",
 		`{"target":["stars","sales"],"task":"classification"}`:      "only for regression",
+		`{"target":"kind","split":"folds"}`:                         "data.split must be",
+		`{"target":"kind","split":"blocks","time":"day"}`:           "one of them",
+		`{"target":"kind","log":["kind"]}`:                          "data.log is for numbers",
+		`{"target":"sales","log":["stars"]}`:                        "not a target",
+		`{"target":"sales","outliers":"clip"}`:                      "data.outliers must be",
+		`{"target":"kind","task":"multilabel"}`:                     "several targets",
+		`{"target":["kind","shop"],"task":"multilabel"}`:            "needs two values",
+		`{"target":"kind","metric":"acu"}`:                          `data.metric "acu" is not known`,
+		`{"target":"kind","metric":"mae"}`:                          "does not suit classification",
+		`{"target":"kind","positive":"a"}`:                          "two classes",
+		`{"target":"kind","weight":"shop"}`:                         "must hold numbers",
+		`{"target":"sales","weight":"sales"}`:                       "is the target",
 		`{"target":"kind","ignore":["day","shop","stars","sales"]}`: "no column is left",
 	} {
 		if _, err := problem.FromTable(shops(t), options(t, data), 1); err == nil || !strings.Contains(err.Error(), want) {

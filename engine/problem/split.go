@@ -3,11 +3,11 @@ package problem
 import (
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/problem/internal/layout"
 	"github.com/netbreed/netbreed/internal/check"
 )
 
@@ -25,18 +25,30 @@ func (p *Problem) split(o *Options, target *dataset.Column, rows []int32, rng *r
 	if err := p.resolveSplitter(o, target, rows); err != nil {
 		return err
 	}
-	// The test rows go first, so that they do not depend on the validation share.
-	rest, test := p.splitter.Hold(rng, rows, *o.Test)
-	train, validation := p.splitter.Hold(rng, rest, *o.Validation/(1-*o.Test))
+	train, validation, test := p.divide(o, rows, rng)
 	if *o.Test > 0 && len(test) == 0 || *o.Validation > 0 && len(validation) == 0 {
 		return fmt.Errorf("there are too few %s to hold some out for validation and test; add more, or set data.validation or data.test to 0",
 			splitUnits(o, target))
 	}
 	p.Train, p.Validation, p.Test = train, validation, test
+	if p.start != nil {
+		p.respectPast(o, rows, rng)
+	}
 	if target.Type == dataset.Category {
 		p.warnOfRareClasses(target, rows)
 	}
 	return nil
+}
+
+func (p *Problem) divide(o *Options, rows []int32, rng *rand.Rand) (train, validation, test []int32) {
+	splitter := p.splitter
+	if p.copies != nil {
+		splitter.Groups = p.copies
+	}
+	// The test rows go first, so that they do not depend on the validation share.
+	rest, test := splitter.Hold(rng, rows, *o.Test)
+	train, validation = p.splitter.Hold(rng, rest, *o.Validation/(1-*o.Test))
+	return train, validation, test
 }
 
 func splitUnits(o *Options, target *dataset.Column) string {
@@ -71,30 +83,32 @@ func (p *Problem) resolveShares(o *Options, rows int) error {
 }
 
 func (p *Problem) resolveSplitter(o *Options, target *dataset.Column, rows []int32) error {
-	if o.Time == nil {
-		o.Time = new("")
-		if o.Group == "" {
-			o.Time = new(p.inferTime(rows))
-		}
+	t := p.layoutOf(o, target, rows)
+	if o.infersSplit() && len(rows) >= fewestToSplit {
+		p.inferSplit(o, t)
 	}
-	switch {
-	case o.Group != "" && *o.Time != "":
-		return errors.New("data.group and data.time are two ways to split; give one of them")
-	case *o.Time != "":
+	switch time := check.Default(&o.Time, ""); {
+	case o.Group != "" && time != "", o.Split != "" && o.Group+time != "":
+		return errors.New("data.group, data.time and data.split are different ways to split; give one of them")
+	case time != "":
 		return p.splitByTime(o)
 	case o.Group != "":
 		if err := p.splitByGroup(o); err != nil {
 			return err
 		}
-	}
-	if target.Type == dataset.Category {
-		p.splitter.Strata = make([]int32, p.table.Rows)
-		for _, row := range rows {
-			p.splitter.Strata[row] = int32(target.Values[row])
+	case o.Split == Blocks:
+		p.splitter.Groups = layout.Blocks(t)
+	case o.Split == Copies:
+		copies := layout.FindCopies(t)
+		if p.copies = copies.Groups; copies.Share >= manyCopies {
+			p.splitter.Groups = copies.Groups
 		}
-	} else if o.Group == "" {
-		const rowsPerBin, mostBins = 10, 20
-		p.splitter.Strata = dataset.Quantiles(target.Values, rows, min(len(rows)/rowsPerBin, mostBins))
+	case o.Split != "":
+		return fmt.Errorf("data.split must be blocks or copies; got %.60q", o.Split)
+	}
+	// A group's rows share a class often enough, but hardly a quantile.
+	if target.Type == dataset.Category || o.Group == "" && o.Split != Blocks {
+		p.splitter.Strata = t.Strata
 	}
 	return nil
 }
@@ -120,7 +134,7 @@ func (p *Problem) splitByTime(o *Options) error {
 	if err != nil {
 		return err
 	}
-	if column.Holds != dataset.Date && column.Holds != dataset.Number {
+	if column.Holds == dataset.Category || column.Values == nil {
 		return fmt.Errorf("data.time %q must hold dates or numbers; upload the table with type=%s:date", column.Name, column.Name)
 	}
 	if column.Missing > 0 {
@@ -130,52 +144,8 @@ func (p *Problem) splitByTime(o *Options) error {
 	return nil
 }
 
-// inferTime names a date column that the rows run in order of, if there is one.
-func (p *Problem) inferTime(rows []int32) string {
-	if len(rows) < fewestToSplit {
-		return ""
-	}
-	for _, column := range p.table.Columns {
-		if column.Holds == dataset.Date && inOrder(column.Values, rows) {
-			p.warnf(`the rows are in order of %q, so the latest are held out, since neighbouring rows leak; set data.time to "" for a random split`, column.Name)
-			return column.Name
-		}
-	}
-	return ""
-}
-
-// inOrder reports whether times only rise or only fall over rows, and change often enough to cut.
-func inOrder(times []float32, rows []int32) bool {
-	var rises, falls bool
-	var still int // rows since the last change
-	last := float32(math.NaN())
-	for _, row := range rows {
-		now := times[row]
-		still++
-		if now > last || now < last {
-			rises = rises || now > last
-			falls = falls || now < last
-			still = 1
-		}
-		if rises && falls || still > len(rows)/3 {
-			return false
-		}
-		if !math.IsNaN(float64(now)) {
-			last = now
-		}
-	}
-	return true
-}
-
 func (p *Problem) warnOfRareClasses(target *dataset.Column, rows []int32) {
-	count := func(rows []int32) []int {
-		counts := make([]int, len(target.Categories))
-		for _, row := range rows {
-			counts[int(target.Values[row])]++
-		}
-		return counts
-	}
-	all, trained := count(rows), count(p.Train)
+	all, trained := countClasses(target, rows), countClasses(target, p.Train)
 	var lone, untrained []string
 	for class, label := range target.Categories {
 		if trained[class] == 0 {

@@ -1,9 +1,9 @@
 package problem
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -11,46 +11,68 @@ import (
 	"github.com/netbreed/netbreed/engine/model"
 )
 
-const (
-	// MaxClasses is the most classes that a target may have.
-	MaxClasses = 4096
-	// wholeClasses is the most whole numbers that are taken as classes unasked.
-	wholeClasses = 10
-)
+// MaxClasses is the most classes that a target may have.
+const MaxClasses = 4096
 
-// resolveTargets settles o's targets and task, and returns the rows that have every target.
+// resolveTargets settles o's targets and task, and returns the rows that can be learnt from.
 func (p *Problem) resolveTargets(o *Options) (targets []*dataset.Column, rows []int32, err error) {
 	if targets, err = p.findTargets(o); err != nil {
 		return nil, nil, err
 	}
-	if o.Task == "" {
-		o.Task = p.inferTask(targets)
+	if err := cmp.Or(p.resolveIgnored(o), p.resolveTask(o, targets)); err != nil {
+		return nil, nil, err
 	}
 	var cells [][]float32
 	for _, target := range targets {
-		switch o.Task {
-		case Classification:
-			err = p.takeAsClasses(target, len(targets))
-		case Regression:
-			err = checkNumbers(target, len(targets))
-		default:
-			err = fmt.Errorf("data.task must be classification or regression; got %q", o.Task)
-		}
-		if err != nil {
-			return nil, nil, err
-		}
 		cells = append(cells, target.Values)
 	}
 	rows = dataset.KnownRows(cells...)
+	if left := p.table.Rows - len(rows); left > 0 {
+		p.warnf("%d of %d rows have no value for the target and are left out", left, p.table.Rows)
+	}
+	if rows, err = p.resolveWeights(o, rows); err != nil {
+		return nil, nil, err
+	}
+	if o.Outliers != "" && o.Outliers != Drop && o.Outliers != Keep {
+		return nil, nil, fmt.Errorf("data.outliers must be drop or keep; got %.60q", o.Outliers)
+	}
 	for _, target := range targets {
+		if o.Task == Regression && o.Outliers != Keep {
+			rows = p.dropOutliers(o, target, rows)
+		}
 		if !slices.ContainsFunc(rows, func(row int32) bool { return target.Values[row] != target.Values[rows[0]] }) {
 			return nil, nil, fmt.Errorf("data.target %q has fewer than two different values, so there is nothing to learn; choose another column", target.Name)
 		}
 	}
-	if left := p.table.Rows - len(rows); left > 0 {
-		p.warnf("%d of %d rows have no value for the target and are left out", left, p.table.Rows)
+	return targets, rows, p.resolveMetric(o, targets, rows)
+}
+
+// resolveTask checks the targets against o's task, and turns those of classes into categories.
+func (p *Problem) resolveTask(o *Options, targets []*dataset.Column) (err error) {
+	if o.Task == "" {
+		o.Task = p.inferTask(o, targets)
 	}
-	return targets, rows, nil
+	for _, target := range targets {
+		switch {
+		case o.Task == Regression:
+			err = checkNumbers(target, len(targets))
+		case o.Task != Classification && o.Task != Multilabel:
+			err = fmt.Errorf("data.task must be classification, regression or multilabel; got %q", o.Task)
+		case o.Task == Classification && len(targets) > 1:
+			err = errors.New("data.target may list several columns only for regression or multilabel; run one job for each column of classes")
+		case o.Task == Multilabel && len(targets) == 1:
+			err = errors.New("data.task multilabel is for several targets; for one, use classification")
+		default:
+			err = p.takeAsClasses(target)
+		}
+		if err == nil && o.Task == Multilabel && len(target.Categories) != 2 {
+			err = fmt.Errorf("data.task is multilabel, so each target needs two values, for no and yes; %q has %d", target.Name, len(target.Categories))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (p *Problem) findTargets(o *Options) ([]*dataset.Column, error) {
@@ -83,34 +105,8 @@ func (p *Problem) findTargets(o *Options) ([]*dataset.Column, error) {
 	return targets, nil
 }
 
-func (p *Problem) inferTask(targets []*dataset.Column) Task {
-	target := targets[0]
-	if len(targets) > 1 || target.Type == dataset.Date {
-		return Regression
-	}
-	if target.Type == dataset.Category {
-		return Classification
-	}
-	var seen []float32
-	for _, v := range target.Values {
-		if math.IsNaN(float64(v)) || slices.Contains(seen, v) {
-			continue
-		}
-		if number := float64(v) + target.Offset; number != math.Trunc(number) || len(seen) == wholeClasses {
-			return Regression
-		}
-		seen = append(seen, v)
-	}
-	p.warnf(`target %q holds only %d whole numbers, so they are taken as classes; set data.task to "regression" if they are amounts`,
-		target.Name, len(seen))
-	return Classification
-}
-
 // takeAsClasses turns target, in p's own copy of the table, into a category.
-func (p *Problem) takeAsClasses(target *dataset.Column, targets int) error {
-	if targets > 1 {
-		return errors.New("data.target may list several columns only for regression; run one job for each column of classes")
-	}
+func (p *Problem) takeAsClasses(target *dataset.Column) error {
 	classes, err := target.AsCategory()
 	if err != nil {
 		return fmt.Errorf("data.target: %w", err)
@@ -130,12 +126,12 @@ func (p *Problem) takeAsClasses(target *dataset.Column, targets int) error {
 
 func checkNumbers(target *dataset.Column, targets int) error {
 	switch {
-	case target.Type == dataset.Number:
+	case target.Type == dataset.Number, target.Type == dataset.Time:
 		return nil
 	case target.Type == dataset.Date:
 		return fmt.Errorf("data.target %q holds dates; predict a number, such as the days that something takes", target.Name)
 	case targets > 1:
-		return fmt.Errorf("data.target lists several columns, which must all hold numbers, but %q holds classes; run a job of its own for it", target.Name)
+		return fmt.Errorf("data.target lists several columns, which must all hold numbers or all yes or no, but %q holds classes; run a job of its own for it", target.Name)
 	}
 	return fmt.Errorf("data.task is regression, but target %q holds text such as %s; use classification, or upload with missing= for marks that are not numbers",
 		target.Name, quoted(target.Categories[:min(len(target.Categories), 3)]))
@@ -148,8 +144,10 @@ func (p *Problem) adoptOutputs(m *model.Model) ([]dataset.Output, error) {
 		return nil, fmt.Errorf("the network predicts %d columns, but data.target names %d", len(m.Outputs), len(p.Outputs))
 	case len(m.Classes()) > 0 && p.Classes() == 0:
 		return nil, errors.New(`the network predicts classes; set data.task to "classification"`)
-	case len(m.Classes()) == 0 && p.Classes() > 0:
+	case m.Numeric() && !p.Outputs[0].Numeric():
 		return nil, errors.New(`the network predicts numbers; set data.task to "regression"`)
+	case len(m.Outputs[0].Labels) > 0 && !p.Multilabel():
+		return nil, errors.New(`the network predicts yes-or-no labels; set data.task to "multilabel"`)
 	}
 	for _, class := range p.Outputs[0].Classes {
 		if !slices.Contains(m.Classes(), class) {

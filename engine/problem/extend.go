@@ -1,0 +1,99 @@
+package problem
+
+import (
+	"slices"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/internal/indices"
+)
+
+// Extend returns m with room for what p's training rows have and m's had not:
+// a feature for each new category, and an output for each new class. Their
+// weights are 0, so that m's answers stay the same. If m does not fit p, [Problem.Adopt] will say so.
+func (p *Problem) Extend(m *model.Model) *model.Model {
+	if !p.Tabular() || !m.Tabular() || len(m.Outputs) != len(p.Outputs) {
+		return m
+	}
+	extended := &model.Model{Network: m.Network.Clone(), Inputs: slices.Clone(m.Inputs), Outputs: slices.Clone(m.Outputs)}
+	for _, now := range p.inputs {
+		if now.Type == dataset.Category {
+			p.addCategories(extended, now)
+		}
+	}
+	for i, now := range p.Outputs {
+		o := &extended.Outputs[i]
+		if o.Numeric() && o.Sign != now.Sign {
+			o.Sign = 0
+		}
+		for _, class := range now.Classes {
+			if len(o.Classes) > 0 && !slices.Contains(o.Classes, class) {
+				o.Classes, o.Positive, o.Threshold = append(slices.Clip(o.Classes), class), "", 0
+				addOutput(extended.Network)
+			}
+		}
+		if len(o.Classes) == 2 && now.Positive != "" && now.Positive != o.Positive {
+			o.Positive, o.Threshold = now.Positive, 0
+		}
+	}
+	return extended
+}
+
+// addCategories gives m a feature for each category of now that it does not know.
+func (p *Problem) addCategories(m *model.Model, now dataset.Input) {
+	at := slices.IndexFunc(m.Inputs, func(in dataset.Input) bool { return in.Name == now.Name })
+	// A column that m does not read was constant or was pruned, which its new categories need not be.
+	in := dataset.Input{Name: now.Name, Type: now.Type, Format: now.Format, Categories: p.past[now.Name]}
+	if at >= 0 {
+		in = m.Inputs[at]
+	}
+	if in.Type != dataset.Category || at < 0 && in.Categories == nil {
+		return
+	}
+	known, width := make(map[string]bool, len(in.Categories)), in.Width()
+	for _, label := range in.Categories {
+		known[label] = true
+	}
+	in.Categories, in.Features = slices.Clip(in.Categories), slices.Clip(in.Features)
+	for _, label := range now.Categories {
+		if !known[label] {
+			in.Features = append(in.Features, dataset.Feature{Kind: dataset.Equals, Index: len(in.Categories)})
+			in.Categories = append(in.Categories, label)
+		}
+	}
+	if in.Width() == width {
+		return
+	}
+	if at < 0 {
+		at, m.Inputs = len(m.Inputs), append(m.Inputs, in)
+	}
+	m.Inputs[at] = in
+	for _, l := range firstLayers(m.Network) {
+		addInputs(l, dataset.Width(m.Inputs[:at])+width, in.Width()-width)
+	}
+}
+
+// addInputs inserts so many inputs, connected at weight 0.
+func addInputs(l *nn.Layer, at, count int) {
+	l.KeepInputs(slices.Insert(indices.UpTo(l.Inputs), at, make([]int, count)...))
+	for node := range l.Nodes() {
+		for input := at; input < at+count; input++ {
+			l.SetConnection(node, input, true)
+			l.Row(node)[input] = 0
+		}
+	}
+}
+
+// addOutput appends an output that starts all but switched off.
+func addOutput(n *nn.Network) {
+	const rare = 5 // how far its bias lies below the others
+	for _, expert := range n.Experts {
+		l := &expert[len(expert)-1]
+		node, bias := l.Nodes(), slices.Min(l.Biases)-rare
+		l.KeepNodes(append(indices.UpTo(node), 0))
+		l.SetConnectivity(node, slices.Repeat([]bool{true}, l.Inputs))
+		clear(l.Row(node))
+		l.Biases[node] = bias
+	}
+}

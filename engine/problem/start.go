@@ -1,0 +1,181 @@
+package problem
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/model"
+)
+
+// A Start is a trained network to go on from, and what is known of its training.
+type Start struct {
+	Model *model.Model
+	// Options are those of the job that trained it, as resolved; zero if they are not known.
+	Options Options
+	// Problem is that job's; nil if it cannot be posed again.
+	Problem *Problem
+	// Refitted says that it went on to learn from the validation rows, and after a time split from the test rows too.
+	Refitted bool
+}
+
+func (s *Start) reads(column string) bool {
+	return s != nil && slices.ContainsFunc(s.Model.Inputs, func(in dataset.Input) bool { return in.Name == column })
+}
+
+// labels returns the categories of each column of the table that the network learnt from.
+func (s *Start) labels() map[string][]string {
+	labels := map[string][]string{}
+	if s.Problem != nil {
+		for _, column := range s.Problem.table.Columns {
+			labels[column.Name] = column.Categories
+		}
+	}
+	return labels
+}
+
+// carryOver fills in what o leaves open from the network and its job, as far as t has the columns.
+func (s *Start) carryOver(o *Options, t *dataset.Table) {
+	has := func(name string) bool { _, err := t.Column(name); return name == "" || err == nil }
+	outputs, before := s.Model.Outputs, &s.Options
+	if len(o.Target) == 0 {
+		for _, output := range outputs {
+			o.Target = append(o.Target, output.Name)
+		}
+	}
+	switch {
+	case s.Model.Numeric():
+		o.Task = cmp.Or(o.Task, Regression)
+		o.Log = cmp.Or(o.Log, &[]string{})
+		for i, output := range outputs {
+			if output.Unit > 0 && i < len(o.Target) && o.Task == Regression && !slices.Contains(*o.Log, o.Target[i]) {
+				o.Log = new(append(slices.Clip(*o.Log), o.Target[i]))
+			}
+		}
+	case len(s.Model.Classes()) > 0:
+		o.Task = cmp.Or(o.Task, Classification)
+	default:
+		o.Task = cmp.Or(o.Task, Multilabel)
+	}
+	if o.Task == before.Task {
+		o.Metric, o.Outliers = cmp.Or(o.Metric, before.Metric), cmp.Or(o.Outliers, before.Outliers)
+	}
+	if o.Weight == "" && has(before.Weight) {
+		o.Weight = before.Weight
+	}
+	if o.infersSplit() && before.Time != nil && has(*before.Time) && has(before.Group) {
+		o.Time, o.Group, o.Split = before.Time, before.Group, before.Split
+		if o.Ignore == nil {
+			o.Ignore = slices.DeleteFunc(slices.Clone(before.Ignore), func(name string) bool { return !has(name) || slices.Contains(o.Target, name) })
+		}
+	}
+}
+
+// The parts of a split.
+type part uint8
+
+const (
+	unseen part = iota
+	inTrain
+	inValidation
+	inTest
+)
+
+// pastParts returns, by row of p's table, the part that held the same row when
+// the start was trained. Equal rows are paired off in order.
+func (p *Problem) pastParts(rows []int32) []part {
+	past := p.start.Problem
+	var ours, theirs []*dataset.Column
+	for i := range past.table.Columns {
+		a := &past.table.Columns[i]
+		b, err := p.table.Column(a.Name)
+		if err == nil && b.Name == a.Name && a.Type != dataset.Ignored && b.Holds == a.Holds && b.Origin.Equal(a.Origin) && b.Offset == a.Offset &&
+			(!past.barred[a.Name] || slices.Contains(p.start.Options.Target, a.Name)) {
+			ours, theirs = append(ours, b), append(theirs, a)
+		}
+	}
+	partOf := make([]part, past.table.Rows)
+	for i, held := range [][]int32{past.Train, past.Validation, past.Test} {
+		for _, row := range held {
+			partOf[row] = inTrain + part(i)
+		}
+	}
+	pastRows := slices.Concat(past.Train, past.Validation, past.Test)
+	slices.Sort(pastRows)
+	waiting := make(map[uint64][]part, len(pastRows))
+	for i, hash := range dataset.Fingerprints(theirs, pastRows) {
+		waiting[hash] = append(waiting[hash], partOf[pastRows[i]])
+	}
+	parts := make([]part, p.table.Rows)
+	for i, hash := range dataset.Fingerprints(ours, rows) {
+		if queue := waiting[hash]; len(queue) > 0 {
+			parts[rows[i]], waiting[hash] = queue[0], queue[1:]
+		}
+	}
+	return parts
+}
+
+// respectPast mends p's split of rows, so that no test row is one that the start has learnt from.
+func (p *Problem) respectPast(o *Options, rows []int32, rng *rand.Rand) {
+	const mayFlatter = "network.from may have learnt from rows that are now held out, and the scores would then flatter it"
+	s := p.start
+	if len(p.Validation)+len(p.Test) == 0 {
+		return
+	}
+	if s.Problem == nil {
+		p.warnf(mayFlatter + "; its rows can be told from new ones only while the tables and networks that it came from are stored")
+		return
+	}
+	past := p.pastParts(rows)
+	if p.splitter.Times == nil && s.Problem.splitter.Times == nil && o.Group == s.Options.Group && o.Split == s.Options.Split {
+		p.inheritSplit(o, rows, past, rng)
+	}
+	learntAll := s.Refitted && s.Problem.splitter.Times != nil
+	seen := func(row int32) bool { return past[row] != unseen && (past[row] != inTest || learntAll) }
+	fresh := slices.DeleteFunc(slices.Clone(p.Test), seen)
+	if len(fresh) == 0 && len(p.Test) > 0 {
+		p.warnf(mayFlatter + "; the table has no other rows to test it on")
+		return
+	}
+	into := &p.Train
+	if len(p.Validation) > 0 {
+		into = &p.Validation
+	}
+	*into = merged(*into, slices.DeleteFunc(p.Test, func(row int32) bool { return !seen(row) }))
+	p.Test = fresh
+	if slices.ContainsFunc(p.Validation, func(row int32) bool { return past[row] == inTrain || s.Refitted && seen(row) }) {
+		p.warnf("network.from has learnt from validation rows, so their score flatters it; judge by the test score")
+	}
+}
+
+// inheritSplit leaves each row that the start knows in its past part, with the
+// rest of its group, and divides only the others. It does nothing if a part would be empty.
+func (p *Problem) inheritSplit(o *Options, rows []int32, past []part, rng *rand.Rand) {
+	groups := map[float32]part{}
+	if p.splitter.Groups != nil {
+		for _, row := range rows {
+			if group := p.splitter.Groups[row]; past[row] != unseen && group >= 0 {
+				groups[group] = past[row]
+			}
+		}
+	}
+	var parts [inTest + 1][]int32
+	for _, row := range rows {
+		at := past[row]
+		if at == unseen && p.splitter.Groups != nil {
+			at = groups[p.splitter.Groups[row]]
+		}
+		if at == inTest && *o.Test == 0 || at == inValidation && *o.Validation == 0 {
+			at = inTrain
+		}
+		parts[at] = append(parts[at], row)
+	}
+	train, validation, test := p.divide(o, parts[unseen], rng)
+	train, validation, test = merged(parts[inTrain], train), merged(parts[inValidation], validation), merged(parts[inTest], test)
+	if len(train) > 0 && (len(validation) > 0) == (*o.Validation > 0) && (len(test) > 0) == (*o.Test > 0) {
+		p.Train, p.Validation, p.Test = train, validation, test
+	}
+}
+
+func merged(a, b []int32) []int32 { return slices.Sorted(slices.Values(slices.Concat(a, b))) }
