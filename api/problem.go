@@ -32,6 +32,7 @@ var statuses = map[service.Kind]int{
 	service.Conflict: http.StatusConflict,
 	service.TooLarge: http.StatusRequestEntityTooLarge,
 	service.Busy:     http.StatusServiceUnavailable,
+	service.Damaged:  http.StatusInternalServerError,
 	service.Full:     http.StatusInsufficientStorage,
 }
 

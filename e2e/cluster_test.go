@@ -65,10 +65,7 @@ func TestAJobOutlivesItsWorkersAndItsDatabase(t *testing.T) {
 	t.Log("PostgreSQL crashes and comes back")
 	db.control("restart", "--mode=immediate")
 	for _, s := range []*server{api, leader, helper} {
-		until(t, "the copy is ready again", func() bool {
-			status, _, _ := s.try(http.MethodGet, "/readyz", nil)
-			return status == http.StatusOK
-		})
+		s.answers("/readyz", http.StatusOK)
 	}
 	api.underWay(id)
 

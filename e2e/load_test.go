@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
-	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/service"
 	"github.com/netbreed/netbreed/store/storetest"
 )
@@ -83,11 +83,11 @@ func cancelHugeMember(s *server) time.Duration {
 
 func overrunBudget(s *server) time.Duration {
 	const budget = 2 * time.Second
-	j := s.finish(s.submit(fmt.Sprintf(`{%s,"budget":{"seconds":%g}}`, hugeMembers, budget.Seconds())))
-	if j.Result.StoppedBy != job.Budget {
-		s.t.Errorf("the job was stopped by %q", j.Result.StoppedBy)
+	j := s.endsAs(s.submit(fmt.Sprintf(`{%s,"budget":{"seconds":%g}}`, hugeMembers, budget.Seconds())), service.Failed)
+	if !strings.Contains(*j.Error, "budget.seconds ran out") {
+		s.t.Errorf("the job's error is %q", *j.Error)
 	}
-	return time.Since(*j.StartedAt) - budget
+	return time.Duration(j.Progress.Seconds*float64(time.Second)) - budget
 }
 
 func TestABusyServerAnswersEveryone(t *testing.T) {

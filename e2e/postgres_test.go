@@ -32,15 +32,20 @@ func startPostgres(t testing.TB) *postgres {
 	if os.Getuid() == 0 {
 		must(t, exec.Command("chown", "postgres", data).Run())
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	listener.Close()
+	address := freeAddress(t)
 
-	p := &postgres{t, fmt.Sprintf("postgres://postgres@%s/postgres?sslmode=disable", listener.Addr()), installed[len(installed)-1], data}
+	p := &postgres{t, fmt.Sprintf("postgres://postgres@%s/postgres?sslmode=disable", address), installed[len(installed)-1], data}
 	p.control("init", "-o", "--auth=trust --username=postgres --no-sync")
-	p.control("start", "-o", fmt.Sprintf("-h 127.0.0.1 -p %d -k %s", listener.Addr().(*net.TCPAddr).Port, data))
+	p.control("start", "-o", fmt.Sprintf("-h 127.0.0.1 -p %d -k %s", address.Port, data))
 	t.Cleanup(func() { p.control("stop", "--mode=immediate") })
 	return p
+}
+
+func freeAddress(t testing.TB) *net.TCPAddr {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	defer listener.Close()
+	return listener.Addr().(*net.TCPAddr)
 }
 
 // control runs pg_ctl.

@@ -18,13 +18,13 @@ func (s *Service) Allowance() *Allowance { return &Allowance{s: s} }
 // Grow raises the allowance to size bytes. It never waits, since requests that
 // each held a part could wait for each other for ever.
 func (a *Allowance) Grow(size int64) error {
-	switch total := a.s.self.Memory; {
+	switch total := a.s.memory.Size(); {
 	case size <= a.held:
 	case size > total:
 		return Errorf(TooLarge, "the body needs more than the %d MB of memory that the service has for it; "+
 			"send fewer rows or columns, or use a larger machine", total>>20)
-	case !a.s.reading.TryAcquire(size - a.held):
-		return Errorf(Busy, "other requests that are being read take up the memory; send this one again when they are done")
+	case !a.s.memory.TryReserve(size - a.held):
+		return Errorf(Busy, "jobs and other requests take up the memory; send this one again when they are done")
 	default:
 		a.held = size
 	}
@@ -33,7 +33,7 @@ func (a *Allowance) Grow(size int64) error {
 
 // Free gives the memory back.
 func (a *Allowance) Free() {
-	a.s.reading.Release(a.held)
+	a.s.memory.Release(a.held)
 	a.held = 0
 }
 

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/netbreed/netbreed/store"
 	"github.com/netbreed/netbreed/store/storetest"
@@ -12,7 +13,7 @@ import (
 func BenchmarkXORJob(b *testing.B) {
 	for name, db := range map[string]func(testing.TB) string{"sqlite": storetest.SQLite, "postgres": storetest.Postgres} {
 		b.Run(name, func(b *testing.B) {
-			s := open(b, Config{DB: db(b), Workers: 1, commitInterval: commitInterval})
+			s := open(b, Config{DB: db(b), Workers: 1, commitInterval: time.Second})
 			for b.Loop() {
 				finish(b, s, submit(b, s, `{"kind":"backprop","data":{"dataset":"xor"}}`))
 			}
@@ -23,9 +24,8 @@ func BenchmarkXORJob(b *testing.B) {
 // BenchmarkPostgres measures what a checkpoint and a batch cost the database.
 func BenchmarkPostgres(b *testing.B) {
 	ctx, s := b.Context(), open(b, Config{DB: storetest.Postgres(b)})
-	held, err := s.store.Claim(ctx, submit(b, s, quickJob), s.self)
+	held, err := s.store.Claim(ctx, submit(b, s, quickJob), s.worker.Self())
 	noError(b, err)
-	r := &runner{Service: s, record: held}
 	for _, size := range []int{16 << 10, 1 << 20} {
 		data := make([]byte, size)
 		rand.Read(data)
@@ -37,8 +37,8 @@ func BenchmarkPostgres(b *testing.B) {
 		b.Run(fmt.Sprintf("batch/%dKB", size>>10), func(b *testing.B) {
 			for b.Loop() {
 				id := store.NewID("batch")
-				noError(b, s.store.IssueBatches(ctx, held, []store.Batch{{ID: id, JobID: held.ID, Trials: data}}, r.enqueueBatch))
-				batch, err := s.store.ClaimBatch(ctx, id, s.self.ID)
+				noError(b, s.store.IssueBatches(ctx, held, []store.Batch{{ID: id, Tasks: data}}))
+				batch, err := s.store.ClaimBatch(ctx, id, s.worker.Self().ID)
 				noError(b, err)
 				noError(b, s.store.SettleBatch(ctx, batch, data))
 				_, err = s.store.DoneBatches(ctx, []string{id})

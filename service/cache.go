@@ -10,6 +10,7 @@ import (
 // A cache keeps the values used most recently, by id, up to a total size. Its
 // zero value is empty.
 type cache[V interface{ bytes() int64 }] struct {
+	limit   int64 // if not 0, lowers the capacity to what the process can spare
 	loading singleflight.Group
 
 	mu       sync.Mutex
@@ -54,6 +55,9 @@ func (c *cache[V]) add(id string, value V, capacity int64) {
 func (c *cache[V]) put(id string, value V, capacity int64, removals int) {
 	const overhead = 64 << 10 // generous, so that the entries stay few enough to search
 	size := value.bytes() + overhead
+	if c.limit > 0 {
+		capacity = min(capacity, c.limit)
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	// A removal during the load may have been of this very value.

@@ -18,7 +18,7 @@ const largeEvolution = `{"kind":"evolve","seed":7,"data":{"dataset":"penguins","
 
 func counted(t *testing.T, s *Service, name string) float64 {
 	t.Helper()
-	families, err := s.metrics.registry.Gather()
+	families, err := s.metrics.Gather()
 	noError(t, err)
 	for _, family := range families {
 		if family.GetName() == name {

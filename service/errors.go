@@ -17,6 +17,7 @@ const (
 	TooLarge = store.TooLarge
 	Busy     = store.Busy
 	Full     = store.Full
+	Damaged  = store.Damaged
 )
 
 // Errorf returns an [Error] of the given kind.

@@ -3,17 +3,13 @@ package service
 import (
 	"context"
 	"iter"
-	"sync"
 	"time"
 
 	"github.com/netbreed/netbreed/engine/job"
 )
 
-// A job that another process runs is polled, often at first since most jobs are short.
-const (
-	firstPoll = 5 * time.Millisecond
-	lastPoll  = 200 * time.Millisecond
-)
+// lastPoll is the longest between polls of a job, which another process may be running.
+const lastPoll = 200 * time.Millisecond
 
 // An Update is news of a job.
 type Update struct {
@@ -25,7 +21,7 @@ type Update struct {
 func (s *Service) Wait(ctx context.Context, id string, patience time.Duration) (*Job, error) {
 	waiting, stop := context.WithTimeout(ctx, patience)
 	defer stop()
-	for range s.changes.of(waiting, id, lastPoll) {
+	for range s.store.Changes(waiting, id, lastPoll) {
 		if j, err := s.Job(ctx, id); err != nil || j.Status.Final() {
 			return j, err
 		}
@@ -38,7 +34,7 @@ func (s *Service) Wait(ctx context.Context, id string, patience time.Duration) (
 func (s *Service) Follow(ctx context.Context, id string, after int) iter.Seq2[Update, error] {
 	return func(yield func(Update, error) bool) {
 		var last *Job
-		for range s.changes.of(ctx, id, lastPoll) {
+		for range s.store.Changes(ctx, id, lastPoll) {
 			u, err := s.update(ctx, id, after)
 			if err != nil {
 				yield(u, err)
@@ -46,7 +42,7 @@ func (s *Service) Follow(ctx context.Context, id string, after int) iter.Seq2[Up
 			}
 			if n := len(u.Stats); n > 0 {
 				after = u.Stats[n-1].Step
-			} else if last != nil && last.Status == u.Job.Status && last.Progress.Step == u.Job.Progress.Step {
+			} else if last != nil && last.Status == u.Job.Status && last.Progress.Step == u.Job.Progress.Step && last.Progress.Stage == u.Job.Progress.Stage {
 				continue
 			}
 			if last = u.Job; !yield(u, nil) || last.Status.Final() {
@@ -63,60 +59,4 @@ func (s *Service) update(ctx context.Context, id string, after int) (u Update, e
 		u.Stats, err = s.store.Stats(ctx, id, after, all)
 	}
 	return u, err
-}
-
-// changes wakes those who wait on a job, or on its batches, when this process writes to it.
-type changes struct {
-	mu      sync.Mutex
-	waiters map[string]map[chan struct{}]bool
-}
-
-// of yields at once, and then whenever the job may have changed, until ctx ends.
-// It polls too, for the writes of other processes, at most slowest apart.
-func (c *changes) of(ctx context.Context, id string, slowest time.Duration) func(yield func() bool) {
-	return func(yield func() bool) {
-		wake := c.subscribe(id)
-		defer c.unsubscribe(id, wake)
-		for poll := firstPoll; yield(); poll = min(poll*3/2, slowest) {
-			select {
-			case <-wake:
-			case <-time.After(poll):
-			case <-ctx.Done():
-				return
-			}
-		}
-	}
-}
-
-func (c *changes) subscribe(id string) chan struct{} {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.waiters == nil {
-		c.waiters = map[string]map[chan struct{}]bool{}
-	}
-	if c.waiters[id] == nil {
-		c.waiters[id] = map[chan struct{}]bool{}
-	}
-	wake := make(chan struct{}, 1)
-	c.waiters[id][wake] = true
-	return wake
-}
-
-func (c *changes) unsubscribe(id string, wake chan struct{}) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if delete(c.waiters[id], wake); len(c.waiters[id]) == 0 {
-		delete(c.waiters, id)
-	}
-}
-
-func (c *changes) announce(id string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for wake := range c.waiters[id] {
-		select {
-		case wake <- struct{}{}:
-		default: // it has yet to see the last change
-		}
-	}
 }

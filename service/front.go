@@ -3,7 +3,7 @@ package service
 import (
 	"context"
 
-	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/service/worker"
 	"github.com/netbreed/netbreed/store"
 )
 
@@ -22,23 +22,9 @@ func (s *Service) Pareto(ctx context.Context, id string, q Query) (Page[FrontPoi
 	}, func(p *FrontPoint) int { return p.Place })
 }
 
-// outline encodes a front without its networks, which change too fast to be worth storing.
-func outline(front []job.Entry) ([]byte, error) {
-	points := make([]FrontPoint, len(front))
-	for i, entry := range front {
-		points[i] = FrontPoint{Parameters: entry.Parameters, Error: entry.Error}
-	}
-	return encodeGob(points)
-}
-
 // frontSoFar returns a job's front, or its last outline if it has yet to end.
 func (s *Service) frontSoFar(ctx context.Context, j *Job) (front []FrontPoint, err error) {
-	data, err := s.store.Blob(ctx, j.ID, store.Outline)
-	if err != nil {
-		return nil, err
-	}
-	if data != nil {
-		err = decodeGob(data, &front)
+	if front, err = worker.CommittedFront(ctx, s.store, j.ID); front != nil || err != nil {
 		return front, err
 	}
 	front, err = s.store.Front(ctx, j.ID) // it may have ended since j was read

@@ -111,7 +111,7 @@ func execute(t *testing.T, s *Service, statement string) {
 // crash leaves a job as a worker would that took it and was killed.
 func crash(t *testing.T, s *Service, id string) {
 	t.Helper()
-	_, err := s.store.Claim(t.Context(), id, store.Worker{ID: "killed", Platform: s.self.Platform})
+	_, err := s.store.Claim(t.Context(), id, store.Worker{ID: "killed", Platform: s.worker.Self().Platform})
 	noError(t, err)
 }
 

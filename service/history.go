@@ -5,7 +5,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/model"
-	"github.com/netbreed/netbreed/store"
+	"github.com/netbreed/netbreed/service/worker"
 )
 
 // A Member is one network of a generation.
@@ -47,7 +47,7 @@ func (s *Service) Generation(ctx context.Context, id string, n int, q Query) (Pa
 func (s *Service) Best(ctx context.Context, id string) (*model.Model, string, error) {
 	j, err := s.Job(ctx, id)
 	if err == nil && j.Result == nil {
-		if best, err := s.committedBest(ctx, id); best != nil || err != nil {
+		if best, err := worker.CommittedBest(ctx, s.store, id); best != nil || err != nil {
 			return best, "", err
 		}
 		j, err = s.Job(ctx, id) // it may just have ended
@@ -62,14 +62,4 @@ func (s *Service) Best(ctx context.Context, id string) (*model.Model, string, er
 		return nil, "", Errorf(NotFound, "job %s ended without a network", id)
 	}
 	return nil, "", Errorf(Conflict, "job %s is %s and has no network yet; ask again shortly", id, j.Status)
-}
-
-// committedBest returns the best network of a job that has no result, or nil.
-func (s *Service) committedBest(ctx context.Context, id string) (*model.Model, error) {
-	data, err := s.store.Blob(ctx, id, store.Best)
-	if data == nil || err != nil {
-		return nil, err
-	}
-	best := new(model.Model)
-	return best, best.UnmarshalBinary(data)
 }

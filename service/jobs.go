@@ -9,11 +9,15 @@ import (
 	"time"
 
 	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/service/worker"
 	"github.com/netbreed/netbreed/store"
 )
 
 // MaxQueuedJobs is the most jobs that may be queued or running at once.
 const MaxQueuedJobs = 10_000
+
+// MaxAttempts is how many times in a row a job may take its process down with it before it fails.
+const MaxAttempts = worker.MaxAttempts
 
 // cancelTimeout is how long Cancel gives a worker to score the best network so far.
 const cancelTimeout = 3 * time.Second
@@ -51,15 +55,7 @@ type Job struct {
 }
 
 // A Result is what a job made.
-type Result struct {
-	// The id of the best network, if there is one.
-	Network string `json:"network,omitempty"`
-	// Its live weights and biases.
-	Parameters int `json:"parameters"`
-	// The job's running time, over all restarts.
-	Seconds float64 `json:"seconds"`
-	job.Summary
-}
+type Result = worker.Result
 
 func showJob(r *store.Job) (Job, error) {
 	j := Job{
@@ -142,17 +138,26 @@ func (s *Service) create(ctx context.Context, spec Spec, record *store.Job) (*Jo
 		return nil, err
 	}
 	record.Kind, record.Warnings, record.Memory = string(spec.Kind), p.Warnings, p.Memory
+	record.Queue = worker.QueueFor(p.seconds())
 	record.DatasetID, record.NetworkID, record.ParentID = p.Dataset, p.Network, p.Job
-	if err := s.store.CreateJob(ctx, record, patterns, s.enqueueJob); err != nil {
+	if err := s.store.CreateJob(ctx, record, patterns); err != nil {
 		return nil, err
-	}
-	// River hears of a ticket in SQLite only by polling, which takes longer
-	// than a small job does, so a worker does not wait for its own.
-	if !s.store.Shared() && s.self.Slots > 0 {
-		s.begin(record.ID)
 	}
 	j, err := showJob(record)
 	return &j, err
+}
+
+// replan makes the plan of a stored job again.
+func (s *Service) replan(ctx context.Context, record *store.Job) (*worker.Plan, error) {
+	var spec Spec
+	if err := json.Unmarshal(record.Spec, &spec); err != nil {
+		return nil, err
+	}
+	p, err := s.plan(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	return &worker.Plan{Start: p.Start, Seconds: p.Spec.Budget.Seconds, NeedsNetwork: spec.Kind != KindLandscape}, nil
 }
 
 // Job returns a job.
@@ -182,7 +187,7 @@ func (s *Service) Cancel(ctx context.Context, id string) (*Job, error) {
 	if err := s.store.RequestCancel(ctx, id); err != nil {
 		return nil, err
 	}
-	s.tasks.cancel(id, errCancelled)
+	s.worker.Cancel(id)
 	for patient := true; ; patient = false {
 		record, err := s.store.Job(ctx, id)
 		switch {
@@ -192,7 +197,7 @@ func (s *Service) Cancel(ctx context.Context, id string) (*Job, error) {
 		case record.Owner != "" && patient:
 			_, err = s.Wait(ctx, id, cancelTimeout)
 		default: // it has no worker, or one that does not answer
-			err = s.salvage(ctx, record)
+			err = s.worker.Salvage(ctx, record)
 		}
 		if err != nil && !errors.Is(err, store.ErrLeaseLost) {
 			return nil, err

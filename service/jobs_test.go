@@ -191,6 +191,27 @@ func TestShortJobPassesLongOnesWhileClientsPoll(t *testing.T) {
 	})
 }
 
+func TestJobsQueueByHowLongTheyShouldTake(t *testing.T) {
+	t.Parallel()
+	s := open(t, Config{})
+	const xor, penguins = `"data":{"dataset":"xor"}`, `"data":{"dataset":"penguins","target":"species"}`
+	for queue, specs := range map[string][]string{
+		"up_to_1s": {
+			`{"kind":"backprop",` + xor + `}`, `{"kind":"modular",` + xor + `}`, `{"kind":"evolve",` + xor + `}`, `{"kind":"landscape",` + xor + `}`,
+			`{"kind":"backprop",` + penguins + `,"budget":{"seconds":3600}}`, `{"kind":"landscape","landscape":{"expression":"x*y"}}`,
+		},
+		"up_to_10s":  {`{"kind":"evolve",` + penguins + `}`, `{"kind":"backprop",` + xor + `,"training":{"epochs":1000000000},"budget":{"seconds":3}}`},
+		"up_to_100s": {`{"kind":"evolve",` + penguins + `,"budget":{"seconds":60}}`},
+		"long":       {endlessEvolution, `{"kind":"backprop",` + xor + `,"network":{"hidden":[2000,2000]},"training":{"epochs":100000}}`},
+	} {
+		for _, spec := range specs {
+			if j, err := s.store.Job(t.Context(), submit(t, s, spec)); err != nil || j.Queue != queue {
+				t.Errorf("%s is in queue %s, want %s: %v", spec, j.Queue, queue, err)
+			}
+		}
+	}
+}
+
 func TestQueueHasALimit(t *testing.T) {
 	t.Parallel()
 	s := open(t, Config{})

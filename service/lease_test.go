@@ -1,13 +1,10 @@
 package service
 
 import (
-	"bytes"
-	"log/slog"
 	"strings"
 	"testing"
 
 	"github.com/netbreed/netbreed/engine/job"
-	"github.com/netbreed/netbreed/store"
 	"github.com/netbreed/netbreed/store/storetest"
 )
 
@@ -47,7 +44,7 @@ func TestJobWhoseTicketIsLostStillRuns(t *testing.T) {
 	db := storetest.SQLite(t)
 	api := open(t, Config{DB: db})
 	id := submit(t, api, quickJob)
-	execute(t, api, "DELETE FROM river_job; UPDATE jobs SET created_at = '2001-01-01 00:00:00+00:00'")
+	execute(t, api, "DELETE FROM river_job")
 	finish(t, open(t, Config{DB: db, Workers: 1}), id)
 }
 
@@ -93,38 +90,6 @@ func TestBudgetCountsTimeBeforeARestart(t *testing.T) {
 	execute(t, open(t, Config{DB: db}), "UPDATE jobs SET seconds = 3600")
 	if r := finish(t, open(t, Config{DB: db, Workers: 1}), id).Result; r.StoppedBy != job.Budget || r.Seconds < 3600 || r.Network == "" {
 		t.Errorf("got %+v", r)
-	}
-}
-
-func TestWorkerThatLosesItsLeaseStops(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
-		s := open(t, Config{DB: db, Workers: 1})
-		id := submit(t, s, endlessJob)
-		reach(t, s, id, 1)
-		noError(t, s.store.Heartbeat(t.Context(), store.Worker{ID: "heir"}))
-		execute(t, s, `UPDATE jobs SET owner = 'heir', progress = '{"step":-5}'`)
-		s.tasks.wait()
-		if j, err := s.Job(t.Context(), id); err != nil || j.Status != Running || j.Progress.Step != -5 {
-			t.Errorf("the job is %+v, %v", j, err)
-		}
-	})
-}
-
-func TestPanicFailsOneJobAndShowsNoStack(t *testing.T) {
-	t.Parallel()
-	var log bytes.Buffer
-	s := open(t, Config{Workers: 1, Logger: slog.New(slog.NewTextHandler(&log, nil))})
-	kernels := s.machine.Kernels
-	s.machine.Kernels = nil
-	if j := endsAs(t, s, submit(t, s, quickJob), Failed); !strings.HasPrefix(*j.Error, "an internal error") {
-		t.Errorf("the error is %q", *j.Error)
-	}
-	s.tasks.wait()
-	s.machine.Kernels = kernels
-	finish(t, s, submit(t, s, quickJob))
-	noError(t, s.Close())
-	if !strings.Contains(log.String(), "runner.go") {
-		t.Errorf("the log has no stack: %s", &log)
 	}
 }
 

@@ -12,9 +12,11 @@ import (
 type Batch struct {
 	ID       string
 	JobID    string
+	Queue    string
+	Ticket   int64
 	Owner    string
 	Attempts int
-	Trials   []byte
+	Tasks    []byte
 	Results  []byte // nil until it is done
 }
 
@@ -23,34 +25,23 @@ func dropBatches(tx *gorm.DB, jobID string) error {
 }
 
 // IssueBatches replaces a job's batches, and enqueues the new ones in order.
-func (s *Store) IssueBatches(ctx context.Context, held *Job, batches []Batch, enqueue Enqueue) error {
-	_, err := s.changeOwnJob(ctx, held, func(tx *gorm.DB, j *Job) error {
+func (s *Store) IssueBatches(ctx context.Context, held *Job, batches []Batch) error {
+	_, err := s.changeOwnJob(ctx, held, func(tx *gorm.DB, j *Job) (err error) {
 		if err := dropBatches(tx, j.ID); err != nil {
 			return err
 		}
 		for _, batch := range batches {
-			if err := tx.Create(&batch).Error; err != nil {
+			batch.JobID = j.ID
+			if batch.Ticket, err = s.enqueue(tx, Ticket{Job: j.ID, Batch: batch.ID}, batch.Queue, backOfQueue); err != nil {
 				return err
 			}
-			if err := enqueue.in(tx, batch.ID); err != nil {
+			if err := tx.Create(&batch).Error; err != nil {
 				return err
 			}
 		}
 		return nil
 	})
 	return err
-}
-
-// ReissueBatches enqueues again the batches of a job that are neither held nor done.
-func (s *Store) ReissueBatches(ctx context.Context, jobID string, enqueue Enqueue) error {
-	return s.write(ctx, func(tx *gorm.DB) error {
-		var ids []string
-		err := tx.Model(&Batch{}).Where("job_id = ? AND owner = '' AND results IS NULL", jobID).Order("id").Pluck("id", &ids).Error
-		for i := 0; err == nil && i < len(ids); i++ {
-			err = enqueue.in(tx, ids[i])
-		}
-		return err
-	})
 }
 
 // ClaimBatch gives a worker the lease on a batch that is not done and that no
@@ -66,6 +57,7 @@ func (s *Store) ClaimBatch(ctx context.Context, id, worker string) (*Batch, erro
 
 // SettleBatch gives up the lease on a batch. With nil results it is left for another worker.
 func (s *Store) SettleBatch(ctx context.Context, held *Batch, results []byte) error {
+	defer s.changes.announce(held.JobID)
 	return s.write(ctx, func(tx *gorm.DB) error {
 		return leased(tx.Model(&Batch{}).Where("id = ? AND owner = ?", held.ID, held.Owner).
 			Updates(map[string]any{"owner": "", "attempts": 0, "results": results}))

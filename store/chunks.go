@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"hash/crc32"
 	"io"
 	"slices"
 	"sync"
@@ -35,6 +36,27 @@ type chunk struct {
 	Name     Blob
 	Piece    int
 	Data     []byte
+	Checksum *int64 // nil if the chunk is older than checksums
+}
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// checksum is the CRC-32C of data, started from its place so that a missing piece shows too.
+func checksum(piece int, data []byte) int64 {
+	return int64(crc32.Update(uint32(piece), castagnoli, data))
+}
+
+func insertChunk(tx *gorm.DB, c chunk) error {
+	c.Checksum = new(checksum(c.Piece, c.Data))
+	return tx.Create(&c).Error
+}
+
+// verify checks that c is the given piece, as it was written.
+func (c chunk) verify(piece int) error {
+	if c.Checksum != nil && *c.Checksum != checksum(piece, c.Data) {
+		return Errorf(Damaged, "the stored %s of %s is damaged, as its checksum shows; restore a backup, or delete it and make it again", c.Name, c.HolderID)
+	}
+	return nil
 }
 
 // checkRoom runs before every insert. Deleting takes room too, so chunks may not use the last of it.
@@ -46,12 +68,21 @@ func (s *Store) checkRoom(tx *gorm.DB) {
 
 // Blob returns a blob of the given holder, or nil if there is none.
 func (s *Store) Blob(ctx context.Context, holder string, name Blob) ([]byte, error) {
-	var pieces [][]byte
-	err := chunksOf(s.read(ctx), holder, name).Order("piece").Pluck("data", &pieces).Error
-	if len(pieces) == 1 {
-		return pieces[0], explain(err)
+	var chunks []chunk
+	if err := chunksOf(s.read(ctx), holder, name).Order("piece").Find(&chunks).Error; err != nil {
+		return nil, explain(err)
 	}
-	return slices.Concat(pieces...), explain(err)
+	pieces := make([][]byte, len(chunks))
+	for i, c := range chunks {
+		if err := c.verify(i); err != nil {
+			return nil, err
+		}
+		pieces[i] = c.Data
+	}
+	if len(pieces) == 1 {
+		return pieces[0], nil
+	}
+	return slices.Concat(pieces...), nil
 }
 
 func chunksOf(db *gorm.DB, holder string, names ...Blob) *gorm.DB {
@@ -66,7 +97,7 @@ func putBlob(tx *gorm.DB, holder string, name Blob, data []byte) error {
 	err := chunksOf(tx, holder, name).Delete(&chunk{}).Error
 	for piece := 0; err == nil && len(data) > 0; piece++ {
 		n := min(len(data), chunkSize)
-		err = tx.Create(&chunk{holder, name, piece, data[:n]}).Error
+		err = insertChunk(tx, chunk{HolderID: holder, Name: name, Piece: piece, Data: data[:n]})
 		data = data[n:]
 	}
 	return err
@@ -82,7 +113,7 @@ type chunkWriter struct {
 func (w *chunkWriter) Write(p []byte) (n int, err error) {
 	for data := range slices.Chunk(p, chunkSize) {
 		w.next.Data = data
-		if err := w.store.write(w.ctx, func(tx *gorm.DB) error { return tx.Create(&w.next).Error }); err != nil {
+		if err := w.store.write(w.ctx, func(tx *gorm.DB) error { return insertChunk(tx, w.next) }); err != nil {
 			return n, err
 		}
 		w.next.Piece++
@@ -100,14 +131,17 @@ type chunkReader struct {
 
 func (r *chunkReader) Read(p []byte) (int, error) {
 	if len(r.unread) == 0 {
-		var found [][]byte
-		if err := r.query.Where("piece = ?", r.piece).Pluck("data", &found).Error; err != nil {
+		var found []chunk
+		if err := r.query.Where("piece = ?", r.piece).Find(&found).Error; err != nil {
 			return 0, explain(err)
 		}
 		if len(found) == 0 {
 			return 0, io.EOF
 		}
-		r.unread = found[0]
+		if err := found[0].verify(r.piece); err != nil {
+			return 0, err
+		}
+		r.unread = found[0].Data
 		r.piece++
 	}
 	n := copy(p, r.unread)

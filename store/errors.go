@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -33,6 +34,7 @@ const (
 	TooLarge                 // it passes a limit
 	Busy                     // it may work later
 	Full                     // the disk has no room
+	Damaged                  // what was stored has changed since
 )
 
 // Errorf returns an [Error] of the given kind.
@@ -51,7 +53,15 @@ func KindOf(err error) Kind {
 // ErrLeaseLost refuses a write from a worker that does not hold the work.
 var ErrLeaseLost = errors.New("the work belongs to another worker")
 
-var errFull = Errorf(Full, "the database's disk is full; free some space, or delete datasets or jobs")
+var (
+	errFull     = Errorf(Full, "the database's disk is full; free some space, or delete datasets or jobs")
+	errReadOnly = Errorf(Busy, "the database is read-only, as during a failover; try again shortly")
+)
+
+// transient are the SQLSTATEs, or their classes, that pass by themselves: a lost
+// connection, a session that timed out, a deadlock, a lack of resources, a lock
+// that timed out, and a shutdown.
+var transient = []string{"08", "25P03", "40", "53", "55P03", "57P"}
 
 // explain turns the database faults that an operator can mend into an [Error].
 func explain(err error) error {
@@ -60,12 +70,15 @@ func explain(err error) error {
 	if pg, ok := errors.AsType[*pgconn.PgError](err); ok {
 		state = pg.Code
 	}
-	const diskFull, shuttingDown = "53100", "57P"
+	const diskFull, readOnly = "53100", "25006"
 	switch {
 	case lite.Code == sqlite3.ErrFull, state == diskFull,
 		lite.SystemErrno == syscall.ENOSPC, lite.SystemErrno == syscall.EDQUOT, lite.SystemErrno == syscall.EFBIG:
 		return errFull
-	case disconnected(err), strings.HasPrefix(state, shuttingDown), lite.Code == sqlite3.ErrBusy:
+	case state == readOnly:
+		return errReadOnly
+	case disconnected(err), lite.Code == sqlite3.ErrBusy,
+		slices.ContainsFunc(transient, func(class string) bool { return strings.HasPrefix(state, class) }):
 		return Errorf(Busy, "the database is not answering; try again shortly")
 	}
 	return err

@@ -47,6 +47,8 @@ type Job struct {
 	// Digests of its idempotency key, and of the request that came with the key.
 	RequestKey, RequestHash []byte
 
+	Queue      string // where it waits for a worker
+	Ticket     int64  // its place there
 	Owner      string // the worker that holds its lease, if any
 	Platform   string // the kind of kernel that it runs on
 	Attempts   int    // starts since it last made progress or was put down in good order
@@ -72,10 +74,13 @@ func (j *Job) warn(warnings ...string) {
 var ErrKeyTaken = Errorf(Conflict, "another job has this Idempotency-Key; send a new key")
 
 // CreateJob stores j with its patterns and enqueues it, all or nothing.
-func (s *Store) CreateJob(ctx context.Context, j *Job, patterns []byte, enqueue Enqueue) error {
+func (s *Store) CreateJob(ctx context.Context, j *Job, patterns []byte) error {
 	j.Status = Queued
-	return s.write(ctx, func(tx *gorm.DB) error {
+	return s.write(ctx, func(tx *gorm.DB) (err error) {
 		if err := j.holdNeeds(tx); err != nil {
+			return err
+		}
+		if j.Ticket, err = s.enqueue(tx, Ticket{Job: j.ID}, j.Queue, backOfQueue); err != nil {
 			return err
 		}
 		created := tx.Clauses(once).Create(j)
@@ -85,10 +90,7 @@ func (s *Store) CreateJob(ctx context.Context, j *Job, patterns []byte, enqueue 
 		if created.RowsAffected == 0 {
 			return ErrKeyTaken
 		}
-		if err := putBlob(tx, j.ID, Patterns, patterns); err != nil {
-			return err
-		}
-		return enqueue.in(tx, j.ID)
+		return putBlob(tx, j.ID, Patterns, patterns)
 	})
 }
 

@@ -25,6 +25,7 @@ func (s *Store) changeJob(ctx context.Context, id string, change func(tx *gorm.D
 		}
 		return tx.Select("*").Omit("id", "spec", "request_key", "dataset_id", "network_id").Updates(j).Error
 	})
+	s.changes.announce(id)
 	return j, err
 }
 
@@ -58,12 +59,12 @@ func (s *Store) Claim(ctx context.Context, id string, w Worker) (*Job, error) {
 	})
 }
 
-// Release gives up the lease on a job that has run for the given seconds in
-// all, and enqueues it for another worker.
-func (s *Store) Release(ctx context.Context, held *Job, seconds float64, enqueue Enqueue) error {
-	_, err := s.changeOwnJob(ctx, held, func(tx *gorm.DB, j *Job) error {
-		j.Owner, j.Attempts, j.Seconds = "", 0, seconds
-		return enqueue.in(tx, j.ID)
+// Release gives up the lease on a job, and enqueues it for another worker.
+func (s *Store) Release(ctx context.Context, held *Job) error {
+	_, err := s.changeOwnJob(ctx, held, func(tx *gorm.DB, j *Job) (err error) {
+		j.Owner, j.Attempts = "", 0
+		j.Ticket, err = s.reissue(tx, j.Ticket, Ticket{Job: j.ID}, j.Queue)
+		return err
 	})
 	return err
 }
@@ -136,6 +137,9 @@ func (s *Store) Finish(ctx context.Context, held *Job, e Ending) (Status, error)
 			return err
 		}
 		if err := dropBatches(tx, j.ID); err != nil {
+			return err
+		}
+		if err := dropTicket(tx, j.Ticket); err != nil {
 			return err
 		}
 		if err := insertNetworks(tx, e.Networks); err != nil {

@@ -2,13 +2,10 @@ package store
 
 import (
 	"bytes"
-	"database/sql"
 	"errors"
-	"io"
 	"reflect"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/store/storetest"
@@ -27,16 +24,23 @@ func claim(t *testing.T, s *Store, id string, w Worker) *Job {
 	return held
 }
 
-// lose lets w's lease run out, and returns the jobs that recovery enqueues.
-func lose(t *testing.T, s *Store, w Worker) (enqueued []string) {
+// recovered has workers take every ticket, recovers, and returns the work that has a ticket again.
+func recovered(t *testing.T, s *Store) (lost, enqueued []string) {
+	t.Helper()
+	check(t, s.writer.Exec("UPDATE river_job SET state = 'running'").Error)
+	lost, err := s.Recover(t.Context())
+	check(t, err)
+	check(t, s.reader.Raw("SELECT coalesce(args->>'batch', args->>'job') FROM river_job WHERE state = 'available' ORDER BY id").Scan(&enqueued).Error)
+	return lost, enqueued
+}
+
+// lose lets w's lease run out, and returns the work that recovery enqueues.
+func lose(t *testing.T, s *Store, w Worker) []string {
 	t.Helper()
 	check(t, s.writer.Exec("UPDATE workers SET heartbeat = heartbeat - ? WHERE id = ?", LeaseTime.Milliseconds(), w.ID).Error)
-	lost, err := s.Recover(t.Context(), func(_ *sql.Tx, id string) error {
-		enqueued = append(enqueued, id)
-		return nil
-	})
-	if err != nil || !slices.Equal(lost, []string{w.ID}) {
-		t.Fatalf("recovery lost %v, want %s: %v", lost, w.ID, err)
+	lost, enqueued := recovered(t, s)
+	if !slices.Equal(lost, []string{w.ID}) {
+		t.Fatalf("recovery lost %v, want %s", lost, w.ID)
 	}
 	return enqueued
 }
@@ -50,12 +54,15 @@ func wantRefused(t *testing.T, what string, err error) {
 
 func TestJobAndTicketAreWrittenTogether(t *testing.T) {
 	each(t, func(t *testing.T, s *Store) {
-		j := &Job{ID: NewID("job"), Spec: []byte("{}")}
-		if s.CreateJob(t.Context(), j, noise(10), func(*sql.Tx, string) error { return io.ErrClosedPipe }) == nil {
-			t.Fatal("the queue's error was dropped")
+		j := createJob(t, s, Job{RequestKey: []byte("key")})
+		wantKind(t, s.CreateJob(t.Context(), &Job{ID: NewID("job"), Spec: j.Spec, RequestKey: j.RequestKey}, noise(10)), Conflict, "Key")
+		check(t, s.Release(t.Context(), claim(t, s, j.ID, ada)))
+		check(t, s.PassOn(t.Context(), Ticket{Job: j.ID}))
+		if tickets, chunks := count(t, s, "river_job"), count(t, s, "chunks"); tickets != 1 || chunks != 0 {
+			t.Errorf("one job has %d tickets, and %d chunks are left", tickets, chunks)
 		}
-		if n := count(t, s, "jobs") + count(t, s, "chunks"); n != 0 {
-			t.Errorf("%d rows are left", n)
+		if _, err := s.Finish(t.Context(), j, Ending{Status: Failed}); err != nil || count(t, s, "river_job") != 0 {
+			t.Errorf("the ticket outlives its job: %v", err)
 		}
 	})
 }
@@ -80,8 +87,8 @@ func TestLateWritesAreRefused(t *testing.T) {
 		}
 		check(t, s.Heartbeat(ctx, ada))
 		wantRefused(t, "a commit", s.Commit(ctx, frozen, Advance{Blobs: map[Blob][]byte{Checkpoint: []byte("late")}}))
-		wantRefused(t, "a release", s.Release(ctx, frozen, 0, nowhere))
-		wantRefused(t, "a round", s.IssueBatches(ctx, frozen, nil, nowhere))
+		wantRefused(t, "a release", s.Release(ctx, frozen))
+		wantRefused(t, "a round", s.IssueBatches(ctx, frozen, nil))
 		_, err = s.Finish(ctx, frozen, Ending{Status: Succeeded})
 		wantRefused(t, "an ending", err)
 		if got, err := s.Blob(ctx, id, Checkpoint); err != nil || !bytes.Equal(got, checkpoint) {
@@ -106,13 +113,8 @@ func TestSQLiteKnowsAtOnceWhetherAWorkerIsDead(t *testing.T) {
 	check(t, first.writer.Exec("UPDATE workers SET heartbeat = heartbeat + 3600000").Error)
 	for _, want := range [][]string{nil, {id}} { // while the first store is open, and after
 		s := open(t, db)
-		var enqueued []string
-		_, err := s.Recover(t.Context(), func(_ *sql.Tx, id string) error {
-			enqueued = append(enqueued, id)
-			return nil
-		})
-		if err != nil || !slices.Equal(enqueued, want) {
-			t.Errorf("recovery enqueued %v, want %v: %v", enqueued, want, err)
+		if _, enqueued := recovered(t, s); !slices.Equal(enqueued, want) {
+			t.Errorf("recovery enqueued %v, want %v", enqueued, want)
 		}
 		check(t, errors.Join(s.Close(), first.Close()))
 	}
@@ -124,8 +126,8 @@ func TestCancelledJobCanOnlyEndCancelled(t *testing.T) {
 		held := claim(t, s, createJob(t, s, Job{}).ID, ada)
 		check(t, s.RequestCancel(ctx, held.ID))
 		check(t, s.Commit(ctx, held, Advance{}))
-		if holdings, err := s.Holdings(ctx, ada.ID); err != nil || !holdings[held.ID] {
-			t.Errorf("the worker is told %v, %v", holdings, err)
+		if leases, err := s.Leases(ctx, []string{held.ID}); err != nil || leases[held.ID] != (Lease{held.ID, ada.ID, true}) {
+			t.Errorf("the worker is told %v, %v", leases, err)
 		}
 		lose(t, s, ada)
 		if status, err := s.Finish(ctx, claim(t, s, held.ID, bob), Ending{Status: Succeeded}); err != nil || status != Cancelled {
@@ -169,37 +171,41 @@ func TestLostBatchIsReissued(t *testing.T) {
 		ctx := t.Context()
 		held := claim(t, s, createJob(t, s, Job{}).ID, ada)
 		check(t, s.Heartbeat(ctx, bob))
-		check(t, s.IssueBatches(ctx, held, []Batch{{ID: "x", JobID: held.ID, Trials: []byte("trials")}}, nowhere))
+		check(t, s.IssueBatches(ctx, held, []Batch{{ID: "x", JobID: held.ID, Tasks: []byte("tasks")}}))
 		frozen, err := s.ClaimBatch(ctx, "x", bob.ID)
-		if err != nil || string(frozen.Trials) != "trials" {
+		if err != nil || string(frozen.Tasks) != "tasks" {
 			t.Fatalf("got %+v, %v", frozen, err)
 		}
 		_, err = s.ClaimBatch(ctx, "x", ada.ID)
 		wantRefused(t, "a second claim", err)
 
-		lose(t, s, bob)
-		reissued := 0
-		check(t, s.ReissueBatches(ctx, held.ID, func(*sql.Tx, string) error { reissued++; return nil }))
+		reissued := lose(t, s, bob)
 		for _, results := range [][]byte{nil, []byte("in time")} {
 			heir, err := s.ClaimBatch(ctx, "x", ada.ID)
 			check(t, err)
 			wantRefused(t, "late results", s.SettleBatch(ctx, frozen, []byte("late")))
 			check(t, s.SettleBatch(ctx, heir, results))
 		}
-		if done, err := s.DoneBatches(ctx, []string{"x"}); err != nil || reissued != 1 || len(done) != 1 || string(done[0].Results) != "in time" {
-			t.Errorf("reissued %d times, with results %+v, %v", reissued, done, err)
+		if done, err := s.DoneBatches(ctx, []string{"x"}); err != nil || !slices.Equal(reissued, []string{"x"}) || len(done) != 1 || string(done[0].Results) != "in time" {
+			t.Errorf("reissued %v, with results %+v, %v", reissued, done, err)
 		}
 	})
 }
 
-func TestUnclaimedFindsOnlyOldJobsWithNoWorker(t *testing.T) {
+func TestRecoveryReissuesOnlyLostTickets(t *testing.T) {
 	each(t, func(t *testing.T, s *Store) {
-		waiting := createJob(t, s, Job{})
+		taken, deleted := createJob(t, s, Job{}), createJob(t, s, Job{})
 		claim(t, s, createJob(t, s, Job{}).ID, ada)
-		before := time.Now().In(time.FixedZone("east", 9*3600))
-		createJob(t, s, Job{})
-		if ids, err := s.Unclaimed(t.Context(), before); err != nil || !slices.Equal(ids, []string{waiting.ID}) {
-			t.Errorf("got %v, %v; want %s", ids, err, waiting.ID)
+		check(t, dropTicket(s.writer, deleted.Ticket))
+		if _, enqueued := recovered(t, s); !slices.Equal(enqueued, []string{taken.ID, deleted.ID}) {
+			t.Errorf("recovery enqueued %v, want %s and %s", enqueued, taken.ID, deleted.ID)
+		}
+		before, err := s.Job(t.Context(), taken.ID)
+		check(t, err)
+		_, err = s.Recover(t.Context())
+		check(t, err)
+		if after, err := s.Job(t.Context(), taken.ID); err != nil || after.Ticket != before.Ticket {
+			t.Errorf("a ticket that was waiting lost its place: %v", err)
 		}
 	})
 }

@@ -4,9 +4,12 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
+	"io/fs"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
@@ -23,36 +26,39 @@ const (
 	schemaLock = 0x6e65746272656564 // "netbreed"
 )
 
+// sessionSettings are set after connecting, since poolers refuse them as start-up
+// parameters. A process that freezes inside a transaction must not keep its locks,
+// whether the server is waiting for a statement or sending a long answer. And the
+// queries here lock the rows that they depend on, which a stricter isolation turns into errors.
+const sessionSettings = `SET idle_in_transaction_session_timeout = '5s'; SET tcp_user_timeout = '5s';
+	SET default_transaction_isolation = 'read committed'`
+
 func connectPostgres(url string) (backend, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
-		// The parser's own message may quote the password.
-		return backend{}, errors.New("the URL is not of the form postgres://user:password@host:port/database")
+		return backend{}, explainURL(err)
 	}
-	// A process that freezes inside a transaction must not keep its locks,
-	// whether the server is waiting for a statement or sending a long answer.
-	config.ConnConfig.RuntimeParams["tcp_user_timeout"] = "5s"
-	config.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = "5s"
+	config.ConnConfig.AfterConnect = func(ctx context.Context, conn *pgconn.PgConn) error {
+		return conn.Exec(ctx, sessionSettings).Close()
+	}
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = 5 * time.Second
 	}
+	reads := postgresPool(*config.ConnConfig)
+	// A session that begins read-only may stay so, and of several hosts only one takes writes.
+	config.ConnConfig.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
+	writes := postgresPool(*config.ConnConfig)
 	listener, err := pgxpool.NewWithConfig(context.Background(), config)
 	if err != nil {
 		return backend{}, err
 	}
-	pool := func() *sql.DB {
-		db := stdlib.OpenDB(*config.ConnConfig)
-		db.SetMaxOpenConns(postgresConnections)
-		db.SetMaxIdleConns(postgresConnections)
-		return db
-	}
-	writes := pool()
 	return backend{
 		dialect:         goose.DialectPostgres,
-		reads:           pool(),
+		reads:           reads,
 		writes:          writes,
 		dialector:       func(db *sql.DB) gorm.Dialector { return postgres.New(postgres.Config{Conn: db}) },
 		queue:           riverdatabasesql.NewWithPgxListener(writes, listener),
+		enqueued:        func() {}, // the server announces it
 		clock:           "CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)",
 		lockSchema:      func(ctx context.Context) (func(), error) { return lockPostgres(ctx, config.ConnConfig) },
 		alone:           func(context.Context) bool { return false },
@@ -60,6 +66,22 @@ func connectPostgres(url string) (backend, error) {
 		shrink:          func(context.Context) error { return nil }, // autovacuum's work
 		releaseListener: listener.Close,
 	}, nil
+}
+
+func postgresPool(config pgx.ConnConfig) *sql.DB {
+	db := stdlib.OpenDB(config)
+	db.SetMaxOpenConns(postgresConnections)
+	db.SetMaxIdleConns(postgresConnections)
+	return db
+}
+
+// explainURL says what is wrong with a URL. The parser's own message may quote the password.
+func explainURL(err error) error {
+	if unread, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("a file that the URL or a PG variable names cannot be read: %w", unread)
+	}
+	return errors.New("the URL is not of the form postgres://user:password@host:port/database, " +
+		"or one of its options, such as sslmode or a certificate, is not valid")
 }
 
 // lockPostgres makes copies that start together migrate one after another.

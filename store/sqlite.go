@@ -7,7 +7,9 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
+	"strings"
 
+	"github.com/mattn/go-sqlite3"
 	"github.com/pressly/goose/v3"
 	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"gorm.io/driver/sqlite"
@@ -17,8 +19,9 @@ import (
 const (
 	// With synchronous=FULL an acknowledged job outlives a power cut. Immediate
 	// transactions take the write lock first, so they wait instead of failing.
-	sqliteWriter = "_auto_vacuum=incremental&_journal_mode=WAL&_synchronous=FULL&_txlock=immediate&_foreign_keys=on&_busy_timeout=10000"
-	sqliteReader = "mode=ro&_busy_timeout=10000"
+	sqliteWriter = "_auto_vacuum=incremental&_journal_mode=WAL&_synchronous=FULL&_txlock=immediate&_foreign_keys=on&_busy_timeout=" + busyTimeout
+	sqliteReader = "mode=ro&_busy_timeout=" + busyTimeout
+	busyTimeout  = "10000" // milliseconds
 
 	readConnections = 8
 
@@ -26,7 +29,21 @@ const (
 	spareRoom = 16 << 20
 )
 
+// sqliteDriver sets what a DSN cannot. On macOS only fullfsync reaches the disk,
+// and the limit cuts back a log that a backup has made long.
+const sqliteDriver = "netbreed-sqlite"
+
+func init() {
+	sql.Register(sqliteDriver, &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
+		_, err := conn.Exec("PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 67108864", nil)
+		return err
+	}})
+}
+
 func connectSQLite(path string) (backend, error) {
+	if path == ":memory:" || strings.HasPrefix(path, "file::memory:") || strings.Contains(path, "mode=memory") {
+		return backend{}, errors.New("it cannot be kept in memory; give the path of a file, in a temporary folder if it need not last")
+	}
 	// SQLite gives its log files the permissions of the database, so making
 	// that one private covers all three.
 	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
@@ -42,12 +59,14 @@ func connectSQLite(path string) (backend, error) {
 	if err != nil {
 		return backend{}, err
 	}
+	poll := newSignal()
 	return backend{
 		dialect:         goose.DialectSQLite3,
 		reads:           reads,
 		writes:          writes,
 		dialector:       func(db *sql.DB) gorm.Dialector { return sqlite.New(sqlite.Config{Conn: db}) },
-		queue:           riversqlite.New(writes),
+		queue:           promptDriver{riversqlite.New(writes), poll},
+		enqueued:        poll.send,
 		clock:           "CAST(unixepoch('subsec') * 1000 AS BIGINT)",
 		lockSchema:      func(ctx context.Context) (func(), error) { return lockSQLite(ctx, path+"-lock") },
 		alone:           func(ctx context.Context) bool { return aloneOnSQLite(ctx, path, reads, writes) },
@@ -58,7 +77,7 @@ func connectSQLite(path string) (backend, error) {
 }
 
 func openSQLite(path, options string, connections int) (*sql.DB, error) {
-	db, err := sql.Open("sqlite3", "file:"+url.PathEscape(path)+"?"+options)
+	db, err := sql.Open(sqliteDriver, "file:"+url.PathEscape(path)+"?"+options)
 	if err != nil {
 		return nil, err
 	}
@@ -88,8 +107,7 @@ func lockSQLite(ctx context.Context, path string) (unlock func(), err error) {
 // stands in its way, this process's too, and the system drops a dead one's locks.
 func aloneOnSQLite(ctx context.Context, path string, own ...*sql.DB) bool {
 	for _, pool := range own {
-		pool.SetMaxIdleConns(0)
-		defer pool.SetMaxIdleConns(pool.Stats().MaxOpenConnections)
+		closeIdle(pool)
 	}
 	db, err := openSQLite(path, "_locking_mode=EXCLUSIVE&_busy_timeout=0", 1)
 	if err != nil {
@@ -125,8 +143,19 @@ func shrinkSQLite(ctx context.Context, db *sql.DB) error {
 			return err
 		}
 		if freed == 0 {
-			_, err := db.ExecContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)")
-			return err
+			return truncateLog(context.WithoutCancel(ctx), db)
 		}
 	}
+}
+
+// truncateLog holds the write lock while it waits for readers, so it gives up on a slow one, such as a backup.
+func truncateLog(ctx context.Context, db *sql.DB) error {
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	_, err = conn.ExecContext(ctx, "PRAGMA busy_timeout = 50; PRAGMA wal_checkpoint(TRUNCATE)")
+	_, restoring := conn.ExecContext(ctx, "PRAGMA busy_timeout = "+busyTimeout)
+	return errors.Join(err, restoring)
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/pressly/goose/v3"
+	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver"
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
@@ -23,6 +24,8 @@ import (
 type Store struct {
 	backend
 	reader, writer *gorm.DB
+	tickets        *river.Client[*sql.Tx] // only inserts
+	changes        changes
 }
 
 // A backend is all that differs between SQLite and PostgreSQL.
@@ -31,6 +34,7 @@ type backend struct {
 	reads, writes   *sql.DB
 	dialector       func(*sql.DB) gorm.Dialector
 	queue           riverdriver.Driver[*sql.Tx]
+	enqueued        func() // called for each new ticket
 	clock           string // SQL for the milliseconds since 1970
 	lockSchema      func(context.Context) (unlock func(), err error)
 	alone           func(context.Context) bool  // whether it is certain that no other process uses the database
@@ -74,6 +78,10 @@ func (s *Store) prepare(ctx context.Context) (err error) {
 	if err := s.writer.Callback().Create().Before("gorm:create").Register("netbreed:room", s.checkRoom); err != nil {
 		return err
 	}
+	// River announces one ticket in each cooldown, and leaves the others to be polled for.
+	if s.tickets, err = river.NewClient(s.queue, &river.Config{FetchCooldown: river.FetchCooldownMin}); err != nil {
+		return err
+	}
 	return s.expireDead(ctx)
 }
 
@@ -93,9 +101,12 @@ func (s *Store) Close() error {
 	return errors.Join(s.reads.Close(), s.writes.Close())
 }
 
-// Ping checks that the database answers.
+// Ping checks that the database answers, and takes writes.
 func (s *Store) Ping(ctx context.Context) error {
-	return explain(s.read(ctx).Exec("SELECT 1 FROM workers LIMIT 1").Error)
+	if !s.Shared() { // a file does not turn read-only, and its one writer may be busy
+		return explain(s.read(ctx).Exec("SELECT 1 FROM workers LIMIT 1").Error)
+	}
+	return s.write(ctx, func(tx *gorm.DB) error { return tx.Exec("DELETE FROM workers WHERE false").Error })
 }
 
 // Queue returns the driver through which River uses this database.
@@ -104,22 +115,23 @@ func (s *Store) Queue() riverdriver.Driver[*sql.Tx] { return s.queue }
 // Shared reports whether processes on other machines can use this database.
 func (s *Store) Shared() bool { return s.dialect == goose.DialectPostgres }
 
-// An Enqueue puts work on the queue, inside the transaction that records it.
-type Enqueue func(tx *sql.Tx, id string) error
-
-func (e Enqueue) in(tx *gorm.DB, id string) error {
-	return e(tx.Statement.ConnPool.(*sql.Tx), id)
-}
-
 func (s *Store) read(ctx context.Context) *gorm.DB { return s.reader.WithContext(ctx) }
 
 // write runs change in a transaction.
 func (s *Store) write(ctx context.Context, change func(tx *gorm.DB) error) error {
 	err := explain(s.writer.WithContext(ctx).Transaction(change))
-	if KindOf(err) == Full {
+	switch {
+	case KindOf(err) == Full:
 		_ = s.shrink(ctx) // what was undone still takes room in the log
+	case errors.Is(err, errReadOnly):
+		closeIdle(s.writes) // after a failover, only new connections reach the new primary
 	}
 	return err
+}
+
+func closeIdle(pool *sql.DB) {
+	pool.SetMaxIdleConns(0)
+	pool.SetMaxIdleConns(pool.Stats().MaxOpenConnections)
 }
 
 // now returns the time as both databases store it.

@@ -2,7 +2,6 @@ package store
 
 import (
 	"bytes"
-	"database/sql"
 	"errors"
 	"io"
 	"math/rand/v2"
@@ -12,6 +11,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"gorm.io/gorm"
 
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/store/storetest"
@@ -59,12 +60,10 @@ func upload(t *testing.T, s *Store, name string, data []byte) (*Dataset, error) 
 	})
 }
 
-func nowhere(*sql.Tx, string) error { return nil }
-
 func createJob(t *testing.T, s *Store, j Job) *Job {
 	t.Helper()
 	j.ID, j.Spec = NewID("job"), []byte("{}")
-	check(t, s.CreateJob(t.Context(), &j, nil, nowhere))
+	check(t, s.CreateJob(t.Context(), &j, nil))
 	return &j
 }
 
@@ -178,7 +177,7 @@ func TestDeletingWhatAJobNeedsNamesTheJob(t *testing.T) {
 			t.Errorf("%d chunks are left", n)
 		}
 		late := &Job{ID: NewID("job"), Spec: []byte("{}"), DatasetID: table.ID}
-		wantKind(t, s.CreateJob(ctx, late, nil, nowhere), NotFound, table.ID)
+		wantKind(t, s.CreateJob(ctx, late, nil), NotFound, table.ID)
 	})
 }
 
@@ -197,8 +196,10 @@ func TestCopiesThatStartTogetherMigrateOnce(t *testing.T) {
 			})
 		}
 		copies.Wait()
-		if n := count(t, open(t, db), "goose_db_version"); n != 2 { // goose's own row, and the schema's
-			t.Errorf("%d migrations are recorded, want 2", n)
+		var repeats int
+		check(t, open(t, db).reads.QueryRow("SELECT count(*) - count(DISTINCT version_id) FROM goose_db_version").Scan(&repeats))
+		if repeats != 0 {
+			t.Errorf("%d migrations were applied twice", repeats)
 		}
 	})
 }
@@ -263,8 +264,7 @@ func TestFullDiskIsExplainedAndDamagesNothing(t *testing.T) {
 func TestReadsDoNotWaitForTheWriter(t *testing.T) {
 	each(t, func(t *testing.T, s *Store) {
 		first := createJob(t, s, Job{})
-		second := &Job{ID: NewID("job"), Spec: []byte("{}")}
-		check(t, s.CreateJob(t.Context(), second, nil, func(*sql.Tx, string) error {
+		check(t, s.write(t.Context(), func(*gorm.DB) error {
 			_, err := s.Job(t.Context(), first.ID)
 			return err
 		}))

@@ -60,45 +60,37 @@ func (s *Store) Workers(ctx context.Context) (workers []Worker, err error) {
 	return workers, explain(err)
 }
 
-// Holdings maps the id of each job and batch that a worker holds to whether it has been told to stop.
-func (s *Store) Holdings(ctx context.Context, worker string) (map[string]bool, error) {
-	var held []Job
-	jobs := unfinished(s.read(ctx)).Select("id, cancelling").Where("owner = ?", worker)
-	err := s.read(ctx).Raw("? UNION ALL SELECT id, false FROM batches WHERE owner = ?", jobs, worker).Scan(&held).Error
-	cancelling := make(map[string]bool, len(held))
-	for _, h := range held {
-		cancelling[h.ID] = h.Cancelling
+// A Lease says who holds a job or a batch, and whether it has been told to stop.
+type Lease struct {
+	ID, Owner  string
+	Cancelling bool
+}
+
+// Leases returns, by id, those of the given jobs and batches that have yet to end.
+func (s *Store) Leases(ctx context.Context, ids []string) (map[string]Lease, error) {
+	var found []Lease
+	jobs := unfinished(s.read(ctx)).Select("id, owner, cancelling").Where("id IN ?", ids)
+	err := s.read(ctx).Raw("? UNION ALL SELECT id, owner, false FROM batches WHERE id IN ? AND results IS NULL", jobs, ids).Scan(&found).Error
+	leases := make(map[string]Lease, len(found))
+	for _, lease := range found {
+		leases[lease.ID] = lease
 	}
-	return cancelling, explain(err)
+	return leases, explain(err)
 }
 
 // Recover gives up on the workers whose lease has run out, and returns their
-// ids. It enqueues their jobs again, and leaves their batches to be reissued.
-func (s *Store) Recover(ctx context.Context, enqueue Enqueue) (lost []string, err error) {
+// ids. It enqueues their work again, with any other whose ticket is lost.
+func (s *Store) Recover(ctx context.Context) (lost []string, err error) {
 	err = s.write(ctx, func(tx *gorm.DB) error {
 		if err := tx.Raw("DELETE FROM workers WHERE heartbeat <= ? RETURNING id", s.expiry()).Scan(&lost).Error; err != nil {
 			return err
 		}
-		var ids []string
-		const orphaned = "owner <> '' AND owner NOT IN (SELECT id FROM workers)"
-		if err := unfinished(tx).Clauses(forUpdate).Where(orphaned).Order("id").Pluck("id", &ids).Error; err != nil {
-			return err
-		}
-		for _, id := range ids {
-			if err := tx.Model(&Job{ID: id}).Update("owner", "").Error; err != nil {
-				return err
-			}
-			if err := enqueue.in(tx, id); err != nil {
+		for _, work := range []*gorm.DB{unfinished(tx), tx.Model(&Batch{})} {
+			if err := work.Where("owner <> '' AND owner NOT IN (SELECT id FROM workers)").Update("owner", "").Error; err != nil {
 				return err
 			}
 		}
-		return tx.Model(&Batch{}).Where(orphaned).Update("owner", "").Error
+		return s.reissueLost(tx)
 	})
 	return lost, err
-}
-
-// Unclaimed returns the ids of unfinished jobs, created before the given time, that no worker holds.
-func (s *Store) Unclaimed(ctx context.Context, before time.Time) (ids []string, err error) {
-	err = unfinished(s.read(ctx)).Where("owner = '' AND created_at < ?", before.UTC()).Order("id").Pluck("id", &ids).Error
-	return ids, explain(err)
 }

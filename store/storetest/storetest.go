@@ -38,7 +38,10 @@ func SQLite(t testing.TB) string { return filepath.Join(t.TempDir(), "netbreed.d
 
 // Postgres returns the URL of an empty database that is dropped when the test
 // ends. It skips the test if there is no server.
-func Postgres(t testing.TB) string {
+func Postgres(t testing.TB) string { return PostgresWith(t, "") }
+
+// PostgresWith is [Postgres] with options of CREATE DATABASE.
+func PostgresWith(t testing.TB, options string) string {
 	t.Helper()
 	server := os.Getenv(serverVariable)
 	if server == "" {
@@ -49,7 +52,7 @@ func Postgres(t testing.TB) string {
 		t.Fatal(err)
 	}
 	location.Path = "netbreed_test_" + strings.ToLower(rand.Text())
-	execute(t, server, "CREATE DATABASE "+location.Path)
+	execute(t, server, "CREATE DATABASE "+location.Path+" "+options)
 	t.Cleanup(func() { execute(t, server, "DROP DATABASE "+location.Path+" WITH (FORCE)") })
 	return location.String()
 }

@@ -1,17 +1,11 @@
-package service
+package worker
 
 import (
-	"bytes"
 	"context"
-	"database/sql"
-	"encoding/gob"
 	"fmt"
 	"maps"
 	"slices"
 	"time"
-
-	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/rivertype"
 
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/store"
@@ -25,7 +19,7 @@ const (
 
 // remote returns what spreads the job's tasks over the cluster, or nil if there can be none.
 func (r *runner) remote() job.Remote {
-	if !r.store.Shared() {
+	if !r.Store.Shared() {
 		return nil
 	}
 	return func(ctx context.Context, tasks [][]byte) (results [][]byte, err error) {
@@ -49,11 +43,11 @@ func (r *runner) spread(ctx context.Context, tasks [][]byte) ([][]byte, error) {
 		for place := i; place < len(tasks); place += len(batches) {
 			share.Items, places[id] = append(share.Items, tasks[place]), append(places[id], place)
 		}
-		if batches[i] = (store.Batch{ID: id, JobID: r.record.ID, Trials: share.encode()}); len(batches[i].Trials) > maxBatchSize {
+		if batches[i] = (store.Batch{ID: id, Queue: r.batchQueue(), Tasks: share.encode()}); len(batches[i].Tasks) > maxBatchSize {
 			return nil, nil
 		}
 	}
-	if err := persist(ctx, func() error { return r.store.IssueBatches(ctx, r.record, batches, r.enqueueBatch) }); err != nil {
+	if err := retry(ctx, func() error { return r.Store.IssueBatches(ctx, r.record, batches) }); err != nil {
 		return nil, err
 	}
 	results := make([][]byte, len(tasks))
@@ -62,7 +56,7 @@ func (r *runner) spread(ctx context.Context, tasks [][]byte) ([][]byte, error) {
 
 // clusterSlots returns this worker's slots plus those that its like have to spare.
 func (r *runner) clusterSlots(ctx context.Context) int {
-	workers, _ := r.store.Workers(ctx) // without the database, the round stays here
+	workers, _ := r.Store.Workers(ctx) // without the database, the round stays here
 	slots := r.self.Slots
 	for _, w := range workers {
 		if w.ID != r.self.ID && w.Suits(r.record) {
@@ -72,17 +66,11 @@ func (r *runner) clusterSlots(ctx context.Context) int {
 	return slots
 }
 
-func (r *runner) enqueueBatch(tx *sql.Tx, id string) error {
-	_, err := r.queue.InsertTx(r.writing, tx, batchTicket{r.record.ID, id}, &river.InsertOpts{Queue: r.batchQueue()})
-	return err
-}
-
 // collect waits for the batches in places, and puts their results where those say.
 func (r *runner) collect(ctx context.Context, places map[string][]int, results [][]byte) error {
-	checked := time.Now()
-	for range r.changes.of(ctx, r.record.ID, batchPoll) {
+	for range r.Store.Changes(ctx, r.record.ID, batchPoll) {
 		ids := slices.Collect(maps.Keys(places))
-		done, err := fetch(ctx, func() ([]store.Batch, error) { return r.store.DoneBatches(ctx, ids) })
+		done, err := retryValue(ctx, func() ([]store.Batch, error) { return r.Store.DoneBatches(ctx, ids) })
 		if err != nil {
 			return err
 		}
@@ -92,7 +80,7 @@ func (r *runner) collect(ctx context.Context, places map[string][]int, results [
 			case err != nil:
 				return err
 			case outcome.Failure != "":
-				return Errorf(Invalid, "%s", outcome.Failure)
+				return store.Errorf(store.Invalid, "%s", outcome.Failure)
 			case len(outcome.Items) != len(places[batch.ID]):
 				return fmt.Errorf("a batch of %d tasks has %d results", len(places[batch.ID]), len(outcome.Items))
 			}
@@ -104,30 +92,6 @@ func (r *runner) collect(ctx context.Context, places map[string][]int, results [
 		if len(places) == 0 {
 			return nil
 		}
-		if time.Since(checked) > time.Second {
-			if err := r.reissue(ctx); err != nil && ctx.Err() == nil {
-				r.log.Warn("could not reissue batches", "job", r.record.ID, "error", err)
-			}
-			checked = time.Now()
-		}
 	}
 	return ctx.Err()
 }
-
-// reissue gives new tickets to batches that nobody holds, once the queue has
-// run dry: theirs went to workers that have since been lost.
-func (r *runner) reissue(ctx context.Context) error {
-	waiting, err := r.queue.JobList(ctx, river.NewJobListParams().Queues(r.batchQueue()).States(rivertype.JobStateAvailable).First(1))
-	if err != nil || len(waiting.Jobs) > 0 {
-		return err
-	}
-	return r.store.ReissueBatches(ctx, r.record.ID, r.enqueueBatch)
-}
-
-func encodeGob(v any) ([]byte, error) {
-	var buffer bytes.Buffer
-	err := gob.NewEncoder(&buffer).Encode(v)
-	return buffer.Bytes(), err
-}
-
-func decodeGob(data []byte, v any) error { return gob.NewDecoder(bytes.NewReader(data)).Decode(v) }

@@ -1,4 +1,4 @@
-package service
+package worker
 
 import (
 	"cmp"
@@ -12,19 +12,33 @@ import (
 	"github.com/netbreed/netbreed/store"
 )
 
+// A Result is what a job made.
+type Result struct {
+	// The id of the best network, if there is one.
+	Network string `json:"network,omitempty"`
+	// Its live weights and biases.
+	Parameters int `json:"parameters"`
+	// The job's running time, over all restarts, less what it waited for other jobs.
+	Seconds float64 `json:"seconds"`
+	job.Summary
+}
+
 // conclude ends the job with the outcome of its run. interrupted is why the
 // run was stopped, or empty if it came to its own end.
-func (r *runner) conclude(interrupted job.Reason) error {
+func (r *runner) conclude(ctx context.Context, p *Plan, interrupted job.Reason) error {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx)) // a cancelled job is scored too
+	defer cancel()
+	defer context.AfterFunc(r.working, cancel)()
 	var outcome *job.Outcome
-	err := r.machine.For(compute.Fresh(r.working), 1, func(ctx context.Context, _ int) (err error) {
+	err := r.Machine.For(compute.Fresh(ctx), 1, func(ctx context.Context, _ int) (err error) {
 		outcome, err = r.run.Outcome(ctx)
 		return err
 	})
 	if err != nil {
-		return invalid(err)
+		return r.Explain(err)
 	}
 	outcome.Summary.StoppedBy = cmp.Or(interrupted, outcome.Summary.StoppedBy, job.Completed)
-	if reason := outcome.Summary.StoppedBy; outcome.Model == nil && reason != job.Cancelled && JobKind(r.record.Kind) != KindLandscape {
+	if reason := outcome.Summary.StoppedBy; outcome.Model == nil && reason != job.Cancelled && p.NeedsNetwork {
 		return errNoNetwork(reason)
 	}
 	e, err := newEnding(r.record, outcome, r.seconds())
@@ -35,19 +49,19 @@ func (r *runner) conclude(interrupted job.Reason) error {
 	if e.History, err = store.NewHistory(r.record, r.pending); err != nil {
 		return err
 	}
-	if breeds(r.record) && len(r.pending) > 0 {
+	if r.KeepsCheckpoint(r.record) && len(r.pending) > 0 {
 		if e.Blobs[store.Checkpoint], err = r.run.Checkpoint(); err != nil {
 			return err
 		}
 	}
-	return persist(r.writing, func() error { return r.finish(r.writing, r.record, e) })
+	return retry(r.writing, func() error { return r.finish(r.writing, r.record, e) })
 }
 
 func errNoNetwork(reason job.Reason) error {
 	if reason == job.Budget {
-		return invalidf("budget.seconds ran out before there was a network; give it more time")
+		return store.Errorf(store.Invalid, "budget.seconds ran out before there was a network; give it more time")
 	}
-	return invalidf("the job ended without a network; it was stopped by %q", reason)
+	return store.Errorf(store.Invalid, "the job ended without a network; it was stopped by %q", reason)
 }
 
 // settle deals with the error that stopped the job short of its conclusion, if any did.
@@ -58,24 +72,24 @@ func (r *runner) settle(ctx context.Context, err error) {
 	case err == nil:
 		return
 	case errors.Is(err, store.ErrLeaseLost), errors.Is(cause, store.ErrLeaseLost):
-		r.log.Warn("lost the lease on a job", "job", r.record.ID)
+		r.Logger.Warn("lost the lease on a job", "job", r.record.ID)
 		return
 	case r.working.Err() != nil:
-		end = func() error { return r.store.Release(r.writing, r.record, r.seconds(), r.enqueueJob) }
+		end = func() error { return r.Store.Release(r.writing, r.record) }
 	case errors.Is(err, errCancelled), errors.Is(cause, errCancelled):
-		end = func() error { return r.salvage(r.writing, r.record) }
+		end = func() error { return r.Salvage(r.writing, r.record) }
 	default:
 		end = r.failure(err)
 	}
-	r.insist(r.record.ID, end)
+	r.giveUpLease(r.record.ID, end)
 }
 
 // failure returns a function that fails the job. Its first call also stores the
 // steps that led up to the failure, if they and the disk allow.
 func (r *runner) failure(cause error) func() error {
-	e := store.Ending{Status: Failed, Failure: r.reason(r.record.ID, cause)}
+	e := store.Ending{Status: store.Failed, Failure: r.reason(r.record.ID, cause)}
 	e.Progress, e.Seconds = r.progress, r.seconds()
-	if store.KindOf(cause) == Invalid {
+	if store.KindOf(cause) == store.Invalid {
 		e.History, _ = store.NewHistory(r.record, r.pending) // the cause matters more than the steps
 	}
 	return func() error {
@@ -84,10 +98,10 @@ func (r *runner) failure(cause error) func() error {
 	}
 }
 
-// salvage ends a cancelled job without its run. The best network that was
+// Salvage ends a cancelled job without its run. The best network that was
 // committed becomes its result, unscored.
-func (s *Service) salvage(ctx context.Context, record *store.Job) error {
-	best, err := s.committedBest(ctx, record.ID)
+func (w *Worker) Salvage(ctx context.Context, record *store.Job) error {
+	best, err := CommittedBest(ctx, w.Store, record.ID)
 	if err != nil {
 		return err
 	}
@@ -98,12 +112,12 @@ func (s *Service) salvage(ctx context.Context, record *store.Job) error {
 	if best == nil {
 		e.Result = nil
 	}
-	return s.finish(ctx, record, e)
+	return w.finish(ctx, record, e)
 }
 
 // newEnding encodes the outcome of a job.
 func newEnding(record *store.Job, outcome *job.Outcome, seconds float64) (e store.Ending, err error) {
-	e.Status, e.Warnings = Succeeded, outcome.Warnings
+	e.Status, e.Warnings = store.Succeeded, outcome.Warnings
 	e.Advance = store.Advance{Progress: record.Progress, Seconds: seconds, Blobs: map[store.Blob][]byte{store.Artifact: outcome.Artifact}}
 
 	networks := map[*model.Model]*store.Network{nil: {}}
@@ -120,7 +134,7 @@ func newEnding(record *store.Job, outcome *job.Outcome, seconds float64) (e stor
 		}
 	}
 	for place, entry := range outcome.Front {
-		e.Front = append(e.Front, FrontPoint{
+		e.Front = append(e.Front, store.FrontPoint{
 			JobID: record.ID, Place: place, NetworkID: networks[entry.Model].ID,
 			Parameters: entry.Parameters, Bytes: entry.Bytes, Error: entry.Error,
 		})
@@ -130,17 +144,13 @@ func newEnding(record *store.Job, outcome *job.Outcome, seconds float64) (e stor
 	return e, err
 }
 
-// breeds reports whether a job's checkpoint holds a population, which a later job may go on from.
-func breeds(record *store.Job) bool { return JobKind(record.Kind) == KindEvolve }
-
-func (s *Service) finish(ctx context.Context, record *store.Job, e store.Ending) error {
-	e.KeepCheckpoint = breeds(record)
-	status, err := s.store.Finish(ctx, record, e)
+func (w *Worker) finish(ctx context.Context, record *store.Job, e store.Ending) error {
+	e.KeepCheckpoint = w.KeepsCheckpoint(record)
+	status, err := w.Store.Finish(ctx, record, e)
 	if err != nil {
 		return err
 	}
-	s.metrics.jobsEnded.WithLabelValues(record.Kind, string(status)).Inc()
-	s.changes.announce(record.ID)
-	s.log.Info("job ended", "job", record.ID, "kind", record.Kind, "status", status, "seconds", e.Seconds)
+	w.metrics.jobsEnded.WithLabelValues(record.Kind, string(status)).Inc()
+	w.Logger.Info("job ended", "job", record.ID, "kind", record.Kind, "status", status, "seconds", e.Seconds)
 	return nil
 }

@@ -1,4 +1,4 @@
-package service
+package worker
 
 import (
 	"context"
@@ -22,7 +22,7 @@ const (
 
 // A runner steps one job, from where it was left, while this process has its lease.
 type runner struct {
-	*Service
+	*Worker
 	task       *task
 	record     *store.Job           // as it was claimed
 	progressed func()               // called after each commit
@@ -37,17 +37,17 @@ type runner struct {
 // seconds returns the job's running time, over all its workers.
 func (r *runner) seconds() float64 { return r.record.Seconds + r.elapsed().Seconds() }
 
-// work runs the job and, unless it returns an error, ends it.
-func (r *runner) work(ctx context.Context) error {
+// complete runs the job and, unless it returns an error, ends it.
+func (r *runner) complete(ctx context.Context) error {
 	switch {
 	case r.record.Cancelling:
 		return errCancelled
 	case r.record.Attempts > MaxAttempts:
 		return errPoison
 	case r.record.Memory > r.self.Memory:
-		return errMemory(r.record.Memory, r.self.Memory)
+		return ErrMemory(r.record.Memory, r.self.Memory)
 	}
-	p, err := r.replan(ctx, r.record)
+	p, err := r.plan(ctx, r.record)
 	if err != nil {
 		return err
 	}
@@ -55,34 +55,37 @@ func (r *runner) work(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer r.guests.host(r.record.ID, r.run)()
+	if run, ok := r.run.(job.Distributed); ok {
+		r.runs.own.Store(r.record.ID, run)
+		defer r.runs.own.Delete(r.record.ID)
+	}
 
-	stepping, stop := r.budgeted(ctx, p.Spec.Budget)
+	stepping, stop := r.budgeted(ctx, p.Seconds)
 	defer stop()
-	err = r.machine.For(compute.Fresh(stepping), 1, func(ctx context.Context, _ int) error { return r.step(ctx, resumed) })
+	err = r.Machine.For(compute.Fresh(stepping), 1, func(ctx context.Context, _ int) error { return r.step(ctx, resumed) })
 	if err := r.committing.Wait(); err != nil {
 		return err
 	}
 	switch cause := context.Cause(ctx); {
 	case errors.Is(cause, errCancelled):
-		return r.conclude(job.Cancelled)
+		return r.conclude(ctx, p, job.Cancelled)
 	case cause != nil:
 		return cause
 	case errors.Is(err, context.DeadlineExceeded):
-		return r.conclude(job.Budget)
+		return r.conclude(ctx, p, job.Budget)
 	case err != nil:
-		return invalid(err)
+		return r.Explain(err)
 	}
-	return r.conclude("")
+	return r.conclude(ctx, p, "")
 }
 
 // restore builds the run, and reports whether it went on from a checkpoint.
-func (r *runner) restore(ctx context.Context, p *plan) (bool, error) {
+func (r *runner) restore(ctx context.Context, p *Plan) (bool, error) {
 	var err error
 	if r.run, err = p.Start(r.remote()); err != nil {
 		return false, err
 	}
-	checkpoint, err := fetch(ctx, func() ([]byte, error) { return r.store.Blob(ctx, r.record.ID, store.Checkpoint) })
+	checkpoint, err := retryValue(ctx, func() ([]byte, error) { return r.Store.Blob(ctx, r.record.ID, store.Checkpoint) })
 	if checkpoint == nil || err != nil {
 		return false, err
 	}
@@ -90,7 +93,7 @@ func (r *runner) restore(ctx context.Context, p *plan) (bool, error) {
 		return true, err
 	}
 	const warning = "an earlier version of Netbreed began this job, and this one could not go on from there, so it started again"
-	record, err := fetch(ctx, func() (*store.Job, error) { return r.store.Restart(ctx, r.record, warning) })
+	record, err := retryValue(ctx, func() (*store.Job, error) { return r.Store.Restart(ctx, r.record, warning) })
 	if err != nil {
 		return false, err
 	}
@@ -99,16 +102,16 @@ func (r *runner) restore(ctx context.Context, p *plan) (bool, error) {
 }
 
 // budgeted returns a context whose deadline is the end of the job's budget.
-func (r *runner) budgeted(ctx context.Context, budget *Budget) (context.Context, context.CancelFunc) {
-	if budget.Seconds == nil {
+func (r *runner) budgeted(ctx context.Context, budget *float64) (context.Context, context.CancelFunc) {
+	if budget == nil {
 		return context.WithCancel(ctx)
 	}
-	return compute.WithTimeout(ctx, time.Duration((*budget.Seconds-r.seconds())*float64(time.Second)))
+	return compute.WithTimeout(ctx, time.Duration((*budget-r.seconds())*float64(time.Second)))
 }
 
 // step steps the run to its end, committing as it goes.
 func (r *runner) step(ctx context.Context, resumed bool) error {
-	due := time.Now().Add(r.interval)
+	due := time.Now().Add(r.CommitInterval)
 	for rows := int64(0); ; {
 		report, err := r.run.Step(ctx)
 		if err != nil {
@@ -140,7 +143,7 @@ func (r *runner) commit(ctx context.Context) (due time.Time, err error) {
 		return due, err
 	}
 	began := time.Now()
-	blobs, err := r.snapshot()
+	blobs, err := snapshot(r.run)
 	if err != nil {
 		return due, err
 	}
@@ -159,26 +162,7 @@ func (r *runner) commit(ctx context.Context) (due time.Time, err error) {
 		}
 		return err
 	})
-	return time.Now().Add(max(r.interval, cost*commitShare)), nil
-}
-
-// snapshot returns what a commit stores of the run.
-func (r *runner) snapshot() (blobs map[store.Blob][]byte, err error) {
-	blobs = map[store.Blob][]byte{}
-	if blobs[store.Checkpoint], err = r.run.Checkpoint(); err != nil {
-		return nil, err
-	}
-	best := r.run.Best()
-	if best == nil {
-		return blobs, nil
-	}
-	if blobs[store.Best], err = best.MarshalBinary(); err != nil {
-		return nil, err
-	}
-	if run, ok := r.run.(job.MultiObjective); ok {
-		blobs[store.Outline], err = outline(run.TradeOffs())
-	}
-	return blobs, err
+	return time.Now().Add(max(r.CommitInterval, cost*commitShare)), nil
 }
 
 func (r *runner) save(advance store.Advance, reports []job.Report) (err error) {
@@ -186,11 +170,10 @@ func (r *runner) save(advance store.Advance, reports []job.Report) (err error) {
 	if advance.History, err = store.NewHistory(r.record, reports); err != nil {
 		return err
 	}
-	if err := persist(r.writing, func() error { return r.store.Commit(r.writing, r.record, advance) }); err != nil {
+	if err := retry(r.writing, func() error { return r.Store.Commit(r.writing, r.record, advance) }); err != nil {
 		return err
 	}
 	r.metrics.commitSeconds.Observe(time.Since(began).Seconds())
 	r.progressed()
-	r.changes.announce(r.record.ID)
 	return nil
 }

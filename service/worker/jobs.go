@@ -1,0 +1,94 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"runtime/debug"
+	"sync"
+
+	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/store"
+)
+
+// MaxAttempts is how many times in a row a job may take its process down with
+// it, making no progress, before it fails.
+const MaxAttempts = 3
+
+var (
+	errCancelled = errors.New("the job was cancelled")
+	errPoison    = store.Errorf(store.Invalid, "the job's process died %d times in a row with no progress, perhaps for lack of memory; "+
+		"try a smaller network or population", MaxAttempts)
+)
+
+// takeJob runs a job, unless it has ended, has a worker already, or would do better on another.
+func (w *Worker) takeJob(ticket store.Ticket) error {
+	record, err := w.Store.Job(w.working, ticket.Job)
+	if err != nil || !record.OnOffer() {
+		return err
+	}
+	if gave, err := w.giveWay(ticket, record); gave || err != nil {
+		return err
+	}
+	return w.tasks.run(w.Machine.WithClock(w.working), record.ID, func(ctx context.Context, t *task) error { return w.runJob(ctx, t, record) })
+}
+
+// runJob waits until there is memory for a job, takes its lease and runs it.
+func (w *Worker) runJob(ctx context.Context, t *task, record *store.Job) error {
+	free, err := w.admission.admit(ctx, record.Memory)
+	if err != nil {
+		return err
+	}
+	defer free()
+
+	// Jobs that went down together get their last attempts one at a time, so
+	// that only the one at fault fails.
+	cleared := func() {}
+	if record.Attempts == MaxAttempts-1 {
+		select {
+		case w.probation <- struct{}{}:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		cleared = sync.OnceFunc(func() { <-w.probation })
+		defer cleared()
+	}
+
+	// A claim that was cut short might still be committed, so only Stop's timeout cuts it.
+	id := record.ID
+	record, err = retryValue(w.writing, func() (*store.Job, error) { return w.Store.Claim(w.writing, id, w.self) })
+	if err != nil {
+		return err
+	}
+	t.leased.Store(true)
+	w.Logger.Debug("job started", "job", id, "kind", record.Kind, "step", record.Progress.Step)
+	r := &runner{Worker: w, task: t, record: record, progressed: cleared, elapsed: compute.Stopwatch(ctx), progress: record.Progress}
+	r.settle(ctx, guarded(func() error { return r.complete(ctx) }))
+	return nil
+}
+
+func (w *Worker) plan(ctx context.Context, record *store.Job) (*Plan, error) {
+	return retryValue(ctx, func() (*Plan, error) { return w.Plan(ctx, record) })
+}
+
+// guarded turns a panic of work into its error.
+func guarded(work func() error) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = &compute.Panic{Value: value, Stack: debug.Stack()}
+		}
+	}()
+	return work()
+}
+
+// reason returns what to tell a user of the error that failed a job, and logs what it leaves out.
+func (w *Worker) reason(id string, err error) string {
+	if shown, ok := errors.AsType[*store.Error](err); ok {
+		return shown.Message
+	}
+	details := []any{"job", id, "error", err}
+	if panicked, ok := errors.AsType[*compute.Panic](err); ok {
+		details = append(details, "stack", string(panicked.Stack))
+	}
+	w.Logger.Error("internal error in a job", details...)
+	return "an internal error stopped the job; the service's log has the details"
+}

@@ -1,0 +1,115 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"github.com/netbreed/netbreed/store"
+)
+
+// Jobs queue in order of arrival among those of a like length, so a short job
+// passes long ones. The shorter they are, the less they gain by sharing a slot.
+var queues = []struct {
+	name    string
+	seconds float64 // the longest that its jobs should take
+	perSlot int     // how many of them a worker runs at once
+}{{"up_to_1s", 1, 1}, {"up_to_10s", 10, 1}, {"up_to_100s", 100, 4}, {"long", math.Inf(1), 4}}
+
+// A busy worker passes a job on while another is idle, but not for ever: the other may be dead.
+const (
+	maxPasses = 16
+	passPause = 100 * time.Millisecond
+)
+
+// QueueFor returns the queue for a job that should take so many seconds.
+func QueueFor(seconds float64) string {
+	i := 0
+	for seconds > queues[i].seconds {
+		i++
+	}
+	return queues[i].name
+}
+
+// batchQueue is served only by workers whose kernels give the same bits as this one's.
+func (w *Worker) batchQueue() string { return "batches_" + w.self.Platform }
+
+func (w *Worker) startQueue() (err error) {
+	config := &river.Config{
+		ID:                w.self.ID,
+		Logger:            slog.New(warningsOnly{w.Logger.Handler()}),
+		Workers:           river.NewWorkers(),
+		Queues:            map[string]river.QueueConfig{},
+		FetchCooldown:     river.FetchCooldownMin,
+		FetchPollInterval: 500 * time.Millisecond,
+		// A job may run for days. Its lease, not a timeout, tells whether its worker lives.
+		JobTimeout: -1,
+		// A spent ticket says nothing that the job does not.
+		CompletedJobRetentionPeriod: time.Minute,
+	}
+	river.AddWorker(config.Workers, river.WorkFunc(w.work))
+	for _, q := range queues {
+		config.Queues[q.name] = river.QueueConfig{MaxWorkers: min(q.perSlot*w.Slots, river.QueueNumWorkersMax)}
+	}
+	if w.Store.Shared() {
+		config.Queues[w.batchQueue()] = river.QueueConfig{MaxWorkers: w.Slots}
+	}
+	if w.queue, err = river.NewClient(w.Store.Queue(), config); err != nil {
+		return err
+	}
+	return w.queue.Start(w.working)
+}
+
+// work keeps one of the queue's places for as long as the ticket's work takes.
+// It leaves no failure to River: [store.Store.Recover] reissues work that was not done.
+func (w *Worker) work(_ context.Context, ticket *river.Job[store.Ticket]) error {
+	take := w.takeJob
+	if ticket.Args.Batch != "" {
+		take = w.takeBatch
+	}
+	err := take(ticket.Args)
+	if _, snoozed := errors.AsType[*river.JobSnoozeError](err); snoozed {
+		return err
+	}
+	outlived := store.KindOf(err) == store.NotFound || errors.Is(err, store.ErrLeaseLost)
+	if err != nil && !outlived && !errors.Is(err, context.Canceled) {
+		w.Logger.Warn("could not start work", "job", ticket.Args.Job, "error", err)
+	}
+	return nil
+}
+
+// giveWay leaves a job to another worker, if one is of the platform that the job
+// began on, has the memory that this one lacks, or is idle while this one is not.
+func (w *Worker) giveWay(ticket store.Ticket, record *store.Job) (gave bool, err error) {
+	suited := w.self.Suits(record)
+	if suited && (len(w.tasks.all()) < w.Slots || ticket.Passes >= maxPasses) {
+		return false, nil
+	}
+	workers, err := w.Store.Workers(w.working)
+	better := slices.ContainsFunc(workers, func(other store.Worker) bool {
+		if suited {
+			return other.ID != w.self.ID && other.Suits(record) && other.Jobs < other.Slots
+		}
+		return other.Suits(record) || w.self.Memory < record.Memory && record.Memory <= other.Memory
+	})
+	switch {
+	case !better:
+		return false, err
+	case !suited:
+		return true, river.JobSnooze(retryInterval) // the other may be busy for long, so the jobs behind go ahead
+	}
+	defer pause(w.working, passPause) // keeping the place, so that the ticket does not come straight back
+	return true, w.Store.PassOn(w.working, ticket)
+}
+
+// warningsOnly keeps River's routine reports out of the log.
+type warningsOnly struct{ slog.Handler }
+
+func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
+	return level >= slog.LevelWarn && h.Handler.Enabled(ctx, level)
+}

@@ -1,0 +1,63 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/netbreed/netbreed/store"
+)
+
+const retryInterval = 250 * time.Millisecond
+
+// retry calls try until the database has answered it, so that work outlasts an outage.
+func retry(ctx context.Context, try func() error) error {
+	// An error of no known kind may pass too, as a timeout does.
+	for doubts := 8; ; {
+		err := try()
+		switch kind := store.KindOf(err); {
+		case kind == store.Busy:
+		case err == nil, kind != 0, errors.Is(err, store.ErrLeaseLost), doubts == 0:
+			return err
+		default:
+			doubts--
+		}
+		if !pause(ctx, retryInterval) {
+			return ctx.Err()
+		}
+	}
+}
+
+// retryValue is retry for a call that returns a value.
+func retryValue[T any](ctx context.Context, try func() (T, error)) (value T, err error) {
+	err = retry(ctx, func() error {
+		value, err = try()
+		return err
+	})
+	return value, err
+}
+
+// giveUpLease repeats a write that ends a lease until it succeeds or is refused.
+// No other worker takes the work while this one lives, so it cannot be dropped.
+func (w *Worker) giveUpLease(jobID string, write func() error) {
+	for {
+		err := write()
+		if err == nil || errors.Is(err, store.ErrLeaseLost) {
+			return
+		}
+		w.Logger.Warn("could not hand work back", "job", jobID, "error", err)
+		if !pause(w.writing, time.Second) {
+			return
+		}
+	}
+}
+
+// pause waits for d, and reports whether ctx lasted that long.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}

@@ -1,0 +1,132 @@
+// Package worker runs jobs to their end through crashes, alone or as one of many copies.
+//
+// The database is the truth. A job is a row there, and River delivers a ticket
+// for it to some worker with a place free. That worker takes the lease on the
+// row, restores the job's checkpoint, and commits a new one every few steps.
+// Each commit checks the lease, so a ticket that comes twice or a worker that
+// wakes late does no harm. When a worker's heartbeat stops, the others take its leases back.
+package worker
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"log/slog"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/riverqueue/river"
+
+	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/internal/memory"
+	"github.com/netbreed/netbreed/store"
+)
+
+// stopTimeout is how long Stop lets jobs try to hand back their leases.
+const stopTimeout = 4 * time.Second
+
+// A Plan says how to run a job.
+type Plan struct {
+	Start        func(job.Remote) (job.Run, error)
+	Seconds      *float64 // its budget, if it has one
+	NeedsNetwork bool     // whether it has failed if it makes none
+}
+
+// Config is what [Start] needs.
+type Config struct {
+	Store   *store.Store
+	Machine *compute.Machine
+	Slots   int          // 0 runs no jobs
+	Memory  *memory.Pool // shared with requests
+	Logger  *slog.Logger
+	Metrics prometheus.Registerer
+
+	Plan            func(context.Context, *store.Job) (*Plan, error)
+	Explain         func(error) error     // makes a [store.Error] of a run's error, if it is fit to show
+	KeepsCheckpoint func(*store.Job) bool // whether a later job may go on from this one's last checkpoint
+	CommitInterval  time.Duration         // the least between a job's commits; 0 is the default
+}
+
+// A Worker takes jobs and batches from the queue.
+type Worker struct {
+	Config
+	self      store.Worker
+	queue     *river.Client[*sql.Tx]
+	admission *admission
+	probation chan struct{} // held by the one job that is on its last attempt
+	tasks     tasks
+	runs      runCache
+	metrics   metrics
+
+	// Stop ends working at once, and writing when the work has been put down.
+	working, writing         context.Context
+	stopWorking, stopWriting context.CancelFunc
+	chores                   sync.WaitGroup
+	stop                     func() error
+}
+
+// Start starts a worker.
+func Start(ctx context.Context, config Config) (*Worker, error) {
+	config.CommitInterval = cmp.Or(config.CommitInterval, commitInterval)
+	w := &Worker{Config: config, admission: newAdmission(config.Memory), probation: make(chan struct{}, 1), metrics: newMetrics(config.Metrics)}
+	w.self = store.Worker{
+		ID: store.NewID("worker"), Platform: w.Machine.Kernels.Name + "_" + runtime.GOARCH, Slots: w.Slots, Memory: w.admission.most,
+	}
+	w.tasks.byID, w.runs.others = map[string]*task{}, map[string]*cachedRun{}
+	w.writing, w.stopWriting = context.WithCancel(context.WithoutCancel(ctx))
+	w.working, w.stopWorking = context.WithCancel(w.writing)
+	w.stop = sync.OnceValue(w.leave)
+	if w.Slots > 0 {
+		if err := w.join(ctx); err != nil {
+			w.stopWriting()
+			return nil, err
+		}
+	}
+	return w, nil
+}
+
+func (w *Worker) join(ctx context.Context) error {
+	if err := w.Store.Heartbeat(ctx, w.self); err != nil {
+		return err
+	}
+	// What was running before a crash goes ahead of what was queued.
+	if err := w.recoverWork(ctx); err != nil {
+		return err
+	}
+	if err := w.startQueue(); err != nil {
+		return err
+	}
+	w.chores.Go(w.keepLeases)
+	w.chores.Go(w.watchLeases)
+	w.chores.Go(w.eraseFragments)
+	return nil
+}
+
+// Stop puts running jobs down, so that another worker or the next start resumes
+// them at once. It may be called more than once.
+func (w *Worker) Stop() error { return w.stop() }
+
+func (w *Worker) leave() error {
+	defer w.stopWriting()
+	if w.stopWorking(); w.Slots == 0 {
+		return nil
+	}
+	defer time.AfterFunc(stopTimeout, w.stopWriting).Stop()
+	err := w.queue.Stop(w.writing) // which waits for the tasks
+	w.chores.Wait()
+	return errors.Join(err, w.Store.Retire(w.writing, w.self.ID))
+}
+
+// Self describes the worker as others see it.
+func (w *Worker) Self() store.Worker { return w.self }
+
+// Cancel stops a job at once, if this worker has it. Others learn of a cancel from the store.
+func (w *Worker) Cancel(id string) {
+	if t := w.tasks.all()[id]; t != nil {
+		t.cancel(errCancelled)
+	}
+}
