@@ -3,7 +3,9 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-RUN CGO_ENABLED=1 go build -trimpath -ldflags=-s -o /out/netbreed ./cmd/api
+# The context has no .git to take a version from.
+ARG VERSION=devel
+RUN CGO_ENABLED=1 go build -trimpath -ldflags="-s -X main.version=${VERSION}" -o /out/netbreed ./cmd/api
 
 FROM debian:bookworm-slim
 # curl is for the health check, and the certificates for TLS to PostgreSQL.

@@ -4,7 +4,10 @@
 #   NETBREED_TOKEN=… POSTGRES_PASSWORD=… docker compose up --scale worker=4 api worker
 
 x-netbreed: &netbreed
-  build: .
+  build:
+    context: .
+    args:
+      VERSION: ${VERSION:-devel}
   restart: unless-stopped
   read_only: true
   cap_drop: [ALL]

@@ -48,14 +48,14 @@ func localHost(c *gin.Context) {
 	}
 }
 
-// sameOrigin refuses what a browser sends on behalf of another site.
-func sameOrigin() gin.HandlerFunc {
+// sameOrigin refuses what a browser sends on behalf of another site, unless it is one of those trusted.
+func sameOrigin(trusted []Origin) gin.HandlerFunc {
 	protection := http.NewCrossOriginProtection()
 	return func(c *gin.Context) {
 		// Reads can be costly too, so every request is checked as a write.
 		write := http.Request{Method: http.MethodPost, URL: c.Request.URL, Host: c.Request.Host, Header: c.Request.Header}
-		if protection.Check(&write) != nil {
-			refuse(c, http.StatusForbidden, "requests from other web sites are refused; use this service's own page, or a client that is not a browser")
+		if !named(trusted, c) && protection.Check(&write) != nil {
+			refuse(c, http.StatusForbidden, "requests from other web sites are refused; name yours with --cors-origin, or use a client that is not a browser")
 		}
 	}
 }

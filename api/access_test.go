@@ -51,7 +51,9 @@ func TestATokenGuardsEveryRouteOfTheAPIAndReachesNoLog(t *testing.T) {
 	})
 	for _, route := range routes {
 		if strings.HasPrefix(route.Path, "/v1") || route.Path == "/metrics" {
-			c.call(route.Method, route.Path+"?token="+token, "").refused(http.StatusUnauthorized, "Authorization: Bearer")
+			if r := c.call(route.Method, route.Path+"?token="+token, "").want(http.StatusUnauthorized); route.Method != http.MethodHead {
+				r.refused(http.StatusUnauthorized, "Authorization: Bearer")
+			}
 		}
 	}
 	for _, wrong := range []string{"Bearer", "Bearer open", "Bearer " + token + "s", "Basic " + token, token} {

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
+	"net/http"
 	"time"
 
 	"github.com/gin-gonic/gin"
@@ -17,6 +19,9 @@ import (
 // keepAlive is how often a quiet stream sends a comment, so that proxies keep it open.
 const keepAlive = 15 * time.Second
 
+// doneID is the id of a stream's last event. It is past every step.
+const doneID = math.MaxInt32
+
 // @ID			followJob
 // @Summary		Follow a job
 // @Description	Server-sent events: "stat" for each item of the statistics, with its step as the id; "progress" with the status
@@ -27,6 +32,7 @@ const keepAlive = 15 * time.Second
 // @Param		id				path		string	true	"A job's id."
 // @Param		Last-Event-ID	header		int		false	"Resumes after this step."
 // @Success		200				{string}	string
+// @Success		204				"Last-Event-ID is that of the last event, so an EventSource stops."
 // @Failure		default			{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/jobs/{id}/events [get]
 func (s *Server) followJob(c *gin.Context) {
@@ -37,14 +43,21 @@ func (s *Server) followJob(c *gin.Context) {
 	if _, err := s.svc.Job(c.Request.Context(), c.Param("id")); !check(c, err) {
 		return
 	}
+	if after == doneID {
+		c.Status(http.StatusNoContent)
+		return
+	}
+	c.Header("Content-Type", "text/event-stream")
+	c.Header("X-Accel-Buffering", "no")
+	if c.Request.Method == http.MethodHead {
+		return
+	}
 	ctx, done := s.untilShutdown(c.Request.Context())
 	defer done()
 	updates := make(chan service.Update)
 	failure := make(chan error, 1)
 	go func(id string) { failure <- s.forward(ctx, id, after, updates) }(c.Param("id"))
 
-	c.Header("Content-Type", "text/event-stream")
-	c.Header("X-Accel-Buffering", "no")
 	for {
 		c.Writer.Flush()
 		select {
@@ -88,6 +101,7 @@ func writeUpdate(w io.Writer, update service.Update) {
 		Progress job.Progress   `json:"progress"`
 	}{update.Job.Status, update.Job.Progress})
 	if update.Job.Status.Final() {
+		fmt.Fprintf(w, "id: %d\n", doneID)
 		writeEvent(w, "done", update.Job)
 	}
 }

@@ -29,8 +29,8 @@ func (s *Server) health(c *gin.Context) {
 }
 
 // @ID			getReadiness
-// @Summary		Check that the database is reachable
-// @Description	Answers 503 while it is not. It needs no token.
+// @Summary		Check that the database takes writes
+// @Description	Answers 503 while it does not. It needs no token.
 // @Tags		service
 // @Success		200		{object}	Health
 // @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
@@ -40,7 +40,7 @@ func (s *Server) ready(c *gin.Context) {
 	defer cancel()
 	if err := s.svc.Ready(ctx); err != nil {
 		_ = c.Error(err)
-		refuse(c, http.StatusServiceUnavailable, "the database is not answering; the service's log has the cause")
+		refuse(c, http.StatusServiceUnavailable, "the database is not answering, or is read-only; the service's log has the cause")
 		return
 	}
 	s.health(c)

@@ -22,6 +22,7 @@ import (
 // @Param		Prefer			header		string			false	"wait=SECONDS holds the answer until the job ends, or that long."	example(wait=30)
 // @Param		Idempotency-Key	header		string			false	"Makes a retry safe: the same key and spec give the same job."
 // @Param		spec			body		service.Spec	true	"What to do."
+// @Success		200				{object}	service.DryRun	"With dry_run."
 // @Success		202				{object}	service.Job
 // @Header		202				{string}	Location	"The job's URL."
 // @Failure		default			{object}	Problem	"What is wrong, and how to mend it."
@@ -32,8 +33,7 @@ func (s *Server) createJob(c *gin.Context) {
 		return
 	}
 	var spec service.Spec
-	wait, ok := preferredWait(c)
-	if !ok || !bind(c, &spec) {
+	if !bind(c, &spec) {
 		return
 	}
 	ctx := c.Request.Context()
@@ -47,7 +47,7 @@ func (s *Server) createJob(c *gin.Context) {
 		return
 	}
 	c.Header("Location", "/v1/jobs/"+job.ID)
-	if wait > 0 {
+	if wait := waitPreference(c); wait > 0 {
 		// The job is accepted however the wait goes, and an error would invite a second one.
 		if later, err := s.wait(ctx, job.ID, wait); err == nil {
 			job = later
@@ -91,10 +91,8 @@ func (s *Server) listJobs(c *gin.Context) { sendPage[service.Job](c, s.svc.Jobs)
 // @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/jobs/{id} [get]
 func (s *Server) getJob(c *gin.Context) {
-	if wait, ok := preferredWait(c); ok {
-		job, err := s.wait(c.Request.Context(), c.Param("id"), wait)
-		reply(c, http.StatusOK, job, err)
-	}
+	job, err := s.wait(c.Request.Context(), c.Param("id"), waitPreference(c))
+	reply(c, http.StatusOK, job, err)
 }
 
 // @ID			cancelJob

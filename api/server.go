@@ -26,6 +26,7 @@ type Config struct {
 	// Token guards /v1 and /metrics. Without one, only this machine's own
 	// programs and the service's own pages are served.
 	Token   string
+	Origins []Origin // the web apps that may call the API
 	Version string
 	Logger  *slog.Logger // nil: no log
 }

@@ -53,7 +53,6 @@ func TestABadSpecNamesItsCauseAndQueuesNothing(t *testing.T) {
 		c.post("/v1/jobs", spec).refused(http.StatusBadRequest, words...)
 	}
 	c.post("/v1/jobs?dryrun=true", xorJob).refused(http.StatusBadRequest, `did you mean "dry_run"`)
-	c.post("/v1/jobs", xorJob, "Prefer", "wait=soon").refused(http.StatusBadRequest, "Prefer")
 	c.post("/v1/jobs?dry_run=true", xorJob).want(http.StatusOK)
 	if jobs := c.get("/v1/jobs").body; jobs != `{"items":[],"next":null}`+"\n" {
 		t.Errorf("jobs: %s", jobs)

@@ -22,6 +22,10 @@ func swaggerUI() gin.HandlerFunc {
 			send(c, "json", swagger.Document)
 		case "/index.html":
 			c.Header("Content-Security-Policy", "default-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; frame-ancestors 'none'")
+			if c.Request.Method == http.MethodHead { // which the library refuses
+				c.Data(http.StatusOK, "text/html; charset=utf-8", nil)
+				return
+			}
 			index(c)
 		case "/swagger-ui.css", "/swagger-ui-bundle.js", "/swagger-ui-standalone-preset.js", "/favicon-16x16.png", "/favicon-32x32.png":
 			c.FileFromFS(file, files.HTTP)

@@ -65,7 +65,7 @@ func TestSwaggerDescribesEveryRoute(t *testing.T) {
 	}
 	for _, route := range routes {
 		path := regexp.MustCompile(`:(\w+)`).ReplaceAllString(route.Path, "{$1}")
-		if strings.HasPrefix(path, "/v1") && len(document.Paths[path][strings.ToLower(route.Method)].Security) == 0 {
+		if strings.HasPrefix(path, "/v1") && route.Method != http.MethodHead && len(document.Paths[path][strings.ToLower(route.Method)].Security) == 0 {
 			t.Errorf("%s %s is missing, or does not ask for the token", route.Method, path)
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/netbreed/netbreed/api"
+	"github.com/netbreed/netbreed/internal/memory"
 	"github.com/netbreed/netbreed/service"
 )
 
@@ -29,6 +30,7 @@ type flags struct {
 	DB       string           `default:"netbreed.db" help:"A SQLite file, or a postgres:// URL."`
 	Workers  int              `default:"${cores}" help:"Compute slots that all jobs share. 0 serves the API only."`
 	Token    string           `help:"The bearer token for /v1 and /metrics. Other users of the machine can see a flag, so prefer the variable."`
+	Origins  []api.Origin     `name:"cors-origin" placeholder:"ORIGIN" help:"A web app that may call the API from a browser, such as https://app.example.com. Repeats."`
 	Kernel   string           `default:"auto" enum:"auto,avx512,avx2,neon,go" help:"The vector instructions to use: auto, avx512, avx2, neon or go."`
 	LogLevel slog.Level       `default:"info" help:"debug, info, warn or error. At debug, every request is logged."`
 	Demo     bool             `help:"Also breed a network for the built-in penguins table, and show how it goes."`
@@ -70,8 +72,9 @@ func main() {
 	// With a thread to spare, requests are answered while every slot computes.
 	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), f.Workers+1))
 	// Breeding makes much short-lived garbage beside a small heap, which would be collected
-	// many times a second. The collector paces itself by this too; it is never written to.
-	ballast := make([]byte, 48<<20)
+	// many times a second. The collector paces itself by this too; it is never written to,
+	// but counts towards the memory limit, so a small limit gets little of it.
+	ballast := make([]byte, min(48<<20, memory.LimitHeap()/64))
 	defer runtime.KeepAlive(ballast)
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -96,7 +99,12 @@ func run(ctx context.Context, f flags, stdout, stderr io.Writer) (err error) {
 	url := "http://" + listener.Addr().String()
 	log.Info("serving", "url", url, "version", buildVersion(), "kernel", svc.Kernel(), "workers", f.Workers)
 	group, ctx := errgroup.WithContext(ctx)
-	server := api.New(svc, api.Config{Token: f.Token, Version: buildVersion(), Logger: log})
+	group.Go(func() error {
+		<-ctx.Done()
+		svc.Drain() // without waiting for slow requests
+		return nil
+	})
+	server := api.New(svc, api.Config{Token: f.Token, Origins: f.Origins, Version: buildVersion(), Logger: log})
 	group.Go(func() error { return server.Serve(ctx, listener) })
 	if f.Demo {
 		group.Go(func() error {

@@ -8,10 +8,12 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"reflect"
 	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/netbreed/netbreed/api"
 	"github.com/netbreed/netbreed/store/storetest"
 )
 
@@ -26,12 +28,13 @@ func TestFlagsComeFromArgumentsAndThenTheEnvironment(t *testing.T) {
 	t.Setenv("NETBREED_TOKEN", "secret")
 	t.Setenv("NETBREED_LOG_LEVEL", "debug")
 	t.Setenv("NETBREED_VERSION", "1.2.3") // as a deployment might, for its own use
-	got, err := parse("--db", "flag.db")
+	got, err := parse("--db", "flag.db", "--cors-origin=http://localhost:5173/", "--cors-origin", "https://example.com")
 	want := flags{Addr: "127.0.0.1:8080", DB: "flag.db", Token: "secret", Kernel: "auto", LogLevel: slog.LevelDebug}
-	if err != nil || got != want {
+	want.Origins = []api.Origin{"http://localhost:5173", "https://example.com"}
+	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v; want %+v", got, err, want)
 	}
-	for _, bad := range []string{"--workers=-1", "--kernel=sse", "--demo"} {
+	for _, bad := range []string{"--workers=-1", "--kernel=sse", "--demo", "--cors-origin=*"} {
 		if _, err := parse(bad); err == nil {
 			t.Errorf("%s was accepted", bad)
 		}
