@@ -65,12 +65,13 @@ func (s *Service) progressFigure(ctx context.Context, j *Job) (plot.Figure, erro
 		}
 		figure.Series = append(figure.Series, plot.Series{Name: name, Values: values})
 	}
-	mean, best := "this epoch", "best so far"
-	if len(j.Spec.Data.Target) > 0 && (j.Kind == KindEvolve || orZero(j.Spec.Data.Validation) > 0) {
-		best += ", on validation rows"
-	}
-	if j.Kind == KindEvolve {
-		figure.XLabel, mean = "generation", "mean of the population"
+	// The names say how each line stands to the network of the result.
+	best, mean := "lowest so far", "this epoch (the last is kept)"
+	switch {
+	case j.Kind == KindEvolve:
+		figure.XLabel, best, mean = "generation", "best member so far", "mean of the population"
+	case orZero(j.Spec.Data.Validation) > 0:
+		best, mean = "best so far on validation rows (kept)", "this epoch"
 	}
 	add(best, func(stat job.Stat) *float64 { return stat.BestError })
 	add(mean, func(stat job.Stat) *float64 { return stat.MeanError })

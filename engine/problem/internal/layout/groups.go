@@ -10,11 +10,11 @@ import (
 // group returns a column that names recordings, subjects or the like: rows that
 // share a value have like targets, and the rows to come will have new values. With
 // recording, each group is of one class, so that the column gives the class away.
-func (t *Table) group(runs bool) (group *dataset.Column, recording bool) {
+func (t *Table) group(clock *dataset.Column, runs bool) (group *dataset.Column, recording bool) {
 	const fewest, fewestUnnamed = 6, 10
 	for _, c := range slices.Concat(t.Inputs, t.Others) {
 		identifies := c.Type == dataset.Ignored || namedAsUnit(c.Name)
-		if c.Holds == dataset.Date || !identifies && (c.Holds != dataset.Category || t.classes() == 0) {
+		if c.Holds == dataset.Date || c == clock || !identifies && (c.Holds != dataset.Category || t.classes() == 0) {
 			continue
 		}
 		g := t.grouping(c)

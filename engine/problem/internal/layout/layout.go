@@ -45,7 +45,7 @@ func Find(t *Table) Layout {
 		return Layout{Time: clock}
 	}
 	runs := t.runs()
-	group, recording := t.group(runs)
+	group, recording := t.group(clock, runs)
 	switch {
 	case recording:
 		return Layout{Group: group}
