@@ -66,12 +66,12 @@ func (s *Service) progressFigure(ctx context.Context, j *Job) (plot.Figure, erro
 		figure.Series = append(figure.Series, plot.Series{Name: name, Values: values})
 	}
 	// The names say how each line stands to the network of the result.
-	best, mean := "lowest so far", "this epoch (the last is kept)"
+	best, mean := "best so far", "this epoch (the last is kept)"
 	switch {
 	case j.Kind == KindEvolve:
 		figure.XLabel, best, mean = "generation", "best member so far", "mean of the population"
 	case orZero(j.Spec.Data.Validation) > 0:
-		best, mean = "best so far on validation rows (kept)", "this epoch"
+		mean = "this epoch"
 	}
 	add(best, func(stat job.Stat) *float64 { return stat.BestError })
 	add(mean, func(stat job.Stat) *float64 { return stat.MeanError })

@@ -29,9 +29,9 @@ type Range struct {
 // MeasureRanges returns the range of each input over the given rows of t.
 func MeasureRanges(inputs []dataset.Input, t *dataset.Table, rows []int32) []Range {
 	ranges := make([]Range, len(inputs))
-	for i := range inputs {
+	for i, column := range ColumnsOf(inputs, t) {
 		r := Range{Name: inputs[i].Name, Low: math.MaxFloat32, High: -math.MaxFloat32}
-		cells, shift := cellsOf(inputs, i, t)
+		cells, shift := cellsOf(&inputs[i], column, t.Rows)
 		for _, row := range rows {
 			if v := cells[row] + shift; math.IsNaN(float64(v)) {
 				r.Gaps = true
@@ -47,16 +47,27 @@ func MeasureRanges(inputs []dataset.Input, t *dataset.Table, rows []int32) []Ran
 	return ranges
 }
 
-// cellsOf returns the cells of input i in a table that an encoder has accepted,
-// and what to add to them to be on the input's scale.
-func cellsOf(inputs []dataset.Input, i int, t *dataset.Table) (cells []float32, shift float32) {
-	in, column := &inputs[i], &t.Columns[min(i, len(t.Columns)-1)]
-	if column.Name != in.Name {
-		column, _ = t.Column(in.Name)
+// ColumnsOf returns the column of each input, in a table that an encoder has accepted.
+func ColumnsOf(inputs []dataset.Input, t *dataset.Table) []*dataset.Column {
+	columns := make([]*dataset.Column, len(inputs))
+	at := 0
+	for i := range inputs {
+		// Columns usually come in the order of the inputs, which saves a search for each.
+		if next := slices.IndexFunc(t.Columns[at:], func(c dataset.Column) bool { return c.Name == inputs[i].Name }); next >= 0 {
+			at += next
+			columns[i] = &t.Columns[at]
+		} else {
+			columns[i], _ = t.Column(inputs[i].Name)
+		}
 	}
+	return columns
+}
+
+// cellsOf returns the cells of an input's column, and what to add to them to be on the input's scale.
+func cellsOf(in *dataset.Input, column *dataset.Column, rows int) (cells []float32, shift float32) {
 	switch {
 	case column.Values == nil:
-		return slices.Repeat([]float32{float32(math.NaN())}, t.Rows), 0
+		return slices.Repeat([]float32{float32(math.NaN())}, rows), 0
 	case in.Type == dataset.Date:
 		return column.Values, float32(float64(column.Origin.Unix()-in.Origin.Unix()) / secondsPerDay)
 	}
@@ -69,9 +80,9 @@ const secondsPerDay = 24 * 60 * 60
 func (m *Model) warnings(t *dataset.Table) []string {
 	const most = 20
 	var warnings []string
-	for i := 0; i < len(m.Ranges) && len(warnings) < most; i++ {
+	for i, column := range ColumnsOf(m.Inputs[:len(m.Ranges)], t) {
 		r, in := &m.Ranges[i], &m.Inputs[i]
-		cells, shift := cellsOf(m.Inputs, i, t)
+		cells, shift := cellsOf(in, column, t.Rows)
 		margin := farOutside * (r.High - r.Low)
 		var far, gaps rowCount
 		for row, v := range cells {
@@ -89,7 +100,7 @@ func (m *Model) warnings(t *dataset.Table) []string {
 			warnings = append(warnings, fmt.Sprintf("column %.80q is empty in %s, as it never was in training; a middling value stands in", in.Name, gaps))
 		}
 	}
-	return warnings
+	return warnings[:min(len(warnings), most)]
 }
 
 // A rowCount is how many rows have some trait, and the first that does.

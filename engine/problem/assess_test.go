@@ -105,6 +105,21 @@ func TestGiveawayOfClassesInASortedTable(t *testing.T) {
 	}
 }
 
+func BenchmarkFromTable(b *testing.B) {
+	for _, size := range [][2]int{{1_000_000, 20}, {1000, 5000}} {
+		rng := random.New(1)
+		columns := []dataset.Column{modeltest.Column("y", size[0], func(int) float32 { return rng.Float32() })}
+		for i := range size[1] {
+			columns = append(columns, modeltest.Column(fmt.Sprint(i), size[0], func(int) float32 { return rng.Float32() }))
+		}
+		b.Run(fmt.Sprint(size[0], "x", size[1]), func(b *testing.B) {
+			for b.Loop() {
+				pose(b, modeltest.Table(columns...), `{"target":"y"}`)
+			}
+		})
+	}
+}
+
 func BenchmarkAssess(b *testing.B) {
 	const rows = 30_000
 	rng := random.New(1)

@@ -48,9 +48,9 @@ const fewestToCalibrate = 200
 // off, then gets the mean net input, where it had one that training never tried.
 func (p *Problem) centreCategories(m *model.Model) {
 	start := 0
-	for i := range m.Inputs {
+	for i, column := range model.ColumnsOf(m.Inputs, p.table) {
 		in := &m.Inputs[i]
-		if shares := p.featureShares(in); shares != nil {
+		if shares := p.featureShares(in, column); shares != nil {
 			for _, l := range firstLayers(m.Network) {
 				centre(l, start, shares)
 			}
@@ -79,12 +79,8 @@ func centre(l *nn.Layer, start int, shares []float64) {
 
 // featureShares returns the share of training rows that turn on each of in's
 // features, or nil unless every row and every known category turns on exactly one.
-func (p *Problem) featureShares(in *dataset.Input) []float64 {
-	if in.Type != dataset.Category || in.Width() < len(in.Categories) {
-		return nil
-	}
-	column, err := p.table.Column(in.Name)
-	if err != nil || column.Holds != dataset.Category {
+func (p *Problem) featureShares(in *dataset.Input, column *dataset.Column) []float64 {
+	if in.Type != dataset.Category || column.Holds != dataset.Category || in.Width() < len(in.Categories) {
 		return nil
 	}
 	missing, featureOf := -1, map[string]int{}

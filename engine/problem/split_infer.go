@@ -55,8 +55,10 @@ func (p *Problem) inferSplit(o *Options, t *layout.Table) {
 		o.Split = Blocks
 		p.warnf("neighbouring rows are nearly equal, as in a recording, so they are held out in blocks" + override)
 	default:
-		copies := layout.FindCopies(t)
-		if (copies.Share >= manyCopies || copies.Share >= someCopies && *o.Test > 0) && copies.BeyondChance() {
+		if share := layout.CopiedShare(t); share < someCopies || share < manyCopies && *o.Test == 0 {
+			return
+		}
+		if copies := layout.FindCopies(t); copies.BeyondChance() {
 			o.Split = Copies
 			p.warnf("%d rows are copies of others, more than chance explains, so each is held out only with its copies"+override, copies.Count)
 		}

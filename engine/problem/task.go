@@ -138,7 +138,8 @@ func (p *Problem) unordered(o *Options, target *dataset.Column, values []float64
 			ranks, rankSquares, products = ranks+counts[place]*rank, rankSquares+counts[place]*rank*rank, products+s*rank
 		}
 		if variance := (squares[j] - sum*sum/n) / n; variance > 0 {
-			all, line := means-sum*sum/n, math.Pow(products-ranks*sum/n, 2)/(rankSquares-ranks*ranks/n)
+			covariance := products - ranks*sum/n
+			all, line := means-sum*sum/n, covariance*covariance/(rankSquares-ranks*ranks/n)
 			between, missed = between+all/variance-(k-1), missed+(all-line)/variance-(k-2)
 		}
 	}

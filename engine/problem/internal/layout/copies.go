@@ -22,9 +22,24 @@ type Copies struct {
 	sets    []int32  // of each set, one position among the rows
 }
 
+// CopiedShare estimates [Copies.Share] from a sample of the rows. It is drawn by their cells, and so has all of a row's copies or none.
+func CopiedShare(t *Table) float64 {
+	const sampled = 1 << 17
+	sample := *t
+	sample.Rows = nil
+	for i, hash := range dataset.Fingerprints(t.compared(), t.Rows) {
+		if hash%uint64(1+len(t.Rows)/sampled) == 0 {
+			sample.Rows = append(sample.Rows, t.Rows[i])
+		}
+	}
+	return FindCopies(&sample).Share
+}
+
+func (t *Table) compared() []*dataset.Column { return append(slices.Clip(t.Inputs), t.Target) }
+
 // FindCopies returns the copies among t's rows.
 func FindCopies(t *Table) *Copies {
-	c := &Copies{table: t, columns: append(slices.Clip(t.Inputs), t.Target)}
+	c := &Copies{table: t, columns: t.compared()}
 	c.hashes = dataset.Fingerprints(c.columns, t.Rows)
 	c.Groups = slices.Repeat([]float32{float32(math.NaN())}, len(t.Strata))
 	rows, repeats := make([]int, max(t.classes(), 1)), make([]int, max(t.classes(), 1))

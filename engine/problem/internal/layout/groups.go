@@ -14,7 +14,8 @@ func (t *Table) group(clock *dataset.Column, runs bool) (group *dataset.Column, 
 	const fewest, fewestUnnamed = 6, 10
 	for _, c := range slices.Concat(t.Inputs, t.Others) {
 		identifies := c.Type == dataset.Ignored || namedAsUnit(c.Name)
-		if c.Holds == dataset.Date || c == clock || !identifies && (c.Holds != dataset.Category || t.classes() == 0) {
+		id := slices.Contains(words(c.Name), "id")
+		if c.Holds == dataset.Date || c == clock || !identifies && (c.Holds != dataset.Category || t.classes() == 0 || !runs && !id) {
 			continue
 		}
 		g := t.grouping(c)
@@ -22,7 +23,7 @@ func (t *Table) group(clock *dataset.Column, runs bool) (group *dataset.Column, 
 			continue
 		}
 		alike := measure(t.Target, t.triples(g.mates, false))
-		suspect := identifies || g.groups >= fewestUnnamed && (runs && g.unbroken || slices.Contains(words(c.Name), "id"))
+		suspect := identifies || g.groups >= fewestUnnamed && (id || g.unbroken)
 		switch {
 		case suspect && t.classes() > 0 && alike.above(total):
 			return c, true
