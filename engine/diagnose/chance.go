@@ -25,18 +25,19 @@ func (e *Evidence) byChance(predictor *nn.Predictor) bool {
 	}
 	n := float64(e.Sample.Len())
 	variance := max(squares-sum*sum/n, 0) / max(n-1, 1)
-	return e.Baseline.Error-e.Score.Error <= 2*math.Sqrt(variance/float64(e.Score.Rows))
+	return e.Baseline.Error-e.Score.Error <= 2*math.Sqrt(variance/(e.Distinct*float64(e.Score.Rows)))
 }
 
 // ranks reports whether the AUC of two classes is beyond chance, by the test of
 // Mann and Whitney. A rare class can rank well and yet hardly move the Brier score.
 func (e *Evidence) ranks() bool {
 	classes := e.Model.Classes()
-	if len(classes) != 2 || e.Score.AUC == nil {
+	const clearlyWorse = 1.1
+	if len(classes) != 2 || e.Score.AUC == nil || e.Score.Error > clearlyWorse*e.Baseline.Error {
 		return false
 	}
 	a, b := float64(e.Score.PerClass[classes[0]].Rows), float64(e.Score.PerClass[classes[1]].Rows)
-	return *e.Score.AUC-0.5 > 2*math.Sqrt((a+b+1)/(12*a*b))
+	return *e.Score.AUC-0.5 > 2*math.Sqrt((a+b+1)/(12*a*b*e.Distinct))
 }
 
 func (e *Evidence) chanceWarning(chance bool) string {

@@ -30,6 +30,7 @@ type Evidence struct {
 	Score, Baseline *model.Score     // on those rows: the network's, and that of Guess
 	Guess           []float32        // the best outputs that ignore the inputs
 	Sample          dataset.Patterns // of those rows
+	Distinct        float64          // the share of them that are no copy of another
 
 	Columns []*dataset.Column // those that the network was allowed to read
 	Learnt  []int32           // a sample of the rows that it learnt from

@@ -72,7 +72,7 @@ func (p *Problem) assess(ctx context.Context, m *compute.Machine, mod *model.Mod
 		if a.Baseline, err = p.scoreGuess(e.Guess, learnt, judged); err != nil {
 			return err
 		}
-		e.Baseline, e.Sample = a.Baseline, p.Patterns(mod.Inputs, dataset.Sample(judged, judgedRows))
+		e.Baseline, e.Sample, e.Distinct = a.Baseline, p.Patterns(mod.Inputs, dataset.Sample(judged, judgedRows)), p.distinctShare(judged)
 		e.Learnt = dataset.Sample(learnt, learntRows)
 		e.Targets = p.targetsOf(e.Learnt).Targets
 		report, err := e.Examine(ctx, m.Kernels)
@@ -80,6 +80,22 @@ func (p *Problem) assess(ctx context.Context, m *compute.Machine, mod *model.Mod
 		return err
 	})
 	return a, err
+}
+
+// distinctShare returns the share of rows that are no copy of another of them. Copies add no evidence.
+func (p *Problem) distinctShare(rows []int32) float64 {
+	if p.copies == nil {
+		return 1
+	}
+	sets, distinct := map[float32]bool{}, 0
+	for _, row := range rows {
+		if set := p.copies[row]; !sets[set] {
+			if distinct++; set >= 0 {
+				sets[set] = true
+			}
+		}
+	}
+	return float64(distinct) / float64(len(rows))
 }
 
 // guessed returns the targets of rows, with the same prediction for each.

@@ -99,6 +99,9 @@ func TestCopiesOfARareClassStayTogether(t *testing.T) {
 			rare := t.coin(0.1)
 			lines = append(lines, slices.Repeat([]string{line(t.NormFloat64(), t.NormFloat64(), []string{"no", "yes"}[rare])}, 1+7*rare)...)
 		}
+		if split := t.pose(t.lines("a,b,y", lines), `{"target":"y"}`, nil).options.Split; split != problem.Copies {
+			t.Errorf("copies that follow their rows are split by %q", split)
+		}
 		t.Shuffle(len(lines), func(i, j int) { lines[i], lines[j] = lines[j], lines[i] })
 		p := t.pose(t.lines("a,b,y", lines), `{"target":"y"}`, nil).problem
 		apart := func(what string, a, b []int32, row func(int32) int32) {

@@ -1,6 +1,9 @@
 package layout
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/netbreed/netbreed/engine/dataset"
 )
 
@@ -8,10 +11,14 @@ import (
 // more alike than those targets explain.
 func (t *Table) runs() bool {
 	previous := append([]int32{-1}, t.Rows[:len(t.Rows)-1]...)
-	if !measure(t.Target, t.triples(previous, false)).above(lasting) {
+	// A copy is no reading of the next moment.
+	copied := func(pair triple) bool {
+		return !slices.ContainsFunc(t.Inputs, func(c *dataset.Column) bool { return cmp.Compare(c.Values[pair.row], c.Values[pair.mate]) != 0 })
+	}
+	if !measure(t.Target, slices.DeleteFunc(t.triples(previous, false), copied)).above(lasting) {
 		return false
 	}
-	neighbours := t.triples(previous, true)
+	neighbours := slices.DeleteFunc(t.triples(previous, true), copied)
 	var all likeness
 	var drifts bool
 	sorted := t.classes() == 0 && t.course(t.Target).sorted()
