@@ -48,6 +48,7 @@ func (s *Server) createJob(c *gin.Context) {
 	}
 	c.Header("Location", "/v1/jobs/"+job.ID)
 	if wait := waitPreference(c); wait > 0 {
+		freeMemory(c)
 		// The job is accepted however the wait goes, and an error would invite a second one.
 		if later, err := s.wait(ctx, job.ID, wait); err == nil {
 			job = later

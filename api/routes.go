@@ -52,7 +52,7 @@ func (s *Server) routes() http.Handler {
 	r.Match(get, "/swagger", swaggerUI())
 	r.Match(get, "/swagger/*file", swaggerUI())
 
-	v1 := r.Group("/v1", guard)
+	v1 := r.Group("/v1", guard, s.reserveLoads)
 
 	v1.POST("/datasets", s.createDataset)
 	v1.Match(get, "/datasets", s.listDatasets)
@@ -74,10 +74,10 @@ func (s *Server) routes() http.Handler {
 
 	v1.POST("/networks", s.allowJSON, s.importNetwork)
 	v1.Match(get, "/networks", s.listNetworks)
-	v1.Match(get, "/networks/:id", s.getNetwork)
+	v1.Match(get, "/networks/:id", s.reserveCopy, s.getNetwork)
 	v1.DELETE("/networks/:id", s.deleteNetwork)
 	v1.POST("/networks/:id/predict", s.allowJSON, s.predict)
 	v1.POST("/networks/:id/evaluate", s.allowJSON, s.evaluate)
-	v1.POST("/networks/:id/edits", s.allowJSON, s.editNetwork)
+	v1.POST("/networks/:id/edits", s.allowJSON, s.reserveCopy, s.editNetwork)
 	return r
 }

@@ -2,11 +2,22 @@ package service
 
 import (
 	"context"
+	"time"
 
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/store"
 )
 
-// An Allowance is one request's part of the memory for reading bodies.
+const (
+	// memoryWait is how long a request waits for the memory to load a table or a network.
+	memoryWait = 10 * time.Second
+	// smallLoad is the bytes that a load may take without a reservation, so that large work cannot crowd it out.
+	smallLoad = 256 << 10
+)
+
+var errMemoryTaken = Errorf(Busy, "jobs and other requests take up the memory; send this one again when they are done")
+
+// An Allowance is the memory that one request has reserved, from the pool that it shares with jobs.
 type Allowance struct {
 	s    *Service
 	held int64
@@ -24,7 +35,7 @@ func (a *Allowance) Grow(size int64) error {
 		return Errorf(TooLarge, "the body needs more than the %d MB of memory that the service has for it; "+
 			"send fewer rows or columns, or use a larger machine", total>>20)
 	case !a.s.memory.TryReserve(size - a.held):
-		return Errorf(Busy, "jobs and other requests take up the memory; send this one again when they are done")
+		return errMemoryTaken
 	default:
 		a.held = size
 	}
@@ -35,6 +46,27 @@ func (a *Allowance) Grow(size int64) error {
 func (a *Allowance) Free() {
 	a.s.memory.Release(a.held)
 	a.held = 0
+}
+
+// ChargeLoads returns a context for one request, in which each table and network
+// that is loaded from the database first waits for memory, and is added to a.
+func (a *Allowance) ChargeLoads(ctx context.Context) context.Context {
+	return store.WithCharge(ctx, func(bytes int64) error {
+		if bytes <= smallLoad {
+			return nil
+		}
+		if total := a.s.memory.Size(); a.held+bytes > total {
+			return Errorf(TooLarge, "this needs about %d MB of memory, and the service has %d MB; use a larger machine", (a.held+bytes)>>20, total>>20)
+		}
+		// Other requests may be waiting for the same load, so this one's leaving must not fail it.
+		waiting, stop := context.WithTimeout(context.WithoutCancel(ctx), memoryWait)
+		defer stop()
+		if a.s.memory.Reserve(waiting, bytes) != nil {
+			return errMemoryTaken
+		}
+		a.held += bytes
+		return nil
+	})
 }
 
 // charged has a file's table charged to an allowance as it grows.

@@ -1,11 +1,14 @@
 package service
 
 import (
+	"context"
+	"errors"
 	"io"
 	"strings"
 	"testing"
 
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/store/storetest"
 )
 
 func TestFilesShareTheMemoryForReading(t *testing.T) {
@@ -27,4 +30,39 @@ func TestFilesShareTheMemoryForReading(t *testing.T) {
 	noError(t, sender.Close())
 	noError(t, <-done)
 	noError(t, upload(strings.NewReader(csv(3))))
+}
+
+func TestLoadsReserveMemoryUntilTheRequestEnds(t *testing.T) {
+	t.Parallel()
+	db := storetest.SQLite(t)
+	roomy := open(t, Config{DB: db, Workers: 1})
+	_, err := roomy.CreateDataset(t.Context(), "large", strings.NewReader("a,b\n"+strings.Repeat("1.5,2.5\n3.5,4.5\n", 1<<17)), dataset.ReadOptions{})
+	noError(t, err)
+	network := finish(t, roomy, submit(t, roomy, `{"kind":"backprop","data":{"dataset":"xor"},"network":{"hidden":[300,300]},"training":{"epochs":1}}`)).Result.Network
+
+	for name, load := range map[string]func(context.Context, *Service) error{
+		"table":   func(ctx context.Context, s *Service) error { _, _, err := s.table(ctx, "large"); return err },
+		"network": func(ctx context.Context, s *Service) error { _, err := s.ready(ctx, network); return err },
+		"export": func(ctx context.Context, s *Service) error {
+			_, err := s.ready(t.Context(), network)
+			return errors.Join(err, s.ReserveCopy(ctx, network))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			cramped := open(t, Config{DB: db, Memory: 1 << 20})
+			refusedAs(t, load(cramped.Allowance().ChargeLoads(t.Context()), cramped), TooLarge, "MB of memory")
+
+			const size = 16 << 20
+			s := open(t, Config{DB: db, Memory: size})
+			request, other := s.Allowance(), s.Allowance()
+			noError(t, other.Grow(size))
+			loaded := make(chan error)
+			go func() { loaded <- load(request.ChargeLoads(t.Context()), s) }()
+			other.Free()
+			noError(t, <-loaded)
+			refusedAs(t, other.Grow(size), Busy, "memory")
+			request.Free()
+			noError(t, other.Grow(size))
+		})
+	}
 }

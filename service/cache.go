@@ -47,6 +47,15 @@ func (c *cache[V]) get(id string, capacity int64, load func() (V, error)) (V, er
 	return loaded.(V), err
 }
 
+func (c *cache[V]) peek(id string) (value V, held bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if entry, ok := c.entries[id]; ok {
+		return entry.value, true
+	}
+	return value, false
+}
+
 // add holds a value that has just been made, so that its first use need not load it.
 func (c *cache[V]) add(id string, value V, capacity int64) {
 	_, _ = c.get(id, capacity, func() (V, error) { return value, nil })

@@ -130,14 +130,14 @@ func (s *Service) create(ctx context.Context, spec Spec, record *store.Job) (*Jo
 	if err != nil {
 		return nil, err
 	}
-	if err := s.checkMemory(ctx, p.Memory); err != nil {
+	if err := s.checkMemory(ctx, p.need()); err != nil {
 		return nil, err
 	}
 	spec, patterns := p.stored(record.ID)
 	if record.Spec, err = json.Marshal(spec); err != nil {
 		return nil, err
 	}
-	record.Kind, record.Warnings, record.Memory = string(spec.Kind), p.Warnings, p.Memory
+	record.Kind, record.Warnings, record.Memory = string(spec.Kind), p.Warnings, p.need()
 	record.Queue = worker.QueueFor(p.seconds())
 	record.DatasetID, record.NetworkID, record.ParentID = p.Dataset, p.Network, p.Job
 	if err := s.store.CreateJob(ctx, record, patterns); err != nil {

@@ -232,10 +232,10 @@ func TestJobsThatFitOnlyOneAtATimeTakeTurns(t *testing.T) {
 	const wide = `{"kind":"backprop","data":{"dataset":"xor"},"network":{"hidden":[700,700]},"training":{"epochs":1000000}}`
 	p, err := open(t, Config{}).plan(t.Context(), specOf(t, wide))
 	noError(t, err)
-	_, err = open(t, Config{Workers: 1, Memory: p.Memory - 1}).Submit(t.Context(), specOf(t, wide), "")
+	_, err = open(t, Config{Workers: 1, Memory: p.need()}).Submit(t.Context(), specOf(t, wide), "")
 	refusedAs(t, err, TooLarge, "memory")
 
-	s := open(t, Config{Workers: 2, Memory: p.Memory * 3 / 2})
+	s := open(t, Config{Workers: 2, Memory: p.need() * 3 / 2})
 	first := submit(t, s, wide)
 	reach(t, s, first, 1)
 	second := submit(t, s, wide)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/netbreed/netbreed/internal/memory"
 	"github.com/netbreed/netbreed/service/worker"
+	"github.com/netbreed/netbreed/store"
 )
 
 // shareMemory divides the heap. An eighth is for the two caches, an eighth for
@@ -14,6 +15,25 @@ func (s *Service) shareMemory(reservable int64) {
 	heap := memory.LimitHeap()
 	s.caches.tables.limit, s.caches.networks.limit = heap/16, heap/16
 	s.memory = memory.NewPool(cmp.Or(reservable, heap/4*3))
+}
+
+// ReserveCopy reserves the memory to export or edit a network that is in the
+// cache. One that is not is charged as it is loaded.
+func (s *Service) ReserveCopy(ctx context.Context, id string) error {
+	if n, held := s.caches.networks.peek(id); held {
+		return store.ChargeNetwork(ctx, n.record.Structure)
+	}
+	return nil
+}
+
+// need returns the bytes to reserve for a job: what its run plans and its data
+// take, and a quarter more for loading, checkpoints and storing its networks.
+func (p *plan) need() int64 {
+	need := p.Memory
+	if p.Problem != nil {
+		need += p.Problem.Memory()
+	}
+	return need + need/4
 }
 
 // checkMemory refuses a job that needs more bytes than any worker has. With no

@@ -68,6 +68,9 @@ func (s *Store) checkRoom(tx *gorm.DB) {
 
 // Blob returns a blob of the given holder, or nil if there is none.
 func (s *Store) Blob(ctx context.Context, holder string, name Blob) ([]byte, error) {
+	if err := chargeChunks(chunksOf(s.read(ctx), holder, name), bytesPerByte[name]); err != nil {
+		return nil, err
+	}
 	var chunks []chunk
 	if err := chunksOf(s.read(ctx), holder, name).Order("piece").Find(&chunks).Error; err != nil {
 		return nil, explain(err)
@@ -122,7 +125,7 @@ func (w *chunkWriter) Write(p []byte) (n int, err error) {
 	return n, nil
 }
 
-// A chunkReader reads a blob with one query to a chunk, and holds no connection between them.
+// A chunkReader reads a table with one query to a chunk, and holds no connection between them.
 type chunkReader struct {
 	query  *gorm.DB
 	piece  int
@@ -131,6 +134,11 @@ type chunkReader struct {
 
 func (r *chunkReader) Read(p []byte) (int, error) {
 	if len(r.unread) == 0 {
+		if r.piece == 0 {
+			if err := chargeTable(r.query); err != nil {
+				return 0, err
+			}
+		}
 		var found []chunk
 		if err := r.query.Where("piece = ?", r.piece).Find(&found).Error; err != nil {
 			return 0, explain(err)

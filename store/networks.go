@@ -59,7 +59,11 @@ func (s *Store) Network(ctx context.Context, id string) (*Network, error) {
 
 // Model returns the network itself.
 func (s *Store) Model(ctx context.Context, id string) (*model.Model, error) {
-	if _, err := s.Network(ctx, id); err != nil {
+	record, err := s.Network(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if err := ChargeNetwork(ctx, record.Structure); err != nil {
 		return nil, err
 	}
 	document, err := s.Blob(ctx, id, content)

@@ -1,0 +1,111 @@
+package e2e
+
+import (
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/netbreed/netbreed/service"
+	"github.com/netbreed/netbreed/store/storetest"
+)
+
+// peakMemory returns the most bytes that the process has had resident.
+func (s *server) peakMemory() int {
+	status := readFile(s.t, fmt.Sprintf("/proc/%d/status", s.process.Pid))
+	kilobytes, err := strconv.Atoi(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]))
+	must(s.t, err)
+	return kilobytes << 10
+}
+
+// randomTable returns CSV with so many inputs, and a target y.
+func randomTable(rows, inputs int, y func(row int) any) string {
+	rng := rand.New(rand.NewPCG(1, 2))
+	var table []byte
+	for i := range inputs {
+		table = fmt.Appendf(table, "x%d,", i)
+	}
+	table = append(table, "y\n"...)
+	for row := range rows {
+		for range inputs {
+			table = append(strconv.AppendFloat(table, float64(rng.IntN(1000))/10, 'f', 1, 64), ',')
+		}
+		table = fmt.Appendln(table, y(row))
+	}
+	return string(table)
+}
+
+// BenchmarkMemoryMix has clients repeat large requests side by side for a minute,
+// under a limit of 512 MiB. Each must succeed or be refused, and the process stay under the limit.
+func BenchmarkMemoryMix(b *testing.B) {
+	if runtime.GOOS != "linux" {
+		b.Skip("it reads /proc")
+	}
+	const limit = 512 << 20
+	s := launch(b, storetest.SQLite(b), 2, "env", fmt.Sprint("GOMEMLIMIT=", limit)).ready()
+	large := randomTable(400_000, 30, func(row int) any { return float64(row%997) / 7 })
+	classes := randomTable(20_000, 3, func(row int) any { return fmt.Sprint("k", row%2000) })
+	s.post("/v1/datasets?name=large", large)
+	s.post("/v1/datasets?name=classes&type=y:category", classes)
+	const (
+		wideJob  = `{"kind":"backprop",` + xor + `,"network":{"hidden":[1400,1400]},"training":{"optimizer":"adam","epochs":50}}`
+		tableJob = `{"kind":"backprop","data":{"dataset":"large","target":"y"},"training":{"epochs":1}}`
+		classJob = `{"kind":"backprop","data":{"dataset":"classes","target":"y"},"network":{"hidden":[8]},"training":{"epochs":1}}`
+	)
+	network := func(spec string) string { return "/v1/networks/" + s.finish(s.submit(spec)).Result.Network }
+	wide, regressor, classifier := network(wideJob), network(tableJob), network(classJob)
+	requests := []struct{ name, method, path, body string }{
+		{"upload", http.MethodPost, "/v1/datasets", large},
+		{"wide-job", http.MethodPost, "/v1/jobs", wideJob},
+		{"table-job", http.MethodPost, "/v1/jobs", tableJob},
+		{"search", http.MethodPost, "/v1/jobs", `{"kind":"evolve",` + penguins + `,"budget":{"seconds":2}}`},
+		{"export-c", http.MethodGet, wide + "?format=c", ""},
+		{"export-json", http.MethodGet, wide, ""},
+		{"evaluate", http.MethodPost, regressor + "/evaluate", `{"dataset":"large"}`},
+		{"predict-rows", http.MethodPost, regressor + "/predict", large},
+		{"predict-classes", http.MethodPost, classifier + "/predict", classes},
+	}
+	for b.Loop() {
+		var clients sync.WaitGroup
+		end := time.Now().Add(time.Minute)
+		for _, r := range requests {
+			clients.Go(func() {
+				outcomes := map[int]int{}
+				for ; time.Now().Before(end); time.Sleep(500 * time.Millisecond) {
+					request, _ := http.NewRequest(r.method, s.url+r.path, strings.NewReader(r.body))
+					request.Header.Set("Prefer", "wait=60")
+					if !strings.HasPrefix(r.body, "{") {
+						request.Header.Set("Content-Type", "text/csv")
+					}
+					response, err := client.Do(request)
+					if err == nil {
+						_, err = io.Copy(io.Discard, response.Body)
+						response.Body.Close()
+					}
+					if err != nil {
+						b.Errorf("%s: %v", r.name, err)
+						continue
+					}
+					if outcomes[response.StatusCode]++; response.StatusCode >= 300 && response.StatusCode != http.StatusServiceUnavailable {
+						b.Errorf("%s: status %d", r.name, response.StatusCode)
+					}
+				}
+				b.Log(r.name, outcomes)
+			})
+		}
+		clients.Wait()
+	}
+	for _, j := range decode[service.Page[service.Job]](b, s.get("/v1/jobs")).Items {
+		s.finish(j.ID)
+	}
+	if b.ReportMetric(float64(s.peakMemory()>>20), "peak-MiB"); s.peakMemory() > limit {
+		b.Errorf("the process took %d MiB", s.peakMemory()>>20)
+	}
+}
