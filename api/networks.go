@@ -35,7 +35,7 @@ func (s *Server) importNetwork(c *gin.Context) {
 // @Tags		networks
 // @Security	token
 // @Accept		json
-// @Param		id		path		string			true	"A network's id."
+// @Param		id		path		string			true	"A network's id, or an alias."
 // @Param		edits	body		service.Edits	true	"The edits."
 // @Success		201		{object}	model.Document
 // @Header		201		{string}	Location	"The new network's URL."
@@ -74,7 +74,7 @@ func (s *Server) listNetworks(c *gin.Context) { sendPage[service.NetworkSummary]
 // @Tags		networks
 // @Security	token
 // @Produce		json,octet-stream,plain,text/vnd.graphviz,image/svg+xml
-// @Param		id			path		string	true	"A network's id."
+// @Param		id			path		string	true	"A network's id, or an alias."
 // @Param		format		query		string	false	"The form of the answer."	Enums(json, onnx, c, go, dot, svg)
 // @Param		prefix		query		string	false	"Names C's function, or Go's package."
 // @Param		precision	query		string	false	"For C: int8 does the layers in integers."	Enums(float32, int8)
@@ -111,10 +111,10 @@ func sendNetwork(c *gin.Context, render func(ctx context.Context, id string, o e
 
 // @ID			deleteNetwork
 // @Summary		Delete a network
-// @Description	Answers 409, naming the jobs, while a job holds it as a result or starts from it.
+// @Description	Answers 409, naming the jobs, while a job holds it as a result or starts from it; likewise while an alias names it.
 // @Tags		networks
 // @Security	token
-// @Param		id	path	string	true	"A network's id."
+// @Param		id	path	string	true	"A network's id, or an alias."
 // @Success		204
 // @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/networks/{id} [delete]
@@ -129,7 +129,7 @@ func (s *Server) deleteNetwork(c *gin.Context) {
 // @Tags		networks
 // @Security	token
 // @Accept		json
-// @Param		id		path		string			true	"A network's id."
+// @Param		id		path		string			true	"A network's id, or an alias."
 // @Param		data	body		service.Data	true	"A table, or patterns."
 // @Success		200		{object}	model.Score
 // @Failure		default	{object}	Problem	"What is wrong, and how to mend it."

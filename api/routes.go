@@ -79,5 +79,10 @@ func (s *Server) routes() http.Handler {
 	v1.POST("/networks/:id/predict", s.allowJSON, s.predict)
 	v1.POST("/networks/:id/evaluate", s.allowJSON, s.evaluate)
 	v1.POST("/networks/:id/edits", s.allowJSON, s.reserveCopy, s.editNetwork)
+
+	v1.Match(get, "/aliases", s.listAliases)
+	v1.PUT("/aliases/:name", s.allowJSON, s.setAlias)
+	v1.Match(get, "/aliases/:name", s.getAlias)
+	v1.DELETE("/aliases/:name", s.deleteAlias)
 	return r
 }

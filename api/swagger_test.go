@@ -50,7 +50,7 @@ func (d *swaggerDocument) operations() (all []swaggerOperation) {
 			all = append(all, operation)
 		}
 	}
-	order := map[string]int{http.MethodPost: -1, http.MethodDelete: 1}
+	order := map[string]int{http.MethodPost: -2, http.MethodPut: -1, http.MethodDelete: 1}
 	slices.SortStableFunc(all, func(a, b swaggerOperation) int { return cmp.Compare(order[a.method], order[b.method]) })
 	return all
 }
@@ -120,6 +120,7 @@ func TestSwaggerExamplesRunAsTheyStand(t *testing.T) {
 		if strings.HasSuffix(path, "/landscape") {
 			path = "/v1/jobs/" + c.run(`{"kind":"landscape","landscape":{"expression":"x^2"}}`).ID + "/landscape"
 		}
+		body = strings.Replace(body, "net_…", strings.TrimPrefix(created["/v1/networks"], "/v1/networks/"), 1)
 		r := c.call(o.method, path+"?"+query.Encode(), body, headers...)
 		if o.Responses[fmt.Sprint(r.StatusCode)] == nil || r.StatusCode >= 300 {
 			t.Errorf("%s %s: %d %.300s", o.method, path, r.StatusCode, r.body)

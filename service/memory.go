@@ -19,7 +19,11 @@ func (s *Service) shareMemory(reservable int64) {
 
 // ReserveCopy reserves the memory to export or edit a network that is in the
 // cache. One that is not is charged as it is loaded.
-func (s *Service) ReserveCopy(ctx context.Context, id string) error {
+func (s *Service) ReserveCopy(ctx context.Context, ref string) error {
+	id, err := s.networkID(ctx, ref)
+	if err != nil {
+		return err
+	}
 	if n, held := s.caches.networks.peek(id); held {
 		return store.ChargeNetwork(ctx, n.record.Structure)
 	}

@@ -72,7 +72,8 @@ func (h History) insert(tx *gorm.DB) error {
 // dropHistory deletes a job's statistics and generations, and the champions that no other job starts from.
 func dropHistory(tx *gorm.DB, jobID string) error {
 	return execAll(tx, jobID,
-		"UPDATE networks SET kept = true WHERE job_id = ? AND EXISTS (SELECT 1 FROM jobs WHERE network_id = networks.id)",
+		// This locks every champion, so that none gains an alias halfway.
+		"UPDATE networks SET kept = EXISTS (SELECT 1 FROM jobs WHERE network_id = networks.id) WHERE job_id = ? AND NOT kept",
 		"DELETE FROM chunks WHERE holder_id IN (SELECT id FROM networks WHERE job_id = ? AND NOT kept)",
 		"DELETE FROM networks WHERE job_id = ? AND NOT kept",
 		"DELETE FROM generations WHERE job_id = ?",

@@ -86,11 +86,17 @@ func (s *Store) Networks(ctx context.Context, before string, limit int) ([]Netwo
 	return newest[Network](s.read(ctx).Where("kept = ?", true), before, limit)
 }
 
-// DeleteNetwork deletes a network, unless a job made it or starts from it.
+// DeleteNetwork deletes a network, unless an alias names it, or a job made it or starts from it.
 func (s *Store) DeleteNetwork(ctx context.Context, id string) error {
+	if alias, err := s.Alias(ctx, id); err == nil {
+		id = alias.NetworkID
+	}
 	return s.erase(ctx, func(tx *gorm.DB) error {
 		n, err := take[Network](tx.Clauses(forUpdate), "network", id)
 		if err != nil {
+			return err
+		}
+		if err := refuseIfAliased(tx, id); err != nil {
 			return err
 		}
 		if err := refuseIfNeeded(tx.Where("network_id = ? OR id = ?", id, n.JobID), "network", id); err != nil {

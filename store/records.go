@@ -51,11 +51,13 @@ func take[T any](db *gorm.DB, noun, id string) (*T, error) {
 	return record, nil
 }
 
+var errCursor = Errorf(Invalid, `cursor must be the "next" of an earlier page`)
+
 // newest returns up to limit records older than the id before, newest first.
 // An empty before starts at the newest of all.
 func newest[T any](db *gorm.DB, before string, limit int) ([]T, error) {
 	if !isText(before) {
-		return nil, Errorf(Invalid, "cursor must be the \"next\" of an earlier page")
+		return nil, errCursor
 	}
 	if before != "" {
 		db = db.Where("id < ?", before)
