@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/netbreed/netbreed/engine/dataset/internal/cell"
+	"github.com/netbreed/netbreed/engine/dataset/internal/infer"
 )
 
 // AsCategory gives the column as classes or groups. Labels are as the file
@@ -71,67 +71,7 @@ func (c *Column) key(row int) labelKey {
 // spell labels a cell of a column that kept no labels. There, a tie is what rounding took from the value.
 func (c *Column) spell(key labelKey) string {
 	zero, step := c.scale()
-	return spell(kindOf(c.holds()), zero+withRest(key.value, key.tie)*step)
-}
-
-// keepSpellings gives c what AsCategory will need. It must run while the cells are still references.
-func (s *survey) keepSpellings(c *Column) {
-	zero, step := c.scale()
-	if s.direct != cell.Word {
-		if s.kind == cell.Date || s.extent.blursWholes() {
-			s.keepRests(c)
-		}
-		return
-	}
-
-	value := func(id int) float32 { return measure(s.parsed[id].As[s.style], zero, step) }
-	var order []int
-	for id, v := range s.parsed {
-		if v.Kind == s.kind {
-			order = append(order, id)
-		}
-	}
-	labels := s.labels(true)
-	slices.SortFunc(order, func(a, b int) int {
-		if byValue := cmp.Compare(s.parsed[a].As[s.style], s.parsed[b].As[s.style]); byValue != 0 {
-			return byValue
-		}
-		return strings.Compare(labels[a], labels[b])
-	})
-	places := make([]int32, len(s.parsed))
-	tied := false
-	for i, id := range order {
-		if i == 0 || labels[id] != labels[order[i-1]] {
-			c.labels = append(c.labels, labels[id])
-			tied = tied || i > 0 && value(id) == value(order[i-1])
-		}
-		places[id] = int32(len(c.labels))
-	}
-	if tied {
-		c.ties = make([]int32, len(s.cells))
-		for row, stored := range s.cells {
-			c.ties[row] = places[referent(stored)]
-		}
-	}
-}
-
-// keepRests keeps long codes and close times apart, where float32 would merge them.
-func (s *survey) keepRests(c *Column) {
-	zero, step := c.scale()
-	for row, stored := range s.cells {
-		v := zero
-		if id := referent(stored); id < 0 {
-			v = s.exact(row, stored)
-		} else if s.parsed[id].Kind == s.kind {
-			v = s.parsed[id].As[s.style]
-		}
-		if rest := restOf((v - zero) / step); rest != 0 {
-			if c.ties == nil {
-				c.ties = make([]int32, len(s.cells))
-			}
-			c.ties[row] = rest
-		}
-	}
+	return cell.Spell(kindOf(c.holds()), zero+infer.WithRest(key.value, key.tie)*step)
 }
 
 // scale gives the number, or the Unix time, for which Values has 0, and what each 1 more adds.

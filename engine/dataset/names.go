@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,11 +26,23 @@ func indexNames(names []string) nameIndex {
 	return x
 }
 
-func (x nameIndex) find(name string) (int, error) {
-	found := x.exact[name]
-	if len(found) == 0 {
-		found = x.folded[sheet.Fold(name)]
+func (x nameIndex) matches(name string) []int {
+	if found := x.exact[name]; len(found) > 0 {
+		return found
 	}
+	return x.folded[sheet.Fold(name)]
+}
+
+// lookUp is find for a name that need not be there.
+func (x nameIndex) lookUp(name string) (int, bool) {
+	if found := x.matches(name); len(found) == 1 {
+		return found[0], true
+	}
+	return 0, false
+}
+
+func (x nameIndex) find(name string) (int, error) {
+	found := x.matches(name)
 	if len(found) == 0 {
 		return 0, fmt.Errorf("there is no column %.80q; %s", name, x.hint(name))
 	}
@@ -68,14 +81,27 @@ func (x nameIndex) hint(name string) string {
 	return fmt.Sprintf("the %d columns begin with %s", len(x.names), strings.Join(short[:min(len(short), listed)], ", "))
 }
 
-// columnNames gives a name to each column of a file that has none.
-func columnNames(header []string) []string {
-	names := make([]string, len(header))
+// distinctNames gives each column of a header a name of its own. The first so many have theirs already.
+func (r *reader) distinctNames(header []string, known int) []string {
+	names := r.names
+	taken, spelt := make(map[string]bool, len(header)), make(map[string]bool, len(header))
 	for i, name := range header {
-		names[i] = sheet.Canonical(name)
-		if name == "" {
-			names[i] = sheet.Numbered(i)
+		if spelt[sheet.Canonical(name)] = true; i < known {
+			taken[names[i]] = true
 		}
+	}
+	repeats := map[string]int{}
+	for i := known; i < len(header); i++ {
+		base := cmp.Or(sheet.Canonical(header[i]), sheet.Numbered(i))
+		name := base
+		for taken[name] || name != base && spelt[name] {
+			repeats[base]++
+			name = fmt.Sprint(base, "_", repeats[base]+1)
+		}
+		if name != base {
+			r.Warn("column %d has the name of an earlier one, so it is called %.80q", i+1, name)
+		}
+		names, taken[name] = append(names, name), true
 	}
 	return names
 }

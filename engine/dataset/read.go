@@ -6,111 +6,88 @@ import (
 	"io"
 	"runtime/debug"
 	"slices"
+	"time"
 
 	"github.com/netbreed/netbreed/engine/dataset/internal/cell"
+	"github.com/netbreed/netbreed/engine/dataset/internal/infer"
 	"github.com/netbreed/netbreed/engine/dataset/internal/sheet"
 )
 
-// Read reads a CSV file in one pass, and gives each column a type. Its errors
-// say where the file is at fault or ambiguous, and which option settles that.
+// Read reads a file of CSV, Parquet, xlsx or JSON Lines, known by its first
+// bytes, and gives each column a type. The table's warnings say what was
+// assumed, and an error where the file is at fault or ambiguous; both name the
+// option that settles the matter.
 func Read(file io.Reader, o ReadOptions) (*Table, error) {
-	r, rows, err := open(file, o, nil)
+	r, err := newReader(o, nil)
 	if err != nil {
 		return nil, err
 	}
-	columns := indexNames(columnNames(rows.Names))
-	types, err := o.types(columns)
+	if err := r.read(file); err != nil {
+		return nil, err
+	}
+	columns, err := r.finish()
 	if err != nil {
 		return nil, err
-	}
-	missing := newMissingMarks(o.Missing)
-	for i, name := range columns.names {
-		if _, err := columns.find(name); err != nil {
-			return nil, fmt.Errorf("%w, or set header=false if the first row is data", err)
-		}
-		d := newDraft(name, i, types[i], missing)
-		d.limit = spellingLimit(len(types))
-		r.drafts = append(r.drafts, d)
-	}
-	if err := r.addAll(rows); err != nil {
-		return nil, err
-	}
-
-	t, err := r.table(r.infer)
-	if err != nil {
-		return nil, err
-	}
-	// A separator at the end of each line makes a column with no name and no cells.
-	for last := len(t.Columns) - 1; last > 0 && rows.Names[last] == "" && t.Columns[last].Missing == t.Rows; last-- {
-		t.Columns = t.Columns[:last]
-	}
-	if err := r.checkSums(t); err != nil {
-		return nil, err
-	}
-	if len(t.Columns) == 1 {
-		r.warn("the file has one column; cells must be separated by commas, semicolons, tabs or bars")
-	}
-	if !slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Values != nil && !isGap(c.Values[0]) }) {
-		r.warn("line %d has no values; if it holds units, delete it", r.firstLine)
 	}
 	// pandas and R leave the column of row numbers without a name.
-	r.ignoreUseless(t, types, len(types) > 1 && rows.Names[0] == "" && rows.Names[1] != "")
-	t.Warnings = r.warnings
-	return t, nil
+	indexed := len(r.header) > 1 && r.header[0] == "" && r.header[1] != ""
+	columns = r.withoutPadding(columns)
+	r.dropSums(columns)
+	if len(columns) == 1 && r.delimited {
+		r.Warn("the file has one column; cells must be separated by commas, semicolons, tabs, bars or spaces")
+	}
+	if r.delimited && !slices.ContainsFunc(columns, func(c infer.Column) bool { return c.Values != nil && !isGap(c.Values[0]) }) {
+		r.Warn("line %d has no values; if it holds units, delete it", r.firstLine)
+	}
+	r.IgnoreUseless(columns, indexed)
+	return r.table(columns), nil
 }
 
-// A reading is a table on its way in.
-type reading struct {
+// A reader is a table on its way in.
+type reader struct {
+	infer.File
 	options ReadOptions
-	commas  bool // commas separate the cells, or nothing does
-	records bool // the rows come from JSON
-	typed   bool // the types are those of another table
+	want    []Wanted // nil if the types are to be inferred
 
-	drafts              []*draft
+	header, names       []string // as the file has them, and as the table will
+	delimited           bool     // the file is lines of cells, which may have totals below
+	kept                []*keeper
 	rows                int
 	firstLine, lastLine int
-	shown               [cell.Kinds][2]bool // the styles that some column shows
-	scratch             []float64
-	warnings            []string
+	held, size          int64 // bytes that the file takes while it is read, and that the table does
 }
 
-func open(file io.Reader, o ReadOptions, sought []string) (*reading, *sheet.Reader, error) {
-	layout, err := o.layout()
+func newReader(o ReadOptions, want []Wanted) (*reader, error) {
+	o, err := o.normalized()
+	file := infer.File{Decimal: o.Decimal, Dates: o.Dates, KeepTotals: o.Totals == keepTotals, Place: "line %d"}
+	return &reader{File: file, options: o, want: want}, err
+}
+
+// declare makes builders for the columns of a header that have none yet.
+// Unless it is complete, an option or a wanted column may name one to come.
+func (r *reader) declare(header []string, complete bool) error {
+	known := len(r.names)
+	r.header, r.names = header, r.distinctNames(header, known)
+	index := indexNames(r.names)
+	if err := r.declareKept(index, complete); err != nil {
+		return err
+	}
+	if r.want != nil {
+		return r.declareWanted(index, complete)
+	}
+	types, err := r.options.types(index, complete)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	layout.Names = sought
-	rows, err := sheet.Open(file, layout)
-	if err != nil {
-		return nil, nil, err
+	for i := known; i < len(header); i++ {
+		spec := infer.Spec{Name: r.names[i], Source: i, Given: types[i] != "", Kind: kindOf(types[i]), Missing: r.options.Missing, Columns: len(header)}
+		r.AddMissing(r.NewBuilder(spec), r.rows)
 	}
-	return &reading{options: o, commas: rows.Separator() == ',' || len(rows.Names) == 1}, rows, nil
+	return nil
 }
 
-func (r *reading) addAll(rows *sheet.Reader) error {
-	for {
-		b, last, err := rows.Next()
-		if err != nil {
-			return err
-		}
-		if !last {
-			if err := r.add(b); err != nil {
-				return err
-			}
-			continue
-		}
-		r.warnings = rows.Warnings
-		if err := r.addLast(b); err != nil {
-			return err
-		}
-		if r.rows == 0 {
-			return errors.New("the file has a header but no rows; add rows of data below it")
-		}
-		return nil
-	}
-}
-
-func (r *reading) add(b *sheet.Block) error {
+// add gives the rows of a block to the columns.
+func (r *reader) add(b *sheet.Block) error {
 	n := b.Rows()
 	if n == 0 {
 		return nil
@@ -119,22 +96,37 @@ func (r *reading) add(b *sheet.Block) error {
 		r.firstLine = b.Lines[0]
 	}
 	r.rows, r.lastLine = r.rows+n, b.Lines[n-1]
-	if err := checkShape(r.rows, len(r.drafts)); err != nil {
+	if err := checkShape(r.rows, len(r.Builders)); err != nil {
 		return err
 	}
-	r.scratch = slices.Grow(r.scratch, n)
-	var size int64
-	for _, d := range r.drafts {
-		if err := d.add(b, r.scratch); err != nil {
-			return err
-		}
-		size += d.size()
+	for _, k := range r.kept {
+		k.addTexts(b, k.source)
 	}
-	r.weighEvidence()
+	if err := r.Add(b); err != nil {
+		return err
+	}
+	return r.measure()
+}
+
+// measure reports the size of the table so far.
+func (r *reader) measure() error {
+	r.size = 0
+	for _, b := range r.Builders {
+		r.size += b.Size()
+	}
+	for _, k := range r.kept {
+		r.size += k.size
+	}
+	return r.reserve(0)
+}
+
+// reserve reports that the reading is about to take more memory, besides the table's.
+func (r *reader) reserve(bytes int64) error {
+	r.held += bytes
 	if r.options.Grown == nil {
 		return nil
 	}
-	return r.options.Grown(size)
+	return r.options.Grown(r.held + r.size)
 }
 
 func checkShape(rows, columns int) error {
@@ -144,54 +136,76 @@ func checkShape(rows, columns int) error {
 	return nil
 }
 
-// table finishes each draft in turn, and lets go of it.
-func (r *reading) table(finish func(i int, d *draft) (Column, error)) (*Table, error) {
-	t := &Table{Rows: r.rows, Columns: make([]Column, len(r.drafts))}
-	// A column is a copy of its draft's pages. The collector would let a whole
+var errNoRows = errors.New("the file has a header but no rows; add rows of data below it")
+
+// finish finishes each builder in turn, and lets go of it.
+func (r *reader) finish() ([]infer.Column, error) {
+	r.WeighEvidence()
+	columns := make([]infer.Column, len(r.Builders))
+	// A column is a copy of its builder's pages. The collector would let a whole
 	// table's worth of them pile up, so a large table hands them back as it goes.
 	const largeCells = 8 << 20
-	spent, allowed := 0, max(largeCells, r.rows*len(r.drafts)/6)
-	for i, d := range r.drafts {
+	spent, allowed := 0, max(largeCells, r.rows*len(columns)/6)
+	for i, b := range r.Builders {
 		var err error
-		if t.Columns[i], err = finish(i, d); err != nil {
+		if columns[i], err = r.Finish(b); err != nil {
 			return nil, err
 		}
-		r.drafts[i] = nil
+		r.Builders[i] = nil
 		spent += r.rows
 		if spent >= allowed {
 			debug.FreeOSMemory()
 			spent = 0
 		}
 	}
-	t.Warnings = r.warnings
-	return t, nil
+	return columns, nil
 }
 
-func (r *reading) warn(format string, args ...any) {
-	const most = 50
-	if len(r.warnings) < most {
-		r.warnings = append(r.warnings, fmt.Sprintf(format, args...))
-	} else if len(r.warnings) == most {
-		r.warnings = append(r.warnings, "further warnings are left out")
+// withoutPadding drops the last columns if they have no name and no cells, as
+// a separator at the end of each line makes one.
+func (r *reader) withoutPadding(columns []infer.Column) []infer.Column {
+	for last := len(columns) - 1; last > 0 && r.header[last] == "" && columns[last].Missing == r.rows; last-- {
+		columns = columns[:last]
 	}
+	return columns
 }
 
-func (r *reading) place(line int) string {
-	if r.records {
-		return fmt.Sprintf("rows[%d]", line)
+func (r *reader) table(columns []infer.Column) *Table {
+	t := &Table{Rows: r.rows, Columns: make([]Column, len(columns)), Warnings: r.Warnings}
+	for i, from := range columns {
+		c := Column{
+			Name: from.Name, Holds: Type(infer.TypeName(from.Kind)), Missing: from.Missing, Reason: from.Reason,
+			Values: from.Values, Categories: from.Categories, Format: Format(from.Format), labels: from.Labels, ties: from.Ties,
+		}
+		if from.Kind == cell.Date {
+			c.Origin = time.Unix(int64(from.Zero), 0).UTC()
+		} else {
+			c.Offset = from.Zero
+		}
+		if c.Values == nil && c.Reason != "" {
+			c.Holds = Ignored
+		}
+		if c.Type = c.Holds; c.Reason != "" {
+			c.Type = Ignored
+		}
+		t.Columns[i] = c
 	}
-	return fmt.Sprintf("line %d", line)
-}
-
-// cite points at a cell, as the subject of a sentence.
-func (r *reading) cite(d *draft, w witness) string {
-	return fmt.Sprintf("%s, column %.80q: %.60q", r.place(w.line), d.name, w.text)
-}
-
-// orAsCategory words the option of not reading a column's cells at all, where there is one.
-func (r *reading) orAsCategory(d *draft) string {
-	if r.typed {
-		return ""
+	for _, k := range r.kept {
+		t.Kept = append(t.Kept, k.Kept)
 	}
-	return fmt.Sprintf(", or set type=%.80s:category or type=%.80s:ignored", d.name, d.name)
+	return t
+}
+
+func kindOf(t Type) cell.Kind {
+	switch t {
+	case Number:
+		return cell.Number
+	case Date:
+		return cell.Date
+	case Time:
+		return cell.Time
+	case Ignored:
+		return cell.Empty
+	}
+	return cell.Word
 }

@@ -6,10 +6,13 @@ import (
 	"io"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/parquet-go/parquet-go"
 )
 
 // A cellWriter appends a random cell for the column.
@@ -89,6 +92,45 @@ func BenchmarkRead(b *testing.B) {
 	benchmarkFiles(b, func(b *testing.B, file []byte) {
 		for b.Loop() {
 			if _, err := Read(bytes.NewReader(file), ReadOptions{}); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+}
+
+// BenchmarkReadParquet reads the tables of BenchmarkRead, and counts the bytes of their CSV.
+func BenchmarkReadParquet(b *testing.B) {
+	benchmarkFiles(b, func(b *testing.B, file []byte) {
+		table := mustRead(b, string(file), ReadOptions{})
+		schema := parquet.Group{}
+		for _, c := range table.Columns {
+			schema[c.Name] = parquet.Optional(map[Type]parquet.Node{
+				Number: parquet.Leaf(parquet.DoubleType), Date: parquet.Timestamp(parquet.Microsecond), Category: parquet.Encoded(parquet.String(), &parquet.RLEDictionary),
+			}[c.Type])
+		}
+		var packed bytes.Buffer
+		w := parquet.NewWriter(&packed, parquet.NewSchema("table", schema), parquet.Compression(&parquet.Snappy))
+		slices.SortFunc(table.Columns, func(a, b Column) int { return strings.Compare(a.Name, b.Name) })
+		for i, c := range table.Columns {
+			values := make([]parquet.Value, table.Rows)
+			for row, v := range c.Values {
+				value := parquet.DoubleValue(float64(v))
+				if c.Type == Category {
+					value = parquet.ByteArrayValue([]byte(c.Categories[int(v)]))
+				} else if c.Type == Date {
+					value = parquet.Int64Value(c.Origin.UnixMicro() + int64(float64(v)*secondsPerDay)*1e6)
+				}
+				values[row] = value.Level(0, 1, i)
+			}
+			if _, err := w.ColumnWriters()[i].WriteRowValues(values); err != nil {
+				b.Fatal(err)
+			}
+		}
+		if err := w.Close(); err != nil {
+			b.Fatal(err)
+		}
+		for b.Loop() {
+			if _, err := Read(bytes.NewReader(packed.Bytes()), ReadOptions{}); err != nil {
 				b.Fatal(err)
 			}
 		}

@@ -48,7 +48,7 @@ func TestPlaceOfTheTellingCellDoesNotMatter(t *testing.T) {
 		usual         func(i int) string
 		want          Type
 		second        float32 // the value in row 1
-		err           string
+		warning       string
 	}{
 		{"decimal comma", "0,5", func(i int) string { return fmt.Sprintf("%d,%03d", 1+i/1000, i%1000) }, Number, 1.001, ""},
 		{"thousands point", "1.000.000", func(i int) string { return fmt.Sprintf("%d.%03d", 1+i/1000, i%1000) }, Number, 1001, ""},
@@ -56,7 +56,7 @@ func TestPlaceOfTheTellingCellDoesNotMatter(t *testing.T) {
 			return start.Add(time.Duration(i) * 12 * time.Second).Format("01/02/2006 15:04:05")
 		}, Date, 12.0 / 86400, ""},
 		{"postcode", "02134", func(i int) string { return strconv.Itoa(90000 + i%2000) }, Category, 2, ""},
-		{"word", "lost", func(i int) string { return strconv.Itoa(i) + ".5" }, "", 0, `"lost" is not a number`},
+		{"word", "lost", func(i int) string { return strconv.Itoa(i) + ".5" }, Number, 1.5, `"lost" on line`},
 	} {
 		for _, place := range []int{0, rows / 2, rows - 1} {
 			t.Run(fmt.Sprint(c.name, place), func(t *testing.T) {
@@ -66,12 +66,13 @@ func TestPlaceOfTheTellingCellDoesNotMatter(t *testing.T) {
 					}
 					return c.usual(i) + ";padding padding"
 				})), ReadOptions{})
-				if c.err != "" {
-					mentions(t, err, c.err, fmt.Sprintf("line %d,", place+2))
-				} else if err != nil {
+				if err != nil {
 					t.Fatal(err)
 				} else if got := table.Columns[0]; got.Type != c.want || got.Values[1] != c.second {
 					t.Errorf("%s with %v in row 1", got.Type, got.Values[1])
+				}
+				if c.warning != "" {
+					mentions(t, table.Warnings, fmt.Sprintf("%s %d;", c.warning, place+2))
 				}
 			})
 		}
@@ -168,8 +169,8 @@ func TestStoredForm(t *testing.T) {
 			t.Fatalf("cut at %d: %v", n, err)
 		}
 	}
-	_, err = ReadStored(strings.NewReader("NBT\x02"))
-	mentions(t, err, "version 2")
+	_, err = ReadStored(strings.NewReader("NBT\x03"))
+	mentions(t, err, "version 3")
 }
 
 // endless repeats its text for ever, and counts the bytes taken.
@@ -233,28 +234,36 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			return
 		}
-		for _, c := range throughStore(t, table).Columns {
-			if c.Values == nil {
-				continue
-			}
-			labels, err := c.AsCategory()
-			if err != nil || len(c.Values) != table.Rows {
-				t.Fatalf("%d values in %d rows: %v", len(c.Values), table.Rows, err)
-			}
-			missing := 0
-			for row, v := range c.Values {
-				if isGap(v) {
-					missing++
-				} else if math.IsInf(float64(v), 0) || int(labels.Values[row]) >= len(labels.Categories) {
-					t.Fatalf("row %d of %+v", row, c)
-				}
-			}
-			if missing != c.Missing {
-				t.Fatalf("%d cells are missing in %+v", missing, c)
-			}
-		}
+		checkTable(t, table)
 		if like, err := ReadLike(strings.NewReader(file), wantAll(table), o); err == nil && len(like.Columns) != len(table.Columns) {
 			t.Fatal("ReadLike gives other columns")
 		}
 	})
+}
+
+// checkTable holds a table to what all must keep to.
+func checkTable(t *testing.T, table *Table) {
+	t.Helper()
+	for _, c := range throughStore(t, table).Columns {
+		if c.Values == nil {
+			continue
+		}
+		labels, err := c.AsCategory()
+		if err != nil || len(c.Values) != table.Rows {
+			t.Fatalf("%d values in %d rows: %v", len(c.Values), table.Rows, err)
+		}
+		c.Examples(3)
+		c.Range()
+		missing := 0
+		for row, v := range c.Values {
+			if isGap(v) {
+				missing++
+			} else if math.IsInf(float64(v), 0) || int(labels.Values[row]) >= len(labels.Categories) {
+				t.Fatalf("row %d of %+v", row, c)
+			}
+		}
+		if missing != c.Missing {
+			t.Fatalf("%d cells are missing in %+v", missing, c)
+		}
+	}
 }

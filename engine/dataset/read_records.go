@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/netbreed/netbreed/engine/dataset/internal/cell"
+	"github.com/netbreed/netbreed/engine/dataset/internal/infer"
 	"github.com/netbreed/netbreed/engine/dataset/internal/sheet"
 )
 
@@ -80,14 +81,14 @@ func (c *Column) plainValue(value any) (float32, bool) {
 		return 0, false
 	}
 	zero, step := c.scale()
-	return measure(x, zero, step), c.Type == holds && math.Abs(x) <= math.MaxFloat32 && len(c.Format.Missing) == 0
+	return infer.Measure(x, zero, step), c.Type == holds && math.Abs(x) <= math.MaxFloat32 && len(c.Format.Missing) == 0
 }
 
 func readRecords(rows []map[string]any, want []Wanted) (*Table, error) {
-	r := &reading{commas: true, records: true, typed: true, drafts: make([]*draft, len(want))}
+	r := &reader{File: infer.File{Pointed: true, Records: true, Place: "rows[%d]"}, want: want}
 	keys := make([]string, len(want))
 	for i, w := range want {
-		r.drafts[i], keys[i] = draftLike(w, i, nil), w.Name
+		keys[i] = r.builderLike(w, i).Name
 	}
 	const blockCells = 16 << 10
 	b := sheet.NewBlock(len(want))
@@ -103,7 +104,7 @@ func readRecords(rows []map[string]any, want []Wanted) (*Table, error) {
 			b.Reset()
 		}
 	}
-	return r.tableLike(want)
+	return r.tableLike()
 }
 
 // appendRecord adds a row's cells to the block. keys are the wanted names as

@@ -23,7 +23,7 @@ import (
 // then a missing cell.
 const (
 	storedMagic   = "NBT"
-	storedVersion = 1
+	storedVersion = 2 // version 1 is the same, but has no times, and fewer fields in a format
 	storedBuffer  = 64 << 10
 )
 
@@ -170,8 +170,8 @@ func (r tableReader) table() (*Table, error) {
 	if string(start[:len(storedMagic)]) != storedMagic {
 		return nil, errDamaged
 	}
-	if version := start[len(storedMagic)]; version != storedVersion {
-		return nil, fmt.Errorf("it has version %d, and this program reads version %d; upgrade it", version, storedVersion)
+	if version := start[len(storedMagic)]; version == 0 || version > storedVersion {
+		return nil, fmt.Errorf("it has version %d, and this program reads up to version %d; upgrade it", version, storedVersion)
 	}
 	text, err := r.texts(1)
 	if err != nil {

@@ -1,13 +1,19 @@
 // Package dataset turns files into numbers that a network can learn from.
 //
-// [Read] takes a CSV file as people save it and gives a [Table] of typed
-// columns. Where a file can be read in two ways it stops and names the option
-// that settles the matter. [ReadLike] and [FromRecords] read further rows in
-// the way that a table was read, for prediction. [Patterns] are what trainers
-// see: rows of inputs and targets, given as they are or encoded from a table.
+// [Read] takes a file as people save it and gives a [Table] of typed columns.
+// It warns of what it assumes, and stops only where a wrong guess would change
+// values unnoticed. [ReadLike] and [FromRecords] read further rows in the way
+// that a table was read, for prediction. [Patterns] are what trainers see: rows
+// of inputs and targets, given as they are or encoded from a table.
 package dataset
 
-import "time"
+import (
+	"time"
+
+	"github.com/netbreed/netbreed/engine/dataset/internal/cell"
+)
+
+const secondsPerDay = cell.SecondsPerDay
 
 // Type says what a column holds.
 type Type string
@@ -27,6 +33,7 @@ type Table struct {
 	Columns  []Column
 	Rows     int
 	Warnings []string // what the reader skipped or assumed
+	Kept     []Kept   // the columns that ReadOptions.Keep named; they are not stored
 }
 
 // A Column holds one float32 for each row of its table.
@@ -66,6 +73,8 @@ type Format struct {
 	Dates string `json:"dates,omitempty"`
 	// Missing lists the marks for a missing cell that missing= named, or that the numbers showed.
 	Missing []string `json:"missing,omitempty"`
+	// Mark is a number, such as -200, that was found to stand for a missing cell. It is 0 if there is none.
+	Mark float32 `json:"mark,omitempty"`
 	// Unit is the word that stood with the numbers, such as bhp.
 	Unit string `json:"unit,omitempty"`
 	// Time is "clock" for times of day. For durations it is "h:mm" or "m:ss", the meaning of 1:30.
@@ -93,6 +102,19 @@ type Wanted struct {
 // Wanted describes c, so that further rows can be read on the same scale.
 func (c *Column) Wanted() Wanted {
 	return Wanted{Name: c.Name, Type: c.holds(), Categories: c.Categories, Origin: c.Origin, Offset: c.Offset, Format: c.Format}
+}
+
+// Slice gives the rows from one position up to another, in the same memory. Its columns have no counts of missing cells.
+func (t *Table) Slice(from, to int) *Table {
+	part := &Table{Rows: to - from, Columns: make([]Column, len(t.Columns))}
+	for i := range t.Columns {
+		c := t.Columns[i].Wanted()
+		part.Columns[i] = c.column()
+		if values := t.Columns[i].Values; values != nil {
+			part.Columns[i].Values = values[from:to]
+		}
+	}
+	return part
 }
 
 // Column finds a column by name, in any letter case.

@@ -1,11 +1,14 @@
-// Package cell reads the text of one cell as a number or a date.
+// Package cell reads the text of one cell as a number, a date or a time.
 //
 // One cell often cannot say what it means: 1.234 and 01/02/2024 each have two
 // readings. [Parse] gives both, and leaves the choice to a caller who has seen
 // the rest of the file.
 package cell
 
-import "math"
+import (
+	"bytes"
+	"math"
+)
 
 // Kind is what a cell looks like.
 type Kind uint8
@@ -15,6 +18,7 @@ const (
 	Word   Kind = iota // none of the others
 	Number             // finite, and within the range of float32
 	Date
+	Time // a time of day or a duration, which only [ParseTime] finds
 	Mark // NA, ? or the like: missing among numbers, but text among text
 	Empty
 	Kinds // how many kinds there are
@@ -23,13 +27,16 @@ const (
 // A Style is one of the two ways to read a kind of cell.
 type Style uint8
 
-// The styles of numbers, and those of dates.
+// The styles of numbers, of dates and of times.
 const (
 	DecimalPoint Style = 0
 	DecimalComma Style = 1
 
 	DayFirst   Style = 0
 	MonthFirst Style = 1
+
+	HoursFirst   Style = 0
+	MinutesFirst Style = 1
 )
 
 // A Value is all that a cell's text reveals.
@@ -65,6 +72,16 @@ func Parse(text []byte) Value {
 	}
 	return Value{}
 }
+
+// IsValue reports whether any of the parsers reads the text.
+func IsValue(text []byte) bool {
+	kind := Parse(text).Kind
+	return kind == Number || kind == Date || kind == Word && (ParseAmount(text).Kind == Number || ParsePeriod(text).Kind == Date || ParseTime(text).Kind == Time)
+}
+
+// IsFiller reports whether a word is a run of * or #, which programs print for a
+// number that they lack or cannot fit. Away from numbers it may be a rating.
+func IsFiller(text []byte) bool { return len(bytes.Trim(text, "*#")) == 0 }
 
 func isMark(text []byte) bool {
 	var buf [len("#value!")]byte

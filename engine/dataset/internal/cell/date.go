@@ -40,7 +40,7 @@ func midnight(year, month, day int) float64 {
 	return float64(t.Unix())
 }
 
-// dateText is what remains to be read of a date.
+// dateText is what remains to be read of a date or a time.
 type dateText []byte
 
 // calendar reads the day. If ordered, first is the day and second the month;
@@ -128,31 +128,37 @@ func (d *dateText) clock() (seconds float64, ok bool) {
 	}
 	d.skip("T, ")
 	hour, width := d.number()
-	if width == 0 || !d.cut(":") {
+	mark := ":"
+	if len(*d) >= len(".00.00") && (*d)[0] == '.' && (*d)[3] == '.' { // 18.00.00
+		mark = "."
+	}
+	if width == 0 || !d.cut(mark) {
 		return 0, false
 	}
 	minute, width := d.number()
-	if d.cut(":") {
-		n := digits(*d)
-		if n < len(*d) && (*d)[n] == '.' {
-			n += 1 + digits((*d)[n+1:])
-		}
-		seconds, _ = Plain((*d)[:n], '.')
-		*d = (*d)[n:]
+	if d.cut(mark) {
+		seconds = d.decimal()
 	}
 	if width != 2 || hour > 24 || minute > 59 || seconds >= 61 {
 		return 0, false
 	}
 	if len(*d) > 0 {
-		d.cut(" ", "\u202f", "\u00a0")
-		if d.cut("AM", "am") {
-			hour %= 12
-		} else if d.cut("PM", "pm") {
-			hour = hour%12 + 12
-		}
+		hour, _ = d.meridiem(hour)
 		minute -= d.zone()
 	}
 	return float64(hour*3600+minute*60) + seconds, len(*d) == 0
+}
+
+// meridiem reads any AM or PM, and gives the hour out of 24.
+func (d *dateText) meridiem(hour int) (_ int, found bool) {
+	d.cut(" ", "\u202f", "\u00a0")
+	switch {
+	case d.cut("AM", "am", "a.m."):
+		return hour % 12, true
+	case d.cut("PM", "pm", "p.m."):
+		return hour%12 + 12, true
+	}
+	return hour, false
 }
 
 // zone reads Z, UTC, +01, +0100 or +01:00, and gives minutes east of UTC.
@@ -182,10 +188,7 @@ func (d *dateText) month() int {
 // name reads one of the names 1 to count, whole or cut to three letters or
 // more, and gives its number, or 0.
 func (d *dateText) name(count int, name func(int) string) int {
-	n := 0
-	for n < len(*d) && (*d)[n]|0x20-'a' < 26 {
-		n++
-	}
+	n := d.letters()
 	for i := 1; i <= count && n >= 3; i++ {
 		if full := name(i); n <= len(full) && strings.EqualFold(full[:n], string((*d)[:n])) {
 			*d = (*d)[n:]
@@ -193,6 +196,26 @@ func (d *dateText) name(count int, name func(int) string) int {
 		}
 	}
 	return 0
+}
+
+// letters counts the ASCII letters that come next.
+func (d *dateText) letters() int {
+	n := 0
+	for n < len(*d) && (*d)[n]|0x20-'a' < 26 {
+		n++
+	}
+	return n
+}
+
+// decimal reads digits, with or without a point among them.
+func (d *dateText) decimal() float64 {
+	n := digits(*d)
+	if n < len(*d) && (*d)[n] == '.' {
+		n += 1 + digits((*d)[n+1:])
+	}
+	v, _ := Plain((*d)[:n], '.')
+	*d = (*d)[n:]
+	return v
 }
 
 // number reads up to eight digits.

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"bytes"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -41,6 +42,20 @@ func (b *Block) Append(text []byte) {
 	start := len(b.text)
 	b.text = append(b.text, text...)
 	b.cells = append(b.cells, trimmed(b.text, start, len(b.text)))
+}
+
+// Pick fills a block of one column with some rows of another, without copying
+// their text. Row -1 is an empty cell. The lines count up from line. It gives their bytes.
+func (b *Block) Pick(from *Block, rows []int32, line int) (size int64) {
+	b.text, b.cells, b.Lines = from.text, slices.Grow(b.cells[:0], len(rows))[:len(rows)], slices.Grow(b.Lines[:0], len(rows))[:len(rows)]
+	for i, row := range rows {
+		b.cells[i], b.Lines[i] = span{}, line+i
+		if row >= 0 {
+			b.cells[i] = from.cells[row]
+			size += int64(b.cells[i].end - b.cells[i].start)
+		}
+	}
+	return size
 }
 
 // Reset empties the block and keeps its memory.

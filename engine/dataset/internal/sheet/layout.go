@@ -44,13 +44,11 @@ func (r *Reader) findHeader() error {
 	}
 	first := s.rows[top]
 	if r.options.Header == nil && first.matches(r.options.Names) == 0 {
-		if isNumbered(r.options.Names) {
-			headed = false
-		} else if s.isSeries(top) {
-			r.Warnings = append(r.Warnings, fmt.Sprintf("took line %d for the header, although it holds numbers; set header=false if it is data", first.line))
-		} else if value, ok := s.looksLikeData(top); ok {
-			return fmt.Errorf("line %d looks like data, not column names: it holds %.60q. Add a header row, or set header=false; if it is the header, set header=true", first.line, value)
-		}
+		headed = r.isHeader(s, top)
+	}
+	if headed && s.lacksNameOfRowNumbers(top) {
+		first.cells = slices.Insert(slices.Clone(first.cells), 0, "")
+		s.rows[top] = first
 	}
 	r.Width = len(first.cells)
 	if r.Width > MaxColumns {
@@ -59,19 +57,47 @@ func (r *Reader) findHeader() error {
 
 	r.separator, r.header = s.separator, first.line
 	r.Names, r.needed = make([]string, r.Width), first.used()
-	r.at, r.line = r.at+first.start, first.line
-	if headed {
-		copy(r.Names, first.cells)
-		r.Names[0] = strings.TrimPrefix(r.Names[0], "# ") // as NumPy writes a header
-		start := r.at
-		if _, err := r.row(); err != nil {
-			return err
-		}
-		err := r.checkSize(r.cells, r.at-start, first.line)
-		r.cells = r.cells[:0]
+	start := r.at
+	r.at, r.line = start+first.start, first.line
+	if !headed {
+		return nil
+	}
+	copy(r.Names, first.cells)
+	r.Names[0] = strings.TrimPrefix(r.Names[0], "# ") // as NumPy writes a header
+	if err := r.skipRow(); err != nil || r.options.Header != nil || !s.holdsUnits(top+1) {
 		return err
 	}
-	return nil
+	units := s.rows[top+1]
+	r.warnSkipped(units.line, units.line, "below the header, as units (header=true keeps it as a row, and skip= finds a lower header)", units.title())
+	r.at, r.line = start+units.start, units.line
+	return r.skipRow()
+}
+
+// isHeader decides whether a first row that holds none of the names sought is a header.
+func (r *Reader) isHeader(s sample, top int) bool {
+	if r.options.Names != nil {
+		return !isNumbered(r.options.Names)
+	}
+	line := s.rows[top].line
+	if s.isSeries(top) {
+		r.warn("took line %d for the header, although it holds numbers; set header=false if it is data", line)
+		return true
+	}
+	value, isData := s.looksLikeData(top)
+	if isData {
+		r.warn("took line %d for data, since it holds %.60q, and named the columns column_1, column_2 and so on; set header=true if it is the header", line, value)
+	}
+	return !isData
+}
+
+func (r *Reader) skipRow() error {
+	start, line := r.at, r.line
+	if _, err := r.row(); err != nil {
+		return err
+	}
+	err := r.checkSize(r.cells, r.at-start, line)
+	r.cells = r.cells[:0]
+	return err
 }
 
 // readSample reads the first lines, and finds what ends them.
@@ -91,7 +117,7 @@ func (r *Reader) readSample(skip int) error {
 			break
 		}
 	}
-	// No table starts with NUL among its names, but UTF-16 and workbooks do.
+	// No table starts with NUL among its names, but UTF-16 and binary files do.
 	if bytes.IndexByte(r.text[:r.afterLines(1)], 0) >= 0 {
 		return r.notText(1)
 	}
@@ -141,8 +167,13 @@ func (r *Reader) bestSample() sample {
 			best = s
 		}
 	}
+	if (best.separator == ',' || 2*best.agreeing <= len(best.rows)) && bytes.IndexByte(text, ' ') >= 0 {
+		if s := r.sample(text, ' '); s.agreeing > best.agreeing && s.isSpacedTable(r.options.Names) {
+			best = s
+		}
+	}
 	// Under the one name that is sought, 1,5 is a number and not two cells.
-	if names := r.options.Names; len(names) == 1 && len(best.rows) > 0 {
+	if names := r.options.Names; len(names) == 1 && len(best.rows) > 0 && best.separator != ' ' {
 		if header := best.rows[best.top(true, names)]; len(header.cells) == 1 && header.matches(names) == 1 {
 			best.separator = ';'
 		}
@@ -155,7 +186,7 @@ func (r *Reader) noRows(s sample) error {
 	case s.err != nil:
 		return s.err
 	case r.complete && r.afterLines(sampleLines) == len(r.text):
-		return errors.New("the file is empty; send a header row and rows of data, as CSV")
+		return errors.New("the file is empty; send a header row and rows of data")
 	case r.afterLines(1)-r.at > MaxRowBytes:
 		return r.longRow(r.line)
 	}

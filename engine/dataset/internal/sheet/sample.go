@@ -2,7 +2,6 @@ package sheet
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 	"strings"
 
@@ -26,7 +25,7 @@ type sampleRow struct {
 }
 
 func (r *Reader) sample(text []byte, separator byte) sample {
-	split := splitter{line: r.line, separator: separator, newline: r.newline}
+	split := splitter{line: r.line, separator: separator, newline: r.newline, grid: r.grid}
 	split.text = bytes.Clone(text) // splitting undoes quotes in place
 	split.complete = r.complete && r.at+len(text) == len(r.text)
 	s := sample{separator: separator}
@@ -55,6 +54,28 @@ func (r *Reader) sample(text []byte, separator byte) sample {
 	return s
 }
 
+// isSpacedTable reports whether a sample that was split at spaces is a table,
+// and not one column of names, of dates with times or of numbers with units.
+func (s sample) isSpacedTable(names []string) bool {
+	if 5*s.agreeing < 4*(len(s.rows)-1) {
+		return false
+	}
+	numbers, several := 0, false
+	for _, row := range s.rows {
+		if len(names) == 1 && len(row.cells) > 1 && Fold(row.title()) == Fold(names[0]) {
+			return false
+		}
+		if slices.ContainsFunc(row.cells, func(text string) bool { return kindOf(text) == cell.Number && !strings.HasSuffix(text, ",") }) {
+			numbers++
+			several = several || !cell.IsValue([]byte(row.title()))
+		}
+	}
+	// A header that is narrower than its rows names a column of prose, such as "5 Mill Lane".
+	top := s.top(true, names)
+	fits := len(s.rows[top].cells) == len(s.rows[len(s.rows)-1].cells) && !slices.ContainsFunc(s.rows[:top], func(row sampleRow) bool { return len(row.cells) == 1 })
+	return several && 2*numbers >= len(s.rows) && (fits || s.lacksNameOfRowNumbers(0))
+}
+
 // commonest gives the value that occurs most, the greatest if several do. It sorts values.
 func commonest(values []int) (value, count int) {
 	slices.Sort(values)
@@ -68,99 +89,6 @@ func commonest(values []int) (value, count int) {
 		}
 	}
 	return value, count
-}
-
-// top finds the table's first row, below any title.
-func (s sample) top(headed bool, names []string) int {
-	best, most := 0, 0
-	widths := make([]int, len(s.rows))
-	for i, row := range s.rows {
-		if n := row.matches(names); n > most {
-			best, most = i, n
-			if n == len(names) {
-				break
-			}
-		}
-		widths[i] = row.used()
-	}
-	if most > 0 {
-		return best
-	}
-	width, _ := commonest(widths)
-	top := max(0, slices.IndexFunc(s.rows, func(row sampleRow) bool {
-		if !headed || isNumbered(names) {
-			return row.used() > 1 || len(row.cells) >= width && !isNote([]byte(row.cells[0]))
-		}
-		return len(row.cells) >= width && 2*row.filled() > width && !strings.HasPrefix(row.cells[0], "# ")
-	}))
-	if top > 0 && s.rows[top-1].used() > 1 {
-		if _, ok := s.looksLikeData(top); ok && !s.isSeries(top) {
-			return top - 1 // a header with gaps, or one too short for its rows
-		}
-	}
-	return top
-}
-
-// looksLikeData reports whether a row is of a piece with those below it, and gives a cell that shows it.
-func (s sample) looksLikeData(top int) (example string, ok bool) {
-	const enoughRows = 25
-	values, recurring := 0, 0
-	for column, text := range s.rows[top].cells {
-		if text == "" {
-			continue
-		}
-		kind := kindOf(text)
-		valuesBelow, wordsBelow, recurs := 0, 0, false
-		for _, row := range s.rows[top+1 : min(top+enoughRows, len(s.rows))] {
-			if column >= len(row.cells) {
-				continue
-			}
-			recurs = recurs || row.cells[column] == text
-			switch kindOf(row.cells[column]) {
-			case cell.Number, cell.Date:
-				valuesBelow++
-			case cell.Word:
-				wordsBelow++
-			}
-		}
-		switch {
-		case kind == cell.Word && valuesBelow > wordsBelow:
-			return "", false // a name above numbers
-		case (kind == cell.Number || kind == cell.Date) && valuesBelow >= wordsBelow:
-			values, example = values+1, cmp.Or(example, text)
-		case recurs:
-			recurring, example = recurring+1, cmp.Or(example, text)
-		}
-	}
-	return example, values > 0 || 2*recurring >= s.rows[top].filled()
-}
-
-// isSeries reports whether a row's numbers rise by even steps where the next
-// row's do not, as names do that are years, wavelengths or positions.
-func (s sample) isSeries(top int) bool {
-	rises := func(row sampleRow) bool {
-		var series []float64
-		for _, text := range row.cells {
-			if v, form := cell.Plain([]byte(text), '.'); form != 0 {
-				series = append(series, v)
-			}
-		}
-		for i := 1; i < len(series); i++ {
-			if step := series[i] - series[i-1]; step <= 0 || step != series[1]-series[0] {
-				return false
-			}
-		}
-		years := len(series) > 1 && series[0] >= 1900 && series[1] == series[0]+1 && series[1] <= 2100
-		return years || len(series) > 4
-	}
-	return top+1 < len(s.rows) && rises(s.rows[top]) && !rises(s.rows[top+1])
-}
-
-func kindOf(text string) cell.Kind { return cell.Parse([]byte(text)).Kind }
-
-// isNote reports whether a cell that stands alone in its row is prose and not a value.
-func isNote(text []byte) bool {
-	return bytes.ContainsAny(text, " :#*`") && cell.Parse(text).Kind == cell.Word
 }
 
 func (r sampleRow) title() string {

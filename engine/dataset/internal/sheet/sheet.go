@@ -35,9 +35,12 @@ const (
 // Options settle what is otherwise found from the file.
 type Options struct {
 	Charset   string
-	Separator byte
+	Separator byte // a space stands for any run of spaces and tabs
 	Skip      *int // lines above the header
 	Header    *bool
+	DropLong  bool // leave out rows with too many cells, rather than refuse the file
+	// Grid says that the text was written from a worksheet, whose rows then count as the lines.
+	Grid bool
 	// Names, if any, are the columns sought. They show which row is the header,
 	// and that the rows are questions, which may leave most cells empty.
 	Names []string
@@ -56,12 +59,16 @@ type Reader struct {
 	size    int64 // bytes read
 	given   int   // rows of the block that Next has returned
 
-	header int   // its line
-	needed int   // the cells that a row must have
-	blanks int   // how many of the latest questions have only empty cells
-	blank  int   // the line of the first of them
-	notes  int   // how many of the latest rows look like notes
-	ragged error // what is wrong with them, should they be rows after all
+	header int // its line
+	needed int // the cells that a row must have
+	blanks int // how many of the latest questions have only empty cells
+	blank  int // the line of the first of them
+	notes  int // how many of the latest rows look like notes
+
+	short, long lineTally // rows with too few cells, and with too many
+	empty       lineTally // empty lines among the questions
+	// These count only once a row follows them.
+	shortNotes, emptySince lineTally
 }
 
 // Open reads as far as the header.
@@ -70,7 +77,7 @@ func Open(file io.Reader, o Options) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{source: transform.NewReader(file, d), options: o, decoder: d, splitter: splitter{line: 1}}
+	r := &Reader{source: transform.NewReader(file, d), options: o, decoder: d, splitter: splitter{line: 1, grid: o.Grid}}
 	if err := r.findHeader(); err != nil {
 		return nil, err
 	}
@@ -108,9 +115,10 @@ func (r *Reader) Next() (b *Block, last bool, err error) {
 	if r.notes > 0 && r.notes < min(rows, TailRows) {
 		rows -= r.notes
 		r.warnSkipped(r.Lines[rows], r.line-1, "below the table", string(r.Cell(rows, 0)))
-	} else if r.ragged != nil {
-		return nil, false, r.ragged
+	} else {
+		r.short.absorb(&r.shortNotes)
 	}
+	r.warnOfRaggedRows()
 	return r.Slice(0, rows), true, nil
 }
 
@@ -145,29 +153,40 @@ func (r *Reader) nextRow() (bool, error) {
 		if len(row) > 1 && r.options.Names != nil {
 			r.blank = cmp.Or(r.blank, line)
 			r.blanks++
+		} else if r.options.Names != nil {
+			r.emptySince.add(line)
 		}
 		return true, nil
 	}
-
-	fits := len(row) >= r.needed && filled <= r.Width
-	if !fits && r.ragged == nil {
-		r.ragged = r.raggedRow(line, len(row))
+	if filled > r.Width {
+		if !r.options.DropLong {
+			return false, r.tooManyCells(line, len(row))
+		}
+		r.long.add(line)
+		r.cells = r.cells[:first]
+		return true, nil
 	}
+
 	// A spreadsheet pads a note with empty cells, as it does a row with few values.
-	mayBeNote := !fits || r.needed > 2 && r.options.Names == nil
+	short := len(row) < r.needed
+	mayBeNote := short || r.needed > 2 && r.options.Names == nil
+	if short {
+		r.shortNotes.add(line)
+	}
 	if filled == 1 && mayBeNote && isNote(r.text[row[0].start:row[0].end]) {
 		r.notes++
 	} else {
 		r.notes = 0
-	}
-	if r.ragged != nil && (r.notes == 0 || r.notes >= TailRows) {
-		return false, r.ragged
+		if r.shortNotes.count+r.emptySince.count > 0 {
+			r.short.absorb(&r.shortNotes)
+			r.empty.absorb(&r.emptySince)
+		}
 	}
 	for len(r.cells) < first+r.Width {
 		r.cells = append(r.cells, span{})
 	}
 	r.cells = r.cells[:first+r.Width]
-	if fits && r.blanks > 0 {
+	if r.notes == 0 && r.blanks > 0 {
 		if err := r.insertBlanks(first); err != nil {
 			return false, err
 		}
@@ -204,13 +223,25 @@ func (r *Reader) longRow(line int) error {
 	return fmt.Errorf("%w: the row on line %d is longer than %d MiB; shorten it, or look for a quote left open", ErrTooLarge, line, MaxRowBytes>>20)
 }
 
-func (r *Reader) raggedRow(line, cells int) error {
-	mend := "add the missing cells, which may be empty"
-	if cells > r.Width {
-		mend = fmt.Sprintf("put quotes around any cell that holds %q", r.separator)
+func (r *Reader) tooManyCells(line, cells int) error {
+	return fmt.Errorf("line %d has %d cells but the first row, on line %d, has %d; put quotes around any cell that holds %q, "+
+		"or set long_rows=drop to leave such rows out. If the table was misjudged, set separator= or skip=", line, cells, r.header, r.Width, r.separator)
+}
+
+func (r *Reader) warnOfRaggedRows() {
+	if r.short.count > 0 {
+		r.warn("%s: fewer than %d cells, so the last ones were taken as missing", &r.short, r.needed)
 	}
-	return fmt.Errorf("line %d has %d cells but the first row, on line %d, has %d; %s. If the table was misjudged, set separator= or skip=",
-		line, cells, r.header, r.Width, mend)
+	if r.long.count > 0 {
+		r.warn("%s: more than %d cells, so left out by long_rows=drop", &r.long, r.Width)
+	}
+	if r.empty.count > 0 {
+		r.warn("%s: empty, so there is no prediction, and later ones move up; set keep=COLUMN to see which row each is for", &r.empty)
+	}
+}
+
+func (r *Reader) warn(format string, args ...any) {
+	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
 }
 
 func (r *Reader) warnSkipped(from, to int, where, text string) {
@@ -218,5 +249,5 @@ func (r *Reader) warnSkipped(from, to int, where, text string) {
 	if to > from {
 		lines = fmt.Sprintf("lines %d to %d", from, to)
 	}
-	r.Warnings = append(r.Warnings, fmt.Sprintf("skipped %s %s: %.60q", lines, where, text))
+	r.warn("skipped %s %s: %.60q", lines, where, text)
 }

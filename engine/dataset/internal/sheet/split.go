@@ -16,6 +16,7 @@ type splitter struct {
 	separator byte
 	newline   byte
 	complete  bool // the file ends where text does
+	grid      bool // a line end inside a cell is not counted
 }
 
 // row appends the next row's cells. It reports false if text holds no whole row.
@@ -28,10 +29,14 @@ func (s *splitter) row() (bool, error) {
 		}
 		n = len(rest)
 	}
-	if bytes.IndexByte(rest[:n], '"') >= 0 {
+	switch {
+	case s.separator == ' ':
+		s.spacedRow(s.at + n)
+	case bytes.IndexByte(rest[:n], '"') >= 0:
 		return s.quotedRow()
+	default:
+		s.plainRow(s.at + n)
 	}
-	s.plainRow(s.at + n)
 	s.at = min(s.at+n+1, len(s.text))
 	s.line++
 	return true, nil
@@ -66,6 +71,28 @@ func (s *splitter) plainRow(end int) {
 	s.cells = cells
 }
 
+// spacedRow splits a line at runs of spaces and tabs. Quotes keep a cell together within the line.
+func (s *splitter) spacedRow(end int) {
+	text := s.text[:end]
+	for at := s.at; at < end; at++ {
+		if text[at] <= ' ' {
+			continue
+		}
+		start := at
+		if text[at] == '"' {
+			if n := bytes.IndexByte(text[at+1:], '"'); n >= 0 {
+				at += 1 + n
+				s.cells = append(s.cells, trimmed(text, start+1, at))
+				continue
+			}
+		}
+		for at < end && text[at] > ' ' {
+			at++
+		}
+		s.cells = append(s.cells, span{int32(start), int32(at)})
+	}
+}
+
 func (s *splitter) quotedRow() (bool, error) {
 	first, at := len(s.cells), s.at
 	var escaped []int
@@ -92,7 +119,9 @@ func (s *splitter) quotedRow() (bool, error) {
 		s.cells = append(s.cells, inside)
 		at = end + 1
 		if end == len(s.text) || s.text[end] == s.newline {
-			s.line += 1 + bytes.Count(s.text[s.at:end], []byte{s.newline})
+			if s.line++; !s.grid {
+				s.line += bytes.Count(s.text[s.at:end], []byte{s.newline})
+			}
 			s.at = min(at, len(s.text))
 			break
 		}

@@ -1,4 +1,4 @@
-package dataset
+package infer
 
 import (
 	"math"
@@ -37,27 +37,34 @@ func restOf(v float64) int32 {
 	return int32(math.Float64bits(v) - math.Float64bits(float64(float32(v))))
 }
 
-// withRest undoes the rounding.
-func withRest(v float32, rest int32) float64 {
+// WithRest undoes the rounding.
+func WithRest(v float32, rest int32) float64 {
 	return math.Float64frombits(math.Float64bits(float64(v)) + uint64(rest))
 }
 
 // keepPrecision keeps what float32 rounded off the cells just stored, as long
 // as the column may turn out to need it.
-func (d *draft) keepPrecision(stored []float32, exact []float64) {
-	e := d.extent
+func (b *Builder) keepPrecision(stored []float32, exact []float64) {
+	if b.direct == cell.Word {
+		return
+	}
+	e := b.nonzero
 	for i, v := range stored {
-		if referent(v) < 0 {
+		switch {
+		case referent(v) >= 0:
+		case v == 0:
+			b.hasZero = true
+		default:
 			e.include(exact[i])
 		}
 	}
-	d.extent = e
-	if d.direct == cell.Number && !d.precise && !e.narrow() && !e.blursWholes() {
-		d.rests = nil
+	b.nonzero = e
+	if b.direct == cell.Number && !b.precise && !e.narrow() && !e.blursWholes() {
+		b.rests = nil
 		return
 	}
-	d.rests = append(d.rests, make([]int32, d.rows-len(d.rests))...)
-	rests := d.rests[d.rows-len(stored):]
+	b.rests = append(b.rests, make([]int32, b.rows-len(b.rests))...)
+	rests := b.rests[b.rows-len(stored):]
 	for i, v := range stored {
 		if referent(v) < 0 {
 			rests[i] = restOf(exact[i])
@@ -66,9 +73,9 @@ func (d *draft) keepPrecision(stored []float32, exact []float64) {
 }
 
 // exact is the value stored for a row, as precisely as it was kept.
-func (d *draft) exact(row int, stored float32) float64 {
-	if d.rests == nil || stored == 0 {
+func (b *Builder) exact(row int, stored float32) float64 {
+	if b.rests == nil || stored == 0 {
 		return float64(stored)
 	}
-	return withRest(stored, d.rests[row])
+	return WithRest(stored, b.rests[row])
 }

@@ -1,4 +1,4 @@
-package dataset
+package infer
 
 import (
 	"regexp"
@@ -17,24 +17,27 @@ var (
 )
 
 // warnOfOtherReadings speaks up where numbers or dates may stand for something else.
-func (r *reading) warnOfOtherReadings(s *survey) {
+func (f *File) warnOfOtherReadings(s *statistics, r *reading) {
 	switch e := s.extent; {
-	case s.kind == cell.Date:
-		for _, w := range []witness{s.dates.only[s.style], s.dates.doubtful} {
-			if threePairs.MatchString(w.text) {
-				r.warn("%s was read as %s; if the year comes first, write it with four digits", r.cite(s.draft, w), spell(cell.Date, cell.ParseDate([]byte(w.text)).As[s.style]))
+	case r.kind == cell.Date:
+		for _, date := range []example{s.dateStyle.only[s.style], s.dateStyle.doubtful} {
+			if threePairs.MatchString(date.text) {
+				f.Warn("%s was read as %s; if the year comes first, write it with four digits", f.cite(s.Builder, date), cell.Spell(cell.Date, cell.ParseDate([]byte(date.text)).As[s.style]))
 				return
 			}
 		}
-	case s.given != "":
+	case s.Given, r.kind != cell.Number:
 	case e.low == -999 || e.low == -9999 || e.low == -99999:
-		r.warn("column %.80q goes down to exactly %v; set missing=%[2]v if that marks a missing value", s.name, e.low)
-	case 1900_01_01 <= e.low && e.high <= 2100_12_31 && s.listsCompactDates():
-		r.warn("column %.80q was read as numbers; set type=%.80[1]s:date if %[2]s is a date", s.name, spell(cell.Number, e.low))
+		f.Warn("column %.80q goes down to exactly %v; set missing=%[2]v if that marks a missing value", s.Name, e.low)
+	case s.listsCompactDates():
+		f.Warn("column %.80q was read as numbers; set type=%.80[1]s:date if %[2]s is a date", s.Name, cell.Spell(cell.Number, e.low))
 	}
 }
 
-func (s *survey) listsCompactDates() bool {
+func (s *statistics) listsCompactDates() bool {
+	if s.extent.low < 1900_01_01 || s.extent.high > 2100_12_31 {
+		return false
+	}
 	for id, v := range s.parsed {
 		if v.Kind == cell.Number && cell.ParseDate(s.texts.Text(id)).Kind != cell.Date {
 			return false
@@ -44,23 +47,23 @@ func (s *survey) listsCompactDates() bool {
 }
 
 // warnOfNumbersAsText speaks up where a column of categories may have been meant as numbers.
-func (r *reading) warnOfNumbersAsText(c *Column, s *survey) {
+func (f *File) warnOfNumbersAsText(c *Column, s *statistics) {
 	const manyLabels = 10
 	startsWithWord := func(label string) bool { return !amountStart.MatchString(label) }
 	switch values := s.count[cell.Number] + s.count[cell.Date]; {
-	case s.count[cell.Word] == 0 && s.count[cell.Date] == 0:
-		r.warn("column %.80q holds codes such as %.60q, so it was read as categories; set type=%.80s:number if they are amounts", c.Name, c.Categories[0], c.Name)
-	case 2*values >= s.count[cell.Word]:
-		r.warn("%s is a word among numbers or dates, so the column was read as categories; set missing= if such words mark missing values",
-			r.cite(s.draft, s.stray(cell.Number)))
+	case 2*values >= s.count[cell.Word] && values > 0:
+		numbers := &reading{kind: cell.Number, parsed: s.parsed[:len(s.lines)]}
+		for _, word := range s.firstStrays(numbers, 1) {
+			f.Warn("%s stands among numbers or dates, so the column was read as categories; set type=%.80s:number to take such cells as missing", f.cite(s.Builder, word), c.Name)
+		}
 	case len(c.Categories) > manyLabels && !slices.ContainsFunc(c.Categories, startsWithWord):
-		r.warn("column %.80q was read as text, since %.60q is neither a number nor a date; if it holds amounts, take the units out", c.Name, c.Categories[0])
+		f.Warn("column %.80q was read as text, since %.60q is neither a number nor a date; if it holds amounts, write them in one unit", c.Name, c.Categories[0])
 	}
 }
 
 // warnOfOddLabels points at a rare label that looks like a slip for a common
 // one, or like a subtotal. It changes nothing: hid and hId can be two classes.
-func (r *reading) warnOfOddLabels(c *Column) {
+func (f *File) warnOfOddLabels(c *Column) {
 	const rarer = 5
 	counts := make([]int, len(c.Categories))
 	for _, v := range c.Values {
@@ -71,13 +74,13 @@ func (r *reading) warnOfOddLabels(c *Column) {
 	seen := make(map[string]int, len(c.Categories))
 	for i, label := range c.Categories {
 		gist := strings.ToLower(strings.TrimSuffix(norm.NFKC.String(label), "."))
-		if isTotalWord(gist) && r.options.Totals != keepTotals {
-			r.warn("column %.80q has the category %q; if those rows are totals, delete them", c.Name, label)
+		if IsTotalWord(gist) && !f.KeepTotals {
+			f.Warn("column %.80q has the category %q; if those rows are totals, delete them", c.Name, label)
 		}
 		j, alike := seen[gist]
 		seen[gist] = i
 		if alike && rarer*min(counts[i], counts[j]) <= max(counts[i], counts[j]) {
-			r.warn("column %.80q has both %.60q (%d rows) and %.60q (%d), as separate categories; if they are one, spell them alike",
+			f.Warn("column %.80q has both %.60q (%d rows) and %.60q (%d), as separate categories; if they are one, spell them alike",
 				c.Name, c.Categories[j], counts[j], label, counts[i])
 			return
 		}
