@@ -1,16 +1,17 @@
 package api
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/gin-gonic/gin"
 
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/service"
 )
 
@@ -25,63 +26,116 @@ type Answer struct {
 	Probabilities []map[string]float64 `json:"probabilities,omitempty"`
 	// For a modular network: how much each expert counts for.
 	Gates [][]float64 `json:"gates,omitempty"`
-	// What was skipped or assumed in reading the rows, such as a category that training did not have.
+	// With keep=: the cells of each column that it names, as text.
+	Kept map[string][]string `json:"kept,omitempty"`
+	// What was skipped or assumed in reading the rows, and what they hold that training did not.
 	Warnings []string `json:"warnings,omitempty"`
 }
 
 func writeJSONAnswer(c *gin.Context, a *service.Answer) {
 	c.Header("Content-Type", mediaTypes["json"])
-	out := rowWriter{w: c.Writer, rows: a.Rows, buffer: make([]byte, 0, 256)}
-	list := func(opening string, item func(b []byte, i int) []byte) {
+	out := rowWriter{w: c.Writer, answer: a, buffer: make([]byte, 0, 256)}
+	list := func(opening string, item rowAppender) {
 		out.buffer = append(out.buffer, opening...)
 		out.write(",", item)
 	}
 	bits, classes := precision(a.Model.Outputs), a.Model.Classes()
 	switch {
 	case a.Raw:
-		list(`{"outputs":[`, func(b []byte, i int) []byte { return append(appendNumbers(append(b, '['), a.Row(i), bits), ']') })
+		list(`{"outputs":[`, func(b []byte, r row) []byte { return append(appendNumbers(append(b, '['), r.values(), bits), ']') })
 	case classes != nil:
 		labels := quoteAll(classes, quoteJSON)
-		list(`{"predictions":[`, func(b []byte, i int) []byte { return append(b, labels[likeliest(a.Row(i))]...) })
-		list(`],"probabilities":[`, func(b []byte, i int) []byte { return appendObject(b, labels, a.Row(i), bits) })
+		list(`{"predictions":[`, func(b []byte, r row) []byte { return append(b, labels[r.class()]...) })
+		list(`],"probabilities":[`, func(b []byte, r row) []byte { return appendObject(b, labels, r.values(), bits) })
 	case len(a.Model.Outputs) == 1:
-		list(`{"predictions":[`, func(b []byte, i int) []byte { return appendNumber(b, a.Values[i], bits) })
+		list(`{"predictions":[`, func(b []byte, r row) []byte { return appendNumber(b, r.values()[0], bits) })
 	default:
 		names := quoteAll(targetNames(a.Model.Outputs), quoteJSON)
-		list(`{"predictions":[`, func(b []byte, i int) []byte { return appendObject(b, names, a.Row(i), bits) })
+		list(`{"predictions":[`, func(b []byte, r row) []byte { return appendObject(b, names, r.values(), bits) })
 	}
 	if a.Model.Network.Gate != nil {
-		list(`],"gates":[`, func(b []byte, i int) []byte { return append(appendNumbers(append(b, '['), a.Gate(i), 32), ']') })
+		list(`],"gates":[`, func(b []byte, r row) []byte { return append(appendNumbers(append(b, '['), r.gate(), 32), ']') })
+	}
+	out.buffer = append(out.buffer, ']')
+	for i, kept := range a.Kept {
+		opening := ","
+		if i == 0 {
+			opening = `,"kept":{`
+		}
+		out.strings(opening+quoteJSON(kept.Name)+":", kept.Cells)
+	}
+	if len(a.Kept) > 0 {
+		out.buffer = append(out.buffer, '}')
 	}
 	if len(a.Warnings) > 0 {
-		out.buffer = append(append(out.buffer, `],"warnings":[`...), strings.Join(quoteAll(a.Warnings, quoteJSON), ",")...)
+		out.strings(`,"warnings":`, a.Warnings)
 	}
-	out.end("]}\n")
+	out.end("}\n")
 }
+
+// A row is one row of an answer.
+type row struct {
+	part      *model.Prediction
+	at, index int // in the part, and in the answer
+}
+
+func (r row) values() []float64 { return r.part.Row(r.at) }
+func (r row) gate() []float32   { return r.part.Gate(r.at) }
+func (r row) class() int        { return r.part.Class(r.at) }
+
+type rowAppender func(b []byte, r row) []byte
 
 // A rowWriter writes an answer of any size through a small buffer.
 type rowWriter struct {
 	w      io.Writer
-	rows   int
+	answer *service.Answer
 	buffer []byte
 	err    error // once set, the client has gone
 }
 
-// write writes what row appends for each row, with separator in between.
-func (w *rowWriter) write(separator string, row func(b []byte, i int) []byte) {
-	for i := 0; i < w.rows && w.err == nil; i++ {
+// write writes what add appends for each row, with separator in between.
+func (w *rowWriter) write(separator string, add rowAppender) {
+	index := 0
+	for part, err := range w.answer.Parts() {
+		if w.err = cmp.Or(w.err, err); w.err != nil {
+			return
+		}
+		for at := range part.Rows {
+			if index > 0 {
+				w.buffer = append(w.buffer, separator...)
+			}
+			w.buffer = add(w.buffer, row{part, at, index})
+			index++
+			w.spill()
+		}
+	}
+}
+
+// strings writes a JSON list of texts, after an opening.
+func (w *rowWriter) strings(opening string, texts []string) {
+	w.buffer = append(append(w.buffer, opening...), '[')
+	for i, text := range texts {
 		if i > 0 {
-			w.buffer = append(w.buffer, separator...)
+			w.buffer = append(w.buffer, ',')
 		}
-		if w.buffer = row(w.buffer, i); len(w.buffer) >= writeChunk*7/8 {
-			w.end("")
-		}
+		w.buffer = append(w.buffer, quoteJSON(text)...)
+		w.spill()
+	}
+	w.buffer = append(w.buffer, ']')
+}
+
+// spill sends the buffer if it is nearly full.
+func (w *rowWriter) spill() {
+	if len(w.buffer) >= writeChunk*7/8 {
+		w.end("")
 	}
 }
 
 // end sends what is buffered, and then tail.
 func (w *rowWriter) end(tail string) {
-	_, w.err = w.w.Write(append(w.buffer, tail...))
+	if w.err == nil {
+		_, w.err = w.w.Write(append(w.buffer, tail...))
+	}
 	w.buffer = w.buffer[:0]
 }
 
@@ -92,10 +146,6 @@ func precision(outputs []dataset.Output) int {
 		return 64
 	}
 	return 32
-}
-
-func likeliest(probabilities []float64) int {
-	return slices.Index(probabilities, slices.Max(probabilities))
 }
 
 func targetNames(outputs []dataset.Output) (names []string) {

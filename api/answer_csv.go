@@ -14,24 +14,26 @@ import (
 // warningHeaders is how many warnings go with a CSV answer, since proxies bound headers.
 const warningHeaders = 5
 
-// writeCSVAnswer writes a line for each row: its class if it has one, the
-// network's values, and the gates.
+// writeCSVAnswer writes a line for each row: its kept cells, its class if it has
+// one, the network's values, and the gates.
 func writeCSVAnswer(c *gin.Context, a *service.Answer) {
 	c.Header("Content-Type", mediaTypes["csv"])
 	for _, warning := range a.Warnings[:min(len(a.Warnings), warningHeaders)] {
 		c.Writer.Header().Add("Netbreed-Warning", fmt.Sprintf("%+.200q", warning))
 	}
 	header := strings.Join(quoteAll(answerColumns(a), quoteCSV), ",") + "\n"
-	out := rowWriter{w: c.Writer, rows: a.Rows, buffer: []byte(header)}
+	out := rowWriter{w: c.Writer, answer: a, buffer: []byte(header)}
 	bits, labels := precision(a.Model.Outputs), quoteAll(a.Model.Classes(), quoteCSV)
-	out.write("", func(b []byte, i int) []byte {
-		values := a.Row(i)
-		if len(labels) > 0 {
-			b = append(append(b, labels[likeliest(values)]...), ',')
+	out.write("", func(b []byte, r row) []byte {
+		for _, kept := range a.Kept {
+			b = append(append(b, quoteCSV(kept.Cells[r.index])...), ',')
 		}
-		b = appendNumbers(b, values, bits)
-		if a.Gates != nil {
-			b = appendNumbers(append(b, ','), a.Gate(i), 32)
+		if len(labels) > 0 {
+			b = append(append(b, labels[r.class()]...), ',')
+		}
+		b = appendNumbers(b, r.values(), bits)
+		if a.Model.Network.Gate != nil {
+			b = appendNumbers(append(b, ','), r.gate(), 32)
 		}
 		return append(b, '\n')
 	})
@@ -39,7 +41,11 @@ func writeCSVAnswer(c *gin.Context, a *service.Answer) {
 }
 
 func answerColumns(a *service.Answer) []string {
-	names := targetNames(a.Model.Outputs)
+	var names []string
+	for _, kept := range a.Kept {
+		names = append(names, kept.Name)
+	}
+	names = append(names, targetNames(a.Model.Outputs)...)
 	numbered := func(prefix string, n int) {
 		for i := range n {
 			names = append(names, prefix+strconv.Itoa(i))
@@ -66,7 +72,7 @@ var (
 // quoteCSV returns text as a cell that stays text in a spreadsheet: what would
 // start a formula gets an apostrophe before it.
 func quoteCSV(text string) string {
-	if !plainNumber.MatchString(text) {
+	if strings.ContainsAny(text, "-+=@") && !plainNumber.MatchString(text) {
 		text = formulaStart.ReplaceAllString(text, "$1'$2")
 	}
 	if strings.ContainsAny(text, ",;\"\t\r\n") {

@@ -17,12 +17,17 @@ import (
 	"github.com/netbreed/netbreed/engine/dataset"
 )
 
-const bodyKey = "body" // the request's pacedBody, in its gin.Context
+// Keys in a request's gin.Context.
+const (
+	bodyKey   = "body"   // its pacedBody
+	peekedKey = "peeked" // the bytes that peekBody has taken from that
+	openedKey = "opened" // whether anything has asked for the body
+)
 
-// openCSV streams the CSV of a request: the body, or the multipart field
+// openFile streams the file of a request: the body, or the multipart field
 // "file". It fills in the charset that the Content-Type declares, and returns
 // the file's name if it has one.
-func openCSV(c *gin.Context, options *dataset.ReadOptions) (file io.Reader, filename string, err error) {
+func openFile(c *gin.Context, options *dataset.ReadOptions) (file io.Reader, filename string, err error) {
 	if file, err = openBody(c, dataset.MaxBytes); err != nil {
 		return nil, "", err
 	}
@@ -57,10 +62,30 @@ func openBody(c *gin.Context, limit int64) (io.Reader, error) {
 	if !ok {
 		return http.NoBody, nil
 	}
-	return clientReader{http.MaxBytesReader(nil, body.(*pacedBody), limit)}, nil
+	c.Set(openedKey, true)
+	peeked, _ := c.Get(peekedKey)
+	start, _ := peeked.([]byte)
+	return clientReader{http.MaxBytesReader(nil, io.NopCloser(io.MultiReader(bytes.NewReader(start), body.(*pacedBody))), limit)}, nil
 }
 
-// inflate unpacks r if it starts as gzip does, which neither JSON nor CSV can.
+// peekBody returns the first bytes of the body, unpacked, and leaves them for openBody. That also meets any error again.
+func peekBody(c *gin.Context) []byte {
+	body, err := openBody(c, dataset.MaxBytes)
+	if err != nil {
+		return nil
+	}
+	var peeked bytes.Buffer
+	start := make([]byte, dataset.SniffBytes)
+	n := 0
+	const mostPacked = 64 << 10
+	if text, err := inflate(io.TeeReader(io.LimitReader(body, mostPacked), &peeked), dataset.MaxBytes); err == nil {
+		n, _ = io.ReadFull(text, start)
+	}
+	c.Set(peekedKey, peeked.Bytes())
+	return start[:n]
+}
+
+// inflate unpacks r if it starts as gzip does, which no table or JSON can.
 func inflate(r io.Reader, limit int64) (io.Reader, error) {
 	buffered := bufio.NewReaderSize(r, 16) // reads larger than this pass straight through
 	start, err := buffered.Peek(2)

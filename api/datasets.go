@@ -3,45 +3,50 @@ package api
 import (
 	"cmp"
 	"net/http"
-	"strings"
+	"regexp"
 
 	"github.com/gin-gonic/gin"
 
 	"github.com/netbreed/netbreed/service"
 )
 
+var extensions = regexp.MustCompile(`(\.(csv|parquet|xlsx|jsonl|ndjson))?(\.gz)?$`)
+
 // @ID			createDataset
 // @Summary		Upload a table
-// @Description	The CSV file is the body, or the multipart field "file", and may be gzipped. Separators, decimal marks, dates and
-// @Description	the types of columns are worked out. Where a file can be read in two ways, the error names the option that settles it.
+// @Description	The file is the body, or the multipart field "file": CSV, Parquet, xlsx or JSON Lines, which may be gzipped. Separators,
+// @Description	decimal marks, dates and the types of columns are worked out. Each warning says what was assumed, and which option changes it.
 // @Tags		datasets
 // @Security	token
 // @Accept		text/csv
 // @Param		name		query		string		false	"A name that works in place of the id. By default that of a multipart file."	example(homes)
-// @Param		type		query		[]string	false	"COLUMN:TYPE, where TYPE is number, category, date or ignored."	collectionFormat(multi)
+// @Param		type		query		[]string	false	"COLUMN:TYPE, where TYPE is number, category, date, time or ignored."	collectionFormat(multi)
 // @Param		missing		query		[]string	false	"A mark that stands for a missing cell."	collectionFormat(multi)
 // @Param		dates		query		string		false	"Whether the day or the month comes first."	Enums(dmy, mdy)
 // @Param		header		query		bool		false	"Whether the first row names the columns."
 // @Param		charset		query		string		false	"The text encoding. By default that of the Content-Type, or else UTF-8."
 // @Param		decimal		query		string		false	"The decimal mark."	Enums(point, comma)
-// @Param		separator	query		string		false	"What stands between cells."	Enums(comma, semicolon, tab, bar)
+// @Param		separator	query		string		false	"What stands between cells."	Enums(comma, semicolon, tab, bar, space)
 // @Param		skip		query		int			false	"How many lines to skip at the top."
 // @Param		totals		query		string		false	"What to do with a last row that looks like totals."	Enums(keep, drop)
-// @Param		table		body		string		true	"The CSV file."
+// @Param		long_rows	query		string		false	"What to do with a row that has too many cells."	Enums(refuse, drop)
+// @Param		sheet		query		string		false	"The sheet of a workbook. By default the first that has a table."
+// @Param		table		body		string		true	"The file."
 // @Success		201			{object}	service.Dataset
 // @Header		201			{string}	Location	"The dataset's URL."
 // @Failure		default		{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/datasets [post]
 func (s *Server) createDataset(c *gin.Context) {
+	defer lingerOnRefusal(c)()
 	options, ok := readOptions(c, "name")
 	if !ok {
 		return
 	}
-	file, filename, err := openCSV(c, &options)
+	file, filename, err := openFile(c, &options)
 	if !check(c, err) {
 		return
 	}
-	name := cmp.Or(c.Query("name"), strings.TrimSuffix(strings.TrimSuffix(filename, ".gz"), ".csv"))
+	name := cmp.Or(c.Query("name"), extensions.ReplaceAllString(filename, ""))
 	created, err := s.svc.CreateDataset(c.Request.Context(), name, file, options)
 	if err == nil {
 		c.Header("Location", "/v1/datasets/"+created.ID)

@@ -27,7 +27,7 @@ func form(t *testing.T, field, filename, content string) (body, contentType stri
 func TestEveryWayOfUploadingGivesTheSameTable(t *testing.T) {
 	c := start(t)
 	plain := c.upload("name=colours", colours())
-	if plain.Rows != 200 || plain.Columns[2] != (service.Column{Name: "colour", Type: dataset.Category}) {
+	if plain.Rows != 200 || encode(plain.Columns[2]) != `{"name":"colour","type":"category","missing":0,"sample":["red","green"]}` {
 		t.Fatalf("got %s", encode(plain))
 	}
 	file, fileType := form(t, "file", "colours.csv", colours())
@@ -54,16 +54,19 @@ func TestUploadOptions(t *testing.T) {
 	c := start(t)
 	const latin = "gr\xf6\xdfe,zip\n1,10\n-99,20\n3,10\n"
 	c.post("/v1/datasets", latin).refused(http.StatusBadRequest, "charset=")
-	want := []service.Column{{Name: "größe", Type: dataset.Number, Missing: 1}, {Name: "zip", Type: dataset.Category}}
+	want := []service.Column{
+		{Name: "größe", Type: dataset.Number, Missing: 1, Sample: []any{1.0, 3.0}, Min: 1.0, Max: 3.0},
+		{Name: "zip", Type: dataset.Category, Sample: []any{"10", "20"}},
+	}
 	for _, d := range []service.Dataset{
 		c.upload("missing=-99&type=zip:category&charset=latin1", latin, "Content-Type", "text/csv; charset=utf-8"),
 		c.upload("missing=-99&type=zip:category", latin, "Content-Type", "text/csv; charset=latin1"),
 	} {
-		if !slices.Equal(d.Columns, want) {
+		if !reflect.DeepEqual(d.Columns, want) {
 			t.Errorf("got %v, want %v", d.Columns, want)
 		}
 	}
-	if d := c.upload("header=false&skip=1&separator=semicolon&decimal=comma", "title\n1,5;2\n2,5;4\n0,5;3\n"); d.Rows != 3 || len(d.Columns) != 2 {
+	if d := c.upload("header=No&skip=1&separator=;&decimal=,", "title\n1,5;2\n2,5;4\n0,5;3\n"); d.Rows != 3 || len(d.Columns) != 2 {
 		t.Errorf("got %s", encode(d))
 	}
 }
@@ -79,8 +82,8 @@ func TestABadUploadStoresNothing(t *testing.T) {
 	c.post("/v1/datasets", misnamed, "Content-Type", formType).refused(http.StatusBadRequest, `"file"`)
 	c.post("/v1/datasets", colours(), "Content-Encoding", "br").refused(http.StatusUnsupportedMediaType, "gzip")
 	c.post("/v1/datasets?headers=false", colours()).refused(http.StatusBadRequest, `did you mean "header"`)
-	c.post("/v1/datasets?header=no", colours()).refused(http.StatusBadRequest, "true, false")
-	c.post("/v1/datasets?missing=;", colours()).refused(http.StatusBadRequest, "percent-encode")
+	c.post("/v1/datasets?header=2", colours()).refused(http.StatusBadRequest, "true or false")
+	c.post("/v1/datasets?missing=5%", colours()).refused(http.StatusBadRequest, "percent-encode")
 	c.post("/v1/datasets?type=color:category", colours()).refused(http.StatusBadRequest, "colour")
 	c.post("/v1/datasets?name=xor", colours()).refused(http.StatusConflict, "name=")
 	c.post("/v1/datasets?name=a%00b", colours()).refused(http.StatusBadRequest, "name")

@@ -3,43 +3,65 @@ package api
 import (
 	"bytes"
 	"net/http"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/gin-gonic/gin"
 
+	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/service"
 )
 
 // @ID			predict
 // @Summary		Predict
-// @Description	Inputs are answered with outputs. Rows, such as `{"rows":[{"island":"Dream","body_mass_g":3800}]}`, or a text/csv body,
+// @Description	Inputs are answered with outputs. Rows, such as `{"rows":[{"island":"Dream","body_mass_g":3800}]}`, or a file,
 // @Description	are answered with predictions. Columns match by name; extra ones are ignored, and a missing one is an error.
-// @Description	A CSV body takes the options of an upload. "Accept: text/csv" answers CSV.
+// @Description	A file is CSV, sent as text/csv, or Parquet, xlsx or JSON Lines, and takes the options of an upload. "Accept: text/csv" answers CSV.
 // @Tags		networks
 // @Security	token
 // @Accept		json,text/csv
 // @Produce		json,text/csv
 // @Param		id			path		string				true	"A network's id."
+// @Param		keep		query		[]string			false	"A column to copy into the answer, as text."	collectionFormat(multi)
 // @Param		question	body		service.Question	true	"Inputs or rows."
 // @Success		200			{object}	Answer
 // @Failure		default		{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/networks/{id}/predict [post]
 func (s *Server) predict(c *gin.Context) {
+	defer lingerOnRefusal(c)()
 	ask := s.askInJSON
-	switch strings.ToLower(c.ContentType()) {
-	case "text/csv", "multipart/form-data":
-		ask = s.askInCSV
+	if sendsFile(c) {
+		ask = s.askInFile
 	}
 	answer, ok := ask(c)
 	if !ok {
 		return
 	}
-	if strings.Contains(c.GetHeader("Accept"), "text/csv") && c.NegotiateFormat(gin.MIMEJSON, "text/csv") == "text/csv" {
+	defer answer.Close()
+	if accept := c.Request.Header.Values("Accept"); prefers(accept, "text/csv", gin.MIMEJSON) {
 		writeCSVAnswer(c, answer)
 	} else {
 		writeJSONAnswer(c, answer)
 	}
 }
+
+// sendsFile reports whether the body is a file rather than a question, by its Content-Type or else its first bytes.
+func sendsFile(c *gin.Context) bool {
+	switch strings.ToLower(c.ContentType()) {
+	case "text/csv", "text/tab-separated-values", "multipart/form-data", "application/jsonl", "application/x-ndjson":
+		return true
+	}
+	start := peekBody(c)
+	if dataset.IsBinary(start) {
+		return true
+	}
+	// A question starts with a list, where a row of JSON Lines has a cell.
+	match := firstMember.FindSubmatch(start)
+	return match != nil && !slices.Contains([]string{"rows", "inputs"}, strings.ToLower(string(match[1])))
+}
+
+var firstMember = regexp.MustCompile(`^\x{FEFF}?\s*\{\s*"((?:\\.|[^"\\])*)"\s*:\s*[^\s\[{]`)
 
 func (s *Server) askInJSON(c *gin.Context) (*service.Answer, bool) {
 	body, ok := readJSON(c)
@@ -53,19 +75,21 @@ func (s *Server) askInJSON(c *gin.Context) (*service.Answer, bool) {
 		}
 		return nil, check(c, err)
 	}
+	question.Keep = c.QueryArray("keep")
 	answer, err := s.svc.Predict(c.Request.Context(), c.Param("id"), question)
 	return answer, check(c, err)
 }
 
-func (s *Server) askInCSV(c *gin.Context) (*service.Answer, bool) {
-	options, ok := readOptions(c)
+func (s *Server) askInFile(c *gin.Context) (*service.Answer, bool) {
+	options, ok := readOptions(c, "keep")
 	if !ok {
 		return nil, false
 	}
-	file, _, err := openCSV(c, &options)
+	options.Keep = c.QueryArray("keep")
+	file, _, err := openFile(c, &options)
 	if !check(c, err) {
 		return nil, false
 	}
-	answer, err := s.svc.PredictCSV(c.Request.Context(), c.Param("id"), file, options)
+	answer, err := s.svc.PredictFile(c.Request.Context(), c.Param("id"), file, options)
 	return answer, check(c, err)
 }

@@ -67,21 +67,25 @@ func paging(c *gin.Context, others ...string) (q service.Query, ok bool) {
 	return q, ok
 }
 
-// readOptions reads the options that settle how a CSV file is read. The route may have others besides.
+// readOptions reads the options that settle how a file is read. The route may have others besides.
 func readOptions(c *gin.Context, others ...string) (o dataset.ReadOptions, ok bool) {
-	if !only(c, append(others, "type", "missing", "dates", "header", "charset", "decimal", "separator", "skip", "totals")...) {
+	// People type separator=; as it is, and Go takes no bare semicolon in a query.
+	c.Request.URL.RawQuery = strings.ReplaceAll(c.Request.URL.RawQuery, ";", "%3B")
+	if !only(c, append(others, "type", "missing", "dates", "header", "charset", "decimal", "separator", "skip", "totals", "long_rows", "sheet")...) {
 		return o, false
 	}
 	o = dataset.ReadOptions{
 		Types: c.QueryArray("type"), Missing: c.QueryArray("missing"), Dates: c.Query("dates"), Charset: c.Query("charset"),
 		Decimal: c.Query("decimal"), Separator: c.Query("separator"), Totals: c.Query("totals"),
+		LongRows: c.Query("long_rows"), Sheet: c.Query("sheet"),
 	}
-	if _, given := c.GetQuery("header"); given {
-		header, ok := choice(c, "header", "true", "false")
-		if !ok {
+	if text, given := c.GetQuery("header"); given {
+		header, known := map[string]bool{"true": true, "yes": true, "false": false, "no": false, "none": false}[strings.ToLower(text)]
+		if !known {
+			refuse(c, http.StatusBadRequest, "header must be true or false; got %.60q", text)
 			return o, false
 		}
-		o.Header = new(header == "true")
+		o.Header = &header
 	}
 	if text, given := c.GetQuery("skip"); given {
 		skip, ok := whole(c, "skip", text, 0)

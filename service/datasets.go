@@ -39,9 +39,17 @@ type Column struct {
 	Missing int `json:"missing"`
 	// Why it is ignored.
 	Reason string `json:"reason,omitempty"`
+	// Its first few different values, as they were read.
+	Sample []any `json:"sample,omitempty"`
+	// The least of its numbers, dates or times.
+	Min any `json:"min,omitempty"`
+	// The greatest.
+	Max any `json:"max,omitempty"`
+	// The word that stood with its numbers, such as bhp.
+	Unit string `json:"unit,omitempty"`
 }
 
-// CreateDataset reads a CSV file and stores it as a table. The name may be empty.
+// CreateDataset reads a file and stores it as a table. The name may be empty.
 func (s *Service) CreateDataset(ctx context.Context, name string, file io.Reader, options dataset.ReadOptions) (*Dataset, error) {
 	if err := validateName(name); err != nil {
 		return nil, err
@@ -155,7 +163,10 @@ func (t cachedTable) bytes() (size int64) {
 func describeTable(t *dataset.Table) Dataset {
 	d := Dataset{Rows: t.Rows, Warnings: append([]string{}, t.Warnings...)}
 	for _, c := range t.Columns {
-		d.Columns = append(d.Columns, Column{c.Name, c.Type, c.Missing, c.Reason})
+		const sampled = 5
+		column := Column{Name: c.Name, Type: c.Type, Missing: c.Missing, Reason: c.Reason, Sample: c.Examples(sampled), Unit: c.Format.Unit}
+		column.Min, column.Max = c.Range()
+		d.Columns = append(d.Columns, column)
 	}
 	return d
 }

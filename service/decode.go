@@ -25,7 +25,7 @@ var strictly = json.JoinOptions(
 	json.RejectUnknownMembers(true),
 	json.WithUnmarshalers(json.JoinUnmarshalers(
 		json.UnmarshalFunc(func(data []byte, patterns *[][]float32) (err error) {
-			*patterns, err = parseMatrix(data, false)
+			*patterns, err = parseMatrix[float32](data, false)
 			return err
 		}),
 		json.UnmarshalFromFunc(decodeRows),

@@ -19,14 +19,14 @@ func cellErrorf(format string, args ...any) error { return &cellError{fmt.Sprint
 // parseMatrix reads equally long lists of numbers out of valid JSON, several
 // times as fast as reflection does, and into one array. Where gaps are allowed,
 // a null is NaN.
-func parseMatrix(data []byte, gaps bool) ([][]float32, error) {
+func parseMatrix[T float32 | float64](data []byte, gaps bool) ([][]T, error) {
 	if data[0] == 'n' {
 		return nil, nil
 	}
 	if data[0] != '[' {
 		return nil, cellErrorf(" must be a list of rows, such as [[0,1],[1,0]]; got %s", describeKind(jsontext.Kind(data[0])))
 	}
-	var values []float32
+	var values []T
 	rows, width := 0, 1
 	for at := skipSeparators(data, 1); data[at] != ']'; at = skipSeparators(data, at+1) {
 		if data[at] != '[' {
@@ -42,7 +42,7 @@ func parseMatrix(data []byte, gaps bool) ([][]float32, error) {
 			if err != nil {
 				return nil, cellErrorf("[%d][%d] %v", rows, cells, err)
 			}
-			values = append(values, value)
+			values = append(values, T(value))
 			at = skipSeparators(data, end)
 		}
 		switch {
@@ -56,8 +56,8 @@ func parseMatrix(data []byte, gaps bool) ([][]float32, error) {
 	return splitRows(values, width), nil
 }
 
-func splitRows(values []float32, width int) [][]float32 {
-	return slices.AppendSeq(make([][]float32, 0, len(values)/width), slices.Chunk(values, width))
+func splitRows[T any](values []T, width int) [][]T {
+	return slices.AppendSeq(make([][]T, 0, len(values)/width), slices.Chunk(values, width))
 }
 
 func skipSeparators(data []byte, at int) int {
@@ -67,16 +67,16 @@ func skipSeparators(data []byte, at int) int {
 	return at
 }
 
-func parseCell(text []byte, gaps bool) (float32, error) {
+func parseCell(text []byte, gaps bool) (float64, error) {
 	switch first := text[0]; {
 	case first == 'n' && gaps:
-		return float32(math.NaN()), nil
+		return math.NaN(), nil
 	case first != '-' && (first < '0' || first > '9'):
 		return 0, fmt.Errorf("must be a number; got %s", describeKind(jsontext.Kind(first)))
 	}
-	value, err := strconv.ParseFloat(string(text), 32)
-	if err != nil {
+	value, err := strconv.ParseFloat(string(text), 64)
+	if err != nil || math.IsInf(float64(float32(value)), 0) {
 		return 0, fmt.Errorf("must be within ±3.4e38; got %.40s", text)
 	}
-	return float32(value), nil
+	return value, nil
 }

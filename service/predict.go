@@ -19,27 +19,21 @@ type Question struct {
 	Inputs RawRows `json:"inputs,omitempty"`
 	// Rows of a table, each from column name to cell. Extra columns are ignored.
 	Rows []map[string]any `json:"rows,omitempty"`
+	// Keep names columns of the rows to copy into the answer.
+	Keep []string `json:"-"`
 }
 
 // RawRows are lists of numbers, in which null is NaN.
-type RawRows [][]float32
+type RawRows [][]float64
 
 // UnmarshalJSON reads equally long lists.
 func (r *RawRows) UnmarshalJSON(data []byte) (err error) {
-	*r, err = parseMatrix(data, true)
+	*r, err = parseMatrix[float64](data, true)
 	return err
 }
 
-// An Answer is a network's predictions.
-type Answer struct {
-	*model.Prediction
-	Model    *model.Model
-	Raw      bool     // whether it answers inputs, and not rows of a table
-	Warnings []string // what was skipped or assumed in reading the rows
-}
-
-// Predict answers a question. Like PredictCSV it computes on the caller's
-// goroutine, so that it never waits for a job's slot.
+// Predict answers a question. Like PredictFile it computes on the caller's
+// goroutine, so that it never waits for a job's slot. The caller must close the answer.
 func (s *Service) Predict(ctx context.Context, id string, q Question) (*Answer, error) {
 	n, err := s.ready(ctx, id)
 	switch {
@@ -48,53 +42,61 @@ func (s *Service) Predict(ctx context.Context, id string, q Question) (*Answer, 
 	case (q.Inputs == nil) == (q.Rows == nil):
 		return nil, invalidf(`give either inputs, as in {"inputs":[[0,1]]}, or rows, as in {"rows":[{"column":1}]}`)
 	case q.Rows != nil:
-		return n.predictTable(ctx, func() (*dataset.Table, error) { return dataset.FromRecords(q.Rows, n.wanted) })
+		return s.predictTable(ctx, n, func() {}, func() (*dataset.Table, error) {
+			table, err := dataset.FromRecords(q.Rows, n.wanted)
+			if err == nil {
+				table.Kept, err = dataset.KeepRecords(q.Rows, q.Keep)
+			}
+			return table, err
+		})
+	case len(q.Keep) > 0:
+		return nil, invalidf("keep= copies a column of rows or of a file, and inputs have none; leave it out")
 	case !n.model.Tabular():
 		if err := refuseGaps(q.Inputs); err != nil {
 			return nil, err
 		}
 	}
-	prediction, err := n.predict(len(q.Inputs), func(p *model.Predictor) (*model.Prediction, error) { return p.PredictRaw(ctx, q.Inputs) })
-	return &Answer{Prediction: prediction, Model: n.model, Raw: true}, err
+	a := &Answer{Rows: len(q.Inputs), Raw: true, network: n, free: func() {}}
+	a.predict = func(p *model.Predictor, from, to int) (*model.Prediction, error) {
+		return p.PredictWide(ctx, q.Inputs[from:to])
+	}
+	return s.check(a)
 }
 
-// PredictCSV answers for every row of a CSV file.
-func (s *Service) PredictCSV(ctx context.Context, id string, file io.Reader, options dataset.ReadOptions) (*Answer, error) {
+// PredictFile answers for every row of a file. The caller must close the answer.
+func (s *Service) PredictFile(ctx context.Context, id string, file io.Reader, options dataset.ReadOptions) (*Answer, error) {
 	n, err := s.ready(ctx, id)
 	if err != nil {
 		return nil, err
 	}
 	options, free := s.charged(ctx, options)
-	defer free()
-	return n.predictTable(ctx, func() (*dataset.Table, error) { return dataset.ReadLike(file, n.wanted, options) })
+	return s.predictTable(ctx, n, free, func() (*dataset.Table, error) { return dataset.ReadLike(file, n.wanted, options) })
 }
 
-func (n *readyNetwork) predictTable(ctx context.Context, read func() (*dataset.Table, error)) (*Answer, error) {
+// predictTable answers for the table that read gives. free gives back its memory.
+func (s *Service) predictTable(ctx context.Context, n *readyNetwork, free func(), read func() (*dataset.Table, error)) (*Answer, error) {
 	if !n.model.Tabular() {
 		return nil, invalidf(`this network was not made from a table, so it has no columns; send patterns, as in {"inputs":[[0,1]]}`)
 	}
 	table, err := read()
 	if err != nil {
+		free()
 		return nil, invalid(err)
 	}
-	prediction, err := n.predict(table.Rows, func(p *model.Predictor) (*model.Prediction, error) { return p.Predict(ctx, table) })
-	return &Answer{Prediction: prediction, Model: n.model, Warnings: table.Warnings}, err
-}
-
-func (n *readyNetwork) predict(rows int, run func(*model.Predictor) (*model.Prediction, error)) (*model.Prediction, error) {
-	if most := MaxPredictions / n.model.Network.Outputs(); rows > most {
-		return nil, Errorf(TooLarge, "this network answers at most %d rows at a time; got %d, so send them in parts", most, rows)
+	a := &Answer{Rows: table.Rows, Warnings: table.Warnings, Kept: table.Kept, network: n, free: free}
+	a.predict = func(p *model.Predictor, from, to int) (*model.Prediction, error) {
+		if to-from == table.Rows {
+			return p.Predict(ctx, table)
+		}
+		return p.Predict(ctx, table.Slice(from, to))
 	}
-	predictor := n.predictors.Get().(*model.Predictor)
-	prediction, err := run(predictor)
-	n.predictors.Put(predictor)
-	return prediction, invalid(err)
+	return s.check(a)
 }
 
 func refuseGaps(patterns RawRows) error {
 	for i, row := range patterns {
 		for j, value := range row {
-			if math.IsNaN(float64(value)) {
+			if math.IsNaN(value) {
 				return invalidf("inputs[%d][%d] must be a number; got null", i, j)
 			}
 		}
