@@ -72,7 +72,7 @@ func (e *Evidence) missedWarning() string {
 	if len(e.Model.Classes()) > 2 {
 		return warning + "; go by the probabilities"
 	}
-	return warning + `; predict with a lower ?threshold=, or set data.metric to "f1" to have one chosen`
+	return warning + `; set data.metric to "f1" or "balanced_accuracy" to have a lower threshold chosen`
 }
 
 // either lists the first few labels.

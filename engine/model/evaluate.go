@@ -10,25 +10,57 @@ import (
 	"github.com/netbreed/netbreed/engine/dataset"
 )
 
+// Scoring says how a table is scored, where that differs from how the model was made.
+type Scoring struct {
+	Targets  []string // the columns to score against
+	Weight   string   // a column of row weights
+	Positive string   // of two classes, the one that is looked for
+}
+
 // Evaluate scores m on the rows of t that have a target. Targets names the
 // columns to score against, where they are not named like m's outputs. A class
 // that m has never seen counts as an error.
 func (m *Model) Evaluate(ctx context.Context, machine *compute.Machine, t *dataset.Table, targets ...string) (*Score, error) {
+	return m.EvaluateWith(ctx, machine, t, Scoring{Targets: targets})
+}
+
+// EvaluateWith is [Model.Evaluate] with every choice.
+func (m *Model) EvaluateWith(ctx context.Context, machine *compute.Machine, t *dataset.Table, s Scoring) (*Score, error) {
 	if !m.Tabular() {
 		return nil, errNoColumns
 	}
-	if len(targets) > 0 && len(targets) != len(m.Outputs) {
-		return nil, fmt.Errorf("data.target names %d columns, but the network predicts %d", len(targets), len(m.Outputs))
+	if len(s.Targets) > 0 && len(s.Targets) != len(m.Outputs) {
+		return nil, fmt.Errorf("data.target names %d columns, but the network predicts %d", len(s.Targets), len(m.Outputs))
+	}
+	scored := *m
+	scored.Outputs = slices.Clone(m.Outputs)
+	if o := &scored.Outputs[0]; s.Positive != "" && s.Positive != o.Positive {
+		if o.Positive = s.Positive; o.Threshold > 0 { // the same decision, seen from the other class
+			o.Threshold = max(1-o.Threshold, Floor)
+		}
+		if err := o.Validate(); err != nil {
+			return nil, fmt.Errorf("data.%w", err)
+		}
 	}
 	outputs := slices.Clone(m.Outputs)
-	for i, name := range targets {
+	for i, name := range s.Targets {
 		outputs[i].Name = name
 	}
 	bound, err := dataset.NewTargets(outputs, t)
 	if err != nil {
 		return nil, err
 	}
-	return m.ScoreRows(ctx, machine, t, bound, bound.Known())
+	rows := bound.Known()
+	if s.Weight != "" {
+		column, err := t.Column(s.Weight)
+		if err != nil {
+			return nil, fmt.Errorf("data.weight: %w", err)
+		}
+		if bound.Weights, rows, err = dataset.Weigh(column, rows); err != nil {
+			return nil, err
+		}
+	}
+	return scored.ScoreRows(ctx, machine, t, bound, rows)
 }
 
 // ScoreRows scores m on the given rows of t, against targets made for m's outputs.

@@ -3,6 +3,7 @@ package model_test
 import (
 	"math"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/netbreed/netbreed/engine/compute"
@@ -78,5 +79,26 @@ func TestEachTargetIsScoredInItsOwnUnits(t *testing.T) {
 	cost := 2 * (math.Sinh(3) - math.Sinh(1))
 	if err != nil || !near(*s.PerTarget["cost"].RMSE, cost) || !near(*s.PerTarget["count"].MAE, 5) || !near(*s.MAE, (cost+5)/2) || !near(s.Error, 4+2.25) {
 		t.Errorf("got %+v, %v", s, err)
+	}
+}
+
+func TestWholeWeightsScoreLikeRepeatedRows(t *testing.T) {
+	m, machine := parse(t, sizer), compute.New(kernel.Best(), 1)
+	rows := func(sizes, truths, weights []float32) *dataset.Table {
+		return modeltest.Table(column("size", sizes), column("colour", make([]float32, len(sizes)), "green"), column("truth", truths, "large", "small"), column("w", weights))
+	}
+	scoring := model.Scoring{Targets: []string{"truth"}, Weight: "w", Positive: "small"}
+	got, err := m.EvaluateWith(t.Context(), machine, rows([]float32{9, 11, 12, 8, 7}, []float32{0, 1, 0, 1, 0}, []float32{1, 2, 3, 1, 0}), scoring)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want, _ := m.EvaluateWith(t.Context(), machine, rows([]float32{9, 11, 11, 12, 12, 12, 8}, []float32{0, 1, 1, 0, 0, 0, 1}, []float32{1, 1, 1, 1, 1, 1, 1}), scoring)
+	if !near(got.Error, want.Error) || !near(*got.AUC, *want.AUC) || !near(*got.LogLoss, *want.LogLoss) || !near(*got.F1, 0.4) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	for _, bad := range []float32{-1, modeltest.Missing(), 0} {
+		if _, err := m.EvaluateWith(t.Context(), machine, rows([]float32{9}, []float32{0}, []float32{bad}), scoring); err == nil || !strings.Contains(err.Error(), `data.weight "w"`) {
+			t.Errorf("a weight of %g: %v", bad, err)
+		}
 	}
 }

@@ -9,6 +9,9 @@ import (
 	"github.com/netbreed/netbreed/internal/indices"
 )
 
+// mostAdded bounds the features that one column gains.
+const mostAdded = 256
+
 // Extend returns m with room for what p's training rows have and m's had not:
 // a feature for each new category, and an output for each new class. Their
 // weights are 0, so that m's answers stay the same. If m does not fit p, [Problem.Adopt] will say so.
@@ -40,31 +43,34 @@ func (p *Problem) Extend(m *model.Model) *model.Model {
 	return extended
 }
 
-// addCategories gives m a feature for each category of now that it does not know.
+// addCategories makes room in m for each category of now that is new to it: a
+// row of the column's embedding if it has one, and a feature of its own.
 func (p *Problem) addCategories(m *model.Model, now dataset.Input) {
-	at := slices.IndexFunc(m.Inputs, func(in dataset.Input) bool { return in.Name == now.Name })
 	// A column that m does not read was constant or was pruned, which its new categories need not be.
+	at := slices.IndexFunc(m.Inputs, func(in dataset.Input) bool { return in.Name == now.Name })
 	in := dataset.Input{Name: now.Name, Type: now.Type, Format: now.Format, Categories: p.past[now.Name]}
 	if at >= 0 {
 		in = m.Inputs[at]
 	}
-	if in.Type != dataset.Category || at < 0 && in.Categories == nil {
-		return
-	}
-	known, width := make(map[string]bool, len(in.Categories)), in.Width()
-	for _, label := range in.Categories {
+	known := map[string]bool{}
+	for _, label := range slices.Concat(in.Categories, p.past[now.Name]) {
 		known[label] = true
 	}
-	in.Categories, in.Features = slices.Clip(in.Categories), slices.Clip(in.Features)
-	for _, label := range now.Categories {
-		if !known[label] {
-			in.Features = append(in.Features, dataset.Feature{Kind: dataset.Equals, Index: len(in.Categories)})
-			in.Categories = append(in.Categories, label)
-		}
-	}
-	if in.Width() == width {
+	added := slices.DeleteFunc(slices.Clone(now.Categories), func(label string) bool { return known[label] })
+	if in.Type != dataset.Category || len(known) == 0 || len(added) == 0 {
 		return
 	}
+	width := in.Width()
+	in.Features = slices.Clone(in.Features)
+	for i, f := range in.Features {
+		if len(f.Levels) > 0 {
+			in.Features[i].Levels = slices.Concat(f.Levels, make([]float32, len(added)))
+		}
+	}
+	for i := range min(len(added), mostAdded) {
+		in.Features = append(in.Features, dataset.Feature{Kind: dataset.Equals, Index: len(in.Categories) + i})
+	}
+	in.Categories = slices.Concat(in.Categories, added)
 	if at < 0 {
 		at, m.Inputs = len(m.Inputs), append(m.Inputs, in)
 	}

@@ -21,12 +21,13 @@ func (p *Problem) Finish(ctx context.Context, m *compute.Machine, mod *model.Mod
 	finished := &model.Model{Network: mod.Network.Clone(), Inputs: mod.Inputs, Outputs: slices.Clone(mod.Outputs)}
 	return finished, m.For(ctx, 1, func(context.Context, int) error {
 		const mostRows = 1 << 16
-		finished.Ranges = model.MeasureRanges(mod.Inputs, p.table, p.Train)
+		seen := slices.Concat(p.Train, p.Validation)
+		finished.Ranges = model.MeasureRanges(mod.Inputs, p.table, seen)
 		p.centreCategories(finished)
 		// Errors on rows that were learnt from are smaller than those to come.
 		rows := p.Validation
 		if len(rows) < fewestToCalibrate || p.splitter.Times != nil && mod.Numeric() { // or a passing drift would be taken for a bias
-			rows = slices.Concat(p.Train, p.Validation)
+			rows = seen
 		}
 		rows = dataset.Sample(rows, mostRows)
 		if p.logarithmic() {
