@@ -30,6 +30,7 @@ func TestReadingsOfAColumn(t *testing.T) {
 		{"1,5|2.5", "number: 1.5 2.5", "the only way"},
 		{"1,234|2,500", "number: 1.234 2.5", "decimal=point"},
 		{"$1|€2", "category: $1 €2", "one unit"},
+		{"１２.５|7", "number: 12.5 7", ""},
 		{"5%|0|7%", "number: 0.05 0 0.07", ""},
 
 		{"74 bhp|103.5 BHP|0|90bhp", "number: 74 103.5 0 90", `"bhp"`},
@@ -60,7 +61,7 @@ func TestReadingsOfAColumn(t *testing.T) {
 		{"10/03/2004 18.00.00|13/03/2004 19.30.00", "date: 2004-03-10 18:00:00 2004-03-13 19:30:00", ""},
 		{"1/250|1/1000|1/2000|1/4000", "category: 1/250 1/1000 1/2000 1/4000", ""},
 
-		{many + "-200|-200|-200.0", "number: " + manyRead + "_ _ _", "-200 in 3 rows"},
+		{many + "-200|-200|-200.0", "number: " + manyRead + "_ _ _", "-200 in 3 of"},
 		{many + "999|999", "number: " + manyRead + "_ _", "type=v:number"},
 		{many + "-999", "number: " + manyRead + "_", "has -999"},
 		{many + "-150|-200|-200|-200", "number: " + manyRead + "-150 -200 -200 -200", ""},

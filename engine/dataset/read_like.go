@@ -72,3 +72,42 @@ func (r *reader) tableLike() (*Table, error) {
 	}
 	return t, nil
 }
+
+// Like gives the column as it would be had it been read like w, where it was
+// read on its own: a test file's few rows may have shown no gap mark, or its
+// numbers have passed for codes. Any other column is returned as it is.
+func (c *Column) Like(w Wanted) *Column {
+	like := w.column()
+	switch mark := float32(float64(w.Format.Mark) - c.Offset); {
+	case c.holds() == Category && w.Type != Category && c.Values != nil:
+		labels := make([]map[string]any, len(c.Categories))
+		for i, label := range c.Categories {
+			labels[i] = map[string]any{w.Name: label}
+		}
+		read, err := FromRecords(labels, []Wanted{w})
+		if err != nil {
+			return c
+		}
+		like.Values = slices.Clone(c.Values)
+		for row, v := range c.Values {
+			if !isGap(v) {
+				like.Values[row] = read.Columns[0].Values[int(v)]
+			}
+		}
+	case c.holds() == Number && w.Type == Number && w.Format.Mark != 0 && slices.Contains(c.Values, mark):
+		like.Offset, like.Values = c.Offset, slices.Clone(c.Values)
+		for row, v := range c.Values {
+			if v == mark {
+				like.Values[row] = gap()
+			}
+		}
+	default:
+		return c
+	}
+	for _, v := range like.Values {
+		if isGap(v) {
+			like.Missing++
+		}
+	}
+	return &like
+}

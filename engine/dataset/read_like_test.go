@@ -141,3 +141,14 @@ func TestFromRecords(t *testing.T) {
 	_, err := FromRecords([]map[string]any{{"x": 1}}, []Wanted{{Name: "x", Type: Number}, {Name: "X", Type: Number}})
 	mentions(t, err, `both "x" and "X"`)
 }
+
+func TestAColumnReadOnItsOwnIsMadeLikeAnother(t *testing.T) {
+	table := mustRead(t, "zip,days,town\n98178,999,Ulm\n98125,3,Bonn\n", ReadOptions{})
+	for i := range table.Columns {
+		c := &table.Columns[i]
+		*c = *c.Like(Wanted{Name: c.Name, Type: Number, Format: Format{Mark: 999}})
+	}
+	if got, want := describe(table), "zip number: 98178 98125; days number: _ 3; town category: Ulm Bonn"; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}

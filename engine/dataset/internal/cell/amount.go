@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/currency"
+	"golang.org/x/text/width"
 )
 
 // An Amount is a number with more beside it than [Parse] takes.
@@ -25,6 +26,9 @@ func ParseAmount(text []byte) Amount {
 	const longest = 64
 	if len(text) > longest {
 		return Amount{}
+	}
+	if len(text) > 0 && text[0] >= utf8.RuneSelf {
+		text = width.Fold.Bytes(text) // full-width digits
 	}
 	var a Amount
 	beyond := 0.0

@@ -33,7 +33,7 @@ func (f *File) findGapMark(s *statistics, r *reading) {
 		text := cell.Spell(cell.Number, mark)
 		s.blank(r, func(v float64) bool { return float32(v) == float32(mark) })
 		s.extent, s.missing = rest, newMissingMarks(s.missing.texts, []string{text})
-		f.Warn("column %.80q has %s in %d rows, far from its other values (%s to %s), so it was taken as missing; set type=%.80[1]s:number if it is an amount",
+		f.Warn("column %.80q has %s in %d of its rows, far from its other values (%s to %s), so it was taken as missing; set type=%.80[1]s:number if it is an amount",
 			s.Name, text, count, cell.Spell(cell.Number, rest.low), cell.Spell(cell.Number, rest.high))
 		r.format.Mark = float32(mark)
 		return
