@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 
-	"github.com/netbreed/netbreed/service/worker"
 	"github.com/netbreed/netbreed/store"
 )
 
@@ -24,7 +23,7 @@ func (s *Service) Pareto(ctx context.Context, id string, q Query) (Page[FrontPoi
 
 // frontSoFar returns a job's front, or its last outline if it has yet to end.
 func (s *Service) frontSoFar(ctx context.Context, j *Job) (front []FrontPoint, err error) {
-	if front, err = worker.CommittedFront(ctx, s.store, j.ID); front != nil || err != nil {
+	if front, err = s.store.CommittedFront(ctx, j.ID); front != nil || err != nil {
 		return front, err
 	}
 	front, err = s.store.Front(ctx, j.ID) // it may have ended since j was read

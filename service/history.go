@@ -5,7 +5,6 @@ import (
 
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/model"
-	"github.com/netbreed/netbreed/service/worker"
 )
 
 // A Member is one network of a generation.
@@ -47,7 +46,7 @@ func (s *Service) Generation(ctx context.Context, id string, n int, q Query) (Pa
 func (s *Service) Best(ctx context.Context, id string) (*model.Model, string, error) {
 	j, err := s.Job(ctx, id)
 	if err == nil && j.Result == nil {
-		if best, err := worker.CommittedBest(ctx, s.store, id); best != nil || err != nil {
+		if best, err := s.store.CommittedBest(ctx, id); best != nil || err != nil {
 			return best, "", err
 		}
 		j, err = s.Job(ctx, id) // it may just have ended

@@ -55,7 +55,7 @@ type Job struct {
 }
 
 // A Result is what a job made.
-type Result = worker.Result
+type Result = store.Result
 
 func showJob(r *store.Job) (Job, error) {
 	j := Job{

@@ -38,7 +38,7 @@ type Service struct {
 	memory  *memory.Pool
 	caches  caches
 	metrics *prometheus.Registry
-	close   func() error
+	drain   func() error // once
 }
 
 // Open opens the database, migrates it, and starts to run its jobs. It also
@@ -63,16 +63,16 @@ func Open(ctx context.Context, config Config) (*Service, error) {
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	s.close = sync.OnceValue(func() error { return errors.Join(s.worker.Stop(), db.Close()) })
+	s.drain = sync.OnceValue(s.worker.Stop)
 	return s, nil
 }
 
 // Drain puts running jobs down, so that another worker or the next start resumes
 // them at once, and takes no more. Requests are still answered. Close reports any failure.
-func (s *Service) Drain() { _ = s.worker.Stop() }
+func (s *Service) Drain() { _ = s.drain() }
 
 // Close drains the service, and closes the database.
-func (s *Service) Close() error { return s.close() }
+func (s *Service) Close() error { return errors.Join(s.drain(), s.store.Close()) }
 
 // Ready checks that the database answers, and takes writes.
 func (s *Service) Ready(ctx context.Context) error { return s.store.Ping(ctx) }

@@ -57,7 +57,7 @@ func TestJobAndTicketAreWrittenTogether(t *testing.T) {
 		j := createJob(t, s, Job{RequestKey: []byte("key")})
 		wantKind(t, s.CreateJob(t.Context(), &Job{ID: NewID("job"), Spec: j.Spec, RequestKey: j.RequestKey}, noise(10)), Conflict, "Key")
 		check(t, s.Release(t.Context(), claim(t, s, j.ID, ada)))
-		check(t, s.PassOn(t.Context(), Ticket{Job: j.ID}))
+		check(t, s.PassOn(t.Context(), Ticket{Job: j.ID}, "another"))
 		if tickets, chunks := count(t, s, "river_job"), count(t, s, "chunks"); tickets != 1 || chunks != 0 {
 			t.Errorf("one job has %d tickets, and %d chunks are left", tickets, chunks)
 		}

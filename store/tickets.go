@@ -50,10 +50,11 @@ func (s *Store) reissue(tx *gorm.DB, old int64, t Ticket, queue string) (int64, 
 	return s.enqueue(tx, t, queue, frontOfQueue)
 }
 
-// PassOn offers a job that no worker holds to all of them again.
-func (s *Store) PassOn(ctx context.Context, t Ticket) error {
+// PassOn offers a job that no worker holds to all of them again, in the given queue.
+func (s *Store) PassOn(ctx context.Context, t Ticket, queue string) error {
 	t.Passes++
 	_, err := s.changeOwnJob(ctx, &Job{ID: t.Job}, func(tx *gorm.DB, j *Job) (err error) {
+		j.Queue = queue
 		j.Ticket, err = s.reissue(tx, j.Ticket, t, j.Queue)
 		return err
 	})

@@ -7,6 +7,7 @@ import (
 	"github.com/riverqueue/river"
 
 	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/internal/memory"
 	"github.com/netbreed/netbreed/store"
 )
 
@@ -54,7 +55,7 @@ func (w *Worker) doBatch(ctx context.Context, run job.Distributed, batch *store.
 	return results, w.Explain(err)
 }
 
-// buildRun builds the run of another worker's job. It hardly waits for memory,
+// buildRun builds the run of another worker's job. It does not wait for memory,
 // since two workers might each wait for the other's job to end.
 func (w *Worker) buildRun(id string) (run job.Distributed, free func(), err error) {
 	record, err := w.Store.Job(w.working, id)
@@ -64,10 +65,9 @@ func (w *Worker) buildRun(id string) (run job.Distributed, free func(), err erro
 	if record.Status.Final() {
 		return nil, nil, store.ErrLeaseLost
 	}
-	brief, cancel := context.WithTimeout(w.working, retryInterval)
-	defer cancel()
-	if free, err = w.admission.admit(brief, record.Memory); errors.Is(err, context.DeadlineExceeded) {
-		err = river.JobSnooze(0) // for a worker that has room
+	if free, err = w.admission.Admit(w.working, record.Memory, false); errors.Is(err, memory.ErrNoRoom) {
+		pause(w.working, retryInterval) // which leaves the next tickets to workers that have room
+		err = river.JobSnooze(0)
 	}
 	if err != nil {
 		return nil, nil, err

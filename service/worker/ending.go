@@ -3,25 +3,12 @@ package worker
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/job"
-	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/store"
 )
-
-// A Result is what a job made.
-type Result struct {
-	// The id of the best network, if there is one.
-	Network string `json:"network,omitempty"`
-	// Its live weights and biases.
-	Parameters int `json:"parameters"`
-	// The job's running time, over all restarts, less what it waited for other jobs.
-	Seconds float64 `json:"seconds"`
-	job.Summary
-}
 
 // conclude ends the job with the outcome of its run. interrupted is why the
 // run was stopped, or empty if it came to its own end.
@@ -39,9 +26,12 @@ func (r *runner) conclude(ctx context.Context, p *Plan, interrupted job.Reason) 
 	}
 	outcome.Summary.StoppedBy = cmp.Or(interrupted, outcome.Summary.StoppedBy, job.Completed)
 	if reason := outcome.Summary.StoppedBy; outcome.Model == nil && reason != job.Cancelled && p.NeedsNetwork {
-		return errNoNetwork(reason)
+		if reason == job.Budget {
+			return store.Errorf(store.Invalid, "budget.seconds ran out before there was a network; give it more time")
+		}
+		return store.Errorf(store.Invalid, "the job ended without a network; it was stopped by %q", reason)
 	}
-	e, err := newEnding(r.record, outcome, r.seconds())
+	e, err := store.NewEnding(r.record, outcome, r.seconds())
 	if err != nil {
 		return err
 	}
@@ -57,25 +47,16 @@ func (r *runner) conclude(ctx context.Context, p *Plan, interrupted job.Reason) 
 	return retry(r.writing, func() error { return r.finish(r.writing, r.record, e) })
 }
 
-func errNoNetwork(reason job.Reason) error {
-	if reason == job.Budget {
-		return store.Errorf(store.Invalid, "budget.seconds ran out before there was a network; give it more time")
-	}
-	return store.Errorf(store.Invalid, "the job ended without a network; it was stopped by %q", reason)
-}
-
 // settle deals with the error that stopped the job short of its conclusion, if any did.
 func (r *runner) settle(ctx context.Context, err error) {
 	cause := context.Cause(ctx)
-	var end func() error
+	end := func() error { return r.Store.Release(r.writing, r.record) }
 	switch {
 	case err == nil:
 		return
 	case errors.Is(err, store.ErrLeaseLost), errors.Is(cause, store.ErrLeaseLost):
 		r.Logger.Warn("lost the lease on a job", "job", r.record.ID)
-		return
 	case r.working.Err() != nil:
-		end = func() error { return r.Store.Release(r.writing, r.record) }
 	case errors.Is(err, errCancelled), errors.Is(cause, errCancelled):
 		end = func() error { return r.Salvage(r.writing, r.record) }
 	default:
@@ -101,11 +82,11 @@ func (r *runner) failure(cause error) func() error {
 // Salvage ends a cancelled job without its run. The best network that was
 // committed becomes its result, unscored.
 func (w *Worker) Salvage(ctx context.Context, record *store.Job) error {
-	best, err := CommittedBest(ctx, w.Store, record.ID)
+	best, err := w.Store.CommittedBest(ctx, record.ID)
 	if err != nil {
 		return err
 	}
-	e, err := newEnding(record, &job.Outcome{Model: best, Summary: job.Summary{StoppedBy: job.Cancelled}}, record.Seconds)
+	e, err := store.NewEnding(record, &job.Outcome{Model: best, Summary: job.Summary{StoppedBy: job.Cancelled}}, record.Seconds)
 	if err != nil {
 		return err
 	}
@@ -113,35 +94,6 @@ func (w *Worker) Salvage(ctx context.Context, record *store.Job) error {
 		e.Result = nil
 	}
 	return w.finish(ctx, record, e)
-}
-
-// newEnding encodes the outcome of a job.
-func newEnding(record *store.Job, outcome *job.Outcome, seconds float64) (e store.Ending, err error) {
-	e.Status, e.Warnings = store.Succeeded, outcome.Warnings
-	e.Advance = store.Advance{Progress: record.Progress, Seconds: seconds, Blobs: map[store.Blob][]byte{store.Artifact: outcome.Artifact}}
-
-	networks := map[*model.Model]*store.Network{nil: {}}
-	models := []*model.Model{outcome.Model}
-	for _, entry := range outcome.Front {
-		models = append(models, entry.Model)
-	}
-	for _, m := range models {
-		if networks[m] == nil {
-			if networks[m], err = record.NewNetwork(m); err != nil {
-				return e, err
-			}
-			e.Networks = append(e.Networks, networks[m])
-		}
-	}
-	for place, entry := range outcome.Front {
-		e.Front = append(e.Front, store.FrontPoint{
-			JobID: record.ID, Place: place, NetworkID: networks[entry.Model].ID,
-			Parameters: entry.Parameters, Bytes: entry.Bytes, Error: entry.Error,
-		})
-	}
-	best := networks[outcome.Model]
-	e.Result, err = json.Marshal(Result{best.ID, best.Structure.Parameters, seconds, outcome.Summary})
-	return e, err
 }
 
 func (w *Worker) finish(ctx context.Context, record *store.Job, e store.Ending) error {

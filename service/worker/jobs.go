@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/internal/memory"
 	"github.com/netbreed/netbreed/store"
 )
 
@@ -19,6 +20,12 @@ var (
 	errPoison    = store.Errorf(store.Invalid, "the job's process died %d times in a row with no progress, perhaps for lack of memory; "+
 		"try a smaller network or population", MaxAttempts)
 )
+
+// ErrMemory refuses a job that needs more bytes than a worker has.
+func ErrMemory(need, have int64) error {
+	return store.Errorf(store.TooLarge, "the job needs about %d MB of memory, and a worker has %d MB for jobs; "+
+		"use a smaller network, population or table, or a larger machine", need>>20, have>>20)
+}
 
 // takeJob runs a job, unless it has ended, has a worker already, or would do better on another.
 func (w *Worker) takeJob(ticket store.Ticket) error {
@@ -34,7 +41,10 @@ func (w *Worker) takeJob(ticket store.Ticket) error {
 
 // runJob waits until there is memory for a job, takes its lease and runs it.
 func (w *Worker) runJob(ctx context.Context, t *task, record *store.Job) error {
-	free, err := w.admission.admit(ctx, record.Memory)
+	free, err := w.admission.Admit(ctx, record.Memory, record.Queue == memoryQueue)
+	if errors.Is(err, memory.ErrNoRoom) {
+		return w.Store.PassOn(ctx, store.Ticket{Job: record.ID}, memoryQueue)
+	}
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,10 @@ var queues = []struct {
 	name    string
 	seconds float64 // the longest that its jobs should take
 	perSlot int     // how many of them a worker runs at once
-}{{"up_to_1s", 1, 1}, {"up_to_10s", 10, 1}, {"up_to_100s", 100, 4}, {"long", math.Inf(1), 4}}
+}{{"up_to_1s", 1, 1}, {"up_to_10s", 10, 1}, {"up_to_100s", 100, 4}, {"long", math.Inf(1), 4}, {name: memoryQueue, perSlot: 4}}
+
+// memoryQueue takes the jobs that must wait for memory, so that they hold up none that need not.
+const memoryQueue = "short_of_memory"
 
 // A busy worker passes a job on while another is idle, but not for ever: the other may be dead.
 const (
@@ -104,7 +107,7 @@ func (w *Worker) giveWay(ticket store.Ticket, record *store.Job) (gave bool, err
 		return true, river.JobSnooze(retryInterval) // the other may be busy for long, so the jobs behind go ahead
 	}
 	defer pause(w.working, passPause) // keeping the place, so that the ticket does not come straight back
-	return true, w.Store.PassOn(w.working, ticket)
+	return true, w.Store.PassOn(w.working, ticket, record.Queue)
 }
 
 // warningsOnly keeps River's routine reports out of the log.

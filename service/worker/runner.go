@@ -143,7 +143,7 @@ func (r *runner) commit(ctx context.Context) (due time.Time, err error) {
 		return due, err
 	}
 	began := time.Now()
-	blobs, err := snapshot(r.run)
+	blobs, err := store.Snapshot(r.run)
 	if err != nil {
 		return due, err
 	}

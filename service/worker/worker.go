@@ -56,7 +56,7 @@ type Worker struct {
 	Config
 	self      store.Worker
 	queue     *river.Client[*sql.Tx]
-	admission *admission
+	admission *memory.Admission
 	probation chan struct{} // held by the one job that is on its last attempt
 	tasks     tasks
 	runs      runCache
@@ -66,20 +66,18 @@ type Worker struct {
 	working, writing         context.Context
 	stopWorking, stopWriting context.CancelFunc
 	chores                   sync.WaitGroup
-	stop                     func() error
 }
 
 // Start starts a worker.
 func Start(ctx context.Context, config Config) (*Worker, error) {
 	config.CommitInterval = cmp.Or(config.CommitInterval, commitInterval)
-	w := &Worker{Config: config, admission: newAdmission(config.Memory), probation: make(chan struct{}, 1), metrics: newMetrics(config.Metrics)}
+	w := &Worker{Config: config, admission: memory.NewAdmission(config.Memory), probation: make(chan struct{}, 1), metrics: newMetrics(config.Metrics)}
 	w.self = store.Worker{
-		ID: store.NewID("worker"), Platform: w.Machine.Kernels.Name + "_" + runtime.GOARCH, Slots: w.Slots, Memory: w.admission.most,
+		ID: store.NewID("worker"), Platform: w.Machine.Kernels.Name + "_" + runtime.GOARCH, Slots: w.Slots, Memory: w.admission.Most(),
 	}
 	w.tasks.byID, w.runs.others = map[string]*task{}, map[string]*cachedRun{}
 	w.writing, w.stopWriting = context.WithCancel(context.WithoutCancel(ctx))
 	w.working, w.stopWorking = context.WithCancel(w.writing)
-	w.stop = sync.OnceValue(w.leave)
 	if w.Slots > 0 {
 		if err := w.join(ctx); err != nil {
 			w.stopWriting()
@@ -107,10 +105,11 @@ func (w *Worker) join(ctx context.Context) error {
 }
 
 // Stop puts running jobs down, so that another worker or the next start resumes
-// them at once. It may be called more than once.
-func (w *Worker) Stop() error { return w.stop() }
-
-func (w *Worker) leave() error {
+// them at once. A second call does nothing.
+func (w *Worker) Stop() error {
+	if w.working.Err() != nil {
+		return nil
+	}
 	defer w.stopWriting()
 	if w.stopWorking(); w.Slots == 0 {
 		return nil

@@ -80,8 +80,10 @@ func (r *rig) start() *Worker {
 	return w
 }
 
-func (r *rig) submit(kind string, seconds float64) string {
-	j := &store.Job{ID: store.NewID("job"), Kind: kind, Spec: []byte("{}"), Queue: QueueFor(seconds)}
+func (r *rig) submit(kind string, seconds float64) string { return r.submitNeeding(kind, seconds, 0) }
+
+func (r *rig) submitNeeding(kind string, seconds float64, memory int64) string {
+	j := &store.Job{ID: store.NewID("job"), Kind: kind, Spec: []byte("{}"), Queue: QueueFor(seconds), Memory: memory}
 	r.check(r.db.CreateJob(r.Context(), j, nil))
 	return j.ID
 }
@@ -137,6 +139,19 @@ func TestFewJobsRunAndTheRestQueueInOrder(t *testing.T) {
 		r.start()
 		r.check(r.db.RequestCancel(r.Context(), long[1]))
 		holds(long[2 : places+2])
+	})
+}
+
+func TestJobThatWaitsForMemoryHoldsUpNoSmallOne(t *testing.T) {
+	onBoth(t, func(r *rig) {
+		most := r.start().Self().Memory
+		hog := r.submitNeeding("long", 3600, most)
+		r.await(hog, store.Running)
+		large := r.submitNeeding("short", 0.1, most/2)
+		r.await(r.submitNeeding("short", 0.1, most/100), store.Succeeded)
+		r.await(large, store.Queued)
+		r.check(r.db.RequestCancel(r.Context(), hog))
+		r.await(large, store.Succeeded)
 	})
 }
 
