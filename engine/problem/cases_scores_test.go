@@ -7,6 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/engine/fit"
+	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/problem"
 )
 
@@ -161,5 +165,21 @@ func TestAClassThatIsNeverPredictedIsNamedAndAMetricFindsIt(t *testing.T) {
 		if found := r.Summary.Test.PerClass["fraud"]; found.Recall < 0.05 || t.ask(r, "a,b", "2.5,0.5").Label(0) != "fraud" {
 			t.Errorf("with f1: %+v from %g", found, r.Model.Outputs[0].Threshold)
 		}
+	})
+}
+
+func TestTheChosenMetricSelectsTheEpoch(t *testing.T) {
+	onThreeSeeds(t, func(t trial) {
+		r := t.pose(table(t, "a,b,y", 600, t.fraud(0.3, 1)), `{"target":"y","metric":"auc"}`, nil)
+		run, err := fit.New(compute.New(kernel.Best(), 1), r.problem, fit.Config{Seed: t.seed})
+		var report job.Report
+		for err == nil && !report.Done {
+			report, err = run.Step(t.Context())
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		score, _ := r.problem.Score(t.Context(), compute.New(kernel.Best(), 1), run.Best(), r.problem.Validation)
+		t.wantWithin("the lowest error", *report.Progress.BestError, 1-*score.AUC, 1e-3)
 	})
 }
