@@ -151,3 +151,9 @@ func TestAcceptWeights(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileThatUnpacksPastTheMemoryIsRefusedByItsFormat(t *testing.T) {
+	c := startWith(t, setup{memory: 4 << 20})
+	c.post("/v1/datasets", zipped("PAR1\x15"+strings.Repeat("\x00", 8<<20))).refused(http.StatusRequestEntityTooLarge, "Parquet", "memory")
+	c.post("/v1/datasets", zipped(`{"a":1,"b":2,"c":3}`+strings.Repeat("{}", 1<<20))).refused(http.StatusRequestEntityTooLarge, "JSON Lines", "memory")
+}

@@ -96,21 +96,3 @@ func readOptions(c *gin.Context, others ...string) (o dataset.ReadOptions, ok bo
 	}
 	return o, true
 }
-
-// preferredWait reads "Prefer: wait=SECONDS". As RFC 7240 has it, other preferences are ignored.
-func preferredWait(c *gin.Context) (time.Duration, bool) {
-	for preference := range strings.SplitSeq(strings.Join(c.Request.Header.Values("Prefer"), ","), ",") {
-		preference, _, _ = strings.Cut(preference, ";")
-		name, value, _ := strings.Cut(preference, "=")
-		if !strings.EqualFold(strings.TrimSpace(name), "wait") {
-			continue
-		}
-		seconds, err := strconv.ParseFloat(strings.Trim(value, ` "`), 64)
-		if err != nil || !(seconds >= 0) {
-			refuse(c, http.StatusBadRequest, `Prefer must give a number of seconds, as in "wait=30"; got %.60q`, preference)
-			return 0, false
-		}
-		return time.Duration(min(seconds, MaxWait.Seconds()) * float64(time.Second)), true
-	}
-	return 0, true
-}

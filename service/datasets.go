@@ -64,7 +64,7 @@ func (s *Service) CreateDataset(ctx context.Context, name string, file io.Reader
 	defer free()
 	table, err := dataset.Read(file, options)
 	if err != nil {
-		return nil, invalid(err)
+		return nil, unreadable(err)
 	}
 	record := store.Dataset{Name: name}
 	if record.Description, err = json.Marshal(describeTable(table)); err != nil {
@@ -80,6 +80,14 @@ func (s *Service) CreateDataset(ctx context.Context, name string, file io.Reader
 	s.caches.tables.add(record.ID, cachedTable{table}, TableCacheBytes)
 	created, err := showDataset(&record)
 	return &created, err
+}
+
+// unreadable is invalid for an error of reading a file. A lack of memory keeps the reader's words on where it arose.
+func unreadable(err error) error {
+	if kind := store.KindOf(err); kind == TooLarge {
+		return Errorf(kind, "%v", err)
+	}
+	return invalid(err)
 }
 
 // Dataset returns the dataset with the given id, or else the newest of that name.

@@ -74,14 +74,18 @@ func (s *Service) PredictFile(ctx context.Context, id string, file io.Reader, op
 }
 
 // predictTable answers for the table that read gives. free gives back its memory.
-func (s *Service) predictTable(ctx context.Context, n *readyNetwork, free func(), read func() (*dataset.Table, error)) (*Answer, error) {
+func (s *Service) predictTable(ctx context.Context, n *readyNetwork, free func(), read func() (*dataset.Table, error)) (answer *Answer, _ error) {
+	defer func() {
+		if answer == nil {
+			free()
+		}
+	}()
 	if !n.model.Tabular() {
 		return nil, invalidf(`this network was not made from a table, so it has no columns; send patterns, as in {"inputs":[[0,1]]}`)
 	}
 	table, err := read()
 	if err != nil {
-		free()
-		return nil, invalid(err)
+		return nil, unreadable(err)
 	}
 	a := &Answer{Rows: table.Rows, Warnings: table.Warnings, Kept: table.Kept, network: n, free: free}
 	a.predict = func(p *model.Predictor, from, to int) (*model.Prediction, error) {

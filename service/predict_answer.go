@@ -57,11 +57,11 @@ func (a *Answer) Close() { a.free() }
 
 // check goes through an answer once, so that an error or a warning comes before
 // any of it is sent. It closes the answer if it fails.
-func (s *Service) check(a *Answer) (_ *Answer, err error) {
+func (s *Service) check(a *Answer) (checked *Answer, _ error) {
 	allowance, freeTable := s.Allowance(), a.free
 	a.Model, a.free = a.network.model, func() { freeTable(); allowance.Free() }
 	defer func() {
-		if err != nil {
+		if checked == nil {
 			a.Close()
 		}
 	}()

@@ -116,7 +116,7 @@ func (o ReadOptions) normalized() (_ ReadOptions, err error) {
 		name  string
 		value *string
 	}{{"dates", &o.Dates}, {"decimal", &o.Decimal}, {"separator", &o.Separator}, {"totals", &o.Totals}, {"long_rows", &o.LongRows}} {
-		if option.value == &o.Separator && len(o.Separator) == 1 && strings.Contains(":~^#!$&*/=@", o.Separator) {
+		if option.value == &o.Separator && len(o.Separator) == 1 && strings.ContainsAny(o.Separator, ":~^#!$&*/=@") {
 			continue
 		}
 		if *option.value, err = canonical(option.name, option.name, *option.value); err != nil {

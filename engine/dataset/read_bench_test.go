@@ -115,9 +115,10 @@ func BenchmarkReadParquet(b *testing.B) {
 			values := make([]parquet.Value, table.Rows)
 			for row, v := range c.Values {
 				value := parquet.DoubleValue(float64(v))
-				if c.Type == Category {
+				switch c.Type {
+				case Category:
 					value = parquet.ByteArrayValue([]byte(c.Categories[int(v)]))
-				} else if c.Type == Date {
+				case Date:
 					value = parquet.Int64Value(c.Origin.UnixMicro() + int64(float64(v)*secondsPerDay)*1e6)
 				}
 				values[row] = value.Level(0, 1, i)

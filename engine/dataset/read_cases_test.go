@@ -57,6 +57,7 @@ func TestReadingsOfAColumn(t *testing.T) {
 		{"1/1990|10/1990", "date: 1990-01-01 1990-10-01", ""},
 		{"1990Q1|1990-Q2|Q3 1990|4Q 1990", "date: 1990-01-01 1990-04-01 1990-07-01 1990-10-01", ""},
 		{"1990M01|1990M2|1990 Mar", "date: 1990-01-01 1990-02-01 1990-03-01", ""},
+		{"1990-01-01|19900102", "date: 1990-01-01 1990-01-02", ""},
 		{"2020-W53|2021W01", "date: 2020-12-28 2021-01-04", ""},
 		{"10/03/2004 18.00.00|13/03/2004 19.30.00", "date: 2004-03-10 18:00:00 2004-03-13 19:30:00", ""},
 		{"1/250|1/1000|1/2000|1/4000", "category: 1/250 1/1000 1/2000 1/4000", ""},
@@ -164,7 +165,7 @@ func TestCodesAndIDsAreToldFromAmounts(t *testing.T) {
 		{"instant", func(i int) string { return strconv.Itoa(1 + i + i/1000) }, Ignored},
 		{"mixed currencies", func(i int) string { return fmt.Sprint([]string{"$", "€"}[i%2], i) }, Ignored},
 
-		{"unrounded", func(int) string { return strconv.Itoa(fiveDigits()) }, Number},
+		{"unrounded", drawn(100*rows, fiveDigits), Number},
 		{"rounded", drawn(300, func() int { return fiveDigits() / 50 * 50 }), Number},
 		{"dense", func(int) string { return strconv.Itoa(50_000 + int(100*rng.NormFloat64())) }, Number},
 		{"converted", drawn(2000, func() int { return int(453.59 * float64(100+rng.IntN(100))) }), Number},

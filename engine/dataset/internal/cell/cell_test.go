@@ -3,6 +3,7 @@ package cell
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"testing"
 	"time"
 )
@@ -45,6 +46,21 @@ func TestWords(t *testing.T) {
 	} {
 		if v := Parse([]byte(text)); v.Kind != Word {
 			t.Errorf("%s gives %+v", text, v)
+		}
+	}
+}
+
+func TestPlainDateAgreesWithParseDate(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for i := range 20_000 {
+		text := time.Unix(rng.Int64N(4e9), 0).UTC().AppendFormat(nil, []string{time.DateOnly, time.DateTime}[i%2])
+		mistyped := i%4 > 1
+		if mistyped {
+			text[rng.IntN(len(text))] = "0139-: Tx"[rng.IntN(9)]
+		}
+		got, want := PlainDate(text), ParseDate(text)
+		if (!mistyped || !math.IsNaN(got)) && (want.Kind != Date || want.As != [2]float64{got, got}) {
+			t.Fatalf("%s gives %v, want %+v", text, got, want)
 		}
 	}
 }

@@ -31,6 +31,30 @@ func ParseDate(text []byte) Value {
 	return v
 }
 
+// PlainDate reads 2024-01-31 and 2024-01-31 18:00:00, as programs write them,
+// several times as fast as [ParseDate] does. It gives NaN for anything else.
+func PlainDate(text []byte) float64 {
+	const day, second = len("2024-01-31"), len("2024-01-31 18:00:00")
+	if len(text) != day && len(text) != second || text[4] != '-' || text[7] != '-' {
+		return math.NaN()
+	}
+	ok := true
+	pair := func(at int) int {
+		ok = ok && isDigit(text[at]) && isDigit(text[at+1])
+		return 10*int(text[at]-'0') + int(text[at+1]-'0')
+	}
+	year, seconds := 100*pair(0)+pair(2), 0
+	if len(text) == second {
+		h, m, s := pair(11), pair(14), pair(17)
+		ok = ok && (text[10] == ' ' || text[10] == 'T') && text[13] == ':' && text[16] == ':' && h < 24 && m < 60 && s < 60
+		seconds = 3600*h + 60*m + s
+	}
+	if start := midnight(year, pair(5), pair(8)); ok && year > 0 {
+		return start + float64(seconds)
+	}
+	return math.NaN()
+}
+
 // midnight is the start of a day in Unix seconds, or NaN if there is no such day.
 func midnight(year, month, day int) float64 {
 	t := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)

@@ -76,7 +76,7 @@ func (f *File) mergeCases(s *statistics, labels []string) (anyCase bool) {
 	for _, label := range labels {
 		best := commonest[strings.ToLower(label)]
 		isWord := caseIsSpelling(label, len(commonest))
-		if best != label && !(isWord && caseIsSpelling(best, len(commonest))) {
+		if best != label && (!isWord || !caseIsSpelling(best, len(commonest))) {
 			return false
 		}
 		if best != label && odd == "" {

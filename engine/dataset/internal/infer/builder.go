@@ -31,6 +31,7 @@ type Builder struct {
 
 	pages [][]float32 // values, and references
 	rows  int
+	room  int // the pages' capacity
 
 	texts    intern.Set
 	lines    []int // where each text first occurs
@@ -81,10 +82,17 @@ func (b *Builder) add(block *sheet.Block, column int, exact []float64) error {
 	}
 	stored := b.grow(block.Rows())
 	exact = exact[:len(stored)]
+	plainDates := b.direct == cell.Date && len(b.missing.texts) == 0
 	for row := range stored {
 		text := block.Cell(row, column)
 		if b.quick != 0 {
 			if v, form := cell.Plain(text, b.quickMark); form&b.quick != 0 && (b.missing.numbers == nil || !slices.Contains(b.missing.numbers, v)) {
+				stored[row], exact[row] = float32(v), v
+				continue
+			}
+		}
+		if plainDates {
+			if v := cell.PlainDate(text); !math.IsNaN(v) {
 				stored[row], exact[row] = float32(v), v
 				continue
 			}
@@ -115,7 +123,7 @@ func (b *Builder) Knows(text []byte) bool {
 // Size is about how many bytes b holds.
 func (b *Builder) Size() int64 {
 	const perText = 64 // its line, its end, and its share of the slots
-	return 4*int64(b.rows+len(b.rests)) + int64(b.texts.Size()) + perText*int64(b.texts.Len()+b.spelt.Len())
+	return 4*int64(b.room+cap(b.rests)) + int64(b.texts.Size()) + perText*int64(b.texts.Len()+b.spelt.Len())
 }
 
 // grow makes room for n more cells. Pages are never copied, so a growing table leaves no garbage.
@@ -124,6 +132,7 @@ func (b *Builder) grow(n int) []float32 {
 	if last < 0 || cap(b.pages[last])-len(b.pages[last]) < n {
 		b.pages = append(b.pages, make([]float32, 0, max(n, min(b.rows/4, pageRows))))
 		last++
+		b.room += cap(b.pages[last])
 	}
 	used := len(b.pages[last])
 	b.pages[last], b.rows = b.pages[last][:used+n], b.rows+n

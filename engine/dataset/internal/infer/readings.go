@@ -82,11 +82,6 @@ func (r *reading) prevails(s *statistics) bool {
 	return 9*r.strays <= r.values || r.strays == 1 && r.values > 1 || r.distinctValues > fewValues && r.distinctStrays <= fewWords
 }
 
-func asDates(s *statistics) (*reading, bool) {
-	r := s.reread(cell.Date, cell.ParsePeriod)
-	return r, r.prevails(s)
-}
-
 // read fills c by the reading that was asked for, or else by the first that fits.
 func (f *File) read(c *Column, s *statistics) error {
 	r := s.choose()

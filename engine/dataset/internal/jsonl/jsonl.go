@@ -2,6 +2,7 @@
 package jsonl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -56,7 +57,7 @@ func (r *Reader) Next() (int, error) {
 			break
 		}
 		if err != nil {
-			return 0, fmt.Errorf("row %d of the JSON Lines file: %w", r.rows+r.batch+1, err)
+			return 0, fmt.Errorf("row %d of the JSON Lines file: %w", r.rows+r.batch+1, cmp.Or(r.source.err, err))
 		}
 	}
 	for _, c := range r.Columns {
@@ -159,14 +160,18 @@ func explain(err error) error {
 type meter struct {
 	io.Reader
 	total, mark int64
+	err         error // the limit that was passed
 }
 
 func (m *meter) Read(p []byte) (int, error) {
 	switch {
 	case m.total > sheet.MaxBytes:
-		return 0, fmt.Errorf("%w: the file has more than %d GiB of text; send fewer rows or columns", sheet.ErrTooLarge, sheet.MaxBytes>>30)
+		m.err = fmt.Errorf("%w: the file has more than %d GiB of text; send fewer rows or columns", sheet.ErrTooLarge, sheet.MaxBytes>>30)
 	case m.total-m.mark > sheet.MaxRowBytes:
-		return 0, fmt.Errorf("%w: it is longer than %d MiB; shorten it", sheet.ErrTooLarge, sheet.MaxRowBytes>>20)
+		m.err = fmt.Errorf("%w: it is longer than %d MiB; shorten it", sheet.ErrTooLarge, sheet.MaxRowBytes>>20)
+	}
+	if m.err != nil {
+		return 0, m.err
 	}
 	n, err := m.Reader.Read(p)
 	m.total += int64(n)

@@ -136,7 +136,7 @@ func (r *columnReader) readCells(levels, values []byte, scheme format.Encoding, 
 	switch {
 	case present == 0:
 		r.page.reset()
-	case scheme == format.RLEDictionary || scheme == format.PlainDictionary:
+	case scheme == format.RLEDictionary || scheme == format.PlainDictionary: //nolint:staticcheck // files of format version 1 have it
 		source = &r.dictionary
 		if r.indices, err = decodeIndices(r.indices, values, present); err != nil {
 			return damaged(err)
