@@ -20,6 +20,7 @@ func BenchmarkCrowd(b *testing.B) {
 		for _, id := range ids {
 			scores = append(scores, *s.finish(id).Result.Test.R2)
 		}
+		b.Logf("%s: %.4f", name, scores)
 		slices.Sort(scores)
 		b.ReportMetric(scores[0], name+"-worst-R²")
 		b.ReportMetric(scores[len(scores)/2], name+"-median-R²")

@@ -65,7 +65,7 @@ func BenchmarkMemoryMix(b *testing.B) {
 		{"upload", http.MethodPost, "/v1/datasets", large},
 		{"wide-job", http.MethodPost, "/v1/jobs", wideJob},
 		{"table-job", http.MethodPost, "/v1/jobs", tableJob},
-		{"search", http.MethodPost, "/v1/jobs", `{"kind":"evolve",` + penguins + `,"budget":{"seconds":2}}`},
+		{"search", http.MethodPost, "/v1/jobs", `{"kind":"evolve",` + penguins + `,"evolution":{"nodes":[1,256]},"budget":{"seconds":2}}`},
 		{"export-c", http.MethodGet, wide + "?format=c", ""},
 		{"export-json", http.MethodGet, wide, ""},
 		{"evaluate", http.MethodPost, regressor + "/evaluate", `{"dataset":"large"}`},

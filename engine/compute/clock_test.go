@@ -49,7 +49,7 @@ func TestBudgetBuysTheSameWorkInACrowd(t *testing.T) {
 func TestDeadlineRecedesWhileAJobWaits(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		m := compute.New(nil, 1)
-		go m.For(t.Context(), 1, func(context.Context, int) error { time.Sleep(time.Minute); return nil }) //nolint:errcheck // it cannot fail
+		go m.For(t.Context(), 1, func(ctx context.Context, _ int) error { time.Sleep(time.Minute); return ctx.Err() }) //nolint:errcheck // it cannot fail
 		synctest.Wait()
 		ctx, cancel := compute.WithTimeout(m.WithClock(t.Context()), time.Second)
 		defer cancel()

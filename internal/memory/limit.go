@@ -11,7 +11,7 @@ import (
 
 // outsideHeap is what the collector does not count: the program's code, SQLite's
 // caches, and what it overshoots by while it runs.
-const outsideHeap = 96 << 20
+const outsideHeap = 112 << 20
 
 // LimitHeap has the collector keep the process within the least of the
 // machine's memory, the cgroup's limit and GOMEMLIMIT. It returns what that leaves for the heap.
