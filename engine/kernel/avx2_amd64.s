@@ -4364,6 +4364,399 @@ end_140:
 	VZEROUPPER
 	RET
 
+// func rowScalingAVX2(p *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·rowScalingAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	MOVQ rowScaling_dst+0(AX), CX
+	MOVQ rowScaling_src+0(AX), DX
+	MOVQ rowScaling_other+0(AX), BX
+	MOVQ rowScaling_scales+0(AX), SI
+	MOVQ rowScaling_dots+0(AX), DI
+	MOVQ rowScaling_stride+0(AX), R8
+	SHLQ $0x02, R8
+	MOVQ $+0, R9
+
+loop_188:
+	CMPQ   DI, $+0
+	JEQ    else_190
+	VXORPS Y0, Y0, Y0
+	MOVQ   $+0, R10
+	MOVQ   rowScaling_columns+0(AX), R11
+	ANDQ   $-8, R11
+	CMPQ   R11, $+0
+	JEQ    else_192
+
+loop_193:
+	VMOVUPS     (DX)(R10*4), Y1
+	VMOVUPS     (BX)(R10*4), Y2
+	VFMADD231PS Y2, Y1, Y0
+	ADDQ        $+8, R10
+	CMPQ        R10, R11
+	JLT         loop_193
+
+else_192:
+	CMPQ         R10, rowScaling_columns+0(AX)
+	JGE          else_195
+	MOVQ         rowScaling_columns+0(AX), R11
+	SUBQ         R10, R11
+	VMOVD        R11, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y1
+	VMASKMOVPS   (DX)(R10*4), Y1, Y2
+	VMASKMOVPS   (BX)(R10*4), Y1, Y1
+	VFMADD231PS  Y1, Y2, Y0
+
+else_195:
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VADDSS     (DI)(R9*4), X0, X0
+	VMOVSS     X0, (DI)(R9*4)
+
+else_190:
+	VBROADCASTSS (SI)(R9*4), Y0
+	MOVQ         $+0, R10
+
+loop_196:
+	VMULPS  (DX)(R10*4), Y0, Y1
+	VMOVUPS Y1, (CX)(R10*4)
+	ADDQ    $+8, R10
+	CMPQ    R10, rowScaling_columns+0(AX)
+	JLT     loop_196
+	ADDQ    R8, CX
+	ADDQ    R8, DX
+	ADDQ    R8, BX
+	ADDQ    $+1, R9
+	CMPQ    R9, rowScaling_rows+0(AX)
+	JLT     loop_188
+	VZEROUPPER
+	RET
+
+// func runningSumAVX2(p *byte)
+// Requires: AVX
+TEXT ·runningSumAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	MOVQ runningSum_dst+0(AX), CX
+	MOVQ runningSum_src+0(AX), DX
+	MOVQ $+0, BX
+
+loop_197:
+	VXORPS Y0, Y0, Y0
+	MOVQ   runningSum_first+0(AX), SI
+	ADDQ   BX, SI
+	MOVQ   $+0, DI
+
+loop_198:
+	VADDPS  (DX)(SI*4), Y0, Y0
+	VMOVUPS Y0, (CX)(SI*4)
+	ADDQ    runningSum_stride+0(AX), SI
+	ADDQ    $+1, DI
+	CMPQ    DI, runningSum_rows+0(AX)
+	JLT     loop_198
+	ADDQ    $+8, BX
+	CMPQ    BX, runningSum_columns+0(AX)
+	JLT     loop_197
+	VZEROUPPER
+	RET
+
+// func lookupAVX2(p *byte)
+// Requires: AVX, FMA3
+TEXT ·lookupAVX2(SB), NOSPLIT, $0-8
+	MOVQ         p+0(FP), AX
+	MOVQ         lookup_values+0(AX), CX
+	MOVQ         lookup_table+0(AX), DX
+	MOVQ         lookup_positions+0(AX), BX
+	MOVQ         lookup_valueStride+0(AX), SI
+	SHLQ         $0x02, SI
+	MOVQ         lookup_tableStride+0(AX), DI
+	SHLQ         $0x02, DI
+	VXORPS       X0, X0, X0
+	VBROADCASTSS lookup_last+0(AX), X1
+	MOVQ         $+0, R8
+
+loop_199:
+	VBROADCASTSS (BX)(R8*4), X2
+	VMAXPS       X0, X2, X2
+	VMINPS       X1, X2, X2
+	VCVTTSS2SIQ  X2, R9
+	VROUNDPS     $0x0b, X2, X3
+	VSUBPS       X3, X2, X2
+	IMULQ        DI, R9
+	ADDQ         DX, R9
+	VMOVUPS      (R9), X3
+	VMOVUPS      (R9)(DI*1), X4
+	VSUBPS       X3, X4, X4
+	VFMADD231PS  X4, X2, X3
+	VMOVUPS      X3, (CX)
+	ADDQ         SI, CX
+	ADDQ         $+1, R8
+	CMPQ         R8, lookup_positions+8(AX)
+	JLT          loop_199
+	VZEROUPPER
+	RET
+
+// func lookupGradientAVX2(p *byte)
+// Requires: AVX
+TEXT ·lookupGradientAVX2(SB), NOSPLIT, $0-8
+	MOVQ         p+0(FP), AX
+	MOVQ         lookupGradient_values+0(AX), CX
+	MOVQ         lookupGradient_table+0(AX), DX
+	MOVQ         lookupGradient_positions+0(AX), BX
+	MOVQ         lookupGradient_valueStride+0(AX), SI
+	SHLQ         $0x02, SI
+	MOVQ         lookupGradient_tableStride+0(AX), DI
+	SHLQ         $0x02, DI
+	VXORPS       X0, X0, X0
+	VBROADCASTSS lookupGradient_last+0(AX), X1
+	MOVQ         $+0, R8
+
+loop_200:
+	VBROADCASTSS (BX)(R8*4), X2
+	VMAXPS       X0, X2, X2
+	VMINPS       X1, X2, X2
+	VCVTTSS2SIQ  X2, R9
+	VROUNDPS     $0x0b, X2, X3
+	VSUBPS       X3, X2, X2
+	IMULQ        DI, R9
+	ADDQ         DX, R9
+	VMOVUPS      (CX), X3
+	VMULPS       X3, X2, X2
+	VSUBPS       X2, X3, X3
+	VADDPS       (R9), X3, X3
+	VADDPS       (R9)(DI*1), X2, X2
+	VMOVUPS      X3, (R9)
+	VMOVUPS      X2, (R9)(DI*1)
+	ADDQ         SI, CX
+	ADDQ         $+1, R8
+	CMPQ         R8, lookupGradient_positions+8(AX)
+	JLT          loop_200
+	VZEROUPPER
+	RET
+
+// func splitsAVX2(p *byte)
+// Requires: AVX, AVX2, CMOV, FMA3
+TEXT ·splitsAVX2(SB), NOSPLIT, $0-8
+	MOVQ         p+0(FP), AX
+	MOVQ         splits_Bins+0(AX), CX
+	MOVQ         splits_Stats+0(AX), DX
+	MOVQ         splits_Rows+0(AX), BX
+	MOVQ         splits_Stride+0(AX), SI
+	MOVQ         splits_Stats+8(AX), DI
+	DECQ         DI
+	LEAQ         splits_Tries+0(AX), R8
+	MOVQ         R8, R9
+	ADDQ         $SplitTry__size, R9
+	MOVQ         SplitTry_A+0(R8), R10
+	IMULQ        SI, R10
+	VPMOVZXBD    (CX)(R10*1), Y0
+	VCVTDQ2PS    Y0, Y0
+	VBROADCASTSS SplitTry_Along+0(R8), Y1
+	VSUBPS       constant_3f000000<>+0(SB), Y1, Y2
+	VMULPS       constant_3f000000<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y0, Y2
+	MOVQ         SplitTry_B+0(R8), R10
+	IMULQ        SI, R10
+	VPMOVZXBD    (CX)(R10*1), Y3
+	VCVTDQ2PS    Y3, Y3
+	VSUBPS       Y0, Y3, Y0
+	VFMADD231PS  Y0, Y1, Y2
+	VMOVUPS      Y2, SplitTry_Threshold+0(R8)
+	MOVQ         SplitTry_A+0(R9), R10
+	IMULQ        SI, R10
+	VPMOVZXBD    (CX)(R10*1), Y0
+	VCVTDQ2PS    Y0, Y0
+	VBROADCASTSS SplitTry_Along+0(R9), Y1
+	VSUBPS       constant_3f000000<>+0(SB), Y1, Y3
+	VMULPS       constant_3f000000<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y0, Y3
+	MOVQ         SplitTry_B+0(R9), R10
+	IMULQ        SI, R10
+	VPMOVZXBD    (CX)(R10*1), Y4
+	VCVTDQ2PS    Y4, Y4
+	VSUBPS       Y0, Y4, Y0
+	VFMADD231PS  Y0, Y1, Y3
+	VMOVUPS      Y3, SplitTry_Threshold+0(R9)
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	MOVQ         $+0, R10
+
+loop_201:
+	MOVL         (BX)(R10*4), R11
+	CMPQ         R11, DI
+	CMOVQGT      DI, R11
+	MOVQ         R11, R12
+	IMULQ        SI, R12
+	VPMOVZXBD    (CX)(R12*1), Y6
+	VCVTDQ2PS    Y6, Y6
+	VBROADCASTSS (DX)(R11*8), Y7
+	VBROADCASTSS 4(DX)(R11*8), Y8
+	VCMPPS       $0x1e, Y2, Y6, Y9
+	VANDPS       Y9, Y7, Y10
+	VADDPS       Y10, Y0, Y0
+	VANDPS       Y9, Y8, Y9
+	VADDPS       Y9, Y4, Y4
+	VCMPPS       $0x1e, Y3, Y6, Y6
+	VANDPS       Y6, Y7, Y7
+	VADDPS       Y7, Y1, Y1
+	VANDPS       Y6, Y8, Y6
+	VADDPS       Y6, Y5, Y5
+	ADDQ         $+1, R10
+	CMPQ         R10, splits_Rows+8(AX)
+	JLT          loop_201
+	VMOVUPS      Y0, SplitTry_Gradient+0(R8)
+	VMOVUPS      Y4, SplitTry_Curvature+0(R8)
+	VBROADCASTSS splits_L2+0(AX), Y2
+	VBROADCASTSS splits_Total+0(AX), Y3
+	VSUBPS       Y0, Y3, Y3
+	VBROADCASTSS splits_Total+4(AX), Y6
+	VSUBPS       Y4, Y6, Y6
+	VMINPS       Y4, Y6, Y7
+	VBROADCASTSS splits_Least+0(AX), Y8
+	VCMPPS       $0x1e, Y8, Y7, Y7
+	VMULPS       Y0, Y0, Y0
+	VADDPS       Y2, Y4, Y4
+	VDIVPS       Y4, Y0, Y0
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y2, Y6, Y2
+	VDIVPS       Y2, Y3, Y2
+	VADDPS       Y2, Y0, Y0
+	VANDPS       Y7, Y0, Y0
+	VMOVUPS      Y0, SplitTry_Score+0(R8)
+	VMOVUPS      Y1, SplitTry_Gradient+0(R9)
+	VMOVUPS      Y5, SplitTry_Curvature+0(R9)
+	VBROADCASTSS splits_L2+0(AX), Y0
+	VBROADCASTSS splits_Total+0(AX), Y2
+	VSUBPS       Y1, Y2, Y2
+	VBROADCASTSS splits_Total+4(AX), Y3
+	VSUBPS       Y5, Y3, Y3
+	VMINPS       Y5, Y3, Y4
+	VBROADCASTSS splits_Least+0(AX), Y6
+	VCMPPS       $0x1e, Y6, Y4, Y4
+	VMULPS       Y1, Y1, Y1
+	VADDPS       Y0, Y5, Y5
+	VDIVPS       Y5, Y1, Y1
+	VMULPS       Y2, Y2, Y2
+	VADDPS       Y0, Y3, Y0
+	VDIVPS       Y0, Y2, Y0
+	VADDPS       Y0, Y1, Y0
+	VANDPS       Y4, Y0, Y0
+	VMOVUPS      Y0, SplitTry_Score+0(R9)
+	MOVQ         SplitTry_A+0(R8), R10
+	IMULQ        SI, R10
+	VPMOVZXBD    8(CX)(R10*1), Y0
+	VCVTDQ2PS    Y0, Y0
+	VBROADCASTSS SplitTry_Along+0(R8), Y1
+	VSUBPS       constant_3f000000<>+0(SB), Y1, Y2
+	VMULPS       constant_3f000000<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y0, Y2
+	MOVQ         SplitTry_B+0(R8), R10
+	IMULQ        SI, R10
+	VPMOVZXBD    8(CX)(R10*1), Y3
+	VCVTDQ2PS    Y3, Y3
+	VSUBPS       Y0, Y3, Y0
+	VFMADD231PS  Y0, Y1, Y2
+	VMOVUPS      Y2, SplitTry_Threshold+32(R8)
+	MOVQ         SplitTry_A+0(R9), R10
+	IMULQ        SI, R10
+	VPMOVZXBD    8(CX)(R10*1), Y0
+	VCVTDQ2PS    Y0, Y0
+	VBROADCASTSS SplitTry_Along+0(R9), Y1
+	VSUBPS       constant_3f000000<>+0(SB), Y1, Y3
+	VMULPS       constant_3f000000<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y0, Y3
+	MOVQ         SplitTry_B+0(R9), R10
+	IMULQ        SI, R10
+	VPMOVZXBD    8(CX)(R10*1), Y4
+	VCVTDQ2PS    Y4, Y4
+	VSUBPS       Y0, Y4, Y0
+	VFMADD231PS  Y0, Y1, Y3
+	VMOVUPS      Y3, SplitTry_Threshold+32(R9)
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	MOVQ         $+0, R10
+
+loop_202:
+	MOVL         (BX)(R10*4), R11
+	CMPQ         R11, DI
+	CMOVQGT      DI, R11
+	MOVQ         R11, R12
+	IMULQ        SI, R12
+	VPMOVZXBD    8(CX)(R12*1), Y6
+	VCVTDQ2PS    Y6, Y6
+	VBROADCASTSS (DX)(R11*8), Y7
+	VBROADCASTSS 4(DX)(R11*8), Y8
+	VCMPPS       $0x1e, Y2, Y6, Y9
+	VANDPS       Y9, Y7, Y10
+	VADDPS       Y10, Y0, Y0
+	VANDPS       Y9, Y8, Y9
+	VADDPS       Y9, Y4, Y4
+	VCMPPS       $0x1e, Y3, Y6, Y6
+	VANDPS       Y6, Y7, Y7
+	VADDPS       Y7, Y1, Y1
+	VANDPS       Y6, Y8, Y6
+	VADDPS       Y6, Y5, Y5
+	ADDQ         $+1, R10
+	CMPQ         R10, splits_Rows+8(AX)
+	JLT          loop_202
+	VMOVUPS      Y0, SplitTry_Gradient+32(R8)
+	VMOVUPS      Y4, SplitTry_Curvature+32(R8)
+	VBROADCASTSS splits_L2+0(AX), Y2
+	VBROADCASTSS splits_Total+0(AX), Y3
+	VSUBPS       Y0, Y3, Y3
+	VBROADCASTSS splits_Total+4(AX), Y6
+	VSUBPS       Y4, Y6, Y6
+	VMINPS       Y4, Y6, Y7
+	VBROADCASTSS splits_Least+0(AX), Y8
+	VCMPPS       $0x1e, Y8, Y7, Y7
+	VMULPS       Y0, Y0, Y0
+	VADDPS       Y2, Y4, Y4
+	VDIVPS       Y4, Y0, Y0
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y2, Y6, Y2
+	VDIVPS       Y2, Y3, Y2
+	VADDPS       Y2, Y0, Y0
+	VANDPS       Y7, Y0, Y0
+	VMOVUPS      Y0, SplitTry_Score+32(R8)
+	VMOVUPS      Y1, SplitTry_Gradient+32(R9)
+	VMOVUPS      Y5, SplitTry_Curvature+32(R9)
+	VBROADCASTSS splits_L2+0(AX), Y0
+	VBROADCASTSS splits_Total+0(AX), Y2
+	VSUBPS       Y1, Y2, Y2
+	VBROADCASTSS splits_Total+4(AX), Y3
+	VSUBPS       Y5, Y3, Y3
+	VMINPS       Y5, Y3, Y4
+	VBROADCASTSS splits_Least+0(AX), Y6
+	VCMPPS       $0x1e, Y6, Y4, Y4
+	VMULPS       Y1, Y1, Y1
+	VADDPS       Y0, Y5, Y5
+	VDIVPS       Y5, Y1, Y1
+	VMULPS       Y2, Y2, Y2
+	VADDPS       Y0, Y3, Y0
+	VDIVPS       Y0, Y2, Y0
+	VADDPS       Y0, Y1, Y0
+	VANDPS       Y4, Y0, Y0
+	VMOVUPS      Y0, SplitTry_Score+32(R9)
+	VZEROUPPER
+	RET
+
+DATA constant_3f000000<>+0(SB)/4, $0x3f000000
+DATA constant_3f000000<>+4(SB)/4, $0x3f000000
+DATA constant_3f000000<>+8(SB)/4, $0x3f000000
+DATA constant_3f000000<>+12(SB)/4, $0x3f000000
+DATA constant_3f000000<>+16(SB)/4, $0x3f000000
+DATA constant_3f000000<>+20(SB)/4, $0x3f000000
+DATA constant_3f000000<>+24(SB)/4, $0x3f000000
+DATA constant_3f000000<>+28(SB)/4, $0x3f000000
+GLOBL constant_3f000000<>(SB), RODATA|NOPTR, $32
+
 // func chainForwardAVX2(p *byte)
 // Requires: AVX, AVX2, BMI, FMA3
 TEXT ·chainForwardAVX2(SB), NOSPLIT, $0-8
@@ -4377,15 +4770,15 @@ TEXT ·chainForwardAVX2(SB), NOSPLIT, $0-8
 	VMASKMOVPS   (CX), Y0, Y0
 	MOVQ         $+0, BX
 
-loop_188:
+loop_203:
 	MOVQ CX, link_input+0(DX)
 	MOVQ $+0, SI
 
-loop_189:
+loop_204:
 	MOVQ    link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ    SI, DI
 	CMPQ    DI, $+9
-	JGE     else_191
+	JGE     else_206
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -4395,17 +4788,17 @@ loop_189:
 	IMULQ   R8, R9
 	VMOVUPS (DI)(R9*1), Y1
 	CMPQ    link_inputs+0(DX), $+8
-	JLE     else_193
+	JLE     else_208
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_195
+	JLE     else_210
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_196:
+loop_211:
 	VBROADCASTSS (CX)(R9*4), Y5
 	VFMADD231PS  (DI), Y5, Y1
 	ADDQ         R8, DI
@@ -4420,39 +4813,39 @@ loop_196:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_196
+	JLT          loop_211
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y2, Y1, Y1
 
-else_195:
+else_210:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_198
+	JGE  else_213
 
-loop_199:
+loop_214:
 	VBROADCASTSS (CX)(R9*4), Y2
 	VFMADD231PS  (DI), Y2, Y1
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_199
+	JLT          loop_214
 
-else_198:
-	JMP end_192
+else_213:
+	JMP end_207
 
-else_193:
+else_208:
 	CMPQ   link_Layer+Layer_Nodes+0(DX), $+8
-	JLE    else_200
+	JLE    else_215
 	MOVQ   $+0, R9
 	CMPQ   link_inputs+0(DX), $+3
-	JLE    else_202
+	JLE    else_217
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	MOVQ   link_inputs+0(DX), R10
 	SUBQ   $+3, R10
 
-loop_203:
+loop_218:
 	VBROADCASTSS (CX)(R9*4), Y5
 	VFMADD231PS  (DI), Y5, Y1
 	ADDQ         R8, DI
@@ -4467,38 +4860,38 @@ loop_203:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_203
+	JLT          loop_218
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y2, Y1, Y1
 
-else_202:
+else_217:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_205
+	JGE  else_220
 
-loop_206:
+loop_221:
 	VBROADCASTSS (CX)(R9*4), Y2
 	VFMADD231PS  (DI), Y2, Y1
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_206
+	JLT          loop_221
 
-else_205:
-	JMP end_192
+else_220:
+	JMP end_207
 
-else_200:
+else_215:
 	LEAQ   lane_numbers<>+0(SB), R9
 	MOVQ   $+0, R10
 	CMPQ   link_inputs+0(DX), $+3
-	JLE    else_209
+	JLE    else_224
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	MOVQ   link_inputs+0(DX), R11
 	SUBQ   $+3, R11
 
-loop_210:
+loop_225:
 	VBROADCASTSS (R9)(R10*4), Y5
 	VPERMPS      Y0, Y5, Y5
 	VFMADD231PS  (DI), Y5, Y1
@@ -4517,52 +4910,52 @@ loop_210:
 	ADDQ         R8, DI
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_210
+	JLT          loop_225
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y2, Y1, Y1
 
-else_209:
+else_224:
 	CMPQ R10, link_inputs+0(DX)
-	JGE  else_212
+	JGE  else_227
 
-loop_213:
+loop_228:
 	VBROADCASTSS (R9)(R10*4), Y2
 	VPERMPS      Y0, Y2, Y2
 	VFMADD231PS  (DI), Y2, Y1
 	ADDQ         R8, DI
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(DX)
-	JLT          loop_213
+	JLT          loop_228
 
-else_212:
-end_192:
+else_227:
+end_207:
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_215
+	JEQ    else_230
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Y1, Y1
 
-else_215:
+else_230:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_217
+	JNE     else_232
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y1, (DI)(SI*4)
 	VMOVAPS Y1, Y0
-	JMP     end_216
+	JMP     end_231
 
-else_217:
+else_232:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_218
+	JNE     else_233
 	VXORPS  Y0, Y0, Y0
 	VMAXPS  Y1, Y0, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, (DI)(SI*4)
 	VMOVAPS Y0, Y0
-	JMP     end_216
+	JMP     end_231
 
-else_218:
+else_233:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_219
+	JNE          else_234
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -4582,11 +4975,11 @@ else_218:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_216
+	JMP          end_231
 
-else_219:
+else_234:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_220
+	JNE          else_235
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
@@ -4608,11 +5001,11 @@ else_219:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_216
+	JMP          end_231
 
-else_220:
+else_235:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_221
+	JNE          else_236
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -4635,11 +5028,11 @@ else_220:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_216
+	JMP          end_231
 
-else_221:
+else_236:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_222
+	JNE          else_237
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y0, Y0
@@ -4647,14 +5040,14 @@ else_221:
 	VMOVUPS      Y0, (DI)(SI*4)
 	VMOVAPS      Y0, Y0
 
-else_222:
-end_216:
+else_237:
+end_231:
 	ADDQ $+8, SI
-	JMP  end_190
+	JMP  end_205
 
-else_191:
+else_206:
 	CMPQ    DI, $+25
-	JGE     else_223
+	JGE     else_238
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -4667,7 +5060,7 @@ else_191:
 	VMOVUPS 32(DI)(R9*1), Y2
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_225
+	JLE     else_240
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
@@ -4677,7 +5070,7 @@ else_191:
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_226:
+loop_241:
 	VBROADCASTSS (CX)(R9*4), Y9
 	VFMADD231PS  (DI), Y9, Y1
 	VFMADD231PS  32(DI), Y9, Y2
@@ -4696,7 +5089,7 @@ loop_226:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_226
+	JLT          loop_241
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
@@ -4704,41 +5097,41 @@ loop_226:
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y4, Y2, Y2
 
-else_225:
+else_240:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_228
+	JGE  else_243
 
-loop_229:
+loop_244:
 	VBROADCASTSS (CX)(R9*4), Y3
 	VFMADD231PS  (DI), Y3, Y1
 	VFMADD231PS  32(DI), Y3, Y2
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_229
+	JLT          loop_244
 
-else_228:
+else_243:
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_231
+	JEQ    else_246
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Y1, Y1
 	MOVQ   link_gains+0(DX), DI
 	VMULPS 32(DI)(SI*4), Y2, Y2
 
-else_231:
+else_246:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_233
+	JNE     else_248
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y1, (DI)(SI*4)
 	VMOVAPS Y1, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y2, 32(DI)(SI*4)
 	VMOVAPS Y2, Y0
-	JMP     end_232
+	JMP     end_247
 
-else_233:
+else_248:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_234
+	JNE     else_249
 	VXORPS  Y0, Y0, Y0
 	VMAXPS  Y1, Y0, Y0
 	MOVQ    link_values+0(DX), DI
@@ -4749,11 +5142,11 @@ else_233:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 32(DI)(SI*4)
 	VMOVAPS Y0, Y0
-	JMP     end_232
+	JMP     end_247
 
-else_234:
+else_249:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_235
+	JNE          else_250
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -4792,11 +5185,11 @@ else_234:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_232
+	JMP          end_247
 
-else_235:
+else_250:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_236
+	JNE          else_251
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
@@ -4839,11 +5232,11 @@ else_235:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_232
+	JMP          end_247
 
-else_236:
+else_251:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_237
+	JNE          else_252
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y3
@@ -4888,11 +5281,11 @@ else_236:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_232
+	JMP          end_247
 
-else_237:
+else_252:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_238
+	JNE          else_253
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y0, Y0
@@ -4906,14 +5299,14 @@ else_237:
 	VMOVUPS      Y0, 32(DI)(SI*4)
 	VMOVAPS      Y0, Y0
 
-else_238:
-end_232:
+else_253:
+end_247:
 	ADDQ $+16, SI
-	JMP  end_190
+	JMP  end_205
 
-else_223:
+else_238:
 	CMPQ    DI, $+57
-	JGE     else_239
+	JGE     else_254
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -4930,7 +5323,7 @@ else_223:
 	VMOVUPS 96(DI)(R9*1), Y4
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+1
-	JLE     else_241
+	JLE     else_256
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
@@ -4938,7 +5331,7 @@ else_223:
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+1, R10
 
-loop_242:
+loop_257:
 	VBROADCASTSS (CX)(R9*4), Y9
 	VFMADD231PS  (DI), Y9, Y1
 	VFMADD231PS  32(DI), Y9, Y2
@@ -4953,17 +5346,17 @@ loop_242:
 	ADDQ         R8, DI
 	ADDQ         $+2, R9
 	CMPQ         R9, R10
-	JLT          loop_242
+	JLT          loop_257
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
 
-else_241:
+else_256:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_244
+	JGE  else_259
 
-loop_245:
+loop_260:
 	VBROADCASTSS (CX)(R9*4), Y5
 	VFMADD231PS  (DI), Y5, Y1
 	VFMADD231PS  32(DI), Y5, Y2
@@ -4972,11 +5365,11 @@ loop_245:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_245
+	JLT          loop_260
 
-else_244:
+else_259:
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_247
+	JEQ    else_262
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Y1, Y1
 	MOVQ   link_gains+0(DX), DI
@@ -4986,9 +5379,9 @@ else_244:
 	MOVQ   link_gains+0(DX), DI
 	VMULPS 96(DI)(SI*4), Y4, Y4
 
-else_247:
+else_262:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_249
+	JNE     else_264
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y1, (DI)(SI*4)
 	VMOVAPS Y1, Y0
@@ -5001,11 +5394,11 @@ else_247:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y4, 96(DI)(SI*4)
 	VMOVAPS Y4, Y0
-	JMP     end_248
+	JMP     end_263
 
-else_249:
+else_264:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_250
+	JNE     else_265
 	VXORPS  Y0, Y0, Y0
 	VMAXPS  Y1, Y0, Y0
 	MOVQ    link_values+0(DX), DI
@@ -5026,11 +5419,11 @@ else_249:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 96(DI)(SI*4)
 	VMOVAPS Y0, Y0
-	JMP     end_248
+	JMP     end_263
 
-else_250:
+else_265:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_251
+	JNE          else_266
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -5107,11 +5500,11 @@ else_250:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_248
+	JMP          end_263
 
-else_251:
+else_266:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_252
+	JNE          else_267
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
@@ -5196,11 +5589,11 @@ else_251:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_248
+	JMP          end_263
 
-else_252:
+else_267:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_253
+	JNE          else_268
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y5
@@ -5289,11 +5682,11 @@ else_252:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_248
+	JMP          end_263
 
-else_253:
+else_268:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_254
+	JNE          else_269
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y0, Y0
@@ -5319,12 +5712,12 @@ else_253:
 	VMOVUPS      Y0, 96(DI)(SI*4)
 	VMOVAPS      Y0, Y0
 
-else_254:
-end_248:
+else_269:
+end_263:
 	ADDQ $+32, SI
-	JMP  end_190
+	JMP  end_205
 
-else_239:
+else_254:
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -5349,7 +5742,7 @@ else_239:
 	VMOVUPS 224(DI)(R9*1), Y8
 	MOVQ    $+0, R9
 
-loop_256:
+loop_271:
 	MOVQ         $+0, R10
 	LEAQ         (R9), R11
 	MOVQ         link_inputs+0(DX), R12
@@ -5440,9 +5833,9 @@ loop_256:
 	SHLQ         $0x38, R11
 	ORQ          R11, R10
 	CMPQ         R10, $+0
-	JEQ          else_258
+	JEQ          else_273
 
-nonzero_259:
+nonzero_274:
 	TZCNTQ       R10, R11
 	ADDQ         R9, R11
 	MOVQ         R11, R12
@@ -5459,14 +5852,14 @@ nonzero_259:
 	VFMADD231PS  224(R12), Y9, Y8
 	LEAQ         -1(R10), R11
 	ANDQ         R11, R10
-	JNE          nonzero_259
+	JNE          nonzero_274
 
-else_258:
+else_273:
 	ADDQ   $+64, R9
 	CMPQ   R9, link_inputs+0(DX)
-	JLT    loop_256
+	JLT    loop_271
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_261
+	JEQ    else_276
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Y1, Y1
 	MOVQ   link_gains+0(DX), DI
@@ -5484,9 +5877,9 @@ else_258:
 	MOVQ   link_gains+0(DX), DI
 	VMULPS 224(DI)(SI*4), Y8, Y8
 
-else_261:
+else_276:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_263
+	JNE     else_278
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y1, (DI)(SI*4)
 	VMOVAPS Y1, Y0
@@ -5511,11 +5904,11 @@ else_261:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y8, 224(DI)(SI*4)
 	VMOVAPS Y8, Y0
-	JMP     end_262
+	JMP     end_277
 
-else_263:
+else_278:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_264
+	JNE     else_279
 	VXORPS  Y0, Y0, Y0
 	VMAXPS  Y1, Y0, Y0
 	MOVQ    link_values+0(DX), DI
@@ -5556,11 +5949,11 @@ else_263:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 224(DI)(SI*4)
 	VMOVAPS Y0, Y0
-	JMP     end_262
+	JMP     end_277
 
-else_264:
+else_279:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_265
+	JNE          else_280
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -5713,11 +6106,11 @@ else_264:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_262
+	JMP          end_277
 
-else_265:
+else_280:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_266
+	JNE          else_281
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
@@ -5886,11 +6279,11 @@ else_265:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_262
+	JMP          end_277
 
-else_266:
+else_281:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_267
+	JNE          else_282
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y9
@@ -6067,11 +6460,11 @@ else_266:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_262
+	JMP          end_277
 
-else_267:
+else_282:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_268
+	JNE          else_283
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y0, Y0
@@ -6121,22 +6514,22 @@ else_267:
 	VMOVUPS      Y0, 224(DI)(SI*4)
 	VMOVAPS      Y0, Y0
 
-else_268:
-end_262:
+else_283:
+end_277:
 	ADDQ $+64, SI
 
-end_190:
+end_205:
 	ADDQ         $+0, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_189
+	JLT          loop_204
 	CMPB         link_Layer+Layer_Softmax+0(DX), $0x00
-	JEQ          else_270
+	JEQ          else_285
 	MOVQ         link_values+0(DX), CX
 	VBROADCASTSS constant_ff7fffff<>+0(SB), Y1
 	VXORPS       Y2, Y2, Y2
 	MOVQ         $+0, SI
 
-loop_271:
+loop_286:
 	VMOVUPS      (CX)(SI*4), Y3
 	MOVQ         link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ         SI, DI
@@ -6147,7 +6540,7 @@ loop_271:
 	VMAXPS       Y3, Y1, Y1
 	ADDQ         $+8, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_271
+	JLT          loop_286
 	VPERM2F128   $0x01, Y1, Y1, Y3
 	VMAXPS       Y3, Y1, Y1
 	VPERMILPS    $0x4e, Y1, Y3
@@ -6156,7 +6549,7 @@ loop_271:
 	VMAXPS       Y3, Y1, Y1
 	MOVQ         $+0, SI
 
-loop_272:
+loop_287:
 	VMOVUPS      (CX)(SI*4), Y3
 	VSUBPS       Y1, Y3, Y3
 	VBROADCASTSS constant_c2380000<>+0(SB), Y4
@@ -6185,7 +6578,7 @@ loop_272:
 	VADDPS       Y3, Y2, Y2
 	ADDQ         $+8, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_272
+	JLT          loop_287
 	VPERM2F128   $0x01, Y2, Y2, Y1
 	VADDPS       Y1, Y2, Y1
 	VPERMILPS    $0x4e, Y1, Y2
@@ -6194,20 +6587,20 @@ loop_272:
 	VADDPS       Y2, Y1, Y1
 	MOVQ         $+0, SI
 
-loop_273:
+loop_288:
 	VMOVUPS (CX)(SI*4), Y2
 	VDIVPS  Y1, Y2, Y2
 	VMOVUPS Y2, (CX)(SI*4)
 	ADDQ    $+8, SI
 	CMPQ    SI, link_Layer+Layer_Nodes+0(DX)
-	JLT     loop_273
+	JLT     loop_288
 
-else_270:
+else_285:
 	MOVQ link_values+0(DX), CX
 	ADDQ $link__size, DX
 	ADDQ $+1, BX
 	CMPQ BX, chainForward_links+8(AX)
-	JLT  loop_188
+	JLT  loop_203
 	VZEROUPPER
 	RET
 
@@ -6228,7 +6621,7 @@ TEXT ·chainLearnAVX2(SB), NOSPLIT, $0-8
 	VXORPS Y0, Y0, Y0
 	MOVQ   $+0, CX
 
-loop_274:
+loop_289:
 	MOVQ         chainLearn_links+0(AX), DX
 	MOVQ         chainLearn_rows+0(AX), BX
 	MOVLQSX      (BX)(CX*4), BX
@@ -6243,16 +6636,16 @@ loop_274:
 	VMASKMOVPS   (DX), Y1, Y1
 	MOVQ         $+0, DI
 
-loop_275:
+loop_290:
 	MOVQ BX, SI
 	MOVQ DX, link_input+0(SI)
 	MOVQ $+0, BX
 
-loop_276:
+loop_291:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
 	SUBQ    BX, R8
 	CMPQ    R8, $+9
-	JGE     else_278
+	JGE     else_293
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -6262,17 +6655,17 @@ loop_276:
 	IMULQ   R9, R10
 	VMOVUPS (R8)(R10*1), Y2
 	CMPQ    link_inputs+0(SI), $+8
-	JLE     else_280
+	JLE     else_295
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_282
+	JLE     else_297
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_283:
+loop_298:
 	VBROADCASTSS (DX)(R10*4), Y6
 	VFMADD231PS  (R8), Y6, Y2
 	ADDQ         R9, R8
@@ -6287,39 +6680,39 @@ loop_283:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_283
+	JLT          loop_298
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y3, Y2, Y2
 
-else_282:
+else_297:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_285
+	JGE  else_300
 
-loop_286:
+loop_301:
 	VBROADCASTSS (DX)(R10*4), Y3
 	VFMADD231PS  (R8), Y3, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_286
+	JLT          loop_301
 
-else_285:
-	JMP end_279
+else_300:
+	JMP end_294
 
-else_280:
+else_295:
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+8
-	JLE    else_287
+	JLE    else_302
 	MOVQ   $+0, R10
 	CMPQ   link_inputs+0(SI), $+3
-	JLE    else_289
+	JLE    else_304
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	MOVQ   link_inputs+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_290:
+loop_305:
 	VBROADCASTSS (DX)(R10*4), Y6
 	VFMADD231PS  (R8), Y6, Y2
 	ADDQ         R9, R8
@@ -6334,38 +6727,38 @@ loop_290:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_290
+	JLT          loop_305
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y3, Y2, Y2
 
-else_289:
+else_304:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_292
+	JGE  else_307
 
-loop_293:
+loop_308:
 	VBROADCASTSS (DX)(R10*4), Y3
 	VFMADD231PS  (R8), Y3, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_293
+	JLT          loop_308
 
-else_292:
-	JMP end_279
+else_307:
+	JMP end_294
 
-else_287:
+else_302:
 	LEAQ   lane_numbers<>+0(SB), R10
 	MOVQ   $+0, R11
 	CMPQ   link_inputs+0(SI), $+3
-	JLE    else_296
+	JLE    else_311
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	MOVQ   link_inputs+0(SI), R12
 	SUBQ   $+3, R12
 
-loop_297:
+loop_312:
 	VBROADCASTSS (R10)(R11*4), Y6
 	VPERMPS      Y1, Y6, Y6
 	VFMADD231PS  (R8), Y6, Y2
@@ -6384,36 +6777,36 @@ loop_297:
 	ADDQ         R9, R8
 	ADDQ         $+4, R11
 	CMPQ         R11, R12
-	JLT          loop_297
+	JLT          loop_312
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y3, Y2, Y2
 
-else_296:
+else_311:
 	CMPQ R11, link_inputs+0(SI)
-	JGE  else_299
+	JGE  else_314
 
-loop_300:
+loop_315:
 	VBROADCASTSS (R10)(R11*4), Y3
 	VPERMPS      Y1, Y3, Y3
 	VFMADD231PS  (R8), Y3, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_300
+	JLT          loop_315
 
-else_299:
-end_279:
+else_314:
+end_294:
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_302
+	JEQ    else_317
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_304
+	JEQ    else_319
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Y2, Y2
 
-else_304:
+else_319:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_306
+	JNE          else_321
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
 	VMOVAPS      Y2, Y1
@@ -6422,11 +6815,11 @@ else_304:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_305
+	JMP          end_320
 
-else_306:
+else_321:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_307
+	JNE          else_322
 	VXORPS       Y1, Y1, Y1
 	VMAXPS       Y2, Y1, Y2
 	MOVQ         link_values+0(SI), R8
@@ -6439,11 +6832,11 @@ else_306:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_305
+	JMP          end_320
 
-else_307:
+else_322:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_308
+	JNE          else_323
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -6469,11 +6862,11 @@ else_307:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y3, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_305
+	JMP          end_320
 
-else_308:
+else_323:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_309
+	JNE          else_324
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -6501,11 +6894,11 @@ else_308:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y3, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_305
+	JMP          end_320
 
-else_309:
+else_324:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_310
+	JNE          else_325
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y3
@@ -6535,11 +6928,11 @@ else_309:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y3, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_305
+	JMP          end_320
 
-else_310:
+else_325:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_311
+	JNE          else_326
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
 	VANDPS       Y2, Y1, Y1
@@ -6552,24 +6945,24 @@ else_310:
 	VMULPS       (R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
 
-else_311:
-end_305:
-	JMP end_301
+else_326:
+end_320:
+	JMP end_316
 
-else_302:
+else_317:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_314
+	JEQ     else_329
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Y2, Y2
 
-else_314:
+else_329:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_316
+	JNE          else_331
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -6586,11 +6979,11 @@ else_314:
 	VMULPS       Y2, Y1, Y1
 	VBROADCASTSS constant_3f800000<>+0(SB), Y2
 	VMULPS       Y2, Y1, Y2
-	JMP          end_315
+	JMP          end_330
 
-else_316:
+else_331:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_317
+	JNE          else_332
 	VXORPS       Y1, Y1, Y1
 	VMAXPS       Y2, Y1, Y1
 	LEAQ         (BX), R9
@@ -6611,11 +7004,11 @@ else_316:
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y3, Y1
 	VMULPS       Y1, Y2, Y2
-	JMP          end_315
+	JMP          end_330
 
-else_317:
+else_332:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_318
+	JNE          else_333
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -6649,11 +7042,11 @@ else_317:
 	VMOVUPS      Y1, Y3
 	VFNMADD231PS Y1, Y1, Y3
 	VMULPS       Y3, Y2, Y2
-	JMP          end_315
+	JMP          end_330
 
-else_318:
+else_333:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_319
+	JNE          else_334
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -6689,11 +7082,11 @@ else_318:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VFNMADD231PS Y1, Y1, Y3
 	VMULPS       Y3, Y2, Y2
-	JMP          end_315
+	JMP          end_330
 
-else_319:
+else_334:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_320
+	JNE          else_335
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y3
@@ -6731,11 +7124,11 @@ else_319:
 	VSUBPS       Y1, Y4, Y4
 	VFMADD231PS  Y2, Y4, Y1
 	VMULPS       Y1, Y3, Y2
-	JMP          end_315
+	JMP          end_330
 
-else_320:
+else_335:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_321
+	JNE          else_336
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
 	VANDPS       Y2, Y1, Y1
@@ -6756,8 +7149,8 @@ else_320:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y2
 	VMULPS       Y2, Y1, Y2
 
-else_321:
-end_315:
+else_336:
+end_330:
 	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
@@ -6767,7 +7160,7 @@ end_315:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_323
+	JEQ          else_338
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y3
@@ -6775,7 +7168,7 @@ end_315:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_324:
+loop_339:
 	VBROADCASTSS (R8)(R13*4), Y4
 	VMULPS       (R9)(R11*1), Y3, Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -6788,7 +7181,7 @@ loop_324:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_324
+	JLT          loop_339
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VMULPS       (R9)(R11*1), Y3, Y3
 	VFMADD231PS  Y2, Y4, Y3
@@ -6799,12 +7192,12 @@ loop_324:
 	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
 	VMOVUPS      Y2, (R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_322
+	JMP          end_337
 
-else_323:
+else_338:
 	MOVQ $+0, R11
 
-loop_326:
+loop_341:
 	VBROADCASTSS (R8)(R11*4), Y3
 	VMOVUPS      (R9), Y4
 	VFMADD231PS  Y2, Y3, Y4
@@ -6812,21 +7205,21 @@ loop_326:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_326
+	JLT          loop_341
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMOVUPS      (R9), Y4
 	VFMADD231PS  Y2, Y3, Y4
 	VMOVUPS      Y4, (R9)
 	ADDQ         R10, R9
 
-end_322:
-end_301:
+end_337:
+end_316:
 	ADDQ $+8, BX
-	JMP  end_277
+	JMP  end_292
 
-else_278:
+else_293:
 	CMPQ    R8, $+25
-	JGE     else_327
+	JGE     else_342
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -6839,7 +7232,7 @@ else_278:
 	VMOVUPS 32(R8)(R10*1), Y3
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_329
+	JLE     else_344
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
@@ -6849,7 +7242,7 @@ else_278:
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_330:
+loop_345:
 	VBROADCASTSS (DX)(R10*4), Y10
 	VFMADD231PS  (R8), Y10, Y2
 	VFMADD231PS  32(R8), Y10, Y3
@@ -6868,7 +7261,7 @@ loop_330:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_330
+	JLT          loop_345
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
@@ -6876,32 +7269,32 @@ loop_330:
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 
-else_329:
+else_344:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_332
+	JGE  else_347
 
-loop_333:
+loop_348:
 	VBROADCASTSS (DX)(R10*4), Y4
 	VFMADD231PS  (R8), Y4, Y2
 	VFMADD231PS  32(R8), Y4, Y3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_333
+	JLT          loop_348
 
-else_332:
+else_347:
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_335
+	JEQ    else_350
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_337
+	JEQ    else_352
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Y2, Y2
 	MOVQ   link_gains+0(SI), R8
 	VMULPS 32(R8)(BX*4), Y3, Y3
 
-else_337:
+else_352:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_339
+	JNE          else_354
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
 	VMOVAPS      Y2, Y1
@@ -6918,11 +7311,11 @@ else_337:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       32(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_338
+	JMP          end_353
 
-else_339:
+else_354:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_340
+	JNE          else_355
 	VXORPS       Y1, Y1, Y1
 	VMAXPS       Y2, Y1, Y2
 	MOVQ         link_values+0(SI), R8
@@ -6947,11 +7340,11 @@ else_339:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       32(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_338
+	JMP          end_353
 
-else_340:
+else_355:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_341
+	JNE          else_356
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -7002,11 +7395,11 @@ else_340:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       32(R9)(BX*4), Y3, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_338
+	JMP          end_353
 
-else_341:
+else_356:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_342
+	JNE          else_357
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -7061,11 +7454,11 @@ else_341:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       32(R9)(BX*4), Y3, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_338
+	JMP          end_353
 
-else_342:
+else_357:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_343
+	JNE          else_358
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
@@ -7124,11 +7517,11 @@ else_342:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       32(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_338
+	JMP          end_353
 
-else_343:
+else_358:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_344
+	JNE          else_359
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
 	VANDPS       Y2, Y1, Y1
@@ -7152,26 +7545,26 @@ else_343:
 	VMULPS       32(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
 
-else_344:
-end_338:
-	JMP end_334
+else_359:
+end_353:
+	JMP end_349
 
-else_335:
+else_350:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_347
+	JEQ     else_362
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Y2, Y2
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  32(R9)(BX*4), Y3, Y3
 
-else_347:
+else_362:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_349
+	JNE          else_364
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -7204,11 +7597,11 @@ else_347:
 	VMULPS       Y3, Y1, Y1
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMULPS       Y3, Y1, Y3
-	JMP          end_348
+	JMP          end_363
 
-else_349:
+else_364:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_350
+	JNE          else_365
 	VXORPS       Y1, Y1, Y1
 	VMAXPS       Y2, Y1, Y1
 	LEAQ         (BX), R9
@@ -7249,11 +7642,11 @@ else_349:
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y4, Y1
 	VMULPS       Y1, Y3, Y3
-	JMP          end_348
+	JMP          end_363
 
-else_350:
+else_365:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_351
+	JNE          else_366
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -7320,11 +7713,11 @@ else_350:
 	VMOVUPS      Y1, Y4
 	VFNMADD231PS Y1, Y1, Y4
 	VMULPS       Y4, Y3, Y3
-	JMP          end_348
+	JMP          end_363
 
-else_351:
+else_366:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_352
+	JNE          else_367
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -7395,11 +7788,11 @@ else_351:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VFNMADD231PS Y1, Y1, Y4
 	VMULPS       Y4, Y3, Y3
-	JMP          end_348
+	JMP          end_363
 
-else_352:
+else_367:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_353
+	JNE          else_368
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
@@ -7474,11 +7867,11 @@ else_352:
 	VSUBPS       Y1, Y5, Y5
 	VFMADD231PS  Y3, Y5, Y1
 	VMULPS       Y1, Y4, Y3
-	JMP          end_348
+	JMP          end_363
 
-else_353:
+else_368:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_354
+	JNE          else_369
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
 	VANDPS       Y2, Y1, Y1
@@ -7518,8 +7911,8 @@ else_353:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMULPS       Y3, Y1, Y3
 
-else_354:
-end_348:
+else_369:
+end_363:
 	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
@@ -7531,7 +7924,7 @@ end_348:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_356
+	JEQ          else_371
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y4
@@ -7539,7 +7932,7 @@ end_348:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_357:
+loop_372:
 	VBROADCASTSS (R8)(R13*4), Y5
 	VMULPS       (R9)(R11*1), Y4, Y6
 	VFMADD231PS  Y2, Y5, Y6
@@ -7560,7 +7953,7 @@ loop_357:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_357
+	JLT          loop_372
 	VBROADCASTSS constant_3f800000<>+0(SB), Y5
 	VMULPS       (R9)(R11*1), Y4, Y6
 	VFMADD231PS  Y2, Y5, Y6
@@ -7579,12 +7972,12 @@ loop_357:
 	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
 	VMOVUPS      Y2, 32(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_355
+	JMP          end_370
 
-else_356:
+else_371:
 	MOVQ $+0, R11
 
-loop_359:
+loop_374:
 	VBROADCASTSS (R8)(R11*4), Y4
 	VMOVUPS      (R9), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -7595,7 +7988,7 @@ loop_359:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_359
+	JLT          loop_374
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VMOVUPS      (R9), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -7605,14 +7998,14 @@ loop_359:
 	VMOVUPS      Y2, 32(R9)
 	ADDQ         R10, R9
 
-end_355:
-end_334:
+end_370:
+end_349:
 	ADDQ $+16, BX
-	JMP  end_277
+	JMP  end_292
 
-else_327:
+else_342:
 	CMPQ    R8, $+57
-	JGE     else_360
+	JGE     else_375
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -7629,7 +8022,7 @@ else_327:
 	VMOVUPS 96(R8)(R10*1), Y5
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+1
-	JLE     else_362
+	JLE     else_377
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	VXORPS  Y8, Y8, Y8
@@ -7637,7 +8030,7 @@ else_327:
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+1, R11
 
-loop_363:
+loop_378:
 	VBROADCASTSS (DX)(R10*4), Y10
 	VFMADD231PS  (R8), Y10, Y2
 	VFMADD231PS  32(R8), Y10, Y3
@@ -7652,17 +8045,17 @@ loop_363:
 	ADDQ         R9, R8
 	ADDQ         $+2, R10
 	CMPQ         R10, R11
-	JLT          loop_363
+	JLT          loop_378
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
 	VADDPS       Y9, Y5, Y5
 
-else_362:
+else_377:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_365
+	JGE  else_380
 
-loop_366:
+loop_381:
 	VBROADCASTSS (DX)(R10*4), Y6
 	VFMADD231PS  (R8), Y6, Y2
 	VFMADD231PS  32(R8), Y6, Y3
@@ -7671,13 +8064,13 @@ loop_366:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_366
+	JLT          loop_381
 
-else_365:
+else_380:
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_368
+	JEQ    else_383
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_370
+	JEQ    else_385
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Y2, Y2
 	MOVQ   link_gains+0(SI), R8
@@ -7687,9 +8080,9 @@ else_365:
 	MOVQ   link_gains+0(SI), R8
 	VMULPS 96(R8)(BX*4), Y5, Y5
 
-else_370:
+else_385:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_372
+	JNE          else_387
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
 	VMOVAPS      Y2, Y1
@@ -7722,11 +8115,11 @@ else_370:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       96(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_371
+	JMP          end_386
 
-else_372:
+else_387:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_373
+	JNE          else_388
 	VXORPS       Y1, Y1, Y1
 	VMAXPS       Y2, Y1, Y2
 	MOVQ         link_values+0(SI), R8
@@ -7775,11 +8168,11 @@ else_372:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       96(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_371
+	JMP          end_386
 
-else_373:
+else_388:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_374
+	JNE          else_389
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -7880,11 +8273,11 @@ else_373:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       96(R9)(BX*4), Y3, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_371
+	JMP          end_386
 
-else_374:
+else_389:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_375
+	JNE          else_390
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -7993,11 +8386,11 @@ else_374:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       96(R9)(BX*4), Y3, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_371
+	JMP          end_386
 
-else_375:
+else_390:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_376
+	JNE          else_391
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y6
@@ -8114,11 +8507,11 @@ else_375:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       96(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_371
+	JMP          end_386
 
-else_376:
+else_391:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_377
+	JNE          else_392
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
 	VANDPS       Y2, Y1, Y1
@@ -8164,18 +8557,18 @@ else_376:
 	VMULPS       96(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
 
-else_377:
-end_371:
-	JMP end_367
+else_392:
+end_386:
+	JMP end_382
 
-else_368:
+else_383:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_380
+	JEQ     else_395
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Y2, Y2
 	MOVQ    link_gains+0(SI), R9
@@ -8185,9 +8578,9 @@ else_368:
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  96(R9)(BX*4), Y5, Y5
 
-else_380:
+else_395:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_382
+	JNE          else_397
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -8252,11 +8645,11 @@ else_380:
 	VMULPS       Y5, Y1, Y1
 	VBROADCASTSS constant_3f800000<>+0(SB), Y5
 	VMULPS       Y5, Y1, Y5
-	JMP          end_381
+	JMP          end_396
 
-else_382:
+else_397:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_383
+	JNE          else_398
 	VXORPS       Y1, Y1, Y1
 	VMAXPS       Y2, Y1, Y1
 	LEAQ         (BX), R9
@@ -8337,11 +8730,11 @@ else_382:
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y6, Y1
 	VMULPS       Y1, Y5, Y5
-	JMP          end_381
+	JMP          end_396
 
-else_383:
+else_398:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_384
+	JNE          else_399
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -8474,11 +8867,11 @@ else_383:
 	VMOVUPS      Y1, Y6
 	VFNMADD231PS Y1, Y1, Y6
 	VMULPS       Y6, Y5, Y5
-	JMP          end_381
+	JMP          end_396
 
-else_384:
+else_399:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_385
+	JNE          else_400
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -8619,11 +9012,11 @@ else_384:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y6
 	VFNMADD231PS Y1, Y1, Y6
 	VMULPS       Y6, Y5, Y5
-	JMP          end_381
+	JMP          end_396
 
-else_385:
+else_400:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_386
+	JNE          else_401
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y6
@@ -8772,11 +9165,11 @@ else_385:
 	VSUBPS       Y1, Y7, Y7
 	VFMADD231PS  Y5, Y7, Y1
 	VMULPS       Y1, Y6, Y5
-	JMP          end_381
+	JMP          end_396
 
-else_386:
+else_401:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_387
+	JNE          else_402
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
 	VANDPS       Y2, Y1, Y1
@@ -8854,8 +9247,8 @@ else_386:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y5
 	VMULPS       Y5, Y1, Y5
 
-else_387:
-end_381:
+else_402:
+end_396:
 	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
@@ -8871,7 +9264,7 @@ end_381:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_389
+	JEQ          else_404
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y6
@@ -8879,7 +9272,7 @@ end_381:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_390:
+loop_405:
 	VBROADCASTSS (R8)(R13*4), Y7
 	VMULPS       (R9)(R11*1), Y6, Y8
 	VFMADD231PS  Y2, Y7, Y8
@@ -8916,7 +9309,7 @@ loop_390:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_390
+	JLT          loop_405
 	VBROADCASTSS constant_3f800000<>+0(SB), Y7
 	VMULPS       (R9)(R11*1), Y6, Y8
 	VFMADD231PS  Y2, Y7, Y8
@@ -8951,12 +9344,12 @@ loop_390:
 	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
 	VMOVUPS      Y2, 96(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_388
+	JMP          end_403
 
-else_389:
+else_404:
 	MOVQ $+0, R11
 
-loop_392:
+loop_407:
 	VBROADCASTSS (R8)(R11*4), Y6
 	VMOVUPS      (R9), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -8973,7 +9366,7 @@ loop_392:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_392
+	JLT          loop_407
 	VBROADCASTSS constant_3f800000<>+0(SB), Y6
 	VMOVUPS      (R9), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -8989,12 +9382,12 @@ loop_392:
 	VMOVUPS      Y2, 96(R9)
 	ADDQ         R10, R9
 
-end_388:
-end_367:
+end_403:
+end_382:
 	ADDQ $+32, BX
-	JMP  end_277
+	JMP  end_292
 
-else_360:
+else_375:
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -9019,7 +9412,7 @@ else_360:
 	VMOVUPS 224(R8)(R10*1), Y9
 	MOVQ    $+0, R10
 
-loop_394:
+loop_409:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_inputs+0(SI), R13
@@ -9110,9 +9503,9 @@ loop_394:
 	SHLQ         $0x38, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_396
+	JEQ          else_411
 
-nonzero_397:
+nonzero_412:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -9129,16 +9522,16 @@ nonzero_397:
 	VFMADD231PS  224(R13), Y10, Y9
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_397
+	JNE          nonzero_412
 
-else_396:
+else_411:
 	ADDQ   $+64, R10
 	CMPQ   R10, link_inputs+0(SI)
-	JLT    loop_394
+	JLT    loop_409
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_399
+	JEQ    else_414
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_401
+	JEQ    else_416
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Y2, Y2
 	MOVQ   link_gains+0(SI), R8
@@ -9156,9 +9549,9 @@ else_396:
 	MOVQ   link_gains+0(SI), R8
 	VMULPS 224(R8)(BX*4), Y9, Y9
 
-else_401:
+else_416:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_403
+	JNE          else_418
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
 	VMOVAPS      Y2, Y1
@@ -9223,11 +9616,11 @@ else_401:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       224(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_402
+	JMP          end_417
 
-else_403:
+else_418:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_404
+	JNE          else_419
 	VXORPS       Y1, Y1, Y1
 	VMAXPS       Y2, Y1, Y2
 	MOVQ         link_values+0(SI), R8
@@ -9324,11 +9717,11 @@ else_403:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       224(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_402
+	JMP          end_417
 
-else_404:
+else_419:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_405
+	JNE          else_420
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -9529,11 +9922,11 @@ else_404:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       224(R9)(BX*4), Y3, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_402
+	JMP          end_417
 
-else_405:
+else_420:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_406
+	JNE          else_421
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -9750,11 +10143,11 @@ else_405:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       224(R9)(BX*4), Y3, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_402
+	JMP          end_417
 
-else_406:
+else_421:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_407
+	JNE          else_422
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y10
@@ -9987,11 +10380,11 @@ else_406:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       224(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_402
+	JMP          end_417
 
-else_407:
+else_422:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_408
+	JNE          else_423
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
 	VANDPS       Y2, Y1, Y1
@@ -10081,18 +10474,18 @@ else_407:
 	VMULPS       224(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
 
-else_408:
-end_402:
-	JMP end_398
+else_423:
+end_417:
+	JMP end_413
 
-else_399:
+else_414:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_411
+	JEQ     else_426
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Y2, Y2
 	MOVQ    link_gains+0(SI), R9
@@ -10110,9 +10503,9 @@ else_399:
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  224(R9)(BX*4), Y9, Y9
 
-else_411:
+else_426:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_413
+	JNE          else_428
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -10241,11 +10634,11 @@ else_411:
 	VMULPS       Y9, Y1, Y1
 	VBROADCASTSS constant_3f800000<>+0(SB), Y9
 	VMULPS       Y9, Y1, Y9
-	JMP          end_412
+	JMP          end_427
 
-else_413:
+else_428:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_414
+	JNE          else_429
 	VXORPS       Y1, Y1, Y1
 	VMAXPS       Y2, Y1, Y1
 	LEAQ         (BX), R9
@@ -10406,11 +10799,11 @@ else_413:
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y10, Y1
 	VMULPS       Y1, Y9, Y9
-	JMP          end_412
+	JMP          end_427
 
-else_414:
+else_429:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_415
+	JNE          else_430
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -10675,11 +11068,11 @@ else_414:
 	VMOVUPS      Y1, Y10
 	VFNMADD231PS Y1, Y1, Y10
 	VMULPS       Y10, Y9, Y9
-	JMP          end_412
+	JMP          end_427
 
-else_415:
+else_430:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_416
+	JNE          else_431
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -10960,11 +11353,11 @@ else_415:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y10
 	VFNMADD231PS Y1, Y1, Y10
 	VMULPS       Y10, Y9, Y9
-	JMP          end_412
+	JMP          end_427
 
-else_416:
+else_431:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_417
+	JNE          else_432
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y10
@@ -11261,11 +11654,11 @@ else_416:
 	VSUBPS       Y1, Y11, Y11
 	VFMADD231PS  Y9, Y11, Y1
 	VMULPS       Y1, Y10, Y9
-	JMP          end_412
+	JMP          end_427
 
-else_417:
+else_432:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_418
+	JNE          else_433
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
 	VANDPS       Y2, Y1, Y1
@@ -11419,8 +11812,8 @@ else_417:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y9
 	VMULPS       Y9, Y1, Y9
 
-else_418:
-end_412:
+else_433:
+end_427:
 	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
@@ -11444,7 +11837,7 @@ end_412:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_420
+	JEQ          else_435
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y10
@@ -11452,7 +11845,7 @@ end_412:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_421:
+loop_436:
 	VBROADCASTSS (R8)(R13*4), Y11
 	VMULPS       (R9)(R11*1), Y10, Y12
 	VFMADD231PS  Y2, Y11, Y12
@@ -11521,7 +11914,7 @@ loop_421:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_421
+	JLT          loop_436
 	VBROADCASTSS constant_3f800000<>+0(SB), Y11
 	VMULPS       (R9)(R11*1), Y10, Y12
 	VFMADD231PS  Y2, Y11, Y12
@@ -11588,12 +11981,12 @@ loop_421:
 	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
 	VMOVUPS      Y2, 224(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_419
+	JMP          end_434
 
-else_420:
+else_435:
 	MOVQ $+0, R11
 
-loop_423:
+loop_438:
 	VBROADCASTSS (R8)(R11*4), Y10
 	VMOVUPS      (R9), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -11622,7 +12015,7 @@ loop_423:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_423
+	JLT          loop_438
 	VBROADCASTSS constant_3f800000<>+0(SB), Y10
 	VMOVUPS      (R9), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -11650,51 +12043,51 @@ loop_423:
 	VMOVUPS      Y2, 224(R9)
 	ADDQ         R10, R9
 
-end_419:
-end_398:
+end_434:
+end_413:
 	ADDQ $+64, BX
 
-end_277:
+end_292:
 	ADDQ $+0, BX
 	CMPQ BX, link_Layer+Layer_Nodes+0(SI)
-	JLT  loop_276
+	JLT  loop_291
 	MOVQ link_values+0(SI), DX
 	MOVQ SI, BX
 	ADDQ $link__size, BX
 	ADDQ $+1, DI
 	CMPQ DI, chainLearn_links+8(AX)
-	JLT  loop_275
+	JLT  loop_290
 
-down_424:
+down_439:
 	CMPQ SI, chainLearn_links+0(AX)
-	JEQ  bottom_425
+	JEQ  bottom_440
 	MOVQ SI, DX
 	SUBQ $link__size, DX
 	MOVQ link_deltas+0(SI), BX
 	MOVQ $+0, DI
 
-loop_426:
+loop_441:
 	MOVQ   link_inputs+0(SI), R8
 	SUBQ   DI, R8
 	CMPQ   R8, $+9
-	JGE    else_428
+	JGE    else_443
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
 	VXORPS Y2, Y2, Y2
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+8
-	JLE    else_430
+	JLE    else_445
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_432
+	JLE    else_447
 	VXORPS Y1, Y1, Y1
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_433:
+loop_448:
 	VBROADCASTSS (BX)(R10*4), Y5
 	VFMADD231PS  (R8), Y5, Y2
 	ADDQ         R9, R8
@@ -11709,39 +12102,39 @@ loop_433:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_433
+	JLT          loop_448
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y4, Y1, Y1
 	VADDPS       Y1, Y2, Y2
 
-else_432:
+else_447:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_435
+	JGE  else_450
 
-loop_436:
+loop_451:
 	VBROADCASTSS (BX)(R10*4), Y1
 	VFMADD231PS  (R8), Y1, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_436
+	JLT          loop_451
 
-else_435:
-	JMP end_429
+else_450:
+	JMP end_444
 
-else_430:
+else_445:
 	CMPQ   link_inputs+0(SI), $+8
-	JLE    else_437
+	JLE    else_452
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_439
+	JLE    else_454
 	VXORPS Y1, Y1, Y1
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_440:
+loop_455:
 	VBROADCASTSS (BX)(R10*4), Y5
 	VFMADD231PS  (R8), Y5, Y2
 	ADDQ         R9, R8
@@ -11756,38 +12149,38 @@ loop_440:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_440
+	JLT          loop_455
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y4, Y1, Y1
 	VADDPS       Y1, Y2, Y2
 
-else_439:
+else_454:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_442
+	JGE  else_457
 
-loop_443:
+loop_458:
 	VBROADCASTSS (BX)(R10*4), Y1
 	VFMADD231PS  (R8), Y1, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_443
+	JLT          loop_458
 
-else_442:
-	JMP end_429
+else_457:
+	JMP end_444
 
-else_437:
+else_452:
 	LEAQ   lane_numbers<>+0(SB), R10
 	MOVQ   $+0, R11
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_446
+	JLE    else_461
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R12
 	SUBQ   $+3, R12
 
-loop_447:
+loop_462:
 	VBROADCASTSS (R10)(R11*4), Y6
 	VPERMPS      Y1, Y6, Y6
 	VFMADD231PS  (R8), Y6, Y2
@@ -11806,26 +12199,26 @@ loop_447:
 	ADDQ         R9, R8
 	ADDQ         $+4, R11
 	CMPQ         R11, R12
-	JLT          loop_447
+	JLT          loop_462
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y3, Y2, Y2
 
-else_446:
+else_461:
 	CMPQ R11, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_449
+	JGE  else_464
 
-loop_450:
+loop_465:
 	VBROADCASTSS (R10)(R11*4), Y3
 	VPERMPS      Y1, Y3, Y3
 	VFMADD231PS  (R8), Y3, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R11
 	CMPQ         R11, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_450
+	JLT          loop_465
 
-else_449:
-end_429:
+else_464:
+end_444:
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Y2, Y2
 	VMOVAPS      Y2, Y1
@@ -11837,7 +12230,7 @@ end_429:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_452
+	JEQ          else_467
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y3
@@ -11845,7 +12238,7 @@ end_429:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_453:
+loop_468:
 	VBROADCASTSS (R8)(R13*4), Y4
 	VMULPS       (R9)(R11*1), Y3, Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -11858,7 +12251,7 @@ loop_453:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_453
+	JLT          loop_468
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VMULPS       (R9)(R11*1), Y3, Y3
 	VFMADD231PS  Y2, Y4, Y3
@@ -11869,12 +12262,12 @@ loop_453:
 	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
 	VMOVUPS      Y2, (R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_451
+	JMP          end_466
 
-else_452:
+else_467:
 	MOVQ $+0, R11
 
-loop_455:
+loop_470:
 	VBROADCASTSS (R8)(R11*4), Y3
 	VMOVUPS      (R9), Y4
 	VFMADD231PS  Y2, Y3, Y4
@@ -11882,14 +12275,14 @@ loop_455:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_455
+	JLT          loop_470
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMOVUPS      (R9), Y4
 	VFMADD231PS  Y2, Y3, Y4
 	VMOVUPS      Y4, (R9)
 	ADDQ         R10, R9
 
-end_451:
+end_466:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Y2
 	MOVQ         link_turned+0(SI), R8
@@ -11897,7 +12290,7 @@ end_451:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_457
+	JEQ          else_472
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Y3
@@ -11905,7 +12298,7 @@ end_451:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_458:
+loop_473:
 	VBROADCASTSS (BX)(R12*4), Y4
 	VMULPS       (R8)(R10*1), Y3, Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -11918,13 +12311,13 @@ loop_458:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_458
-	JMP          end_456
+	JLT          loop_473
+	JMP          end_471
 
-else_457:
+else_472:
 	MOVQ $+0, R10
 
-loop_460:
+loop_475:
 	VBROADCASTSS (BX)(R10*4), Y3
 	VMOVUPS      (R8), Y4
 	VFMADD231PS  Y2, Y3, Y4
@@ -11932,15 +12325,15 @@ loop_460:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_460
+	JLT          loop_475
 
-end_456:
+end_471:
 	ADDQ $+8, DI
-	JMP  end_427
+	JMP  end_442
 
-else_428:
+else_443:
 	CMPQ   R8, $+25
-	JGE    else_461
+	JGE    else_476
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -11949,7 +12342,7 @@ else_428:
 	VXORPS Y3, Y3, Y3
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_463
+	JLE    else_478
 	VXORPS Y1, Y1, Y1
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
@@ -11959,7 +12352,7 @@ else_428:
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_464:
+loop_479:
 	VBROADCASTSS (BX)(R10*4), Y9
 	VFMADD231PS  (R8), Y9, Y2
 	VFMADD231PS  32(R8), Y9, Y3
@@ -11978,7 +12371,7 @@ loop_464:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_464
+	JLT          loop_479
 	VADDPS       Y5, Y2, Y2
 	VADDPS       Y6, Y3, Y3
 	VADDPS       Y7, Y1, Y1
@@ -11986,20 +12379,20 @@ loop_464:
 	VADDPS       Y1, Y2, Y2
 	VADDPS       Y4, Y3, Y3
 
-else_463:
+else_478:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_466
+	JGE  else_481
 
-loop_467:
+loop_482:
 	VBROADCASTSS (BX)(R10*4), Y1
 	VFMADD231PS  (R8), Y1, Y2
 	VFMADD231PS  32(R8), Y1, Y3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_467
+	JLT          loop_482
 
-else_466:
+else_481:
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Y2, Y2
 	MOVQ         link_deltas+0(DX), R8
@@ -12015,7 +12408,7 @@ else_466:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_469
+	JEQ          else_484
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y4
@@ -12023,7 +12416,7 @@ else_466:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_470:
+loop_485:
 	VBROADCASTSS (R8)(R13*4), Y5
 	VMULPS       (R9)(R11*1), Y4, Y6
 	VFMADD231PS  Y2, Y5, Y6
@@ -12044,7 +12437,7 @@ loop_470:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_470
+	JLT          loop_485
 	VBROADCASTSS constant_3f800000<>+0(SB), Y5
 	VMULPS       (R9)(R11*1), Y4, Y6
 	VFMADD231PS  Y2, Y5, Y6
@@ -12063,12 +12456,12 @@ loop_470:
 	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
 	VMOVUPS      Y2, 32(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_468
+	JMP          end_483
 
-else_469:
+else_484:
 	MOVQ $+0, R11
 
-loop_472:
+loop_487:
 	VBROADCASTSS (R8)(R11*4), Y4
 	VMOVUPS      (R9), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -12079,7 +12472,7 @@ loop_472:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_472
+	JLT          loop_487
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VMOVUPS      (R9), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -12089,7 +12482,7 @@ loop_472:
 	VMOVUPS      Y2, 32(R9)
 	ADDQ         R10, R9
 
-end_468:
+end_483:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Y2
 	MOVQ         link_values+0(DX), R8
@@ -12099,7 +12492,7 @@ end_468:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_474
+	JEQ          else_489
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Y4
@@ -12107,7 +12500,7 @@ end_468:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_475:
+loop_490:
 	VBROADCASTSS (BX)(R12*4), Y5
 	VMULPS       (R8)(R10*1), Y4, Y6
 	VFMADD231PS  Y2, Y5, Y6
@@ -12128,13 +12521,13 @@ loop_475:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_475
-	JMP          end_473
+	JLT          loop_490
+	JMP          end_488
 
-else_474:
+else_489:
 	MOVQ $+0, R10
 
-loop_477:
+loop_492:
 	VBROADCASTSS (BX)(R10*4), Y4
 	VMOVUPS      (R8), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -12145,15 +12538,15 @@ loop_477:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_477
+	JLT          loop_492
 
-end_473:
+end_488:
 	ADDQ $+16, DI
-	JMP  end_427
+	JMP  end_442
 
-else_461:
+else_476:
 	CMPQ   R8, $+57
-	JGE    else_478
+	JGE    else_493
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -12164,7 +12557,7 @@ else_461:
 	VXORPS Y5, Y5, Y5
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+1
-	JLE    else_480
+	JLE    else_495
 	VXORPS Y1, Y1, Y1
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
@@ -12172,7 +12565,7 @@ else_461:
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+1, R11
 
-loop_481:
+loop_496:
 	VBROADCASTSS (BX)(R10*4), Y9
 	VFMADD231PS  (R8), Y9, Y2
 	VFMADD231PS  32(R8), Y9, Y3
@@ -12187,17 +12580,17 @@ loop_481:
 	ADDQ         R9, R8
 	ADDQ         $+2, R10
 	CMPQ         R10, R11
-	JLT          loop_481
+	JLT          loop_496
 	VADDPS       Y1, Y2, Y2
 	VADDPS       Y6, Y3, Y3
 	VADDPS       Y7, Y4, Y4
 	VADDPS       Y8, Y5, Y5
 
-else_480:
+else_495:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_483
+	JGE  else_498
 
-loop_484:
+loop_499:
 	VBROADCASTSS (BX)(R10*4), Y1
 	VFMADD231PS  (R8), Y1, Y2
 	VFMADD231PS  32(R8), Y1, Y3
@@ -12206,9 +12599,9 @@ loop_484:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_484
+	JLT          loop_499
 
-else_483:
+else_498:
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Y2, Y2
 	MOVQ         link_deltas+0(DX), R8
@@ -12232,7 +12625,7 @@ else_483:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_486
+	JEQ          else_501
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y6
@@ -12240,7 +12633,7 @@ else_483:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_487:
+loop_502:
 	VBROADCASTSS (R8)(R13*4), Y7
 	VMULPS       (R9)(R11*1), Y6, Y8
 	VFMADD231PS  Y2, Y7, Y8
@@ -12277,7 +12670,7 @@ loop_487:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_487
+	JLT          loop_502
 	VBROADCASTSS constant_3f800000<>+0(SB), Y7
 	VMULPS       (R9)(R11*1), Y6, Y8
 	VFMADD231PS  Y2, Y7, Y8
@@ -12312,12 +12705,12 @@ loop_487:
 	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
 	VMOVUPS      Y2, 96(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_485
+	JMP          end_500
 
-else_486:
+else_501:
 	MOVQ $+0, R11
 
-loop_489:
+loop_504:
 	VBROADCASTSS (R8)(R11*4), Y6
 	VMOVUPS      (R9), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -12334,7 +12727,7 @@ loop_489:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_489
+	JLT          loop_504
 	VBROADCASTSS constant_3f800000<>+0(SB), Y6
 	VMOVUPS      (R9), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -12350,7 +12743,7 @@ loop_489:
 	VMOVUPS      Y2, 96(R9)
 	ADDQ         R10, R9
 
-end_485:
+end_500:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Y2
 	MOVQ         link_values+0(DX), R8
@@ -12364,7 +12757,7 @@ end_485:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_491
+	JEQ          else_506
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Y6
@@ -12372,7 +12765,7 @@ end_485:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_492:
+loop_507:
 	VBROADCASTSS (BX)(R12*4), Y7
 	VMULPS       (R8)(R10*1), Y6, Y8
 	VFMADD231PS  Y2, Y7, Y8
@@ -12409,13 +12802,13 @@ loop_492:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_492
-	JMP          end_490
+	JLT          loop_507
+	JMP          end_505
 
-else_491:
+else_506:
 	MOVQ $+0, R10
 
-loop_494:
+loop_509:
 	VBROADCASTSS (BX)(R10*4), Y6
 	VMOVUPS      (R8), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -12432,13 +12825,13 @@ loop_494:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_494
+	JLT          loop_509
 
-end_490:
+end_505:
 	ADDQ $+32, DI
-	JMP  end_427
+	JMP  end_442
 
-else_478:
+else_493:
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -12453,7 +12846,7 @@ else_478:
 	VXORPS Y9, Y9, Y9
 	MOVQ   $+0, R10
 
-loop_496:
+loop_511:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
@@ -12544,9 +12937,9 @@ loop_496:
 	SHLQ         $0x38, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_498
+	JEQ          else_513
 
-nonzero_499:
+nonzero_514:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -12563,12 +12956,12 @@ nonzero_499:
 	VFMADD231PS  224(R13), Y1, Y9
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_499
+	JNE          nonzero_514
 
-else_498:
+else_513:
 	ADDQ         $+64, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_496
+	JLT          loop_511
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Y2, Y2
 	MOVQ         link_deltas+0(DX), R8
@@ -12608,7 +13001,7 @@ else_498:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_501
+	JEQ          else_516
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y10
@@ -12616,7 +13009,7 @@ else_498:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_502:
+loop_517:
 	VBROADCASTSS (R8)(R13*4), Y11
 	VMULPS       (R9)(R11*1), Y10, Y12
 	VFMADD231PS  Y2, Y11, Y12
@@ -12685,7 +13078,7 @@ loop_502:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_502
+	JLT          loop_517
 	VBROADCASTSS constant_3f800000<>+0(SB), Y11
 	VMULPS       (R9)(R11*1), Y10, Y12
 	VFMADD231PS  Y2, Y11, Y12
@@ -12752,12 +13145,12 @@ loop_502:
 	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
 	VMOVUPS      Y2, 224(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_500
+	JMP          end_515
 
-else_501:
+else_516:
 	MOVQ $+0, R11
 
-loop_504:
+loop_519:
 	VBROADCASTSS (R8)(R11*4), Y10
 	VMOVUPS      (R9), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -12786,7 +13179,7 @@ loop_504:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_504
+	JLT          loop_519
 	VBROADCASTSS constant_3f800000<>+0(SB), Y10
 	VMOVUPS      (R9), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -12814,7 +13207,7 @@ loop_504:
 	VMOVUPS      Y2, 224(R9)
 	ADDQ         R10, R9
 
-end_500:
+end_515:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Y2
 	MOVQ         link_values+0(DX), R8
@@ -12836,7 +13229,7 @@ end_500:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_506
+	JEQ          else_521
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Y10
@@ -12844,7 +13237,7 @@ end_500:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_507:
+loop_522:
 	VBROADCASTSS (BX)(R12*4), Y11
 	VMULPS       (R8)(R10*1), Y10, Y12
 	VFMADD231PS  Y2, Y11, Y12
@@ -12913,13 +13306,13 @@ loop_507:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_507
-	JMP          end_505
+	JLT          loop_522
+	JMP          end_520
 
-else_506:
+else_521:
 	MOVQ $+0, R10
 
-loop_509:
+loop_524:
 	VBROADCASTSS (BX)(R10*4), Y10
 	VMOVUPS      (R8), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -12948,22 +13341,22 @@ loop_509:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_509
+	JLT          loop_524
 
-end_505:
+end_520:
 	ADDQ $+64, DI
 
-end_427:
+end_442:
 	ADDQ $+0, DI
 	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_426
+	JLT  loop_441
 	MOVQ DX, SI
-	JMP  down_424
+	JMP  down_439
 
-bottom_425:
+bottom_440:
 	ADDQ       $+1, CX
 	CMPQ       CX, chainLearn_rows+8(AX)
-	JLT        loop_274
+	JLT        loop_289
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VPERMILPS  $0x4e, Y0, Y1
@@ -12971,6 +13364,18 @@ bottom_425:
 	VPERMILPS  $0xb1, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VMOVSS     X0, chainLearn_sum+0(AX)
+	VZEROUPPER
+	RET
+
+// func floatModeAVX2(p *byte)
+// Requires: AVX
+TEXT ·floatModeAVX2(SB), NOSPLIT, $0-8
+	MOVQ     p+0(FP), AX
+	VSTMXCSR floatMode_old+0(AX)
+	MOVL     floatMode_old+0(AX), CX
+	ANDL     floatMode_keep+0(AX), CX
+	ORL      CX, floatMode_set+0(AX)
+	VLDMXCSR floatMode_set+0(AX)
 	VZEROUPPER
 	RET
 
@@ -12993,7 +13398,7 @@ TEXT ·peakAVX2(SB), NOSPLIT, $0-8
 	VXORPS       Y12, Y12, Y12
 	MOVQ         $+0, CX
 
-loop_510:
+loop_525:
 	VFMADD231PS Y0, Y0, Y1
 	VFMADD231PS Y0, Y0, Y2
 	VFMADD231PS Y0, Y0, Y3
@@ -13008,7 +13413,7 @@ loop_510:
 	VFMADD231PS Y0, Y0, Y12
 	ADDQ        $+1, CX
 	CMPQ        CX, peak_rounds+0(AX)
-	JLT         loop_510
+	JLT         loop_525
 	MOVQ        $+192, peak_operations+0(AX)
 	VZEROUPPER
 	RET

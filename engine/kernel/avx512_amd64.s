@@ -14614,6 +14614,290 @@ end_359:
 	VZEROUPPER
 	RET
 
+// func rowScalingAVX512(p *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·rowScalingAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	MOVQ rowScaling_dst+0(AX), CX
+	MOVQ rowScaling_src+0(AX), DX
+	MOVQ rowScaling_other+0(AX), BX
+	MOVQ rowScaling_scales+0(AX), SI
+	MOVQ rowScaling_dots+0(AX), DI
+	MOVQ rowScaling_stride+0(AX), R8
+	SHLQ $0x02, R8
+	MOVQ $+0, R9
+
+loop_407:
+	CMPQ   DI, $+0
+	JEQ    else_409
+	VXORPS Z0, Z0, Z0
+	MOVQ   $+0, R10
+	MOVQ   rowScaling_columns+0(AX), R11
+	ANDQ   $-16, R11
+	CMPQ   R11, $+0
+	JEQ    else_411
+
+loop_412:
+	VMOVUPS     (DX)(R10*4), Z1
+	VMOVUPS     (BX)(R10*4), Z2
+	VFMADD231PS Z2, Z1, Z0
+	ADDQ        $+16, R10
+	CMPQ        R10, R11
+	JLT         loop_412
+
+else_411:
+	CMPQ         R10, rowScaling_columns+0(AX)
+	JGE          else_414
+	MOVQ         rowScaling_columns+0(AX), R11
+	SUBQ         R10, R11
+	VMOVD        R11, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (DX)(R10*4), K1, Z1
+	VMOVUPS.Z    (BX)(R10*4), K1, Z2
+	VFMADD231PS  Z2, Z1, Z0
+
+else_414:
+	VSHUFF32X4 $0x4e, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VADDSS     (DI)(R9*4), X0, X0
+	VMOVSS     X0, (DI)(R9*4)
+
+else_409:
+	VBROADCASTSS (SI)(R9*4), Z0
+	MOVQ         $+0, R10
+
+loop_415:
+	VMULPS  (DX)(R10*4), Z0, Z1
+	VMOVUPS Z1, (CX)(R10*4)
+	ADDQ    $+16, R10
+	CMPQ    R10, rowScaling_columns+0(AX)
+	JLT     loop_415
+	ADDQ    R8, CX
+	ADDQ    R8, DX
+	ADDQ    R8, BX
+	ADDQ    $+1, R9
+	CMPQ    R9, rowScaling_rows+0(AX)
+	JLT     loop_407
+	VZEROUPPER
+	RET
+
+// func runningSumAVX512(p *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·runningSumAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	MOVQ runningSum_dst+0(AX), CX
+	MOVQ runningSum_src+0(AX), DX
+	MOVQ $+0, BX
+
+loop_416:
+	VXORPS Z0, Z0, Z0
+	MOVQ   runningSum_first+0(AX), SI
+	ADDQ   BX, SI
+	MOVQ   $+0, DI
+
+loop_417:
+	VADDPS  (DX)(SI*4), Z0, Z0
+	VMOVUPS Z0, (CX)(SI*4)
+	ADDQ    runningSum_stride+0(AX), SI
+	ADDQ    $+1, DI
+	CMPQ    DI, runningSum_rows+0(AX)
+	JLT     loop_417
+	ADDQ    $+16, BX
+	CMPQ    BX, runningSum_columns+0(AX)
+	JLT     loop_416
+	VZEROUPPER
+	RET
+
+// func lookupAVX512(p *byte)
+// Requires: AVX, FMA3
+TEXT ·lookupAVX512(SB), NOSPLIT, $0-8
+	MOVQ         p+0(FP), AX
+	MOVQ         lookup_values+0(AX), CX
+	MOVQ         lookup_table+0(AX), DX
+	MOVQ         lookup_positions+0(AX), BX
+	MOVQ         lookup_valueStride+0(AX), SI
+	SHLQ         $0x02, SI
+	MOVQ         lookup_tableStride+0(AX), DI
+	SHLQ         $0x02, DI
+	VXORPS       X0, X0, X0
+	VBROADCASTSS lookup_last+0(AX), X1
+	MOVQ         $+0, R8
+
+loop_418:
+	VBROADCASTSS (BX)(R8*4), X2
+	VMAXPS       X0, X2, X2
+	VMINPS       X1, X2, X2
+	VCVTTSS2SIQ  X2, R9
+	VROUNDPS     $0x0b, X2, X3
+	VSUBPS       X3, X2, X2
+	IMULQ        DI, R9
+	ADDQ         DX, R9
+	VMOVUPS      (R9), X3
+	VMOVUPS      (R9)(DI*1), X4
+	VSUBPS       X3, X4, X4
+	VFMADD231PS  X4, X2, X3
+	VMOVUPS      X3, (CX)
+	ADDQ         SI, CX
+	ADDQ         $+1, R8
+	CMPQ         R8, lookup_positions+8(AX)
+	JLT          loop_418
+	VZEROUPPER
+	RET
+
+// func lookupGradientAVX512(p *byte)
+// Requires: AVX
+TEXT ·lookupGradientAVX512(SB), NOSPLIT, $0-8
+	MOVQ         p+0(FP), AX
+	MOVQ         lookupGradient_values+0(AX), CX
+	MOVQ         lookupGradient_table+0(AX), DX
+	MOVQ         lookupGradient_positions+0(AX), BX
+	MOVQ         lookupGradient_valueStride+0(AX), SI
+	SHLQ         $0x02, SI
+	MOVQ         lookupGradient_tableStride+0(AX), DI
+	SHLQ         $0x02, DI
+	VXORPS       X0, X0, X0
+	VBROADCASTSS lookupGradient_last+0(AX), X1
+	MOVQ         $+0, R8
+
+loop_419:
+	VBROADCASTSS (BX)(R8*4), X2
+	VMAXPS       X0, X2, X2
+	VMINPS       X1, X2, X2
+	VCVTTSS2SIQ  X2, R9
+	VROUNDPS     $0x0b, X2, X3
+	VSUBPS       X3, X2, X2
+	IMULQ        DI, R9
+	ADDQ         DX, R9
+	VMOVUPS      (CX), X3
+	VMULPS       X3, X2, X2
+	VSUBPS       X2, X3, X3
+	VADDPS       (R9), X3, X3
+	VADDPS       (R9)(DI*1), X2, X2
+	VMOVUPS      X3, (R9)
+	VMOVUPS      X2, (R9)(DI*1)
+	ADDQ         SI, CX
+	ADDQ         $+1, R8
+	CMPQ         R8, lookupGradient_positions+8(AX)
+	JLT          loop_419
+	VZEROUPPER
+	RET
+
+// func splitsAVX512(p *byte)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
+TEXT ·splitsAVX512(SB), NOSPLIT, $0-8
+	MOVQ         p+0(FP), AX
+	MOVQ         splits_Bins+0(AX), CX
+	MOVQ         splits_Stats+0(AX), DX
+	MOVQ         splits_Rows+0(AX), BX
+	MOVQ         splits_Stride+0(AX), SI
+	MOVQ         splits_Stats+8(AX), DI
+	DECQ         DI
+	LEAQ         splits_Tries+0(AX), R8
+	MOVQ         R8, R9
+	ADDQ         $SplitTry__size, R9
+	MOVQ         SplitTry_A+0(R8), R10
+	IMULQ        SI, R10
+	VPMOVZXBD    (CX)(R10*1), Z0
+	VCVTDQ2PS    Z0, Z0
+	VBROADCASTSS SplitTry_Along+0(R8), Z1
+	VSUBPS.BCST  constant_3f000000<>+0(SB), Z1, Z2
+	VMULPS.BCST  constant_3f000000<>+0(SB), Z2, Z2
+	VADDPS       Z2, Z0, Z2
+	MOVQ         SplitTry_B+0(R8), R10
+	IMULQ        SI, R10
+	VPMOVZXBD    (CX)(R10*1), Z3
+	VCVTDQ2PS    Z3, Z3
+	VSUBPS       Z0, Z3, Z0
+	VFMADD231PS  Z0, Z1, Z2
+	VMOVUPS      Z2, SplitTry_Threshold+0(R8)
+	MOVQ         SplitTry_A+0(R9), R10
+	IMULQ        SI, R10
+	VPMOVZXBD    (CX)(R10*1), Z0
+	VCVTDQ2PS    Z0, Z0
+	VBROADCASTSS SplitTry_Along+0(R9), Z1
+	VSUBPS.BCST  constant_3f000000<>+0(SB), Z1, Z3
+	VMULPS.BCST  constant_3f000000<>+0(SB), Z3, Z3
+	VADDPS       Z3, Z0, Z3
+	MOVQ         SplitTry_B+0(R9), R10
+	IMULQ        SI, R10
+	VPMOVZXBD    (CX)(R10*1), Z4
+	VCVTDQ2PS    Z4, Z4
+	VSUBPS       Z0, Z4, Z0
+	VFMADD231PS  Z0, Z1, Z3
+	VMOVUPS      Z3, SplitTry_Threshold+0(R9)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	MOVQ         $+0, R10
+
+loop_420:
+	MOVL         (BX)(R10*4), R11
+	CMPQ         R11, DI
+	CMOVQGT      DI, R11
+	MOVQ         R11, R12
+	IMULQ        SI, R12
+	VPMOVZXBD    (CX)(R12*1), Z6
+	VCVTDQ2PS    Z6, Z6
+	VBROADCASTSS (DX)(R11*8), Z7
+	VBROADCASTSS 4(DX)(R11*8), Z8
+	VCMPPS       $0x1e, Z2, Z6, K1
+	VADDPS       Z7, Z0, K1, Z0
+	VADDPS       Z8, Z4, K1, Z4
+	VCMPPS       $0x1e, Z3, Z6, K1
+	VADDPS       Z7, Z1, K1, Z1
+	VADDPS       Z8, Z5, K1, Z5
+	ADDQ         $+1, R10
+	CMPQ         R10, splits_Rows+8(AX)
+	JLT          loop_420
+	VMOVUPS      Z0, SplitTry_Gradient+0(R8)
+	VMOVUPS      Z4, SplitTry_Curvature+0(R8)
+	VBROADCASTSS splits_L2+0(AX), Z2
+	VBROADCASTSS splits_Total+0(AX), Z3
+	VSUBPS       Z0, Z3, Z3
+	VBROADCASTSS splits_Total+4(AX), Z6
+	VSUBPS       Z4, Z6, Z6
+	VMINPS       Z4, Z6, Z7
+	VBROADCASTSS splits_Least+0(AX), Z8
+	VCMPPS       $0x1e, Z8, Z7, K1
+	VMULPS       Z0, Z0, Z0
+	VADDPS       Z2, Z4, Z4
+	VDIVPS       Z4, Z0, Z0
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z2, Z6, Z2
+	VDIVPS       Z2, Z3, Z2
+	VADDPS       Z2, Z0, Z0
+	VMOVAPS.Z    Z0, K1, Z0
+	VMOVUPS      Z0, SplitTry_Score+0(R8)
+	VMOVUPS      Z1, SplitTry_Gradient+0(R9)
+	VMOVUPS      Z5, SplitTry_Curvature+0(R9)
+	VBROADCASTSS splits_L2+0(AX), Z0
+	VBROADCASTSS splits_Total+0(AX), Z2
+	VSUBPS       Z1, Z2, Z2
+	VBROADCASTSS splits_Total+4(AX), Z3
+	VSUBPS       Z5, Z3, Z3
+	VMINPS       Z5, Z3, Z4
+	VBROADCASTSS splits_Least+0(AX), Z6
+	VCMPPS       $0x1e, Z6, Z4, K1
+	VMULPS       Z1, Z1, Z1
+	VADDPS       Z0, Z5, Z4
+	VDIVPS       Z4, Z1, Z1
+	VMULPS       Z2, Z2, Z2
+	VADDPS       Z0, Z3, Z0
+	VDIVPS       Z0, Z2, Z0
+	VADDPS       Z0, Z1, Z0
+	VMOVAPS.Z    Z0, K1, Z0
+	VMOVUPS      Z0, SplitTry_Score+0(R9)
+	VZEROUPPER
+	RET
+
 // func chainForwardAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F, BMI
 TEXT ·chainForwardAVX512(SB), NOSPLIT, $0-8
@@ -14627,15 +14911,15 @@ TEXT ·chainForwardAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS.Z    (CX), K1, Z0
 	MOVQ         $+0, BX
 
-loop_407:
+loop_421:
 	MOVQ CX, link_input+0(DX)
 	MOVQ $+0, SI
 
-loop_408:
+loop_422:
 	MOVQ    link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ    SI, DI
 	CMPQ    DI, $+17
-	JGE     else_410
+	JGE     else_424
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -14645,17 +14929,17 @@ loop_408:
 	IMULQ   R8, R9
 	VMOVUPS (DI)(R9*1), Z1
 	CMPQ    link_inputs+0(DX), $+16
-	JLE     else_412
+	JLE     else_426
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_414
+	JLE     else_428
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_415:
+loop_429:
 	VBROADCASTSS (CX)(R9*4), Z5
 	VFMADD231PS  (DI), Z5, Z1
 	ADDQ         R8, DI
@@ -14670,39 +14954,39 @@ loop_415:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_415
+	JLT          loop_429
 	VADDPS       Z3, Z1, Z1
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 
-else_414:
+else_428:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_417
+	JGE  else_431
 
-loop_418:
+loop_432:
 	VBROADCASTSS (CX)(R9*4), Z2
 	VFMADD231PS  (DI), Z2, Z1
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_418
+	JLT          loop_432
 
-else_417:
-	JMP end_411
+else_431:
+	JMP end_425
 
-else_412:
+else_426:
 	CMPQ   link_Layer+Layer_Nodes+0(DX), $+16
-	JLE    else_419
+	JLE    else_433
 	MOVQ   $+0, R9
 	CMPQ   link_inputs+0(DX), $+3
-	JLE    else_421
+	JLE    else_435
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	MOVQ   link_inputs+0(DX), R10
 	SUBQ   $+3, R10
 
-loop_422:
+loop_436:
 	VBROADCASTSS (CX)(R9*4), Z5
 	VFMADD231PS  (DI), Z5, Z1
 	ADDQ         R8, DI
@@ -14717,38 +15001,38 @@ loop_422:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_422
+	JLT          loop_436
 	VADDPS       Z3, Z1, Z1
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 
-else_421:
+else_435:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_424
+	JGE  else_438
 
-loop_425:
+loop_439:
 	VBROADCASTSS (CX)(R9*4), Z2
 	VFMADD231PS  (DI), Z2, Z1
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_425
+	JLT          loop_439
 
-else_424:
-	JMP end_411
+else_438:
+	JMP end_425
 
-else_419:
+else_433:
 	LEAQ   lane_numbers<>+0(SB), R9
 	MOVQ   $+0, R10
 	CMPQ   link_inputs+0(DX), $+3
-	JLE    else_428
+	JLE    else_442
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	MOVQ   link_inputs+0(DX), R11
 	SUBQ   $+3, R11
 
-loop_429:
+loop_443:
 	VBROADCASTSS (R9)(R10*4), Z5
 	VPERMPS      Z0, Z5, Z5
 	VFMADD231PS  (DI), Z5, Z1
@@ -14767,52 +15051,52 @@ loop_429:
 	ADDQ         R8, DI
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_429
+	JLT          loop_443
 	VADDPS       Z3, Z1, Z1
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 
-else_428:
+else_442:
 	CMPQ R10, link_inputs+0(DX)
-	JGE  else_431
+	JGE  else_445
 
-loop_432:
+loop_446:
 	VBROADCASTSS (R9)(R10*4), Z2
 	VPERMPS      Z0, Z2, Z2
 	VFMADD231PS  (DI), Z2, Z1
 	ADDQ         R8, DI
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(DX)
-	JLT          loop_432
+	JLT          loop_446
 
-else_431:
-end_411:
+else_445:
+end_425:
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_434
+	JEQ    else_448
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Z1, Z1
 
-else_434:
+else_448:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_436
+	JNE     else_450
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z1, (DI)(SI*4)
 	VMOVAPS Z1, Z0
-	JMP     end_435
+	JMP     end_449
 
-else_436:
+else_450:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_437
+	JNE     else_451
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z1, Z0, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, (DI)(SI*4)
 	VMOVAPS Z0, Z0
-	JMP     end_435
+	JMP     end_449
 
-else_437:
+else_451:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_438
+	JNE              else_452
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z1
@@ -14828,11 +15112,11 @@ else_437:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_435
+	JMP              end_449
 
-else_438:
+else_452:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_439
+	JNE              else_453
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z1, Z0
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
 	VREDUCEPS        $0x28, Z1, Z2
@@ -14848,11 +15132,11 @@ else_438:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_435
+	JMP              end_449
 
-else_439:
+else_453:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_440
+	JNE              else_454
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z2
@@ -14871,11 +15155,11 @@ else_439:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_435
+	JMP              end_449
 
-else_440:
+else_454:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_441
+	JNE          else_455
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -14883,14 +15167,14 @@ else_440:
 	VMOVUPS      Z0, (DI)(SI*4)
 	VMOVAPS      Z0, Z0
 
-else_441:
-end_435:
+else_455:
+end_449:
 	ADDQ $+16, SI
-	JMP  end_409
+	JMP  end_423
 
-else_410:
+else_424:
 	CMPQ    DI, $+49
-	JGE     else_442
+	JGE     else_456
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -14903,7 +15187,7 @@ else_410:
 	VMOVUPS 64(DI)(R9*1), Z2
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_444
+	JLE     else_458
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
@@ -14913,7 +15197,7 @@ else_410:
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_445:
+loop_459:
 	VBROADCASTSS (CX)(R9*4), Z10
 	VFMADD231PS  (DI), Z10, Z1
 	VFMADD231PS  64(DI), Z10, Z2
@@ -14932,7 +15216,7 @@ loop_445:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_445
+	JLT          loop_459
 	VADDPS       Z5, Z1, Z1
 	VADDPS       Z7, Z2, Z2
 	VADDPS       Z8, Z3, Z3
@@ -14940,41 +15224,41 @@ loop_445:
 	VADDPS       Z3, Z1, Z1
 	VADDPS       Z4, Z2, Z2
 
-else_444:
+else_458:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_447
+	JGE  else_461
 
-loop_448:
+loop_462:
 	VBROADCASTSS (CX)(R9*4), Z3
 	VFMADD231PS  (DI), Z3, Z1
 	VFMADD231PS  64(DI), Z3, Z2
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_448
+	JLT          loop_462
 
-else_447:
+else_461:
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_450
+	JEQ    else_464
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Z1, Z1
 	MOVQ   link_gains+0(DX), DI
 	VMULPS 64(DI)(SI*4), Z2, Z2
 
-else_450:
+else_464:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_452
+	JNE     else_466
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z1, (DI)(SI*4)
 	VMOVAPS Z1, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z2, 64(DI)(SI*4)
 	VMOVAPS Z2, Z0
-	JMP     end_451
+	JMP     end_465
 
-else_452:
+else_466:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_453
+	JNE     else_467
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z1, Z0, Z0
 	MOVQ    link_values+0(DX), DI
@@ -14985,11 +15269,11 @@ else_452:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 64(DI)(SI*4)
 	VMOVAPS Z0, Z0
-	JMP     end_451
+	JMP     end_465
 
-else_453:
+else_467:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_454
+	JNE              else_468
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z1
@@ -15020,11 +15304,11 @@ else_453:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_451
+	JMP              end_465
 
-else_454:
+else_468:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_455
+	JNE              else_469
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z1, Z0
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
 	VREDUCEPS        $0x28, Z1, Z3
@@ -15055,11 +15339,11 @@ else_454:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_451
+	JMP              end_465
 
-else_455:
+else_469:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_456
+	JNE              else_470
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z3
@@ -15096,11 +15380,11 @@ else_455:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_451
+	JMP              end_465
 
-else_456:
+else_470:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_457
+	JNE          else_471
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -15114,14 +15398,14 @@ else_456:
 	VMOVUPS      Z0, 64(DI)(SI*4)
 	VMOVAPS      Z0, Z0
 
-else_457:
-end_451:
+else_471:
+end_465:
 	ADDQ $+32, SI
-	JMP  end_409
+	JMP  end_423
 
-else_442:
+else_456:
 	CMPQ    DI, $+113
-	JGE     else_458
+	JGE     else_472
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -15138,7 +15422,7 @@ else_442:
 	VMOVUPS 192(DI)(R9*1), Z4
 	MOVQ    $+0, R9
 
-loop_459:
+loop_473:
 	MOVQ         $+0, R10
 	LEAQ         (R9), R11
 	MOVQ         link_inputs+0(DX), R12
@@ -15185,9 +15469,9 @@ loop_459:
 	SHLQ         $0x30, R11
 	ORQ          R11, R10
 	CMPQ         R10, $+0
-	JEQ          else_461
+	JEQ          else_475
 
-nonzero_462:
+nonzero_476:
 	TZCNTQ       R10, R11
 	ADDQ         R9, R11
 	MOVQ         R11, R12
@@ -15200,14 +15484,14 @@ nonzero_462:
 	VFMADD231PS  192(R12), Z5, Z4
 	LEAQ         -1(R10), R11
 	ANDQ         R11, R10
-	JNE          nonzero_462
+	JNE          nonzero_476
 
-else_461:
+else_475:
 	ADDQ   $+64, R9
 	CMPQ   R9, link_inputs+0(DX)
-	JLT    loop_459
+	JLT    loop_473
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_464
+	JEQ    else_478
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Z1, Z1
 	MOVQ   link_gains+0(DX), DI
@@ -15217,9 +15501,9 @@ else_461:
 	MOVQ   link_gains+0(DX), DI
 	VMULPS 192(DI)(SI*4), Z4, Z4
 
-else_464:
+else_478:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_466
+	JNE     else_480
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z1, (DI)(SI*4)
 	VMOVAPS Z1, Z0
@@ -15232,11 +15516,11 @@ else_464:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z4, 192(DI)(SI*4)
 	VMOVAPS Z4, Z0
-	JMP     end_465
+	JMP     end_479
 
-else_466:
+else_480:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_467
+	JNE     else_481
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z1, Z0, Z0
 	MOVQ    link_values+0(DX), DI
@@ -15257,11 +15541,11 @@ else_466:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 192(DI)(SI*4)
 	VMOVAPS Z0, Z0
-	JMP     end_465
+	JMP     end_479
 
-else_467:
+else_481:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_468
+	JNE              else_482
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z1
@@ -15322,11 +15606,11 @@ else_467:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_465
+	JMP              end_479
 
-else_468:
+else_482:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_469
+	JNE              else_483
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z1, Z0
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
 	VREDUCEPS        $0x28, Z1, Z5
@@ -15387,11 +15671,11 @@ else_468:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_465
+	JMP              end_479
 
-else_469:
+else_483:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_470
+	JNE              else_484
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z5
@@ -15464,11 +15748,11 @@ else_469:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_465
+	JMP              end_479
 
-else_470:
+else_484:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_471
+	JNE          else_485
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -15494,12 +15778,12 @@ else_470:
 	VMOVUPS      Z0, 192(DI)(SI*4)
 	VMOVAPS      Z0, Z0
 
-else_471:
-end_465:
+else_485:
+end_479:
 	ADDQ $+64, SI
-	JMP  end_409
+	JMP  end_423
 
-else_458:
+else_472:
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -15524,7 +15808,7 @@ else_458:
 	VMOVUPS 448(DI)(R9*1), Z9
 	MOVQ    $+0, R9
 
-loop_473:
+loop_487:
 	MOVQ         $+0, R10
 	LEAQ         (R9), R11
 	MOVQ         link_inputs+0(DX), R12
@@ -15571,9 +15855,9 @@ loop_473:
 	SHLQ         $0x30, R11
 	ORQ          R11, R10
 	CMPQ         R10, $+0
-	JEQ          else_475
+	JEQ          else_489
 
-nonzero_476:
+nonzero_490:
 	TZCNTQ       R10, R11
 	ADDQ         R9, R11
 	MOVQ         R11, R12
@@ -15590,14 +15874,14 @@ nonzero_476:
 	VFMADD231PS  448(R12), Z10, Z9
 	LEAQ         -1(R10), R11
 	ANDQ         R11, R10
-	JNE          nonzero_476
+	JNE          nonzero_490
 
-else_475:
+else_489:
 	ADDQ   $+64, R9
 	CMPQ   R9, link_inputs+0(DX)
-	JLT    loop_473
+	JLT    loop_487
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_478
+	JEQ    else_492
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Z1, Z1
 	MOVQ   link_gains+0(DX), DI
@@ -15615,9 +15899,9 @@ else_475:
 	MOVQ   link_gains+0(DX), DI
 	VMULPS 448(DI)(SI*4), Z9, Z9
 
-else_478:
+else_492:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_480
+	JNE     else_494
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z1, (DI)(SI*4)
 	VMOVAPS Z1, Z0
@@ -15642,11 +15926,11 @@ else_478:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z9, 448(DI)(SI*4)
 	VMOVAPS Z9, Z0
-	JMP     end_479
+	JMP     end_493
 
-else_480:
+else_494:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_481
+	JNE     else_495
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z1, Z0, Z0
 	MOVQ    link_values+0(DX), DI
@@ -15687,11 +15971,11 @@ else_480:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 448(DI)(SI*4)
 	VMOVAPS Z0, Z0
-	JMP     end_479
+	JMP     end_493
 
-else_481:
+else_495:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_482
+	JNE              else_496
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z1
@@ -15812,11 +16096,11 @@ else_481:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 448(DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_479
+	JMP              end_493
 
-else_482:
+else_496:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_483
+	JNE              else_497
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z1, Z0
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
 	VREDUCEPS        $0x28, Z1, Z10
@@ -15937,11 +16221,11 @@ else_482:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 448(DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_479
+	JMP              end_493
 
-else_483:
+else_497:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_484
+	JNE              else_498
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z10
@@ -16086,11 +16370,11 @@ else_483:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 448(DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_479
+	JMP              end_493
 
-else_484:
+else_498:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_485
+	JNE          else_499
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -16140,22 +16424,22 @@ else_484:
 	VMOVUPS      Z0, 448(DI)(SI*4)
 	VMOVAPS      Z0, Z0
 
-else_485:
-end_479:
+else_499:
+end_493:
 	ADDQ $+128, SI
 
-end_409:
+end_423:
 	ADDQ         $+0, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_408
+	JLT          loop_422
 	CMPB         link_Layer+Layer_Softmax+0(DX), $0x00
-	JEQ          else_487
+	JEQ          else_501
 	MOVQ         link_values+0(DX), CX
 	VBROADCASTSS constant_ff7fffff<>+0(SB), Z1
 	VXORPS       Z2, Z2, Z2
 	MOVQ         $+0, SI
 
-loop_488:
+loop_502:
 	VMOVUPS      (CX)(SI*4), Z3
 	MOVQ         link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ         SI, DI
@@ -16166,7 +16450,7 @@ loop_488:
 	VMAXPS       Z6, Z1, Z1
 	ADDQ         $+16, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_488
+	JLT          loop_502
 	VSHUFF32X4   $0x4e, Z1, Z1, Z3
 	VMAXPS       Z3, Z1, Z1
 	VSHUFF32X4   $0xb1, Z1, Z1, Z3
@@ -16177,7 +16461,7 @@ loop_488:
 	VMAXPS       Z3, Z1, Z1
 	MOVQ         $+0, SI
 
-loop_489:
+loop_503:
 	VMOVUPS          (CX)(SI*4), Z3
 	VSUBPS           Z1, Z3, Z3
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
@@ -16202,7 +16486,7 @@ loop_489:
 	VADDPS           Z3, Z2, Z2
 	ADDQ             $+16, SI
 	CMPQ             SI, link_Layer+Layer_Nodes+0(DX)
-	JLT              loop_489
+	JLT              loop_503
 	VSHUFF32X4       $0x4e, Z2, Z2, Z1
 	VADDPS           Z1, Z2, Z1
 	VSHUFF32X4       $0xb1, Z1, Z1, Z2
@@ -16213,20 +16497,20 @@ loop_489:
 	VADDPS           Z2, Z1, Z1
 	MOVQ             $+0, SI
 
-loop_490:
+loop_504:
 	VMOVUPS (CX)(SI*4), Z2
 	VDIVPS  Z1, Z2, Z2
 	VMOVUPS Z2, (CX)(SI*4)
 	ADDQ    $+16, SI
 	CMPQ    SI, link_Layer+Layer_Nodes+0(DX)
-	JLT     loop_490
+	JLT     loop_504
 
-else_487:
+else_501:
 	MOVQ link_values+0(DX), CX
 	ADDQ $link__size, DX
 	ADDQ $+1, BX
 	CMPQ BX, chainForward_links+8(AX)
-	JLT  loop_407
+	JLT  loop_421
 	VZEROUPPER
 	RET
 
@@ -16240,7 +16524,7 @@ TEXT ·chainLearnAVX512(SB), NOSPLIT, $0-8
 	VXORPS Z0, Z0, Z0
 	MOVQ   $+0, CX
 
-loop_491:
+loop_505:
 	MOVQ         chainLearn_links+0(AX), DX
 	MOVQ         chainLearn_rows+0(AX), BX
 	MOVLQSX      (BX)(CX*4), BX
@@ -16255,16 +16539,16 @@ loop_491:
 	VMOVUPS.Z    (DX), K1, Z1
 	MOVQ         $+0, DI
 
-loop_492:
+loop_506:
 	MOVQ BX, SI
 	MOVQ DX, link_input+0(SI)
 	MOVQ $+0, BX
 
-loop_493:
+loop_507:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
 	SUBQ    BX, R8
 	CMPQ    R8, $+17
-	JGE     else_495
+	JGE     else_509
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -16274,17 +16558,17 @@ loop_493:
 	IMULQ   R9, R10
 	VMOVUPS (R8)(R10*1), Z2
 	CMPQ    link_inputs+0(SI), $+16
-	JLE     else_497
+	JLE     else_511
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_499
+	JLE     else_513
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_500:
+loop_514:
 	VBROADCASTSS (DX)(R10*4), Z6
 	VFMADD231PS  (R8), Z6, Z2
 	ADDQ         R9, R8
@@ -16299,39 +16583,39 @@ loop_500:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_500
+	JLT          loop_514
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z3, Z2, Z2
 
-else_499:
+else_513:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_502
+	JGE  else_516
 
-loop_503:
+loop_517:
 	VBROADCASTSS (DX)(R10*4), Z3
 	VFMADD231PS  (R8), Z3, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_503
+	JLT          loop_517
 
-else_502:
-	JMP end_496
+else_516:
+	JMP end_510
 
-else_497:
+else_511:
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+16
-	JLE    else_504
+	JLE    else_518
 	MOVQ   $+0, R10
 	CMPQ   link_inputs+0(SI), $+3
-	JLE    else_506
+	JLE    else_520
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	MOVQ   link_inputs+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_507:
+loop_521:
 	VBROADCASTSS (DX)(R10*4), Z6
 	VFMADD231PS  (R8), Z6, Z2
 	ADDQ         R9, R8
@@ -16346,38 +16630,38 @@ loop_507:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_507
+	JLT          loop_521
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z3, Z2, Z2
 
-else_506:
+else_520:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_509
+	JGE  else_523
 
-loop_510:
+loop_524:
 	VBROADCASTSS (DX)(R10*4), Z3
 	VFMADD231PS  (R8), Z3, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_510
+	JLT          loop_524
 
-else_509:
-	JMP end_496
+else_523:
+	JMP end_510
 
-else_504:
+else_518:
 	LEAQ   lane_numbers<>+0(SB), R10
 	MOVQ   $+0, R11
 	CMPQ   link_inputs+0(SI), $+3
-	JLE    else_513
+	JLE    else_527
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	MOVQ   link_inputs+0(SI), R12
 	SUBQ   $+3, R12
 
-loop_514:
+loop_528:
 	VBROADCASTSS (R10)(R11*4), Z6
 	VPERMPS      Z1, Z6, Z6
 	VFMADD231PS  (R8), Z6, Z2
@@ -16396,36 +16680,36 @@ loop_514:
 	ADDQ         R9, R8
 	ADDQ         $+4, R11
 	CMPQ         R11, R12
-	JLT          loop_514
+	JLT          loop_528
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z3, Z2, Z2
 
-else_513:
+else_527:
 	CMPQ R11, link_inputs+0(SI)
-	JGE  else_516
+	JGE  else_530
 
-loop_517:
+loop_531:
 	VBROADCASTSS (R10)(R11*4), Z3
 	VPERMPS      Z1, Z3, Z3
 	VFMADD231PS  (R8), Z3, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_517
+	JLT          loop_531
 
-else_516:
-end_496:
+else_530:
+end_510:
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_519
+	JEQ    else_533
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_521
+	JEQ    else_535
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Z2, Z2
 
-else_521:
+else_535:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_523
+	JNE          else_537
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
 	VMOVAPS      Z2, Z1
@@ -16434,11 +16718,11 @@ else_521:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, (R8)(BX*4)
-	JMP          end_522
+	JMP          end_536
 
-else_523:
+else_537:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_524
+	JNE          else_538
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z2
 	MOVQ         link_values+0(SI), R8
@@ -16451,11 +16735,11 @@ else_523:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, (R8)(BX*4)
-	JMP          end_522
+	JMP          end_536
 
-else_524:
+else_538:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_525
+	JNE              else_539
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -16477,11 +16761,11 @@ else_524:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           (R9)(BX*4), Z3, Z2
 	VMOVUPS          Z2, (R8)(BX*4)
-	JMP              end_522
+	JMP              end_536
 
-else_525:
+else_539:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_526
+	JNE              else_540
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
 	VREDUCEPS        $0x28, Z2, Z3
@@ -16503,11 +16787,11 @@ else_525:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           (R9)(BX*4), Z3, Z2
 	VMOVUPS          Z2, (R8)(BX*4)
-	JMP              end_522
+	JMP              end_536
 
-else_526:
+else_540:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_527
+	JNE              else_541
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z3
@@ -16533,11 +16817,11 @@ else_526:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           (R9)(BX*4), Z3, Z2
 	VMOVUPS          Z2, (R8)(BX*4)
-	JMP              end_522
+	JMP              end_536
 
-else_527:
+else_541:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_528
+	JNE          else_542
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -16550,24 +16834,24 @@ else_527:
 	VMULPS       (R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, (R8)(BX*4)
 
-else_528:
-end_522:
-	JMP end_518
+else_542:
+end_536:
+	JMP end_532
 
-else_519:
+else_533:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_531
+	JEQ     else_545
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Z2, Z2
 
-else_531:
+else_545:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_533
+	JNE          else_547
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -16584,11 +16868,11 @@ else_531:
 	VMULPS       Z2, Z1, Z1
 	VBROADCASTSS constant_3f800000<>+0(SB), Z2
 	VMULPS       Z2, Z1, Z2
-	JMP          end_532
+	JMP          end_546
 
-else_533:
+else_547:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_534
+	JNE          else_548
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z1
 	LEAQ         (BX), R9
@@ -16609,11 +16893,11 @@ else_533:
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z3, K1, Z1
 	VMULPS       Z1, Z2, Z2
-	JMP          end_532
+	JMP          end_546
 
-else_534:
+else_548:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_535
+	JNE              else_549
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -16643,11 +16927,11 @@ else_534:
 	VMOVUPS          Z1, Z3
 	VFNMADD231PS     Z1, Z1, Z3
 	VMULPS           Z3, Z2, Z2
-	JMP              end_532
+	JMP              end_546
 
-else_535:
+else_549:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_536
+	JNE              else_550
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
 	VREDUCEPS        $0x28, Z2, Z3
@@ -16677,11 +16961,11 @@ else_535:
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
 	VFNMADD231PS     Z1, Z1, Z3
 	VMULPS           Z3, Z2, Z2
-	JMP              end_532
+	JMP              end_546
 
-else_536:
+else_550:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_537
+	JNE              else_551
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z3
@@ -16715,11 +16999,11 @@ else_536:
 	VSUBPS           Z1, Z4, Z4
 	VFMADD231PS      Z2, Z4, Z1
 	VMULPS           Z1, Z3, Z2
-	JMP              end_532
+	JMP              end_546
 
-else_537:
+else_551:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_538
+	JNE          else_552
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -16740,8 +17024,8 @@ else_537:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z2
 	VMULPS       Z2, Z1, Z2
 
-else_538:
-end_532:
+else_552:
+end_546:
 	VMOVAPS      Z2, Z1
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
@@ -16751,7 +17035,7 @@ end_532:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_540
+	JEQ          else_554
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z3
@@ -16759,7 +17043,7 @@ end_532:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_541:
+loop_555:
 	VBROADCASTSS (R8)(R13*4), Z4
 	VMULPS       (R9)(R11*1), Z3, Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -16772,7 +17056,7 @@ loop_541:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_541
+	JLT          loop_555
 	VBROADCASTSS constant_3f800000<>+0(SB), Z4
 	VMULPS       (R9)(R11*1), Z3, Z3
 	VFMADD231PS  Z2, Z4, Z3
@@ -16783,12 +17067,12 @@ loop_541:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, (R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_539
+	JMP          end_553
 
-else_540:
+else_554:
 	MOVQ $+0, R11
 
-loop_543:
+loop_557:
 	VBROADCASTSS (R8)(R11*4), Z3
 	VMOVUPS      (R9), Z4
 	VFMADD231PS  Z2, Z3, Z4
@@ -16796,21 +17080,21 @@ loop_543:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_543
+	JLT          loop_557
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMOVUPS      (R9), Z4
 	VFMADD231PS  Z2, Z3, Z4
 	VMOVUPS      Z4, (R9)
 	ADDQ         R10, R9
 
-end_539:
-end_518:
+end_553:
+end_532:
 	ADDQ $+16, BX
-	JMP  end_494
+	JMP  end_508
 
-else_495:
+else_509:
 	CMPQ    R8, $+49
-	JGE     else_544
+	JGE     else_558
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -16823,7 +17107,7 @@ else_495:
 	VMOVUPS 64(R8)(R10*1), Z3
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_546
+	JLE     else_560
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
 	VXORPS  Z6, Z6, Z6
@@ -16833,7 +17117,7 @@ else_495:
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_547:
+loop_561:
 	VBROADCASTSS (DX)(R10*4), Z10
 	VFMADD231PS  (R8), Z10, Z2
 	VFMADD231PS  64(R8), Z10, Z3
@@ -16852,7 +17136,7 @@ loop_547:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_547
+	JLT          loop_561
 	VADDPS       Z6, Z2, Z2
 	VADDPS       Z7, Z3, Z3
 	VADDPS       Z8, Z4, Z4
@@ -16860,32 +17144,32 @@ loop_547:
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 
-else_546:
+else_560:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_549
+	JGE  else_563
 
-loop_550:
+loop_564:
 	VBROADCASTSS (DX)(R10*4), Z4
 	VFMADD231PS  (R8), Z4, Z2
 	VFMADD231PS  64(R8), Z4, Z3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_550
+	JLT          loop_564
 
-else_549:
+else_563:
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_552
+	JEQ    else_566
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_554
+	JEQ    else_568
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Z2, Z2
 	MOVQ   link_gains+0(SI), R8
 	VMULPS 64(R8)(BX*4), Z3, Z3
 
-else_554:
+else_568:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_556
+	JNE          else_570
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
 	VMOVAPS      Z2, Z1
@@ -16902,11 +17186,11 @@ else_554:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       64(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 64(R8)(BX*4)
-	JMP          end_555
+	JMP          end_569
 
-else_556:
+else_570:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_557
+	JNE          else_571
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z2
 	MOVQ         link_values+0(SI), R8
@@ -16931,11 +17215,11 @@ else_556:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       64(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 64(R8)(BX*4)
-	JMP          end_555
+	JMP          end_569
 
-else_557:
+else_571:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_558
+	JNE              else_572
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -16978,11 +17262,11 @@ else_557:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           64(R9)(BX*4), Z3, Z2
 	VMOVUPS          Z2, 64(R8)(BX*4)
-	JMP              end_555
+	JMP              end_569
 
-else_558:
+else_572:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_559
+	JNE              else_573
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
 	VREDUCEPS        $0x28, Z2, Z4
@@ -17025,11 +17309,11 @@ else_558:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           64(R9)(BX*4), Z3, Z2
 	VMOVUPS          Z2, 64(R8)(BX*4)
-	JMP              end_555
+	JMP              end_569
 
-else_559:
+else_573:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_560
+	JNE              else_574
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z4
@@ -17080,11 +17364,11 @@ else_559:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           64(R9)(BX*4), Z2, Z2
 	VMOVUPS          Z2, 64(R8)(BX*4)
-	JMP              end_555
+	JMP              end_569
 
-else_560:
+else_574:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_561
+	JNE          else_575
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -17108,26 +17392,26 @@ else_560:
 	VMULPS       64(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 64(R8)(BX*4)
 
-else_561:
-end_555:
-	JMP end_551
+else_575:
+end_569:
+	JMP end_565
 
-else_552:
+else_566:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_564
+	JEQ     else_578
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Z2, Z2
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  64(R9)(BX*4), Z3, Z3
 
-else_564:
+else_578:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_566
+	JNE          else_580
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -17160,11 +17444,11 @@ else_564:
 	VMULPS       Z3, Z1, Z1
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMULPS       Z3, Z1, Z3
-	JMP          end_565
+	JMP          end_579
 
-else_566:
+else_580:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_567
+	JNE          else_581
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z1
 	LEAQ         (BX), R9
@@ -17205,11 +17489,11 @@ else_566:
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z4, K1, Z1
 	VMULPS       Z1, Z3, Z3
-	JMP          end_565
+	JMP          end_579
 
-else_567:
+else_581:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_568
+	JNE              else_582
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -17268,11 +17552,11 @@ else_567:
 	VMOVUPS          Z1, Z4
 	VFNMADD231PS     Z1, Z1, Z4
 	VMULPS           Z4, Z3, Z3
-	JMP              end_565
+	JMP              end_579
 
-else_568:
+else_582:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_569
+	JNE              else_583
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
 	VREDUCEPS        $0x28, Z2, Z4
@@ -17331,11 +17615,11 @@ else_568:
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
 	VFNMADD231PS     Z1, Z1, Z4
 	VMULPS           Z4, Z3, Z3
-	JMP              end_565
+	JMP              end_579
 
-else_569:
+else_583:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_570
+	JNE              else_584
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z4
@@ -17402,11 +17686,11 @@ else_569:
 	VSUBPS           Z1, Z5, Z5
 	VFMADD231PS      Z3, Z5, Z1
 	VMULPS           Z1, Z4, Z3
-	JMP              end_565
+	JMP              end_579
 
-else_570:
+else_584:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_571
+	JNE          else_585
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -17446,8 +17730,8 @@ else_570:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMULPS       Z3, Z1, Z3
 
-else_571:
-end_565:
+else_585:
+end_579:
 	VMOVAPS      Z2, Z1
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
@@ -17459,7 +17743,7 @@ end_565:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_573
+	JEQ          else_587
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z4
@@ -17467,7 +17751,7 @@ end_565:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_574:
+loop_588:
 	VBROADCASTSS (R8)(R13*4), Z5
 	VMULPS       (R9)(R11*1), Z4, Z6
 	VFMADD231PS  Z2, Z5, Z6
@@ -17488,7 +17772,7 @@ loop_574:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_574
+	JLT          loop_588
 	VBROADCASTSS constant_3f800000<>+0(SB), Z5
 	VMULPS       (R9)(R11*1), Z4, Z6
 	VFMADD231PS  Z2, Z5, Z6
@@ -17507,12 +17791,12 @@ loop_574:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, 64(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_572
+	JMP          end_586
 
-else_573:
+else_587:
 	MOVQ $+0, R11
 
-loop_576:
+loop_590:
 	VBROADCASTSS (R8)(R11*4), Z4
 	VMOVUPS      (R9), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -17523,7 +17807,7 @@ loop_576:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_576
+	JLT          loop_590
 	VBROADCASTSS constant_3f800000<>+0(SB), Z4
 	VMOVUPS      (R9), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -17533,14 +17817,14 @@ loop_576:
 	VMOVUPS      Z2, 64(R9)
 	ADDQ         R10, R9
 
-end_572:
-end_551:
+end_586:
+end_565:
 	ADDQ $+32, BX
-	JMP  end_494
+	JMP  end_508
 
-else_544:
+else_558:
 	CMPQ    R8, $+113
-	JGE     else_577
+	JGE     else_591
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -17557,7 +17841,7 @@ else_544:
 	VMOVUPS 192(R8)(R10*1), Z5
 	MOVQ    $+0, R10
 
-loop_578:
+loop_592:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_inputs+0(SI), R13
@@ -17604,9 +17888,9 @@ loop_578:
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_580
+	JEQ          else_594
 
-nonzero_581:
+nonzero_595:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -17619,16 +17903,16 @@ nonzero_581:
 	VFMADD231PS  192(R13), Z6, Z5
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_581
+	JNE          nonzero_595
 
-else_580:
+else_594:
 	ADDQ   $+64, R10
 	CMPQ   R10, link_inputs+0(SI)
-	JLT    loop_578
+	JLT    loop_592
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_583
+	JEQ    else_597
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_585
+	JEQ    else_599
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Z2, Z2
 	MOVQ   link_gains+0(SI), R8
@@ -17638,9 +17922,9 @@ else_580:
 	MOVQ   link_gains+0(SI), R8
 	VMULPS 192(R8)(BX*4), Z5, Z5
 
-else_585:
+else_599:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_587
+	JNE          else_601
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
 	VMOVAPS      Z2, Z1
@@ -17673,11 +17957,11 @@ else_585:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       192(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 192(R8)(BX*4)
-	JMP          end_586
+	JMP          end_600
 
-else_587:
+else_601:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_588
+	JNE          else_602
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z2
 	MOVQ         link_values+0(SI), R8
@@ -17726,11 +18010,11 @@ else_587:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       192(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 192(R8)(BX*4)
-	JMP          end_586
+	JMP          end_600
 
-else_588:
+else_602:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_589
+	JNE              else_603
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -17815,11 +18099,11 @@ else_588:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           192(R9)(BX*4), Z3, Z2
 	VMOVUPS          Z2, 192(R8)(BX*4)
-	JMP              end_586
+	JMP              end_600
 
-else_589:
+else_603:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_590
+	JNE              else_604
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
 	VREDUCEPS        $0x28, Z2, Z6
@@ -17904,11 +18188,11 @@ else_589:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           192(R9)(BX*4), Z3, Z2
 	VMOVUPS          Z2, 192(R8)(BX*4)
-	JMP              end_586
+	JMP              end_600
 
-else_590:
+else_604:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_591
+	JNE              else_605
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z6
@@ -18009,11 +18293,11 @@ else_590:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           192(R9)(BX*4), Z2, Z2
 	VMOVUPS          Z2, 192(R8)(BX*4)
-	JMP              end_586
+	JMP              end_600
 
-else_591:
+else_605:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_592
+	JNE          else_606
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -18059,18 +18343,18 @@ else_591:
 	VMULPS       192(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 192(R8)(BX*4)
 
-else_592:
-end_586:
-	JMP end_582
+else_606:
+end_600:
+	JMP end_596
 
-else_583:
+else_597:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_595
+	JEQ     else_609
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Z2, Z2
 	MOVQ    link_gains+0(SI), R9
@@ -18080,9 +18364,9 @@ else_583:
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  192(R9)(BX*4), Z5, Z5
 
-else_595:
+else_609:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_597
+	JNE          else_611
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -18147,11 +18431,11 @@ else_595:
 	VMULPS       Z5, Z1, Z1
 	VBROADCASTSS constant_3f800000<>+0(SB), Z5
 	VMULPS       Z5, Z1, Z5
-	JMP          end_596
+	JMP          end_610
 
-else_597:
+else_611:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_598
+	JNE          else_612
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z1
 	LEAQ         (BX), R9
@@ -18232,11 +18516,11 @@ else_597:
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z6, K1, Z1
 	VMULPS       Z1, Z5, Z5
-	JMP          end_596
+	JMP          end_610
 
-else_598:
+else_612:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_599
+	JNE              else_613
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -18353,11 +18637,11 @@ else_598:
 	VMOVUPS          Z1, Z6
 	VFNMADD231PS     Z1, Z1, Z6
 	VMULPS           Z6, Z5, Z5
-	JMP              end_596
+	JMP              end_610
 
-else_599:
+else_613:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_600
+	JNE              else_614
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
 	VREDUCEPS        $0x28, Z2, Z6
@@ -18474,11 +18758,11 @@ else_599:
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
 	VFNMADD231PS     Z1, Z1, Z6
 	VMULPS           Z6, Z5, Z5
-	JMP              end_596
+	JMP              end_610
 
-else_600:
+else_614:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_601
+	JNE              else_615
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z6
@@ -18611,11 +18895,11 @@ else_600:
 	VSUBPS           Z1, Z7, Z7
 	VFMADD231PS      Z5, Z7, Z1
 	VMULPS           Z1, Z6, Z5
-	JMP              end_596
+	JMP              end_610
 
-else_601:
+else_615:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_602
+	JNE          else_616
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -18693,8 +18977,8 @@ else_601:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z5
 	VMULPS       Z5, Z1, Z5
 
-else_602:
-end_596:
+else_616:
+end_610:
 	VMOVAPS      Z2, Z1
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
@@ -18710,7 +18994,7 @@ end_596:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_604
+	JEQ          else_618
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z6
@@ -18718,7 +19002,7 @@ end_596:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_605:
+loop_619:
 	VBROADCASTSS (R8)(R13*4), Z7
 	VMULPS       (R9)(R11*1), Z6, Z8
 	VFMADD231PS  Z2, Z7, Z8
@@ -18755,7 +19039,7 @@ loop_605:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_605
+	JLT          loop_619
 	VBROADCASTSS constant_3f800000<>+0(SB), Z7
 	VMULPS       (R9)(R11*1), Z6, Z8
 	VFMADD231PS  Z2, Z7, Z8
@@ -18790,12 +19074,12 @@ loop_605:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, 192(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_603
+	JMP          end_617
 
-else_604:
+else_618:
 	MOVQ $+0, R11
 
-loop_607:
+loop_621:
 	VBROADCASTSS (R8)(R11*4), Z6
 	VMOVUPS      (R9), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -18812,7 +19096,7 @@ loop_607:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_607
+	JLT          loop_621
 	VBROADCASTSS constant_3f800000<>+0(SB), Z6
 	VMOVUPS      (R9), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -18828,12 +19112,12 @@ loop_607:
 	VMOVUPS      Z2, 192(R9)
 	ADDQ         R10, R9
 
-end_603:
-end_582:
+end_617:
+end_596:
 	ADDQ $+64, BX
-	JMP  end_494
+	JMP  end_508
 
-else_577:
+else_591:
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -18858,7 +19142,7 @@ else_577:
 	VMOVUPS 448(R8)(R10*1), Z9
 	MOVQ    $+0, R10
 
-loop_609:
+loop_623:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_inputs+0(SI), R13
@@ -18905,9 +19189,9 @@ loop_609:
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_611
+	JEQ          else_625
 
-nonzero_612:
+nonzero_626:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -18924,16 +19208,16 @@ nonzero_612:
 	VFMADD231PS  448(R13), Z10, Z9
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_612
+	JNE          nonzero_626
 
-else_611:
+else_625:
 	ADDQ   $+64, R10
 	CMPQ   R10, link_inputs+0(SI)
-	JLT    loop_609
+	JLT    loop_623
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_614
+	JEQ    else_628
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_616
+	JEQ    else_630
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Z2, Z2
 	MOVQ   link_gains+0(SI), R8
@@ -18951,9 +19235,9 @@ else_611:
 	MOVQ   link_gains+0(SI), R8
 	VMULPS 448(R8)(BX*4), Z9, Z9
 
-else_616:
+else_630:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_618
+	JNE          else_632
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
 	VMOVAPS      Z2, Z1
@@ -19018,11 +19302,11 @@ else_616:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       448(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 448(R8)(BX*4)
-	JMP          end_617
+	JMP          end_631
 
-else_618:
+else_632:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_619
+	JNE          else_633
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z2
 	MOVQ         link_values+0(SI), R8
@@ -19119,11 +19403,11 @@ else_618:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       448(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 448(R8)(BX*4)
-	JMP          end_617
+	JMP          end_631
 
-else_619:
+else_633:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_620
+	JNE              else_634
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -19292,11 +19576,11 @@ else_619:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           448(R9)(BX*4), Z3, Z2
 	VMOVUPS          Z2, 448(R8)(BX*4)
-	JMP              end_617
+	JMP              end_631
 
-else_620:
+else_634:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_621
+	JNE              else_635
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
 	VREDUCEPS        $0x28, Z2, Z10
@@ -19465,11 +19749,11 @@ else_620:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           448(R9)(BX*4), Z3, Z2
 	VMOVUPS          Z2, 448(R8)(BX*4)
-	JMP              end_617
+	JMP              end_631
 
-else_621:
+else_635:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_622
+	JNE              else_636
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z10
@@ -19670,11 +19954,11 @@ else_621:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           448(R9)(BX*4), Z2, Z2
 	VMOVUPS          Z2, 448(R8)(BX*4)
-	JMP              end_617
+	JMP              end_631
 
-else_622:
+else_636:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_623
+	JNE          else_637
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -19764,18 +20048,18 @@ else_622:
 	VMULPS       448(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 448(R8)(BX*4)
 
-else_623:
-end_617:
-	JMP end_613
+else_637:
+end_631:
+	JMP end_627
 
-else_614:
+else_628:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_626
+	JEQ     else_640
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Z2, Z2
 	MOVQ    link_gains+0(SI), R9
@@ -19793,9 +20077,9 @@ else_614:
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  448(R9)(BX*4), Z9, Z9
 
-else_626:
+else_640:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_628
+	JNE          else_642
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -19924,11 +20208,11 @@ else_626:
 	VMULPS       Z9, Z1, Z1
 	VBROADCASTSS constant_3f800000<>+0(SB), Z9
 	VMULPS       Z9, Z1, Z9
-	JMP          end_627
+	JMP          end_641
 
-else_628:
+else_642:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_629
+	JNE          else_643
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z1
 	LEAQ         (BX), R9
@@ -20089,11 +20373,11 @@ else_628:
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z10, K1, Z1
 	VMULPS       Z1, Z9, Z9
-	JMP          end_627
+	JMP          end_641
 
-else_629:
+else_643:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_630
+	JNE              else_644
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -20326,11 +20610,11 @@ else_629:
 	VMOVUPS          Z1, Z10
 	VFNMADD231PS     Z1, Z1, Z10
 	VMULPS           Z10, Z9, Z9
-	JMP              end_627
+	JMP              end_641
 
-else_630:
+else_644:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_631
+	JNE              else_645
 	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
 	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
 	VREDUCEPS        $0x28, Z2, Z10
@@ -20563,11 +20847,11 @@ else_630:
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
 	VFNMADD231PS     Z1, Z1, Z10
 	VMULPS           Z10, Z9, Z9
-	JMP              end_627
+	JMP              end_641
 
-else_631:
+else_645:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_632
+	JNE              else_646
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z10
@@ -20832,11 +21116,11 @@ else_631:
 	VSUBPS           Z1, Z11, Z11
 	VFMADD231PS      Z9, Z11, Z1
 	VMULPS           Z1, Z10, Z9
-	JMP              end_627
+	JMP              end_641
 
-else_632:
+else_646:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_633
+	JNE          else_647
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -20990,8 +21274,8 @@ else_632:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z9
 	VMULPS       Z9, Z1, Z9
 
-else_633:
-end_627:
+else_647:
+end_641:
 	VMOVAPS      Z2, Z1
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
@@ -21015,7 +21299,7 @@ end_627:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_635
+	JEQ          else_649
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z10
@@ -21023,7 +21307,7 @@ end_627:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_636:
+loop_650:
 	VBROADCASTSS (R8)(R13*4), Z11
 	VMULPS       (R9)(R11*1), Z10, Z12
 	VFMADD231PS  Z2, Z11, Z12
@@ -21092,7 +21376,7 @@ loop_636:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_636
+	JLT          loop_650
 	VBROADCASTSS constant_3f800000<>+0(SB), Z11
 	VMULPS       (R9)(R11*1), Z10, Z12
 	VFMADD231PS  Z2, Z11, Z12
@@ -21159,12 +21443,12 @@ loop_636:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, 448(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_634
+	JMP          end_648
 
-else_635:
+else_649:
 	MOVQ $+0, R11
 
-loop_638:
+loop_652:
 	VBROADCASTSS (R8)(R11*4), Z10
 	VMOVUPS      (R9), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -21193,7 +21477,7 @@ loop_638:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_638
+	JLT          loop_652
 	VBROADCASTSS constant_3f800000<>+0(SB), Z10
 	VMOVUPS      (R9), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -21221,51 +21505,51 @@ loop_638:
 	VMOVUPS      Z2, 448(R9)
 	ADDQ         R10, R9
 
-end_634:
-end_613:
+end_648:
+end_627:
 	ADDQ $+128, BX
 
-end_494:
+end_508:
 	ADDQ $+0, BX
 	CMPQ BX, link_Layer+Layer_Nodes+0(SI)
-	JLT  loop_493
+	JLT  loop_507
 	MOVQ link_values+0(SI), DX
 	MOVQ SI, BX
 	ADDQ $link__size, BX
 	ADDQ $+1, DI
 	CMPQ DI, chainLearn_links+8(AX)
-	JLT  loop_492
+	JLT  loop_506
 
-down_639:
+down_653:
 	CMPQ SI, chainLearn_links+0(AX)
-	JEQ  bottom_640
+	JEQ  bottom_654
 	MOVQ SI, DX
 	SUBQ $link__size, DX
 	MOVQ link_deltas+0(SI), BX
 	MOVQ $+0, DI
 
-loop_641:
+loop_655:
 	MOVQ   link_inputs+0(SI), R8
 	SUBQ   DI, R8
 	CMPQ   R8, $+17
-	JGE    else_643
+	JGE    else_657
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
 	VXORPS Z2, Z2, Z2
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+16
-	JLE    else_645
+	JLE    else_659
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_647
+	JLE    else_661
 	VXORPS Z1, Z1, Z1
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_648:
+loop_662:
 	VBROADCASTSS (BX)(R10*4), Z5
 	VFMADD231PS  (R8), Z5, Z2
 	ADDQ         R9, R8
@@ -21280,39 +21564,39 @@ loop_648:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_648
+	JLT          loop_662
 	VADDPS       Z3, Z2, Z2
 	VADDPS       Z4, Z1, Z1
 	VADDPS       Z1, Z2, Z2
 
-else_647:
+else_661:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_650
+	JGE  else_664
 
-loop_651:
+loop_665:
 	VBROADCASTSS (BX)(R10*4), Z1
 	VFMADD231PS  (R8), Z1, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_651
+	JLT          loop_665
 
-else_650:
-	JMP end_644
+else_664:
+	JMP end_658
 
-else_645:
+else_659:
 	CMPQ   link_inputs+0(SI), $+16
-	JLE    else_652
+	JLE    else_666
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_654
+	JLE    else_668
 	VXORPS Z1, Z1, Z1
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_655:
+loop_669:
 	VBROADCASTSS (BX)(R10*4), Z5
 	VFMADD231PS  (R8), Z5, Z2
 	ADDQ         R9, R8
@@ -21327,38 +21611,38 @@ loop_655:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_655
+	JLT          loop_669
 	VADDPS       Z3, Z2, Z2
 	VADDPS       Z4, Z1, Z1
 	VADDPS       Z1, Z2, Z2
 
-else_654:
+else_668:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_657
+	JGE  else_671
 
-loop_658:
+loop_672:
 	VBROADCASTSS (BX)(R10*4), Z1
 	VFMADD231PS  (R8), Z1, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_658
+	JLT          loop_672
 
-else_657:
-	JMP end_644
+else_671:
+	JMP end_658
 
-else_652:
+else_666:
 	LEAQ   lane_numbers<>+0(SB), R10
 	MOVQ   $+0, R11
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_661
+	JLE    else_675
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R12
 	SUBQ   $+3, R12
 
-loop_662:
+loop_676:
 	VBROADCASTSS (R10)(R11*4), Z6
 	VPERMPS      Z1, Z6, Z6
 	VFMADD231PS  (R8), Z6, Z2
@@ -21377,26 +21661,26 @@ loop_662:
 	ADDQ         R9, R8
 	ADDQ         $+4, R11
 	CMPQ         R11, R12
-	JLT          loop_662
+	JLT          loop_676
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z3, Z2, Z2
 
-else_661:
+else_675:
 	CMPQ R11, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_664
+	JGE  else_678
 
-loop_665:
+loop_679:
 	VBROADCASTSS (R10)(R11*4), Z3
 	VPERMPS      Z1, Z3, Z3
 	VFMADD231PS  (R8), Z3, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R11
 	CMPQ         R11, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_665
+	JLT          loop_679
 
-else_664:
-end_644:
+else_678:
+end_658:
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Z2, Z2
 	VMOVAPS      Z2, Z1
@@ -21408,7 +21692,7 @@ end_644:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_667
+	JEQ          else_681
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z3
@@ -21416,7 +21700,7 @@ end_644:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_668:
+loop_682:
 	VBROADCASTSS (R8)(R13*4), Z4
 	VMULPS       (R9)(R11*1), Z3, Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -21429,7 +21713,7 @@ loop_668:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_668
+	JLT          loop_682
 	VBROADCASTSS constant_3f800000<>+0(SB), Z4
 	VMULPS       (R9)(R11*1), Z3, Z3
 	VFMADD231PS  Z2, Z4, Z3
@@ -21440,12 +21724,12 @@ loop_668:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, (R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_666
+	JMP          end_680
 
-else_667:
+else_681:
 	MOVQ $+0, R11
 
-loop_670:
+loop_684:
 	VBROADCASTSS (R8)(R11*4), Z3
 	VMOVUPS      (R9), Z4
 	VFMADD231PS  Z2, Z3, Z4
@@ -21453,14 +21737,14 @@ loop_670:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_670
+	JLT          loop_684
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMOVUPS      (R9), Z4
 	VFMADD231PS  Z2, Z3, Z4
 	VMOVUPS      Z4, (R9)
 	ADDQ         R10, R9
 
-end_666:
+end_680:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Z2
 	MOVQ         link_turned+0(SI), R8
@@ -21468,7 +21752,7 @@ end_666:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_672
+	JEQ          else_686
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Z3
@@ -21476,7 +21760,7 @@ end_666:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_673:
+loop_687:
 	VBROADCASTSS (BX)(R12*4), Z4
 	VMULPS       (R8)(R10*1), Z3, Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -21489,13 +21773,13 @@ loop_673:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_673
-	JMP          end_671
+	JLT          loop_687
+	JMP          end_685
 
-else_672:
+else_686:
 	MOVQ $+0, R10
 
-loop_675:
+loop_689:
 	VBROADCASTSS (BX)(R10*4), Z3
 	VMOVUPS      (R8), Z4
 	VFMADD231PS  Z2, Z3, Z4
@@ -21503,15 +21787,15 @@ loop_675:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_675
+	JLT          loop_689
 
-end_671:
+end_685:
 	ADDQ $+16, DI
-	JMP  end_642
+	JMP  end_656
 
-else_643:
+else_657:
 	CMPQ   R8, $+49
-	JGE    else_676
+	JGE    else_690
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -21520,7 +21804,7 @@ else_643:
 	VXORPS Z3, Z3, Z3
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_678
+	JLE    else_692
 	VXORPS Z1, Z1, Z1
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
@@ -21530,7 +21814,7 @@ else_643:
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_679:
+loop_693:
 	VBROADCASTSS (BX)(R10*4), Z9
 	VFMADD231PS  (R8), Z9, Z2
 	VFMADD231PS  64(R8), Z9, Z3
@@ -21549,7 +21833,7 @@ loop_679:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_679
+	JLT          loop_693
 	VADDPS       Z5, Z2, Z2
 	VADDPS       Z6, Z3, Z3
 	VADDPS       Z7, Z1, Z1
@@ -21557,20 +21841,20 @@ loop_679:
 	VADDPS       Z1, Z2, Z2
 	VADDPS       Z4, Z3, Z3
 
-else_678:
+else_692:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_681
+	JGE  else_695
 
-loop_682:
+loop_696:
 	VBROADCASTSS (BX)(R10*4), Z1
 	VFMADD231PS  (R8), Z1, Z2
 	VFMADD231PS  64(R8), Z1, Z3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_682
+	JLT          loop_696
 
-else_681:
+else_695:
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Z2, Z2
 	MOVQ         link_deltas+0(DX), R8
@@ -21586,7 +21870,7 @@ else_681:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_684
+	JEQ          else_698
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z4
@@ -21594,7 +21878,7 @@ else_681:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_685:
+loop_699:
 	VBROADCASTSS (R8)(R13*4), Z5
 	VMULPS       (R9)(R11*1), Z4, Z6
 	VFMADD231PS  Z2, Z5, Z6
@@ -21615,7 +21899,7 @@ loop_685:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_685
+	JLT          loop_699
 	VBROADCASTSS constant_3f800000<>+0(SB), Z5
 	VMULPS       (R9)(R11*1), Z4, Z6
 	VFMADD231PS  Z2, Z5, Z6
@@ -21634,12 +21918,12 @@ loop_685:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, 64(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_683
+	JMP          end_697
 
-else_684:
+else_698:
 	MOVQ $+0, R11
 
-loop_687:
+loop_701:
 	VBROADCASTSS (R8)(R11*4), Z4
 	VMOVUPS      (R9), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -21650,7 +21934,7 @@ loop_687:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_687
+	JLT          loop_701
 	VBROADCASTSS constant_3f800000<>+0(SB), Z4
 	VMOVUPS      (R9), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -21660,7 +21944,7 @@ loop_687:
 	VMOVUPS      Z2, 64(R9)
 	ADDQ         R10, R9
 
-end_683:
+end_697:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Z2
 	MOVQ         link_values+0(DX), R8
@@ -21670,7 +21954,7 @@ end_683:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_689
+	JEQ          else_703
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Z4
@@ -21678,7 +21962,7 @@ end_683:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_690:
+loop_704:
 	VBROADCASTSS (BX)(R12*4), Z5
 	VMULPS       (R8)(R10*1), Z4, Z6
 	VFMADD231PS  Z2, Z5, Z6
@@ -21699,13 +21983,13 @@ loop_690:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_690
-	JMP          end_688
+	JLT          loop_704
+	JMP          end_702
 
-else_689:
+else_703:
 	MOVQ $+0, R10
 
-loop_692:
+loop_706:
 	VBROADCASTSS (BX)(R10*4), Z4
 	VMOVUPS      (R8), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -21716,15 +22000,15 @@ loop_692:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_692
+	JLT          loop_706
 
-end_688:
+end_702:
 	ADDQ $+32, DI
-	JMP  end_642
+	JMP  end_656
 
-else_676:
+else_690:
 	CMPQ   R8, $+113
-	JGE    else_693
+	JGE    else_707
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -21735,7 +22019,7 @@ else_676:
 	VXORPS Z5, Z5, Z5
 	MOVQ   $+0, R10
 
-loop_694:
+loop_708:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
@@ -21782,9 +22066,9 @@ loop_694:
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_696
+	JEQ          else_710
 
-nonzero_697:
+nonzero_711:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -21797,12 +22081,12 @@ nonzero_697:
 	VFMADD231PS  192(R13), Z1, Z5
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_697
+	JNE          nonzero_711
 
-else_696:
+else_710:
 	ADDQ         $+64, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_694
+	JLT          loop_708
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Z2, Z2
 	MOVQ         link_deltas+0(DX), R8
@@ -21826,7 +22110,7 @@ else_696:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_699
+	JEQ          else_713
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z6
@@ -21834,7 +22118,7 @@ else_696:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_700:
+loop_714:
 	VBROADCASTSS (R8)(R13*4), Z7
 	VMULPS       (R9)(R11*1), Z6, Z8
 	VFMADD231PS  Z2, Z7, Z8
@@ -21871,7 +22155,7 @@ loop_700:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_700
+	JLT          loop_714
 	VBROADCASTSS constant_3f800000<>+0(SB), Z7
 	VMULPS       (R9)(R11*1), Z6, Z8
 	VFMADD231PS  Z2, Z7, Z8
@@ -21906,12 +22190,12 @@ loop_700:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, 192(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_698
+	JMP          end_712
 
-else_699:
+else_713:
 	MOVQ $+0, R11
 
-loop_702:
+loop_716:
 	VBROADCASTSS (R8)(R11*4), Z6
 	VMOVUPS      (R9), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -21928,7 +22212,7 @@ loop_702:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_702
+	JLT          loop_716
 	VBROADCASTSS constant_3f800000<>+0(SB), Z6
 	VMOVUPS      (R9), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -21944,7 +22228,7 @@ loop_702:
 	VMOVUPS      Z2, 192(R9)
 	ADDQ         R10, R9
 
-end_698:
+end_712:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Z2
 	MOVQ         link_values+0(DX), R8
@@ -21958,7 +22242,7 @@ end_698:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_704
+	JEQ          else_718
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Z6
@@ -21966,7 +22250,7 @@ end_698:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_705:
+loop_719:
 	VBROADCASTSS (BX)(R12*4), Z7
 	VMULPS       (R8)(R10*1), Z6, Z8
 	VFMADD231PS  Z2, Z7, Z8
@@ -22003,13 +22287,13 @@ loop_705:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_705
-	JMP          end_703
+	JLT          loop_719
+	JMP          end_717
 
-else_704:
+else_718:
 	MOVQ $+0, R10
 
-loop_707:
+loop_721:
 	VBROADCASTSS (BX)(R10*4), Z6
 	VMOVUPS      (R8), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -22026,13 +22310,13 @@ loop_707:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_707
+	JLT          loop_721
 
-end_703:
+end_717:
 	ADDQ $+64, DI
-	JMP  end_642
+	JMP  end_656
 
-else_693:
+else_707:
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -22047,7 +22331,7 @@ else_693:
 	VXORPS Z9, Z9, Z9
 	MOVQ   $+0, R10
 
-loop_709:
+loop_723:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
@@ -22094,9 +22378,9 @@ loop_709:
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_711
+	JEQ          else_725
 
-nonzero_712:
+nonzero_726:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -22113,12 +22397,12 @@ nonzero_712:
 	VFMADD231PS  448(R13), Z1, Z9
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_712
+	JNE          nonzero_726
 
-else_711:
+else_725:
 	ADDQ         $+64, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_709
+	JLT          loop_723
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Z2, Z2
 	MOVQ         link_deltas+0(DX), R8
@@ -22158,7 +22442,7 @@ else_711:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_714
+	JEQ          else_728
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z10
@@ -22166,7 +22450,7 @@ else_711:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_715:
+loop_729:
 	VBROADCASTSS (R8)(R13*4), Z11
 	VMULPS       (R9)(R11*1), Z10, Z12
 	VFMADD231PS  Z2, Z11, Z12
@@ -22235,7 +22519,7 @@ loop_715:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_715
+	JLT          loop_729
 	VBROADCASTSS constant_3f800000<>+0(SB), Z11
 	VMULPS       (R9)(R11*1), Z10, Z12
 	VFMADD231PS  Z2, Z11, Z12
@@ -22302,12 +22586,12 @@ loop_715:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, 448(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_713
+	JMP          end_727
 
-else_714:
+else_728:
 	MOVQ $+0, R11
 
-loop_717:
+loop_731:
 	VBROADCASTSS (R8)(R11*4), Z10
 	VMOVUPS      (R9), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -22336,7 +22620,7 @@ loop_717:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_717
+	JLT          loop_731
 	VBROADCASTSS constant_3f800000<>+0(SB), Z10
 	VMOVUPS      (R9), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -22364,7 +22648,7 @@ loop_717:
 	VMOVUPS      Z2, 448(R9)
 	ADDQ         R10, R9
 
-end_713:
+end_727:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Z2
 	MOVQ         link_values+0(DX), R8
@@ -22386,7 +22670,7 @@ end_713:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_719
+	JEQ          else_733
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Z10
@@ -22394,7 +22678,7 @@ end_713:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_720:
+loop_734:
 	VBROADCASTSS (BX)(R12*4), Z11
 	VMULPS       (R8)(R10*1), Z10, Z12
 	VFMADD231PS  Z2, Z11, Z12
@@ -22463,13 +22747,13 @@ loop_720:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_720
-	JMP          end_718
+	JLT          loop_734
+	JMP          end_732
 
-else_719:
+else_733:
 	MOVQ $+0, R10
 
-loop_722:
+loop_736:
 	VBROADCASTSS (BX)(R10*4), Z10
 	VMOVUPS      (R8), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -22498,22 +22782,22 @@ loop_722:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_722
+	JLT          loop_736
 
-end_718:
+end_732:
 	ADDQ $+128, DI
 
-end_642:
+end_656:
 	ADDQ $+0, DI
 	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_641
+	JLT  loop_655
 	MOVQ DX, SI
-	JMP  down_639
+	JMP  down_653
 
-bottom_640:
+bottom_654:
 	ADDQ       $+1, CX
 	CMPQ       CX, chainLearn_rows+8(AX)
-	JLT        loop_491
+	JLT        loop_505
 	VSHUFF32X4 $0x4e, Z0, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
@@ -22523,6 +22807,18 @@ bottom_640:
 	VPERMILPS  $0xb1, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VMOVSS     X0, chainLearn_sum+0(AX)
+	VZEROUPPER
+	RET
+
+// func floatModeAVX512(p *byte)
+// Requires: AVX
+TEXT ·floatModeAVX512(SB), NOSPLIT, $0-8
+	MOVQ     p+0(FP), AX
+	VSTMXCSR floatMode_old+0(AX)
+	MOVL     floatMode_old+0(AX), CX
+	ANDL     floatMode_keep+0(AX), CX
+	ORL      CX, floatMode_set+0(AX)
+	VLDMXCSR floatMode_set+0(AX)
 	VZEROUPPER
 	RET
 
@@ -22545,7 +22841,7 @@ TEXT ·peakAVX512(SB), NOSPLIT, $0-8
 	VXORPS       Z12, Z12, Z12
 	MOVQ         $+0, CX
 
-loop_723:
+loop_737:
 	VFMADD231PS Z0, Z0, Z1
 	VFMADD231PS Z0, Z0, Z2
 	VFMADD231PS Z0, Z0, Z3
@@ -22560,7 +22856,7 @@ loop_723:
 	VFMADD231PS Z0, Z0, Z12
 	ADDQ        $+1, CX
 	CMPQ        CX, peak_rounds+0(AX)
-	JLT         loop_723
+	JLT         loop_737
 	MOVQ        $+384, peak_operations+0(AX)
 	VZEROUPPER
 	RET

@@ -223,6 +223,91 @@ func rowDotsAVX512(p *rowDots)
 //go:noescape
 func rowDotsAVX2(p *rowDots)
 
+func (p *rowScaling) run(s *Set) {
+	switch s.isa {
+	case avx512:
+		rowScalingAVX512(p)
+	case avx2:
+		rowScalingAVX2(p)
+	default:
+		p.portable()
+	}
+}
+
+//go:noescape
+func rowScalingAVX512(p *rowScaling)
+
+//go:noescape
+func rowScalingAVX2(p *rowScaling)
+
+func (p *runningSum) run(s *Set) {
+	switch s.isa {
+	case avx512:
+		runningSumAVX512(p)
+	case avx2:
+		runningSumAVX2(p)
+	default:
+		p.portable()
+	}
+}
+
+//go:noescape
+func runningSumAVX512(p *runningSum)
+
+//go:noescape
+func runningSumAVX2(p *runningSum)
+
+func (p *lookup) run(s *Set) {
+	switch s.isa {
+	case avx512:
+		lookupAVX512(p)
+	case avx2:
+		lookupAVX2(p)
+	default:
+		p.portable()
+	}
+}
+
+//go:noescape
+func lookupAVX512(p *lookup)
+
+//go:noescape
+func lookupAVX2(p *lookup)
+
+func (p *lookupGradient) run(s *Set) {
+	switch s.isa {
+	case avx512:
+		lookupGradientAVX512(p)
+	case avx2:
+		lookupGradientAVX2(p)
+	default:
+		p.portable()
+	}
+}
+
+//go:noescape
+func lookupGradientAVX512(p *lookupGradient)
+
+//go:noescape
+func lookupGradientAVX2(p *lookupGradient)
+
+func (p *splits) run(s *Set) {
+	switch s.isa {
+	case avx512:
+		splitsAVX512(p)
+	case avx2:
+		splitsAVX2(p)
+	default:
+		p.portable()
+	}
+}
+
+//go:noescape
+func splitsAVX512(p *splits)
+
+//go:noescape
+func splitsAVX2(p *splits)
+
 func (p *chainForward) run(s *Set) {
 	switch s.isa {
 	case avx512:
@@ -256,6 +341,23 @@ func chainLearnAVX512(p *chainLearn)
 
 //go:noescape
 func chainLearnAVX2(p *chainLearn)
+
+func (p *floatMode) run(s *Set) {
+	switch s.isa {
+	case avx512:
+		floatModeAVX512(p)
+	case avx2:
+		floatModeAVX2(p)
+	default:
+		p.portable()
+	}
+}
+
+//go:noescape
+func floatModeAVX512(p *floatMode)
+
+//go:noescape
+func floatModeAVX2(p *floatMode)
 
 func (p *peak) run(s *Set) {
 	switch s.isa {

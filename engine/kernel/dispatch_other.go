@@ -30,8 +30,20 @@ func (p *elementwise) run(s *Set) { p.portable() }
 
 func (p *rowDots) run(s *Set) { p.portable() }
 
+func (p *rowScaling) run(s *Set) { p.portable() }
+
+func (p *runningSum) run(s *Set) { p.portable() }
+
+func (p *lookup) run(s *Set) { p.portable() }
+
+func (p *lookupGradient) run(s *Set) { p.portable() }
+
+func (p *splits) run(s *Set) { p.portable() }
+
 func (p *chainForward) run(s *Set) { p.portable() }
 
 func (p *chainLearn) run(s *Set) { p.portable() }
+
+func (p *floatMode) run(s *Set) { p.portable() }
 
 func (p *peak) run(s *Set) { p.portable() }

@@ -70,3 +70,34 @@ func (p *rowDots) portable() {
 		}
 	}
 }
+
+type rowScaling struct {
+	dst, src, scales      []float32
+	other, dots           []float32
+	rows, stride, columns int
+}
+
+// ScaleRows sets row i of dst to that of src times scales[i], over n columns.
+func (s *Set) ScaleRows(dst, src Matrix, scales []float32, n int) {
+	require(src.holds(n) && dst.like(&src) && len(scales) >= src.Rows)
+	(&rowScaling{dst.Data, src.Data, scales, nil, nil, src.Rows, src.Stride, n}).run(s)
+}
+
+// ScaleRowsGradient carries the gradient at the dst of a [Set.ScaleRows] back to
+// its src, in place, and adds the scales' gradient to dots.
+func (s *Set) ScaleRowsGradient(gradient, src Matrix, scales, dots []float32, n int) {
+	require(src.holds(n) && gradient.like(&src) && len(scales) >= src.Rows && len(dots) >= src.Rows)
+	(&rowScaling{gradient.Data, gradient.Data, scales, src.Data, dots, src.Rows, src.Stride, n}).run(s)
+}
+
+func (p *rowScaling) portable() {
+	for i, scale := range p.scales[:p.rows] {
+		dst, src := p.dst[i*p.stride:], p.src[i*p.stride:][:p.columns]
+		if p.dots != nil {
+			p.dots[i] += dot(src, p.other[i*p.stride:])
+		}
+		for j, x := range src {
+			dst[j] = scale * x
+		}
+	}
+}

@@ -41,8 +41,14 @@ var kernels = []kernel{
 	{"adam", (*asm).adam},
 	{"elementwise", (*asm).elementwise},
 	{"rowDots", (*asm).rowDots},
+	{"rowScaling", (*asm).rowScaling},
+	{"runningSum", (*asm).runningSum},
+	{"lookup", (*asm).lookup},
+	{"lookupGradient", (*asm).lookupGradient},
+	{"splits", (*asm).splits},
 	{"chainForward", (*asm).chainForward},
 	{"chainLearn", (*asm).chainLearn},
+	{"floatMode", (*asm).floatMode},
 	{"peak", (*asm).peak},
 }
 

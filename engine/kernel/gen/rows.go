@@ -23,6 +23,24 @@ func (a *asm) elementwise() {
 	})
 }
 
+func (a *asm) rowScaling() {
+	p := a.args
+	dst, src, other := a.get(p.field("dst")), a.get(p.field("src")), a.get(p.field("other"))
+	scales, dots, stride := a.get(p.field("scales")), a.get(p.field("dots")), a.bytes(p.field("stride"))
+	a.loop(imm(1), p.field("rows"), func(row reg.GPVirtual) {
+		a.choose(a.ifSet(dots, func() {
+			total := a.fold(a.VADDPS, a.dots(p.field("columns"), []reg.GPVirtual{src}, []reg.GPVirtual{other})[0][0]).AsX()
+			a.VADDSS(element(dots, row), total, total)
+			a.VMOVSS(total, element(dots, row))
+		}))
+		scale := a.broadcast(element(scales, row))
+		a.eachVector(p.field("columns"), func(i reg.GPVirtual) { a.store(element(dst, i), a.mul(scale, element(src, i))) })
+		for _, pointer := range []reg.GPVirtual{dst, src, other} {
+			a.ADDQ(stride, pointer)
+		}
+	})
+}
+
 // rowDots takes as few rows of b at a time as it has, up to four.
 func (a *asm) rowDots() {
 	rows := a.args.rows("b")
@@ -40,7 +58,7 @@ func (a *asm) dotBlocks(height, width int) {
 		rights, exist := a.rowsFrom("b", j, width), a.lanesBefore(p.rows("b"), j)
 		a.loop(imm(height), p.rows("a"), func(i reg.GPVirtual) {
 			var totals []vec
-			for sums := range slices.Chunk(slices.Concat(a.dots(a.rowsFrom("a", i, height), rights)...), 4) {
+			for sums := range slices.Chunk(slices.Concat(a.dots(p.field("columns"), a.rowsFrom("a", i, height), rights)...), 4) {
 				totals = append(totals, a.totals(sums))
 			}
 			c := a.rowsFrom("c", i, 1)[0]
@@ -71,12 +89,12 @@ func (a *asm) rowsFrom(matrix string, first reg.Register, n int) []reg.GPVirtual
 }
 
 // dots returns, for each pair of rows, a vector whose lanes add up to their dot product.
-func (a *asm) dots(lefts, rights []reg.GPVirtual) [][]vec {
+func (a *asm) dots(columns op, lefts, rights []reg.GPVirtual) [][]vec {
 	sums := make([][]vec, len(lefts))
 	for i := range sums {
 		sums[i] = a.zeros(len(rights))
 	}
-	columns, column := a.args.field("columns"), a.get(imm(0))
+	column := a.get(imm(0))
 	accumulate := func(load func(from op) vec) {
 		var factors []vec
 		for _, left := range lefts {

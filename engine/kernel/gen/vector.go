@@ -176,6 +176,15 @@ func (a *asm) keep(x vec, m mask) vec {
 	return result
 }
 
+// addSome adds x to sum, in place, in the lanes that m picks.
+func (a *asm) addSome(sum, x vec, m mask) {
+	if a.wide() {
+		a.VADDPS(x, sum, m, sum)
+	} else {
+		a.VADDPS(a.keep(x, m), sum, sum)
+	}
+}
+
 // blend returns x in the lanes that m picks, and y in the rest.
 func (a *asm) blend(x vec, m mask, y vec) vec {
 	result := a.vec()
