@@ -3,7 +3,7 @@
 as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
 
 install_tools() {
-	local packages=(chromium curl fonts-dejavu-core gcc-arm-none-eabi gnuplot-nox graphviz jq libnewlib-arm-none-eabi postgresql qemu-user)
+	local packages=(chromium curl fonts-dejavu-core gcc-arm-none-eabi gnuplot-nox graphviz jq libnewlib-arm-none-eabi pgbouncer postgresql qemu-user)
 	if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
 		as_root apt-get update -qq
 		as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${packages[@]}" >/dev/null

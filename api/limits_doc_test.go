@@ -41,7 +41,6 @@ func TestTheDocsStateTheLimitsInForce(t *testing.T) {
 		"dataset.MaxSkip":           dataset.MaxSkip,
 		"dataset.MaxCategories":     dataset.MaxCategories,
 		"dataset.MaxCategoryBytes":  dataset.MaxCategoryBytes,
-		"dataset.MaxLevels":         dataset.MaxLevels,
 		"problem.MaxClasses":        problem.MaxClasses,
 		"model.MaxConfusion":        model.MaxConfusion,
 		"nn.MaxParameters":          nn.MaxParameters,

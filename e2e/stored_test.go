@@ -113,22 +113,21 @@ func TestStoredJobsGoOn(t *testing.T) {
 	eachVersion(t, func(t *testing.T, dir string, said transcript) {
 		s := start(t, restore(t, dir), 2)
 		jobs := decode[service.Page[service.Job]](t, said.Answers["/v1/jobs"]).Items
+		var rows float64 // of the jobs that resume, and of those that start again
+		resumed := false
 		for _, j := range jobs {
 			stats := "/v1/jobs/" + j.ID + "/stats?format=csv"
 			restarted := strings.Contains(fmt.Sprint(s.finish(j.ID).Warnings), "started again")
 			if !restarted && !strings.HasPrefix(s.get(stats), said.Answers[stats]) {
 				t.Errorf("%s lost its statistics", j.Name)
 			}
-			s.record(j.ID)
-		}
-		var rows float64
-		for _, j := range jobs {
-			if !j.Status.Final() {
-				rows += float64(s.job(j.ID).Result.RowsTrained)
+			if s.record(j.ID); !j.Status.Final() {
+				trained := s.job(j.ID).Result.RowsTrained
+				rows, resumed = rows+float64(trained), resumed || !restarted && trained > 0
 			}
 		}
-		if trained := s.metric("netbreed_rows_trained_total"); trained == 0 || trained >= rows {
-			t.Errorf("the unfinished jobs trained %g of their %g rows, so they did not resume", trained, rows)
+		if trained := s.metric("netbreed_rows_trained_total"); trained == 0 || resumed != (trained < rows) {
+			t.Errorf("the unfinished jobs trained %g of their %g rows; resumed: %t", trained, rows, resumed)
 		}
 
 		for _, j := range jobs {

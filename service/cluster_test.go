@@ -97,7 +97,7 @@ func TestMemoryIsPlannedForTheLargestWorker(t *testing.T) {
 	t.Parallel()
 	api := open(t, Config{})
 	need := func() int64 {
-		p, err := api.plan(t.Context(), specOf(t, largeEvolution))
+		p, err := api.planToFit(t.Context(), specOf(t, largeEvolution))
 		noError(t, err)
 		return p.Memory
 	}

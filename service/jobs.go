@@ -126,11 +126,8 @@ func (s *Service) create(ctx context.Context, spec Spec, record *store.Job) (*Jo
 	if waiting >= MaxQueuedJobs {
 		return nil, Errorf(Busy, "%d jobs are queued or running, which is the limit; wait for some to end, or cancel them", MaxQueuedJobs)
 	}
-	p, err := s.plan(ctx, spec)
+	p, err := s.planToFit(ctx, spec)
 	if err != nil {
-		return nil, err
-	}
-	if err := s.checkMemory(ctx, p.need()); err != nil {
 		return nil, err
 	}
 	spec, patterns := p.stored(record.ID)
@@ -153,7 +150,7 @@ func (s *Service) replan(ctx context.Context, record *store.Job) (*worker.Plan, 
 	if err := json.Unmarshal(record.Spec, &spec); err != nil {
 		return nil, err
 	}
-	p, err := s.plan(ctx, spec)
+	p, err := s.plan(ctx, spec, capacity{s.machine.Slots(), record.Memory}) // which gives the same plan on any worker
 	if err != nil {
 		return nil, err
 	}

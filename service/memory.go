@@ -40,33 +40,40 @@ func (p *plan) need() int64 {
 	return need + need/4
 }
 
-// checkMemory refuses a job that needs more bytes than any worker has. With no
-// worker to ask, the one that comes to run the job decides.
-func (s *Service) checkMemory(ctx context.Context, need int64) error {
-	if self := s.worker.Self(); self.Slots > 0 && need <= self.Memory {
-		return nil
+// room is the inverse of need: what a run may plan, if the job may reserve so many bytes. Zero is no limit.
+func (p *plan) room(bytes int64) int64 {
+	if bytes == 0 {
+		return 0
 	}
-	workers, err := s.store.Workers(ctx)
-	if err != nil {
-		return err
-	}
-	var most int64
-	for _, w := range workers {
-		most = max(most, w.Memory)
-	}
-	if len(workers) > 0 && need > most {
-		return worker.ErrMemory(need, most)
-	}
-	return nil
+	return max((4*bytes+3)/5-p.Problem.Memory(), 1)
 }
 
-// mostSlots returns the slots of the largest worker. Each slot that a job runs
-// on takes memory, and the copy that plans the job may not be the one to run it.
-func (s *Service) mostSlots(ctx context.Context) int {
-	slots := s.machine.Slots()
-	workers, _ := s.store.Workers(ctx) // without the database, the job is not stored either
-	for _, w := range workers {
-		slots = max(slots, w.Slots)
+// A capacity is the most that any worker has. The copy that plans a job may not be the one to run it.
+type capacity struct {
+	slots  int
+	memory int64 // 0 with no worker to ask; the one that comes to run the job then decides
+}
+
+func (s *Service) capacity(ctx context.Context) (capacity, error) {
+	c := capacity{slots: s.machine.Slots()}
+	workers, err := s.store.Workers(ctx)
+	for _, w := range append(workers, s.worker.Self()) {
+		if w.Slots > 0 {
+			c.slots, c.memory = max(c.slots, w.Slots), max(c.memory, w.Memory)
+		}
 	}
-	return slots
+	return c, err
+}
+
+// planToFit plans a new job, which shrinks to fit the largest worker if it can, and is refused if not.
+func (s *Service) planToFit(ctx context.Context, spec Spec) (*plan, error) {
+	most, err := s.capacity(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p, err := s.plan(ctx, spec, most)
+	if err == nil && most.memory > 0 && p.need() > most.memory {
+		err = worker.ErrMemory(p.need(), most.memory)
+	}
+	return p, err
 }

@@ -113,7 +113,7 @@ func (s *Service) ExportNetwork(ctx context.Context, id string, options export.O
 	if err != nil {
 		return nil, err
 	}
-	return s.export(ctx, network.model, id, network.record.DatasetID, options)
+	return s.export(ctx, network.model, network.record.ID, network.record.DatasetID, options)
 }
 
 // ExportBest returns a job's best network so far as a file.

@@ -41,8 +41,11 @@ func (n *readyNetwork) bytes() (size int64) {
 	return size
 }
 
-// ready returns the network with the given id, mostly without a query.
+// ready returns the network with the given id, mostly without a query, or the one that an alias means.
 func (s *Service) ready(ctx context.Context, id string) (*readyNetwork, error) {
+	if isAlias(id) {
+		return s.readyAlias(ctx, id)
+	}
 	n, err := s.caches.networks.get(id, NetworkCacheBytes, func() (*readyNetwork, error) {
 		return s.loadNetwork(context.WithoutCancel(ctx), id)
 	})

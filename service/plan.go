@@ -34,15 +34,15 @@ type DryRun struct {
 
 // Resolve checks spec as submitting it would, and stores nothing.
 func (s *Service) Resolve(ctx context.Context, spec Spec) (*DryRun, error) {
-	p, err := s.plan(ctx, spec)
+	p, err := s.planToFit(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
-	return &DryRun{p.Spec, append([]string{}, p.Warnings...)}, s.checkMemory(ctx, p.Memory)
+	return &DryRun{p.Spec, append([]string{}, p.Warnings...)}, nil
 }
 
 // plan resolves spec. Planning a resolved spec again changes nothing in it.
-func (s *Service) plan(ctx context.Context, spec Spec) (*plan, error) {
+func (s *Service) plan(ctx context.Context, spec Spec, most capacity) (*plan, error) {
 	p := &plan{Spec: spec}
 	if err := p.Spec.resolve(); err != nil {
 		return nil, err
@@ -54,10 +54,14 @@ func (s *Service) plan(ctx context.Context, spec Spec) (*plan, error) {
 		return nil, err
 	}
 	if from := orZero(spec.Network).From; from != nil {
-		if start, trainedBy, err = s.startOf(ctx, *from); err != nil {
+		if p.Network, err = s.networkID(ctx, *from); err == nil {
+			start, trainedBy, err = s.startOf(ctx, p.Network)
+		}
+		if err != nil {
 			return nil, blame("network.from", err)
 		}
-		p.Network = *from
+		p.Spec.Network = new(*spec.Network)
+		p.Spec.Network.From = &p.Network // an alias may move before the job runs
 	}
 	// With the earlier job's seed, rows already trained on do not become test rows.
 	p.Spec.Seed = cmp.Or(spec.Seed, bredBy.Seed, trainedBy.Seed, new(rand.Uint64N(MaxSeed+1)))
@@ -74,7 +78,7 @@ func (s *Service) plan(ctx context.Context, spec Spec) (*plan, error) {
 		network = p.Problem.Extend(network)
 	}
 	if spec.Kind == KindEvolve {
-		return p, s.planEvolution(ctx, p, network)
+		return p, s.planEvolution(ctx, p, network, most)
 	}
 	return p, s.planTraining(p, network)
 }
@@ -97,11 +101,11 @@ func (s *Service) planTraining(p *plan, start *model.Model) error {
 	return nil
 }
 
-func (s *Service) planEvolution(ctx context.Context, p *plan, start *model.Model) (err error) {
+func (s *Service) planEvolution(ctx context.Context, p *plan, start *model.Model, most capacity) (err error) {
 	spec := &p.Spec
 	c := breed.Config{
 		Network: orZero(spec.Network), Training: orZero(spec.Training), Evolution: orZero(spec.Evolution),
-		Seed: *spec.Seed, Seconds: orZero(spec.Budget.Seconds), Start: start,
+		Seed: *spec.Seed, Seconds: orZero(spec.Budget.Seconds), Start: start, Memory: p.room(most.memory),
 	}
 	if spec.Modular != nil {
 		c.Modular = new(*spec.Modular)
@@ -116,7 +120,9 @@ func (s *Service) planEvolution(ctx context.Context, p *plan, start *model.Model
 		return invalid(err)
 	}
 	spec.Network, spec.Training, spec.Modular, spec.Evolution = &c.Network, &c.Training, c.Modular, &c.Evolution
-	p.Memory = c.Memory(p.Problem, s.mostSlots(ctx))
+	if p.Memory, err = c.Bytes(p.Problem, most.slots); err != nil {
+		return invalid(err)
+	}
 	p.Start = func(remote job.Remote) (job.Run, error) {
 		config := c
 		config.Remote = remote

@@ -126,6 +126,6 @@ func (s *Service) Evaluate(ctx context.Context, id string, data Data) (*model.Sc
 	if err != nil {
 		return nil, blame("dataset", err)
 	}
-	score, err := n.model.Evaluate(ctx, s.machine, table, data.Target...)
+	score, err := n.model.EvaluateWith(ctx, s.machine, table, model.Scoring{Targets: data.Target, Weight: data.Weight, Positive: string(data.Positive)})
 	return score, invalid(err)
 }

@@ -32,7 +32,7 @@ func FuzzSpec(f *testing.F) {
 		if err := Decode(text, &spec); err != nil {
 			return nil, err
 		}
-		p, err := s.plan(ctx, spec)
+		p, err := s.planToFit(ctx, spec)
 		if err != nil {
 			return nil, err
 		}

@@ -34,7 +34,7 @@ func NewNetwork(m *model.Model) (*Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Network{ID: NewID("net"), Kept: true, Structure: m.Network.Structure(), document: document}, nil
+	return &Network{ID: NewID("net"), Kept: true, Structure: m.Structure(), document: document}, nil
 }
 
 // CreateNetwork stores a record made by [NewNetwork].

@@ -44,6 +44,10 @@ function controlFor({ type, categories = [], origin, fill: typical = 0, offset =
     const day = new Date(Date.parse(origin ?? "1970-01-01") + typical * 86_400_000);
     return h("input", { type: "date", value: day.toISOString().slice(0, 10) });
   }
+  if (type === "time") {
+    const parts = [Math.floor(typical / 3600), Math.floor(typical / 60) % 60, Math.floor(typical) % 60];
+    return h("input", { type: "text", value: parts.map((part) => String(part).padStart(2, "0")).join(":") });
+  }
   return h("input", { type: "number", step: "any", value: String(offset + Number(typical.toPrecision(5))) });
 }
 

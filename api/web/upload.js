@@ -13,7 +13,7 @@ export const uploads = new Map();
 export const uploadCall = ({ file, query }) => ({ method: "POST", path: `/v1/datasets?${query}`, file });
 
 /** @param {File} file @returns {Upload} */
-const plain = (file) => ({ file, query: new URLSearchParams({ name: file.name.replace(/(\.(csv|tsv|txt))?(\.gz)?$/i, "") }) });
+const plain = (file) => ({ file, query: new URLSearchParams({ name: file.name.replace(/(\.(csv|tsv|txt|parquet|xlsx|jsonl))?(\.gz)?$/i, "") }) });
 
 /** @param {AbortSignal} signal */
 export function dropZone(signal) {
@@ -60,7 +60,7 @@ async function send(upload, outlet) {
 
 /** @type {Map<string, {label: string, repeats?: boolean, value?: RegExp}>} value finds a suggestion that may hold spaces */
 const readingOptions = new Map([
-  ["type", { label: "Column type (COLUMN:TYPE)", repeats: true, value: /[^=\n]+?:(?:number|category|date|ignored)/ }],
+  ["type", { label: "Column type (COLUMN:TYPE)", repeats: true, value: /[^=\n]+?:(?:number|category|date|time|ignored)/ }],
   ["missing", { label: "Mark for a missing cell", repeats: true, value: /\S.*?(?= if )/ }],
   ["dates", { label: "Order of dates" }],
   ["decimal", { label: "Decimal mark" }],
@@ -68,6 +68,8 @@ const readingOptions = new Map([
   ["skip", { label: "Lines above the header" }],
   ["totals", { label: "Row of totals" }],
   ["header", { label: "First row is a header" }],
+  ["long_rows", { label: "Rows with too many cells" }],
+  ["sheet", { label: "Sheet" }],
   ["charset", { label: "Character set" }],
 ]);
 

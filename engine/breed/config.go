@@ -10,11 +10,13 @@ import (
 
 	"github.com/netbreed/netbreed/engine/evolve"
 	"github.com/netbreed/netbreed/engine/fit"
+	"github.com/netbreed/netbreed/engine/genome"
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/mixture"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/problem"
+	"github.com/netbreed/netbreed/engine/search"
 	"github.com/netbreed/netbreed/internal/check"
 )
 
@@ -28,6 +30,8 @@ type Config struct {
 	// Seconds is the time to plan for, which a deadline on the context enforces.
 	// With 0, the work follows from the data alone.
 	Seconds float64
+	// Memory, if set, is the bytes that a search on a table shrinks to fit, besides the problem's own.
+	Memory int64
 
 	Start      *model.Model // if set, the first generation descends from it
 	Population []byte       // if set, the checkpoint of a run whose last generation goes on
@@ -58,6 +62,9 @@ func (c *Config) resolve(p *problem.Problem) (base fit.Config, err error) {
 	if c.Modular != nil {
 		base.Modular = new(*c.Modular)
 	}
+	if c.searches(p) {
+		check.Default(&base.Training.BatchSize, search.BatchSize(len(p.Train)+len(p.Validation)))
+	}
 	if !p.Tabular() {
 		// The default rate then suits the widest member, and the epochs are one generation's.
 		const presentations = 4000
@@ -87,29 +94,29 @@ func (c *Config) validate() error {
 		check.Range("evolution.population", e.Population, 1, MaxPopulation),
 		check.Range("evolution.generations", e.Generations, 0, MaxGenerations),
 		check.Range("evolution.patience", e.Patience, 0, MaxGenerations),
-		e.Layers.validate("layers", 0, nn.MaxHidden),
-		e.Nodes.validate("nodes", 1, nn.MaxNodes),
-		e.Experts.validate("experts", 1, nn.MaxExperts),
+		validateRange("layers", e.Layers, 0, nn.MaxHidden),
+		validateRange("nodes", e.Nodes, 1, nn.MaxNodes),
+		validateRange("experts", e.Experts, 1, nn.MaxExperts),
 		check.Range("evolution.max_parameters", e.MaxParameters, 1, math.MaxInt32),
 		check.Range("evolution.max_bytes", e.MaxBytes, 1, math.MaxInt32),
 		check.OneOf("evolution.fitness", e.Fitness, "error", "size"),
 		check.Range("evolution.size_price", e.SizePrice, 0, 10),
 		check.OneOf("evolution.selection", e.Selection, slices.Sorted(maps.Keys(selections(0)))...),
 		check.Range("evolution.tournament_size", e.TournamentSize, 1, MaxPopulation),
-		known("evolution.crossover", e.Crossover, crossings()),
-		known("evolution.mutation", e.Mutation, changes()),
+		known("evolution.crossover", e.Crossover, genome.Crossovers()),
+		known("evolution.mutation", e.Mutation, genome.Mutations()),
 		check.Range("evolution.crossover_rate", e.CrossoverRate, 0, 1),
 		check.Range("evolution.mutation_rate", e.MutationRate, 0, 1),
 		check.Range("evolution.elite", e.Elite, 0, MaxPopulation),
 	)
 }
 
-func known[T any](field string, names Names, all map[string]T) error {
+func known(field string, names Names, all []string) error {
 	if names != nil && len(names) == 0 {
 		return fmt.Errorf("%s is empty; name at least one, or set %[1]s_rate to 0", field)
 	}
 	for _, name := range names {
-		if err := check.OneOf(field, &name, slices.Sorted(maps.Keys(all))...); err != nil {
+		if err := check.OneOf(field, &name, all...); err != nil {
 			return err
 		}
 	}

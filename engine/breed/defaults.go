@@ -6,19 +6,20 @@ import (
 	"github.com/netbreed/netbreed/engine/fit"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/problem"
+	"github.com/netbreed/netbreed/engine/search"
 	"github.com/netbreed/netbreed/internal/check"
 )
 
 // gradients reports whether members are trained at all.
 func (c *Config) gradients() bool { return c.Training.Epochs == nil || *c.Training.Epochs > 0 }
 
-// validates reports whether members are judged on rows they did not learn from,
-// with their recipes bred. Otherwise breeding is itself the learning, on the training rows.
-func (c *Config) validates(p *problem.Problem) bool { return p.Tabular() && c.gradients() }
+// searches reports whether members are cross-validated teachers, with their
+// hyperparameters bred. Otherwise breeding is itself the learning, on the training rows.
+func (c *Config) searches(p *problem.Problem) bool { return p.Tabular() && c.gradients() }
 
 // breedsActivation reports whether the recipe chooses one function for all hidden nodes.
 func (c *Config) breedsActivation() bool {
-	return c.Network.Activation == nil && c.Function == nil && c.Start == nil && !c.mutatesFunctions()
+	return c.Network.Activation == nil && c.Function == nil && !c.mutatesFunctions()
 }
 
 // mutatesFunctions reports whether nodes may come to differ in their functions.
@@ -38,10 +39,10 @@ func (c *Config) inheritFunction(s nn.Stack) {
 func (c *Config) adoptDefaults(p *problem.Problem, base fit.Config) {
 	network, training := base.Network, base.Training
 	network.Hidden = c.Network.Hidden
-	if c.validates(p) || c.mutatesFunctions() {
+	if c.searches(p) || c.mutatesFunctions() {
 		network.Activation = c.Network.Activation
 	}
-	if c.validates(p) {
+	if c.searches(p) {
 		set := c.Training
 		training.Encoding, training.Epochs, training.LearningRate = set.Encoding, set.Epochs, set.LearningRate
 		training.WeightDecay, training.Dropout = set.WeightDecay, set.Dropout
@@ -61,14 +62,18 @@ func (c *Config) adoptDefaults(p *problem.Problem, base fit.Config) {
 // defaultEvolution fills in the evolution section. An operator that is listed more often is drawn more often.
 func (c *Config) defaultEvolution(p *problem.Problem, base fit.Config) {
 	e := &c.Evolution
+	sizePrice := 0.002
 	crossover := Names{"layer", "node"}
 	mutation := Names{"add_layer", "remove_layer", "add_node", "remove_node"}
 	switch {
-	case c.validates(p):
-		check.Default(&e.Population, len(temperaments(p)))
-		check.Default(&e.Generations, c.effort(p, base, 1).generations)
+	case c.searches(p):
+		check.Default(&e.Population, search.Population())
+		if e.Generations == nil {
+			e.Generations = new(c.search(p, base).DefaultGenerations(p))
+		}
 		check.Default(&e.Fitness, "size")
-		check.Default(&e.TournamentSize, 6)
+		sizePrice = 0.001
+		check.Default(&e.Elite, *e.Population/2)
 		check.Default(&e.CrossoverRate, 0.4)
 		check.Default(&e.MutationRate, 1)
 		mutation = append(mutation, slices.Repeat(Names{"recipe"}, 8)...)
@@ -93,7 +98,7 @@ func (c *Config) defaultEvolution(p *problem.Problem, base fit.Config) {
 		e.Mutation = mutation
 	}
 	if check.Default(&e.Fitness, "error") == "size" {
-		check.Default(&e.SizePrice, 0.002)
+		check.Default(&e.SizePrice, sizePrice)
 	}
 	check.Default(&e.Patience, 0)
 	check.Default(&e.Selection, "tournament")

@@ -33,7 +33,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println("small:", outcome.Model.Network.Parameters() <= 100)
+	fmt.Println("small:", outcome.Model.Parameters() <= 100)
 	fmt.Println("accurate:", *outcome.Summary.Test.ErrorRate < 0.05)
 	// Output:
 	// small: true

@@ -70,7 +70,7 @@ type history struct {
 	Stats       []job.Stat
 	Generations [][]job.Member
 	Outcome     *job.Outcome
-	run         *breed.Run
+	run         breed.Run
 }
 
 // follow completes a run. With restarts, each step is taken by a new run from the last checkpoint.

@@ -3,7 +3,6 @@ package breed
 import (
 	"encoding/json"
 	"fmt"
-	"math/rand/v2"
 )
 
 // The limits of a run.
@@ -14,7 +13,7 @@ const (
 
 // Options are the evolution section of a spec.
 type Options struct {
-	// Members in each generation. By default 11 or 12 on a table, 20 on patterns, and 100 without gradients.
+	// Members in each generation. By default 8 on a table, 20 on patterns, and 100 without gradients.
 	Population *int `json:"population" extensions:"x-nullable"`
 	// Generations after the first. By default as many as the table's size or budget.seconds allows.
 	Generations *int `json:"generations" extensions:"x-nullable"`
@@ -26,9 +25,9 @@ type Options struct {
 	Nodes Range `json:"nodes" swaggertype:"array,integer" extensions:"x-nullable"`
 	// The fewest and the most experts. If given, modular networks are bred.
 	Experts Range `json:"experts" swaggertype:"array,integer" extensions:"x-nullable"`
-	// A hard cap on each member's live weights and biases, met by pruning.
+	// A hard cap on the parameters of every network that the job gives, met by pruning.
 	MaxParameters *int `json:"max_parameters" extensions:"x-nullable"`
-	// A hard cap on the data in each member's float C export, met by pruning.
+	// A hard cap on the data in their float C exports, met by pruning.
 	MaxBytes *int `json:"max_bytes" extensions:"x-nullable"`
 	// error, or size for the error with a price on size. By default size on a table, error otherwise.
 	Fitness *string `json:"fitness" enums:"error,size" extensions:"x-nullable"`
@@ -36,7 +35,7 @@ type Options struct {
 	SizePrice *float64 `json:"size_price" extensions:"x-nullable"`
 	// tournament (the default), roulette or rank.
 	Selection *string `json:"selection" enums:"tournament,roulette,rank" extensions:"x-nullable"`
-	// How many members meet in a tournament. By default 6 on a table, where trials are few, and 3 otherwise.
+	// How many members meet in a tournament. Default 3.
 	TournamentSize *int `json:"tournament_size" extensions:"x-nullable"`
 	// One or several of layer, node and expert. Each pair of parents draws one.
 	Crossover Names `json:"crossover" swaggertype:"array,string" extensions:"x-nullable"`
@@ -52,43 +51,7 @@ type Options struct {
 	From *string `json:"from,omitempty"`
 }
 
-// A Range is [min, max], both included.
-type Range []int
-
-// Min returns the low end.
-func (r Range) Min() int { return r[0] }
-
-// Max returns the high end.
-func (r Range) Max() int { return r[1] }
-
-func (r Range) clamp(n int) int { return min(max(n, r.Min()), r.Max()) }
-
-// excludes reports whether r is set and n lies outside it.
-func (r Range) excludes(n int) bool { return r != nil && r.clamp(n) != n }
-
-func (r Range) draw(rng *rand.Rand) int { return r.Min() + rng.IntN(r.Max()-r.Min()+1) }
-
-// near returns the part of r that wanted covers, or else the half of r that is nearer to it.
-func (r Range) near(wanted Range) Range {
-	middle := (r.Min() + r.Max()) / 2
-	switch {
-	case wanted.Max() < r.Min():
-		return Range{r.Min(), middle}
-	case wanted.Min() > r.Max():
-		return Range{middle + (r.Min()+r.Max())%2, r.Max()}
-	}
-	return Range{r.clamp(wanted.Min()), r.clamp(wanted.Max())}
-}
-
-// cover returns the least range that holds r and n.
-func (r Range) cover(n int) Range {
-	if r == nil {
-		return Range{n, n}
-	}
-	return Range{min(r.Min(), n), max(r.Max(), n)}
-}
-
-func (r Range) validate(field string, least, most int) error {
+func validateRange(field string, r Range, least, most int) error {
 	if r != nil && (len(r) != 2 || r.Min() < least || r.Max() > most || r.Min() > r.Max()) {
 		return fmt.Errorf("evolution.%s must be [min, max] with %d ≤ min ≤ max ≤ %d; got %v", field, least, most, []int(r))
 	}

@@ -17,7 +17,7 @@ func (c *Config) resolveRanges(p *problem.Problem) error {
 	if err != nil {
 		return err
 	}
-	if !c.validates(p) && c.Population != nil {
+	if !c.searches(p) && c.Population != nil {
 		c.inheritFunction(ancestors[0].Experts[0])
 	}
 	if err := c.resolveExperts(ancestors); err != nil {
@@ -44,16 +44,16 @@ func (c *Config) defaultRanges(p *problem.Problem, ancestors []*nn.Network) (lay
 	const mostWeights = 2 << 20 // in the first layer
 	layers, nodes = Range{1, 2}, Range{2, 8}
 	switch {
-	case c.validates(p):
+	case c.searches(p):
 		layers, nodes = Range{0, 3}, Range{1, min(max(mostWeights/p.InputWidth(""), 8), 512)}
 	case c.Modular != nil && !p.Tabular() && len(ancestors) == 0:
 		layers = Range{0, 1}
 	}
 	for _, n := range ancestors {
 		for _, expert := range n.Experts {
-			layers = layers.cover(len(expert) - 1)
+			layers = layers.Cover(len(expert) - 1)
 			for _, width := range expert.Hidden() {
-				nodes = nodes.cover(width)
+				nodes = nodes.Cover(width)
 			}
 		}
 	}
@@ -72,7 +72,7 @@ func (c *Config) resolveExperts(ancestors []*nn.Network) error {
 	if e.Experts == nil {
 		for _, n := range ancestors {
 			if n.Gate != nil {
-				e.Experts = e.Experts.cover(len(n.Experts))
+				e.Experts = e.Experts.Cover(len(n.Experts))
 			}
 		}
 	}
@@ -95,7 +95,7 @@ func (c *Config) fixRanges(hidden []int) error {
 	if len(hidden) > 0 {
 		nodes = Range{slices.Min(hidden), slices.Max(hidden)}
 	}
-	if e.Layers.excludes(len(hidden)) || slices.ContainsFunc(hidden, e.Nodes.excludes) {
+	if e.Layers.Excludes(len(hidden)) || slices.ContainsFunc(hidden, e.Nodes.Excludes) {
 		return fmt.Errorf("network.hidden fixes the shape at %v, outside evolution.layers or evolution.nodes; give the shape or the ranges", hidden)
 	}
 	e.Layers, e.Nodes = layers, nodes
@@ -105,17 +105,17 @@ func (c *Config) fixRanges(hidden []int) error {
 // checkSizes refuses ranges that no network can meet.
 func (c *Config) checkSizes(p *problem.Problem) error {
 	e, s := c.Evolution, c.space()
-	floor := s.floor(e.Layers.Min(), s.experts.Min(), p.OutputWidth())
+	floor := s.Pruner().Floor(s.Experts.Min(), e.Layers.Min(), p.OutputWidth())
 	mend := "raise it, or lower the least of evolution.layers and evolution.nodes"
 	switch {
 	case *e.Elite > *e.Population:
 		return fmt.Errorf("evolution.elite must be at most the population of %d; got %d", *e.Population, *e.Elite)
 	case e.MaxParameters != nil && *e.MaxParameters < floor:
 		return fmt.Errorf("evolution.max_parameters is %d, but the smallest network allowed needs %d; %s", *e.MaxParameters, floor, mend)
-	case e.MaxBytes != nil && *e.MaxBytes < s.fewestBytes(p):
-		return fmt.Errorf("evolution.max_bytes is %d, but the smallest network allowed needs about %d; %s", *e.MaxBytes, s.fewestBytes(p), mend)
+	case e.MaxBytes != nil && *e.MaxBytes < fewestBytes(s, p):
+		return fmt.Errorf("evolution.max_bytes is %d, but the smallest network allowed needs about %d; %s", *e.MaxBytes, fewestBytes(s, p), mend)
 	}
-	if err := nn.ValidateSize(s.largest(p.InputWidth(""), p.OutputWidth()).size); err != nil {
+	if err := nn.ValidateSize(s.Largest(p.InputWidth(""), p.OutputWidth())); err != nil {
 		return fmt.Errorf("evolution.layers and evolution.nodes allow too large a member: %w", err)
 	}
 	return nil

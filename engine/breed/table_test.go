@@ -30,7 +30,7 @@ func TestSlotsAndRestartsChangeNothing(t *testing.T) {
 	}{
 		"patterns": {xor(), `"evolution":{"generations":20}`},
 		"experts":  {abs(), `"evolution":{"generations":3,"experts":[2,3],"population":6}`},
-		"folds":    {penguins(), brief + `"evolution":{"generations":2,"max_parameters":300}`},
+		"capped":   {penguins(), brief + `"evolution":{"generations":2,"max_parameters":300}`},
 		"one fold": {learnY(table(3000, product)), brief + `"evolution":{"generations":2}`},
 	} {
 		unbroken, broken := follow(t, 1, c.problem, config(c.spec), false), follow(t, 8, c.problem, config(c.spec), true)
@@ -101,13 +101,13 @@ func TestCapsAndSettingsHold(t *testing.T) {
 	h := complete(t, penguins(), brief+`"training":{"learning_rate":0.013,"dropout":0,"encoding":"rank"},"network":{"activation":"tanh"},
 		"evolution":{"generations":2,"max_parameters":60,"max_bytes":700,"layers":[1,2],"nodes":[4,20]}`)
 	for _, m := range slices.Concat(h.Generations...) {
-		if r := m.Recipe; m.Error != nil && m.Parameters > 60 || slices.Min(m.Hidden) < 4 || slices.Max(m.Hidden) > 20 ||
-			r.LearningRate != 0.013 || r.Dropout != 0 || r.Encoding != "rank" || r.Activation != "tanh" {
+		if r := m.Recipe; m.Champion && m.Parameters > 60 || slices.Min(m.Hidden) < 4 || slices.Max(m.Hidden) > 20 ||
+			r.LearningRate != 0.013 || r.Dropout != 0 || r.Encoding != "rank" || r.Curves != 0 || r.Activation != "tanh" {
 			t.Errorf("member %+v, recipe %+v", m, r)
 		}
 	}
 	for _, e := range h.Outcome.Front {
-		if s := e.Model.Network.Structure(); s.Parameters > 60 || export.Bytes(e.Model) > 700 || slices.Min(s.Hidden) < 4 {
+		if s := e.Model.Structure(); s.Parameters > 60 || export.Bytes(e.Model) > 700 || slices.Min(s.Hidden) < 4 {
 			t.Errorf("the front has %+v in %d bytes", s, e.Bytes)
 		}
 	}
@@ -150,8 +150,8 @@ func TestFindsAThreshold(t *testing.T) {
 }
 
 func TestWeightsDoNotGoOnIntoAnotherSplit(t *testing.T) {
-	const spec = brief + `"evolution":{"generations":1}`
-	data, c := table(3000, product), config(spec)
+	const spec = `"training":{"epochs":0},"evolution":{"generations":1}`
+	data, c := table(300, product), config(spec)
 	c.Population = must(complete(t, learnY(data), spec).run.Checkpoint())
 	for seed, warned := range map[uint64]bool{1: false, 2: true} {
 		p := must(problem.FromTable(data, &problem.Options{Target: problem.Names{"y"}}, seed))
@@ -162,14 +162,48 @@ func TestWeightsDoNotGoOnIntoAnotherSplit(t *testing.T) {
 	}
 }
 
-func TestAFirstGenerationThatRunsLateStillEndsInAFront(t *testing.T) {
+func TestHyperparametersGoOn(t *testing.T) {
+	first, c := complete(t, penguins(), brief+`"evolution":{"generations":2}`), config(brief+`"evolution":{"generations":0}`)
+	c.Population = must(first.run.Checkpoint())
+	last := first.Generations[2]
+	for _, m := range follow(t, 2, penguins(), c, false).Generations[0] {
+		if !slices.ContainsFunc(last, func(old job.Member) bool { return *old.Recipe == *m.Recipe && slices.Equal(old.Hidden, m.Hidden) }) {
+			t.Errorf("%v with %+v is not of the earlier generation", m.Hidden, *m.Recipe)
+		}
+	}
+}
+
+func TestARunWithNoTimeToBreedLearnsTheLabels(t *testing.T) {
 	// The deadline is far off, but near for a run that was planned to take days.
 	ctx, cancel := context.WithTimeout(t.Context(), 24*time.Hour)
 	defer cancel()
-	run := must(breed.New(machine(1), penguins(), config(`"seconds":1e6,"network":{"hidden":[30]},"training":{"epochs":50}`)))
+	run := must(breed.New(machine(1), penguins(), config(`"seconds":1e6,"network":{"hidden":[8]}`)))
 	o := must(job.Complete(ctx, run))
-	if s := o.Summary; s.StoppedBy != job.Budget || s.Validation.Rows > 100 || len(o.Front) == 0 || *s.Test.ErrorRate > 0.1 {
-		t.Errorf("stopped by %s, validated on %d rows, %d entries", s.StoppedBy, s.Validation.Rows, len(o.Front))
+	if s := o.Summary; s.StoppedBy != job.Budget || len(o.Front) == 0 || *s.Test.ErrorRate > 0.1 {
+		t.Errorf("stopped by %s, with %d entries and an error rate of %g", s.StoppedBy, len(o.Front), *s.Test.ErrorRate)
+	}
+}
+
+func TestTasksGiveTheSameResultsOnAnotherWorker(t *testing.T) {
+	for name, c := range map[string]struct {
+		problem *problem.Problem
+		spec    string
+	}{
+		"patterns": {abs(), `"training":{"epochs":2000},"evolution":{"generations":1,"population":4}`},
+		"table":    {penguins(), `"seconds":1.5,"evolution":{"generations":0}`},
+	} {
+		config, sent := config(c.spec), 0
+		here := follow(t, 1, c.problem, config, false)
+		other := must(breed.New(machine(1), c.problem, config))
+		config.Remote = func(ctx context.Context, tasks [][]byte) (results [][]byte, err error) {
+			for _, task := range tasks {
+				sent, results = sent+1, append(results, must(other.Do(ctx, task)))
+			}
+			return results, nil
+		}
+		if follow(t, 1, c.problem, config, false).String() != here.String() || sent == 0 {
+			t.Errorf("%s: the runs differ, or none of %d tasks was sent", name, sent)
+		}
 	}
 }
 

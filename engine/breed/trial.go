@@ -2,48 +2,130 @@ package breed
 
 import (
 	"context"
+	"errors"
 	"math"
+	"math/rand/v2"
 
-	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/engine/genome"
+	"github.com/netbreed/netbreed/engine/internal/tasks"
 	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/engine/random"
+	"github.com/netbreed/netbreed/engine/train"
 )
 
-// A Trial is the training and judging of one genome on one fold. It holds all
-// that its result depends on, besides the run's config and problem.
-type Trial struct {
-	Genome Genome
-	Fold   int
-	Grown  bool // inherited weights are to be judged as they are
+// A trial is the training and scoring of one member.
+type trial struct {
+	Network *nn.Network
+	Seed    uint64
+	Trained bool // in an earlier run, so that it is scored as it is
 }
 
-// A Result is what a trial found.
-type Result struct {
-	Trained *nn.Network // nil if the trial failed
-	Pruned  *nn.Network // nil if nothing was cut from Trained
-	Squares float64     // the summed squared error on the fold's validation rows
-	Skipped bool        // there was no time for the trial
-	Failure string      // why the trial failed, if it says more than that
-	Spent   spent
-	Seconds float64 // by the clock
+// A result is what a trial found.
+type result struct {
+	Network *nn.Network // nil if the trial failed
+	Pruned  *nn.Network // nil if nothing was cut from Network
+	Error   float64
+	Failure string // why the trial failed, if it says more than that
+	Rows    int64
 }
 
-// Try carries out a trial. It is safe for concurrent use.
-func (r *Run) Try(ctx context.Context, t Trial) (result Result, err error) {
-	elapsed := compute.Stopwatch(ctx)
-	l := r.lesson(t.Genome, t.Fold, forTrial)
-	if t.Grown && r.inherits(t.Genome) {
-		l.recipe.Epochs = 0
+// Validate implements [stored.Value].
+func (t *trial) Validate() error { return genome.Stored{Network: t.Network}.Validate() }
+
+// Validate implements [stored.Value].
+func (r *result) Validate() error {
+	if r.Network != nil && !(r.Error >= 0) {
+		return errors.New("a trial's result has no error")
 	}
-	g, err := l.develop(ctx, t.Genome, r.inherits(t.Genome))
+	return nil
+}
+
+func (r *textbook) runner() tasks.Runner[trial, result, *trial, *result] {
+	return tasks.Runner[trial, result, *trial, *result]{Machine: r.machine, Remote: r.config.Remote, Version: version, Perform: r.try}
+}
+
+// Do does a task of an equal run. See [job.Distributed].
+func (r *textbook) Do(ctx context.Context, task []byte) ([]byte, error) {
+	return r.runner().Do(ctx, task)
+}
+
+func (r *textbook) try(ctx context.Context, t *trial) (res result, err error) {
+	l, epochs := trainer{textbook: r, seed: t.Seed}, *r.base.Training.Epochs
+	if t.Trained {
+		epochs = 0
+	}
+	g := Genome{}
+	if g.Network, err = l.train(ctx, t.Network, epochs); err == nil {
+		g.Pruned, err = l.meetCaps(ctx, g.Network, epochs)
+	}
 	if err == nil {
-		result.Squares, err = l.view.judge(ctx, t.Fold, g.Scored())
+		res.Error, err = r.data().scorer.SquaredError(ctx, g.Scored())
 	}
-	switch {
-	case failed(err):
-		result.Failure, err = err.Error(), nil
-	case err == nil && result.Squares < math.Inf(1):
-		result.Trained, result.Pruned = g.Network, g.Pruned
+	if r.problem.Tabular() {
+		res.Error /= float64(r.data().Len())
 	}
-	result.Spent, result.Seconds = l.spent, elapsed().Seconds()
-	return result, err
+	var diverged *train.Diverged
+	switch res.Rows = l.rows; {
+	case errors.As(err, &diverged), errors.Is(err, genome.ErrTooBig):
+		res.Failure, err = err.Error(), nil
+	case err == nil && res.Error < math.Inf(1):
+		res.Network, res.Pruned = g.Network, g.Pruned
+	}
+	return res, err
+}
+
+// A trainer does all of one trial's training.
+type trainer struct {
+	*textbook
+	seed uint64
+	rng  *rand.Rand
+	rows int64
+}
+
+// meetCaps prunes n until the caps allow it, and returns nil if they already do.
+// Each round at most halves the network, which is then fine-tuned for a third of the epochs.
+func (l *trainer) meetCaps(ctx context.Context, n *nn.Network, epochs int) (pruned *nn.Network, err error) {
+	for caps := l.config.caps(); caps != (genome.Caps{}); n = pruned {
+		size, target := n.Parameters(), caps.Target(l.model(n))
+		if size <= target {
+			break
+		}
+		if pruned, err = l.train(ctx, l.space.Pruner().To(n, genome.Towards(size, target, 2)), (epochs+2)/3); err != nil {
+			return nil, err
+		}
+		if pruned.Parameters() >= size {
+			return nil, genome.ErrTooBig
+		}
+	}
+	return pruned, nil
+}
+
+// train returns n trained until the epochs are done, or until as many in a row
+// as the spec has patience for have not lowered the loss.
+func (l *trainer) train(ctx context.Context, n *nn.Network, epochs int) (*nn.Network, error) {
+	if epochs == 0 {
+		return n, nil
+	}
+	if l.rng == nil {
+		l.rng = random.New(l.seed, forTrial, 0)
+	}
+	data := l.data().Patterns
+	settings := l.base.Settings(l.problem, data.Len())
+	settings.Epochs = epochs
+	t, err := train.New(l.machine.Kernels, n, data, settings, l.rng.Uint64())
+	if err != nil {
+		return nil, err
+	}
+	defer t.Release()
+	patience := *l.base.Training.Patience
+	if patience == 0 {
+		err = t.Run(ctx, epochs)
+	}
+	for lowest, at := math.Inf(1), 0; err == nil && t.Epoch() < min(epochs, at+patience); {
+		if err = t.Run(ctx, 1); t.Loss() < lowest {
+			lowest, at = t.Loss(), t.Epoch()
+		}
+	}
+	l.rows += t.RowsTrained()
+	return t.Network(), err
 }

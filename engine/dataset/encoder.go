@@ -3,6 +3,7 @@ package dataset
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // tileValues is how many features are written at a time, column by column, while in the cache.
@@ -14,15 +15,17 @@ type Encoder struct {
 	sources []source
 	width   int
 	values  []float32
+	at      []float32 // the positions of values among a curve's knots
 }
 
 // A source is an input and the column that it reads.
 type source struct {
 	*Input
-	cells     []float32
-	shift     float32        // from the input's origin or offset to the column's
-	featureOf map[string]int // by category
-	features  []int          // by the column's category; -1 if unknown
+	cells   []float32
+	shift   float32          // from the input's origin or offset to the column's
+	indexOf map[string]int32 // of each of the input's categories
+	indexes []int32          // by the column's category; past the input's last if unknown
+	equals  []int            // the place of each category's equals feature, or -1
 }
 
 // NewEncoder returns an encoder for inputs, to be bound to a table.
@@ -31,12 +34,16 @@ func NewEncoder(inputs []Input) *Encoder {
 	for i := range inputs {
 		s := &e.sources[i]
 		s.Input = &inputs[i]
-		if s.Type == Category {
-			s.featureOf = make(map[string]int, len(s.Categories))
+		if s.Type != Category {
+			continue
+		}
+		s.indexOf, s.equals = make(map[string]int32, len(s.Categories)), slices.Repeat([]int{-1}, len(s.Categories)+1)
+		for index, label := range s.Categories {
+			s.indexOf[s.Format.key(label)] = int32(index)
 		}
 		for place, f := range s.Features {
 			if f.Kind == Equals {
-				s.featureOf[s.Categories[f.Index]] = place
+				s.equals[f.Index] = place
 			}
 		}
 	}
@@ -79,20 +86,20 @@ func (t *Table) names() []string {
 }
 
 func (s *source) bind(column *Column, rows int) error {
-	column, err := column.as(s.Type, rows)
+	column, err := column.Like(Wanted{Name: s.Name, Type: s.Type, Origin: s.Origin, Offset: s.Offset, Format: s.Format}).as(s.Type, rows)
 	if err != nil {
 		return err
 	}
-	s.cells, s.shift, s.features = column.Values, float32(column.Offset-s.Offset), s.features[:0]
+	s.cells, s.shift, s.indexes = column.Values, float32(column.Offset-s.Offset), s.indexes[:0]
 	if s.Type == Date {
 		s.shift = float32(float64(column.Origin.Unix()-s.Origin.Unix()) / (24 * 60 * 60))
 	}
 	for _, label := range column.Categories {
-		place, known := s.featureOf[label]
+		index, known := s.indexOf[s.Format.key(label)]
 		if !known {
-			place = -1
+			index = int32(len(s.Categories))
 		}
-		s.features = append(s.features, place)
+		s.indexes = append(s.indexes, index)
 	}
 	return nil
 }
@@ -118,44 +125,78 @@ func (e *Encoder) Encode(rows []int32, x []float32) {
 		x = x[len(out):]
 		clear(out)
 		e.values = slices.Grow(e.values[:0], len(tile))[:len(tile)]
+		e.at = slices.Grow(e.at[:0], len(tile))[:len(tile)]
 		for i := range e.sources {
 			s := &e.sources[i]
-			s.encode(tile, e.values, out, e.width)
+			s.encode(tile, e.values, e.at, out, e.width)
 			out = out[s.Width():]
 		}
 	}
 }
 
-// encode sets s's features in out, which is zero and has a row every stride values.
-func (s *source) encode(rows []int32, values, out []float32, stride int) {
-	cells := s.cells
+// read sets values to the cells of rows: numbers with their gaps filled, or the
+// indexes of categories, with one past the last for an unknown or missing one.
+func (s *source) read(rows []int32, values []float32) {
+	cells, shift, fill := s.cells, s.shift, s.Fill
 	if s.Type == Category {
-		for i, row := range rows {
-			if v := cells[row]; !isGap(v) && s.features[int(v)] >= 0 {
-				out[i*stride+s.features[int(v)]] = 1
-			}
-		}
-	} else {
-		shift, fill := s.shift, s.Fill
-		for i, row := range rows {
-			v := cells[row] + shift
-			if isGap(v) {
-				v = fill
-			}
-			values[i] = v
+		fill = float32(len(s.Categories))
+	}
+	for i, row := range rows {
+		switch v := cells[row]; {
+		case isGap(v):
+			values[i] = fill
+		case s.Type == Category:
+			values[i] = float32(s.indexes[int(v)])
+		default:
+			values[i] = v + shift
 		}
 	}
+}
+
+// encode sets s's features in out, which is zero and has a row every stride values.
+func (s *source) encode(rows []int32, values, at, out []float32, stride int) {
+	s.read(rows, values)
+	if s.Type == Category {
+		for i, index := range values {
+			if place := s.equals[int(index)]; place >= 0 {
+				out[i*stride+place] = 1
+			}
+		}
+	}
+	var knots []float32 // that at is for, since a column's learned curves share theirs
 	for place := range s.Features {
 		switch f := &s.Features[place]; f.Kind {
 		case Equals:
+		case Embedding:
+			for i, index := range values {
+				if int(index) < len(f.Levels) {
+					out[i*stride+place] = f.Levels[int(index)]
+				}
+			}
 		case IsMissing:
 			for i, row := range rows {
-				if isGap(cells[row]) {
+				if isGap(s.cells[row]) {
 					out[i*stride+place] = 1
 				}
 			}
+		case Curve:
+			if !slices.Equal(knots, f.Knots) {
+				knots = f.Knots
+				for i, x := range values {
+					at[i] = position(knots, x)
+				}
+			}
+			f.encodeCurve(at, out[place:], stride)
 		default:
 			f.encode(values, out[place:], stride)
 		}
 	}
+}
+
+// key is equal for the spellings of one label.
+func (f Format) key(label string) string {
+	if f.AnyCase {
+		return strings.ToLower(label)
+	}
+	return label
 }

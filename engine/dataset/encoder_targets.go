@@ -96,12 +96,19 @@ func places(column *Column, labels []string) []float32 {
 	}
 	placeOf := make(map[string]int, len(labels))
 	for place, label := range labels {
+		placeOf[column.Format.key(label)] = place + 1
+	}
+	for place, label := range labels { // a label as it is spelt comes first
 		placeOf[label] = place + 1
+	}
+	byCategory := make([]float32, len(column.Categories))
+	for i, label := range column.Categories {
+		byCategory[i] = float32(cmp.Or(placeOf[label], placeOf[column.Format.key(label)]) - 1)
 	}
 	cells := slices.Clone(column.Values)
 	for row, v := range cells {
 		if !isGap(v) {
-			cells[row] = float32(placeOf[column.Categories[int(v)]] - 1)
+			cells[row] = byCategory[int(v)]
 		}
 	}
 	return cells

@@ -49,7 +49,7 @@ func (e Encoding) Bins() int {
 type Input struct {
 	// The column's name.
 	Name string `json:"name"`
-	// The column's type: number, category or date.
+	// The column's type: number, category, date or time.
 	Type Type `json:"type"`
 	// The categories it knows. Any other turns all of its features off.
 	Categories []string `json:"categories,omitempty"`
@@ -79,13 +79,23 @@ func Width(inputs []Input) int {
 	return width
 }
 
+// Parameters returns how many figures of inputs are learned.
+func Parameters(inputs []Input) (count int) {
+	for i := range inputs {
+		for j := range inputs[i].Features {
+			count += inputs[i].Features[j].Parameters()
+		}
+	}
+	return count
+}
+
 // Validate reports whether in can be encoded. Its error starts with the field at fault.
 func (in *Input) Validate() error {
 	switch {
 	case in.Name == "":
 		return errors.New("name must be the name of a column")
-	case in.Type != Number && in.Type != Category && in.Type != Date:
-		return fmt.Errorf("type must be number, category or date; got %q", in.Type)
+	case in.Type != Number && in.Type != Category && in.Type != Date && in.Type != Time:
+		return fmt.Errorf("type must be number, category, date or time; got %q", in.Type)
 	case in.Type != Category && len(in.Categories) > 0:
 		return fmt.Errorf("categories belong to a category, not a %s; leave them out", in.Type)
 	case in.Type == Category && in.Fill != 0:
@@ -94,12 +104,14 @@ func (in *Input) Validate() error {
 		return fmt.Errorf("origin belongs to a date, not a %s; leave it out", in.Type)
 	case in.Type != Number && in.Offset != 0:
 		return fmt.Errorf("offset belongs to a number, not a %s; leave it out", in.Type)
-	case !allFinite(in.Fill, float32(in.Offset)):
+	case !allFinite(in.Fill, float32(in.Offset), in.Format.Mark):
 		return errors.New("fill and offset must be finite")
 	case !slices.Contains([]string{"", "point", "comma"}, in.Format.Decimal):
 		return fmt.Errorf("format.decimal must be point or comma; got %q", in.Format.Decimal)
 	case !slices.Contains([]string{"", "dmy", "mdy"}, in.Format.Dates):
 		return fmt.Errorf("format.dates must be dmy or mdy; got %q", in.Format.Dates)
+	case !slices.Contains([]string{"", "clock", "h:mm", "m:ss"}, in.Format.Time):
+		return fmt.Errorf("format.time must be clock, h:mm or m:ss; got %q", in.Format.Time)
 	case len(in.Features) == 0:
 		return errors.New("features must list at least one feature")
 	}

@@ -12,13 +12,14 @@ type FeatureKind string
 
 // The kinds of feature.
 const (
-	Linear    FeatureKind = "linear"  // z
-	Smooth    FeatureKind = "smooth"  // z/sqrt(1+z²/SmoothLimit²)
-	Ramp      FeatureKind = "ramp"    // z held within ±1/2
-	Wave      FeatureKind = "wave"    // sin(2πz)
-	Curve     FeatureKind = "curve"   // straight lines through (Knots, Levels), level beyond the ends
-	Equals    FeatureKind = "equals"  // 1 for the category at Index, else 0
-	IsMissing FeatureKind = "missing" // 1 for a missing cell, else 0
+	Linear    FeatureKind = "linear"    // z
+	Smooth    FeatureKind = "smooth"    // z/sqrt(1+z²/SmoothLimit²)
+	Ramp      FeatureKind = "ramp"      // z held within ±1/2
+	Wave      FeatureKind = "wave"      // sin(2πz)
+	Curve     FeatureKind = "curve"     // straight lines through (Knots, Levels), level beyond the ends
+	Equals    FeatureKind = "equals"    // 1 for the category at Index, else 0
+	Embedding FeatureKind = "embedding" // the category's own entry in Levels, or 0 for an unknown one
+	IsMissing FeatureKind = "missing"   // 1 for a missing cell, else 0
 )
 
 // The limits that keep features finite whatever a cell holds.
@@ -32,7 +33,7 @@ const (
 
 // A Feature is one network input, computed from one cell.
 type Feature struct {
-	// linear, smooth, ramp, wave, curve, equals or missing.
+	// linear, smooth, ramp, wave, curve, equals, embedding or missing.
 	Kind FeatureKind `json:"kind"`
 	// linear, smooth, ramp and wave are functions of (x-center)*scale.
 	Center float32 `json:"center,omitempty"`
@@ -40,10 +41,20 @@ type Feature struct {
 	Scale float32 `json:"scale,omitempty"`
 	// The rising values at which a curve bends.
 	Knots []float32 `json:"knots,omitempty"`
-	// The curve's height at each knot.
+	// A curve's height at each knot, or an embedding's value for each category.
 	Levels []float32 `json:"levels,omitempty"`
+	// Whether training moves a curve's levels, as it always does an embedding's. They then count as parameters.
+	Learned bool `json:"learned,omitempty"`
 	// The place in categories, from 0, of the one that turns an equals feature on.
 	Index int `json:"index,omitempty"`
+}
+
+// Parameters returns how many of f's figures are learned.
+func (f *Feature) Parameters() int {
+	if f.Learned || f.Kind == Embedding {
+		return len(f.Levels)
+	}
+	return 0
 }
 
 // Scaled reports whether features of kind k have a Center and a Scale.
@@ -61,7 +72,7 @@ func (k FeatureKind) Limit() float32 {
 }
 
 // encode writes f of each of values to out, stride apart. None may be missing,
-// and the Encoder itself sees to Equals and IsMissing.
+// and the Encoder itself sees to the kinds that read categories or gaps.
 func (f *Feature) encode(values, out []float32, stride int) {
 	center, scale := f.Center, f.Scale
 	switch f.Kind {
@@ -83,10 +94,15 @@ func (f *Feature) encode(values, out []float32, stride int) {
 			z := float64(within((x-center)*scale, ScaledLimit))
 			out[i*stride] = float32(math.Sin(2 * math.Pi * (z - math.Floor(z))))
 		}
-	case Curve:
-		for i, x := range values {
-			out[i*stride] = f.curveAt(x)
-		}
+	}
+}
+
+// encodeCurve writes f's height at each of positions among its knots to out, stride apart.
+func (f *Feature) encodeCurve(positions, out []float32, stride int) {
+	levels := f.Levels
+	for i, position := range positions {
+		piece := min(int(position), len(levels)-2)
+		out[i*stride] = levels[piece] + (position-float32(piece))*(levels[piece+1]-levels[piece])
 	}
 }
 
@@ -101,8 +117,8 @@ func within(z, limit float32) float32 {
 	return z
 }
 
-func (f *Feature) curveAt(x float32) float32 {
-	knots, levels := f.Knots, f.Levels
+// position returns where x lies among knots: the knot below it, plus the share of the way to the next.
+func position(knots []float32, x float32) float32 {
 	x = min(max(x, knots[0]), knots[len(knots)-1])
 	piece := 0
 	for span := len(knots) - 1; span > 1; span -= span / 2 {
@@ -110,26 +126,34 @@ func (f *Feature) curveAt(x float32) float32 {
 		below := int(int32(math.Float32bits(x-knots[piece+span/2])) >> 31)
 		piece += span / 2 &^ below
 	}
-	along := (x - knots[piece]) / (knots[piece+1] - knots[piece])
-	return levels[piece] + along*(levels[piece+1]-levels[piece])
+	return float32(piece) + (x-knots[piece])/(knots[piece+1]-knots[piece])
 }
 
 func (f *Feature) validate(in *Input) error {
-	numeric := f.Kind.Scaled() || f.Kind == Curve
+	numeric, categorical := f.Kind.Scaled() || f.Kind == Curve, f.Kind == Equals || f.Kind == Embedding
 	switch {
-	case !numeric && f.Kind != Equals && f.Kind != IsMissing:
-		return fmt.Errorf("kind must be linear, smooth, ramp, wave, curve, equals or missing; got %q", f.Kind)
-	case numeric && in.Type == Category, f.Kind == Equals && in.Type != Category:
+	case !numeric && !categorical && f.Kind != IsMissing:
+		return fmt.Errorf("kind must be linear, smooth, ramp, wave, curve, equals, embedding or missing; got %q", f.Kind)
+	case numeric && in.Type == Category, categorical && in.Type != Category:
 		return fmt.Errorf("kind %s does not apply to a %s", f.Kind, in.Type)
 	case !f.Kind.Scaled() && (f.Center != 0 || f.Scale != 0),
-		f.Kind != Curve && len(f.Knots)+len(f.Levels) > 0,
+		f.Kind != Curve && (len(f.Knots) > 0 || f.Learned),
+		f.Kind != Curve && f.Kind != Embedding && len(f.Levels) > 0,
 		f.Kind != Equals && f.Index != 0:
 		return fmt.Errorf("kind %s has figures that belong to another kind; leave them out", f.Kind)
 	case f.Kind.Scaled() && (f.Scale == 0 || !allFinite(f.Center, f.Scale)):
 		return errors.New("scale must not be 0 and must, like center, be finite")
 	case f.Kind == Equals && (f.Index < 0 || f.Index >= len(in.Categories)):
 		return fmt.Errorf("index must point at one of the %d categories, from 0; got %d", len(in.Categories), f.Index)
-	case f.Kind == Curve:
+	case f.Kind == Embedding && (len(f.Levels) == 0 || len(f.Levels) != len(in.Categories)):
+		return fmt.Errorf("levels must have a value for each of the %d categories; got %d", len(in.Categories), len(f.Levels))
+	}
+	for i, level := range f.Levels {
+		if !(level >= -ScaledLimit && level <= ScaledLimit) {
+			return fmt.Errorf("levels must be within ±%g; got %g at %d", ScaledLimit, level, i)
+		}
+	}
+	if f.Kind == Curve {
 		return f.validateCurve()
 	}
 	return nil
@@ -142,9 +166,6 @@ func (f *Feature) validateCurve() error {
 	for i, knot := range f.Knots {
 		if !(knot >= -KnotLimit && knot <= KnotLimit) || i > 0 && knot <= f.Knots[i-1] {
 			return fmt.Errorf("knots must rise, within ±%g; got %g at %d", KnotLimit, knot, i)
-		}
-		if level := f.Levels[i]; !(level >= -ScaledLimit && level <= ScaledLimit) {
-			return fmt.Errorf("levels must be within ±%g; got %g at %d", ScaledLimit, level, i)
 		}
 	}
 	return nil

@@ -7,26 +7,40 @@ import (
 	"sort"
 )
 
-const (
-	// MaxLevels is how many of a column's commonest categories get a feature.
-	MaxLevels = 256
-	rankKnots = 16
-)
+const rankKnots = 16
+
+// Learning says which features of a column are learned with the network.
+type Learning struct {
+	Curves, Knots int // of a number or a date
+	OneHot        int // the most categories that get an equals feature each, in place of an embedding
+	Width         int // of an embedding, at the most
+	LeastRows     int // that a category needs for its own row of an embedding; a rarer one counts as unknown
+	MostLevels    int // rows of an embedding, for the commonest categories; 0 for any number
+}
+
+// textbook is the encoding that learns nothing, until one-hot features would be too many to train.
+var textbook = Learning{OneHot: 256, Width: 8, LeastRows: 2}
 
 // Fit chooses the features of each column from the given rows alone. A column
 // that is the same in all of them gets no input.
 func Fit(columns []*Column, e Encoding, rows []int32) []Input {
+	return FitLearned(columns, e, rows, func(int) Learning { return textbook })
+}
+
+// FitLearned is like [Fit], with the learned features that learning gives each column.
+func FitLearned(columns []*Column, e Encoding, rows []int32, learning func(column int) Learning) []Input {
 	inputs := make([]Input, 0, len(columns))
 	var values spread
-	for _, column := range columns {
+	for i, column := range columns {
 		in := Input{Name: column.Name, Type: column.Type, Format: column.Format}
 		var missing int
 		if column.Type == Category {
-			missing = in.fitCategories(column, rows)
+			missing = in.fitCategories(column, rows, learning(i))
 		} else {
 			values.measure(column.Values, rows)
 			missing = len(rows) - values.count
 			in.fitNumbers(column, e, &values)
+			in.Features = append(in.Features, values.curves(learning(i))...)
 		}
 		if missing > 0 && missing < len(rows) {
 			in.Features = append(in.Features, Feature{Kind: IsMissing})
@@ -38,7 +52,7 @@ func Fit(columns []*Column, e Encoding, rows []int32) []Input {
 	return inputs
 }
 
-func (in *Input) fitCategories(column *Column, rows []int32) (missing int) {
+func (in *Input) fitCategories(column *Column, rows []int32, l Learning) (missing int) {
 	counts := make([]int, len(column.Categories))
 	for _, row := range rows {
 		if v := column.Values[row]; isGap(v) {
@@ -53,16 +67,62 @@ func (in *Input) fitCategories(column *Column, rows []int32) (missing int) {
 			seen = append(seen, level)
 		}
 	}
-	if len(seen) > MaxLevels {
-		slices.SortStableFunc(seen, func(a, b int) int { return cmp.Compare(counts[b], counts[a]) })
-		seen = seen[:MaxLevels]
-		slices.Sort(seen)
+	if len(seen) <= l.OneHot {
+		for i := range seen {
+			in.Features = append(in.Features, Feature{Kind: Equals, Index: i})
+		}
+	} else {
+		contrasts := max(len(seen)-1, 1)
+		seen = commonest(seen, counts, l)
+		for range min(l.Width, len(seen), contrasts) {
+			in.Features = append(in.Features, Feature{Kind: Embedding, Levels: make([]float32, len(seen))})
+		}
 	}
-	for i, level := range seen {
+	for _, level := range seen {
 		in.Categories = append(in.Categories, column.Categories[level])
-		in.Features = append(in.Features, Feature{Kind: Equals, Index: i})
 	}
 	return missing
+}
+
+// commonest returns those of levels that get a row of an embedding, in order. One always does.
+func commonest(levels, counts []int, l Learning) []int {
+	slices.SortStableFunc(levels, func(a, b int) int { return cmp.Compare(counts[b], counts[a]) })
+	kept := sort.Search(len(levels), func(i int) bool { return counts[levels[i]] < l.LeastRows })
+	levels = levels[:max(min(kept, cmp.Or(l.MostLevels, kept)), 1)]
+	slices.Sort(levels)
+	return levels
+}
+
+// curves returns learned curves through knots at the quantiles (Gorishniy, Rubachev
+// and Babenko, 2022). They start as cosines of rising frequency, which are uncorrelated.
+func (s *spread) curves(l Learning) []Feature {
+	const amplitude = 0.3
+	if s.count == 0 || s.twoValued || l.Curves == 0 {
+		return nil
+	}
+	knots := s.knots(l.Knots)
+	curves := make([]Feature, min(l.Curves, len(knots)-1))
+	for i := range curves {
+		curves[i] = Feature{Kind: Curve, Knots: knots, Levels: make([]float32, len(knots)), Learned: true}
+		for at := range knots {
+			curves[i].Levels[at] = float32(amplitude * math.Cos(math.Pi*float64((i+1)*at)/float64(len(knots)-1)))
+		}
+	}
+	return curves
+}
+
+// knots returns at most n values, from the lowest to the highest. Where values
+// tie, the knots that they would share go to the rest.
+func (s *spread) knots(n int) []float32 {
+	knots := s.edges(n - 1)
+	for bins := n; len(knots) < n && bins <= 8*n; bins += bins / 2 {
+		finer := s.edges(bins)
+		if len(finer) > n {
+			break
+		}
+		knots = finer
+	}
+	return knots
 }
 
 func (in *Input) fitNumbers(column *Column, e Encoding, s *spread) {
@@ -79,6 +139,9 @@ func (in *Input) fitNumbers(column *Column, e Encoding, s *spread) {
 	case s.low == s.high:
 	case column.Type == Date:
 		in.Features = append([]Feature{s.robust()}, s.cycles()...)
+	case column.Format.TimeOfDay() && s.high-s.low > secondsPerDay/2:
+		// Times within half a day do not come round, and are amounts like any other.
+		in.Features = dailyWaves()
 	case e == Standard:
 		in.Features = []Feature{s.standard()}
 	case s.twoValued || e == Robust || e == Cuts:
@@ -151,6 +214,16 @@ func (s *spread) cycles() []Feature {
 		if float64(s.high-s.low) >= minTurns*days && slices.ContainsFunc(s.sample, offPhase) {
 			waves = append(waves, scaled(Wave, center, days), scaled(Wave, center-days/4, days))
 		}
+	}
+	return waves
+}
+
+// dailyWaves returns a sine and a cosine for each of the first three harmonics
+// of the day, so that 23:59 lies next to 00:00.
+func dailyWaves() []Feature {
+	var waves []Feature
+	for _, period := range []float64{secondsPerDay, secondsPerDay / 2, secondsPerDay / 3} {
+		waves = append(waves, scaled(Wave, 0, period), scaled(Wave, -period/4, period))
 	}
 	return waves
 }

@@ -108,3 +108,12 @@ func appendSample[T any](sample, items []T, n int) []T {
 	}
 	return sample
 }
+
+// Knots returns at most n rising values, from the lowest to the highest of those in rows, with about equally many between them.
+func Knots(values []float32, rows []int32, n int) []float32 {
+	var s spread
+	if s.measure(values, rows); s.count == 0 {
+		return nil
+	}
+	return s.knots(n)
+}

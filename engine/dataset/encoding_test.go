@@ -121,14 +121,15 @@ func TestCategoriesMatchByName(t *testing.T) {
 	}
 }
 
-func TestOnlyTheCommonestCategoriesGetFeatures(t *testing.T) {
+func TestManyCategoriesGetAnEmbedding(t *testing.T) {
 	var labels []string
 	for i := range 1000 {
 		labels = append(labels, fmt.Sprint(i))
 	}
-	in := fitColumn(modeltest.Column("x", 1100, func(i int) float32 { return float32(min(i, 999)) }, labels...), dataset.Robust)[0]
-	if in.Width() != dataset.MaxLevels || !slices.Contains(in.Categories, "999") {
-		t.Errorf("%d features for %v", in.Width(), in.Categories)
+	// All but the last occur twice.
+	in := fitColumn(modeltest.Column("x", 1999, func(i int) float32 { return float32(i / 2) }, labels...), dataset.Robust)[0]
+	if in.Width() != 8 || in.Features[0].Kind != dataset.Embedding || !slices.Equal(in.Categories, labels[:999]) || in.Validate() != nil {
+		t.Errorf("%d features for %d categories: %v", in.Width(), len(in.Categories), in.Validate())
 	}
 }
 

@@ -11,6 +11,10 @@ type Patterns struct {
 	Inputs, Outputs int
 	X, Y            []float32 // row-major
 	Rows            []int32   // the rows in use, in order; nil means all
+	// Weights says how much each row counts in training, around 1. Nil means all alike.
+	Weights []float32
+	// Lookups, if set, stands for further inputs that X leaves out.
+	Lookups *Lookups
 }
 
 // NewPatterns copies one row of inputs and one of targets for each pattern.
@@ -59,6 +63,8 @@ func (p Patterns) Len() int {
 	switch {
 	case p.Rows != nil:
 		return len(p.Rows)
+	case p.Lookups != nil:
+		return len(p.Lookups.Positions) / p.Lookups.Columns
 	case p.Inputs > 0:
 		return len(p.X) / p.Inputs
 	case p.Outputs > 0:

@@ -14,6 +14,7 @@ import (
 // nodes and temperatures are folded into its weights, so no format meets them.
 type computation struct {
 	fills []float32 // for each raw input, what replaces NaN; nil for patterns
+	marks []float32 // for each, a number that counts as NaN, or 0 for none; nil if all are 0
 	// offsets is nil if all are 0. A raw input has its own taken off, unless it
 	// is nearer to 0: then the caller has done that, with more digits than float32 has.
 	// Each is the sum of two floats: one alone would be as coarse as the input.
@@ -41,7 +42,7 @@ func describe(m *model.Model) *computation {
 		if in.Type == dataset.Category {
 			fill = -1
 		}
-		c.fills = append(c.fills, fill)
+		c.fills, c.marks = append(c.fills, fill), append(c.marks, in.Format.Mark)
 		if in.Offset != 0 {
 			if c.offsets == nil {
 				c.offsets, c.offsetRests = make([]float32, len(m.Inputs)), make([]float32, len(m.Inputs))
@@ -53,6 +54,7 @@ func describe(m *model.Model) *computation {
 			c.features = append(c.features, feature{f, i})
 		}
 	}
+	c.marks = unlessZero(c.marks)
 	if m.Numeric() {
 		for _, o := range m.Outputs {
 			c.deviations = append(c.deviations, o.Deviation)

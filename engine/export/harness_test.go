@@ -51,7 +51,7 @@ func subjects() []subject {
 			Outputs: []dataset.Output{{Name: "y", Deviation: 1}},
 		}, rows: [][]float32{{inf}, {-inf}, {3e38}, {-3e38}, {nan}, {0}, {1}}})
 	}
-	all = append(all, timestamps(), transformed(), labelled())
+	all = append(all, timestamps(), marked(), transformed(), labelled())
 	empty, wide := nn.NewLayer(nil, 300, 2, linear, 0), nn.NewLayer(nil, 300, 2, linear, 0)
 	wide.Weights[299], wide.Weights[300] = 2, -1
 	row := slices.Repeat([]float32{1}, 300)
@@ -71,6 +71,13 @@ func timestamps() subject {
 		Outputs: []dataset.Output{{Name: "minutes", Deviation: 1}},
 	}
 	return subject{m, [][]float32{{start + 384}, {start - 384}, {384}, {3}, {modeltest.Missing()}}, []float64{5.9, -6.9, 6.4, 0.05, 1}}
+}
+
+// marked takes 999 for a missing cell, which is filled with 2.
+func marked() subject {
+	m := passing(nn.Linear, dataset.Output{Name: "y", Deviation: 1})
+	m.Inputs[0].Fill, m.Inputs[0].Format.Mark = 2, 999
+	return subject{m, [][]float32{{999}, {0}, {5}}, []float64{2, 0, 5}}
 }
 
 // passing returns a model that hands its one input to each of outputs, through a.

@@ -85,6 +85,10 @@ func (g *graph) encode(c *computation, raw string) string {
 		knots int
 	}
 	missing := g.op("IsNaN", raw)
+	if c.marks != nil {
+		marked := g.op("And", g.op("Equal", raw, g.vector("marks", c.marks)), g.op("Not", g.op("Equal", raw, g.scalar(0))))
+		missing = g.op("Or", missing, marked)
+	}
 	filled := g.op("Where", missing, g.vector("fills", c.fills), raw)
 	if c.offsets != nil {
 		past := g.op("Sub", g.op("Sub", filled, g.vector("offsets", c.offsets)), g.vector("offset_rests", c.offsetRests))
@@ -129,6 +133,8 @@ func (g *graph) features(features []feature, x string) string {
 		return g.indicator(g.op("Equal", x, g.vector("categories", indices)))
 	case dataset.Curve:
 		return g.curves(features, x)
+	case dataset.Embedding:
+		return g.embeddings(features, x)
 	}
 	z := g.clip(g.op("Mul", g.op("Sub", x, g.vector("centers", centers)), g.vector("scales", scales)), -kind.Limit(), kind.Limit())
 	switch kind {
@@ -139,6 +145,20 @@ func (g *graph) features(features []feature, x string) string {
 		return g.op("Sin", g.op("Mul", g.op("Sub", z, g.op("Floor", z)), g.scalar(2*math.Pi)))
 	}
 	return z
+}
+
+// embeddings looks each category up in one table of all their levels, which starts with a 0 for unknown ones.
+func (g *graph) embeddings(features []feature, x string) string {
+	table := []float32{0}
+	var counts []float32
+	var starts []int
+	for _, f := range features {
+		counts, starts, table = append(counts, float32(len(f.Levels))), append(starts, len(table)), append(table, f.Levels...)
+	}
+	inRange := g.op("And", g.op("GreaterOrEqual", x, g.scalar(0)), g.op("Less", x, g.vector("counts", counts)))
+	known := g.op("And", inRange, g.op("Equal", x, g.op("Floor", x)))
+	places := g.op("Add", g.opWith("Cast", attribute{"to", onnxInt64}, g.op("Where", known, x, g.scalar(0))), g.indices(starts...))
+	return g.op("Gather", g.vector("levels", table), g.op("Where", known, places, g.indices(0)))
 }
 
 // curves adds to each curve's first level the part of each piece's rise that x has passed.

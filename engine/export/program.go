@@ -18,6 +18,7 @@ type program struct {
 	Activations []nn.Activation       // those that have a routine
 	Products    []product             // the routines for layers
 	Offsets     bool                  // whether some inputs are measured from an offset
+	Marks       bool                  // whether some inputs have a number that stands for a missing cell
 	Fixed       bool                  // whether layers compute in fixed point
 }
 
@@ -140,6 +141,7 @@ func (p *program) buffer(name string, size int, fixed bool) place {
 func (p *program) tabulateFeatures(c *computation) {
 	var kinds, sources []int32
 	var figures []float32
+	var last feature // the latest curve
 	for _, f := range c.features {
 		p.Kinds = include(p.Kinds, f.Kind)
 		kinds = append(kinds, int32(slices.Index(p.Kinds, f.Kind)))
@@ -149,13 +151,20 @@ func (p *program) tabulateFeatures(c *computation) {
 			figures = append(figures, f.Center, f.Scale)
 		case f.Kind == dataset.Equals:
 			figures = append(figures, float32(f.Index))
+		case f.Kind == dataset.Embedding:
+			figures = append(append(figures, float32(len(f.Levels))), f.Levels...)
+		case f.Kind == dataset.Curve && f.input == last.input && slices.Equal(f.Knots, last.Knots):
+			figures = append(append(figures, 0), f.Levels...)
 		case f.Kind == dataset.Curve:
-			figures = append(append(append(figures, float32(len(f.Knots))), f.Knots...), f.Levels...)
+			figures, last = append(append(append(figures, float32(len(f.Knots))), f.Knots...), f.Levels...), f
 		}
 	}
 	p.table(indexTable("feature_kinds", len(p.Kinds), kinds))
 	p.table(indexTable("feature_inputs", len(c.fills)-1, sources))
 	p.table(floatTable("fills", c.fills))
+	if p.Marks = c.marks != nil; p.Marks {
+		p.table(floatTable("marks", c.marks))
+	}
 	p.Offsets = c.offsets != nil
 	if p.Offsets {
 		p.table(floatTable("offsets", c.offsets))

@@ -51,7 +51,7 @@ func usage(m *model.Model, in, out string, about ...string) []string {
 }
 
 func summary(m *model.Model) string {
-	parts := []string{count(m.RawInputs(), "input"), count(m.Network.Outputs(), "output"), count(m.Network.Parameters(), "parameter")}
+	parts := []string{count(m.RawInputs(), "input"), count(m.Network.Outputs(), "output"), count(m.Parameters(), "parameter")}
 	if m.Network.Gate != nil {
 		parts = append(parts, count(len(m.Network.Experts), "expert"))
 	}
@@ -71,6 +71,12 @@ func meaning(in dataset.Input) string {
 		return "the index of its category, or -1 for any other"
 	case in.Type == dataset.Date:
 		return "days since " + in.Origin.Format(time.RFC3339)
+	case in.Format.TimeOfDay():
+		return "seconds since midnight"
+	case in.Type == dataset.Time:
+		return "seconds"
+	case in.Format.Mark != 0:
+		return fmt.Sprintf("the number, where %v also stands for a missing one", in.Format.Mark)
 	case in.Offset != 0:
 		return fmt.Sprintf("the number; or, to keep digits that a float would lose, the number less %s", strconv.FormatFloat(in.Offset, 'f', -1, 64))
 	}

@@ -140,8 +140,8 @@ func (c *Config) hidden() []int {
 	return *c.Network.Hidden
 }
 
-// encode returns the network's inputs, fitted on rows unless it brings its own.
-func (c *Config) encode(p *problem.Problem, rows []int32) []dataset.Input {
+// Inputs returns the network's encoding: fitted on rows, unless it brings its own.
+func (c *Config) Inputs(p *problem.Problem, rows []int32) []dataset.Input {
 	if c.Start != nil {
 		return c.Start.Inputs
 	}
@@ -170,7 +170,8 @@ func (c *Config) size(p *problem.Problem) int {
 
 // Settings returns a resolved config's settings, for one trainer over so many rows.
 func (c Config) Settings(p *problem.Problem, rows int) train.Settings {
-	settings := c.Training.Over(train.Settings{Beta2: beta2(p)})
+	settings := c.Training.Over(train.Settings{Beta2: beta2(p), EmbeddingRate: tableEmbeddingRate})
+	settings.EmbeddingDecay = tableEmbeddingDecay * settings.WeightDecay
 	if c.Modular != nil {
 		settings.GateRate = *c.Modular.GateRate
 		settings.Objective = c.Modular.Objective(settings.Loss == train.CrossEntropy, rows)
@@ -192,7 +193,7 @@ func (c Config) Memory(p *problem.Problem) int64 {
 	if c.Modular != nil {
 		nodes = *c.Modular.Experts * (nodes + p.OutputWidth())
 	}
-	values := (len(p.Train)+len(judgedRows(p)))*width + perRow*len(p.Train) +
+	values := (len(p.Train)+len(judgedRows(p)))*(min(c.inputs(p), p.RowWidth(or(c.Training.Encoding, tableEncoding)))+2*p.OutputWidth()) + perRow*len(p.Train) +
 		perParameter*c.size(p) + perNode*(nodes+width)*kernel.Stride(nn.MaxColumns)
 	return 4 * int64(values)
 }

@@ -68,15 +68,11 @@ func (r *Run) measure(ctx context.Context) (float64, error) {
 
 // judge returns the trainer's network and its error, which may not be finite.
 func (r *Run) judge(ctx context.Context) (now candidate, err error) {
-	now.Network = r.trainer.Network()
-	if p := r.problem; p.Metric() != nil || p.Weights() != nil {
-		now.Error = p.Error(r.machine.Kernels, &model.Model{Network: now.Network, Inputs: r.inputs}, judgedRows(p))
-		return now, nil
+	now.Model = r.model(r.trainer.Network(), r.inputs)
+	if r.data.Lookups != nil {
+		now.Model.Inputs = r.trainer.Inputs()
 	}
-	now.Error, err = r.scorer.SquaredError(ctx, now.Network)
-	if r.problem.Tabular() {
-		now.Error /= float64(len(judgedRows(r.problem)))
-	}
+	now.Error, err = r.score(ctx, now.Model.Network)
 	return now, err
 }
 

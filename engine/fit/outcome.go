@@ -11,13 +11,11 @@ import (
 )
 
 // Best returns the network that the run would have returned at its last measurement.
-func (r *Run) Best() *model.Model {
-	return &model.Model{Network: r.best().Network, Inputs: r.inputs, Outputs: r.problem.Outputs}
-}
+func (r *Run) Best() *model.Model { return r.best().Model }
 
 // best returns the best over all tries; the earliest of equals.
 func (r *Run) best() candidate {
-	if r.Kept.Network != nil && r.Kept.Error <= r.Current.Error {
+	if r.Kept.Model != nil && r.Kept.Error <= r.Current.Error {
 		return r.Kept
 	}
 	return r.Current
@@ -46,7 +44,7 @@ func (r *Run) Outcome(ctx context.Context) (*job.Outcome, error) {
 
 func (r *Run) considerLatest(ctx context.Context, _ int) error {
 	now, err := r.judge(ctx)
-	if err == nil && job.Defined(now.Error) != nil && now.Network.Validate() == nil && r.replaces(now) {
+	if err == nil && job.Defined(now.Error) != nil && now.Model.Network.Validate() == nil && r.replaces(now) {
 		r.Current = now
 	}
 	return err

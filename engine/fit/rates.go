@@ -53,7 +53,7 @@ func (c *Config) textbookRates(power float64, batch int) (rate, gate float64) {
 // gradient descent at rate 1 moves a first-layer node, for each unit of its error.
 func (c *Config) power(p *problem.Problem) float64 {
 	rows := dataset.Sample(p.Train, sampleRows)
-	data := p.Patterns(c.encode(p, rows), rows)
+	data := p.Patterns(c.Inputs(p, rows), rows)
 	var sum float64
 	for row := range data.Len() {
 		for _, x := range data.Input(row) {

@@ -9,19 +9,21 @@ import (
 
 // The recipe for tables. In a modular network it is each expert's.
 const (
-	tableEncoding   = dataset.Robust
-	tableActivation = nn.SiLU
-	tableDepth      = 2
-	tableWidth      = 64
-	tableBeta2      = 0.95
-	tableAdamRate   = 0.02
-	tableAdamDecay  = 0.05
-	tableInputL1    = 2e-4
-	tableSGDRate    = 0.1 // at most; wide inputs and small batches lower it
-	tableSGDDecay   = 0.001
-	tableGateShare  = 0.1 // of the experts' rate; a faster gate leaves more of them idle
-	tableDropout    = 0.05
-	dropoutWidth    = 32 // narrower layers have no nodes to spare
+	tableEncoding       = dataset.Robust
+	tableActivation     = nn.SiLU
+	tableDepth          = 2
+	tableWidth          = 64
+	tableBeta2          = 0.95
+	tableAdamRate       = 0.02
+	tableAdamDecay      = 0.05
+	tableInputL1        = 2e-4
+	tableSGDRate        = 0.1 // at most; wide inputs and small batches lower it
+	tableSGDDecay       = 0.001
+	tableGateShare      = 0.1 // of the experts' rate; a faster gate leaves more of them idle
+	tableDropout        = 0.05
+	tableEmbeddingRate  = 0.5 // times the learning rate
+	tableEmbeddingDecay = 10  // times the weight decay, since a rare category's row has little else to hold it
+	dropoutWidth        = 32  // narrower layers have no nodes to spare
 )
 
 // tableBatch and tableEpochs give small tables enough steps, and big ones a bounded wait.

@@ -7,6 +7,7 @@
 package fit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -14,6 +15,8 @@ import (
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/engine/metric"
+	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/problem"
 	"github.com/netbreed/netbreed/engine/random"
@@ -39,11 +42,11 @@ type Run struct {
 
 	// Made by the first step, since they take time.
 	data    dataset.Patterns
-	scorer  *train.Scorer
+	score   func(ctx context.Context, n *nn.Network) (float64, error) // of the trainer's network
 	trainer *train.Trainer
 }
 
-// state is all that changes as a run goes on. A checkpoint holds its fields.
+// state is all that changes as a run goes on.
 type state struct {
 	Try       int
 	Epochs    int // finished, over all tries
@@ -59,8 +62,8 @@ type state struct {
 
 // A candidate is a network that a run may return. Its error is +Inf until measured.
 type candidate struct {
-	Network *nn.Network
-	Error   float64
+	Model *model.Model
+	Error float64
 }
 
 // New returns a run of c on p. It resolves c, so c may leave anything open.
@@ -75,11 +78,11 @@ func New(m *compute.Machine, p *problem.Problem, c Config) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Run{machine: m, problem: p, config: c, inputs: c.encode(p, p.Train)}
+	r := &Run{machine: m, problem: p, config: c, inputs: c.Inputs(p, p.Train)}
 	r.Lowest, r.Kept.Error = math.Inf(1), math.Inf(1)
 	r.beginTry()
-	r.pace = newPace(r.Current.Network, p, c.Training)
-	return r, r.Current.Network.Validate()
+	r.pace = newPace(r.Current.Model.Network, p, c.Training)
+	return r, r.Current.Model.Network.Validate()
 }
 
 // beginTry makes the current try's starting network.
@@ -101,33 +104,61 @@ func (r *Run) beginTry() {
 	default:
 		n = nn.Plain(c.Network.Build(rng, r.problem, r.problem.Patterns(r.inputs, r.problem.Train[:1]).Inputs)...)
 	}
-	r.Current = candidate{n, math.Inf(1)}
+	r.Current = candidate{r.model(n, r.inputs), math.Inf(1)}
 	r.Earlier, r.Improved, r.TryLowest = r.Epochs, r.Epochs, math.Inf(1)
 }
 
 // prepare encodes the rows and makes the current try's trainer, unless that is done.
 func (r *Run) prepare() (err error) {
 	p, c := r.problem, r.config
-	if r.scorer == nil {
-		r.data = p.Patterns(r.inputs, p.Train)
-		judged := r.data
-		if r.validates() {
-			judged = p.Patterns(r.inputs, p.Validation)
+	if r.score == nil {
+		if err := r.encode(); err != nil {
+			return err
 		}
-		r.scorer = train.NewScorer(r.machine.Kernels, judged)
 	}
 	if r.trainer != nil {
 		return nil
 	}
 	settings := c.Settings(p, r.data.Len())
 	seed := random.Derive(c.Seed, uint64(r.Try), forTraining)
-	r.trainer, err = train.New(r.machine.Kernels, r.Current.Network, r.data, settings, seed)
+	r.trainer, err = train.New(r.machine.Kernels, r.Current.Model.Network, r.data, settings, seed)
 	if err != nil || r.Trainer == nil {
 		return err
 	}
 	stored := r.Trainer
 	r.Trainer = nil
 	return r.trainer.UnmarshalBinary(stored)
+}
+
+// encode lays out the rows to train on, and those to score.
+func (r *Run) encode() (err error) {
+	p := r.problem
+	if !p.Tabular() {
+		r.data = p.Patterns(nil, p.Train)
+		r.score = train.NewScorer(r.machine.Kernels, r.data).SquaredError
+		return nil
+	}
+	judged := p.Sample(p.Train)
+	if r.data, err = judged.Patterns(r.inputs); err != nil {
+		return err
+	}
+	query := r.data
+	if r.validates() {
+		judged = p.Sample(p.Validation)
+		query, err = judged.Patterns(r.inputs)
+	}
+	r.score = func(ctx context.Context, _ *nn.Network) (float64, error) {
+		predictions, err := r.trainer.Predict(ctx, query)
+		if err != nil {
+			return 0, err
+		}
+		return cmp.Or(p.Metric(), metric.Brier).Error(judged.Against(predictions)), nil
+	}
+	return err
+}
+
+func (r *Run) model(n *nn.Network, inputs []dataset.Input) *model.Model {
+	return &model.Model{Network: n, Inputs: inputs, Outputs: r.problem.Outputs}
 }
 
 func (r *Run) validates() bool { return len(r.problem.Validation) > 0 }

@@ -37,7 +37,7 @@ type Training struct {
 	// Whether each epoch takes the rows in a fresh order. Default true.
 	Shuffle *bool `json:"shuffle" extensions:"x-nullable"`
 	// What is descended. Default cross_entropy for softmax outputs and for classes, else squared.
-	Loss *train.Loss `json:"loss" extensions:"x-nullable"`
+	Loss *train.LossName `json:"loss" extensions:"x-nullable"`
 	// How errors pass down: literal leaves out the slopes of the nodes above. Default gradient.
 	Rule *train.Rule `json:"rule" extensions:"x-nullable"`
 	// Stop after so many epochs without a lower error. Default 0: never.

@@ -1,15 +1,14 @@
 package landscape
 
 import (
-	"bytes"
 	"context"
-	"encoding/gob"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/evolve"
+	"github.com/netbreed/netbreed/engine/internal/stored"
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/problem"
@@ -39,6 +38,17 @@ type state struct {
 	Descent    []Point
 	Population *evolve.Population[place]
 	Search     []Point
+}
+
+// version is that of state, which checkpoints hold as it is.
+const version = 1
+
+// Validate implements [stored.Value].
+func (s *state) Validate() error {
+	if s.Tiles < 0 || s.Population != nil && len(s.Population.Members) == 0 {
+		return errDamaged
+	}
+	return nil
 }
 
 // New returns the run of c on p, which is nil for a typed expression.
@@ -151,20 +161,19 @@ func (r *Run) progress() job.Progress {
 
 // Checkpoint implements [job.Run]. It takes eight bytes for each cell so far.
 func (r *Run) Checkpoint() ([]byte, error) {
-	var header bytes.Buffer
-	err := gob.NewEncoder(&header).Encode(r.state)
-	_, stored := r.survey.covered(r.state.Tiles)
-	return pack(header.Bytes(), r.grid.Errors[:stored]), err
+	header, err := stored.Encode(version, &r.state)
+	_, cells := r.survey.covered(r.state.Tiles)
+	return pack(header, r.grid.Errors[:cells]), err
 }
 
 // Restore implements [job.Run].
 func (r *Run) Restore(checkpoint []byte) error {
 	header, cells := unpack(checkpoint)
 	var s state
-	if gob.NewDecoder(bytes.NewReader(header)).Decode(&s) != nil || s.Tiles > r.survey.tiles() {
+	if stored.Decode(header, version, &s) != nil || s.Tiles > r.survey.tiles() {
 		return errDamaged
 	}
-	if _, stored := r.survey.covered(s.Tiles); stored != len(cells) {
+	if _, covered := r.survey.covered(s.Tiles); covered != len(cells) {
 		return errDamaged
 	}
 	r.state = s

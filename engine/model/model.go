@@ -77,8 +77,11 @@ func (m *Model) Wanted() []dataset.Wanted {
 	return wanted
 }
 
-// validateEncoding reports whether m's inputs and outputs are sound and fit its network.
-func (m *Model) validateEncoding() error {
+// Validate reports whether m's inputs and outputs are sound and fit its network.
+func (m *Model) Validate() error {
+	if len(m.Inputs) == 0 && len(m.Outputs) == 0 {
+		return nil
+	}
 	if len(m.Inputs) == 0 || len(m.Outputs) == 0 {
 		return errors.New("inputs and outputs go together; give both, or neither for a network that takes patterns")
 	}

@@ -86,7 +86,7 @@ func (m *Model) warnings(t *dataset.Table) []string {
 		margin := farOutside * (r.High - r.Low)
 		var far, gaps rowCount
 		for row, v := range cells {
-			if v += shift; math.IsNaN(float64(v)) {
+			if v += shift; math.IsNaN(float64(v)) || v != 0 && v == in.Format.Mark {
 				gaps.add(row)
 			} else if v < r.Low-margin || v > r.High+margin {
 				far.add(row)

@@ -26,6 +26,7 @@ type Document struct {
 // Document returns m's JSON form, which shares m's memory.
 func (m *Model) Document() (Document, error) {
 	network, err := m.Network.Document()
+	network.Structure = new(m.Structure())
 	return Document{Document: network, Inputs: m.Inputs, Outputs: m.Outputs, Ranges: m.Ranges}, err
 }
 
@@ -40,7 +41,7 @@ func (d *Document) Model() (*Model, error) {
 		return m, nil
 	}
 	m.Inputs, m.Outputs, m.Ranges = d.Inputs, d.Outputs, d.Ranges
-	if err := m.validateEncoding(); err != nil {
+	if err := m.Validate(); err != nil {
 		return nil, err
 	}
 	return m, nil

@@ -14,7 +14,6 @@ import (
 // and columns that nothing reads. A pattern keeps all its inputs.
 func (m *Model) Trim() *Model {
 	trimmed := &Model{Network: m.Network.Clone(), Outputs: m.Outputs}
-	var firsts []*nn.Layer
 	for _, expert := range trimmed.Network.Experts {
 		for i := range len(expert) - 1 {
 			detachConstants(&expert[i], &expert[i+1])
@@ -22,12 +21,9 @@ func (m *Model) Trim() *Model {
 		for i := len(expert) - 1; i > 0; i-- {
 			expert.KeepNodes(i-1, inputsRead(&expert[i]))
 		}
-		firsts = append(firsts, &expert[0])
-	}
-	if trimmed.Network.Gate != nil {
-		firsts = append(firsts, trimmed.Network.Gate)
 	}
 	if m.Tabular() {
+		firsts := trimmed.Network.FirstLayers()
 		read := inputsRead(firsts...)
 		for _, l := range firsts {
 			l.KeepInputs(read)

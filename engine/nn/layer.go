@@ -114,6 +114,13 @@ func (l *Layer) SetWeights(node int, weights []float32) {
 // SetFunction replaces node's function. Its weights stay.
 func (l *Layer) SetFunction(node int, f Function) { l.Functions[node] = f }
 
+// SetFunctions gives every node the function f.
+func (l *Layer) SetFunctions(f Function) {
+	for node := range l.Functions {
+		l.Functions[node] = f
+	}
+}
+
 // SetThreshold sets node's bias to minus threshold.
 func (l *Layer) SetThreshold(node int, threshold float32) { l.Biases[node] = 0 - threshold }
 

@@ -119,6 +119,18 @@ func (n *Network) Layers() iter.Seq[*Layer] {
 	}
 }
 
+// FirstLayers returns the layers that read n's inputs: each expert's first, and the gate.
+func (n *Network) FirstLayers() []*Layer {
+	var firsts []*Layer
+	for _, expert := range n.Experts {
+		firsts = append(firsts, &expert[0])
+	}
+	if n.Gate != nil {
+		firsts = append(firsts, n.Gate)
+	}
+	return firsts
+}
+
 // Clone returns a copy that shares no memory with n.
 func (n *Network) Clone() *Network {
 	clone := &Network{Experts: make([]Stack, len(n.Experts))}
@@ -143,7 +155,7 @@ type Structure struct {
 	Experts int `json:"experts,omitempty"`
 	// Its live weights: not masked, and between active nodes.
 	Connections int `json:"connections"`
-	// Its live weights and biases.
+	// Its live weights and biases, and the levels of its learned curves and embeddings.
 	Parameters int `json:"parameters"`
 }
 

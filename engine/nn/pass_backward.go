@@ -48,6 +48,7 @@ func (p *Pass) Backward(n int, how Propagation) {
 			l.silence(delta)
 			p.weightGradient(l, delta, n, how.Accumulate)
 			if i == 0 {
+				l.net = delta
 				break
 			}
 			below := &stack[i-1]
@@ -64,6 +65,18 @@ func (p *Pass) Backward(n int, how Propagation) {
 			}
 			delta = &below.delta
 		}
+	}
+}
+
+// InputGradient carries the last [Pass.Backward] on to the network's last inputs,
+// as many as dst has rows.
+func (p *Pass) InputGradient(dst kernel.Matrix, n int) {
+	merge := kernel.Replace
+	for _, stack := range p.stacks {
+		l := &stack[0]
+		weights := l.weights.Slice(l.weights.Rows-dst.Rows, l.weights.Rows)
+		p.kernels.Product(&kernel.Product{C: dst, B: *l.net, Columns: n, A: weights.Data, RowStep: weights.Stride, InnerStep: 1, Merge: merge})
+		merge = kernel.Add
 	}
 }
 

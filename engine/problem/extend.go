@@ -22,7 +22,7 @@ func (p *Problem) Extend(m *model.Model) *model.Model {
 	extended := &model.Model{Network: m.Network.Clone(), Inputs: slices.Clone(m.Inputs), Outputs: slices.Clone(m.Outputs)}
 	for _, now := range p.inputs {
 		if now.Type == dataset.Category {
-			p.addCategories(extended, now)
+			addCategories(extended, now, p.past[now.Name])
 		}
 	}
 	for i, now := range p.Outputs {
@@ -43,17 +43,43 @@ func (p *Problem) Extend(m *model.Model) *model.Model {
 	return extended
 }
 
-// addCategories makes room in m for each category of now that is new to it: a
+// Extend returns m with room for the categories that have a share of s's rows, and none of before's.
+func (s *Sample) Extend(m *model.Model, before *Sample, share float64) *model.Model {
+	const leastRows = 3
+	extended := &model.Model{Network: m.Network.Clone(), Inputs: slices.Clone(m.Inputs), Outputs: m.Outputs}
+	for _, column := range s.Table.Columns {
+		if column.Type == dataset.Category {
+			now := frequent(&column, s.Rows, max(int(share*float64(s.Len())), leastRows))
+			addCategories(extended, dataset.Input{Name: column.Name, Type: column.Type, Format: column.Format, Categories: now}, frequent(&column, before.Rows, 1))
+		}
+	}
+	return extended
+}
+
+// frequent returns the categories that at least so many of rows have.
+func frequent(column *dataset.Column, rows []int32, least int) (labels []string) {
+	counts := make([]int, len(column.Categories))
+	for _, row := range rows {
+		if level := column.Values[row]; level >= 0 {
+			if counts[int(level)]++; counts[int(level)] == least {
+				labels = append(labels, column.Categories[int(level)])
+			}
+		}
+	}
+	return labels
+}
+
+// addCategories makes room in m for each category of now that neither it nor past has: a
 // row of the column's embedding if it has one, and a feature of its own.
-func (p *Problem) addCategories(m *model.Model, now dataset.Input) {
+func addCategories(m *model.Model, now dataset.Input, past []string) {
 	// A column that m does not read was constant or was pruned, which its new categories need not be.
 	at := slices.IndexFunc(m.Inputs, func(in dataset.Input) bool { return in.Name == now.Name })
-	in := dataset.Input{Name: now.Name, Type: now.Type, Format: now.Format, Categories: p.past[now.Name]}
+	in := dataset.Input{Name: now.Name, Type: now.Type, Format: now.Format, Categories: past}
 	if at >= 0 {
 		in = m.Inputs[at]
 	}
 	known := map[string]bool{}
-	for _, label := range slices.Concat(in.Categories, p.past[now.Name]) {
+	for _, label := range slices.Concat(in.Categories, past) {
 		known[label] = true
 	}
 	added := slices.DeleteFunc(slices.Clone(now.Categories), func(label string) bool { return known[label] })
@@ -75,7 +101,7 @@ func (p *Problem) addCategories(m *model.Model, now dataset.Input) {
 		at, m.Inputs = len(m.Inputs), append(m.Inputs, in)
 	}
 	m.Inputs[at] = in
-	for _, l := range firstLayers(m.Network) {
+	for _, l := range m.Network.FirstLayers() {
 		addInputs(l, dataset.Width(m.Inputs[:at])+width, in.Width()-width)
 	}
 }

@@ -52,7 +52,7 @@ func (p *Problem) centreCategories(m *model.Model) {
 	for i, column := range model.ColumnsOf(m.Inputs, p.table) {
 		in := &m.Inputs[i]
 		if shares := p.featureShares(in, column); shares != nil {
-			for _, l := range firstLayers(m.Network) {
+			for _, l := range m.Network.FirstLayers() {
 				centre(l, start, shares)
 			}
 		}
@@ -111,15 +111,4 @@ func (p *Problem) featureShares(in *dataset.Input, column *dataset.Column) []flo
 		shares[place] += 1 / float64(len(p.Train))
 	}
 	return shares
-}
-
-// firstLayers returns the layers of n that read its inputs.
-func firstLayers(n *nn.Network) (layers []*nn.Layer) {
-	for _, expert := range n.Experts {
-		layers = append(layers, &expert[0])
-	}
-	if n.Gate != nil {
-		layers = append(layers, n.Gate)
-	}
-	return layers
 }

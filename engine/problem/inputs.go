@@ -54,23 +54,17 @@ func (p *Problem) resolveInputs(o *Options) error {
 }
 
 func (p *Problem) warnOfLostDetail() {
-	var constant, crowded []string
+	var constant []string
 	fitted := p.inputs
 	for _, column := range p.columns {
 		if len(fitted) == 0 || fitted[0].Name != column.Name {
 			constant = append(constant, column.Name)
 			continue
 		}
-		if len(fitted[0].Categories) == dataset.MaxLevels && len(column.Categories) > dataset.MaxLevels {
-			crowded = append(crowded, column.Name)
-		}
 		fitted = fitted[1:]
 	}
 	if len(constant) > 0 {
 		p.warnf("constant in the training rows, and so left out: %s", quoted(constant))
-	}
-	if len(crowded) > 0 {
-		p.warnf("only the %d commonest categories are told apart in %s", dataset.MaxLevels, quoted(crowded))
 	}
 }
 

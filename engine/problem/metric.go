@@ -1,14 +1,11 @@
 package problem
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/netbreed/netbreed/engine/dataset"
-	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/metric"
-	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/internal/spelling"
 )
 
@@ -37,11 +34,6 @@ func (p *Problem) Metric() metric.Metric {
 		}
 		return p.chosen.Error(s)
 	})
-}
-
-// Error returns mod's weighted error on rows: by the chosen metric, or else as [model.Score] has it.
-func (p *Problem) Error(k *kernel.Set, mod *model.Model, rows []int32) float64 {
-	return cmp.Or(p.Metric(), metric.Brier).Error(p.sample(k, mod, rows))
 }
 
 // thresholded returns the chosen metric if it calls for a threshold. The error

@@ -60,14 +60,8 @@ func (p *Problem) pilot(m metric.Metric) float64 {
 
 // sample returns mod's outputs on rows, beside their encoded targets.
 func (p *Problem) sample(k *kernel.Set, mod *model.Model, rows []int32) metric.Sample {
-	const chunk = 256
-	s := p.targetsOf(rows)
-	predictor := nn.NewPredictor(k, mod.Network)
-	for start := 0; start < len(rows); start += chunk {
-		end := min(start+chunk, len(rows))
-		predictor.Predict(p.Patterns(mod.Inputs, rows[start:end]).X, s.Predictions[start*s.Width:end*s.Width], nil)
-	}
-	return s
+	s := p.Sample(rows)
+	return s.Against(s.Predict(k, mod))
 }
 
 // targetsOf returns the encoded targets of rows, with room for predictions.

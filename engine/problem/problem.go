@@ -132,6 +132,9 @@ func (p *Problem) Adopt(m *model.Model) (*Problem, error) {
 // Tabular reports whether p comes from a table.
 func (p *Problem) Tabular() bool { return p.table != nil }
 
+// Timed reports whether the rows are split by time, with the latest held out.
+func (p *Problem) Timed() bool { return p.splitter.Times != nil }
+
 // Classes returns how many classes there are: 0 for numbers, labels and patterns.
 func (p *Problem) Classes() int {
 	if !p.Tabular() {

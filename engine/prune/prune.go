@@ -25,6 +25,12 @@ type Pruner struct {
 // To returns a copy of n with at most the given number of parameters, or as few
 // as MinNodes allows. Inputs that lose all their connections stay.
 func (p Pruner) To(n *nn.Network, parameters int) *nn.Network {
+	n, _ = p.to(n, parameters, nil)
+	return n
+}
+
+// to also counts the levels of the input stage, and returns the saliency that survives.
+func (p Pruner) to(n *nn.Network, parameters int, stage *inputStage) (*nn.Network, float32) {
 	n = n.Clone()
 	var graphs []graph
 	for _, expert := range n.Experts {
@@ -35,21 +41,23 @@ func (p Pruner) To(n *nn.Network, parameters int) *nn.Network {
 		graphs = append(graphs, p.rate(gate, parameters))
 		n.Gate = &gate[0]
 	}
+	stage.rate(graphs)
 
-	// Search for the lowest bar that few enough pass. Floats that are not negative are ordered as their bits are.
+	// Search for the lowest threshold that few enough pass. Floats that are not negative are ordered as their bits are.
 	const coarse = 10 // low bits that the search leaves out
-	bar := func(i int) float32 { return math.Float32frombits(uint32(i+1) << coarse) }
+	threshold := func(i int) float32 { return math.Float32frombits(uint32(i+1) << coarse) }
 	lowest := sort.Search(int(math.Float32bits(2)>>coarse), func(i int) bool {
-		kept := 0
+		kept, read, usable := 0, make([]bool, n.Inputs()), stage.worthKeeping(graphs, threshold(i))
 		for _, g := range graphs {
-			kept += g.survivors(bar(i))
+			kept += g.survivors(threshold(i), usable, read)
 		}
-		return kept <= parameters
+		return kept+stage.parameters(read, threshold(i)) <= parameters
 	})
+	usable := stage.worthKeeping(graphs, threshold(lowest))
 	for _, g := range graphs {
-		g.cut(bar(lowest))
+		g.cut(threshold(lowest), usable)
 	}
-	return n
+	return n, threshold(lowest)
 }
 
 // Floor returns the most parameters that [Pruner.To] may have to leave in a
@@ -73,24 +81,25 @@ func (p Pruner) minNodes(layer int) int {
 	return p.MinNodes(layer)
 }
 
-// A graph is a stack with a merit for each connection.
+// A graph is a stack with a saliency for each connection.
 type graph struct {
-	stack nn.Stack
-	merit [][]float32 // [layer][node][input], from 0 to 1; -1 if absent, +Inf if it must stay
-	alive [][]bool    // [layer][node], as survivors left it
+	stack    nn.Stack
+	saliency [][]float32 // [layer][node][input], from 0 to 1; -1 if absent, +Inf if it must stay
+	gains    []float64   // the saliency of each input's connections together, for a variance of 1
+	alive    [][]bool    // [layer][node], as survivors left it
 }
 
 // survivors marks the nodes that lie on a path from an input to an output over
-// connections of at least the given merit, and counts the parameters on those paths.
-func (g graph) survivors(bar float32) int {
-	last := len(g.stack) - 1
-	below := slices.Repeat([]bool{true}, g.stack.Inputs())
+// connections of at least the given saliency, and counts the parameters on those paths.
+// Paths start at the usable inputs, and those that they do start at are marked in inputsRead.
+func (g graph) survivors(threshold float32, usable, inputsRead []bool) int {
+	last, below := len(g.stack)-1, usable
 	fed := [][]bool{below}
 	for layer := range last {
 		now := make([]bool, g.stack[layer].Nodes())
 		for node := range now {
-			for input, merit := range g.row(layer, node) {
-				if merit >= bar && below[input] {
+			for input, saliency := range g.row(layer, node) {
+				if saliency >= threshold && below[input] {
 					now[node] = true
 					break
 				}
@@ -103,14 +112,17 @@ func (g graph) survivors(bar float32) int {
 	count := 0
 	g.alive[last] = slices.Repeat([]bool{true}, g.stack.Outputs())
 	for layer := last; layer >= 0; layer-- {
-		read := make([]bool, g.stack[layer].Inputs)
+		read := inputsRead
+		if layer > 0 {
+			read = make([]bool, g.stack[layer].Inputs)
+		}
 		for node, alive := range g.alive[layer] {
 			if !alive {
 				continue
 			}
 			count++
-			for input, merit := range g.row(layer, node) {
-				if merit >= bar && fed[layer][input] {
+			for input, saliency := range g.row(layer, node) {
+				if saliency >= threshold && fed[layer][input] {
 					read[input] = true
 					count++
 				}
@@ -123,14 +135,14 @@ func (g graph) survivors(bar float32) int {
 	return count
 }
 
-// cut removes all but the survivors at bar.
-func (g graph) cut(bar float32) {
-	g.survivors(bar)
+// cut removes all but the survivors at threshold.
+func (g graph) cut(threshold float32, usable []bool) {
+	g.survivors(threshold, usable, make([]bool, len(usable)))
 	for layer := range g.stack {
 		l := &g.stack[layer]
 		l.Mask, l.Active = make([]bool, len(l.Weights)), nil
-		for i, merit := range g.merit[layer] {
-			l.Mask[i] = merit >= bar
+		for i, saliency := range g.saliency[layer] {
+			l.Mask[i] = saliency >= threshold && (layer > 0 || usable[i%l.Inputs])
 			if !l.Mask[i] {
 				l.Weights[i] = 0
 			}
@@ -143,5 +155,5 @@ func (g graph) cut(bar float32) {
 
 func (g graph) row(layer, node int) []float32 {
 	inputs := g.stack[layer].Inputs
-	return g.merit[layer][node*inputs:][:inputs]
+	return g.saliency[layer][node*inputs:][:inputs]
 }

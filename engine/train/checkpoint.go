@@ -15,7 +15,16 @@ type checkpointHeader struct {
 }
 
 func (t *Trainer) header(at progress) checkpointHeader {
-	return checkpointHeader{checkpointFormat, int64(len(t.pass.Parameters)), int64(len(t.optimizer.state)), at}
+	state := -len(t.pass.Parameters)
+	for _, floats := range t.vectors() {
+		state += len(floats)
+	}
+	return checkpointHeader{checkpointFormat, int64(len(t.pass.Parameters)), int64(state), at}
+}
+
+// vectors returns all the floats that change as t runs.
+func (t *Trainer) vectors() [][]float32 {
+	return append([][]float32{t.pass.Parameters, t.optimizer.state, t.stage.parameters}, t.optimizer.averages...)
 }
 
 // MarshalBinary returns all that changes as t runs: its progress, the weights,
@@ -27,7 +36,7 @@ func (t *Trainer) MarshalBinary() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, floats := range [][]float32{t.pass.Parameters, t.optimizer.state} {
+	for _, floats := range t.vectors() {
 		for _, x := range floats {
 			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(x))
 		}
@@ -50,7 +59,7 @@ func (t *Trainer) UnmarshalBinary(data []byte) error {
 		return errors.New("the checkpoint is not from a trainer of this network and these settings")
 	}
 	data = data[n:]
-	for _, floats := range [][]float32{t.pass.Parameters, t.optimizer.state} {
+	for _, floats := range t.vectors() {
 		for i := range floats {
 			floats[i], data = math.Float32frombits(binary.LittleEndian.Uint32(data)), data[4:]
 		}

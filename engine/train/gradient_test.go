@@ -41,7 +41,7 @@ var (
 
 // awkward returns a random stack and a loss that suits it. Half of them have
 // masks, inactive nodes or layers of mixed functions.
-func awkward(rng *rand.Rand, inputs, outputs, widest int, functions []nn.Function) (nn.Stack, train.Loss) {
+func awkward(rng *rand.Rand, inputs, outputs, widest int, functions []nn.Function) (nn.Stack, train.LossName) {
 	widths := []int{inputs}
 	for range rng.IntN(3) {
 		widths = append(widths, 1+rng.IntN(pick(rng, 5, widest)))

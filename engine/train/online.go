@@ -16,7 +16,8 @@ func (t *Trainer) online() bool {
 		}
 	}
 	return s.BatchSize == 1 && s.Optimizer != Adam && s.Schedule != Cosine && s.Loss != CrossEntropy && s.Rule != Literal &&
-		s.WeightDecay == 0 && s.Dropout == 0 && s.InputL1 == 0 && s.InputNoise == 0
+		s.WeightDecay == 0 && s.Dropout == 0 && s.InputL1 == 0 && s.InputNoise == 0 &&
+		s.Averaging == 0 && s.ScaleRate == 0 && t.data.Lookups == nil && t.data.Weights == nil
 }
 
 // prepareChain sets up an online run, if the network allows. With no decay and

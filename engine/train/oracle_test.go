@@ -125,7 +125,7 @@ func dot(a, b []float64) (sum float64) {
 	return sum
 }
 
-func (o *oracle) loss(x, targets []float32, loss train.Loss) (sum float64) {
+func (o *oracle) loss(x, targets []float32, loss train.LossName) (sum float64) {
 	for node, y := range o.outputs(x) {
 		t := float64(targets[node])
 		switch {

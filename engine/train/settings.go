@@ -13,8 +13,8 @@ type (
 	Optimizer string
 	// A Schedule varies the learning rate over a run.
 	Schedule string
-	// A Loss is what training descends.
-	Loss string
+	// A LossName names the [Loss] that training descends.
+	LossName string
 	// A Rule says how errors pass down through the layers.
 	Rule string
 )
@@ -27,8 +27,8 @@ const (
 	Constant Schedule = "constant"
 	Cosine   Schedule = "cosine" // a short warm-up, then half a cosine down to zero
 
-	Squared      Loss = "squared"       // half the sum of the squared errors
-	CrossEntropy Loss = "cross_entropy" // for softmax or sigmoid outputs
+	Squared      LossName = "squared"       // half the sum of the squared errors
+	CrossEntropy LossName = "cross_entropy" // for softmax or sigmoid outputs
 
 	Gradient Rule = "gradient"
 	Literal  Rule = "literal" // errors pass down without the slopes of the nodes above
@@ -38,10 +38,11 @@ const (
 type Settings struct {
 	Optimizer Optimizer
 	Schedule  Schedule
-	Loss      Loss
+	Loss      LossName
 	Rule      Rule
 	BatchSize int  // rows whose gradients are averaged into one step
 	Epochs    int  // the length of the schedule
+	Steps     int  // if set, its length in steps instead
 	Shuffle   bool // take the rows in a fresh order each epoch
 
 	LearningRate float64
@@ -51,6 +52,14 @@ type Settings struct {
 	Dropout      float64 // the chance that a hidden node is left out for a row
 	InputL1      float64 // adds this times the first layer's absolute weights to the loss
 	InputNoise   float64 // the standard deviation of noise added to the inputs
+	// Averaging makes the trainer's network a running average of its weights, over
+	// about this share of the steps so far (Polyak and Juditsky, 1992).
+	Averaging float64
+
+	// For the input stage of a table. Rates are multiples of LearningRate.
+	EmbeddingRate  float64 // of learned curves and embeddings
+	EmbeddingDecay float64 // their WeightDecay
+	ScaleRate      float64 // of a learned scale on each input (Holzmüller, Grinsztajn and Steinwart, 2024); 0 for none
 
 	// For modular networks.
 	GateRate  float64 // the gate's learning rate

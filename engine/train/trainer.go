@@ -12,11 +12,13 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/random"
+	"github.com/netbreed/netbreed/internal/indices"
 )
 
 // The purposes of a trainer's random streams.
@@ -43,7 +45,9 @@ type Trainer struct {
 	data      dataset.Patterns
 	seed      uint64
 	shape     *nn.Network // the starting network, for all but its weights
-	binary    bool        // the outputs are sigmoids, each a choice of its own
+	loss      Loss
+	stage     *inputStage
+	weights   kernel.Matrix // of the batch's rows, if they have any
 	batch     Batch
 	optimizer optimizer
 	chain     *kernel.Chain // if the run is online
@@ -68,7 +72,7 @@ func New(k *kernel.Set, n *nn.Network, data dataset.Patterns, s Settings, seed u
 	if data.Len() == 0 {
 		return nil, errors.New("there are no rows to train on")
 	}
-	if err := fits(n, data.Inputs, data.Outputs); err != nil {
+	if err := fits(n, data.Width(), data.Outputs); err != nil {
 		return nil, err
 	}
 	if err := s.validate(n); err != nil {
@@ -77,10 +81,13 @@ func New(k *kernel.Set, n *nn.Network, data dataset.Patterns, s Settings, seed u
 	s.BatchSize = min(s.BatchSize, data.Len())
 	t := &Trainer{workspace: borrow(k), settings: s, data: data, seed: seed, shape: n.Clone()}
 	t.at.MeanBias, t.at.SquareBias = 1, 1
-	t.binary = n.Experts[0][len(n.Experts[0])-1].Functions[0].Activation == nn.Sigmoid
+	t.loss = s.Loss.For(n.Experts[0][len(n.Experts[0])-1].Functions[0].Activation)
 
 	columns := min(s.BatchSize, nn.MaxColumns)
-	t.pass.LoadToLearn(n, columns)
+	t.stage = newInputStage(t.workspace, data, columns, s.ScaleRate > 0)
+	t.stage.arrange(t.shape)
+	t.pass.LoadToLearn(t.shape, columns)
+	t.weights = t.arena.Matrix(1, columns)
 	t.batch.Targets = t.arena.Matrix(data.Outputs, columns)
 	for i := range n.Experts {
 		t.batch.Outputs = append(t.batch.Outputs, t.pass.Output(i))
@@ -113,19 +120,35 @@ func fits(n *nn.Network, inputs, outputs int) error {
 // Run trains for so many more epochs. If ctx ends first, Run returns its error,
 // and the next Run takes up the unfinished epoch as its first.
 func (t *Trainer) Run(ctx context.Context, epochs int) error {
+	end := t.at.Epochs + int64(epochs)
+	return t.runWhile(ctx, func() bool { return t.at.Epochs < end })
+}
+
+// RunTo trains until a share of the schedule is done, which may be within an epoch.
+func (t *Trainer) RunTo(ctx context.Context, share float64) error {
+	end := int64(math.Ceil(share * float64(t.optimizer.steps)))
+	if err := t.runWhile(ctx, func() bool { return t.at.Steps < end }); err != nil {
+		return err
+	}
+	return t.checkFinite()
+}
+
+func (t *Trainer) runWhile(ctx context.Context, more func() bool) error {
+	defer t.kernels.FlushDenormals().Restore()
 	t.pace = pacer{cost: len(t.pass.Parameters)}
 	step := (*Trainer).step
 	if t.chain != nil {
 		step = (*Trainer).stepOnline
 	}
-	for range epochs {
-		for int(t.at.Position) < len(t.order) {
-			if err := step(t, ctx); err != nil {
-				return err
-			}
+	for more() {
+		if err := step(t, ctx); err != nil {
+			return err
 		}
-		if math.IsNaN(t.at.Sum-t.at.Sum) || !t.finite() {
-			return &Diverged{Epoch: t.Epoch() + 1}
+		if int(t.at.Position) < len(t.order) {
+			continue
+		}
+		if err := t.checkFinite(); err != nil {
+			return err
 		}
 		t.at.Mean = t.at.Sum / float64(len(t.order))
 		t.at.Epochs, t.at.Position, t.at.Sum = t.at.Epochs+1, 0, 0
@@ -157,12 +180,15 @@ func (t *Trainer) arrange() {
 	}
 }
 
-// finite reports whether all parameters are: only then is each minus itself zero.
-func (t *Trainer) finite() bool {
+// checkFinite fails unless the loss and all parameters are finite: only then is each minus itself zero.
+func (t *Trainer) checkFinite() error {
 	n := len(t.pass.Parameters)
 	parameters := kernel.Matrix{Data: t.pass.Parameters, Rows: 1, Stride: n}
 	scratch := kernel.Matrix{Data: t.pass.Gradient, Rows: 1, Stride: n}
-	return t.kernels.SquaredError(scratch, parameters, parameters, n) == 0
+	if t.at.Sum-t.at.Sum != 0 || t.kernels.SquaredError(scratch, parameters, parameters, n) != 0 {
+		return &Diverged{Epoch: t.Epoch() + 1}
+	}
+	return nil
 }
 
 // Epoch returns how many epochs are finished.
@@ -177,9 +203,42 @@ func (t *Trainer) RowsTrained() int64 { return t.at.Epochs*int64(len(t.order)) +
 
 // Network returns a copy of the network as it stands.
 func (t *Trainer) Network() *nn.Network {
+	defer t.useAverage()()
 	n := t.shape.Clone()
 	t.pass.Store(n)
+	t.stage.restore(n)
 	return n
+}
+
+// Inputs returns the encoding that goes with [Trainer.Network], if the data has lookups.
+func (t *Trainer) Inputs() []dataset.Input {
+	defer t.useAverage()()
+	return t.stage.learned()
+}
+
+// Predict returns the network's outputs for every row of data, which must be
+// encoded as the training data is.
+func (t *Trainer) Predict(ctx context.Context, data dataset.Patterns) ([]float32, error) {
+	defer t.useAverage()()
+	defer t.kernels.FlushDenormals().Restore()
+	t.pass.Drop(0, 0)
+	t.stage.prepare()
+	width, columns := t.shape.Outputs(), min(t.settings.BatchSize, nn.MaxColumns)
+	outputs, rows := make([]float32, data.Len()*width), data.Rows
+	if rows == nil {
+		rows = indices.UpTo(int32(data.Len()))
+	}
+	rest := outputs
+	for batch := range slices.Chunk(rows, columns) {
+		if err := t.pace.before(ctx, len(batch)); err != nil {
+			return nil, err
+		}
+		t.stage.forward(&data, batch, 0, 0)
+		t.pass.Forward(t.pass.Input(), len(batch))
+		t.kernels.Transpose(kernel.Matrix{Data: rest, Stride: width}, *t.pass.Mix(len(batch)), width, len(batch))
+		rest = rest[len(batch)*width:]
+	}
+	return outputs, nil
 }
 
 // Release hands t's buffers on to later trainers. Afterwards only Epoch, Loss

@@ -31,3 +31,15 @@ func Where(marked []bool) (positions []int) {
 	}
 	return positions
 }
+
+// Pick returns the rows of values, each so wide, at some positions. Nil stays nil.
+func Pick[T any, I int | int32](values []T, width int, positions []I) []T {
+	if values == nil {
+		return nil
+	}
+	picked := make([]T, 0, len(positions)*width)
+	for _, i := range positions {
+		picked = append(picked, values[int(i)*width:][:width]...)
+	}
+	return picked
+}

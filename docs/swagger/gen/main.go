@@ -26,6 +26,7 @@ var examples = map[string]any{
 	"importNetwork":   json.RawMessage(`{"layers":[{"activation":"sigmoid","weights":[[5,5]],"biases":[-7.5]}]}`),
 	"predict":         json.RawMessage(`{"inputs":[[0,1],[1,1]]}`),
 	"evaluateNetwork": json.RawMessage(`{"dataset":"and"}`),
+	"setAlias":        json.RawMessage(`{"network":"net_…"}`),
 	"editNetwork":     json.RawMessage(`{"edits":[{"op":"set_threshold","layer":0,"node":0,"threshold":2.5}]}`),
 }
 

@@ -66,6 +66,9 @@ func Random(seed uint64) (*model.Model, [][]float32) {
 	if seed%7 > 0 {
 		encodings := []dataset.Encoding{dataset.Standard, dataset.Robust, dataset.Rank, dataset.Bins4, dataset.Bins16, dataset.Bins64}
 		m.Inputs = dataset.Fit(columns, encodings[seed%7-1], Rows(rows))
+		if seed%4 == 1 {
+			m.Inputs = Learned(rng, columns, encodings[seed%7-1], Rows(rows))
+		}
 		m.Outputs = []dataset.Output{{Name: "price */", Mean: 900, Deviation: 25}, {Name: "<b>", Mean: -3, Deviation: 0.1}}
 		if seed%2 == 0 {
 			m.Outputs = []dataset.Output{{Name: `kind\`, Classes: Labels()}}
@@ -88,6 +91,21 @@ func Random(seed uint64) (*model.Model, [][]float32) {
 		}
 	}
 	return m, raw
+}
+
+// Learned returns inputs with curves and embeddings of random sizes and levels.
+func Learned(rng *rand.Rand, columns []*dataset.Column, e dataset.Encoding, rows []int32) []dataset.Input {
+	inputs := dataset.FitLearned(columns, e, rows, func(int) dataset.Learning {
+		return dataset.Learning{Curves: rng.IntN(7), Knots: 2 + rng.IntN(12), OneHot: rng.IntN(4), Width: 1 + rng.IntN(6), MostLevels: 6}
+	})
+	for _, in := range inputs {
+		for _, f := range in.Features {
+			for level := range f.Parameters() {
+				f.Levels[level] = 2*rng.Float32() - 1
+			}
+		}
+	}
+	return inputs
 }
 
 func awkwardTable(rng *rand.Rand, rows int) *dataset.Table {

@@ -1,0 +1,11 @@
+package breed
+
+import (
+	"testing"
+
+	"github.com/netbreed/netbreed/engine/internal/stored/storedtest"
+)
+
+func TestStoredFieldsKeepTheirVersion(t *testing.T) {
+	storedtest.Pin(t, version, checkpoint{}, trial{}, result{})
+}

@@ -1,0 +1,9 @@
+package landscape
+
+import (
+	"testing"
+
+	"github.com/netbreed/netbreed/engine/internal/stored/storedtest"
+)
+
+func TestStoredFieldsKeepTheirVersion(t *testing.T) { storedtest.Pin(t, version, state{}) }

@@ -1,0 +1,215 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/engine/evolve"
+	"github.com/netbreed/netbreed/engine/genome"
+	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/engine/random"
+	"github.com/netbreed/netbreed/internal/indices"
+)
+
+// breed makes the next generation, and ends the breeding if there is reason to.
+func (r *Run) breed(ctx context.Context, report *job.Report) (err error) {
+	elapsed, before := compute.Stopwatch(ctx), r.Interim
+	var next *evolve.Population[genome.Genome]
+	if r.population == nil {
+		next, err = r.cycle.Start(ctx, r.initialGenomes(r.cycle.Size)...)
+	} else {
+		next, err = r.cycle.Next(ctx, r.population)
+	}
+	if err != nil {
+		return err
+	}
+	r.population, r.Clock.Generation = next, elapsed().Seconds()
+	r.describe(report, r.Interim != before)
+	if r.StoppedBy = r.reasonToStop(ctx); r.StoppedBy != "" {
+		r.advanceStage()
+		for i := range r.Pool {
+			r.Pool[i].Predictions = nil
+		}
+	}
+	return nil
+}
+
+func (r *Run) reasonToStop(ctx context.Context) job.Reason {
+	const laterShare = 0.6 // of the time that the last generation took, which the next needs at the least
+	p, c := r.population, &r.config
+	switch {
+	case p.Lowest <= c.TargetError:
+		return job.TargetError
+	case p.Generation >= c.Generations:
+		return job.Generations
+	case c.Patience > 0 && p.Generation-r.Improved >= c.Patience:
+		return job.Stall
+	case r.breedingLeft(ctx) < laterShare*r.Clock.Generation:
+		return job.Budget
+	}
+	return ""
+}
+
+// evaluate cross-validates the fresh members of a generation and any new trees, and blends the pool again.
+func (r *Run) evaluate(ctx context.Context, generation int, members []evolve.Member[genome.Genome], fresh []int) error {
+	var candidates []candidate
+	for _, i := range fresh {
+		g := &members[i].Genome
+		g.Seed = random.Derive(r.config.Seed, forMembers, uint64(generation), uint64(i))
+		r.afford(g)
+		candidates = append(candidates, candidate{Genome: new(g.Store()), Seed: g.Seed})
+	}
+	// Each ensemble of trees goes in after a network, so that a run which is cut short has both kinds.
+	trees := r.Trees
+	for at := 1; trees < len(treePresets)+generation/2; at, trees = at+3, trees+1 {
+		candidates = slices.Insert(candidates, min(at, len(candidates)), candidate{Trees: trees, Seed: random.Derive(r.config.Seed, forTrees, uint64(trees))})
+	}
+	failure, err := r.crossValidate(ctx, candidates)
+	if err != nil {
+		return err
+	}
+	if failure != "" && !slices.ContainsFunc(r.Pool, func(p pooled) bool { return p.Candidate.Genome != nil }) {
+		return errors.New("every member failed: " + failure)
+	}
+	if err := r.blend(ctx, generation); err != nil {
+		return err
+	}
+	r.Trees = trees
+	for i := range members {
+		m := &members[i]
+		if p := r.pooled(m.Genome); p == nil {
+			m.Error = math.NaN()
+		} else if m.Error = p.Error; r.config.Fitness == nil {
+			m.Fitness = p.Fitness // a survivor's changes with the blend
+		}
+	}
+	r.evict(members)
+	return nil
+}
+
+// afford shortens the schedule of a member that would cost far more than any preset.
+func (r *Run) afford(g *genome.Genome) {
+	const leeway = 1.25
+	var most float64
+	for i := range presets {
+		most = max(most, leeway*r.plan.memberCost(r.config.presetGenome(&r.plan, i), r.plan.foldRows()))
+	}
+	if work := r.plan.memberCost(*g, r.plan.foldRows()); work > most && r.config.Fixed.Epochs == nil {
+		g.Recipe.Epochs = max(int(float64(g.Recipe.Epochs)*most/work), 1)
+	}
+}
+
+// crossValidate adds to the pool those candidates that get through every fold
+// in time. It returns why the first one to fail did.
+func (r *Run) crossValidate(ctx context.Context, candidates []candidate) (failure string, err error) {
+	folds := len(r.rows().folds)
+	var round []task
+	var work []float64
+	for _, c := range candidates {
+		for fold := range folds {
+			round = append(round, task{Trial: &trial{c, fold}})
+			work = append(work, stoppedShare*r.fitCost(c, r.plan.foldRows(), 0, 1))
+		}
+	}
+	limited, order := ctx, []int(nil)
+	if left := r.breedingLeft(ctx); !math.IsInf(left, 1) {
+		const grace = 0.1 // of the budget, which the later stages can spare
+		var cancel context.CancelFunc
+		limited, cancel = compute.WithTimeout(ctx, time.Duration((left+grace*r.config.Seconds)*float64(time.Second)))
+		defer cancel()
+		order = indices.UpTo(len(round))
+	}
+	results, err := r.run(limited, round, work, order)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		r.Clock.Cut, err = true, nil
+	}
+	for i, c := range candidates {
+		own := results[i*folds:][:folds]
+		for _, result := range own {
+			failure = cmp.Or(failure, result.Failure)
+		}
+		if err == nil && !slices.ContainsFunc(own, func(r result) bool { return !r.Done || r.Failure != "" }) {
+			r.admit(c, own)
+		}
+	}
+	return failure, err
+}
+
+// admit adds a candidate to the pool, at the stop where its folds together did best.
+func (r *Run) admit(c candidate, folds []result) {
+	rows := r.rows()
+	entry, lowest := pooled{Candidate: c, Parameters: folds[0].Parameters}, math.Inf(1)
+	for stop, share := range stops {
+		var predictions []float32
+		for _, fold := range folds {
+			predictions = append(predictions, fold.Predictions[min(stop, len(fold.Predictions)-1)]...)
+		}
+		if loss := rows.metric.Error(rows.validated.Against(predictions)); loss < lowest {
+			entry.Stop, entry.Predictions, lowest = share, predictions, loss
+		}
+	}
+	if entry.Predictions == nil {
+		return
+	}
+	entry.Error = squaredError.Error(rows.validated.Against(entry.Predictions))
+	r.Pool = append(r.Pool, entry)
+	if models := folds[0].Models; len(models) > 0 && entry.Error < r.lowestInterim() {
+		r.Interim = &student{Model: models[0], Error: entry.Error}
+	}
+}
+
+func (r *Run) lowestInterim() float64 {
+	if r.Interim == nil {
+		return math.Inf(1)
+	}
+	return r.Interim.Error
+}
+
+// pooled returns a member's entry in the pool, or nil if it has none.
+func (r *Run) pooled(g genome.Genome) *pooled {
+	if at := slices.IndexFunc(r.Pool, func(p pooled) bool { return p.Candidate.Seed == g.Seed }); at >= 0 {
+		return &r.Pool[at]
+	}
+	return nil
+}
+
+// contribution is the default fitness of a member.
+func (r *Run) contribution(g genome.Genome, _ float64) float64 { return r.pooled(g).Fitness }
+
+// evict drops the candidates that are neither in the blend nor among members.
+func (r *Run) evict(members []evolve.Member[genome.Genome]) {
+	r.Pool = slices.DeleteFunc(r.Pool, func(p pooled) bool {
+		return p.Weight == 0 && !slices.ContainsFunc(members, func(m evolve.Member[genome.Genome]) bool { return m.Genome.Seed == p.Candidate.Seed })
+	})
+}
+
+// describe reports the latest generation. If it has given a new interim network, that is its champion.
+func (r *Run) describe(report *job.Report, newInterim bool) {
+	p := r.population
+	stat := job.Stat{Step: p.Generation, BestError: job.Defined(p.Lowest), MeanError: job.Defined(p.MeanError())}
+	lowest := math.Inf(1)
+	for i, m := range p.Members {
+		s := m.Genome.Network.Structure()
+		member := job.Member{
+			Member: i, Parents: append([]int{}, m.Parents...), Hidden: s.Hidden, Experts: s.Experts,
+			Error: job.Defined(m.Error), Fitness: m.Fitness, Recipe: &m.Genome.Recipe,
+		}
+		if entry := r.pooled(m.Genome); entry != nil {
+			member.Parameters = entry.Parameters
+		}
+		if m.Error < lowest {
+			lowest, stat.Parameters = m.Error, member.Parameters
+		}
+		if newInterim && report.Champion == nil && m.Error == r.Interim.Error {
+			member.Champion, report.Champion = true, (*model.Model)(r.Interim.Model)
+		}
+		report.Members = append(report.Members, member)
+	}
+	report.Stats = []job.Stat{stat}
+}

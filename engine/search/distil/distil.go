@@ -1,0 +1,162 @@
+// Package distil trains students: networks that learn a teacher's outputs in
+// place of the labels (Hinton, Vinyals and Dean, 2015). It prunes them under the
+// same teacher, which gives a student of every size.
+package distil
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/genome"
+	"github.com/netbreed/netbreed/engine/kernel"
+	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/engine/problem"
+	"github.com/netbreed/netbreed/engine/prune"
+	"github.com/netbreed/netbreed/engine/search/cost"
+	"github.com/netbreed/netbreed/engine/train"
+)
+
+// A student's targets have no noise to overfit, so it is trained long and with little regularization.
+// The levels of its curves and embeddings are the exception: a rare one sees too few rows to do without.
+const (
+	learningRate   = 0.016 // for 32 nodes in a layer; it falls with the root of the width
+	weightDecay    = 0.02
+	embeddingRate  = 0.3
+	embeddingDecay = 0.5
+	scaleRate      = 10
+	fineTuning     = 0.6  // the share of the learning rate for a student that has been trained before
+	mostEpochs     = 100  // past which more work gains nothing
+	pruningFactor  = 2.5  // of a round
+	batchSteps     = 4000 // that a schedule keeps when its batches are doubled
+)
+
+// A Distiller trains students on one sample. It is for one goroutine.
+type Distiller struct {
+	Kernels *kernel.Set
+	Rng     *rand.Rand
+	Rows    *problem.Sample // whose targets are the teacher's outputs
+	// Settings gives the loss and any modular objective, for one trainer over so many rows.
+	Settings func(rows int) train.Settings
+	Pruner   prune.Pruner
+	Caps     genome.Caps
+
+	Spent cost.Spent
+}
+
+// Train returns m trained for about so many nominal seconds. Unless it is fresh, it is fine-tuned.
+func (d *Distiller) Train(ctx context.Context, m *model.Model, work float64, fresh bool) (*model.Model, error) {
+	size := cost.Of(m)
+	batch := 64
+	for batch < 256 && work/size.Step(2*batch) > batchSteps {
+		batch *= 2
+	}
+	// Rows cost time to encode, so a student takes no more than it can learn from twice.
+	columns := len(m.Inputs)
+	rows := d.Rows.Thin(max(int(work/(2*size.Step(batch)/float64(batch)+cost.Encoding(1, columns))), batch))
+	encoding := cost.Encoding(rows.Len(), columns)
+	batch = min(batch, rows.Len())
+	data, err := rows.Patterns(m.Inputs)
+	if err != nil {
+		return nil, err
+	}
+
+	s := d.Settings(rows.Len())
+	rate := learningRate * math.Sqrt(32/float64(max(size.Widest, 16)))
+	if !fresh {
+		rate *= fineTuning
+	}
+	s = train.Settings{
+		Loss: s.Loss, Objective: s.Objective, GateRate: rate * s.GateRate / s.LearningRate,
+		Optimizer: train.Adam, Schedule: train.Cosine, Shuffle: true, Momentum: 0.9, Beta2: 0.98, BatchSize: batch,
+		Steps:        int(max(min((work-encoding)/size.Step(batch), mostEpochs*math.Ceil(float64(rows.Len())/float64(batch))), 1)),
+		LearningRate: rate, WeightDecay: weightDecay, EmbeddingRate: embeddingRate, EmbeddingDecay: embeddingDecay, ScaleRate: scaleRate,
+	}
+	if s.Objective != nil && s.Loss == train.CrossEntropy {
+		data.Y = drawClasses(d.Rng, data.Y, data.Outputs)
+	}
+	trainer, err := train.New(d.Kernels, m.Network, data, s, d.Rng.Uint64())
+	if err != nil {
+		return nil, err
+	}
+	defer trainer.Release()
+	if err := trainer.RunTo(ctx, 1); err != nil {
+		return nil, err
+	}
+	d.Spent.Add(cost.Spent{Rows: trainer.RowsTrained(), Work: encoding + float64(s.Steps)*size.Step(batch)})
+	trained := &model.Model{Network: trainer.Network(), Inputs: m.Inputs, Outputs: m.Outputs}
+	if data.Lookups != nil {
+		trained.Inputs = trainer.Inputs()
+		centreEmbeddings(trained, data.Lookups.Counts())
+	}
+	return trained, nil
+}
+
+// drawClasses returns a class drawn from each row of probabilities, since the
+// objectives of modular networks take one class for a row.
+func drawClasses(rng *rand.Rand, probabilities []float32, width int) []float32 {
+	classes := make([]float32, len(probabilities))
+	for start := 0; start < len(classes); start += width {
+		class, left := start, rng.Float32()
+		for left -= probabilities[class]; left > 0 && class < start+width-1; left -= probabilities[class] {
+			class++
+		}
+		classes[class] = 1
+	}
+	return classes
+}
+
+// centreEmbeddings gives a mean of zero to each embedding that has every row's
+// category, which changes no answer for those. An unknown category, and one that
+// pruning takes away, then stands for the average.
+func centreEmbeddings(m *model.Model, counts [][]int) {
+	feature := 0
+	for i, in := range m.Inputs {
+		for _, f := range in.Features {
+			if feature++; f.Kind != dataset.Embedding || counts[i][len(f.Levels)] > 0 {
+				continue
+			}
+			var sum, rows float64
+			for level, value := range f.Levels {
+				sum, rows = sum+float64(counts[i][level])*float64(value), rows+float64(counts[i][level])
+			}
+			mean := float32(sum / rows)
+			for level := range f.Levels {
+				f.Levels[level] -= mean
+			}
+			for _, l := range m.Network.FirstLayers() {
+				for node := range l.Biases {
+					l.Biases[node] += mean * l.Row(node)[feature-1]
+				}
+			}
+		}
+	}
+}
+
+// Prune trains m and then prunes it in so many rounds, and in as many more as the caps need,
+// with fine-tuning after each (Han, Pool, Tran and Dally, 2015). It returns the students within the caps, largest first.
+func (d *Distiller) Prune(ctx context.Context, m *model.Model, fresh bool, rounds int, work float64) (students []*model.Model, err error) {
+	// Each round gets less work than the one before, as its network is smaller.
+	const decline = 0.7
+	rounds = max(rounds, genome.Rounds(m.Parameters(), d.Caps.Target(m), pruningFactor))
+	work *= (1 - decline) / (1 - math.Pow(decline, float64(rounds+1)))
+	for round := 0; ; round++ {
+		if m, err = d.Train(ctx, m, work, fresh && round == 0); err != nil {
+			return students, err
+		}
+		size, target := m.Parameters(), d.Caps.Target(m)
+		next := int(float64(size) / pruningFactor)
+		if size > target {
+			next = genome.Towards(size, target, pruningFactor)
+		} else if students = append(students, m); round >= rounds {
+			return students, nil
+		}
+		if m, err = d.Pruner.Model(m, d.Rows.Table, d.Rows.Rows, next); err != nil || m.Parameters() >= size {
+			return students, err
+		}
+		if round < rounds {
+			work *= decline
+		}
+	}
+}

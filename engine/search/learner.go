@@ -1,0 +1,100 @@
+package search
+
+import (
+	"math/rand/v2"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/genome"
+	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/engine/problem"
+	"github.com/netbreed/netbreed/engine/search/teacher"
+	"github.com/netbreed/netbreed/engine/train"
+)
+
+// averaging is the share of its steps that a member's weights are averaged over.
+// It makes each point of a schedule nearly as good as a schedule that ends there.
+const averaging = 0.1
+
+// learner returns the learner that a candidate stands for.
+func (r *Run) learner(c candidate) teacher.Learner {
+	if c.Genome == nil {
+		return teacher.TargetStatistics{Learner: teacher.Trees{Settings: r.config.treeSettings(&r.plan, c.Trees)}, Replace: true}
+	}
+	g := c.Genome.Genome()
+	var l teacher.Learner = teacher.Network{
+		Initial:  func(rng *rand.Rand, rows *problem.Sample) *model.Model { return r.initialMember(rng, g, rows) },
+		Settings: func(rows int) train.Settings { return r.memberSettings(g, rows) },
+	}
+	if r.warm(g) {
+		return l
+	}
+	if g.Recipe.TargetStatistics {
+		l = teacher.TargetStatistics{Learner: l}
+	}
+	if g.Recipe.InputShare < 1 {
+		l = teacher.Screening{Learner: l, Share: g.Recipe.InputShare}
+	}
+	return l
+}
+
+func (r *Run) warm(g genome.Genome) bool {
+	return r.config.Start != nil && g.Recipe.Encoding == warmStart
+}
+
+func (r *Run) memberSettings(g genome.Genome, rows int) train.Settings {
+	s, recipe := r.config.Base.Settings(r.problem, rows), g.Recipe
+	if r.config.Fixed.LearningRate == nil {
+		s.GateRate *= recipe.LearningRate / s.LearningRate
+	}
+	s.LearningRate, s.Steps, s.Averaging = recipe.LearningRate, r.plan.steps(recipe, rows), averaging
+	s.WeightDecay, s.Dropout, s.InputL1, s.InputNoise = recipe.WeightDecay, recipe.Dropout, recipe.InputL1, recipe.InputNoise
+	s.EmbeddingRate, s.EmbeddingDecay, s.ScaleRate = recipe.EmbeddingRate, recipe.EmbeddingDecay, recipe.ScaleRate
+	if s.Optimizer != train.Adam { // their rates suit steps that Adam has normalised
+		s.ScaleRate, s.EmbeddingDecay = 0, s.WeightDecay
+	}
+	return s
+}
+
+func (r *Run) initialMember(rng *rand.Rand, g genome.Genome, rows *problem.Sample) *model.Model {
+	if r.warm(g) {
+		return r.config.Start
+	}
+	return r.initial(rng, g.Network, rows, rows.Fit(dataset.Encoding(g.Recipe.Encoding), func(column int) dataset.Learning {
+		if teacher.IsStatistic(&rows.Table.Columns[column]) {
+			return dataset.Learning{}
+		}
+		return learning(g.Recipe)
+	}))
+}
+
+// initial returns a model of a template's shape, functions and connections, with random weights that read inputs.
+func (r *Run) initial(rng *rand.Rand, template *nn.Network, rows *problem.Sample, inputs []dataset.Input) *model.Model {
+	const outputGain = 0.3 // first answers near the mean
+	n, width := &nn.Network{}, dataset.Width(inputs)
+	for _, expert := range template.Experts {
+		var stack nn.Stack
+		for at, shape := range expert {
+			below := shape.Inputs
+			if at == 0 {
+				below = width
+			}
+			spread := nn.Spread(below)
+			if at == len(expert)-1 {
+				spread *= outputGain
+			}
+			l := nn.NewLayer(rng, below, shape.Nodes(), nn.Function{}, spread)
+			l.Functions, l.Active = shape.Functions, shape.Active
+			for node := 0; at > 0 && shape.Mask != nil && node < l.Nodes(); node++ {
+				l.SetConnectivity(node, shape.Mask[node*below:][:below])
+			}
+			stack = append(stack, l)
+		}
+		n.Experts = append(n.Experts, stack)
+	}
+	if template.Gate != nil {
+		const seedRows = 1024
+		n.Gate = r.config.Base.Modular.Gate(rng, len(n.Experts), inputs, rows.Thin(seedRows).Dense(inputs))
+	}
+	return &model.Model{Network: n, Inputs: inputs, Outputs: r.problem.Outputs}
+}

@@ -1,0 +1,82 @@
+// Package munge makes up rows like a table's own, for a teacher to label. Each is
+// a real row with some cells taken from a partner (Buciluǎ, Caruana and Niculescu-Mizil, 2006).
+package munge
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/kernel"
+	"github.com/netbreed/netbreed/engine/problem"
+	"github.com/netbreed/netbreed/engine/search/tree"
+	"github.com/netbreed/netbreed/internal/indices"
+)
+
+const (
+	nearShare   = 0.75 // of partners that are neighbours; the rest are any row
+	nearCells   = 0.6  // the most of its cells that a neighbour gives
+	farCells    = 0.3
+	between     = 0.3 // the share of rows whose numbers go only part of the way to the partner's
+	leafRows    = 4
+	forestTrees = 8
+)
+
+// Extend returns a sample without targets: the rows of s, and then so many
+// synthetic ones. Neighbours are rows that share a leaf in a forest grown on s.
+func Extend(k *kernel.Set, rng *rand.Rand, s *problem.Sample, count int) *problem.Sample {
+	neighbours := tree.Neighbours(k, rng, s, min((count+s.Len()-1)/s.Len(), forestTrees), leafRows)
+	type recipe struct {
+		base, partner int32
+		chance        uint32 // of taking a cell, out of 2³²
+		along         float32
+	}
+	recipes := make([]recipe, count)
+	order := rng.Perm(s.Len())
+	for i := range recipes {
+		base, partner, most := order[i%len(order)], rng.IntN(s.Len()), farCells
+		if rng.Float64() < nearShare {
+			partner, most = int(neighbours[i/len(order)%len(neighbours)][base]), nearCells
+		}
+		// Half a cell more, so that few rows of a narrow table stay as they were.
+		chance := min(most*rng.Float64()+0.5/float64(len(s.Table.Columns)), 1)
+		recipes[i] = recipe{s.Rows[base], s.Rows[partner], uint32(chance * math.MaxUint32), 1}
+		if rng.Float64() < between {
+			recipes[i].along = rng.Float32()
+		}
+	}
+
+	extended := &problem.Sample{Table: &dataset.Table{Rows: s.Len() + count}, Width: s.Width, Output: s.Output}
+	extended.Rows = indices.UpTo(int32(extended.Table.Rows))
+	source := rand.NewPCG(rng.Uint64(), 0)
+	for _, column := range s.Table.Columns {
+		cells := column.Values
+		column.Values = make([]float32, 0, extended.Len())
+		for _, row := range s.Rows {
+			column.Values = append(column.Values, cells[row])
+		}
+		continuous := column.Type != dataset.Category && len(dataset.Knots(cells, s.Rows, fewValues+1)) > fewValues
+		for _, r := range recipes {
+			cell := cells[r.base]
+			if uint32(source.Uint64()) < r.chance {
+				from := cell
+				if cell = cells[r.partner]; continuous && r.along < 1 && !math.IsNaN(float64(from)) {
+					cell = from*(1-r.along) + cell*r.along
+				}
+			}
+			column.Values = append(column.Values, cell)
+		}
+		extended.Table.Columns = append(extended.Table.Columns, column)
+	}
+	if s.Weights != nil {
+		extended.Weights = slices.Clone(s.Weights)
+		for i := range count {
+			extended.Weights = append(extended.Weights, s.Weights[order[i%len(order)]])
+		}
+	}
+	return extended
+}
+
+// fewValues is the most values of a column of numbers that are taken to be the only ones that occur.
+const fewValues = 12

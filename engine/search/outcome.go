@@ -1,0 +1,100 @@
+package search
+
+import (
+	"context"
+
+	"github.com/netbreed/netbreed/engine/export"
+	"github.com/netbreed/netbreed/engine/fit"
+	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/engine/model"
+)
+
+// validated returns the best network so far that the holdout can score, or nil.
+func (r *Run) validated() *student {
+	if r.Students != nil {
+		return &r.Students[r.Chosen]
+	}
+	return r.Interim
+}
+
+// Best returns the best network so far, or nil.
+func (r *Run) Best() *model.Model {
+	if r.Updated != nil {
+		return (*model.Model)(r.Updated)
+	}
+	return r.tested()
+}
+
+// tested returns the best network so far that the test rows can score, or nil.
+func (r *Run) tested() *model.Model {
+	if r.Refitted != nil {
+		return (*model.Model)(r.Refitted)
+	}
+	if s := r.validated(); s != nil {
+		return (*model.Model)(s.Model)
+	}
+	return nil
+}
+
+// TradeOffs returns the front so far, smallest network first. The answer is always on it.
+func (r *Run) TradeOffs() []job.Entry {
+	best := r.Best()
+	if best == nil {
+		return nil
+	}
+	var front job.Front
+	for _, s := range r.Students {
+		m := (*model.Model)(s.Model)
+		front = front.With(job.Entry{Model: m, Parameters: m.Parameters(), Error: s.Error})
+	}
+	return front.Holding(job.Entry{Model: best, Parameters: best.Parameters(), Error: r.validated().Error})
+}
+
+// Outcome scores the best network so far, and returns the front with it.
+func (r *Run) Outcome(ctx context.Context) (o *job.Outcome, err error) {
+	o = &job.Outcome{Summary: job.Summary{RowsTrained: r.RowsTrained}, Front: r.TradeOffs()}
+	s := &o.Summary
+	if r.Stage == finished {
+		if s.StoppedBy = r.StoppedBy; r.Clock.Cut {
+			s.StoppedBy = job.Budget
+		}
+	}
+	if o.Front == nil {
+		return o, nil
+	}
+	for i := range o.Front {
+		e := &o.Front[i]
+		isBest := e.Model == r.Best()
+		if e.Model, err = r.problem.Finish(ctx, r.machine, e.Model); err != nil {
+			return nil, err
+		}
+		if e.Bytes = export.Bytes(e.Model); isBest {
+			o.Model = e.Model
+		}
+	}
+	var validation *model.Score
+	if rows := r.rows(); rows.held() {
+		before := &model.Model{Network: r.validated().Model.Network, Inputs: r.validated().Model.Inputs, Outputs: o.Model.Outputs}
+		if validation, err = r.problem.Score(ctx, r.machine, before, rows.holdout().Rows); err != nil {
+			return nil, err
+		}
+	}
+	tested := o.Model
+	if r.Updated != nil {
+		if tested, err = r.problem.Finish(ctx, r.machine, r.tested()); err != nil {
+			return nil, err
+		}
+	}
+	if s.Assessment, err = r.problem.AssessRefit(ctx, r.machine, tested, validation); err != nil {
+		return nil, err
+	}
+	if r.Updated != nil {
+		s.Verdict += " Once scored, it learnt from the test rows too, as they are the latest."
+		o.Model.Ranges = model.MeasureRanges(o.Model.Inputs, r.problem.Table(), r.source(withTest).Rows)
+	}
+	if best := r.heaviest(); best != nil {
+		s.Recipe = &best.Recipe
+	}
+	o.Warnings = s.Warnings
+	return o, fit.DescribeExperts(ctx, r.machine, r.problem, o)
+}

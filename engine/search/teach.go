@@ -1,0 +1,131 @@
+package search
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/engine/random"
+	"github.com/netbreed/netbreed/engine/search/blend"
+	"github.com/netbreed/netbreed/engine/search/cost"
+	"github.com/netbreed/netbreed/internal/indices"
+)
+
+// blend weighs the pool's candidates, and makes each one's weight its fitness.
+// Near copies share a weight, so breeding favours members that differ.
+func (r *Run) blend(ctx context.Context, generation int) error {
+	if len(r.Pool) == 0 {
+		return nil
+	}
+	rows := r.rows()
+	predictions := make([][]float32, len(r.Pool))
+	for i, p := range r.Pool {
+		predictions[i] = p.Predictions
+	}
+	truth := rows.validated.Against(nil)
+	b, err := blend.Select(ctx, r.machine, rows.metric, truth, predictions)
+	if err != nil {
+		return err
+	}
+	// Those with no weight rank by how little they would harm the blend.
+	const trialShare, runnerUp = 0.25, 0.01
+	trials, err := b.Trials(ctx, r.machine, rows.metric, truth, predictions, trialShare)
+	if err != nil {
+		return err
+	}
+	for i := range r.Pool {
+		const tiny = 1e-12
+		r.Pool[i].Weight, r.Pool[i].Fitness = b.Weights[i], b.Weights[i]+runnerUp*(b.Error+tiny)/(trials[i]+tiny)
+	}
+	if generation == 0 || b.Error < r.BestError {
+		r.BestError, r.Improved = b.Error, generation
+	}
+
+	truth.Predictions, r.Blend.Sharpness = b.Predictions, 1
+	if rows.all.Output == nn.Softmax {
+		r.Blend.Sharpness = blend.Sharpness(truth)
+		blend.Sharpen(b.Predictions, truth.Width, r.Blend.Sharpness)
+	}
+	r.Blend.Holdout, r.Blend.Loss = slices.Clone(b.Predictions[:len(rows.holdout().Targets)]), lossOf(rows.all).Error(truth)
+	return nil
+}
+
+// A labelTask has a candidate learn from a lesson's real rows, and predict all its rows.
+type labelTask struct {
+	Candidate candidate
+	Stop      float64
+	Lesson    lesson
+}
+
+// mostTeachers is the most fits that a lesson's labels are the mean of.
+const mostTeachers = 24
+
+// label has the blend's members learn again, with fresh seeds, and label the rows of a lesson.
+func (r *Run) label(ctx context.Context) error {
+	lesson := r.Stage.lesson()
+	if len(r.Pool) == 0 {
+		return nil // the students learn the labels
+	}
+	learnt, costs, weights := r.source(lesson).Len(), make([]float64, len(r.Pool)), make([]float64, len(r.Pool))
+	for i, p := range r.Pool {
+		costs[i], weights[i] = r.fitCost(p.Candidate, learnt, r.lessonRows(lesson), p.Stop), p.Weight
+	}
+	var round []task
+	var work, shares []float64
+	fits := apportion(weights, costs, r.allowance(ctx, mostTeachers))
+	for i, p := range r.Pool {
+		for fit := range fits[i] {
+			p.Candidate.Seed = random.Derive(r.Pool[i].Candidate.Seed, forTeachers, uint64(r.Stage), uint64(fit))
+			round = append(round, task{Label: &labelTask{p.Candidate, p.Stop, lesson}})
+			work, shares = append(work, costs[i]), append(shares, p.Weight/float64(fits[i]))
+		}
+	}
+	results, err := r.run(ctx, round, work, nil)
+	if err != nil {
+		return err
+	}
+	var labels [][]float32
+	for i, result := range results {
+		if result.Failure == "" {
+			shares[len(labels)], labels = shares[i], append(labels, result.Predictions[0])
+		}
+	}
+	if labels != nil {
+		if r.Labels = blend.Mean(labels, shares); r.Blend.Sharpness != 1 {
+			blend.Sharpen(r.Labels, r.plan.outputs, r.Blend.Sharpness)
+		}
+	}
+	return nil
+}
+
+// apportion returns how many fits each member gets of the allowed work. The
+// heaviest always gets one; then each goes where it takes most variance out of the mean for its cost.
+func apportion(weights, costs []float64, allowed float64) []int {
+	fits := make([]int, len(weights))
+	for next, count := indices.Falling(weights)[0], 0; next >= 0 && count < mostTeachers; count++ {
+		fits[next]++
+		allowed -= costs[next]
+		next = -1
+		var best float64
+		for i, weight := range weights {
+			const absent = 0.05 // fits that a member with none counts as having, since leaving it out costs bias too
+			n := max(float64(fits[i]), absent)
+			if gain := weight * weight * (1/n - 1/float64(fits[i]+1)) / math.Sqrt(costs[i]); gain > best && costs[i]/2 <= allowed {
+				next, best = i, gain
+			}
+		}
+	}
+	return fits
+}
+
+// teach carries out a label task.
+func (r *Run) teach(ctx context.Context, t *labelTask, res *result) (cost.Spent, error) {
+	fit, err := r.learner(t.Candidate).Start(ctx, r.machine.Kernels, random.New(t.Candidate.Seed), r.source(t.Lesson), r.unlabelled(t.Lesson))
+	if err != nil {
+		return cost.Spent{}, err
+	}
+	labels, err := r.advance(ctx, fit, t.Stop)
+	res.Predictions = [][]float32{labels}
+	return fit.Close(), err
+}

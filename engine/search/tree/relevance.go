@@ -1,0 +1,76 @@
+package tree
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/kernel"
+	"github.com/netbreed/netbreed/engine/problem"
+)
+
+// Relevance is measured by a few shallow trees on a few rows.
+var relevance = Settings{Trees: 60, LearningRate: 0.15, Depth: 4, LeafRows: 5, L2: 1, RowShare: 0.6, ColumnShare: 0.4, Thresholds: 2}
+
+const relevanceRows = 4000
+
+// Relevance returns how much each column of s tells of its targets: the gain of boosted trees' splits on it.
+func Relevance(k *kernel.Set, rng *rand.Rand, s *problem.Sample) []float64 {
+	e := New(k, rng, s.Thin(relevanceRows), s.Subset(nil), relevance)
+	for range e.Trees {
+		e.addTree()
+	}
+	return e.Gains
+}
+
+// RelevanceVisits estimates the work of [Relevance].
+func RelevanceVisits(rows, columns int) int64 {
+	return relevance.Visits(min(rows, relevanceRows), 0, columns)
+}
+
+// Neighbours grows so many trees of a forest on s. For each it returns, by position,
+// another row of the same leaf. One tree in three splits by the targets, and so joins
+// rows that are alike where it matters. The others join rows that are alike everywhere.
+func Neighbours(k *kernel.Set, rng *rand.Rand, s *problem.Sample, trees, leafRows int) [][]int32 {
+	all := make([][]int32, trees)
+	e := New(k, rng, s, s.Subset(nil), Settings{Depth: 64, LeafRows: leafRows, RowShare: 1, ColumnShare: 1, Thresholds: 2})
+	e.ColumnShare = min(4/math.Sqrt(float64(len(e.columns))), 1)
+	e.differentiate()
+	for tree := range all {
+		all[tree] = make([]int32, s.Len())
+		e.leaf = func(leaf, _ []int32, _ kernel.Stat) {
+			for i, position := range leaf {
+				all[tree][position] = leaf[(i+1+rng.IntN(max(len(leaf)-1, 1)))%len(leaf)]
+			}
+		}
+		if tree%3 == 2 {
+			e.project()
+		} else {
+			e.projectColumns()
+		}
+		e.growTree()
+	}
+	return all
+}
+
+// projectColumns gives each row a random projection of its own cells to split on:
+// of the rank of each number, and of a random value for each category.
+func (e *Ensemble) projectColumns() {
+	stats := e.search.Stats
+	for row := range stats {
+		stats[row] = kernel.Stat{Curvature: 1}
+	}
+	for i, column := range e.columns {
+		var values [bins]float32
+		count, slope := float64(slices.Max(column))+1, math.Sqrt(12)*e.rng.NormFloat64()
+		for bin := range int(count) {
+			if values[bin] = float32(slope * (float64(bin)/count - 0.5)); e.train.Table.Columns[i].Type == dataset.Category {
+				values[bin] = float32(e.rng.NormFloat64())
+			}
+		}
+		for row, bin := range column {
+			stats[row].Gradient += values[bin]
+		}
+	}
+}

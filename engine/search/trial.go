@@ -1,0 +1,82 @@
+package search
+
+import (
+	"context"
+	"math"
+
+	"github.com/netbreed/netbreed/engine/internal/stored"
+	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/engine/random"
+	"github.com/netbreed/netbreed/engine/search/blend"
+	"github.com/netbreed/netbreed/engine/search/cost"
+	"github.com/netbreed/netbreed/engine/search/teacher"
+)
+
+// stops are the shares of its schedule at which a learner predicts. Early stopping picks one.
+var stops = []float64{0.06, 0.12, 0.22, 0.36, 0.55, 1}
+
+// patience is how many stops in a row may fail to lower a fold's loss before its learner stops.
+const patience = 2
+
+// A trial is a candidate on one fold.
+type trial struct {
+	Candidate candidate
+	Fold      int
+}
+
+// try carries out a trial. On the first fold, it also keeps the network if that could be the answer.
+func (r *Run) try(ctx context.Context, t *trial, res *result) (spent cost.Spent, err error) {
+	f := r.rows().folds[t.Fold]
+	fit, err := r.learner(t.Candidate).Start(ctx, r.machine.Kernels, random.New(t.Candidate.Seed, uint64(t.Fold)), f.train, f.validation)
+	if err != nil {
+		return spent, err
+	}
+	defer func() { spent = fit.Close() }()
+	lowest, best := math.Inf(1), 0
+	for stop := 0; stop < len(stops) && stop <= best+patience; stop++ {
+		predictions, err := r.advance(ctx, fit, stops[stop])
+		if err != nil {
+			return spent, err
+		}
+		res.Predictions = append(res.Predictions, predictions)
+		loss := lossOf(f.validation).Error(f.validation.Against(predictions))
+		if !(loss < lowest) {
+			continue
+		}
+		if lowest, best = loss, stop; t.Fold > 0 {
+			continue
+		}
+		m, parameters := fit.Model()
+		if res.Parameters, res.Models = parameters, nil; m != nil && r.config.Caps.Allow(m) {
+			m.Outputs = r.problem.Outputs
+			res.Models = []*stored.Model{(*stored.Model)(m)}
+		}
+	}
+	return spent, nil
+}
+
+// advance returns a fit's predictions at a share of its schedule, with those for classes as probabilities.
+func (r *Run) advance(ctx context.Context, fit teacher.Fit, share float64) ([]float32, error) {
+	predictions, err := fit.Advance(ctx, share)
+	if err == nil {
+		r.normalise(predictions)
+	}
+	return predictions, err
+}
+
+func (r *Run) normalise(predictions []float32) {
+	if r.problem.Classes() > 0 && r.config.outputFunction().Activation != nn.Softmax {
+		blend.Sharpen(predictions, r.plan.outputs, 1)
+	}
+}
+
+// fitCost estimates the work of a candidate that learns from so many rows up to a stop, and predicts for so many.
+func (r *Run) fitCost(c candidate, rows, queries int, stop float64) float64 {
+	if c.Genome == nil {
+		s := r.config.treeSettings(&r.plan, c.Trees)
+		s.Trees = int(math.Ceil(stop * float64(s.Trees)))
+		return r.plan.treeCost(s, rows, queries)
+	}
+	g := c.Genome.Genome()
+	return stop*r.plan.memberCost(g, rows) + cost.Encoding(queries, r.plan.columns) + r.plan.size(g).Prediction(queries)
+}
