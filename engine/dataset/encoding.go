@@ -59,6 +59,8 @@ type Input struct {
 	Offset float64 `json:"offset,omitempty"`
 	// How the table spelt its cells, so that further rows are read alike.
 	Format Format `json:"format,omitzero"`
+	// The rows that are read together, and the summary of them that this input is, if any.
+	Window Window `json:"window,omitzero"`
 	// The encoding that chose a number's features.
 	Encoding Encoding `json:"encoding,omitempty"`
 	// What stands in for a missing number or date.
@@ -114,6 +116,9 @@ func (in *Input) Validate() error {
 		return fmt.Errorf("format.time must be clock, h:mm or m:ss; got %q", in.Format.Time)
 	case len(in.Features) == 0:
 		return errors.New("features must list at least one feature")
+	}
+	if err := in.Window.validate(in); err != nil {
+		return fmt.Errorf("window.%w", err)
 	}
 	if in.Encoding != "" {
 		if err := in.Encoding.Validate(); err != nil {

@@ -97,6 +97,9 @@ func Write(w io.Writer, m *model.Model, o Options) error {
 			return errors.New("a network with a custom node function cannot be exported")
 		}
 	}
+	if m.Window().Rows > 0 {
+		return errors.New("a network with a window can be fetched only as json")
+	}
 	o.Prefix = cmp.Or(o.Prefix, "netbreed")
 	out := bufio.NewWriter(w) // keeps its first error for Flush
 	var err error
