@@ -26,6 +26,12 @@ type Answer struct {
 	Probabilities []map[string]float64 `json:"probabilities,omitempty"`
 	// For a modular network: how much each expert counts for.
 	Gates [][]float64 `json:"gates,omitempty"`
+	// With interval=: the low and the high end of each.
+	Intervals [][]float64 `json:"intervals,omitempty"`
+	// With explain=true: the number that contributions add to. For classes, a list with one for each row.
+	Base any `json:"base,omitempty"`
+	// With explain=true: each column's share in the number, or in the probability of the class predicted.
+	Contributions []map[string]float64 `json:"contributions,omitempty"`
 	// With keep=: the cells of each column that it names, as text.
 	Kept map[string][]string `json:"kept,omitempty"`
 	// What was skipped or assumed in reading the rows, and what they hold that training did not.
@@ -56,6 +62,20 @@ func writeJSONAnswer(c *gin.Context, a *service.Answer) {
 	if a.Model.Network.Gate != nil {
 		list(`],"gates":[`, func(b []byte, r row) []byte { return append(appendNumbers(append(b, '['), r.gate(), 32), ']') })
 	}
+	if a.Extras.Interval != nil {
+		list(`],"intervals":[`, func(b []byte, r row) []byte { return append(appendNumbers(append(b, '['), r.interval(), bits), ']') })
+	}
+	if a.Extras.Explain && classes != nil {
+		list(`],"base":[`, func(b []byte, r row) []byte { return appendNumber(b, a.Base[r.class()], bits) })
+	}
+	if a.Extras.Explain {
+		opening, names := `],`, quoteAll(inputNames(a.Model.Inputs, ""), quoteJSON)
+		if classes == nil {
+			opening += string(appendNumber([]byte(`"base":`), a.Base[0], bits)) + ","
+		}
+		out.explained = true
+		list(opening+`"contributions":[`, func(b []byte, r row) []byte { return appendObject(b, names, r.contributions(), bits) })
+	}
 	out.buffer = append(out.buffer, ']')
 	for i, kept := range a.Kept {
 		opening := ","
@@ -79,24 +99,27 @@ type row struct {
 	at, index int // in the part, and in the answer
 }
 
-func (r row) values() []float64 { return r.part.Row(r.at) }
-func (r row) gate() []float32   { return r.part.Gate(r.at) }
-func (r row) class() int        { return r.part.Class(r.at) }
+func (r row) values() []float64        { return r.part.Row(r.at) }
+func (r row) gate() []float32          { return r.part.Gate(r.at) }
+func (r row) class() int               { return r.part.Class(r.at) }
+func (r row) interval() []float64      { return r.part.Interval(r.at) }
+func (r row) contributions() []float64 { return r.part.Contribution(r.at) }
 
 type rowAppender func(b []byte, r row) []byte
 
 // A rowWriter writes an answer of any size through a small buffer.
 type rowWriter struct {
-	w      io.Writer
-	answer *service.Answer
-	buffer []byte
-	err    error // once set, the client has gone
+	w         io.Writer
+	answer    *service.Answer
+	explained bool // whether rows need their contributions
+	buffer    []byte
+	err       error // once set, the client has gone
 }
 
 // write writes what add appends for each row, with separator in between.
 func (w *rowWriter) write(separator string, add rowAppender) {
 	index := 0
-	for part, err := range w.answer.Parts() {
+	for part, err := range w.answer.Parts(w.explained) {
 		if w.err = cmp.Or(w.err, err); w.err != nil {
 			return
 		}
@@ -151,6 +174,13 @@ func precision(outputs []dataset.Output) int {
 func targetNames(outputs []dataset.Output) (names []string) {
 	for _, output := range outputs {
 		names = append(names, output.Name)
+	}
+	return names
+}
+
+func inputNames(inputs []dataset.Input, prefix string) (names []string) {
+	for _, input := range inputs {
+		names = append(names, prefix+input.Name)
 	}
 	return names
 }

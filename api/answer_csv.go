@@ -2,6 +2,7 @@ package api
 
 import (
 	"fmt"
+	"io"
 	"regexp"
 	"strconv"
 	"strings"
@@ -14,15 +15,21 @@ import (
 // warningHeaders is how many warnings go with a CSV answer, since proxies bound headers.
 const warningHeaders = 5
 
-// writeCSVAnswer writes a line for each row: its kept cells, its class if it has
-// one, the network's values, and the gates.
 func writeCSVAnswer(c *gin.Context, a *service.Answer) {
 	c.Header("Content-Type", mediaTypes["csv"])
 	for _, warning := range a.Warnings[:min(len(a.Warnings), warningHeaders)] {
 		c.Writer.Header().Add("Netbreed-Warning", fmt.Sprintf("%+.200q", warning))
 	}
-	header := strings.Join(quoteAll(answerColumns(a), quoteCSV), ",") + "\n"
-	out := rowWriter{w: c.Writer, answer: a, buffer: []byte(header)}
+	_ = WriteCSV(c.Writer, a, true) // the client has gone
+}
+
+// WriteCSV writes a line for each row: its kept cells, its class if it has one,
+// the network's values, the gates, the interval, and the base and contributions.
+func WriteCSV(w io.Writer, a *service.Answer, header bool) error {
+	out := rowWriter{w: w, answer: a, explained: true}
+	if header {
+		out.buffer = []byte(strings.Join(quoteAll(answerColumns(a), quoteCSV), ",") + "\n")
+	}
 	bits, labels := precision(a.Model.Outputs), quoteAll(a.Model.Classes(), quoteCSV)
 	out.write("", func(b []byte, r row) []byte {
 		for _, kept := range a.Kept {
@@ -35,9 +42,17 @@ func writeCSVAnswer(c *gin.Context, a *service.Answer) {
 		if a.Model.Network.Gate != nil {
 			b = appendNumbers(append(b, ','), r.gate(), 32)
 		}
+		if a.Extras.Interval != nil {
+			b = appendNumbers(append(b, ','), r.interval(), bits)
+		}
+		if a.Extras.Explain {
+			b = appendNumber(append(b, ','), a.Base[r.class()], bits)
+			b = appendNumbers(append(b, ','), r.contributions(), bits)
+		}
 		return append(b, '\n')
 	})
 	out.end("")
+	return out.err
 }
 
 func answerColumns(a *service.Answer) []string {
@@ -59,6 +74,12 @@ func answerColumns(a *service.Answer) []string {
 	}
 	if a.Model.Network.Gate != nil {
 		numbered("gate_", len(a.Model.Network.Experts))
+	}
+	if a.Extras.Interval != nil {
+		names = append(names, "low", "high")
+	}
+	if a.Extras.Explain {
+		names = append(append(names, "base"), inputNames(a.Model.Inputs, "contribution_")...)
 	}
 	return names
 }

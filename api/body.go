@@ -44,7 +44,7 @@ func openFile(c *gin.Context, options *dataset.ReadOptions) (file io.Reader, fil
 	if options.Charset == "" {
 		options.Charset = params["charset"]
 	}
-	file, err = inflate(file, dataset.MaxBytes)
+	file, err = Inflate(file, dataset.MaxBytes)
 	return file, filename, err
 }
 
@@ -78,15 +78,15 @@ func peekBody(c *gin.Context) []byte {
 	start := make([]byte, dataset.SniffBytes)
 	n := 0
 	const mostPacked = 64 << 10
-	if text, err := inflate(io.TeeReader(io.LimitReader(body, mostPacked), &peeked), dataset.MaxBytes); err == nil {
+	if text, err := Inflate(io.TeeReader(io.LimitReader(body, mostPacked), &peeked), dataset.MaxBytes); err == nil {
 		n, _ = io.ReadFull(text, start)
 	}
 	c.Set(peekedKey, peeked.Bytes())
 	return start[:n]
 }
 
-// inflate unpacks r if it starts as gzip does, which no table or JSON can.
-func inflate(r io.Reader, limit int64) (io.Reader, error) {
+// Inflate unpacks r if it starts as gzip does, which no table or JSON can.
+func Inflate(r io.Reader, limit int64) (io.Reader, error) {
 	buffered := bufio.NewReaderSize(r, 16) // reads larger than this pass straight through
 	start, err := buffered.Peek(2)
 	if err != nil && !errors.Is(err, io.EOF) {

@@ -37,7 +37,7 @@ func bind(c *gin.Context, v any) bool {
 func readJSON(c *gin.Context) ([]byte, bool) {
 	body, err := openBody(c, MaxJSONBytes)
 	if err == nil {
-		body, err = inflate(body, MaxJSONBytes)
+		body, err = Inflate(body, MaxJSONBytes)
 	}
 	if !check(c, err) {
 		return nil, false

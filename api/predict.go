@@ -10,6 +10,7 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/service"
 )
 
@@ -24,6 +25,9 @@ import (
 // @Produce		json,text/csv
 // @Param		id			path		string				true	"A network's id."
 // @Param		keep		query		[]string			false	"A column to copy into the answer, as text."	collectionFormat(multi)
+// @Param		threshold	query		number				false	"Of two classes, answer the positive one from this probability up."
+// @Param		interval	query		number				false	"For a number: add intervals that hold this share of true values, such as 0.9."
+// @Param		explain		query		bool				false	"Add each column's contribution to each prediction."
 // @Param		question	body		service.Question	true	"Inputs or rows."
 // @Success		200			{object}	Answer
 // @Failure		default		{object}	Problem	"What is wrong, and how to mend it."
@@ -34,7 +38,11 @@ func (s *Server) predict(c *gin.Context) {
 	if sendsFile(c) {
 		ask = s.askInFile
 	}
-	answer, ok := ask(c)
+	extras, ok := readExtras(c)
+	if !ok {
+		return
+	}
+	answer, ok := ask(c, extras)
 	if !ok {
 		return
 	}
@@ -44,6 +52,18 @@ func (s *Server) predict(c *gin.Context) {
 	} else {
 		writeJSONAnswer(c, answer)
 	}
+}
+
+func readExtras(c *gin.Context) (e model.Extras, ok bool) {
+	allowSemicolons(c)
+	explain, ok := choice(c, "explain", "false", "true")
+	if e.Explain = explain == "true"; ok {
+		e.Threshold, ok = number(c, "threshold")
+	}
+	if ok {
+		e.Interval, ok = number(c, "interval")
+	}
+	return e, ok
 }
 
 // sendsFile reports whether the body is a file rather than a question, by its Content-Type or else its first bytes.
@@ -63,7 +83,7 @@ func sendsFile(c *gin.Context) bool {
 
 var firstMember = regexp.MustCompile(`^\x{FEFF}?\s*\{\s*"((?:\\.|[^"\\])*)"\s*:\s*[^\s\[{]`)
 
-func (s *Server) askInJSON(c *gin.Context) (*service.Answer, bool) {
+func (s *Server) askInJSON(c *gin.Context, extras model.Extras) (*service.Answer, bool) {
 	body, ok := readJSON(c)
 	if !ok {
 		return nil, false
@@ -75,13 +95,13 @@ func (s *Server) askInJSON(c *gin.Context) (*service.Answer, bool) {
 		}
 		return nil, check(c, err)
 	}
-	question.Keep = c.QueryArray("keep")
+	question.Keep, question.Extras = c.QueryArray("keep"), extras
 	answer, err := s.svc.Predict(c.Request.Context(), c.Param("id"), question)
 	return answer, check(c, err)
 }
 
-func (s *Server) askInFile(c *gin.Context) (*service.Answer, bool) {
-	options, ok := readOptions(c, "keep")
+func (s *Server) askInFile(c *gin.Context, extras model.Extras) (*service.Answer, bool) {
+	options, ok := readOptions(c, "keep", "threshold", "interval", "explain")
 	if !ok {
 		return nil, false
 	}
@@ -90,6 +110,6 @@ func (s *Server) askInFile(c *gin.Context) (*service.Answer, bool) {
 	if !check(c, err) {
 		return nil, false
 	}
-	answer, err := s.svc.PredictFile(c.Request.Context(), c.Param("id"), file, options)
+	answer, err := s.svc.PredictFile(c.Request.Context(), c.Param("id"), file, options, extras)
 	return answer, check(c, err)
 }

@@ -57,6 +57,24 @@ func whole(c *gin.Context, name, text string, least int) (int, bool) {
 	return int(n), true
 }
 
+// number reads an option that takes a number. It is nil if it is not given.
+func number(c *gin.Context, name string) (*float64, bool) {
+	text, given := c.GetQuery(name)
+	if !given {
+		return nil, true
+	}
+	value, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		refuse(c, http.StatusBadRequest, "%s must be a number, such as 0.9; got %.60q", name, text)
+	}
+	return &value, err == nil
+}
+
+// allowSemicolons must come before any option is read. People type separator=; as it is, and Go takes no bare semicolon in a query.
+func allowSemicolons(c *gin.Context) {
+	c.Request.URL.RawQuery = strings.ReplaceAll(c.Request.URL.RawQuery, ";", "%3B")
+}
+
 // paging reads which page of a list is wanted. The route may have other options besides.
 func paging(c *gin.Context, others ...string) (q service.Query, ok bool) {
 	ok = only(c, append(others, "limit", "cursor")...)
@@ -69,8 +87,7 @@ func paging(c *gin.Context, others ...string) (q service.Query, ok bool) {
 
 // readOptions reads the options that settle how a file is read. The route may have others besides.
 func readOptions(c *gin.Context, others ...string) (o dataset.ReadOptions, ok bool) {
-	// People type separator=; as it is, and Go takes no bare semicolon in a query.
-	c.Request.URL.RawQuery = strings.ReplaceAll(c.Request.URL.RawQuery, ";", "%3B")
+	allowSemicolons(c)
 	if !only(c, append(others, "type", "missing", "dates", "header", "charset", "decimal", "separator", "skip", "totals", "long_rows", "sheet")...) {
 		return o, false
 	}

@@ -35,6 +35,15 @@ type Edits struct {
 
 // ImportNetwork stores the network that the JSON describes.
 func (s *Service) ImportNetwork(ctx context.Context, data []byte) (*model.Document, error) {
+	m, err := ParseNetwork(data)
+	if err != nil {
+		return nil, err
+	}
+	return s.createNetwork(ctx, m, new(store.Network))
+}
+
+// ParseNetwork returns the network that the JSON describes.
+func ParseNetwork(data []byte) (*model.Model, error) {
 	if bytes.Count(data, []byte("[")) > MaxObjects { // each costs many times its text
 		return nil, Errorf(TooLarge, "the network holds more than %d lists; send one with fewer nodes", MaxObjects)
 	}
@@ -44,10 +53,7 @@ func (s *Service) ImportNetwork(ctx context.Context, data []byte) (*model.Docume
 		return nil, err
 	}
 	m, err := document.Model()
-	if err != nil {
-		return nil, invalid(err)
-	}
-	return s.createNetwork(ctx, m, new(store.Network))
+	return m, invalid(err)
 }
 
 // EditNetwork stores an edited copy of a network.
@@ -60,6 +66,7 @@ func (s *Service) EditNetwork(ctx context.Context, id string, edits Edits) (*mod
 		return nil, invalidf(`edits is empty; list at least one, such as {"op":"add_layer","layer":0}`)
 	}
 	edited := *original.model
+	edited.Calibration = nil // those were the errors of other weights
 	if edited.Network, err = edited.Network.Apply(ctx, random.New(edits.Seed), edits.Edits...); err != nil {
 		return nil, invalid(err)
 	}

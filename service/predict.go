@@ -21,6 +21,8 @@ type Question struct {
 	Rows []map[string]any `json:"rows,omitempty"`
 	// Keep names columns of the rows to copy into the answer.
 	Keep []string `json:"-"`
+	// Extras are what to add to the predictions.
+	Extras model.Extras `json:"-"`
 }
 
 // RawRows are lists of numbers, in which null is NaN.
@@ -36,13 +38,16 @@ func (r *RawRows) UnmarshalJSON(data []byte) (err error) {
 // goroutine, so that it never waits for a job's slot. The caller must close the answer.
 func (s *Service) Predict(ctx context.Context, id string, q Question) (*Answer, error) {
 	n, err := s.ready(ctx, id)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
+	}
+	switch err := q.Extras.Validate(n.model); {
+	case err != nil:
+		return nil, invalid(err)
 	case (q.Inputs == nil) == (q.Rows == nil):
 		return nil, invalidf(`give either inputs, as in {"inputs":[[0,1]]}, or rows, as in {"rows":[{"column":1}]}`)
 	case q.Rows != nil:
-		return s.predictTable(ctx, n, func() {}, func() (*dataset.Table, error) {
+		return s.predictTable(ctx, n, q.Extras, func() {}, func() (*dataset.Table, error) {
 			table, err := dataset.FromRecords(q.Rows, n.wanted)
 			if err == nil {
 				table.Kept, err = dataset.KeepRecords(q.Rows, q.Keep)
@@ -51,12 +56,14 @@ func (s *Service) Predict(ctx context.Context, id string, q Question) (*Answer, 
 		})
 	case len(q.Keep) > 0:
 		return nil, invalidf("keep= copies a column of rows or of a file, and inputs have none; leave it out")
+	case q.Extras.Threshold != nil:
+		return nil, invalidf("threshold= picks the class of rows or of a file, and inputs are answered with outputs alone; leave it out")
 	case !n.model.Tabular():
 		if err := refuseGaps(q.Inputs); err != nil {
 			return nil, err
 		}
 	}
-	a := &Answer{Rows: len(q.Inputs), Raw: true, network: n, free: func() {}}
+	a := &Answer{Rows: len(q.Inputs), Raw: true, Extras: q.Extras, network: n, free: func() {}}
 	a.predict = func(p *model.Predictor, from, to int) (*model.Prediction, error) {
 		return p.PredictWide(ctx, q.Inputs[from:to])
 	}
@@ -64,17 +71,24 @@ func (s *Service) Predict(ctx context.Context, id string, q Question) (*Answer, 
 }
 
 // PredictFile answers for every row of a file. The caller must close the answer.
-func (s *Service) PredictFile(ctx context.Context, id string, file io.Reader, options dataset.ReadOptions) (*Answer, error) {
+func (s *Service) PredictFile(ctx context.Context, id string, file io.Reader, options dataset.ReadOptions, extras model.Extras) (*Answer, error) {
 	n, err := s.ready(ctx, id)
 	if err != nil {
 		return nil, err
 	}
+	return s.predictFile(ctx, n, file, options, extras)
+}
+
+func (s *Service) predictFile(ctx context.Context, n *readyNetwork, file io.Reader, options dataset.ReadOptions, extras model.Extras) (*Answer, error) {
+	if err := extras.Validate(n.model); err != nil {
+		return nil, invalid(err)
+	}
 	options, free := s.charged(ctx, options)
-	return s.predictTable(ctx, n, free, func() (*dataset.Table, error) { return dataset.ReadLike(file, n.wanted, options) })
+	return s.predictTable(ctx, n, extras, free, func() (*dataset.Table, error) { return dataset.ReadLike(file, n.wanted, options) })
 }
 
 // predictTable answers for the table that read gives. free gives back its memory.
-func (s *Service) predictTable(ctx context.Context, n *readyNetwork, free func(), read func() (*dataset.Table, error)) (answer *Answer, _ error) {
+func (s *Service) predictTable(ctx context.Context, n *readyNetwork, extras model.Extras, free func(), read func() (*dataset.Table, error)) (answer *Answer, _ error) {
 	defer func() {
 		if answer == nil {
 			free()
@@ -87,7 +101,7 @@ func (s *Service) predictTable(ctx context.Context, n *readyNetwork, free func()
 	if err != nil {
 		return nil, unreadable(err)
 	}
-	a := &Answer{Rows: table.Rows, Warnings: table.Warnings, Kept: table.Kept, network: n, free: free}
+	a := &Answer{Rows: table.Rows, Warnings: table.Warnings, Kept: table.Kept, Extras: extras, network: n, free: free}
 	a.predict = func(p *model.Predictor, from, to int) (*model.Prediction, error) {
 		if to-from == table.Rows {
 			return p.Predict(ctx, table)

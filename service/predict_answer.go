@@ -25,6 +25,8 @@ type Answer struct {
 	Raw      bool           // whether it answers inputs, and not rows of a table
 	Kept     []dataset.Kept // the columns that keep= named
 	Warnings []string       // what was skipped or assumed in reading the rows, and what training never had
+	Extras   model.Extras
+	Base     []float64 // what contributions add to, by output
 
 	network  *readyNetwork
 	predict  func(p *model.Predictor, from, to int) (*model.Prediction, error)
@@ -34,8 +36,11 @@ type Answer struct {
 }
 
 // Parts yields the predictions in order. As all were computed once already, an
-// error means that the request was abandoned.
-func (a *Answer) Parts() iter.Seq2[*model.Prediction, error] {
+// error means that the request was abandoned. Contributions cost far more
+// than the rest, so a part need not have them unless it is to be explained.
+func (a *Answer) Parts(explained bool) iter.Seq2[*model.Prediction, error] {
+	extras := a.Extras
+	extras.Explain = extras.Explain && explained
 	return func(yield func(*model.Prediction, error) bool) {
 		if a.whole != nil {
 			yield(a.whole, nil)
@@ -43,13 +48,20 @@ func (a *Answer) Parts() iter.Seq2[*model.Prediction, error] {
 		}
 		for from := 0; from == 0 || from < a.Rows; from += a.partRows {
 			predictor := a.network.predictors.Get().(*model.Predictor)
-			part, err := a.predict(predictor, from, min(from+a.partRows, a.Rows))
+			part, err := a.predict(predictor.With(extras), from, min(from+a.partRows, a.Rows))
 			a.network.predictors.Put(predictor)
 			if !yield(part, err) || err != nil {
 				return
 			}
 		}
 	}
+}
+
+func (a *Answer) findBase() (err error) {
+	predictor := a.network.predictors.Get().(*model.Predictor)
+	defer a.network.predictors.Put(predictor)
+	a.Base, err = predictor.Base()
+	return err
 }
 
 // Close gives back the memory that the answer holds.
@@ -70,6 +82,15 @@ func (s *Service) check(a *Answer) (checked *Answer, _ error) {
 		return nil, Errorf(TooLarge, "this network answers at most %d rows at a time; got %d, so send them in parts", most, a.Rows)
 	}
 	width := outputs + len(a.Model.Network.Experts) - 1
+	if a.Extras.Interval != nil {
+		width += 2
+	}
+	if a.Extras.Explain {
+		width += len(a.Model.Inputs)
+		if err := a.findBase(); err != nil {
+			return nil, invalid(err)
+		}
+	}
 	a.partRows = max(partValues/width, 1)
 	if values := min(a.Rows, a.partRows) * width; values > smallPart {
 		if err := allowance.Grow(8 * int64(values)); err != nil {
@@ -78,7 +99,7 @@ func (s *Service) check(a *Answer) (checked *Answer, _ error) {
 	}
 
 	from := 0
-	for part, err := range a.Parts() {
+	for part, err := range a.Parts(true) {
 		var where string // a part counts its rows from its own start
 		if a.Rows > a.partRows {
 			where = fmt.Sprintf("counting among rows %d to %d, ", from+1, min(from+a.partRows, a.Rows))

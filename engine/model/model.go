@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/netbreed/netbreed/engine/conformal"
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/metric"
 	"github.com/netbreed/netbreed/engine/nn"
@@ -20,6 +21,8 @@ type Model struct {
 	Inputs  []dataset.Input
 	Outputs []dataset.Output
 	Ranges  []Range // one for each input, or nil if they are not known
+	// Calibration gives intervals for one number. It is nil if no errors on held-out rows are known.
+	Calibration *conformal.Calibration
 }
 
 // Tabular reports whether m was made from a table.
@@ -111,6 +114,11 @@ func (m *Model) Validate() error {
 	}
 	if values := dataset.OutputWidth(m.Outputs); values != m.Network.Outputs() {
 		return fmt.Errorf("outputs need %d values, but the last layer has %d nodes; make them agree", values, m.Network.Outputs())
+	}
+	if m.Calibration != nil {
+		if err := m.Calibration.Validate(m.Network.Inputs()); err != nil {
+			return fmt.Errorf("calibration.%w", err)
+		}
 	}
 	return m.validateRanges()
 }

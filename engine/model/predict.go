@@ -10,6 +10,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/explain"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/nn"
 )
@@ -24,6 +25,11 @@ type Prediction struct {
 	Values []float64
 	// Gates is [row][expert], and nil for a plain network.
 	Gates []float32
+	// Intervals is [row][low, high], if [Extras] ask for it.
+	Intervals []float64
+	// Contributions is [row][input], if [Extras] ask for it. A row's add up with
+	// [Predictor.Base] to its number, or to the probability of its class.
+	Contributions []float64
 	// Warnings name the columns that hold what training never had.
 	Warnings []string
 	outputs  []dataset.Output
@@ -35,8 +41,14 @@ func (p *Prediction) Row(i int) []float64 { return rowOf(p.Values, p.Rows, i) }
 // Gate returns how much each expert counts for in row i.
 func (p *Prediction) Gate(i int) []float32 { return rowOf(p.Gates, p.Rows, i) }
 
+// Interval returns the low and the high end for row i.
+func (p *Prediction) Interval(i int) []float64 { return rowOf(p.Intervals, p.Rows, i) }
+
+// Contribution returns each input's share in row i.
+func (p *Prediction) Contribution(i int) []float64 { return rowOf(p.Contributions, p.Rows, i) }
+
 // Class returns the place of the class that row i is given: the likeliest,
-// unless the model has a threshold. The model must have classes.
+// unless the model has a threshold. For a number it is 0.
 func (p *Prediction) Class(i int) int { return dataset.Decide(&p.outputs[0], p.Row(i)) }
 
 // Label returns the label of [Prediction.Class].
@@ -57,6 +69,11 @@ type Predictor struct {
 	rows    []int32
 	inputs  []float32
 	outputs []float32
+
+	extras  Extras
+	kernels *kernel.Set
+	shapley *explain.Explainer // made when first needed, as is base
+	base    []float64
 }
 
 // NewPredictor returns a predictor for m.
@@ -64,6 +81,7 @@ func NewPredictor(k *kernel.Set, m *Model) *Predictor {
 	const chunkValues = 1 << 16
 	return &Predictor{
 		model:   m,
+		kernels: k,
 		network: nn.NewPredictor(k, m.Network),
 		encoder: dataset.NewEncoder(m.Inputs),
 		chunk:   min(max(chunkValues/m.Network.Inputs()&^63, 64), 512),
@@ -137,6 +155,7 @@ func (p *Predictor) predict(ctx context.Context, rows int, inputs func(start, en
 	if network.Gate != nil {
 		answer.Gates = make([]float32, rows*experts)
 	}
+	p.prepareExtras(answer)
 	for start := 0; start < rows; start += p.chunk {
 		if err := compute.Yield(ctx); err != nil {
 			return nil, err
@@ -148,10 +167,14 @@ func (p *Predictor) predict(ctx context.Context, rows int, inputs func(start, en
 			gates = answer.Gates[start*experts : end*experts]
 		}
 		p.outputs = slices.Grow(p.outputs[:0], len(values))[:len(values)]
-		p.network.Predict(inputs(start, end), p.outputs, gates)
+		encoded := inputs(start, end)
+		p.network.Predict(encoded, p.outputs, gates)
 		p.model.decode(p.outputs, values)
-		if at := slices.IndexFunc(values, func(v float64) bool { return !(math.Abs(v) <= math.MaxFloat32) }); at >= 0 {
+		if at := slices.IndexFunc(values, overflows); at >= 0 {
 			return nil, fmt.Errorf("row %d: %w", start+at/width+1, ErrOverflow)
+		}
+		if err := p.addExtras(answer, start, end, encoded); err != nil {
+			return nil, err
 		}
 	}
 	return answer, nil

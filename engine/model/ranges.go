@@ -24,6 +24,8 @@ type Range struct {
 	High float32 `json:"high,omitempty"`
 	// Whether any cell was missing.
 	Gaps bool `json:"gaps,omitempty"`
+	// Sixteen evenly spaced values, less the share that was missing, which explanations compare a row with. A category is its index, or -1.
+	Quantiles []float32 `json:"quantiles,omitempty"`
 }
 
 // MeasureRanges returns the range of each input over the given rows of t.
@@ -42,6 +44,7 @@ func MeasureRanges(inputs []dataset.Input, t *dataset.Table, rows []int32) []Ran
 		if r.Low > r.High || inputs[i].Type == dataset.Category {
 			r.Low, r.High = 0, 0
 		}
+		r.Quantiles = quantiles(&inputs[i], column, cells, shift, rows)
 		ranges[i] = r
 	}
 	return ranges

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/netbreed/netbreed/engine/conformal"
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/nn"
 )
@@ -21,13 +22,15 @@ type Document struct {
 	Outputs []dataset.Output `json:"outputs,omitempty"`
 	// What training saw of each input. A prediction warns of rows that lie outside it.
 	Ranges []Range `json:"ranges,omitempty"`
+	// The errors on held-out rows, from which a prediction gets its interval.
+	Calibration *conformal.Calibration `json:"calibration,omitempty"`
 }
 
 // Document returns m's JSON form, which shares m's memory.
 func (m *Model) Document() (Document, error) {
 	network, err := m.Network.Document()
 	network.Structure = new(m.Structure())
-	return Document{Document: network, Inputs: m.Inputs, Outputs: m.Outputs, Ranges: m.Ranges}, err
+	return Document{Document: network, Inputs: m.Inputs, Outputs: m.Outputs, Ranges: m.Ranges, Calibration: m.Calibration}, err
 }
 
 // Model returns the model that d describes, or what is wrong with d.
@@ -40,7 +43,7 @@ func (d *Document) Model() (*Model, error) {
 	if len(d.Inputs) == 0 && len(d.Outputs) == 0 {
 		return m, nil
 	}
-	m.Inputs, m.Outputs, m.Ranges = d.Inputs, d.Outputs, d.Ranges
+	m.Inputs, m.Outputs, m.Ranges, m.Calibration = d.Inputs, d.Outputs, d.Ranges, d.Calibration
 	if err := m.Validate(); err != nil {
 		return nil, err
 	}

@@ -6,39 +6,70 @@ import (
 	"slices"
 
 	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/engine/conformal"
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
 )
 
-// Finish returns a trained model with what only its last weights can settle:
-// the smearing of a logarithmic target, the threshold of a decision, a middling
-// answer for unknown categories, and the ranges that predictions are checked against.
+// A Holdout is a network, the rows that it learnt from, and rows that it did not.
+type Holdout struct {
+	Model        *model.Model
+	Learnt, Held []int32
+}
+
+// Finish returns a model that learnt from the training rows, with what only its
+// last weights can settle: the smearing of a logarithmic target, the threshold of
+// a decision, the calibration of intervals, a middling answer for unknown
+// categories, and the ranges that predictions are checked against and explained by.
 func (p *Problem) Finish(ctx context.Context, m *compute.Machine, mod *model.Model) (*model.Model, error) {
+	return p.finish(ctx, m, mod, Holdout{mod, p.Train, p.Validation}, fewestToCalibrate)
+}
+
+// FinishRefit is [Problem.Finish] for a model that may have gone on to learn from
+// held-out rows. Its errors there are smaller than those to come, so h's stand in for them.
+func (p *Problem) FinishRefit(ctx context.Context, m *compute.Machine, mod *model.Model, h Holdout) (*model.Model, error) {
+	return p.finish(ctx, m, mod, h, 1)
+}
+
+func (p *Problem) finish(ctx context.Context, m *compute.Machine, mod *model.Model, h Holdout, fewestHeld int) (*model.Model, error) {
 	if !p.Tabular() {
 		return mod, nil
 	}
 	finished := &model.Model{Network: mod.Network.Clone(), Inputs: mod.Inputs, Outputs: slices.Clone(mod.Outputs)}
 	return finished, m.For(ctx, 1, func(context.Context, int) error {
 		const mostRows = 1 << 16
-		seen := slices.Concat(p.Train, p.Validation)
-		finished.Ranges = model.MeasureRanges(mod.Inputs, p.table, seen)
+		finished.Ranges = model.MeasureRanges(mod.Inputs, p.table, slices.Concat(p.Train, p.Validation))
 		p.centreCategories(finished)
-		// Errors on rows that were learnt from are smaller than those to come.
-		rows := p.Validation
-		if len(rows) < fewestToCalibrate || p.splitter.Times != nil && mod.Numeric() { // or a passing drift would be taken for a bias
-			rows = seen
+		rows := h.Held
+		if len(rows) < fewestHeld || p.Timed() && mod.Numeric() { // or a passing drift would be taken for a bias
+			rows = slices.Concat(h.Learnt, h.Held)
 		}
 		rows = dataset.Sample(rows, mostRows)
 		if p.logarithmic() {
-			finished.Outputs = smeared(mod.Outputs, p.sample(m.Kernels, mod, rows))
+			finished.Outputs = p.unbiased(mod.Outputs, p.sample(m.Kernels, h.Model, rows))
 		}
 		if decision, o := p.thresholded(), &finished.Outputs[0]; decision != nil {
-			o.Threshold, _ = decision.Threshold(p.sample(m.Kernels, mod, rows).Column(o.PositiveClass()))
+			o.Threshold, _ = decision.Threshold(p.sample(m.Kernels, h.Model, rows).Column(o.PositiveClass()))
 			o.Threshold = min(o.Threshold, 1)
+		}
+		if mod.Numeric() && len(mod.Outputs) == 1 && len(h.Held) > 0 {
+			finished.Calibration = p.calibrate(m.Kernels, mod.Inputs, h)
 		}
 		return nil
 	})
+}
+
+// calibrate measures h's errors, for a network that reads inputs.
+func (p *Problem) calibrate(k *kernel.Set, inputs []dataset.Input, h Holdout) *conformal.Calibration {
+	const learntRows, heldRows, mostValues = 2048, 4096, 1 << 20
+	residuals := func(rows []int32, most int) conformal.Residuals {
+		rows = dataset.Sample(rows, min(most, max(mostValues/dataset.Width(inputs), fewestToCalibrate)))
+		s := p.sample(k, h.Model, rows)
+		return conformal.Residuals{Features: p.Patterns(inputs, rows).X, Outputs: s.Predictions, Targets: s.Targets}
+	}
+	return conformal.Calibrate(residuals(h.Learnt, learntRows), residuals(h.Held, heldRows))
 }
 
 // fewestToCalibrate is the fewest validation rows that a factor or a threshold is set from alone.

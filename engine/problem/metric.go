@@ -22,7 +22,7 @@ func (p *Problem) Metric() metric.Metric {
 	case p.Multilabel():
 		return metric.PerColumn(p.chosen)
 	case p.Classes() == 0:
-		return metric.New(p.chosen.Name(), func(s metric.Sample) float64 { return p.chosen.Error(decoded(smeared(p.Outputs, s), s)) })
+		return metric.New(p.chosen.Name(), func(s metric.Sample) float64 { return p.chosen.Error(decoded(p.unbiased(p.Outputs, s), s)) })
 	case p.Classes() > 2, p.chosen == metric.Brier, p.chosen == metric.LogLoss:
 		return p.chosen
 	}
@@ -34,6 +34,19 @@ func (p *Problem) Metric() metric.Metric {
 		}
 		return p.chosen.Error(s)
 	})
+}
+
+// unbiased returns outputs that are smeared over s, unless the chosen metric is
+// least for a median or a geometric mean, which undoing the logarithm gives as it is.
+func (p *Problem) unbiased(outputs []dataset.Output, s metric.Sample) []dataset.Output {
+	if p.chosen != metric.MAE && p.chosen != metric.RMSLE {
+		return smeared(outputs, s)
+	}
+	outputs = slices.Clone(outputs)
+	for i := range outputs {
+		outputs[i].Smearing = 0
+	}
+	return outputs
 }
 
 // thresholded returns the chosen metric if it calls for a threshold. The error

@@ -7,6 +7,7 @@ import (
 	"github.com/netbreed/netbreed/engine/fit"
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/engine/problem"
 )
 
 // validated returns the best network so far that the holdout can score, or nil.
@@ -50,6 +51,19 @@ func (r *Run) TradeOffs() []job.Entry {
 	return front.Holding(job.Entry{Model: best, Parameters: best.Parameters(), Error: r.validated().Error})
 }
 
+// finish finishes a student, or the refit of the chosen one, by its errors on the holdout from before any refit.
+func (r *Run) finish(ctx context.Context, m *model.Model) (*model.Model, error) {
+	rows := r.rows()
+	h := problem.Holdout{Model: m, Learnt: rows.folds[0].train.Rows}
+	if m == r.Best() || m == r.tested() {
+		h.Model = (*model.Model)(r.validated().Model)
+	}
+	if rows.held() {
+		h.Held = rows.holdout().Rows
+	}
+	return r.problem.FinishRefit(ctx, r.machine, m, h)
+}
+
 // Outcome scores the best network so far, and returns the front with it.
 func (r *Run) Outcome(ctx context.Context) (o *job.Outcome, err error) {
 	o = &job.Outcome{Summary: job.Summary{RowsTrained: r.RowsTrained}, Front: r.TradeOffs()}
@@ -65,7 +79,7 @@ func (r *Run) Outcome(ctx context.Context) (o *job.Outcome, err error) {
 	for i := range o.Front {
 		e := &o.Front[i]
 		isBest := e.Model == r.Best()
-		if e.Model, err = r.problem.Finish(ctx, r.machine, e.Model); err != nil {
+		if e.Model, err = r.finish(ctx, e.Model); err != nil {
 			return nil, err
 		}
 		if e.Bytes = export.Bytes(e.Model); isBest {
@@ -81,7 +95,7 @@ func (r *Run) Outcome(ctx context.Context) (o *job.Outcome, err error) {
 	}
 	tested := o.Model
 	if r.Updated != nil {
-		if tested, err = r.problem.Finish(ctx, r.machine, r.tested()); err != nil {
+		if tested, err = r.finish(ctx, r.tested()); err != nil {
 			return nil, err
 		}
 	}
