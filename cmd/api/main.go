@@ -1,4 +1,5 @@
-// Command api runs Netbreed: the HTTP API, its page, and the workers that run jobs.
+// Command api runs Netbreed: the HTTP API, its page, and the workers that run
+// jobs; or, with no server, the commands train and predict.
 package main
 
 import (
@@ -51,7 +52,8 @@ func (f *flags) Validate() error {
 func newParser(f *flags) *kong.Kong {
 	return kong.Must(f,
 		kong.Name("netbreed"),
-		kong.Description("Post a table, and get back the smallest accurate neural network."),
+		kong.Description("Post a table, and get back the smallest accurate neural network.\n\n"+
+			"With no command, netbreed serves. To work on files, with no server, see \"netbreed train --help\" and \"netbreed predict --help\"."),
 		kong.DefaultEnvars("NETBREED"),
 		kong.Vars{"cores": strconv.Itoa(runtime.GOMAXPROCS(0)), "version": "netbreed " + buildVersion()})
 }
@@ -64,13 +66,6 @@ func buildVersion() string {
 }
 
 func main() {
-	var f flags
-	parser := newParser(&f)
-	_, err := parser.Parse(os.Args[1:])
-	parser.FatalIfErrorf(err)
-
-	// With a thread to spare, requests are answered while every slot computes.
-	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), f.Workers+1))
 	// Breeding makes much short-lived garbage beside a small heap, which would be collected
 	// many times a second. The collector paces itself by this too; it is never written to,
 	// but counts towards the memory limit, so a small limit gets little of it.
@@ -79,8 +74,21 @@ func main() {
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal kills at once
+
+	var f flags
+	parser := newParser(&f)
+	if isCommand(os.Args[1:]) {
+		parser.FatalIfErrorf(runCommand(ctx, os.Args[1:], console{os.Stdin, os.Stdout, os.Stderr}))
+		return
+	}
+	_, err := parser.Parse(os.Args[1:])
+	parser.FatalIfErrorf(err)
+	spareThread(f.Workers)
 	parser.FatalIfErrorf(run(ctx, f, os.Stdout, os.Stderr))
 }
+
+// spareThread adds a thread to those of the workers, so that requests are answered while every slot computes.
+func spareThread(workers int) { runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), workers+1)) }
 
 // run serves until ctx is done.
 func run(ctx context.Context, f flags, stdout, stderr io.Writer) (err error) {
