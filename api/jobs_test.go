@@ -13,7 +13,9 @@ import (
 	"github.com/netbreed/netbreed/store/storetest"
 )
 
-const breedingJob = `{"kind":"evolve","seed":7,"data":{"dataset":"penguins","target":"species"},"evolution":{"population":5,"generations":3},"training":{"epochs":3}}`
+// breedingJob learns from few rows, since a search takes its work from their number.
+const breedingJob = `{"kind":"evolve","seed":7,"data":{"dataset":"penguins","target":"species","validation":0.1,"test":0.8},
+	"evolution":{"population":5,"generations":3},"training":{"epochs":3}}`
 
 func TestResultsSurviveARestartAndAnotherWorkerCount(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, db string) {

@@ -64,7 +64,7 @@ var jobsOfEveryKind = []string{
 	`{"kind":"backprop","data":{"dataset":"xor"},"training":{"epochs":20,"momentum":0}}`,
 	`{"kind":"backprop","data":{"dataset":"penguins","target":"body_mass_g","test":0},"network":{"hidden":[]},"training":{"epochs":3}}`,
 	`{"kind":"modular","data":{"inputs":[[-1],[-0.5],[0.5],[1]],"targets":[[1],[0.5],[0.5],[1]]},"training":{"epochs":20}}`,
-	`{"kind":"evolve","data":{"dataset":"penguins","target":"species"},"evolution":{"population":4,"generations":2},"training":{"epochs":2}}`,
+	`{"kind":"evolve","data":{"dataset":"penguins","target":"species","test":0.7},"evolution":{"population":4,"generations":2},"training":{"epochs":2}}`,
 	`{"kind":"evolve","data":{"dataset":"xor"},"evolution":{"population":6,"generations":2,"experts":[2,3]},"training":{"epochs":5}}`,
 	`{"kind":"landscape","data":{"dataset":"and"},"network":{"hidden":[]},"landscape":{"x":{"weights":["b1"],"steps":5}}}`,
 	`{"kind":"landscape","landscape":{"expression":"x^2+y^2"}}`,
@@ -129,7 +129,7 @@ func TestGoingOnWarnsOfHeldOutRowsThatTheNetworkHasSeen(t *testing.T) {
 
 func TestJobsGoOnFromEarlierOnesWithTheSameSplit(t *testing.T) {
 	c := start(t)
-	const penguins = `"data":{"dataset":"penguins","target":"species"}`
+	const penguins = `"data":{"dataset":"penguins","target":"species","test":0.7}`
 	bred := c.run(`{"kind":"evolve",` + penguins + `,"evolution":{"population":4,"generations":1},"training":{"epochs":2}}`)
 	unchanged := c.run(fmt.Sprintf(`{"kind":"backprop",%s,"network":{"from":%q},"training":{"epochs":0}}`, penguins, bred.Result.Network))
 	if got, want := unchanged.Result.Test, bred.Result.Test; !near(got.Error, want.Error) || encode(got.Confusion) != encode(want.Confusion) {

@@ -17,10 +17,10 @@ import (
 )
 
 // withWaves uploads the table of [largeEvolution].
-func (s *server) withWaves() *server {
+func (s *server) withWaves(rows int) *server {
 	rng := rand.New(rand.NewPCG(1, 2))
 	table := []byte("a,b,y\n")
-	for range 30_000 {
+	for range rows {
 		a, b := rng.NormFloat64(), rng.NormFloat64()
 		table = fmt.Appendf(table, "%.5f,%.5f,%.5f\n", a, b, math.Sin(a*b))
 	}
@@ -50,8 +50,9 @@ func (s *server) signal(signal syscall.Signal) { must(s.t, s.process.Signal(sign
 
 func TestAJobOutlivesItsWorkersAndItsDatabase(t *testing.T) {
 	t.Parallel()
-	db, spec := startPostgres(t), largeEvolution(16, 12, 20)
-	api, leader := start(t, db.url, 0).withWaves(), start(t, db.url, 1)
+	const rows = 2000
+	db, spec := startPostgres(t), largeEvolution(8, 16, 14)
+	api, leader := start(t, db.url, 0).withWaves(rows), start(t, db.url, 1)
 	id := api.underWay(api.submit(spec)).ID
 
 	t.Log("a worker that tries the job's batches is killed")
@@ -67,6 +68,7 @@ func TestAJobOutlivesItsWorkersAndItsDatabase(t *testing.T) {
 	for _, s := range []*server{api, leader, helper} {
 		s.answers("/readyz", http.StatusOK)
 	}
+	api.answers("/v1/jobs/"+id, http.StatusOK) // a read may yet meet a connection from before the crash
 	api.underWay(id)
 
 	t.Log("the job's own worker is frozen, and the one that takes over is killed")
@@ -75,12 +77,17 @@ func TestAJobOutlivesItsWorkersAndItsDatabase(t *testing.T) {
 	until(t, "the other worker takes over", func() bool { return helper.metric("netbreed_rows_trained_total") > 0 })
 	api.underWay(id)
 	helper.kill()
-	want := start(t, storetest.SQLite(t), 2).withWaves().unbroken(spec)
+	want := start(t, storetest.SQLite(t), 2).withWaves(rows).unbroken(spec)
 	time.Sleep(time.Until(thaw))
 
 	t.Log("the frozen worker wakes with a stale run, and must start from the checkpoint")
 	leader.signal(syscall.SIGCONT)
 	until(t, "the late worker is refused", func() bool { return strings.Contains(leader.log(), "lost the lease") })
+
+	t.Log("another worker helps with the stages after breeding")
+	helper = start(t, db.url, 1)
+	until(t, "breeding ends", func() bool { return api.job(id).Progress.Stage != "breeding" })
+	helper.helps(id)
 	api.matches(id, want)
 }
 
@@ -126,7 +133,7 @@ func BenchmarkTwoWorkers(b *testing.B) {
 		b.Skip("it needs taskset and two cores")
 	}
 	db, spec := startPostgres(b), largeEvolution(64, 12, 12)
-	api, want := start(b, db.url, 0).withWaves(), start(b, storetest.SQLite(b), 2).withWaves().unbroken(spec)
+	api, want := start(b, db.url, 0).withWaves(30_000), start(b, storetest.SQLite(b), 2).withWaves(30_000).unbroken(spec)
 	for b.Loop() {
 		var workers []*server
 		var seconds []float64

@@ -12,7 +12,7 @@ import (
 	"github.com/netbreed/netbreed/store/storetest"
 )
 
-// everyKind holds jobs that each last for a few checkpoints.
+// everyKind holds jobs that each last for a few checkpoints. The search on a table has a test of its own.
 var everyKind = map[string]string{
 	"backprop on patterns": `{"kind":"backprop",` + xor + `,"network":{"hidden":[16]},
 		"training":{"epochs":400000,"target_error":0,"shuffle":true,"momentum":0.5}}`,
@@ -24,8 +24,6 @@ var everyKind = map[string]string{
 		"training":{"epochs":5000,"patience":0}}`,
 	"evolve on patterns": `{"kind":"evolve",` + xor + `,"training":{"epochs":3000,"target_error":0},
 		"evolution":{"population":20,"generations":20,"patience":0}}`,
-	"evolve on a table": `{"kind":"evolve",` + penguins + `,"training":{"epochs":40},
-		"evolution":{"population":8,"generations":20,"patience":0,"layers":[1,2],"nodes":[4,48]}}`,
 	"landscape": `{"kind":"landscape",` + penguins + `,"network":{"hidden":[64,64]},
 		"landscape":{"x":{"direction":"random","steps":151},"y":{"direction":"random","steps":151}}}`,
 }
@@ -61,6 +59,31 @@ func TestKilledJobsEndWithTheBytesOfUnbrokenOnes(t *testing.T) {
 			s.matches(id, want)
 		}
 	}
+}
+
+func TestASearchKilledAfterEachCheckpointEndsWithTheSameBytes(t *testing.T) {
+	t.Parallel()
+	const spec = `{"kind":"evolve",` + penguins + `,"evolution":{"generations":2}}`
+	db := storetest.SQLite(t)
+	s := start(t, db, 1)
+	j, stages := s.job(s.submit(spec)), map[string]bool{}
+	for kill := 0; ; kill++ {
+		committed := s.job(j.ID).Progress.Seconds
+		until(t, "the job commits", func() bool {
+			j = s.job(j.ID)
+			return j.Progress.Seconds > committed || j.Status.Final()
+		})
+		if j.Status.Final() {
+			break
+		}
+		s.kill()
+		s, stages[j.Progress.Stage] = start(t, db, 1+kill%2), true
+	}
+	// A stage that is over within a quarter of a second gets no checkpoint. Package service interrupts those too.
+	if t.Log("killed while", sortedKeys(stages)); !stages["breeding"] || !stages["refitting"] {
+		t.Error("the kills missed the first stage or the last")
+	}
+	s.matches(j.ID, start(t, storetest.SQLite(t), 2).unbroken(spec))
 }
 
 func TestTerminatedJobsAreHandedBack(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 
 // BenchmarkCrowd posts sixty jobs of 3 s at once to one slot, and compares them with five that run alone.
 func BenchmarkCrowd(b *testing.B) {
-	s := start(b, storetest.SQLite(b), 1).withWaves()
+	s := start(b, storetest.SQLite(b), 1).withWaves(30_000)
 	const spec = `{"kind":"evolve","seed":7,"data":{"dataset":"waves","target":"y"},"budget":{"seconds":3}}`
 	report := func(name string, ids []string) {
 		var scores []float64

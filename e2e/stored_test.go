@@ -139,17 +139,24 @@ func TestStoredJobsGoOn(t *testing.T) {
 			members := func(id string, n int) []service.Member {
 				return decode[service.Page[service.Member]](t, s.get(fmt.Sprintf("/v1/jobs/%s/generations/%d", id, n))).Items
 			}
-			if got, want := shapes(members(heir.ID, 0)), shapes(members(j.ID, j.Progress.Step)); got != want {
+			capped := j.Spec.Evolution.MaxParameters != nil
+			if got, want := shapes(members(heir.ID, 0), capped), shapes(members(j.ID, j.Progress.Step), capped); got != want {
 				t.Errorf("%s goes on from the shapes %s, want %s", j.Name, got, want)
 			}
 		}
 	})
 }
 
-func shapes(members []service.Member) string {
+// shapes counts members by their hidden layers. Under a cap, a stored generation
+// shows the widths after pruning and passes on those before, so depth and recipe stand in.
+func shapes(members []service.Member, capped bool) string {
 	count := map[string]int{}
 	for _, m := range members {
-		count[fmt.Sprint(m.Hidden)]++
+		if capped {
+			count[fmt.Sprint(len(m.Hidden), m.Recipe.LearningRate, m.Recipe.Dropout, m.Recipe.Epochs)]++
+		} else {
+			count[fmt.Sprint(m.Hidden)]++
+		}
 	}
 	return fmt.Sprint(count)
 }

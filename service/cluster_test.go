@@ -13,8 +13,8 @@ import (
 )
 
 // largeEvolution has generations that are long enough to send out.
-const largeEvolution = `{"kind":"evolve","seed":7,"data":{"dataset":"penguins","target":"species"},"training":{"epochs":60},
-	"evolution":{"population":12,"generations":4,"patience":0,"layers":[2,2],"nodes":[100,128]}}`
+const largeEvolution = `{"kind":"evolve","seed":7,"data":{"dataset":"penguins","target":"species","test":0.7},"training":{"epochs":100},
+	"evolution":{"population":8,"generations":2,"patience":0,"layers":[2,2],"nodes":[100,128]}}`
 
 func counted(t *testing.T, s *Service, name string) float64 {
 	t.Helper()

@@ -157,10 +157,17 @@ func everything(t *testing.T, s *Service, id string) []string {
 func sameAsUnbroken(t *testing.T, s *Service, id, spec string) {
 	t.Helper()
 	alone := open(t, Config{Workers: 1, commitInterval: time.Hour})
-	got, want := everything(t, s, id), everything(t, alone, submit(t, alone, spec))
+	same(t, everything(t, s, id), everything(t, alone, submit(t, alone, spec)))
+}
+
+func same(t *testing.T, got, want []string) {
+	t.Helper()
 	for i := range min(len(got), len(want)) {
 		if got[i] != want[i] {
 			t.Fatalf("got  %.600s\nwant %.600s", got[i], want[i])
 		}
+	}
+	if len(got) != len(want) {
+		t.Fatalf("got %d parts, want %d", len(got), len(want))
 	}
 }

@@ -230,7 +230,7 @@ func TestQueueHasALimit(t *testing.T) {
 func TestJobsThatFitOnlyOneAtATimeTakeTurns(t *testing.T) {
 	t.Parallel()
 	const wide = `{"kind":"backprop","data":{"dataset":"xor"},"network":{"hidden":[700,700]},"training":{"epochs":1000000}}`
-	p, err := open(t, Config{}).plan(t.Context(), specOf(t, wide))
+	p, err := open(t, Config{}).planToFit(t.Context(), specOf(t, wide))
 	noError(t, err)
 	_, err = open(t, Config{Workers: 1, Memory: p.need()}).Submit(t.Context(), specOf(t, wide), "")
 	refusedAs(t, err, TooLarge, "memory")

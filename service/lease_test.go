@@ -13,7 +13,7 @@ func TestRestartedJobEqualsAnUnbrokenOne(t *testing.T) {
 	for kind, spec := range map[string]string{
 		"backprop": `{"kind":"backprop",` + table + `,"network":{"hidden":[256,256]},"training":{"optimizer":"adam","epochs":200,"patience":0}}`,
 		"modular":  `{"kind":"modular",` + table + `,"network":{"hidden":[128,128]},"modular":{"experts":3,"restarts":0},"training":{"epochs":200,"patience":0}}`,
-		"evolve":   `{"kind":"evolve",` + table + `,"training":{"epochs":20},"evolution":{"population":8,"generations":20,"patience":0}}`,
+		"evolve":   `{"kind":"evolve","seed":7,"data":{"dataset":"xor"},"training":{"epochs":1000,"target_error":0},"evolution":{"generations":20}}`,
 	} {
 		t.Run(kind, func(t *testing.T) {
 			onBoth(t, func(t *testing.T, db string) {
