@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/netbreed/netbreed/service"
 )
 
 // noisy returns a table in which y is 3a + b² and noise, which is five times as wide at the site "far". Its true values come with it.
@@ -131,4 +133,29 @@ func TestBadWeightsAndMetricsAreNamed(t *testing.T) {
 	} {
 		c.post("/v1/jobs", fmt.Sprintf(`{"kind":"evolve","data":{"dataset":%q,"target":"y",%s}}`, id, field)).refused(http.StatusBadRequest, words...)
 	}
+}
+
+func TestEvaluateWarnsOfRowsThatWereLearnt(t *testing.T) {
+	c := start(t)
+	network := c.backprop("high", "y")
+	for seed, want := range map[uint64]string{1: "2800 of the 4000 rows", 2: ""} {
+		file, _, _ := noisy(seed, 4000)
+		var e service.Evaluation
+		c.post(network+"/evaluate", fmt.Sprintf(`{"dataset":%q}`, c.upload("", file).ID)).want(http.StatusOK).into(&e)
+		if got := strings.Join(e.Warnings, ""); !strings.HasPrefix(got, want) || want == "" && got != "" || e.Rows != 4000 {
+			t.Errorf("table %d: scored %d rows, with the warnings %q", seed, e.Rows, got)
+		}
+	}
+}
+
+func TestRankingPlotsStateTheTestScores(t *testing.T) {
+	c := start(t)
+	job := c.run(`{"kind":"backprop","seed":1,"data":{"dataset":"penguins","target":"sex"}}`)
+	for name, area := range map[string]float64{"roc": *job.Result.Test.AUC, "precision_recall": *job.Result.Test.AveragePrecision} {
+		if svg := c.get("/v1/jobs/" + job.ID + "/plots/" + name).want(http.StatusOK).body; !strings.Contains(svg, fmt.Sprintf(" %.3f<", area)) {
+			t.Errorf("%s does not state %.3f", name, area)
+		}
+	}
+	job = c.run(`{"kind":"backprop","data":{"dataset":"penguins","target":"body_mass_g"},"training":{"epochs":1}}`)
+	c.get("/v1/jobs/"+job.ID+"/plots/roc").refused(http.StatusBadRequest, "predicts numbers")
 }

@@ -131,7 +131,7 @@ func (s *Server) deleteNetwork(c *gin.Context) {
 // @Accept		json
 // @Param		id		path		string			true	"A network's id, or an alias."
 // @Param		data	body		service.Data	true	"A table, or patterns."
-// @Success		200		{object}	model.Score
+// @Success		200		{object}	service.Evaluation
 // @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/networks/{id}/evaluate [post]
 func (s *Server) evaluate(c *gin.Context) {

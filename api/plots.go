@@ -16,7 +16,7 @@ import (
 // @Security	token
 // @Produce		image/svg+xml,png
 // @Param		id		path		string	true	"A job's id."
-// @Param		name	path		string	true	"The plot."	Enums(progress, pareto, fit, boundary, gates)	example(progress)
+// @Param		name	path		string	true	"The plot."	Enums(progress, pareto, fit, roc, precision_recall, boundary, gates)	example(progress)
 // @Param		format	query		string	false	"The kind of image."	Enums(svg, png)
 // @Param		theme	query		string	false	"The colours."	Enums(light, dark)
 // @Param		x		query		string	false	"The input across boundary and gates; by default the most important. Those of patterns are x1, x2 and so on."

@@ -36,12 +36,16 @@ func (s *Service) Plot(ctx context.Context, id, name string, o PlotOptions) ([]b
 		figure, err = s.paretoFigure(ctx, j)
 	case "fit":
 		figure, err = s.portray(ctx, j, o, (*portrait.Portrait).Fit)
+	case "roc":
+		figure, err = s.portray(ctx, j, o, (*portrait.Portrait).ROC)
+	case "precision_recall":
+		figure, err = s.portray(ctx, j, o, (*portrait.Portrait).PrecisionRecall)
 	case "boundary":
 		figure, err = s.portray(ctx, j, o, (*portrait.Portrait).Boundary)
 	case "gates":
 		figure, err = s.portray(ctx, j, o, (*portrait.Portrait).Gates)
 	default:
-		err = Errorf(NotFound, "there is no plot %.60q; %s", name, spelling.Hint(name, []string{"progress", "pareto", "fit", "boundary", "gates"}))
+		err = Errorf(NotFound, "there is no plot %.60q; %s", name, spelling.Hint(name, []string{"progress", "pareto", "fit", "roc", "precision_recall", "boundary", "gates"}))
 	}
 	if err != nil {
 		return nil, err

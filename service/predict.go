@@ -121,25 +121,3 @@ func refuseGaps(patterns RawRows) error {
 	}
 	return nil
 }
-
-// Evaluate scores a network on all the rows of data.
-func (s *Service) Evaluate(ctx context.Context, id string, data Data) (*model.Score, error) {
-	n, err := s.ready(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	patterns, ok, err := s.patterns(ctx, &data)
-	if err != nil {
-		return nil, err
-	}
-	if ok {
-		score, err := n.model.ScorePatterns(ctx, s.machine, patterns)
-		return score, invalid(err)
-	}
-	table, _, err := s.table(ctx, data.Dataset)
-	if err != nil {
-		return nil, blame("dataset", err)
-	}
-	score, err := n.model.EvaluateWith(ctx, s.machine, table, model.Scoring{Targets: data.Target, Weight: data.Weight, Positive: string(data.Positive)})
-	return score, invalid(err)
-}

@@ -66,10 +66,11 @@ func New(k *kernel.Set, p *problem.Problem, m *model.Model, o Options) (*Portrai
 	return pt, err
 }
 
-// Fit returns a confusion matrix, or predicted against actual values, on the
-// rows that had least part in making the network.
-func (pt *Portrait) Fit(ctx context.Context) (plot.Figure, error) {
-	const mostCounted = 20_000
+// mostCounted bounds the rows of a figure that counts them, and marks none.
+const mostCounted = 20_000
+
+// heldOut answers for up to limit of the rows that had least part in making the network. The note says which they are.
+func (pt *Portrait) heldOut(ctx context.Context, limit int) (_ sample, _ *model.Prediction, note string, _ error) {
 	p := pt.problem
 	rows, noun := p.Train, "training rows"
 	switch {
@@ -80,22 +81,28 @@ func (pt *Portrait) Fit(ctx context.Context) (plot.Figure, error) {
 	case len(p.Validation) > 0:
 		rows, noun = p.Validation, "validation rows"
 	}
+	s := pt.sample(rows, limit)
+	note = fmt.Sprint("On ", len(rows), " ", noun)
+	if s.table.Rows < len(rows) {
+		note = fmt.Sprint("On ", s.table.Rows, " of ", len(rows), " ", noun)
+	}
+	answers, err := pt.predict(ctx, s.table)
+	return s, answers, note, err
+}
+
+// Fit returns a confusion matrix, or predicted against actual values, on held-out rows.
+func (pt *Portrait) Fit(ctx context.Context) (plot.Figure, error) {
 	limit := plot.MaxMarks
 	if pt.classes != nil {
 		limit = mostCounted
 	}
-	sample := pt.sample(rows, limit)
-	answers, err := pt.predict(ctx, sample.table)
+	sample, answers, note, err := pt.heldOut(ctx, limit)
 	if err != nil {
 		return nil, err
 	}
 	points := make([]plot.Point, answers.Rows)
 	for i := range points {
 		points[i] = plot.Point{X: sample.actual[i], Y: pt.answer(answers.Row(i))}
-	}
-	note := fmt.Sprint("On ", len(rows), " ", noun)
-	if len(points) < len(rows) {
-		note = fmt.Sprint("On ", len(points), " of ", len(rows), " ", noun)
 	}
 	if pt.classes != nil {
 		return plot.Confusion{Title: "Confusion", Note: note, Classes: pt.classes, Rows: points}, nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/internal/indices"
 	"github.com/netbreed/netbreed/internal/spelling"
 )
 
@@ -16,15 +17,16 @@ const mostValues = 1 << 22
 
 // A sample is some rows of the problem.
 type sample struct {
-	table  *dataset.Table // a column for each input, in order
-	actual []float64      // each row's class, or its value of the target shown
+	table   *dataset.Table // a column for each input, in order
+	actual  []float64      // each row's class, or its value of the target shown
+	weights []float32      // nil if all count alike
 }
 
 // sample returns up to limit of rows, and fewer if they are very wide.
 func (pt *Portrait) sample(rows []int32, limit int) sample {
 	rows = dataset.Sample(rows, min(limit, 1+mostValues/(pt.model.Network.Inputs()+pt.model.Network.Outputs())))
 	patterns := pt.problem.Patterns(pt.model.Inputs, rows)
-	s := sample{&dataset.Table{Rows: len(rows)}, make([]float64, len(rows))}
+	s := sample{&dataset.Table{Rows: len(rows)}, make([]float64, len(rows)), indices.Pick(pt.problem.Weights(), 1, rows)}
 	for j, name := range pt.inputs {
 		column, values := dataset.Column{Name: name, Type: dataset.Number}, make([]float32, len(rows))
 		if pt.model.Tabular() {
