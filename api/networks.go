@@ -75,9 +75,9 @@ func (s *Server) listNetworks(c *gin.Context) { sendPage[service.NetworkSummary]
 // @Security	token
 // @Produce		json,octet-stream,plain,text/vnd.graphviz,image/svg+xml
 // @Param		id			path		string	true	"A network's id, or an alias."
-// @Param		format		query		string	false	"The form of the answer."	Enums(json, onnx, c, go, dot, svg)
+// @Param		format		query		string	false	"The form of the answer."	Enums(json, onnx, c, h, go, dot, svg)
 // @Param		prefix		query		string	false	"Names C's function, or Go's package."
-// @Param		precision	query		string	false	"For C: int8 does the layers in integers."	Enums(float32, int8)
+// @Param		precision	query		string	false	"For C: int8 does the layers in integers, and integer everything."	Enums(float32, int8, integer)
 // @Success		200			{object}	model.Document
 // @Failure		default		{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/networks/{id} [get]
@@ -90,16 +90,16 @@ func (s *Server) getNetwork(c *gin.Context) { sendNetwork(c, s.svc.ExportNetwork
 // @Security	token
 // @Produce		json,octet-stream,plain,text/vnd.graphviz,image/svg+xml
 // @Param		id			path		string	true	"A job's id."
-// @Param		format		query		string	false	"The form of the answer."	Enums(json, onnx, c, go, dot, svg)
+// @Param		format		query		string	false	"The form of the answer."	Enums(json, onnx, c, h, go, dot, svg)
 // @Param		prefix		query		string	false	"Names C's function, or Go's package."
-// @Param		precision	query		string	false	"For C: int8 does the layers in integers."	Enums(float32, int8)
+// @Param		precision	query		string	false	"For C: int8 does the layers in integers, and integer everything."	Enums(float32, int8, integer)
 // @Success		200			{object}	model.Document
 // @Failure		default		{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/jobs/{id}/best [get]
 func (s *Server) getBest(c *gin.Context) { sendNetwork(c, s.svc.ExportBest) }
 
 func sendNetwork(c *gin.Context, render func(ctx context.Context, id string, o export.Options) ([]byte, error)) {
-	format, ok := choice(c, "format", "json", "onnx", "c", "go", "dot", "svg")
+	format, ok := choice(c, "format", "json", "onnx", "c", "h", "go", "dot", "svg")
 	if !ok || !only(c, "format", "prefix", "precision") {
 		return
 	}

@@ -18,6 +18,7 @@ var mediaTypes = map[string]string{
 	"onnx":    "application/octet-stream",
 	"dot":     "text/vnd.graphviz; charset=utf-8",
 	"c":       "text/plain; charset=utf-8",
+	"h":       "text/plain; charset=utf-8",
 	"go":      "text/plain; charset=utf-8",
 	"gnuplot": "text/plain; charset=utf-8",
 }

@@ -67,6 +67,9 @@ func (s *Service) Predict(ctx context.Context, id string, q Question) (*Answer, 
 	a.predict = func(p *model.Predictor, from, to int) (*model.Prediction, error) {
 		return p.PredictWide(ctx, q.Inputs[from:to])
 	}
+	if n.model.Summaries() > 0 {
+		return s.checkRawLog(ctx, a, q.Inputs)
+	}
 	return s.check(a)
 }
 
@@ -107,6 +110,9 @@ func (s *Service) predictTable(ctx context.Context, n *readyNetwork, extras mode
 			return p.Predict(ctx, table)
 		}
 		return p.Predict(ctx, table.Slice(from, to))
+	}
+	if n.model.Summaries() > 0 {
+		return s.checkLog(ctx, a, table)
 	}
 	return s.check(a)
 }

@@ -60,6 +60,9 @@ func (m *Model) EvaluateWith(ctx context.Context, machine *compute.Machine, t *d
 			return nil, err
 		}
 	}
+	if t, err = t.Summarise(m.Inputs); err != nil {
+		return nil, err
+	}
 	return scored.ScoreRows(ctx, machine, t, bound, rows)
 }
 

@@ -42,7 +42,7 @@ func (m *Model) Numeric() bool { return len(m.Outputs) > 0 && m.Outputs[0].Numer
 // RawInputs returns how many values make a raw row: one per column, or per input of a pattern.
 func (m *Model) RawInputs() int {
 	if m.Tabular() {
-		return len(m.Inputs)
+		return len(m.Sources())
 	}
 	return m.Network.Inputs()
 }
@@ -73,11 +73,7 @@ func normalise(outputs []float32, classes int) {
 
 // Wanted returns the columns that a table must be read with for m to predict from it.
 func (m *Model) Wanted() []dataset.Wanted {
-	wanted := make([]dataset.Wanted, len(m.Inputs))
-	for i, in := range m.Inputs {
-		wanted[i] = dataset.Wanted{Name: in.Name, Type: in.Type, Categories: in.Categories, Origin: in.Origin, Offset: in.Offset, Format: in.Format}
-	}
-	return wanted
+	return append(m.Sources(), m.seriesWanted()...)
 }
 
 // Validate reports whether m's inputs and outputs are sound and fit its network.
@@ -97,6 +93,9 @@ func (m *Model) Validate() error {
 			return fmt.Errorf("inputs[%d].name %q is there twice; list each column once", i, in.Name)
 		}
 		names[in.Name] = true
+	}
+	if err := dataset.ValidateWindows(m.Inputs); err != nil {
+		return err
 	}
 	for i, o := range m.Outputs {
 		if err := o.Validate(); err != nil {

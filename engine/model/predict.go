@@ -93,6 +93,10 @@ func (p *Predictor) Predict(ctx context.Context, t *dataset.Table) (*Prediction,
 	if !p.model.Tabular() {
 		return nil, errNoColumns
 	}
+	t, err := t.Summarise(p.model.Inputs)
+	if err != nil {
+		return nil, err
+	}
 	if err := p.encoder.Bind(t); err != nil {
 		return nil, err
 	}
@@ -122,13 +126,15 @@ func (p *Predictor) PredictWide(ctx context.Context, rows [][]float64) (*Predict
 }
 
 func predictRaw[T float32 | float64](ctx context.Context, p *Predictor, rows [][]T) (*Prediction, error) {
-	for i, row := range rows {
-		if len(row) != p.model.RawInputs() {
-			return nil, fmt.Errorf("inputs[%d] has %d values, but the network takes %d", i, len(row), p.model.RawInputs())
-		}
-	}
 	if p.model.Tabular() {
-		return p.Predict(ctx, rawTable(p.model.Inputs, rows))
+		t, err := RawTable(p.model, rows)
+		if err != nil {
+			return nil, err
+		}
+		return p.Predict(ctx, t)
+	}
+	if err := checkWidths(rows, p.model.RawInputs()); err != nil {
+		return nil, err
 	}
 	return p.predict(ctx, len(rows), func(start, end int) []float32 {
 		p.inputs = p.inputs[:0]

@@ -62,7 +62,7 @@ func (f *File) fillKnownCategories(c *Column, s *statistics) {
 		}
 	}
 	s.fill(c, values)
-	if unseen := c.Categories[len(known):]; len(unseen) > 0 {
+	if unseen := c.Categories[len(known):]; len(unseen) > 0 && len(known) > 0 { // a series has none to know
 		f.Warn("column %.80q has categories that training did not (%d in all), such as %.60q; they count as none of the known ones",
 			c.Name, len(unseen), unseen[:min(len(unseen), 5)])
 	}
