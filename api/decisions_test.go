@@ -150,7 +150,9 @@ func TestEvaluateWarnsOfRowsThatWereLearnt(t *testing.T) {
 
 func TestRankingPlotsStateTheTestScores(t *testing.T) {
 	c := start(t)
-	job := c.run(`{"kind":"backprop","seed":1,"data":{"dataset":"penguins","target":"sex"}}`)
+	file, _, _ := noisy(1, 1000)
+	c.upload("?name=noisy", file)
+	job := c.run(`{"kind":"backprop","seed":1,"data":{"dataset":"noisy","target":"high","ignore":["y"]},"training":{"epochs":5}}`)
 	for name, area := range map[string]float64{"roc": *job.Result.Test.AUC, "precision_recall": *job.Result.Test.AveragePrecision} {
 		if svg := c.get("/v1/jobs/" + job.ID + "/plots/" + name).want(http.StatusOK).body; !strings.Contains(svg, fmt.Sprintf(" %.3f<", area)) {
 			t.Errorf("%s does not state %.3f", name, area)

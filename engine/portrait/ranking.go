@@ -29,7 +29,7 @@ func (pt *Portrait) ROC(ctx context.Context) (plot.Figure, error) {
 func (pt *Portrait) PrecisionRecall(ctx context.Context) (plot.Figure, error) {
 	f := plot.Rates{Title: "Precision against recall", XLabel: "recall", YLabel: "precision"}
 	err := pt.rank(ctx, &f, func(class string, s metric.Sample, curve []metric.Operating) plot.Curve {
-		c := plot.Curve{Name: fmt.Sprintf("%s, average precision %.3f", class, 1-metric.AveragePrecision.Error(s))}
+		c := plot.Curve{Name: fmt.Sprintf("%s, AP %.3f", class, 1-metric.AveragePrecision.Error(s))}
 		var recall float64
 		for _, at := range curve { // in steps, whose area is the average precision
 			c.Points = append(c.Points, plot.Point{X: recall, Y: at.Precision}, plot.Point{X: at.Recall, Y: at.Precision})
