@@ -151,7 +151,7 @@ func TestEvaluateWarnsOfRowsThatWereLearnt(t *testing.T) {
 func TestRankingPlotsStateTheTestScores(t *testing.T) {
 	c := start(t)
 	file, _, _ := noisy(1, 1000)
-	c.upload("?name=noisy", file)
+	c.upload("name=noisy", file)
 	job := c.run(`{"kind":"backprop","seed":1,"data":{"dataset":"noisy","target":"high","ignore":["y"]},"training":{"epochs":5}}`)
 	for name, area := range map[string]float64{"roc": *job.Result.Test.AUC, "precision_recall": *job.Result.Test.AveragePrecision} {
 		if svg := c.get("/v1/jobs/" + job.ID + "/plots/" + name).want(http.StatusOK).body; !strings.Contains(svg, fmt.Sprintf(" %.3f<", area)) {
