@@ -19,6 +19,7 @@ const (
 	classShare   = 0.25
 	classErrors  = 0.03 // the share of rows whose class the column gets wrong
 	pairShare    = 1e-4 // two columns often explain a number well, but seldom to the last digit
+	pairGain     = 10   // times less than the better of the two leaves alone
 )
 
 // leakWarning names a column, or a pair, that all but settles the target.
@@ -33,16 +34,17 @@ func (e *Evidence) leakWarning(importance []Importance) string {
 		}
 	}
 	for target := range e.Model.Outputs {
-		for _, c := range suspects {
-			if e.settles(c, target) {
-				return fmt.Sprintf("column %q alone gives the target away; if it is not known before the target is, add it to data.ignore", c.Name)
-			}
-		}
+		// Pairs come first, since the larger part of a sum may all but settle it alone.
 		for i, a := range suspects {
 			for _, b := range suspects[:i] {
 				if len(e.Columns) > 2 && e.Model.Numeric() && e.settleTogether(a, b, target) {
 					return fmt.Sprintf("columns %q and %q together give the target away; if they are not known before the target is, add them to data.ignore", b.Name, a.Name)
 				}
+			}
+		}
+		for _, c := range suspects {
+			if e.settles(c, target) {
+				return fmt.Sprintf("column %q alone gives the target away; if it is not known before the target is, add it to data.ignore", c.Name)
 			}
 		}
 	}
@@ -84,7 +86,7 @@ func (e *Evidence) settles(c *dataset.Column, target int) bool {
 	return near/pairs < min(classShare*byChance, 2*classErrors)
 }
 
-// settleTogether reports whether the target is a weighted sum of a and b, or a product of their powers.
+// settleTogether reports whether the target is a weighted sum of a and b, or a product of their powers, and needs both.
 func (e *Evidence) settleTogether(a, b *dataset.Column, target int) bool {
 	if a.Type == dataset.Category || b.Type == dataset.Category {
 		return false
@@ -98,15 +100,21 @@ func (e *Evidence) settleTogether(a, b *dataset.Column, target int) bool {
 				points = append(points, p)
 			}
 		}
-		if 2*len(points) > len(e.Learnt) && unexplained(points) < pairShare {
+		if 2*len(points) <= len(e.Learnt) {
+			continue
+		}
+		if both, one := unexplained(points); one < pairShare {
+			return false
+		} else if both < pairShare && pairGain*both < one {
 			return true
 		}
 	}
 	return false
 }
 
-// unexplained returns the share of the third coordinate's variance that least squares on the first two leaves.
-func unexplained(points [][3]float64) float64 {
+// unexplained returns the share of the third coordinate's variance that least squares
+// leaves: on both of the first two, and on the better one alone.
+func unexplained(points [][3]float64) (both, one float64) {
 	var mean [3]float64
 	for _, p := range points {
 		for i, v := range p {
@@ -121,10 +129,11 @@ func unexplained(points [][3]float64) float64 {
 			}
 		}
 	}
+	one = 1 - max(s[0][2]*s[0][2]/s[0][0], s[1][2]*s[1][2]/s[1][1])/s[2][2]
 	const collinear = 1e-9
 	determinant := s[0][0]*s[1][1] - s[0][1]*s[0][1]
 	if determinant <= collinear*s[0][0]*s[1][1] {
-		return 1
+		return 1, one
 	}
-	return 1 - (s[0][2]*s[0][2]*s[1][1]-2*s[0][2]*s[1][2]*s[0][1]+s[1][2]*s[1][2]*s[0][0])/(determinant*s[2][2])
+	return 1 - (s[0][2]*s[0][2]*s[1][1]-2*s[0][2]*s[1][2]*s[0][1]+s[1][2]*s[1][2]*s[0][0])/(determinant*s[2][2]), one
 }

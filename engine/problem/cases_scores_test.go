@@ -128,10 +128,16 @@ func TestLeaksAreNamed(t *testing.T) {
 			left := t.coin(0.3)
 			return line(t.Float64(), []string{"none", "exit"}[left^i%50/49], []string{"no", "yes"}[left])
 		}), `{"target":"left"}`), `"form" alone`)
-		t.wantWarning(t.train(table(t, "rain,walk_in,member,total", 400, func(int) string {
-			a, b := t.IntN(300), t.IntN(500)
-			return line(t.Float64(), a, b, a+b)
-		}), `{"target":"total"}`), "together", `"walk_in"`, `"member"`)
+		for _, walkIns := range []int{300, 30} {
+			t.wantWarning(t.train(table(t, "rain,walk_in,member,total", 400, func(int) string {
+				a, b := t.IntN(walkIns), t.IntN(500)
+				return line(t.Float64(), a, b, a+b)
+			}), `{"target":"total"}`), "together", `"walk_in"`, `"member"`)
+		}
+		t.wantWarning(t.train(table(t, "rain,net,gross", 400, func(int) string {
+			net := t.between(10, 500)
+			return line(t.Float64(), net, 1.2*net)
+		}), `{"target":"gross"}`), `"net" alone`)
 		t.wantSilence(t.train(table(t, "age,area,rooms,price", 400, func(int) string {
 			area, rooms := 40+t.IntN(160), t.IntN(6)
 			return line(t.IntN(3), area, rooms, float64(3*area+30*rooms)+10*t.NormFloat64())
