@@ -211,6 +211,7 @@ func (r *Run) Outcome(ctx context.Context) (outcome *job.Outcome, err error) {
 	if outcome.Artifact, err = r.Grid().MarshalBinary(); err != nil {
 		return nil, err
 	}
+	outcome.Summary.Verdict = r.Grid().verdict()
 	if r.done() {
 		outcome.Summary.StoppedBy = job.Completed
 	}
