@@ -193,7 +193,11 @@ func (c Config) Memory(p *problem.Problem) int64 {
 	if c.Modular != nil {
 		nodes = *c.Modular.Experts * (nodes + p.OutputWidth())
 	}
-	values := (len(p.Train)+len(judgedRows(p)))*(min(c.inputs(p), p.RowWidth(or(c.Training.Encoding, tableEncoding)))+2*p.OutputWidth()) + perRow*len(p.Train) +
+	rows := len(p.Train) + len(judgedRows(p))
+	if refits(p) {
+		rows += 2 * len(p.Test)
+	}
+	values := rows*(min(c.inputs(p), p.RowWidth(or(c.Training.Encoding, tableEncoding)))+2*p.OutputWidth()) + perRow*len(p.Train) +
 		perParameter*c.size(p) + perNode*(nodes+width)*kernel.Stride(nn.MaxColumns)
 	return 4 * int64(values)
 }

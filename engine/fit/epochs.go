@@ -68,10 +68,7 @@ func (r *Run) measure(ctx context.Context) (float64, error) {
 
 // judge returns the trainer's network and its error, which may not be finite.
 func (r *Run) judge(ctx context.Context) (now candidate, err error) {
-	now.Model = r.model(r.trainer.Network(), r.inputs)
-	if r.data.Lookups != nil {
-		now.Model.Inputs = r.trainer.Inputs()
-	}
+	now.Model = r.trained(r.inputs)
 	now.Error, err = r.score(ctx, now.Model.Network)
 	return now, err
 }
@@ -90,12 +87,14 @@ func (r *Run) reasonToStop(measured float64, last int) job.Reason {
 	return ""
 }
 
-// endTry begins the next try, or ends the run.
+// endTry begins the next try or the refit, or ends the run.
 func (r *Run) endTry(reason job.Reason) {
 	r.trainer.Release()
 	r.trainer = nil
 	if reason == job.TargetError || r.Try+1 == r.tries() || r.Epochs == 0 {
-		r.StoppedBy = reason
+		if r.StoppedBy = reason; r.Epochs > 0 && refits(r.problem) {
+			r.beginRefit()
+		}
 		return
 	}
 	r.Try, r.Kept = r.Try+1, r.best()

@@ -11,7 +11,12 @@ import (
 )
 
 // Best returns the network that the run would have returned at its last measurement.
-func (r *Run) Best() *model.Model { return r.best().Model }
+func (r *Run) Best() *model.Model {
+	if r.updated() {
+		return r.Current.Model
+	}
+	return r.best().Model
+}
 
 // best returns the best over all tries; the earliest of equals.
 func (r *Run) best() candidate {
@@ -25,18 +30,24 @@ func (r *Run) best() candidate {
 // weights as they stand count too, even in the middle of an epoch.
 func (r *Run) Outcome(ctx context.Context) (*job.Outcome, error) {
 	snapshot := *r
-	if r.trainer != nil && r.trainer.RowsTrained() > 0 {
+	if r.trainer != nil && r.trainer.RowsTrained() > 0 && !r.refitting() {
 		if err := r.machine.For(ctx, 1, snapshot.considerLatest); err != nil {
 			return nil, err
 		}
 	}
 	o := &job.Outcome{Summary: job.Summary{StoppedBy: r.StoppedBy, RowsTrained: r.rowsTrained()}}
 	var err error
-	if o.Model, err = r.problem.Finish(ctx, r.machine, snapshot.Best()); err != nil {
+	if o.Model, err = r.problem.Finish(ctx, r.machine, snapshot.best().Model); err != nil {
 		return nil, err
 	}
 	if o.Summary.Assessment, err = r.problem.Assess(ctx, r.machine, o.Model); err != nil {
 		return nil, err
+	}
+	if r.updated() {
+		if o.Model, err = r.problem.Finish(ctx, r.machine, r.Best()); err != nil {
+			return nil, err
+		}
+		r.problem.NoteLatest(&o.Summary.Assessment, o.Model)
 	}
 	o.Warnings = slices.Concat(o.Summary.Warnings, r.rangeWarning())
 	return o, DescribeExperts(ctx, r.machine, r.problem, o)

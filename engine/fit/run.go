@@ -3,7 +3,8 @@
 // A [Config] holds the sections of a spec, and [Config.Resolve] fills in what
 // they leave open: the textbook's settings for patterns, a strong fixed recipe
 // for tables. With validation rows, a [Run] returns the weights that did best on
-// them; without, the weights of the last step.
+// them; without, the weights of the last step. After a split by time, it then
+// fine-tunes them on every row.
 package fit
 
 import (
@@ -109,7 +110,7 @@ func (r *Run) beginTry() {
 }
 
 // prepare encodes the rows and makes the current try's trainer, unless that is done.
-func (r *Run) prepare() (err error) {
+func (r *Run) prepare() error {
 	p, c := r.problem, r.config
 	if r.score == nil {
 		if err := r.encode(); err != nil {
@@ -119,8 +120,12 @@ func (r *Run) prepare() (err error) {
 	if r.trainer != nil {
 		return nil
 	}
-	settings := c.Settings(p, r.data.Len())
-	seed := random.Derive(c.Seed, uint64(r.Try), forTraining)
+	return r.startTrainer(c.Settings(p, r.data.Len()))
+}
+
+// startTrainer makes the current try's trainer, in the state of any checkpoint.
+func (r *Run) startTrainer(settings train.Settings) (err error) {
+	seed := random.Derive(r.config.Seed, uint64(r.Try), forTraining)
 	r.trainer, err = train.New(r.machine.Kernels, r.Current.Model.Network, r.data, settings, seed)
 	if err != nil || r.Trainer == nil {
 		return err
@@ -152,7 +157,7 @@ func (r *Run) encode() (err error) {
 		if err != nil {
 			return 0, err
 		}
-		return cmp.Or(p.Metric(), metric.Brier).Error(judged.Against(predictions)), nil
+		return r.metric().Error(judged.Against(predictions)), nil
 	}
 	return err
 }
@@ -160,6 +165,16 @@ func (r *Run) encode() (err error) {
 func (r *Run) model(n *nn.Network, inputs []dataset.Input) *model.Model {
 	return &model.Model{Network: n, Inputs: inputs, Outputs: r.problem.Outputs}
 }
+
+// trained returns the trainer's network, which reads inputs unless it has learnt their levels too.
+func (r *Run) trained(inputs []dataset.Input) *model.Model {
+	if r.data.Lookups != nil {
+		inputs = r.trainer.Inputs()
+	}
+	return r.model(r.trainer.Network(), inputs)
+}
+
+func (r *Run) metric() metric.Metric { return cmp.Or(r.problem.Metric(), metric.Brier) }
 
 func (r *Run) validates() bool { return len(r.problem.Validation) > 0 }
 
@@ -178,6 +193,11 @@ func (r *Run) Step(ctx context.Context) (job.Report, error) {
 	}
 	err := r.machine.For(ctx, 1, func(ctx context.Context, _ int) error {
 		r.broken = true
+		if r.refitting() {
+			if err := r.refit(ctx); err != nil {
+				return err
+			}
+		}
 		for end := r.Epochs + r.pace.step; r.StoppedBy == "" && r.Epochs < end; {
 			if err := r.advance(ctx, end, &report); err != nil {
 				return err
@@ -190,7 +210,10 @@ func (r *Run) Step(ctx context.Context) (job.Report, error) {
 		return job.Report{}, err
 	}
 	report.Progress = job.Progress{Step: r.Epochs, Steps: r.tries() * *r.config.Training.Epochs, BestError: job.Defined(r.Lowest)}
-	report.RowsTrained, report.Done = r.rowsTrained(), r.StoppedBy != ""
+	report.RowsTrained, report.Done = r.rowsTrained(), r.StoppedBy != "" && !r.refitting()
+	if r.refitting() {
+		report.Progress.Stage = "refitting"
+	}
 	return report, nil
 }
 
@@ -198,8 +221,13 @@ var errBroken = errors.New("the run was interrupted in the middle of a step")
 
 func (r *Run) rowsTrained() int64 {
 	rows := int64(len(r.problem.Train))
-	if r.trainer == nil {
+	switch {
+	case r.refitted():
+		return int64(r.Epochs)*rows + int64(r.refitEpochs())*int64(len(allRows(r.problem)))
+	case r.trainer == nil:
 		return int64(r.Epochs) * rows
+	case r.refitting():
+		return int64(r.Epochs)*rows + r.trainer.RowsTrained()
 	}
 	return int64(r.Earlier)*rows + r.trainer.RowsTrained()
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/fit"
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/problem"
@@ -34,12 +35,14 @@ func record(t *testing.T, p *problem.Problem, c fit.Config, restart bool) (o *jo
 }
 
 func TestARestoredRunEqualsAnUnbrokenOne(t *testing.T) {
+	byYear := must(problem.FromTable(dataset.Penguins(), &problem.Options{Target: problem.Names{"body_mass_g"}, Time: new("year")}, 1))
 	for name, c := range map[string]struct {
 		p        *problem.Problem
 		sections string
 	}{
 		"adam on a table":   {penguins("species"), `"training":{"epochs":300,"input_noise":0.1}`},
 		"wta with restarts": {curve(60, abs), `"modular":{"restarts":2},"training":{"epochs":2000,"momentum":0.5}`},
+		"a refit":           {byYear, `"training":{"epochs":3000,"schedule":"constant"}`},
 		"modular table":     {penguins("body_mass_g"), `"modular":{"trainer":"wta"},"training":{"epochs":300,"patience":290}`},
 	} {
 		want, wantStats, steps := record(t, c.p, config(c.sections), false)

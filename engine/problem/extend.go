@@ -43,13 +43,14 @@ func (p *Problem) Extend(m *model.Model) *model.Model {
 	return extended
 }
 
-// Extend returns m with room for the categories that have a share of s's rows, and none of before's.
-func (s *Sample) Extend(m *model.Model, before *Sample, share float64) *model.Model {
-	const leastRows = 3
+// Extend returns m with room for the categories that are frequent in s's rows, and
+// in none of before's. It takes a split by time or by group to have any.
+func (s *Sample) Extend(m *model.Model, before *Sample) *model.Model {
+	const leastRows, leastShare = 3, 0.002
 	extended := &model.Model{Network: m.Network.Clone(), Inputs: slices.Clone(m.Inputs), Outputs: m.Outputs}
 	for _, column := range s.Table.Columns {
 		if column.Type == dataset.Category {
-			now := frequent(&column, s.Rows, max(int(share*float64(s.Len())), leastRows))
+			now := frequent(&column, s.Rows, max(int(leastShare*float64(s.Len())), leastRows))
 			addCategories(extended, dataset.Input{Name: column.Name, Type: column.Type, Format: column.Format, Categories: now}, frequent(&column, before.Rows, 1))
 		}
 	}

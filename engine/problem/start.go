@@ -16,7 +16,7 @@ type Start struct {
 	Options Options
 	// Problem is that job's; nil if it cannot be posed again.
 	Problem *Problem
-	// Refitted says that it went on to learn from the validation rows, and after a time split from the test rows too.
+	// Refitted says that it went on to learn from the validation rows. After a time split, any network learns from every row.
 	Refitted bool
 }
 
@@ -131,7 +131,7 @@ func (p *Problem) respectPast(o *Options, rows []int32, rng *rand.Rand) {
 	if p.splitter.Times == nil && s.Problem.splitter.Times == nil && o.Group == s.Options.Group && o.Split == s.Options.Split {
 		p.inheritSplit(o, rows, past, rng)
 	}
-	learntAll := s.Refitted && s.Problem.splitter.Times != nil
+	learntAll := s.Problem.Timed()
 	seen := func(row int32) bool { return past[row] != unseen && (past[row] != inTest || learntAll) }
 	fresh := slices.DeleteFunc(slices.Clone(p.Test), seen)
 	if len(fresh) == 0 && len(p.Test) > 0 {
@@ -144,7 +144,7 @@ func (p *Problem) respectPast(o *Options, rows []int32, rng *rand.Rand) {
 	}
 	*into = merged(*into, slices.DeleteFunc(p.Test, func(row int32) bool { return !seen(row) }))
 	p.Test = fresh
-	if slices.ContainsFunc(p.Validation, func(row int32) bool { return past[row] == inTrain || s.Refitted && seen(row) }) {
+	if slices.ContainsFunc(p.Validation, func(row int32) bool { return past[row] == inTrain || (s.Refitted || learntAll) && seen(row) }) {
 		p.warnf("network.from has learnt from validation rows, so their score flatters it; judge by the test score")
 	}
 }

@@ -8,21 +8,24 @@ import (
 	"github.com/netbreed/netbreed/engine/random"
 )
 
-// refit fine-tunes the answer on the present lesson. It stays as it was unless that brings it nearer to the teacher.
+// refit fine-tunes the answer on the present lesson. It stays as it was unless that
+// brings it nearer to the teacher or, when going on from a network, to the real targets.
 func (r *Run) refit(ctx context.Context) error {
 	lesson, before, work := r.Stage.lesson(), r.Best(), r.allowance(ctx, 1)
 	if r.Labels == nil {
 		work = min(work, r.plan.shares[starting]*r.plan.work) // briefly, since nothing would stop it from overfitting
 	}
-	// A category that is new in this lesson gets a row if it has this share of the rows. It takes a split by time or group.
-	const newShare = 0.002
-	initial := r.source(lesson).Extend(before, r.source(lesson-1), newShare)
+	initial := r.source(lesson).Extend(before, r.source(lesson-1))
 	students, err := r.train(ctx, []series{{Initial: (*stored.Model)(initial), Work: work, Seed: random.Derive(r.config.Seed, forStudents, uint64(r.Stage))}})
 	if err != nil {
 		return err
 	}
 	const comparedRows = 4000
-	rows := r.labelled(lesson, r.Labels).Thin(comparedRows)
+	rows := r.labelled(lesson, r.Labels)
+	if r.config.Start != nil {
+		rows = r.source(lesson) // the teacher may know less than the network that was given
+	}
+	rows = rows.Thin(comparedRows)
 	distance := func(m *model.Model) float64 {
 		predictions := rows.Predict(r.machine.Kernels, m)
 		r.normalise(predictions)
