@@ -8,6 +8,7 @@ import (
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/engine/problem"
 )
 
 // Best returns the network that the run would have returned at its last measurement.
@@ -44,7 +45,8 @@ func (r *Run) Outcome(ctx context.Context) (*job.Outcome, error) {
 		return nil, err
 	}
 	if r.updated() {
-		if o.Model, err = r.problem.Finish(ctx, r.machine, r.Best()); err != nil {
+		scored := problem.Holdout{Model: r.Kept.Model, Learnt: r.problem.Train, Held: r.problem.Validation}
+		if o.Model, err = r.problem.FinishRefit(ctx, r.machine, r.Best(), scored); err != nil {
 			return nil, err
 		}
 		r.problem.NoteLatest(&o.Summary.Assessment, o.Model)

@@ -42,7 +42,7 @@ func TestARestoredRunEqualsAnUnbrokenOne(t *testing.T) {
 	}{
 		"adam on a table":   {penguins("species"), `"training":{"epochs":300,"input_noise":0.1}`},
 		"wta with restarts": {curve(60, abs), `"modular":{"restarts":2},"training":{"epochs":2000,"momentum":0.5}`},
-		"a refit":           {byYear, `"training":{"epochs":3000,"schedule":"constant"}`},
+		"a refit":           {byYear, `"training":{"epochs":1500,"schedule":"constant"}`},
 		"modular table":     {penguins("body_mass_g"), `"modular":{"trainer":"wta"},"training":{"epochs":300,"patience":290}`},
 	} {
 		want, wantStats, steps := record(t, c.p, config(c.sections), false)

@@ -12,7 +12,7 @@ func (s *Start) LearntRows(t *dataset.Table) (learnt int) {
 	}
 	p := &Problem{table: t, start: s}
 	for _, part := range p.pastParts(indices.UpTo(int32(t.Rows))) {
-		if part == inTrain || s.Refitted && (part == inValidation || part == inTest && s.Problem.Timed()) {
+		if s.learnt(part) {
 			learnt++
 		}
 	}

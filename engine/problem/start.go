@@ -82,6 +82,11 @@ const (
 	inTest
 )
 
+// learnt reports whether the network has learnt from the rows of a part of its own split.
+func (s *Start) learnt(of part) bool {
+	return of == inTrain || of == inValidation && s.Refitted || of != unseen && s.Problem.Timed() && len(s.Problem.Test) > 0
+}
+
 // pastParts returns, by row of p's table, the part that held the same row when
 // the start was trained. Equal rows are paired off in order.
 func (p *Problem) pastParts(rows []int32) []part {
@@ -131,8 +136,7 @@ func (p *Problem) respectPast(o *Options, rows []int32, rng *rand.Rand) {
 	if p.splitter.Times == nil && s.Problem.splitter.Times == nil && o.Group == s.Options.Group && o.Split == s.Options.Split {
 		p.inheritSplit(o, rows, past, rng)
 	}
-	learntAll := s.Problem.Timed()
-	seen := func(row int32) bool { return past[row] != unseen && (past[row] != inTest || learntAll) }
+	seen := func(row int32) bool { return past[row] == inValidation || s.learnt(past[row]) }
 	fresh := slices.DeleteFunc(slices.Clone(p.Test), seen)
 	if len(fresh) == 0 && len(p.Test) > 0 {
 		p.warnf(mayFlatter + "; the table has no other rows to test it on")
@@ -144,7 +148,7 @@ func (p *Problem) respectPast(o *Options, rows []int32, rng *rand.Rand) {
 	}
 	*into = merged(*into, slices.DeleteFunc(p.Test, func(row int32) bool { return !seen(row) }))
 	p.Test = fresh
-	if slices.ContainsFunc(p.Validation, func(row int32) bool { return past[row] == inTrain || (s.Refitted || learntAll) && seen(row) }) {
+	if slices.ContainsFunc(p.Validation, func(row int32) bool { return s.learnt(past[row]) }) {
 		p.warnf("network.from has learnt from validation rows, so their score flatters it; judge by the test score")
 	}
 }
