@@ -41,6 +41,7 @@ func TestTheDocsStateTheLimitsInForce(t *testing.T) {
 		"dataset.MaxSkip":           dataset.MaxSkip,
 		"dataset.MaxCategories":     dataset.MaxCategories,
 		"dataset.MaxCategoryBytes":  dataset.MaxCategoryBytes,
+		"dataset.MaxWindow":         dataset.MaxWindow,
 		"problem.MaxClasses":        problem.MaxClasses,
 		"model.MaxConfusion":        model.MaxConfusion,
 		"nn.MaxParameters":          nn.MaxParameters,

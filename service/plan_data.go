@@ -9,6 +9,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/problem"
+	"github.com/netbreed/netbreed/service/worker"
 )
 
 // MaxShownValues is the most inputs and targets that a job's spec shows. More
@@ -37,6 +38,9 @@ func (s *Service) planData(ctx context.Context, p *plan, start *problem.Start) e
 	}
 	if p.Spec.Kind == KindLandscape { // nothing is learnt, so no rows need holding back
 		data.Validation, data.Test = cmp.Or(data.Validation, new(0.0)), cmp.Or(data.Test, new(0.0))
+	}
+	if need := data.SummaryMemory(table); need > s.memory.Size() { // planning computes them
+		return worker.ErrMemory(need, s.memory.Size())
 	}
 	if p.Problem, err = problem.Continue(table, &data.Options, *p.Spec.Seed, start); err != nil {
 		return invalid(err)

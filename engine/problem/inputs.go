@@ -30,6 +30,9 @@ func (o *Options) barred() map[string]bool {
 	for _, name := range slices.Concat(o.Ignore, o.Target, []string{o.Group, o.Weight}) {
 		barred[name] = true
 	}
+	if o.Window != nil {
+		barred[o.Series] = true
+	}
 	return barred
 }
 
@@ -47,7 +50,7 @@ func (p *Problem) candidates(o *Options) (columns []*dataset.Column) {
 // resolveInputs settles which columns a network may read.
 func (p *Problem) resolveInputs(o *Options) error {
 	p.barred, p.columns = o.barred(), p.candidates(o)
-	if p.inputs = dataset.Fit(p.columns, dataset.Standard, p.Train); len(p.inputs) == 0 {
+	if p.inputs = p.describe(dataset.Fit(p.columns, dataset.Standard, p.Train)); len(p.inputs) == 0 {
 		return errors.New("no column is left to predict from: all but the target are ignored, or the same in every training row")
 	}
 	return nil
@@ -58,7 +61,9 @@ func (p *Problem) warnOfLostDetail() {
 	fitted := p.inputs
 	for _, column := range p.columns {
 		if len(fitted) == 0 || fitted[0].Name != column.Name {
-			constant = append(constant, column.Name)
+			if _, summary := p.summaries[column.Name]; !summary {
+				constant = append(constant, column.Name)
+			}
 			continue
 		}
 		fitted = fitted[1:]
@@ -75,6 +80,9 @@ func (p *Problem) admitInputs(inputs []dataset.Input) error {
 		allowed[column.Name] = true
 	}
 	for _, in := range inputs {
+		if err := p.admitWindow(&in); err != nil {
+			return err
+		}
 		if allowed[in.Name] {
 			continue
 		}

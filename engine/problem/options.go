@@ -67,6 +67,10 @@ type Options struct {
 	Time *string `json:"time,omitempty" extensions:"x-nullable"`
 	// blocks keeps neighbouring rows on one side of every split, and copies keeps equal rows so.
 	Split Split `json:"split,omitempty"`
+	// Reads each row together with those before it, so many in all: every number gains its mean, deviation, min, max, change and step.
+	Window *int `json:"window,omitempty" extensions:"x-nullable"`
+	// A column that names the recording, device or shop. A window never crosses from one to another, and under a window it is not an input.
+	Series string `json:"series,omitempty"`
 	// Patterns: one list of inputs for each, used exactly as given.
 	Inputs [][]float32 `json:"inputs,omitempty"`
 	// Patterns: one list of targets for each.
@@ -113,6 +117,10 @@ func (o *Options) tableField() string {
 		return "time"
 	case o.Split != "":
 		return "split"
+	case o.Window != nil:
+		return "window"
+	case o.Series != "":
+		return "series"
 	case o.Metric != "":
 		return "metric"
 	case o.Weight != "":

@@ -48,7 +48,9 @@ type Problem struct {
 	splitter dataset.Splitter
 	copies   []float32 // groups that stay whole in the test split alone
 	patterns dataset.Patterns
+	windowing
 
+	series  [][]int32           // the rows of each, while p is being posed under a window
 	start   *Start              // while p is being posed
 	past    map[string][]string // by column, the categories of the start's table
 	chosen  metric.Metric
@@ -81,8 +83,17 @@ func Continue(t *dataset.Table, o *Options, seed uint64, start *Start) (*Problem
 	if err != nil {
 		return nil, err
 	}
-	inferred := o.infersSplit()
-	if err := p.split(o, targets[0], rows, random.New(seed, splitStream)); err != nil {
+	if err := p.resolveWindow(o); err != nil {
+		return nil, err
+	}
+	inferred, split := o.infersSplit(), p.split
+	if o.Window != nil {
+		split = p.splitWindows
+	}
+	if err := split(o, targets[0], rows, random.New(seed, splitStream)); err != nil {
+		return nil, err
+	}
+	if err := p.summarise(o); err != nil {
 		return nil, err
 	}
 	if err := p.resolveInputs(o); err != nil {
@@ -96,7 +107,11 @@ func Continue(t *dataset.Table, o *Options, seed uint64, start *Start) (*Problem
 			return nil, err
 		}
 	}
+	if inferred && o.Window == nil && p.start == nil {
+		p.suggestWindow(o)
+	}
 	p.warnOfLostDetail()
+	p.series = nil
 	if p.start != nil {
 		p.past = p.start.labels()
 		p.start = nil // and with it the earlier table
@@ -183,7 +198,7 @@ func (p *Problem) Fit(e dataset.Encoding, rows []int32) []dataset.Input {
 	if !p.Tabular() {
 		return nil
 	}
-	inputs := dataset.Fit(p.columns, e, rows)
+	inputs := p.describe(dataset.Fit(p.columns, e, rows))
 	if len(inputs) == 0 {
 		return p.inputs // a network needs an input, even where nothing varies
 	}

@@ -19,11 +19,12 @@ type Sample struct {
 	Width   int
 	// Output says what the targets are: Softmax for classes, Sigmoid for labels, or Linear.
 	Output nn.Activation
+	windowing
 }
 
 // Sample returns some of a tabular problem's rows.
 func (p *Problem) Sample(rows []int32) *Sample {
-	s := &Sample{Table: &dataset.Table{Rows: p.table.Rows}, Rows: rows, Width: p.OutputWidth(), Output: nn.Linear}
+	s := &Sample{Table: &dataset.Table{Rows: p.table.Rows}, Rows: rows, Width: p.OutputWidth(), Output: nn.Linear, windowing: p.windowing}
 	for _, column := range p.columns {
 		s.Table.Columns = append(s.Table.Columns, *column)
 	}
@@ -102,10 +103,10 @@ func (s *Sample) Fit(e dataset.Encoding, learning func(column int) dataset.Learn
 	for i := range columns {
 		columns[i] = &s.Table.Columns[i]
 	}
-	inputs := dataset.FitLearned(columns, e, s.Rows, learning)
+	inputs := s.describe(dataset.FitLearned(columns, e, s.Rows, learning))
 	if len(inputs) == 0 {
 		first := columns[0]
-		return []dataset.Input{{Name: first.Name, Type: first.Type, Format: first.Format, Features: []dataset.Feature{{Kind: dataset.IsMissing}}}}
+		return s.describe([]dataset.Input{{Name: first.Name, Type: first.Type, Format: first.Format, Features: []dataset.Feature{{Kind: dataset.IsMissing}}}})
 	}
 	if e == dataset.Cuts {
 		some := s.Thin(min(dataset.CutRows, 5*dataset.CutRows/s.Width))
