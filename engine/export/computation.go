@@ -2,6 +2,8 @@ package export
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -13,14 +15,12 @@ import (
 // A computation is all that an export has to do, in order. Masks, inactive
 // nodes and temperatures are folded into its weights, so no format meets them.
 type computation struct {
-	fills []float32 // for each raw input, what replaces NaN; nil for patterns
-	marks []float32 // for each, a number that counts as NaN, or 0 for none; nil if all are 0
-	// offsets is nil if all are 0. A raw input has its own taken off, unless it
-	// is nearer to 0: then the caller has done that, with more digits than float32 has.
-	// Each is the sum of two floats: one alone would be as coarse as the input.
-	offsets, offsetRests []float32
-	features             []feature // nil for patterns
-	network              *nn.Network
+	window   *window   // nil if each row is read alone, and is the inputs itself
+	reading            // of the inputs
+	fills    []float32 // for each input, what replaces NaN; nil for patterns
+	features []feature // nil for patterns
+	network  *nn.Network
+	whole    *units // nil unless all is in integers
 	// Outputs are made to sum to 1, or multiplied by deviations and added to means, or neither.
 	normalise         bool
 	deviations, means []float32
@@ -29,32 +29,73 @@ type computation struct {
 	units, signs []float32
 }
 
-// A feature is a network input, and the raw input that it comes from.
+// A reading is what has to be done to some numbers before they are used.
+type reading struct {
+	marks []float32 // for each, a number that counts as NaN, or 0 for none; nil if all are 0
+	// offsets is nil if all are 0. A number has its own taken off, unless it
+	// is nearer to 0: then the caller has done that, with more digits than float32 has.
+	// Each is the sum of two floats: one alone would be as coarse as the number.
+	offsets, offsetRests []float32
+}
+
+func (r *reading) add(mark float32, offset float64) {
+	r.marks, r.offsets = append(r.marks, mark), append(r.offsets, float32(offset))
+	r.offsetRests = append(r.offsetRests, float32(offset-float64(float32(offset))))
+}
+
+func (r *reading) compact() { r.marks, r.offsets = unlessZero(r.marks), unlessZero(r.offsets) }
+
+// A feature is a network input, and the input that it comes from.
 type feature struct {
 	dataset.Feature
 	input int
 }
 
+// checkKnown reports the first part of m that the exports have no code for.
+func checkKnown(m *model.Model) error {
+	kinds := []dataset.FeatureKind{dataset.Linear, dataset.Smooth, dataset.Ramp, dataset.Wave, dataset.Curve, dataset.Equals, dataset.Embedding, dataset.IsMissing}
+	activations := []nn.Activation{nn.Sigmoid, nn.Tanh, nn.ReLU, nn.SiLU, nn.Linear, nn.Step, nn.Softmax}
+	for _, in := range m.Inputs {
+		if in.Summarised() && !slices.Contains(summaries(), in.Window.Summary) {
+			return unknown(in.Window.Summary)
+		}
+		for _, f := range in.Features {
+			if !slices.Contains(kinds, f.Kind) {
+				return unknown(f.Kind)
+			}
+		}
+	}
+	for l := range m.Network.Layers() {
+		for _, f := range l.Functions {
+			if f.Custom != nil {
+				return errors.New("a network with a custom node function cannot be exported")
+			}
+			if !slices.Contains(activations, f.Activation) {
+				return unknown(f.Activation)
+			}
+		}
+	}
+	return nil
+}
+
+func unknown(part any) error {
+	return fmt.Errorf("the network uses %q, which the exports cannot compute", part)
+}
+
 func describe(m *model.Model) *computation {
-	c := &computation{network: m.Network.Clone(), normalise: m.Normalises()}
+	c := &computation{window: describeWindow(m.Inputs), network: m.Network.Clone(), normalise: m.Normalises()}
 	for i, in := range m.Inputs {
 		fill := in.Fill
 		if in.Type == dataset.Category {
 			fill = -1
 		}
-		c.fills, c.marks = append(c.fills, fill), append(c.marks, in.Format.Mark)
-		if in.Offset != 0 {
-			if c.offsets == nil {
-				c.offsets, c.offsetRests = make([]float32, len(m.Inputs)), make([]float32, len(m.Inputs))
-			}
-			c.offsets[i] = float32(in.Offset)
-			c.offsetRests[i] = float32(in.Offset - float64(c.offsets[i]))
-		}
+		c.fills = append(c.fills, fill)
+		c.reading.add(in.Format.Mark, in.Offset)
 		for _, f := range in.Features {
 			c.features = append(c.features, feature{f, i})
 		}
 	}
-	c.marks = unlessZero(c.marks)
+	c.reading.compact()
 	if m.Numeric() {
 		for _, o := range m.Outputs {
 			c.deviations = append(c.deviations, o.Deviation)

@@ -81,9 +81,10 @@ func newDiagram(m *model.Model, room, experts int) *diagram {
 }
 
 func inputTier(m *model.Model, room int) *tier {
-	t := &tier{id: "input", caption: count(m.RawInputs(), "input")}
+	inputs := cmp.Or(len(m.Inputs), m.Network.Inputs()) // each summary of a window has its own node
+	t := &tier{id: "input", caption: count(inputs, "input")}
 	var start int
-	for i := range m.RawInputs() {
+	for i := range inputs {
 		n := node{start: start, end: start + 1, label: fmt.Sprint("x", i+1)}
 		if m.Tabular() {
 			n.end, n.label = start+m.Inputs[i].Width(), printable(m.Inputs[i].Name)

@@ -17,7 +17,6 @@ import (
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/model"
-	"github.com/netbreed/netbreed/engine/nn"
 )
 
 // A Format is a kind of file.
@@ -26,6 +25,7 @@ type Format string
 // The formats.
 const (
 	C    Format = "c"
+	H    Format = "h" // the header for C
 	Go   Format = "go"
 	ONNX Format = "onnx"
 	Dot  Format = "dot"
@@ -51,7 +51,8 @@ type Precision string
 // The precisions.
 const (
 	Float32 Precision = "float32"
-	Int8    Precision = "int8"
+	Int8    Precision = "int8"    // the layers in integers
+	Integer Precision = "integer" // everything in integers
 )
 
 // Options say what to write.
@@ -59,7 +60,7 @@ type Options struct {
 	Format Format
 	// Prefix names C's function, Prefix_predict, and Go's package. Default "netbreed".
 	Prefix string
-	// Precision is for C. Default Float32.
+	// Precision is for C and its header. Default Float32.
 	Precision Precision
 	// Sample has rows on which to measure what Int8 loses; with the target, in
 	// error too. If it is nil or lacks the model's columns, made-up rows serve.
@@ -71,14 +72,14 @@ var identifier = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]{0,47}$`)
 // Validate reports what is wrong with o, if anything.
 func (o Options) Validate() error {
 	switch {
-	case !slices.Contains([]Format{C, Go, ONNX, Dot, SVG}, o.Format):
-		return fmt.Errorf("format must be json, c, go, onnx, dot or svg; got %q", o.Format)
-	case !slices.Contains([]Precision{"", "float", Float32, Int8}, o.Precision):
-		return fmt.Errorf("precision must be float32 or int8; got %q", o.Precision)
-	case o.Precision == Int8 && o.Format != C:
-		return errors.New("precision=int8 is for format=c; leave it out")
-	case o.Prefix != "" && o.Format != C && o.Format != Go:
-		return errors.New("prefix is for format=c and format=go; leave it out")
+	case !slices.Contains([]Format{C, H, Go, ONNX, Dot, SVG}, o.Format):
+		return fmt.Errorf("format must be json, c, h, go, onnx, dot or svg; got %q", o.Format)
+	case !slices.Contains([]Precision{"", "float", Float32, Int8, Integer}, o.Precision):
+		return fmt.Errorf("precision must be float32, int8 or integer; got %q", o.Precision)
+	case (o.Precision == Int8 || o.Precision == Integer) && o.Format != C && o.Format != H:
+		return fmt.Errorf("precision=%s is for format=c and format=h; leave it out", o.Precision)
+	case o.Prefix != "" && o.Format != C && o.Format != H && o.Format != Go:
+		return errors.New("prefix is for format=c, format=h and format=go; leave it out")
 	case o.Prefix != "" && !identifier.MatchString(o.Prefix):
 		return fmt.Errorf("prefix must be a letter followed by at most 47 letters, digits or underscores; got %q", o.Prefix)
 	case o.Format == Go && token.IsKeyword(o.Prefix):
@@ -92,19 +93,14 @@ func Write(w io.Writer, m *model.Model, o Options) error {
 	if err := o.Validate(); err != nil {
 		return err
 	}
-	for l := range m.Network.Layers() {
-		if slices.ContainsFunc(l.Functions, func(f nn.Function) bool { return f.Custom != nil }) {
-			return errors.New("a network with a custom node function cannot be exported")
-		}
-	}
-	if m.Window().Rows > 0 {
-		return errors.New("a network with a window can be fetched only as json")
+	if err := checkKnown(m); err != nil {
+		return err
 	}
 	o.Prefix = cmp.Or(o.Prefix, "netbreed")
 	out := bufio.NewWriter(w) // keeps its first error for Flush
 	var err error
 	switch o.Format {
-	case C:
+	case C, H:
 		err = writeC(out, m, o)
 	case Go:
 		err = writeGo(out, m, o)

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/internal/modeltest"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
@@ -23,7 +24,12 @@ func TestCGivesTheModelsAnswers(t *testing.T) {
 }
 
 func TestGoGivesTheModelsAnswers(t *testing.T) {
-	b, all := newBench(t, "go"), subjects()
+	all := subjects()
+	agree(t, all, newBench(t, "go").runGo(all), 1e-4, 0.01)
+}
+
+func (b bench) runGo(all []subject) [][]float64 {
+	t := b.T
 	var imports, calls strings.Builder
 	for i, s := range all {
 		source := exported(t, s.Model, Options{Format: Go, Prefix: fmt.Sprint("m", i)})
@@ -33,7 +39,11 @@ func TestGoGivesTheModelsAnswers(t *testing.T) {
 		b.write(fmt.Sprintf("m%d/network.go", i), source)
 		b.writeRows(i, s)
 		fmt.Fprintf(&imports, "import \"check/m%d\"\n", i)
-		fmt.Fprintf(&calls, "run(\"%[1]d.in\", m%[1]d.Predict, m%[1]d.Inputs, m%[1]d.Outputs)\n", i)
+		answer := fmt.Sprintf("m%d.Predict", i)
+		if s.Window().Rows > 0 {
+			answer = fmt.Sprintf("new(m%d.State).Push", i)
+		}
+		fmt.Fprintf(&calls, "run(\"%[1]d.in\", %[2]s, m%[1]d.Inputs, m%[1]d.Outputs)\n", i, answer)
 	}
 	b.write("go.mod", []byte("module check\ngo 1.21\n"))
 	b.write("main.go", fmt.Appendf(nil, `package main
@@ -50,12 +60,16 @@ func run(path string, predict func(in, out []float32), inputs, outputs int) {
 }
 func main() { %s }
 `, &imports, &calls))
-	agree(t, all, b.numbers(b.run("go", "run", "-trimpath", ".")), 1e-4, 0.01)
+	return b.numbers(b.run("go", "run", "-trimpath", "."))
 }
 
 func TestONNXRuntimeGivesTheModelsAnswers(t *testing.T) {
-	python := cmp.Or(os.Getenv("NETBREED_TEST_PYTHON"), "python3")
-	b, all := newBench(t), subjects()
+	all := subjects()
+	agree(t, all, newBench(t).runONNX(all), 1e-4, 0.01)
+}
+
+func (b bench) runONNX(all []subject) [][]float64 {
+	t, python := b.T, cmp.Or(os.Getenv("NETBREED_TEST_PYTHON"), "python3")
 	if err := exec.Command(python, "-c", "import onnx, onnxruntime").Run(); err != nil {
 		t.Skipf("%s lacks onnx or onnxruntime; set NETBREED_TEST_PYTHON to a Python that has them", python)
 	}
@@ -67,7 +81,7 @@ func TestONNXRuntimeGivesTheModelsAnswers(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	agree(t, all, b.numbers(b.run(python, script, b.dir, fmt.Sprint(len(all)))), 1e-4, 0.01)
+	return b.numbers(b.run(python, script, b.dir, fmt.Sprint(len(all))))
 }
 
 func TestBytesIsTheDataThatTheCompilerSees(t *testing.T) {
@@ -124,6 +138,8 @@ func TestEveryFormatNamesTheColumnsAndClasses(t *testing.T) {
 func TestWriteRefuses(t *testing.T) {
 	m, _ := modeltest.Random(1)
 	custom := &model.Model{Network: nn.Plain(nn.NewLayer(nil, 1, 1, nn.Function{Custom: new(nn.Custom)}, 0))}
+	newFunction, newFeature, newSummary := passing("gelu", dataset.Output{}), passing(nn.Linear, dataset.Output{}), passing(nn.Linear, dataset.Output{})
+	newFeature.Inputs[0].Features[0].Kind, newSummary.Inputs[0].Window.Summary = "spline", "median"
 	for _, c := range []struct {
 		model   *model.Model
 		options Options
@@ -136,6 +152,10 @@ func TestWriteRefuses(t *testing.T) {
 		{m, Options{Format: C, Prefix: "a\n"}, "prefix must be"},
 		{m, Options{Format: Go, Prefix: "func"}, "keyword"},
 		{custom, Options{Format: C}, "custom"},
+		{newFunction, Options{Format: C}, `"gelu"`},
+		{newFeature, Options{Format: ONNX}, `"spline"`},
+		{newSummary, Options{Format: Go}, `"median"`},
+		{m, Options{Format: Go, Precision: Integer}, "is for format=c"},
 	} {
 		var out bytes.Buffer
 		if err := Write(&out, c.model, c.options); err == nil || !strings.Contains(err.Error(), c.want) || out.Len() > 0 {

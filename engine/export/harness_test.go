@@ -52,11 +52,23 @@ func subjects() []subject {
 		}, rows: [][]float32{{inf}, {-inf}, {3e38}, {-3e38}, {nan}, {0}, {1}}})
 	}
 	all = append(all, timestamps(), marked(), transformed(), labelled())
+	all = append(all, windowed()...)
 	empty, wide := nn.NewLayer(nil, 300, 2, linear, 0), nn.NewLayer(nil, 300, 2, linear, 0)
 	wide.Weights[299], wide.Weights[300] = 2, -1
 	row := slices.Repeat([]float32{1}, 300)
 	row[299] = 7
 	return append(all, subject{Model: &model.Model{Network: nn.Plain(empty)}, rows: [][]float32{row}}, subject{Model: &model.Model{Network: nn.Plain(wide)}, rows: [][]float32{row}})
+}
+
+// windowed returns models with windows of several sizes, and one that has kept no summary.
+func windowed() (all []subject) {
+	for seed, window := range []int{2, 7, 30, 64} {
+		m, rows := modeltest.Windowed(uint64(seed), window, 12*window)
+		all = append(all, subject{Model: m, rows: rows})
+	}
+	m := passing(nn.Linear, dataset.Output{Name: "y", Deviation: 1})
+	m.Inputs[0].Window.Rows = 5
+	return append(all, subject{m, [][]float32{{1}, {2}}, []float64{1, 2}})
 }
 
 // timestamps counts the minutes past an offset, whether or not that was taken off first.
@@ -168,6 +180,15 @@ func (b bench) run(tool string, args ...string) string {
 	return string(out)
 }
 
+// size returns the sizes of a file's sections.
+func (b bench) size(tool, file string) (text, data, bss int) {
+	_, sizes, _ := strings.Cut(b.run(tool, file), "\n")
+	if _, err := fmt.Sscan(sizes, &text, &data, &bss); err != nil {
+		b.Fatal(err)
+	}
+	return text, data, bss
+}
+
 // numbers reads a line of outputs for each subject.
 func (b bench) numbers(printed string) [][]float64 {
 	var all [][]float64
@@ -185,27 +206,34 @@ func (b bench) numbers(printed string) [][]float64 {
 	return all
 }
 
+// answerC returns a statement that fills out from in, for the export of s with the given prefix.
+func answerC(s subject, prefix string) string {
+	if s.Window().Rows > 0 {
+		return fmt.Sprintf("{ static %[1]s_state s; %[1]s_push(&s, in, out); }", prefix)
+	}
+	return prefix + "_predict(in, out);"
+}
+
 // runC includes all the C exports in one strict program, and returns their outputs.
+// Integers are converted by the units that the export states.
 func (b bench) runC(all []subject, precision Precision) [][]float64 {
 	var includes, calls strings.Builder
 	for i, s := range all {
-		b.write(fmt.Sprint(i, ".c"), exported(b.T, s.Model, Options{Format: C, Prefix: fmt.Sprint("m", i), Precision: precision}))
+		prefix := fmt.Sprint("m", i)
+		b.write(fmt.Sprint(i, ".c"), exported(b.T, s.Model, Options{Format: C, Prefix: prefix, Precision: precision}))
 		b.writeRows(i, s)
 		fmt.Fprintf(&includes, "#include \"%d.c\"\n", i)
-		fmt.Fprintf(&calls, "run(\"%[1]d.in\", m%[1]d_predict, m%[1]d_inputs, m%[1]d_outputs);\n", i)
+		body := "float *in = raw, out[M_outputs]; ANSWER for (int i = 0; i < M_outputs; i++) printf(\"%.9g \", (double)out[i]);"
+		if precision == Integer {
+			body = `const double from[] = M_input_units, to[] = M_output_units;
+				int32_t in[M_inputs], out[M_outputs];
+				for (int i = 0; i < M_inputs; i++) in[i] = isnan(raw[i]) ? M_missing : (int32_t)fmax(fmin(round((double)raw[i] / from[i]), 2e9), -2e9);
+				ANSWER for (int i = 0; i < M_outputs; i++) printf("%.9g ", out[i] * to[i]);`
+		}
+		fmt.Fprintf(&calls, "rows = fopen(\"%d.in\", \"rb\"); for (float raw[%s_inputs]; fread(raw, sizeof raw, 1, rows);) { %s }\nputs(\"\");\n",
+			i, prefix, strings.NewReplacer("M_", prefix+"_", "ANSWER", answerC(s, prefix)).Replace(body))
 	}
-	b.write("main.c", fmt.Appendf(nil, `%s#include <stdio.h>
-static void run(const char *path, void predict(const float *, float *), size_t inputs, size_t outputs) {
-	float in[inputs], out[outputs];
-	FILE *rows = fopen(path, "rb");
-	while (fread(in, sizeof in, 1, rows)) {
-		predict(in, out);
-		for (size_t i = 0; i < outputs; i++) printf("%%.9g ", (double)out[i]);
-	}
-	puts("");
-}
-int main(void) { %s }
-`, &includes, &calls))
+	b.write("main.c", fmt.Appendf(nil, "%s#include <math.h>\n#include <stdio.h>\nint main(void) { FILE *rows; %s }\n", &includes, &calls))
 	b.run("gcc", "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Wshadow", "-Wdouble-promotion", "-Werror", "-ftrapv", "main.c", "-o", "main", "-lm")
 	return b.numbers(b.run("./main"))
 }

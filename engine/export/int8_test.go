@@ -14,14 +14,6 @@ import (
 
 // The header's figures come from the rounded weights in float, so the integer code has to match those.
 func TestInt8ComputesTheRoundedNetwork(t *testing.T) {
-	hasStep := func(s subject) bool { // which turns the least difference into a whole one
-		for l := range s.Network.Layers() {
-			if slices.Contains(l.Functions, nn.Function{Activation: nn.Step}) {
-				return true
-			}
-		}
-		return false
-	}
 	all := slices.DeleteFunc(subjects(), hasStep)
 	gate := nn.NewLayer(nil, 2, 2, nn.Function{Activation: nn.Step}, 0)
 	gate.Weights, gate.Biases = []float32{1, 1, 1, 1}, []float32{-1.5, -1.5}
@@ -63,4 +55,14 @@ func TestRoundingMovesAWeightByAtMostHalfAStep(t *testing.T) {
 			}
 		}
 	}
+}
+
+// hasStep reports whether s has a node function that turns the least difference into a whole one.
+func hasStep(s subject) bool {
+	for l := range s.Network.Layers() {
+		if slices.Contains(l.Functions, nn.Function{Activation: nn.Step}) {
+			return true
+		}
+	}
+	return false
 }

@@ -24,6 +24,10 @@ func lossRows(m *model.Model) int {
 
 // roundingLoss says how far m's answers move when its weights are rounded to int8.
 func roundingLoss(m *model.Model, sample *dataset.Table) ([]string, error) {
+	if sample != nil {
+		sample, _ = sample.Summarise(m.Inputs) // or nil, if it lacks the columns
+	}
+	m = withoutWindow(m)
 	ctx, machine, coarse := context.Background(), compute.New(kernel.Best(), 1), rounded(m)
 	predict := func(p *model.Predictor) (*model.Prediction, error) { return p.PredictRaw(ctx, madeUpRows(m)) }
 	rows := "made-up rows, spread like the inputs"
@@ -52,6 +56,16 @@ func roundingLoss(m *model.Model, sample *dataset.Table) ([]string, error) {
 			measure, *cmp.Or(rough.RMSE, rough.ErrorRate), *cmp.Or(exact.RMSE, exact.ErrorRate)))
 	}
 	return lines, nil
+}
+
+// withoutWindow returns m with its summaries as plain columns, so that rows may be picked or made up one by one.
+func withoutWindow(m *model.Model) *model.Model {
+	plain := *m
+	plain.Inputs = slices.Clone(m.Inputs)
+	for i := range plain.Inputs {
+		plain.Inputs[i].Window = dataset.Window{}
+	}
+	return &plain
 }
 
 // rounded returns m with the weights that its int8 export stands for.

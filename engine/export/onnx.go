@@ -20,9 +20,14 @@ const (
 
 func writeONNX(w io.Writer, m *model.Model) error {
 	var g graph
-	g.node("output", "Identity", attribute{}, g.compute(describe(m), "input"))
+	c := describe(m)
+	g.node("output", "Identity", attribute{}, g.compute(c, g.slide(c.window, "input", m.RawInputs())))
 	body := g.body.text(2, "netbreed").nested(11, matrixInfo("input", m.RawInputs())).nested(12, matrixInfo("output", m.Network.Outputs()))
-	doc := usage(m, "input", "output", "Both input and output are float32, shaped [rows, n]. In each row:")
+	about := "Both input and output are float32, shaped [rows, n]. In each row:"
+	if c.window != nil {
+		about = "The rows of input are one series, oldest first. To go on with it, send the last rows again.\n" + about
+	}
+	doc := usage(m, "input", "output", about)
 	file := message{}.number(1, onnxIR).text(2, "Netbreed").text(6, strings.Join(doc, "\n")).
 		nested(7, body).nested(8, message{}.number(2, onnxOpset))
 	if m.Tabular() {
@@ -84,16 +89,8 @@ func (g *graph) encode(c *computation, raw string) string {
 		kind  dataset.FeatureKind
 		knots int
 	}
-	missing := g.op("IsNaN", raw)
-	if c.marks != nil {
-		marked := g.op("And", g.op("Equal", raw, g.vector("marks", c.marks)), g.op("Not", g.op("Equal", raw, g.scalar(0))))
-		missing = g.op("Or", missing, marked)
-	}
-	filled := g.op("Where", missing, g.vector("fills", c.fills), raw)
-	if c.offsets != nil {
-		past := g.op("Sub", g.op("Sub", filled, g.vector("offsets", c.offsets)), g.vector("offset_rests", c.offsetRests))
-		filled = g.op("Where", g.op("Less", g.op("Abs", past), g.op("Abs", filled)), past, filled)
-	}
+	missing := g.missing(c.reading, raw)
+	filled := g.lessOffsets(c.reading, g.op("Where", missing, g.vector("fills", c.fills), raw))
 	var likenesses []likeness
 	for _, f := range c.features {
 		likenesses = include(likenesses, likeness{f.Kind, len(f.Knots)})
@@ -117,6 +114,21 @@ func (g *graph) encode(c *computation, raw string) string {
 		}
 	}
 	return g.columns(g.opWith("Concat", attribute{"axis", 1}, blocks...), order...)
+}
+
+func (g *graph) missing(r reading, x string) string {
+	if r.marks == nil {
+		return g.op("IsNaN", x)
+	}
+	return g.op("Or", g.op("IsNaN", x), g.op("And", g.op("Equal", x, g.vector("marks", r.marks)), g.op("Not", g.op("Equal", x, g.scalar(0)))))
+}
+
+func (g *graph) lessOffsets(r reading, x string) string {
+	if r.offsets == nil {
+		return x
+	}
+	past := g.op("Sub", g.op("Sub", x, g.vector("offsets", r.offsets)), g.vector("offset_rests", r.offsetRests))
+	return g.op("Where", g.op("Less", g.op("Abs", past), g.op("Abs", x)), past, x)
 }
 
 // features computes features of one kind, each from its own column of x.

@@ -17,9 +17,9 @@ type program struct {
 	Kinds       []dataset.FeatureKind // those in use; a feature's code is its kind's place here
 	Activations []nn.Activation       // those that have a routine
 	Products    []product             // the routines for layers
-	Offsets     bool                  // whether some inputs are measured from an offset
-	Marks       bool                  // whether some inputs have a number that stands for a missing cell
+	Window      *window               // nil if each row is read alone
 	Fixed       bool                  // whether layers compute in fixed point
+	Integer     bool                  // whether all else does too
 }
 
 // A product is a routine that computes net inputs, from tables of certain types.
@@ -51,15 +51,16 @@ type call struct {
 }
 
 func compile(c *computation, precision Precision) *program {
-	p := &program{Fixed: precision == Int8}
+	p := &program{Fixed: precision == Int8 || precision == Integer, Integer: precision == Integer}
 	inputs, outputs := c.network.Inputs(), c.network.Outputs()
 	x, out := place{name: "in"}, place{name: "out"}
 	if c.features != nil {
+		values := p.slide(c, x)
 		p.tabulateFeatures(c)
-		x = p.buffer("features", inputs, false)
-		p.call("encode", x, place{name: "in"}, inputs)
+		x = p.buffer("features", inputs, p.Integer)
+		p.call("encode", x, values, inputs)
 	}
-	if p.Fixed {
+	if p.Fixed && !p.Integer {
 		fixed := p.buffer("x", inputs, true)
 		p.call("to_fixed", fixed, x, inputs)
 		x = fixed
@@ -67,7 +68,7 @@ func compile(c *computation, precision Precision) *program {
 	if gate := c.network.Gate; gate == nil {
 		p.stack(c, "layer", c.network.Experts[0], x, out)
 	} else {
-		gates, answer := p.buffer("gates", gate.Nodes(), false), p.buffer("answer", outputs, false)
+		gates, answer := p.buffer("gates", gate.Nodes(), p.Integer), p.buffer("answer", outputs, p.Integer)
 		p.stack(c, "gate", nn.Stack{*gate}, x, gates)
 		p.call("zero", out, outputs)
 		for i, expert := range c.network.Experts {
@@ -80,6 +81,10 @@ func compile(c *computation, precision Precision) *program {
 	}
 	if c.normalise {
 		p.call("normalise", out, outputs)
+	}
+	if p.Integer {
+		p.decodeIntegers(c, out)
+		return p
 	}
 	if c.means != nil {
 		p.call("rescale", out, p.table(floatTable("deviations", c.deviations)), p.table(floatTable("means", c.means)), outputs)
@@ -106,6 +111,19 @@ func (p *program) Uses(routines ...string) bool {
 	return slices.ContainsFunc(p.Calls, func(c call) bool { return slices.Contains(routines, c.Routine) })
 }
 
+// Has reports whether p has the table of that name.
+func (p *program) Has(name string) bool { return p.find(name) != nil }
+
+func (p *program) find(name string) *table {
+	if at := slices.IndexFunc(p.Tables, func(t *table) bool { return t.Name == name }); at >= 0 {
+		return p.Tables[at]
+	}
+	return nil
+}
+
+// Scales reports whether p has features with a centre and a scale.
+func (p *program) Scales() bool { return slices.ContainsFunc(p.Kinds, dataset.FeatureKind.Scaled) }
+
 // Encodes reports whether p has features of any of the kinds.
 func (p *program) Encodes(kinds ...dataset.FeatureKind) bool {
 	return slices.ContainsFunc(p.Kinds, func(k dataset.FeatureKind) bool { return slices.Contains(kinds, k) })
@@ -113,7 +131,7 @@ func (p *program) Encodes(kinds ...dataset.FeatureKind) bool {
 
 // Clamps reports whether p holds any value within limits.
 func (p *program) Clamps() bool {
-	return p.Fixed || p.Encodes(dataset.Curve) || slices.ContainsFunc(p.Kinds, dataset.FeatureKind.Scaled)
+	return p.Fixed || p.Encodes(dataset.Curve) || p.Scales()
 }
 
 // Sigmoids reports whether p has a node function that is built on the sigmoid.
@@ -140,47 +158,67 @@ func (p *program) buffer(name string, size int, fixed bool) place {
 // tabulateFeatures makes the tables that the encode routine reads from end to end.
 func (p *program) tabulateFeatures(c *computation) {
 	var kinds, sources []int32
-	var figures []float32
-	var last feature // the latest curve
 	for _, f := range c.features {
 		p.Kinds = include(p.Kinds, f.Kind)
 		kinds = append(kinds, int32(slices.Index(p.Kinds, f.Kind)))
 		sources = append(sources, int32(f.input))
-		switch {
-		case f.Kind.Scaled():
-			figures = append(figures, f.Center, f.Scale)
-		case f.Kind == dataset.Equals:
-			figures = append(figures, float32(f.Index))
-		case f.Kind == dataset.Embedding:
-			figures = append(append(figures, float32(len(f.Levels))), f.Levels...)
-		case f.Kind == dataset.Curve && f.input == last.input && slices.Equal(f.Knots, last.Knots):
-			figures = append(append(figures, 0), f.Levels...)
-		case f.Kind == dataset.Curve:
-			figures, last = append(append(append(figures, float32(len(f.Knots))), f.Knots...), f.Levels...), f
-		}
 	}
 	p.table(indexTable("feature_kinds", len(p.Kinds), kinds))
 	p.table(indexTable("feature_inputs", len(c.fills)-1, sources))
+	if p.Integer {
+		p.tabulateIntegerInputs(c)
+		return
+	}
 	p.table(floatTable("fills", c.fills))
-	if p.Marks = c.marks != nil; p.Marks {
-		p.table(floatTable("marks", c.marks))
-	}
-	p.Offsets = c.offsets != nil
-	if p.Offsets {
-		p.table(floatTable("offsets", c.offsets))
-		p.table(floatTable("offset_rests", c.offsetRests))
-	}
-	if figures == nil {
-		figures = []float32{0} // C has no empty arrays
-	}
-	p.table(floatTable("figures", figures))
+	p.tabulateReading("", c.reading)
+	p.table(floatTable("figures", figuresOf(c, floatFigures)))
 }
 
-// stack computes layers from x, and leaves floats in out.
+func (p *program) tabulateReading(prefix string, r reading) {
+	if r.marks != nil {
+		p.table(floatTable(prefix+"marks", r.marks))
+	}
+	if r.offsets != nil {
+		p.table(floatTable(prefix+"offsets", r.offsets))
+		p.table(floatTable(prefix+"offset_rests", r.offsetRests))
+	}
+}
+
+// figuresOf lists the figures of every feature. A curve may share the knots of the one before.
+func figuresOf[T any](c *computation, of func(f feature, knotsShared bool) []T) (figures []T) {
+	var last feature // the latest curve
+	for _, f := range c.features {
+		isCurve := f.Kind == dataset.Curve
+		figures = append(figures, of(f, isCurve && f.input == last.input && slices.Equal(f.Knots, last.Knots))...)
+		if isCurve {
+			last = f
+		}
+	}
+	if figures == nil {
+		return make([]T, 1) // C has no empty arrays
+	}
+	return figures
+}
+
+func floatFigures(f feature, knotsShared bool) []float32 {
+	switch {
+	case f.Kind.Scaled():
+		return []float32{f.Center, f.Scale}
+	case f.Kind == dataset.Equals:
+		return []float32{float32(f.Index)}
+	case f.Kind == dataset.IsMissing:
+		return nil
+	case knotsShared:
+		return append([]float32{0}, f.Levels...)
+	}
+	return slices.Concat([]float32{float32(len(f.Levels))}, f.Knots, f.Levels)
+}
+
+// stack computes layers from x, and leaves the outputs in out.
 func (p *program) stack(c *computation, name string, layers nn.Stack, x, out place) {
 	for i := range layers {
 		l, y := &layers[i], out
-		if p.Fixed || i < len(layers)-1 {
+		if p.Fixed && !p.Integer || i < len(layers)-1 {
 			y = p.buffer([]string{"even", "odd"}[i%2], l.Nodes(), p.Fixed)
 		}
 		p.layer(fmt.Sprint(name, i), l, c.weightBytes(l, i), x, y)
@@ -193,7 +231,7 @@ func (p *program) stack(c *computation, name string, layers nn.Stack, x, out pla
 		x = y
 	}
 	last := layers[len(layers)-1]
-	if p.Fixed {
+	if p.Fixed && !p.Integer {
 		p.call("to_float", out, x, last.Nodes())
 	}
 	if last.Functions[0].Activation == nn.Softmax {

@@ -22,7 +22,7 @@ const (
 // difference, which one byte would round away.
 func (c *computation) weightBytes(l *nn.Layer, depth int) int {
 	const large = 3
-	if c.features != nil && depth == 0 && max(slices.Max(l.Weights), -slices.Min(l.Weights)) > large {
+	if c.whole != nil || c.features != nil && depth == 0 && max(slices.Max(l.Weights), -slices.Min(l.Weights)) > large {
 		return 2
 	}
 	return 1

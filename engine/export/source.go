@@ -1,10 +1,9 @@
 package export
 
 import (
-	_ "embed"
+	"embed"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"text/template"
 
@@ -12,12 +11,8 @@ import (
 	"github.com/netbreed/netbreed/engine/model"
 )
 
-var (
-	//go:embed templates/c.tmpl
-	cTemplate string
-	//go:embed templates/go.tmpl
-	goTemplate string
-)
+//go:embed templates
+var templates embed.FS
 
 // A source is what a language's template prints.
 type source struct {
@@ -26,75 +21,51 @@ type source struct {
 	Prefix          string
 	Usage           []string
 	Inputs, Outputs int
+	units           *units
 }
 
 func newSource(m *model.Model, o Options) *source {
+	c, u := describe(m), new(units)
+	if o.Precision == Integer {
+		u = chooseUnits(m, o.Prefix)
+		c.whole = u
+	}
 	return &source{
-		program: compile(describe(m), o.Precision),
-		Model:   m, Prefix: o.Prefix, Inputs: m.RawInputs(), Outputs: m.Network.Outputs(),
+		program: compile(c, o.Precision), units: u,
+		Model: m, Prefix: o.Prefix, Inputs: m.RawInputs(), Outputs: m.Network.Outputs(),
 	}
 }
 
-func (s *source) print(w io.Writer, text string, dialect template.FuncMap) error {
+// parse returns the template of the named files. PREFIX in them stands for the prefix.
+func (s *source) parse(dialect template.FuncMap, files ...string) *template.Template {
 	constants := template.FuncMap{
 		"comment":      comment,
+		"unknown":      func(part any) (string, error) { return "", unknown(part) },
+		"fixedLimit":   func(k dataset.FeatureKind) int32 { return whole(float64(k.Limit()) * fixedOne) },
+		"smoothLimit":  func() int { return dataset.SmoothLimit },
 		"limit":        func(k dataset.FeatureKind) string { return floatLiteral(k.Limit()) },
 		"smoothing":    func() string { return floatLiteral(dataset.SmoothLimit * dataset.SmoothLimit) },
 		"floor":        func() string { return floatLiteral(model.Floor) },
 		"fixedRange":   func() int { return fixedRange },
 		"sigmoidSteps": func() int { return sigmoidSteps },
 	}
-	return template.Must(template.New("").Funcs(constants).Funcs(dialect).Parse(text)).Execute(w, s)
-}
-
-func writeC(w io.Writer, m *model.Model, o Options) error {
-	s := newSource(m, o)
-	var scratch int
-	for _, b := range s.Buffers {
-		scratch += 4 * b.Len
+	t := template.New("").Funcs(constants).Funcs(dialect)
+	for _, file := range files {
+		text, err := templates.ReadFile("templates/" + file + ".tmpl")
+		template.Must(t, err)
+		template.Must(t.Parse(strings.ReplaceAll(string(text), "PREFIX", s.Prefix)))
 	}
-	about := []string{
-		fmt.Sprintf("    void %s_predict(const float *in, float *out);", o.Prefix),
-		"",
-		"C99; link with -lm, and do not use -ffast-math, which loses NaN. in and out must not overlap.",
-		fmt.Sprintf("It holds %d bytes of constant data, and works in %d bytes of arrays on the stack.", s.bytes(), scratch),
-	}
-	if s.Fixed {
-		loss, err := roundingLoss(m, o.Sample)
-		if err != nil {
-			return err
-		}
-		about = append(about, "",
-			"The layers have 8-bit weights and compute in integers, on values from -32000 to 32000 in steps",
-			"of 1/65536. Encoding, softmax and mixing are in float.")
-		if slices.ContainsFunc(s.Products, func(p product) bool { return p.Weights == "int16" }) {
-			about = append(about, "A first layer with large weights has 16 bits for each, to keep the differences between them.")
-		}
-		about = append(about, loss...)
-	}
-	s.Usage = usage(m, "in", "out", about...)
-	// Every name in the file takes the prefix, so that several exports can be included side by side.
-	return s.print(w, strings.ReplaceAll(cTemplate, "PREFIX", o.Prefix), template.FuncMap{
-		"type": func(name string) string { return strings.Replace(name+"_t", "float32_t", "float", 1) },
-		"argument": func(arg any) string {
-			switch p, isPlace := arg.(place); {
-			case !isPlace:
-				return fmt.Sprint(arg)
-			case p.constant:
-				return o.Prefix + "_" + p.name
-			case p.offset > 0:
-				return fmt.Sprint(p.name, " + ", p.offset)
-			default:
-				return p.name
-			}
-		},
-	})
+	return t
 }
 
 func writeGo(w io.Writer, m *model.Model, o Options) error {
 	s := newSource(m, o)
-	s.Usage = usage(m, "in", "out", fmt.Sprintf("Call %s.Predict(in, out), with two slices of float32. It needs Go 1.21.", o.Prefix))
-	return s.print(w, goTemplate, template.FuncMap{
+	call := o.Prefix + ".Predict(in, out)"
+	if s.Window != nil {
+		call = "Push(in, out) on a " + o.Prefix + ".State for each row in turn"
+	}
+	s.Usage = usage(m, "in", "out", fmt.Sprintf("Call %s, with two slices of float32. It needs Go 1.21.", call))
+	return s.parse(template.FuncMap{
 		"name": camelCase,
 		"argument": func(arg any) string {
 			switch p, isPlace := arg.(place); {
@@ -106,7 +77,7 @@ func writeGo(w io.Writer, m *model.Model, o Options) error {
 				return camelCase(p.name) + "[:]"
 			}
 		},
-	})
+	}, "go").Execute(w, s)
 }
 
 func camelCase(name string) string {

@@ -2,7 +2,6 @@ package export
 
 import (
 	"encoding/json"
-	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -80,11 +79,7 @@ func TestPenguinsFitInTwoKilobytesOnCortexM4(t *testing.T) {
 	for _, precision := range []Precision{Float32, Int8} {
 		accuracy := 1 - testError(b.runC([]subject{s}, precision)[0], targets) + 1/float64(len(targets))
 		b.run("arm-none-eabi-gcc", "-std=c99", "-Wall", "-Wextra", "-Werror", "-Os", "-mcpu=cortex-m4", "-mthumb", "-c", "0.c")
-		var text, data, bss int
-		_, sizes, _ := strings.Cut(b.run("arm-none-eabi-size", "0.o"), "\n")
-		if _, err := fmt.Sscan(sizes, &text, &data, &bss); err != nil {
-			t.Fatal(err)
-		}
+		text, data, bss := b.size("arm-none-eabi-size", "0.o")
 		t.Logf("%s: %d parameters, accuracy %.3f, %d bytes", precision, s.Network.Parameters(), accuracy, text+data+bss)
 		if accuracy < 0.97 || text+data+bss > 2000 {
 			t.Error("want an accuracy of 0.97 within 2000 bytes")

@@ -1,0 +1,35 @@
+package export
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/netbreed/netbreed/engine/dataset"
+)
+
+func TestIntegerGivesTheModelsAnswers(t *testing.T) {
+	// An int32 holds neither a number with its offset on, nor the phase of a wave at infinity.
+	all := slices.DeleteFunc(subjects(), func(s subject) bool {
+		return hasStep(s) || s.Tabular() && (s.Inputs[0].Offset != 0 || s.Inputs[0].Features[0].Kind == dataset.Wave)
+	})
+	agree(t, all, newBench(t, "gcc").runC(all, Integer), 2e-3, 1)
+}
+
+func TestIntegerCallsNoFloatRoutine(t *testing.T) {
+	b := newBench(t, "arm-none-eabi-gcc", "arm-none-eabi-nm")
+	var source []byte
+	for i, s := range subjects() {
+		source = append(source, exported(t, s.Model, Options{Format: C, Prefix: fmt.Sprint("m", i), Precision: Integer})...)
+	}
+	b.write("all.c", source)
+	b.run("arm-none-eabi-gcc", "-std=c99", "-Wall", "-Wextra", "-Werror", "-mcpu=cortex-m0", "-mthumb", "-c", "all.c")
+	integer := regexp.MustCompile(`^(__aeabi_(lmul|lasr|llsl|llsr)|__gnu_thumb1_case_\w+)$`)
+	for routine := range strings.FieldsSeq(b.run("arm-none-eabi-nm", "-u", "-j", "all.o")) {
+		if !integer.MatchString(routine) {
+			t.Errorf("it calls %s", routine)
+		}
+	}
+}
