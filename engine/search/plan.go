@@ -141,19 +141,33 @@ func (pl *plan) firstGeneration(c *Config) (work float64) {
 	return work
 }
 
-// memory returns about how many bytes the run holds while so many tasks are under way.
+// memory returns about the most bytes that the run holds while so many tasks are under way.
 func (pl *plan) memory(c *Config, tasks int) int64 {
 	const (
 		fixed        = 4 << 20
 		perParameter = 12 // floats: the trainer's vectors, the copies at each stop, and pruning
-		kept         = 16 // networks of the run's own, and predictions in its pool
+		labelCopies  = 4  // the teachers' mean, and a checkpoint of it while that is encoded
+		usualNodes   = 128
 	)
-	labelled := pl.refitRows + pl.synthetic
 	inputs, levels := pl.inputs(studentShapes[0].learning, true)
-	nodes := min(c.Space.Nodes.Max(), max(c.Space.Nodes.Min(), 256))
-	parameters := (min(inputs, 4*mostInputs)+nodes*max(c.Space.Layers.Min(), 2)+pl.outputs)*nodes*c.Space.Experts.Max() + levels
-	shared := labelled*(pl.columns+(mostTeachers+4)*pl.outputs+8) + kept*(parameters+pl.searchRows*pl.outputs*pl.folds/foldCount*len(stops))
-	task := (pl.refitRows+labelled)*(2*pl.columns+2*pl.statistics+4*pl.outputs+6) + perParameter*parameters
+	parameters := func(nodes int) int {
+		nodes = c.Space.Nodes.Clamp(nodes)
+		return (min(inputs, 2*mostInputs)+nodes*max(c.Space.Layers.Min()-1, 1)+pl.outputs)*nodes*c.Space.Experts.Max() + levels
+	}
+	candidates, labelled := Population()+len(treePresets), pl.refitRows+pl.synthetic
+
+	// Throughout: the rows' targets, and each candidate's network with a copy in a checkpoint.
+	shared := (2*pl.refitRows+pl.folds*pl.searchRows)*(pl.outputs+2) + 2*candidates*parameters(usualNodes)
+	// While breeding, each candidate's predictions at every stop and in the pool. Afterwards, a lesson and its labels.
+	predictions := candidates * (len(stops) + 2) * pl.searchRows * pl.folds / foldCount * pl.outputs
+	shared += max(predictions, labelled*(pl.columns+2+(mostTeachers+labelCopies)*pl.outputs))
+
+	// The largest task is a teacher's, which encodes the rows that it learns from and those that it labels.
+	row := 2*pl.columns + pl.statistics + pl.outputs + 2
+	if pl.statistics > 0 {
+		row += pl.columns + pl.statistics // a table that has them
+	}
+	task := (pl.refitRows+labelled)*row + 2*pl.refitRows*pl.outputs + perParameter*parameters(2*usualNodes)
 	return fixed + 4*int64(shared+tasks*task)
 }
 
