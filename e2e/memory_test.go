@@ -42,7 +42,7 @@ func randomTable(rows, inputs int, y func(row int) any) string {
 	return string(table)
 }
 
-// BenchmarkMemoryMix has clients repeat large requests side by side for a minute,
+// BenchmarkMemoryMix has clients repeat large requests side by side for two minutes,
 // under a limit of 512 MiB. Each must succeed or be refused, and the process stay under the limit.
 func BenchmarkMemoryMix(b *testing.B) {
 	if runtime.GOOS != "linux" {
@@ -54,10 +54,11 @@ func BenchmarkMemoryMix(b *testing.B) {
 	classes := randomTable(20_000, 3, func(row int) any { return fmt.Sprint("k", row%2000) })
 	s.post("/v1/datasets?name=large", large)
 	s.post("/v1/datasets?name=classes&type=y:category", classes)
+	s.post("/v1/datasets?name=some-classes", randomTable(20_000, 10, func(row int) any { return fmt.Sprint("k", row%200) }))
 	const (
 		wideJob  = `{"kind":"backprop",` + xor + `,"network":{"hidden":[1400,1400]},"training":{"optimizer":"adam","epochs":50}}`
 		tableJob = `{"kind":"backprop","data":{"dataset":"large","target":"y"},"training":{"epochs":1}}`
-		classJob = `{"kind":"backprop","data":{"dataset":"classes","target":"y"},"network":{"hidden":[8]},"training":{"epochs":1}}`
+		classJob = `{"kind":"backprop","data":{"dataset":"classes","target":"y","test":0.5},"network":{"hidden":[8]},"training":{"epochs":1}}`
 	)
 	network := func(spec string) string { return "/v1/networks/" + s.finish(s.submit(spec)).Result.Network }
 	wide, regressor, classifier := network(wideJob), network(tableJob), network(classJob)
@@ -66,6 +67,8 @@ func BenchmarkMemoryMix(b *testing.B) {
 		{"wide-job", http.MethodPost, "/v1/jobs", wideJob},
 		{"table-job", http.MethodPost, "/v1/jobs", tableJob},
 		{"search", http.MethodPost, "/v1/jobs", `{"kind":"evolve",` + penguins + `,"evolution":{"nodes":[1,256]},"budget":{"seconds":2}}`},
+		{"search-large", http.MethodPost, "/v1/jobs", `{"kind":"evolve","data":{"dataset":"large","target":"y"}}`},
+		{"search-classes", http.MethodPost, "/v1/jobs", `{"kind":"evolve","data":{"dataset":"some-classes","target":"y"}}`},
 		{"export-c", http.MethodGet, wide + "?format=c", ""},
 		{"export-json", http.MethodGet, wide, ""},
 		{"evaluate", http.MethodPost, regressor + "/evaluate", `{"dataset":"large"}`},
@@ -74,7 +77,7 @@ func BenchmarkMemoryMix(b *testing.B) {
 	}
 	for b.Loop() {
 		var clients sync.WaitGroup
-		end := time.Now().Add(time.Minute)
+		end := time.Now().Add(2 * time.Minute)
 		for _, r := range requests {
 			clients.Go(func() {
 				outcomes := map[int]int{}

@@ -71,6 +71,7 @@ func (s *Service) planToFit(ctx context.Context, spec Spec) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer s.machine.Occupy()() // planning reads the whole table, and a crowd of jobs plans all at once
 	p, err := s.plan(ctx, spec, most)
 	if err == nil && most.memory > 0 && p.need() > most.memory {
 		err = worker.ErrMemory(p.need(), most.memory)

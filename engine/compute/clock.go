@@ -10,6 +10,7 @@ import (
 // slows by the share of the slots that the job waits for and others hold.
 type clock struct {
 	slots int
+	now   func() time.Time
 
 	mu            sync.Mutex
 	held, waiting int
@@ -20,9 +21,9 @@ type clock struct {
 type clockKey struct{}
 
 // WithClock returns a context for one job, in which [Stopwatch] and
-// [WithTimeout] leave out the time that other jobs keep it waiting.
+// [WithTimeout] leave out the time that other work keeps it waiting.
 func (m *Machine) WithClock(ctx context.Context) context.Context {
-	return context.WithValue(ctx, clockKey{}, &clock{slots: m.Slots(), updated: time.Now()})
+	return context.WithValue(ctx, clockKey{}, &clock{slots: m.Slots(), now: m.now, updated: m.now()})
 }
 
 func clockOf(ctx context.Context) *clock {
@@ -37,7 +38,7 @@ func (c *clock) advance(held, waiting int) time.Duration {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	now := time.Now()
+	now := c.now()
 	passed := now.Sub(c.updated)
 	if c.waiting > 0 {
 		passed = passed / time.Duration(min(c.held+c.waiting, c.slots)) * time.Duration(c.held)
@@ -51,7 +52,7 @@ func (c *clock) advance(held, waiting int) time.Duration {
 func Stopwatch(ctx context.Context) func() time.Duration {
 	c := clockOf(ctx)
 	if c == nil {
-		c = &clock{updated: time.Now()}
+		c = &clock{now: time.Now, updated: time.Now()}
 	}
 	start := c.advance(0, 0)
 	return func() time.Duration { return c.advance(0, 0) - start }

@@ -3,6 +3,7 @@ package compute_test
 import (
 	"context"
 	"errors"
+	"runtime"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -63,4 +64,27 @@ func TestDeadlineRecedesWhileAJobWaits(t *testing.T) {
 			t.Error(err)
 		}
 	})
+}
+
+func TestClockLeavesOutWhatWorkWithoutASlotTakes(t *testing.T) {
+	cores := runtime.GOMAXPROCS(0)
+	for others, want := range map[int]time.Duration{cores - 1: time.Minute, 4*cores - 1: time.Minute / 4} {
+		synctest.Test(t, func(t *testing.T) {
+			m := compute.New(nil, 1)
+			err := m.For(m.WithClock(t.Context()), 1, func(ctx context.Context, _ int) error {
+				elapsed := compute.Stopwatch(ctx)
+				for range others {
+					time.AfterFunc(time.Minute, m.Occupy())
+				}
+				time.Sleep(time.Minute + time.Second)
+				if got := elapsed() - time.Second; (got - want).Abs() > time.Microsecond {
+					t.Errorf("a minute beside %d others on %d cores counts as %v, want %v", others, cores, got, want)
+				}
+				return nil
+			})
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
 }

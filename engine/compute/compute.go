@@ -27,6 +27,7 @@ type Machine struct {
 	taken   chan struct{} // blocked senders are served in order, which makes turns fair
 	handed  chan struct{} // passes a slot straight to fresh work
 	waiting atomic.Int32
+	load    load
 }
 
 // New returns a machine that runs at most slots pieces of work at once.
