@@ -2,7 +2,6 @@ package worker
 
 import (
 	"context"
-	"maps"
 	"sync"
 	"sync/atomic"
 )
@@ -14,35 +13,24 @@ type task struct {
 }
 
 // tasks runs at most one task for each id.
-type tasks struct {
-	mu   sync.Mutex
-	byID map[string]*task
-}
+type tasks struct{ byID sync.Map }
 
 // run calls work, unless a task with this id is running.
 func (ts *tasks) run(ctx context.Context, id string, work func(context.Context, *task) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	t := &task{cancel: cancel}
-	ts.mu.Lock()
-	_, running := ts.byID[id]
-	if !running {
-		ts.byID[id] = t
-	}
-	ts.mu.Unlock()
-	if running {
+	if _, running := ts.byID.LoadOrStore(id, t); running {
 		return nil
 	}
-	defer func() {
-		ts.mu.Lock()
-		defer ts.mu.Unlock()
-		delete(ts.byID, id)
-	}()
+	defer ts.byID.Delete(id)
 	return work(ctx, t)
 }
 
 func (ts *tasks) all() map[string]*task {
-	ts.mu.Lock()
-	defer ts.mu.Unlock()
-	return maps.Clone(ts.byID)
+	all := map[string]*task{}
+	for id, t := range ts.byID.Range {
+		all[id.(string)] = t.(*task)
+	}
+	return all
 }

@@ -75,7 +75,7 @@ func Start(ctx context.Context, config Config) (*Worker, error) {
 	w.self = store.Worker{
 		ID: store.NewID("worker"), Platform: w.Machine.Kernels.Name + "_" + runtime.GOARCH, Slots: w.Slots, Memory: w.admission.Most(),
 	}
-	w.tasks.byID, w.runs.others = map[string]*task{}, map[string]*cachedRun{}
+	w.runs.others = map[string]*cachedRun{}
 	w.writing, w.stopWriting = context.WithCancel(context.WithoutCancel(ctx))
 	w.working, w.stopWorking = context.WithCancel(w.writing)
 	if w.Slots > 0 {
