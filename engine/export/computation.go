@@ -16,7 +16,7 @@ import (
 // nodes and temperatures are folded into its weights, so no format meets them.
 type computation struct {
 	window   *window   // nil if each row is read alone, and is the inputs itself
-	reading            // of the inputs
+	reading  reading   // of the inputs
 	fills    []float32 // for each input, what replaces NaN; nil for patterns
 	features []feature // nil for patterns
 	network  *nn.Network

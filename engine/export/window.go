@@ -17,7 +17,7 @@ type window struct {
 	columns []int // the raw inputs that are summarised
 	// For each value: the code of its summary and its place in columns, or 0 and its raw input.
 	codes, places []int
-	reading       // of columns
+	reading       reading // of columns
 }
 
 // Columns returns how many raw inputs w keeps the past of.

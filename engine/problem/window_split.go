@@ -46,7 +46,16 @@ func (p *Problem) splitWindows(o *Options, target *dataset.Column, rows []int32,
 func (p *Problem) inferWindowSplit(o *Options, target *dataset.Column, rows []int32) {
 	alone := *o
 	alone.Window = nil // so that the series counts as evidence
-	switch found := layout.Find(p.layoutOf(&alone, target, rows)); {
+	found := layout.Find(p.layoutOf(&alone, target, rows))
+	switch {
+	case found.Group != nil && !p.start.reads(found.Group.Name):
+		if o.Group = found.Group.Name; o.Group != o.Series {
+			p.warnf("rows with the same %q are alike, so whole groups of them are held out, and the column is no input", o.Group)
+		}
+		if series, err := p.table.Series(o.Group); err == nil && o.Series == "" && p.start == nil && longest(series) >= *o.Window {
+			o.Series, p.window.Series, p.series = o.Group, o.Group, series
+			p.warnf("%q is taken for data.series, so no window crosses from one to another, and rows to predict for need the column", o.Series)
+		}
 	case found.Time != nil:
 		o.Time = new(found.Time.Name)
 		p.warnf("the rows are in order of %q, so the latest are held out", *o.Time)

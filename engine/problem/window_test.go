@@ -39,6 +39,9 @@ func TestAWindowTellsAFastRhythmFromASlowOne(t *testing.T) {
 		if got := *t.evaluate(r, t.rhythms(10)).ErrorRate; got > 0.06 {
 			t.Errorf("the error rate on new recordings is %g", got)
 		}
+		if o := t.pose(log, `{"target":"pace","window":16}`, nil).options; o.Series != "recording" || o.Group != "recording" {
+			t.Errorf("unasked, the series is %q and the group %q; want recording", o.Series, o.Group)
+		}
 
 		more := t.pose(t.rhythms(20), `{}`, &problem.Start{Model: r.Model, Options: *r.options})
 		if _, err := more.problem.Adopt(r.Model); err != nil || *more.options.Window != 16 {
