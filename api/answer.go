@@ -69,7 +69,7 @@ func writeJSONAnswer(c *gin.Context, a *service.Answer) {
 		list(`],"base":[`, func(b []byte, r row) []byte { return appendNumber(b, a.Base[r.class()], bits) })
 	}
 	if a.Extras.Explain {
-		opening, names := `],`, quoteAll(inputNames(a.Model.Inputs, ""), quoteJSON)
+		opening, names := `],`, quoteAll(columnNames(a.Model, ""), quoteJSON)
 		if classes == nil {
 			opening += string(appendNumber([]byte(`"base":`), a.Base[0], bits)) + ","
 		}
@@ -178,9 +178,9 @@ func targetNames(outputs []dataset.Output) (names []string) {
 	return names
 }
 
-func inputNames(inputs []dataset.Input, prefix string) (names []string) {
-	for _, input := range inputs {
-		names = append(names, prefix+input.Name)
+func columnNames(m *model.Model, prefix string) (names []string) {
+	for _, column := range m.Sources() {
+		names = append(names, prefix+column.Name)
 	}
 	return names
 }

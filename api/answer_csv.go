@@ -79,7 +79,7 @@ func answerColumns(a *service.Answer) []string {
 		names = append(names, "low", "high")
 	}
 	if a.Extras.Explain {
-		names = append(append(names, "base"), inputNames(a.Model.Inputs, "contribution_")...)
+		names = append(append(names, "base"), columnNames(a.Model, "contribution_")...)
 	}
 	return names
 }

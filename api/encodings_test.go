@@ -32,7 +32,8 @@ func TestAnotherUploadIsScoredAsTheTrainingFileWasRead(t *testing.T) {
 	network := c.trained(table("days,town,when", 200, func(i int) string { return row(i, strings.Clone) }), `"when"`)
 	score := func(spell func(string) string, options string) string {
 		d := c.upload(options, table("days,town,when", 200, func(i int) string { return row(i, spell) }))
-		return c.post(network+"/evaluate", fmt.Sprintf(`{"dataset":%q}`, d.ID)).want(http.StatusOK).body
+		scores, _, _ := strings.Cut(c.post(network+"/evaluate", fmt.Sprintf(`{"dataset":%q}`, d.ID)).want(http.StatusOK).body, `,"warnings"`)
+		return strings.TrimRight(scores, "}\n")
 	}
 	if got, want := score(strings.ToUpper, "type=days:number"), score(strings.Clone, ""); got != want {
 		t.Errorf("got %s, want %s", got, want)

@@ -54,6 +54,8 @@ func (s *Server) predict(c *gin.Context) {
 	}
 }
 
+var predictOptions = []string{"keep", "threshold", "interval", "explain"}
+
 func readExtras(c *gin.Context) (e model.Extras, ok bool) {
 	allowSemicolons(c)
 	explain, ok := choice(c, "explain", "false", "true")
@@ -84,6 +86,9 @@ func sendsFile(c *gin.Context) bool {
 var firstMember = regexp.MustCompile(`^\x{FEFF}?\s*\{\s*"((?:\\.|[^"\\])*)"\s*:\s*[^\s\[{]`)
 
 func (s *Server) askInJSON(c *gin.Context, extras model.Extras) (*service.Answer, bool) {
+	if !only(c, predictOptions...) {
+		return nil, false
+	}
 	body, ok := readJSON(c)
 	if !ok {
 		return nil, false
@@ -101,7 +106,7 @@ func (s *Server) askInJSON(c *gin.Context, extras model.Extras) (*service.Answer
 }
 
 func (s *Server) askInFile(c *gin.Context, extras model.Extras) (*service.Answer, bool) {
-	options, ok := readOptions(c, "keep", "threshold", "interval", "explain")
+	options, ok := readOptions(c, predictOptions...)
 	if !ok {
 		return nil, false
 	}

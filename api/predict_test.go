@@ -31,6 +31,11 @@ func (c *client) askForCSV(network, file string) [][]string {
 	return rows
 }
 
+func TestAMisspeltOptionOfAPredictionIsRefused(t *testing.T) {
+	c := start(t)
+	c.post(c.imported(andNetwork)+"/predict?treshold=0.2", `{"inputs":[[0,1]]}`).refused(http.StatusBadRequest, `did you mean "threshold"`)
+}
+
 func TestColumnsMatchByName(t *testing.T) {
 	c := start(t)
 	network := c.trained(colours(), `"size"`)

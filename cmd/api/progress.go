@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"time"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
@@ -15,7 +16,10 @@ import (
 // A progress is a job's progress bar. It shows on a terminal alone.
 type progress struct{ bar *progressbar.ProgressBar }
 
-const percent = 100
+const (
+	percent     = 100
+	redrawEvery = 200 * time.Millisecond
+)
 
 func newProgress(w io.Writer) progress {
 	file, ok := w.(*os.File)
@@ -27,8 +31,8 @@ func newProgress(w io.Writer) progress {
 func (p progress) show(job *service.Job) {
 	at := job.Progress
 	done := float64(at.Step) / float64(at.Steps+1)
-	if budget := job.Spec.Budget.Seconds; budget != nil {
-		done = max(done, at.Seconds / *budget)
+	if budget := job.Spec.Budget.Seconds; budget != nil && job.StartedAt != nil {
+		done = max(done, time.Since(*job.StartedAt).Seconds() / *budget)
 	}
 	text := cmp.Or(at.Stage, string(job.Status))
 	if at.BestError != nil {

@@ -170,16 +170,15 @@ func (t *trainCommand) upload(ctx context.Context, svc *service.Service, c conso
 func await(ctx context.Context, svc *service.Service, job *service.Job, c console) (_ *service.Job, err error) {
 	c.warn(job.Warnings)
 	shown, bar := len(job.Warnings), newProgress(c.err)
-	for update, failure := range svc.Follow(ctx, job.ID, -1) {
-		if err = failure; err == nil {
-			job = update.Job
-			bar.show(job)
-		}
+	id := job.ID
+	for err == nil && !job.Status.Final() {
+		bar.show(job)
+		job, err = svc.Wait(ctx, id, redrawEvery)
 	}
 	bar.clear()
 	if ctx.Err() != nil {
 		fmt.Fprintln(c.err, "Interrupted: keeping the best network so far.")
-		job, err = svc.Cancel(context.WithoutCancel(ctx), job.ID)
+		job, err = svc.Cancel(context.WithoutCancel(ctx), id)
 	}
 	if err != nil {
 		return nil, err

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/netbreed/netbreed/engine/dataset"
 )
 
 // Extras are what a prediction may be asked for, besides its values.
@@ -59,7 +61,7 @@ func (p *Predictor) prepareExtras(answer *Prediction) {
 		answer.Intervals = make([]float64, 2*answer.Rows)
 	}
 	if p.extras.Explain {
-		answer.Contributions = make([]float64, answer.Rows*len(p.model.Inputs))
+		answer.Contributions = make([]float64, answer.Rows*len(p.model.Sources()))
 	}
 }
 
@@ -74,9 +76,13 @@ func (p *Predictor) addExtras(answer *Prediction, start, end int, inputs []float
 	if !p.extras.Explain {
 		return nil
 	}
-	columns := len(p.model.Inputs)
+	sources, places := dataset.Sources(p.model.Inputs)
+	columns, byInput := len(sources), make([]float64, (end-start)*len(places))
+	p.explainer().Explain(inputs, p.model.explained(answer, start, end), byInput)
 	contributions := answer.Contributions[start*columns : end*columns]
-	p.explainer().Explain(inputs, p.model.explained(answer, start, end), contributions)
+	for i, share := range byInput { // the summaries of a window count towards their column
+		contributions[i/len(places)*columns+places[i%len(places)]] += share
+	}
 	if at := slices.IndexFunc(contributions, overflows); at >= 0 {
 		return fmt.Errorf("row %d: %w", start+at/columns+1, ErrOverflow)
 	}

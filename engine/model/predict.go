@@ -27,7 +27,7 @@ type Prediction struct {
 	Gates []float32
 	// Intervals is [row][low, high], if [Extras] ask for it.
 	Intervals []float64
-	// Contributions is [row][input], if [Extras] ask for it. A row's add up with
+	// Contributions is [row][column of Model.Sources], if [Extras] ask for it. A row's add up with
 	// [Predictor.Base] to its number, or to the probability of its class.
 	Contributions []float64
 	// Warnings name the columns that hold what training never had.
@@ -44,7 +44,7 @@ func (p *Prediction) Gate(i int) []float32 { return rowOf(p.Gates, p.Rows, i) }
 // Interval returns the low and the high end for row i.
 func (p *Prediction) Interval(i int) []float64 { return rowOf(p.Intervals, p.Rows, i) }
 
-// Contribution returns each input's share in row i.
+// Contribution returns each column's share in row i.
 func (p *Prediction) Contribution(i int) []float64 { return rowOf(p.Contributions, p.Rows, i) }
 
 // Class returns the place of the class that row i is given: the likeliest,
