@@ -83,7 +83,7 @@ func (r *Run) evaluate(ctx context.Context, generation int, members []evolve.Mem
 	r.Trees = trees
 	for i := range members {
 		m := &members[i]
-		if p := r.pooled(m.Genome); p == nil {
+		if p := r.pooled(m.Genome.Seed); p == nil {
 			m.Error = math.NaN()
 		} else if m.Error = p.Error; r.config.Fitness == nil {
 			m.Fitness = p.Fitness // a survivor's changes with the blend
@@ -159,28 +159,21 @@ func (r *Run) admit(c candidate, folds []result) {
 	}
 	entry.Error = squaredError.Error(rows.validated.Against(entry.Predictions))
 	r.Pool = append(r.Pool, entry)
-	if models := folds[0].Models; len(models) > 0 && entry.Error < r.lowestInterim() {
-		r.Interim = &student{Model: models[0], Error: entry.Error}
+	if models := folds[0].Models; len(models) > 0 && (r.InterimSeed == 0 || entry.Error < r.Interim.Error) {
+		r.Interim, r.InterimSeed = &student{Model: models[0], Error: entry.Error}, c.Seed
 	}
 }
 
-func (r *Run) lowestInterim() float64 {
-	if r.Interim == nil {
-		return math.Inf(1)
-	}
-	return r.Interim.Error
-}
-
-// pooled returns a member's entry in the pool, or nil if it has none.
-func (r *Run) pooled(g genome.Genome) *pooled {
-	if at := slices.IndexFunc(r.Pool, func(p pooled) bool { return p.Candidate.Seed == g.Seed }); at >= 0 {
+// pooled returns the candidate with that seed, or nil if it is not in the pool.
+func (r *Run) pooled(seed uint64) *pooled {
+	if at := slices.IndexFunc(r.Pool, func(p pooled) bool { return p.Candidate.Seed == seed }); at >= 0 {
 		return &r.Pool[at]
 	}
 	return nil
 }
 
 // contribution is the default fitness of a member.
-func (r *Run) contribution(g genome.Genome, _ float64) float64 { return r.pooled(g).Fitness }
+func (r *Run) contribution(g genome.Genome, _ float64) float64 { return r.pooled(g.Seed).Fitness }
 
 // evict drops the candidates that are neither in the blend nor among members.
 func (r *Run) evict(members []evolve.Member[genome.Genome]) {
@@ -200,13 +193,13 @@ func (r *Run) describe(report *job.Report, newInterim bool) {
 			Member: i, Parents: append([]int{}, m.Parents...), Hidden: s.Hidden, Experts: s.Experts,
 			Error: job.Defined(m.Error), Fitness: m.Fitness, Recipe: &m.Genome.Recipe,
 		}
-		if entry := r.pooled(m.Genome); entry != nil {
+		if entry := r.pooled(m.Genome.Seed); entry != nil {
 			member.Parameters = entry.Parameters
 		}
 		if m.Error < lowest {
 			lowest, stat.Parameters = m.Error, member.Parameters
 		}
-		if newInterim && report.Champion == nil && m.Error == r.Interim.Error {
+		if newInterim && m.Genome.Seed == r.InterimSeed {
 			member.Champion, report.Champion = true, (*model.Model)(r.Interim.Model)
 		}
 		report.Members = append(report.Members, member)

@@ -25,17 +25,18 @@ type state struct {
 	RowsTrained int64
 	Clock       clock
 
-	Pool      []pooled
-	Trees     int // ensembles of trees that have been tried
-	Blend     blended
-	Labels    []float32 // the teacher's outputs, between the stage that labels and the one that learns them
-	Interim   *student  // the best network until there are students
-	Students  []student
-	Chosen    int
-	Refitted  *stored.Model // the chosen student, once it has learnt from the holdout
-	Updated   *stored.Model // and then from the test rows
-	BestError float64       // of the blend
-	Improved  int           // the generation that reached it
+	Pool        []pooled
+	Trees       int // ensembles of trees that have been tried
+	Blend       blended
+	Labels      []float32 // the teacher's outputs, between the stage that labels and the one that learns them
+	Interim     *student  // the best network until there are students
+	InterimSeed uint64    // of the member that it is, if it is one
+	Students    []student
+	Chosen      int
+	Refitted    *stored.Model // the chosen student, once it has learnt from the holdout
+	Updated     *stored.Model // and then from the test rows
+	BestError   float64       // of the blend
+	Improved    int           // the generation that reached it
 }
 
 // A candidate is a learner that may join the blend.

@@ -39,7 +39,7 @@ func (r *Run) learner(c candidate) teacher.Learner {
 }
 
 func (r *Run) warm(g genome.Genome) bool {
-	return r.config.Start != nil && g.Recipe.Encoding == warmStart
+	return r.config.Start != nil && g.Recipe.Encoding == ownEncoding
 }
 
 func (r *Run) memberSettings(g genome.Genome, rows int) train.Settings {

@@ -159,14 +159,14 @@ func (r *Run) initialGenomes(population int) (genomes []genome.Genome) {
 			genomes = append(genomes, r.create(random.New(c.Seed, forAncestors, uint64(member)), member))
 		}
 		recipe := c.recipe(&r.plan, job.Recipe{LearningRate: 0.003 * c.rateFactor(), Epochs: r.plan.epochs(1), EmbeddingRate: 1})
-		recipe.Encoding = warmStart
+		recipe.Encoding = ownEncoding
 		genomes = append(genomes, genome.Genome{Network: c.asTemplate(c.Start.Network), Recipe: recipe})
 	}
 	return genomes
 }
 
-// warmStart is the encoding of a member that fine-tunes the network that the job goes on from.
-const warmStart = ""
+// ownEncoding is the encoding of a member that fine-tunes the network that the job goes on from.
+const ownEncoding = ""
 
 func learning(r job.Recipe) dataset.Learning {
 	return dataset.Learning{Curves: r.Curves, Knots: r.Knots, OneHot: r.OneHot, Width: max(r.Curves, embeddingWidth), LeastRows: leastLevelRows}
@@ -182,8 +182,9 @@ func (c *Config) treeSettings(pl *plan, i int) tree.Settings {
 		s.Depth, s.LeafRows, s.Thresholds = 3+rng.IntN(8), 1+rng.IntN(10), 1+rng.IntN(8)
 		s.L2, s.RowShare, s.ColumnShare = math.Pow(30, rng.Float64())/3, 0.5+rng.Float64()/2, 0.1+0.6*rng.Float64()
 	}
-	const mostRate = 0.3
-	s.Trees, s.LearningRate = int(math.Ceil(float64(s.Trees)*pl.effort)), min(s.LearningRate/math.Pow(pl.effort, 0.7), mostRate)
+	const mostRate, cheapOutputs = 0.3, 8 // with more outputs than that, they take most of a tree's time
+	length := pl.effort * min(cheapOutputs/float64(pl.outputs), 1)
+	s.Trees, s.LearningRate = int(math.Ceil(float64(s.Trees)*length)), min(s.LearningRate/math.Pow(length, 0.7), mostRate)
 	s.ColumnShare = min(s.ColumnShare, 3/math.Sqrt(float64(pl.columns+pl.statistics)))
 	return s
 }
@@ -211,6 +212,5 @@ func (pl *plan) steps(r job.Recipe, rows int) int {
 // treeCost estimates the work of growing a whole ensemble of trees.
 func (pl *plan) treeCost(s tree.Settings, rows, queries int) float64 {
 	columns := pl.columns + pl.statistics
-	outputs := float64(s.Trees) * float64(rows+queries) * float64(max(pl.outputs-2, 0)) // visits to sum and add their steps
-	return cost.Encoding(rows+queries, columns+pl.statistics) + cost.Visits(s.Visits(rows, queries, columns)+int64(outputs))
+	return cost.Encoding(rows+queries, columns+pl.statistics) + cost.Visits(s.Visits(rows, queries, columns, pl.outputs))
 }

@@ -69,10 +69,19 @@ func (r *Run) start(ctx context.Context) error {
 // distil trains students of every size, and chooses among them.
 func (r *Run) distil(ctx context.Context) error {
 	rows := r.labelled(withoutHoldout, r.Labels)
-	// The largest series takes half the work, so more than two slots gain nothing.
+	// A series may take half the work, so more than two slots gain nothing.
 	all := r.newSeries(studentShapes, rows, r.allowance(ctx, 2))
-	if start := r.config.Start; start != nil {
-		all = append(all, series{Initial: (*stored.Model)(start), Work: all[0].Work / 2, Seed: random.Derive(r.config.Seed, forStudents)})
+	warmStart := func(m *stored.Model, share float64) {
+		all = append(all, series{Initial: m, Rounds: 1, Work: share * all[0].Work, Seed: random.Derive(r.config.Seed, forStudents, uint64(len(all)))})
+		all[0].Work *= 1 - share
+	}
+	if r.config.Start != nil {
+		warmStart((*stored.Model)(r.config.Start), 0.5)
+	}
+	// A member that makes up much of the blend is most of the way to being its student.
+	const leastWeight, mostShare = 0.25, 0.7
+	if member := r.pooled(r.InterimSeed); member != nil && member.Weight >= leastWeight {
+		warmStart(r.Interim.Model, min(member.Weight+leastWeight/2, mostShare))
 	}
 	students, err := r.train(ctx, all)
 	if err != nil {

@@ -66,7 +66,7 @@ func (s Screening) Start(ctx context.Context, k *kernel.Set, rng *rand.Rand, tra
 	kept := indices.Falling(gains)[:int(math.Ceil(s.Share*float64(len(gains))))]
 	slices.Sort(kept)
 	fit, err := s.Learner.Start(ctx, k, rng, train.Select(kept), query.Select(kept))
-	return prepared{fit, cost.Visits(tree.RelevanceVisits(train.Len(), len(gains)))}, err
+	return prepared{fit, cost.Visits(tree.RelevanceVisits(train))}, err
 }
 
 // prepared is a fit that took some work to prepare.

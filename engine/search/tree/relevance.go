@@ -25,8 +25,8 @@ func Relevance(k *kernel.Set, rng *rand.Rand, s *problem.Sample) []float64 {
 }
 
 // RelevanceVisits estimates the work of [Relevance].
-func RelevanceVisits(rows, columns int) int64 {
-	return relevance.Visits(min(rows, relevanceRows), 0, columns)
+func RelevanceVisits(s *problem.Sample) int64 {
+	return relevance.Visits(min(s.Len(), relevanceRows), 0, len(s.Table.Columns), s.Width)
 }
 
 // Neighbours grows so many trees of a forest on s. For each it returns, by position,

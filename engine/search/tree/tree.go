@@ -29,12 +29,20 @@ type Settings struct {
 }
 
 // Visits estimates [Ensemble.Visits] once all trees have grown.
-func (s Settings) Visits(rows, queries, columns int) int64 {
+func (s Settings) Visits(rows, queries, columns, outputs int) int64 {
 	learnt := s.RowShare * float64(rows)
 	depth := max(min(float64(s.Depth), 1.2*math.Log2(learnt/float64(s.LeafRows))), 1)
 	nodes := min(math.Exp2(depth), learnt/float64(s.LeafRows)) / 2
 	searches := float64(s.vectors(columns) * ((s.Thresholds + 1) / kernel.SplitTries))
-	return int64(float64(s.Trees) * (3*float64(rows) + (depth+1)*float64(rows+queries) + searches*(depth*learnt+nodes*nodeVisits)))
+	return int64(float64(s.Trees) * (3*float64(rows) + float64(outputVisits(rows, queries, outputs)) + (depth+1)*float64(rows+queries) + searches*(depth*learnt+nodes*nodeVisits)))
+}
+
+// outputVisits is the work that several outputs add to a tree.
+func outputVisits(rows, queries, outputs int) int64 {
+	if outputs <= 2 {
+		return 0
+	}
+	return int64(outputs) * int64(3*rows+queries/2)
 }
 
 // vectors returns how many vectors of columns a split searches: enough for half as many again as it draws.
@@ -102,6 +110,7 @@ func (e *Ensemble) addTree() {
 	}
 	e.project()
 	e.growTree()
+	e.Visits += outputVisits(e.train.Len(), len(e.columns[0])-e.train.Len(), e.width)
 	e.grown++
 }
 
