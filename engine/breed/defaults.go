@@ -72,7 +72,7 @@ func (c *Config) defaultEvolution(p *problem.Problem, base fit.Config) {
 			e.Generations = new(c.search(p, base).DefaultGenerations(p))
 		}
 		check.Default(&e.Fitness, "size")
-		sizePrice = 0.001
+		sizePrice = 0.0007
 		check.Default(&e.Elite, *e.Population/2)
 		check.Default(&e.CrossoverRate, 0.4)
 		check.Default(&e.MutationRate, 1)

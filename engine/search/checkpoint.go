@@ -58,7 +58,7 @@ type pooled struct {
 }
 
 type blended struct {
-	Holdout   []float32 // the blend's predictions for it
+	Holdout   []float32 // the first teacher's outputs for it
 	Loss      float64   // over all folds
 	Sharpness float64
 }

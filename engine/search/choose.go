@@ -14,10 +14,10 @@ import (
 // judge scores a student by its predictions for the holdout.
 //
 // A few hundred labels are too noisy to tell students apart. Their divergence from
-// the blend is not: were the blend right, it would be just what they add to its
-// loss. So the labels count for more as the holdout grows.
+// their teacher is not: were the teacher right, it would be just what they add to
+// the blend's loss. So the labels count for more as the holdout grows.
 func (r *Run) judge(m *stored.Model, predictions []float32) student {
-	const evenRows = 4000 // of the holdout, at which labels and blend count alike
+	const evenRows = 8000 // of the holdout, at which labels and teacher count alike
 	holdout := r.rows().holdout()
 	truth := holdout.Against(predictions)
 	s := student{Model: m, Error: squaredError.Error(truth), Loss: lossOf(holdout).Error(truth)}

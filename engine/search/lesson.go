@@ -50,6 +50,7 @@ type lessonCache struct {
 }
 
 // unlabelled returns a lesson's rows without targets, the real ones first.
+// The first lesson is followed by the holdout, on which students are compared with their teacher.
 func (r *Run) unlabelled(l lesson) *problem.Sample {
 	c := &r.cached
 	c.mu.Lock() // the holder never yields its slot, which those that wait here could not give back
@@ -57,7 +58,11 @@ func (r *Run) unlabelled(l lesson) *problem.Sample {
 	if c.rows == nil || c.lesson != l {
 		c.rows = nil
 		source, rng := r.source(l), random.New(r.config.Seed, forSynthetic, uint64(l))
-		c.lesson, c.rows = l, munge.Extend(r.machine.Kernels, rng, source, r.lessonRows(l)-source.Len())
+		var holdout []int32
+		if l == withoutHoldout {
+			holdout = r.rows().holdout().Rows
+		}
+		c.lesson, c.rows = l, munge.Extend(r.machine.Kernels, rng, source, r.lessonRows(l)-source.Len(), holdout)
 	}
 	return c.rows
 }
@@ -68,6 +73,9 @@ func (r *Run) labelled(l lesson, labels []float32) *problem.Sample {
 		return r.source(l)
 	}
 	rows := *r.unlabelled(l)
-	rows.Targets = labels
+	rows.Rows, rows.Targets = rows.Rows[:r.lessonRows(l)], labels
+	if rows.Weights != nil {
+		rows.Weights = rows.Weights[:rows.Len()]
+	}
 	return &rows
 }

@@ -3,7 +3,6 @@ package search
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/random"
@@ -47,7 +46,7 @@ func (r *Run) blend(ctx context.Context, generation int) error {
 		r.Blend.Sharpness = blend.Sharpness(truth)
 		blend.Sharpen(b.Predictions, truth.Width, r.Blend.Sharpness)
 	}
-	r.Blend.Holdout, r.Blend.Loss = slices.Clone(b.Predictions[:len(rows.holdout().Targets)]), lossOf(rows.all).Error(truth)
+	r.Blend.Loss = lossOf(rows.all).Error(truth)
 	return nil
 }
 
@@ -91,10 +90,15 @@ func (r *Run) label(ctx context.Context) error {
 			shares[len(labels)], labels = shares[i], append(labels, result.Predictions[0])
 		}
 	}
-	if labels != nil {
-		if r.Labels = blend.Mean(labels, shares); r.Blend.Sharpness != 1 {
-			blend.Sharpen(r.Labels, r.plan.outputs, r.Blend.Sharpness)
-		}
+	if labels == nil {
+		return nil
+	}
+	mean, end := blend.Mean(labels, shares), r.lessonRows(lesson)*r.plan.outputs
+	if r.Blend.Sharpness != 1 {
+		blend.Sharpen(mean, r.plan.outputs, r.Blend.Sharpness)
+	}
+	if r.Labels = mean[:end]; lesson == withoutHoldout {
+		r.Blend.Holdout = mean[end:]
 	}
 	return nil
 }

@@ -19,13 +19,13 @@ const (
 	nearCells   = 0.6  // the most of its cells that a neighbour gives
 	farCells    = 0.3
 	between     = 0.3 // the share of rows whose numbers go only part of the way to the partner's
-	leafRows    = 4
+	leafRows    = 8
 	forestTrees = 8
 )
 
-// Extend returns a sample without targets: the rows of s, and then so many
-// synthetic ones. Neighbours are rows that share a leaf in a forest grown on s.
-func Extend(k *kernel.Set, rng *rand.Rand, s *problem.Sample, count int) *problem.Sample {
+// Extend returns a sample without targets: the rows of s, so many synthetic ones, and
+// then the other rows of s's table that are given. Neighbours are rows that share a leaf in a forest grown on s.
+func Extend(k *kernel.Set, rng *rand.Rand, s *problem.Sample, count int, others []int32) *problem.Sample {
 	neighbours := tree.Neighbours(k, rng, s, min((count+s.Len()-1)/s.Len(), forestTrees), leafRows)
 	type recipe struct {
 		base, partner int32
@@ -47,15 +47,12 @@ func Extend(k *kernel.Set, rng *rand.Rand, s *problem.Sample, count int) *proble
 		}
 	}
 
-	extended := &problem.Sample{Table: &dataset.Table{Rows: s.Len() + count}, Width: s.Width, Output: s.Output}
+	extended := &problem.Sample{Table: &dataset.Table{Rows: s.Len() + count + len(others)}, Width: s.Width, Output: s.Output}
 	extended.Rows = indices.UpTo(int32(extended.Table.Rows))
 	source := rand.NewPCG(rng.Uint64(), 0)
 	for _, column := range s.Table.Columns {
 		cells := column.Values
-		column.Values = make([]float32, 0, extended.Len())
-		for _, row := range s.Rows {
-			column.Values = append(column.Values, cells[row])
-		}
+		column.Values = append(make([]float32, 0, extended.Len()), indices.Pick(cells, 1, s.Rows)...)
 		continuous := column.Type != dataset.Category && len(dataset.Knots(cells, s.Rows, fewValues+1)) > fewValues
 		for _, r := range recipes {
 			cell := cells[r.base]
@@ -67,6 +64,7 @@ func Extend(k *kernel.Set, rng *rand.Rand, s *problem.Sample, count int) *proble
 			}
 			column.Values = append(column.Values, cell)
 		}
+		column.Values = append(column.Values, indices.Pick(cells, 1, others)...)
 		extended.Table.Columns = append(extended.Table.Columns, column)
 	}
 	if s.Weights != nil {
@@ -74,6 +72,7 @@ func Extend(k *kernel.Set, rng *rand.Rand, s *problem.Sample, count int) *proble
 		for i := range count {
 			extended.Weights = append(extended.Weights, s.Weights[order[i%len(order)]])
 		}
+		extended.Weights = append(extended.Weights, make([]float32, len(others))...)
 	}
 	return extended
 }

@@ -18,7 +18,7 @@ func TestSyntheticRowsAreNewButLikeTheRealOnes(t *testing.T) {
 		x := rng.NormFloat64()
 		return []any{x, x + 0.1*rng.NormFloat64(), rng.IntN(4), fmt.Sprint("k", rng.IntN(5)), x}
 	}))
-	s := munge.Extend(kernel.Best(), random.New(1), real, count)
+	s := munge.Extend(kernel.Best(), random.New(1), real, count, nil)
 	seen, repeats, close := map[[4]float32]bool{}, 0, 0
 	for i, row := range s.Rows {
 		var cells [4]float32

@@ -30,18 +30,27 @@ func RelevanceVisits(s *problem.Sample) int64 {
 }
 
 // Neighbours grows so many trees of a forest on s. For each it returns, by position,
-// another row of the same leaf. One tree in three splits by the targets, and so joins
+// the nearest other row of the same leaf. One tree in three splits by the targets, and so joins
 // rows that are alike where it matters. The others join rows that are alike everywhere.
 func Neighbours(k *kernel.Set, rng *rand.Rand, s *problem.Sample, trees, leafRows int) [][]int32 {
 	all := make([][]int32, trees)
 	e := New(k, rng, s, s.Subset(nil), Settings{Depth: 64, LeafRows: leafRows, RowShare: 1, ColumnShare: 1, Thresholds: 2})
 	e.ColumnShare = min(4/math.Sqrt(float64(len(e.columns))), 1)
 	e.differentiate()
+	const comparedCells = 600 // for each row and tree
+	distance, tried := e.distance(), max(comparedCells/len(e.columns), 2)
 	for tree := range all {
 		all[tree] = make([]int32, s.Len())
 		e.leaf = func(leaf, _ []int32, _ kernel.Stat) {
-			for i, position := range leaf {
-				all[tree][position] = leaf[(i+1+rng.IntN(max(len(leaf)-1, 1)))%len(leaf)]
+			for i, row := range leaf {
+				all[tree][row] = row
+				nearest := float32(math.Inf(1))
+				for step := 1; step <= min(tried, len(leaf)-1); step++ {
+					other := leaf[(i+step)%len(leaf)]
+					if d := distance(row, other); d > 0 && d < nearest {
+						all[tree][row], nearest = other, d
+					}
+				}
 			}
 		}
 		if tree%3 == 2 {
@@ -52,6 +61,30 @@ func Neighbours(k *kernel.Set, rng *rand.Rand, s *problem.Sample, trees, leafRow
 		e.growTree()
 	}
 	return all
+}
+
+// distance returns the function that gives Gower's distance between two training rows, on the ranks of their numbers.
+func (e *Ensemble) distance() func(a, b int32) float32 {
+	scales := make([]float32, len(e.columns)) // by place
+	for place := range scales {
+		if column := e.places[place]; e.train.Table.Columns[column].Type == dataset.Category {
+			scales[place] = 1
+		} else {
+			scales[place] = 2 / (float32(slices.Max(e.columns[column])) + 1)
+		}
+	}
+	return func(a, b int32) (sum float32) {
+		x, y := e.byRow[int(a)*e.search.Stride:][:len(scales)], e.byRow[int(b)*e.search.Stride:][:len(scales)]
+		for place, scale := range scales {
+			apart := int32(x[place]) - int32(y[place])
+			if d := scale * float32(max(apart, -apart)); d < 1 {
+				sum += d
+			} else {
+				sum++
+			}
+		}
+		return sum
+	}
 }
 
 // projectColumns gives each row a random projection of its own cells to split on:
