@@ -38,7 +38,7 @@ func (s *Service) Evaluate(ctx context.Context, id string, data Data) (*Evaluati
 	if err != nil {
 		return nil, invalid(err)
 	}
-	switch start, _, err := s.startOf(ctx, n.record.ID); {
+	switch start, _, err := s.startOf(ctx, n.record.ID, &store.Lineage{}); {
 	case store.KindOf(err) == Busy, store.KindOf(err) == TooLarge:
 		e.Warnings = append(e.Warnings, "there was no memory to check whether the network has learnt from these rows")
 	case err != nil:

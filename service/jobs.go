@@ -137,6 +137,7 @@ func (s *Service) create(ctx context.Context, spec Spec, record *store.Job) (*Jo
 	record.Kind, record.Warnings, record.Memory = string(spec.Kind), p.Warnings, p.need()
 	record.Queue = worker.QueueFor(p.seconds())
 	record.DatasetID, record.NetworkID, record.ParentID = p.Dataset, p.Network, p.Job
+	record.Lineage = p.Lineage
 	if err := s.store.CreateJob(ctx, record, patterns); err != nil {
 		return nil, err
 	}

@@ -18,6 +18,7 @@ import (
 type plan struct {
 	Spec                  Spec
 	Dataset, Network, Job string // the ids of what must stay stored, or ""
+	Lineage               store.Lineage
 	Memory                int64
 	Warnings              []string
 	Problem               *problem.Problem // nil for the landscape of an expression
@@ -55,7 +56,7 @@ func (s *Service) plan(ctx context.Context, spec Spec, most capacity) (*plan, er
 	}
 	if from := orZero(spec.Network).From; from != nil {
 		if p.Network, err = s.networkID(ctx, *from); err == nil {
-			start, trainedBy, err = s.startOf(ctx, p.Network)
+			start, trainedBy, err = s.startOf(ctx, p.Network, &p.Lineage)
 		}
 		if err != nil {
 			return nil, blame("network.from", err)

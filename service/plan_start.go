@@ -9,8 +9,9 @@ import (
 )
 
 // startOf returns the network with the given id as one to go on from, and the
-// spec of the job that trained it, which is empty if that is not known.
-func (s *Service) startOf(ctx context.Context, id string) (*problem.Start, Spec, error) {
+// spec of the job that trained it, which is empty if that is not known. It adds to
+// lineage what that job's problem was posed again from.
+func (s *Service) startOf(ctx context.Context, id string, lineage *store.Lineage) (*problem.Start, Spec, error) {
 	var before Spec
 	network, err := s.ready(ctx, id)
 	if err != nil {
@@ -25,24 +26,36 @@ func (s *Service) startOf(ctx context.Context, id string) (*problem.Start, Spec,
 		return nil, before, err
 	}
 	start.Options, start.Refitted = before.Data.Options, before.Kind == KindEvolve
-	start.Problem, err = s.problemOf(ctx, before)
+	past, earlier, err := s.poseAgain(ctx, before, lineage)
 	if store.KindOf(err) == NotFound || store.KindOf(err) == Invalid { // its table, or its own start, is gone
-		err = nil
+		return start, before, nil
+	}
+	// Its split followed from that of its own start, so it is known only if that one is.
+	if earlier == nil || earlier.Problem != nil || !earlier.Model.Tabular() {
+		start.Problem = past
 	}
 	return start, before, err
 }
 
 // problemOf poses the problem of a resolved spec again.
-func (s *Service) problemOf(ctx context.Context, spec Spec) (_ *problem.Problem, err error) {
+func (s *Service) problemOf(ctx context.Context, spec Spec) (*problem.Problem, error) {
+	p, _, err := s.poseAgain(ctx, spec, &store.Lineage{})
+	return p, err
+}
+
+// poseAgain returns the problem of a resolved spec and any start, and adds what they take to lineage.
+func (s *Service) poseAgain(ctx context.Context, spec Spec, lineage *store.Lineage) (_ *problem.Problem, start *problem.Start, err error) {
 	p := &plan{Spec: spec}
-	var start *problem.Start
 	if from := orZero(spec.Network).From; from != nil {
-		if start, _, err = s.startOf(ctx, *from); err != nil {
-			return nil, err
+		if start, _, err = s.startOf(ctx, *from, lineage); err != nil {
+			return nil, nil, err
 		}
+		lineage.Networks = append(lineage.Networks, *from)
 	}
-	err = s.planData(ctx, p, start)
-	return p.Problem, err
+	if err = s.planData(ctx, p, start); p.Dataset != "" {
+		lineage.Datasets = append(lineage.Datasets, p.Dataset)
+	}
+	return p.Problem, start, err
 }
 
 // specOf returns the spec of the job that a new one goes on from, or an empty one if there is no such job.

@@ -76,6 +76,9 @@ func (s *Store) DeleteDataset(ctx context.Context, id string) error {
 		if err := refuseIfNeeded(tx.Where("dataset_id = ?", id), "dataset", id); err != nil {
 			return err
 		}
+		if err := refuseIfAncestor(tx, "dataset", id); err != nil {
+			return err
+		}
 		return tx.Model(d).Update("ready", false).Error
 	})
 	if err != nil {

@@ -44,6 +44,7 @@ type Job struct {
 
 	// What it needs, by id, if anything.
 	DatasetID, NetworkID, ParentID string
+	Lineage                        Lineage `gorm:"-"` // written with the job, and not read back
 	// Digests of its idempotency key, and of the request that came with the key.
 	RequestKey, RequestHash []byte
 
@@ -89,6 +90,9 @@ func (s *Store) CreateJob(ctx context.Context, j *Job, patterns []byte) error {
 		}
 		if created.RowsAffected == 0 {
 			return ErrKeyTaken
+		}
+		if err := j.Lineage.hold(tx, j.ID); err != nil {
+			return err
 		}
 		return putBlob(tx, j.ID, Patterns, patterns)
 	})

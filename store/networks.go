@@ -102,6 +102,9 @@ func (s *Store) DeleteNetwork(ctx context.Context, id string) error {
 		if err := refuseIfNeeded(tx.Where("network_id = ? OR id = ?", id, n.JobID), "network", id); err != nil {
 			return err
 		}
+		if err := refuseIfAncestor(tx, "network", id); err != nil {
+			return err
+		}
 		if err := chunksOf(tx, id, content).Delete(&chunk{}).Error; err != nil {
 			return err
 		}

@@ -77,13 +77,15 @@ func TestPredictionsFarFromTrainingWarn(t *testing.T) {
 
 func TestAnUnknownCategoryGetsAMiddlingAnswer(t *testing.T) {
 	onThreeSeeds(t, func(t trial) {
-		r := t.train(table(t, "site,x,y", 600, func(int) string {
-			site, x := t.IntN(3), t.Float64()
-			return line(fmt.Sprint("s", site), x, []float64{0, 10, 80}[site]+x)
-		}), `{"target":"y"}`)
-		got := t.ask(r, "site,x", "s9,0.5", ",0.5", "s2,0.5")
-		if got.Values[0] < 20 || got.Values[0] > 60 || got.Values[1] != got.Values[0] || math.Abs(got.Values[2]-80.5) > 1 || !mentions(got.Warnings, `"site" is empty in 1 row`) {
-			t.Errorf("got %v and %q", got.Values, got.Warnings)
+		sites := table(t, "site,x,y", 600, func(i int) string {
+			x := t.Float64()
+			return line(fmt.Sprint("s", i%3), x, []float64{0, 10, 80}[i%3]+x)
+		})
+		for kind, r := range t.everyKind(sites, `{"target":"y"}`) {
+			got := t.ask(r, "site,x", "s9,0.5", ",0.5", "s2,0.5")
+			if math.Abs(got.Values[0]-30.5) > 8 || got.Values[1] != got.Values[0] || math.Abs(got.Values[2]-80.5) > 1 || !mentions(got.Warnings, `"site" is empty in 1 row`) {
+				t.Errorf("%s: got %v and %q", kind, got.Values, got.Warnings)
+			}
 		}
 	})
 }

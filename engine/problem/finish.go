@@ -42,6 +42,7 @@ func (p *Problem) finish(ctx context.Context, m *compute.Machine, mod *model.Mod
 		const mostRows = 1 << 16
 		finished.Ranges = model.MeasureRanges(mod.Inputs, p.table, slices.Concat(p.Train, p.Validation))
 		p.centreCategories(finished)
+		p.placeUnknowns(m.Kernels, finished)
 		rows := h.Held
 		if len(rows) < fewestHeld || p.Timed() && mod.Numeric() { // or a passing drift would be taken for a bias
 			rows = slices.Concat(h.Learnt, h.Held)
@@ -55,7 +56,7 @@ func (p *Problem) finish(ctx context.Context, m *compute.Machine, mod *model.Mod
 			o.Threshold = min(o.Threshold, 1)
 		}
 		if mod.Numeric() && len(mod.Outputs) == 1 && len(h.Held) > 0 {
-			finished.Calibration = p.calibrate(m.Kernels, mod.Inputs, h)
+			finished.Calibration = p.calibrate(m.Kernels, finished.Inputs, h)
 		}
 		return nil
 	})

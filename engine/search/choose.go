@@ -48,8 +48,8 @@ func divergence(output nn.Activation, s metric.Sample) float64 {
 	return sum / s.TotalWeight()
 }
 
-// choose returns the place of the fittest student.
-func (r *Run) choose(students []student) int {
+// choose returns the place of the fittest student whose error is at most so much.
+func (r *Run) choose(students []student, most float64) int {
 	priced := genome.PricedSize{Price: r.config.SizePrice}
 	if rows := r.rows(); rows.all.Output != nn.Linear && priced.Price > 0 {
 		// Where nearly every row is right, losses differ by chance. So e times the parameters must also save a little in all.
@@ -59,7 +59,9 @@ func (r *Run) choose(students []student) int {
 	fitness := make([]float64, len(students))
 	for i, s := range students {
 		fitness[i] = priced.Of((*model.Model)(s.Model).Parameters(), s.Loss)
-		if r.config.Fitness != nil {
+		if s.Error > most {
+			fitness[i] = math.Inf(-1)
+		} else if r.config.Fitness != nil {
 			fitness[i] = r.config.Fitness.Fitness(genome.Genome{Network: s.Model.Network}, s.Loss)
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// A deadline steers a run only through this file. Wherever it changes what the
-// run does, the run is stopped by its budget; otherwise it repeats exactly.
+// A deadline steers a run only through this file. A run that it has cut short
+// is stopped by its budget. Without a deadline, a run repeats exactly.
 
 // secondsLeft returns the time until ctx's deadline, less what the outcome takes.
 func (r *Run) secondsLeft(ctx context.Context) float64 {
@@ -47,6 +47,7 @@ func (r *Run) allowance(ctx context.Context, tasks int) float64 {
 	const headroom, margin = 4, 0.9
 	speed := margin * r.Clock.Work / r.Clock.Seconds * float64(min(tasks, cap(r.room)))
 	clocked := max(left, 0) * r.plan.shares[r.Stage] / r.plan.shareFrom(r.Stage) * speed
-	r.Clock.Cut = r.Clock.Cut || clocked < headroom*planned
+	// A small table cannot use all the work that it is allowed, and then ends long before the deadline.
+	r.Clock.Cut = r.Clock.Cut || clocked < headroom*planned && left < r.config.Seconds/2
 	return min(headroom*planned, clocked)
 }

@@ -154,13 +154,13 @@ func (r *Run) initialGenomes(population int) (genomes []genome.Genome) {
 		genomes = append(genomes, g)
 	}
 	if c.Start != nil {
-		// It comes last, in place of the preset that adds least.
+		// It takes the place of the preset that adds least, and comes first, so that a run which is cut short has it.
 		for member := range population - 1 {
 			genomes = append(genomes, r.create(random.New(c.Seed, forAncestors, uint64(member)), member))
 		}
 		recipe := c.recipe(&r.plan, job.Recipe{LearningRate: 0.003 * c.rateFactor(), Epochs: r.plan.epochs(1), EmbeddingRate: 1})
 		recipe.Encoding = ownEncoding
-		genomes = append(genomes, genome.Genome{Network: c.asTemplate(c.Start.Network), Recipe: recipe})
+		genomes = slices.Insert(genomes, 0, genome.Genome{Network: c.asTemplate(c.Start.Network), Recipe: recipe})
 	}
 	return genomes
 }

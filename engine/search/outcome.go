@@ -103,8 +103,7 @@ func (r *Run) Outcome(ctx context.Context) (o *job.Outcome, err error) {
 		return nil, err
 	}
 	if r.Updated != nil {
-		s.Verdict += " Once scored, it learnt from the test rows too, as they are the latest."
-		o.Model.Ranges = model.MeasureRanges(o.Model.Inputs, r.problem.Table(), r.source(withTest).Rows)
+		r.problem.NoteLatest(&s.Assessment, o.Model)
 	}
 	if best := r.heaviest(); best != nil {
 		s.Recipe = &best.Recipe

@@ -99,5 +99,5 @@ var studentShapes = []studentShape{
 	{2, 96, dataset.Learning{Curves: 4, Knots: 64, Width: 8, LeastRows: 1}, 256, 1, 0.5},
 	{2, 32, dataset.Learning{Curves: 4, Knots: 32, Width: 4, LeastRows: 2}, 128, 2, 0.3},
 	{2, 16, dataset.Learning{Curves: 1, Knots: 16, Width: 2, LeastRows: 3}, 64, 3, 0.15},
-	{1, 8, dataset.Learning{OneHot: 8, Width: 1, LeastRows: 3, MostLevels: 64}, 32, 3, 0.05},
+	{1, 8, dataset.Learning{Width: 1, LeastRows: 3, MostLevels: 64}, 32, 3, 0.05},
 }

@@ -91,14 +91,16 @@ func (r *Run) distil(ctx context.Context) error {
 	if r.Interim != nil && (len(students) == 0 || r.Labels == nil) {
 		students = append(students, r.judge(r.Interim.Model, r.predictHoldout((*model.Model)(r.Interim.Model))))
 	}
+	most := math.Inf(1) // error of the answer
 	if start := r.config.Start; start != nil && r.config.Caps.Allow(start) {
 		start := &model.Model{Network: start.Network, Inputs: start.Inputs, Outputs: r.problem.Outputs}
 		students = append(students, r.judge((*stored.Model)(start), r.predictHoldout(start)))
+		most = students[len(students)-1].Error
 	}
 	if len(students) == 0 {
 		return genome.ErrTooBig
 	}
-	r.Students, r.Chosen, r.Interim, r.Labels = students, r.choose(students), nil, nil
+	r.Students, r.Chosen, r.Interim, r.Labels = students, r.choose(students, most), nil, nil
 	return nil
 }
 
