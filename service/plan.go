@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math/rand/v2"
 
 	"github.com/netbreed/netbreed/engine/breed"
@@ -124,6 +125,7 @@ func (s *Service) planEvolution(ctx context.Context, p *plan, start *model.Model
 	if p.Memory, err = c.Bytes(p.Problem, most.slots); err != nil {
 		return invalid(err)
 	}
+	p.warnOfShrinking(c)
 	p.Start = func(remote job.Remote) (job.Run, error) {
 		config := c
 		config.Remote = remote
@@ -131,6 +133,18 @@ func (s *Service) planEvolution(ctx context.Context, p *plan, start *model.Model
 		return run, invalid(err)
 	}
 	return nil
+}
+
+// warnOfShrinking tells of a search that does less than it would with more memory.
+func (p *plan) warnOfShrinking(c breed.Config) {
+	if c.Memory == 0 || p.Memory < c.Memory/2 {
+		return
+	}
+	room := c.Memory
+	c.Memory = 0
+	if whole, err := c.Bytes(p.Problem, 1); err == nil && whole > room {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("the search takes fewer rows or folds, to fit in %d MB; with %d MB it may find a better network", room>>20, whole>>20))
+	}
 }
 
 // lastPopulation returns the checkpoint of an evolve job that has ended, and

@@ -52,7 +52,7 @@ func (c *Config) search(p *problem.Problem, base fit.Config) search.Config {
 	s := search.Config{
 		Seed: c.Seed, Seconds: c.Seconds, Memory: c.Memory, Remote: c.Remote, Start: c.Start, Fitness: c.Fitness,
 		Base: base, Fixed: c.Training, Space: c.boundedSpace(p, base), Caps: c.caps(), BreedsActivation: c.breedsActivation(),
-		Generations: orZero(e.Generations), Patience: orZero(e.Patience), TargetError: orZero(c.Training.TargetError),
+		Population: orZero(e.Population), Generations: orZero(e.Generations), Patience: orZero(e.Patience), TargetError: orZero(c.Training.TargetError),
 	}
 	if orZero(e.Fitness) == "size" {
 		s.SizePrice = orZero(e.SizePrice)

@@ -22,6 +22,7 @@ type Config struct {
 	// BreedsActivation says that a member's recipe chooses the function of its hidden nodes.
 	BreedsActivation bool
 
+	Population            int
 	Generations, Patience int
 	TargetError           float64
 	SizePrice             float64

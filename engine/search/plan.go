@@ -34,6 +34,7 @@ type plan struct {
 	searchRows  int               // that members are compared on
 	refitRows   int               // that the last teacher and student learn from
 	synthetic   int               // rows made up for the last student
+	teachers    int               // the most fits that label them
 	folds       int               // of the foldCount that are run
 	effort      float64           // the multiple of the presets' schedules
 	generations int               // that the work allows
@@ -94,21 +95,38 @@ func (c *Config) plan(p *problem.Problem, speed float64) plan {
 	pl.searchRows = min(rows, max(searchValues/values, fewestRows), 150_000)
 	pl.refitRows = min(rows+len(p.Test), max(refitValues/(pl.columns+pl.outputs), fewestRows), max(int(pl.work*1e5), pl.searchRows))
 	pl.synthetic = int(min(12000*pl.work, 200*float64(rows), syntheticValues*math.Sqrt(max(pl.work/10, 1))/float64(pl.columns+pl.outputs)))
-	for c.Memory > 0 && pl.memory(c, 1) > c.Memory && max(pl.refitRows, pl.synthetic) > fewestRows {
-		most := max(pl.refitRows, pl.synthetic) * 3 / 4
-		pl.searchRows, pl.refitRows, pl.synthetic = min(pl.searchRows, most), min(pl.refitRows, most), min(pl.synthetic, most)
-	}
+	const labelValues = 24 << 20 // that the teachers' fits hold together
+	pl.teachers = min(max(labelValues/((pl.refitRows+pl.synthetic)*pl.outputs), fewestTeachers), mostTeachers)
+	pl.divideBreeding(c, foldCount)
 	if pl.slots = math.MaxInt; c.Memory > 0 {
+		pl.shrink(c)
 		pl.slots = max(int((c.Memory-pl.memory(c, 0))/(pl.memory(c, 1)-pl.memory(c, 0))), 1)
 	}
-	pl.divideBreeding(c)
 	return pl
 }
 
+// shrink takes fewer folds or fewer rows, whichever holds more, until one task fits in the memory.
+// No step depends on the limit, so a limit of just what the result needs gives the same result.
+func (pl *plan) shrink(c *Config) {
+	for pl.memory(c, 1) > c.Memory {
+		rows := max(pl.refitRows, pl.synthetic)
+		switch {
+		case pl.folds > 1 && pl.breedingValues(c) > pl.lessonValues():
+			pl.divideBreeding(c, pl.folds-1)
+		case rows > fewestRows:
+			most := rows * 3 / 4
+			pl.searchRows, pl.refitRows, pl.synthetic = min(pl.searchRows, most), min(pl.refitRows, most), min(pl.synthetic, most)
+			pl.divideBreeding(c, pl.folds)
+		default:
+			return
+		}
+	}
+}
+
 // divideBreeding shares the work of breeding among rows, folds, schedules and generations.
-func (pl *plan) divideBreeding(c *Config) {
+func (pl *plan) divideBreeding(c *Config, mostFolds int) {
 	validationRows := 850 * math.Sqrt(pl.work)
-	pl.folds = min(1+int(validationRows)*foldCount/pl.searchRows, foldCount)
+	pl.folds = min(1+int(validationRows)*foldCount/pl.searchRows, mostFolds)
 	for {
 		pl.effort = 1
 		affordable := pl.shares[breeding] * pl.work / (float64(pl.folds) * stoppedShare * pl.firstGeneration(c))
@@ -146,7 +164,6 @@ func (pl *plan) memory(c *Config, tasks int) int64 {
 	const (
 		fixed        = 4 << 20
 		perParameter = 12 // floats: the trainer's vectors, the copies at each stop, and pruning
-		labelCopies  = 4  // the teachers' mean, and a checkpoint of it while that is encoded
 		usualNodes   = 128
 	)
 	inputs, levels := pl.inputs(studentShapes[0].learning, true)
@@ -154,13 +171,11 @@ func (pl *plan) memory(c *Config, tasks int) int64 {
 		nodes = c.Space.Nodes.Clamp(nodes)
 		return (min(inputs, 2*mostInputs)+nodes*max(c.Space.Layers.Min()-1, 1)+pl.outputs)*nodes*c.Space.Experts.Max() + levels
 	}
-	candidates, labelled := Population()+len(treePresets), pl.refitRows+pl.synthetic
+	candidates, labelled := c.Population+len(treePresets), pl.refitRows+pl.synthetic
 
 	// Throughout: the rows' targets, and each candidate's network with a copy in a checkpoint.
 	shared := (2*pl.refitRows+pl.folds*pl.searchRows)*(pl.outputs+2) + 2*candidates*parameters(usualNodes)
-	// While breeding, each candidate's predictions at every stop and in the pool. Afterwards, a lesson and its labels.
-	predictions := candidates * (len(stops) + 2) * pl.searchRows * pl.folds / foldCount * pl.outputs
-	shared += max(predictions, labelled*(pl.columns+2+(mostTeachers+labelCopies)*pl.outputs))
+	shared += max(pl.breedingValues(c), pl.lessonValues())
 
 	// The largest task is a teacher's, which encodes the rows that it learns from and those that it labels.
 	row := 2*pl.columns + pl.statistics + pl.outputs + 2
@@ -169,6 +184,17 @@ func (pl *plan) memory(c *Config, tasks int) int64 {
 	}
 	task := (pl.refitRows+labelled)*row + 2*pl.refitRows*pl.outputs + perParameter*parameters(2*usualNodes)
 	return fixed + 4*int64(shared+tasks*task)
+}
+
+// breedingValues returns how many predictions a generation holds: each candidate's at every stop, and in the pool.
+func (pl *plan) breedingValues(c *Config) int {
+	return (c.Population + len(treePresets)) * (len(stops) + 2) * pl.searchRows * pl.folds / foldCount * pl.outputs
+}
+
+// lessonValues returns how many values the largest lesson and its labels take.
+func (pl *plan) lessonValues() int {
+	const copies = 4 // the teachers' mean, and a checkpoint of it while that is encoded
+	return (pl.refitRows + pl.synthetic) * (pl.columns + 2 + (pl.teachers+copies)*pl.outputs)
 }
 
 // DefaultGenerations returns how many generations after the first c's work allows on p.

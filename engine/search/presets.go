@@ -92,12 +92,16 @@ type studentShape struct {
 	columns       int     // the most that it reads
 	rounds        int     // of pruning
 	work          float64 // its share
+	detailed      bool
 }
+
+// detailedParameters is the fewest with which a network can follow fine detail.
+const detailedParameters = 5000
 
 // studentShapes go from large to small, so that their series together cover every size.
 var studentShapes = []studentShape{
-	{2, 96, dataset.Learning{Curves: 4, Knots: 64, Width: 8, LeastRows: 1}, 256, 1, 0.5},
-	{2, 32, dataset.Learning{Curves: 4, Knots: 32, Width: 4, LeastRows: 2}, 128, 2, 0.3},
-	{2, 16, dataset.Learning{Curves: 1, Knots: 16, Width: 2, LeastRows: 3}, 64, 3, 0.15},
-	{1, 8, dataset.Learning{Width: 1, LeastRows: 3, MostLevels: 64}, 32, 3, 0.05},
+	{2, 96, dataset.Learning{Curves: 4, Knots: 64, Width: 8, LeastRows: 1}, 256, 1, 0.5, true},
+	{2, 32, dataset.Learning{Curves: 4, Knots: 32, Width: 4, LeastRows: 2}, 128, 2, 0.3, false},
+	{2, 16, dataset.Learning{Curves: 1, Knots: 16, Width: 2, LeastRows: 3}, 64, 3, 0.15, false},
+	{1, 8, dataset.Learning{Width: 1, LeastRows: 3, MostLevels: 64}, 32, 3, 0.05, false},
 }

@@ -59,9 +59,11 @@ func mixed(noise float64) func(rng *rand.Rand, x []float64) any {
 }
 
 func TestTheBlendOfNetworksAndTreesBeatsEachOfThem(t *testing.T) {
-	r := start(tabletest.Problem(tabletest.Numbers(600, 4, func(rng *rand.Rand, x []float64) any {
-		// Flat boxes suit trees, and the noise makes every learner's errors differ.
-		return math.Floor(x[0])*math.Floor(x[1]) + math.Mod(math.Floor(x[2])+math.Floor(x[3])+10, 2) + 0.3*rng.NormFloat64()
+	r := start(tabletest.Problem(tabletest.Table(1200, func(rng *rand.Rand) []any {
+		x := []float64{rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64()}
+		// Trees can tell all the values of the first column apart, and networks are better at the product.
+		x[0] = math.Round(x[0] * 25)
+		return []any{x[0], x[1], x[2], math.Sin(x[0]*x[0]) + x[1]*x[2] + 0.2*rng.NormFloat64()}
 	})), 1.5, `"evolution":{"generations":0}`)
 	until(t, r, "blending")
 	var trees, networks float64
@@ -188,7 +190,7 @@ func TestALargeTableShrinksToTheWorkAndTheMemory(t *testing.T) {
 			t.Errorf("%d bytes under a limit of %d", bytes, limit)
 		}
 	}
-	r := start(p, 1, fmt.Sprint(`"memory":`, memory))
+	r := start(p, 1, fmt.Sprint(`"evolution":{"generations":0},"memory":`, memory)) // later ones are for the clock to allow
 	if s := complete(t, r).Summary; *s.Test.R2 < 0.9 || s.Validation.Rows >= len(p.Validation) || r.Clock.Work > 2 {
 		t.Errorf("R² %g, validated on %d rows, in %g nominal seconds", *s.Test.R2, s.Validation.Rows, r.Clock.Work)
 	}

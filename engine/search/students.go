@@ -178,7 +178,11 @@ func (r *Run) initialStudent(rng *rand.Rand, shape studentShape, columns []int) 
 	rows = rows.Select(columns)
 	inputs := rows.Fit(encoding, func(int) dataset.Learning { return shape.learning })
 	nodes := max(shape.nodes/experts, min(shape.nodes, 8))
-	activation := string(nn.ReLU)
+	// ReLU nodes follow a teacher's fine detail best, and smooth ones do more with few parameters.
+	activation := string(nn.SiLU)
+	if shape.detailed && c.Caps.About() > detailedParameters {
+		activation = string(nn.ReLU)
+	}
 	if !c.BreedsActivation {
 		activation = ""
 	}

@@ -57,8 +57,8 @@ type labelTask struct {
 	Lesson    lesson
 }
 
-// mostTeachers is the most fits that a lesson's labels are the mean of.
-const mostTeachers = 24
+// A lesson's labels are the mean of at most so many fits: fewer where they are large, since all are held at once.
+const fewestTeachers, mostTeachers = 4, 24
 
 // label has the blend's members learn again, with fresh seeds, and label the rows of a lesson.
 func (r *Run) label(ctx context.Context) error {
@@ -72,7 +72,7 @@ func (r *Run) label(ctx context.Context) error {
 	}
 	var round []task
 	var work, shares []float64
-	fits := apportion(weights, costs, r.allowance(ctx, mostTeachers))
+	fits := apportion(weights, costs, r.allowance(ctx, r.plan.teachers), r.plan.teachers)
 	for i, p := range r.Pool {
 		for fit := range fits[i] {
 			p.Candidate.Seed = random.Derive(r.Pool[i].Candidate.Seed, forTeachers, uint64(r.Stage), uint64(fit))
@@ -105,9 +105,9 @@ func (r *Run) label(ctx context.Context) error {
 
 // apportion returns how many fits each member gets of the allowed work. The
 // heaviest always gets one; then each goes where it takes most variance out of the mean for its cost.
-func apportion(weights, costs []float64, allowed float64) []int {
+func apportion(weights, costs []float64, allowed float64, most int) []int {
 	fits := make([]int, len(weights))
-	for next, count := indices.Falling(weights)[0], 0; next >= 0 && count < mostTeachers; count++ {
+	for next, count := indices.Falling(weights)[0], 0; next >= 0 && count < most; count++ {
 		fits[next]++
 		allowed -= costs[next]
 		next = -1

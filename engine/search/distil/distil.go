@@ -28,9 +28,17 @@ const (
 	scaleRate      = 10
 	fineTuning     = 0.6  // the share of the learning rate for a student that has been trained before
 	mostEpochs     = 100  // past which more work gains nothing
-	pruningFactor  = 2.5  // of a round
 	batchSteps     = 4000 // that a schedule keeps when its batches are doubled
 )
+
+// A pace is how a series of students shrinks.
+type pace struct {
+	factor  float64 // by which a round prunes
+	decline float64 // of the work from round to round, as the network gets smaller
+}
+
+// Students are far apart, to cover the sizes cheaply. On the way to a cap only the last one counts, and small steps lose less.
+var survey, gradual = pace{2.5, 0.7}, pace{1.5, 0.9}
 
 // A Distiller trains students on one sample. It is for one goroutine.
 type Distiller struct {
@@ -137,18 +145,19 @@ func centreEmbeddings(m *model.Model, counts [][]int) {
 // Prune trains m and then prunes it in so many rounds, and in as many more as the caps need,
 // with fine-tuning after each (Han, Pool, Tran and Dally, 2015). It returns the students within the caps, largest first.
 func (d *Distiller) Prune(ctx context.Context, m *model.Model, fresh bool, rounds int, work float64) (students []*model.Model, err error) {
-	// Each round gets less work than the one before, as its network is smaller.
-	const decline = 0.7
-	rounds = max(rounds, genome.Rounds(m.Parameters(), d.Caps.Target(m), pruningFactor))
+	decline := survey.decline
+	if !d.Caps.Allow(m) {
+		decline, rounds = gradual.decline, max(rounds, genome.Rounds(m.Parameters(), d.Caps.Target(m), gradual.factor))
+	}
 	work *= (1 - decline) / (1 - math.Pow(decline, float64(rounds+1)))
 	for round := 0; ; round++ {
 		if m, err = d.Train(ctx, m, work, fresh && round == 0); err != nil {
 			return students, err
 		}
 		size, target := m.Parameters(), d.Caps.Target(m)
-		next := int(float64(size) / pruningFactor)
+		next := int(float64(size) / survey.factor)
 		if size > target {
-			next = genome.Towards(size, target, pruningFactor)
+			next = genome.Towards(size, target, gradual.factor)
 		} else if students = append(students, m); round >= rounds {
 			return students, nil
 		}
