@@ -31,7 +31,7 @@ type Options struct {
 	MaxBytes *int `json:"max_bytes" extensions:"x-nullable"`
 	// error, or size for the error with a price on size. By default size on a table, error otherwise.
 	Fitness *string `json:"fitness" enums:"error,size" extensions:"x-nullable"`
-	// For the size fitness: error times parameters to this power is minimised. Default 0.002.
+	// For the size fitness: error times parameters to this power is minimised. Default 0.0007 on a table, and 0.002 otherwise.
 	SizePrice *float64 `json:"size_price" extensions:"x-nullable"`
 	// tournament (the default), roulette or rank.
 	Selection *string `json:"selection" enums:"tournament,roulette,rank" extensions:"x-nullable"`

@@ -57,7 +57,7 @@ func (p *Problem) assess(ctx context.Context, m *compute.Machine, mod *model.Mod
 	if a.Test, err = p.Score(ctx, m, mod, p.Test); err != nil {
 		return a, err
 	}
-	e, judged := diagnose.Evidence{Model: mod, Columns: p.columns, Part: diagnose.Test, Score: a.Test}, p.Test
+	e, judged := diagnose.Evidence{Model: mod, Columns: p.recorded(), Part: diagnose.Test, Score: a.Test}, p.Test
 	if e.Score == nil {
 		e.Part, e.Score, judged = diagnose.Validation, a.Validation, p.Validation
 	}

@@ -111,6 +111,12 @@ func (s *Start) readsLike(w dataset.Window) dataset.Window {
 	return w
 }
 
+// recorded returns the columns that may be inputs, less the summaries. One of
+// those that settles the target is what a window is for, and no leak.
+func (p *Problem) recorded() []*dataset.Column {
+	return slices.DeleteFunc(slices.Clone(p.columns), func(c *dataset.Column) bool { _, summary := p.summaries[c.Name]; return summary })
+}
+
 // SummaryMemory returns at most how many bytes o's window adds to t.
 func (o *Options) SummaryMemory(t *dataset.Table) (bytes int64) {
 	for i := range t.Columns {

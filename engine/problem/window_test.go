@@ -36,6 +36,9 @@ func TestAWindowTellsAFastRhythmFromASlowOne(t *testing.T) {
 		if sources := r.Model.Sources(); len(sources) != 1 || sources[0].Name != "swing" || r.options.Group != "recording" {
 			t.Errorf("it reads %v, in groups of %q; want swing alone, in recordings", sources, r.options.Group)
 		}
+		if mentions(r.warnings, "gives the target away") {
+			t.Errorf("a summary is taken for a leak: %q", r.warnings)
+		}
 		if got := *t.evaluate(r, t.rhythms(10)).ErrorRate; got > 0.06 {
 			t.Errorf("the error rate on new recordings is %g", got)
 		}
