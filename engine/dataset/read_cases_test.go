@@ -37,6 +37,8 @@ func TestReadingsOfAColumn(t *testing.T) {
 		{"1,5 kg|12 kg|3", "number: 1.5 12 3", `"kg"`},
 		{"USD 5|USD -7", "number: 5 -7", `"USD"`},
 		{"5 m|7 m", "number: 5 7", `"m"`},
+		{"3 months|1 month|12 months|1 month", "number: 3 1 12 1", `"months"`},
+		{"5 ms|7 m|9 ms|3 m", "category: 5 ms 7 m 9 ms 3 m", ""},
 		{"5 kg|7 lb|9 kg|3 lb", "category: 5 kg 7 lb 9 kg 3 lb", ""},
 		{"2 MW|3 mW|4 MW|5 mW", "category: 2 MW 3 mW 4 MW 5 mW", ""},
 		{"500|20k|30k", "category: 500 20k 30k", "type=v:number"},
@@ -54,6 +56,10 @@ func TestReadingsOfAColumn(t *testing.T) {
 		{"40:30|38:00", "time: 40:30:00 38:00:00", "h:mm"},
 		{"2:1|16:9", "category: 2:1 16:9", ""},
 
+		{"21/7/89|20/6/41", "date: 1989-07-21 2041-06-20", `"20/6/41" was read as 2041-06-20`},
+		{"21/7/1989|20/6/2041|3/1/24", "date: 1989-07-21 2041-06-20 2024-01-03", ""},
+		{"Jan-05|Feb-27", "date: 2005-01-01 2027-02-01", "four digits"},
+		{"Dec-99|Jan-05", "date: 1999-12-01 2005-01-01", ""},
 		{"1/1990|10/1990", "date: 1990-01-01 1990-10-01", ""},
 		{"1990Q1|1990-Q2|Q3 1990|4Q 1990", "date: 1990-01-01 1990-04-01 1990-07-01 1990-10-01", ""},
 		{"1990M01|1990M2|1990 Mar", "date: 1990-01-01 1990-02-01 1990-03-01", ""},
@@ -214,8 +220,11 @@ func TestRowsForPredictionKeepToTheTrainingFile(t *testing.T) {
 		t.Fatalf("got %v, %v", table, err)
 	}
 	mentions(t, table.Warnings, "lines 2, 4: empty", "keep=")
-	_, err = ReadLike(strings.NewReader("power,fuel\n70 kW,Diesel\n"), want, ReadOptions{})
-	mentions(t, err, `"70 kW" is not a number in bhp`)
+	table, err = ReadLike(strings.NewReader("power,fuel\n70 kW,Diesel\n90,Petrol\n"), want, ReadOptions{})
+	if err != nil || describe(table) != "power number: _ 90; fuel category: Diesel Petrol" {
+		t.Fatalf("got %v, %v", table, err)
+	}
+	mentions(t, table.Warnings, "not a number in bhp", `"70 kW" on line 2`)
 }
 
 // The first version made categories of much that now has a reading of its own.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 
 	"github.com/netbreed/netbreed/engine/dataset/internal/infer"
 	"github.com/netbreed/netbreed/engine/dataset/internal/jsonl"
@@ -52,7 +53,7 @@ func (r *reader) read(file io.Reader) error {
 		}
 		err = r.readJSONLines(buffered)
 	default:
-		err = r.readDelimited(buffered, r.options.layout())
+		err = r.readDelimited(buffered, r.options.layout(), nil)
 	}
 	if err == nil && r.rows == 0 {
 		return errNoRows
@@ -60,7 +61,8 @@ func (r *reader) read(file io.Reader) error {
 	return err
 }
 
-func (r *reader) readDelimited(file io.Reader, layout sheet.Options) error {
+// readDelimited reads lines of cells. numeric says which columns of a worksheet have numbers of its own.
+func (r *reader) readDelimited(file io.Reader, layout sheet.Options, numeric []bool) error {
 	for _, w := range r.want {
 		layout.Names = append(layout.Names, w.Name)
 	}
@@ -71,6 +73,12 @@ func (r *reader) readDelimited(file io.Reader, layout sheet.Options) error {
 	r.delimited, r.Pointed = true, rows.Separator() == ',' || rows.Separator() == ' ' || len(rows.Names) == 1
 	if err := r.declare(rows.Names, true); err != nil {
 		return err
+	}
+	if slices.Contains(numeric, true) { // a sheet that is all text says nothing by it
+		for _, b := range r.Builders {
+			b.Numeric = b.Source < len(numeric) && numeric[b.Source]
+			b.Text = !b.Numeric
+		}
 	}
 	for {
 		b, last, err := rows.Next()
@@ -102,7 +110,7 @@ func (r *reader) readWorkbook(file io.Reader) error {
 	}
 	layout := r.options.layout()
 	layout.Separator, layout.Charset, layout.Grid, r.Typed = ',', "", true, true
-	if err := r.readDelimited(worksheet, layout); err != nil {
+	if err := r.readDelimited(worksheet, layout, worksheet.Numeric); err != nil {
 		return fmt.Errorf("sheet %q of the xlsx file: %w", worksheet.Name, err)
 	}
 	return nil
@@ -143,7 +151,7 @@ func (r *reader) addColumns(columns []*jsonl.Column, rows int) error {
 		k.addTexts(columns[k.source].Cells, 0)
 	}
 	for _, b := range r.Builders {
-		b.Text = !columns[b.Source].Numeric
+		b.Text, b.Numeric = !columns[b.Source].Numeric, columns[b.Source].Numeric
 		if err := r.AddTexts(b, columns[b.Source].Cells, 0); err != nil {
 			return err
 		}

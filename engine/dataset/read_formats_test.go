@@ -16,6 +16,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
+	"github.com/xuri/excelize/v2"
 )
 
 // saved is a file that testdata/make.py wrote with pandas, pyarrow or openpyxl.
@@ -114,10 +115,60 @@ func TestSheets(t *testing.T) {
 	mentions(t, err, "line 5", "not a number")
 }
 
+func asWorkbook(t *testing.T, rows ...[]any) string {
+	t.Helper()
+	book := excelize.NewFile()
+	for i, row := range rows {
+		if err := book.SetSheetRow("Sheet1", fmt.Sprint("C", i+2), &row); err != nil {
+			t.Fatal(err)
+		}
+	}
+	file, err := book.WriteToBuffer()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file.String()
+}
+
+func TestAWorkbooksTypesHold(t *testing.T) {
+	for want, rows := range map[string][][]any{
+		"a category: 10 20; b number: 10 20; c number: 10 20": {{"a", "b", "c"}, {"10", 10, "10"}, {"20", 20, 20}},
+		"a number: 10 20; b number: 1 2":                      {{"a", "b"}, {"10", "1"}, {"20", "2"}},
+		"a number: 1.234 1.5; b number: 1234 1.5":             {{"a", "b"}, {1.234, "1.234"}, {"1,5", "1,5"}},
+	} {
+		if got := describe(mustRead(t, asWorkbook(t, rows...), ReadOptions{})); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestJSONLinesWhoseRowsShareNoKeysAreRefusedEarly(t *testing.T) {
+	withKeys := func(keys int) string {
+		var file strings.Builder
+		for i := range 20_000 {
+			fmt.Fprintf(&file, "{\"k%d\":%d}\n", i%keys, i)
+		}
+		return file.String()
+	}
+	_, err := Read(strings.NewReader(withKeys(20_000)), ReadOptions{Grown: func(size int64) error {
+		if size > 32<<20 {
+			return errNoRoom
+		}
+		return nil
+	}})
+	if mentions(t, err, "JSON Lines", "the same keys"); !errors.Is(err, ErrTooLarge) {
+		t.Errorf("got %v", err)
+	}
+	if table := mustRead(t, withKeys(250), ReadOptions{}); len(table.Columns) != 250 {
+		t.Errorf("a sparse table has %d columns", len(table.Columns))
+	}
+}
+
 func TestJSONLines(t *testing.T) {
 	for file, want := range map[string]string{
 		`{"a":1.234,"b":"x"}` + "\r\n\n" + `{"b":"y\u00e9","a":null}` + "\n" + `{"c":true,"a":2e1}`: "a number: 1.234 _ 20; b category: x yé _; c category: _ _ true",
 		"\ufeff[ {\"a\":1},\n{\"a\":2} ]":                    "a number: 1 2",
+		`{"a":1.234}{"a":"1,5"}{"a":2.345}`:                  "a number: 1.234 1.5 2.345",
 		`{"n":"1","x":"1.5"}{"n":"2","x":"2.5"}`:             "n category: 1 2; x number: 1.5 2.5",
 		`{"tags":[1],"n":1}` + "\n" + `{"tags":[2],"n":"3"}`: "tags category: [1] [2]; n number: 1 3",
 	} {

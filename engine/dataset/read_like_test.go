@@ -49,7 +49,8 @@ func TestReadLike(t *testing.T) {
 		{file: "size,day,zip,open\nlost,NA,NA,\n", want: "size number: _; day date: _; zip category: _; open category: _"},
 		{file: "size,day,zip,open\n1,01/02/2024,7,x\n2,01/13/2024,8.0,x\n", want: "size number: 1 2; day date: 2024-01-02 2024-01-13; zip category: 7 8; open category: x x"},
 		{file: "size;day;zip;open\n1.234;2024-03-01;8;TRUE\n", err: "decimal=point"},
-		{file: "size,day,zip,open\nbig,2024-03-01,8,TRUE\n", err: `line 2, column "size": "big" is not a number`},
+		{file: "size,day,zip,open\nbig,2024-03-01,8,TRUE\n", want: "size number: _; day date: 2024-03-01; zip category: 8; open category: TRUE"},
+		{file: "size,day,zip,open\nbig,2024-03-01,8,TRUE\nsmall,2024-03-01,8,TRUE\n", err: `line 2, column "size": "big" is not a number`},
 		{file: "size,day,open\n1,2024-03-01,TRUE\n", err: `no column "zip"`},
 	} {
 		t.Run(c.file, func(t *testing.T) {

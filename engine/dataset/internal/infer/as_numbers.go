@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/netbreed/netbreed/engine/dataset/internal/cell"
 )
@@ -63,11 +64,14 @@ func (s *statistics) commonUnit() string {
 	return unit
 }
 
-// unitKey is equal for the spellings of one unit: CC and cc, but not MW and mW.
+// unitKey is equal for the spellings of one unit: CC and cc, year and years, but not MW and mW.
 func unitKey(word string) string {
 	key := strings.ToLower(strings.TrimSuffix(word, "."))
 	if len(key) == 2 && word[0] == 'M' && word[1] < 'a' {
 		return "M" + key[1:]
+	}
+	if utf8.RuneCountInString(key) > len("ms") {
+		return strings.TrimSuffix(key, "s")
 	}
 	return key
 }

@@ -21,8 +21,8 @@ import (
 // whatever could be read in two ways still go to the list.
 type Builder struct {
 	Spec
-	// Text says that the file declares every cell to be text.
-	Text bool
+	// Text says that the file declares every cell to be text, and Numeric that it declares some to be numbers.
+	Text, Numeric bool
 
 	hint    Format // of the column that it is read like
 	missing missingMarks

@@ -10,7 +10,9 @@ import (
 )
 
 // readLike reads a column with the type and scale of another table's. A cell
-// that cannot be read is an error, unless that table had such cells too.
+// that cannot be read is missing, with a warning. It is an error in the rows of
+// a request, which a program wrote, and where several are all that a column has,
+// as a wrong column would; but never if that table had such cells too.
 func (f *File) readLike(s *statistics) (Column, error) {
 	c := *s.Like
 	c.Categories = slices.Clip(c.Categories)
@@ -19,7 +21,7 @@ func (f *File) readLike(s *statistics) (Column, error) {
 		return c, nil
 	}
 	r := s.choose()
-	if r.strays > 0 && !c.Format.Lenient {
+	if (f.Records && r.strays > 0 || r.values == 0 && r.strays > 1) && !c.Format.Lenient {
 		return c, f.strayError(s, r)
 	}
 	if err := f.interpret(s, r); err != nil {

@@ -109,7 +109,7 @@ func (f *File) chooseStyle(b *Builder, kind cell.Kind) (cell.Style, grounds) {
 		hint = b.hint.Dates
 	}
 	e := b.evidence(kind)
-	if kind == cell.Number && f.Typed && !e.marks[cell.DecimalComma] {
+	if kind == cell.Number && f.Typed && !e.marks[cell.DecimalComma] || b.pointedByFormat(kind) {
 		return cell.DecimalPoint, forSure
 	}
 	if style, ok := words.named(f.option(kind)); ok {
@@ -138,6 +138,12 @@ func (f *File) chooseStyle(b *Builder, kind cell.Kind) (cell.Style, grounds) {
 	return 0, noGrounds
 }
 
+// pointedByFormat reports whether a column's points may be those of the format's
+// own numbers, which no text beside them, and no option, makes thousands marks.
+func (b *Builder) pointedByFormat(kind cell.Kind) bool {
+	return kind == cell.Number && b.Numeric && b.numberStyle.marks[cell.DecimalPoint]
+}
+
 // WeighEvidence pools what the columns show so far, and lets large columns act on it.
 func (f *File) WeighEvidence() {
 	f.shown = [cell.Kinds][2]bool{}
@@ -164,6 +170,10 @@ func (f *File) settleStyle(b *Builder, kind cell.Kind) (cell.Style, error) {
 	both := e.only[0].exists() && e.only[1].exists()
 	settled := f.option(kind) != ""
 	switch options := fmt.Sprintf("set %[1]s=%[2]s or %[1]s=%[3]s", words.option, words.names[0], words.names[1]); {
+	case b.pointedByFormat(kind):
+		if comma := e.only[cell.DecimalComma]; comma.exists() {
+			f.Warn("%s is text with a decimal comma, among numbers; a cell that could have either mark was read with a decimal point", f.cite(b, comma))
+		}
 	case both:
 		clash := fmt.Sprintf("%s has %s, but %.60q on %s has %s", f.cite(b, e.only[1]), words.meanings[1], e.only[0].text, f.place(e.only[0].line), words.meanings[0])
 		if settled || !e.doubtful.exists() {

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -12,8 +13,10 @@ import (
 
 var (
 	// An amount starts with a digit, or with what stands before one in USD 5, R$ 5, ="5" and '5.
-	amountStart = regexp.MustCompile(`^([A-Z]{3} |[A-Z]{0,2}\p{Sc} ?|="|')?-?\d`)
-	threePairs  = regexp.MustCompile(`^\d\d[-/.]\d\d[-/.]\d\d\b`)
+	amountStart  = regexp.MustCompile(`^([A-Z]{3} |[A-Z]{0,2}\p{Sc} ?|="|')?-?\d`)
+	threePairs   = regexp.MustCompile(`^\d\d[-/.]\d\d[-/.]\d\d\b`)
+	shortYear    = regexp.MustCompile(`^(\d\d?[-/. ])?\w+[-/. ]\d\d( |$)`)
+	monthAndPair = regexp.MustCompile(`^\pL+[-/. ]\d\d$`)
 )
 
 // warnOfOtherReadings speaks up where numbers or dates may stand for something else.
@@ -26,11 +29,30 @@ func (f *File) warnOfOtherReadings(s *statistics, r *reading) {
 				return
 			}
 		}
+		f.warnOfShortYears(s, r)
 	case s.Given, r.kind != cell.Number:
 	case e.low == -999 || e.low == -9999 || e.low == -99999:
 		f.Warn("column %.80q goes down to exactly %v; set missing=%[2]v if that marks a missing value", s.Name, e.low)
 	case s.listsCompactDates():
 		f.Warn("column %.80q was read as numbers; set type=%.80[1]s:date if %[2]s is a date", s.Name, cell.Spell(cell.Number, e.low))
+	}
+}
+
+// warnOfShortYears speaks up where two digits may not be the year that they were
+// read as: in 20/6/41 for a birth, or in Feb-27 where every such pair could be a day.
+func (f *File) warnOfShortYears(s *statistics, r *reading) {
+	const firstUnlikelyYear, lastDay = 2040, 31
+	year := func(seconds float64) int { return time.Unix(int64(seconds), 0).UTC().Year() }
+	couldBeDays := year(s.extent.low) > 2000 && year(s.extent.high) <= 2000+lastDay
+	for id, v := range r.parsed {
+		if v.Kind != cell.Date {
+			continue
+		}
+		text, date := s.texts.Text(id), valueIn(v, s.style)
+		if couldBeDays && monthAndPair.Match(text) || year(date) >= firstUnlikelyYear && shortYear.Match(text) {
+			f.Warn("%s was read as %s; if that is wrong, write the year with four digits", f.cite(s.Builder, example{string(text), s.lines[id]}), cell.Spell(cell.Date, date))
+			return
+		}
 	}
 }
 

@@ -12,8 +12,15 @@ import (
 	"github.com/netbreed/netbreed/engine/dataset/internal/sheet"
 )
 
-// batchCells is about how many cells Next gathers.
-const batchCells = 64 << 10
+const (
+	// batchCells is about how many cells Next gathers. Each batch costs some
+	// work for each column, so even the widest has batchRows.
+	batchCells, batchRows = 64 << 10, 16
+
+	// An absent key takes as much memory as a value. Past sparseCells, a file
+	// must name one cell in sparsest, or a few bytes of it could take gigabytes.
+	sparseCells, sparsest = 4 << 20, 1000
+)
 
 // A Column is one key of the objects.
 type Column struct {
@@ -35,6 +42,7 @@ type Reader struct {
 	listed  bool // the rows are in a list
 	rows    int  // in earlier batches
 	batch   int  // rows in this one
+	named   int  // cells whose key was there
 	text    []byte
 }
 
@@ -50,7 +58,7 @@ func (r *Reader) Next() (int, error) {
 	for _, c := range r.Columns {
 		c.Cells.Reset()
 	}
-	for start := r.source.total; r.batch*max(len(r.Columns), 1) < batchCells && r.source.total-start < sheet.MaxRowBytes; r.batch++ {
+	for start := r.source.total; (r.batch < batchRows || r.batch*max(len(r.Columns), 1) < batchCells) && r.source.total-start < sheet.MaxRowBytes; r.batch++ {
 		r.source.mark = r.source.total
 		err := r.row()
 		if err == io.EOF { //nolint:errorlint // one that is wrapped ends the file too soon
@@ -59,6 +67,10 @@ func (r *Reader) Next() (int, error) {
 		if err != nil {
 			return 0, fmt.Errorf("row %d of the JSON Lines file: %w", r.rows+r.batch+1, cmp.Or(r.source.err, err))
 		}
+	}
+	if rows := r.rows + r.batch; rows*len(r.Columns) > max(sparseCells, sparsest*r.named) {
+		return 0, fmt.Errorf("%w: the first %d rows of the JSON Lines file have %d different keys, and fewer than 1 in %d of their cells; each key is a column, so give the rows the same keys",
+			sheet.ErrTooLarge, rows, len(r.Columns), sparsest)
 	}
 	for _, c := range r.Columns {
 		r.pad(c)
@@ -107,6 +119,7 @@ func (r *Reader) column(expected int) (int, error) {
 }
 
 func (r *Reader) cell(c *Column) error {
+	r.named++
 	text, kind, err := r.value()
 	switch {
 	case err != nil:

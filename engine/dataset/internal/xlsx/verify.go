@@ -22,44 +22,46 @@ const elementBytes = 200
 
 // verify reserves the memory that a workbook takes unpacked, and checks that it
 // is whole: at a bad checksum or broken XML, the library ends a sheet without a word.
-func verify(file []byte, reserve func(bytes int64) error) error {
+// It notes the cells' types on the way.
+func verify(file []byte, reserve func(bytes int64) error) (*cellTypes, error) {
 	archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
 	if err != nil {
-		return damaged(err)
+		return nil, damaged(err)
 	}
 	if !slices.ContainsFunc(archive.File, func(part *zip.File) bool {
 		return strings.HasPrefix(path.Base(part.Name), "workbook") && path.Ext(part.Name) == ".xml"
 	}) {
-		return errors.New("the file is a zip archive, but no xlsx workbook; unpack it, or save it as xlsx or CSV")
+		return nil, errors.New("the file is a zip archive, but no xlsx workbook; unpack it, or save it as xlsx or CSV")
 	}
 	var unpacked uint64
 	for _, part := range archive.File {
 		if unpacked += min(part.UncompressedSize64, sheet.MaxBytes+1); unpacked > sheet.MaxBytes {
-			return fmt.Errorf("%w: the xlsx file unpacks to more than %d GiB; send fewer rows or sheets", sheet.ErrTooLarge, sheet.MaxBytes>>30)
+			return nil, fmt.Errorf("%w: the xlsx file unpacks to more than %d GiB; send fewer rows or sheets", sheet.ErrTooLarge, sheet.MaxBytes>>30)
 		}
 	}
 	// The library copies the file, and may hold a part twice while it reads it.
 	if err := reserve(int64(len(file)) + 2*int64(unpacked)); err != nil {
-		return err
+		return nil, err
 	}
+	types := &cellTypes{numeric: map[string][]bool{}, parts: map[string]string{}}
 	for _, part := range archive.File {
 		if ext := path.Ext(part.Name); ext != ".xml" && ext != ".rels" {
 			continue
 		}
-		elements, err := countElements(part)
+		elements, err := countElements(part, types.visitor(path.Base(part.Name)))
 		if err != nil {
-			return damaged(err)
+			return nil, damaged(err)
 		}
 		if path.Base(path.Dir(part.Name)) != "worksheets" {
 			if err := reserve(elementBytes * elements); err != nil {
-				return err
+				return nil, err
 			}
 		}
 	}
-	return nil
+	return types, nil
 }
 
-func countElements(part *zip.File) (n int64, _ error) {
+func countElements(part *zip.File, visit func(xml.StartElement)) (n int64, _ error) {
 	text, err := part.Open()
 	if err != nil {
 		return 0, err
@@ -70,9 +72,10 @@ func countElements(part *zip.File) (n int64, _ error) {
 	const deepest = 100
 	for depth := 0; depth < deepest; {
 		token, err := decoder.RawToken()
-		switch token.(type) {
+		switch token := token.(type) {
 		case xml.StartElement:
 			n, depth = n+1, depth+1
+			visit(token)
 		case xml.EndElement:
 			depth--
 		}

@@ -19,8 +19,9 @@ import (
 // A Worksheet is the text of one sheet. Its lines are the sheet's rows.
 type Worksheet struct {
 	io.Reader
-	Name   string
-	Others []string // the workbook's other visible sheets
+	Name    string
+	Others  []string // the workbook's other visible sheets
+	Numeric []bool   // by column, whether some cell is stored as a number; false past its end
 }
 
 // Open reads the named sheet or, for "", the first that has a table. It tells
@@ -31,7 +32,8 @@ func Open(file []byte, name string, reserve func(bytes int64) error) (_ *Workshe
 			err = damaged(cause)
 		}
 	}()
-	if err := verify(file, reserve); err != nil {
+	types, err := verify(file, reserve)
+	if err != nil {
 		return nil, err
 	}
 	// With both limits alike, nothing is unpacked to a temporary file.
@@ -68,7 +70,11 @@ func Open(file []byte, name string, reserve func(bytes int64) error) (_ *Workshe
 	if best == nil || best.likeness() == blank {
 		return nil, fmt.Errorf("the xlsx workbook has no table in the sheets %.60q; send a header row and rows of data", candidates)
 	}
-	return &Worksheet{Reader: best, Name: best.name, Others: slices.DeleteFunc(visible, func(name string) bool { return name == best.name })}, nil
+	numeric := types.numericColumns(book, best.name)
+	return &Worksheet{
+		Reader: best, Name: best.name, Numeric: numeric[min(best.left, len(numeric)):],
+		Others: slices.DeleteFunc(visible, func(name string) bool { return name == best.name }),
+	}, nil
 }
 
 func damaged(cause any) error {
