@@ -15,7 +15,7 @@ const (
 type Options struct {
 	// Members in each generation. By default 8 on a table, 20 on patterns, and 100 without gradients.
 	Population *int `json:"population" extensions:"x-nullable"`
-	// Generations after the first. By default as many as the table's size or budget.seconds allows.
+	// Generations after the first. On a table, by default as many as its size or budget.seconds allows.
 	Generations *int `json:"generations" extensions:"x-nullable"`
 	// Stop after this many generations with no better member. Default 0: never.
 	Patience *int `json:"patience" extensions:"x-nullable"`

@@ -197,7 +197,7 @@ func (c Config) Memory(p *problem.Problem) int64 {
 	if refits(p) {
 		rows += 2 * len(p.Test)
 	}
-	values := rows*(min(c.inputs(p), p.RowWidth(or(c.Training.Encoding, tableEncoding)))+2*p.OutputWidth()) + perRow*len(p.Train) +
+	values := rows*(min(c.inputs(p), p.RowWidth(or(c.Training.Encoding, tableEncoding)))+p.OutputWidth()) + len(judgedRows(p))*p.OutputWidth() + perRow*len(p.Train) +
 		perParameter*c.size(p) + perNode*(nodes+width)*kernel.Stride(nn.MaxColumns)
 	return 4 * int64(values)
 }
