@@ -161,3 +161,34 @@ func TestRankingPlotsStateTheTestScores(t *testing.T) {
 	job = c.run(`{"kind":"backprop","data":{"dataset":"penguins","target":"body_mass_g"},"training":{"epochs":1}}`)
 	c.get("/v1/jobs/"+job.ID+"/plots/roc").refused(http.StatusBadRequest, "predicts numbers")
 }
+
+func TestEachNetworkOfTheFrontHasItsOwnTestScore(t *testing.T) {
+	c := start(t)
+	job := c.run(`{"kind":"evolve","seed":1,"data":{"dataset":"penguins","target":"body_mass_g","metric":"mae"},"budget":{"seconds":1.5}}`)
+	var front service.Page[service.FrontPoint]
+	c.get("/v1/jobs/" + job.ID + "/pareto").want(http.StatusOK).into(&front)
+	if len(front.Items) == 0 {
+		t.Fatal("the front is empty")
+	}
+	for _, item := range front.Items {
+		if item.Test == nil || item.Test.Rows != job.Result.Test.Rows || (*item.Test.MAE == *job.Result.Test.MAE) != (item.NetworkID == job.Result.Network) {
+			t.Errorf("got %s, where the result has %s", encode(item), encode(job.Result.Test))
+		}
+	}
+}
+
+func TestTheMetricDecidesBetweenMedianAndMean(t *testing.T) {
+	c, rng := start(t), rand.New(rand.NewPCG(1, 0))
+	c.upload("name=costs", table("x,cost", 6000, func(int) string {
+		x := rng.Float64()
+		return fmt.Sprintf("%.4f,%.4f", x, (1+3*x)*rng.ExpFloat64())
+	}))
+	for metric, want := range map[string]float64{"rmse": 2.5, "poisson": 2.5, "mae": 2.5 * math.Ln2} {
+		job := c.run(fmt.Sprintf(`{"kind":"backprop","seed":1,"data":{"dataset":"costs","target":"cost","metric":%q},"training":{"epochs":20}}`, metric))
+		var a Answer
+		c.post("/v1/networks/"+job.Result.Network+"/predict", `{"rows":[{"x":0.5}]}`).want(http.StatusOK).into(&a)
+		if got := a.Predictions[0].(float64); !(math.Abs(got/want-1) < 0.1) {
+			t.Errorf("under %s the answer is %.2f, want %.2f", metric, got, want)
+		}
+	}
+}

@@ -79,10 +79,6 @@ func (s *Service) PredictFile(ctx context.Context, id string, file io.Reader, op
 	if err != nil {
 		return nil, err
 	}
-	return s.predictFile(ctx, n, file, options, extras)
-}
-
-func (s *Service) predictFile(ctx context.Context, n *readyNetwork, file io.Reader, options dataset.ReadOptions, extras model.Extras) (*Answer, error) {
 	if err := extras.Validate(n.model); err != nil {
 		return nil, invalid(err)
 	}

@@ -54,7 +54,7 @@ func NewEnding(record *Job, outcome *job.Outcome, seconds float64) (e Ending, er
 	for place, entry := range outcome.Front {
 		e.Front = append(e.Front, FrontPoint{
 			JobID: record.ID, Place: place, NetworkID: networks[entry.Model].ID,
-			Parameters: entry.Parameters, Bytes: entry.Bytes, Error: entry.Error,
+			Parameters: entry.Parameters, Bytes: entry.Bytes, Error: entry.Error, Test: entry.Test,
 		})
 	}
 	best := networks[outcome.Model]

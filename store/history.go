@@ -7,6 +7,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/engine/model"
 )
 
 // A History is what some steps of a job add to its record.
@@ -136,6 +137,8 @@ type FrontPoint struct {
 	Bytes int `json:"bytes"`
 	// The figure that the job minimises.
 	Error float64 `json:"error"`
+	// Its own score on the test rows, if there are any.
+	Test *model.Score `json:"test,omitempty" gorm:"serializer:json"`
 }
 
 // Front returns a job's front, smallest network first.

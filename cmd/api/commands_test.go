@@ -12,6 +12,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"time"
 
 	"github.com/netbreed/netbreed/api"
@@ -153,4 +154,31 @@ func TestAFailedCommandNamesTheCauseAndLeavesNothing(t *testing.T) {
 		}
 	}
 	wantFiles(t, "homes.csv")
+}
+
+func TestPredictAnswersBeforeTheFileEnds(t *testing.T) {
+	inFolder(t)
+	_, _, err := command(t.Context(), `train homes.csv --target price --spec {"kind":"backprop"} -o homes.json`, "")
+	must(t, err)
+	const predict, rows, copies = "predict homes.json - --keep id", 1000, 300
+	var lines strings.Builder
+	header, cells, _ := strings.Cut(homes(rows), "\n")
+	for line := range strings.Lines(cells) {
+		c := strings.Split(line, ",")
+		fmt.Fprintf(&lines, "{\"id\":%q,\"area\":%s,\"town\":%q}\n", c[0], c[1], c[2])
+	}
+	once, _, err := command(t.Context(), predict, homes(rows))
+	must(t, err)
+	names, answers, _ := strings.Cut(once, "\n")
+	want := names + "\n" + strings.Repeat(answers, copies)
+	for _, file := range []string{header + "\n" + strings.Repeat(cells, copies), strings.Repeat(lines.String(), copies)} {
+		if got, _, err := command(t.Context(), predict, file); err != nil || got != want {
+			t.Errorf("%.20q: got %d bytes and %v, want %d bytes", file, len(got), err, len(want))
+		}
+		var out bytes.Buffer
+		broken := io.MultiReader(strings.NewReader(file), iotest.ErrReader(io.ErrClosedPipe))
+		if err := runCommand(t.Context(), strings.Fields(predict), console{broken, &out, io.Discard}); err == nil || out.Len() < len(want)/3 {
+			t.Errorf("%.20q, cut off: got %d of %d bytes, and %v", file, out.Len(), len(want), err)
+		}
+	}
 }

@@ -47,7 +47,8 @@ func Read(file io.Reader, o ReadOptions) (*Table, error) {
 type reader struct {
 	infer.File
 	options ReadOptions
-	want    []Wanted // nil if the types are to be inferred
+	want    []Wanted           // nil if the types are to be inferred
+	each    func(*Table) error // takes the table in parts, if set
 
 	header, names       []string // as the file has them, and as the table will
 	delimited           bool     // the file is lines of cells, which may have totals below
@@ -91,6 +92,9 @@ func (r *reader) add(b *sheet.Block) error {
 	n := b.Rows()
 	if n == 0 {
 		return nil
+	}
+	if err := r.makeRoom(); err != nil {
+		return err
 	}
 	if r.rows == 0 {
 		r.firstLine = b.Lines[0]

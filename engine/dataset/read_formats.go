@@ -143,6 +143,9 @@ func (r *reader) readJSONLines(file io.Reader) error {
 }
 
 func (r *reader) addColumns(columns []*jsonl.Column, rows int) error {
+	if err := r.makeRoom(); err != nil {
+		return err
+	}
 	r.rows += rows
 	if err := checkShape(r.rows, len(columns)); err != nil {
 		return err

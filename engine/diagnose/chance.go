@@ -72,7 +72,7 @@ func (e *Evidence) missedWarning() string {
 	if len(e.Model.Classes()) > 2 {
 		return warning + "; go by the probabilities"
 	}
-	return warning + `; set data.metric to "f1" or "balanced_accuracy" to have a lower threshold chosen`
+	return warning + `; set data.metric to "f1" or "balanced_accuracy" to have a lower threshold chosen, or predict with one of your own, as in ?threshold=0.2`
 }
 
 // either lists the first few labels.

@@ -53,7 +53,7 @@ func (c *Config) Resolve(p *problem.Problem) error {
 		}
 	}
 	c.defaultTraining(p)
-	return c.checkLoss(targets)
+	return c.checkLoss(p, targets)
 }
 
 // adopt returns p as the starting network sees it, if there is one and it fits.
@@ -101,11 +101,15 @@ func (c *Config) resolveShape(p *problem.Problem, targets targetKind) error {
 	return nil
 }
 
-func (c *Config) checkLoss(targets targetKind) error {
+func (c *Config) checkLoss(p *problem.Problem, targets targetKind) error {
 	outputs, crossEntropy := c.outputs(), *c.Training.Loss == train.CrossEntropy
 	softmax := slices.Contains(outputs, nn.Softmax)
 	suitsSoftmax := targets == oneHot || targets == distributions && c.Modular == nil
-	switch {
+	switch loss := *c.Training.Loss; {
+	case (loss == train.Absolute || loss == train.Poisson) && (c.Modular != nil || softmax):
+		return fmt.Errorf(`training.loss %q is for numbers from a network without experts; use "squared"`, loss)
+	case loss == train.Poisson && !p.SuitsPoisson():
+		return errors.New(`training.loss "poisson" needs targets that are never negative, and on a logarithmic scale; set data.metric to "poisson"`)
 	case crossEntropy && targets == anyNumbers:
 		return errors.New(`training.loss "cross_entropy" needs classes, or targets from 0 to 1; use "squared"`)
 	case crossEntropy && slices.ContainsFunc(outputs, func(a nn.Activation) bool { return a != nn.Softmax && a != nn.Sigmoid }):
@@ -170,7 +174,7 @@ func (c *Config) size(p *problem.Problem) int {
 
 // Settings returns a resolved config's settings, for one trainer over so many rows.
 func (c Config) Settings(p *problem.Problem, rows int) train.Settings {
-	settings := c.Training.Over(train.Settings{Beta2: beta2(p), EmbeddingRate: tableEmbeddingRate})
+	settings := c.Training.Over(train.Settings{Targets: p.Outputs, Beta2: beta2(p), EmbeddingRate: tableEmbeddingRate})
 	settings.EmbeddingDecay = tableEmbeddingDecay * settings.WeightDecay
 	if c.Modular != nil {
 		settings.GateRate = *c.Modular.GateRate

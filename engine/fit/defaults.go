@@ -68,6 +68,9 @@ func (c *Config) defaultTraining(p *problem.Problem) {
 	if sigmoidClasses || slices.Contains(outputs, nn.Softmax) {
 		check.Default(&t.Loss, train.CrossEntropy)
 	}
+	if c.Modular == nil {
+		check.Default(&t.Loss, p.Loss())
+	}
 	if p.Tabular() {
 		c.defaultTableTraining(rows)
 	}

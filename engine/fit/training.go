@@ -36,7 +36,7 @@ type Training struct {
 	Epochs *int `json:"epochs" extensions:"x-nullable"`
 	// Whether each epoch takes the rows in a fresh order. Default true.
 	Shuffle *bool `json:"shuffle" extensions:"x-nullable"`
-	// What is descended. Default cross_entropy for softmax outputs and for classes, else squared.
+	// What is descended. Default cross_entropy for softmax outputs and for classes; absolute for the metric mae and poisson for poisson; else squared.
 	Loss *train.LossName `json:"loss" extensions:"x-nullable"`
 	// How errors pass down: literal leaves out the slopes of the nodes above. Default gradient.
 	Rule *train.Rule `json:"rule" extensions:"x-nullable"`
@@ -67,7 +67,7 @@ func (t Training) Validate() error {
 		check.OneOf("training.schedule", t.Schedule, train.Constant, train.Cosine),
 		check.Range("training.batch_size", t.BatchSize, 1, MaxBatchSize),
 		check.Range("training.epochs", t.Epochs, 0, MaxEpochs),
-		check.OneOf("training.loss", t.Loss, train.Squared, train.CrossEntropy),
+		check.OneOf("training.loss", t.Loss, train.Squared, train.CrossEntropy, train.Absolute, train.Poisson),
 		check.OneOf("training.rule", t.Rule, train.Gradient, train.Literal),
 		check.Range("training.patience", t.Patience, 0, MaxEpochs),
 		check.Range("training.target_error", t.TargetError, 0, math.MaxFloat64),

@@ -153,6 +153,7 @@ type Entry struct {
 	Parameters int
 	Bytes      int
 	Error      float64
+	Test       *model.Score // nil without test rows, and until the run ends
 }
 
 // A Reason says what ended a run. It is empty for a run that was interrupted:

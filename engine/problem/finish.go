@@ -9,6 +9,7 @@ import (
 	"github.com/netbreed/netbreed/engine/conformal"
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/kernel"
+	"github.com/netbreed/netbreed/engine/metric"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
 )
@@ -44,7 +45,9 @@ func (p *Problem) finish(ctx context.Context, m *compute.Machine, mod *model.Mod
 		p.centreCategories(finished)
 		p.placeUnknowns(m.Kernels, finished)
 		rows := h.Held
-		if len(rows) < fewestHeld || p.Timed() && mod.Numeric() { // or a passing drift would be taken for a bias
+		// A passing drift must not be taken for a bias. A total, which is all that
+		// the Poisson deviance asks, is not flattered by learning, and needs many rows.
+		if len(rows) < fewestHeld || p.Timed() && mod.Numeric() || p.chosen == metric.Poisson {
 			rows = slices.Concat(h.Learnt, h.Held)
 		}
 		rows = dataset.Sample(rows, mostRows)

@@ -2,10 +2,12 @@ package problem
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/metric"
+	"github.com/netbreed/netbreed/engine/train"
 	"github.com/netbreed/netbreed/internal/spelling"
 )
 
@@ -36,15 +38,42 @@ func (p *Problem) Metric() metric.Metric {
 	})
 }
 
-// unbiased returns outputs that are smeared over s, unless the chosen metric is
-// least for a median or a geometric mean, which undoing the logarithm gives as it is.
+// Loss returns the loss that fits the chosen metric of numbers. For RMSLE that is
+// the squared error, as the targets are then on a logarithmic scale.
+func (p *Problem) Loss() train.LossName {
+	switch {
+	case p.chosen == metric.MAE:
+		return train.Absolute
+	case p.chosen == metric.Poisson && p.SuitsPoisson():
+		return train.Poisson
+	}
+	return train.Squared
+}
+
+// SuitsPoisson reports whether every target is never negative, and on a logarithmic scale.
+func (p *Problem) SuitsPoisson() bool {
+	return p.Tabular() && !slices.ContainsFunc(p.Outputs, func(o dataset.Output) bool { return o.Unit == 0 || o.Sign <= 0 })
+}
+
+// unbiased returns outputs with the factor that undoing a logarithm needs over s, under the chosen metric.
 func (p *Problem) unbiased(outputs []dataset.Output, s metric.Sample) []dataset.Output {
-	if p.chosen != metric.MAE && p.chosen != metric.RMSLE {
+	if p.chosen != metric.MAE && p.chosen != metric.RMSLE && p.chosen != metric.Poisson {
 		return smeared(outputs, s)
 	}
 	outputs = slices.Clone(outputs)
-	for i := range outputs {
-		outputs[i].Smearing = 0
+	for j := range outputs {
+		o := &outputs[j]
+		if o.Smearing = 0; o.Unit == 0 || p.chosen != metric.Poisson { // a median or a geometric mean needs none
+			continue
+		}
+		var actual, predicted float64 // the deviance is least where these agree
+		for row := range s.Rows() {
+			actual += s.Weight(row) * o.Target(s.Targets[row*s.Width+j])
+			predicted += s.Weight(row) * o.Prediction(s.Predictions[row*s.Width+j])
+		}
+		if factor := float32(actual / predicted); factor > 0 && factor*o.Unit <= math.MaxFloat32 {
+			o.Smearing = factor
+		}
 	}
 	return outputs
 }

@@ -62,7 +62,7 @@ func (p *Problem) setOutputs(outputs []dataset.Output) (err error) {
 
 // inferLog names the targets that span so many sizes that a pilot does better on their logarithm.
 func (p *Problem) inferLog(o *Options, targets []*dataset.Column) (logged []string) {
-	if o.Metric == metric.RMSLE.Name() {
+	if p.chosen == metric.RMSLE || p.chosen == metric.Poisson {
 		return o.Target
 	}
 	for _, target := range targets {

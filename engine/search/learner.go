@@ -19,7 +19,9 @@ const averaging = 0.1
 // learner returns the learner that a candidate stands for.
 func (r *Run) learner(c candidate) teacher.Learner {
 	if c.Genome == nil {
-		return teacher.TargetStatistics{Learner: teacher.Trees{Settings: r.config.treeSettings(&r.plan, c.Trees)}, Replace: true}
+		settings := r.config.treeSettings(&r.plan, c.Trees)
+		settings.Loss = r.config.Base.Training.Loss.For(nn.Linear, r.problem.Outputs)
+		return teacher.TargetStatistics{Learner: teacher.Trees{Settings: settings}, Replace: true}
 	}
 	g := c.Genome.Genome()
 	var l teacher.Learner = teacher.Network{

@@ -102,6 +102,13 @@ func (r *Run) Outcome(ctx context.Context) (o *job.Outcome, err error) {
 	if s.Assessment, err = r.problem.AssessRefit(ctx, r.machine, tested, validation); err != nil {
 		return nil, err
 	}
+	for i := range o.Front {
+		if e := &o.Front[i]; e.Model == o.Model {
+			e.Test = s.Test // from before it learnt from those rows, if it has
+		} else if e.Test, err = r.problem.Score(ctx, r.machine, e.Model, r.problem.Test); err != nil {
+			return nil, err
+		}
+	}
 	if r.Updated != nil {
 		r.problem.NoteLatest(&s.Assessment, o.Model)
 	}

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/nn"
 )
@@ -14,10 +15,15 @@ type Loss interface {
 	AtLogits() bool
 }
 
-// For returns the named loss, for outputs of the given function.
-func (name LossName) For(output nn.Activation) Loss {
-	if name == CrossEntropy {
+// For returns the named loss, for outputs of the given function that predict targets.
+func (name LossName) For(output nn.Activation, targets []dataset.Output) Loss {
+	switch name {
+	case CrossEntropy:
 		return crossEntropy{binary: output == nn.Sigmoid}
+	case Absolute:
+		return AbsoluteLoss{}
+	case Poisson:
+		return newPoissonLoss(targets)
 	}
 	return squared{}
 }

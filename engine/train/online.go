@@ -15,7 +15,7 @@ func (t *Trainer) online() bool {
 			return false
 		}
 	}
-	return s.BatchSize == 1 && s.Optimizer != Adam && s.Schedule != Cosine && s.Loss != CrossEntropy && s.Rule != Literal &&
+	return s.BatchSize == 1 && s.Optimizer != Adam && s.Schedule != Cosine && t.loss == squared{} && s.Rule != Literal &&
 		s.WeightDecay == 0 && s.Dropout == 0 && s.InputL1 == 0 && s.InputNoise == 0 &&
 		s.Averaging == 0 && s.ScaleRate == 0 && t.data.Lookups == nil && t.data.Weights == nil
 }

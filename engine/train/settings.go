@@ -1,11 +1,14 @@
 package train
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 
+	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/internal/check"
 )
 
 type (
@@ -29,6 +32,8 @@ const (
 
 	Squared      LossName = "squared"       // half the sum of the squared errors
 	CrossEntropy LossName = "cross_entropy" // for softmax or sigmoid outputs
+	Absolute     LossName = "absolute"      // the sum of the absolute errors
+	Poisson      LossName = "poisson"       // for Settings.Targets on a logarithmic scale
 
 	Gradient Rule = "gradient"
 	Literal  Rule = "literal" // errors pass down without the slopes of the nodes above
@@ -39,6 +44,7 @@ type Settings struct {
 	Optimizer Optimizer
 	Schedule  Schedule
 	Loss      LossName
+	Targets   []dataset.Output // what the outputs stand for; Poisson only
 	Rule      Rule
 	BatchSize int  // rows whose gradients are averaged into one step
 	Epochs    int  // the length of the schedule
@@ -74,13 +80,15 @@ func (s *Settings) validate(n *nn.Network) error {
 		return fmt.Errorf("training with adam needs Beta2 between 0 and 1; got %g", s.Beta2)
 	case (n.Gate != nil) != (s.Objective != nil):
 		return errors.New("a modular network needs an objective, and a plain one takes none")
+	case s.Loss == Poisson && len(s.Targets) != n.Outputs():
+		return errors.New(`training.loss "poisson" needs the targets of a table`)
 	case s.Loss == CrossEntropy && !givesProbabilities(n):
 		return errors.New(`training.loss "cross_entropy" needs softmax or sigmoid outputs; change network.output, or use "squared"`)
 	}
 	return errors.Join(
 		either("optimizer", s.Optimizer, SGD, Adam),
 		either("schedule", s.Schedule, Constant, Cosine),
-		either("loss", s.Loss, Squared, CrossEntropy),
+		check.OneOf("training.loss", new(cmp.Or(s.Loss, Squared)), Squared, CrossEntropy, Absolute, Poisson),
 		either("rule", s.Rule, Gradient, Literal),
 		size("learning_rate", s.LearningRate),
 		size("weight_decay", s.WeightDecay),

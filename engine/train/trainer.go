@@ -81,7 +81,7 @@ func New(k *kernel.Set, n *nn.Network, data dataset.Patterns, s Settings, seed u
 	s.BatchSize = min(s.BatchSize, data.Len())
 	t := &Trainer{workspace: borrow(k), settings: s, data: data, seed: seed, shape: n.Clone()}
 	t.at.MeanBias, t.at.SquareBias = 1, 1
-	t.loss = s.Loss.For(n.Experts[0][len(n.Experts[0])-1].Functions[0].Activation)
+	t.loss = s.Loss.For(n.Experts[0][len(n.Experts[0])-1].Functions[0].Activation, s.Targets)
 
 	columns := min(s.BatchSize, nn.MaxColumns)
 	t.stage = newInputStage(t.workspace, data, columns, s.ScaleRate > 0)

@@ -75,6 +75,9 @@ func (d *Distiller) Train(ctx context.Context, m *model.Model, work float64, fre
 	if !fresh {
 		rate *= fineTuning
 	}
+	if s.Loss != train.CrossEntropy { // the teacher's outputs are medians or means already, and free of noise
+		s.Loss = train.Squared
+	}
 	s = train.Settings{
 		Loss: s.Loss, Objective: s.Objective, GateRate: rate * s.GateRate / s.LearningRate,
 		Optimizer: train.Adam, Schedule: train.Cosine, Shuffle: true, Momentum: 0.9, Beta2: 0.98, BatchSize: batch,

@@ -12,8 +12,10 @@ import (
 
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/kernel"
+	"github.com/netbreed/netbreed/engine/metric"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/problem"
+	"github.com/netbreed/netbreed/engine/train"
 )
 
 // Settings are the hyperparameters of an ensemble.
@@ -26,6 +28,8 @@ type Settings struct {
 	RowShare     float64 // of the training rows, drawn for each tree
 	ColumnShare  float64 // of the columns, drawn for each split
 	Thresholds   int     // that are drawn at random and tried on each of those columns
+	// Loss is what boosting descends for numbers, if it is absolute or Poisson; otherwise the squared error is.
+	Loss train.Loss
 }
 
 // Visits estimates [Ensemble.Visits] once all trees have grown.
@@ -159,10 +163,21 @@ func (e *Ensemble) outputs(dst, scores []float32) {
 }
 
 // differentiate takes the loss's first and second derivatives at the training
-// rows: of cross-entropy when boosting probabilities, and else of the squared error.
+// rows: of cross-entropy when boosting probabilities, of Loss when boosting numbers,
+// and else of the squared error.
 func (e *Ensemble) differentiate() {
 	t := e.train
 	e.outputs(e.gradients, e.scores[:t.Len()*e.width])
+	if e.boosts() && t.Output == nn.Linear {
+		switch loss := e.Loss.(type) {
+		case train.AbsoluteLoss:
+			e.differentiateAbsolute()
+			return
+		case train.PoissonLoss:
+			e.differentiatePoisson(loss)
+			return
+		}
+	}
 	logistic := e.boosts() && t.Output != nn.Linear
 	for j := range e.width {
 		targets := t.Targets[t.Width-e.width+j:]
@@ -174,6 +189,28 @@ func (e *Ensemble) differentiate() {
 				e.curvatures[i] *= y * (1 - y)
 			}
 		}
+	}
+}
+
+// differentiateAbsolute takes the sign of each error, in units of the mean error
+// so that steps shrink as the fit improves. It is smoothed near 0, or they would oscillate.
+func (e *Ensemble) differentiateAbsolute() {
+	const smoothed = 0.1 // of the mean error
+	t := e.train
+	for j := range e.width {
+		mean := float32(metric.MAE.Error(t.Against(e.gradients).Column(j)))
+		for row := range t.Len() {
+			i, weight := row*e.width+j, t.Weight(row)
+			e.gradients[i], e.curvatures[i] = weight*max(min((e.gradients[i]-t.Targets[i])/smoothed, mean), -mean), weight
+		}
+	}
+}
+
+func (e *Ensemble) differentiatePoisson(loss train.PoissonLoss) {
+	for i, target := range e.train.Targets {
+		_, gradient, curvature := loss.At(i%e.width, e.gradients[i], target)
+		weight := e.train.Weight(i / e.width)
+		e.gradients[i], e.curvatures[i] = weight*float32(gradient), weight*float32(curvature)
 	}
 }
 
