@@ -54,6 +54,9 @@ func (c *Config) search(p *problem.Problem, base fit.Config) search.Config {
 		Base: base, Fixed: c.Training, Space: c.boundedSpace(p, base), Caps: c.caps(), BreedsActivation: c.breedsActivation(),
 		Population: orZero(e.Population), Generations: orZero(e.Generations), Patience: orZero(e.Patience), TargetError: orZero(c.Training.TargetError),
 	}
+	if c.Modular != nil {
+		s.GateRate = orZero(c.Modular.GateRate)
+	}
 	if orZero(e.Fitness) == "size" {
 		s.SizePrice = orZero(e.SizePrice)
 	}

@@ -69,7 +69,7 @@ func (c *Config) defaultEvolution(p *problem.Problem, base fit.Config) {
 	case c.searches(p):
 		check.Default(&e.Population, search.Population())
 		if e.Generations == nil {
-			e.Generations = new(c.search(p, base).DefaultGenerations(p))
+			e.Generations = new(min(c.search(p, base).DefaultGenerations(p), MaxGenerations))
 		}
 		check.Default(&e.Fitness, "size")
 		sizePrice = 0.0007

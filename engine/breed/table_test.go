@@ -12,9 +12,12 @@ import (
 	"time"
 
 	"github.com/netbreed/netbreed/engine/breed"
+	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/export"
+	"github.com/netbreed/netbreed/engine/fit"
 	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/problem"
 )
 
@@ -237,5 +240,32 @@ func TestTinyTables(t *testing.T) {
 		if o := complete(t, p, brief+`"evolution":{"generations":1}`).Outcome; o.Model == nil || len(o.Front) == 0 {
 			t.Errorf("%q: no network", csv)
 		}
+	}
+}
+
+func TestGoingOnIsNotFlatteredByRowsThatTheNetworkHasLearnt(t *testing.T) {
+	data := table(300, func(rng *rand.Rand, a, _ float64) any { return fmt.Sprintf("%.4f", a+rng.NormFloat64()) })
+	options := func(validation float64) *problem.Options {
+		return &problem.Options{Target: problem.Names{"y"}, Validation: &validation, Test: new(0.4)}
+	}
+	// This network has learnt its rows' noise by heart.
+	start := &problem.Start{Problem: must(problem.FromTable(data, options(0), 1))}
+	overfit := fit.Config{}
+	must(0, json.Unmarshal([]byte(`{"network":{"hidden":[64,64],"activation":"relu"},
+		"training":{"epochs":1500,"learning_rate":0.02,"weight_decay":0,"dropout":0,"input_l1":0,"input_noise":0,"encoding":"standard"}}`), &overfit))
+	before := must(job.Complete(t.Context(), must(fit.New(compute.New(kernel.Best(), 2), start.Problem, overfit))))
+	start.Model = before.Model
+
+	c := config(brief + `"evolution":{"generations":0}`)
+	c.Start = start.Model
+	after := follow(t, 2, must(problem.Continue(data, options(0.15), 1, start)), c, false).Outcome
+	if after.Summary.Test.Error > 0.85*before.Summary.Test.Error || after.Summary.Validation.Error < after.Summary.Test.Error/2 {
+		t.Errorf("test error went from %g to %g, with %g on the validation rows", before.Summary.Test.Error, after.Summary.Test.Error, after.Summary.Validation.Error)
+	}
+
+	c = config(brief + `"evolution":{"generations":0,"layers":[1,1],"nodes":[2,8]}`)
+	c.Start = start.Model
+	if hidden := follow(t, 2, start.Problem, c, false).Outcome.Model.Network.Structure().Hidden; len(hidden) != 1 || hidden[0] > 8 {
+		t.Errorf("the answer has hidden layers %v", hidden)
 	}
 }

@@ -45,6 +45,22 @@ func (s *Space) Largest(inputs, outputs int) (size int) {
 	return (size + (inputs+1)*outputs) * s.Experts.Max()
 }
 
+// Contains reports whether s allows n's shape.
+func (s *Space) Contains(n *nn.Network) bool {
+	within := func(r Range, value int) bool { return r.Clamp(value) == value }
+	for _, expert := range n.Experts {
+		for layer, width := range expert.Hidden() {
+			if !within(s.Width(layer), width) {
+				return false
+			}
+		}
+		if !within(s.Layers, len(expert)-1) {
+			return false
+		}
+	}
+	return within(s.Experts, len(n.Experts))
+}
+
 // Width returns the range of a hidden layer's width.
 func (s *Space) Width(layer int) Range {
 	if layer < len(s.Hidden) {

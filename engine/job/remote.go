@@ -3,6 +3,7 @@ package job
 import "context"
 
 // A Remote has other workers do tasks, and returns their results in order.
+// After an error it returns those that it has, with nil for the rest.
 // Tasks and results are opaque to all but the run, which versions and validates them.
 //
 // It returns nil results and no error if no other worker is free; the run then

@@ -35,6 +35,10 @@ const sampleRows = 4096
 type Problem struct {
 	// Train, Validation and Test are rows of the table, in order. Patterns are all in Train.
 	Train, Validation, Test []int32
+	// Learnt are those of Train and Validation that the network which p goes on from is known to have learnt, in order.
+	Learnt []int32
+	// Unvalidated says that the same network was trained without validation rows, and so may overfit.
+	Unvalidated bool
 	// Outputs describe the targets, scaled by the training rows. Nil for patterns.
 	Outputs []dataset.Output
 	// Warnings say what was assumed or left out.

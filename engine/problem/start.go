@@ -136,6 +136,10 @@ func (p *Problem) respectPast(o *Options, rows []int32, rng *rand.Rand) {
 	if p.splitter.Times == nil && s.Problem.splitter.Times == nil && o.Group == s.Options.Group && o.Split == s.Options.Split {
 		p.inheritSplit(o, rows, past, rng)
 	}
+	p.Unvalidated = len(s.Problem.Validation) == 0
+	defer func() {
+		p.Learnt = slices.DeleteFunc(merged(p.Train, p.Validation), func(row int32) bool { return !s.learnt(past[row]) })
+	}()
 	seen := func(row int32) bool { return past[row] == inValidation || s.learnt(past[row]) }
 	fresh := slices.DeleteFunc(slices.Clone(p.Test), seen)
 	if len(fresh) == 0 && len(p.Test) > 0 {

@@ -62,6 +62,9 @@ func (r *Run) evaluate(ctx context.Context, generation int, members []evolve.Mem
 	for _, i := range fresh {
 		g := &members[i].Genome
 		g.Seed = random.Derive(r.config.Seed, forMembers, uint64(generation), uint64(i))
+		if r.warm(*g) {
+			g.Network = r.config.asTemplate(r.config.Start.Network) // whatever a mutation has done to the shape
+		}
 		r.afford(g)
 		candidates = append(candidates, candidate{Genome: new(g.Store()), Seed: g.Seed})
 	}
@@ -74,7 +77,7 @@ func (r *Run) evaluate(ctx context.Context, generation int, members []evolve.Mem
 	if err != nil {
 		return err
 	}
-	if failure != "" && !slices.ContainsFunc(r.Pool, func(p pooled) bool { return p.Candidate.Genome != nil }) {
+	if generation == 0 && failure != "" && !r.Clock.Cut && !slices.ContainsFunc(r.Pool, func(p pooled) bool { return p.Candidate.Genome != nil }) {
 		return errors.New("every member failed: " + failure)
 	}
 	if err := r.blend(ctx, generation); err != nil {
@@ -84,7 +87,7 @@ func (r *Run) evaluate(ctx context.Context, generation int, members []evolve.Mem
 	for i := range members {
 		m := &members[i]
 		if p := r.pooled(m.Genome.Seed); p == nil {
-			m.Error = math.NaN()
+			m.Error = math.Inf(1)
 		} else if m.Error = p.Error; r.config.Fitness == nil {
 			m.Fitness = p.Fitness // a survivor's changes with the blend
 		}

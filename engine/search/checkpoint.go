@@ -142,5 +142,5 @@ func (r *Run) matches(s *state) bool {
 		}
 	}
 	return (s.Blend.Holdout == nil || len(s.Blend.Holdout) == len(rows.holdout().Targets)) &&
-		(s.Labels == nil || len(s.Labels) == r.lessonRows(s.Stage.lesson())*r.plan.outputs)
+		(s.Labels == nil || len(s.Labels) == r.transferRows(s.Stage.transferSet())*r.plan.outputs)
 }

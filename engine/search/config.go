@@ -17,8 +17,10 @@ type Config struct {
 
 	Base  fit.Config   // a plain training job with every default, those of the bred hyperparameters too
 	Fixed fit.Training // the hyperparameters that are not bred
-	Space *genome.Space
-	Caps  genome.Caps
+	// GateRate is a modular network's if the spec sets it. Otherwise it is 0, and follows the learning rate.
+	GateRate float64
+	Space    *genome.Space
+	Caps     genome.Caps
 	// BreedsActivation says that a member's recipe chooses the function of its hidden nodes.
 	BreedsActivation bool
 

@@ -35,18 +35,14 @@ func (r *Run) learner(c candidate) teacher.Learner {
 		l = teacher.TargetStatistics{Learner: l}
 	}
 	if g.Recipe.InputShare < 1 {
-		l = teacher.Screening{Learner: l, Share: g.Recipe.InputShare}
+		l = teacher.Screening{Learner: l, Share: g.Recipe.InputShare, Complete: r.withGateInputs}
 	}
 	return l
 }
 
-func (r *Run) warm(g genome.Genome) bool {
-	return r.config.Start != nil && g.Recipe.Encoding == ownEncoding
-}
-
 func (r *Run) memberSettings(g genome.Genome, rows int) train.Settings {
 	s, recipe := r.config.Base.Settings(r.problem, rows), g.Recipe
-	if r.config.Fixed.LearningRate == nil {
+	if r.config.GateRate == 0 {
 		s.GateRate *= recipe.LearningRate / s.LearningRate
 	}
 	s.LearningRate, s.Steps, s.Averaging = recipe.LearningRate, r.plan.steps(recipe, rows), averaging

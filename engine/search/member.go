@@ -116,7 +116,8 @@ func (c *Config) template(pl *plan, experts int, hidden []int, activation string
 
 func (c *Config) outputFunction() nn.Function {
 	if c.Start != nil {
-		return slices.Concat(c.Start.Network.Experts[0])[len(c.Start.Network.Experts[0])-1].Functions[0]
+		expert := c.Start.Network.Experts[0]
+		return expert[len(expert)-1].Functions[0]
 	}
 	return nn.NewFunction(*c.Base.Network.Output, *c.Base.Network.Temperature)
 }
@@ -153,7 +154,7 @@ func (r *Run) initialGenomes(population int) (genomes []genome.Genome) {
 		c.Space.Confine(random.New(c.Seed, forAncestors, uint64(i)), &g)
 		genomes = append(genomes, g)
 	}
-	if c.Start != nil {
+	if r.given() != nil {
 		// It takes the place of the preset that adds least, and comes first, so that a run which is cut short has it.
 		for member := range population - 1 {
 			genomes = append(genomes, r.create(random.New(c.Seed, forAncestors, uint64(member)), member))
@@ -164,9 +165,6 @@ func (r *Run) initialGenomes(population int) (genomes []genome.Genome) {
 	}
 	return genomes
 }
-
-// ownEncoding is the encoding of a member that fine-tunes the network that the job goes on from.
-const ownEncoding = ""
 
 func learning(r job.Recipe) dataset.Learning {
 	return dataset.Learning{Curves: r.Curves, Knots: r.Knots, OneHot: r.OneHot, Width: max(r.Curves, embeddingWidth), LeastRows: leastLevelRows}

@@ -111,7 +111,7 @@ func (pl *plan) shrink(c *Config) {
 	for pl.memory(c, 1) > c.Memory {
 		rows := max(pl.refitRows, pl.synthetic)
 		switch {
-		case pl.folds > 1 && pl.breedingValues(c) > pl.lessonValues():
+		case pl.folds > 1 && pl.breedingValues(c) > pl.transferValues():
 			pl.divideBreeding(c, pl.folds-1)
 		case rows > fewestRows:
 			most := rows * 3 / 4
@@ -175,7 +175,7 @@ func (pl *plan) memory(c *Config, tasks int) int64 {
 
 	// Throughout: the rows' targets, and each candidate's network with a copy in a checkpoint.
 	shared := (2*pl.refitRows+pl.folds*pl.searchRows)*(pl.outputs+2) + 2*candidates*parameters(usualNodes)
-	shared += max(pl.breedingValues(c), pl.lessonValues())
+	shared += max(pl.breedingValues(c), pl.transferValues())
 
 	// The largest task is a teacher's, which encodes the rows that it learns from and those that it labels.
 	row := 2*pl.columns + pl.statistics + pl.outputs + 2
@@ -191,8 +191,8 @@ func (pl *plan) breedingValues(c *Config) int {
 	return (c.Population + len(treePresets)) * (len(stops) + 2) * pl.searchRows * pl.folds / foldCount * pl.outputs
 }
 
-// lessonValues returns how many values the largest lesson and its labels take.
-func (pl *plan) lessonValues() int {
+// transferValues returns how many values the largest transfer set and its labels take.
+func (pl *plan) transferValues() int {
 	const copies = 4 // the teachers' mean, and a checkpoint of it while that is encoded
 	return (pl.refitRows + pl.synthetic) * (pl.columns + 2 + (pl.teachers+copies)*pl.outputs)
 }

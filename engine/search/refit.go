@@ -8,32 +8,31 @@ import (
 	"github.com/netbreed/netbreed/engine/random"
 )
 
-// refit fine-tunes the answer on the present lesson. It stays as it was unless that
+// refit fine-tunes the answer on the present transfer set. It stays as it was unless that
 // brings it nearer to the teacher or, when going on from a network, to the real targets.
 func (r *Run) refit(ctx context.Context) error {
-	lesson, before, work := r.Stage.lesson(), r.Best(), r.allowance(ctx, 1)
+	set, before, work := r.Stage.transferSet(), r.Best(), r.allowance(ctx, 1)
 	if r.Labels == nil {
 		work = min(work, r.plan.shares[starting]*r.plan.work) // briefly, since nothing would stop it from overfitting
 	}
-	initial := r.source(lesson).Extend(before, r.source(lesson-1))
+	initial := r.source(set).Extend(before, r.source(set-1))
+	if gate := initial.Network.Gate; gate != nil && gate.Inputs > before.Network.Gate.Inputs {
+		r.config.Base.Modular.Restrict(gate, initial.Inputs)
+	}
 	students, err := r.train(ctx, []series{{Initial: (*stored.Model)(initial), Work: work, Seed: random.Derive(r.config.Seed, forStudents, uint64(r.Stage))}})
 	if err != nil {
 		return err
 	}
 	const comparedRows = 4000
-	rows := r.labelled(lesson, r.Labels)
-	if r.config.Start != nil {
-		rows = r.source(lesson) // the teacher may know less than the network that was given
+	rows := r.labelled(set, r.Labels)
+	if r.given() != nil {
+		rows = r.source(set) // the teacher may know less than the network that was given
 	}
 	rows = rows.Thin(comparedRows)
-	distance := func(m *model.Model) float64 {
-		predictions := rows.Predict(r.machine.Kernels, m)
-		r.normalise(predictions)
-		return divergence(rows.Output, rows.Against(predictions))
-	}
+	distance := func(m *model.Model) float64 { return divergence(rows.Output, rows.Against(r.predict(rows, m))) }
 	switch {
 	case len(students) == 0 || distance((*model.Model)(students[0].Model)) >= distance(before):
-	case lesson == withTest:
+	case set == withTest:
 		r.Updated = students[0].Model
 	default:
 		r.Refitted = students[0].Model

@@ -16,7 +16,6 @@ import (
 	"sync"
 
 	"github.com/netbreed/netbreed/engine/compute"
-	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/evolve"
 	"github.com/netbreed/netbreed/engine/genome"
 	"github.com/netbreed/netbreed/engine/job"
@@ -24,7 +23,6 @@ import (
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/problem"
 	"github.com/netbreed/netbreed/engine/search/cost"
-	"github.com/netbreed/netbreed/internal/indices"
 )
 
 // The purposes of a run's random streams, apart from those of the cycle.
@@ -62,7 +60,7 @@ type Run struct {
 	plan    plan
 	cycle   *evolve.Cycle[genome.Genome]
 	rows    func() *rows
-	cached  lessonCache
+	cached  transferCache
 	room    chan struct{} // holds a token for each task under way
 
 	population *evolve.Population[genome.Genome]
@@ -84,6 +82,8 @@ func New(m *compute.Machine, p *problem.Problem, c Config) *Run {
 
 // Step breeds one generation, or takes one of the other stages.
 func (r *Run) Step(ctx context.Context) (report job.Report, err error) {
+	before := r.state
+	before.Pool = slices.Clone(r.Pool)
 	err = r.machine.For(ctx, 1, func(ctx context.Context, _ int) error {
 		if r.Stage == breeding {
 			return r.breed(ctx, &report)
@@ -101,6 +101,7 @@ func (r *Run) Step(ctx context.Context) (report job.Report, err error) {
 		return err
 	})
 	if err != nil {
+		r.state = before
 		return job.Report{}, err
 	}
 	report.Progress = job.Progress{Stage: stageNames[r.Stage], Steps: r.config.Generations}
@@ -117,61 +118,6 @@ func (r *Run) advanceStage() {
 		r.Stage++
 	}
 }
-
-// rows is how a run divides the rows that it may learn from.
-type rows struct {
-	all    *problem.Sample // what the answer learns from before it is tested
-	latest *problem.Sample // the same with the test rows, if they are the latest; else nil
-	folds  []fold
-	// validated is the validation rows of all folds, one fold after another.
-	validated *problem.Sample
-	metric    metric.Metric // that selects among predictions for those
-}
-
-// A fold is one round of cross-validation. The first one's validation rows are the holdout.
-type fold struct{ train, validation *problem.Sample }
-
-func (r *Run) divide() *rows {
-	p := r.problem
-	learnable := slices.Sorted(slices.Values(slices.Concat(p.Train, p.Validation)))
-	searched := p.Sample(dataset.Sample(learnable, r.plan.searchRows))
-	folds := p.Folds(searched.Rows, foldCount, r.config.Seed)
-	slices.Reverse(folds) // in time, the last fold has the most to learn from
-	if r.plan.folds == 1 && len(p.Validation) > 0 {
-		folds = []problem.Fold{{}}
-		for i, row := range searched.Rows {
-			if _, validates := slices.BinarySearch(p.Validation, row); validates {
-				folds[0].Validation = append(folds[0].Validation, int32(i))
-			} else {
-				folds[0].Train = append(folds[0].Train, int32(i))
-			}
-		}
-	}
-	if len(folds) == 0 || len(folds[0].Validation) == 0 || len(folds[0].Train) == 0 { // too few rows to hold any out
-		all := indices.UpTo(int32(searched.Len()))
-		folds = []problem.Fold{{Train: all, Validation: all}}
-	}
-
-	d := &rows{all: p.Sample(dataset.Sample(learnable, r.plan.refitRows)), metric: p.Metric()}
-	if r.plan.shares[updating] > 0 {
-		d.latest = p.Sample(dataset.Sample(slices.Sorted(slices.Values(slices.Concat(learnable, p.Test))), r.plan.refitRows))
-	}
-	var validated []int32
-	for _, f := range folds[:min(len(folds), r.plan.folds)] {
-		d.folds = append(d.folds, fold{searched.Subset(f.Train), searched.Subset(f.Validation)})
-		validated = append(validated, f.Validation...)
-	}
-	d.validated = searched.Subset(validated)
-	if d.metric == nil {
-		d.metric = lossOf(d.all)
-	}
-	return d
-}
-
-func (d *rows) holdout() *problem.Sample { return d.folds[0].validation }
-
-// held reports whether the holdout is apart from the rows that students first learn from.
-func (d *rows) held() bool { return !slices.Equal(d.folds[0].train.Rows, d.holdout().Rows) }
 
 // squaredError is a score's error: for classes the Brier score, and the same sum over standardised targets for numbers.
 var squaredError = metric.Brier

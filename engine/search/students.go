@@ -27,14 +27,14 @@ type series struct {
 	Fresh   bool // whether its weights are random
 	Rounds  int  // of pruning
 	Work    float64
-	Labels  []float32 // of the lesson; nil for the real targets
-	Lesson  lesson
+	Labels  []float32 // of the transfer set; nil for the real targets
+	Set     transferSet
 	Seed    uint64
 }
 
 // learn trains a series.
 func (r *Run) learn(ctx context.Context, s *series, res *result) (cost.Spent, error) {
-	rows := r.labelled(s.Lesson, s.Labels)
+	rows := r.labelled(s.Set, s.Labels)
 	d := distil.Distiller{
 		Kernels: r.machine.Kernels, Rng: random.New(s.Seed), Rows: rows, Pruner: r.config.Space.Pruner(), Caps: r.config.Caps,
 		Settings: func(rows int) train.Settings { return r.config.Base.Settings(r.problem, rows) },
@@ -48,8 +48,10 @@ func (r *Run) learn(ctx context.Context, s *series, res *result) (cost.Spent, er
 	return d.Spent, err
 }
 
-func (r *Run) predictHoldout(m *model.Model) []float32 {
-	predictions := r.rows().holdout().Predict(r.machine.Kernels, m)
+func (r *Run) predictHoldout(m *model.Model) []float32 { return r.predict(r.rows().holdout(), m) }
+
+func (r *Run) predict(rows *problem.Sample, m *model.Model) []float32 {
+	predictions := rows.Predict(r.machine.Kernels, m)
 	r.normalise(predictions)
 	return predictions
 }
@@ -75,8 +77,9 @@ func (r *Run) distil(ctx context.Context) error {
 		all = append(all, series{Initial: m, Rounds: 1, Work: share * all[0].Work, Seed: random.Derive(r.config.Seed, forStudents, uint64(len(all)))})
 		all[0].Work *= 1 - share
 	}
-	if r.config.Start != nil {
-		warmStart((*stored.Model)(r.config.Start), 0.5)
+	start := r.given()
+	if start != nil {
+		warmStart((*stored.Model)(start), 0.5)
 	}
 	// A member that makes up much of the blend is most of the way to being its student.
 	const leastWeight, mostShare = 0.25, 0.7
@@ -92,7 +95,7 @@ func (r *Run) distil(ctx context.Context) error {
 		students = append(students, r.judge(r.Interim.Model, r.predictHoldout((*model.Model)(r.Interim.Model))))
 	}
 	most := math.Inf(1) // error of the answer
-	if start := r.config.Start; start != nil && r.config.Caps.Allow(start) {
+	if start != nil && r.config.Caps.Allow(start) {
 		start := &model.Model{Network: start.Network, Inputs: start.Inputs, Outputs: r.problem.Outputs}
 		students = append(students, r.judge((*stored.Model)(start), r.predictHoldout(start)))
 		most = students[len(students)-1].Error
@@ -108,7 +111,7 @@ func (r *Run) distil(ctx context.Context) error {
 func (r *Run) train(ctx context.Context, all []series) (students []student, err error) {
 	round, work := make([]task, len(all)), make([]float64, len(all))
 	for i := range all {
-		all[i].Lesson, all[i].Labels = r.Stage.lesson(), r.Labels
+		all[i].Set, all[i].Labels = r.Stage.transferSet(), r.Labels
 		round[i].Series, work[i] = &all[i], all[i].Work
 	}
 	results, err := r.run(ctx, round, work, nil)

@@ -100,10 +100,10 @@ func (r *Run) understands(t *task) bool {
 	case t.Trial != nil:
 		return t.Trial.Fold >= 0 && t.Trial.Fold < len(r.rows().folds)
 	case t.Label != nil:
-		return r.source(t.Label.Lesson) != nil
+		return r.source(t.Label.Set) != nil
 	}
 	s := t.Series
-	return r.source(s.Lesson) != nil && (s.Labels == nil || len(s.Labels) == r.lessonRows(s.Lesson)*r.plan.outputs)
+	return r.source(s.Set) != nil && (s.Labels == nil || len(s.Labels) == r.transferRows(s.Set)*r.plan.outputs)
 }
 
 // enter waits until the plan's memory has room for one more task.

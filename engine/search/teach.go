@@ -50,25 +50,25 @@ func (r *Run) blend(ctx context.Context, generation int) error {
 	return nil
 }
 
-// A labelTask has a candidate learn from a lesson's real rows, and predict all its rows.
+// A labelTask has a candidate learn from a transfer set's real rows, and predict all its rows.
 type labelTask struct {
 	Candidate candidate
 	Stop      float64
-	Lesson    lesson
+	Set       transferSet
 }
 
-// A lesson's labels are the mean of at most so many fits: fewer where they are large, since all are held at once.
+// A transfer set's labels are the mean of at most so many fits: fewer where they are large, since all are held at once.
 const fewestTeachers, mostTeachers = 4, 24
 
-// label has the blend's members learn again, with fresh seeds, and label the rows of a lesson.
+// label has the blend's members learn again, with fresh seeds, and label the rows of a transfer set.
 func (r *Run) label(ctx context.Context) error {
-	lesson := r.Stage.lesson()
+	set := r.Stage.transferSet()
 	if len(r.Pool) == 0 {
 		return nil // the students learn the labels
 	}
-	learnt, costs, weights := r.source(lesson).Len(), make([]float64, len(r.Pool)), make([]float64, len(r.Pool))
+	learnt, costs, weights := r.source(set).Len(), make([]float64, len(r.Pool)), make([]float64, len(r.Pool))
 	for i, p := range r.Pool {
-		costs[i], weights[i] = r.fitCost(p.Candidate, learnt, r.lessonRows(lesson), p.Stop), p.Weight
+		costs[i], weights[i] = r.fitCost(p.Candidate, learnt, r.transferRows(set), p.Stop), p.Weight
 	}
 	var round []task
 	var work, shares []float64
@@ -76,7 +76,7 @@ func (r *Run) label(ctx context.Context) error {
 	for i, p := range r.Pool {
 		for fit := range fits[i] {
 			p.Candidate.Seed = random.Derive(r.Pool[i].Candidate.Seed, forTeachers, uint64(r.Stage), uint64(fit))
-			round = append(round, task{Label: &labelTask{p.Candidate, p.Stop, lesson}})
+			round = append(round, task{Label: &labelTask{p.Candidate, p.Stop, set}})
 			work, shares = append(work, costs[i]), append(shares, p.Weight/float64(fits[i]))
 		}
 	}
@@ -93,11 +93,11 @@ func (r *Run) label(ctx context.Context) error {
 	if labels == nil {
 		return nil
 	}
-	mean, end := blend.Mean(labels, shares), r.lessonRows(lesson)*r.plan.outputs
+	mean, end := blend.Mean(labels, shares), r.transferRows(set)*r.plan.outputs
 	if r.Blend.Sharpness != 1 {
 		blend.Sharpen(mean, r.plan.outputs, r.Blend.Sharpness)
 	}
-	if r.Labels = mean[:end]; lesson == withoutHoldout {
+	if r.Labels = mean[:end]; set == withoutHoldout {
 		r.Blend.Holdout = mean[end:]
 	}
 	return nil
@@ -125,7 +125,7 @@ func apportion(weights, costs []float64, allowed float64, most int) []int {
 
 // teach carries out a label task.
 func (r *Run) teach(ctx context.Context, t *labelTask, res *result) (cost.Spent, error) {
-	fit, err := r.learner(t.Candidate).Start(ctx, r.machine.Kernels, random.New(t.Candidate.Seed), r.source(t.Lesson), r.unlabelled(t.Lesson))
+	fit, err := r.learner(t.Candidate).Start(ctx, r.machine.Kernels, random.New(t.Candidate.Seed), r.source(t.Set), r.unlabelled(t.Set))
 	if err != nil {
 		return cost.Spent{}, err
 	}

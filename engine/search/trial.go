@@ -47,8 +47,10 @@ func (r *Run) try(ctx context.Context, t *trial, res *result) (spent cost.Spent,
 			continue
 		}
 		m, parameters := fit.Model()
-		if res.Parameters, res.Models = parameters, nil; m != nil && r.config.Caps.Allow(m) {
-			m.Outputs = r.problem.Outputs
+		if res.Parameters, res.Models = parameters, nil; m == nil {
+			continue
+		}
+		if m.Outputs = r.problem.Outputs; r.config.Caps.Allow(m) {
 			res.Models = []*stored.Model{(*stored.Model)(m)}
 		}
 	}

@@ -2,6 +2,7 @@
 package tasks
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/netbreed/netbreed/engine/compute"
@@ -30,11 +31,11 @@ type Runner[T, R any, PT Pointer[T], PR Pointer[R]] struct {
 // out of work together. After an error it still returns the results that it has, with zeros for the rest.
 func (r Runner[T, R, PT, PR]) Run(ctx context.Context, tasks []T, seconds []float64, order []int) ([]R, error) {
 	results := make([]R, len(tasks))
-	if sent, err := r.send(ctx, tasks, seconds, results); sent || err != nil {
-		return results, err
-	}
 	if order == nil {
 		order = indices.Falling(seconds)
+	}
+	if sent, err := r.send(ctx, tasks, seconds, order, results); sent || err != nil {
+		return results, err
 	}
 	return results, r.Machine.For(ctx, len(tasks), func(ctx context.Context, i int) error {
 		result, err := r.Perform(ctx, &tasks[order[i]])
@@ -46,7 +47,7 @@ func (r Runner[T, R, PT, PR]) Run(ctx context.Context, tasks []T, seconds []floa
 }
 
 // send offers tasks to other workers, and reports whether they took them.
-func (r Runner[T, R, PT, PR]) send(ctx context.Context, tasks []T, seconds []float64, results []R) (sent bool, err error) {
+func (r Runner[T, R, PT, PR]) send(ctx context.Context, tasks []T, seconds []float64, order []int, results []R) (sent bool, err error) {
 	var here float64
 	for _, s := range seconds {
 		here += s / float64(r.Machine.Slots())
@@ -54,7 +55,7 @@ func (r Runner[T, R, PT, PR]) send(ctx context.Context, tasks []T, seconds []flo
 	if r.Remote == nil || len(tasks) <= r.Machine.Slots() || !job.WorthSending(here, 0) {
 		return false, nil
 	}
-	order, encoded, size := indices.Falling(seconds), make([][]byte, len(tasks)), 0
+	encoded, size := make([][]byte, len(tasks)), 0
 	for i, place := range order {
 		if encoded[i], err = stored.Encode(r.Version, PT(&tasks[place])); err != nil {
 			return false, err
@@ -69,8 +70,10 @@ func (r Runner[T, R, PT, PR]) send(ctx context.Context, tasks []T, seconds []flo
 		done, err = r.Remote(ctx, encoded)
 		return err
 	})
-	for i := 0; err == nil && i < len(done); i++ {
-		err = stored.Decode(done[i], r.Version, PR(&results[order[i]]))
+	for i, result := range done {
+		if result != nil || err == nil {
+			err = cmp.Or(stored.Decode(result, r.Version, PR(&results[order[i]])), err)
+		}
 	}
 	return done != nil, err
 }

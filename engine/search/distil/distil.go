@@ -31,14 +31,14 @@ const (
 	batchSteps     = 4000 // that a schedule keeps when its batches are doubled
 )
 
-// A pace is how a series of students shrinks.
-type pace struct {
+// A pruningSchedule is how a series of students shrinks.
+type pruningSchedule struct {
 	factor  float64 // by which a round prunes
 	decline float64 // of the work from round to round, as the network gets smaller
 }
 
 // Students are far apart, to cover the sizes cheaply. On the way to a cap only the last one counts, and small steps lose less.
-var survey, gradual = pace{2.5, 0.7}, pace{1.5, 0.9}
+var coarse, gradual = pruningSchedule{2.5, 0.7}, pruningSchedule{1.5, 0.9}
 
 // A Distiller trains students on one sample. It is for one goroutine.
 type Distiller struct {
@@ -148,7 +148,7 @@ func centreEmbeddings(m *model.Model, counts [][]int) {
 // Prune trains m and then prunes it in so many rounds, and in as many more as the caps need,
 // with fine-tuning after each (Han, Pool, Tran and Dally, 2015). It returns the students within the caps, largest first.
 func (d *Distiller) Prune(ctx context.Context, m *model.Model, fresh bool, rounds int, work float64) (students []*model.Model, err error) {
-	decline := survey.decline
+	decline := coarse.decline
 	if !d.Caps.Allow(m) {
 		decline, rounds = gradual.decline, max(rounds, genome.Rounds(m.Parameters(), d.Caps.Target(m), gradual.factor))
 	}
@@ -158,7 +158,7 @@ func (d *Distiller) Prune(ctx context.Context, m *model.Model, fresh bool, round
 			return students, err
 		}
 		size, target := m.Parameters(), d.Caps.Target(m)
-		next := int(float64(size) / survey.factor)
+		next := int(float64(size) / coarse.factor)
 		if size > target {
 			next = genome.Towards(size, target, gradual.factor)
 		} else if students = append(students, m); round >= rounds {

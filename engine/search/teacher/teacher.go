@@ -58,6 +58,8 @@ func (f *treeFit) Close() cost.Spent { return cost.Spent{Work: f.binning + cost.
 type Screening struct {
 	Learner
 	Share float64
+	// Complete, if set, returns the chosen columns in order, with any that must be read as well.
+	Complete func(rows *problem.Sample, columns []int) []int
 }
 
 // Start implements [Learner].
@@ -65,6 +67,9 @@ func (s Screening) Start(ctx context.Context, k *kernel.Set, rng *rand.Rand, tra
 	gains := tree.Relevance(k, rng, train)
 	kept := indices.Falling(gains)[:int(math.Ceil(s.Share*float64(len(gains))))]
 	slices.Sort(kept)
+	if s.Complete != nil {
+		kept = s.Complete(train, kept)
+	}
 	fit, err := s.Learner.Start(ctx, k, rng, train.Select(kept), query.Select(kept))
 	return prepared{fit, cost.Visits(tree.RelevanceVisits(train))}, err
 }

@@ -1,0 +1,30 @@
+package search
+
+import (
+	"github.com/netbreed/netbreed/engine/genome"
+	"github.com/netbreed/netbreed/engine/model"
+)
+
+// ownEncoding is the encoding of a member that fine-tunes the network that the job goes on from.
+const ownEncoding = ""
+
+// validatesStart reports whether there are enough rows that the given network has not learnt, to validate on those alone.
+func (r *Run) validatesStart() bool {
+	const leastRows, leastShare = 20, 0.05
+	p := r.problem
+	rows := len(p.Train) + len(p.Validation)
+	return len(p.Learnt) == 0 || float64(rows-len(p.Learnt)) >= max(leastRows, leastShare*float64(rows))
+}
+
+// given returns the network to go on from, or nil if there is none to use. That is so if the spec
+// rules out its shape, or if it may overfit and no rows can tell: it would then win every comparison.
+func (r *Run) given() *model.Model {
+	start := r.config.Start
+	if start == nil || !r.config.Space.Contains(start.Network) || r.problem.Unvalidated && !r.validatesStart() {
+		return nil
+	}
+	return start
+}
+
+// warm reports whether a member fine-tunes the given network.
+func (r *Run) warm(g genome.Genome) bool { return g.Recipe.Encoding == ownEncoding && r.given() != nil }

@@ -1,0 +1,81 @@
+package search
+
+import (
+	"sync"
+
+	"github.com/netbreed/netbreed/engine/problem"
+	"github.com/netbreed/netbreed/engine/random"
+	"github.com/netbreed/netbreed/engine/search/munge"
+)
+
+// A transferSet is the real rows that the teacher learns from, and
+// synthetic ones like them. Students learn the teacher's outputs for both.
+type transferSet int
+
+const (
+	withoutHoldout transferSet = iota
+	withHoldout
+	withTest
+)
+
+func (s stage) transferSet() transferSet {
+	switch {
+	case s >= labellingLatest:
+		return withTest
+	case s >= relabelling:
+		return withHoldout
+	}
+	return withoutHoldout
+}
+
+// source returns a transfer set's real rows, or nil if the run has no such transfer set.
+func (r *Run) source(l transferSet) *problem.Sample {
+	rows := r.rows()
+	return map[transferSet]*problem.Sample{withoutHoldout: rows.folds[0].train, withHoldout: rows.all, withTest: rows.latest}[l]
+}
+
+// transferRows returns how many rows a transfer set has. The first needs fewer, since its students train briefly.
+func (r *Run) transferRows(l transferSet) int {
+	if l == withoutHoldout {
+		return max(r.source(l).Len(), r.plan.synthetic/2)
+	}
+	return r.source(l).Len() + r.plan.synthetic
+}
+
+// A transferCache keeps the latest transfer set's rows, which all of a stage's tasks share.
+type transferCache struct {
+	mu   sync.Mutex
+	set  transferSet
+	rows *problem.Sample
+}
+
+// unlabelled returns a transfer set's rows without targets, the real ones first.
+// The first transfer set is followed by the holdout, on which students are compared with their teacher.
+func (r *Run) unlabelled(l transferSet) *problem.Sample {
+	c := &r.cached
+	c.mu.Lock() // the holder never yields its slot, which those that wait here could not give back
+	defer c.mu.Unlock()
+	if c.rows == nil || c.set != l {
+		c.rows = nil
+		source, rng := r.source(l), random.New(r.config.Seed, forSynthetic, uint64(l))
+		var holdout []int32
+		if l == withoutHoldout {
+			holdout = r.rows().holdout().Rows
+		}
+		c.set, c.rows = l, munge.Extend(r.machine.Kernels, rng, source, r.transferRows(l)-source.Len(), holdout)
+	}
+	return c.rows
+}
+
+// labelled returns a transfer set with labels as its targets; without any, its real rows with their own.
+func (r *Run) labelled(l transferSet, labels []float32) *problem.Sample {
+	if labels == nil {
+		return r.source(l)
+	}
+	rows := *r.unlabelled(l)
+	rows.Rows, rows.Targets = rows.Rows[:r.transferRows(l)], labels
+	if rows.Weights != nil {
+		rows.Weights = rows.Weights[:rows.Len()]
+	}
+	return &rows
+}
