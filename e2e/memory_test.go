@@ -5,11 +5,13 @@ import (
 	"io"
 	"math/rand/v2"
 	"net/http"
+	"path"
 	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -42,8 +44,8 @@ func randomTable(rows, inputs int, y func(row int) any) string {
 	return string(table)
 }
 
-// BenchmarkMemoryMix has clients repeat large requests side by side for two minutes,
-// under a limit of 512 MiB. Each must succeed or be refused, and the process stay under the limit.
+// BenchmarkMemoryMix has clients repeat large requests side by side under a limit of 512 MiB, for a
+// minute and until each has succeeded once. The rest may be refused, and the process must stay under the limit.
 func BenchmarkMemoryMix(b *testing.B) {
 	if runtime.GOOS != "linux" {
 		b.Skip("it reads /proc")
@@ -77,13 +79,14 @@ func BenchmarkMemoryMix(b *testing.B) {
 	}
 	for b.Loop() {
 		var clients sync.WaitGroup
-		end := time.Now().Add(2 * time.Minute)
+		var served atomic.Int64
+		end := time.Now().Add(time.Minute)
 		for _, r := range requests {
 			clients.Go(func() {
 				outcomes := map[int]int{}
-				for ; time.Now().Before(end); time.Sleep(500 * time.Millisecond) {
+				succeed := sync.OnceFunc(func() { served.Add(1) })
+				for ; !b.Failed() && (time.Now().Before(end) || int(served.Load()) < len(requests)); time.Sleep(500 * time.Millisecond) {
 					request, _ := http.NewRequest(r.method, s.url+r.path, strings.NewReader(r.body))
-					request.Header.Set("Prefer", "wait=60")
 					if !strings.HasPrefix(r.body, "{") {
 						request.Header.Set("Content-Type", "text/csv")
 					}
@@ -98,6 +101,14 @@ func BenchmarkMemoryMix(b *testing.B) {
 					}
 					if outcomes[response.StatusCode]++; response.StatusCode >= 300 && response.StatusCode != http.StatusServiceUnavailable {
 						b.Errorf("%s: status %d", r.name, response.StatusCode)
+					}
+					if response.StatusCode == http.StatusAccepted {
+						for id := path.Base(response.Header.Get("Location")); !s.job(id).Status.Final(); {
+							time.Sleep(200 * time.Millisecond)
+						}
+					}
+					if response.StatusCode < 300 {
+						succeed()
 					}
 				}
 				b.Log(r.name, outcomes)

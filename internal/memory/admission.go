@@ -42,7 +42,7 @@ func (a *Admission) Admit(ctx context.Context, need int64, patient bool) (free f
 	if err != nil {
 		return nil, err
 	}
-	if err := a.pool.Reserve(ctx, need); err != nil {
+	if err := a.pool.Claim(ctx, need); err != nil {
 		share.Release(need)
 		return nil, err
 	}
