@@ -75,7 +75,7 @@ func (l *lookupTables) plan(inputs []dataset.Input) (size int) {
 		}
 		column += min(len(places), 1)
 	}
-	l.tables = append(oneHot, learned...)
+	l.tables = slices.Concat(oneHot, learned)
 	for _, t := range l.tables {
 		for _, place := range t.features {
 			l.order = append(l.order, firsts[t.input]+place)
