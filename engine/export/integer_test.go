@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/nn"
 )
 
 func TestIntegerGivesTheModelsAnswers(t *testing.T) {
@@ -32,4 +33,20 @@ func TestIntegerCallsNoFloatRoutine(t *testing.T) {
 			t.Errorf("it calls %s", routine)
 		}
 	}
+}
+
+func TestAnIntegerDeviationHasTheRoomOfItsUnit(t *testing.T) {
+	const largest, swing = 3, 30 * 3
+	var all []subject
+	for _, rows := range []int{30, dataset.MaxWindow} {
+		s := subject{Model: passing(nn.Linear, dataset.Output{Name: "y", Deviation: 1})}
+		in := &s.Inputs[0]
+		in.Window = dataset.Window{Rows: rows, Summary: dataset.Deviation, Column: "shake", Largest: largest}
+		in.Features[0].Scale = 4.0 / largest
+		for row := range rows {
+			s.rows = append(s.rows, []float32{swing * float32(1-row%2*2)})
+		}
+		all = append(all, s)
+	}
+	agree(t, all, newBench(t, "gcc").runC(all, Integer), 2e-3, 1)
 }
