@@ -10,6 +10,10 @@ import (
 // MaxWindow is the most rows in a window.
 const MaxWindow = 4096
 
+// OutlierRatio is how many times its column's usual size a number may be, and still
+// count towards the unit of the integer export. One glitch would otherwise round the rest to 0.
+const OutlierRatio = 1000
+
 // A Summary is one figure about the numbers in a window. Missing cells are
 // passed over, and the summary is missing where all of them are.
 type Summary string
@@ -129,16 +133,32 @@ func (w *Window) validate(in *Input) error {
 
 // Windows returns a window like w for each summary of c, a column of numbers.
 func (c *Column) Windows(w Window) (windows []Window) {
-	w.Column, w.Offset, w.Format = c.Name, c.Offset, c.Format
-	for _, v := range c.Values {
-		if size := float32(math.Abs(float64(v))); size > w.Largest && size <= math.MaxFloat32 {
-			w.Largest = size
-		}
-	}
+	w.Column, w.Offset, w.Format, w.Largest = c.Name, c.Offset, c.Format, largest(c.Values)
 	for _, w.Summary = range Summaries() {
 		windows = append(windows, w)
 	}
 	return windows
+}
+
+// largest returns the greatest size among values, outliers aside.
+func largest(values []float32) (size float32) {
+	const sample, percentile = 4096, 99
+	var sizes []float64
+	for _, v := range appendSample(nil, values, sample) {
+		if v != 0 && allFinite(v) {
+			sizes = append(sizes, math.Abs(float64(v)))
+		}
+	}
+	limit := float64(math.MaxFloat32)
+	if slices.Sort(sizes); len(sizes) > 0 {
+		limit = min(limit, OutlierRatio*sizes[(len(sizes)-1)*percentile/100])
+	}
+	for _, v := range values {
+		if v = max(v, -v); v > size && float64(v) <= limit {
+			size = v
+		}
+	}
+	return size
 }
 
 // Series returns the rows of each series, in order. Rows with the same cell in

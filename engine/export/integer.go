@@ -32,10 +32,11 @@ func chooseUnits(m *model.Model, prefix string) *units {
 	sources, places := dataset.Sources(m.Inputs)
 	sizes := make([]float64, len(sources))
 	for i, place := range places {
-		sizes[place] = max(sizes[place], usualSize(&m.Inputs[i]))
-		if i < len(m.Ranges) {
-			sizes[place] = max(sizes[place], -float64(m.Ranges[i].Low), float64(m.Ranges[i].High))
+		size := usualSize(&m.Inputs[i])
+		if i < len(m.Ranges) && !m.Inputs[i].Summarised() { // a summary has its largest, which no outlier sways
+			size = widen(size, &m.Ranges[i])
 		}
+		sizes[place] = max(sizes[place], size)
 	}
 	for i, source := range sources {
 		if u.raw[i] = 1; source.Type != dataset.Category {
@@ -65,6 +66,20 @@ func usualSize(in *dataset.Input) float64 {
 			size = max(size, math.Abs(float64(f.Center))+usualSpreads/math.Abs(float64(f.Scale)))
 		} else if f.Kind == dataset.Curve {
 			size = max(size, -float64(f.Knots[0]), float64(f.Knots[len(f.Knots)-1]))
+		}
+	}
+	return size
+}
+
+// widen returns a size that covers r too, but for an end of it that is an outlier.
+func widen(size float64, r *model.Range) float64 {
+	for _, q := range r.Quantiles {
+		size = max(size, math.Abs(float64(q)))
+	}
+	usual := size
+	for _, end := range []float64{-float64(r.Low), float64(r.High)} {
+		if usual == 0 || end <= dataset.OutlierRatio*usual {
+			size = max(size, end)
 		}
 	}
 	return size

@@ -2,12 +2,15 @@ package export
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/internal/modeltest"
+	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
 )
 
@@ -45,6 +48,22 @@ func TestAnIntegerDeviationHasTheRoomOfItsUnit(t *testing.T) {
 		in.Features[0].Scale = 4.0 / largest
 		for row := range rows {
 			s.rows = append(s.rows, []float32{swing * float32(1-row%2*2)})
+		}
+		all = append(all, s)
+	}
+	agree(t, all, newBench(t, "gcc").runC(all, Integer), 2e-3, 1)
+}
+
+func TestAGlitchInTrainingLeavesTheIntegerUnitFine(t *testing.T) {
+	const rows = 500
+	shake := modeltest.Column("shake", rows, func(row int) float32 { return float32(row*37%101) / 50 })
+	shake.Values[77] = math.MaxUint32
+	var all []subject
+	for _, w := range append(shake.Windows(dataset.Window{Rows: 10}), dataset.Window{}) {
+		s := subject{Model: passing(nn.Linear, dataset.Output{Name: "y", Deviation: 1})}
+		s.Inputs[0].Window, s.Ranges = w, []model.Range{{Name: "x", High: math.MaxUint32}}
+		for _, v := range shake.Values[100:] {
+			s.rows = append(s.rows, []float32{v})
 		}
 		all = append(all, s)
 	}
