@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func homes(t *testing.T, extension string) string {
@@ -71,6 +72,24 @@ func TestARefusalReachesAClientThatIsStillSending(t *testing.T) {
 		}
 		must(t, conn.Close())
 	}
+}
+
+// The server drains a short body by itself only to keep the connection alive, which urllib never asks for.
+func TestAShortBodyIsTakenInAfterItsRefusal(t *testing.T) {
+	conn, err := net.Dial("tcp", start(t).addr)
+	must(t, err)
+	defer conn.Close()
+	const lines = 5
+	_, err = fmt.Fprintf(conn, "POST /v1/datasets?headers=no HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\nConnection: close\r\n\r\n", 4*lines)
+	must(t, err)
+	for range lines {
+		time.Sleep(10 * time.Millisecond) // for a reset to come back
+		_, err = fmt.Fprint(conn, "1,2\n")
+		must(t, err)
+	}
+	answer, err := http.ReadResponse(bufio.NewReader(conn), nil)
+	must(t, err)
+	read(t, answer).want(http.StatusBadRequest)
 }
 
 func TestKeepCopiesColumnsIntoTheAnswer(t *testing.T) {

@@ -19,9 +19,9 @@ const lingerTime = 30 * time.Second
 // up. So the refusal goes out whole, for those who are listening, and then the
 // rest of the body is thrown away.
 func lingerOnRefusal(c *gin.Context) (finish func()) {
-	const drainedAnyway = 128 << 10 // by net/http
+	const drainedAnyway = 128 << 10 // by net/http, to keep the connection alive
 	body, ok := c.Get(bodyKey)
-	if length := c.Request.ContentLength; !ok || length >= 0 && length < drainedAnyway {
+	if length := c.Request.ContentLength; !ok || length >= 0 && length < drainedAnyway && !c.Request.Close {
 		return func() {}
 	}
 	conn := http.NewResponseController(c.Writer)

@@ -45,7 +45,7 @@ type Window struct {
 	Offset float64 `json:"offset,omitempty"`
 	// How the table spelt its cells.
 	Format Format `json:"format,omitzero"`
-	// The largest size of its numbers, less the offset. It sets their unit in the integer export.
+	// The largest size of its numbers, less the offset and outliers aside. It sets their unit in the integer export.
 	Largest float32 `json:"largest,omitempty"`
 }
 
