@@ -71,6 +71,9 @@ var jobsOfEveryKind = []string{
 }
 
 func TestAResolvedSpecPostsBackToTheSameResult(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs several whole searches")
+	}
 	c := start(t)
 	for _, spec := range jobsOfEveryKind {
 		first := c.run(spec)
@@ -109,6 +112,9 @@ func TestManyPatternsStayOutOfTheJob(t *testing.T) {
 }
 
 func TestGoingOnWarnsOfHeldOutRowsThatTheNetworkHasSeen(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs several whole searches")
+	}
 	c := start(t)
 	const penguins = `"data":{"dataset":"penguins","target":"species"},"training":{"epochs":2}`
 	trained := c.run(`{"kind":"backprop","seed":1,` + penguins + `}`).Result.Network
@@ -128,6 +134,9 @@ func TestGoingOnWarnsOfHeldOutRowsThatTheNetworkHasSeen(t *testing.T) {
 }
 
 func TestJobsGoOnFromEarlierOnesWithTheSameSplit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs several whole searches")
+	}
 	c := start(t)
 	const penguins = `"data":{"dataset":"penguins","target":"species","test":0.7}`
 	bred := c.run(`{"kind":"evolve",` + penguins + `,"evolution":{"population":4,"generations":1},"training":{"epochs":2}}`)

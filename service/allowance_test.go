@@ -24,7 +24,8 @@ func TestFilesShareTheMemoryForReading(t *testing.T) {
 	slow, sender := io.Pipe()
 	done := make(chan error)
 	go func() { done <- upload(slow) }()
-	_, err := io.WriteString(sender, csv(3))
+	// By the time it has taken in the empty lines, the reader has been charged for the rows before them.
+	_, err := io.WriteString(sender, csv(3)+strings.Repeat("\n", 4<<20))
 	noError(t, err)
 	refusedAs(t, upload(strings.NewReader(csv(3))), Busy, "again")
 	noError(t, sender.Close())

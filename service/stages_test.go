@@ -54,6 +54,9 @@ func interruptEachStage(t *testing.T, api *Service, interrupt func(id string)) (
 }
 
 func TestSearchGivesTheSameBytesWhateverStageIsInterrupted(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs several whole searches")
+	}
 	t.Parallel()
 	alone := withSales(t, open(t, Config{Workers: 2, commitInterval: time.Hour}))
 	want := everything(t, alone, submit(t, alone, salesSearch))
