@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strconv"
 	"testing"
 	"time"
 )
@@ -61,6 +62,25 @@ func TestPlainDateAgreesWithParseDate(t *testing.T) {
 		got, want := PlainDate(text), ParseDate(text)
 		if (!mistyped || !math.IsNaN(got)) && (want.Kind != Date || want.As != [2]float64{got, got}) {
 			t.Fatalf("%s gives %v, want %+v", text, got, want)
+		}
+	}
+}
+
+func TestShortWholeNumbers(t *testing.T) {
+	for n := range 1200 {
+		for width := range 5 {
+			text, want := fmt.Sprintf("%0*d", width, n), Whole
+			if text != strconv.Itoa(n) {
+				want = Padded
+			}
+			if v, form := Plain([]byte(text), '.'); v != float64(n) || form != want {
+				t.Fatalf("%s is %g, of form %d", text, v, form)
+			}
+		}
+	}
+	for _, text := range []string{"-", "1a", "a1", "1:1", "1/1", "11:"} {
+		if _, form := Plain([]byte(text), '.'); form != 0 {
+			t.Errorf("%s is read as a number", text)
 		}
 	}
 }

@@ -25,12 +25,22 @@ const (
 	mantissaDigits = 19 // in a uint64
 )
 
+// shortWholes has, by a whole number's length, the place values of its first and middle digits.
+var shortWholes = [...]struct{ first, middle int }{2: {10, 0}, 3: {100, 10}}
+
 // Plain reads a number as programs write them, with the given decimal mark.
 // The form is 0 if the text is anything else. Nearly every cell of a numeric
 // table takes this path and no other.
 func Plain(text []byte, mark byte) (float64, Form) {
 	if len(text) == 0 {
 		return 0, 0
+	}
+	// Counts and flags vary in length by chance, so a loop over their digits would mostly be mispredicted.
+	if n := len(text); n < len(shortWholes) {
+		first, middle, last, s := int(text[0]-'0'), int(text[n/2]-'0'), int(text[n-1]-'0'), &shortWholes[n]
+		if v := s.first*first + s.middle*middle + last; max(first, middle, last) <= 9 && v >= s.first {
+			return float64(v), Whole
+		}
 	}
 	// A sign is as good as random, so it is taken without a branch.
 	var negative uint64
