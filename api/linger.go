@@ -27,6 +27,7 @@ func lingerOnRefusal(c *gin.Context) (finish func()) {
 	conn := http.NewResponseController(c.Writer)
 	c.Writer = refusalWriter{c.Writer, conn}
 	return func() {
+		freeMemory(c) // before the client hears, and tries again
 		awaitsConsent := strings.EqualFold(c.GetHeader("Expect"), "100-continue") && !c.GetBool(openedKey)
 		if c.Writer.Status() < http.StatusBadRequest || awaitsConsent || conn.Flush() != nil {
 			return
