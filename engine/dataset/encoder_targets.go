@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/netbreed/netbreed/internal/indices"
 )
 
 // targetLimit keeps the square of a scaled target finite.
@@ -118,16 +120,7 @@ func places(column *Column, labels []string) []float32 {
 func (t *Targets) Known() []int32 { return KnownRows(t.cells...) }
 
 // WeightsOf returns the weight of each of rows, or nil if all count alike.
-func (t *Targets) WeightsOf(rows []int32) []float32 {
-	if t.Weights == nil {
-		return nil
-	}
-	weights := make([]float32, len(rows))
-	for i, row := range rows {
-		weights[i] = t.Weights[row]
-	}
-	return weights
-}
+func (t *Targets) WeightsOf(rows []int32) []float32 { return indices.Pick(t.Weights, 1, rows) }
 
 // KnownRows returns the rows in which each of columns has a finite value.
 func KnownRows(columns ...[]float32) []int32 {

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/netbreed/netbreed/engine/dataset/internal/cell"
+	"github.com/netbreed/netbreed/internal/indices"
 )
 
 // asCategories fits any column, and loses nothing.
@@ -23,10 +24,7 @@ func (f *File) fillCategories(c *Column, s *statistics, r *reading) {
 	if !s.Given && len(labels) <= mostLabels {
 		c.Format.AnyCase = f.mergeCases(s, labels)
 	}
-	order := make([]int32, len(labels))
-	for id := range order {
-		order[id] = int32(id)
-	}
+	order := indices.UpTo(int32(len(labels)))
 	slices.SortFunc(order, func(a, b int32) int { return strings.Compare(labels[a], labels[b]) })
 
 	values := make([]float32, len(labels))
