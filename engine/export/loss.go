@@ -120,10 +120,10 @@ func thinned(t *dataset.Table, rows int) *dataset.Table {
 
 // madeUpRows returns raw rows that lie where m's encoding expects them; patterns lie within ±1.
 func madeUpRows(m *model.Model) [][]float32 {
-	rng := random.New(0)
+	rng, width := random.New(0), m.RawInputs()
 	rows := make([][]float32, lossRows(m))
 	for i := range rows {
-		rows[i] = make([]float32, m.RawInputs())
+		rows[i] = make([]float32, width)
 		for j := range rows[i] {
 			if m.Tabular() {
 				rows[i][j] = madeUpCell(rng, m.Inputs[j])
