@@ -98,6 +98,13 @@ func (p *Problem) distinctShare(rows []int32) float64 {
 	return float64(distinct) / float64(len(rows))
 }
 
+// targetsOf returns the encoded targets of rows, with no predictions.
+func (p *Problem) targetsOf(rows []int32) metric.Sample {
+	s := metric.Sample{Width: p.OutputWidth(), Targets: make([]float32, len(rows)*p.OutputWidth()), Weights: p.targets.WeightsOf(rows)}
+	p.targets.Encode(rows, s.Targets)
+	return s
+}
+
 // guessed returns the targets of rows, with the same prediction for each.
 func (p *Problem) guessed(guess []float32, rows []int32) metric.Sample {
 	s := p.targetsOf(rows)

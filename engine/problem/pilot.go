@@ -63,11 +63,3 @@ func (p *Problem) sample(k *kernel.Set, mod *model.Model, rows []int32) metric.S
 	s := p.Sample(rows)
 	return s.Against(s.Predict(k, mod))
 }
-
-// targetsOf returns the encoded targets of rows, with room for predictions.
-func (p *Problem) targetsOf(rows []int32) metric.Sample {
-	size := len(rows) * p.OutputWidth()
-	s := metric.Sample{Width: p.OutputWidth(), Predictions: make([]float32, size), Targets: make([]float32, size), Weights: p.targets.WeightsOf(rows)}
-	p.targets.Encode(rows, s.Targets)
-	return s
-}
