@@ -82,6 +82,17 @@ const (
 	inTest
 )
 
+// rowParts returns the part that each row of p's table is in.
+func (p *Problem) rowParts() []part {
+	parts := make([]part, p.table.Rows)
+	for at, rows := range [][]int32{inTrain: p.Train, inValidation: p.Validation, inTest: p.Test} {
+		for _, row := range rows {
+			parts[row] = part(at)
+		}
+	}
+	return parts
+}
+
 // learnt reports whether the network has learnt from the rows of a part of its own split.
 func (s *Start) learnt(of part) bool {
 	return of == inTrain || of == inValidation && s.Refitted || of != unseen && s.Problem.Timed() && len(s.Problem.Test) > 0
@@ -100,13 +111,7 @@ func (p *Problem) pastParts(rows []int32) []part {
 			ours, theirs = append(ours, b), append(theirs, a)
 		}
 	}
-	partOf := make([]part, past.table.Rows)
-	for i, held := range [][]int32{past.Train, past.Validation, past.Test} {
-		for _, row := range held {
-			partOf[row] = inTrain + part(i)
-		}
-	}
-	pastRows := slices.Concat(past.Train, past.Validation, past.Test)
+	partOf, pastRows := past.rowParts(), slices.Concat(past.Train, past.Validation, past.Test)
 	slices.Sort(pastRows)
 	waiting := make(map[uint64][]part, len(pastRows))
 	for i, hash := range dataset.Fingerprints(theirs, pastRows) {

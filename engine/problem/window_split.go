@@ -91,15 +91,9 @@ func (p *Problem) joinBlocks(rows []int32) (joined bool) {
 // purge leaves out the rows whose window reaches into another part of the split.
 // Under a split by time it may reach into an earlier one, as it will in use.
 func (p *Problem) purge() {
-	parts := [...]*[]int32{inTrain: &p.Train, inValidation: &p.Validation, inTest: &p.Test}
-	partOf, crosses := make([]part, p.table.Rows), make([]bool, p.table.Rows)
-	for at := inTrain; at <= inTest; at++ {
-		for _, row := range *parts[at] {
-			partOf[row] = at
-		}
-	}
+	partOf, crosses := p.rowParts(), make([]bool, p.table.Rows)
 	for _, rows := range p.series {
-		var reach [len(parts)]int // for each part, the first place whose window holds none of it
+		var reach [inTest + 1]int // for each part, the first place whose window holds none of it
 		for i, row := range rows {
 			own := partOf[row]
 			reach[own] = i + p.window.Rows
@@ -108,7 +102,7 @@ func (p *Problem) purge() {
 			}
 		}
 	}
-	for _, rows := range parts[inTrain:] {
+	for _, rows := range []*[]int32{&p.Train, &p.Validation, &p.Test} {
 		*rows = slices.DeleteFunc(slices.Clone(*rows), func(row int32) bool { return crosses[row] })
 	}
 }
