@@ -33,7 +33,7 @@ func (p *Pool) TryReserve(n int64) bool { return p.try(n, false) == nil }
 func (p *Pool) Reserve(ctx context.Context, n int64) error { return p.wait(ctx, n, false) }
 
 // Claim is Reserve for work that a stream of other reservations must not keep out for ever.
-// After a while, the bytes that it waits for are no longer given to those.
+// After a while, the bytes that it waits for are kept from those.
 func (p *Pool) Claim(ctx context.Context, n int64) error {
 	patient, stop := context.WithTimeout(ctx, claimPatience)
 	defer stop()
