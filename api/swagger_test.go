@@ -25,7 +25,7 @@ type swaggerSchema struct {
 type swaggerOperation struct {
 	OperationID, Summary, Description string
 	Consumes                          []string
-	Responses                         map[string]any
+	Responses                         map[string]*struct{ Schema swaggerSchema }
 	Security                          []any
 	Parameters                        []struct {
 		Name, In, Description string
@@ -83,6 +83,22 @@ func TestSwaggerDescribesEveryRoute(t *testing.T) {
 		if cmp.Or(schema.Type, "object") == "object" && len(schema.Properties) == 0 {
 			t.Errorf("the schema %s is empty", name)
 		}
+	}
+}
+
+func TestSwaggerDescribesTheAnswerToADryRun(t *testing.T) {
+	c := start(t)
+	var document swaggerDocument
+	c.get("/swagger/doc.json").want(http.StatusOK).into(&document)
+	described := document.Paths["/v1/jobs"]["post"].Responses["200"]
+	if described == nil {
+		t.Fatal("POST /v1/jobs has no 200")
+	}
+	var answer map[string]any
+	c.post("/v1/jobs?dry_run=true", xorJob).want(http.StatusOK).into(&answer)
+	schema := document.Definitions[strings.TrimPrefix(described.Schema.Ref, "#/definitions/")]
+	if got, want := slices.Sorted(maps.Keys(answer)), slices.Sorted(maps.Keys(schema.Properties)); !slices.Equal(got, want) {
+		t.Errorf("a dry run answers with %q, and the document says %q", got, want)
 	}
 }
 
