@@ -168,10 +168,7 @@ func (r *Run) model(n *nn.Network, inputs []dataset.Input) *model.Model {
 
 // trained returns the trainer's network, which reads inputs unless it has learnt their levels too.
 func (r *Run) trained(inputs []dataset.Input) *model.Model {
-	if r.data.Lookups != nil {
-		inputs = r.trainer.Inputs()
-	}
-	return r.model(r.trainer.Network(), inputs)
+	return r.model(r.trainer.Network(), r.trainer.Inputs(inputs))
 }
 
 func (r *Run) metric() metric.Metric { return cmp.Or(r.problem.Metric(), metric.Brier) }

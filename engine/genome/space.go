@@ -47,18 +47,17 @@ func (s *Space) Largest(inputs, outputs int) (size int) {
 
 // Contains reports whether s allows n's shape.
 func (s *Space) Contains(n *nn.Network) bool {
-	within := func(r Range, value int) bool { return r.Clamp(value) == value }
 	for _, expert := range n.Experts {
 		for layer, width := range expert.Hidden() {
-			if !within(s.Width(layer), width) {
+			if s.Width(layer).Excludes(width) {
 				return false
 			}
 		}
-		if !within(s.Layers, len(expert)-1) {
+		if s.Layers.Excludes(len(expert) - 1) {
 			return false
 		}
 	}
-	return within(s.Experts, len(n.Experts))
+	return !s.Experts.Excludes(len(n.Experts))
 }
 
 // Width returns the range of a hidden layer's width.

@@ -62,7 +62,8 @@ func (r *Run) folds(rows []int32) []problem.Fold {
 	} else {
 		folds = p.Folds(rows, foldCount, r.config.Seed)
 	}
-	slices.Reverse(folds)                                                             // in time, the last fold has the most to learn from
+	slices.Reverse(folds) // in time, the last fold has the most to learn from
+
 	if len(folds) == 0 || len(folds[0].Validation) == 0 || len(folds[0].Train) == 0 { // too few rows to hold any out
 		all := indices.UpTo(int32(len(rows)))
 		return []problem.Fold{{Train: all, Validation: all}}

@@ -89,7 +89,7 @@ func TestTheInputStageDescendsTheGradient(t *testing.T) {
 		for i := range first.Inputs {
 			near(t, "weight", float64(first.Weights[i]-learnt.Weights[i]), c.slope(k, first.Weights[i:i+1]), 1e-3)
 		}
-		for i, in := range trainer.Inputs() {
+		for i, in := range trainer.Inputs(nil) {
 			for j, f := range in.Features {
 				levels, middle := c.inputs[i].Features[j].Levels, len(f.Levels)/2
 				fall := func(at int) float64 { return float64(levels[at] - f.Levels[at]) }
@@ -128,11 +128,11 @@ func TestScalesAndAveragesAreFoldedIntoTheNetworkAndSurviveACheckpoint(t *testin
 		if err != nil {
 			t.Fatal(err)
 		}
-		for i, want := range c.outputs(k, trainer.Network(), trainer.Inputs()) {
+		for i, want := range c.outputs(k, trainer.Network(), trainer.Inputs(nil)) {
 			near(t, "output", float64(predictions[i]), float64(want), 1e-4)
 		}
 		if trainer.RunTo(t.Context(), 1) != nil || resumed.RunTo(t.Context(), 1) != nil ||
-			!reflect.DeepEqual(trainer.Network(), resumed.Network()) || !reflect.DeepEqual(trainer.Inputs(), resumed.Inputs()) {
+			!reflect.DeepEqual(trainer.Network(), resumed.Network()) || !reflect.DeepEqual(trainer.Inputs(nil), resumed.Inputs(nil)) {
 			t.Error("the resumed trainer went another way")
 		}
 	})

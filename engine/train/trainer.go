@@ -210,8 +210,11 @@ func (t *Trainer) Network() *nn.Network {
 	return n
 }
 
-// Inputs returns the encoding that goes with [Trainer.Network], if the data has lookups.
-func (t *Trainer) Inputs() []dataset.Input {
+// Inputs returns the encoding that goes with [Trainer.Network]: the data's initial one, with any levels as they have been learnt.
+func (t *Trainer) Inputs(initial []dataset.Input) []dataset.Input {
+	if t.data.Lookups == nil {
+		return initial
+	}
 	defer t.useAverage()()
 	return t.stage.learned()
 }

@@ -96,9 +96,8 @@ func (d *Distiller) Train(ctx context.Context, m *model.Model, work float64, fre
 		return nil, err
 	}
 	d.Spent.Add(cost.Spent{Rows: trainer.RowsTrained(), Work: encoding + float64(s.Steps)*size.Step(batch)})
-	trained := &model.Model{Network: trainer.Network(), Inputs: m.Inputs, Outputs: m.Outputs}
+	trained := &model.Model{Network: trainer.Network(), Inputs: trainer.Inputs(m.Inputs), Outputs: m.Outputs}
 	if data.Lookups != nil {
-		trained.Inputs = trainer.Inputs()
 		centreEmbeddings(trained, data.Lookups.Counts())
 	}
 	return trained, nil

@@ -57,10 +57,7 @@ func (f *networkFit) Advance(ctx context.Context, share float64) ([]float32, err
 
 // Model implements [Fit].
 func (f *networkFit) Model() (*model.Model, int) {
-	m := &model.Model{Network: f.trainer.Network(), Inputs: f.trainer.Inputs()}
-	if m.Inputs == nil {
-		m.Inputs = f.inputs
-	}
+	m := &model.Model{Network: f.trainer.Network(), Inputs: f.trainer.Inputs(f.inputs)}
 	return m, m.Parameters()
 }
 
