@@ -124,11 +124,11 @@ func (in Input) KeepLevels(levels []int) Input {
 	return in
 }
 
-// Moments returns the standard deviation and the mean of each feature of inputs, over rows of t.
-func Moments(inputs []Input, t *Table, rows []int32) (deviations, means []float32, err error) {
+// Deviations returns the standard deviation of each feature of inputs, over rows of t.
+func Deviations(inputs []Input, t *Table, rows []int32) (deviations []float32, err error) {
 	e := NewEncoder(inputs)
 	if err := e.Bind(t); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	const tileRows = 64
 	sums, squares, x := make([]float64, e.width), make([]float64, e.width), make([]float32, tileRows*e.width)
@@ -143,7 +143,7 @@ func Moments(inputs []Input, t *Table, rows []int32) (deviations, means []float3
 	}
 	for i, sum := range sums {
 		mean := sum / float64(len(rows))
-		deviations, means = append(deviations, float32(math.Sqrt(max(squares[i]/float64(len(rows))-mean*mean, 0)))), append(means, float32(mean))
+		deviations = append(deviations, float32(math.Sqrt(max(squares[i]/float64(len(rows))-mean*mean, 0))))
 	}
-	return deviations, means, nil
+	return deviations, nil
 }

@@ -198,7 +198,7 @@ func (c Config) Memory(p *problem.Problem) int64 {
 		nodes = *c.Modular.Experts * (nodes + p.OutputWidth())
 	}
 	rows := len(p.Train) + len(judgedRows(p))
-	if refits(p) {
+	if p.TestsLatest() {
 		rows += 2 * len(p.Test)
 	}
 	values := rows*(min(c.inputs(p), p.RowWidth(or(c.Training.Encoding, tableEncoding)))+p.OutputWidth()) + len(judgedRows(p))*p.OutputWidth() + perRow*len(p.Train) +

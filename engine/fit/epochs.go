@@ -92,7 +92,7 @@ func (r *Run) endTry(reason job.Reason) {
 	r.trainer.Release()
 	r.trainer = nil
 	if reason == job.TargetError || r.Try+1 == r.tries() || r.Epochs == 0 {
-		if r.StoppedBy = reason; r.Epochs > 0 && refits(r.problem) {
+		if r.StoppedBy = reason; r.Epochs > 0 && r.problem.TestsLatest() {
 			r.beginRefit()
 		}
 		return

@@ -13,9 +13,6 @@ import (
 // more try follows the last: it fine-tunes a copy of the best network on every row.
 // Kept is then the network that is scored, and Current the one that is returned.
 
-// refits reports whether a run on p ends with such a try.
-func refits(p *problem.Problem) bool { return p.Timed() && len(p.Test) > 0 }
-
 func heldOut(p *problem.Problem) []int32 { return slices.Concat(p.Validation, p.Test) }
 
 func allRows(p *problem.Problem) []int32 { return slices.Concat(p.Train, heldOut(p)) }

@@ -154,6 +154,9 @@ func (p *Problem) Tabular() bool { return p.table != nil }
 // Timed reports whether the rows are split by time, with the latest held out.
 func (p *Problem) Timed() bool { return p.splitter.Times != nil }
 
+// TestsLatest reports whether the test rows are the latest, which a network goes on to learn once it is scored.
+func (p *Problem) TestsLatest() bool { return p.Timed() && len(p.Test) > 0 }
+
 // Classes returns how many classes there are: 0 for numbers, labels and patterns.
 func (p *Problem) Classes() int {
 	if !p.Tabular() {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/internal/indices"
 )
 
 // A Start is a trained network to go on from, and what is known of its training.
@@ -95,7 +96,7 @@ func (p *Problem) rowParts() []part {
 
 // learnt reports whether the network has learnt from the rows of a part of its own split.
 func (s *Start) learnt(of part) bool {
-	return of == inTrain || of == inValidation && s.Refitted || of != unseen && s.Problem.Timed() && len(s.Problem.Test) > 0
+	return of == inTrain || of == inValidation && s.Refitted || of != unseen && s.Problem.TestsLatest()
 }
 
 // pastParts returns, by row of p's table, the part that held the same row when
@@ -143,7 +144,7 @@ func (p *Problem) respectPast(o *Options, rows []int32, rng *rand.Rand) {
 	}
 	p.Unvalidated = len(s.Problem.Validation) == 0
 	defer func() {
-		p.Learnt = slices.DeleteFunc(merged(p.Train, p.Validation), func(row int32) bool { return !s.learnt(past[row]) })
+		p.Learnt = slices.DeleteFunc(indices.Merge(p.Train, p.Validation), func(row int32) bool { return !s.learnt(past[row]) })
 	}()
 	seen := func(row int32) bool { return past[row] == inValidation || s.learnt(past[row]) }
 	fresh := slices.DeleteFunc(slices.Clone(p.Test), seen)
@@ -155,7 +156,7 @@ func (p *Problem) respectPast(o *Options, rows []int32, rng *rand.Rand) {
 	if len(p.Validation) > 0 {
 		into = &p.Validation
 	}
-	*into = merged(*into, slices.DeleteFunc(p.Test, func(row int32) bool { return !seen(row) }))
+	*into = indices.Merge(*into, slices.DeleteFunc(p.Test, func(row int32) bool { return !seen(row) }))
 	p.Test = fresh
 	if slices.ContainsFunc(p.Validation, func(row int32) bool { return s.learnt(past[row]) }) {
 		p.warnf("network.from has learnt from validation rows, so their score flatters it; judge by the test score")
@@ -185,10 +186,8 @@ func (p *Problem) inheritSplit(o *Options, rows []int32, past []part, rng *rand.
 		parts[at] = append(parts[at], row)
 	}
 	train, validation, test := p.divide(o, parts[unseen], rng)
-	train, validation, test = merged(parts[inTrain], train), merged(parts[inValidation], validation), merged(parts[inTest], test)
+	train, validation, test = indices.Merge(parts[inTrain], train), indices.Merge(parts[inValidation], validation), indices.Merge(parts[inTest], test)
 	if len(train) > 0 && (len(validation) > 0) == (*o.Validation > 0) && (len(test) > 0) == (*o.Test > 0) {
 		p.Train, p.Validation, p.Test = train, validation, test
 	}
 }
-
-func merged(a, b []int32) []int32 { return slices.Sorted(slices.Values(slices.Concat(a, b))) }

@@ -15,7 +15,7 @@ import (
 func (p Pruner) Model(m *model.Model, t *dataset.Table, rows []int32, parameters int) (*model.Model, error) {
 	const spreadValues, countedRows = 1 << 19, 20_000
 	var err error
-	if p.Spread, _, err = dataset.Moments(m.Inputs, t, dataset.Sample(rows, min(max(spreadValues/m.Network.Inputs(), 256), 2048))); err != nil {
+	if p.Spread, err = dataset.Deviations(m.Inputs, t, dataset.Sample(rows, min(max(spreadValues/m.Network.Inputs(), 256), 2048))); err != nil {
 		return nil, err
 	}
 	data, err := dataset.Index(m.Inputs, t, dataset.Sample(rows, countedRows))

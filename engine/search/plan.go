@@ -11,7 +11,7 @@ import (
 // sharesOf returns how the stages divide the work of a run on p. They add up to 1.
 func sharesOf(p *problem.Problem) [finished]float64 {
 	s := [finished]float64{starting: 0.01, breeding: 0.38, labelling: 0.06, distilling: 0.2, relabelling: 0.14, refitting: 0.21}
-	if p.Timed() && len(p.Test) > 0 {
+	if p.TestsLatest() {
 		s[relabelling], s[refitting] = s[relabelling]/2, s[refitting]/2
 		s[labellingLatest], s[updating] = s[relabelling], s[refitting]
 	}

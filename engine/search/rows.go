@@ -24,12 +24,12 @@ type fold struct{ train, validation *problem.Sample }
 
 func (r *Run) divide() *rows {
 	p := r.problem
-	learnable := slices.Sorted(slices.Values(slices.Concat(p.Train, p.Validation)))
+	learnable := indices.Merge(p.Train, p.Validation)
 	searched := p.Sample(dataset.Sample(learnable, r.plan.searchRows))
 	folds := r.folds(searched.Rows)
 	d := &rows{all: p.Sample(dataset.Sample(learnable, r.plan.refitRows)), metric: p.Metric()}
 	if r.plan.shares[updating] > 0 {
-		d.latest = p.Sample(dataset.Sample(slices.Sorted(slices.Values(slices.Concat(learnable, p.Test))), r.plan.refitRows))
+		d.latest = p.Sample(dataset.Sample(indices.Merge(learnable, p.Test), r.plan.refitRows))
 	}
 	var validated []int32
 	for _, f := range folds[:min(len(folds), r.plan.folds)] {
@@ -52,7 +52,7 @@ func (r *Run) folds(rows []int32) []problem.Fold {
 		folds = p.Folds(indices.Pick(rows, 1, others), max(foldCount*len(others)/len(rows), 2), r.config.Seed)
 		for i, f := range folds {
 			folds[i] = problem.Fold{
-				Train:      slices.Sorted(slices.Values(slices.Concat(learnt, indices.Pick(others, 1, f.Train)))),
+				Train:      indices.Merge(learnt, indices.Pick(others, 1, f.Train)),
 				Validation: indices.Pick(others, 1, f.Validation),
 			}
 		}

@@ -43,3 +43,6 @@ func Pick[T any, I int | int32](values []T, width int, positions []I) []T {
 	}
 	return picked
 }
+
+// Merge returns the positions of a and b together, in order.
+func Merge(a, b []int32) []int32 { return slices.Sorted(slices.Values(slices.Concat(a, b))) }
