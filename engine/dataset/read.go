@@ -47,8 +47,9 @@ func Read(file io.Reader, o ReadOptions) (*Table, error) {
 type reader struct {
 	infer.File
 	options ReadOptions
-	want    []Wanted           // nil if the types are to be inferred
-	each    func(*Table) error // takes the table in parts, if set
+	want    []Wanted               // nil if the types are to be inferred
+	places  map[*infer.Builder]int // of each builder in want
+	each    func(*Table) error     // takes the table in parts, if set
 
 	header, names       []string // as the file has them, and as the table will
 	delimited           bool     // the file is lines of cells, which may have totals below
@@ -61,7 +62,7 @@ type reader struct {
 func newReader(o ReadOptions, want []Wanted) (*reader, error) {
 	o, err := o.normalized()
 	file := infer.File{Decimal: o.Decimal, Dates: o.Dates, KeepTotals: o.Totals == keepTotals, Place: "line %d"}
-	return &reader{File: file, options: o, want: want}, err
+	return &reader{File: file, options: o, want: want, places: map[*infer.Builder]int{}}, err
 }
 
 // declare makes builders for the columns of a header that have none yet.

@@ -204,6 +204,9 @@ func (r *reader) readParquet(file io.Reader) error {
 			k.addPart(part)
 			return reserve(k.size - before)
 		})
+		if errors.Is(err, parquet.ErrBinary) {
+			return fmt.Errorf("keep=%.80s cannot be copied: %w", k.Name, err)
+		}
 		if err != nil {
 			return err
 		}

@@ -299,3 +299,23 @@ func FuzzParquet(f *testing.F) {
 		}
 	})
 }
+
+func TestAColumnThatIsWantedTwiceKeepsItsPlaces(t *testing.T) {
+	const file = "a,d\n1,2024-01-31\n2,2024-02-29\n"
+	want := wantAll(mustRead(t, file, ReadOptions{}))
+	want = append(want, want[0])
+	like, err := ReadLike(strings.NewReader(file), want, ReadOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := wantAll(like); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestKeepNamesABinaryColumn(t *testing.T) {
+	_, err := ReadLike(strings.NewReader(saved(t, "types.parquet")), nil, ReadOptions{Keep: []string{"blob"}})
+	if err == nil || !strings.Contains(err.Error(), "keep=blob") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -40,28 +40,28 @@ func (r *reader) declareWanted(index nameIndex, complete bool) error {
 	for _, b := range r.Builders {
 		declared[b.Name] = true
 	}
-	for _, w := range r.want {
+	for i, w := range r.want {
 		if source, ok := index.lookUp(w.Name); ok && !declared[w.Name] {
-			r.AddMissing(r.builderLike(w, source), r.rows)
+			r.AddMissing(r.builderLike(i, source), r.rows)
 		}
 	}
 	return nil
 }
 
-func (r *reader) builderLike(w Wanted, source int) *infer.Builder {
+// builderLike makes the builder of the wanted column at a place.
+func (r *reader) builderLike(place, source int) *infer.Builder {
+	w := r.want[place]
 	c := w.column()
 	zero, _ := c.scale()
 	like := &infer.Column{Name: w.Name, Kind: kindOf(w.Type), Categories: w.Categories, Zero: zero, Format: infer.Format(w.Format)}
-	return r.NewBuilder(infer.Spec{Name: w.Name, Source: source, Missing: r.options.Missing, Like: like})
+	b := r.NewBuilder(infer.Spec{Name: w.Name, Source: source, Missing: r.options.Missing, Like: like})
+	r.places[b] = place
+	return b
 }
 
 func (r *reader) tableLike() (*Table, error) {
-	places := make(map[string]int, len(r.want))
-	for i, w := range r.want {
-		places[w.Name] = i
-	}
 	// In JSON Lines, a column may first appear after those that follow it.
-	slices.SortStableFunc(r.Builders, func(a, b *infer.Builder) int { return cmp.Compare(places[a.Name], places[b.Name]) })
+	slices.SortStableFunc(r.Builders, func(a, b *infer.Builder) int { return cmp.Compare(r.places[a], r.places[b]) })
 	columns, err := r.finish()
 	if err != nil {
 		return nil, err

@@ -85,10 +85,10 @@ func (c *Column) plainValue(value any) (float32, bool) {
 }
 
 func readRecords(rows []map[string]any, want []Wanted) (*Table, error) {
-	r := &reader{File: infer.File{Pointed: true, Records: true, Place: "rows[%d]"}, want: want}
+	r := &reader{File: infer.File{Pointed: true, Records: true, Place: "rows[%d]"}, want: want, places: map[*infer.Builder]int{}}
 	keys := make([]string, len(want))
-	for i, w := range want {
-		keys[i] = r.builderLike(w, i).Name
+	for i := range want {
+		keys[i] = r.builderLike(i, i).Name
 	}
 	const blockCells = 16 << 10
 	b := sheet.NewBlock(len(want))
