@@ -37,7 +37,6 @@ var extensions = regexp.MustCompile(`(\.(csv|parquet|xlsx|jsonl|ndjson))?(\.gz)?
 // @Failure		default		{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/datasets [post]
 func (s *Server) createDataset(c *gin.Context) {
-	defer lingerOnRefusal(c)()
 	options, ok := readOptions(c, "name")
 	if !ok {
 		return

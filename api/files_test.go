@@ -58,9 +58,12 @@ func TestADamagedFileIsRefusedByItsFormat(t *testing.T) {
 
 // Like Python's urllib, this client reads nothing until it has sent everything.
 func TestARefusalReachesAClientThatIsStillSending(t *testing.T) {
-	c := start(t)
+	open, guarded := start(t), startWith(t, setup{Config: Config{Token: "secret"}})
 	body := "a,b\n1,2,3\n" + strings.Repeat("1,2\n", 6<<20)
-	for _, path := range []string{"/v1/datasets", "/v1/datasets?headers=no", "/v1/networks/none/predict"} {
+	for path, c := range map[string]*client{
+		"/v1/datasets": open, "/v1/datasets?headers=no": open, "/v1/networks/none/predict": open,
+		"/v1/jobs?dryrun=1": open, "/v1/dataset": open, "/v1/datasets?name=a": guarded,
+	} {
 		conn, err := net.Dial("tcp", c.addr)
 		must(t, err)
 		_, err = fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Type: text/csv\r\nContent-Length: %d\r\nConnection: close\r\n\r\n%s", path, len(body), body)

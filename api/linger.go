@@ -13,29 +13,26 @@ import (
 // lingerTime is how long the rest of a refused body is taken in, as nginx's lingering_time.
 const lingerTime = 30 * time.Second
 
-// lingerOnRefusal starts a handler that may refuse a large body, and returns
-// what must end it. A client such as Python's urllib reads no answer until it
-// has sent everything, and would see only a reset connection if the server hung
-// up. So the refusal goes out whole, for those who are listening, and then the
-// rest of the body is thrown away.
-func lingerOnRefusal(c *gin.Context) (finish func()) {
+// lingerOnRefusal lets a refusal reach a client that is still sending. One such as
+// Python's urllib reads no answer until it has sent everything, and would see only
+// a reset connection if the server hung up. So the refusal goes out whole, for
+// those who are listening, and then the rest of the body is thrown away.
+func lingerOnRefusal(c *gin.Context) {
 	const drainedAnyway = 128 << 10 // by net/http, to keep the connection alive
 	body, ok := c.Get(bodyKey)
 	if length := c.Request.ContentLength; !ok || length >= 0 && length < drainedAnyway && !c.Request.Close {
-		return func() {}
+		return
 	}
 	conn := http.NewResponseController(c.Writer)
 	c.Writer = refusalWriter{c.Writer, conn}
-	return func() {
-		freeMemory(c) // before the client hears, and tries again
-		awaitsConsent := strings.EqualFold(c.GetHeader("Expect"), "100-continue") && !c.GetBool(openedKey)
-		if c.Writer.Status() < http.StatusBadRequest || awaitsConsent || conn.Flush() != nil {
+	c.Next()
+	awaitsConsent := strings.EqualFold(c.GetHeader("Expect"), "100-continue") && !c.GetBool(openedKey)
+	if c.Writer.Status() < http.StatusBadRequest || awaitsConsent || conn.Flush() != nil {
+		return
+	}
+	for end := time.Now().Add(lingerTime); time.Now().Before(end); {
+		if _, err := io.CopyN(io.Discard, body.(*pacedBody), writeChunk); err != nil {
 			return
-		}
-		for end := time.Now().Add(lingerTime); time.Now().Before(end); {
-			if _, err := io.CopyN(io.Discard, body.(*pacedBody), writeChunk); err != nil {
-				return
-			}
 		}
 	}
 }

@@ -33,7 +33,6 @@ import (
 // @Failure		default		{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/networks/{id}/predict [post]
 func (s *Server) predict(c *gin.Context) {
-	defer lingerOnRefusal(c)()
 	ask := s.askInJSON
 	if sendsFile(c) {
 		ask = s.askInFile

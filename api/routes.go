@@ -29,7 +29,7 @@ func (s *Server) routes() http.Handler {
 	gin.SetMode(gin.ReleaseMode)
 	r := gin.New()
 	r.ForwardedByClientIP, r.RedirectTrailingSlash, r.HandleMethodNotAllowed = false, false, true
-	r.Use(observe(s.config.Logger, registry), secureHeaders, s.paceBody)
+	r.Use(observe(s.config.Logger, registry), secureHeaders, s.paceBody, lingerOnRefusal)
 	guard := requireToken(s.config.Token)
 	if s.config.Token == "" {
 		r.Use(localHost)
