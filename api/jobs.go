@@ -74,12 +74,18 @@ func (s *Server) wait(ctx context.Context, id string, most time.Duration) (*serv
 // @Description	Newest first.
 // @Tags		jobs
 // @Security	token
+// @Param		search	query		string	false	"Words that must all be in a job's id, name, kind, status, dataset id or target."
 // @Param		limit	query		int		false	"The most items on the page."	minimum(1)	maximum(1000)
 // @Param		cursor	query		string	false	"The next of the page before."
 // @Success		200		{object}	service.Page[service.Job]
 // @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/jobs [get]
-func (s *Server) listJobs(c *gin.Context) { sendPage[service.Job](c, s.svc.Jobs) }
+func (s *Server) listJobs(c *gin.Context) {
+	if q, ok := paging(c, "search"); ok {
+		page, err := s.svc.SearchJobs(c.Request.Context(), c.Query("search"), q)
+		reply(c, http.StatusOK, page, err)
+	}
+}
 
 // @ID			getJob
 // @Summary		Get a job
@@ -94,6 +100,20 @@ func (s *Server) listJobs(c *gin.Context) { sendPage[service.Job](c, s.svc.Jobs)
 func (s *Server) getJob(c *gin.Context) {
 	job, err := s.wait(c.Request.Context(), c.Param("id"), waitPreference(c))
 	reply(c, http.StatusOK, job, err)
+}
+
+// @ID			getRequest
+// @Summary		Get a job's spec as it was posted
+// @Description	With the job's own seed and dataset id, and no other default. Change a field and post it, and the defaults adapt.
+// @Tags		jobs
+// @Security	token
+// @Param		id		path		string	true	"A job's id."
+// @Success		200		{object}	service.Spec
+// @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
+// @Router		/v1/jobs/{id}/request [get]
+func (s *Server) getRequest(c *gin.Context) {
+	spec, err := s.svc.Request(c.Request.Context(), c.Param("id"))
+	reply(c, http.StatusOK, spec, err)
 }
 
 // @ID			cancelJob

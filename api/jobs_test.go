@@ -4,6 +4,8 @@ import (
 	"encoding/csv"
 	"fmt"
 	"net/http"
+	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -130,5 +132,50 @@ func TestShutdownEndsStreams(t *testing.T) {
 	// A stream that had to be cut would fail to read.
 	if events := read(t, stream).body; strings.Contains(events, "event: problem") {
 		t.Errorf("got:\n%s", events)
+	}
+}
+
+func TestJobsAreSearchedByEveryWord(t *testing.T) {
+	c := startWith(t, setup{workers: new(0)})
+	table := c.upload("", colours()).ID
+	var ids []string
+	for _, spec := range []string{
+		`{"kind":"backprop","name":"Größe 100%","data":{"dataset":"xor"}}`,
+		`{"kind":"evolve","name":"first","data":{"dataset":"` + table + `","target":"price"}}`,
+		`{"kind":"backprop","name":"second","data":{"dataset":"` + table + `","target":"size"}}`,
+	} {
+		ids = append(ids, c.submit(spec).ID)
+	}
+	for search, want := range map[string][]string{
+		"": {ids[2], ids[1], ids[0]}, "GRÖßE": {ids[0]}, "%": {ids[0]}, table: {ids[2], ids[1]},
+		"backprop queued": {ids[2], ids[0]}, "evolve price": {ids[1]}, "evolve size": nil, ids[1]: {ids[1]},
+	} {
+		var got []string
+		for cursor := new(""); cursor != nil; {
+			var page service.Page[service.Job]
+			c.get("/v1/jobs?" + url.Values{"search": {search}, "limit": {"1"}, "cursor": {*cursor}}.Encode()).want(http.StatusOK).into(&page)
+			for _, job := range page.Items {
+				got = append(got, job.ID)
+			}
+			cursor = page.Next
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%q finds %q, want %q", search, got, want)
+		}
+	}
+}
+
+func TestARequestHasNoDefaultsAndGivesTheSameNetwork(t *testing.T) {
+	c := start(t)
+	table := c.upload("name=colours", colours()).ID
+	first := c.run(`{"kind":"backprop","data":{"dataset":"colours","target":"size"},"network":{"hidden":[]},"training":{"epochs":2}}`)
+	answer := c.get("/v1/jobs/" + first.ID + "/request").want(http.StatusOK)
+	var request service.Spec
+	answer.into(&request)
+	if request.Data.Dataset != table || request.Data.Task != "" || request.Data.Test != nil || request.Training.LearningRate != nil || request.Network.Activation != nil {
+		t.Errorf("the request is %s", answer.body)
+	}
+	if c.weights(c.run(answer.body)) != c.weights(first) {
+		t.Error("posting the request gives another network")
 	}
 }

@@ -1,12 +1,12 @@
 package api
 
 import (
+	"encoding/json"
 	"io"
 
 	"github.com/gin-gonic/gin"
 
 	"github.com/netbreed/netbreed/engine/landscape"
-	"github.com/netbreed/netbreed/engine/plot"
 )
 
 // @ID			getLandscape
@@ -16,14 +16,15 @@ import (
 // @Security	token
 // @Produce		json,text/csv,plain,image/svg+xml,png
 // @Param		id		path		string	true	"A job's id."
-// @Param		format	query		string	false	"The form of the answer."				Enums(json, csv, gnuplot, svg, png)
+// @Param		format	query		string	false	"The form of the answer. summary is the JSON without the grid."	Enums(json, summary, csv, gnuplot, svg, png)
 // @Param		view	query		string	false	"How a picture shows two axes."	Enums(contour, surface)
 // @Param		theme	query		string	false	"A picture's colours."					Enums(light, dark)
+// @Param		size	query		string	false	"A picture's size; small suits a phone."	Enums(medium, small)
 // @Success		200		{object}	landscape.Grid
 // @Failure		default	{object}	Problem
 // @Router		/v1/jobs/{id}/landscape [get]
 func (s *Server) getLandscape(c *gin.Context) {
-	format, ok := choice(c, "format", "json", "csv", "gnuplot", "svg", "png")
+	format, ok := choice(c, "format", "json", "summary", "csv", "gnuplot", "svg", "png")
 	if !ok {
 		return
 	}
@@ -44,6 +45,7 @@ func (s *Server) getLandscape(c *gin.Context) {
 // landscapeWriters stream a grid, whose text can run to hundreds of megabytes.
 var landscapeWriters = map[string]func(*landscape.Grid, io.Writer) error{
 	"json":    (*landscape.Grid).WriteJSON,
+	"summary": func(g *landscape.Grid, w io.Writer) error { return json.NewEncoder(w).Encode(g.Notes) },
 	"csv":     (*landscape.Grid).WriteCSV,
 	"gnuplot": (*landscape.Grid).WriteGnuplot,
 }
@@ -53,11 +55,10 @@ func (s *Server) plotLandscape(c *gin.Context, format string) {
 	if !ok {
 		return
 	}
-	theme, ok := choice(c, "theme", string(plot.Light), string(plot.Dark))
-	if !ok || !only(c, "format", "view", "theme") {
+	o, ok := readPlotOptions(c, "view")
+	if !ok {
 		return
 	}
-	o := plot.Options{Format: plot.Format(format), Theme: plot.Theme(theme)}
 	if picture, err := s.svc.PlotLandscape(c.Request.Context(), c.Param("id"), view == "surface", o); check(c, err) {
 		send(c, format, picture)
 	}

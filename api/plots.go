@@ -19,6 +19,9 @@ import (
 // @Param		name	path		string	true	"The plot."	Enums(progress, pareto, fit, roc, precision_recall, boundary, gates)	example(progress)
 // @Param		format	query		string	false	"The kind of image."	Enums(svg, png)
 // @Param		theme	query		string	false	"The colours."	Enums(light, dark)
+// @Param		size	query		string	false	"small suits a phone."	Enums(medium, small)
+// @Param		network	query		string	false	"A network to show in place of the best, such as one of the front."
+// @Param		threshold	query	number	false	"Of two classes, fit counts the positive one from this probability up."
 // @Param		x		query		string	false	"The input across boundary and gates; by default the most important. Those of patterns are x1, x2 and so on."
 // @Param		y		query		string	false	"The input up boundary and gates; by default the next most important."
 // @Param		target	query		string	false	"Which of several numeric targets fit and boundary show; by default the first. Those of patterns are y1, y2 and so on."
@@ -26,18 +29,33 @@ import (
 // @Failure		default	{object}	Problem
 // @Router		/v1/jobs/{id}/plots/{name} [get]
 func (s *Server) getPlot(c *gin.Context) {
-	if !only(c, "format", "theme", "x", "y", "target") {
+	variant, ok := readVariant(c)
+	if !ok {
 		return
 	}
-	format, ok := choice(c, "format", "svg", "png")
+	options, ok := readPlotOptions(c, "network", "threshold", "x", "y", "target")
 	if !ok {
 		return
 	}
 	file, err := s.svc.Plot(c.Request.Context(), c.Param("id"), c.Param("name"), service.PlotOptions{
-		Options: plot.Options{Format: plot.Format(format), Theme: plot.Theme(c.Query("theme"))},
-		X:       c.Query("x"), Y: c.Query("y"), Target: c.Query("target"),
+		Options: options, Variant: variant, X: c.Query("x"), Y: c.Query("y"), Target: c.Query("target"),
 	})
 	if check(c, err) {
-		send(c, format, file)
+		send(c, string(options.Format), file)
 	}
+}
+
+// readPlotOptions reads the options that every picture takes. The route may have others besides.
+func readPlotOptions(c *gin.Context, others ...string) (o plot.Options, ok bool) {
+	var format, theme, size string
+	if ok = only(c, append(others, "format", "theme", "size")...); ok {
+		format, ok = choice(c, "format", string(plot.SVG), string(plot.PNG))
+	}
+	if ok {
+		theme, ok = choice(c, "theme", string(plot.Light), string(plot.Dark))
+	}
+	if ok {
+		size, ok = choice(c, "size", "medium", "small")
+	}
+	return plot.Options{Format: plot.Format(format), Theme: plot.Theme(theme), Small: size == "small"}, ok
 }

@@ -23,11 +23,12 @@ import (
 // @Security	token
 // @Accept		json,text/csv
 // @Produce		json,text/csv
-// @Param		id			path		string				true	"A network's id."
+// @Param		id			path		string				true	"A network's id, or an alias."
 // @Param		keep		query		[]string			false	"A column to copy into the answer, as text."	collectionFormat(multi)
 // @Param		threshold	query		number				false	"Of two classes, answer the positive one from this probability up."
 // @Param		interval	query		number				false	"For a number: add intervals that hold this share of true values, such as 0.9."
 // @Param		explain		query		bool				false	"Add each column's contribution to each prediction."
+// @Param		dry_run		query		bool				false	"Answer with only the count of rows, a file's columns, and the warnings."
 // @Param		question	body		service.Question	true	"Inputs or rows."
 // @Success		200			{object}	Answer
 // @Failure		default		{object}	Problem	"What is wrong, and how to mend it."
@@ -41,19 +42,33 @@ func (s *Server) predict(c *gin.Context) {
 	if !ok {
 		return
 	}
+	dryRun, ok := choice(c, "dry_run", "false", "true")
+	if !ok {
+		return
+	}
 	answer, ok := ask(c, extras)
 	if !ok {
 		return
 	}
 	defer answer.Close()
-	if accept := c.Request.Header.Values("Accept"); prefers(accept, "text/csv", gin.MIMEJSON) {
+	switch {
+	case dryRun == "true":
+		reply(c, http.StatusOK, filePreview{answer.Rows, answer.Header, answer.Warnings}, nil)
+	case prefers(c.Request.Header.Values("Accept"), "text/csv", gin.MIMEJSON):
 		writeCSVAnswer(c, answer)
-	} else {
+	default:
 		writeJSONAnswer(c, answer)
 	}
 }
 
-var predictOptions = []string{"keep", "threshold", "interval", "explain"}
+// A filePreview answers a dry run of a prediction.
+type filePreview struct {
+	Rows     int      `json:"rows"`
+	Columns  []string `json:"columns,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+var predictOptions = []string{"keep", "threshold", "interval", "explain", "dry_run"}
 
 func readExtras(c *gin.Context) (e model.Extras, ok bool) {
 	allowSemicolons(c)

@@ -12,6 +12,7 @@ import (
 
 var mediaTypes = map[string]string{
 	"json":    "application/json; charset=utf-8",
+	"summary": "application/json; charset=utf-8",
 	"csv":     "text/csv; charset=utf-8",
 	"svg":     "image/svg+xml",
 	"png":     "image/png",

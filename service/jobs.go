@@ -130,8 +130,14 @@ func (s *Service) create(ctx context.Context, spec Spec, record *store.Job) (*Jo
 	if err != nil {
 		return nil, err
 	}
-	spec, patterns := p.stored(record.ID)
-	if record.Spec, err = json.Marshal(spec); err != nil {
+	resolved, patterns := p.stored(record.ID)
+	if record.Spec, err = json.Marshal(resolved); err != nil {
+		return nil, err
+	}
+	if patterns != nil {
+		spec.Data = resolved.Data
+	}
+	if record.Request, err = json.Marshal(spec); err != nil {
 		return nil, err
 	}
 	record.Kind, record.Warnings, record.Memory = string(spec.Kind), p.Warnings, p.need()
@@ -166,6 +172,25 @@ func (s *Service) Job(ctx context.Context, id string) (*Job, error) {
 	}
 	j, err := showJob(record)
 	return &j, err
+}
+
+// Request returns a job's spec without the defaults, so that they can adapt
+// when it is changed. It has the job's own seed and dataset id.
+func (s *Service) Request(ctx context.Context, id string) (*Spec, error) {
+	j, err := s.Job(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	posted, err := s.store.Blob(ctx, id, store.Request)
+	if posted == nil { // 0.1.0 kept none
+		return &j.Spec, err
+	}
+	spec := new(Spec)
+	err = json.Unmarshal(posted, spec)
+	if spec.Seed = j.Spec.Seed; spec.Data != nil && spec.Data.Dataset != "" {
+		spec.Data.Dataset = j.Spec.Data.Dataset
+	}
+	return spec, err
 }
 
 // Jobs lists jobs, newest first.

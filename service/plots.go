@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -9,12 +10,12 @@ import (
 	"github.com/netbreed/netbreed/engine/plot"
 	"github.com/netbreed/netbreed/engine/portrait"
 	"github.com/netbreed/netbreed/internal/spelling"
-	"github.com/netbreed/netbreed/store"
 )
 
 // PlotOptions say what a plot shows and how it looks.
 type PlotOptions struct {
 	plot.Options
+	Variant
 	// X and Y name the inputs along the axes of boundary and gates, and Target one of several targets.
 	X, Y, Target string
 }
@@ -33,7 +34,7 @@ func (s *Service) Plot(ctx context.Context, id, name string, o PlotOptions) ([]b
 	case "progress":
 		figure, err = s.progressFigure(ctx, j)
 	case "pareto":
-		figure, err = s.paretoFigure(ctx, j)
+		figure, err = s.paretoFigure(ctx, j, cmp.Or(o.Network, orZero(j.Result).Network))
 	case "fit":
 		figure, err = s.portray(ctx, j, o, (*portrait.Portrait).Fit)
 	case "roc":
@@ -85,7 +86,7 @@ func (s *Service) progressFigure(ctx context.Context, j *Job) (plot.Figure, erro
 	return figure, err
 }
 
-func (s *Service) paretoFigure(ctx context.Context, j *Job) (plot.Figure, error) {
+func (s *Service) paretoFigure(ctx context.Context, j *Job, chosen string) (plot.Figure, error) {
 	if j.Kind != KindEvolve {
 		return nil, invalidf("pareto is a plot of an evolve job, and %s is a %s job; see progress", j.ID, j.Kind)
 	}
@@ -94,29 +95,22 @@ func (s *Service) paretoFigure(ctx context.Context, j *Job) (plot.Figure, error)
 	for _, entry := range front {
 		point := plot.Point{X: float64(entry.Parameters), Y: entry.Error}
 		figure.Front = append(figure.Front, point)
-		if j.Result != nil && entry.NetworkID == j.Result.Network {
+		if chosen != "" && entry.NetworkID == chosen {
 			figure.Chosen = &point
 		}
 	}
 	return figure, err
 }
 
-// portray makes a figure of a job's best network on the job's data.
+// portray makes a figure of a network on the job's data.
 func (s *Service) portray(ctx context.Context, j *Job, o PlotOptions, view func(*portrait.Portrait, context.Context) (plot.Figure, error)) (figure plot.Figure, err error) {
-	best, _, err := s.Best(ctx, j.ID)
-	if err != nil {
-		return nil, err
-	}
-	p, err := s.problemOf(ctx, j.Spec)
-	if store.KindOf(err) == NotFound && orZero(j.Spec.Network).From != nil { // the network that it went on from is gone
-		p, err = s.problemOf(ctx, Spec{Kind: j.Kind, Seed: j.Spec.Seed, Data: j.Spec.Data})
-	}
+	p, m, err := s.variant(ctx, j, o.Variant)
 	if err != nil {
 		return nil, err
 	}
 	options := portrait.Options{X: o.X, Y: o.Y, Target: o.Target, Importance: orZero(j.Result).Importance}
 	err = s.machine.For(ctx, 1, func(ctx context.Context, _ int) error {
-		pt, err := portrait.New(s.machine.Kernels, p, best, options)
+		pt, err := portrait.New(s.machine.Kernels, p, m, options)
 		if err == nil {
 			figure, err = view(pt, ctx)
 		}

@@ -100,7 +100,7 @@ func (s *Service) predictTable(ctx context.Context, n *readyNetwork, extras mode
 	if err != nil {
 		return nil, unreadable(err)
 	}
-	a := &Answer{Rows: table.Rows, Warnings: table.Warnings, Kept: table.Kept, Extras: extras, network: n, free: free}
+	a := &Answer{Rows: table.Rows, Warnings: table.Warnings, Kept: table.Kept, Header: table.Header, Extras: extras, network: n, free: free}
 	a.predict = func(p *model.Predictor, from, to int) (*model.Prediction, error) {
 		if to-from == table.Rows {
 			return p.Predict(ctx, table)

@@ -24,6 +24,7 @@ type Answer struct {
 	Model    *model.Model
 	Raw      bool           // whether it answers inputs, and not rows of a table
 	Kept     []dataset.Kept // the columns that keep= named
+	Header   []string       // the names of the file's columns, any of which it may name
 	Warnings []string       // what was skipped or assumed in reading the rows, and what training never had
 	Extras   model.Extras
 	Base     []float64 // what contributions add to, by output

@@ -22,6 +22,7 @@ type Blob string
 // The blobs of a job.
 const (
 	Patterns   Blob = "patterns"   // inline patterns too large for its spec
+	Request    Blob = "request"    // its spec as it was posted
 	Checkpoint Blob = "checkpoint" // the state that it resumes from
 	Best       Blob = "best"       // its best network so far, until it ends
 	Outline    Blob = "outline"    // the sizes and errors of its front so far, until it ends

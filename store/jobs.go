@@ -35,6 +35,7 @@ type Job struct {
 	Kind     string
 	Status   Status
 	Spec     []byte       // JSON
+	Request  []byte       `gorm:"-"` // written with the job, and read as the blob of that name
 	Warnings []string     `gorm:"serializer:json"`
 	Progress job.Progress `gorm:"serializer:json"`
 	Result   []byte       // JSON
@@ -94,6 +95,9 @@ func (s *Store) CreateJob(ctx context.Context, j *Job, patterns []byte) error {
 		if err := j.Lineage.hold(tx, j.ID); err != nil {
 			return err
 		}
+		if err := putBlob(tx, j.ID, Request, j.Request); err != nil {
+			return err
+		}
 		return putBlob(tx, j.ID, Patterns, patterns)
 	})
 }
@@ -137,6 +141,16 @@ func (s *Store) JobPatterns(ctx context.Context, id string) ([]byte, error) {
 // Jobs returns up to limit jobs older than the id before, newest first.
 func (s *Store) Jobs(ctx context.Context, before string, limit int) ([]Job, error) {
 	return newest[Job](s.read(ctx), before, limit)
+}
+
+// JobSpecs is [Store.Jobs] with only the id, status and spec of each, which spares reading the results.
+func (s *Store) JobSpecs(ctx context.Context, before string, limit int) ([]Job, error) {
+	return newest[Job](s.read(ctx).Select("id", "status", "spec"), before, limit)
+}
+
+// JobsByID returns those of the given jobs that exist, newest first.
+func (s *Store) JobsByID(ctx context.Context, ids []string) ([]Job, error) {
+	return newest[Job](s.read(ctx).Where("id IN ?", ids), "", len(ids))
 }
 
 // CountJobs returns how many jobs have one of the given statuses.

@@ -104,3 +104,12 @@ func (s *Store) Commit(ctx context.Context, held *Job, a Advance) error {
 	_, err := s.changeOwnJob(ctx, held, a.apply)
 	return err
 }
+
+// SetStage records the stage that a job is in, between commits.
+func (s *Store) SetStage(ctx context.Context, held *Job, stage string) error {
+	_, err := s.changeOwnJob(ctx, held, func(_ *gorm.DB, j *Job) error {
+		j.Progress.Stage = stage
+		return nil
+	})
+	return err
+}

@@ -67,6 +67,7 @@ func (r *reader) tableLike() (*Table, error) {
 		return nil, err
 	}
 	t := r.table(columns)
+	t.Header = r.names
 	for i, w := range r.want {
 		t.Columns[i].Origin = w.Origin
 	}

@@ -34,6 +34,7 @@ type Table struct {
 	Rows     int
 	Warnings []string // what the reader skipped or assumed
 	Kept     []Kept   // the columns that ReadOptions.Keep named; they are not stored
+	Header   []string // the names of all the file's columns, if only some were wanted
 }
 
 // A Column holds one float32 for each row of its table.

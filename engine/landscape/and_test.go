@@ -45,7 +45,7 @@ func TestANDFollowsItsFormula(t *testing.T) {
 		}
 		terms := []string{"(1/(1+e^(-b1)))^2", "(1/(1+e^(-(w2+b1))))^2", "(1/(1+e^(-(w1+b1))))^2", "(1-1/(1+e^(-(w1+w2+b1))))^2"}
 		if e := g.Expression; e.Plain != want.Plain || e.Gnuplot != want.Gnuplot || !slices.Equal(e.Terms, terms) {
-			t.Errorf("got %q, want %q with %q", e, want, terms)
+			t.Errorf("got %v, want %v with %q", e, want, terms)
 		}
 		for _, text := range []string{want.Plain, want.Gnuplot} {
 			if typed := surveyed(t, nil, Config{Landscape: Options{Expression: &text}}); !slices.Equal(typed.Errors, g.Errors) {

@@ -35,6 +35,9 @@ func closedForm(p *plane, data dataset.Patterns, divisor float64) *Expression {
 	e := written(sum, MaxReadable)
 	if e != nil {
 		e.Terms = namedTerms(p.origin, data)
+		for row := range e.Terms {
+			e.Inputs, e.Targets = append(e.Inputs, data.Input(row)), append(e.Targets, data.Target(row))
+		}
 	}
 	return e
 }

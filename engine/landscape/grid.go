@@ -51,6 +51,10 @@ type Expression struct {
 	Gnuplot string `json:"gnuplot"`
 	// Each pattern's squared error, in the weights' own names.
 	Terms []string `json:"terms,omitempty"`
+	// The inputs of each term's pattern.
+	Inputs [][]float32 `json:"inputs,omitempty"`
+	// Its targets.
+	Targets [][]float32 `json:"targets,omitempty"`
 }
 
 // Curve reports whether the landscape has one axis only.

@@ -24,6 +24,8 @@ type Range struct {
 	High float32 `json:"high,omitempty"`
 	// Whether any cell was missing.
 	Gaps bool `json:"gaps,omitempty"`
+	// The commonest of a column's categories.
+	Mode string `json:"mode,omitempty"`
 	// Sixteen evenly spaced values, less the share that was missing, which explanations compare a row with. A category is its index, or -1.
 	Quantiles []float32 `json:"quantiles,omitempty"`
 }
@@ -44,10 +46,26 @@ func MeasureRanges(inputs []dataset.Input, t *dataset.Table, rows []int32) []Ran
 		if r.Low > r.High || inputs[i].Type == dataset.Category {
 			r.Low, r.High = 0, 0
 		}
+		if inputs[i].Type == dataset.Category && column.Holds == dataset.Category {
+			r.Mode = mode(column, rows)
+		}
 		r.Quantiles = quantiles(&inputs[i], column, cells, shift, rows)
 		ranges[i] = r
 	}
 	return ranges
+}
+
+// mode returns the commonest category in the given rows, or "" if all are missing.
+func mode(c *dataset.Column, rows []int32) (commonest string) {
+	counts, most := make([]int, len(c.Categories)), 0
+	for _, row := range rows {
+		if v := c.Values[row]; !math.IsNaN(float64(v)) {
+			if counts[int(v)]++; counts[int(v)] > most {
+				commonest, most = c.Categories[int(v)], counts[int(v)]
+			}
+		}
+	}
+	return commonest
 }
 
 // ColumnsOf returns the column of each input, in a table that an encoder has accepted.

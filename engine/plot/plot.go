@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgsvg"
@@ -59,6 +60,7 @@ const (
 type Options struct {
 	Format Format
 	Theme  Theme
+	Small  bool // narrow enough for its text to be read on a phone
 }
 
 func (o Options) validate() error {
@@ -71,12 +73,16 @@ func (o Options) validate() error {
 	return nil
 }
 
-// The size of every figure in points, and a PNG's dots per inch.
-const (
-	width  = 450
-	height = 312
-	dpi    = 168
-)
+// dpi is a PNG's dots per inch.
+const dpi = 168
+
+// size returns the size of the figure in points.
+func (o Options) size() (width, height vg.Length) {
+	if o.Small {
+		return 320, 300
+	}
+	return 450, 312
+}
 
 // Render returns f as an image file.
 func Render(f Figure, o Options) ([]byte, error) {
@@ -84,6 +90,7 @@ func Render(f Figure, o Options) ([]byte, error) {
 		return nil, err
 	}
 	var file bytes.Buffer
+	width, height := o.size()
 	if o.Format == PNG {
 		canvas := vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(dpi))
 		f.draw(newSheet(draw.New(canvas), o.Theme))

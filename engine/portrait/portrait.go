@@ -71,16 +71,7 @@ const mostCounted = 20_000
 
 // heldOut answers for up to limit of the rows that had least part in making the network. The note says which they are.
 func (pt *Portrait) heldOut(ctx context.Context, limit int) (_ sample, _ *model.Prediction, note string, _ error) {
-	p := pt.problem
-	rows, noun := p.Train, "training rows"
-	switch {
-	case !p.Tabular():
-		noun = "patterns"
-	case len(p.Test) > 0:
-		rows, noun = p.Test, "test rows"
-	case len(p.Validation) > 0:
-		rows, noun = p.Validation, "validation rows"
-	}
+	rows, noun := pt.problem.HeldOut()
 	s := pt.sample(rows, limit)
 	note = fmt.Sprint("On ", len(rows), " ", noun)
 	if s.table.Rows < len(rows) {

@@ -45,7 +45,7 @@ type Options struct {
 	// classification, regression or multilabel. Text, codes, and up to ten whole numbers that are no count, are taken as classes.
 	Task Task `json:"task,omitempty"`
 	// What networks are selected by. Classes: brier, log_loss, auc, average_precision, error_rate, f1, balanced_accuracy. Numbers: rmse, mae, rmsle, poisson.
-	Metric string `json:"metric,omitempty"`
+	Metric string `json:"metric,omitempty" enums:"brier,log_loss,auc,average_precision,error_rate,f1,balanced_accuracy,rmse,mae,rmsle,poisson"`
 	// A column of row weights, for training and for scores. It is not an input.
 	Weight string `json:"weight,omitempty"`
 	// Of two classes, the one that is looked for. By default the rarer.

@@ -247,6 +247,19 @@ func (p *Problem) Folds(rows []int32, k int, seed uint64) []Fold {
 	return p.splitter.Folds(random.New(seed, foldStream), rows, k)
 }
 
+// HeldOut returns the rows that had least part in making a network, and what they are called.
+func (p *Problem) HeldOut() (rows []int32, noun string) {
+	switch {
+	case !p.Tabular():
+		return p.Train, "patterns"
+	case len(p.Test) > 0:
+		return p.Test, "test rows"
+	case len(p.Validation) > 0:
+		return p.Validation, "validation rows"
+	}
+	return p.Train, "training rows"
+}
+
 // Score scores mod on rows, without encoding them all at once. With no rows, it is nil.
 func (p *Problem) Score(ctx context.Context, m *compute.Machine, mod *model.Model, rows []int32) (*model.Score, error) {
 	switch {

@@ -113,7 +113,7 @@ func (r *runner) budgeted(ctx context.Context, budget *float64) (context.Context
 func (r *runner) step(ctx context.Context, resumed bool) error {
 	due := time.Now().Add(r.CommitInterval)
 	for rows := int64(0); ; {
-		report, err := r.run.Step(ctx)
+		report, err := r.stepInStage(ctx)
 		if err != nil {
 			return err
 		}
@@ -134,6 +134,18 @@ func (r *runner) step(ctx context.Context, resumed bool) error {
 			return err
 		}
 	}
+}
+
+// stepInStage takes one step. If that is slow, and the stage that it belongs to
+// is yet to be committed, the stage alone is stored meanwhile.
+func (r *runner) stepInStage(ctx context.Context) (job.Report, error) {
+	if stage := r.progress.Stage; stage != "" && len(r.pending) > 0 {
+		timer := time.AfterFunc(r.CommitInterval, func() {
+			_ = r.Store.SetStage(r.writing, r.record, stage) // the next commit meets any lasting fault
+		})
+		defer timer.Stop()
+	}
+	return r.run.Step(ctx)
 }
 
 // commit takes a checkpoint and starts to store it, while the run goes on. It

@@ -230,3 +230,26 @@ func TestEnvelopeOfAnotherVersionIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestASlowStageIsShownBeforeItEnds(t *testing.T) {
+	onBoth(t, func(r *rig) {
+		steps, seen := 0, make(chan struct{})
+		defer close(seen)
+		r.runs["staged"] = func(context.Context) (job.Report, error) {
+			if steps++; steps > 1 {
+				<-seen
+			}
+			return job.Report{Progress: job.Progress{Stage: "breeding"}, Done: steps > 1}, nil
+		}
+		r.start()
+		id := r.submit("staged", 1)
+		ctx, cancel := context.WithTimeout(r.Context(), time.Minute)
+		defer cancel()
+		for range r.db.Changes(ctx, id, 50*time.Millisecond) {
+			if j, err := r.db.Job(ctx, id); err == nil && j.Progress.Stage == "breeding" {
+				return
+			}
+		}
+		r.Error("the stage was never stored")
+	})
+}
