@@ -8,7 +8,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/plot"
-	"github.com/netbreed/netbreed/engine/portrait"
+	"github.com/netbreed/netbreed/engine/plot/modelplot"
 	"github.com/netbreed/netbreed/internal/spelling"
 )
 
@@ -36,15 +36,15 @@ func (s *Service) Plot(ctx context.Context, id, name string, o PlotOptions) ([]b
 	case "pareto":
 		figure, err = s.paretoFigure(ctx, j, cmp.Or(o.Network, orZero(j.Result).Network))
 	case "fit":
-		figure, err = s.portray(ctx, j, o, (*portrait.Portrait).Fit)
+		figure, err = s.modelFigure(ctx, j, o, (*modelplot.Plotter).Fit)
 	case "roc":
-		figure, err = s.portray(ctx, j, o, (*portrait.Portrait).ROC)
+		figure, err = s.modelFigure(ctx, j, o, (*modelplot.Plotter).ROC)
 	case "precision_recall":
-		figure, err = s.portray(ctx, j, o, (*portrait.Portrait).PrecisionRecall)
+		figure, err = s.modelFigure(ctx, j, o, (*modelplot.Plotter).PrecisionRecall)
 	case "boundary":
-		figure, err = s.portray(ctx, j, o, (*portrait.Portrait).Boundary)
+		figure, err = s.modelFigure(ctx, j, o, (*modelplot.Plotter).Boundary)
 	case "gates":
-		figure, err = s.portray(ctx, j, o, (*portrait.Portrait).Gates)
+		figure, err = s.modelFigure(ctx, j, o, (*modelplot.Plotter).Gates)
 	default:
 		err = Errorf(NotFound, "there is no plot %.60q; %s", name, spelling.Hint(name, []string{"progress", "pareto", "fit", "roc", "precision_recall", "boundary", "gates"}))
 	}
@@ -102,15 +102,15 @@ func (s *Service) paretoFigure(ctx context.Context, j *Job, chosen string) (plot
 	return figure, err
 }
 
-// portray makes a figure of a network on the job's data.
-func (s *Service) portray(ctx context.Context, j *Job, o PlotOptions, view func(*portrait.Portrait, context.Context) (plot.Figure, error)) (figure plot.Figure, err error) {
+// modelFigure makes a figure of a network on the job's data.
+func (s *Service) modelFigure(ctx context.Context, j *Job, o PlotOptions, view func(*modelplot.Plotter, context.Context) (plot.Figure, error)) (figure plot.Figure, err error) {
 	p, m, err := s.variant(ctx, j, o.Variant)
 	if err != nil {
 		return nil, err
 	}
-	options := portrait.Options{X: o.X, Y: o.Y, Target: o.Target, Importance: orZero(j.Result).Importance}
+	options := modelplot.Options{X: o.X, Y: o.Y, Target: o.Target, Importance: orZero(j.Result).Importance}
 	err = s.machine.For(ctx, 1, func(ctx context.Context, _ int) error {
-		pt, err := portrait.New(s.machine.Kernels, p, m, options)
+		pt, err := modelplot.New(s.machine.Kernels, p, m, options)
 		if err == nil {
 			figure, err = view(pt, ctx)
 		}

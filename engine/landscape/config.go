@@ -8,7 +8,7 @@ import (
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/fit"
 	"github.com/netbreed/netbreed/engine/landscape/formula"
-	"github.com/netbreed/netbreed/engine/landscape/staged"
+	"github.com/netbreed/netbreed/engine/landscape/internal/staged"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/problem"

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/netbreed/netbreed/engine/landscape/formula"
-	"github.com/netbreed/netbreed/engine/landscape/staged"
+	"github.com/netbreed/netbreed/engine/landscape/internal/staged"
 )
 
 // A surface computes errors as a sum of parts, each over some of the rows. Its

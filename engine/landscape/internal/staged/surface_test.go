@@ -10,7 +10,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/kernel"
-	"github.com/netbreed/netbreed/engine/landscape/staged"
+	"github.com/netbreed/netbreed/engine/landscape/internal/staged"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/random"
 )

@@ -1,4 +1,4 @@
-package portrait_test
+package modelplot_test
 
 import (
 	"math"
@@ -14,7 +14,7 @@ import (
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/plot"
-	"github.com/netbreed/netbreed/engine/portrait"
+	"github.com/netbreed/netbreed/engine/plot/modelplot"
 	"github.com/netbreed/netbreed/engine/problem"
 	"github.com/netbreed/netbreed/engine/random"
 )
@@ -44,7 +44,7 @@ func untrained(table *dataset.Table, targets ...string) (*problem.Problem, *mode
 
 func TestConfusionAgreesWithTheScore(t *testing.T) {
 	p, m := untrained(dataset.Penguins(), "species")
-	pt := must(portrait.New(kernel.Best(), p, m, portrait.Options{}))
+	pt := must(modelplot.New(kernel.Best(), p, m, modelplot.Options{}))
 	want := must(p.Score(t.Context(), compute.New(kernel.Best(), 1), m, p.Test)).Confusion
 	for _, row := range must(pt.Fit(t.Context())).(plot.Confusion).Rows {
 		want[int(row.X)][int(row.Y)]--
@@ -56,7 +56,7 @@ func TestConfusionAgreesWithTheScore(t *testing.T) {
 
 func TestParityIsInTheUnitsOfTheTargetNamed(t *testing.T) {
 	p, m := untrained(dataset.Penguins(), "bill_depth_mm", "body_mass_g")
-	pt := must(portrait.New(kernel.Best(), p, m, portrait.Options{Target: "BODY_MASS_G"}))
+	pt := must(modelplot.New(kernel.Best(), p, m, modelplot.Options{Target: "BODY_MASS_G"}))
 	mass := must(p.Table().Column("body_mass_g"))
 	for i, row := range must(pt.Fit(t.Context())).(plot.Parity).Rows {
 		if want := float64(mass.Values[p.Test[i]]); math.Abs(row.X-want) > 0.01 || row.Y < 2000 {
@@ -68,7 +68,7 @@ func TestParityIsInTheUnitsOfTheTargetNamed(t *testing.T) {
 func TestOtherInputsAreHeldAtTheirMedian(t *testing.T) {
 	p := problem.FromPatterns(must(dataset.NewPatterns([][]float32{{0, 1, 0}, {1, 2, 5}, {2, 90, 3}}, [][]float32{{3}, {4}, {5}})))
 	m := imported(`{"layers":[{"activation":"linear","weights":[[1,10,100]],"biases":[0]}]}`)
-	pt := must(portrait.New(kernel.Best(), p, m, portrait.Options{X: "x3"}))
+	pt := must(modelplot.New(kernel.Best(), p, m, modelplot.Options{X: "x3"}))
 	f := must(pt.Boundary(t.Context())).(plot.Response)
 	for j, y := range f.Y.Values {
 		for i, x := range f.X.Values {
@@ -90,7 +90,7 @@ func TestAxesOfCategoriesAndDates(t *testing.T) {
 		modeltest.Column("size", rows, func(i int) float32 { return float32(i%11) / 4 }),
 		modeltest.Column("price", rows, func(i int) float32 { return float32(i%17) / 3 })), "price")
 	importance := []diagnose.Importance{{Column: "colour"}, {Column: "day"}, {Column: "size"}}
-	pt := must(portrait.New(kernel.Best(), p, m, portrait.Options{Importance: importance}))
+	pt := must(modelplot.New(kernel.Best(), p, m, modelplot.Options{Importance: importance}))
 	f := must(pt.Boundary(t.Context())).(plot.Response)
 	if !slices.Equal(f.X.Categories, []string{"red", "green", "blue"}) || f.Y.Origin.Year() != 2020 {
 		t.Fatalf("the axes are %q and %q", f.X.Label, f.Y.Label)
@@ -104,22 +104,22 @@ func TestGatesGiveEachRowToItsExpert(t *testing.T) {
 	p := problem.FromPatterns(must(dataset.NewPatterns([][]float32{{-1}, {2}}, [][]float32{{1}, {2}})))
 	const expert = `{"layers":[{"activation":"linear","weights":[[1]],"biases":[0]}]}`
 	m := imported(`{"gate":{"weights":[[-9],[9]],"biases":[0,0]},"experts":[` + expert + `,` + expert + `]}`)
-	pt := must(portrait.New(kernel.Best(), p, m, portrait.Options{}))
+	pt := must(modelplot.New(kernel.Best(), p, m, modelplot.Options{}))
 	f := must(pt.Gates(t.Context())).(plot.Regions)
 	if !slices.Equal(f.Rows, []plot.Point{{X: -1, Z: 0}, {X: 2, Z: 1}}) || f.Shares[0][0] < 0.99 || f.Y.Values != nil {
 		t.Errorf("the rows are %v, and expert 0 starts at %g", f.Rows, f.Shares[0][0])
 	}
 }
 
-func TestMistakesAreNamed(t *testing.T) {
+func TestBadOptionsAreNamed(t *testing.T) {
 	p, m := untrained(dataset.Penguins(), "species")
-	for want, o := range map[string]portrait.Options{
+	for want, o := range map[string]modelplot.Options{
 		`y="iland" is not an input of the network; did you mean "island"`: {Y: "iland"},
 		`x="species" is not an input`:                                     {X: "species"},
 		`x and y both name "Sex"`:                                         {X: "sex", Y: "Sex"},
 		`target="sex" is not a target`:                                    {Target: "sex"},
 	} {
-		pt, err := portrait.New(kernel.Best(), p, m, o)
+		pt, err := modelplot.New(kernel.Best(), p, m, o)
 		if err == nil {
 			_, err = pt.Boundary(t.Context())
 		}

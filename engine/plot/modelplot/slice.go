@@ -1,4 +1,4 @@
-package portrait
+package modelplot
 
 import (
 	"cmp"
@@ -16,13 +16,13 @@ import (
 // A slice is a plane or a line through the space of inputs. Those that are not
 // on its axes keep typical values.
 type slice struct {
-	*Portrait
+	*Plotter
 	sample sample
 	x, y   axis // y is zero on a line
 }
 
-func (pt *Portrait) slice() (*slice, error) {
-	s := &slice{Portrait: pt, sample: pt.sample(pt.problem.Train, plot.MaxMarks)}
+func (pt *Plotter) slice() (*slice, error) {
+	s := &slice{Plotter: pt, sample: pt.sample(pt.problem.Train, plot.MaxMarks)}
 	columns, err := s.axisColumns()
 	if err != nil {
 		return nil, err
@@ -76,8 +76,8 @@ func (s *slice) axisColumns() ([]int, error) {
 	return slices.DeleteFunc(columns, func(j int) bool { return j < 0 }), nil
 }
 
-// survey returns a grid, row by row, of each of the values that read takes from an answer.
-func (s *slice) survey(ctx context.Context, read func(answers *model.Prediction, i int) []float64) ([][]float64, error) {
+// evaluate returns a grid, row by row, of each of the values that read takes from a prediction.
+func (s *slice) evaluate(ctx context.Context, read func(predictions *model.Prediction, i int) []float64) ([][]float64, error) {
 	line := &dataset.Table{Rows: len(s.x.cells), Columns: slices.Clone(s.sample.table.Columns)}
 	for j, c := range line.Columns {
 		line.Columns[j].Values = slices.Repeat([]float32{typical(&c)}, line.Rows)
@@ -88,12 +88,12 @@ func (s *slice) survey(ctx context.Context, read func(answers *model.Prediction,
 		if len(s.y.cells) > 0 {
 			line.Columns[s.y.column].Values = slices.Repeat(s.y.cells[row:row+1], line.Rows)
 		}
-		answers, err := s.predict(ctx, line)
+		predictions, err := s.predict(ctx, line)
 		if err != nil {
 			return nil, err
 		}
 		for i := range line.Rows {
-			values := read(answers, i)
+			values := read(predictions, i)
 			if grids == nil {
 				grids = make([][]float64, len(values))
 			}

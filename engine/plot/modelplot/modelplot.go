@@ -1,7 +1,7 @@
-// Package portrait pictures a network on the data that it learnt from: how
-// well it fits, what it answers across two inputs, and which expert owns what.
+// Package modelplot plots a network on its data: the confusion matrix or parity
+// plot, ROC and precision-recall curves, decision boundaries and experts' regions.
 // It makes the figures, and package plot draws them.
-package portrait
+package modelplot
 
 import (
 	"context"
@@ -28,8 +28,8 @@ type Options struct {
 	Importance []diagnose.Importance
 }
 
-// A Portrait makes figures of one network. It is for one goroutine.
-type Portrait struct {
+// A Plotter makes figures of one network. It is for one goroutine.
+type Plotter struct {
 	problem   *problem.Problem
 	model     *model.Model
 	predictor *model.Predictor
@@ -40,13 +40,13 @@ type Portrait struct {
 	classes   []string // nil if the targets are numbers
 }
 
-// New returns a portrait of m, which was made for p.
-func New(k *kernel.Set, p *problem.Problem, m *model.Model, o Options) (*Portrait, error) {
+// New returns a plotter for m, which was made for p.
+func New(k *kernel.Set, p *problem.Problem, m *model.Model, o Options) (*Plotter, error) {
 	p, err := p.Adopt(m)
 	if err != nil {
 		return nil, err
 	}
-	pt := &Portrait{problem: p, model: m, predictor: model.NewPredictor(k, m), options: o, classes: m.Classes()}
+	pt := &Plotter{problem: p, model: m, predictor: model.NewPredictor(k, m), options: o, classes: m.Classes()}
 	for _, in := range m.Inputs {
 		pt.inputs = append(pt.inputs, in.Name)
 	}
@@ -69,31 +69,31 @@ func New(k *kernel.Set, p *problem.Problem, m *model.Model, o Options) (*Portrai
 // mostCounted bounds the rows of a figure that counts them, and marks none.
 const mostCounted = 20_000
 
-// heldOut answers for up to limit of the rows that had least part in making the network. The note says which they are.
-func (pt *Portrait) heldOut(ctx context.Context, limit int) (_ sample, _ *model.Prediction, note string, _ error) {
+// heldOut predicts for up to limit of the held-out rows. The note says which they are.
+func (pt *Plotter) heldOut(ctx context.Context, limit int) (_ sample, _ *model.Prediction, note string, _ error) {
 	rows, noun := pt.problem.HeldOut()
 	s := pt.sample(rows, limit)
 	note = fmt.Sprint("On ", len(rows), " ", noun)
 	if s.table.Rows < len(rows) {
 		note = fmt.Sprint("On ", s.table.Rows, " of ", len(rows), " ", noun)
 	}
-	answers, err := pt.predict(ctx, s.table)
-	return s, answers, note, err
+	predictions, err := pt.predict(ctx, s.table)
+	return s, predictions, note, err
 }
 
 // Fit returns a confusion matrix, or predicted against actual values, on held-out rows.
-func (pt *Portrait) Fit(ctx context.Context) (plot.Figure, error) {
+func (pt *Plotter) Fit(ctx context.Context) (plot.Figure, error) {
 	limit := plot.MaxMarks
 	if pt.classes != nil {
 		limit = mostCounted
 	}
-	sample, answers, note, err := pt.heldOut(ctx, limit)
+	sample, predictions, note, err := pt.heldOut(ctx, limit)
 	if err != nil {
 		return nil, err
 	}
-	points := make([]plot.Point, answers.Rows)
+	points := make([]plot.Point, predictions.Rows)
 	for i := range points {
-		points[i] = plot.Point{X: sample.actual[i], Y: pt.answer(answers.Row(i))}
+		points[i] = plot.Point{X: sample.actual[i], Y: pt.decide(predictions.Row(i))}
 	}
 	if pt.classes != nil {
 		return plot.Confusion{Title: "Confusion", Note: note, Classes: pt.classes, Rows: points}, nil
@@ -102,13 +102,13 @@ func (pt *Portrait) Fit(ctx context.Context) (plot.Figure, error) {
 }
 
 // Boundary returns the network's answer across two inputs, or its only one, under the training rows.
-func (pt *Portrait) Boundary(ctx context.Context) (plot.Figure, error) {
+func (pt *Plotter) Boundary(ctx context.Context) (plot.Figure, error) {
 	s, err := pt.slice()
 	if err != nil {
 		return nil, err
 	}
 	if pt.classes == nil {
-		z, err := s.survey(ctx, func(answers *model.Prediction, i int) []float64 { return answers.Row(i)[pt.target:][:1] })
+		z, err := s.evaluate(ctx, func(predictions *model.Prediction, i int) []float64 { return predictions.Row(i)[pt.target:][:1] })
 		if err != nil {
 			return nil, err
 		}
@@ -117,13 +117,13 @@ func (pt *Portrait) Boundary(ctx context.Context) (plot.Figure, error) {
 			X: s.x.Axis, Y: s.y.Axis, Target: pt.targets[pt.target], Z: z[0], Rows: s.points(s.sample.actual),
 		}, nil
 	}
-	shares, err := s.survey(ctx, func(answers *model.Prediction, i int) []float64 { return pt.shares(answers.Row(i)) })
+	shares, err := s.evaluate(ctx, func(predictions *model.Prediction, i int) []float64 { return pt.shares(predictions.Row(i)) })
 	return s.regions("Decision boundary", "probability", pt.classes, shares, s.sample.actual), err
 }
 
 // Gates returns the region that each expert owns, under the training rows
 // marked by the expert that the gate gives them to.
-func (pt *Portrait) Gates(ctx context.Context) (plot.Figure, error) {
+func (pt *Plotter) Gates(ctx context.Context) (plot.Figure, error) {
 	network := pt.model.Network
 	if network.Gate == nil {
 		return nil, errors.New("gates is a plot of a network of experts, and this one has none; see boundary, or run a modular job")
@@ -132,21 +132,21 @@ func (pt *Portrait) Gates(ctx context.Context) (plot.Figure, error) {
 	if err != nil {
 		return nil, err
 	}
-	gate := func(answers *model.Prediction, i int) []float64 { return widen(answers.Gate(i)) }
-	answers, err := pt.predict(ctx, s.sample.table)
+	gate := func(predictions *model.Prediction, i int) []float64 { return widen(predictions.Gate(i)) }
+	predictions, err := pt.predict(ctx, s.sample.table)
 	if err != nil {
 		return nil, err
 	}
-	owners := make([]float64, answers.Rows)
+	owners := make([]float64, predictions.Rows)
 	for i := range owners {
-		owners[i] = highest(gate(answers, i))
+		owners[i] = highest(gate(predictions, i))
 	}
-	shares, err := s.survey(ctx, gate)
+	shares, err := s.evaluate(ctx, gate)
 	return s.regions("Which expert owns what", "gate", numbered("expert ", 0, len(network.Experts)), shares, owners), err
 }
 
-// answer returns the index of the class that outputs choose, or the number shown.
-func (pt *Portrait) answer(outputs []float64) float64 {
+// decide returns the index of the class that outputs choose, or the number shown.
+func (pt *Plotter) decide(outputs []float64) float64 {
 	switch {
 	case pt.classes == nil:
 		return outputs[pt.target]
@@ -157,7 +157,7 @@ func (pt *Portrait) answer(outputs []float64) float64 {
 }
 
 // shares returns each class's share of outputs. A lone output, like a label, stands for no and yes.
-func (pt *Portrait) shares(outputs []float64) []float64 {
+func (pt *Plotter) shares(outputs []float64) []float64 {
 	if len(pt.model.Outputs) > 1 {
 		outputs = outputs[pt.target:][:1]
 	}

@@ -1,4 +1,4 @@
-package portrait_test
+package modelplot_test
 
 import (
 	"context"
@@ -10,7 +10,7 @@ import (
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/plot"
-	"github.com/netbreed/netbreed/engine/portrait"
+	"github.com/netbreed/netbreed/engine/plot/modelplot"
 	"github.com/netbreed/netbreed/engine/problem"
 )
 
@@ -20,7 +20,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	and, _ := dataset.Gate("and")
-	pt, err := portrait.New(kernel.Best(), problem.FromPatterns(and), &model.Model{Network: &network}, portrait.Options{})
+	pt, err := modelplot.New(kernel.Best(), problem.FromPatterns(and), &model.Model{Network: &network}, modelplot.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-package portrait
+package modelplot
 
 import (
 	"context"
@@ -12,8 +12,8 @@ import (
 // mostCurves is how many classes get a curve, each against the rest.
 const mostCurves = 8
 
-// ROC returns recall against the false positive rate, on the rows that [Portrait.Fit] shows.
-func (pt *Portrait) ROC(ctx context.Context) (plot.Figure, error) {
+// ROC returns recall against the false positive rate, on the rows that [Plotter.Fit] shows.
+func (pt *Plotter) ROC(ctx context.Context) (plot.Figure, error) {
 	f := plot.Rates{Title: "ROC", XLabel: "false positive rate", YLabel: "recall", Chance: []plot.Point{{}, {X: 1, Y: 1}}}
 	err := pt.rank(ctx, &f, func(class string, s metric.Sample, curve []metric.Operating) plot.Curve {
 		c := plot.Curve{Name: fmt.Sprintf("%s, AUC %.3f", class, 1-metric.AUC.Error(s)), Points: []plot.Point{{}}}
@@ -26,7 +26,7 @@ func (pt *Portrait) ROC(ctx context.Context) (plot.Figure, error) {
 }
 
 // PrecisionRecall returns precision against recall, on the same rows.
-func (pt *Portrait) PrecisionRecall(ctx context.Context) (plot.Figure, error) {
+func (pt *Plotter) PrecisionRecall(ctx context.Context) (plot.Figure, error) {
 	f := plot.Rates{Title: "Precision against recall", XLabel: "recall", YLabel: "precision"}
 	err := pt.rank(ctx, &f, func(class string, s metric.Sample, curve []metric.Operating) plot.Curve {
 		c := plot.Curve{Name: fmt.Sprintf("%s, AP %.3f", class, 1-metric.AveragePrecision.Error(s))}
@@ -44,11 +44,11 @@ func (pt *Portrait) PrecisionRecall(ctx context.Context) (plot.Figure, error) {
 }
 
 // rank adds to f a curve for the positive class of two, or for each of the first few classes.
-func (pt *Portrait) rank(ctx context.Context, f *plot.Rates, trace func(class string, s metric.Sample, curve []metric.Operating) plot.Curve) error {
+func (pt *Plotter) rank(ctx context.Context, f *plot.Rates, trace func(class string, s metric.Sample, curve []metric.Operating) plot.Curve) error {
 	if pt.classes == nil {
 		return errors.New("roc and precision_recall are plots of classes, and this network predicts numbers; see fit")
 	}
-	sample, answers, note, err := pt.heldOut(ctx, mostCounted)
+	sample, predictions, note, err := pt.heldOut(ctx, mostCounted)
 	if err != nil {
 		return err
 	}
@@ -61,9 +61,9 @@ func (pt *Portrait) rank(ctx context.Context, f *plot.Rates, trace func(class st
 		if len(pt.classes) == 2 && class != positive || len(f.Curves) == mostCurves {
 			continue
 		}
-		s := metric.Sample{Width: 1, Predictions: make([]float32, answers.Rows), Targets: make([]float32, answers.Rows), Weights: sample.weights}
+		s := metric.Sample{Width: 1, Predictions: make([]float32, predictions.Rows), Targets: make([]float32, predictions.Rows), Weights: sample.weights}
 		for i, actual := range sample.actual {
-			if s.Predictions[i] = float32(pt.shares(answers.Row(i))[class]); int(actual) == class {
+			if s.Predictions[i] = float32(pt.shares(predictions.Row(i))[class]); int(actual) == class {
 				s.Targets[i] = 1
 			}
 		}

@@ -1,4 +1,4 @@
-package portrait
+package modelplot
 
 import (
 	"context"
@@ -23,7 +23,7 @@ type sample struct {
 }
 
 // sample returns up to limit of rows, and fewer if they are very wide.
-func (pt *Portrait) sample(rows []int32, limit int) sample {
+func (pt *Plotter) sample(rows []int32, limit int) sample {
 	rows = dataset.Sample(rows, min(limit, 1+mostValues/(pt.model.Network.Inputs()+pt.model.Network.Outputs())))
 	patterns := pt.problem.Patterns(pt.model.Inputs, rows)
 	s := sample{&dataset.Table{Rows: len(rows)}, make([]float64, len(rows)), indices.Pick(pt.problem.Weights(), 1, rows)}
@@ -44,7 +44,7 @@ func (pt *Portrait) sample(rows []int32, limit int) sample {
 		s.table.Columns = append(s.table.Columns, column)
 	}
 	for i := range rows {
-		s.actual[i] = pt.answer(widen(patterns.Target(i)))
+		s.actual[i] = pt.decide(widen(patterns.Target(i)))
 		if pt.model.Numeric() {
 			s.actual[i] = pt.model.Outputs[pt.target].Target(float32(s.actual[i]))
 		}
@@ -53,7 +53,7 @@ func (pt *Portrait) sample(rows []int32, limit int) sample {
 }
 
 // predict answers for a table with a column for each input.
-func (pt *Portrait) predict(ctx context.Context, t *dataset.Table) (*model.Prediction, error) {
+func (pt *Plotter) predict(ctx context.Context, t *dataset.Table) (*model.Prediction, error) {
 	if pt.model.Tabular() {
 		return pt.predictor.Predict(ctx, t)
 	}
