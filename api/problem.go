@@ -7,7 +7,7 @@ import (
 
 	"github.com/gin-gonic/gin"
 
-	"github.com/netbreed/netbreed/service"
+	"github.com/netbreed/netbreed/internal/apperr"
 )
 
 // A Problem is an error as RFC 9457 has it.
@@ -26,14 +26,14 @@ func problemf(status int, format string, args ...any) *Problem {
 	return &Problem{"about:blank", http.StatusText(status), status, fmt.Sprintf(format, args...)}
 }
 
-var statuses = map[service.Kind]int{
-	service.Invalid:  http.StatusBadRequest,
-	service.NotFound: http.StatusNotFound,
-	service.Conflict: http.StatusConflict,
-	service.TooLarge: http.StatusRequestEntityTooLarge,
-	service.Busy:     http.StatusServiceUnavailable,
-	service.Damaged:  http.StatusInternalServerError,
-	service.Full:     http.StatusInsufficientStorage,
+var statuses = map[apperr.Kind]int{
+	apperr.Invalid:  http.StatusBadRequest,
+	apperr.NotFound: http.StatusNotFound,
+	apperr.Conflict: http.StatusConflict,
+	apperr.TooLarge: http.StatusRequestEntityTooLarge,
+	apperr.Busy:     http.StatusServiceUnavailable,
+	apperr.Damaged:  http.StatusInternalServerError,
+	apperr.Full:     http.StatusInsufficientStorage,
 }
 
 // statusClientLeft is never seen by a client. It keeps those who leave out of the count of faults.
@@ -45,7 +45,7 @@ func explain(c *gin.Context, err error) *Problem {
 	if problem, ok := errors.AsType[*Problem](err); ok {
 		return problem
 	}
-	if known, ok := errors.AsType[*service.Error](err); ok {
+	if known, ok := errors.AsType[*apperr.Error](err); ok {
 		return problemf(statuses[known.Kind], "%s", known.Message)
 	}
 	if c.Request.Context().Err() != nil {

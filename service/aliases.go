@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/store"
 )
 
@@ -85,8 +86,8 @@ func (s *Service) networkID(ctx context.Context, ref string) (string, error) {
 		return ref, nil
 	}
 	alias, err := s.store.Alias(ctx, ref)
-	if store.KindOf(err) == NotFound {
-		return "", Errorf(NotFound, "there is no network or alias %.200q; GET /v1/networks and /v1/aliases list them", ref)
+	if apperr.KindOf(err) == apperr.NotFound {
+		return "", apperr.Errorf(apperr.NotFound, "there is no network or alias %.200q; GET /v1/networks and /v1/aliases list them", ref)
 	}
 	return orZero(alias).NetworkID, err
 }
@@ -102,7 +103,7 @@ func (s *Service) readyAlias(ctx context.Context, name string) (n *readyNetwork,
 		if id == tried {
 			return nil, err
 		}
-		if n, err = s.ready(ctx, id); store.KindOf(err) != NotFound {
+		if n, err = s.ready(ctx, id); apperr.KindOf(err) != apperr.NotFound {
 			return n, err
 		}
 		tried = id

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/store"
 )
 
@@ -15,7 +16,7 @@ const (
 	smallLoad = 256 << 10
 )
 
-var errMemoryTaken = Errorf(Busy, "jobs and other requests take up the memory; send this one again when they are done")
+var errMemoryTaken = apperr.Errorf(apperr.Busy, "jobs and other requests take up the memory; send this one again when they are done")
 
 // An Allowance is the memory that one request has reserved, from the pool that it shares with jobs.
 type Allowance struct {
@@ -32,7 +33,7 @@ func (a *Allowance) Grow(size int64) error {
 	switch total := a.s.memory.Size(); {
 	case size <= a.held:
 	case size > total:
-		return Errorf(TooLarge, "the body needs more than the %d MB of memory that the service has for it; "+
+		return apperr.Errorf(apperr.TooLarge, "the body needs more than the %d MB of memory that the service has for it; "+
 			"send fewer rows or columns, or use a larger machine", total>>20)
 	case !a.s.memory.TryReserve(size - a.held):
 		return errMemoryTaken
@@ -56,7 +57,7 @@ func (a *Allowance) ChargeLoads(ctx context.Context) context.Context {
 			return nil
 		}
 		if total := a.s.memory.Size(); a.held+bytes > total {
-			return Errorf(TooLarge, "this needs about %d MB of memory, and the service has %d MB; use a larger machine", (a.held+bytes)>>20, total>>20)
+			return apperr.Errorf(apperr.TooLarge, "this needs about %d MB of memory, and the service has %d MB; use a larger machine", (a.held+bytes)>>20, total>>20)
 		}
 		// Other requests may be waiting for the same load, so this one's leaving must not fail it.
 		waiting, stop := context.WithTimeout(context.WithoutCancel(ctx), memoryWait)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/store/storetest"
 )
 
@@ -19,7 +20,7 @@ func TestFilesShareTheMemoryForReading(t *testing.T) {
 		_, err := s.CreateDataset(t.Context(), "", file, dataset.ReadOptions{})
 		return err
 	}
-	refusedAs(t, upload(strings.NewReader(csv(5))), TooLarge, "4 MB of memory")
+	refusedAs(t, upload(strings.NewReader(csv(5))), apperr.TooLarge, "4 MB of memory")
 
 	slow, sender := io.Pipe()
 	done := make(chan error)
@@ -27,7 +28,7 @@ func TestFilesShareTheMemoryForReading(t *testing.T) {
 	// By the time it has taken in the empty lines, the reader has been charged for the rows before them.
 	_, err := io.WriteString(sender, csv(3)+strings.Repeat("\n", 4<<20))
 	noError(t, err)
-	refusedAs(t, upload(strings.NewReader(csv(3))), Busy, "again")
+	refusedAs(t, upload(strings.NewReader(csv(3))), apperr.Busy, "again")
 	noError(t, sender.Close())
 	noError(t, <-done)
 	noError(t, upload(strings.NewReader(csv(3))))
@@ -51,7 +52,7 @@ func TestLoadsReserveMemoryUntilTheRequestEnds(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			cramped := open(t, Config{DB: db, Memory: 1 << 20})
-			refusedAs(t, load(cramped.Allowance().ChargeLoads(t.Context()), cramped), TooLarge, "MB of memory")
+			refusedAs(t, load(cramped.Allowance().ChargeLoads(t.Context()), cramped), apperr.TooLarge, "MB of memory")
 
 			const size = 16 << 20
 			s := open(t, Config{DB: db, Memory: size})
@@ -61,7 +62,7 @@ func TestLoadsReserveMemoryUntilTheRequestEnds(t *testing.T) {
 			go func() { loaded <- load(request.ChargeLoads(t.Context()), s) }()
 			other.Free()
 			noError(t, <-loaded)
-			refusedAs(t, other.Grow(size), Busy, "memory")
+			refusedAs(t, other.Grow(size), apperr.Busy, "memory")
 			request.Free()
 			noError(t, other.Grow(size))
 		})

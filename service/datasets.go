@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/store"
 )
 
@@ -55,7 +56,7 @@ func (s *Service) CreateDataset(ctx context.Context, name string, file io.Reader
 		return nil, err
 	}
 	if _, taken := dataset.Gate(name); taken {
-		return nil, Errorf(Conflict, "the name %q belongs to built-in patterns; give another with name=", name)
+		return nil, apperr.Errorf(apperr.Conflict, "the name %q belongs to built-in patterns; give another with name=", name)
 	}
 	if strings.Contains(name, "/") {
 		return nil, invalidf("name must have no slash, as it goes into URLs; got %q", name)
@@ -84,8 +85,8 @@ func (s *Service) CreateDataset(ctx context.Context, name string, file io.Reader
 
 // unreadable is invalid for an error of reading a file. A lack of memory keeps the reader's words on where it arose.
 func unreadable(err error) error {
-	if kind := store.KindOf(err); kind == TooLarge {
-		return Errorf(kind, "%v", err)
+	if kind := apperr.KindOf(err); kind == apperr.TooLarge {
+		return apperr.Errorf(kind, "%v", err)
 	}
 	return invalid(err)
 }
@@ -118,7 +119,7 @@ func (s *Service) DeleteDataset(ctx context.Context, ref string) error {
 		return err
 	}
 	if indexOfBuiltIn(record.ID) >= 0 {
-		return Errorf(Conflict, "dataset %s is built in, and cannot be deleted", record.Name)
+		return apperr.Errorf(apperr.Conflict, "dataset %s is built in, and cannot be deleted", record.Name)
 	}
 	if err := s.store.DeleteDataset(ctx, record.ID); err != nil {
 		return err
@@ -132,7 +133,7 @@ func (s *Service) findDataset(ctx context.Context, ref string) (*store.Dataset, 
 		return &builtIns()[at], nil
 	}
 	record, err := s.store.Dataset(ctx, ref)
-	if store.KindOf(err) == NotFound && ref == penguinsName {
+	if apperr.KindOf(err) == apperr.NotFound && ref == penguinsName {
 		return s.findDataset(ctx, Penguins)
 	}
 	return record, err

@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/internal/spelling"
 )
 
@@ -48,7 +49,7 @@ func Decode(data []byte, v any) error {
 		return invalidf("the body is empty; send a JSON object")
 	}
 	if bytes.Count(data, []byte("{")) > MaxObjects {
-		return Errorf(TooLarge, "the body holds more than %d objects; send fewer at a time, or send rows as CSV", MaxObjects)
+		return apperr.Errorf(apperr.TooLarge, "the body holds more than %d objects; send fewer at a time, or send rows as CSV", MaxObjects)
 	}
 	err := json.Unmarshal(data, v, strictly)
 	if err == nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/store"
 )
 
@@ -39,7 +40,7 @@ func (s *Service) Evaluate(ctx context.Context, id string, data Data) (*Evaluati
 		return nil, invalid(err)
 	}
 	switch start, _, err := s.startOf(ctx, n.record.ID, &store.Lineage{}); {
-	case store.KindOf(err) == Busy, store.KindOf(err) == TooLarge:
+	case apperr.KindOf(err) == apperr.Busy, apperr.KindOf(err) == apperr.TooLarge:
 		e.Warnings = append(e.Warnings, "there was no memory to check whether the network has learnt from these rows")
 	case err != nil:
 		return nil, err

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/store"
 )
 
@@ -28,7 +29,7 @@ func (s *Service) frontSoFar(ctx context.Context, j *Job) (front []FrontPoint, e
 	}
 	front, err = s.store.Front(ctx, j.ID) // it may have ended since j was read
 	if err == nil && len(front) == 0 && !j.Status.Final() {
-		err = Errorf(Conflict, "job %s is %s and has no front yet; ask again shortly", j.ID, j.Status)
+		err = apperr.Errorf(apperr.Conflict, "job %s is %s and has no front yet; ask again shortly", j.ID, j.Status)
 	}
 	return front, err
 }

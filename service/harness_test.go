@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/store"
 	"github.com/netbreed/netbreed/store/storetest"
 )
@@ -51,10 +52,10 @@ func noError(t testing.TB, err error) {
 	}
 }
 
-func refusedAs(t *testing.T, err error, kind Kind, mention string) {
+func refusedAs(t *testing.T, err error, kind apperr.Kind, mention string) {
 	t.Helper()
-	if store.KindOf(err) != kind || !strings.Contains(err.Error(), mention) {
-		t.Fatalf("got error %v of kind %d, want one of kind %d that mentions %q", err, store.KindOf(err), kind, mention)
+	if apperr.KindOf(err) != kind || !strings.Contains(err.Error(), mention) {
+		t.Fatalf("got error %v of kind %d, want one of kind %d that mentions %q", err, apperr.KindOf(err), kind, mention)
 	}
 }
 

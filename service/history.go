@@ -5,6 +5,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/internal/apperr"
 )
 
 // A Member is one network of a generation.
@@ -58,7 +59,7 @@ func (s *Service) Best(ctx context.Context, id string) (*model.Model, string, er
 		best, err := s.store.Model(ctx, j.Result.Network)
 		return best, j.Result.Network, err
 	case j.Status.Final():
-		return nil, "", Errorf(NotFound, "job %s ended without a network", id)
+		return nil, "", apperr.Errorf(apperr.NotFound, "job %s ended without a network", id)
 	}
-	return nil, "", Errorf(Conflict, "job %s is %s and has no network yet; ask again shortly", id, j.Status)
+	return nil, "", apperr.Errorf(apperr.Conflict, "job %s is %s and has no network yet; ask again shortly", id, j.Status)
 }

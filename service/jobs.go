@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/service/worker"
 	"github.com/netbreed/netbreed/store"
 )
@@ -112,7 +113,7 @@ func (s *Service) replay(ctx context.Context, record *store.Job) (*Job, error) {
 		return nil, err
 	}
 	if !bytes.Equal(first.RequestHash, record.RequestHash) {
-		return nil, Errorf(Conflict, "this Idempotency-Key was used for job %s, which has another spec; send a new key", first.ID)
+		return nil, apperr.Errorf(apperr.Conflict, "this Idempotency-Key was used for job %s, which has another spec; send a new key", first.ID)
 	}
 	j, err := showJob(first)
 	return &j, err
@@ -124,7 +125,7 @@ func (s *Service) create(ctx context.Context, spec Spec, record *store.Job) (*Jo
 		return nil, err
 	}
 	if waiting >= MaxQueuedJobs {
-		return nil, Errorf(Busy, "%d jobs are queued or running, which is the limit; wait for some to end, or cancel them", MaxQueuedJobs)
+		return nil, apperr.Errorf(apperr.Busy, "%d jobs are queued or running, which is the limit; wait for some to end, or cancel them", MaxQueuedJobs)
 	}
 	p, err := s.planToFit(ctx, spec)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/store"
 )
 
@@ -48,7 +49,7 @@ func TestEvolutionKeepsItsHistoryAndDeletionKeepsItsFront(t *testing.T) {
 		_, err = s.store.Model(ctx, members[champion].Network)
 		noError(t, err)
 		_, err = s.Generation(ctx, j.ID, 99, Query{})
-		refusedAs(t, err, NotFound, "generation 99")
+		refusedAs(t, err, apperr.NotFound, "generation 99")
 
 		child := submit(t, s, strings.Replace(quickEvolution, `"population"`, fmt.Sprintf(`"from":%q,"population"`, j.ID), 1))
 		finish(t, s, child)
@@ -61,7 +62,7 @@ func TestEvolutionKeepsItsHistoryAndDeletionKeepsItsFront(t *testing.T) {
 			noError(t, err)
 		}
 		_, err = s.store.Model(ctx, members[champion].Network)
-		refusedAs(t, err, NotFound, "network")
+		refusedAs(t, err, apperr.NotFound, "network")
 	})
 }
 
@@ -86,7 +87,7 @@ func TestIdempotencyKey(t *testing.T) {
 			t.Fatalf("retries gave %v and made %d jobs: %v", ids, len(jobs.Items), err)
 		}
 		_, err = s.Submit(t.Context(), specOf(t, quickJob), "key")
-		refusedAs(t, err, Conflict, ids[0])
+		refusedAs(t, err, apperr.Conflict, ids[0])
 	})
 }
 
@@ -220,7 +221,7 @@ func TestQueueHasALimit(t *testing.T) {
 	execute(t, s, fmt.Sprintf(`WITH RECURSIVE copies(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM copies WHERE n < %d)
 		INSERT INTO jobs (id, %s) SELECT n, %[2]s FROM jobs, copies`, MaxQueuedJobs, columns))
 	_, err := s.Submit(t.Context(), specOf(t, quickJob), "")
-	refusedAs(t, err, Busy, "limit")
+	refusedAs(t, err, apperr.Busy, "limit")
 	if j, err := s.Cancel(t.Context(), id); err != nil || j.Status != Cancelled || j.Result != nil {
 		t.Fatalf("cancelling a queued job gave %+v, %v", j, err)
 	}
@@ -233,7 +234,7 @@ func TestJobsThatFitOnlyOneAtATimeTakeTurns(t *testing.T) {
 	p, err := open(t, Config{}).planToFit(t.Context(), specOf(t, wide))
 	noError(t, err)
 	_, err = open(t, Config{Workers: 1, Memory: p.need()}).Submit(t.Context(), specOf(t, wide), "")
-	refusedAs(t, err, TooLarge, "memory")
+	refusedAs(t, err, apperr.TooLarge, "memory")
 
 	s := open(t, Config{Workers: 2, Memory: p.need() * 3 / 2})
 	first := submit(t, s, wide)

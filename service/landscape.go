@@ -5,6 +5,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/landscape"
 	"github.com/netbreed/netbreed/engine/plot"
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/store"
 )
 
@@ -15,14 +16,14 @@ func (s *Service) Landscape(ctx context.Context, id string) (*landscape.Grid, er
 		return nil, err
 	}
 	if !record.Status.Final() {
-		return nil, Errorf(Conflict, "job %s is %s; ask again when it has ended", id, record.Status)
+		return nil, apperr.Errorf(apperr.Conflict, "job %s is %s; ask again when it has ended", id, record.Status)
 	}
 	stored, err := s.store.Blob(ctx, id, store.Artifact)
 	if err != nil {
 		return nil, err
 	}
 	if stored == nil {
-		return nil, Errorf(NotFound, "job %s has no landscape; only a landscape job that succeeds makes one", id)
+		return nil, apperr.Errorf(apperr.NotFound, "job %s has no landscape; only a landscape job that succeeds makes one", id)
 	}
 	grid := new(landscape.Grid)
 	return grid, grid.UnmarshalBinary(stored)

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/internal/apperr"
 )
 
 func TestWhatASplitFollowsFromStaysUntilTheJobEnds(t *testing.T) {
@@ -33,9 +34,9 @@ func TestWhatASplitFollowsFromStaysUntilTheJobEnds(t *testing.T) {
 		}
 		endless := spec(100_000_000)
 		id := submit(t, s, endless)
-		refusedAs(t, s.DeleteDataset(ctx, tables[0]), Conflict, id)
-		refusedAs(t, s.DeleteDataset(ctx, tables[1]), Conflict, id)
-		refusedAs(t, s.DeleteNetwork(ctx, networks[0]), Conflict, id)
+		refusedAs(t, s.DeleteDataset(ctx, tables[0]), apperr.Conflict, id)
+		refusedAs(t, s.DeleteDataset(ctx, tables[1]), apperr.Conflict, id)
+		refusedAs(t, s.DeleteNetwork(ctx, networks[0]), apperr.Conflict, id)
 		_, err := s.Cancel(ctx, id)
 		noError(t, err)
 		noError(t, s.DeleteDataset(ctx, tables[0]))

@@ -9,39 +9,41 @@ import (
 
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/dataset"
-	"github.com/netbreed/netbreed/store"
+	"github.com/netbreed/netbreed/internal/apperr"
 )
 
 // MaxName is the most characters in the name of a job or a dataset.
 const MaxName = 200
 
-func invalidf(format string, args ...any) error { return Errorf(Invalid, format, args...) }
+func invalidf(format string, args ...any) error {
+	return apperr.Errorf(apperr.Invalid, format, args...)
+}
 
 // invalid marks an error of the engine as the user's mistake, which it is
 // unless the work was interrupted or panicked. It keeps nil and the error's chain.
 func invalid(err error) error {
 	_, panicked := errors.AsType[*compute.Panic](err)
 	switch {
-	case err == nil, panicked, store.KindOf(err) != 0, errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
+	case err == nil, panicked, apperr.KindOf(err) != 0, errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
 		return err
 	case errors.Is(err, dataset.ErrTooLarge):
-		return &mistake{TooLarge, err}
+		return &mistake{apperr.TooLarge, err}
 	}
-	return &mistake{Invalid, err}
+	return &mistake{apperr.Invalid, err}
 }
 
 type mistake struct {
-	kind  Kind
+	kind  apperr.Kind
 	cause error
 }
 
 func (m *mistake) Error() string { return m.cause.Error() }
 
-func (m *mistake) Unwrap() []error { return []error{Errorf(m.kind, "%v", m.cause), m.cause} }
+func (m *mistake) Unwrap() []error { return []error{apperr.Errorf(m.kind, "%v", m.cause), m.cause} }
 
 // blame turns a failed lookup into a fault of the field that asked for it.
 func blame(field string, err error) error {
-	if store.KindOf(err) == NotFound {
+	if apperr.KindOf(err) == apperr.NotFound {
 		return invalidf("%s: %v", field, err)
 	}
 	return err

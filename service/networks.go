@@ -11,6 +11,7 @@ import (
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/random"
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/store"
 )
 
@@ -45,7 +46,7 @@ func (s *Service) ImportNetwork(ctx context.Context, data []byte) (*model.Docume
 // ParseNetwork returns the network that the JSON describes.
 func ParseNetwork(data []byte) (*model.Model, error) {
 	if bytes.Count(data, []byte("[")) > MaxObjects { // each costs many times its text
-		return nil, Errorf(TooLarge, "the network holds more than %d lists; send one with fewer nodes", MaxObjects)
+		return nil, apperr.Errorf(apperr.TooLarge, "the network holds more than %d lists; send one with fewer nodes", MaxObjects)
 	}
 	var document model.Document
 	// Fields from a newer format are better explained by its number.
@@ -150,7 +151,7 @@ func (s *Service) export(ctx context.Context, m *model.Model, id, datasetID stri
 	if options.Precision == export.Int8 && m.Tabular() {
 		// The built-in table goes unrecorded, and a sample that lacks the model's columns goes unused.
 		sample, _, err := s.table(ctx, cmp.Or(datasetID, Penguins))
-		if err != nil && store.KindOf(err) != NotFound {
+		if err != nil && apperr.KindOf(err) != apperr.NotFound {
 			return nil, err
 		}
 		options.Sample = sample

@@ -8,6 +8,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/store"
 )
 
@@ -57,7 +58,7 @@ func (s *Service) ready(ctx context.Context, id string) (*readyNetwork, error) {
 		return n, nil
 	}
 	if _, err := s.store.Network(ctx, id); err != nil {
-		if store.KindOf(err) == NotFound {
+		if apperr.KindOf(err) == apperr.NotFound {
 			s.caches.networks.remove(id)
 		}
 		return nil, err

@@ -3,6 +3,8 @@ package service
 import (
 	"cmp"
 	"strconv"
+
+	"github.com/netbreed/netbreed/internal/apperr"
 )
 
 // The sizes of a page.
@@ -28,7 +30,7 @@ type Query struct {
 // into an item, and key gives the cursor that follows a record.
 func list[R, T any](q Query, fetch func(cursor string, limit int) ([]R, error), key func(*R) string, show func(*R) (T, error)) (Page[T], error) {
 	if q.Limit < 0 || q.Limit > MaxLimit {
-		return Page[T]{}, Errorf(Invalid, "limit must be from 1 to %d; got %d", MaxLimit, q.Limit)
+		return Page[T]{}, apperr.Errorf(apperr.Invalid, "limit must be from 1 to %d; got %d", MaxLimit, q.Limit)
 	}
 	limit := cmp.Or(q.Limit, DefaultLimit)
 	records, err := fetch(q.Cursor, limit+1)
@@ -52,7 +54,7 @@ func list[R, T any](q Query, fetch func(cursor string, limit int) ([]R, error), 
 func numbered[T any](q Query, fetch func(after, limit int) ([]T, error), number func(*T) int) (Page[T], error) {
 	after, err := strconv.Atoi(cmp.Or(q.Cursor, "-1"))
 	if err != nil || after < -1 {
-		return Page[T]{}, Errorf(Invalid, "cursor must be the \"next\" of an earlier page; got %q", q.Cursor)
+		return Page[T]{}, apperr.Errorf(apperr.Invalid, "cursor must be the \"next\" of an earlier page; got %q", q.Cursor)
 	}
 	q.Limit = cmp.Or(q.Limit, MaxLimit)
 	return list(q,

@@ -12,6 +12,7 @@ import (
 	"github.com/netbreed/netbreed/engine/landscape"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/problem"
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/store"
 )
 
@@ -157,7 +158,7 @@ func (s *Service) lastPopulation(ctx context.Context, id string) ([]byte, error)
 	case JobKind(parent.Kind) != KindEvolve:
 		return nil, invalidf("evolution.from must be an evolve job, and %s is a %s job; to go on from its network, use network.from", id, parent.Kind)
 	case !parent.Status.Final():
-		return nil, Errorf(Conflict, "evolution.from: job %s is still %s; wait for it to end, or cancel it", id, parent.Status)
+		return nil, apperr.Errorf(apperr.Conflict, "evolution.from: job %s is still %s; wait for it to end, or cancel it", id, parent.Status)
 	}
 	population, err := s.store.Blob(ctx, id, store.Checkpoint)
 	if err == nil && population == nil {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/netbreed/netbreed/engine/problem"
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/store"
 )
 
@@ -27,7 +28,7 @@ func (s *Service) startOf(ctx context.Context, id string, lineage *store.Lineage
 	}
 	start.Options, start.Refitted = before.Data.Options, before.Kind == KindEvolve
 	past, earlier, err := s.poseAgain(ctx, before, lineage)
-	if store.KindOf(err) == NotFound || store.KindOf(err) == Invalid { // its table, or its own start, is gone
+	if apperr.KindOf(err) == apperr.NotFound || apperr.KindOf(err) == apperr.Invalid { // its table, or its own start, is gone
 		return start, before, nil
 	}
 	// Its split followed from that of its own start, so it is known only if that one is.
@@ -67,7 +68,7 @@ func (s *Service) specOf(ctx context.Context, id string) (Spec, error) {
 	if err == nil {
 		return j.Spec, nil
 	}
-	if store.KindOf(err) == NotFound {
+	if apperr.KindOf(err) == apperr.NotFound {
 		err = nil
 	}
 	return Spec{}, err

@@ -9,6 +9,7 @@ import (
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/plot"
 	"github.com/netbreed/netbreed/engine/plot/modelplot"
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/internal/spelling"
 )
 
@@ -46,7 +47,7 @@ func (s *Service) Plot(ctx context.Context, id, name string, o PlotOptions) ([]b
 	case "gates":
 		figure, err = s.modelFigure(ctx, j, o, (*modelplot.Plotter).Gates)
 	default:
-		err = Errorf(NotFound, "there is no plot %.60q; %s", name, spelling.Hint(name, []string{"progress", "pareto", "fit", "roc", "precision_recall", "boundary", "gates"}))
+		err = apperr.Errorf(apperr.NotFound, "there is no plot %.60q; %s", name, spelling.Hint(name, []string{"progress", "pareto", "fit", "roc", "precision_recall", "boundary", "gates"}))
 	}
 	if err != nil {
 		return nil, err

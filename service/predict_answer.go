@@ -6,6 +6,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/internal/apperr"
 )
 
 const (
@@ -80,7 +81,7 @@ func (s *Service) check(a *Answer) (checked *Answer, _ error) {
 	}()
 	outputs := a.Model.Network.Outputs()
 	if most := MaxPredictions / outputs; a.Rows > most {
-		return nil, Errorf(TooLarge, "this network answers at most %d rows at a time; got %d, so send them in parts", most, a.Rows)
+		return nil, apperr.Errorf(apperr.TooLarge, "this network answers at most %d rows at a time; got %d, so send them in parts", most, a.Rows)
 	}
 	width := outputs + len(a.Model.Network.Experts) - 1
 	if a.Extras.Interval != nil {

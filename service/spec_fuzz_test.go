@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/netbreed/netbreed/store"
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/store/storetest"
 )
 
@@ -41,7 +41,7 @@ func FuzzSpec(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text []byte) {
 		once, err := resolve(text)
 		if err != nil {
-			if store.KindOf(err) == 0 {
+			if apperr.KindOf(err) == 0 {
 				t.Fatalf("not an error for users: %v", err)
 			}
 			return

@@ -6,7 +6,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/problem"
-	"github.com/netbreed/netbreed/store"
+	"github.com/netbreed/netbreed/internal/apperr"
 )
 
 // A Variant says how the network to plot or score on a job's rows differs from the job's best.
@@ -40,7 +40,7 @@ func (s *Service) variant(ctx context.Context, j *Job, v Variant) (*problem.Prob
 		return nil, nil, err
 	}
 	p, err := s.problemOf(ctx, j.Spec)
-	if store.KindOf(err) == NotFound && orZero(j.Spec.Network).From != nil { // the network that it went on from is gone
+	if apperr.KindOf(err) == apperr.NotFound && orZero(j.Spec.Network).From != nil { // the network that it went on from is gone
 		p, err = s.problemOf(ctx, Spec{Kind: j.Kind, Seed: j.Spec.Seed, Data: j.Spec.Data})
 	}
 	return p, m, err

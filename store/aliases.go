@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"gorm.io/gorm"
+
+	"github.com/netbreed/netbreed/internal/apperr"
 )
 
 // An Alias is a name for a network, which can be moved to another.
@@ -29,7 +31,7 @@ type AliasVersion struct {
 }
 
 func errNoAlias(name string) error {
-	return Errorf(NotFound, "there is no alias %.200q; GET /v1/aliases lists them", name)
+	return apperr.Errorf(apperr.NotFound, "there is no alias %.200q; GET /v1/aliases lists them", name)
 }
 
 // SetAlias makes name mean a network, and reports whether the name is new. It is safe to repeat.
@@ -99,5 +101,5 @@ func refuseIfAliased(tx *gorm.DB, networkID string) error {
 	if err := tx.Model(&Alias{}).Where("network_id = ?", networkID).Order("name").Limit(1).Pluck("name", &names).Error; err != nil || len(names) == 0 {
 		return err
 	}
-	return Errorf(Conflict, "network %s has the alias %q; move or delete that alias first", networkID, names[0])
+	return apperr.Errorf(apperr.Conflict, "network %s has the alias %q; move or delete that alias first", networkID, names[0])
 }

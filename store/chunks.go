@@ -10,6 +10,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 	"gorm.io/gorm"
+
+	"github.com/netbreed/netbreed/internal/apperr"
 )
 
 // chunkSize keeps every row far below the databases' limit of a gigabyte, and
@@ -55,7 +57,7 @@ func insertChunk(tx *gorm.DB, c chunk) error {
 // verify checks that c is the given piece, as it was written.
 func (c chunk) verify(piece int) error {
 	if c.Checksum != nil && *c.Checksum != checksum(piece, c.Data) {
-		return Errorf(Damaged, "the stored %s of %s is damaged, as its checksum shows; restore a backup, or delete it and make it again", c.Name, c.HolderID)
+		return apperr.Errorf(apperr.Damaged, "the stored %s of %s is damaged, as its checksum shows; restore a backup, or delete it and make it again", c.Name, c.HolderID)
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/store/storetest"
 )
 
@@ -131,9 +132,9 @@ func TestDamagedChunksAreNoticed(t *testing.T) {
 			check(t, err)
 			check(t, damage(d.ID))
 			_, err = io.ReadAll(s.DatasetContent(t.Context(), d.ID))
-			wantKind(t, err, Damaged, d.ID)
+			wantKind(t, err, apperr.Damaged, d.ID)
 			_, err = s.Blob(t.Context(), d.ID, content)
-			wantKind(t, err, Damaged, d.ID)
+			wantKind(t, err, apperr.Damaged, d.ID)
 		}
 	})
 }
@@ -176,7 +177,7 @@ func TestOneKeyMakesOneJobUnderRepeatableRead(t *testing.T) {
 	for i := range 4 * keys {
 		retries.Go(func() {
 			err := s.CreateJob(t.Context(), &Job{ID: NewID("job"), Spec: []byte("{}"), RequestKey: []byte{byte(i / 4)}}, nil)
-			if err != nil && KindOf(err) != Conflict {
+			if err != nil && apperr.KindOf(err) != apperr.Conflict {
 				t.Error(err)
 			}
 		})

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"gorm.io/gorm"
+
+	"github.com/netbreed/netbreed/internal/apperr"
 )
 
 // A Dataset is an uploaded table. Its rows are read with [Store.DatasetContent].
@@ -43,7 +45,7 @@ func (s *Store) CreateDataset(ctx context.Context, d *Dataset, table func(io.Wri
 // Dataset returns the dataset with the given id, or else the newest of that name.
 func (s *Store) Dataset(ctx context.Context, ref string) (*Dataset, error) {
 	d, err := take[Dataset](s.read(ctx).Where("ready"), "dataset", ref)
-	if KindOf(err) != NotFound || !isText(ref) {
+	if apperr.KindOf(err) != apperr.NotFound || !isText(ref) {
 		return d, err
 	}
 	named, err := newest[Dataset](s.read(ctx).Where("ready AND name = ?", ref), "", 1)

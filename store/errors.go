@@ -3,7 +3,6 @@ package store
 import (
 	"database/sql/driver"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"slices"
@@ -12,50 +11,16 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/mattn/go-sqlite3"
+
+	"github.com/netbreed/netbreed/internal/apperr"
 )
-
-// An Error is a failure that a user can understand and act on. Its message is
-// safe to show; that of any other error is not.
-type Error struct {
-	Kind    Kind
-	Message string
-}
-
-func (e *Error) Error() string { return e.Message }
-
-// A Kind is a class of [Error].
-type Kind int
-
-// The kinds of error.
-const (
-	Invalid  Kind = iota + 1 // the request is wrong in itself
-	NotFound                 // it names something that does not exist
-	Conflict                 // it does not suit the present state of things
-	TooLarge                 // it passes a limit
-	Busy                     // it may work later
-	Full                     // the disk has no room
-	Damaged                  // what was stored has changed since
-)
-
-// Errorf returns an [Error] of the given kind.
-func Errorf(kind Kind, format string, args ...any) error {
-	return &Error{kind, fmt.Sprintf(format, args...)}
-}
-
-// KindOf returns the kind of the [Error] in err's chain, or 0 if there is none.
-func KindOf(err error) Kind {
-	if e, ok := errors.AsType[*Error](err); ok {
-		return e.Kind
-	}
-	return 0
-}
 
 // ErrLeaseLost refuses a write from a worker that does not hold the work.
 var ErrLeaseLost = errors.New("the work belongs to another worker")
 
 var (
-	errFull     = Errorf(Full, "the database's disk is full; free some space, or delete datasets or jobs")
-	errReadOnly = Errorf(Busy, "the database is read-only, as during a failover; try again shortly")
+	errFull     = apperr.Errorf(apperr.Full, "the database's disk is full; free some space, or delete datasets or jobs")
+	errReadOnly = apperr.Errorf(apperr.Busy, "the database is read-only, as during a failover; try again shortly")
 )
 
 // transient are the SQLSTATEs, or their classes, that pass by themselves: a lost
@@ -63,7 +28,7 @@ var (
 // that timed out, and a shutdown.
 var transient = []string{"08", "25P03", "40", "53", "55P03", "57P"}
 
-// explain turns the database faults that an operator can mend into an [Error].
+// explain turns the database faults that an operator can mend into an [apperr.Error].
 func explain(err error) error {
 	lite, _ := errors.AsType[sqlite3.Error](err)
 	state := ""
@@ -79,7 +44,7 @@ func explain(err error) error {
 		return errReadOnly
 	case disconnected(err), lite.Code == sqlite3.ErrBusy,
 		slices.ContainsFunc(transient, func(class string) bool { return strings.HasPrefix(state, class) }):
-		return Errorf(Busy, "the database is not answering; try again shortly")
+		return apperr.Errorf(apperr.Busy, "the database is not answering; try again shortly")
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/internal/apperr"
 )
 
 // A History is what some steps of a job add to its record.
@@ -116,7 +117,7 @@ func (s *Store) Generation(ctx context.Context, jobID string, step int) (members
 		return nil, "", explain(err)
 	}
 	if len(found) == 0 {
-		return nil, "", Errorf(NotFound, "job %s has no generation %d; the statistics of an evolve job list its generations", jobID, step)
+		return nil, "", apperr.Errorf(apperr.NotFound, "job %s has no generation %d; the statistics of an evolve job list its generations", jobID, step)
 	}
 	text, err := unpack(found[0].Members)
 	if err == nil {

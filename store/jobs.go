@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/internal/apperr"
 )
 
 // A Status is a stage in the life of a job.
@@ -73,7 +74,7 @@ func (j *Job) warn(warnings ...string) {
 }
 
 // ErrKeyTaken refuses a job whose request key another job has.
-var ErrKeyTaken = Errorf(Conflict, "another job has this Idempotency-Key; send a new key")
+var ErrKeyTaken = apperr.Errorf(apperr.Conflict, "another job has this Idempotency-Key; send a new key")
 
 // CreateJob stores j with its patterns and enqueues it, all or nothing.
 func (s *Store) CreateJob(ctx context.Context, j *Job, patterns []byte) error {
@@ -176,7 +177,7 @@ func (s *Store) DeleteJob(ctx context.Context, id string) error {
 			return err
 		}
 		if !j.Status.Final() {
-			return Errorf(Conflict, "job %s is %s; cancel it first", id, j.Status)
+			return apperr.Errorf(apperr.Conflict, "job %s is %s; cancel it first", id, j.Status)
 		}
 		if err := refuseIfNeeded(unfinished(tx).Where("parent_id = ?", id), "job", id); err != nil {
 			return err

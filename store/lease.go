@@ -6,6 +6,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/internal/apperr"
 )
 
 // changeJob locks an unfinished job, lets change work on it, and saves it.
@@ -14,7 +15,7 @@ import (
 func (s *Store) changeJob(ctx context.Context, id string, change func(tx *gorm.DB, j *Job) error) (j *Job, err error) {
 	err = s.write(ctx, func(tx *gorm.DB) error {
 		j, err = take[Job](unfinished(tx).Clauses(forUpdate), "job", id)
-		if KindOf(err) == NotFound {
+		if apperr.KindOf(err) == apperr.NotFound {
 			return ErrLeaseLost
 		}
 		if err != nil {

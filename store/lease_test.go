@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/store/storetest"
 )
 
@@ -55,7 +56,7 @@ func wantRefused(t *testing.T, what string, err error) {
 func TestJobAndTicketAreWrittenTogether(t *testing.T) {
 	each(t, func(t *testing.T, s *Store) {
 		j := createJob(t, s, Job{RequestKey: []byte("key")})
-		wantKind(t, s.CreateJob(t.Context(), &Job{ID: NewID("job"), Spec: j.Spec, RequestKey: j.RequestKey}, noise(10)), Conflict, "Key")
+		wantKind(t, s.CreateJob(t.Context(), &Job{ID: NewID("job"), Spec: j.Spec, RequestKey: j.RequestKey}, noise(10)), apperr.Conflict, "Key")
 		check(t, s.Release(t.Context(), claim(t, s, j.ID, ada)))
 		check(t, s.PassOn(t.Context(), Ticket{Job: j.ID}, "another"))
 		if tickets, chunks := count(t, s, "river_job"), count(t, s, "chunks"); tickets != 1 || chunks != 0 {

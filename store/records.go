@@ -11,6 +11,8 @@ import (
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
+
+	"github.com/netbreed/netbreed/internal/apperr"
 )
 
 var idEncoding = base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").WithPadding(base32.NoPadding)
@@ -33,7 +35,7 @@ var (
 func isText(s string) bool { return utf8.ValidString(s) && !strings.Contains(s, "\x00") }
 
 func notFound(noun, id string) error {
-	return Errorf(NotFound, "there is no %s %q; GET /v1/%ss lists them", noun, id, noun)
+	return apperr.Errorf(apperr.NotFound, "there is no %s %q; GET /v1/%ss lists them", noun, id, noun)
 }
 
 // take returns the record with the given id. noun is what a user calls it.
@@ -51,7 +53,7 @@ func take[T any](db *gorm.DB, noun, id string) (*T, error) {
 	return record, nil
 }
 
-var errCursor = Errorf(Invalid, `cursor must be the "next" of an earlier page`)
+var errCursor = apperr.Errorf(apperr.Invalid, `cursor must be the "next" of an earlier page`)
 
 // newest returns up to limit records older than the id before, newest first.
 // An empty before starts at the newest of all.
@@ -85,10 +87,10 @@ func refuseIfNeeded(jobs *gorm.DB, noun, id string) error {
 		return err
 	}
 	if len(ids) == 1 {
-		return Errorf(Conflict, "%s %s is needed by job %s; delete that job first", noun, id, ids[0])
+		return apperr.Errorf(apperr.Conflict, "%s %s is needed by job %s; delete that job first", noun, id, ids[0])
 	}
 	if len(ids) > named {
 		ids[named] = "and more"
 	}
-	return Errorf(Conflict, "%s %s is needed by jobs %s; delete those jobs first", noun, id, strings.Join(ids, ", "))
+	return apperr.Errorf(apperr.Conflict, "%s %s is needed by jobs %s; delete those jobs first", noun, id, strings.Join(ids, ", "))
 }

@@ -18,6 +18,8 @@ import (
 	"github.com/riverqueue/river/riverdriver"
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
+
+	"github.com/netbreed/netbreed/internal/apperr"
 )
 
 // A Store is an open database. It is safe for concurrent use.
@@ -121,7 +123,7 @@ func (s *Store) read(ctx context.Context) *gorm.DB { return s.reader.WithContext
 func (s *Store) write(ctx context.Context, change func(tx *gorm.DB) error) error {
 	err := explain(s.writer.WithContext(ctx).Transaction(change))
 	switch {
-	case KindOf(err) == Full:
+	case apperr.KindOf(err) == apperr.Full:
 		_ = s.shrink(ctx) // what was undone still takes room in the log
 	case errors.Is(err, errReadOnly):
 		closeIdle(s.writes) // after a failover, only new connections reach the new primary

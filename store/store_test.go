@@ -15,6 +15,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/store/storetest"
 )
 
@@ -39,10 +40,10 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func wantKind(t *testing.T, err error, kind Kind, mention string) {
+func wantKind(t *testing.T, err error, kind apperr.Kind, mention string) {
 	t.Helper()
-	if KindOf(err) != kind || !strings.Contains(err.Error(), mention) {
-		t.Fatalf("got error %v of kind %d, want one of kind %d that mentions %q", err, KindOf(err), kind, mention)
+	if apperr.KindOf(err) != kind || !strings.Contains(err.Error(), mention) {
+		t.Fatalf("got error %v of kind %d, want one of kind %d that mentions %q", err, apperr.KindOf(err), kind, mention)
 	}
 }
 
@@ -105,7 +106,7 @@ func TestBrokenUploadsLeaveNothing(t *testing.T) {
 		err := s.CreateDataset(t.Context(), &Dataset{Name: "half", Description: []byte("{}")}, func(w io.Writer) error {
 			_, _ = w.Write(noise(chunkSize + 1))
 			_, err := s.Dataset(t.Context(), "half")
-			wantKind(t, err, NotFound, "half")
+			wantKind(t, err, apperr.NotFound, "half")
 			return broken
 		})
 		if !errors.Is(err, broken) {
@@ -143,11 +144,11 @@ func TestIdsThatAreNotTextAreNotFound(t *testing.T) {
 	each(t, func(t *testing.T, s *Store) {
 		for _, id := range []string{"", "a\x00b", "\xff", "' OR 1=1 --"} {
 			_, err := s.Job(t.Context(), id)
-			wantKind(t, err, NotFound, "no job")
+			wantKind(t, err, apperr.NotFound, "no job")
 			_, err = s.Dataset(t.Context(), id)
-			wantKind(t, err, NotFound, "no dataset")
+			wantKind(t, err, apperr.NotFound, "no dataset")
 			_, err = s.Model(t.Context(), id)
-			wantKind(t, err, NotFound, "no network")
+			wantKind(t, err, apperr.NotFound, "no network")
 		}
 	})
 }
@@ -165,10 +166,10 @@ func TestDeletingWhatAJobNeedsNamesTheJob(t *testing.T) {
 		check(t, err)
 		j := createJob(t, s, Job{DatasetID: table.ID, NetworkID: network.ID, ParentID: parent.ID})
 
-		wantKind(t, s.DeleteDataset(ctx, table.ID), Conflict, j.ID)
-		wantKind(t, s.DeleteNetwork(ctx, network.ID), Conflict, j.ID)
-		wantKind(t, s.DeleteJob(ctx, parent.ID), Conflict, j.ID)
-		wantKind(t, s.DeleteJob(ctx, j.ID), Conflict, "cancel it")
+		wantKind(t, s.DeleteDataset(ctx, table.ID), apperr.Conflict, j.ID)
+		wantKind(t, s.DeleteNetwork(ctx, network.ID), apperr.Conflict, j.ID)
+		wantKind(t, s.DeleteJob(ctx, parent.ID), apperr.Conflict, j.ID)
+		wantKind(t, s.DeleteJob(ctx, j.ID), apperr.Conflict, "cancel it")
 
 		_, err = s.Finish(ctx, j, Ending{Status: Failed})
 		check(t, err)
@@ -177,7 +178,7 @@ func TestDeletingWhatAJobNeedsNamesTheJob(t *testing.T) {
 			t.Errorf("%d chunks are left", n)
 		}
 		late := &Job{ID: NewID("job"), Spec: []byte("{}"), DatasetID: table.ID}
-		wantKind(t, s.CreateJob(ctx, late, nil), NotFound, table.ID)
+		wantKind(t, s.CreateJob(ctx, late, nil), apperr.NotFound, table.ID)
 	})
 }
 
@@ -251,7 +252,7 @@ func TestFullDiskIsExplainedAndDamagesNothing(t *testing.T) {
 	check(t, err)
 	check(t, s.writer.Exec("PRAGMA max_page_count = 1000").Error)
 	_, err = upload(t, s, "big", noise(8<<20))
-	wantKind(t, err, Full, "disk is full")
+	wantKind(t, err, apperr.Full, "disk is full")
 
 	list, err := s.Datasets(t.Context(), "", 10)
 	if err != nil || len(list) != 1 || list[0].ID != kept.ID {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/store"
 )
 
@@ -27,9 +28,9 @@ func (r *runner) conclude(ctx context.Context, p *Plan, interrupted job.Reason) 
 	outcome.Summary.StoppedBy = cmp.Or(interrupted, outcome.Summary.StoppedBy, job.Completed)
 	if reason := outcome.Summary.StoppedBy; outcome.Model == nil && reason != job.Cancelled && p.NeedsNetwork {
 		if reason == job.Budget {
-			return store.Errorf(store.Invalid, "budget.seconds ran out before there was a network; give it more time")
+			return apperr.Errorf(apperr.Invalid, "budget.seconds ran out before there was a network; give it more time")
 		}
-		return store.Errorf(store.Invalid, "the job ended without a network; it was stopped by %q", reason)
+		return apperr.Errorf(apperr.Invalid, "the job ended without a network; it was stopped by %q", reason)
 	}
 	e, err := store.NewEnding(r.record, outcome, r.seconds())
 	if err != nil {
@@ -70,7 +71,7 @@ func (r *runner) settle(ctx context.Context, err error) {
 func (r *runner) failure(cause error) func() error {
 	e := store.Ending{Status: store.Failed, Failure: r.reason(r.record.ID, cause)}
 	e.Progress, e.Seconds = r.progress, r.seconds()
-	if store.KindOf(cause) == store.Invalid {
+	if apperr.KindOf(cause) == apperr.Invalid {
 		e.History, _ = store.NewHistory(r.record, r.pending) // the cause matters more than the steps
 	}
 	return func() error {

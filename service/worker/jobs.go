@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/internal/memory"
 	"github.com/netbreed/netbreed/store"
 )
@@ -17,13 +18,13 @@ const MaxAttempts = 3
 
 var (
 	errCancelled = errors.New("the job was cancelled")
-	errPoison    = store.Errorf(store.Invalid, "the job's process died %d times in a row with no progress, perhaps for lack of memory; "+
+	errPoison    = apperr.Errorf(apperr.Invalid, "the job's process died %d times in a row with no progress, perhaps for lack of memory; "+
 		"try a smaller network or population", MaxAttempts)
 )
 
 // ErrMemory refuses a job that needs more bytes than a worker has.
 func ErrMemory(need, have int64) error {
-	return store.Errorf(store.TooLarge, "the job needs about %d MB of memory, and a worker has %d MB for jobs; "+
+	return apperr.Errorf(apperr.TooLarge, "the job needs about %d MB of memory, and a worker has %d MB for jobs; "+
 		"use a smaller network, population or table, or a larger machine", need>>20, have>>20)
 }
 
@@ -92,7 +93,7 @@ func guarded(work func() error) (err error) {
 
 // reason returns what to tell a user of the error that failed a job, and logs what it leaves out.
 func (w *Worker) reason(id string, err error) string {
-	if shown, ok := errors.AsType[*store.Error](err); ok {
+	if shown, ok := errors.AsType[*apperr.Error](err); ok {
 		return shown.Message
 	}
 	details := []any{"job", id, "error", err}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/riverqueue/river"
 
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/store"
 )
 
@@ -79,7 +80,7 @@ func (w *Worker) work(_ context.Context, ticket *river.Job[store.Ticket]) error 
 	if _, snoozed := errors.AsType[*river.JobSnoozeError](err); snoozed {
 		return err
 	}
-	outlived := store.KindOf(err) == store.NotFound || errors.Is(err, store.ErrLeaseLost)
+	outlived := apperr.KindOf(err) == apperr.NotFound || errors.Is(err, store.ErrLeaseLost)
 	if err != nil && !outlived && !errors.Is(err, context.Canceled) {
 		w.Logger.Warn("could not start work", "job", ticket.Args.Job, "error", err)
 	}

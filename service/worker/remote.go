@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/store"
 )
 
@@ -80,7 +81,7 @@ func (r *runner) collect(ctx context.Context, places map[string][]int, results [
 			case err != nil:
 				return err
 			case outcome.Failure != "":
-				return store.Errorf(store.Invalid, "%s", outcome.Failure)
+				return apperr.Errorf(apperr.Invalid, "%s", outcome.Failure)
 			case len(outcome.Items) != len(places[batch.ID]):
 				return fmt.Errorf("a batch of %d tasks has %d results", len(places[batch.ID]), len(outcome.Items))
 			}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/store"
 )
 
@@ -15,8 +16,8 @@ func retry(ctx context.Context, try func() error) error {
 	// An error of no known kind may pass too, as a timeout does.
 	for doubts := 8; ; {
 		err := try()
-		switch kind := store.KindOf(err); {
-		case kind == store.Busy:
+		switch kind := apperr.KindOf(err); {
+		case kind == apperr.Busy:
 		case err == nil, kind != 0, errors.Is(err, store.ErrLeaseLost), doubts == 0:
 			return err
 		default:

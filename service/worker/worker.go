@@ -46,7 +46,7 @@ type Config struct {
 	Metrics prometheus.Registerer
 
 	Plan            func(context.Context, *store.Job) (*Plan, error)
-	Explain         func(error) error     // makes a [store.Error] of a run's error, if it is fit to show
+	Explain         func(error) error     // makes a [apperr.Error] of a run's error, if it is fit to show
 	KeepsCheckpoint func(*store.Job) bool // whether a later job may go on from this one's last checkpoint
 	CommitInterval  time.Duration         // the least between a job's commits; 0 is the default
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/internal/memory"
 	"github.com/netbreed/netbreed/store"
 	"github.com/netbreed/netbreed/store/storetest"
@@ -176,7 +177,7 @@ func TestOldCheckpointStartsTheJobAgain(t *testing.T) {
 			r.Errorf("the job has statistics %v, %g seconds and warnings %q", stats, j.Seconds, j.Warnings)
 		}
 		_, _, err = r.db.Generation(ctx, id, 7)
-		if _, gone := r.db.Model(ctx, champion); store.KindOf(err) != store.NotFound || store.KindOf(gone) != store.NotFound {
+		if _, gone := r.db.Model(ctx, champion); apperr.KindOf(err) != apperr.NotFound || apperr.KindOf(gone) != apperr.NotFound {
 			r.Errorf("asking for its old generation gives %v, and for its champion %v", err, gone)
 		}
 	})
