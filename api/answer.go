@@ -38,7 +38,7 @@ type Answer struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-func writeJSONAnswer(c *gin.Context, a *service.Answer) {
+func writeJSONAnswer(c *gin.Context, a *service.PredictResponse) {
 	c.Header("Content-Type", mediaTypes["json"])
 	out := rowWriter{w: c.Writer, answer: a, buffer: make([]byte, 0, 256)}
 	list := func(opening string, item rowAppender) {
@@ -110,7 +110,7 @@ type rowAppender func(b []byte, r row) []byte
 // A rowWriter writes an answer of any size through a small buffer.
 type rowWriter struct {
 	w         io.Writer
-	answer    *service.Answer
+	answer    *service.PredictResponse
 	explained bool // whether rows need their contributions
 	buffer    []byte
 	err       error // once set, the client has gone

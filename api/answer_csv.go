@@ -15,7 +15,7 @@ import (
 // warningHeaders is how many warnings go with a CSV answer, since proxies bound headers.
 const warningHeaders = 5
 
-func writeCSVAnswer(c *gin.Context, a *service.Answer) {
+func writeCSVAnswer(c *gin.Context, a *service.PredictResponse) {
 	c.Header("Content-Type", mediaTypes["csv"])
 	for _, warning := range a.Warnings[:min(len(a.Warnings), warningHeaders)] {
 		c.Writer.Header().Add("Netbreed-Warning", fmt.Sprintf("%+.200q", warning))
@@ -25,7 +25,7 @@ func writeCSVAnswer(c *gin.Context, a *service.Answer) {
 
 // WriteCSV writes a line for each row: its kept cells, its class if it has one,
 // the network's values, the gates, the interval, and the base and contributions.
-func WriteCSV(w io.Writer, a *service.Answer, header bool) error {
+func WriteCSV(w io.Writer, a *service.PredictResponse, header bool) error {
 	out := rowWriter{w: w, answer: a, explained: true}
 	if header {
 		out.buffer = []byte(strings.Join(quoteAll(answerColumns(a), quoteCSV), ",") + "\n")
@@ -55,7 +55,7 @@ func WriteCSV(w io.Writer, a *service.Answer, header bool) error {
 	return out.err
 }
 
-func answerColumns(a *service.Answer) []string {
+func answerColumns(a *service.PredictResponse) []string {
 	var names []string
 	for _, kept := range a.Kept {
 		names = append(names, kept.Name)

@@ -29,7 +29,7 @@ import (
 // @Param		interval	query		number				false	"For a number: add intervals that hold this share of true values, such as 0.9."
 // @Param		explain		query		bool				false	"Add each column's contribution to each prediction."
 // @Param		dry_run		query		bool				false	"Answer with only the count of rows, a file's columns, and the warnings."
-// @Param		question	body		service.Question	true	"Inputs or rows."
+// @Param		question	body		service.PredictRequest	true	"Inputs or rows."
 // @Success		200			{object}	Answer
 // @Failure		default		{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/networks/{id}/predict [post]
@@ -99,7 +99,7 @@ func sendsFile(c *gin.Context) bool {
 
 var firstMember = regexp.MustCompile(`^\x{FEFF}?\s*\{\s*"((?:\\.|[^"\\])*)"\s*:\s*[^\s\[{]`)
 
-func (s *Server) askInJSON(c *gin.Context, extras model.Extras) (*service.Answer, bool) {
+func (s *Server) askInJSON(c *gin.Context, extras model.Extras) (*service.PredictResponse, bool) {
 	if !only(c, predictOptions...) {
 		return nil, false
 	}
@@ -107,7 +107,7 @@ func (s *Server) askInJSON(c *gin.Context, extras model.Extras) (*service.Answer
 	if !ok {
 		return nil, false
 	}
-	var question service.Question
+	var question service.PredictRequest
 	if err := service.Decode(body, &question); err != nil {
 		if start := bytes.TrimLeft(body, "\uFEFF \t\r\n"); len(start) > 0 && start[0] != '{' && start[0] != '[' {
 			err = problemf(http.StatusUnsupportedMediaType, `the body is not JSON; if it is CSV, send the header "Content-Type: text/csv"`)
@@ -119,7 +119,7 @@ func (s *Server) askInJSON(c *gin.Context, extras model.Extras) (*service.Answer
 	return answer, check(c, err)
 }
 
-func (s *Server) askInFile(c *gin.Context, extras model.Extras) (*service.Answer, bool) {
+func (s *Server) askInFile(c *gin.Context, extras model.Extras) (*service.PredictResponse, bool) {
 	options, ok := readOptions(c, predictOptions...)
 	if !ok {
 		return nil, false

@@ -24,7 +24,7 @@ func TestAWindowCarriesFromOnePartOfAnAnswerToTheNext(t *testing.T) {
 	noError(t, err)
 	network := finish(t, s, submit(t, s, `{"kind":"backprop","seed":1,"training":{"epochs":2},
 		"data":{"dataset":"log","target":"y","window":5,"series":"device"}}`)).Result.Network
-	inParts := func(a *Answer, partRows int) (values []float64) {
+	inParts := func(a *PredictResponse, partRows int) (values []float64) {
 		a.whole, a.partRows = nil, partRows
 		for part, err := range a.Parts(false) {
 			noError(t, err)
@@ -40,7 +40,7 @@ func TestAWindowCarriesFromOnePartOfAnAnswerToTheNext(t *testing.T) {
 	if !slices.Equal(inParts(both, 7), whole) || len(both.Warnings) > 0 {
 		t.Errorf("the answer differs in parts, or warns: %q", both.Warnings)
 	}
-	first, err := s.Predict(t.Context(), network, Question{Inputs: inputs})
+	first, err := s.Predict(t.Context(), network, PredictRequest{Inputs: inputs})
 	noError(t, err)
 	defer first.Close()
 	for i, got := range inParts(first, 7) {

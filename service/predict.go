@@ -12,14 +12,14 @@ import (
 // MaxPredictions is the most outputs, over all rows, of one request.
 const MaxPredictions = 1 << 27
 
-// A Question is the rows to predict for: inputs, or rows.
-type Question struct {
+// A PredictRequest is the rows to predict for: inputs, or rows.
+type PredictRequest struct {
 	// One list of numbers for each pattern. A network made from a table takes
 	// them as its exports do, with null for a missing cell.
 	Inputs RawRows `json:"inputs,omitempty"`
 	// Rows of a table, each from column name to cell. Extra columns are ignored.
 	Rows []map[string]any `json:"rows,omitempty"`
-	// Keep names columns of the rows to copy into the answer.
+	// Keep names columns of the rows to copy into the response.
 	Keep []string `json:"-"`
 	// Extras are what to add to the predictions.
 	Extras model.Extras `json:"-"`
@@ -34,47 +34,47 @@ func (r *RawRows) UnmarshalJSON(data []byte) (err error) {
 	return err
 }
 
-// Predict answers a question. Like PredictFile it computes on the caller's
-// goroutine, so that it never waits for a job's slot. The caller must close the answer.
-func (s *Service) Predict(ctx context.Context, id string, q Question) (*Answer, error) {
+// Predict predicts for the rows of a request. Like PredictFile it computes on the caller's
+// goroutine, so that it never waits for a job's slot. The caller must close the response.
+func (s *Service) Predict(ctx context.Context, id string, request PredictRequest) (*PredictResponse, error) {
 	n, err := s.ready(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	switch err := q.Extras.Validate(n.model); {
+	switch err := request.Extras.Validate(n.model); {
 	case err != nil:
 		return nil, invalid(err)
-	case (q.Inputs == nil) == (q.Rows == nil):
+	case (request.Inputs == nil) == (request.Rows == nil):
 		return nil, invalidf(`give either inputs, as in {"inputs":[[0,1]]}, or rows, as in {"rows":[{"column":1}]}`)
-	case q.Rows != nil:
-		return s.predictTable(ctx, n, q.Extras, func() {}, func() (*dataset.Table, error) {
-			table, err := dataset.FromRecords(q.Rows, n.wanted)
+	case request.Rows != nil:
+		return s.predictTable(ctx, n, request.Extras, func() {}, func() (*dataset.Table, error) {
+			table, err := dataset.FromRecords(request.Rows, n.wanted)
 			if err == nil {
-				table.Kept, err = dataset.KeepRecords(q.Rows, q.Keep)
+				table.Kept, err = dataset.KeepRecords(request.Rows, request.Keep)
 			}
 			return table, err
 		})
-	case len(q.Keep) > 0:
+	case len(request.Keep) > 0:
 		return nil, invalidf("keep= copies a column of rows or of a file, and inputs have none; leave it out")
-	case q.Extras.Threshold != nil:
+	case request.Extras.Threshold != nil:
 		return nil, invalidf("threshold= picks the class of rows or of a file, and inputs are answered with outputs alone; leave it out")
 	case !n.model.Tabular():
-		if err := refuseGaps(q.Inputs); err != nil {
+		if err := refuseGaps(request.Inputs); err != nil {
 			return nil, err
 		}
 	}
-	a := &Answer{Rows: len(q.Inputs), Raw: true, Extras: q.Extras, network: n, free: func() {}}
-	a.predict = func(p *model.Predictor, from, to int) (*model.Prediction, error) {
-		return p.PredictWide(ctx, q.Inputs[from:to])
+	r := &PredictResponse{Rows: len(request.Inputs), Raw: true, Extras: request.Extras, network: n, free: func() {}}
+	r.predict = func(p *model.Predictor, from, to int) (*model.Prediction, error) {
+		return p.PredictWide(ctx, request.Inputs[from:to])
 	}
 	if n.model.Summaries() > 0 {
-		return s.checkRawLog(ctx, a, q.Inputs)
+		return s.precomputeRawWindows(ctx, r, request.Inputs)
 	}
-	return s.check(a)
+	return s.precompute(r)
 }
 
-// PredictFile answers for every row of a file. The caller must close the answer.
-func (s *Service) PredictFile(ctx context.Context, id string, file io.Reader, options dataset.ReadOptions, extras model.Extras) (*Answer, error) {
+// PredictFile predicts for every row of a file. The caller must close the response.
+func (s *Service) PredictFile(ctx context.Context, id string, file io.Reader, options dataset.ReadOptions, extras model.Extras) (*PredictResponse, error) {
 	n, err := s.ready(ctx, id)
 	if err != nil {
 		return nil, err
@@ -86,10 +86,10 @@ func (s *Service) PredictFile(ctx context.Context, id string, file io.Reader, op
 	return s.predictTable(ctx, n, extras, free, func() (*dataset.Table, error) { return dataset.ReadLike(file, n.wanted, options) })
 }
 
-// predictTable answers for the table that read gives. free gives back its memory.
-func (s *Service) predictTable(ctx context.Context, n *readyNetwork, extras model.Extras, free func(), read func() (*dataset.Table, error)) (answer *Answer, _ error) {
+// predictTable predicts for the table that read returns. free gives back its memory.
+func (s *Service) predictTable(ctx context.Context, n *readyNetwork, extras model.Extras, free func(), read func() (*dataset.Table, error)) (response *PredictResponse, _ error) {
 	defer func() {
-		if answer == nil {
+		if response == nil {
 			free()
 		}
 	}()
@@ -100,17 +100,17 @@ func (s *Service) predictTable(ctx context.Context, n *readyNetwork, extras mode
 	if err != nil {
 		return nil, unreadable(err)
 	}
-	a := &Answer{Rows: table.Rows, Warnings: table.Warnings, Kept: table.Kept, Header: table.Header, Extras: extras, network: n, free: free}
-	a.predict = func(p *model.Predictor, from, to int) (*model.Prediction, error) {
+	r := &PredictResponse{Rows: table.Rows, Warnings: table.Warnings, Kept: table.Kept, Header: table.Header, Extras: extras, network: n, free: free}
+	r.predict = func(p *model.Predictor, from, to int) (*model.Prediction, error) {
 		if to-from == table.Rows {
 			return p.Predict(ctx, table)
 		}
 		return p.Predict(ctx, table.Slice(from, to))
 	}
 	if n.model.Summaries() > 0 {
-		return s.checkLog(ctx, a, table)
+		return s.precomputeWindows(ctx, r, table)
 	}
-	return s.check(a)
+	return s.precompute(r)
 }
 
 func refuseGaps(patterns RawRows) error {

@@ -7,34 +7,34 @@ import (
 	"github.com/netbreed/netbreed/engine/model"
 )
 
-// checkLog is [Service.check] for a network with summaries of a window. They are
+// precomputeWindows is [Service.precompute] for a network with summaries of a window. They are
 // taken over all the rows first, so that a window carries from one part into the next.
-func (s *Service) checkLog(ctx context.Context, a *Answer, log *dataset.Table) (*Answer, error) {
-	m, allowance, freeRows := a.network.model, s.Allowance(), a.free
-	a.free = func() { freeRows(); allowance.Free() }
+func (s *Service) precomputeWindows(ctx context.Context, r *PredictResponse, table *dataset.Table) (*PredictResponse, error) {
+	m, allowance, freeRows := r.network.model, s.Allowance(), r.free
+	r.free = func() { freeRows(); allowance.Free() }
 	var err error
-	if values := int64(log.Rows) * int64(m.Summaries()); values > smallPart {
+	if values := int64(table.Rows) * int64(m.Summaries()); values > smallPart {
 		err = allowance.Grow(4 * values)
 	}
 	if err == nil {
-		log, err = log.Summarise(m.Inputs)
+		table, err = table.Summarise(m.Inputs)
 		err = unreadable(err)
 	}
 	if err != nil {
-		a.Close()
+		r.Close()
 		return nil, err
 	}
-	a.predict = func(p *model.Predictor, from, to int) (*model.Prediction, error) {
-		return p.Predict(ctx, log.Slice(from, to))
+	r.predict = func(p *model.Predictor, from, to int) (*model.Prediction, error) {
+		return p.Predict(ctx, table.Slice(from, to))
 	}
-	return s.check(a)
+	return s.precompute(r)
 }
 
-// checkRawLog is [Service.checkLog] for raw rows, which are one series.
-func (s *Service) checkRawLog(ctx context.Context, a *Answer, rows RawRows) (*Answer, error) {
-	log, err := model.RawTable(a.network.model, rows)
+// precomputeRawWindows is [Service.precomputeWindows] for raw rows, which are one series.
+func (s *Service) precomputeRawWindows(ctx context.Context, r *PredictResponse, rows RawRows) (*PredictResponse, error) {
+	table, err := model.RawTable(r.network.model, rows)
 	if err != nil {
 		return nil, invalid(err)
 	}
-	return s.checkLog(ctx, a, log)
+	return s.precomputeWindows(ctx, r, table)
 }

@@ -38,7 +38,7 @@ func (p *predictCommand) Run(ctx context.Context, c console) error {
 	extras := model.Extras{Threshold: p.Threshold, Interval: p.Interval, Explain: p.Explain}
 	return c.readTable(p.Table, func(file io.Reader) error {
 		header := true
-		return service.PredictOffline(ctx, network, file, options, extras, func(a *service.Answer) error {
+		return service.PredictOffline(ctx, network, file, options, extras, func(a *service.PredictResponse) error {
 			c.warn(a.Warnings)
 			defer func() { header = false }()
 			return api.WriteCSV(c.out, a, header)

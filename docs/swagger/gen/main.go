@@ -30,13 +30,14 @@ var examples = map[string]any{
 	"editNetwork":     json.RawMessage(`{"edits":[{"op":"set_threshold","layer":0,"node":0,"threshold":2.5}]}`),
 }
 
-// renamed are the types whose names say too little without their package.
+// renamed are the types whose names say too little without their package, or that generated clients know by another.
 var renamed = map[string]string{
-	"breed.Options":     "Evolution",
-	"mixture.Options":   "Modular",
-	"landscape.Options": "Landscape",
-	"model.Document":    "Network",
-	"dataset.Type":      "ColumnType",
+	"breed.Options":          "Evolution",
+	"mixture.Options":        "Modular",
+	"landscape.Options":      "Landscape",
+	"model.Document":         "Network",
+	"dataset.Type":           "ColumnType",
+	"service.PredictRequest": "Question",
 }
 
 func main() {
