@@ -5,6 +5,7 @@ import (
 
 	"github.com/gin-gonic/gin"
 
+	"github.com/netbreed/netbreed/internal/memory"
 	"github.com/netbreed/netbreed/service"
 )
 
@@ -14,17 +15,17 @@ const MaxJSONBytes = 128 << 20
 const (
 	// jsonGrowth is about the memory that a byte of JSON takes, as text and decoded.
 	jsonGrowth = 8
-	// smallJSON goes uncharged, so that large bodies cannot crowd out specs and single rows.
+	// smallJSON needs no reservation, so that large bodies cannot crowd out specs and single rows.
 	smallJSON = 64 << 10
 
-	allowanceKey = "allowance" // the request's service.Allowance, in its gin.Context
+	reservationKey = "reservation" // the request's memory.Reservation, in its gin.Context
 )
 
-// allowJSON goes before a handler that reads JSON, and holds the body's memory until it has answered.
-func (s *Server) allowJSON(c *gin.Context) {
-	allowance := s.svc.Allowance()
-	defer allowance.Free()
-	c.Set(allowanceKey, allowance)
+// reserveJSON goes before a handler that reads JSON, and holds the body's memory until it has answered.
+func (s *Server) reserveJSON(c *gin.Context) {
+	reservation := s.svc.NewReservation()
+	defer reservation.Free()
+	c.Set(reservationKey, reservation)
 	c.Next()
 }
 
@@ -42,21 +43,21 @@ func readJSON(c *gin.Context) ([]byte, bool) {
 	if !check(c, err) {
 		return nil, false
 	}
-	data, err := io.ReadAll(&chargedJSON{text: body, allowance: c.MustGet(allowanceKey).(*service.Allowance)})
+	data, err := io.ReadAll(&reservingReader{text: body, reservation: c.MustGet(reservationKey).(*memory.Reservation)})
 	return data, check(c, err)
 }
 
-// A chargedJSON grows its allowance as it is read.
-type chargedJSON struct {
-	text      io.Reader
-	allowance *service.Allowance
-	size      int64
+// A reservingReader grows its reservation as it is read.
+type reservingReader struct {
+	text        io.Reader
+	reservation *memory.Reservation
+	size        int64
 }
 
-func (j *chargedJSON) Read(p []byte) (int, error) {
+func (j *reservingReader) Read(p []byte) (int, error) {
 	n, err := j.text.Read(p)
 	if j.size += int64(n); j.size > smallJSON {
-		if err := j.allowance.Grow(jsonGrowth * j.size); err != nil {
+		if err := j.reservation.Grow(jsonGrowth * j.size); err != nil {
 			return n, err
 		}
 	}

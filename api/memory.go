@@ -3,17 +3,17 @@ package api
 import (
 	"github.com/gin-gonic/gin"
 
-	"github.com/netbreed/netbreed/service"
+	"github.com/netbreed/netbreed/internal/memory"
 )
 
-const loadsKey = "loads" // the service.Allowance for what a request loads, in its gin.Context
+const loadsKey = "loads" // the memory.Reservation for what a request loads, in its gin.Context
 
 // reserveLoads holds the memory of the tables and networks that a request loads, until it has been answered.
 func (s *Server) reserveLoads(c *gin.Context) {
-	loads := s.svc.Allowance()
+	loads := s.svc.NewReservation()
 	defer loads.Free()
 	c.Set(loadsKey, loads)
-	c.Request = c.Request.WithContext(loads.ChargeLoads(c.Request.Context()))
+	c.Request = c.Request.WithContext(memory.NewContext(c.Request.Context(), loads))
 	c.Next()
 }
 
@@ -25,8 +25,8 @@ func (s *Server) reserveCopy(c *gin.Context) {
 // freeMemory gives back what a request holds, before it waits for a job that may need it.
 func freeMemory(c *gin.Context) {
 	for _, value := range c.Keys {
-		if allowance, ok := value.(*service.Allowance); ok {
-			allowance.Free()
+		if reservation, ok := value.(*memory.Reservation); ok {
+			reservation.Free()
 		}
 	}
 }

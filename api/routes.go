@@ -59,7 +59,7 @@ func (s *Server) routes() http.Handler {
 	v1.Match(get, "/datasets/:id", s.getDataset)
 	v1.DELETE("/datasets/:id", s.deleteDataset)
 
-	v1.POST("/jobs", s.allowJSON, s.createJob)
+	v1.POST("/jobs", s.reserveJSON, s.createJob)
 	v1.Match(get, "/jobs", s.listJobs)
 	v1.Match(get, "/jobs/:id", s.getJob)
 	v1.DELETE("/jobs/:id", s.deleteJob)
@@ -74,16 +74,16 @@ func (s *Server) routes() http.Handler {
 	v1.Match(get, "/jobs/:id/plots/:name", s.getPlot)
 	v1.Match(get, "/jobs/:id/landscape", s.getLandscape)
 
-	v1.POST("/networks", s.allowJSON, s.importNetwork)
+	v1.POST("/networks", s.reserveJSON, s.importNetwork)
 	v1.Match(get, "/networks", s.listNetworks)
 	v1.Match(get, "/networks/:id", s.reserveCopy, s.getNetwork)
 	v1.DELETE("/networks/:id", s.deleteNetwork)
-	v1.POST("/networks/:id/predict", s.allowJSON, s.predict)
-	v1.POST("/networks/:id/evaluate", s.allowJSON, s.evaluate)
-	v1.POST("/networks/:id/edits", s.allowJSON, s.reserveCopy, s.editNetwork)
+	v1.POST("/networks/:id/predict", s.reserveJSON, s.predict)
+	v1.POST("/networks/:id/evaluate", s.reserveJSON, s.evaluate)
+	v1.POST("/networks/:id/edits", s.reserveJSON, s.reserveCopy, s.editNetwork)
 
 	v1.Match(get, "/aliases", s.listAliases)
-	v1.PUT("/aliases/:name", s.allowJSON, s.setAlias)
+	v1.PUT("/aliases/:name", s.reserveJSON, s.setAlias)
 	v1.Match(get, "/aliases/:name", s.getAlias)
 	v1.DELETE("/aliases/:name", s.deleteAlias)
 	return r

@@ -61,7 +61,7 @@ func (s *Service) CreateDataset(ctx context.Context, name string, file io.Reader
 	if strings.Contains(name, "/") {
 		return nil, invalidf("name must have no slash, as it goes into URLs; got %q", name)
 	}
-	options, free := s.charged(ctx, options)
+	options, free := s.reserveForFile(ctx, options)
 	defer free()
 	table, err := dataset.Read(file, options)
 	if err != nil {

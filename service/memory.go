@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/internal/memory"
 	"github.com/netbreed/netbreed/service/worker"
 	"github.com/netbreed/netbreed/store"
@@ -17,15 +18,25 @@ func (s *Service) shareMemory(reservable int64) {
 	s.memory = memory.NewPool(cmp.Or(reservable, heap/4*3))
 }
 
+// NewReservation returns an empty memory reservation for a request, which the caller must free.
+func (s *Service) NewReservation() *memory.Reservation { return s.memory.NewReservation() }
+
+// reserveForFile returns options under which a file's table reserves memory as it grows.
+func (s *Service) reserveForFile(ctx context.Context, o dataset.ReadOptions) (_ dataset.ReadOptions, free func()) {
+	reservation := s.NewReservation()
+	o.Grown = func(size int64) error { return cmp.Or(reservation.Grow(size), ctx.Err()) }
+	return o, reservation.Free
+}
+
 // ReserveCopy reserves the memory to export or edit a network that is in the
-// cache. One that is not is charged as it is loaded.
+// cache. Any other reserves as it is loaded.
 func (s *Service) ReserveCopy(ctx context.Context, ref string) error {
 	id, err := s.networkID(ctx, ref)
 	if err != nil {
 		return err
 	}
 	if n, held := s.caches.networks.peek(id); held {
-		return store.ChargeNetwork(ctx, n.record.Structure)
+		return store.ReserveNetwork(ctx, n.record.Structure)
 	}
 	return nil
 }

@@ -82,7 +82,7 @@ func (s *Service) PredictFile(ctx context.Context, id string, file io.Reader, op
 	if err := extras.Validate(n.model); err != nil {
 		return nil, invalid(err)
 	}
-	options, free := s.charged(ctx, options)
+	options, free := s.reserveForFile(ctx, options)
 	return s.predictTable(ctx, n, extras, free, func() (*dataset.Table, error) { return dataset.ReadLike(file, n.wanted, options) })
 }
 

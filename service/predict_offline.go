@@ -19,7 +19,7 @@ func PredictOffline(ctx context.Context, m *model.Model, file io.Reader, options
 	}
 	s := &Service{machine: compute.New(kernel.Best(), 0)}
 	s.shareMemory(0)
-	options, free := s.charged(ctx, options)
+	options, free := s.reserveForFile(ctx, options)
 	defer free()
 	n, rows, warnings := s.prepare(nil, m), 0, 0
 	respond := func(read func() (*dataset.Table, error)) error {

@@ -72,8 +72,8 @@ func (r *PredictResponse) Close() { r.free() }
 // precompute computes every part of a response once, so that an error or a warning comes before
 // any of it is sent. It closes the response if it fails.
 func (s *Service) precompute(r *PredictResponse) (ready *PredictResponse, _ error) {
-	allowance, freeTable := s.Allowance(), r.free
-	r.Model, r.free = r.network.model, func() { freeTable(); allowance.Free() }
+	reservation, freeTable := s.NewReservation(), r.free
+	r.Model, r.free = r.network.model, func() { freeTable(); reservation.Free() }
 	defer func() {
 		if ready == nil {
 			r.Close()
@@ -95,7 +95,7 @@ func (s *Service) precompute(r *PredictResponse) (ready *PredictResponse, _ erro
 	}
 	r.partRows = max(partValues/width, 1)
 	if values := min(r.Rows, r.partRows) * width; values > smallPart {
-		if err := allowance.Grow(8 * int64(values)); err != nil {
+		if err := reservation.Grow(8 * int64(values)); err != nil {
 			return nil, err
 		}
 	}

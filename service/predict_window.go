@@ -10,11 +10,11 @@ import (
 // precomputeWindows is [Service.precompute] for a network with summaries of a window. They are
 // taken over all the rows first, so that a window carries from one part into the next.
 func (s *Service) precomputeWindows(ctx context.Context, r *PredictResponse, table *dataset.Table) (*PredictResponse, error) {
-	m, allowance, freeRows := r.network.model, s.Allowance(), r.free
-	r.free = func() { freeRows(); allowance.Free() }
+	m, reservation, freeRows := r.network.model, s.NewReservation(), r.free
+	r.free = func() { freeRows(); reservation.Free() }
 	var err error
 	if values := int64(table.Rows) * int64(m.Summaries()); values > smallPart {
-		err = allowance.Grow(4 * values)
+		err = reservation.Grow(4 * values)
 	}
 	if err == nil {
 		table, err = table.Summarise(m.Inputs)

@@ -71,7 +71,7 @@ func (s *Store) checkRoom(tx *gorm.DB) {
 
 // Blob returns a blob of the given holder, or nil if there is none.
 func (s *Store) Blob(ctx context.Context, holder string, name Blob) ([]byte, error) {
-	if err := chargeChunks(chunksOf(s.read(ctx), holder, name), bytesPerByte[name]); err != nil {
+	if err := reserveChunks(chunksOf(s.read(ctx), holder, name), bytesPerByte[name]); err != nil {
 		return nil, err
 	}
 	var chunks []chunk
@@ -138,7 +138,7 @@ type chunkReader struct {
 func (r *chunkReader) Read(p []byte) (int, error) {
 	if len(r.unread) == 0 {
 		if r.piece == 0 {
-			if err := chargeTable(r.query); err != nil {
+			if err := reserveTable(r.query); err != nil {
 				return 0, err
 			}
 		}

@@ -63,7 +63,7 @@ func (s *Store) Model(ctx context.Context, id string) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := ChargeNetwork(ctx, record.Structure); err != nil {
+	if err := ReserveNetwork(ctx, record.Structure); err != nil {
 		return nil, err
 	}
 	document, err := s.Blob(ctx, id, content)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/internal/apperr"
+	"github.com/netbreed/netbreed/internal/memory"
 	"github.com/netbreed/netbreed/store/storetest"
 )
 
@@ -25,7 +26,7 @@ func TestFilesShareTheMemoryForReading(t *testing.T) {
 	slow, sender := io.Pipe()
 	done := make(chan error)
 	go func() { done <- upload(slow) }()
-	// By the time it has taken in the empty lines, the reader has been charged for the rows before them.
+	// By the time it has taken in the empty lines, the reader has reserved for the rows before them.
 	_, err := io.WriteString(sender, csv(3)+strings.Repeat("\n", 4<<20))
 	noError(t, err)
 	refusedAs(t, upload(strings.NewReader(csv(3))), apperr.Busy, "again")
@@ -52,14 +53,14 @@ func TestLoadsReserveMemoryUntilTheRequestEnds(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			cramped := open(t, Config{DB: db, Memory: 1 << 20})
-			refusedAs(t, load(cramped.Allowance().ChargeLoads(t.Context()), cramped), apperr.TooLarge, "MB of memory")
+			refusedAs(t, load(memory.NewContext(t.Context(), cramped.NewReservation()), cramped), apperr.TooLarge, "MB of memory")
 
 			const size = 16 << 20
 			s := open(t, Config{DB: db, Memory: size})
-			request, other := s.Allowance(), s.Allowance()
+			request, other := s.NewReservation(), s.NewReservation()
 			noError(t, other.Grow(size))
 			loaded := make(chan error)
-			go func() { loaded <- load(request.ChargeLoads(t.Context()), s) }()
+			go func() { loaded <- load(memory.NewContext(t.Context(), request), s) }()
 			other.Free()
 			noError(t, <-loaded)
 			refusedAs(t, other.Grow(size), apperr.Busy, "memory")
