@@ -106,7 +106,7 @@ func (c *Config) checkLoss(p *problem.Problem, targets targetKind) error {
 	softmax := slices.Contains(outputs, nn.Softmax)
 	suitsSoftmax := targets == oneHot || targets == distributions && c.Modular == nil
 	switch loss := *c.Training.Loss; {
-	case (loss == train.Absolute || loss == train.Poisson) && (c.Modular != nil || softmax):
+	case loss != train.Squared && !crossEntropy && (c.Modular != nil || softmax):
 		return fmt.Errorf(`training.loss %q is for numbers from a network without experts; use "squared"`, loss)
 	case loss == train.Poisson && !p.SuitsPoisson():
 		return errors.New(`training.loss "poisson" needs targets that are never negative, and on a logarithmic scale; set data.metric to "poisson"`)

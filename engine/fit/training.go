@@ -67,7 +67,7 @@ func (t Training) Validate() error {
 		check.OneOf("training.schedule", t.Schedule, train.Constant, train.Cosine),
 		check.Range("training.batch_size", t.BatchSize, 1, MaxBatchSize),
 		check.Range("training.epochs", t.Epochs, 0, MaxEpochs),
-		check.OneOf("training.loss", t.Loss, train.Squared, train.CrossEntropy, train.Absolute, train.Poisson),
+		check.OneOf("training.loss", t.Loss, train.LossNames()...),
 		check.OneOf("training.rule", t.Rule, train.Gradient, train.Literal),
 		check.Range("training.patience", t.Patience, 0, MaxEpochs),
 		check.Range("training.target_error", t.TargetError, 0, math.MaxFloat64),

@@ -1,6 +1,10 @@
 package train
 
 import (
+	"cmp"
+	"maps"
+	"slices"
+
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/nn"
@@ -15,17 +19,20 @@ type Loss interface {
 	AtLogits() bool
 }
 
-// For returns the named loss, for outputs of the given function that predict targets.
+// losses makes each loss, for outputs of the given function that predict targets.
+var losses = map[LossName]func(output nn.Activation, targets []dataset.Output) Loss{
+	Squared:      func(nn.Activation, []dataset.Output) Loss { return squared{} },
+	CrossEntropy: func(output nn.Activation, _ []dataset.Output) Loss { return crossEntropy{binary: output == nn.Sigmoid} },
+	Absolute:     func(nn.Activation, []dataset.Output) Loss { return AbsoluteLoss{} },
+	Poisson:      func(_ nn.Activation, targets []dataset.Output) Loss { return newPoissonLoss(targets) },
+}
+
+// LossNames returns the names of all losses, in alphabetical order.
+func LossNames() []LossName { return slices.Sorted(maps.Keys(losses)) }
+
+// For returns the loss of a valid name, for outputs of the given function that predict targets.
 func (name LossName) For(output nn.Activation, targets []dataset.Output) Loss {
-	switch name {
-	case CrossEntropy:
-		return crossEntropy{binary: output == nn.Sigmoid}
-	case Absolute:
-		return AbsoluteLoss{}
-	case Poisson:
-		return newPoissonLoss(targets)
-	}
-	return squared{}
+	return losses[cmp.Or(name, Squared)](output, targets)
 }
 
 type squared struct{}

@@ -88,7 +88,7 @@ func (s *Settings) validate(n *nn.Network) error {
 	return errors.Join(
 		either("optimizer", s.Optimizer, SGD, Adam),
 		either("schedule", s.Schedule, Constant, Cosine),
-		check.OneOf("training.loss", new(cmp.Or(s.Loss, Squared)), Squared, CrossEntropy, Absolute, Poisson),
+		check.OneOf("training.loss", new(cmp.Or(s.Loss, Squared)), LossNames()...),
 		either("rule", s.Rule, Gradient, Literal),
 		size("learning_rate", s.LearningRate),
 		size("weight_decay", s.WeightDecay),
