@@ -21,6 +21,7 @@ type Encoder struct {
 // A source is an input and the column that it reads.
 type source struct {
 	*Input
+	scaled  []scaledKind // by feature
 	cells   []float32
 	shift   float32          // from the input's origin or offset to the column's
 	indexOf map[string]int32 // of each of the input's categories
@@ -33,7 +34,10 @@ func NewEncoder(inputs []Input) *Encoder {
 	e := &Encoder{sources: make([]source, len(inputs)), width: Width(inputs)}
 	for i := range inputs {
 		s := &e.sources[i]
-		s.Input = &inputs[i]
+		s.Input, s.scaled = &inputs[i], make([]scaledKind, inputs[i].Width())
+		for place := range s.Features {
+			s.scaled[place] = scaledKinds[s.Features[place].Kind]
+		}
 		if s.Type != Category {
 			continue
 		}
@@ -188,7 +192,7 @@ func (s *source) encode(rows []int32, values, at, out []float32, stride int) {
 			}
 			f.encodeCurve(at, out[place:], stride)
 		default:
-			f.encode(values, out[place:], stride)
+			s.scaled[place].encode(values, f.Center, f.Scale, out[place:], stride)
 		}
 	}
 }

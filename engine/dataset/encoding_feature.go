@@ -3,7 +3,11 @@ package dataset
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
+
+	"github.com/netbreed/netbreed/internal/check"
 )
 
 // A FeatureKind is one of the few functions that all encodings are made of.
@@ -57,46 +61,6 @@ func (f *Feature) Parameters() int {
 	return 0
 }
 
-// Scaled reports whether features of kind k have a Center and a Scale.
-func (k FeatureKind) Scaled() bool { return k == Linear || k == Smooth || k == Ramp || k == Wave }
-
-// Limit returns the size within which a scaled kind holds (x-Center)*Scale.
-func (k FeatureKind) Limit() float32 {
-	switch k {
-	case Linear:
-		return linearLimit
-	case Ramp:
-		return rampLimit
-	}
-	return ScaledLimit
-}
-
-// encode writes f of each of values to out, stride apart. None may be missing,
-// and the Encoder itself sees to the kinds that read categories or gaps.
-func (f *Feature) encode(values, out []float32, stride int) {
-	center, scale := f.Center, f.Scale
-	switch f.Kind {
-	case Linear:
-		for i, x := range values {
-			out[i*stride] = within((x-center)*scale, linearLimit)
-		}
-	case Smooth:
-		for i, x := range values {
-			z := within((x-center)*scale, ScaledLimit)
-			out[i*stride] = z / float32(math.Sqrt(float64(1+z*z*(1.0/(SmoothLimit*SmoothLimit)))))
-		}
-	case Ramp:
-		for i, x := range values {
-			out[i*stride] = min(max((x-center)*scale, -rampLimit), rampLimit)
-		}
-	case Wave:
-		for i, x := range values {
-			z := float64(within((x-center)*scale, ScaledLimit))
-			out[i*stride] = float32(math.Sin(2 * math.Pi * (z - math.Floor(z))))
-		}
-	}
-}
-
 // encodeCurve writes f's height at each of positions among its knots to out, stride apart.
 func (f *Feature) encodeCurve(positions, out []float32, stride int) {
 	levels := f.Levels
@@ -104,17 +68,6 @@ func (f *Feature) encodeCurve(positions, out []float32, stride int) {
 		piece := min(int(position), len(levels)-2)
 		out[i*stride] = levels[piece] + (position-float32(piece))*(levels[piece+1]-levels[piece])
 	}
-}
-
-// within beats min and max where the limit is seldom reached.
-func within(z, limit float32) float32 {
-	switch {
-	case z > limit:
-		return limit
-	case z < -limit:
-		return -limit
-	}
-	return z
 }
 
 // position returns where x lies among knots: the knot below it, plus the share of the way to the next.
@@ -133,7 +86,7 @@ func (f *Feature) validate(in *Input) error {
 	numeric, categorical := f.Kind.Scaled() || f.Kind == Curve, f.Kind == Equals || f.Kind == Embedding
 	switch {
 	case !numeric && !categorical && f.Kind != IsMissing:
-		return fmt.Errorf("kind must be linear, smooth, ramp, wave, curve, equals, embedding or missing; got %q", f.Kind)
+		return check.OneOf("kind", &f.Kind, append(slices.Sorted(maps.Keys(scaledKinds)), Curve, Equals, Embedding, IsMissing)...)
 	case numeric && in.Type == Category, categorical && in.Type != Category:
 		return fmt.Errorf("kind %s does not apply to a %s", f.Kind, in.Type)
 	case !f.Kind.Scaled() && (f.Center != 0 || f.Scale != 0),
