@@ -1449,418 +1449,102 @@ enough_49:
 	JMP end_43
 
 else_48:
-	CMPQ             product_Function+0(AX), $const_Tanh
-	JNE              else_50
-	MOVQ             product_C+Matrix_Stride+0(AX), R10
-	MOVQ             R8, R11
-	IMULQ            R10, R11
-	ADDQ             CX, R11
-	MOVQ             product_C+0(AX), R12
-	MOVQ             product_Slopes+0(AX), R13
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z24
-	VMOVUPS          tanh_of_quarters<>+64(SB), Z25
-	VBROADCASTSS     constant_40f80000<>+0(SB), Z26
-	VRANGEPS         $0x0a, Z26, Z0, Z27
-	VBROADCASTSS     constant_4a400000<>+0(SB), Z28
-	VADDPS           Z28, Z27, Z27
-	VREDUCEPS        $0x28, Z0, Z29
-	VMOVUPS          Z24, Z30
-	VPERMI2PS        Z25, Z30, Z27
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z0, Z27
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z29, Z0
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z29, Z0
-	VMOVUPS          Z29, Z30
-	VFMADD231PS      Z0, Z27, Z30
-	VFMADD231PS      Z29, Z27, Z0
-	VDIVPS           Z0, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z1, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z1, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 64(R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z2, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z2, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 128(R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z3, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z3, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 192(R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+1
-	JEQ              enough_51
-	VRANGEPS         $0x0a, Z26, Z4, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z4, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z4, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z5, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z5, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z5, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 64(R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z6, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z6, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z6, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 128(R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z7, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z7, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z7, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 192(R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+2
-	JEQ              enough_51
-	VRANGEPS         $0x0a, Z26, Z8, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z8, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z8, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z9, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z9, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z9, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 64(R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z10, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z10, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z10, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 128(R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z11, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z11, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z11, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 192(R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+3
-	JEQ              enough_51
-	VRANGEPS         $0x0a, Z26, Z12, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z12, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z12, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z13, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z13, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z13, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 64(R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z14, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z14, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z14, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 128(R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z15, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z15, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z15, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 192(R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+4
-	JEQ              enough_51
-	VRANGEPS         $0x0a, Z26, Z16, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z16, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z16, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z17, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z17, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z17, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 64(R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z18, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z18, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z18, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 128(R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z19, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z19, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z19, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 192(R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+5
-	JEQ              enough_51
-	VRANGEPS         $0x0a, Z26, Z20, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z20, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z20, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z21, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z21, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z21, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 64(R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z22, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z22, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z22, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 128(R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z23, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z23, Z26
-	VMOVUPS          Z24, Z24
-	VPERMI2PS        Z25, Z24, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z23, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z26, Z24
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z26, Z24
-	VMOVUPS          Z26, Z25
-	VFMADD231PS      Z24, Z0, Z25
-	VFMADD231PS      Z26, Z0, Z24
-	VDIVPS           Z24, Z25, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 192(R13)(R11*4)
-	ADDQ             R10, R11
+	CMPQ         product_Function+0(AX), $const_Tanh
+	JNE          else_50
+	MOVQ         product_C+Matrix_Stride+0(AX), R10
+	MOVQ         R8, R11
+	IMULQ        R10, R11
+	ADDQ         CX, R11
+	MOVQ         product_C+0(AX), R12
+	MOVQ         product_Slopes+0(AX), R13
+	VMOVUPS      Z0, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z1, 64(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z2, 128(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 128(R13)(R11*4)
+	VMOVUPS      Z3, 192(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 192(R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+1
+	JEQ          enough_51
+	VMOVUPS      Z4, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z5, 64(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z6, 128(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 128(R13)(R11*4)
+	VMOVUPS      Z7, 192(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 192(R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+2
+	JEQ          enough_51
+	VMOVUPS      Z8, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z9, 64(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z10, 128(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 128(R13)(R11*4)
+	VMOVUPS      Z11, 192(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 192(R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+3
+	JEQ          enough_51
+	VMOVUPS      Z12, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z13, 64(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z14, 128(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 128(R13)(R11*4)
+	VMOVUPS      Z15, 192(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 192(R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+4
+	JEQ          enough_51
+	VMOVUPS      Z16, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z17, 64(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z18, 128(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 128(R13)(R11*4)
+	VMOVUPS      Z19, 192(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 192(R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+5
+	JEQ          enough_51
+	VMOVUPS      Z20, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z21, 64(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z22, 128(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 128(R13)(R11*4)
+	VMOVUPS      Z23, 192(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 192(R13)(R11*4)
+	ADDQ         R10, R11
 
 enough_51:
 	JMP end_43
@@ -3054,346 +2738,54 @@ enough_63:
 	JMP end_57
 
 else_62:
-	CMPQ             product_Function+0(AX), $const_Tanh
-	JNE              else_64
-	MOVQ             product_C+Matrix_Stride+0(AX), R10
-	MOVQ             R8, R11
-	IMULQ            R10, R11
-	ADDQ             CX, R11
-	MOVQ             product_C+0(AX), R12
-	MOVQ             product_Slopes+0(AX), R13
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z24
-	VMOVUPS          tanh_of_quarters<>+64(SB), Z25
-	VBROADCASTSS     constant_40f80000<>+0(SB), Z26
-	VRANGEPS         $0x0a, Z26, Z0, Z27
-	VBROADCASTSS     constant_4a400000<>+0(SB), Z28
-	VADDPS           Z28, Z27, Z27
-	VREDUCEPS        $0x28, Z0, Z29
-	VMOVUPS          Z24, Z30
-	VPERMI2PS        Z25, Z30, Z27
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z0, Z27
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z29, Z0
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z29, Z0
-	VMOVUPS          Z29, Z30
-	VFMADD231PS      Z0, Z27, Z30
-	VFMADD231PS      Z29, Z27, Z0
-	VDIVPS           Z0, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z1, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z1, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z2, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z2, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z3, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z3, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+1
-	JEQ              enough_65
-	VRANGEPS         $0x0a, Z26, Z4, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z4, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z4, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z5, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z5, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z5, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z6, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z6, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z6, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z7, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z7, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z7, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+2
-	JEQ              enough_65
-	VRANGEPS         $0x0a, Z26, Z8, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z8, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z8, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z9, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z9, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z9, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z10, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z10, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z10, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z11, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z11, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z11, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+3
-	JEQ              enough_65
-	VRANGEPS         $0x0a, Z26, Z12, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z12, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z12, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z13, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z13, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z13, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z14, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z14, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z14, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z15, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z15, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z15, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+4
-	JEQ              enough_65
-	VRANGEPS         $0x0a, Z26, Z16, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z16, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z16, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z17, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z17, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z17, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z18, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z18, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z18, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z19, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z19, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z19, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+5
-	JEQ              enough_65
-	VRANGEPS         $0x0a, Z26, Z20, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z20, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z20, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z21, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z21, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z21, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z22, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z22, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z22, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z23, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z23, Z26
-	VMOVUPS          Z24, Z24
-	VPERMI2PS        Z25, Z24, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z23, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z26, Z24
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z26, Z24
-	VMOVUPS          Z26, Z25
-	VFMADD231PS      Z24, Z0, Z25
-	VFMADD231PS      Z26, Z0, Z24
-	VDIVPS           Z24, Z25, Z0
-	VMOVUPS          Z0, 192(R12)(R11*4)
-	ADDQ             R10, R11
+	CMPQ    product_Function+0(AX), $const_Tanh
+	JNE     else_64
+	MOVQ    product_C+Matrix_Stride+0(AX), R10
+	MOVQ    R8, R11
+	IMULQ   R10, R11
+	ADDQ    CX, R11
+	MOVQ    product_C+0(AX), R12
+	MOVQ    product_Slopes+0(AX), R13
+	VMOVUPS Z0, (R12)(R11*4)
+	VMOVUPS Z1, 64(R12)(R11*4)
+	VMOVUPS Z2, 128(R12)(R11*4)
+	VMOVUPS Z3, 192(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+1
+	JEQ     enough_65
+	VMOVUPS Z4, (R12)(R11*4)
+	VMOVUPS Z5, 64(R12)(R11*4)
+	VMOVUPS Z6, 128(R12)(R11*4)
+	VMOVUPS Z7, 192(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+2
+	JEQ     enough_65
+	VMOVUPS Z8, (R12)(R11*4)
+	VMOVUPS Z9, 64(R12)(R11*4)
+	VMOVUPS Z10, 128(R12)(R11*4)
+	VMOVUPS Z11, 192(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+3
+	JEQ     enough_65
+	VMOVUPS Z12, (R12)(R11*4)
+	VMOVUPS Z13, 64(R12)(R11*4)
+	VMOVUPS Z14, 128(R12)(R11*4)
+	VMOVUPS Z15, 192(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+4
+	JEQ     enough_65
+	VMOVUPS Z16, (R12)(R11*4)
+	VMOVUPS Z17, 64(R12)(R11*4)
+	VMOVUPS Z18, 128(R12)(R11*4)
+	VMOVUPS Z19, 192(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+5
+	JEQ     enough_65
+	VMOVUPS Z20, (R12)(R11*4)
+	VMOVUPS Z21, 64(R12)(R11*4)
+	VMOVUPS Z22, 128(R12)(R11*4)
+	VMOVUPS Z23, 192(R12)(R11*4)
+	ADDQ    R10, R11
 
 enough_65:
 	JMP end_57
@@ -5428,424 +4820,108 @@ enough_122:
 	JMP end_116
 
 else_121:
-	CMPQ             product_Function+0(AX), $const_Tanh
-	JNE              else_123
-	MOVQ             product_C+Matrix_Stride+0(AX), R10
-	MOVQ             R8, R11
-	IMULQ            R10, R11
-	ADDQ             CX, R11
-	MOVQ             product_C+0(AX), R12
-	MOVQ             product_Slopes+0(AX), R13
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z24
-	VMOVUPS          tanh_of_quarters<>+64(SB), Z25
-	VBROADCASTSS     constant_40f80000<>+0(SB), Z26
-	VRANGEPS         $0x0a, Z26, Z0, Z27
-	VBROADCASTSS     constant_4a400000<>+0(SB), Z28
-	VADDPS           Z28, Z27, Z27
-	VREDUCEPS        $0x28, Z0, Z29
-	VMOVUPS          Z24, Z30
-	VPERMI2PS        Z25, Z30, Z27
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z0, Z27
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z29, Z0
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z29, Z0
-	VMOVUPS          Z29, Z30
-	VFMADD231PS      Z0, Z27, Z30
-	VFMADD231PS      Z29, Z27, Z0
-	VDIVPS           Z0, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z1, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z1, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 64(R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z2, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z2, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 128(R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+1
-	JEQ              enough_124
-	VRANGEPS         $0x0a, Z26, Z3, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z3, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z4, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z4, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z4, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 64(R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z5, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z5, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z5, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 128(R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+2
-	JEQ              enough_124
-	VRANGEPS         $0x0a, Z26, Z6, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z6, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z6, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z7, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z7, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z7, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 64(R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z8, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z8, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z8, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 128(R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+3
-	JEQ              enough_124
-	VRANGEPS         $0x0a, Z26, Z9, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z9, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z9, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z10, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z10, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z10, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 64(R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z11, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z11, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z11, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 128(R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+4
-	JEQ              enough_124
-	VRANGEPS         $0x0a, Z26, Z12, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z12, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z12, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z13, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z13, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z13, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 64(R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z14, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z14, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z14, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 128(R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+5
-	JEQ              enough_124
-	VRANGEPS         $0x0a, Z26, Z15, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z15, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z15, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z16, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z16, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z16, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 64(R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z17, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z17, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z17, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 128(R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+6
-	JEQ              enough_124
-	VRANGEPS         $0x0a, Z26, Z18, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z18, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z18, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z19, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z19, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z19, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 64(R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z20, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z20, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z20, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 128(R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+7
-	JEQ              enough_124
-	VRANGEPS         $0x0a, Z26, Z21, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z21, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z21, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z22, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z22, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z22, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 64(R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z23, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z23, Z26
-	VMOVUPS          Z24, Z24
-	VPERMI2PS        Z25, Z24, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z23, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z26, Z24
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z26, Z24
-	VMOVUPS          Z26, Z25
-	VFMADD231PS      Z24, Z0, Z25
-	VFMADD231PS      Z26, Z0, Z24
-	VDIVPS           Z24, Z25, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 128(R13)(R11*4)
-	ADDQ             R10, R11
+	CMPQ         product_Function+0(AX), $const_Tanh
+	JNE          else_123
+	MOVQ         product_C+Matrix_Stride+0(AX), R10
+	MOVQ         R8, R11
+	IMULQ        R10, R11
+	ADDQ         CX, R11
+	MOVQ         product_C+0(AX), R12
+	MOVQ         product_Slopes+0(AX), R13
+	VMOVUPS      Z0, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z1, 64(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z2, 128(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 128(R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+1
+	JEQ          enough_124
+	VMOVUPS      Z3, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z4, 64(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z5, 128(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 128(R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+2
+	JEQ          enough_124
+	VMOVUPS      Z6, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z7, 64(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z8, 128(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 128(R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+3
+	JEQ          enough_124
+	VMOVUPS      Z9, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z10, 64(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z11, 128(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 128(R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+4
+	JEQ          enough_124
+	VMOVUPS      Z12, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z13, 64(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z14, 128(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 128(R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+5
+	JEQ          enough_124
+	VMOVUPS      Z15, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z16, 64(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z17, 128(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 128(R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+6
+	JEQ          enough_124
+	VMOVUPS      Z18, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z19, 64(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z20, 128(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 128(R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+7
+	JEQ          enough_124
+	VMOVUPS      Z21, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z22, 64(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R13)(R11*4)
+	VMOVUPS      Z23, 128(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 128(R13)(R11*4)
+	ADDQ         R10, R11
 
 enough_124:
 	JMP end_116
@@ -7069,352 +6145,60 @@ enough_136:
 	JMP end_130
 
 else_135:
-	CMPQ             product_Function+0(AX), $const_Tanh
-	JNE              else_137
-	MOVQ             product_C+Matrix_Stride+0(AX), R10
-	MOVQ             R8, R11
-	IMULQ            R10, R11
-	ADDQ             CX, R11
-	MOVQ             product_C+0(AX), R12
-	MOVQ             product_Slopes+0(AX), R13
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z24
-	VMOVUPS          tanh_of_quarters<>+64(SB), Z25
-	VBROADCASTSS     constant_40f80000<>+0(SB), Z26
-	VRANGEPS         $0x0a, Z26, Z0, Z27
-	VBROADCASTSS     constant_4a400000<>+0(SB), Z28
-	VADDPS           Z28, Z27, Z27
-	VREDUCEPS        $0x28, Z0, Z29
-	VMOVUPS          Z24, Z30
-	VPERMI2PS        Z25, Z30, Z27
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z0, Z27
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z29, Z0
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z29, Z0
-	VMOVUPS          Z29, Z30
-	VFMADD231PS      Z0, Z27, Z30
-	VFMADD231PS      Z29, Z27, Z0
-	VDIVPS           Z0, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z1, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z1, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z2, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z2, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+1
-	JEQ              enough_138
-	VRANGEPS         $0x0a, Z26, Z3, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z3, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z4, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z4, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z4, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z5, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z5, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z5, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+2
-	JEQ              enough_138
-	VRANGEPS         $0x0a, Z26, Z6, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z6, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z6, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z7, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z7, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z7, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z8, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z8, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z8, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+3
-	JEQ              enough_138
-	VRANGEPS         $0x0a, Z26, Z9, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z9, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z9, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z10, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z10, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z10, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z11, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z11, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z11, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+4
-	JEQ              enough_138
-	VRANGEPS         $0x0a, Z26, Z12, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z12, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z12, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z13, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z13, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z13, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z14, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z14, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z14, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+5
-	JEQ              enough_138
-	VRANGEPS         $0x0a, Z26, Z15, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z15, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z15, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z16, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z16, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z16, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z17, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z17, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z17, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+6
-	JEQ              enough_138
-	VRANGEPS         $0x0a, Z26, Z18, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z18, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z18, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z19, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z19, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z19, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z20, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z20, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z20, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+7
-	JEQ              enough_138
-	VRANGEPS         $0x0a, Z26, Z21, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z21, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z21, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z22, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z22, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z22, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z23, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z23, Z26
-	VMOVUPS          Z24, Z24
-	VPERMI2PS        Z25, Z24, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z23, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z26, Z24
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z26, Z24
-	VMOVUPS          Z26, Z25
-	VFMADD231PS      Z24, Z0, Z25
-	VFMADD231PS      Z26, Z0, Z24
-	VDIVPS           Z24, Z25, Z0
-	VMOVUPS          Z0, 128(R12)(R11*4)
-	ADDQ             R10, R11
+	CMPQ    product_Function+0(AX), $const_Tanh
+	JNE     else_137
+	MOVQ    product_C+Matrix_Stride+0(AX), R10
+	MOVQ    R8, R11
+	IMULQ   R10, R11
+	ADDQ    CX, R11
+	MOVQ    product_C+0(AX), R12
+	MOVQ    product_Slopes+0(AX), R13
+	VMOVUPS Z0, (R12)(R11*4)
+	VMOVUPS Z1, 64(R12)(R11*4)
+	VMOVUPS Z2, 128(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+1
+	JEQ     enough_138
+	VMOVUPS Z3, (R12)(R11*4)
+	VMOVUPS Z4, 64(R12)(R11*4)
+	VMOVUPS Z5, 128(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+2
+	JEQ     enough_138
+	VMOVUPS Z6, (R12)(R11*4)
+	VMOVUPS Z7, 64(R12)(R11*4)
+	VMOVUPS Z8, 128(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+3
+	JEQ     enough_138
+	VMOVUPS Z9, (R12)(R11*4)
+	VMOVUPS Z10, 64(R12)(R11*4)
+	VMOVUPS Z11, 128(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+4
+	JEQ     enough_138
+	VMOVUPS Z12, (R12)(R11*4)
+	VMOVUPS Z13, 64(R12)(R11*4)
+	VMOVUPS Z14, 128(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+5
+	JEQ     enough_138
+	VMOVUPS Z15, (R12)(R11*4)
+	VMOVUPS Z16, 64(R12)(R11*4)
+	VMOVUPS Z17, 128(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+6
+	JEQ     enough_138
+	VMOVUPS Z18, (R12)(R11*4)
+	VMOVUPS Z19, 64(R12)(R11*4)
+	VMOVUPS Z20, 128(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+7
+	JEQ     enough_138
+	VMOVUPS Z21, (R12)(R11*4)
+	VMOVUPS Z22, 64(R12)(R11*4)
+	VMOVUPS Z23, 128(R12)(R11*4)
+	ADDQ    R10, R11
 
 enough_138:
 	JMP end_130
@@ -9131,296 +7915,84 @@ enough_195:
 	JMP end_189
 
 else_194:
-	CMPQ             product_Function+0(AX), $const_Tanh
-	JNE              else_196
-	MOVQ             product_C+Matrix_Stride+0(AX), R10
-	MOVQ             R8, R11
-	IMULQ            R10, R11
-	ADDQ             CX, R11
-	MOVQ             product_C+0(AX), R12
-	MOVQ             product_Slopes+0(AX), R13
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z24
-	VMOVUPS          tanh_of_quarters<>+64(SB), Z25
-	VBROADCASTSS     constant_40f80000<>+0(SB), Z26
-	VRANGEPS         $0x0a, Z26, Z0, Z27
-	VBROADCASTSS     constant_4a400000<>+0(SB), Z28
-	VADDPS           Z28, Z27, Z27
-	VREDUCEPS        $0x28, Z0, Z29
-	VMOVUPS          Z24, Z30
-	VPERMI2PS        Z25, Z30, Z27
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z0, Z27
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z29, Z0
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z29, Z0
-	VMOVUPS          Z29, Z30
-	VFMADD231PS      Z0, Z27, Z30
-	VFMADD231PS      Z29, Z27, Z0
-	VDIVPS           Z0, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z1, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z1, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 64(R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+1
-	JEQ              enough_197
-	VRANGEPS         $0x0a, Z26, Z2, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z2, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z3, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z3, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 64(R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+2
-	JEQ              enough_197
-	VRANGEPS         $0x0a, Z26, Z4, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z4, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z4, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z5, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z5, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z5, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 64(R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+3
-	JEQ              enough_197
-	VRANGEPS         $0x0a, Z26, Z6, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z6, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z6, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z7, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z7, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z7, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 64(R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+4
-	JEQ              enough_197
-	VRANGEPS         $0x0a, Z26, Z8, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z8, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z8, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z9, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z9, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z9, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 64(R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+5
-	JEQ              enough_197
-	VRANGEPS         $0x0a, Z26, Z10, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z10, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z10, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z11, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z11, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z11, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 64(R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+6
-	JEQ              enough_197
-	VRANGEPS         $0x0a, Z26, Z12, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z12, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z12, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z13, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z13, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z13, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, 64(R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+7
-	JEQ              enough_197
-	VRANGEPS         $0x0a, Z26, Z14, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z14, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z14, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z15, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z15, Z26
-	VMOVUPS          Z24, Z24
-	VPERMI2PS        Z25, Z24, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z15, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z26, Z24
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z26, Z24
-	VMOVUPS          Z26, Z25
-	VFMADD231PS      Z24, Z0, Z25
-	VFMADD231PS      Z26, Z0, Z24
-	VDIVPS           Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, 64(R13)(R11*4)
-	ADDQ             R10, R11
+	CMPQ         product_Function+0(AX), $const_Tanh
+	JNE          else_196
+	MOVQ         product_C+Matrix_Stride+0(AX), R10
+	MOVQ         R8, R11
+	IMULQ        R10, R11
+	ADDQ         CX, R11
+	MOVQ         product_C+0(AX), R12
+	MOVQ         product_Slopes+0(AX), R13
+	VMOVUPS      Z0, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z1, 64(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+1
+	JEQ          enough_197
+	VMOVUPS      Z2, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z3, 64(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+2
+	JEQ          enough_197
+	VMOVUPS      Z4, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z5, 64(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+3
+	JEQ          enough_197
+	VMOVUPS      Z6, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z7, 64(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+4
+	JEQ          enough_197
+	VMOVUPS      Z8, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z9, 64(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+5
+	JEQ          enough_197
+	VMOVUPS      Z10, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z11, 64(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+6
+	JEQ          enough_197
+	VMOVUPS      Z12, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z13, 64(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+7
+	JEQ          enough_197
+	VMOVUPS      Z14, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	VMOVUPS      Z15, 64(R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R13)(R11*4)
+	ADDQ         R10, R11
 
 enough_197:
 	JMP end_189
@@ -10300,248 +8872,52 @@ enough_209:
 	JMP end_203
 
 else_208:
-	CMPQ             product_Function+0(AX), $const_Tanh
-	JNE              else_210
-	MOVQ             product_C+Matrix_Stride+0(AX), R10
-	MOVQ             R8, R11
-	IMULQ            R10, R11
-	ADDQ             CX, R11
-	MOVQ             product_C+0(AX), R12
-	MOVQ             product_Slopes+0(AX), R13
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z24
-	VMOVUPS          tanh_of_quarters<>+64(SB), Z25
-	VBROADCASTSS     constant_40f80000<>+0(SB), Z26
-	VRANGEPS         $0x0a, Z26, Z0, Z27
-	VBROADCASTSS     constant_4a400000<>+0(SB), Z28
-	VADDPS           Z28, Z27, Z27
-	VREDUCEPS        $0x28, Z0, Z29
-	VMOVUPS          Z24, Z30
-	VPERMI2PS        Z25, Z30, Z27
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z0, Z27
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z29, Z0
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z29, Z0
-	VMOVUPS          Z29, Z30
-	VFMADD231PS      Z0, Z27, Z30
-	VFMADD231PS      Z29, Z27, Z0
-	VDIVPS           Z0, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z1, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z1, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+1
-	JEQ              enough_211
-	VRANGEPS         $0x0a, Z26, Z2, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z2, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z3, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z3, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+2
-	JEQ              enough_211
-	VRANGEPS         $0x0a, Z26, Z4, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z4, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z4, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z5, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z5, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z5, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+3
-	JEQ              enough_211
-	VRANGEPS         $0x0a, Z26, Z6, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z6, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z6, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z7, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z7, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z7, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+4
-	JEQ              enough_211
-	VRANGEPS         $0x0a, Z26, Z8, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z8, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z8, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z9, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z9, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z9, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+5
-	JEQ              enough_211
-	VRANGEPS         $0x0a, Z26, Z10, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z10, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z10, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z11, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z11, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z11, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+6
-	JEQ              enough_211
-	VRANGEPS         $0x0a, Z26, Z12, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z12, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z12, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z13, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z13, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z13, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+7
-	JEQ              enough_211
-	VRANGEPS         $0x0a, Z26, Z14, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z14, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z14, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VRANGEPS         $0x0a, Z26, Z15, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z15, Z26
-	VMOVUPS          Z24, Z24
-	VPERMI2PS        Z25, Z24, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z15, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z26, Z24
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z26, Z24
-	VMOVUPS          Z26, Z25
-	VFMADD231PS      Z24, Z0, Z25
-	VFMADD231PS      Z26, Z0, Z24
-	VDIVPS           Z24, Z25, Z0
-	VMOVUPS          Z0, 64(R12)(R11*4)
-	ADDQ             R10, R11
+	CMPQ    product_Function+0(AX), $const_Tanh
+	JNE     else_210
+	MOVQ    product_C+Matrix_Stride+0(AX), R10
+	MOVQ    R8, R11
+	IMULQ   R10, R11
+	ADDQ    CX, R11
+	MOVQ    product_C+0(AX), R12
+	MOVQ    product_Slopes+0(AX), R13
+	VMOVUPS Z0, (R12)(R11*4)
+	VMOVUPS Z1, 64(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+1
+	JEQ     enough_211
+	VMOVUPS Z2, (R12)(R11*4)
+	VMOVUPS Z3, 64(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+2
+	JEQ     enough_211
+	VMOVUPS Z4, (R12)(R11*4)
+	VMOVUPS Z5, 64(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+3
+	JEQ     enough_211
+	VMOVUPS Z6, (R12)(R11*4)
+	VMOVUPS Z7, 64(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+4
+	JEQ     enough_211
+	VMOVUPS Z8, (R12)(R11*4)
+	VMOVUPS Z9, 64(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+5
+	JEQ     enough_211
+	VMOVUPS Z10, (R12)(R11*4)
+	VMOVUPS Z11, 64(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+6
+	JEQ     enough_211
+	VMOVUPS Z12, (R12)(R11*4)
+	VMOVUPS Z13, 64(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+7
+	JEQ     enough_211
+	VMOVUPS Z14, (R12)(R11*4)
+	VMOVUPS Z15, 64(R12)(R11*4)
+	ADDQ    R10, R11
 
 enough_211:
 	JMP end_203
@@ -11768,168 +10144,60 @@ enough_268:
 	JMP end_262
 
 else_267:
-	CMPQ             product_Function+0(AX), $const_Tanh
-	JNE              else_269
-	MOVQ             product_C+Matrix_Stride+0(AX), R10
-	MOVQ             R8, R11
-	IMULQ            R10, R11
-	ADDQ             CX, R11
-	MOVQ             product_C+0(AX), R12
-	MOVQ             product_Slopes+0(AX), R13
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z24
-	VMOVUPS          tanh_of_quarters<>+64(SB), Z25
-	VBROADCASTSS     constant_40f80000<>+0(SB), Z26
-	VRANGEPS         $0x0a, Z26, Z0, Z27
-	VBROADCASTSS     constant_4a400000<>+0(SB), Z28
-	VADDPS           Z28, Z27, Z27
-	VREDUCEPS        $0x28, Z0, Z29
-	VMOVUPS          Z24, Z30
-	VPERMI2PS        Z25, Z30, Z27
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z0, Z27
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z29, Z0
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z29, Z0
-	VMOVUPS          Z29, Z30
-	VFMADD231PS      Z0, Z27, Z30
-	VFMADD231PS      Z29, Z27, Z0
-	VDIVPS           Z0, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+1
-	JEQ              enough_270
-	VRANGEPS         $0x0a, Z26, Z1, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z1, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+2
-	JEQ              enough_270
-	VRANGEPS         $0x0a, Z26, Z2, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z2, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+3
-	JEQ              enough_270
-	VRANGEPS         $0x0a, Z26, Z3, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z3, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+4
-	JEQ              enough_270
-	VRANGEPS         $0x0a, Z26, Z4, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z4, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z4, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+5
-	JEQ              enough_270
-	VRANGEPS         $0x0a, Z26, Z5, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z5, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z5, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+6
-	JEQ              enough_270
-	VRANGEPS         $0x0a, Z26, Z6, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z6, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z6, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z27
-	VFNMADD231PS     Z0, Z0, Z27
-	VMOVUPS          Z27, (R13)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+7
-	JEQ              enough_270
-	VRANGEPS         $0x0a, Z26, Z7, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z7, Z26
-	VMOVUPS          Z24, Z24
-	VPERMI2PS        Z25, Z24, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z7, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z26, Z24
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z26, Z24
-	VMOVUPS          Z26, Z25
-	VFMADD231PS      Z24, Z0, Z25
-	VFMADD231PS      Z26, Z0, Z24
-	VDIVPS           Z24, Z25, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z24
-	VFNMADD231PS     Z0, Z0, Z24
-	VMOVUPS          Z24, (R13)(R11*4)
-	ADDQ             R10, R11
+	CMPQ         product_Function+0(AX), $const_Tanh
+	JNE          else_269
+	MOVQ         product_C+Matrix_Stride+0(AX), R10
+	MOVQ         R8, R11
+	IMULQ        R10, R11
+	ADDQ         CX, R11
+	MOVQ         product_C+0(AX), R12
+	MOVQ         product_Slopes+0(AX), R13
+	VMOVUPS      Z0, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+1
+	JEQ          enough_270
+	VMOVUPS      Z1, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+2
+	JEQ          enough_270
+	VMOVUPS      Z2, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+3
+	JEQ          enough_270
+	VMOVUPS      Z3, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+4
+	JEQ          enough_270
+	VMOVUPS      Z4, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+5
+	JEQ          enough_270
+	VMOVUPS      Z5, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+6
+	JEQ          enough_270
+	VMOVUPS      Z6, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	ADDQ         R10, R11
+	CMPQ         R9, $+7
+	JEQ          enough_270
+	VMOVUPS      Z7, (R12)(R11*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (R13)(R11*4)
+	ADDQ         R10, R11
 
 enough_270:
 	JMP end_262
@@ -12465,144 +10733,44 @@ enough_282:
 	JMP end_276
 
 else_281:
-	CMPQ             product_Function+0(AX), $const_Tanh
-	JNE              else_283
-	MOVQ             product_C+Matrix_Stride+0(AX), R10
-	MOVQ             R8, R11
-	IMULQ            R10, R11
-	ADDQ             CX, R11
-	MOVQ             product_C+0(AX), R12
-	MOVQ             product_Slopes+0(AX), R13
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z24
-	VMOVUPS          tanh_of_quarters<>+64(SB), Z25
-	VBROADCASTSS     constant_40f80000<>+0(SB), Z26
-	VRANGEPS         $0x0a, Z26, Z0, Z27
-	VBROADCASTSS     constant_4a400000<>+0(SB), Z28
-	VADDPS           Z28, Z27, Z27
-	VREDUCEPS        $0x28, Z0, Z29
-	VMOVUPS          Z24, Z30
-	VPERMI2PS        Z25, Z30, Z27
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z0, Z27
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z29, Z0
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z29, Z0
-	VMOVUPS          Z29, Z30
-	VFMADD231PS      Z0, Z27, Z30
-	VFMADD231PS      Z29, Z27, Z0
-	VDIVPS           Z0, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+1
-	JEQ              enough_284
-	VRANGEPS         $0x0a, Z26, Z1, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z1, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+2
-	JEQ              enough_284
-	VRANGEPS         $0x0a, Z26, Z2, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z2, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+3
-	JEQ              enough_284
-	VRANGEPS         $0x0a, Z26, Z3, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z3, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+4
-	JEQ              enough_284
-	VRANGEPS         $0x0a, Z26, Z4, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z4, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z4, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+5
-	JEQ              enough_284
-	VRANGEPS         $0x0a, Z26, Z5, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z5, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z5, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+6
-	JEQ              enough_284
-	VRANGEPS         $0x0a, Z26, Z6, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z6, Z27
-	VMOVUPS          Z24, Z29
-	VPERMI2PS        Z25, Z29, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z6, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z27, Z29
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z27, Z29
-	VMOVUPS          Z27, Z30
-	VFMADD231PS      Z29, Z0, Z30
-	VFMADD231PS      Z27, Z0, Z29
-	VDIVPS           Z29, Z30, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	ADDQ             R10, R11
-	CMPQ             R9, $+7
-	JEQ              enough_284
-	VRANGEPS         $0x0a, Z26, Z7, Z0
-	VADDPS           Z28, Z0, Z0
-	VREDUCEPS        $0x28, Z7, Z26
-	VMOVUPS          Z24, Z24
-	VPERMI2PS        Z25, Z24, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z7, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z26, Z24
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z26, Z24
-	VMOVUPS          Z26, Z25
-	VFMADD231PS      Z24, Z0, Z25
-	VFMADD231PS      Z26, Z0, Z24
-	VDIVPS           Z24, Z25, Z0
-	VMOVUPS          Z0, (R12)(R11*4)
-	ADDQ             R10, R11
+	CMPQ    product_Function+0(AX), $const_Tanh
+	JNE     else_283
+	MOVQ    product_C+Matrix_Stride+0(AX), R10
+	MOVQ    R8, R11
+	IMULQ   R10, R11
+	ADDQ    CX, R11
+	MOVQ    product_C+0(AX), R12
+	MOVQ    product_Slopes+0(AX), R13
+	VMOVUPS Z0, (R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+1
+	JEQ     enough_284
+	VMOVUPS Z1, (R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+2
+	JEQ     enough_284
+	VMOVUPS Z2, (R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+3
+	JEQ     enough_284
+	VMOVUPS Z3, (R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+4
+	JEQ     enough_284
+	VMOVUPS Z4, (R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+5
+	JEQ     enough_284
+	VMOVUPS Z5, (R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+6
+	JEQ     enough_284
+	VMOVUPS Z6, (R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+7
+	JEQ     enough_284
+	VMOVUPS Z7, (R12)(R11*4)
+	ADDQ    R10, R11
 
 enough_284:
 	JMP end_276
@@ -12852,6 +11020,109 @@ else_216:
 end_2:
 	CMPQ CX, product_Columns+0(AX)
 	JLT  panel_1
+	CMPQ product_Merge+0(AX), $const_Multiply
+	JNE  else_290
+	JMP  end_289
+
+else_290:
+	CMPQ         product_Function+0(AX), $const_Tanh
+	JNE          else_291
+	VMOVUPS      tanh_spline<>+0(SB), Z0
+	VMOVUPS      tanh_spline<>+64(SB), Z1
+	VMOVUPS      tanh_spline<>+128(SB), Z2
+	VMOVUPS      tanh_spline<>+192(SB), Z3
+	VMOVUPS      tanh_spline<>+256(SB), Z4
+	VMOVUPS      tanh_spline<>+320(SB), Z5
+	VMOVUPS      tanh_spline<>+384(SB), Z6
+	VMOVUPS      tanh_spline<>+448(SB), Z7
+	VBROADCASTSS constant_80000000<>+0(SB), Z8
+	VBROADCASTSS constant_7fffffff<>+0(SB), Z9
+	VBROADCASTSS constant_40f80000<>+0(SB), Z10
+	VBROADCASTSS constant_bf0637b0<>+0(SB), Z11
+	VBROADCASTSS constant_410205f2<>+0(SB), Z12
+	VBROADCASTSS constant_4b400000<>+0(SB), Z13
+	MOVQ         product_C+0(AX), CX
+	MOVQ         product_Slopes+0(AX), DX
+	MOVQ         product_C+Matrix_Stride+0(AX), BX
+	SHLQ         $0x02, BX
+	CMPQ         DX, $+0
+	JEQ          else_293
+	MOVQ         $+0, SI
+
+loop_294:
+	MOVQ $+0, DI
+
+loop_295:
+	VMOVUPS      (CX)(DI*4), Z14
+	VANDPS       Z9, Z14, Z15
+	VMINPS       Z15, Z10, Z15
+	VMOVUPS      Z11, Z16
+	VFMADD213PS  Z12, Z15, Z16
+	VFMADD213PS  Z13, Z15, Z16
+	VMOVUPS      Z6, Z17
+	VPERMT2PS    Z7, Z16, Z17
+	VMOVUPS      Z4, Z18
+	VPERMT2PS    Z5, Z16, Z18
+	VFMADD213PS  Z18, Z15, Z17
+	VMOVUPS      Z2, Z18
+	VPERMT2PS    Z3, Z16, Z18
+	VFMADD213PS  Z18, Z15, Z17
+	VMOVUPS      Z0, Z18
+	VPERMT2PS    Z1, Z16, Z18
+	VFMADD213PS  Z18, Z15, Z17
+	VPTERNLOGD   $0x78, Z8, Z14, Z17
+	VMOVUPS      Z17, (CX)(DI*4)
+	VBROADCASTSS constant_3f800000<>+0(SB), Z14
+	VFNMADD231PS Z17, Z17, Z14
+	VMOVUPS      Z14, (DX)(DI*4)
+	ADDQ         $+16, DI
+	CMPQ         DI, product_Columns+0(AX)
+	JLT          loop_295
+	ADDQ         BX, CX
+	ADDQ         BX, DX
+	ADDQ         $+1, SI
+	CMPQ         SI, product_C+Matrix_Rows+0(AX)
+	JLT          loop_294
+	JMP          end_292
+
+else_293:
+	MOVQ $+0, SI
+
+loop_297:
+	MOVQ $+0, DI
+
+loop_298:
+	VMOVUPS     (CX)(DI*4), Z14
+	VANDPS      Z9, Z14, Z15
+	VMINPS      Z15, Z10, Z15
+	VMOVUPS     Z11, Z16
+	VFMADD213PS Z12, Z15, Z16
+	VFMADD213PS Z13, Z15, Z16
+	VMOVUPS     Z6, Z17
+	VPERMT2PS   Z7, Z16, Z17
+	VMOVUPS     Z4, Z18
+	VPERMT2PS   Z5, Z16, Z18
+	VFMADD213PS Z18, Z15, Z17
+	VMOVUPS     Z2, Z18
+	VPERMT2PS   Z3, Z16, Z18
+	VFMADD213PS Z18, Z15, Z17
+	VMOVUPS     Z0, Z18
+	VPERMT2PS   Z1, Z16, Z18
+	VFMADD213PS Z18, Z15, Z17
+	VPTERNLOGD  $0x78, Z8, Z14, Z17
+	VMOVUPS     Z17, (CX)(DI*4)
+	ADDQ        $+16, DI
+	CMPQ        DI, product_Columns+0(AX)
+	JLT         loop_298
+	ADDQ        BX, CX
+	ADDQ        BX, DX
+	ADDQ        $+1, SI
+	CMPQ        SI, product_C+Matrix_Rows+0(AX)
+	JLT         loop_297
+
+end_292:
+else_291:
+end_289:
 	VZEROUPPER
 	RET
 
@@ -12882,54 +11153,156 @@ GLOBL constant_c11ad778<>(SB), RODATA|NOPTR, $4
 DATA constant_41ed048e<>+0(SB)/4, $0x41ed048e
 GLOBL constant_41ed048e<>(SB), RODATA|NOPTR, $4
 
-DATA tanh_of_quarters<>+0(SB)/4, $0x00000000
-DATA tanh_of_quarters<>+4(SB)/4, $0x3e7acbf5
-DATA tanh_of_quarters<>+8(SB)/4, $0x3eec9a9f
-DATA tanh_of_quarters<>+12(SB)/4, $0x3f22991f
-DATA tanh_of_quarters<>+16(SB)/4, $0x3f42f7d6
-DATA tanh_of_quarters<>+20(SB)/4, $0x3f59291e
-DATA tanh_of_quarters<>+24(SB)/4, $0x3f67b7cc
-DATA tanh_of_quarters<>+28(SB)/4, $0x3f70fdfd
-DATA tanh_of_quarters<>+32(SB)/4, $0x3f76ca83
-DATA tanh_of_quarters<>+36(SB)/4, $0x3f7a5feb
-DATA tanh_of_quarters<>+40(SB)/4, $0x3f7c92c1
-DATA tanh_of_quarters<>+44(SB)/4, $0x3f7dea85
-DATA tanh_of_quarters<>+48(SB)/4, $0x3f7ebbe9
-DATA tanh_of_quarters<>+52(SB)/4, $0x3f7f3b3d
-DATA tanh_of_quarters<>+56(SB)/4, $0x3f7f8896
-DATA tanh_of_quarters<>+60(SB)/4, $0x3f7fb78c
-DATA tanh_of_quarters<>+64(SB)/4, $0x3f7fd40c
-DATA tanh_of_quarters<>+68(SB)/4, $0x3f7fe556
-DATA tanh_of_quarters<>+72(SB)/4, $0x3f7fefd4
-DATA tanh_of_quarters<>+76(SB)/4, $0x3f7ff631
-DATA tanh_of_quarters<>+80(SB)/4, $0x3f7ffa0d
-DATA tanh_of_quarters<>+84(SB)/4, $0x3f7ffc64
-DATA tanh_of_quarters<>+88(SB)/4, $0x3f7ffdd0
-DATA tanh_of_quarters<>+92(SB)/4, $0x3f7ffeac
-DATA tanh_of_quarters<>+96(SB)/4, $0x3f7fff32
-DATA tanh_of_quarters<>+100(SB)/4, $0x3f7fff83
-DATA tanh_of_quarters<>+104(SB)/4, $0x3f7fffb4
-DATA tanh_of_quarters<>+108(SB)/4, $0x3f7fffd2
-DATA tanh_of_quarters<>+112(SB)/4, $0x3f7fffe4
-DATA tanh_of_quarters<>+116(SB)/4, $0x3f7fffef
-DATA tanh_of_quarters<>+120(SB)/4, $0x3f7ffff6
-DATA tanh_of_quarters<>+124(SB)/4, $0x3f800000
-GLOBL tanh_of_quarters<>(SB), RODATA|NOPTR, $128
+DATA constant_c2380000<>+0(SB)/4, $0xc2380000
+GLOBL constant_c2380000<>(SB), RODATA|NOPTR, $4
 
-DATA constant_40f80000<>+0(SB)/4, $0x40f80000
-GLOBL constant_40f80000<>(SB), RODATA|NOPTR, $4
-
-DATA constant_4a400000<>+0(SB)/4, $0x4a400000
-GLOBL constant_4a400000<>(SB), RODATA|NOPTR, $4
+DATA tanh_spline<>+0(SB)/4, $0x00000000
+DATA tanh_spline<>+4(SB)/4, $0xb741de40
+DATA tanh_spline<>+8(SB)/4, $0xb9e2bd3b
+DATA tanh_spline<>+12(SB)/4, $0xbb46452f
+DATA tanh_spline<>+16(SB)/4, $0xbc3068fb
+DATA tanh_spline<>+20(SB)/4, $0xbcd3e6e6
+DATA tanh_spline<>+24(SB)/4, $0xbd4206f9
+DATA tanh_spline<>+28(SB)/4, $0xbd8fe69d
+DATA tanh_spline<>+32(SB)/4, $0xbdb1b559
+DATA tanh_spline<>+36(SB)/4, $0xbdb626b9
+DATA tanh_spline<>+40(SB)/4, $0xbd918aa8
+DATA tanh_spline<>+44(SB)/4, $0xbcfd82fb
+DATA tanh_spline<>+48(SB)/4, $0x3cf6d937
+DATA tanh_spline<>+52(SB)/4, $0x3dddcc2f
+DATA tanh_spline<>+56(SB)/4, $0x3e4b0bf1
+DATA tanh_spline<>+60(SB)/4, $0x3e96cba9
+DATA tanh_spline<>+64(SB)/4, $0x3ec8a6d2
+DATA tanh_spline<>+68(SB)/4, $0x3ef8f13b
+DATA tanh_spline<>+72(SB)/4, $0x3f1308a5
+DATA tanh_spline<>+76(SB)/4, $0x3f277b87
+DATA tanh_spline<>+80(SB)/4, $0x3f3985b7
+DATA tanh_spline<>+84(SB)/4, $0x3f490cb0
+DATA tanh_spline<>+88(SB)/4, $0x3f561b28
+DATA tanh_spline<>+92(SB)/4, $0x3f60d62c
+DATA tanh_spline<>+96(SB)/4, $0x3f6973ea
+DATA tanh_spline<>+100(SB)/4, $0x3f703431
+DATA tanh_spline<>+104(SB)/4, $0x3f755aac
+DATA tanh_spline<>+108(SB)/4, $0x3f792a99
+DATA tanh_spline<>+112(SB)/4, $0x3f7be3c3
+DATA tanh_spline<>+116(SB)/4, $0x3f7dc097
+DATA tanh_spline<>+120(SB)/4, $0x3f7ef56f
+DATA tanh_spline<>+124(SB)/4, $0x3f7fb410
+DATA tanh_spline<>+128(SB)/4, $0x3f800007
+DATA tanh_spline<>+132(SB)/4, $0x3f800d5c
+DATA tanh_spline<>+136(SB)/4, $0x3f80ddb4
+DATA tanh_spline<>+140(SB)/4, $0x3f83f92d
+DATA tanh_spline<>+144(SB)/4, $0x3f8aa0cc
+DATA tanh_spline<>+148(SB)/4, $0x3f94b14a
+DATA tanh_spline<>+152(SB)/4, $0x3fa05a74
+DATA tanh_spline<>+156(SB)/4, $0x3faacab0
+DATA tanh_spline<>+160(SB)/4, $0x3fb148b3
+DATA tanh_spline<>+164(SB)/4, $0x3fb214ff
+DATA tanh_spline<>+168(SB)/4, $0x3facbdd9
+DATA tanh_spline<>+172(SB)/4, $0x3fa1f265
+DATA tanh_spline<>+176(SB)/4, $0x3f93139e
+DATA tanh_spline<>+180(SB)/4, $0x3f81c004
+DATA tanh_spline<>+184(SB)/4, $0x3f5ef951
+DATA tanh_spline<>+188(SB)/4, $0x3f3b0946
+DATA tanh_spline<>+192(SB)/4, $0x3f19713a
+DATA tanh_spline<>+196(SB)/4, $0x3ef68ce8
+DATA tanh_spline<>+200(SB)/4, $0x3ec21fc3
+DATA tanh_spline<>+204(SB)/4, $0x3e95d438
+DATA tanh_spline<>+208(SB)/4, $0x3e62a57d
+DATA tanh_spline<>+212(SB)/4, $0x3e27d69f
+DATA tanh_spline<>+216(SB)/4, $0x3df300d5
+DATA tanh_spline<>+220(SB)/4, $0x3dab9176
+DATA tanh_spline<>+224(SB)/4, $0x3d6b7c01
+DATA tanh_spline<>+228(SB)/4, $0x3d1c53a2
+DATA tanh_spline<>+232(SB)/4, $0x3cc75e01
+DATA tanh_spline<>+236(SB)/4, $0x3c719fd0
+DATA tanh_spline<>+240(SB)/4, $0x3c08b952
+DATA tanh_spline<>+244(SB)/4, $0x3b8bdf01
+DATA tanh_spline<>+248(SB)/4, $0x3aefbe5b
+DATA tanh_spline<>+252(SB)/4, $0x39f3910b
+DATA tanh_spline<>+256(SB)/4, $0xb88a249e
+DATA tanh_spline<>+260(SB)/4, $0xbb9ee83c
+DATA tanh_spline<>+264(SB)/4, $0xbd18f514
+DATA tanh_spline<>+268(SB)/4, $0xbde8a5b5
+DATA tanh_spline<>+272(SB)/4, $0xbe6beb6f
+DATA tanh_spline<>+276(SB)/4, $0xbebbfe13
+DATA tanh_spline<>+280(SB)/4, $0xbefdf64a
+DATA tanh_spline<>+284(SB)/4, $0xbf17cbd6
+DATA tanh_spline<>+288(SB)/4, $0xbf251ae3
+DATA tanh_spline<>+292(SB)/4, $0xbf26a06d
+DATA tanh_spline<>+296(SB)/4, $0xbf1e5029
+DATA tanh_spline<>+300(SB)/4, $0xbf0f2db5
+DATA tanh_spline<>+304(SB)/4, $0xbef8a17f
+DATA tanh_spline<>+308(SB)/4, $0xbed09c3a
+DATA tanh_spline<>+312(SB)/4, $0xbea9fd2d
+DATA tanh_spline<>+316(SB)/4, $0xbe8707bb
+DATA tanh_spline<>+320(SB)/4, $0xbe51aea0
+DATA tanh_spline<>+324(SB)/4, $0xbe1f6a9a
+DATA tanh_spline<>+328(SB)/4, $0xbded9a9a
+DATA tanh_spline<>+332(SB)/4, $0xbdad9fec
+DATA tanh_spline<>+336(SB)/4, $0xbd78bb77
+DATA tanh_spline<>+340(SB)/4, $0xbd2e79bf
+DATA tanh_spline<>+344(SB)/4, $0xbcef4d28
+DATA tanh_spline<>+348(SB)/4, $0xbca0075f
+DATA tanh_spline<>+352(SB)/4, $0xbc4ff421
+DATA tanh_spline<>+356(SB)/4, $0xbc029882
+DATA tanh_spline<>+360(SB)/4, $0xbb9d58d6
+DATA tanh_spline<>+364(SB)/4, $0xbb33c6bf
+DATA tanh_spline<>+368(SB)/4, $0xbabf27ec
+DATA tanh_spline<>+372(SB)/4, $0xba36b183
+DATA tanh_spline<>+376(SB)/4, $0xb990a38e
+DATA tanh_spline<>+380(SB)/4, $0xb882c8da
+DATA tanh_spline<>+384(SB)/4, $0xbea9f8b3
+DATA tanh_spline<>+388(SB)/4, $0xbea01cf1
+DATA tanh_spline<>+392(SB)/4, $0xbe834a69
+DATA tanh_spline<>+396(SB)/4, $0xbe34451f
+DATA tanh_spline<>+400(SB)/4, $0xbdb4c9c4
+DATA tanh_spline<>+404(SB)/4, $0xbc0fe8de
+DATA tanh_spline<>+408(SB)/4, $0x3d55351f
+DATA tanh_spline<>+412(SB)/4, $0x3db95891
+DATA tanh_spline<>+416(SB)/4, $0x3dddbffb
+DATA tanh_spline<>+420(SB)/4, $0x3de19a22
+DATA tanh_spline<>+424(SB)/4, $0x3dd0568d
+DATA tanh_spline<>+428(SB)/4, $0x3db40869
+DATA tanh_spline<>+432(SB)/4, $0x3d941dae
+DATA tanh_spline<>+436(SB)/4, $0x3d6a95a7
+DATA tanh_spline<>+440(SB)/4, $0x3d341e7f
+DATA tanh_spline<>+444(SB)/4, $0x3d06c3bc
+DATA tanh_spline<>+448(SB)/4, $0x3cc52a7d
+DATA tanh_spline<>+452(SB)/4, $0x3c8d510d
+DATA tanh_spline<>+456(SB)/4, $0x3c46b63f
+DATA tanh_spline<>+460(SB)/4, $0x3c0917b3
+DATA tanh_spline<>+464(SB)/4, $0x3bb98bfa
+DATA tanh_spline<>+468(SB)/4, $0x3b760d96
+DATA tanh_spline<>+472(SB)/4, $0x3b1f8c33
+DATA tanh_spline<>+476(SB)/4, $0x3ac9c83e
+DATA tanh_spline<>+480(SB)/4, $0x3a77e29b
+DATA tanh_spline<>+484(SB)/4, $0x3a1311d3
+DATA tanh_spline<>+488(SB)/4, $0x39a732ac
+DATA tanh_spline<>+492(SB)/4, $0x3933e351
+DATA tanh_spline<>+496(SB)/4, $0x38b3859c
+DATA tanh_spline<>+500(SB)/4, $0x38201f9d
+DATA tanh_spline<>+504(SB)/4, $0x3769f645
+DATA tanh_spline<>+508(SB)/4, $0x363bff4e
+GLOBL tanh_spline<>(SB), RODATA|NOPTR, $512
 
 DATA constant_80000000<>+0(SB)/4, $0x80000000
 GLOBL constant_80000000<>(SB), RODATA|NOPTR, $4
 
-DATA constant_3eaa82e8<>+0(SB)/4, $0x3eaa82e8
-GLOBL constant_3eaa82e8<>(SB), RODATA|NOPTR, $4
+DATA constant_7fffffff<>+0(SB)/4, $0x7fffffff
+GLOBL constant_7fffffff<>(SB), RODATA|NOPTR, $4
 
-DATA constant_c2380000<>+0(SB)/4, $0xc2380000
-GLOBL constant_c2380000<>(SB), RODATA|NOPTR, $4
+DATA constant_40f80000<>+0(SB)/4, $0x40f80000
+GLOBL constant_40f80000<>(SB), RODATA|NOPTR, $4
+
+DATA constant_bf0637b0<>+0(SB)/4, $0xbf0637b0
+GLOBL constant_bf0637b0<>(SB), RODATA|NOPTR, $4
+
+DATA constant_410205f2<>+0(SB)/4, $0x410205f2
+GLOBL constant_410205f2<>(SB), RODATA|NOPTR, $4
+
+DATA constant_4b400000<>+0(SB)/4, $0x4b400000
+GLOBL constant_4b400000<>(SB), RODATA|NOPTR, $4
 
 // func activationAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -12939,54 +11312,54 @@ TEXT ·activationAVX512(SB), NOSPLIT, $0-8
 	MOVQ         activation_slopes+0(AX), DX
 	VBROADCASTSS activation_gain+0(AX), Z0
 	CMPQ         activation_function+0(AX), $const_Linear
-	JNE          else_290
+	JNE          else_300
 	MOVQ         $+0, BX
 
-loop_291:
+loop_301:
 	VMULPS       (CX)(BX*4), Z0, Z1
 	VMOVUPS      Z1, (CX)(BX*4)
 	CMPQ         DX, $+0
-	JEQ          else_293
+	JEQ          else_303
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VMULPS       Z0, Z1, Z1
 	VMOVUPS      Z1, (DX)(BX*4)
 
-else_293:
+else_303:
 	ADDQ $+16, BX
 	CMPQ BX, activation_values+8(AX)
-	JLT  loop_291
-	JMP  end_289
+	JLT  loop_301
+	JMP  end_299
 
-else_290:
+else_300:
 	CMPQ activation_function+0(AX), $const_ReLU
-	JNE  else_294
+	JNE  else_304
 	MOVQ $+0, BX
 
-loop_295:
+loop_305:
 	VMULPS       (CX)(BX*4), Z0, Z1
 	VXORPS       Z2, Z2, Z2
 	VMAXPS       Z1, Z2, Z1
 	VMOVUPS      Z1, (CX)(BX*4)
 	CMPQ         DX, $+0
-	JEQ          else_297
+	JEQ          else_307
 	VBROADCASTSS constant_3f800000<>+0(SB), Z2
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z2, K1, Z1
 	VMULPS       Z0, Z1, Z1
 	VMOVUPS      Z1, (DX)(BX*4)
 
-else_297:
+else_307:
 	ADDQ $+16, BX
 	CMPQ BX, activation_values+8(AX)
-	JLT  loop_295
-	JMP  end_289
+	JLT  loop_305
+	JMP  end_299
 
-else_294:
+else_304:
 	CMPQ activation_function+0(AX), $const_Sigmoid
-	JNE  else_298
+	JNE  else_308
 	MOVQ $+0, BX
 
-loop_299:
+loop_309:
 	VMULPS           (CX)(BX*4), Z0, Z1
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
@@ -13002,57 +11375,76 @@ loop_299:
 	VDIVPS           Z3, Z4, Z1
 	VMOVUPS          Z1, (CX)(BX*4)
 	CMPQ             DX, $+0
-	JEQ              else_301
+	JEQ              else_311
 	VMOVUPS          Z1, Z2
 	VFNMADD231PS     Z1, Z1, Z2
 	VMULPS           Z0, Z2, Z1
 	VMOVUPS          Z1, (DX)(BX*4)
 
-else_301:
+else_311:
 	ADDQ $+16, BX
 	CMPQ BX, activation_values+8(AX)
-	JLT  loop_299
-	JMP  end_289
+	JLT  loop_309
+	JMP  end_299
 
-else_298:
-	CMPQ activation_function+0(AX), $const_Tanh
-	JNE  else_302
-	MOVQ $+0, BX
+else_308:
+	CMPQ         activation_function+0(AX), $const_Tanh
+	JNE          else_312
+	VMOVUPS      tanh_spline<>+0(SB), Z1
+	VMOVUPS      tanh_spline<>+64(SB), Z2
+	VMOVUPS      tanh_spline<>+128(SB), Z3
+	VMOVUPS      tanh_spline<>+192(SB), Z4
+	VMOVUPS      tanh_spline<>+256(SB), Z5
+	VMOVUPS      tanh_spline<>+320(SB), Z6
+	VMOVUPS      tanh_spline<>+384(SB), Z7
+	VMOVUPS      tanh_spline<>+448(SB), Z8
+	VBROADCASTSS constant_80000000<>+0(SB), Z9
+	VBROADCASTSS constant_7fffffff<>+0(SB), Z10
+	VBROADCASTSS constant_40f80000<>+0(SB), Z11
+	VBROADCASTSS constant_bf0637b0<>+0(SB), Z12
+	VBROADCASTSS constant_410205f2<>+0(SB), Z13
+	VBROADCASTSS constant_4b400000<>+0(SB), Z14
+	MOVQ         $+0, BX
 
-loop_303:
-	VMULPS           (CX)(BX*4), Z0, Z1
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z1, Z2
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z2, Z2
-	VREDUCEPS        $0x28, Z1, Z3
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z4
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z4, Z2
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z2
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z3, Z1
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z3, Z1
-	VMOVUPS          Z3, Z4
-	VFMADD231PS      Z1, Z2, Z4
-	VFMADD231PS      Z3, Z2, Z1
-	VDIVPS           Z1, Z4, Z1
-	VMOVUPS          Z1, (CX)(BX*4)
-	CMPQ             DX, $+0
-	JEQ              else_305
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z2
-	VFNMADD231PS     Z1, Z1, Z2
-	VMULPS           Z0, Z2, Z1
-	VMOVUPS          Z1, (DX)(BX*4)
+loop_313:
+	VMULPS       (CX)(BX*4), Z0, Z15
+	VANDPS       Z10, Z15, Z16
+	VMINPS       Z16, Z11, Z16
+	VMOVUPS      Z12, Z17
+	VFMADD213PS  Z13, Z16, Z17
+	VFMADD213PS  Z14, Z16, Z17
+	VMOVUPS      Z7, Z18
+	VPERMT2PS    Z8, Z17, Z18
+	VMOVUPS      Z5, Z19
+	VPERMT2PS    Z6, Z17, Z19
+	VFMADD213PS  Z19, Z16, Z18
+	VMOVUPS      Z3, Z19
+	VPERMT2PS    Z4, Z17, Z19
+	VFMADD213PS  Z19, Z16, Z18
+	VMOVUPS      Z1, Z19
+	VPERMT2PS    Z2, Z17, Z19
+	VFMADD213PS  Z19, Z16, Z18
+	VPTERNLOGD   $0x78, Z9, Z15, Z18
+	VMOVUPS      Z18, (CX)(BX*4)
+	CMPQ         DX, $+0
+	JEQ          else_315
+	VBROADCASTSS constant_3f800000<>+0(SB), Z15
+	VFNMADD231PS Z18, Z18, Z15
+	VMULPS       Z0, Z15, Z15
+	VMOVUPS      Z15, (DX)(BX*4)
 
-else_305:
+else_315:
 	ADDQ $+16, BX
 	CMPQ BX, activation_values+8(AX)
-	JLT  loop_303
-	JMP  end_289
+	JLT  loop_313
+	JMP  end_299
 
-else_302:
+else_312:
 	CMPQ activation_function+0(AX), $const_SiLU
-	JNE  else_306
+	JNE  else_316
 	MOVQ $+0, BX
 
-loop_307:
+loop_317:
 	VMULPS           (CX)(BX*4), Z0, Z1
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z2
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z2
@@ -13071,43 +11463,43 @@ loop_307:
 	VMULPS           Z1, Z2, Z1
 	VMOVUPS          Z1, (CX)(BX*4)
 	CMPQ             DX, $+0
-	JEQ              else_309
+	JEQ              else_319
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
 	VSUBPS           Z2, Z3, Z3
 	VFMADD231PS      Z1, Z3, Z2
 	VMULPS           Z0, Z2, Z1
 	VMOVUPS          Z1, (DX)(BX*4)
 
-else_309:
+else_319:
 	ADDQ $+16, BX
 	CMPQ BX, activation_values+8(AX)
-	JLT  loop_307
-	JMP  end_289
+	JLT  loop_317
+	JMP  end_299
 
-else_306:
+else_316:
 	CMPQ activation_function+0(AX), $const_Step
-	JNE  else_310
+	JNE  else_320
 	MOVQ $+0, BX
 
-loop_311:
+loop_321:
 	VMULPS       (CX)(BX*4), Z0, Z1
 	VBROADCASTSS constant_3f800000<>+0(SB), Z2
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z2, K1, Z1
 	VMOVUPS      Z1, (CX)(BX*4)
 	CMPQ         DX, $+0
-	JEQ          else_313
+	JEQ          else_323
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VMULPS       Z0, Z1, Z1
 	VMOVUPS      Z1, (DX)(BX*4)
 
-else_313:
+else_323:
 	ADDQ $+16, BX
 	CMPQ BX, activation_values+8(AX)
-	JLT  loop_311
+	JLT  loop_321
 
-else_310:
-end_289:
+else_320:
+end_299:
 	VZEROUPPER
 	RET
 
@@ -13118,22 +11510,22 @@ TEXT ·softmaxAVX512(SB), NOSPLIT, $0-8
 	MOVQ softmax_values+0(AX), CX
 	MOVQ $+0, DX
 
-loop_314:
+loop_324:
 	VMOVUPS (CX)(DX*4), Z0
 	VXORPS  Z1, Z1, Z1
 	MOVQ    DX, BX
 	MOVQ    $+0, SI
 
-loop_315:
+loop_325:
 	VMAXPS (CX)(BX*4), Z0, Z0
 	ADDQ   softmax_stride+0(AX), BX
 	ADDQ   $+1, SI
 	CMPQ   SI, softmax_rows+0(AX)
-	JLT    loop_315
+	JLT    loop_325
 	MOVQ   DX, BX
 	MOVQ   $+0, SI
 
-loop_316:
+loop_326:
 	VMOVUPS          (CX)(BX*4), Z2
 	VSUBPS           Z0, Z2, Z2
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z3
@@ -13153,22 +11545,22 @@ loop_316:
 	ADDQ             softmax_stride+0(AX), BX
 	ADDQ             $+1, SI
 	CMPQ             SI, softmax_rows+0(AX)
-	JLT              loop_316
+	JLT              loop_326
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z0
 	VDIVPS           Z1, Z0, Z0
 	MOVQ             DX, BX
 	MOVQ             $+0, SI
 
-loop_317:
+loop_327:
 	VMULPS  (CX)(BX*4), Z0, Z1
 	VMOVUPS Z1, (CX)(BX*4)
 	ADDQ    softmax_stride+0(AX), BX
 	ADDQ    $+1, SI
 	CMPQ    SI, softmax_rows+0(AX)
-	JLT     loop_317
+	JLT     loop_327
 	ADDQ    $+16, DX
 	CMPQ    DX, softmax_columns+0(AX)
-	JLT     loop_314
+	JLT     loop_324
 	VZEROUPPER
 	RET
 
@@ -13184,22 +11576,22 @@ TEXT ·softmaxGradientAVX512(SB), NOSPLIT, $0-8
 	MOVQ softmaxGradient_y+0(AX), BX
 	MOVQ $+0, SI
 
-loop_318:
+loop_328:
 	VXORPS Z0, Z0, Z0
 	MOVQ   SI, DI
 	MOVQ   $+0, R8
 
-loop_319:
+loop_329:
 	VMOVUPS     (BX)(DI*4), Z1
 	VFMADD231PS (DX)(DI*4), Z1, Z0
 	ADDQ        softmaxGradient_stride+0(AX), DI
 	ADDQ        $+1, R8
 	CMPQ        R8, softmaxGradient_rows+0(AX)
-	JLT         loop_319
+	JLT         loop_329
 	MOVQ        SI, DI
 	MOVQ        $+0, R8
 
-loop_320:
+loop_330:
 	VMOVUPS (DX)(DI*4), Z1
 	VSUBPS  Z0, Z1, Z1
 	VMULPS  (BX)(DI*4), Z1, Z1
@@ -13207,10 +11599,10 @@ loop_320:
 	ADDQ    softmaxGradient_stride+0(AX), DI
 	ADDQ    $+1, R8
 	CMPQ    R8, softmaxGradient_rows+0(AX)
-	JLT     loop_320
+	JLT     loop_330
 	ADDQ    $+16, SI
 	CMPQ    SI, softmaxGradient_columns+0(AX)
-	JLT     loop_318
+	JLT     loop_328
 	VZEROUPPER
 	RET
 
@@ -13224,12 +11616,12 @@ TEXT ·squaredErrorAVX512(SB), NOSPLIT, $0-8
 	VXORPS Z0, Z0, Z0
 	MOVQ   $+0, SI
 
-loop_321:
+loop_331:
 	VXORPS Z1, Z1, Z1
 	MOVQ   SI, DI
 	MOVQ   $+0, R8
 
-loop_322:
+loop_332:
 	VMOVUPS      (DX)(DI*4), Z2
 	VMOVUPS      (BX)(DI*4), Z3
 	VSUBPS       Z3, Z2, Z2
@@ -13238,10 +11630,10 @@ loop_322:
 	ADDQ         squaredError_stride+0(AX), DI
 	ADDQ         $+1, R8
 	CMPQ         R8, squaredError_rows+0(AX)
-	JLT          loop_322
+	JLT          loop_332
 	LEAQ         16(SI), DI
 	CMPQ         squaredError_columns+0(AX), DI
-	JGE          else_324
+	JGE          else_334
 	MOVQ         squaredError_columns+0(AX), DI
 	SUBQ         SI, DI
 	VMOVD        DI, X2
@@ -13250,11 +11642,11 @@ loop_322:
 	VMOVAPS.Z    Z1, K1, Z1
 	VMOVAPS      Z1, Z1
 
-else_324:
+else_334:
 	VADDPS     Z1, Z0, Z0
 	ADDQ       $+16, SI
 	CMPQ       SI, squaredError_columns+0(AX)
-	JLT        loop_321
+	JLT        loop_331
 	VSHUFF32X4 $0x4e, Z0, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
@@ -13295,12 +11687,12 @@ TEXT ·logLossAVX512(SB), NOSPLIT, $0-8
 	VXORPS Z0, Z0, Z0
 	MOVQ   $+0, SI
 
-loop_325:
+loop_335:
 	VXORPS Z1, Z1, Z1
 	MOVQ   SI, DI
 	MOVQ   $+0, R8
 
-loop_326:
+loop_336:
 	VMOVUPS          (DX)(DI*4), Z2
 	VMOVUPS          (BX)(DI*4), Z3
 	VSUBPS           Z3, Z2, Z4
@@ -13324,7 +11716,7 @@ loop_326:
 	VFMADD231PS.BCST constant_3f317218<>+0(SB), Z5, Z4
 	VFNMADD231PS     Z4, Z3, Z1
 	CMPB             logLoss_binary+0(AX), $0x00
-	JEQ              else_328
+	JEQ              else_338
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
 	VSUBPS           Z3, Z4, Z3
 	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
@@ -13348,14 +11740,14 @@ loop_326:
 	VFMADD231PS.BCST constant_3f317218<>+0(SB), Z4, Z2
 	VFNMADD231PS     Z2, Z3, Z1
 
-else_328:
+else_338:
 	ADDQ         logLoss_stride+0(AX), DI
 	ADDQ         $+1, R8
 	CMPQ         R8, logLoss_rows+0(AX)
-	JLT          loop_326
+	JLT          loop_336
 	LEAQ         16(SI), DI
 	CMPQ         logLoss_columns+0(AX), DI
-	JGE          else_330
+	JGE          else_340
 	MOVQ         logLoss_columns+0(AX), DI
 	SUBQ         SI, DI
 	VMOVD        DI, X2
@@ -13364,11 +11756,11 @@ else_328:
 	VMOVAPS.Z    Z1, K1, Z1
 	VMOVAPS      Z1, Z1
 
-else_330:
+else_340:
 	VADDPS     Z1, Z0, Z0
 	ADDQ       $+16, SI
 	CMPQ       SI, logLoss_columns+0(AX)
-	JLT        loop_325
+	JLT        loop_335
 	VSHUFF32X4 $0x4e, Z0, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
@@ -13408,7 +11800,7 @@ TEXT ·transpositionAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	MOVQ $+0, CX
 
-loop_331:
+loop_341:
 	MOVQ         transposition_count+0(AX), DX
 	MOVQ         $+16, BX
 	SUBQ         CX, DX
@@ -13419,7 +11811,7 @@ loop_331:
 	VPCMPGTD     lane_numbers<>+0(SB), Z0, K1
 	MOVQ         $+0, BX
 
-loop_332:
+loop_342:
 	MOVQ         transposition_columns+0(AX), SI
 	MOVQ         $+16, DI
 	SUBQ         BX, SI
@@ -13449,158 +11841,158 @@ loop_332:
 	MOVQ         transposition_src+0(AX), R8
 	LEAQ         (R8)(BX*4), R8
 	CMPQ         transposition_rows+0(AX), $+0
-	JEQ          else_334
+	JEQ          else_344
 	MOVQ         transposition_rows+0(AX), R9
 	MOVLQSX      (R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z0
 	CMPQ         DX, $+1
-	JEQ          enough_335
+	JEQ          enough_345
 	MOVLQSX      4(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z1
 	CMPQ         DX, $+2
-	JEQ          enough_335
+	JEQ          enough_345
 	MOVLQSX      8(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z2
 	CMPQ         DX, $+3
-	JEQ          enough_335
+	JEQ          enough_345
 	MOVLQSX      12(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z3
 	CMPQ         DX, $+4
-	JEQ          enough_335
+	JEQ          enough_345
 	MOVLQSX      16(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z4
 	CMPQ         DX, $+5
-	JEQ          enough_335
+	JEQ          enough_345
 	MOVLQSX      20(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z5
 	CMPQ         DX, $+6
-	JEQ          enough_335
+	JEQ          enough_345
 	MOVLQSX      24(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z6
 	CMPQ         DX, $+7
-	JEQ          enough_335
+	JEQ          enough_345
 	MOVLQSX      28(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z7
 	CMPQ         DX, $+8
-	JEQ          enough_335
+	JEQ          enough_345
 	MOVLQSX      32(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z8
 	CMPQ         DX, $+9
-	JEQ          enough_335
+	JEQ          enough_345
 	MOVLQSX      36(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z9
 	CMPQ         DX, $+10
-	JEQ          enough_335
+	JEQ          enough_345
 	MOVLQSX      40(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z10
 	CMPQ         DX, $+11
-	JEQ          enough_335
+	JEQ          enough_345
 	MOVLQSX      44(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z11
 	CMPQ         DX, $+12
-	JEQ          enough_335
+	JEQ          enough_345
 	MOVLQSX      48(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z12
 	CMPQ         DX, $+13
-	JEQ          enough_335
+	JEQ          enough_345
 	MOVLQSX      52(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z13
 	CMPQ         DX, $+14
-	JEQ          enough_335
+	JEQ          enough_345
 	MOVLQSX      56(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z14
 	CMPQ         DX, $+15
-	JEQ          enough_335
+	JEQ          enough_345
 	MOVLQSX      60(R9)(CX*4), R9
 	IMULQ        DI, R9
 	VMOVUPS.Z    (R8)(R9*1), K2, Z15
 
-enough_335:
-	JMP end_333
+enough_345:
+	JMP end_343
 
-else_334:
+else_344:
 	MOVQ      CX, R9
 	IMULQ     DI, R9
 	VMOVUPS.Z (R8)(R9*1), K2, Z0
 	ADDQ      DI, R9
 	CMPQ      DX, $+1
-	JEQ       enough_337
+	JEQ       enough_347
 	VMOVUPS.Z (R8)(R9*1), K2, Z1
 	ADDQ      DI, R9
 	CMPQ      DX, $+2
-	JEQ       enough_337
+	JEQ       enough_347
 	VMOVUPS.Z (R8)(R9*1), K2, Z2
 	ADDQ      DI, R9
 	CMPQ      DX, $+3
-	JEQ       enough_337
+	JEQ       enough_347
 	VMOVUPS.Z (R8)(R9*1), K2, Z3
 	ADDQ      DI, R9
 	CMPQ      DX, $+4
-	JEQ       enough_337
+	JEQ       enough_347
 	VMOVUPS.Z (R8)(R9*1), K2, Z4
 	ADDQ      DI, R9
 	CMPQ      DX, $+5
-	JEQ       enough_337
+	JEQ       enough_347
 	VMOVUPS.Z (R8)(R9*1), K2, Z5
 	ADDQ      DI, R9
 	CMPQ      DX, $+6
-	JEQ       enough_337
+	JEQ       enough_347
 	VMOVUPS.Z (R8)(R9*1), K2, Z6
 	ADDQ      DI, R9
 	CMPQ      DX, $+7
-	JEQ       enough_337
+	JEQ       enough_347
 	VMOVUPS.Z (R8)(R9*1), K2, Z7
 	ADDQ      DI, R9
 	CMPQ      DX, $+8
-	JEQ       enough_337
+	JEQ       enough_347
 	VMOVUPS.Z (R8)(R9*1), K2, Z8
 	ADDQ      DI, R9
 	CMPQ      DX, $+9
-	JEQ       enough_337
+	JEQ       enough_347
 	VMOVUPS.Z (R8)(R9*1), K2, Z9
 	ADDQ      DI, R9
 	CMPQ      DX, $+10
-	JEQ       enough_337
+	JEQ       enough_347
 	VMOVUPS.Z (R8)(R9*1), K2, Z10
 	ADDQ      DI, R9
 	CMPQ      DX, $+11
-	JEQ       enough_337
+	JEQ       enough_347
 	VMOVUPS.Z (R8)(R9*1), K2, Z11
 	ADDQ      DI, R9
 	CMPQ      DX, $+12
-	JEQ       enough_337
+	JEQ       enough_347
 	VMOVUPS.Z (R8)(R9*1), K2, Z12
 	ADDQ      DI, R9
 	CMPQ      DX, $+13
-	JEQ       enough_337
+	JEQ       enough_347
 	VMOVUPS.Z (R8)(R9*1), K2, Z13
 	ADDQ      DI, R9
 	CMPQ      DX, $+14
-	JEQ       enough_337
+	JEQ       enough_347
 	VMOVUPS.Z (R8)(R9*1), K2, Z14
 	ADDQ      DI, R9
 	CMPQ      DX, $+15
-	JEQ       enough_337
+	JEQ       enough_347
 	VMOVUPS.Z (R8)(R9*1), K2, Z15
 	ADDQ      DI, R9
 
-enough_337:
-end_333:
+enough_347:
+end_343:
 	VUNPCKLPS  Z1, Z0, Z16
 	VUNPCKHPS  Z1, Z0, Z0
 	VUNPCKLPS  Z3, Z2, Z1
@@ -13671,145 +12063,145 @@ end_333:
 	IMULQ      DI, R8
 	ADDQ       transposition_dst+0(AX), R8
 	CMPQ       DX, $+16
-	JGE        else_339
+	JGE        else_349
 	VMOVUPS    Z12, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+1
-	JEQ        enough_340
+	JEQ        enough_350
 	VMOVUPS    Z14, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+2
-	JEQ        enough_340
+	JEQ        enough_350
 	VMOVUPS    Z15, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+3
-	JEQ        enough_340
+	JEQ        enough_350
 	VMOVUPS    Z10, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+4
-	JEQ        enough_340
+	JEQ        enough_350
 	VMOVUPS    Z16, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+5
-	JEQ        enough_340
+	JEQ        enough_350
 	VMOVUPS    Z11, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+6
-	JEQ        enough_340
+	JEQ        enough_350
 	VMOVUPS    Z6, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+7
-	JEQ        enough_340
+	JEQ        enough_350
 	VMOVUPS    Z9, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+8
-	JEQ        enough_340
+	JEQ        enough_350
 	VMOVUPS    Z4, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+9
-	JEQ        enough_340
+	JEQ        enough_350
 	VMOVUPS    Z7, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+10
-	JEQ        enough_340
+	JEQ        enough_350
 	VMOVUPS    Z2, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+11
-	JEQ        enough_340
+	JEQ        enough_350
 	VMOVUPS    Z13, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+12
-	JEQ        enough_340
+	JEQ        enough_350
 	VMOVUPS    Z3, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+13
-	JEQ        enough_340
+	JEQ        enough_350
 	VMOVUPS    Z1, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+14
-	JEQ        enough_340
+	JEQ        enough_350
 	VMOVUPS    Z5, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+15
-	JEQ        enough_340
+	JEQ        enough_350
 	VMOVUPS    Z0, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 
-enough_340:
-	JMP end_338
+enough_350:
+	JMP end_348
 
-else_339:
+else_349:
 	VMOVUPS Z12, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+1
-	JEQ     enough_342
+	JEQ     enough_352
 	VMOVUPS Z14, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+2
-	JEQ     enough_342
+	JEQ     enough_352
 	VMOVUPS Z15, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+3
-	JEQ     enough_342
+	JEQ     enough_352
 	VMOVUPS Z10, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+4
-	JEQ     enough_342
+	JEQ     enough_352
 	VMOVUPS Z16, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+5
-	JEQ     enough_342
+	JEQ     enough_352
 	VMOVUPS Z11, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+6
-	JEQ     enough_342
+	JEQ     enough_352
 	VMOVUPS Z6, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+7
-	JEQ     enough_342
+	JEQ     enough_352
 	VMOVUPS Z9, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+8
-	JEQ     enough_342
+	JEQ     enough_352
 	VMOVUPS Z4, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+9
-	JEQ     enough_342
+	JEQ     enough_352
 	VMOVUPS Z7, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+10
-	JEQ     enough_342
+	JEQ     enough_352
 	VMOVUPS Z2, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+11
-	JEQ     enough_342
+	JEQ     enough_352
 	VMOVUPS Z13, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+12
-	JEQ     enough_342
+	JEQ     enough_352
 	VMOVUPS Z3, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+13
-	JEQ     enough_342
+	JEQ     enough_352
 	VMOVUPS Z1, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+14
-	JEQ     enough_342
+	JEQ     enough_352
 	VMOVUPS Z5, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+15
-	JEQ     enough_342
+	JEQ     enough_352
 	VMOVUPS Z0, (R8)(CX*4)
 	ADDQ    DI, R8
 
-enough_342:
-end_338:
+enough_352:
+end_348:
 	ADDQ $+16, BX
 	CMPQ BX, transposition_columns+0(AX)
-	JLT  loop_332
+	JLT  loop_342
 	ADDQ $+16, CX
 	CMPQ CX, transposition_count+0(AX)
-	JLT  loop_331
+	JLT  loop_341
 	VZEROUPPER
 	RET
 
@@ -13826,7 +12218,7 @@ TEXT ·dropoutAVX512(SB), NOSPLIT, $0-8
 	VPMULLD.BCST constant_7feb352d<>+0(SB), Z2, Z2
 	MOVQ         $+0, BX
 
-loop_343:
+loop_353:
 	VPSRLD       $0x0f, Z2, Z3
 	VXORPS       Z3, Z2, Z3
 	VPMULLD.BCST constant_846ca68b<>+0(SB), Z3, Z3
@@ -13840,7 +12232,7 @@ loop_343:
 	VPADDD.BCST  constant_feb352d0<>+0(SB), Z2, Z2
 	ADDQ         $+16, BX
 	CMPQ         BX, dropout_values+8(AX)
-	JLT          loop_343
+	JLT          loop_353
 	VZEROUPPER
 	RET
 
@@ -13866,7 +12258,7 @@ TEXT ·noiseAVX512(SB), NOSPLIT, $0-8
 	VPMULLD.BCST constant_7feb352d<>+0(SB), Z3, Z3
 	MOVQ         $+0, DX
 
-loop_344:
+loop_354:
 	VPSRLD       $0x0f, Z3, Z4
 	VXORPS       Z4, Z3, Z4
 	VPMULLD.BCST constant_846ca68b<>+0(SB), Z4, Z4
@@ -13880,7 +12272,7 @@ loop_344:
 	VPADDD.BCST  constant_feb352d0<>+0(SB), Z3, Z3
 	ADDQ         $+16, DX
 	CMPQ         DX, noise_values+8(AX)
-	JLT          loop_344
+	JLT          loop_354
 	VZEROUPPER
 	RET
 
@@ -13906,18 +12298,18 @@ TEXT ·sgdAVX512(SB), NOSPLIT, $0-8
 	MOVLQZX      sgd_Pull+0(AX), DI
 	MOVQ         $+0, R8
 
-loop_345:
+loop_355:
 	VMOVUPS     (DX)(R8*4), Z5
 	VMULPS      (BX)(R8*4), Z1, Z6
 	CMPQ        DI, $+0
-	JEQ         else_347
+	JEQ         else_357
 	VANDPS.BCST constant_80000000<>+0(SB), Z5, Z7
 	VXORPS      Z7, Z2, Z7
 	VCMPPS.BCST $0x04, constant_00000000<>+0(SB), Z5, K1
 	VMOVAPS.Z   Z7, K1, Z7
 	VADDPS      Z7, Z6, Z6
 
-else_347:
+else_357:
 	VMULPS      Z4, Z5, Z7
 	VFMADD231PS (CX)(R8*4), Z0, Z6
 	VADDPS.BCST constant_219392ef<>+0(SB), Z6, Z6
@@ -13925,17 +12317,17 @@ else_347:
 	VMOVUPS     Z6, (CX)(R8*4)
 	VFMADD231PS Z3, Z6, Z7
 	CMPQ        SI, $+0
-	JEQ         else_349
+	JEQ         else_359
 	VMULPS      (SI)(R8*4), Z7, Z7
 
-else_349:
+else_359:
 	VSUBPS      Z7, Z5, Z5
 	VADDPS.BCST constant_219392ef<>+0(SB), Z5, Z5
 	VSUBPS.BCST constant_219392ef<>+0(SB), Z5, Z5
 	VMOVUPS     Z5, (DX)(R8*4)
 	ADDQ        $+16, R8
 	CMPQ        R8, sgd_Weights+8(AX)
-	JLT         loop_345
+	JLT         loop_355
 	VZEROUPPER
 	RET
 
@@ -13963,18 +12355,18 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-8
 	MOVLQZX      adam_Pull+0(AX), R8
 	MOVQ         $+0, R9
 
-loop_350:
+loop_360:
 	VMOVUPS     (BX)(R9*4), Z8
 	VMULPS      (SI)(R9*4), Z4, Z9
 	CMPQ        R8, $+0
-	JEQ         else_352
+	JEQ         else_362
 	VANDPS.BCST constant_80000000<>+0(SB), Z8, Z10
 	VXORPS      Z10, Z5, Z10
 	VCMPPS.BCST $0x04, constant_00000000<>+0(SB), Z8, K1
 	VMOVAPS.Z   Z10, K1, Z10
 	VADDPS      Z10, Z9, Z9
 
-else_352:
+else_362:
 	VMULPS      Z7, Z8, Z10
 	VMOVUPS     (CX)(R9*4), Z11
 	VSUBPS      Z9, Z11, Z11
@@ -13991,17 +12383,17 @@ else_352:
 	VMULPS      Z9, Z11, Z9
 	VFMADD231PS Z6, Z9, Z10
 	CMPQ        DI, $+0
-	JEQ         else_354
+	JEQ         else_364
 	VMULPS      (DI)(R9*4), Z10, Z10
 
-else_354:
+else_364:
 	VSUBPS      Z10, Z8, Z8
 	VADDPS.BCST constant_219392ef<>+0(SB), Z8, Z8
 	VSUBPS.BCST constant_219392ef<>+0(SB), Z8, Z8
 	VMOVUPS     Z8, (BX)(R9*4)
 	ADDQ        $+16, R9
 	CMPQ        R9, adam_Weights+8(AX)
-	JLT         loop_350
+	JLT         loop_360
 	VZEROUPPER
 	RET
 
@@ -14023,27 +12415,27 @@ TEXT ·elementwiseAVX512(SB), NOSPLIT, $0-8
 	SHLQ $0x02, R8
 	MOVQ $+0, R9
 
-loop_355:
+loop_365:
 	MOVQ $+0, R10
 
-loop_356:
+loop_366:
 	VMOVUPS (DX)(R10*4), Z0
 	VMULPS  (BX)(R10*4), Z0, Z0
 	CMPB    elementwise_add+0(AX), $0x00
-	JEQ     else_358
+	JEQ     else_368
 	VADDPS  (CX)(R10*4), Z0, Z0
 
-else_358:
+else_368:
 	VMOVUPS Z0, (CX)(R10*4)
 	ADDQ    $+16, R10
 	CMPQ    R10, elementwise_columns+0(AX)
-	JLT     loop_356
+	JLT     loop_366
 	ADDQ    SI, CX
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	ADDQ    $+1, R9
 	CMPQ    R9, elementwise_rows+0(AX)
-	JLT     loop_355
+	JLT     loop_365
 	VZEROUPPER
 	RET
 
@@ -14052,10 +12444,10 @@ else_358:
 TEXT ·rowDotsAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	CMPQ rowDots_b+Matrix_Rows+0(AX), $+2
-	JLE  else_360
+	JLE  else_370
 	MOVQ $+0, CX
 
-loop_361:
+loop_371:
 	LEAQ         1(CX), DX
 	CMPQ         DX, rowDots_b+Matrix_Rows+0(AX)
 	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), DX
@@ -14091,7 +12483,7 @@ loop_361:
 	VPCMPGTD     lane_numbers<>+0(SB), Z0, K1
 	MOVQ         $+0, R8
 
-loop_362:
+loop_372:
 	LEAQ    1(R8), R9
 	CMPQ    R9, rowDots_a+Matrix_Rows+0(AX)
 	CMOVQGT rowDots_a+Matrix_Rows+0(AX), R9
@@ -14118,9 +12510,9 @@ loop_362:
 	MOVQ    rowDots_columns+0(AX), R12
 	ANDQ    $-16, R12
 	CMPQ    R12, $+0
-	JEQ     else_364
+	JEQ     else_374
 
-loop_365:
+loop_375:
 	VMOVUPS     (R9)(R11*4), Z8
 	VMOVUPS     (R10)(R11*4), Z9
 	VMOVUPS     (DX)(R11*4), Z10
@@ -14137,11 +12529,11 @@ loop_365:
 	VFMADD231PS Z10, Z9, Z7
 	ADDQ        $+16, R11
 	CMPQ        R11, R12
-	JLT         loop_365
+	JLT         loop_375
 
-else_364:
+else_374:
 	CMPQ         R11, rowDots_columns+0(AX)
-	JGE          else_367
+	JGE          else_377
 	MOVQ         rowDots_columns+0(AX), R12
 	SUBQ         R11, R12
 	VMOVD        R12, X8
@@ -14162,7 +12554,7 @@ else_364:
 	VFMADD231PS  Z10, Z8, Z3
 	VFMADD231PS  Z10, Z9, Z7
 
-else_367:
+else_377:
 	VUNPCKLPS  Z1, Z0, Z8
 	VUNPCKHPS  Z1, Z0, Z0
 	VADDPS     Z0, Z8, Z0
@@ -14204,41 +12596,41 @@ else_367:
 	VPERMILPS  $0xe4, Z0, Z0
 	VMOVAPS.Z  Z0, K1, Z0
 	CMPB       rowDots_add+0(AX), $0x00
-	JEQ        else_370
+	JEQ        else_380
 	VADDPS     (R9)(CX*4), X0, X0
 
-else_370:
+else_380:
 	VMOVUPS   X0, (R9)(CX*4)
 	MOVQ      rowDots_c+Matrix_Stride+0(AX), R11
 	LEAQ      (R9)(R11*4), R9
 	CMPQ      R10, $+1
-	JEQ       enough_368
+	JEQ       enough_378
 	VPERMILPS $0xe4, Z1, Z0
 	VMOVAPS.Z Z0, K1, Z0
 	CMPB      rowDots_add+0(AX), $0x00
-	JEQ       else_372
+	JEQ       else_382
 	VADDPS    (R9)(CX*4), X0, X0
 
-else_372:
+else_382:
 	VMOVUPS X0, (R9)(CX*4)
 	MOVQ    rowDots_c+Matrix_Stride+0(AX), R10
 	LEAQ    (R9)(R10*4), R9
 
-enough_368:
+enough_378:
 	ADDQ $+2, R8
 	CMPQ R8, rowDots_a+Matrix_Rows+0(AX)
-	JLT  loop_362
+	JLT  loop_372
 	ADDQ $+4, CX
 	CMPQ CX, rowDots_b+Matrix_Rows+0(AX)
-	JLT  loop_361
-	JMP  end_359
+	JLT  loop_371
+	JMP  end_369
 
-else_360:
+else_370:
 	CMPQ rowDots_b+Matrix_Rows+0(AX), $+1
-	JLE  else_373
+	JLE  else_383
 	MOVQ $+0, CX
 
-loop_374:
+loop_384:
 	LEAQ         1(CX), DX
 	CMPQ         DX, rowDots_b+Matrix_Rows+0(AX)
 	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), DX
@@ -14260,7 +12652,7 @@ loop_374:
 	VPCMPGTD     lane_numbers<>+0(SB), Z0, K1
 	MOVQ         $+0, SI
 
-loop_375:
+loop_385:
 	LEAQ    1(SI), DI
 	CMPQ    DI, rowDots_a+Matrix_Rows+0(AX)
 	CMOVQGT rowDots_a+Matrix_Rows+0(AX), DI
@@ -14301,9 +12693,9 @@ loop_375:
 	MOVQ    rowDots_columns+0(AX), R12
 	ANDQ    $-16, R12
 	CMPQ    R12, $+0
-	JEQ     else_377
+	JEQ     else_387
 
-loop_378:
+loop_388:
 	VMOVUPS     (DI)(R11*4), Z8
 	VMOVUPS     (R8)(R11*4), Z9
 	VMOVUPS     (R9)(R11*4), Z10
@@ -14320,11 +12712,11 @@ loop_378:
 	VFMADD231PS Z12, Z11, Z7
 	ADDQ        $+16, R11
 	CMPQ        R11, R12
-	JLT         loop_378
+	JLT         loop_388
 
-else_377:
+else_387:
 	CMPQ         R11, rowDots_columns+0(AX)
-	JGE          else_380
+	JGE          else_390
 	MOVQ         rowDots_columns+0(AX), R12
 	SUBQ         R11, R12
 	VMOVD        R12, X8
@@ -14345,7 +12737,7 @@ else_377:
 	VFMADD231PS  Z12, Z10, Z5
 	VFMADD231PS  Z12, Z11, Z7
 
-else_380:
+else_390:
 	VUNPCKLPS  Z1, Z0, Z8
 	VUNPCKHPS  Z1, Z0, Z0
 	VADDPS     Z0, Z8, Z0
@@ -14387,63 +12779,63 @@ else_380:
 	VPERMILPS  $0xe4, Z0, Z2
 	VMOVAPS.Z  Z2, K1, Z2
 	CMPB       rowDots_add+0(AX), $0x00
-	JEQ        else_383
+	JEQ        else_393
 	VADDPS     (DI)(CX*4), X2, X2
 
-else_383:
+else_393:
 	VMOVUPS   X2, (DI)(CX*4)
 	MOVQ      rowDots_c+Matrix_Stride+0(AX), R9
 	LEAQ      (DI)(R9*4), DI
 	CMPQ      R8, $+1
-	JEQ       enough_381
+	JEQ       enough_391
 	VPERMILPS $0x0e, Z0, Z0
 	VMOVAPS.Z Z0, K1, Z0
 	CMPB      rowDots_add+0(AX), $0x00
-	JEQ       else_385
+	JEQ       else_395
 	VADDPS    (DI)(CX*4), X0, X0
 
-else_385:
+else_395:
 	VMOVUPS   X0, (DI)(CX*4)
 	MOVQ      rowDots_c+Matrix_Stride+0(AX), R9
 	LEAQ      (DI)(R9*4), DI
 	CMPQ      R8, $+2
-	JEQ       enough_381
+	JEQ       enough_391
 	VPERMILPS $0xe4, Z1, Z0
 	VMOVAPS.Z Z0, K1, Z0
 	CMPB      rowDots_add+0(AX), $0x00
-	JEQ       else_387
+	JEQ       else_397
 	VADDPS    (DI)(CX*4), X0, X0
 
-else_387:
+else_397:
 	VMOVUPS   X0, (DI)(CX*4)
 	MOVQ      rowDots_c+Matrix_Stride+0(AX), R9
 	LEAQ      (DI)(R9*4), DI
 	CMPQ      R8, $+3
-	JEQ       enough_381
+	JEQ       enough_391
 	VPERMILPS $0x0e, Z1, Z0
 	VMOVAPS.Z Z0, K1, Z0
 	CMPB      rowDots_add+0(AX), $0x00
-	JEQ       else_389
+	JEQ       else_399
 	VADDPS    (DI)(CX*4), X0, X0
 
-else_389:
+else_399:
 	VMOVUPS X0, (DI)(CX*4)
 	MOVQ    rowDots_c+Matrix_Stride+0(AX), R8
 	LEAQ    (DI)(R8*4), DI
 
-enough_381:
+enough_391:
 	ADDQ $+4, SI
 	CMPQ SI, rowDots_a+Matrix_Rows+0(AX)
-	JLT  loop_375
+	JLT  loop_385
 	ADDQ $+2, CX
 	CMPQ CX, rowDots_b+Matrix_Rows+0(AX)
-	JLT  loop_374
-	JMP  end_359
+	JLT  loop_384
+	JMP  end_369
 
-else_373:
+else_383:
 	MOVQ $+0, CX
 
-loop_391:
+loop_401:
 	LEAQ         1(CX), DX
 	CMPQ         DX, rowDots_b+Matrix_Rows+0(AX)
 	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), DX
@@ -14458,7 +12850,7 @@ loop_391:
 	VPCMPGTD     lane_numbers<>+0(SB), Z0, K1
 	MOVQ         $+0, BX
 
-loop_392:
+loop_402:
 	LEAQ    1(BX), SI
 	CMPQ    SI, rowDots_a+Matrix_Rows+0(AX)
 	CMOVQGT rowDots_a+Matrix_Rows+0(AX), SI
@@ -14495,9 +12887,9 @@ loop_392:
 	MOVQ    rowDots_columns+0(AX), R11
 	ANDQ    $-16, R11
 	CMPQ    R11, $+0
-	JEQ     else_394
+	JEQ     else_404
 
-loop_395:
+loop_405:
 	VMOVUPS     (SI)(R10*4), Z4
 	VMOVUPS     (DI)(R10*4), Z5
 	VMOVUPS     (R8)(R10*4), Z6
@@ -14509,11 +12901,11 @@ loop_395:
 	VFMADD231PS Z8, Z7, Z3
 	ADDQ        $+16, R10
 	CMPQ        R10, R11
-	JLT         loop_395
+	JLT         loop_405
 
-else_394:
+else_404:
 	CMPQ         R10, rowDots_columns+0(AX)
-	JGE          else_397
+	JGE          else_407
 	MOVQ         rowDots_columns+0(AX), R11
 	SUBQ         R10, R11
 	VMOVD        R11, X4
@@ -14529,7 +12921,7 @@ else_394:
 	VFMADD231PS  Z8, Z6, Z2
 	VFMADD231PS  Z8, Z7, Z3
 
-else_397:
+else_407:
 	VUNPCKLPS  Z1, Z0, Z4
 	VUNPCKHPS  Z1, Z0, Z0
 	VADDPS     Z0, Z4, Z0
@@ -14558,59 +12950,59 @@ else_397:
 	VPERMILPS  $0xe4, Z0, Z1
 	VMOVAPS.Z  Z1, K1, Z1
 	CMPB       rowDots_add+0(AX), $0x00
-	JEQ        else_400
+	JEQ        else_410
 	VADDPS     (SI)(CX*4), X1, X1
 
-else_400:
+else_410:
 	VMOVUPS   X1, (SI)(CX*4)
 	MOVQ      rowDots_c+Matrix_Stride+0(AX), R8
 	LEAQ      (SI)(R8*4), SI
 	CMPQ      DI, $+1
-	JEQ       enough_398
+	JEQ       enough_408
 	VPERMILPS $0x39, Z0, Z1
 	VMOVAPS.Z Z1, K1, Z1
 	CMPB      rowDots_add+0(AX), $0x00
-	JEQ       else_402
+	JEQ       else_412
 	VADDPS    (SI)(CX*4), X1, X1
 
-else_402:
+else_412:
 	VMOVUPS   X1, (SI)(CX*4)
 	MOVQ      rowDots_c+Matrix_Stride+0(AX), R8
 	LEAQ      (SI)(R8*4), SI
 	CMPQ      DI, $+2
-	JEQ       enough_398
+	JEQ       enough_408
 	VPERMILPS $0x0e, Z0, Z1
 	VMOVAPS.Z Z1, K1, Z1
 	CMPB      rowDots_add+0(AX), $0x00
-	JEQ       else_404
+	JEQ       else_414
 	VADDPS    (SI)(CX*4), X1, X1
 
-else_404:
+else_414:
 	VMOVUPS   X1, (SI)(CX*4)
 	MOVQ      rowDots_c+Matrix_Stride+0(AX), R8
 	LEAQ      (SI)(R8*4), SI
 	CMPQ      DI, $+3
-	JEQ       enough_398
+	JEQ       enough_408
 	VPERMILPS $0x03, Z0, Z0
 	VMOVAPS.Z Z0, K1, Z0
 	CMPB      rowDots_add+0(AX), $0x00
-	JEQ       else_406
+	JEQ       else_416
 	VADDPS    (SI)(CX*4), X0, X0
 
-else_406:
+else_416:
 	VMOVUPS X0, (SI)(CX*4)
 	MOVQ    rowDots_c+Matrix_Stride+0(AX), DI
 	LEAQ    (SI)(DI*4), SI
 
-enough_398:
+enough_408:
 	ADDQ $+4, BX
 	CMPQ BX, rowDots_a+Matrix_Rows+0(AX)
-	JLT  loop_392
+	JLT  loop_402
 	ADDQ $+1, CX
 	CMPQ CX, rowDots_b+Matrix_Rows+0(AX)
-	JLT  loop_391
+	JLT  loop_401
 
-end_359:
+end_369:
 	VZEROUPPER
 	RET
 
@@ -14627,27 +13019,27 @@ TEXT ·rowScalingAVX512(SB), NOSPLIT, $0-8
 	SHLQ $0x02, R8
 	MOVQ $+0, R9
 
-loop_407:
+loop_417:
 	CMPQ   DI, $+0
-	JEQ    else_409
+	JEQ    else_419
 	VXORPS Z0, Z0, Z0
 	MOVQ   $+0, R10
 	MOVQ   rowScaling_columns+0(AX), R11
 	ANDQ   $-16, R11
 	CMPQ   R11, $+0
-	JEQ    else_411
+	JEQ    else_421
 
-loop_412:
+loop_422:
 	VMOVUPS     (DX)(R10*4), Z1
 	VMOVUPS     (BX)(R10*4), Z2
 	VFMADD231PS Z2, Z1, Z0
 	ADDQ        $+16, R10
 	CMPQ        R10, R11
-	JLT         loop_412
+	JLT         loop_422
 
-else_411:
+else_421:
 	CMPQ         R10, rowScaling_columns+0(AX)
-	JGE          else_414
+	JGE          else_424
 	MOVQ         rowScaling_columns+0(AX), R11
 	SUBQ         R10, R11
 	VMOVD        R11, X1
@@ -14657,7 +13049,7 @@ else_411:
 	VMOVUPS.Z    (BX)(R10*4), K1, Z2
 	VFMADD231PS  Z2, Z1, Z0
 
-else_414:
+else_424:
 	VSHUFF32X4 $0x4e, Z0, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
@@ -14669,22 +13061,22 @@ else_414:
 	VADDSS     (DI)(R9*4), X0, X0
 	VMOVSS     X0, (DI)(R9*4)
 
-else_409:
+else_419:
 	VBROADCASTSS (SI)(R9*4), Z0
 	MOVQ         $+0, R10
 
-loop_415:
+loop_425:
 	VMULPS  (DX)(R10*4), Z0, Z1
 	VMOVUPS Z1, (CX)(R10*4)
 	ADDQ    $+16, R10
 	CMPQ    R10, rowScaling_columns+0(AX)
-	JLT     loop_415
+	JLT     loop_425
 	ADDQ    R8, CX
 	ADDQ    R8, DX
 	ADDQ    R8, BX
 	ADDQ    $+1, R9
 	CMPQ    R9, rowScaling_rows+0(AX)
-	JLT     loop_407
+	JLT     loop_417
 	VZEROUPPER
 	RET
 
@@ -14696,22 +13088,22 @@ TEXT ·runningSumAVX512(SB), NOSPLIT, $0-8
 	MOVQ runningSum_src+0(AX), DX
 	MOVQ $+0, BX
 
-loop_416:
+loop_426:
 	VXORPS Z0, Z0, Z0
 	MOVQ   runningSum_first+0(AX), SI
 	ADDQ   BX, SI
 	MOVQ   $+0, DI
 
-loop_417:
+loop_427:
 	VADDPS  (DX)(SI*4), Z0, Z0
 	VMOVUPS Z0, (CX)(SI*4)
 	ADDQ    runningSum_stride+0(AX), SI
 	ADDQ    $+1, DI
 	CMPQ    DI, runningSum_rows+0(AX)
-	JLT     loop_417
+	JLT     loop_427
 	ADDQ    $+16, BX
 	CMPQ    BX, runningSum_columns+0(AX)
-	JLT     loop_416
+	JLT     loop_426
 	VZEROUPPER
 	RET
 
@@ -14730,7 +13122,7 @@ TEXT ·lookupAVX512(SB), NOSPLIT, $0-8
 	VBROADCASTSS lookup_last+0(AX), X1
 	MOVQ         $+0, R8
 
-loop_418:
+loop_428:
 	VBROADCASTSS (BX)(R8*4), X2
 	VMAXPS       X0, X2, X2
 	VMINPS       X1, X2, X2
@@ -14747,7 +13139,7 @@ loop_418:
 	ADDQ         SI, CX
 	ADDQ         $+1, R8
 	CMPQ         R8, lookup_positions+8(AX)
-	JLT          loop_418
+	JLT          loop_428
 	VZEROUPPER
 	RET
 
@@ -14766,7 +13158,7 @@ TEXT ·lookupGradientAVX512(SB), NOSPLIT, $0-8
 	VBROADCASTSS lookupGradient_last+0(AX), X1
 	MOVQ         $+0, R8
 
-loop_419:
+loop_429:
 	VBROADCASTSS (BX)(R8*4), X2
 	VMAXPS       X0, X2, X2
 	VMINPS       X1, X2, X2
@@ -14785,7 +13177,7 @@ loop_419:
 	ADDQ         SI, CX
 	ADDQ         $+1, R8
 	CMPQ         R8, lookupGradient_positions+8(AX)
-	JLT          loop_419
+	JLT          loop_429
 	VZEROUPPER
 	RET
 
@@ -14838,7 +13230,7 @@ TEXT ·splitsAVX512(SB), NOSPLIT, $0-8
 	VXORPS       Z5, Z5, Z5
 	MOVQ         $+0, R10
 
-loop_420:
+loop_430:
 	MOVL         (BX)(R10*4), R11
 	CMPQ         R11, DI
 	CMOVQGT      DI, R11
@@ -14856,7 +13248,7 @@ loop_420:
 	VADDPS       Z8, Z5, K1, Z5
 	ADDQ         $+1, R10
 	CMPQ         R10, splits_Rows+8(AX)
-	JLT          loop_420
+	JLT          loop_430
 	VMOVUPS      Z0, SplitTry_Gradient+0(R8)
 	VMOVUPS      Z4, SplitTry_Curvature+0(R8)
 	VBROADCASTSS splits_L2+0(AX), Z2
@@ -14911,15 +13303,15 @@ TEXT ·chainForwardAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS.Z    (CX), K1, Z0
 	MOVQ         $+0, BX
 
-loop_421:
+loop_431:
 	MOVQ CX, link_input+0(DX)
 	MOVQ $+0, SI
 
-loop_422:
+loop_432:
 	MOVQ    link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ    SI, DI
 	CMPQ    DI, $+17
-	JGE     else_424
+	JGE     else_434
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -14929,17 +13321,17 @@ loop_422:
 	IMULQ   R8, R9
 	VMOVUPS (DI)(R9*1), Z1
 	CMPQ    link_inputs+0(DX), $+16
-	JLE     else_426
+	JLE     else_436
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_428
+	JLE     else_438
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_429:
+loop_439:
 	VBROADCASTSS (CX)(R9*4), Z5
 	VFMADD231PS  (DI), Z5, Z1
 	ADDQ         R8, DI
@@ -14954,39 +13346,39 @@ loop_429:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_429
+	JLT          loop_439
 	VADDPS       Z3, Z1, Z1
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 
-else_428:
+else_438:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_431
+	JGE  else_441
 
-loop_432:
+loop_442:
 	VBROADCASTSS (CX)(R9*4), Z2
 	VFMADD231PS  (DI), Z2, Z1
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_432
+	JLT          loop_442
 
-else_431:
-	JMP end_425
+else_441:
+	JMP end_435
 
-else_426:
+else_436:
 	CMPQ   link_Layer+Layer_Nodes+0(DX), $+16
-	JLE    else_433
+	JLE    else_443
 	MOVQ   $+0, R9
 	CMPQ   link_inputs+0(DX), $+3
-	JLE    else_435
+	JLE    else_445
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	MOVQ   link_inputs+0(DX), R10
 	SUBQ   $+3, R10
 
-loop_436:
+loop_446:
 	VBROADCASTSS (CX)(R9*4), Z5
 	VFMADD231PS  (DI), Z5, Z1
 	ADDQ         R8, DI
@@ -15001,38 +13393,38 @@ loop_436:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_436
+	JLT          loop_446
 	VADDPS       Z3, Z1, Z1
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 
-else_435:
+else_445:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_438
+	JGE  else_448
 
-loop_439:
+loop_449:
 	VBROADCASTSS (CX)(R9*4), Z2
 	VFMADD231PS  (DI), Z2, Z1
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_439
+	JLT          loop_449
 
-else_438:
-	JMP end_425
+else_448:
+	JMP end_435
 
-else_433:
+else_443:
 	LEAQ   lane_numbers<>+0(SB), R9
 	MOVQ   $+0, R10
 	CMPQ   link_inputs+0(DX), $+3
-	JLE    else_442
+	JLE    else_452
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	MOVQ   link_inputs+0(DX), R11
 	SUBQ   $+3, R11
 
-loop_443:
+loop_453:
 	VBROADCASTSS (R9)(R10*4), Z5
 	VPERMPS      Z0, Z5, Z5
 	VFMADD231PS  (DI), Z5, Z1
@@ -15051,52 +13443,52 @@ loop_443:
 	ADDQ         R8, DI
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_443
+	JLT          loop_453
 	VADDPS       Z3, Z1, Z1
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 
-else_442:
+else_452:
 	CMPQ R10, link_inputs+0(DX)
-	JGE  else_445
+	JGE  else_455
 
-loop_446:
+loop_456:
 	VBROADCASTSS (R9)(R10*4), Z2
 	VPERMPS      Z0, Z2, Z2
 	VFMADD231PS  (DI), Z2, Z1
 	ADDQ         R8, DI
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(DX)
-	JLT          loop_446
+	JLT          loop_456
 
-else_445:
-end_425:
+else_455:
+end_435:
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_448
+	JEQ    else_458
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Z1, Z1
 
-else_448:
+else_458:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_450
+	JNE     else_460
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z1, (DI)(SI*4)
 	VMOVAPS Z1, Z0
-	JMP     end_449
+	JMP     end_459
 
-else_450:
+else_460:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_451
+	JNE     else_461
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z1, Z0, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, (DI)(SI*4)
 	VMOVAPS Z0, Z0
-	JMP     end_449
+	JMP     end_459
 
-else_451:
+else_461:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_452
+	JNE              else_462
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z1
@@ -15112,31 +13504,50 @@ else_451:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_449
+	JMP              end_459
 
-else_452:
-	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_453
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z1, Z0
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
-	VREDUCEPS        $0x28, Z1, Z2
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z3
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z3, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z1
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z1
-	VMOVUPS          Z2, Z3
-	VFMADD231PS      Z1, Z0, Z3
-	VFMADD231PS      Z2, Z0, Z1
-	VDIVPS           Z1, Z3, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, (DI)(SI*4)
-	VMOVAPS          Z0, Z0
-	JMP              end_449
+else_462:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
+	JNE          else_463
+	VMOVUPS      tanh_spline<>+0(SB), Z0
+	VMOVUPS      tanh_spline<>+64(SB), Z2
+	VMOVUPS      tanh_spline<>+128(SB), Z3
+	VMOVUPS      tanh_spline<>+192(SB), Z4
+	VMOVUPS      tanh_spline<>+256(SB), Z5
+	VMOVUPS      tanh_spline<>+320(SB), Z7
+	VMOVUPS      tanh_spline<>+384(SB), Z8
+	VMOVUPS      tanh_spline<>+448(SB), Z9
+	VBROADCASTSS constant_80000000<>+0(SB), Z10
+	VBROADCASTSS constant_7fffffff<>+0(SB), Z11
+	VBROADCASTSS constant_40f80000<>+0(SB), Z12
+	VBROADCASTSS constant_bf0637b0<>+0(SB), Z13
+	VBROADCASTSS constant_410205f2<>+0(SB), Z14
+	VBROADCASTSS constant_4b400000<>+0(SB), Z15
+	VANDPS       Z11, Z1, Z11
+	VMINPS       Z11, Z12, Z11
+	VMOVUPS      Z13, Z12
+	VFMADD213PS  Z14, Z11, Z12
+	VFMADD213PS  Z15, Z11, Z12
+	VMOVUPS      Z8, Z8
+	VPERMT2PS    Z9, Z12, Z8
+	VMOVUPS      Z5, Z5
+	VPERMT2PS    Z7, Z12, Z5
+	VFMADD213PS  Z5, Z11, Z8
+	VMOVUPS      Z3, Z3
+	VPERMT2PS    Z4, Z12, Z3
+	VFMADD213PS  Z3, Z11, Z8
+	VMOVUPS      Z0, Z0
+	VPERMT2PS    Z2, Z12, Z0
+	VFMADD213PS  Z0, Z11, Z8
+	VPTERNLOGD   $0x78, Z10, Z1, Z8
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z8, (DI)(SI*4)
+	VMOVAPS      Z8, Z0
+	JMP          end_459
 
-else_453:
+else_463:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_454
+	JNE              else_464
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z2
@@ -15155,11 +13566,11 @@ else_453:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_449
+	JMP              end_459
 
-else_454:
+else_464:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_455
+	JNE          else_465
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -15167,14 +13578,14 @@ else_454:
 	VMOVUPS      Z0, (DI)(SI*4)
 	VMOVAPS      Z0, Z0
 
-else_455:
-end_449:
+else_465:
+end_459:
 	ADDQ $+16, SI
-	JMP  end_423
+	JMP  end_433
 
-else_424:
+else_434:
 	CMPQ    DI, $+49
-	JGE     else_456
+	JGE     else_466
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -15187,7 +13598,7 @@ else_424:
 	VMOVUPS 64(DI)(R9*1), Z2
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_458
+	JLE     else_468
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
@@ -15197,7 +13608,7 @@ else_424:
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_459:
+loop_469:
 	VBROADCASTSS (CX)(R9*4), Z10
 	VFMADD231PS  (DI), Z10, Z1
 	VFMADD231PS  64(DI), Z10, Z2
@@ -15216,7 +13627,7 @@ loop_459:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_459
+	JLT          loop_469
 	VADDPS       Z5, Z1, Z1
 	VADDPS       Z7, Z2, Z2
 	VADDPS       Z8, Z3, Z3
@@ -15224,41 +13635,41 @@ loop_459:
 	VADDPS       Z3, Z1, Z1
 	VADDPS       Z4, Z2, Z2
 
-else_458:
+else_468:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_461
+	JGE  else_471
 
-loop_462:
+loop_472:
 	VBROADCASTSS (CX)(R9*4), Z3
 	VFMADD231PS  (DI), Z3, Z1
 	VFMADD231PS  64(DI), Z3, Z2
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_462
+	JLT          loop_472
 
-else_461:
+else_471:
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_464
+	JEQ    else_474
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Z1, Z1
 	MOVQ   link_gains+0(DX), DI
 	VMULPS 64(DI)(SI*4), Z2, Z2
 
-else_464:
+else_474:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_466
+	JNE     else_476
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z1, (DI)(SI*4)
 	VMOVAPS Z1, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z2, 64(DI)(SI*4)
 	VMOVAPS Z2, Z0
-	JMP     end_465
+	JMP     end_475
 
-else_466:
+else_476:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_467
+	JNE     else_477
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z1, Z0, Z0
 	MOVQ    link_values+0(DX), DI
@@ -15269,11 +13680,11 @@ else_466:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 64(DI)(SI*4)
 	VMOVAPS Z0, Z0
-	JMP     end_465
+	JMP     end_475
 
-else_467:
+else_477:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_468
+	JNE              else_478
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z1
@@ -15304,46 +13715,70 @@ else_467:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_465
+	JMP              end_475
 
-else_468:
-	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_469
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z1, Z0
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
-	VREDUCEPS        $0x28, Z1, Z3
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z4
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z4, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z3, Z1
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z3, Z1
-	VMOVUPS          Z3, Z4
-	VFMADD231PS      Z1, Z0, Z4
-	VFMADD231PS      Z3, Z0, Z1
-	VDIVPS           Z1, Z4, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, (DI)(SI*4)
-	VMOVAPS          Z0, Z0
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z0
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
-	VREDUCEPS        $0x28, Z2, Z1
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z3
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z3, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
-	VMOVUPS          Z1, Z3
-	VFMADD231PS      Z2, Z0, Z3
-	VFMADD231PS      Z1, Z0, Z2
-	VDIVPS           Z2, Z3, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 64(DI)(SI*4)
-	VMOVAPS          Z0, Z0
-	JMP              end_465
+else_478:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
+	JNE          else_479
+	VMOVUPS      tanh_spline<>+0(SB), Z3
+	VMOVUPS      tanh_spline<>+64(SB), Z4
+	VMOVUPS      tanh_spline<>+128(SB), Z5
+	VMOVUPS      tanh_spline<>+192(SB), Z7
+	VMOVUPS      tanh_spline<>+256(SB), Z8
+	VMOVUPS      tanh_spline<>+320(SB), Z9
+	VMOVUPS      tanh_spline<>+384(SB), Z10
+	VMOVUPS      tanh_spline<>+448(SB), Z11
+	VBROADCASTSS constant_80000000<>+0(SB), Z12
+	VBROADCASTSS constant_7fffffff<>+0(SB), Z13
+	VBROADCASTSS constant_40f80000<>+0(SB), Z14
+	VBROADCASTSS constant_bf0637b0<>+0(SB), Z15
+	VBROADCASTSS constant_410205f2<>+0(SB), Z16
+	VBROADCASTSS constant_4b400000<>+0(SB), Z17
+	VANDPS       Z13, Z1, Z0
+	VMINPS       Z0, Z14, Z0
+	VMOVUPS      Z15, Z18
+	VFMADD213PS  Z16, Z0, Z18
+	VFMADD213PS  Z17, Z0, Z18
+	VMOVUPS      Z10, Z19
+	VPERMT2PS    Z11, Z18, Z19
+	VMOVUPS      Z8, Z20
+	VPERMT2PS    Z9, Z18, Z20
+	VFMADD213PS  Z20, Z0, Z19
+	VMOVUPS      Z5, Z20
+	VPERMT2PS    Z7, Z18, Z20
+	VFMADD213PS  Z20, Z0, Z19
+	VMOVUPS      Z3, Z20
+	VPERMT2PS    Z4, Z18, Z20
+	VFMADD213PS  Z20, Z0, Z19
+	VPTERNLOGD   $0x78, Z12, Z1, Z19
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z19, (DI)(SI*4)
+	VMOVAPS      Z19, Z0
+	VANDPS       Z13, Z2, Z0
+	VMINPS       Z0, Z14, Z0
+	VMOVUPS      Z15, Z1
+	VFMADD213PS  Z16, Z0, Z1
+	VFMADD213PS  Z17, Z0, Z1
+	VMOVUPS      Z10, Z10
+	VPERMT2PS    Z11, Z1, Z10
+	VMOVUPS      Z8, Z8
+	VPERMT2PS    Z9, Z1, Z8
+	VFMADD213PS  Z8, Z0, Z10
+	VMOVUPS      Z5, Z5
+	VPERMT2PS    Z7, Z1, Z5
+	VFMADD213PS  Z5, Z0, Z10
+	VMOVUPS      Z3, Z3
+	VPERMT2PS    Z4, Z1, Z3
+	VFMADD213PS  Z3, Z0, Z10
+	VPTERNLOGD   $0x78, Z12, Z2, Z10
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z10, 64(DI)(SI*4)
+	VMOVAPS      Z10, Z0
+	JMP          end_475
 
-else_469:
+else_479:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_470
+	JNE              else_480
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z3
@@ -15380,11 +13815,11 @@ else_469:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_465
+	JMP              end_475
 
-else_470:
+else_480:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_471
+	JNE          else_481
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -15398,14 +13833,14 @@ else_470:
 	VMOVUPS      Z0, 64(DI)(SI*4)
 	VMOVAPS      Z0, Z0
 
-else_471:
-end_465:
+else_481:
+end_475:
 	ADDQ $+32, SI
-	JMP  end_423
+	JMP  end_433
 
-else_456:
+else_466:
 	CMPQ    DI, $+113
-	JGE     else_472
+	JGE     else_482
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -15422,7 +13857,7 @@ else_456:
 	VMOVUPS 192(DI)(R9*1), Z4
 	MOVQ    $+0, R9
 
-loop_473:
+loop_483:
 	MOVQ         $+0, R10
 	LEAQ         (R9), R11
 	MOVQ         link_inputs+0(DX), R12
@@ -15469,9 +13904,9 @@ loop_473:
 	SHLQ         $0x30, R11
 	ORQ          R11, R10
 	CMPQ         R10, $+0
-	JEQ          else_475
+	JEQ          else_485
 
-nonzero_476:
+nonzero_486:
 	TZCNTQ       R10, R11
 	ADDQ         R9, R11
 	MOVQ         R11, R12
@@ -15484,14 +13919,14 @@ nonzero_476:
 	VFMADD231PS  192(R12), Z5, Z4
 	LEAQ         -1(R10), R11
 	ANDQ         R11, R10
-	JNE          nonzero_476
+	JNE          nonzero_486
 
-else_475:
+else_485:
 	ADDQ   $+64, R9
 	CMPQ   R9, link_inputs+0(DX)
-	JLT    loop_473
+	JLT    loop_483
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_478
+	JEQ    else_488
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Z1, Z1
 	MOVQ   link_gains+0(DX), DI
@@ -15501,9 +13936,9 @@ else_475:
 	MOVQ   link_gains+0(DX), DI
 	VMULPS 192(DI)(SI*4), Z4, Z4
 
-else_478:
+else_488:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_480
+	JNE     else_490
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z1, (DI)(SI*4)
 	VMOVAPS Z1, Z0
@@ -15516,11 +13951,11 @@ else_478:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z4, 192(DI)(SI*4)
 	VMOVAPS Z4, Z0
-	JMP     end_479
+	JMP     end_489
 
-else_480:
+else_490:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_481
+	JNE     else_491
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z1, Z0, Z0
 	MOVQ    link_values+0(DX), DI
@@ -15541,11 +13976,11 @@ else_480:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 192(DI)(SI*4)
 	VMOVAPS Z0, Z0
-	JMP     end_479
+	JMP     end_489
 
-else_481:
+else_491:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_482
+	JNE              else_492
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z1
@@ -15606,76 +14041,110 @@ else_481:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_479
+	JMP              end_489
 
-else_482:
-	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_483
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z1, Z0
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
-	VREDUCEPS        $0x28, Z1, Z5
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z7
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z7, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z5, Z1
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z5, Z1
-	VMOVUPS          Z5, Z7
-	VFMADD231PS      Z1, Z0, Z7
-	VFMADD231PS      Z5, Z0, Z1
-	VDIVPS           Z1, Z7, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, (DI)(SI*4)
-	VMOVAPS          Z0, Z0
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z0
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
-	VREDUCEPS        $0x28, Z2, Z1
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z5
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z5, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
-	VMOVUPS          Z1, Z5
-	VFMADD231PS      Z2, Z0, Z5
-	VFMADD231PS      Z1, Z0, Z2
-	VDIVPS           Z2, Z5, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 64(DI)(SI*4)
-	VMOVAPS          Z0, Z0
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z3, Z0
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
-	VREDUCEPS        $0x28, Z3, Z1
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z2
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z2, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
-	VMOVUPS          Z1, Z3
-	VFMADD231PS      Z2, Z0, Z3
-	VFMADD231PS      Z1, Z0, Z2
-	VDIVPS           Z2, Z3, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 128(DI)(SI*4)
-	VMOVAPS          Z0, Z0
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z4, Z0
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
-	VREDUCEPS        $0x28, Z4, Z1
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z2
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z2, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z4, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
-	VMOVUPS          Z1, Z3
-	VFMADD231PS      Z2, Z0, Z3
-	VFMADD231PS      Z1, Z0, Z2
-	VDIVPS           Z2, Z3, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 192(DI)(SI*4)
-	VMOVAPS          Z0, Z0
-	JMP              end_479
+else_492:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
+	JNE          else_493
+	VMOVUPS      tanh_spline<>+0(SB), Z5
+	VMOVUPS      tanh_spline<>+64(SB), Z7
+	VMOVUPS      tanh_spline<>+128(SB), Z8
+	VMOVUPS      tanh_spline<>+192(SB), Z9
+	VMOVUPS      tanh_spline<>+256(SB), Z10
+	VMOVUPS      tanh_spline<>+320(SB), Z11
+	VMOVUPS      tanh_spline<>+384(SB), Z12
+	VMOVUPS      tanh_spline<>+448(SB), Z13
+	VBROADCASTSS constant_80000000<>+0(SB), Z14
+	VBROADCASTSS constant_7fffffff<>+0(SB), Z15
+	VBROADCASTSS constant_40f80000<>+0(SB), Z16
+	VBROADCASTSS constant_bf0637b0<>+0(SB), Z17
+	VBROADCASTSS constant_410205f2<>+0(SB), Z18
+	VBROADCASTSS constant_4b400000<>+0(SB), Z19
+	VANDPS       Z15, Z1, Z0
+	VMINPS       Z0, Z16, Z0
+	VMOVUPS      Z17, Z20
+	VFMADD213PS  Z18, Z0, Z20
+	VFMADD213PS  Z19, Z0, Z20
+	VMOVUPS      Z12, Z21
+	VPERMT2PS    Z13, Z20, Z21
+	VMOVUPS      Z10, Z22
+	VPERMT2PS    Z11, Z20, Z22
+	VFMADD213PS  Z22, Z0, Z21
+	VMOVUPS      Z8, Z22
+	VPERMT2PS    Z9, Z20, Z22
+	VFMADD213PS  Z22, Z0, Z21
+	VMOVUPS      Z5, Z22
+	VPERMT2PS    Z7, Z20, Z22
+	VFMADD213PS  Z22, Z0, Z21
+	VPTERNLOGD   $0x78, Z14, Z1, Z21
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z21, (DI)(SI*4)
+	VMOVAPS      Z21, Z0
+	VANDPS       Z15, Z2, Z0
+	VMINPS       Z0, Z16, Z0
+	VMOVUPS      Z17, Z1
+	VFMADD213PS  Z18, Z0, Z1
+	VFMADD213PS  Z19, Z0, Z1
+	VMOVUPS      Z12, Z20
+	VPERMT2PS    Z13, Z1, Z20
+	VMOVUPS      Z10, Z21
+	VPERMT2PS    Z11, Z1, Z21
+	VFMADD213PS  Z21, Z0, Z20
+	VMOVUPS      Z8, Z21
+	VPERMT2PS    Z9, Z1, Z21
+	VFMADD213PS  Z21, Z0, Z20
+	VMOVUPS      Z5, Z21
+	VPERMT2PS    Z7, Z1, Z21
+	VFMADD213PS  Z21, Z0, Z20
+	VPTERNLOGD   $0x78, Z14, Z2, Z20
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z20, 64(DI)(SI*4)
+	VMOVAPS      Z20, Z0
+	VANDPS       Z15, Z3, Z0
+	VMINPS       Z0, Z16, Z0
+	VMOVUPS      Z17, Z1
+	VFMADD213PS  Z18, Z0, Z1
+	VFMADD213PS  Z19, Z0, Z1
+	VMOVUPS      Z12, Z2
+	VPERMT2PS    Z13, Z1, Z2
+	VMOVUPS      Z10, Z20
+	VPERMT2PS    Z11, Z1, Z20
+	VFMADD213PS  Z20, Z0, Z2
+	VMOVUPS      Z8, Z20
+	VPERMT2PS    Z9, Z1, Z20
+	VFMADD213PS  Z20, Z0, Z2
+	VMOVUPS      Z5, Z20
+	VPERMT2PS    Z7, Z1, Z20
+	VFMADD213PS  Z20, Z0, Z2
+	VPTERNLOGD   $0x78, Z14, Z3, Z2
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z2, 128(DI)(SI*4)
+	VMOVAPS      Z2, Z0
+	VANDPS       Z15, Z4, Z0
+	VMINPS       Z0, Z16, Z0
+	VMOVUPS      Z17, Z1
+	VFMADD213PS  Z18, Z0, Z1
+	VFMADD213PS  Z19, Z0, Z1
+	VMOVUPS      Z12, Z2
+	VPERMT2PS    Z13, Z1, Z2
+	VMOVUPS      Z10, Z3
+	VPERMT2PS    Z11, Z1, Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VMOVUPS      Z8, Z3
+	VPERMT2PS    Z9, Z1, Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VMOVUPS      Z5, Z3
+	VPERMT2PS    Z7, Z1, Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VPTERNLOGD   $0x78, Z14, Z4, Z2
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z2, 192(DI)(SI*4)
+	VMOVAPS      Z2, Z0
+	JMP          end_489
 
-else_483:
+else_493:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_484
+	JNE              else_494
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z5
@@ -15748,11 +14217,11 @@ else_483:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_479
+	JMP              end_489
 
-else_484:
+else_494:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_485
+	JNE          else_495
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -15778,12 +14247,12 @@ else_484:
 	VMOVUPS      Z0, 192(DI)(SI*4)
 	VMOVAPS      Z0, Z0
 
-else_485:
-end_479:
+else_495:
+end_489:
 	ADDQ $+64, SI
-	JMP  end_423
+	JMP  end_433
 
-else_472:
+else_482:
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -15808,7 +14277,7 @@ else_472:
 	VMOVUPS 448(DI)(R9*1), Z9
 	MOVQ    $+0, R9
 
-loop_487:
+loop_497:
 	MOVQ         $+0, R10
 	LEAQ         (R9), R11
 	MOVQ         link_inputs+0(DX), R12
@@ -15855,9 +14324,9 @@ loop_487:
 	SHLQ         $0x30, R11
 	ORQ          R11, R10
 	CMPQ         R10, $+0
-	JEQ          else_489
+	JEQ          else_499
 
-nonzero_490:
+nonzero_500:
 	TZCNTQ       R10, R11
 	ADDQ         R9, R11
 	MOVQ         R11, R12
@@ -15874,14 +14343,14 @@ nonzero_490:
 	VFMADD231PS  448(R12), Z10, Z9
 	LEAQ         -1(R10), R11
 	ANDQ         R11, R10
-	JNE          nonzero_490
+	JNE          nonzero_500
 
-else_489:
+else_499:
 	ADDQ   $+64, R9
 	CMPQ   R9, link_inputs+0(DX)
-	JLT    loop_487
+	JLT    loop_497
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_492
+	JEQ    else_502
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Z1, Z1
 	MOVQ   link_gains+0(DX), DI
@@ -15899,9 +14368,9 @@ else_489:
 	MOVQ   link_gains+0(DX), DI
 	VMULPS 448(DI)(SI*4), Z9, Z9
 
-else_492:
+else_502:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_494
+	JNE     else_504
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z1, (DI)(SI*4)
 	VMOVAPS Z1, Z0
@@ -15926,11 +14395,11 @@ else_492:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z9, 448(DI)(SI*4)
 	VMOVAPS Z9, Z0
-	JMP     end_493
+	JMP     end_503
 
-else_494:
+else_504:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_495
+	JNE     else_505
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z1, Z0, Z0
 	MOVQ    link_values+0(DX), DI
@@ -15971,11 +14440,11 @@ else_494:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 448(DI)(SI*4)
 	VMOVAPS Z0, Z0
-	JMP     end_493
+	JMP     end_503
 
-else_495:
+else_505:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_496
+	JNE              else_506
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z1
@@ -16096,136 +14565,190 @@ else_495:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 448(DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_493
+	JMP              end_503
 
-else_496:
-	CMPQ             link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE              else_497
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z1, Z0
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
-	VREDUCEPS        $0x28, Z1, Z10
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z1, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z1
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z1
-	VMOVUPS          Z10, Z11
-	VFMADD231PS      Z1, Z0, Z11
-	VFMADD231PS      Z10, Z0, Z1
-	VDIVPS           Z1, Z11, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, (DI)(SI*4)
-	VMOVAPS          Z0, Z0
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z0
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
-	VREDUCEPS        $0x28, Z2, Z1
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z10
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z10, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
-	VMOVUPS          Z1, Z10
-	VFMADD231PS      Z2, Z0, Z10
-	VFMADD231PS      Z1, Z0, Z2
-	VDIVPS           Z2, Z10, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 64(DI)(SI*4)
-	VMOVAPS          Z0, Z0
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z3, Z0
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
-	VREDUCEPS        $0x28, Z3, Z1
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z2
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z2, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
-	VMOVUPS          Z1, Z3
-	VFMADD231PS      Z2, Z0, Z3
-	VFMADD231PS      Z1, Z0, Z2
-	VDIVPS           Z2, Z3, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 128(DI)(SI*4)
-	VMOVAPS          Z0, Z0
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z4, Z0
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
-	VREDUCEPS        $0x28, Z4, Z1
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z2
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z2, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z4, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
-	VMOVUPS          Z1, Z3
-	VFMADD231PS      Z2, Z0, Z3
-	VFMADD231PS      Z1, Z0, Z2
-	VDIVPS           Z2, Z3, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 192(DI)(SI*4)
-	VMOVAPS          Z0, Z0
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z5, Z0
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
-	VREDUCEPS        $0x28, Z5, Z1
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z2
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z2, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z5, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
-	VMOVUPS          Z1, Z3
-	VFMADD231PS      Z2, Z0, Z3
-	VFMADD231PS      Z1, Z0, Z2
-	VDIVPS           Z2, Z3, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 256(DI)(SI*4)
-	VMOVAPS          Z0, Z0
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z7, Z0
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
-	VREDUCEPS        $0x28, Z7, Z1
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z2
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z2, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z7, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
-	VMOVUPS          Z1, Z3
-	VFMADD231PS      Z2, Z0, Z3
-	VFMADD231PS      Z1, Z0, Z2
-	VDIVPS           Z2, Z3, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 320(DI)(SI*4)
-	VMOVAPS          Z0, Z0
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z8, Z0
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
-	VREDUCEPS        $0x28, Z8, Z1
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z2
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z2, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z8, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
-	VMOVUPS          Z1, Z3
-	VFMADD231PS      Z2, Z0, Z3
-	VFMADD231PS      Z1, Z0, Z2
-	VDIVPS           Z2, Z3, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 384(DI)(SI*4)
-	VMOVAPS          Z0, Z0
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z9, Z0
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z0, Z0
-	VREDUCEPS        $0x28, Z9, Z1
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z2
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z2, Z0
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z9, Z0
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z1, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z1, Z2
-	VMOVUPS          Z1, Z3
-	VFMADD231PS      Z2, Z0, Z3
-	VFMADD231PS      Z1, Z0, Z2
-	VDIVPS           Z2, Z3, Z0
-	MOVQ             link_values+0(DX), DI
-	VMOVUPS          Z0, 448(DI)(SI*4)
-	VMOVAPS          Z0, Z0
-	JMP              end_493
+else_506:
+	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
+	JNE          else_507
+	VMOVUPS      tanh_spline<>+0(SB), Z10
+	VMOVUPS      tanh_spline<>+64(SB), Z11
+	VMOVUPS      tanh_spline<>+128(SB), Z12
+	VMOVUPS      tanh_spline<>+192(SB), Z13
+	VMOVUPS      tanh_spline<>+256(SB), Z14
+	VMOVUPS      tanh_spline<>+320(SB), Z15
+	VMOVUPS      tanh_spline<>+384(SB), Z16
+	VMOVUPS      tanh_spline<>+448(SB), Z17
+	VBROADCASTSS constant_80000000<>+0(SB), Z18
+	VBROADCASTSS constant_7fffffff<>+0(SB), Z19
+	VBROADCASTSS constant_40f80000<>+0(SB), Z20
+	VBROADCASTSS constant_bf0637b0<>+0(SB), Z21
+	VBROADCASTSS constant_410205f2<>+0(SB), Z22
+	VBROADCASTSS constant_4b400000<>+0(SB), Z23
+	VANDPS       Z19, Z1, Z0
+	VMINPS       Z0, Z20, Z0
+	VMOVUPS      Z21, Z24
+	VFMADD213PS  Z22, Z0, Z24
+	VFMADD213PS  Z23, Z0, Z24
+	VMOVUPS      Z16, Z25
+	VPERMT2PS    Z17, Z24, Z25
+	VMOVUPS      Z14, Z26
+	VPERMT2PS    Z15, Z24, Z26
+	VFMADD213PS  Z26, Z0, Z25
+	VMOVUPS      Z12, Z26
+	VPERMT2PS    Z13, Z24, Z26
+	VFMADD213PS  Z26, Z0, Z25
+	VMOVUPS      Z10, Z26
+	VPERMT2PS    Z11, Z24, Z26
+	VFMADD213PS  Z26, Z0, Z25
+	VPTERNLOGD   $0x78, Z18, Z1, Z25
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z25, (DI)(SI*4)
+	VMOVAPS      Z25, Z0
+	VANDPS       Z19, Z2, Z0
+	VMINPS       Z0, Z20, Z0
+	VMOVUPS      Z21, Z1
+	VFMADD213PS  Z22, Z0, Z1
+	VFMADD213PS  Z23, Z0, Z1
+	VMOVUPS      Z16, Z24
+	VPERMT2PS    Z17, Z1, Z24
+	VMOVUPS      Z14, Z25
+	VPERMT2PS    Z15, Z1, Z25
+	VFMADD213PS  Z25, Z0, Z24
+	VMOVUPS      Z12, Z25
+	VPERMT2PS    Z13, Z1, Z25
+	VFMADD213PS  Z25, Z0, Z24
+	VMOVUPS      Z10, Z25
+	VPERMT2PS    Z11, Z1, Z25
+	VFMADD213PS  Z25, Z0, Z24
+	VPTERNLOGD   $0x78, Z18, Z2, Z24
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z24, 64(DI)(SI*4)
+	VMOVAPS      Z24, Z0
+	VANDPS       Z19, Z3, Z0
+	VMINPS       Z0, Z20, Z0
+	VMOVUPS      Z21, Z1
+	VFMADD213PS  Z22, Z0, Z1
+	VFMADD213PS  Z23, Z0, Z1
+	VMOVUPS      Z16, Z2
+	VPERMT2PS    Z17, Z1, Z2
+	VMOVUPS      Z14, Z24
+	VPERMT2PS    Z15, Z1, Z24
+	VFMADD213PS  Z24, Z0, Z2
+	VMOVUPS      Z12, Z24
+	VPERMT2PS    Z13, Z1, Z24
+	VFMADD213PS  Z24, Z0, Z2
+	VMOVUPS      Z10, Z24
+	VPERMT2PS    Z11, Z1, Z24
+	VFMADD213PS  Z24, Z0, Z2
+	VPTERNLOGD   $0x78, Z18, Z3, Z2
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z2, 128(DI)(SI*4)
+	VMOVAPS      Z2, Z0
+	VANDPS       Z19, Z4, Z0
+	VMINPS       Z0, Z20, Z0
+	VMOVUPS      Z21, Z1
+	VFMADD213PS  Z22, Z0, Z1
+	VFMADD213PS  Z23, Z0, Z1
+	VMOVUPS      Z16, Z2
+	VPERMT2PS    Z17, Z1, Z2
+	VMOVUPS      Z14, Z3
+	VPERMT2PS    Z15, Z1, Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VMOVUPS      Z12, Z3
+	VPERMT2PS    Z13, Z1, Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VMOVUPS      Z10, Z3
+	VPERMT2PS    Z11, Z1, Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VPTERNLOGD   $0x78, Z18, Z4, Z2
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z2, 192(DI)(SI*4)
+	VMOVAPS      Z2, Z0
+	VANDPS       Z19, Z5, Z0
+	VMINPS       Z0, Z20, Z0
+	VMOVUPS      Z21, Z1
+	VFMADD213PS  Z22, Z0, Z1
+	VFMADD213PS  Z23, Z0, Z1
+	VMOVUPS      Z16, Z2
+	VPERMT2PS    Z17, Z1, Z2
+	VMOVUPS      Z14, Z3
+	VPERMT2PS    Z15, Z1, Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VMOVUPS      Z12, Z3
+	VPERMT2PS    Z13, Z1, Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VMOVUPS      Z10, Z3
+	VPERMT2PS    Z11, Z1, Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VPTERNLOGD   $0x78, Z18, Z5, Z2
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z2, 256(DI)(SI*4)
+	VMOVAPS      Z2, Z0
+	VANDPS       Z19, Z7, Z0
+	VMINPS       Z0, Z20, Z0
+	VMOVUPS      Z21, Z1
+	VFMADD213PS  Z22, Z0, Z1
+	VFMADD213PS  Z23, Z0, Z1
+	VMOVUPS      Z16, Z2
+	VPERMT2PS    Z17, Z1, Z2
+	VMOVUPS      Z14, Z3
+	VPERMT2PS    Z15, Z1, Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VMOVUPS      Z12, Z3
+	VPERMT2PS    Z13, Z1, Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VMOVUPS      Z10, Z3
+	VPERMT2PS    Z11, Z1, Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VPTERNLOGD   $0x78, Z18, Z7, Z2
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z2, 320(DI)(SI*4)
+	VMOVAPS      Z2, Z0
+	VANDPS       Z19, Z8, Z0
+	VMINPS       Z0, Z20, Z0
+	VMOVUPS      Z21, Z1
+	VFMADD213PS  Z22, Z0, Z1
+	VFMADD213PS  Z23, Z0, Z1
+	VMOVUPS      Z16, Z2
+	VPERMT2PS    Z17, Z1, Z2
+	VMOVUPS      Z14, Z3
+	VPERMT2PS    Z15, Z1, Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VMOVUPS      Z12, Z3
+	VPERMT2PS    Z13, Z1, Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VMOVUPS      Z10, Z3
+	VPERMT2PS    Z11, Z1, Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VPTERNLOGD   $0x78, Z18, Z8, Z2
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z2, 384(DI)(SI*4)
+	VMOVAPS      Z2, Z0
+	VANDPS       Z19, Z9, Z0
+	VMINPS       Z0, Z20, Z0
+	VMOVUPS      Z21, Z1
+	VFMADD213PS  Z22, Z0, Z1
+	VFMADD213PS  Z23, Z0, Z1
+	VMOVUPS      Z16, Z2
+	VPERMT2PS    Z17, Z1, Z2
+	VMOVUPS      Z14, Z3
+	VPERMT2PS    Z15, Z1, Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VMOVUPS      Z12, Z3
+	VPERMT2PS    Z13, Z1, Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VMOVUPS      Z10, Z3
+	VPERMT2PS    Z11, Z1, Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VPTERNLOGD   $0x78, Z18, Z9, Z2
+	MOVQ         link_values+0(DX), DI
+	VMOVUPS      Z2, 448(DI)(SI*4)
+	VMOVAPS      Z2, Z0
+	JMP          end_503
 
-else_497:
+else_507:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_498
+	JNE              else_508
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z10
@@ -16370,11 +14893,11 @@ else_497:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 448(DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_493
+	JMP              end_503
 
-else_498:
+else_508:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_499
+	JNE          else_509
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -16424,22 +14947,22 @@ else_498:
 	VMOVUPS      Z0, 448(DI)(SI*4)
 	VMOVAPS      Z0, Z0
 
-else_499:
-end_493:
+else_509:
+end_503:
 	ADDQ $+128, SI
 
-end_423:
+end_433:
 	ADDQ         $+0, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_422
+	JLT          loop_432
 	CMPB         link_Layer+Layer_Softmax+0(DX), $0x00
-	JEQ          else_501
+	JEQ          else_511
 	MOVQ         link_values+0(DX), CX
 	VBROADCASTSS constant_ff7fffff<>+0(SB), Z1
 	VXORPS       Z2, Z2, Z2
 	MOVQ         $+0, SI
 
-loop_502:
+loop_512:
 	VMOVUPS      (CX)(SI*4), Z3
 	MOVQ         link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ         SI, DI
@@ -16450,7 +14973,7 @@ loop_502:
 	VMAXPS       Z6, Z1, Z1
 	ADDQ         $+16, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_502
+	JLT          loop_512
 	VSHUFF32X4   $0x4e, Z1, Z1, Z3
 	VMAXPS       Z3, Z1, Z1
 	VSHUFF32X4   $0xb1, Z1, Z1, Z3
@@ -16461,7 +14984,7 @@ loop_502:
 	VMAXPS       Z3, Z1, Z1
 	MOVQ         $+0, SI
 
-loop_503:
+loop_513:
 	VMOVUPS          (CX)(SI*4), Z3
 	VSUBPS           Z1, Z3, Z3
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
@@ -16486,7 +15009,7 @@ loop_503:
 	VADDPS           Z3, Z2, Z2
 	ADDQ             $+16, SI
 	CMPQ             SI, link_Layer+Layer_Nodes+0(DX)
-	JLT              loop_503
+	JLT              loop_513
 	VSHUFF32X4       $0x4e, Z2, Z2, Z1
 	VADDPS           Z1, Z2, Z1
 	VSHUFF32X4       $0xb1, Z1, Z1, Z2
@@ -16497,20 +15020,20 @@ loop_503:
 	VADDPS           Z2, Z1, Z1
 	MOVQ             $+0, SI
 
-loop_504:
+loop_514:
 	VMOVUPS (CX)(SI*4), Z2
 	VDIVPS  Z1, Z2, Z2
 	VMOVUPS Z2, (CX)(SI*4)
 	ADDQ    $+16, SI
 	CMPQ    SI, link_Layer+Layer_Nodes+0(DX)
-	JLT     loop_504
+	JLT     loop_514
 
-else_501:
+else_511:
 	MOVQ link_values+0(DX), CX
 	ADDQ $link__size, DX
 	ADDQ $+1, BX
 	CMPQ BX, chainForward_links+8(AX)
-	JLT  loop_421
+	JLT  loop_431
 	VZEROUPPER
 	RET
 
@@ -16524,7 +15047,7 @@ TEXT ·chainLearnAVX512(SB), NOSPLIT, $0-8
 	VXORPS Z0, Z0, Z0
 	MOVQ   $+0, CX
 
-loop_505:
+loop_515:
 	MOVQ         chainLearn_links+0(AX), DX
 	MOVQ         chainLearn_rows+0(AX), BX
 	MOVLQSX      (BX)(CX*4), BX
@@ -16539,16 +15062,16 @@ loop_505:
 	VMOVUPS.Z    (DX), K1, Z1
 	MOVQ         $+0, DI
 
-loop_506:
+loop_516:
 	MOVQ BX, SI
 	MOVQ DX, link_input+0(SI)
 	MOVQ $+0, BX
 
-loop_507:
+loop_517:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
 	SUBQ    BX, R8
 	CMPQ    R8, $+17
-	JGE     else_509
+	JGE     else_519
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -16558,17 +15081,17 @@ loop_507:
 	IMULQ   R9, R10
 	VMOVUPS (R8)(R10*1), Z2
 	CMPQ    link_inputs+0(SI), $+16
-	JLE     else_511
+	JLE     else_521
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_513
+	JLE     else_523
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_514:
+loop_524:
 	VBROADCASTSS (DX)(R10*4), Z6
 	VFMADD231PS  (R8), Z6, Z2
 	ADDQ         R9, R8
@@ -16583,39 +15106,39 @@ loop_514:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_514
+	JLT          loop_524
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z3, Z2, Z2
 
-else_513:
+else_523:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_516
+	JGE  else_526
 
-loop_517:
+loop_527:
 	VBROADCASTSS (DX)(R10*4), Z3
 	VFMADD231PS  (R8), Z3, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_517
+	JLT          loop_527
 
-else_516:
-	JMP end_510
+else_526:
+	JMP end_520
 
-else_511:
+else_521:
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+16
-	JLE    else_518
+	JLE    else_528
 	MOVQ   $+0, R10
 	CMPQ   link_inputs+0(SI), $+3
-	JLE    else_520
+	JLE    else_530
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	MOVQ   link_inputs+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_521:
+loop_531:
 	VBROADCASTSS (DX)(R10*4), Z6
 	VFMADD231PS  (R8), Z6, Z2
 	ADDQ         R9, R8
@@ -16630,38 +15153,38 @@ loop_521:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_521
+	JLT          loop_531
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z3, Z2, Z2
 
-else_520:
+else_530:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_523
+	JGE  else_533
 
-loop_524:
+loop_534:
 	VBROADCASTSS (DX)(R10*4), Z3
 	VFMADD231PS  (R8), Z3, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_524
+	JLT          loop_534
 
-else_523:
-	JMP end_510
+else_533:
+	JMP end_520
 
-else_518:
+else_528:
 	LEAQ   lane_numbers<>+0(SB), R10
 	MOVQ   $+0, R11
 	CMPQ   link_inputs+0(SI), $+3
-	JLE    else_527
+	JLE    else_537
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	MOVQ   link_inputs+0(SI), R12
 	SUBQ   $+3, R12
 
-loop_528:
+loop_538:
 	VBROADCASTSS (R10)(R11*4), Z6
 	VPERMPS      Z1, Z6, Z6
 	VFMADD231PS  (R8), Z6, Z2
@@ -16680,36 +15203,36 @@ loop_528:
 	ADDQ         R9, R8
 	ADDQ         $+4, R11
 	CMPQ         R11, R12
-	JLT          loop_528
+	JLT          loop_538
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z3, Z2, Z2
 
-else_527:
+else_537:
 	CMPQ R11, link_inputs+0(SI)
-	JGE  else_530
+	JGE  else_540
 
-loop_531:
+loop_541:
 	VBROADCASTSS (R10)(R11*4), Z3
 	VPERMPS      Z1, Z3, Z3
 	VFMADD231PS  (R8), Z3, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_531
+	JLT          loop_541
 
-else_530:
-end_510:
+else_540:
+end_520:
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_533
+	JEQ    else_543
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_535
+	JEQ    else_545
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Z2, Z2
 
-else_535:
+else_545:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_537
+	JNE          else_547
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
 	VMOVAPS      Z2, Z1
@@ -16718,11 +15241,11 @@ else_535:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, (R8)(BX*4)
-	JMP          end_536
+	JMP          end_546
 
-else_537:
+else_547:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_538
+	JNE          else_548
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z2
 	MOVQ         link_values+0(SI), R8
@@ -16735,11 +15258,11 @@ else_537:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, (R8)(BX*4)
-	JMP          end_536
+	JMP          end_546
 
-else_538:
+else_548:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_539
+	JNE              else_549
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -16761,37 +15284,56 @@ else_538:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           (R9)(BX*4), Z3, Z2
 	VMOVUPS          Z2, (R8)(BX*4)
-	JMP              end_536
+	JMP              end_546
 
-else_539:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_540
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z2, Z3
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z4
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z4, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z3, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z3, Z2
-	VMOVUPS          Z3, Z4
-	VFMADD231PS      Z2, Z1, Z4
-	VFMADD231PS      Z3, Z1, Z2
-	VDIVPS           Z2, Z4, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, (R8)(BX*4)
-	VMOVAPS          Z2, Z1
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VFNMADD231PS     Z2, Z2, Z3
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z3, Z2
-	VMOVUPS          Z2, (R8)(BX*4)
-	JMP              end_536
+else_549:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE          else_550
+	VMOVUPS      tanh_spline<>+0(SB), Z1
+	VMOVUPS      tanh_spline<>+64(SB), Z4
+	VMOVUPS      tanh_spline<>+128(SB), Z5
+	VMOVUPS      tanh_spline<>+192(SB), Z6
+	VMOVUPS      tanh_spline<>+256(SB), Z7
+	VMOVUPS      tanh_spline<>+320(SB), Z8
+	VMOVUPS      tanh_spline<>+384(SB), Z3
+	VMOVUPS      tanh_spline<>+448(SB), Z9
+	VBROADCASTSS constant_80000000<>+0(SB), Z10
+	VBROADCASTSS constant_7fffffff<>+0(SB), Z11
+	VBROADCASTSS constant_40f80000<>+0(SB), Z15
+	VBROADCASTSS constant_bf0637b0<>+0(SB), Z12
+	VBROADCASTSS constant_410205f2<>+0(SB), Z13
+	VBROADCASTSS constant_4b400000<>+0(SB), Z14
+	VANDPS       Z11, Z2, Z11
+	VMINPS       Z11, Z15, Z11
+	VMOVUPS      Z12, Z12
+	VFMADD213PS  Z13, Z11, Z12
+	VFMADD213PS  Z14, Z11, Z12
+	VMOVUPS      Z3, Z3
+	VPERMT2PS    Z9, Z12, Z3
+	VMOVUPS      Z7, Z7
+	VPERMT2PS    Z8, Z12, Z7
+	VFMADD213PS  Z7, Z11, Z3
+	VMOVUPS      Z5, Z5
+	VPERMT2PS    Z6, Z12, Z5
+	VFMADD213PS  Z5, Z11, Z3
+	VMOVUPS      Z1, Z1
+	VPERMT2PS    Z4, Z12, Z1
+	VFMADD213PS  Z1, Z11, Z3
+	VPTERNLOGD   $0x78, Z10, Z2, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, (R8)(BX*4)
+	VMOVAPS      Z3, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VFNMADD231PS Z3, Z3, Z2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z2, Z2
+	VMOVUPS      Z2, (R8)(BX*4)
+	JMP          end_546
 
-else_540:
+else_550:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_541
+	JNE              else_551
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z3
@@ -16817,11 +15359,11 @@ else_540:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           (R9)(BX*4), Z3, Z2
 	VMOVUPS          Z2, (R8)(BX*4)
-	JMP              end_536
+	JMP              end_546
 
-else_541:
+else_551:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_542
+	JNE          else_552
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -16834,24 +15376,24 @@ else_541:
 	VMULPS       (R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, (R8)(BX*4)
 
-else_542:
-end_536:
-	JMP end_532
+else_552:
+end_546:
+	JMP end_542
 
-else_533:
+else_543:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_545
+	JEQ     else_555
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Z2, Z2
 
-else_545:
+else_555:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_547
+	JNE          else_557
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -16868,11 +15410,11 @@ else_545:
 	VMULPS       Z2, Z1, Z1
 	VBROADCASTSS constant_3f800000<>+0(SB), Z2
 	VMULPS       Z2, Z1, Z2
-	JMP          end_546
+	JMP          end_556
 
-else_547:
+else_557:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_548
+	JNE          else_558
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z1
 	LEAQ         (BX), R9
@@ -16893,11 +15435,11 @@ else_547:
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z3, K1, Z1
 	VMULPS       Z1, Z2, Z2
-	JMP          end_546
+	JMP          end_556
 
-else_548:
+else_558:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_549
+	JNE              else_559
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -16927,45 +15469,64 @@ else_548:
 	VMOVUPS          Z1, Z3
 	VFNMADD231PS     Z1, Z1, Z3
 	VMULPS           Z3, Z2, Z2
-	JMP              end_546
+	JMP              end_556
 
-else_549:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_550
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z2, Z3
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z4
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z4, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z3, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z3, Z2
-	VMOVUPS          Z3, Z4
-	VFMADD231PS      Z2, Z1, Z4
-	VFMADD231PS      Z3, Z1, Z2
-	VDIVPS           Z2, Z4, Z1
-	LEAQ             (BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X2
-	VPBROADCASTD     X2, Z2
-	VPCMPGTD         lane_numbers<>+0(SB), Z2, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z2
-	VSUBPS           Z1, Z2, Z2
-	VMOVAPS.Z        Z2, K1, Z3
-	VFMADD231PS      Z2, Z3, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z3
-	MOVQ             link_gains+0(SI), R8
-	VMULPS           (R8)(BX*4), Z3, Z3
-	VMULPS           Z3, Z2, Z2
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VFNMADD231PS     Z1, Z1, Z3
-	VMULPS           Z3, Z2, Z2
-	JMP              end_546
+else_559:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE          else_560
+	VMOVUPS      tanh_spline<>+0(SB), Z1
+	VMOVUPS      tanh_spline<>+64(SB), Z3
+	VMOVUPS      tanh_spline<>+128(SB), Z4
+	VMOVUPS      tanh_spline<>+192(SB), Z5
+	VMOVUPS      tanh_spline<>+256(SB), Z6
+	VMOVUPS      tanh_spline<>+320(SB), Z7
+	VMOVUPS      tanh_spline<>+384(SB), Z8
+	VMOVUPS      tanh_spline<>+448(SB), Z9
+	VBROADCASTSS constant_80000000<>+0(SB), Z10
+	VBROADCASTSS constant_7fffffff<>+0(SB), Z11
+	VBROADCASTSS constant_40f80000<>+0(SB), Z12
+	VBROADCASTSS constant_bf0637b0<>+0(SB), Z13
+	VBROADCASTSS constant_410205f2<>+0(SB), Z14
+	VBROADCASTSS constant_4b400000<>+0(SB), Z15
+	VANDPS       Z11, Z2, Z11
+	VMINPS       Z11, Z12, Z11
+	VMOVUPS      Z13, Z12
+	VFMADD213PS  Z14, Z11, Z12
+	VFMADD213PS  Z15, Z11, Z12
+	VMOVUPS      Z8, Z8
+	VPERMT2PS    Z9, Z12, Z8
+	VMOVUPS      Z6, Z6
+	VPERMT2PS    Z7, Z12, Z6
+	VFMADD213PS  Z6, Z11, Z8
+	VMOVUPS      Z4, Z4
+	VPERMT2PS    Z5, Z12, Z4
+	VFMADD213PS  Z4, Z11, Z8
+	VMOVUPS      Z1, Z1
+	VPERMT2PS    Z3, Z12, Z1
+	VFMADD213PS  Z1, Z11, Z8
+	VPTERNLOGD   $0x78, Z10, Z2, Z8
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z1
+	VSUBPS       Z8, Z1, Z1
+	VMOVAPS.Z    Z1, K1, Z2
+	VFMADD231PS  Z1, Z2, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z2
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       (R8)(BX*4), Z2, Z2
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VFNMADD231PS Z8, Z8, Z2
+	VMULPS       Z2, Z1, Z2
+	JMP          end_556
 
-else_550:
+else_560:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_551
+	JNE              else_561
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z3
@@ -16999,11 +15560,11 @@ else_550:
 	VSUBPS           Z1, Z4, Z4
 	VFMADD231PS      Z2, Z4, Z1
 	VMULPS           Z1, Z3, Z2
-	JMP              end_546
+	JMP              end_556
 
-else_551:
+else_561:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_552
+	JNE          else_562
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -17024,8 +15585,8 @@ else_551:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z2
 	VMULPS       Z2, Z1, Z2
 
-else_552:
-end_546:
+else_562:
+end_556:
 	VMOVAPS      Z2, Z1
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
@@ -17035,7 +15596,7 @@ end_546:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_554
+	JEQ          else_564
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z3
@@ -17043,7 +15604,7 @@ end_546:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_555:
+loop_565:
 	VBROADCASTSS (R8)(R13*4), Z4
 	VMULPS       (R9)(R11*1), Z3, Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -17056,7 +15617,7 @@ loop_555:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_555
+	JLT          loop_565
 	VBROADCASTSS constant_3f800000<>+0(SB), Z4
 	VMULPS       (R9)(R11*1), Z3, Z3
 	VFMADD231PS  Z2, Z4, Z3
@@ -17067,12 +15628,12 @@ loop_555:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, (R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_553
+	JMP          end_563
 
-else_554:
+else_564:
 	MOVQ $+0, R11
 
-loop_557:
+loop_567:
 	VBROADCASTSS (R8)(R11*4), Z3
 	VMOVUPS      (R9), Z4
 	VFMADD231PS  Z2, Z3, Z4
@@ -17080,21 +15641,21 @@ loop_557:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_557
+	JLT          loop_567
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMOVUPS      (R9), Z4
 	VFMADD231PS  Z2, Z3, Z4
 	VMOVUPS      Z4, (R9)
 	ADDQ         R10, R9
 
-end_553:
-end_532:
+end_563:
+end_542:
 	ADDQ $+16, BX
-	JMP  end_508
+	JMP  end_518
 
-else_509:
+else_519:
 	CMPQ    R8, $+49
-	JGE     else_558
+	JGE     else_568
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -17107,7 +15668,7 @@ else_509:
 	VMOVUPS 64(R8)(R10*1), Z3
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_560
+	JLE     else_570
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
 	VXORPS  Z6, Z6, Z6
@@ -17117,7 +15678,7 @@ else_509:
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_561:
+loop_571:
 	VBROADCASTSS (DX)(R10*4), Z10
 	VFMADD231PS  (R8), Z10, Z2
 	VFMADD231PS  64(R8), Z10, Z3
@@ -17136,7 +15697,7 @@ loop_561:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_561
+	JLT          loop_571
 	VADDPS       Z6, Z2, Z2
 	VADDPS       Z7, Z3, Z3
 	VADDPS       Z8, Z4, Z4
@@ -17144,32 +15705,32 @@ loop_561:
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 
-else_560:
+else_570:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_563
+	JGE  else_573
 
-loop_564:
+loop_574:
 	VBROADCASTSS (DX)(R10*4), Z4
 	VFMADD231PS  (R8), Z4, Z2
 	VFMADD231PS  64(R8), Z4, Z3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_564
+	JLT          loop_574
 
-else_563:
+else_573:
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_566
+	JEQ    else_576
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_568
+	JEQ    else_578
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Z2, Z2
 	MOVQ   link_gains+0(SI), R8
 	VMULPS 64(R8)(BX*4), Z3, Z3
 
-else_568:
+else_578:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_570
+	JNE          else_580
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
 	VMOVAPS      Z2, Z1
@@ -17186,11 +15747,11 @@ else_568:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       64(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 64(R8)(BX*4)
-	JMP          end_569
+	JMP          end_579
 
-else_570:
+else_580:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_571
+	JNE          else_581
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z2
 	MOVQ         link_values+0(SI), R8
@@ -17215,11 +15776,11 @@ else_570:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       64(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 64(R8)(BX*4)
-	JMP          end_569
+	JMP          end_579
 
-else_571:
+else_581:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_572
+	JNE              else_582
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -17262,58 +15823,82 @@ else_571:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           64(R9)(BX*4), Z3, Z2
 	VMOVUPS          Z2, 64(R8)(BX*4)
-	JMP              end_569
+	JMP              end_579
 
-else_572:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_573
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z2, Z4
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z5
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z5, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z4, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z4, Z2
-	VMOVUPS          Z4, Z5
-	VFMADD231PS      Z2, Z1, Z5
-	VFMADD231PS      Z4, Z1, Z2
-	VDIVPS           Z2, Z5, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, (R8)(BX*4)
-	VMOVAPS          Z2, Z1
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
-	VFNMADD231PS     Z2, Z2, Z1
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z1, Z1
-	VMOVUPS          Z1, (R8)(BX*4)
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z3, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z3, Z2
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z4
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z4, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
-	VMOVUPS          Z2, Z4
-	VFMADD231PS      Z3, Z1, Z4
-	VFMADD231PS      Z2, Z1, Z3
-	VDIVPS           Z3, Z4, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, 64(R8)(BX*4)
-	VMOVAPS          Z2, Z1
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VFNMADD231PS     Z2, Z2, Z3
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           64(R9)(BX*4), Z3, Z2
-	VMOVUPS          Z2, 64(R8)(BX*4)
-	JMP              end_569
+else_582:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE          else_583
+	VMOVUPS      tanh_spline<>+0(SB), Z4
+	VMOVUPS      tanh_spline<>+64(SB), Z5
+	VMOVUPS      tanh_spline<>+128(SB), Z6
+	VMOVUPS      tanh_spline<>+192(SB), Z7
+	VMOVUPS      tanh_spline<>+256(SB), Z8
+	VMOVUPS      tanh_spline<>+320(SB), Z9
+	VMOVUPS      tanh_spline<>+384(SB), Z10
+	VMOVUPS      tanh_spline<>+448(SB), Z11
+	VBROADCASTSS constant_80000000<>+0(SB), Z12
+	VBROADCASTSS constant_7fffffff<>+0(SB), Z13
+	VBROADCASTSS constant_40f80000<>+0(SB), Z14
+	VBROADCASTSS constant_bf0637b0<>+0(SB), Z15
+	VBROADCASTSS constant_410205f2<>+0(SB), Z16
+	VBROADCASTSS constant_4b400000<>+0(SB), Z17
+	VANDPS       Z13, Z2, Z1
+	VMINPS       Z1, Z14, Z1
+	VMOVUPS      Z15, Z19
+	VFMADD213PS  Z16, Z1, Z19
+	VFMADD213PS  Z17, Z1, Z19
+	VMOVUPS      Z10, Z18
+	VPERMT2PS    Z11, Z19, Z18
+	VMOVUPS      Z8, Z20
+	VPERMT2PS    Z9, Z19, Z20
+	VFMADD213PS  Z20, Z1, Z18
+	VMOVUPS      Z6, Z20
+	VPERMT2PS    Z7, Z19, Z20
+	VFMADD213PS  Z20, Z1, Z18
+	VMOVUPS      Z4, Z20
+	VPERMT2PS    Z5, Z19, Z20
+	VFMADD213PS  Z20, Z1, Z18
+	VPTERNLOGD   $0x78, Z12, Z2, Z18
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z18, (R8)(BX*4)
+	VMOVAPS      Z18, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VFNMADD231PS Z18, Z18, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, (R8)(BX*4)
+	VANDPS       Z13, Z3, Z1
+	VMINPS       Z1, Z14, Z1
+	VMOVUPS      Z15, Z2
+	VFMADD213PS  Z16, Z1, Z2
+	VFMADD213PS  Z17, Z1, Z2
+	VMOVUPS      Z10, Z10
+	VPERMT2PS    Z11, Z2, Z10
+	VMOVUPS      Z8, Z8
+	VPERMT2PS    Z9, Z2, Z8
+	VFMADD213PS  Z8, Z1, Z10
+	VMOVUPS      Z6, Z6
+	VPERMT2PS    Z7, Z2, Z6
+	VFMADD213PS  Z6, Z1, Z10
+	VMOVUPS      Z4, Z4
+	VPERMT2PS    Z5, Z2, Z4
+	VFMADD213PS  Z4, Z1, Z10
+	VPTERNLOGD   $0x78, Z12, Z3, Z10
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z10, 64(R8)(BX*4)
+	VMOVAPS      Z10, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VFNMADD231PS Z10, Z10, Z2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z2, Z2
+	VMOVUPS      Z2, 64(R8)(BX*4)
+	JMP          end_579
 
-else_573:
+else_583:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_574
+	JNE              else_584
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z4
@@ -17364,11 +15949,11 @@ else_573:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           64(R9)(BX*4), Z2, Z2
 	VMOVUPS          Z2, 64(R8)(BX*4)
-	JMP              end_569
+	JMP              end_579
 
-else_574:
+else_584:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_575
+	JNE          else_585
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -17392,26 +15977,26 @@ else_574:
 	VMULPS       64(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 64(R8)(BX*4)
 
-else_575:
-end_569:
-	JMP end_565
+else_585:
+end_579:
+	JMP end_575
 
-else_566:
+else_576:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_578
+	JEQ     else_588
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Z2, Z2
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  64(R9)(BX*4), Z3, Z3
 
-else_578:
+else_588:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_580
+	JNE          else_590
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -17444,11 +16029,11 @@ else_578:
 	VMULPS       Z3, Z1, Z1
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMULPS       Z3, Z1, Z3
-	JMP          end_579
+	JMP          end_589
 
-else_580:
+else_590:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_581
+	JNE          else_591
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z1
 	LEAQ         (BX), R9
@@ -17489,11 +16074,11 @@ else_580:
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z4, K1, Z1
 	VMULPS       Z1, Z3, Z3
-	JMP          end_579
+	JMP          end_589
 
-else_581:
+else_591:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_582
+	JNE              else_592
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -17552,74 +16137,98 @@ else_581:
 	VMOVUPS          Z1, Z4
 	VFNMADD231PS     Z1, Z1, Z4
 	VMULPS           Z4, Z3, Z3
-	JMP              end_579
+	JMP              end_589
 
-else_582:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_583
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z2, Z4
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z5
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z5, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z4, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z4, Z2
-	VMOVUPS          Z4, Z5
-	VFMADD231PS      Z2, Z1, Z5
-	VFMADD231PS      Z4, Z1, Z2
-	VDIVPS           Z2, Z5, Z1
-	LEAQ             (BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X2
-	VPBROADCASTD     X2, Z2
-	VPCMPGTD         lane_numbers<>+0(SB), Z2, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z2
-	VSUBPS           Z1, Z2, Z2
-	VMOVAPS.Z        Z2, K1, Z4
-	VFMADD231PS      Z2, Z4, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z4
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z4, Z4
-	VMULPS           Z4, Z2, Z2
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VFNMADD231PS     Z1, Z1, Z4
-	VMULPS           Z4, Z2, Z2
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z3, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z3, Z4
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z5
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z5, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z4, Z3
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z4, Z3
-	VMOVUPS          Z4, Z5
-	VFMADD231PS      Z3, Z1, Z5
-	VFMADD231PS      Z4, Z1, Z3
-	VDIVPS           Z3, Z5, Z1
-	LEAQ             16(BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X3
-	VPBROADCASTD     X3, Z3
-	VPCMPGTD         lane_numbers<>+0(SB), Z3, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z3
-	VSUBPS           Z1, Z3, Z3
-	VMOVAPS.Z        Z3, K1, Z4
-	VFMADD231PS      Z3, Z4, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z4
-	MOVQ             link_gains+0(SI), R8
-	VMULPS           64(R8)(BX*4), Z4, Z4
-	VMULPS           Z4, Z3, Z3
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VFNMADD231PS     Z1, Z1, Z4
-	VMULPS           Z4, Z3, Z3
-	JMP              end_579
+else_592:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE          else_593
+	VMOVUPS      tanh_spline<>+0(SB), Z1
+	VMOVUPS      tanh_spline<>+64(SB), Z4
+	VMOVUPS      tanh_spline<>+128(SB), Z5
+	VMOVUPS      tanh_spline<>+192(SB), Z6
+	VMOVUPS      tanh_spline<>+256(SB), Z7
+	VMOVUPS      tanh_spline<>+320(SB), Z8
+	VMOVUPS      tanh_spline<>+384(SB), Z9
+	VMOVUPS      tanh_spline<>+448(SB), Z10
+	VBROADCASTSS constant_80000000<>+0(SB), Z11
+	VBROADCASTSS constant_7fffffff<>+0(SB), Z12
+	VBROADCASTSS constant_40f80000<>+0(SB), Z13
+	VBROADCASTSS constant_bf0637b0<>+0(SB), Z14
+	VBROADCASTSS constant_410205f2<>+0(SB), Z15
+	VBROADCASTSS constant_4b400000<>+0(SB), Z16
+	VANDPS       Z12, Z2, Z17
+	VMINPS       Z17, Z13, Z17
+	VMOVUPS      Z14, Z18
+	VFMADD213PS  Z15, Z17, Z18
+	VFMADD213PS  Z16, Z17, Z18
+	VMOVUPS      Z9, Z19
+	VPERMT2PS    Z10, Z18, Z19
+	VMOVUPS      Z7, Z20
+	VPERMT2PS    Z8, Z18, Z20
+	VFMADD213PS  Z20, Z17, Z19
+	VMOVUPS      Z5, Z20
+	VPERMT2PS    Z6, Z18, Z20
+	VFMADD213PS  Z20, Z17, Z19
+	VMOVUPS      Z1, Z20
+	VPERMT2PS    Z4, Z18, Z20
+	VFMADD213PS  Z20, Z17, Z19
+	VPTERNLOGD   $0x78, Z11, Z2, Z19
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Z2
+	VPCMPGTD     lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z2
+	VSUBPS       Z19, Z2, Z2
+	VMOVAPS.Z    Z2, K1, Z17
+	VFMADD231PS  Z2, Z17, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z17
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z17, Z17
+	VMULPS       Z17, Z2, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z17
+	VFNMADD231PS Z19, Z19, Z17
+	VMULPS       Z17, Z2, Z2
+	VANDPS       Z12, Z3, Z12
+	VMINPS       Z12, Z13, Z12
+	VMOVUPS      Z14, Z13
+	VFMADD213PS  Z15, Z12, Z13
+	VFMADD213PS  Z16, Z12, Z13
+	VMOVUPS      Z9, Z9
+	VPERMT2PS    Z10, Z13, Z9
+	VMOVUPS      Z7, Z7
+	VPERMT2PS    Z8, Z13, Z7
+	VFMADD213PS  Z7, Z12, Z9
+	VMOVUPS      Z5, Z5
+	VPERMT2PS    Z6, Z13, Z5
+	VFMADD213PS  Z5, Z12, Z9
+	VMOVUPS      Z1, Z1
+	VPERMT2PS    Z4, Z13, Z1
+	VFMADD213PS  Z1, Z12, Z9
+	VPTERNLOGD   $0x78, Z11, Z3, Z9
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z1
+	VSUBPS       Z9, Z1, Z1
+	VMOVAPS.Z    Z1, K1, Z3
+	VFMADD231PS  Z1, Z3, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z3
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       64(R8)(BX*4), Z3, Z3
+	VMULPS       Z3, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VFNMADD231PS Z9, Z9, Z3
+	VMULPS       Z3, Z1, Z3
+	JMP          end_589
 
-else_583:
+else_593:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_584
+	JNE              else_594
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z4
@@ -17686,11 +16295,11 @@ else_583:
 	VSUBPS           Z1, Z5, Z5
 	VFMADD231PS      Z3, Z5, Z1
 	VMULPS           Z1, Z4, Z3
-	JMP              end_579
+	JMP              end_589
 
-else_584:
+else_594:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_585
+	JNE          else_595
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -17730,8 +16339,8 @@ else_584:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMULPS       Z3, Z1, Z3
 
-else_585:
-end_579:
+else_595:
+end_589:
 	VMOVAPS      Z2, Z1
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
@@ -17743,7 +16352,7 @@ end_579:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_587
+	JEQ          else_597
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z4
@@ -17751,7 +16360,7 @@ end_579:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_588:
+loop_598:
 	VBROADCASTSS (R8)(R13*4), Z5
 	VMULPS       (R9)(R11*1), Z4, Z6
 	VFMADD231PS  Z2, Z5, Z6
@@ -17772,7 +16381,7 @@ loop_588:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_588
+	JLT          loop_598
 	VBROADCASTSS constant_3f800000<>+0(SB), Z5
 	VMULPS       (R9)(R11*1), Z4, Z6
 	VFMADD231PS  Z2, Z5, Z6
@@ -17791,12 +16400,12 @@ loop_588:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, 64(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_586
+	JMP          end_596
 
-else_587:
+else_597:
 	MOVQ $+0, R11
 
-loop_590:
+loop_600:
 	VBROADCASTSS (R8)(R11*4), Z4
 	VMOVUPS      (R9), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -17807,7 +16416,7 @@ loop_590:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_590
+	JLT          loop_600
 	VBROADCASTSS constant_3f800000<>+0(SB), Z4
 	VMOVUPS      (R9), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -17817,14 +16426,14 @@ loop_590:
 	VMOVUPS      Z2, 64(R9)
 	ADDQ         R10, R9
 
-end_586:
-end_565:
+end_596:
+end_575:
 	ADDQ $+32, BX
-	JMP  end_508
+	JMP  end_518
 
-else_558:
+else_568:
 	CMPQ    R8, $+113
-	JGE     else_591
+	JGE     else_601
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -17841,7 +16450,7 @@ else_558:
 	VMOVUPS 192(R8)(R10*1), Z5
 	MOVQ    $+0, R10
 
-loop_592:
+loop_602:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_inputs+0(SI), R13
@@ -17888,9 +16497,9 @@ loop_592:
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_594
+	JEQ          else_604
 
-nonzero_595:
+nonzero_605:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -17903,16 +16512,16 @@ nonzero_595:
 	VFMADD231PS  192(R13), Z6, Z5
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_595
+	JNE          nonzero_605
 
-else_594:
+else_604:
 	ADDQ   $+64, R10
 	CMPQ   R10, link_inputs+0(SI)
-	JLT    loop_592
+	JLT    loop_602
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_597
+	JEQ    else_607
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_599
+	JEQ    else_609
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Z2, Z2
 	MOVQ   link_gains+0(SI), R8
@@ -17922,9 +16531,9 @@ else_594:
 	MOVQ   link_gains+0(SI), R8
 	VMULPS 192(R8)(BX*4), Z5, Z5
 
-else_599:
+else_609:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_601
+	JNE          else_611
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
 	VMOVAPS      Z2, Z1
@@ -17957,11 +16566,11 @@ else_599:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       192(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 192(R8)(BX*4)
-	JMP          end_600
+	JMP          end_610
 
-else_601:
+else_611:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_602
+	JNE          else_612
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z2
 	MOVQ         link_values+0(SI), R8
@@ -18010,11 +16619,11 @@ else_601:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       192(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 192(R8)(BX*4)
-	JMP          end_600
+	JMP          end_610
 
-else_602:
+else_612:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_603
+	JNE              else_613
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -18099,100 +16708,134 @@ else_602:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           192(R9)(BX*4), Z3, Z2
 	VMOVUPS          Z2, 192(R8)(BX*4)
-	JMP              end_600
+	JMP              end_610
 
-else_603:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_604
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z2, Z6
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z7
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z7, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z6, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z6, Z2
-	VMOVUPS          Z6, Z7
-	VFMADD231PS      Z2, Z1, Z7
-	VFMADD231PS      Z6, Z1, Z2
-	VDIVPS           Z2, Z7, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, (R8)(BX*4)
-	VMOVAPS          Z2, Z1
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
-	VFNMADD231PS     Z2, Z2, Z1
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z1, Z1
-	VMOVUPS          Z1, (R8)(BX*4)
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z3, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z3, Z2
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z6
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z6, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
-	VMOVUPS          Z2, Z6
-	VFMADD231PS      Z3, Z1, Z6
-	VFMADD231PS      Z2, Z1, Z3
-	VDIVPS           Z3, Z6, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, 64(R8)(BX*4)
-	VMOVAPS          Z2, Z1
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
-	VFNMADD231PS     Z2, Z2, Z1
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           64(R9)(BX*4), Z1, Z1
-	VMOVUPS          Z1, 64(R8)(BX*4)
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z4, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z4, Z2
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z3
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z3, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z4, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
-	VMOVUPS          Z2, Z4
-	VFMADD231PS      Z3, Z1, Z4
-	VFMADD231PS      Z2, Z1, Z3
-	VDIVPS           Z3, Z4, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, 128(R8)(BX*4)
-	VMOVAPS          Z2, Z1
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
-	VFNMADD231PS     Z2, Z2, Z1
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           128(R9)(BX*4), Z1, Z1
-	VMOVUPS          Z1, 128(R8)(BX*4)
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z5, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z5, Z2
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z3
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z3, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z5, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
-	VMOVUPS          Z2, Z4
-	VFMADD231PS      Z3, Z1, Z4
-	VFMADD231PS      Z2, Z1, Z3
-	VDIVPS           Z3, Z4, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, 192(R8)(BX*4)
-	VMOVAPS          Z2, Z1
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VFNMADD231PS     Z2, Z2, Z3
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           192(R9)(BX*4), Z3, Z2
-	VMOVUPS          Z2, 192(R8)(BX*4)
-	JMP              end_600
+else_613:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE          else_614
+	VMOVUPS      tanh_spline<>+0(SB), Z6
+	VMOVUPS      tanh_spline<>+64(SB), Z7
+	VMOVUPS      tanh_spline<>+128(SB), Z8
+	VMOVUPS      tanh_spline<>+192(SB), Z9
+	VMOVUPS      tanh_spline<>+256(SB), Z10
+	VMOVUPS      tanh_spline<>+320(SB), Z11
+	VMOVUPS      tanh_spline<>+384(SB), Z12
+	VMOVUPS      tanh_spline<>+448(SB), Z13
+	VBROADCASTSS constant_80000000<>+0(SB), Z14
+	VBROADCASTSS constant_7fffffff<>+0(SB), Z15
+	VBROADCASTSS constant_40f80000<>+0(SB), Z16
+	VBROADCASTSS constant_bf0637b0<>+0(SB), Z17
+	VBROADCASTSS constant_410205f2<>+0(SB), Z18
+	VBROADCASTSS constant_4b400000<>+0(SB), Z19
+	VANDPS       Z15, Z2, Z1
+	VMINPS       Z1, Z16, Z1
+	VMOVUPS      Z17, Z21
+	VFMADD213PS  Z18, Z1, Z21
+	VFMADD213PS  Z19, Z1, Z21
+	VMOVUPS      Z12, Z20
+	VPERMT2PS    Z13, Z21, Z20
+	VMOVUPS      Z10, Z22
+	VPERMT2PS    Z11, Z21, Z22
+	VFMADD213PS  Z22, Z1, Z20
+	VMOVUPS      Z8, Z22
+	VPERMT2PS    Z9, Z21, Z22
+	VFMADD213PS  Z22, Z1, Z20
+	VMOVUPS      Z6, Z22
+	VPERMT2PS    Z7, Z21, Z22
+	VFMADD213PS  Z22, Z1, Z20
+	VPTERNLOGD   $0x78, Z14, Z2, Z20
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z20, (R8)(BX*4)
+	VMOVAPS      Z20, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VFNMADD231PS Z20, Z20, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, (R8)(BX*4)
+	VANDPS       Z15, Z3, Z1
+	VMINPS       Z1, Z16, Z1
+	VMOVUPS      Z17, Z20
+	VFMADD213PS  Z18, Z1, Z20
+	VFMADD213PS  Z19, Z1, Z20
+	VMOVUPS      Z12, Z2
+	VPERMT2PS    Z13, Z20, Z2
+	VMOVUPS      Z10, Z21
+	VPERMT2PS    Z11, Z20, Z21
+	VFMADD213PS  Z21, Z1, Z2
+	VMOVUPS      Z8, Z21
+	VPERMT2PS    Z9, Z20, Z21
+	VFMADD213PS  Z21, Z1, Z2
+	VMOVUPS      Z6, Z21
+	VPERMT2PS    Z7, Z20, Z21
+	VFMADD213PS  Z21, Z1, Z2
+	VPTERNLOGD   $0x78, Z14, Z3, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, 64(R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VFNMADD231PS Z2, Z2, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 64(R8)(BX*4)
+	VANDPS       Z15, Z4, Z1
+	VMINPS       Z1, Z16, Z1
+	VMOVUPS      Z17, Z3
+	VFMADD213PS  Z18, Z1, Z3
+	VFMADD213PS  Z19, Z1, Z3
+	VMOVUPS      Z12, Z2
+	VPERMT2PS    Z13, Z3, Z2
+	VMOVUPS      Z10, Z20
+	VPERMT2PS    Z11, Z3, Z20
+	VFMADD213PS  Z20, Z1, Z2
+	VMOVUPS      Z8, Z20
+	VPERMT2PS    Z9, Z3, Z20
+	VFMADD213PS  Z20, Z1, Z2
+	VMOVUPS      Z6, Z20
+	VPERMT2PS    Z7, Z3, Z20
+	VFMADD213PS  Z20, Z1, Z2
+	VPTERNLOGD   $0x78, Z14, Z4, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, 128(R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VFNMADD231PS Z2, Z2, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 128(R8)(BX*4)
+	VANDPS       Z15, Z5, Z1
+	VMINPS       Z1, Z16, Z1
+	VMOVUPS      Z17, Z2
+	VFMADD213PS  Z18, Z1, Z2
+	VFMADD213PS  Z19, Z1, Z2
+	VMOVUPS      Z12, Z3
+	VPERMT2PS    Z13, Z2, Z3
+	VMOVUPS      Z10, Z4
+	VPERMT2PS    Z11, Z2, Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VMOVUPS      Z8, Z4
+	VPERMT2PS    Z9, Z2, Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VMOVUPS      Z6, Z4
+	VPERMT2PS    Z7, Z2, Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VPTERNLOGD   $0x78, Z14, Z5, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 192(R8)(BX*4)
+	VMOVAPS      Z3, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VFNMADD231PS Z3, Z3, Z2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Z2, Z2
+	VMOVUPS      Z2, 192(R8)(BX*4)
+	JMP          end_610
 
-else_604:
+else_614:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_605
+	JNE              else_615
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z6
@@ -18293,11 +16936,11 @@ else_604:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           192(R9)(BX*4), Z2, Z2
 	VMOVUPS          Z2, 192(R8)(BX*4)
-	JMP              end_600
+	JMP              end_610
 
-else_605:
+else_615:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_606
+	JNE          else_616
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -18343,18 +16986,18 @@ else_605:
 	VMULPS       192(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 192(R8)(BX*4)
 
-else_606:
-end_600:
-	JMP end_596
+else_616:
+end_610:
+	JMP end_606
 
-else_597:
+else_607:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_609
+	JEQ     else_619
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Z2, Z2
 	MOVQ    link_gains+0(SI), R9
@@ -18364,9 +17007,9 @@ else_597:
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  192(R9)(BX*4), Z5, Z5
 
-else_609:
+else_619:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_611
+	JNE          else_621
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -18431,11 +17074,11 @@ else_609:
 	VMULPS       Z5, Z1, Z1
 	VBROADCASTSS constant_3f800000<>+0(SB), Z5
 	VMULPS       Z5, Z1, Z5
-	JMP          end_610
+	JMP          end_620
 
-else_611:
+else_621:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_612
+	JNE          else_622
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z1
 	LEAQ         (BX), R9
@@ -18516,11 +17159,11 @@ else_611:
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z6, K1, Z1
 	VMULPS       Z1, Z5, Z5
-	JMP          end_610
+	JMP          end_620
 
-else_612:
+else_622:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_613
+	JNE              else_623
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -18637,132 +17280,166 @@ else_612:
 	VMOVUPS          Z1, Z6
 	VFNMADD231PS     Z1, Z1, Z6
 	VMULPS           Z6, Z5, Z5
-	JMP              end_610
+	JMP              end_620
 
-else_613:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_614
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z2, Z6
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z7
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z7, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z6, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z6, Z2
-	VMOVUPS          Z6, Z7
-	VFMADD231PS      Z2, Z1, Z7
-	VFMADD231PS      Z6, Z1, Z2
-	VDIVPS           Z2, Z7, Z1
-	LEAQ             (BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X2
-	VPBROADCASTD     X2, Z2
-	VPCMPGTD         lane_numbers<>+0(SB), Z2, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z2
-	VSUBPS           Z1, Z2, Z2
-	VMOVAPS.Z        Z2, K1, Z6
-	VFMADD231PS      Z2, Z6, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z6
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z6, Z6
-	VMULPS           Z6, Z2, Z2
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VFNMADD231PS     Z1, Z1, Z6
-	VMULPS           Z6, Z2, Z2
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z3, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z3, Z6
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z7
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z7, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z6, Z3
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z6, Z3
-	VMOVUPS          Z6, Z7
-	VFMADD231PS      Z3, Z1, Z7
-	VFMADD231PS      Z6, Z1, Z3
-	VDIVPS           Z3, Z7, Z1
-	LEAQ             16(BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X3
-	VPBROADCASTD     X3, Z3
-	VPCMPGTD         lane_numbers<>+0(SB), Z3, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z3
-	VSUBPS           Z1, Z3, Z3
-	VMOVAPS.Z        Z3, K1, Z6
-	VFMADD231PS      Z3, Z6, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z6
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           64(R9)(BX*4), Z6, Z6
-	VMULPS           Z6, Z3, Z3
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VFNMADD231PS     Z1, Z1, Z6
-	VMULPS           Z6, Z3, Z3
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z4, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z4, Z6
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z7
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z7, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z4, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z6, Z4
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z6, Z4
-	VMOVUPS          Z6, Z7
-	VFMADD231PS      Z4, Z1, Z7
-	VFMADD231PS      Z6, Z1, Z4
-	VDIVPS           Z4, Z7, Z1
-	LEAQ             32(BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X4
-	VPBROADCASTD     X4, Z4
-	VPCMPGTD         lane_numbers<>+0(SB), Z4, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z4
-	VSUBPS           Z1, Z4, Z4
-	VMOVAPS.Z        Z4, K1, Z6
-	VFMADD231PS      Z4, Z6, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z6
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           128(R9)(BX*4), Z6, Z6
-	VMULPS           Z6, Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VFNMADD231PS     Z1, Z1, Z6
-	VMULPS           Z6, Z4, Z4
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z5, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z5, Z6
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z7
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z7, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z5, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z6, Z5
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z6, Z5
-	VMOVUPS          Z6, Z7
-	VFMADD231PS      Z5, Z1, Z7
-	VFMADD231PS      Z6, Z1, Z5
-	VDIVPS           Z5, Z7, Z1
-	LEAQ             48(BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X5
-	VPBROADCASTD     X5, Z5
-	VPCMPGTD         lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z5
-	VSUBPS           Z1, Z5, Z5
-	VMOVAPS.Z        Z5, K1, Z6
-	VFMADD231PS      Z5, Z6, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z6
-	MOVQ             link_gains+0(SI), R8
-	VMULPS           192(R8)(BX*4), Z6, Z6
-	VMULPS           Z6, Z5, Z5
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z6
-	VFNMADD231PS     Z1, Z1, Z6
-	VMULPS           Z6, Z5, Z5
-	JMP              end_610
+else_623:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE          else_624
+	VMOVUPS      tanh_spline<>+0(SB), Z1
+	VMOVUPS      tanh_spline<>+64(SB), Z6
+	VMOVUPS      tanh_spline<>+128(SB), Z7
+	VMOVUPS      tanh_spline<>+192(SB), Z8
+	VMOVUPS      tanh_spline<>+256(SB), Z9
+	VMOVUPS      tanh_spline<>+320(SB), Z10
+	VMOVUPS      tanh_spline<>+384(SB), Z11
+	VMOVUPS      tanh_spline<>+448(SB), Z12
+	VBROADCASTSS constant_80000000<>+0(SB), Z13
+	VBROADCASTSS constant_7fffffff<>+0(SB), Z14
+	VBROADCASTSS constant_40f80000<>+0(SB), Z15
+	VBROADCASTSS constant_bf0637b0<>+0(SB), Z16
+	VBROADCASTSS constant_410205f2<>+0(SB), Z17
+	VBROADCASTSS constant_4b400000<>+0(SB), Z18
+	VANDPS       Z14, Z2, Z19
+	VMINPS       Z19, Z15, Z19
+	VMOVUPS      Z16, Z20
+	VFMADD213PS  Z17, Z19, Z20
+	VFMADD213PS  Z18, Z19, Z20
+	VMOVUPS      Z11, Z21
+	VPERMT2PS    Z12, Z20, Z21
+	VMOVUPS      Z9, Z22
+	VPERMT2PS    Z10, Z20, Z22
+	VFMADD213PS  Z22, Z19, Z21
+	VMOVUPS      Z7, Z22
+	VPERMT2PS    Z8, Z20, Z22
+	VFMADD213PS  Z22, Z19, Z21
+	VMOVUPS      Z1, Z22
+	VPERMT2PS    Z6, Z20, Z22
+	VFMADD213PS  Z22, Z19, Z21
+	VPTERNLOGD   $0x78, Z13, Z2, Z21
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Z2
+	VPCMPGTD     lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z2
+	VSUBPS       Z21, Z2, Z2
+	VMOVAPS.Z    Z2, K1, Z19
+	VFMADD231PS  Z2, Z19, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z19
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z19, Z19
+	VMULPS       Z19, Z2, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z19
+	VFNMADD231PS Z21, Z21, Z19
+	VMULPS       Z19, Z2, Z2
+	VANDPS       Z14, Z3, Z19
+	VMINPS       Z19, Z15, Z19
+	VMOVUPS      Z16, Z20
+	VFMADD213PS  Z17, Z19, Z20
+	VFMADD213PS  Z18, Z19, Z20
+	VMOVUPS      Z11, Z21
+	VPERMT2PS    Z12, Z20, Z21
+	VMOVUPS      Z9, Z22
+	VPERMT2PS    Z10, Z20, Z22
+	VFMADD213PS  Z22, Z19, Z21
+	VMOVUPS      Z7, Z22
+	VPERMT2PS    Z8, Z20, Z22
+	VFMADD213PS  Z22, Z19, Z21
+	VMOVUPS      Z1, Z22
+	VPERMT2PS    Z6, Z20, Z22
+	VFMADD213PS  Z22, Z19, Z21
+	VPTERNLOGD   $0x78, Z13, Z3, Z21
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Z3
+	VPCMPGTD     lane_numbers<>+0(SB), Z3, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z3
+	VSUBPS       Z21, Z3, Z3
+	VMOVAPS.Z    Z3, K1, Z19
+	VFMADD231PS  Z3, Z19, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z19
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z19, Z19
+	VMULPS       Z19, Z3, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z19
+	VFNMADD231PS Z21, Z21, Z19
+	VMULPS       Z19, Z3, Z3
+	VANDPS       Z14, Z4, Z19
+	VMINPS       Z19, Z15, Z19
+	VMOVUPS      Z16, Z20
+	VFMADD213PS  Z17, Z19, Z20
+	VFMADD213PS  Z18, Z19, Z20
+	VMOVUPS      Z11, Z21
+	VPERMT2PS    Z12, Z20, Z21
+	VMOVUPS      Z9, Z22
+	VPERMT2PS    Z10, Z20, Z22
+	VFMADD213PS  Z22, Z19, Z21
+	VMOVUPS      Z7, Z22
+	VPERMT2PS    Z8, Z20, Z22
+	VFMADD213PS  Z22, Z19, Z21
+	VMOVUPS      Z1, Z22
+	VPERMT2PS    Z6, Z20, Z22
+	VFMADD213PS  Z22, Z19, Z21
+	VPTERNLOGD   $0x78, Z13, Z4, Z21
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Z4
+	VPCMPGTD     lane_numbers<>+0(SB), Z4, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z4
+	VSUBPS       Z21, Z4, Z4
+	VMOVAPS.Z    Z4, K1, Z19
+	VFMADD231PS  Z4, Z19, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z19
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z19, Z19
+	VMULPS       Z19, Z4, Z4
+	VBROADCASTSS constant_3f800000<>+0(SB), Z19
+	VFNMADD231PS Z21, Z21, Z19
+	VMULPS       Z19, Z4, Z4
+	VANDPS       Z14, Z5, Z14
+	VMINPS       Z14, Z15, Z14
+	VMOVUPS      Z16, Z15
+	VFMADD213PS  Z17, Z14, Z15
+	VFMADD213PS  Z18, Z14, Z15
+	VMOVUPS      Z11, Z11
+	VPERMT2PS    Z12, Z15, Z11
+	VMOVUPS      Z9, Z9
+	VPERMT2PS    Z10, Z15, Z9
+	VFMADD213PS  Z9, Z14, Z11
+	VMOVUPS      Z7, Z7
+	VPERMT2PS    Z8, Z15, Z7
+	VFMADD213PS  Z7, Z14, Z11
+	VMOVUPS      Z1, Z1
+	VPERMT2PS    Z6, Z15, Z1
+	VFMADD213PS  Z1, Z14, Z11
+	VPTERNLOGD   $0x78, Z13, Z5, Z11
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z1
+	VSUBPS       Z11, Z1, Z1
+	VMOVAPS.Z    Z1, K1, Z5
+	VFMADD231PS  Z1, Z5, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z5
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       192(R8)(BX*4), Z5, Z5
+	VMULPS       Z5, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z5
+	VFNMADD231PS Z11, Z11, Z5
+	VMULPS       Z5, Z1, Z5
+	JMP          end_620
 
-else_614:
+else_624:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_615
+	JNE              else_625
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z6
@@ -18895,11 +17572,11 @@ else_614:
 	VSUBPS           Z1, Z7, Z7
 	VFMADD231PS      Z5, Z7, Z1
 	VMULPS           Z1, Z6, Z5
-	JMP              end_610
+	JMP              end_620
 
-else_615:
+else_625:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_616
+	JNE          else_626
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -18977,8 +17654,8 @@ else_615:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z5
 	VMULPS       Z5, Z1, Z5
 
-else_616:
-end_610:
+else_626:
+end_620:
 	VMOVAPS      Z2, Z1
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
@@ -18994,7 +17671,7 @@ end_610:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_618
+	JEQ          else_628
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z6
@@ -19002,7 +17679,7 @@ end_610:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_619:
+loop_629:
 	VBROADCASTSS (R8)(R13*4), Z7
 	VMULPS       (R9)(R11*1), Z6, Z8
 	VFMADD231PS  Z2, Z7, Z8
@@ -19039,7 +17716,7 @@ loop_619:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_619
+	JLT          loop_629
 	VBROADCASTSS constant_3f800000<>+0(SB), Z7
 	VMULPS       (R9)(R11*1), Z6, Z8
 	VFMADD231PS  Z2, Z7, Z8
@@ -19074,12 +17751,12 @@ loop_619:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, 192(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_617
+	JMP          end_627
 
-else_618:
+else_628:
 	MOVQ $+0, R11
 
-loop_621:
+loop_631:
 	VBROADCASTSS (R8)(R11*4), Z6
 	VMOVUPS      (R9), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -19096,7 +17773,7 @@ loop_621:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_621
+	JLT          loop_631
 	VBROADCASTSS constant_3f800000<>+0(SB), Z6
 	VMOVUPS      (R9), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -19112,12 +17789,12 @@ loop_621:
 	VMOVUPS      Z2, 192(R9)
 	ADDQ         R10, R9
 
-end_617:
-end_596:
+end_627:
+end_606:
 	ADDQ $+64, BX
-	JMP  end_508
+	JMP  end_518
 
-else_591:
+else_601:
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -19142,7 +17819,7 @@ else_591:
 	VMOVUPS 448(R8)(R10*1), Z9
 	MOVQ    $+0, R10
 
-loop_623:
+loop_633:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_inputs+0(SI), R13
@@ -19189,9 +17866,9 @@ loop_623:
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_625
+	JEQ          else_635
 
-nonzero_626:
+nonzero_636:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -19208,16 +17885,16 @@ nonzero_626:
 	VFMADD231PS  448(R13), Z10, Z9
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_626
+	JNE          nonzero_636
 
-else_625:
+else_635:
 	ADDQ   $+64, R10
 	CMPQ   R10, link_inputs+0(SI)
-	JLT    loop_623
+	JLT    loop_633
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_628
+	JEQ    else_638
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_630
+	JEQ    else_640
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Z2, Z2
 	MOVQ   link_gains+0(SI), R8
@@ -19235,9 +17912,9 @@ else_625:
 	MOVQ   link_gains+0(SI), R8
 	VMULPS 448(R8)(BX*4), Z9, Z9
 
-else_630:
+else_640:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_632
+	JNE          else_642
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
 	VMOVAPS      Z2, Z1
@@ -19302,11 +17979,11 @@ else_630:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       448(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 448(R8)(BX*4)
-	JMP          end_631
+	JMP          end_641
 
-else_632:
+else_642:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_633
+	JNE          else_643
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z2
 	MOVQ         link_values+0(SI), R8
@@ -19403,11 +18080,11 @@ else_632:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       448(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 448(R8)(BX*4)
-	JMP          end_631
+	JMP          end_641
 
-else_633:
+else_643:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_634
+	JNE              else_644
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -19576,184 +18253,238 @@ else_633:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           448(R9)(BX*4), Z3, Z2
 	VMOVUPS          Z2, 448(R8)(BX*4)
-	JMP              end_631
+	JMP              end_641
 
-else_634:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_635
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z2, Z10
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z2
-	VMOVUPS          Z10, Z11
-	VFMADD231PS      Z2, Z1, Z11
-	VFMADD231PS      Z10, Z1, Z2
-	VDIVPS           Z2, Z11, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, (R8)(BX*4)
-	VMOVAPS          Z2, Z1
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
-	VFNMADD231PS     Z2, Z2, Z1
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z1, Z1
-	VMOVUPS          Z1, (R8)(BX*4)
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z3, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z3, Z2
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z10
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z10, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
-	VMOVUPS          Z2, Z10
-	VFMADD231PS      Z3, Z1, Z10
-	VFMADD231PS      Z2, Z1, Z3
-	VDIVPS           Z3, Z10, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, 64(R8)(BX*4)
-	VMOVAPS          Z2, Z1
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
-	VFNMADD231PS     Z2, Z2, Z1
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           64(R9)(BX*4), Z1, Z1
-	VMOVUPS          Z1, 64(R8)(BX*4)
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z4, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z4, Z2
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z3
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z3, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z4, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
-	VMOVUPS          Z2, Z4
-	VFMADD231PS      Z3, Z1, Z4
-	VFMADD231PS      Z2, Z1, Z3
-	VDIVPS           Z3, Z4, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, 128(R8)(BX*4)
-	VMOVAPS          Z2, Z1
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
-	VFNMADD231PS     Z2, Z2, Z1
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           128(R9)(BX*4), Z1, Z1
-	VMOVUPS          Z1, 128(R8)(BX*4)
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z5, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z5, Z2
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z3
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z3, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z5, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
-	VMOVUPS          Z2, Z4
-	VFMADD231PS      Z3, Z1, Z4
-	VFMADD231PS      Z2, Z1, Z3
-	VDIVPS           Z3, Z4, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, 192(R8)(BX*4)
-	VMOVAPS          Z2, Z1
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
-	VFNMADD231PS     Z2, Z2, Z1
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           192(R9)(BX*4), Z1, Z1
-	VMOVUPS          Z1, 192(R8)(BX*4)
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z6, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z6, Z2
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z3
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z3, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z6, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
-	VMOVUPS          Z2, Z4
-	VFMADD231PS      Z3, Z1, Z4
-	VFMADD231PS      Z2, Z1, Z3
-	VDIVPS           Z3, Z4, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, 256(R8)(BX*4)
-	VMOVAPS          Z2, Z1
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
-	VFNMADD231PS     Z2, Z2, Z1
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           256(R9)(BX*4), Z1, Z1
-	VMOVUPS          Z1, 256(R8)(BX*4)
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z7, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z7, Z2
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z3
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z3, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z7, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
-	VMOVUPS          Z2, Z4
-	VFMADD231PS      Z3, Z1, Z4
-	VFMADD231PS      Z2, Z1, Z3
-	VDIVPS           Z3, Z4, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, 320(R8)(BX*4)
-	VMOVAPS          Z2, Z1
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
-	VFNMADD231PS     Z2, Z2, Z1
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           320(R9)(BX*4), Z1, Z1
-	VMOVUPS          Z1, 320(R8)(BX*4)
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z8, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z8, Z2
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z3
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z3, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z8, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
-	VMOVUPS          Z2, Z4
-	VFMADD231PS      Z3, Z1, Z4
-	VFMADD231PS      Z2, Z1, Z3
-	VDIVPS           Z3, Z4, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, 384(R8)(BX*4)
-	VMOVAPS          Z2, Z1
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z1
-	VFNMADD231PS     Z2, Z2, Z1
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           384(R9)(BX*4), Z1, Z1
-	VMOVUPS          Z1, 384(R8)(BX*4)
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z9, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z9, Z2
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z3
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z3, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z9, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z2, Z3
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z2, Z3
-	VMOVUPS          Z2, Z4
-	VFMADD231PS      Z3, Z1, Z4
-	VFMADD231PS      Z2, Z1, Z3
-	VDIVPS           Z3, Z4, Z2
-	MOVQ             link_values+0(SI), R8
-	VMOVUPS          Z2, 448(R8)(BX*4)
-	VMOVAPS          Z2, Z1
-	MOVQ             link_deltas+0(SI), R8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z3
-	VFNMADD231PS     Z2, Z2, Z3
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           448(R9)(BX*4), Z3, Z2
-	VMOVUPS          Z2, 448(R8)(BX*4)
-	JMP              end_631
+else_644:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE          else_645
+	VMOVUPS      tanh_spline<>+0(SB), Z10
+	VMOVUPS      tanh_spline<>+64(SB), Z11
+	VMOVUPS      tanh_spline<>+128(SB), Z12
+	VMOVUPS      tanh_spline<>+192(SB), Z13
+	VMOVUPS      tanh_spline<>+256(SB), Z14
+	VMOVUPS      tanh_spline<>+320(SB), Z15
+	VMOVUPS      tanh_spline<>+384(SB), Z16
+	VMOVUPS      tanh_spline<>+448(SB), Z17
+	VBROADCASTSS constant_80000000<>+0(SB), Z18
+	VBROADCASTSS constant_7fffffff<>+0(SB), Z19
+	VBROADCASTSS constant_40f80000<>+0(SB), Z20
+	VBROADCASTSS constant_bf0637b0<>+0(SB), Z21
+	VBROADCASTSS constant_410205f2<>+0(SB), Z22
+	VBROADCASTSS constant_4b400000<>+0(SB), Z23
+	VANDPS       Z19, Z2, Z1
+	VMINPS       Z1, Z20, Z1
+	VMOVUPS      Z21, Z25
+	VFMADD213PS  Z22, Z1, Z25
+	VFMADD213PS  Z23, Z1, Z25
+	VMOVUPS      Z16, Z24
+	VPERMT2PS    Z17, Z25, Z24
+	VMOVUPS      Z14, Z26
+	VPERMT2PS    Z15, Z25, Z26
+	VFMADD213PS  Z26, Z1, Z24
+	VMOVUPS      Z12, Z26
+	VPERMT2PS    Z13, Z25, Z26
+	VFMADD213PS  Z26, Z1, Z24
+	VMOVUPS      Z10, Z26
+	VPERMT2PS    Z11, Z25, Z26
+	VFMADD213PS  Z26, Z1, Z24
+	VPTERNLOGD   $0x78, Z18, Z2, Z24
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z24, (R8)(BX*4)
+	VMOVAPS      Z24, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VFNMADD231PS Z24, Z24, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, (R8)(BX*4)
+	VANDPS       Z19, Z3, Z1
+	VMINPS       Z1, Z20, Z1
+	VMOVUPS      Z21, Z24
+	VFMADD213PS  Z22, Z1, Z24
+	VFMADD213PS  Z23, Z1, Z24
+	VMOVUPS      Z16, Z2
+	VPERMT2PS    Z17, Z24, Z2
+	VMOVUPS      Z14, Z25
+	VPERMT2PS    Z15, Z24, Z25
+	VFMADD213PS  Z25, Z1, Z2
+	VMOVUPS      Z12, Z25
+	VPERMT2PS    Z13, Z24, Z25
+	VFMADD213PS  Z25, Z1, Z2
+	VMOVUPS      Z10, Z25
+	VPERMT2PS    Z11, Z24, Z25
+	VFMADD213PS  Z25, Z1, Z2
+	VPTERNLOGD   $0x78, Z18, Z3, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, 64(R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VFNMADD231PS Z2, Z2, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 64(R8)(BX*4)
+	VANDPS       Z19, Z4, Z1
+	VMINPS       Z1, Z20, Z1
+	VMOVUPS      Z21, Z3
+	VFMADD213PS  Z22, Z1, Z3
+	VFMADD213PS  Z23, Z1, Z3
+	VMOVUPS      Z16, Z2
+	VPERMT2PS    Z17, Z3, Z2
+	VMOVUPS      Z14, Z24
+	VPERMT2PS    Z15, Z3, Z24
+	VFMADD213PS  Z24, Z1, Z2
+	VMOVUPS      Z12, Z24
+	VPERMT2PS    Z13, Z3, Z24
+	VFMADD213PS  Z24, Z1, Z2
+	VMOVUPS      Z10, Z24
+	VPERMT2PS    Z11, Z3, Z24
+	VFMADD213PS  Z24, Z1, Z2
+	VPTERNLOGD   $0x78, Z18, Z4, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, 128(R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VFNMADD231PS Z2, Z2, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 128(R8)(BX*4)
+	VANDPS       Z19, Z5, Z1
+	VMINPS       Z1, Z20, Z1
+	VMOVUPS      Z21, Z3
+	VFMADD213PS  Z22, Z1, Z3
+	VFMADD213PS  Z23, Z1, Z3
+	VMOVUPS      Z16, Z2
+	VPERMT2PS    Z17, Z3, Z2
+	VMOVUPS      Z14, Z4
+	VPERMT2PS    Z15, Z3, Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VMOVUPS      Z12, Z4
+	VPERMT2PS    Z13, Z3, Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VMOVUPS      Z10, Z4
+	VPERMT2PS    Z11, Z3, Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VPTERNLOGD   $0x78, Z18, Z5, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, 192(R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VFNMADD231PS Z2, Z2, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 192(R8)(BX*4)
+	VANDPS       Z19, Z6, Z1
+	VMINPS       Z1, Z20, Z1
+	VMOVUPS      Z21, Z3
+	VFMADD213PS  Z22, Z1, Z3
+	VFMADD213PS  Z23, Z1, Z3
+	VMOVUPS      Z16, Z2
+	VPERMT2PS    Z17, Z3, Z2
+	VMOVUPS      Z14, Z4
+	VPERMT2PS    Z15, Z3, Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VMOVUPS      Z12, Z4
+	VPERMT2PS    Z13, Z3, Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VMOVUPS      Z10, Z4
+	VPERMT2PS    Z11, Z3, Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VPTERNLOGD   $0x78, Z18, Z6, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, 256(R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VFNMADD231PS Z2, Z2, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       256(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 256(R8)(BX*4)
+	VANDPS       Z19, Z7, Z1
+	VMINPS       Z1, Z20, Z1
+	VMOVUPS      Z21, Z3
+	VFMADD213PS  Z22, Z1, Z3
+	VFMADD213PS  Z23, Z1, Z3
+	VMOVUPS      Z16, Z2
+	VPERMT2PS    Z17, Z3, Z2
+	VMOVUPS      Z14, Z4
+	VPERMT2PS    Z15, Z3, Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VMOVUPS      Z12, Z4
+	VPERMT2PS    Z13, Z3, Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VMOVUPS      Z10, Z4
+	VPERMT2PS    Z11, Z3, Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VPTERNLOGD   $0x78, Z18, Z7, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, 320(R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VFNMADD231PS Z2, Z2, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       320(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 320(R8)(BX*4)
+	VANDPS       Z19, Z8, Z1
+	VMINPS       Z1, Z20, Z1
+	VMOVUPS      Z21, Z3
+	VFMADD213PS  Z22, Z1, Z3
+	VFMADD213PS  Z23, Z1, Z3
+	VMOVUPS      Z16, Z2
+	VPERMT2PS    Z17, Z3, Z2
+	VMOVUPS      Z14, Z4
+	VPERMT2PS    Z15, Z3, Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VMOVUPS      Z12, Z4
+	VPERMT2PS    Z13, Z3, Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VMOVUPS      Z10, Z4
+	VPERMT2PS    Z11, Z3, Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VPTERNLOGD   $0x78, Z18, Z8, Z2
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z2, 384(R8)(BX*4)
+	VMOVAPS      Z2, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z1
+	VFNMADD231PS Z2, Z2, Z1
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       384(R9)(BX*4), Z1, Z1
+	VMOVUPS      Z1, 384(R8)(BX*4)
+	VANDPS       Z19, Z9, Z1
+	VMINPS       Z1, Z20, Z1
+	VMOVUPS      Z21, Z2
+	VFMADD213PS  Z22, Z1, Z2
+	VFMADD213PS  Z23, Z1, Z2
+	VMOVUPS      Z16, Z3
+	VPERMT2PS    Z17, Z2, Z3
+	VMOVUPS      Z14, Z4
+	VPERMT2PS    Z15, Z2, Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VMOVUPS      Z12, Z4
+	VPERMT2PS    Z13, Z2, Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VMOVUPS      Z10, Z4
+	VPERMT2PS    Z11, Z2, Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VPTERNLOGD   $0x78, Z18, Z9, Z3
+	MOVQ         link_values+0(SI), R8
+	VMOVUPS      Z3, 448(R8)(BX*4)
+	VMOVAPS      Z3, Z1
+	MOVQ         link_deltas+0(SI), R8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z2
+	VFNMADD231PS Z3, Z3, Z2
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       448(R9)(BX*4), Z2, Z2
+	VMOVUPS      Z2, 448(R8)(BX*4)
+	JMP          end_641
 
-else_635:
+else_645:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_636
+	JNE              else_646
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z10
@@ -19954,11 +18685,11 @@ else_635:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           448(R9)(BX*4), Z2, Z2
 	VMOVUPS          Z2, 448(R8)(BX*4)
-	JMP              end_631
+	JMP              end_641
 
-else_636:
+else_646:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_637
+	JNE          else_647
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -20048,18 +18779,18 @@ else_636:
 	VMULPS       448(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 448(R8)(BX*4)
 
-else_637:
-end_631:
-	JMP end_627
+else_647:
+end_641:
+	JMP end_637
 
-else_628:
+else_638:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_640
+	JEQ     else_650
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Z2, Z2
 	MOVQ    link_gains+0(SI), R9
@@ -20077,9 +18808,9 @@ else_628:
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  448(R9)(BX*4), Z9, Z9
 
-else_640:
+else_650:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_642
+	JNE          else_652
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -20208,11 +18939,11 @@ else_640:
 	VMULPS       Z9, Z1, Z1
 	VBROADCASTSS constant_3f800000<>+0(SB), Z9
 	VMULPS       Z9, Z1, Z9
-	JMP          end_641
+	JMP          end_651
 
-else_642:
+else_652:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_643
+	JNE          else_653
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z1
 	LEAQ         (BX), R9
@@ -20373,11 +19104,11 @@ else_642:
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z10, K1, Z1
 	VMULPS       Z1, Z9, Z9
-	JMP          end_641
+	JMP          end_651
 
-else_643:
+else_653:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_644
+	JNE              else_654
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -20610,248 +19341,302 @@ else_643:
 	VMOVUPS          Z1, Z10
 	VFNMADD231PS     Z1, Z1, Z10
 	VMULPS           Z10, Z9, Z9
-	JMP              end_641
+	JMP              end_651
 
-else_644:
-	CMPQ             link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE              else_645
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z2, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z2, Z10
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z2, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z2
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z2
-	VMOVUPS          Z10, Z11
-	VFMADD231PS      Z2, Z1, Z11
-	VFMADD231PS      Z10, Z1, Z2
-	VDIVPS           Z2, Z11, Z1
-	LEAQ             (BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X2
-	VPBROADCASTD     X2, Z2
-	VPCMPGTD         lane_numbers<>+0(SB), Z2, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z2
-	VSUBPS           Z1, Z2, Z2
-	VMOVAPS.Z        Z2, K1, Z10
-	VFMADD231PS      Z2, Z10, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z10
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           (R9)(BX*4), Z10, Z10
-	VMULPS           Z10, Z2, Z2
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VFNMADD231PS     Z1, Z1, Z10
-	VMULPS           Z10, Z2, Z2
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z3, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z3, Z10
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z3, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z3
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z3
-	VMOVUPS          Z10, Z11
-	VFMADD231PS      Z3, Z1, Z11
-	VFMADD231PS      Z10, Z1, Z3
-	VDIVPS           Z3, Z11, Z1
-	LEAQ             16(BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X3
-	VPBROADCASTD     X3, Z3
-	VPCMPGTD         lane_numbers<>+0(SB), Z3, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z3
-	VSUBPS           Z1, Z3, Z3
-	VMOVAPS.Z        Z3, K1, Z10
-	VFMADD231PS      Z3, Z10, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z10
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           64(R9)(BX*4), Z10, Z10
-	VMULPS           Z10, Z3, Z3
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VFNMADD231PS     Z1, Z1, Z10
-	VMULPS           Z10, Z3, Z3
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z4, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z4, Z10
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z4, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z4
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z4
-	VMOVUPS          Z10, Z11
-	VFMADD231PS      Z4, Z1, Z11
-	VFMADD231PS      Z10, Z1, Z4
-	VDIVPS           Z4, Z11, Z1
-	LEAQ             32(BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X4
-	VPBROADCASTD     X4, Z4
-	VPCMPGTD         lane_numbers<>+0(SB), Z4, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z4
-	VSUBPS           Z1, Z4, Z4
-	VMOVAPS.Z        Z4, K1, Z10
-	VFMADD231PS      Z4, Z10, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z10
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           128(R9)(BX*4), Z10, Z10
-	VMULPS           Z10, Z4, Z4
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VFNMADD231PS     Z1, Z1, Z10
-	VMULPS           Z10, Z4, Z4
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z5, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z5, Z10
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z5, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z5
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z5
-	VMOVUPS          Z10, Z11
-	VFMADD231PS      Z5, Z1, Z11
-	VFMADD231PS      Z10, Z1, Z5
-	VDIVPS           Z5, Z11, Z1
-	LEAQ             48(BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X5
-	VPBROADCASTD     X5, Z5
-	VPCMPGTD         lane_numbers<>+0(SB), Z5, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z5
-	VSUBPS           Z1, Z5, Z5
-	VMOVAPS.Z        Z5, K1, Z10
-	VFMADD231PS      Z5, Z10, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z10
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           192(R9)(BX*4), Z10, Z10
-	VMULPS           Z10, Z5, Z5
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VFNMADD231PS     Z1, Z1, Z10
-	VMULPS           Z10, Z5, Z5
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z6, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z6, Z10
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z6, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z6
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z6
-	VMOVUPS          Z10, Z11
-	VFMADD231PS      Z6, Z1, Z11
-	VFMADD231PS      Z10, Z1, Z6
-	VDIVPS           Z6, Z11, Z1
-	LEAQ             64(BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X6
-	VPBROADCASTD     X6, Z6
-	VPCMPGTD         lane_numbers<>+0(SB), Z6, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z6
-	VSUBPS           Z1, Z6, Z6
-	VMOVAPS.Z        Z6, K1, Z10
-	VFMADD231PS      Z6, Z10, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z10
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           256(R9)(BX*4), Z10, Z10
-	VMULPS           Z10, Z6, Z6
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VFNMADD231PS     Z1, Z1, Z10
-	VMULPS           Z10, Z6, Z6
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z7, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z7, Z10
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z7, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z7
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z7
-	VMOVUPS          Z10, Z11
-	VFMADD231PS      Z7, Z1, Z11
-	VFMADD231PS      Z10, Z1, Z7
-	VDIVPS           Z7, Z11, Z1
-	LEAQ             80(BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X7
-	VPBROADCASTD     X7, Z7
-	VPCMPGTD         lane_numbers<>+0(SB), Z7, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z7
-	VSUBPS           Z1, Z7, Z7
-	VMOVAPS.Z        Z7, K1, Z10
-	VFMADD231PS      Z7, Z10, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z10
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           320(R9)(BX*4), Z10, Z10
-	VMULPS           Z10, Z7, Z7
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VFNMADD231PS     Z1, Z1, Z10
-	VMULPS           Z10, Z7, Z7
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z8, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z8, Z10
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z8, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z8
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z8
-	VMOVUPS          Z10, Z11
-	VFMADD231PS      Z8, Z1, Z11
-	VFMADD231PS      Z10, Z1, Z8
-	VDIVPS           Z8, Z11, Z1
-	LEAQ             96(BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X8
-	VPBROADCASTD     X8, Z8
-	VPCMPGTD         lane_numbers<>+0(SB), Z8, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z8
-	VSUBPS           Z1, Z8, Z8
-	VMOVAPS.Z        Z8, K1, Z10
-	VFMADD231PS      Z8, Z10, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z10
-	MOVQ             link_gains+0(SI), R9
-	VMULPS           384(R9)(BX*4), Z10, Z10
-	VMULPS           Z10, Z8, Z8
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VFNMADD231PS     Z1, Z1, Z10
-	VMULPS           Z10, Z8, Z8
-	VRANGEPS.BCST    $0x0a, constant_40f80000<>+0(SB), Z9, Z1
-	VADDPS.BCST      constant_4a400000<>+0(SB), Z1, Z1
-	VREDUCEPS        $0x28, Z9, Z10
-	VMOVUPS          tanh_of_quarters<>+0(SB), Z11
-	VPERMI2PS        tanh_of_quarters<>+64(SB), Z11, Z1
-	VPTERNLOGD.BCST  $0x78, constant_80000000<>+0(SB), Z9, Z1
-	VMULPS.BCST      constant_3eaa82e8<>+0(SB), Z10, Z9
-	VFMADD213PS.BCST constant_3f800000<>+0(SB), Z10, Z9
-	VMOVUPS          Z10, Z11
-	VFMADD231PS      Z9, Z1, Z11
-	VFMADD231PS      Z10, Z1, Z9
-	VDIVPS           Z9, Z11, Z1
-	LEAQ             112(BX), R9
-	MOVQ             link_Layer+Layer_Nodes+0(SI), R10
-	SUBQ             R9, R10
-	VMOVD            R10, X9
-	VPBROADCASTD     X9, Z9
-	VPCMPGTD         lane_numbers<>+0(SB), Z9, K1
-	VMOVUPS.Z        (R8)(R9*4), K1, Z9
-	VSUBPS           Z1, Z9, Z9
-	VMOVAPS.Z        Z9, K1, Z10
-	VFMADD231PS      Z9, Z10, Z0
-	VBROADCASTSS     chainLearn_rate+0(AX), Z10
-	MOVQ             link_gains+0(SI), R8
-	VMULPS           448(R8)(BX*4), Z10, Z10
-	VMULPS           Z10, Z9, Z9
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z10
-	VFNMADD231PS     Z1, Z1, Z10
-	VMULPS           Z10, Z9, Z9
-	JMP              end_641
+else_654:
+	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
+	JNE          else_655
+	VMOVUPS      tanh_spline<>+0(SB), Z1
+	VMOVUPS      tanh_spline<>+64(SB), Z10
+	VMOVUPS      tanh_spline<>+128(SB), Z11
+	VMOVUPS      tanh_spline<>+192(SB), Z12
+	VMOVUPS      tanh_spline<>+256(SB), Z13
+	VMOVUPS      tanh_spline<>+320(SB), Z14
+	VMOVUPS      tanh_spline<>+384(SB), Z15
+	VMOVUPS      tanh_spline<>+448(SB), Z16
+	VBROADCASTSS constant_80000000<>+0(SB), Z17
+	VBROADCASTSS constant_7fffffff<>+0(SB), Z18
+	VBROADCASTSS constant_40f80000<>+0(SB), Z19
+	VBROADCASTSS constant_bf0637b0<>+0(SB), Z20
+	VBROADCASTSS constant_410205f2<>+0(SB), Z21
+	VBROADCASTSS constant_4b400000<>+0(SB), Z22
+	VANDPS       Z18, Z2, Z23
+	VMINPS       Z23, Z19, Z23
+	VMOVUPS      Z20, Z24
+	VFMADD213PS  Z21, Z23, Z24
+	VFMADD213PS  Z22, Z23, Z24
+	VMOVUPS      Z15, Z25
+	VPERMT2PS    Z16, Z24, Z25
+	VMOVUPS      Z13, Z26
+	VPERMT2PS    Z14, Z24, Z26
+	VFMADD213PS  Z26, Z23, Z25
+	VMOVUPS      Z11, Z26
+	VPERMT2PS    Z12, Z24, Z26
+	VFMADD213PS  Z26, Z23, Z25
+	VMOVUPS      Z1, Z26
+	VPERMT2PS    Z10, Z24, Z26
+	VFMADD213PS  Z26, Z23, Z25
+	VPTERNLOGD   $0x78, Z17, Z2, Z25
+	LEAQ         (BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X2
+	VPBROADCASTD X2, Z2
+	VPCMPGTD     lane_numbers<>+0(SB), Z2, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z2
+	VSUBPS       Z25, Z2, Z2
+	VMOVAPS.Z    Z2, K1, Z23
+	VFMADD231PS  Z2, Z23, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z23
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       (R9)(BX*4), Z23, Z23
+	VMULPS       Z23, Z2, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z23
+	VFNMADD231PS Z25, Z25, Z23
+	VMULPS       Z23, Z2, Z2
+	VANDPS       Z18, Z3, Z23
+	VMINPS       Z23, Z19, Z23
+	VMOVUPS      Z20, Z24
+	VFMADD213PS  Z21, Z23, Z24
+	VFMADD213PS  Z22, Z23, Z24
+	VMOVUPS      Z15, Z25
+	VPERMT2PS    Z16, Z24, Z25
+	VMOVUPS      Z13, Z26
+	VPERMT2PS    Z14, Z24, Z26
+	VFMADD213PS  Z26, Z23, Z25
+	VMOVUPS      Z11, Z26
+	VPERMT2PS    Z12, Z24, Z26
+	VFMADD213PS  Z26, Z23, Z25
+	VMOVUPS      Z1, Z26
+	VPERMT2PS    Z10, Z24, Z26
+	VFMADD213PS  Z26, Z23, Z25
+	VPTERNLOGD   $0x78, Z17, Z3, Z25
+	LEAQ         16(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Z3
+	VPCMPGTD     lane_numbers<>+0(SB), Z3, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z3
+	VSUBPS       Z25, Z3, Z3
+	VMOVAPS.Z    Z3, K1, Z23
+	VFMADD231PS  Z3, Z23, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z23
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       64(R9)(BX*4), Z23, Z23
+	VMULPS       Z23, Z3, Z3
+	VBROADCASTSS constant_3f800000<>+0(SB), Z23
+	VFNMADD231PS Z25, Z25, Z23
+	VMULPS       Z23, Z3, Z3
+	VANDPS       Z18, Z4, Z23
+	VMINPS       Z23, Z19, Z23
+	VMOVUPS      Z20, Z24
+	VFMADD213PS  Z21, Z23, Z24
+	VFMADD213PS  Z22, Z23, Z24
+	VMOVUPS      Z15, Z25
+	VPERMT2PS    Z16, Z24, Z25
+	VMOVUPS      Z13, Z26
+	VPERMT2PS    Z14, Z24, Z26
+	VFMADD213PS  Z26, Z23, Z25
+	VMOVUPS      Z11, Z26
+	VPERMT2PS    Z12, Z24, Z26
+	VFMADD213PS  Z26, Z23, Z25
+	VMOVUPS      Z1, Z26
+	VPERMT2PS    Z10, Z24, Z26
+	VFMADD213PS  Z26, Z23, Z25
+	VPTERNLOGD   $0x78, Z17, Z4, Z25
+	LEAQ         32(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Z4
+	VPCMPGTD     lane_numbers<>+0(SB), Z4, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z4
+	VSUBPS       Z25, Z4, Z4
+	VMOVAPS.Z    Z4, K1, Z23
+	VFMADD231PS  Z4, Z23, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z23
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       128(R9)(BX*4), Z23, Z23
+	VMULPS       Z23, Z4, Z4
+	VBROADCASTSS constant_3f800000<>+0(SB), Z23
+	VFNMADD231PS Z25, Z25, Z23
+	VMULPS       Z23, Z4, Z4
+	VANDPS       Z18, Z5, Z23
+	VMINPS       Z23, Z19, Z23
+	VMOVUPS      Z20, Z24
+	VFMADD213PS  Z21, Z23, Z24
+	VFMADD213PS  Z22, Z23, Z24
+	VMOVUPS      Z15, Z25
+	VPERMT2PS    Z16, Z24, Z25
+	VMOVUPS      Z13, Z26
+	VPERMT2PS    Z14, Z24, Z26
+	VFMADD213PS  Z26, Z23, Z25
+	VMOVUPS      Z11, Z26
+	VPERMT2PS    Z12, Z24, Z26
+	VFMADD213PS  Z26, Z23, Z25
+	VMOVUPS      Z1, Z26
+	VPERMT2PS    Z10, Z24, Z26
+	VFMADD213PS  Z26, Z23, Z25
+	VPTERNLOGD   $0x78, Z17, Z5, Z25
+	LEAQ         48(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Z5
+	VPCMPGTD     lane_numbers<>+0(SB), Z5, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z5
+	VSUBPS       Z25, Z5, Z5
+	VMOVAPS.Z    Z5, K1, Z23
+	VFMADD231PS  Z5, Z23, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z23
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       192(R9)(BX*4), Z23, Z23
+	VMULPS       Z23, Z5, Z5
+	VBROADCASTSS constant_3f800000<>+0(SB), Z23
+	VFNMADD231PS Z25, Z25, Z23
+	VMULPS       Z23, Z5, Z5
+	VANDPS       Z18, Z6, Z23
+	VMINPS       Z23, Z19, Z23
+	VMOVUPS      Z20, Z24
+	VFMADD213PS  Z21, Z23, Z24
+	VFMADD213PS  Z22, Z23, Z24
+	VMOVUPS      Z15, Z25
+	VPERMT2PS    Z16, Z24, Z25
+	VMOVUPS      Z13, Z26
+	VPERMT2PS    Z14, Z24, Z26
+	VFMADD213PS  Z26, Z23, Z25
+	VMOVUPS      Z11, Z26
+	VPERMT2PS    Z12, Z24, Z26
+	VFMADD213PS  Z26, Z23, Z25
+	VMOVUPS      Z1, Z26
+	VPERMT2PS    Z10, Z24, Z26
+	VFMADD213PS  Z26, Z23, Z25
+	VPTERNLOGD   $0x78, Z17, Z6, Z25
+	LEAQ         64(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X6
+	VPBROADCASTD X6, Z6
+	VPCMPGTD     lane_numbers<>+0(SB), Z6, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z6
+	VSUBPS       Z25, Z6, Z6
+	VMOVAPS.Z    Z6, K1, Z23
+	VFMADD231PS  Z6, Z23, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z23
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       256(R9)(BX*4), Z23, Z23
+	VMULPS       Z23, Z6, Z6
+	VBROADCASTSS constant_3f800000<>+0(SB), Z23
+	VFNMADD231PS Z25, Z25, Z23
+	VMULPS       Z23, Z6, Z6
+	VANDPS       Z18, Z7, Z23
+	VMINPS       Z23, Z19, Z23
+	VMOVUPS      Z20, Z24
+	VFMADD213PS  Z21, Z23, Z24
+	VFMADD213PS  Z22, Z23, Z24
+	VMOVUPS      Z15, Z25
+	VPERMT2PS    Z16, Z24, Z25
+	VMOVUPS      Z13, Z26
+	VPERMT2PS    Z14, Z24, Z26
+	VFMADD213PS  Z26, Z23, Z25
+	VMOVUPS      Z11, Z26
+	VPERMT2PS    Z12, Z24, Z26
+	VFMADD213PS  Z26, Z23, Z25
+	VMOVUPS      Z1, Z26
+	VPERMT2PS    Z10, Z24, Z26
+	VFMADD213PS  Z26, Z23, Z25
+	VPTERNLOGD   $0x78, Z17, Z7, Z25
+	LEAQ         80(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X7
+	VPBROADCASTD X7, Z7
+	VPCMPGTD     lane_numbers<>+0(SB), Z7, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z7
+	VSUBPS       Z25, Z7, Z7
+	VMOVAPS.Z    Z7, K1, Z23
+	VFMADD231PS  Z7, Z23, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z23
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       320(R9)(BX*4), Z23, Z23
+	VMULPS       Z23, Z7, Z7
+	VBROADCASTSS constant_3f800000<>+0(SB), Z23
+	VFNMADD231PS Z25, Z25, Z23
+	VMULPS       Z23, Z7, Z7
+	VANDPS       Z18, Z8, Z23
+	VMINPS       Z23, Z19, Z23
+	VMOVUPS      Z20, Z24
+	VFMADD213PS  Z21, Z23, Z24
+	VFMADD213PS  Z22, Z23, Z24
+	VMOVUPS      Z15, Z25
+	VPERMT2PS    Z16, Z24, Z25
+	VMOVUPS      Z13, Z26
+	VPERMT2PS    Z14, Z24, Z26
+	VFMADD213PS  Z26, Z23, Z25
+	VMOVUPS      Z11, Z26
+	VPERMT2PS    Z12, Z24, Z26
+	VFMADD213PS  Z26, Z23, Z25
+	VMOVUPS      Z1, Z26
+	VPERMT2PS    Z10, Z24, Z26
+	VFMADD213PS  Z26, Z23, Z25
+	VPTERNLOGD   $0x78, Z17, Z8, Z25
+	LEAQ         96(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X8
+	VPBROADCASTD X8, Z8
+	VPCMPGTD     lane_numbers<>+0(SB), Z8, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z8
+	VSUBPS       Z25, Z8, Z8
+	VMOVAPS.Z    Z8, K1, Z23
+	VFMADD231PS  Z8, Z23, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z23
+	MOVQ         link_gains+0(SI), R9
+	VMULPS       384(R9)(BX*4), Z23, Z23
+	VMULPS       Z23, Z8, Z8
+	VBROADCASTSS constant_3f800000<>+0(SB), Z23
+	VFNMADD231PS Z25, Z25, Z23
+	VMULPS       Z23, Z8, Z8
+	VANDPS       Z18, Z9, Z18
+	VMINPS       Z18, Z19, Z18
+	VMOVUPS      Z20, Z19
+	VFMADD213PS  Z21, Z18, Z19
+	VFMADD213PS  Z22, Z18, Z19
+	VMOVUPS      Z15, Z15
+	VPERMT2PS    Z16, Z19, Z15
+	VMOVUPS      Z13, Z13
+	VPERMT2PS    Z14, Z19, Z13
+	VFMADD213PS  Z13, Z18, Z15
+	VMOVUPS      Z11, Z11
+	VPERMT2PS    Z12, Z19, Z11
+	VFMADD213PS  Z11, Z18, Z15
+	VMOVUPS      Z1, Z1
+	VPERMT2PS    Z10, Z19, Z1
+	VFMADD213PS  Z1, Z18, Z15
+	VPTERNLOGD   $0x78, Z17, Z9, Z15
+	LEAQ         112(BX), R9
+	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
+	SUBQ         R9, R10
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (R8)(R9*4), K1, Z1
+	VSUBPS       Z15, Z1, Z1
+	VMOVAPS.Z    Z1, K1, Z9
+	VFMADD231PS  Z1, Z9, Z0
+	VBROADCASTSS chainLearn_rate+0(AX), Z9
+	MOVQ         link_gains+0(SI), R8
+	VMULPS       448(R8)(BX*4), Z9, Z9
+	VMULPS       Z9, Z1, Z1
+	VBROADCASTSS constant_3f800000<>+0(SB), Z9
+	VFNMADD231PS Z15, Z15, Z9
+	VMULPS       Z9, Z1, Z9
+	JMP          end_651
 
-else_645:
+else_655:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_646
+	JNE              else_656
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z10
@@ -21116,11 +19901,11 @@ else_645:
 	VSUBPS           Z1, Z11, Z11
 	VFMADD231PS      Z9, Z11, Z1
 	VMULPS           Z1, Z10, Z9
-	JMP              end_641
+	JMP              end_651
 
-else_646:
+else_656:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_647
+	JNE          else_657
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -21274,8 +20059,8 @@ else_646:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z9
 	VMULPS       Z9, Z1, Z9
 
-else_647:
-end_641:
+else_657:
+end_651:
 	VMOVAPS      Z2, Z1
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
@@ -21299,7 +20084,7 @@ end_641:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_649
+	JEQ          else_659
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z10
@@ -21307,7 +20092,7 @@ end_641:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_650:
+loop_660:
 	VBROADCASTSS (R8)(R13*4), Z11
 	VMULPS       (R9)(R11*1), Z10, Z12
 	VFMADD231PS  Z2, Z11, Z12
@@ -21376,7 +20161,7 @@ loop_650:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_650
+	JLT          loop_660
 	VBROADCASTSS constant_3f800000<>+0(SB), Z11
 	VMULPS       (R9)(R11*1), Z10, Z12
 	VFMADD231PS  Z2, Z11, Z12
@@ -21443,12 +20228,12 @@ loop_650:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, 448(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_648
+	JMP          end_658
 
-else_649:
+else_659:
 	MOVQ $+0, R11
 
-loop_652:
+loop_662:
 	VBROADCASTSS (R8)(R11*4), Z10
 	VMOVUPS      (R9), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -21477,7 +20262,7 @@ loop_652:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_652
+	JLT          loop_662
 	VBROADCASTSS constant_3f800000<>+0(SB), Z10
 	VMOVUPS      (R9), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -21505,144 +20290,144 @@ loop_652:
 	VMOVUPS      Z2, 448(R9)
 	ADDQ         R10, R9
 
-end_648:
-end_627:
+end_658:
+end_637:
 	ADDQ $+128, BX
 
-end_508:
+end_518:
 	ADDQ $+0, BX
 	CMPQ BX, link_Layer+Layer_Nodes+0(SI)
-	JLT  loop_507
+	JLT  loop_517
 	MOVQ link_values+0(SI), DX
 	MOVQ SI, BX
 	ADDQ $link__size, BX
 	ADDQ $+1, DI
 	CMPQ DI, chainLearn_links+8(AX)
-	JLT  loop_506
+	JLT  loop_516
 
-down_653:
+down_663:
 	CMPQ SI, chainLearn_links+0(AX)
-	JEQ  bottom_654
+	JEQ  bottom_664
 	MOVQ SI, DX
 	SUBQ $link__size, DX
 	MOVQ link_deltas+0(SI), BX
 	MOVQ $+0, DI
 
-loop_655:
+loop_665:
 	MOVQ   link_inputs+0(SI), R8
 	SUBQ   DI, R8
 	CMPQ   R8, $+17
-	JGE    else_657
+	JGE    else_667
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
 	VXORPS Z2, Z2, Z2
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+16
-	JLE    else_659
+	JLE    else_669
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_661
+	JLE    else_671
 	VXORPS Z1, Z1, Z1
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
-
-loop_662:
-	VBROADCASTSS (BX)(R10*4), Z5
-	VFMADD231PS  (R8), Z5, Z2
-	ADDQ         R9, R8
-	VBROADCASTSS 4(BX)(R10*4), Z5
-	VFMADD231PS  (R8), Z5, Z1
-	ADDQ         R9, R8
-	VBROADCASTSS 8(BX)(R10*4), Z5
-	VFMADD231PS  (R8), Z5, Z3
-	ADDQ         R9, R8
-	VBROADCASTSS 12(BX)(R10*4), Z5
-	VFMADD231PS  (R8), Z5, Z4
-	ADDQ         R9, R8
-	ADDQ         $+4, R10
-	CMPQ         R10, R11
-	JLT          loop_662
-	VADDPS       Z3, Z2, Z2
-	VADDPS       Z4, Z1, Z1
-	VADDPS       Z1, Z2, Z2
-
-else_661:
-	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_664
-
-loop_665:
-	VBROADCASTSS (BX)(R10*4), Z1
-	VFMADD231PS  (R8), Z1, Z2
-	ADDQ         R9, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_665
-
-else_664:
-	JMP end_658
-
-else_659:
-	CMPQ   link_inputs+0(SI), $+16
-	JLE    else_666
-	MOVQ   $+0, R10
-	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_668
-	VXORPS Z1, Z1, Z1
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
-	SUBQ   $+3, R11
-
-loop_669:
-	VBROADCASTSS (BX)(R10*4), Z5
-	VFMADD231PS  (R8), Z5, Z2
-	ADDQ         R9, R8
-	VBROADCASTSS 4(BX)(R10*4), Z5
-	VFMADD231PS  (R8), Z5, Z1
-	ADDQ         R9, R8
-	VBROADCASTSS 8(BX)(R10*4), Z5
-	VFMADD231PS  (R8), Z5, Z3
-	ADDQ         R9, R8
-	VBROADCASTSS 12(BX)(R10*4), Z5
-	VFMADD231PS  (R8), Z5, Z4
-	ADDQ         R9, R8
-	ADDQ         $+4, R10
-	CMPQ         R10, R11
-	JLT          loop_669
-	VADDPS       Z3, Z2, Z2
-	VADDPS       Z4, Z1, Z1
-	VADDPS       Z1, Z2, Z2
-
-else_668:
-	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_671
 
 loop_672:
+	VBROADCASTSS (BX)(R10*4), Z5
+	VFMADD231PS  (R8), Z5, Z2
+	ADDQ         R9, R8
+	VBROADCASTSS 4(BX)(R10*4), Z5
+	VFMADD231PS  (R8), Z5, Z1
+	ADDQ         R9, R8
+	VBROADCASTSS 8(BX)(R10*4), Z5
+	VFMADD231PS  (R8), Z5, Z3
+	ADDQ         R9, R8
+	VBROADCASTSS 12(BX)(R10*4), Z5
+	VFMADD231PS  (R8), Z5, Z4
+	ADDQ         R9, R8
+	ADDQ         $+4, R10
+	CMPQ         R10, R11
+	JLT          loop_672
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z4, Z1, Z1
+	VADDPS       Z1, Z2, Z2
+
+else_671:
+	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
+	JGE  else_674
+
+loop_675:
 	VBROADCASTSS (BX)(R10*4), Z1
 	VFMADD231PS  (R8), Z1, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_672
+	JLT          loop_675
 
-else_671:
-	JMP end_658
+else_674:
+	JMP end_668
 
-else_666:
+else_669:
+	CMPQ   link_inputs+0(SI), $+16
+	JLE    else_676
+	MOVQ   $+0, R10
+	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
+	JLE    else_678
+	VXORPS Z1, Z1, Z1
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
+	SUBQ   $+3, R11
+
+loop_679:
+	VBROADCASTSS (BX)(R10*4), Z5
+	VFMADD231PS  (R8), Z5, Z2
+	ADDQ         R9, R8
+	VBROADCASTSS 4(BX)(R10*4), Z5
+	VFMADD231PS  (R8), Z5, Z1
+	ADDQ         R9, R8
+	VBROADCASTSS 8(BX)(R10*4), Z5
+	VFMADD231PS  (R8), Z5, Z3
+	ADDQ         R9, R8
+	VBROADCASTSS 12(BX)(R10*4), Z5
+	VFMADD231PS  (R8), Z5, Z4
+	ADDQ         R9, R8
+	ADDQ         $+4, R10
+	CMPQ         R10, R11
+	JLT          loop_679
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z4, Z1, Z1
+	VADDPS       Z1, Z2, Z2
+
+else_678:
+	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
+	JGE  else_681
+
+loop_682:
+	VBROADCASTSS (BX)(R10*4), Z1
+	VFMADD231PS  (R8), Z1, Z2
+	ADDQ         R9, R8
+	ADDQ         $+1, R10
+	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
+	JLT          loop_682
+
+else_681:
+	JMP end_668
+
+else_676:
 	LEAQ   lane_numbers<>+0(SB), R10
 	MOVQ   $+0, R11
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_675
+	JLE    else_685
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R12
 	SUBQ   $+3, R12
 
-loop_676:
+loop_686:
 	VBROADCASTSS (R10)(R11*4), Z6
 	VPERMPS      Z1, Z6, Z6
 	VFMADD231PS  (R8), Z6, Z2
@@ -21661,26 +20446,26 @@ loop_676:
 	ADDQ         R9, R8
 	ADDQ         $+4, R11
 	CMPQ         R11, R12
-	JLT          loop_676
+	JLT          loop_686
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z3, Z2, Z2
 
-else_675:
+else_685:
 	CMPQ R11, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_678
+	JGE  else_688
 
-loop_679:
+loop_689:
 	VBROADCASTSS (R10)(R11*4), Z3
 	VPERMPS      Z1, Z3, Z3
 	VFMADD231PS  (R8), Z3, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R11
 	CMPQ         R11, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_679
+	JLT          loop_689
 
-else_678:
-end_658:
+else_688:
+end_668:
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Z2, Z2
 	VMOVAPS      Z2, Z1
@@ -21692,7 +20477,7 @@ end_658:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_681
+	JEQ          else_691
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z3
@@ -21700,7 +20485,7 @@ end_658:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_682:
+loop_692:
 	VBROADCASTSS (R8)(R13*4), Z4
 	VMULPS       (R9)(R11*1), Z3, Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -21713,7 +20498,7 @@ loop_682:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_682
+	JLT          loop_692
 	VBROADCASTSS constant_3f800000<>+0(SB), Z4
 	VMULPS       (R9)(R11*1), Z3, Z3
 	VFMADD231PS  Z2, Z4, Z3
@@ -21724,12 +20509,12 @@ loop_682:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, (R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_680
+	JMP          end_690
 
-else_681:
+else_691:
 	MOVQ $+0, R11
 
-loop_684:
+loop_694:
 	VBROADCASTSS (R8)(R11*4), Z3
 	VMOVUPS      (R9), Z4
 	VFMADD231PS  Z2, Z3, Z4
@@ -21737,14 +20522,14 @@ loop_684:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_684
+	JLT          loop_694
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMOVUPS      (R9), Z4
 	VFMADD231PS  Z2, Z3, Z4
 	VMOVUPS      Z4, (R9)
 	ADDQ         R10, R9
 
-end_680:
+end_690:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Z2
 	MOVQ         link_turned+0(SI), R8
@@ -21752,7 +20537,7 @@ end_680:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_686
+	JEQ          else_696
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Z3
@@ -21760,7 +20545,7 @@ end_680:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_687:
+loop_697:
 	VBROADCASTSS (BX)(R12*4), Z4
 	VMULPS       (R8)(R10*1), Z3, Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -21773,13 +20558,13 @@ loop_687:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_687
-	JMP          end_685
+	JLT          loop_697
+	JMP          end_695
 
-else_686:
+else_696:
 	MOVQ $+0, R10
 
-loop_689:
+loop_699:
 	VBROADCASTSS (BX)(R10*4), Z3
 	VMOVUPS      (R8), Z4
 	VFMADD231PS  Z2, Z3, Z4
@@ -21787,15 +20572,15 @@ loop_689:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_689
+	JLT          loop_699
 
-end_685:
+end_695:
 	ADDQ $+16, DI
-	JMP  end_656
+	JMP  end_666
 
-else_657:
+else_667:
 	CMPQ   R8, $+49
-	JGE    else_690
+	JGE    else_700
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -21804,7 +20589,7 @@ else_657:
 	VXORPS Z3, Z3, Z3
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_692
+	JLE    else_702
 	VXORPS Z1, Z1, Z1
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
@@ -21814,7 +20599,7 @@ else_657:
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_693:
+loop_703:
 	VBROADCASTSS (BX)(R10*4), Z9
 	VFMADD231PS  (R8), Z9, Z2
 	VFMADD231PS  64(R8), Z9, Z3
@@ -21833,7 +20618,7 @@ loop_693:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_693
+	JLT          loop_703
 	VADDPS       Z5, Z2, Z2
 	VADDPS       Z6, Z3, Z3
 	VADDPS       Z7, Z1, Z1
@@ -21841,20 +20626,20 @@ loop_693:
 	VADDPS       Z1, Z2, Z2
 	VADDPS       Z4, Z3, Z3
 
-else_692:
+else_702:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_695
+	JGE  else_705
 
-loop_696:
+loop_706:
 	VBROADCASTSS (BX)(R10*4), Z1
 	VFMADD231PS  (R8), Z1, Z2
 	VFMADD231PS  64(R8), Z1, Z3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_696
+	JLT          loop_706
 
-else_695:
+else_705:
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Z2, Z2
 	MOVQ         link_deltas+0(DX), R8
@@ -21870,7 +20655,7 @@ else_695:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_698
+	JEQ          else_708
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z4
@@ -21878,7 +20663,7 @@ else_695:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_699:
+loop_709:
 	VBROADCASTSS (R8)(R13*4), Z5
 	VMULPS       (R9)(R11*1), Z4, Z6
 	VFMADD231PS  Z2, Z5, Z6
@@ -21899,7 +20684,7 @@ loop_699:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_699
+	JLT          loop_709
 	VBROADCASTSS constant_3f800000<>+0(SB), Z5
 	VMULPS       (R9)(R11*1), Z4, Z6
 	VFMADD231PS  Z2, Z5, Z6
@@ -21918,12 +20703,12 @@ loop_699:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, 64(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_697
+	JMP          end_707
 
-else_698:
+else_708:
 	MOVQ $+0, R11
 
-loop_701:
+loop_711:
 	VBROADCASTSS (R8)(R11*4), Z4
 	VMOVUPS      (R9), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -21934,7 +20719,7 @@ loop_701:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_701
+	JLT          loop_711
 	VBROADCASTSS constant_3f800000<>+0(SB), Z4
 	VMOVUPS      (R9), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -21944,7 +20729,7 @@ loop_701:
 	VMOVUPS      Z2, 64(R9)
 	ADDQ         R10, R9
 
-end_697:
+end_707:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Z2
 	MOVQ         link_values+0(DX), R8
@@ -21954,7 +20739,7 @@ end_697:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_703
+	JEQ          else_713
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Z4
@@ -21962,7 +20747,7 @@ end_697:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_704:
+loop_714:
 	VBROADCASTSS (BX)(R12*4), Z5
 	VMULPS       (R8)(R10*1), Z4, Z6
 	VFMADD231PS  Z2, Z5, Z6
@@ -21983,13 +20768,13 @@ loop_704:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_704
-	JMP          end_702
+	JLT          loop_714
+	JMP          end_712
 
-else_703:
+else_713:
 	MOVQ $+0, R10
 
-loop_706:
+loop_716:
 	VBROADCASTSS (BX)(R10*4), Z4
 	VMOVUPS      (R8), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -22000,15 +20785,15 @@ loop_706:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_706
+	JLT          loop_716
 
-end_702:
+end_712:
 	ADDQ $+32, DI
-	JMP  end_656
+	JMP  end_666
 
-else_690:
+else_700:
 	CMPQ   R8, $+113
-	JGE    else_707
+	JGE    else_717
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -22019,7 +20804,7 @@ else_690:
 	VXORPS Z5, Z5, Z5
 	MOVQ   $+0, R10
 
-loop_708:
+loop_718:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
@@ -22066,9 +20851,9 @@ loop_708:
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_710
+	JEQ          else_720
 
-nonzero_711:
+nonzero_721:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -22081,12 +20866,12 @@ nonzero_711:
 	VFMADD231PS  192(R13), Z1, Z5
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_711
+	JNE          nonzero_721
 
-else_710:
+else_720:
 	ADDQ         $+64, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_708
+	JLT          loop_718
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Z2, Z2
 	MOVQ         link_deltas+0(DX), R8
@@ -22110,7 +20895,7 @@ else_710:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_713
+	JEQ          else_723
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z6
@@ -22118,7 +20903,7 @@ else_710:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_714:
+loop_724:
 	VBROADCASTSS (R8)(R13*4), Z7
 	VMULPS       (R9)(R11*1), Z6, Z8
 	VFMADD231PS  Z2, Z7, Z8
@@ -22155,7 +20940,7 @@ loop_714:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_714
+	JLT          loop_724
 	VBROADCASTSS constant_3f800000<>+0(SB), Z7
 	VMULPS       (R9)(R11*1), Z6, Z8
 	VFMADD231PS  Z2, Z7, Z8
@@ -22190,12 +20975,12 @@ loop_714:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, 192(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_712
+	JMP          end_722
 
-else_713:
+else_723:
 	MOVQ $+0, R11
 
-loop_716:
+loop_726:
 	VBROADCASTSS (R8)(R11*4), Z6
 	VMOVUPS      (R9), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -22212,7 +20997,7 @@ loop_716:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_716
+	JLT          loop_726
 	VBROADCASTSS constant_3f800000<>+0(SB), Z6
 	VMOVUPS      (R9), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -22228,7 +21013,7 @@ loop_716:
 	VMOVUPS      Z2, 192(R9)
 	ADDQ         R10, R9
 
-end_712:
+end_722:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Z2
 	MOVQ         link_values+0(DX), R8
@@ -22242,7 +21027,7 @@ end_712:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_718
+	JEQ          else_728
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Z6
@@ -22250,7 +21035,7 @@ end_712:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_719:
+loop_729:
 	VBROADCASTSS (BX)(R12*4), Z7
 	VMULPS       (R8)(R10*1), Z6, Z8
 	VFMADD231PS  Z2, Z7, Z8
@@ -22287,13 +21072,13 @@ loop_719:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_719
-	JMP          end_717
+	JLT          loop_729
+	JMP          end_727
 
-else_718:
+else_728:
 	MOVQ $+0, R10
 
-loop_721:
+loop_731:
 	VBROADCASTSS (BX)(R10*4), Z6
 	VMOVUPS      (R8), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -22310,13 +21095,13 @@ loop_721:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_721
+	JLT          loop_731
 
-end_717:
+end_727:
 	ADDQ $+64, DI
-	JMP  end_656
+	JMP  end_666
 
-else_707:
+else_717:
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -22331,7 +21116,7 @@ else_707:
 	VXORPS Z9, Z9, Z9
 	MOVQ   $+0, R10
 
-loop_723:
+loop_733:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
@@ -22378,9 +21163,9 @@ loop_723:
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_725
+	JEQ          else_735
 
-nonzero_726:
+nonzero_736:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -22397,12 +21182,12 @@ nonzero_726:
 	VFMADD231PS  448(R13), Z1, Z9
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_726
+	JNE          nonzero_736
 
-else_725:
+else_735:
 	ADDQ         $+64, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_723
+	JLT          loop_733
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Z2, Z2
 	MOVQ         link_deltas+0(DX), R8
@@ -22442,7 +21227,7 @@ else_725:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_728
+	JEQ          else_738
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z10
@@ -22450,7 +21235,7 @@ else_725:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_729:
+loop_739:
 	VBROADCASTSS (R8)(R13*4), Z11
 	VMULPS       (R9)(R11*1), Z10, Z12
 	VFMADD231PS  Z2, Z11, Z12
@@ -22519,7 +21304,7 @@ loop_729:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_729
+	JLT          loop_739
 	VBROADCASTSS constant_3f800000<>+0(SB), Z11
 	VMULPS       (R9)(R11*1), Z10, Z12
 	VFMADD231PS  Z2, Z11, Z12
@@ -22586,12 +21371,12 @@ loop_729:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, 448(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_727
+	JMP          end_737
 
-else_728:
+else_738:
 	MOVQ $+0, R11
 
-loop_731:
+loop_741:
 	VBROADCASTSS (R8)(R11*4), Z10
 	VMOVUPS      (R9), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -22620,7 +21405,7 @@ loop_731:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_731
+	JLT          loop_741
 	VBROADCASTSS constant_3f800000<>+0(SB), Z10
 	VMOVUPS      (R9), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -22648,7 +21433,7 @@ loop_731:
 	VMOVUPS      Z2, 448(R9)
 	ADDQ         R10, R9
 
-end_727:
+end_737:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Z2
 	MOVQ         link_values+0(DX), R8
@@ -22670,7 +21455,7 @@ end_727:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_733
+	JEQ          else_743
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Z10
@@ -22678,7 +21463,7 @@ end_727:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_734:
+loop_744:
 	VBROADCASTSS (BX)(R12*4), Z11
 	VMULPS       (R8)(R10*1), Z10, Z12
 	VFMADD231PS  Z2, Z11, Z12
@@ -22747,13 +21532,13 @@ loop_734:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_734
-	JMP          end_732
+	JLT          loop_744
+	JMP          end_742
 
-else_733:
+else_743:
 	MOVQ $+0, R10
 
-loop_736:
+loop_746:
 	VBROADCASTSS (BX)(R10*4), Z10
 	VMOVUPS      (R8), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -22782,22 +21567,22 @@ loop_736:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_736
+	JLT          loop_746
 
-end_732:
+end_742:
 	ADDQ $+128, DI
 
-end_656:
+end_666:
 	ADDQ $+0, DI
 	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_655
+	JLT  loop_665
 	MOVQ DX, SI
-	JMP  down_653
+	JMP  down_663
 
-bottom_654:
+bottom_664:
 	ADDQ       $+1, CX
 	CMPQ       CX, chainLearn_rows+8(AX)
-	JLT        loop_505
+	JLT        loop_515
 	VSHUFF32X4 $0x4e, Z0, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
@@ -22841,7 +21626,7 @@ TEXT ·peakAVX512(SB), NOSPLIT, $0-8
 	VXORPS       Z12, Z12, Z12
 	MOVQ         $+0, CX
 
-loop_737:
+loop_747:
 	VFMADD231PS Z0, Z0, Z1
 	VFMADD231PS Z0, Z0, Z2
 	VFMADD231PS Z0, Z0, Z3
@@ -22856,7 +21641,7 @@ loop_737:
 	VFMADD231PS Z0, Z0, Z12
 	ADDQ        $+1, CX
 	CMPQ        CX, peak_rounds+0(AX)
-	JLT         loop_737
+	JLT         loop_747
 	MOVQ        $+384, peak_operations+0(AX)
 	VZEROUPPER
 	RET

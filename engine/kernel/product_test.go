@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"math"
+	"slices"
 	"testing"
 )
 
@@ -114,6 +115,20 @@ func TestSmoothFunctionsEverywhere(t *testing.T) {
 			}
 			zero, _ := f.exactly(0)
 			c.near(k.Name+" at 0", values[n/2], zero, 0)
+		}
+	}
+}
+
+func TestTanhEndsAtOne(t *testing.T) {
+	for _, k := range Available() {
+		values := make([]float32, 1<<14)
+		for i := range values {
+			values[i] = 5 + float32(i)/1024
+		}
+		values[0], values[1] = float32(math.Inf(-1)), float32(math.Inf(1))
+		k.Activate(Tanh, 1, values, nil)
+		if values[0] != -1 || values[1] != 1 || slices.Max(values) != 1 {
+			t.Errorf("%s: tanh runs from %g to %g, and reaches %g", k.Name, values[0], values[1], slices.Max(values))
 		}
 	}
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"math"
-	"slices"
 
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -68,26 +67,22 @@ func (a *asm) log(x vec) vec {
 // slope is called.
 type function func(a *asm, x vec) (y vec, slope func() vec)
 
-// functions are named after their constants in package kernel.
-var functions = []struct {
-	name string
-	emit function
-}{
-	{"Linear", (*asm).linear},
-	{"ReLU", (*asm).relu},
-	{"Sigmoid", (*asm).sigmoid},
-	{"Tanh", (*asm).tanh},
-	{"SiLU", (*asm).silu},
-	{"Step", (*asm).step},
-}
-
 // forFunction emits body for each node function, and runs the one that field names.
 func (a *asm) forFunction(field mem, body func(f function)) {
-	var branches []branch
-	for _, f := range functions {
-		branches = append(branches, a.ifIs(field, f.name, func() { body(f.emit) }))
+	a.forFunctionWith(a.tanhBySpline, field, body)
+}
+
+// forFunctionWith is forFunction with a say in what AVX-512 has for tanh.
+func (a *asm) forFunctionWith(wideTanh func() function, field mem, body func(f function)) {
+	when := func(name string, f function) branch { return a.ifIs(field, name, func() { body(f) }) }
+	tanh := when("Tanh", (*asm).tanh)
+	if a.wide() {
+		tanh.body = func() { body(wideTanh()) }
 	}
-	a.choose(branches...)
+	a.choose(
+		when("Linear", (*asm).linear), when("ReLU", (*asm).relu), when("Sigmoid", (*asm).sigmoid),
+		tanh, when("SiLU", (*asm).silu), when("Step", (*asm).step),
+	)
 }
 
 func (a *asm) one() vec { return a.splat(1) }
@@ -108,49 +103,6 @@ func (a *asm) sigmoid(x vec) (vec, func() vec) {
 	e := a.exp(x, -1)
 	y := a.div(e.denominator, a.mulAdd(e.numerator, e.power, e.denominator))
 	return y, func() vec { return a.subProduct(a.load(y), y, y) }
-}
-
-func (a *asm) tanh(x vec) (vec, func() vec) {
-	ratio := a.tanhByExp
-	if a.wide() {
-		ratio = a.tanhByTable
-	}
-	numerator, denominator := ratio(x)
-	y := a.div(numerator, denominator)
-	return y, func() vec { return a.subProduct(a.one(), y, y) }
-}
-
-func (a *asm) tanhByExp(x vec) (numerator, denominator vec) {
-	e := a.exp(x, -2)
-	return a.subProduct(a.load(e.denominator), e.numerator, e.power), a.addProduct(e.denominator, e.numerator, e.power)
-}
-
-// tanhByTable looks up T = tanh(x−r) at the nearest quarter, among the 32 values
-// that two AVX-512 vectors hold. With tanh r ≈ r/q and q = 1 + r²/3,
-//
-//	tanh x = (T·q + r) / (T·r + q)
-//
-// The last T is 1, which gives 1 for any r. The error is below 6e-7.
-func (a *asm) tanhByTable(x vec) (numerator, denominator vec) {
-	const (
-		entries, third = 32, 0.33303 // tuned for |r| ≤ ⅛
-		rounder        = 3 << 20     // adding it leaves a count of quarters in the lowest bits
-
-		lesserAbsolute, toNearestQuarter, flipByMaskedSign = 0b1010, 2<<4 | 0b1000, 0x78
-	)
-	values := slices.Repeat([]uint32{math.Float32bits(1)}, entries)
-	for i := range entries - 1 {
-		values[i] = math.Float32bits(float32(math.Tanh(float64(i) / 4)))
-	}
-	table := a.table("tanh_of_quarters", values)
-	low, high := a.hold(table, a.load), a.hold(table.Offset(a.size()), a.load)
-
-	t := a.add(a.apply(a.VRANGEPS, operand.U8(lesserAbsolute), a.float((entries-1)/4.0), x), a.float(rounder))
-	r := a.apply(a.VREDUCEPS, operand.U8(toNearestQuarter), x)
-	a.VPERMI2PS(high, a.load(low), t)
-	a.VPTERNLOGD(operand.U8(flipByMaskedSign), a.bits(signBit), x, t)
-	q := a.mulAdd(a.mul(r, a.float(third)), r, a.float(1))
-	return a.addProduct(a.load(r), t, q), a.addProduct(q, t, r)
 }
 
 func (a *asm) silu(x vec) (vec, func() vec) {

@@ -40,6 +40,27 @@ func (a *asm) product() {
 	a.choose(widths...)
 	a.CMPQ(t.column, p.field("Columns"))
 	a.JLT(panel)
+	if a.wide() {
+		a.choose(a.ifIs(p.field("Merge"), "Multiply", func() {}), a.ifIs(p.field("Function"), "Tanh", a.tanhOfProduct))
+	}
+}
+
+// tanhOfProduct is a pass of its own over C, since a tile leaves the spline too few registers.
+func (a *asm) tanhOfProduct() {
+	p, tanh := a.args, a.tanhBySpline()
+	c, slopes, stride := a.get(p.field("C")), a.get(p.field("Slopes")), a.bytes(p.stride("C"))
+	pass := func(withSlopes bool) func() {
+		return func() {
+			a.loop(imm(1), p.rows("C"), func(reg.GPVirtual) {
+				a.eachVector(p.field("Columns"), func(i reg.GPVirtual) {
+					a.storeOutput(tanh, a.load(element(c, i)), element(c, i), element(slopes, i), withSlopes)
+				})
+				a.ADDQ(stride, c)
+				a.ADDQ(stride, slopes)
+			})
+		}
+	}
+	a.choose(a.ifSet(slopes, pass(true)), otherwise(pass(false)))
 }
 
 // padding is kernel.Lanes: rows have room up to a multiple of it.
@@ -161,7 +182,12 @@ func (t *tiling) finish(shape tile) {
 	p := t.args
 	activate := func(withSlopes bool) func() {
 		return func() {
-			t.forFunction(p.field("Function"), func(f function) { t.holding(func() { t.storeOutputs(shape, f, withSlopes) }) })
+			untilLater := func() function { return (*asm).linear } // see tanhOfProduct
+			t.forFunctionWith(untilLater, p.field("Function"), func(f function) {
+				t.holding(func() {
+					t.eachSum(shape, func(sum vec, c, slope mem) { t.storeOutput(f, sum, c, slope, withSlopes) })
+				})
+			})
 		}
 	}
 	t.choose(
@@ -173,12 +199,10 @@ func (t *tiling) finish(shape tile) {
 	)
 }
 
-func (t *tiling) storeOutputs(shape tile, f function, withSlopes bool) {
-	t.eachSum(shape, func(sum vec, c, slopes mem) {
-		y, slope := f(t.asm, sum)
-		t.store(c, y)
-		if withSlopes {
-			t.store(slopes, slope())
-		}
-	})
+func (a *asm) storeOutput(f function, net vec, output, slopes mem, withSlopes bool) {
+	y, slope := f(a, net)
+	a.store(output, y)
+	if withSlopes {
+		a.store(slopes, slope())
+	}
 }

@@ -217,8 +217,18 @@ const constantPrefix = "constant_"
 
 func (a *asm) float(x float32) op { return a.bits(math.Float32bits(x)) }
 
-// bits returns an operand that holds x in every lane.
-func (a *asm) bits(x uint32) op { return a.hold(a.constant(x), a.broadcast) }
+// bits returns an operand that holds x in every lane: a register if it has or
+// can get one, and else its place in memory.
+func (a *asm) bits(x uint32) op {
+	place := a.constant(x)
+	if a.held != nil && a.held[place] == nil && len(a.held) < a.spare {
+		a.held[place] = a.broadcast(place)
+	}
+	if held := a.held[place]; held != nil {
+		return held
+	}
+	return place
+}
 
 func (a *asm) constant(x uint32) mem {
 	copies := a.lanes
@@ -234,17 +244,6 @@ func (a *asm) holding(body func()) {
 	a.held = map[mem]vec{}
 	body()
 	a.held = nil
-}
-
-// hold returns a constant's register if it has or can get one, and else its place in memory.
-func (a *asm) hold(place mem, load func(op) vec) op {
-	if a.held != nil && a.held[place] == nil && len(a.held) < a.spare {
-		a.held[place] = load(place)
-	}
-	if x := a.held[place]; x != nil {
-		return x
-	}
-	return place
 }
 
 func (a *asm) laneNumbers() mem {
