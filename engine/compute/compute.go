@@ -144,6 +144,7 @@ type slot struct {
 	since   time.Time
 	clock   *clock
 	used    *atomic.Int64 // the slot time of its fresh work, if it is for such
+	team    *Team         // made when first asked for
 }
 
 func (s *slot) acquire(ctx context.Context) error {

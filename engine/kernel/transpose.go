@@ -19,7 +19,7 @@ func (s *Set) Transpose(dst, src Matrix, rows, columns int) {
 // Gather makes column j of dst a copy of row rows[j] of src, which is unpadded
 // and as wide as dst is tall.
 func (s *Set) Gather(dst Matrix, src []float32, rows []int32) {
-	require(dst.holds(len(rows)) && within(rows, len(src)/dst.Rows))
+	require(dst.Rows > 0 && dst.spans(dst.Rows, len(rows)) && within(rows, len(src)/dst.Rows))
 	(&transposition{dst.Data, src, dst.Stride, dst.Rows, rows, len(rows), dst.Rows}).run(s)
 }
 

@@ -23,6 +23,7 @@ type Pass struct {
 	Gradient []float32
 
 	kernels  *kernel.Set
+	team     Team // may be nil
 	arena    kernel.Arena
 	input    kernel.Matrix // followed by a row of ones
 	mixed    kernel.Matrix // a modular network's output

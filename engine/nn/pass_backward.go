@@ -57,11 +57,11 @@ func (p *Pass) Backward(n int, how Propagation) {
 			if how.Literal {
 				l.silence(&l.errors)
 				back.C, back.B, back.Merge = below.errors, l.errors, kernel.Replace
-				p.kernels.Product(back)
+				p.product(back)
 				p.kernels.Multiply(below.delta.Data, below.delta.Data, below.errors.Data)
 			} else {
 				back.C, back.B, back.Merge = below.delta, *delta, kernel.Multiply
-				p.kernels.Product(back)
+				p.product(back)
 			}
 			delta = &below.delta
 		}
@@ -75,7 +75,7 @@ func (p *Pass) InputGradient(dst kernel.Matrix, n int) {
 	for _, stack := range p.stacks {
 		l := &stack[0]
 		weights := l.weights.Slice(l.weights.Rows-dst.Rows, l.weights.Rows)
-		p.kernels.Product(&kernel.Product{C: dst, B: *l.net, Columns: n, A: weights.Data, RowStep: weights.Stride, InnerStep: 1, Merge: merge})
+		p.product(&kernel.Product{C: dst, B: *l.net, Columns: n, A: weights.Data, RowStep: weights.Stride, InnerStep: 1, Merge: merge})
 		merge = kernel.Add
 	}
 }
@@ -104,12 +104,12 @@ func (p *Pass) weightGradient(l *passLayer, delta *kernel.Matrix, n int, accumul
 		p.kernels.RowDots(l.gradient.C, withOnes, *delta, n, accumulate)
 		return
 	}
-	p.kernels.Transpose(l.turned, *delta, delta.Rows, n)
+	p.transpose(l.turned, *delta, n)
 	l.gradient.B.Rows, l.gradient.Merge = n, kernel.Replace
 	if accumulate {
 		l.gradient.Merge = kernel.Add
 	}
-	p.kernels.Product(&l.gradient)
+	p.product(&l.gradient)
 }
 
 // A Span is where one layer lies in [Pass.Parameters].

@@ -15,11 +15,10 @@ func (p *Pass) Forward(input *kernel.Matrix, n int) {
 		for i := range stack {
 			l := &stack[i]
 			l.forward.B, l.forward.Columns = *below, n
-			p.kernels.Product(&l.forward)
+			p.product(&l.forward)
 			p.activate(l, n)
 			if p.dropout > 0 && i < len(stack)-1 {
-				seed := random.Derive(p.dropSeed, uint64(l.offset))
-				p.kernels.Dropout(l.output.Data, l.delta.Data, p.dropout, uint32(seed))
+				p.drop(l, uint32(random.Derive(p.dropSeed, uint64(l.offset))))
 			}
 			below = &l.output
 		}

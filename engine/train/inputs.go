@@ -88,7 +88,7 @@ func (s *inputStage) forward(data *dataset.Patterns, rows []int32, noise float32
 		input = s.unscaled
 	}
 	if s.computed > 0 {
-		k.Gather(input.Slice(0, s.computed), data.X, rows)
+		s.gather(input.Slice(0, s.computed), data.X, rows)
 	}
 	if data.Lookups != nil {
 		k.Gather(s.positions, data.Lookups.Positions, rows)

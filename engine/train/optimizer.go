@@ -94,7 +94,7 @@ func (t *Trainer) update(rows int) {
 		g := &t.optimizer.groups[i]
 		g.Scale = 1 / float32(rows)
 		g.Rate, g.Decay = float32(factor*g.rate*correction), float32(factor*g.rate*g.decay)
-		step(t.kernels, &g.Update)
+		t.apply(step, &g.Update)
 	}
 	t.average()
 }

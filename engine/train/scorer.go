@@ -54,6 +54,7 @@ func (s *Scorer) SquaredError(ctx context.Context, n *nn.Network) (float64, erro
 	w := borrow(s.kernels)
 	defer w.giveBack()
 	w.pass.Load(n, s.columns)
+	w.share(ctx, s.columns, false)
 	pace := pacer{cost: len(w.pass.Parameters)}
 	var sum float64
 	for i := range s.blocks {

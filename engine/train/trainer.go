@@ -1,8 +1,10 @@
 // Package train fits a network's weights to patterns by backpropagation.
 //
-// A [Trainer] runs on one core and allocates nothing while it steps. Its result
-// depends only on the network, the patterns, the settings, the seed and the
-// kernel set, however often it is stopped, stored and resumed.
+// A [Trainer]'s result depends only on the network, the patterns, the settings,
+// the seed and the kernel set, however often it is stopped, stored and resumed.
+//
+// On one core it allocates nothing while it steps. Inside a compute.Machine's For,
+// a large network also uses the slots that are idle, with the same result to the bit.
 package train
 
 import (
@@ -83,7 +85,7 @@ func New(k *kernel.Set, n *nn.Network, data dataset.Patterns, s Settings, seed u
 	t.at.MeanBias, t.at.SquareBias = 1, 1
 	t.loss = s.Loss.For(n.Experts[0][len(n.Experts[0])-1].Functions[0].Activation, s.Targets)
 
-	columns := min(s.BatchSize, nn.MaxColumns)
+	columns := t.columns()
 	t.stage = newInputStage(t.workspace, data, columns, s.ScaleRate > 0)
 	t.stage.arrange(t.shape)
 	t.pass.LoadToLearn(t.shape, columns)
@@ -108,6 +110,9 @@ func New(k *kernel.Set, n *nn.Network, data dataset.Patterns, s Settings, seed u
 	t.arrange()
 	return t, nil
 }
+
+// columns returns the most rows in one pass.
+func (t *Trainer) columns() int { return min(t.settings.BatchSize, nn.MaxColumns) }
 
 func fits(n *nn.Network, inputs, outputs int) error {
 	if n.Inputs() != inputs || n.Outputs() != outputs {
@@ -135,6 +140,7 @@ func (t *Trainer) RunTo(ctx context.Context, share float64) error {
 
 func (t *Trainer) runWhile(ctx context.Context, more func() bool) error {
 	defer t.kernels.FlushDenormals().Restore()
+	t.share(ctx, t.columns(), true)
 	t.pace = pacer{cost: len(t.pass.Parameters)}
 	step := (*Trainer).step
 	if t.chain != nil {
@@ -224,9 +230,10 @@ func (t *Trainer) Inputs(initial []dataset.Input) []dataset.Input {
 func (t *Trainer) Predict(ctx context.Context, data dataset.Patterns) ([]float32, error) {
 	defer t.useAverage()()
 	defer t.kernels.FlushDenormals().Restore()
+	t.share(ctx, t.columns(), true)
 	t.pass.Drop(0, 0)
 	t.stage.prepare()
-	width, columns := t.shape.Outputs(), min(t.settings.BatchSize, nn.MaxColumns)
+	width, columns := t.shape.Outputs(), t.columns()
 	outputs, rows := make([]float32, data.Len()*width), data.Rows
 	if rows == nil {
 		rows = indices.UpTo(int32(data.Len()))

@@ -12,6 +12,7 @@ type workspace struct {
 	kernels *kernel.Set
 	pass    *nn.Pass
 	arena   kernel.Arena
+	team    nn.Team // nil unless [workspace.share] found that it pays
 }
 
 // spare spares a search over thousands of networks as many allocations. Buffers
