@@ -15,28 +15,33 @@ type cycle = evolve.Cycle[Genome]
 func (c Config) operators(m *compute.Machine, space *genome.Space) *cycle {
 	e := c.Evolution
 	made := &cycle{Seed: c.Seed, Size: *e.Population, Elite: *e.Elite, CrossoverRate: *e.CrossoverRate, MutationRate: *e.MutationRate}
-	if c.Crossover == nil && c.Mutation == nil { // a caller's operators may keep state
-		made.Parallel = m.For
-	}
 	if made.Selection = c.Selection; c.Selection == nil {
 		made.Selection = selections(*e.TournamentSize)[*e.Selection]
-	}
-	if c.Crossover == nil {
-		c.Crossover = space.Crossover(e.Crossover)
-	}
-	if c.Mutation == nil {
-		c.Mutation = space.Mutation(e.Mutation)
 	}
 	admit := func(rng *rand.Rand, g Genome) Genome {
 		g = Genome{Network: g.Network, Recipe: g.Recipe} // without what an evaluation left
 		space.Confine(rng, &g)
 		return g
 	}
+	admitted := func(m evolve.Mutation[Genome]) evolve.MutationFunc[Genome] {
+		return func(rng *rand.Rand, g Genome) Genome { return admit(rng, m.Mutate(rng, g)) }
+	}
+	// A caller's operators may keep state, and their children may share memory.
+	if c.Crossover == nil && c.Mutation == nil {
+		made.Parallel, made.ChildMutation = m.For, admitted(space.Mutation(e.Mutation))
+	}
+	if c.Crossover == nil {
+		c.Crossover = space.Crossover(e.Crossover)
+	}
+	if c.Mutation == nil {
+		inPlace := space.Mutation(e.Mutation)
+		c.Mutation = evolve.MutationFunc[Genome](func(rng *rand.Rand, g Genome) Genome { return inPlace.Mutate(rng, g.Clone()) })
+	}
+	made.Mutation = admitted(c.Mutation)
 	made.Crossover = evolve.CrossoverFunc[Genome](func(rng *rand.Rand, a, b Genome) (Genome, Genome) {
 		a, b = c.Crossover.Cross(rng, a, b)
 		return admit(rng, a), admit(rng, b)
 	})
-	made.Mutation = evolve.MutationFunc[Genome](func(rng *rand.Rand, g Genome) Genome { return admit(rng, c.Mutation.Mutate(rng, g)) })
 	return made
 }
 

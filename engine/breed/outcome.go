@@ -22,8 +22,11 @@ func (r *textbook) describe(report *job.Report) {
 	for i, m := range p.Members {
 		s := m.Genome.Scored().Structure()
 		report.Members[i] = job.Member{
-			Member: i, Parents: append([]int{}, m.Parents...), Hidden: s.Hidden, Experts: s.Experts, Parameters: s.Parameters,
+			Member: i, Parents: m.Parents, Hidden: s.Hidden, Experts: s.Experts, Parameters: s.Parameters,
 			Error: job.Defined(m.Error), Fitness: m.Fitness,
+		}
+		if m.Parents == nil {
+			report.Members[i].Parents = []int{} // not null, in JSON
 		}
 	}
 	if p.Stalled() == 0 {

@@ -172,7 +172,9 @@ func (r *textbook) evaluate(ctx context.Context, generation int, members []evolv
 		r.RowsTrained, r.failure, m.Error = r.RowsTrained+result.Rows, cmp.Or(r.failure, result.Failure), math.NaN()
 		if result.Network != nil {
 			m.Genome.Network, m.Genome.Pruned, m.Error = result.Network, result.Pruned, result.Error
-			r.front = r.front.With(r.entry(m.Genome.Scored(), m.Error))
+			if n := m.Genome.Scored(); !r.front.Dominates(job.Entry{Parameters: n.Parameters(), Error: m.Error}) {
+				r.front = r.front.Holding(r.entry(n, m.Error))
+			}
 		}
 	}
 	return err

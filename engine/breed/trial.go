@@ -64,9 +64,9 @@ func (r *textbook) try(ctx context.Context, t *trial) (res result, err error) {
 	if r.problem.Tabular() {
 		res.Error /= float64(r.data().Len())
 	}
-	var diverged *train.Diverged
+	_, diverged := errors.AsType[*train.Diverged](err)
 	switch res.Rows = l.rows; {
-	case errors.As(err, &diverged), errors.Is(err, genome.ErrTooBig):
+	case diverged, errors.Is(err, genome.ErrTooBig):
 		res.Failure, err = err.Error(), nil
 	case err == nil && res.Error < math.Inf(1):
 		res.Network, res.Pruned = g.Network, g.Pruned

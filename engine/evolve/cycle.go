@@ -34,6 +34,9 @@ type Cycle[G any] struct {
 	Selection Selection
 	Crossover Crossover[G]
 	Mutation  Mutation[G]
+	// ChildMutation, if set, takes Mutation's place for the children of Crossover.
+	// If those share nothing with their parents, it may save a copy and change them in place.
+	ChildMutation Mutation[G]
 
 	// Parallel, if set, shares out the crossing and mutating, which must then be
 	// safe for concurrent use. It calls work for every i below n, in any order.
@@ -88,9 +91,13 @@ func (c *Cycle[G]) Next(ctx context.Context, p *Population[G]) (*Population[G], 
 		changed[elite+i] = true
 	}
 
-	mutate := func(i int) {
+	childMutation := c.Mutation
+	if c.ChildMutation != nil {
+		childMutation = c.ChildMutation
+	}
+	mutate := func(mutation Mutation[G], i int) {
 		if changed[i] {
-			members[i].Genome = c.Mutation.Mutate(c.stream(generation, i, mutating), members[i].Genome)
+			members[i].Genome = mutation.Mutate(c.stream(generation, i, mutating), members[i].Genome)
 		}
 	}
 	err := c.each(ctx, survivors+pairs, func(i int) {
@@ -98,14 +105,14 @@ func (c *Cycle[G]) Next(ctx context.Context, p *Population[G]) (*Population[G], 
 			parents := members[i].Parents
 			members[i] = p.Members[parents[0]]
 			members[i].Parents = parents
-			mutate(i)
+			mutate(c.Mutation, i)
 			return
 		}
 		i = survivors + 2*(i-survivors)
 		a, b := &p.Members[members[i].Parents[0]], &p.Members[members[i].Parents[1]]
 		members[i].Genome, members[i+1].Genome = c.Crossover.Cross(c.stream(generation, i, crossing), a.Genome, b.Genome)
-		mutate(i)
-		mutate(i + 1)
+		mutate(childMutation, i)
+		mutate(childMutation, i+1)
 		changed[i], changed[i+1] = true, true
 	})
 	if err != nil {

@@ -3,6 +3,7 @@ package evolve_test
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"testing"
 
@@ -39,6 +40,18 @@ func TestEliteSurviveAndSizeHolds(t *testing.T) {
 		}
 		if p.Best.Error > all[g].Best.Error {
 			t.Fatalf("generation %d is worse than the one before", p.Generation)
+		}
+	}
+}
+
+func TestOnlyChildrenGetTheChildMutation(t *testing.T) {
+	const marked = 7
+	c := squareRoot()
+	c.CrossoverRate, c.MutationRate = 0.5, 1
+	c.ChildMutation = evolve.MutationFunc[float64](func(*rand.Rand, float64) float64 { return marked })
+	for i, m := range history(t, c, 1)[1].Members {
+		if child := len(m.Parents) == 2; child != (m.Genome == marked) {
+			t.Errorf("member %d, of parents %v, is %g", i, m.Parents, m.Genome)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/netbreed/netbreed/engine/evolve"
+	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/nn"
 )
 
@@ -37,11 +38,18 @@ type crossover struct {
 func (c crossover) Cross(rng *rand.Rand, a, b Genome) (Genome, Genome) {
 	a, b = a.Clone(), b.Clone()
 	choose(rng, c.crossings)(rng, a.Network, b.Network)
-	for _, gene := range c.genes {
+	if len(c.genes) > 0 {
+		a.Recipe, b.Recipe = crossGenes(rng, c.genes, a.Recipe, b.Recipe)
+	}
+	return a, b
+}
+
+func crossGenes(rng *rand.Rand, genes []Gene, a, b job.Recipe) (job.Recipe, job.Recipe) {
+	for _, gene := range genes {
 		if rng.IntN(2) == 0 {
-			was := a.Recipe
-			gene.Copy(&a.Recipe, b.Recipe)
-			gene.Copy(&b.Recipe, was)
+			was := a
+			gene.Copy(&a, b)
+			gene.Copy(&b, was)
 		}
 	}
 	return a, b

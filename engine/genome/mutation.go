@@ -38,7 +38,8 @@ func changes() map[string]change {
 // Mutations returns the names of the mutations.
 func Mutations() []string { return slices.Sorted(maps.Keys(changes())) }
 
-// Mutation returns the operator that makes one of the named mutations. A name that is listed twice is drawn twice as often.
+// Mutation returns the operator that makes one of the named mutations, in place.
+// A name that is listed twice is drawn twice as often.
 func (s *Space) Mutation(names []string) evolve.Mutation[Genome] {
 	return mutation{named(names, changes()), s}
 }
@@ -58,7 +59,6 @@ type mutation struct {
 
 func (m mutation) Mutate(rng *rand.Rand, g Genome) Genome {
 	const tries = 16
-	g = g.Clone()
 	for range tries {
 		s := site{rng: rng, space: m.space, genome: &g, stack: &g.Network.Experts[rng.IntN(len(g.Network.Experts))]}
 		s.at = rng.IntN(len(*s.stack))

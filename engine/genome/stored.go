@@ -64,7 +64,7 @@ func StorePopulation(p *evolve.Population[Genome]) *StoredPopulation {
 	store := func(m evolve.Member[Genome]) storedMember {
 		return storedMember{m.Genome.Store(), m.Parents, m.Error, m.Fitness}
 	}
-	s := &StoredPopulation{p.Generation, nil, store(p.Best), p.BestGeneration, p.BestMember, p.Lowest}
+	s := &StoredPopulation{p.Generation, make([]storedMember, 0, len(p.Members)), store(p.Best), p.BestGeneration, p.BestMember, p.Lowest}
 	for _, m := range p.Members {
 		s.Members = append(s.Members, store(m))
 	}

@@ -3,6 +3,7 @@ package nn
 import (
 	"encoding/binary"
 	"errors"
+	"math"
 	"slices"
 )
 
@@ -29,30 +30,44 @@ func (n *Network) MarshalBinary() ([]byte, error) {
 	if n.hasCustom() {
 		return nil, errCustom
 	}
-	parts := []any{networkHeader{Format, uint8(len(n.Experts)), n.Gate != nil}}
+	// A checkpoint holds thousands of small networks, on which encoding/binary's reflection would take most of the time.
+	const aboutHeaders = 64
+	data := append(make([]byte, 0, 5*n.Size()+aboutHeaders), Format, uint8(len(n.Experts)))
+	data = appendBools(data, n.Gate != nil)
 	for _, expert := range n.Experts {
-		parts = append(parts, uint8(len(expert)))
+		data = append(data, uint8(len(expert)))
 	}
 	for l := range n.Layers() {
-		codes, temperatures := make([]uint8, l.Nodes()), make([]float32, l.Nodes())
-		for node, f := range l.Functions {
-			codes[node], temperatures[node] = uint8(slices.Index(activations[:], f.Activation)), f.Temperature
+		data = binary.LittleEndian.AppendUint32(data, uint32(l.Inputs))
+		data = binary.LittleEndian.AppendUint32(data, uint32(l.Nodes()))
+		data = appendBools(data, l.Mask != nil, l.Active != nil)
+		data = AppendFloats(AppendFloats(data, l.Weights...), l.Biases...)
+		for _, f := range l.Functions {
+			data = append(data, uint8(slices.Index(activations[:], f.Activation)))
 		}
-		header := layerHeader{uint32(l.Inputs), uint32(l.Nodes()), l.Mask != nil, l.Active != nil}
-		parts = append(parts, header, l.Weights, l.Biases, codes, temperatures, l.Mask, l.Active)
-	}
-	size := 0
-	for _, part := range parts {
-		size += binary.Size(part)
-	}
-	data := make([]byte, 0, size)
-	for _, part := range parts {
-		var err error
-		if data, err = binary.Append(data, binary.LittleEndian, part); err != nil {
-			return nil, err
+		for _, f := range l.Functions {
+			data = AppendFloats(data, f.Temperature)
 		}
+		data = appendBools(appendBools(data, l.Mask...), l.Active...)
 	}
 	return data, nil
+}
+
+// AppendFloats appends values to data as the binary form holds them.
+func AppendFloats(data []byte, values ...float32) []byte {
+	for _, x := range values {
+		data = binary.LittleEndian.AppendUint32(data, math.Float32bits(x))
+	}
+	return data
+}
+
+func appendBools(data []byte, values ...bool) []byte {
+	for _, set := range values {
+		if data = append(data, 0); set {
+			data[len(data)-1] = 1
+		}
+	}
+	return data
 }
 
 // UnmarshalBinary reads what [Network.MarshalBinary] wrote of a valid network.

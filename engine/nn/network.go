@@ -55,11 +55,9 @@ func (s Stack) Clone() Stack {
 	}
 	clone, floats, functions := make(Stack, len(s)), make([]float32, 0, values), make([]Function, 0, nodes)
 	for i := range s {
-		l := &s[i]
-		clone[i] = Layer{
-			Inputs: l.Inputs, Weights: copyTo(&floats, l.Weights), Biases: copyTo(&floats, l.Biases),
-			Functions: copyTo(&functions, l.Functions), Mask: slices.Clone(l.Mask), Active: slices.Clone(l.Active),
-		}
+		from, to := &s[i], &clone[i]
+		to.Inputs, to.Weights, to.Biases = from.Inputs, copyTo(&floats, from.Weights), copyTo(&floats, from.Biases)
+		to.Functions, to.Mask, to.Active = copyTo(&functions, from.Functions), slices.Clone(from.Mask), slices.Clone(from.Active)
 	}
 	return clone
 }
@@ -133,9 +131,14 @@ func (n *Network) FirstLayers() []*Layer {
 
 // Clone returns a copy that shares no memory with n.
 func (n *Network) Clone() *Network {
-	clone := &Network{Experts: make([]Stack, len(n.Experts))}
-	for i, expert := range n.Experts {
-		clone.Experts[i] = expert.Clone()
+	block := new(struct { // a plain network and its list of one are a single allocation
+		Network
+		experts [1]Stack
+	})
+	clone := &block.Network
+	clone.Experts = block.experts[:0]
+	for _, expert := range n.Experts {
+		clone.Experts = append(clone.Experts, expert.Clone())
 	}
 	if n.Gate != nil {
 		clone.Gate = new(n.Gate.Clone())

@@ -10,7 +10,13 @@ import "math/rand/v2"
 // New returns the stream at address under seed.
 func New(seed uint64, address ...uint64) *rand.Rand {
 	state := Derive(seed, address...)
-	return rand.New(rand.NewPCG(state, mix(state)))
+	stream := new(struct { // one allocation, since a generation takes a stream for every member
+		rand   rand.Rand
+		source rand.PCG
+	})
+	stream.source.Seed(state, mix(state))
+	stream.rand = *rand.New(&stream.source)
+	return &stream.rand
 }
 
 // Derive returns a seed of its own for the work at address under seed.

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+
+	"github.com/netbreed/netbreed/engine/nn"
 )
 
 // checkpointFormat changes whenever the layout of a checkpoint does.
@@ -37,9 +39,7 @@ func (t *Trainer) MarshalBinary() ([]byte, error) {
 		return nil, err
 	}
 	for _, floats := range t.vectors() {
-		for _, x := range floats {
-			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(x))
-		}
+		data = nn.AppendFloats(data, floats...)
 	}
 	if t.settings.Objective == nil {
 		return data, nil
