@@ -17,10 +17,13 @@ func figures() []figure {
 		{"random-shapes", "training random shapes: the median FLOP/s against medium's", randomShapes},
 		{"long-run", "the time of an epoch after 40,000 against that of the first", longRun},
 		{"avx2", "medium on AVX2, against AVX2's FMA peak", avx2},
-		{"cores-table", "two cores against one: a default `evolve` on 5,000 rows", twoCores(onTable(5000, 20, nil))},
-		{"cores-population", "likewise, population", twoCores(sized(population, 200))},
-		{"cores-landscape", "likewise, landscape", twoCores(sized(landscape, 1501))},
-		{"cores-directions", "likewise, a landscape in two random directions", twoCores(directions)},
+		{"cores-network", "two cores against one: training one network, that of large", oneNetwork},
+		{"cores-table", "likewise, a default `evolve` on 5,000 rows", twoCores(onTable(5000, 20, nil), 2)},
+		{"cores-large-table", "likewise, on 200,000 rows", twoCores(onTable(200_000, 20, nil), 1)},
+		{"cores-population", "likewise, population", twoCores(sized(population, 200), 2)},
+		{"cores-landscape", "likewise, landscape", twoCores(sized(landscape, 1501), 2)},
+		{"cores-directions", "likewise, a landscape in two random directions", twoCores(directions, 2)},
+		{"cores-cluster", "two cluster workers of one core against one: a default `evolve` on 50,000 rows", twoWorkers(onTable(50_000, 20, nil))},
 		{"overhead", "all but arithmetic in a default `evolve` on 5,000 rows", overhead},
 		{"xor", "an XOR job from POST to result, at the median", xor},
 		{"one-row", "one-row predictions against `/healthz`, on one core", oneRow},
@@ -107,33 +110,24 @@ func (m maker) run(c *client) (string, error) {
 	return "/v1/networks/" + j.Result.Network, err
 }
 
-// seconds returns the least time that the job takes in some runs on s.
-func (m maker) seconds(s *server, runs int) (float64, error) {
+// cost returns the job's least cost in some runs on s.
+func (m maker) cost(s *server, runs int) (cost, error) {
 	spec, err := m(&s.client)
 	if err != nil {
-		return 0, err
+		return cost{}, err
 	}
-	c, err := s.timeJob(runs, spec, "target_error")
-	return c.clock, err
+	return s.timeJob(runs, spec, "target_error")
 }
 
 func times(slow, quick float64) string {
 	return fmt.Sprintf("%.2f× (%.2f s against %.2f s)", slow/quick, slow, quick)
 }
 
-func twoCores(job maker) func(*rig) (string, error) {
-	return func(r *rig) (string, error) {
-		one, err1 := job.seconds(r.one, 2)
-		two, err2 := job.seconds(r.two, 2)
-		return times(one, two), cmp.Or(err1, err2)
-	}
-}
-
 func tenfold(n int, job func(n int) maker) func(*rig) (string, error) {
 	return func(r *rig) (string, error) {
-		small, err1 := job(n).seconds(r.one, 2)
-		large, err2 := job(10*n).seconds(r.one, 2)
-		return times(large, small), cmp.Or(err1, err2)
+		small, err1 := job(n).cost(r.one, 3)
+		large, err2 := job(10*n).cost(r.one, 3)
+		return fmt.Sprintf("%s; %.1f× in processor time", times(large.clock, small.clock), large.cpu/small.cpu), cmp.Or(err1, err2)
 	}
 }
 
@@ -142,10 +136,10 @@ func memory(r *rig) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	seconds, err := onTable(1_000_000, 50, nil).seconds(s, 1)
+	took, err := onTable(1_000_000, 50, nil).cost(s, 1)
 	if err != nil {
 		return "", err
 	}
 	peak, err := s.peakMegabytes()
-	return fmt.Sprintf("%.0f MB (breeding took %.1f s)", peak, seconds), err
+	return fmt.Sprintf("%.0f MB (breeding took %.1f s)", peak, took.clock), err
 }

@@ -16,7 +16,9 @@ import (
 // A rig is what speeds are measured with.
 type rig struct {
 	ctx      context.Context
-	binary   string
+	checkout string // whose Go benchmarks are run
+	binary   string // if empty, it is built from the checkout
+	postgres string // a database's URL, if there is one for a cluster
 	folder   string // temporary
 	servers  []*server
 	one, two *server // with so many workers, and as many cores
@@ -28,7 +30,13 @@ func (r *rig) open() (err error) {
 	if r.folder, err = os.MkdirTemp("", "netbreed-bench-"); err != nil {
 		return err
 	}
-	if _, err := r.output("go", "test", "-c", "-o", r.folder, "./engine/kernel", "./engine/train"); err != nil {
+	if r.binary == "" {
+		r.binary = filepath.Join(r.folder, "netbreed")
+		if _, err := r.output("go", "-C", r.checkout, "build", "-o", r.binary, "./cmd/api"); err != nil {
+			return err
+		}
+	}
+	if _, err := r.output("go", "-C", r.checkout, "test", "-c", "-o", r.folder, "./engine/kernel", "./engine/train"); err != nil {
 		return err
 	}
 	if r.one, err = r.start(1); err != nil {

@@ -15,7 +15,7 @@ import (
 	"time"
 )
 
-// A server is a process of the binary under test, with a database of its own.
+// A server is a process of the binary under test.
 type server struct {
 	client
 	command *exec.Cmd
@@ -23,10 +23,15 @@ type server struct {
 
 var serving = regexp.MustCompile(`msg=serving url=(\S+)`)
 
-// start runs the binary on a free loopback port, with a core for each worker.
+// start runs the binary with a core for each worker, and a database of its own.
 func (r *rig) start(workers int) (*server, error) {
-	s := &server{command: exec.CommandContext(r.ctx, "taskset", "-c", cores(workers), r.binary, "--addr=127.0.0.1:0",
-		"--token=", "--log-level=info", "--workers="+strconv.Itoa(workers), "--db="+filepath.Join(r.folder, fmt.Sprint(len(r.servers), ".db")))}
+	return r.startOn(cores(workers), workers, filepath.Join(r.folder, fmt.Sprint(len(r.servers), ".db")))
+}
+
+// startOn runs the binary on some cores, as taskset names them, and a free loopback port.
+func (r *rig) startOn(cores string, workers int, db string) (*server, error) {
+	s := &server{command: exec.CommandContext(r.ctx, "taskset", "-c", cores, r.binary, "--addr=127.0.0.1:0",
+		"--token=", "--log-level=info", "--workers="+strconv.Itoa(workers), "--db="+db)}
 	log, err := s.command.StderrPipe()
 	if err != nil {
 		return nil, err

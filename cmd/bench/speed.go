@@ -13,9 +13,11 @@ import (
 )
 
 type speed struct {
-	Binary string   `arg:"" type:"existingfile" help:"A build of cmd/api."`
-	Only   []string `arg:"" optional:"" help:"What to measure; by default all of ${names}."`
-	Peers  string   `type:"existingfile" help:"The best peer on each workload, as JSON: {\"small\":{\"best\":NAME,\"throughput\":PER_SECOND}}."`
+	Binary   string   `arg:"" type:"existingfile" help:"A build of cmd/api."`
+	Only     []string `arg:"" optional:"" help:"What to measure; by default all of ${names}. A group such as workloads or cores names all its members."`
+	Peers    string   `type:"existingfile" help:"The best peer on each workload, as JSON: {\"small\":{\"best\":NAME,\"throughput\":PER_SECOND}}."`
+	Baseline string   `type:"existingdir" help:"A checkout of an earlier version, to run each workload on too."`
+	Postgres string   `help:"The URL of a PostgreSQL database that a cluster may fill."`
 }
 
 type peer struct {
@@ -34,13 +36,23 @@ func names() (all []string) {
 	return all
 }
 
-func (s speed) skips(name string) bool { return len(s.Only) > 0 && !slices.Contains(s.Only, name) }
+// selects reports whether an argument asks for name: by itself, or as one of a group.
+func selects(argument, name string) bool {
+	if slices.ContainsFunc(workloads(), func(w workload) bool { return w.name == name }) && argument == "workloads" {
+		return true
+	}
+	return argument == name || strings.HasPrefix(name, argument+"-")
+}
+
+func (s speed) skips(name string) bool {
+	return len(s.Only) > 0 && !slices.ContainsFunc(s.Only, func(argument string) bool { return selects(argument, name) })
+}
 
 // Run prints two Markdown tables: the workloads on one core, and the wider figures.
 func (s speed) Run() error {
-	for _, name := range s.Only {
-		if !slices.Contains(names(), name) {
-			return fmt.Errorf("cannot measure %q; choose from %s", name, strings.Join(names(), ", "))
+	for _, argument := range s.Only {
+		if !slices.ContainsFunc(names(), func(name string) bool { return selects(argument, name) }) {
+			return fmt.Errorf("cannot measure %q; choose from %s", argument, strings.Join(names(), ", "))
 		}
 	}
 	var peers map[string]peer
@@ -51,7 +63,7 @@ func (s speed) Run() error {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	r := &rig{ctx: ctx, binary: s.Binary}
+	r := &rig{ctx: ctx, checkout: ".", binary: s.Binary, postgres: s.Postgres}
 	defer r.close()
 	if err := r.open(); err != nil {
 		return err
@@ -68,11 +80,24 @@ func (s speed) printWorkloads(r *rig, peers map[string]peer) error {
 	if len(chosen) == 0 {
 		return nil
 	}
-	fmt.Println("\n| workload | millions/s | per CPU second | engine alone, at best | of FMA peak | best peer | its millions/s | ratio |")
-	fmt.Println("| --- | --: | --: | --: | --: | --- | --: | --: |")
+	baseline := &rig{ctx: r.ctx, checkout: s.Baseline}
+	defer baseline.close()
+	if s.Baseline != "" {
+		if err := baseline.open(); err != nil {
+			return err
+		}
+	}
+	fmt.Println("\n| workload | millions/s | per CPU second | engine alone, at best | of FMA peak | best peer | its millions/s | ratio | ÷ baseline |")
+	fmt.Println("| --- | --: | --: | --: | --: | --- | --: | --: | --: |")
 	var logs, compared float64
 	for _, w := range chosen {
+		var gain float64
 		t, err := w.measure(r)
+		if err == nil && s.Baseline != "" {
+			var before throughput
+			before, err = w.measure(baseline)
+			gain = t.perSecond / before.perSecond
+		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", w.name, err)
 		}
@@ -81,17 +106,17 @@ func (s speed) printWorkloads(r *rig, peers map[string]peer) error {
 			ratio = t.perSecond / p.Throughput
 			logs, compared = logs+math.Log(ratio), compared+1
 		}
-		fmt.Printf("| %s | %s | %s | %s | %s | %s | %s | %s |\n", w.name,
+		fmt.Printf("| %s | %s | %s | %s | %s | %s | %s | %s | %s |\n", w.name,
 			millions(t.perSecond), millions(t.perCPUSecond), millions(t.engine), cell("%.2g%%", 100*t.perSecond*t.gflops/r.peak),
-			cmp.Or(p.Best, blank), millions(p.Throughput), cell("%.2f", ratio))
+			cmp.Or(p.Best, blank), millions(p.Throughput), cell("%.2f", ratio), cell("%.2f", gain))
 		// A peer may have been written to reuse what stays the same, as Netbreed does by itself.
 		if p, ok := peers[w.name+"-cached"]; ok {
-			fmt.Printf("| %s, against a peer that caches (not in the mean) | %s | | | | %s | %s | %.2f |\n",
+			fmt.Printf("| %s, against a peer that caches (not in the mean) | %s | | | | %s | %s | %.2f | |\n",
 				w.name, millions(t.perSecond), p.Best, millions(p.Throughput), t.perSecond/p.Throughput)
 		}
 	}
 	if compared > 0 {
-		fmt.Printf("| **geometric mean of %.0f** | | | | | | | **%.2f** |\n", compared, math.Exp(logs/compared))
+		fmt.Printf("| **geometric mean of %.0f** | | | | | | | **%.2f** | |\n", compared, math.Exp(logs/compared))
 	}
 	return nil
 }

@@ -28,7 +28,7 @@ func workloads() []workload {
 		{"online-small", "Train", online(21, 16, 3), 400, 2800},
 		{"small", "Train", adam(32, 16, 32, 32, 4), 400, 2800},
 		{"medium", "Train", adam(64, 64, 128, 64, 10), 50, 400},
-		{"large", "Train", adam(128, 784, 256, 128, 10), 2, 50},
+		large(),
 		{"modular", "Train", modular, 200, 1600},
 		{"population", "Score", population, 10, 110},
 		{name: "infer-small-1", benchmark: "Predict"},
@@ -38,6 +38,8 @@ func workloads() []workload {
 		{"landscape", "", landscape, 301, 1501},
 	}
 }
+
+func large() workload { return workload{"large", "Train", adam(128, 784, 256, 128, 10), 2, 50} }
 
 // A throughput is in units of work. What is not known is 0.
 type throughput struct {
@@ -57,19 +59,24 @@ func (w workload) measure(r *rig) (t throughput, err error) {
 			return t, nil
 		}
 	}
-	// The slope between two jobs leaves out what a job costs whatever its length.
+	t.perSecond, t.perCPUSecond, err = w.slope(r.one)
+	return t, err
+}
+
+// slope returns the units of work in a second of the difference between a short
+// and a long job, which leaves out what a job costs whatever its length.
+func (w workload) slope(s *server) (perSecond, perCPUSecond float64, err error) {
 	var costs [2]cost
 	var units [2]float64
 	for i, n := range []int{w.short, w.long} {
 		var spec object
 		spec, units[i] = w.job(n)
-		if costs[i], err = r.one.timeJob(2, spec, "target_error", "patience"); err != nil {
-			return t, err
+		if costs[i], err = s.timeJob(2, spec, "target_error", "patience"); err != nil {
+			return 0, 0, err
 		}
 	}
 	more := units[1] - units[0]
-	t.perSecond, t.perCPUSecond = more/(costs[1].clock-costs[0].clock), more/(costs[1].cpu-costs[0].cpu)
-	return t, nil
+	return more / (costs[1].clock - costs[0].clock), more / (costs[1].cpu - costs[0].cpu), nil
 }
 
 // backprop returns the jobs that train a network of the given widths for so many epochs.
