@@ -217,7 +217,7 @@ func (r *reader) readParquet(file io.Reader) error {
 // readParquetColumn fills a builder, for which so many bytes are reserved already.
 func (r *reader) readParquetColumn(f *parquet.File, b *infer.Builder, reserved int64) (err error) {
 	unfit := f.Columns[b.Source].Unfit
-	if b.Text = f.Columns[b.Source].Text; unfit == "" && !b.Skipped() {
+	if b.Text, b.Expected = f.Columns[b.Source].Text, f.Rows; unfit == "" && !b.Skipped() {
 		err = f.Read(b.Source, func(part *parquet.Part) (err error) {
 			if part.Texts != nil {
 				err = r.AddTexts(b, part.Texts, 0)

@@ -87,6 +87,9 @@ func (r *reader) dropSums(columns []infer.Column) {
 		case c.Kind == cell.Number:
 			others++
 		}
+		if 2*others >= len(columns) { // the sums can no longer be more
+			return
+		}
 	}
 	if len(sums) > others && len(sums)+gaps > 1 {
 		r.warnOfTotals(r.lastLine, fmt.Sprintf("in column %.80q it is the sum of the rows above", sums[0]))

@@ -66,21 +66,29 @@ func TestPlainDateAgreesWithParseDate(t *testing.T) {
 	}
 }
 
-func TestShortWholeNumbers(t *testing.T) {
-	for n := range 1200 {
-		for width := range 5 {
-			text, want := fmt.Sprintf("%0*d", width, n), Whole
-			if text != strconv.Itoa(n) {
-				want = Padded
-			}
-			if v, form := Plain([]byte(text), '.'); v != float64(n) || form != want {
-				t.Fatalf("%s is %g, of form %d", text, v, form)
-			}
+func TestPlainColumnAgreesWithPlain(t *testing.T) {
+	const alphabet, rows, stride = "0001234567899..,--e/: \xb0\xff", 100_000, 2
+	rng := rand.New(rand.NewPCG(1, 2))
+	var text []byte
+	cells := make([]Span, rows*stride)
+	for i := range cells {
+		cells[i].Start = int32(len(text))
+		for range rng.IntN(11) {
+			text = append(text, alphabet[rng.IntN(len(alphabet))])
 		}
+		cells[i].End = int32(len(text))
 	}
-	for _, text := range []string{"-", "1a", "a1", "1:1", "1/1", "11:"} {
-		if _, form := Plain([]byte(text), '.'); form != 0 {
-			t.Errorf("%s is read as a number", text)
+	values, forms := make([]float64, rows), make([]Form, rows)
+	for _, mark := range []byte(".,") {
+		PlainColumn(text, cells, stride, mark, values, forms)
+		for row, got := range values {
+			cell := text[cells[row*stride].Start:cells[row*stride].End]
+			if want, form := Plain(cell, mark); math.Float64bits(got) != math.Float64bits(want) || forms[row] != form {
+				t.Fatalf("%q is %g of form %d, want %g of form %d", cell, got, forms[row], want, form)
+			}
+			if want, _ := strconv.ParseFloat(string(cell), 64); forms[row] != 0 && mark == '.' && got != want {
+				t.Fatalf("%q is %g, want %g", cell, got, want)
+			}
 		}
 	}
 }

@@ -23,6 +23,8 @@ type Builder struct {
 	Spec
 	// Text says that the file declares every cell to be text, and Numeric that it declares some to be numbers.
 	Text, Numeric bool
+	// Expected is how many cells it will get, if that is known. One page then holds them all.
+	Expected int
 
 	hint    Format // of the column that it is read like
 	missing missingMarks
@@ -32,6 +34,8 @@ type Builder struct {
 	pages [][]float32 // values, and references
 	rows  int
 	room  int // the pages' capacity
+	// listedRows bounds the rows that hold references. In a clean column of numbers, those are the first few.
+	listedRows int
 
 	texts    intern.Set
 	lines    []int // where each text first occurs
@@ -75,22 +79,37 @@ func referent(stored float32) int {
 	return -1
 }
 
-// add takes the cells of one column of a block. exact is scratch, with room for each row.
-func (b *Builder) add(block *sheet.Block, column int, exact []float64) error {
+// scratch is room for the cells of one column of a block.
+type scratch struct {
+	exact []float64
+	forms []cell.Form
+}
+
+func (s *scratch) cut(rows int) ([]float64, []cell.Form) {
+	s.exact, s.forms = slices.Grow(s.exact, rows), slices.Grow(s.forms, rows)
+	return s.exact[:rows], s.forms[:rows]
+}
+
+// add takes the cells of one column of a block.
+func (b *Builder) add(block *sheet.Block, column int, room *scratch) error {
 	if b.Skipped() {
 		return nil
 	}
 	stored := b.grow(block.Rows())
-	exact = exact[:len(stored)]
+	exact, forms := room.cut(len(stored))
 	plainDates := b.direct == cell.Date && len(b.missing.texts) == 0
-	for row := range stored {
-		text := block.Cell(row, column)
+	var mark byte // with which the rest of the column has been read as numbers, if it has
+	for row := 0; row < len(stored); row++ {
 		if b.quick != 0 {
-			if v, form := cell.Plain(text, b.quickMark); form&b.quick != 0 && (b.missing.numbers == nil || !slices.Contains(b.missing.numbers, v)) {
-				stored[row], exact[row] = float32(v), v
-				continue
+			if mark == 0 {
+				mark = b.quickMark
+				block.Numbers(row, column, mark, exact[row:], forms[row:])
+			}
+			if row += b.storeQuick(stored[row:], exact[row:], forms[row:], mark); row == len(stored) {
+				break
 			}
 		}
+		text := block.Cell(row, column)
 		if plainDates {
 			if v := cell.PlainDate(text); !math.IsNaN(v) {
 				stored[row], exact[row] = float32(v), v
@@ -108,6 +127,22 @@ func (b *Builder) add(block *sheet.Block, column int, exact []float64) error {
 	}
 	b.keepPrecision(stored, exact)
 	return nil
+}
+
+// storeQuick stores numbers that were read with a mark, up to the first that could tell something new, and counts them.
+func (b *Builder) storeQuick(stored []float32, exact []float64, forms []cell.Form, mark byte) int {
+	quick, marks := b.quick, b.missing.numbers
+	if mark != b.quickMark {
+		quick &= cell.Whole
+	}
+	stored, forms = stored[:len(exact)], forms[:len(exact)]
+	for i, v := range exact {
+		if forms[i]&quick == 0 || slices.Contains(marks, v) {
+			return i
+		}
+		stored[i] = float32(v)
+	}
+	return len(exact)
 }
 
 // Skipped reports whether b has no use for cells.
@@ -130,7 +165,7 @@ func (b *Builder) Size() int64 {
 func (b *Builder) grow(n int) []float32 {
 	last := len(b.pages) - 1
 	if last < 0 || cap(b.pages[last])-len(b.pages[last]) < n {
-		b.pages = append(b.pages, make([]float32, 0, max(n, min(b.rows/4, pageRows))))
+		b.pages = append(b.pages, make([]float32, 0, max(n, min(b.rows/4, pageRows), b.Expected-b.rows)))
 		last++
 		b.room += cap(b.pages[last])
 	}

@@ -24,7 +24,7 @@ func (f *File) findGapMark(s *statistics, r *reading) {
 			if float32(v) == float32(mark) {
 				count++
 			} else {
-				rest.include(v)
+				rest = rest.with(v)
 			}
 		}
 		if !r.standsApart(mark, count, rest) {
@@ -108,4 +108,4 @@ func (m missingMarks) has(text []byte, v cell.Value) bool {
 
 func gap() float32 { return float32(math.NaN()) }
 
-func isGap(v float32) bool { return math.IsNaN(float64(v)) }
+func isGap(v float32) bool { return v != v }

@@ -89,7 +89,7 @@ type File struct {
 	Warnings []string
 
 	shown   [cell.Kinds][2]bool // the styles that some column shows
-	scratch []float64
+	scratch scratch
 }
 
 // A Spec says where a column is, and what is known of it beforehand.
@@ -119,6 +119,7 @@ func (f *File) NewBuilder(spec Spec) *Builder {
 // Add gives each builder its cells of a block.
 func (f *File) Add(block *sheet.Block) error {
 	for _, b := range f.Builders {
+		block.Prefetch(b.Source)
 		if err := f.AddTexts(b, block, b.Source); err != nil {
 			return err
 		}
@@ -129,8 +130,7 @@ func (f *File) Add(block *sheet.Block) error {
 
 // AddTexts gives one builder a column of a block.
 func (f *File) AddTexts(b *Builder, block *sheet.Block, column int) error {
-	f.scratch = slices.Grow(f.scratch, block.Rows())
-	return b.add(block, column, f.scratch)
+	return b.add(block, column, &f.scratch)
 }
 
 // Finish gives a builder's column. It spends the builder.

@@ -14,14 +14,17 @@ type extent struct {
 
 func emptyExtent() extent { return extent{low: math.Inf(1), high: math.Inf(-1)} }
 
-func (e *extent) include(v float64) {
+func (e extent) with(v float64) extent {
 	if v < e.low {
 		e.low = v
 	}
 	if v > e.high {
 		e.high = v
 	}
-	e.fractional = e.fractional || v != math.Trunc(v)
+	if !e.fractional && v != float64(int64(v)) { // math.Trunc may be a call, which slows the loops that this is inlined in
+		e.fractional = math.Abs(v) < 1<<53
+	}
+	return e
 }
 
 func (e extent) magnitude() float64 { return max(-e.low, e.high) }
@@ -46,30 +49,42 @@ func WithRest(v float32, rest int32) float64 {
 // as the column may turn out to need it.
 func (b *Builder) keepPrecision(stored []float32, exact []float64) {
 	if b.direct == cell.Word {
+		b.listedRows = b.rows
 		return
 	}
-	e := b.nonzero
-	for i, v := range stored {
-		switch {
-		case referent(v) >= 0:
-		case v == 0:
-			b.hasZero = true
-		default:
-			e.include(exact[i])
-		}
+	first := b.rows - len(stored)
+	if listed := b.include(stored, exact); listed > 0 {
+		b.listedRows = first + listed
 	}
-	b.nonzero = e
+	e := b.nonzero
 	if b.direct == cell.Number && !b.precise && !e.narrow() && !e.blursWholes() {
 		b.rests = nil
 		return
 	}
 	b.rests = append(b.rests, make([]int32, b.rows-len(b.rests))...)
-	rests := b.rests[b.rows-len(stored):]
+	rests := b.rests[first:]
 	for i, v := range stored {
 		if referent(v) < 0 {
 			rests[i] = restOf(exact[i])
 		}
 	}
+}
+
+// include adds the values among some cells to the extent, and gives the number of cells up to the last reference.
+func (b *Builder) include(stored []float32, exact []float64) (listed int) {
+	e, hasZero := b.nonzero, b.hasZero
+	for i, v := range stored {
+		switch {
+		case isGap(v):
+			listed = i + 1
+		case v == 0:
+			hasZero = true
+		default:
+			e = e.with(exact[i])
+		}
+	}
+	b.nonzero, b.hasZero = e, hasZero
+	return listed
 }
 
 // exact is the value stored for a row, as precisely as it was kept.

@@ -31,7 +31,7 @@ func (b *Builder) statistics() *statistics {
 		s.cells = slices.Concat(b.pages...)
 	}
 	b.pages = nil
-	for _, stored := range s.cells {
+	for _, stored := range s.cells[:b.listedRows] {
 		if id := referent(stored); id >= 0 {
 			s.uses[id]++
 		}
@@ -53,12 +53,12 @@ func (s *statistics) measure(r *reading) {
 	if s.direct == r.kind {
 		s.extent = s.nonzero
 		if s.hasZero {
-			s.extent.include(0)
+			s.extent = s.extent.with(0)
 		}
 	}
 	for _, v := range r.parsed {
 		if v.Kind == r.kind {
-			s.extent.include(valueIn(v, s.style))
+			s.extent = s.extent.with(valueIn(v, s.style))
 		}
 	}
 }
@@ -108,9 +108,14 @@ func (s *statistics) blankUnlisted(r *reading, picked func(float64) bool) {
 	}
 	for row, stored := range s.cells {
 		if referent(stored) < 0 && picked(s.exact(row, stored)) {
-			s.cells[row] = reference(empty)
+			s.list(row, empty)
 		}
 	}
+}
+
+// list makes a row's cell a reference to a text.
+func (s *statistics) list(row, text int) {
+	s.cells[row], s.listedRows = reference(text), max(s.listedRows, row+1)
 }
 
 // fillValues gives c the values under a reading, measured from its Zero.
@@ -151,10 +156,7 @@ func Measure(v, zero, step float64) float32 {
 // fill gives c the cells, with each reference replaced by the value for its text.
 func (s *statistics) fill(c *Column, values []float32) {
 	c.Values = s.cells
-	if len(values) == 0 {
-		return
-	}
-	for row, stored := range s.cells {
+	for row, stored := range s.cells[:s.listedRows] {
 		if id := referent(stored); id >= 0 {
 			s.cells[row] = values[id]
 			if isGap(values[id]) {
@@ -192,7 +194,7 @@ func (s *statistics) listValues() bool {
 			}
 			s.parsed, s.uses = append(s.parsed, cell.Parse(text)), append(s.uses, 0)
 		}
-		s.cells[row] = reference(id)
+		s.list(row, id)
 		s.uses[id]++
 	}
 	return true

@@ -16,14 +16,16 @@ func (f *File) AddValues(b *Builder, kind cell.Kind, values []float64, line int)
 		return nil
 	}
 	stored := b.grow(len(values))
-	f.scratch = slices.Grow(f.scratch, len(values))
-	exact := f.scratch[:len(values)]
+	exact, _ := f.scratch.cut(len(values))
 	var buf [64]byte
-	for row, v := range values {
-		if b.direct == kind && math.Abs(v) <= math.MaxFloat32 && (b.missing.numbers == nil || !slices.Contains(b.missing.numbers, v)) {
-			stored[row], exact[row] = float32(v), v
-			continue
+	copy(exact, values)
+	for row := 0; row < len(values); row++ {
+		if b.direct == kind {
+			if row += storeValues(stored[row:], values[row:], b.missing.numbers); row == len(values) {
+				break
+			}
 		}
+		v := values[row]
 		bits := binary.LittleEndian.AppendUint64(buf[:0], math.Float64bits(v))
 		if id := b.spelt.Find(bits); id >= 0 {
 			stored[row] = b.speltAs[id]
@@ -42,6 +44,18 @@ func (f *File) AddValues(b *Builder, kind cell.Kind, values []float64, line int)
 	}
 	b.keepPrecision(stored, exact)
 	return nil
+}
+
+// storeValues stores values up to the first that is missing, one of the marks or too large, and counts them.
+func storeValues(stored []float32, values, marks []float64) int {
+	stored = stored[:len(values)]
+	for i, v := range values {
+		if !(-math.MaxFloat32 <= v && v <= math.MaxFloat32) || slices.Contains(marks, v) {
+			return i
+		}
+		stored[i] = float32(v)
+	}
+	return len(values)
 }
 
 // AddMissing gives a builder n missing cells.

@@ -17,6 +17,8 @@ type Set struct {
 	text  []byte
 	ends  []int32
 
+	probes int // past the first of each search, since the table last grew
+
 	// The hash is random, so that no file can be made to collide. Numbers do
 	// not depend on it.
 	seed       maphash.Seed
@@ -29,7 +31,10 @@ type slot struct {
 	id   int32
 }
 
-const short = 8 // bytes
+const (
+	short                   = 8 // bytes
+	busyProbes, sparseSlots = 256, 256
+)
 
 // Len is the number of texts.
 func (s *Set) Len() int { return len(s.ends) }
@@ -59,13 +64,17 @@ func (s *Set) Find(text []byte) int {
 		if at.size == 0 {
 			return -1
 		}
+		// Every probe past the first is a mispredicted branch, so a small table that is much used is made sparse.
+		if s.probes++; s.probes > busyProbes && len(s.slots) < sparseSlots {
+			s.grow()
+			return s.Find(text)
+		}
 	}
 }
 
 // Add copies a text that Find did not find, and gives its number.
 func (s *Set) Add(text []byte) int {
-	// A small table is kept sparse, because every probe past the first is a mispredicted branch.
-	if n := len(s.slots); 2*s.Len() >= n || n < 256 && 8*s.Len() >= n {
+	if 2*s.Len() >= len(s.slots) {
 		s.grow()
 	}
 	id := s.Len()
@@ -81,7 +90,7 @@ func (s *Set) grow() {
 		s.seed = maphash.MakeSeed()
 		s.multiplier = maphash.String(s.seed, "multiplier") | 1
 	}
-	s.slots = make([]slot, max(16, 2*len(old)))
+	s.slots, s.probes = make([]slot, max(16, 2*len(old))), 0
 	for _, at := range old {
 		if at.size != 0 {
 			s.place(at)

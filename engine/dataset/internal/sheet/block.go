@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/netbreed/netbreed/engine/dataset/internal/cell"
 )
 
 // A Block is some rows of equal width. Callers go through it a column at a
@@ -14,9 +16,11 @@ type Block struct {
 
 	text  []byte
 	cells []span // row-major
+
+	touched byte // keeps the compiler from dropping what Prefetch reads
 }
 
-type span struct{ start, end int32 }
+type span = cell.Span
 
 // NewBlock starts a block that comes from no file.
 func NewBlock(width int) *Block {
@@ -29,7 +33,32 @@ func (b *Block) Rows() int { return len(b.Lines) }
 // Cell is the text of a cell, unquoted and without the space around it.
 func (b *Block) Cell(row, column int) []byte {
 	at := b.cells[row*b.Width+column]
-	return b.text[at.start:at.end]
+	return b.text[at.Start:at.End]
+}
+
+// Numbers reads a column from a row down, as [cell.PlainColumn] does.
+func (b *Block) Numbers(row, column int, mark byte, values []float64, forms []cell.Form) {
+	cell.PlainColumn(b.text, b.cells[row*b.Width+column:], b.Width, mark, values, forms)
+}
+
+// Prefetch brings the columns from this one on into the cache, if it starts a strip of a wide
+// block. Memory gives up the stretch of each row several times faster than one cell of each.
+func (b *Block) Prefetch(column int) {
+	const strip, line = 128, 64 // columns; bytes
+	if column%strip != 0 || b.Width <= 2*strip {
+		return
+	}
+	var sum byte
+	for row := range b.Rows() {
+		cells := b.cells[row*b.Width:][column:min(column+strip, b.Width)]
+		for i := 0; i < len(cells); i += line / 8 {
+			sum += byte(cells[i].End)
+		}
+		for i := cells[0].Start; i < cells[len(cells)-1].End; i += line {
+			sum += b.text[i]
+		}
+	}
+	b.touched = sum
 }
 
 // Slice is the rows from one position up to another.
@@ -52,7 +81,7 @@ func (b *Block) Pick(from *Block, rows []int32, line int) (size int64) {
 		b.cells[i], b.Lines[i] = span{}, line+i
 		if row >= 0 {
 			b.cells[i] = from.cells[row]
-			size += int64(b.cells[i].end - b.cells[i].start)
+			size += int64(b.cells[i].End - b.cells[i].Start)
 		}
 	}
 	return size
@@ -79,13 +108,13 @@ func trimmed(text []byte, start, end int) span {
 		start = end - len(bytes.TrimLeft(text[start:end], spaces))
 		end = start + len(bytes.TrimRight(text[start:end], spaces))
 	}
-	return span{int32(start), int32(end)}
+	return span{Start: int32(start), End: int32(end)}
 }
 
 // used is the length of a row without the empty cells at its end.
 func used(row []span) int {
 	n := len(row)
-	for n > 0 && row[n-1].start == row[n-1].end {
+	for n > 0 && row[n-1].Start == row[n-1].End {
 		n--
 	}
 	return n

@@ -41,7 +41,7 @@ func (r *Reader) sample(text []byte, separator byte) sample {
 			line := string(split.text[row.start:split.at])
 			row.cells = make([]string, min(len(split.cells), MaxColumns+1))
 			for i := range row.cells {
-				row.cells[i] = line[int(split.cells[i].start)-row.start : int(split.cells[i].end)-row.start]
+				row.cells[i] = line[int(split.cells[i].Start)-row.start : int(split.cells[i].End)-row.start]
 			}
 			s.rows = append(s.rows, row)
 			if len(row.cells) > 1 {

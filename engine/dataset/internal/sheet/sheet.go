@@ -30,6 +30,8 @@ const (
 	// TailRows is how many rows are held back until it is known whether they
 	// end the file, where notes and totals are found.
 	TailRows = 12
+	// rowsPerTailRow makes the blocks of a wide file long enough to repay the work for each column.
+	rowsPerTailRow = 16
 )
 
 // Options settle what is otherwise found from the file.
@@ -92,7 +94,7 @@ func (r *Reader) Separator() byte { return r.separator }
 func (r *Reader) Next() (b *Block, last bool, err error) {
 	if !r.complete {
 		r.compact()
-		if err := r.fill(max(blockBytes, len(r.text)+min(3*len(r.text), MaxRowBytes))); err != nil {
+		if err := r.fill(max(blockBytes, len(r.text)+min(rowsPerTailRow*len(r.text), MaxRowBytes))); err != nil {
 			return nil, false, err
 		}
 		if err := r.checkText(); err != nil {
@@ -128,8 +130,8 @@ func (r *Reader) compact() {
 	r.cells = slices.Delete(r.cells, 0, r.given*r.Width)
 	var end int32
 	for i, at := range r.cells {
-		n := int32(copy(r.text[end:], r.text[at.start:at.end]))
-		r.cells[i], end = span{end, end + n}, end+n
+		n := int32(copy(r.text[end:], r.text[at.Start:at.End]))
+		r.cells[i], end = span{Start: end, End: end + n}, end+n
 	}
 	r.text = append(r.text[:end], r.text[r.at:]...)
 	r.at = int(end)
@@ -138,6 +140,9 @@ func (r *Reader) compact() {
 // nextRow splits a row and, unless it is empty, adds it to the block.
 func (r *Reader) nextRow() (bool, error) {
 	first, start, line := len(r.cells), r.at, r.line
+	if first+r.Width > cap(r.cells) { // append would grow a large block by a quarter at a time
+		r.cells = slices.Grow(r.cells, first)
+	}
 	if ok, err := r.row(); !ok {
 		return false, err
 	}
@@ -173,7 +178,7 @@ func (r *Reader) nextRow() (bool, error) {
 	if short {
 		r.shortNotes.add(line)
 	}
-	if filled == 1 && mayBeNote && isNote(r.text[row[0].start:row[0].end]) {
+	if filled == 1 && mayBeNote && isNote(r.text[row[0].Start:row[0].End]) {
 		r.notes++
 	} else {
 		r.notes = 0
@@ -209,7 +214,7 @@ func (r *Reader) insertBlanks(first int) error {
 
 func (r *Reader) checkSize(row []span, size, line int) error {
 	for i, at := range row {
-		if at.end-at.start > MaxCellBytes {
+		if at.End-at.Start > MaxCellBytes {
 			return fmt.Errorf("%w: line %d, cell %d is longer than %d MiB; shorten it, or look for a quote left open", ErrTooLarge, line, i+1, MaxCellBytes>>20)
 		}
 	}

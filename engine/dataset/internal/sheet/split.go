@@ -42,33 +42,53 @@ func (s *splitter) row() (bool, error) {
 	return true, nil
 }
 
-// plainRow splits a line that has no quotes, looking for separators in eight bytes at once.
+// plainRow splits a line that has no quotes. It finds the separators of 64 bytes
+// before it takes any, since a loop over those of each word would mostly be mispredicted.
 func (s *splitter) plainRow(end int) {
-	const ones, low7 = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
-	text, cells, start := s.text, s.cells, s.at
-	separators := uint64(s.separator) * ones
-	i := start
-	for ; i+8 <= end; i += 8 {
-		word := binary.LittleEndian.Uint64(text[i:]) ^ separators
+	if end > s.at && s.text[end-1] == '\r' {
+		end--
+	}
+	cells, first, start := s.cells, len(s.cells), s.at
+	padded := false
+	for at := start; at < end; at += 64 {
+		found, spaces := scan(s.text[at:min(at+64, end)], s.separator)
+		for padded = padded || spaces; found != 0; found &= found - 1 {
+			stop := at + bits.TrailingZeros64(found)
+			cells, start = append(cells, span{Start: int32(start), End: int32(stop)}), stop+1
+		}
+	}
+	s.cells = append(cells, span{Start: int32(start), End: int32(end)})
+	if !padded {
+		return
+	}
+	for i, c := range s.cells[first:] {
+		if c.Start < c.End && !(isBare(s.text[c.Start]) && isBare(s.text[c.End-1])) {
+			s.cells[first+i] = trimmed(s.text, int(c.Start), int(c.End))
+		}
+	}
+}
+
+// scan gives a bit for each separator in up to 64 bytes, and whether any other byte may not be bare.
+func scan(text []byte, separator byte) (found uint64, spaces bool) {
+	const ones, low7, gather = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f, 0x0002040810204081
+	var odd uint64
+	i := 0
+	for ; i+8 <= len(text); i += 8 {
+		word := binary.LittleEndian.Uint64(text[i:])
+		other := word ^ uint64(separator)*ones
 		// The top bit of each byte that is zero, and no other bit.
-		for found := ^((word&low7 + low7) | word | low7); found != 0; found &= found - 1 {
-			at := i + bits.TrailingZeros64(found)/8
-			if isBare(text[start]) && isBare(text[max(at-1, start)]) {
-				cells = append(cells, span{int32(start), int32(at)})
-			} else {
-				cells = append(cells, trimmed(text, start, at))
-			}
-			start = at + 1
-		}
+		tops := ^((other&low7 + low7) | other | low7)
+		found |= tops * gather >> 56 << (i & 63)
+		odd |= (word | ^(word&low7 + (0x7f-' ')*ones)) &^ tops
 	}
-	for ; i < end; i++ {
-		if text[i] == s.separator {
-			cells = append(cells, trimmed(text, start, i))
-			start = i + 1
+	spaces = odd&^low7 != 0
+	for ; i < len(text); i++ {
+		if text[i] == separator {
+			found |= 1 << (i & 63)
 		}
+		spaces = spaces || !isBare(text[i])
 	}
-	cells = append(cells, trimmed(text, start, end))
-	s.cells = cells
+	return found, spaces
 }
 
 // spacedRow splits a line at runs of spaces and tabs. Quotes keep a cell together within the line.
@@ -89,7 +109,7 @@ func (s *splitter) spacedRow(end int) {
 		for at < end && text[at] > ' ' {
 			at++
 		}
-		s.cells = append(s.cells, span{int32(start), int32(at)})
+		s.cells = append(s.cells, span{Start: int32(start), End: int32(at)})
 	}
 }
 
@@ -128,8 +148,8 @@ func (s *splitter) quotedRow() (bool, error) {
 	}
 	// Only now is it sure that the row will not be split again.
 	for _, i := range escaped {
-		text := s.text[s.cells[i].start:s.cells[i].end]
-		s.cells[i].end = s.cells[i].start + int32(copy(text, bytes.ReplaceAll(text, []byte(`""`), []byte(`"`))))
+		text := s.text[s.cells[i].Start:s.cells[i].End]
+		s.cells[i].End = s.cells[i].Start + int32(copy(text, bytes.ReplaceAll(text, []byte(`""`), []byte(`"`))))
 	}
 	return true, nil
 }
