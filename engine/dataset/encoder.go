@@ -94,10 +94,7 @@ func (s *source) bind(column *Column, rows int) error {
 	if err != nil {
 		return err
 	}
-	s.cells, s.shift, s.indexes = column.Values, float32(column.Offset-s.Offset), s.indexes[:0]
-	if s.Type == Date {
-		s.shift = float32(float64(column.Origin.Unix()-s.Origin.Unix()) / (24 * 60 * 60))
-	}
+	s.cells, s.shift, s.indexes = column.Values, s.Shift(column), s.indexes[:0]
 	for _, label := range column.Categories {
 		index, known := s.indexOf[s.Format.key(label)]
 		if !known {
@@ -106,6 +103,14 @@ func (s *source) bind(column *Column, rows int) error {
 		s.indexes = append(s.indexes, index)
 	}
 	return nil
+}
+
+// Shift returns what to add to a column's values, to put them on the scale of in.
+func (in *Input) Shift(column *Column) float32 {
+	if in.Type == Date {
+		return float32(float64(column.Origin.Unix()-in.Origin.Unix()) / secondsPerDay)
+	}
+	return float32(column.Offset - in.Offset)
 }
 
 // as returns c as a column of the type that a network was trained on.

@@ -86,16 +86,11 @@ func ColumnsOf(inputs []dataset.Input, t *dataset.Table) []*dataset.Column {
 
 // cellsOf returns the cells of an input's column, and what to add to them to be on the input's scale.
 func cellsOf(in *dataset.Input, column *dataset.Column, rows int) (cells []float32, shift float32) {
-	switch {
-	case column.Values == nil:
+	if column.Values == nil {
 		return slices.Repeat([]float32{float32(math.NaN())}, rows), 0
-	case in.Type == dataset.Date:
-		return column.Values, float32(float64(column.Origin.Unix()-in.Origin.Unix()) / secondsPerDay)
 	}
-	return column.Values, float32(column.Offset - in.Offset)
+	return column.Values, in.Shift(column)
 }
-
-const secondsPerDay = 24 * 60 * 60
 
 // warnings names the columns of t that hold what training never had.
 func (m *Model) warnings(t *dataset.Table) []string {
@@ -143,7 +138,7 @@ func (c rowCount) String() string {
 func spell(in *dataset.Input, v float32) string {
 	switch {
 	case in.Type == dataset.Date:
-		return time.Unix(in.Origin.Unix()+int64(float64(v)*secondsPerDay), 0).UTC().Format(time.DateOnly)
+		return in.Origin.AddDate(0, 0, int(math.Floor(float64(v)))).UTC().Format(time.DateOnly)
 	case in.Offset != 0:
 		return fmt.Sprintf("%.13g", float64(v)+in.Offset)
 	}
