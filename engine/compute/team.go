@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	leastPart    = 1 << 17                // multiplications, some 2 µs: a smaller part costs more to hand over than to do
-	partsPerCore = 4                      // so that a slow core can leave some of its share to a quick one
+	leastPart    = 1 << 18                // multiplications, some 4 µs: a smaller part costs more to hand over than to do
+	partsPerCore = 2                      // so that a slow core can leave some of its share to a quick one
 	spinning     = 500 * time.Microsecond // how long a core polls before it sleeps, from which it takes some 50 µs to wake
 	leastStay    = 8 * spinning           // for which a helper must find work, to be worth its polling at the end
 )

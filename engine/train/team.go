@@ -8,15 +8,15 @@ import (
 	"github.com/netbreed/netbreed/engine/nn"
 )
 
-// leastShared is the multiplications in a batch's forward pass from which a second core pays.
-// Below it, the layers' values take as long to cross between cores as to compute.
-const leastShared = 1 << 21
+// A second core pays from so many parameters, and so many multiplications in a batch's forward
+// pass. In a smaller network, values take as long to cross between cores as to compute.
+const leastSharedParameters, leastSharedWork = 20_000, 1 << 20
 
 // share lets passes over so many columns use the slots that are idle on ctx's machine, if that pays.
 // Flush says that the caller flushes denormals, so that its helpers must too.
 func (w *workspace) share(ctx context.Context, columns int, flush bool) {
 	w.team = nil
-	if kernel.Pad(columns)*len(w.pass.Parameters) >= leastShared {
+	if size := len(w.pass.Parameters); size >= leastSharedParameters && kernel.Pad(columns)*size >= leastSharedWork {
 		if team := compute.TeamOf(ctx); team != nil && flush {
 			w.team = flushingTeam{team, w.kernels}
 		} else if team != nil {
