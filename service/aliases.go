@@ -92,8 +92,8 @@ func (s *Service) networkID(ctx context.Context, ref string) (string, error) {
 	return orZero(alias).NetworkID, err
 }
 
-// readyAlias returns the network that an alias means.
-func (s *Service) readyAlias(ctx context.Context, name string) (n *readyNetwork, err error) {
+// aliasedNetwork returns the network that an alias means.
+func (s *Service) aliasedNetwork(ctx context.Context, name string) (n *cachedNetwork, err error) {
 	// Between the two reads, the alias may move and its old network be deleted.
 	for tried := ""; ; {
 		id, lookup := s.networkID(ctx, name)
@@ -103,7 +103,7 @@ func (s *Service) readyAlias(ctx context.Context, name string) (n *readyNetwork,
 		if id == tried {
 			return nil, err
 		}
-		if n, err = s.ready(ctx, id); apperr.KindOf(err) != apperr.NotFound {
+		if n, err = s.network(ctx, id); apperr.KindOf(err) != apperr.NotFound {
 			return n, err
 		}
 		tried = id

@@ -78,7 +78,7 @@ func (s *Service) CreateDataset(ctx context.Context, name string, file io.Reader
 	if err != nil {
 		return nil, err
 	}
-	s.caches.tables.add(record.ID, cachedTable{table}, TableCacheBytes)
+	s.tables.Add(record.ID, table)
 	created, err := showDataset(&record)
 	return &created, err
 }
@@ -124,7 +124,7 @@ func (s *Service) DeleteDataset(ctx context.Context, ref string) error {
 	if err := s.store.DeleteDataset(ctx, record.ID); err != nil {
 		return err
 	}
-	s.caches.tables.remove(record.ID)
+	s.tables.Remove(record.ID)
 	return nil
 }
 
@@ -145,20 +145,17 @@ func (s *Service) table(ctx context.Context, ref string) (*dataset.Table, string
 	if err != nil {
 		return nil, "", err
 	}
-	cached, err := s.caches.tables.get(record.ID, TableCacheBytes, func() (cachedTable, error) {
+	table, err := s.tables.Get(record.ID, func() (*dataset.Table, error) {
 		if record.ID == Penguins {
-			return cachedTable{dataset.Penguins()}, nil
+			return dataset.Penguins(), nil
 		}
-		// Others may be waiting for this load, so one caller's leaving must not end it.
-		table, err := dataset.ReadStored(s.store.DatasetContent(context.WithoutCancel(ctx), record.ID))
-		return cachedTable{table}, err
+		// Others may be waiting for this load, so cancelling one caller must not end it.
+		return dataset.ReadStored(s.store.DatasetContent(context.WithoutCancel(ctx), record.ID))
 	})
-	return cached.Table, record.ID, err
+	return table, record.ID, err
 }
 
-type cachedTable struct{ *dataset.Table }
-
-func (t cachedTable) bytes() (size int64) {
+func tableBytes(t *dataset.Table) (size int64) {
 	const stringHeader = 16
 	for _, column := range t.Columns {
 		size += 4 * int64(len(column.Values))

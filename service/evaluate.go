@@ -18,7 +18,7 @@ type Evaluation struct {
 
 // Evaluate scores a network on all the rows of data.
 func (s *Service) Evaluate(ctx context.Context, id string, data Data) (*Evaluation, error) {
-	n, err := s.ready(ctx, id)
+	n, err := s.network(ctx, id)
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,8 @@ import (
 // garbage and the service itself, and the rest for jobs and requests to reserve.
 func (s *Service) shareMemory(reservable int64) {
 	heap := memory.LimitHeap()
-	s.caches.tables.limit, s.caches.networks.limit = heap/16, heap/16
+	s.tables.Size, s.tables.Capacity = tableBytes, min(heap/16, TableCacheBytes)
+	s.networks.Size, s.networks.Capacity = (*cachedNetwork).bytes, min(heap/16, NetworkCacheBytes)
 	s.memory = memory.NewPool(cmp.Or(reservable, heap/4*3))
 }
 
@@ -35,7 +36,7 @@ func (s *Service) ReserveCopy(ctx context.Context, ref string) error {
 	if err != nil {
 		return err
 	}
-	if n, held := s.caches.networks.peek(id); held {
+	if n, cached := s.networks.Peek(id); cached {
 		return store.ReserveNetwork(ctx, n.record.Structure)
 	}
 	return nil

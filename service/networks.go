@@ -59,7 +59,7 @@ func ParseNetwork(data []byte) (*model.Model, error) {
 
 // EditNetwork stores an edited copy of a network.
 func (s *Service) EditNetwork(ctx context.Context, id string, edits Edits) (*model.Document, error) {
-	original, err := s.ready(ctx, id)
+	original, err := s.network(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +83,7 @@ func (s *Service) createNetwork(ctx context.Context, m *model.Model, original *s
 	if err := s.store.CreateNetwork(ctx, record); err != nil {
 		return nil, err
 	}
-	s.caches.networks.add(record.ID, s.prepare(record, m), NetworkCacheBytes)
+	s.networks.Add(record.ID, s.newCachedNetwork(record, m))
 	return showNetwork(m, record.ID)
 }
 
@@ -108,7 +108,7 @@ func (s *Service) DeleteNetwork(ctx context.Context, id string) error {
 	if err := s.store.DeleteNetwork(ctx, id); err != nil {
 		return err
 	}
-	s.caches.networks.remove(id)
+	s.networks.Remove(id)
 	return nil
 }
 
@@ -117,7 +117,7 @@ const JSON export.Format = "json"
 
 // ExportNetwork returns a network as a file.
 func (s *Service) ExportNetwork(ctx context.Context, id string, options export.Options) ([]byte, error) {
-	network, err := s.ready(ctx, id)
+	network, err := s.network(ctx, id)
 	if err != nil {
 		return nil, err
 	}

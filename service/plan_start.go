@@ -14,7 +14,7 @@ import (
 // lineage what that job's problem was posed again from.
 func (s *Service) startOf(ctx context.Context, id string, lineage *store.Lineage) (*problem.Start, Spec, error) {
 	var before Spec
-	network, err := s.ready(ctx, id)
+	network, err := s.network(ctx, id)
 	if err != nil {
 		return nil, before, err
 	}

@@ -37,7 +37,7 @@ func (r *RawRows) UnmarshalJSON(data []byte) (err error) {
 // Predict predicts for the rows of a request. Like PredictFile it computes on the caller's
 // goroutine, so that it never waits for a job's slot. The caller must close the response.
 func (s *Service) Predict(ctx context.Context, id string, request PredictRequest) (*PredictResponse, error) {
-	n, err := s.ready(ctx, id)
+	n, err := s.network(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func (s *Service) Predict(ctx context.Context, id string, request PredictRequest
 
 // PredictFile predicts for every row of a file. The caller must close the response.
 func (s *Service) PredictFile(ctx context.Context, id string, file io.Reader, options dataset.ReadOptions, extras model.Extras) (*PredictResponse, error) {
-	n, err := s.ready(ctx, id)
+	n, err := s.network(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func (s *Service) PredictFile(ctx context.Context, id string, file io.Reader, op
 }
 
 // predictTable predicts for the table that read returns. free gives back its memory.
-func (s *Service) predictTable(ctx context.Context, n *readyNetwork, extras model.Extras, free func(), read func() (*dataset.Table, error)) (response *PredictResponse, _ error) {
+func (s *Service) predictTable(ctx context.Context, n *cachedNetwork, extras model.Extras, free func(), read func() (*dataset.Table, error)) (response *PredictResponse, _ error) {
 	defer func() {
 		if response == nil {
 			free()

@@ -21,7 +21,7 @@ func PredictOffline(ctx context.Context, m *model.Model, file io.Reader, options
 	s.shareMemory(0)
 	options, free := s.reserveForFile(ctx, options)
 	defer free()
-	n, rows, warnings := s.prepare(nil, m), 0, 0
+	n, rows, warnings := s.newCachedNetwork(nil, m), 0, 0
 	respond := func(read func() (*dataset.Table, error)) error {
 		var where string // a part counts its rows from its own start
 		if rows > 0 {

@@ -30,7 +30,7 @@ type PredictResponse struct {
 	Extras   model.Extras
 	Base     []float64 // what contributions add to, by output
 
-	network  *readyNetwork
+	network  *cachedNetwork
 	predict  func(p *model.Predictor, from, to int) (*model.Prediction, error)
 	partRows int
 	whole    *model.Prediction // if it is one part

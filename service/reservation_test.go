@@ -45,9 +45,9 @@ func TestLoadsReserveMemoryUntilTheRequestEnds(t *testing.T) {
 
 	for name, load := range map[string]func(context.Context, *Service) error{
 		"table":   func(ctx context.Context, s *Service) error { _, _, err := s.table(ctx, "large"); return err },
-		"network": func(ctx context.Context, s *Service) error { _, err := s.ready(ctx, network); return err },
+		"network": func(ctx context.Context, s *Service) error { _, err := s.network(ctx, network); return err },
 		"export": func(ctx context.Context, s *Service) error {
-			_, err := s.ready(t.Context(), network)
+			_, err := s.network(t.Context(), network)
 			return errors.Join(err, s.ReserveCopy(ctx, network))
 		},
 	} {

@@ -13,7 +13,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/kernel"
+	"github.com/netbreed/netbreed/internal/cache"
 	"github.com/netbreed/netbreed/internal/memory"
 	"github.com/netbreed/netbreed/service/worker"
 	"github.com/netbreed/netbreed/store"
@@ -32,13 +34,14 @@ type Config struct {
 
 // A Service is one copy of Netbreed. It is safe for concurrent use.
 type Service struct {
-	store   *store.Store
-	machine *compute.Machine
-	worker  *worker.Worker
-	memory  *memory.Pool
-	caches  caches
-	metrics *prometheus.Registry
-	drain   func() error // once
+	store    *store.Store
+	machine  *compute.Machine
+	worker   *worker.Worker
+	memory   *memory.Pool
+	tables   cache.Cache[*dataset.Table]
+	networks cache.Cache[*cachedNetwork]
+	metrics  *prometheus.Registry
+	drain    func() error // once
 }
 
 // Open opens the database, migrates it, and starts to run its jobs. It also

@@ -52,8 +52,8 @@ func (s *Service) variantModel(ctx context.Context, j *Job, v Variant) (m *model
 	}
 	if v.Network == "" {
 		m, _, err = s.Best(ctx, j.ID)
-	} else if n, unready := s.ready(ctx, v.Network); unready != nil {
-		err = unready
+	} else if n, lookup := s.network(ctx, v.Network); lookup != nil {
+		err = lookup
 	} else {
 		m = n.model
 	}

@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/riverqueue/river"
 
@@ -14,11 +15,11 @@ import (
 // takeBatch takes the lease on a batch, does its tasks and stores the results.
 func (w *Worker) takeBatch(ticket store.Ticket) error {
 	return w.tasks.run(w.working, ticket.Batch, func(ctx context.Context, t *task) error {
-		run, done, err := w.runs.use(ticket.Job, w.buildRun)
+		run, release, err := w.acquireRun(ticket.Job)
+		defer release()
 		if err != nil {
 			return err
 		}
-		defer done()
 		batch, err := retryValue(w.writing, func() (*store.Batch, error) { return w.Store.ClaimBatch(w.writing, ticket.Batch, w.self.ID) })
 		if err != nil {
 			return err
@@ -55,22 +56,39 @@ func (w *Worker) doBatch(ctx context.Context, run job.Distributed, batch *store.
 	return results, w.Explain(err)
 }
 
+// runIdleTime is how long a worker caches the run of another's job after its last batch.
+const runIdleTime = 10 * time.Second
+
+// A cachedRun is a run, with its encoded table, and what frees its memory.
+type cachedRun struct {
+	job.Distributed
+	free func()
+}
+
+// acquireRun returns the run of a job, and keeps it cached until release is called.
+func (w *Worker) acquireRun(id string) (_ job.Distributed, release func(), _ error) {
+	if run, ok := w.ownRuns.Load(id); ok {
+		return run.(job.Distributed), func() {}, nil
+	}
+	return w.runs.Acquire(id, func() (cachedRun, error) { return w.buildRun(id) })
+}
+
 // buildRun builds the run of another worker's job. It does not wait for memory,
 // since two workers might each wait for the other's job to end.
-func (w *Worker) buildRun(id string) (run job.Distributed, free func(), err error) {
+func (w *Worker) buildRun(id string) (run cachedRun, err error) {
 	record, err := w.Store.Job(w.working, id)
 	if err != nil {
-		return nil, nil, err
+		return run, err
 	}
 	if record.Status.Final() {
-		return nil, nil, store.ErrLeaseLost
+		return run, store.ErrLeaseLost
 	}
-	if free, err = w.admission.Admit(w.working, record.Memory, false); errors.Is(err, memory.ErrNoRoom) {
+	if run.free, err = w.admission.Admit(w.working, record.Memory, false); errors.Is(err, memory.ErrNoRoom) {
 		pause(w.working, retryInterval) // which leaves the next tickets to workers that have room
 		err = river.JobSnooze(0)
 	}
 	if err != nil {
-		return nil, nil, err
+		return run, err
 	}
 	err = guarded(func() error {
 		p, err := w.plan(w.working, record)
@@ -79,12 +97,12 @@ func (w *Worker) buildRun(id string) (run job.Distributed, free func(), err erro
 		}
 		built, err := p.Start(nil)
 		if err == nil {
-			run = built.(job.Distributed)
+			run.Distributed = built.(job.Distributed)
 		}
 		return err
 	})
 	if err != nil {
-		free()
+		run.free()
 	}
-	return run, free, err
+	return run, err
 }

@@ -33,7 +33,9 @@ func (w *Worker) keepLeases() {
 			err = w.recoverWork(ctx)
 		}
 		cancel()
-		w.runs.evictIdle()
+		for _, run := range w.runs.EvictIdle(runIdleTime) {
+			run.free()
+		}
 		if err != nil && w.working.Err() == nil {
 			w.Logger.Warn("could not keep the leases", "error", err)
 		}

@@ -56,8 +56,8 @@ func (r *runner) complete(ctx context.Context) error {
 		return err
 	}
 	if run, ok := r.run.(job.Distributed); ok {
-		r.runs.own.Store(r.record.ID, run)
-		defer r.runs.own.Delete(r.record.ID)
+		r.ownRuns.Store(r.record.ID, run)
+		defer r.ownRuns.Delete(r.record.ID)
 	}
 
 	stepping, stop := r.budgeted(ctx, p.Seconds)

@@ -22,6 +22,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/internal/cache"
 	"github.com/netbreed/netbreed/internal/memory"
 	"github.com/netbreed/netbreed/store"
 )
@@ -59,7 +60,8 @@ type Worker struct {
 	admission *memory.Admission
 	probation chan struct{} // held by the one job that is on its last attempt
 	tasks     tasks
-	runs      runCache
+	ownRuns   sync.Map               // by job, the runs that this worker leads
+	runs      cache.Cache[cachedRun] // those of other workers' jobs, to do batches on
 	metrics   metrics
 
 	// Stop ends working at once, and writing when the work has been put down.
@@ -75,7 +77,6 @@ func Start(ctx context.Context, config Config) (*Worker, error) {
 	w.self = store.Worker{
 		ID: store.NewID("worker"), Platform: w.Machine.Kernels.Name + "_" + runtime.GOARCH, Slots: w.Slots, Memory: w.admission.Most(),
 	}
-	w.runs.others = map[string]*cachedRun{}
 	w.writing, w.stopWriting = context.WithCancel(context.WithoutCancel(ctx))
 	w.working, w.stopWorking = context.WithCancel(w.writing)
 	if w.Slots > 0 {

@@ -15,18 +15,11 @@ import (
 // NetworkCacheBytes bounds the networks that are kept in memory between uses.
 const NetworkCacheBytes = 256 << 20
 
-// trustFor is how long a network may go on answering here after another
-// process has deleted it.
-const trustFor = time.Second
+// staleTime is how long a cached network may outlive its deletion by another process.
+const staleTime = time.Second
 
-// caches hold what is stored and never changes.
-type caches struct {
-	tables   cache[cachedTable]
-	networks cache[*readyNetwork]
-}
-
-// A readyNetwork is a stored network, loaded and ready to predict.
-type readyNetwork struct {
+// A cachedNetwork is a stored network, loaded and ready to predict.
+type cachedNetwork struct {
 	record     *store.Network
 	model      *model.Model
 	wanted     []dataset.Wanted
@@ -34,7 +27,7 @@ type readyNetwork struct {
 	seen       atomic.Pointer[time.Time] // when the database last had it
 }
 
-func (n *readyNetwork) bytes() (size int64) {
+func (n *cachedNetwork) bytes() (size int64) {
 	const weightAndMask = 5
 	for layer := range n.model.Network.Layers() {
 		size += weightAndMask * int64(len(layer.Weights))
@@ -42,24 +35,24 @@ func (n *readyNetwork) bytes() (size int64) {
 	return size
 }
 
-// ready returns the network with the given id, mostly without a query, or the one that an alias means.
-func (s *Service) ready(ctx context.Context, id string) (*readyNetwork, error) {
+// network returns the network with the given id, or that an alias names. By id it mostly needs no query.
+func (s *Service) network(ctx context.Context, id string) (*cachedNetwork, error) {
 	if isAlias(id) {
-		return s.readyAlias(ctx, id)
+		return s.aliasedNetwork(ctx, id)
 	}
-	n, err := s.caches.networks.get(id, NetworkCacheBytes, func() (*readyNetwork, error) {
+	n, err := s.networks.Get(id, func() (*cachedNetwork, error) {
 		return s.loadNetwork(context.WithoutCancel(ctx), id)
 	})
 	if err != nil {
 		return nil, err
 	}
-	// A network that is not kept goes with its job, unknown to the cache.
-	if n.record.Kept && time.Since(*n.seen.Load()) < trustFor {
+	// A network that is not kept is deleted with its job, without the cache being told.
+	if n.record.Kept && time.Since(*n.seen.Load()) < staleTime {
 		return n, nil
 	}
 	if _, err := s.store.Network(ctx, id); err != nil {
 		if apperr.KindOf(err) == apperr.NotFound {
-			s.caches.networks.remove(id)
+			s.networks.Remove(id)
 		}
 		return nil, err
 	}
@@ -67,7 +60,7 @@ func (s *Service) ready(ctx context.Context, id string) (*readyNetwork, error) {
 	return n, nil
 }
 
-func (s *Service) loadNetwork(ctx context.Context, id string) (*readyNetwork, error) {
+func (s *Service) loadNetwork(ctx context.Context, id string) (*cachedNetwork, error) {
 	record, err := s.store.Network(ctx, id)
 	if err != nil {
 		return nil, err
@@ -76,11 +69,11 @@ func (s *Service) loadNetwork(ctx context.Context, id string) (*readyNetwork, er
 	if err != nil {
 		return nil, err
 	}
-	return s.prepare(record, m), nil
+	return s.newCachedNetwork(record, m), nil
 }
 
-func (s *Service) prepare(record *store.Network, m *model.Model) *readyNetwork {
-	n := &readyNetwork{record: record, model: m, wanted: m.Wanted()}
+func (s *Service) newCachedNetwork(record *store.Network, m *model.Model) *cachedNetwork {
+	n := &cachedNetwork{record: record, model: m, wanted: m.Wanted()}
 	n.predictors.New = func() any { return model.NewPredictor(s.machine.Kernels, m) }
 	n.seen.Store(new(time.Now()))
 	return n
