@@ -2,160 +2,33 @@ package service
 
 import (
 	"bytes"
-	stdjson "encoding/json"
-	"errors"
-	"fmt"
-	"io"
-	"reflect"
-	"strconv"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/internal/apperr"
-	"github.com/netbreed/netbreed/internal/spelling"
+	"github.com/netbreed/netbreed/internal/strictjson"
 )
 
 // MaxObjects is the most objects that a JSON body may hold, since two bytes of
 // JSON make a whole struct in memory.
 const MaxObjects = 2_000_000
 
-var strictly = json.JoinOptions(
-	json.RejectUnknownMembers(true),
-	json.WithUnmarshalers(json.JoinUnmarshalers(
-		json.UnmarshalFunc(func(data []byte, patterns *[][]float32) (err error) {
-			*patterns, err = parseMatrix[float32](data, false)
-			return err
-		}),
-		json.UnmarshalFromFunc(decodeRows),
-		// Read as plain lists, so that an error inside keeps its whole path.
-		json.UnmarshalFromFunc(func(d *jsontext.Decoder, layers *nn.LayerDocuments) error {
-			return json.UnmarshalDecode(d, (*[]nn.LayerDocument)(layers))
-		}),
-		json.UnmarshalFromFunc(func(d *jsontext.Decoder, experts *nn.ExpertDocuments) error {
-			return json.UnmarshalDecode(d, (*[]nn.ExpertDocument)(experts))
-		}),
-	)),
+// Layers and experts are read as plain lists, so that an error inside keeps its whole path.
+var decodeOptions = strictjson.Options(
+	json.UnmarshalFromFunc(func(d *jsontext.Decoder, layers *nn.LayerDocuments) error {
+		return json.UnmarshalDecode(d, (*[]nn.LayerDocument)(layers))
+	}),
+	json.UnmarshalFromFunc(func(d *jsontext.Decoder, experts *nn.ExpertDocuments) error {
+		return json.UnmarshalDecode(d, (*[]nn.ExpertDocument)(experts))
+	}),
 )
 
-// Decode reads one JSON value into the struct that v points to. An unknown or
-// repeated field, a value of the wrong type and anything after the value are
-// Invalid errors that name the place.
+// Decode reads a request's JSON into the struct that v points to, with [strictjson.Decode].
 func Decode(data []byte, v any) error {
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
-	if len(bytes.TrimSpace(data)) == 0 {
-		return invalidf("the body is empty; send a JSON object")
-	}
 	if bytes.Count(data, []byte("{")) > MaxObjects {
 		return apperr.Errorf(apperr.TooLarge, "the body holds more than %d objects; send fewer at a time, or send rows as CSV", MaxObjects)
 	}
-	err := json.Unmarshal(data, v, strictly)
-	if err == nil {
-		return nil
-	}
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return explainSyntax(syntax, data)
-	}
-	if meaning, ok := errors.AsType[*json.SemanticError](err); ok {
-		return explainMeaning(meaning)
-	}
-	return invalid(err)
-}
-
-func explainSyntax(e *jsontext.SyntacticError, data []byte) error {
-	switch {
-	case errors.Is(e, jsontext.ErrDuplicateName):
-		return invalidf("%s is given twice; keep one", fieldPath(e.JSONPointer))
-	case errors.Is(e, io.ErrUnexpectedEOF):
-		return invalidf("the JSON ends too soon, inside %s; close its brackets and quotes", fieldPath(e.JSONPointer))
-	}
-	before := data[:min(int(e.ByteOffset), len(data))]
-	line := bytes.Count(before, []byte("\n")) + 1
-	column := len(before) - bytes.LastIndexByte(before, '\n')
-	return invalidf("the body is not valid JSON at line %d, column %d: %v", line, column, e.Err)
-}
-
-func explainMeaning(e *json.SemanticError) error {
-	path := fieldPath(e.JSONPointer)
-	if cell, ok := errors.AsType[*cellError](e); ok {
-		return invalidf("%s%v", path, cell)
-	}
-	if entry, ok := errors.AsType[*stdjson.UnmarshalTypeError](e); ok {
-		return invalidf("%s must be %s; got %s", path, describeType(e.GoType), entry.Value)
-	}
-	switch {
-	case errors.Is(e, json.ErrUnknownName):
-		return invalidf("%s is not a field; %s", path, spelling.Hint(e.JSONPointer.LastToken(), fieldNames(e.GoType)))
-	case errors.Is(e, strconv.ErrRange):
-		return invalidf("%s is out of range; got %.40s", path, e.JSONValue)
-	case e.Err != nil && !errors.Is(e, strconv.ErrSyntax):
-		return invalidf("%s: %v", path, e.Err)
-	case len(e.JSONValue) > 0:
-		return invalidf("%s must be %s; got %.40s", path, describeType(e.GoType), e.JSONValue)
-	}
-	return invalidf("%s must be %s; got %s", path, describeType(e.GoType), describeKind(e.JSONKind))
-}
-
-// fieldPath turns /layers/0/weights into layers[0].weights.
-func fieldPath(pointer jsontext.Pointer) string {
-	var path strings.Builder
-	for token := range pointer.Tokens() {
-		if index, err := strconv.Atoi(token); err == nil {
-			fmt.Fprintf(&path, "[%d]", index)
-		} else {
-			fmt.Fprintf(&path, ".%.60s", token)
-		}
-	}
-	if path.Len() == 0 {
-		return "the body"
-	}
-	return fmt.Sprintf("%.200s", strings.TrimPrefix(path.String(), "."))
-}
-
-func fieldNames(t reflect.Type) []string {
-	var names []string
-	for _, field := range reflect.VisibleFields(t) {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-func describeType(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.Bool:
-		return "true or false"
-	case reflect.String:
-		return "a string"
-	case reflect.Float32, reflect.Float64:
-		return "a number"
-	case reflect.Int, reflect.Int32, reflect.Int64:
-		return "a whole number"
-	case reflect.Uint, reflect.Uint32, reflect.Uint64:
-		return "a whole number from 0 up"
-	case reflect.Array:
-		return fmt.Sprintf("a list of %d items, each %s", t.Len(), describeType(t.Elem()))
-	case reflect.Slice:
-		return "a list, each item " + describeType(t.Elem())
-	case reflect.Pointer:
-		return describeType(t.Elem())
-	}
-	return "an object"
-}
-
-func describeKind(k jsontext.Kind) string {
-	switch k {
-	case '"':
-		return "a string"
-	case '[':
-		return "a list"
-	case '{':
-		return "an object"
-	case 't', 'f', 'n':
-		return k.String()
-	}
-	return "a number"
+	return invalid(strictjson.Decode(data, v, decodeOptions))
 }

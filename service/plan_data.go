@@ -101,5 +101,5 @@ func unpackMatrix(b []byte) (rows [][]float32, rest []byte) {
 	for i := range values {
 		values[i] = math.Float32frombits(binary.LittleEndian.Uint32(b[8+4*i:]))
 	}
-	return splitRows(values, width), b[8+4*len(values):]
+	return slices.Collect(slices.Chunk(values, width)), b[8+4*len(values):]
 }

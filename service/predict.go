@@ -7,6 +7,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/internal/strictjson"
 )
 
 // MaxPredictions is the most outputs, over all rows, of one request.
@@ -30,7 +31,7 @@ type RawRows [][]float64
 
 // UnmarshalJSON reads equally long lists.
 func (r *RawRows) UnmarshalJSON(data []byte) (err error) {
-	*r, err = parseMatrix[float64](data, true)
+	*r, err = strictjson.Matrix[float64](data, true)
 	return err
 }
 

@@ -5,7 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
-	"strconv"
+
+	"github.com/netbreed/netbreed/internal/jsonlist"
 )
 
 // MarshalJSON writes n's [Document]. Weights read back exactly.
@@ -46,19 +47,12 @@ type Vector []float32
 
 // UnmarshalJSON reads a list of finite numbers.
 func (v *Vector) UnmarshalJSON(data []byte) error {
-	entries, isList := bytes.CutPrefix(data, []byte("["))
-	entries = bytes.TrimSpace(bytes.TrimSuffix(entries, []byte("]")))
-	if !isList || len(entries) == 0 {
+	if !bytes.HasPrefix(data, []byte("[")) {
 		return json.Unmarshal(data, (*[]float32)(v))
 	}
-	values := make(Vector, 0, bytes.Count(entries, []byte(","))+1)
-	for entry := range bytes.SplitSeq(entries, []byte(",")) {
-		entry = bytes.TrimSpace(entry)
-		value, err := strconv.ParseFloat(string(entry), 32)
-		if err != nil {
-			return &json.UnmarshalTypeError{Value: fmt.Sprintf("%.20s", entry), Type: reflect.TypeFor[float32]()}
-		}
-		values = append(values, float32(value))
+	values, _, bad := jsonlist.Append(make(Vector, 0, bytes.Count(data, []byte(","))+1), data, false)
+	if bad != nil {
+		return &json.UnmarshalTypeError{Value: fmt.Sprintf("%.20s", bad), Type: reflect.TypeFor[float32]()}
 	}
 	*v = values
 	return nil

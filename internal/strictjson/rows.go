@@ -1,4 +1,4 @@
-package service
+package strictjson
 
 import (
 	stdjson "encoding/json"
@@ -10,7 +10,7 @@ import (
 // decodeRows reads the rows of a table. A number keeps its text, as it may be a label.
 func decodeRows(d *jsontext.Decoder, rows *[]map[string]any) error {
 	if d.PeekKind() != '[' {
-		return json.SkipFunc // leaves null, and the wording of a mistake, to the default
+		return json.SkipFunc // leaves null, and the wording of an error, to the default
 	}
 	_, err := d.ReadToken()
 	if err != nil {
