@@ -45,13 +45,13 @@ func (s *Service) SetAlias(ctx context.Context, name string, target AliasTarget)
 		created, err = s.store.SetAlias(ctx, name, id)
 	}
 	if err != nil {
-		return nil, false, blame("network", err)
+		return nil, false, fieldError("network", err)
 	}
 	alias, err := s.Alias(ctx, name)
 	return alias, created, err
 }
 
-// Alias returns an alias with its past.
+// Alias returns an alias with its history.
 func (s *Service) Alias(ctx context.Context, name string) (*Alias, error) {
 	record, err := s.store.Alias(ctx, name)
 	if err != nil {
@@ -79,8 +79,7 @@ func showAlias(a *store.Alias) (Alias, error) {
 	return Alias{Name: a.Name, Network: a.NetworkID, UpdatedAt: a.UpdatedAt.UTC()}, nil
 }
 
-// networkID returns the id that ref is, or means at present. No copy caches
-// that, so a move holds on all of them once it has been answered.
+// networkID resolves an id or an alias. Aliases are never cached, so a move takes effect in every process at once.
 func (s *Service) networkID(ctx context.Context, ref string) (string, error) {
 	if !isAlias(ref) {
 		return ref, nil

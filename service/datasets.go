@@ -83,14 +83,6 @@ func (s *Service) CreateDataset(ctx context.Context, name string, file io.Reader
 	return &created, err
 }
 
-// unreadable is invalid for an error of reading a file. A lack of memory keeps the reader's words on where it arose.
-func unreadable(err error) error {
-	if kind := apperr.KindOf(err); kind == apperr.TooLarge {
-		return apperr.Errorf(kind, "%v", err)
-	}
-	return invalid(err)
-}
-
 // Dataset returns the dataset with the given id, or else the newest of that name.
 func (s *Service) Dataset(ctx context.Context, ref string) (*Dataset, error) {
 	record, err := s.findDataset(ctx, ref)

@@ -9,8 +9,7 @@ import (
 	"github.com/netbreed/netbreed/store"
 )
 
-// Penguins is the id of the built-in table. Its name, like any other, gives way
-// to a newer upload.
+// Penguins is the id of the built-in table. An upload of the same name hides it, as it would any older table.
 const (
 	Penguins     = "ds_penguins"
 	penguinsName = "penguins"

@@ -33,13 +33,13 @@ func (s *Service) Evaluate(ctx context.Context, id string, data Data) (*Evaluati
 	}
 	table, _, err := s.table(ctx, data.Dataset)
 	if err != nil {
-		return nil, blame("dataset", err)
+		return nil, fieldError("dataset", err)
 	}
 	e.Score, err = n.model.EvaluateWith(ctx, s.machine, table, model.Scoring{Targets: data.Target, Weight: data.Weight, Positive: string(data.Positive)})
 	if err != nil {
 		return nil, invalid(err)
 	}
-	switch start, _, err := s.startOf(ctx, n.record.ID, &store.Lineage{}); {
+	switch start, _, err := s.warmStart(ctx, n.record.ID, &store.Lineage{}); {
 	case apperr.KindOf(err) == apperr.Busy, apperr.KindOf(err) == apperr.TooLarge:
 		e.Warnings = append(e.Warnings, "there was no memory to check whether the network has learnt from these rows")
 	case err != nil:

@@ -11,15 +11,15 @@ import (
 // lastPoll is the longest between polls of a job, which another process may be running.
 const lastPoll = 200 * time.Millisecond
 
-// An Update is news of a job.
+// An Update is a change in a job.
 type Update struct {
 	Stats []job.Stat // those that are new, in order
 	Job   *Job       // final only in the last update
 }
 
-// Wait returns a job when it ends, or as it stands once patience has run out.
-func (s *Service) Wait(ctx context.Context, id string, patience time.Duration) (*Job, error) {
-	waiting, stop := context.WithTimeout(ctx, patience)
+// Wait returns a job when it ends, or as it stands after the timeout.
+func (s *Service) Wait(ctx context.Context, id string, timeout time.Duration) (*Job, error) {
+	waiting, stop := context.WithTimeout(ctx, timeout)
 	defer stop()
 	for range s.store.Changes(waiting, id, lastPoll) {
 		if j, err := s.Job(ctx, id); err != nil || j.Status.Final() {

@@ -22,7 +22,7 @@ func (s *Service) Pareto(ctx context.Context, id string, q Query) (Page[FrontPoi
 	}, func(p *FrontPoint) int { return p.Place })
 }
 
-// frontSoFar returns a job's front, or its last outline if it has yet to end.
+// frontSoFar returns a job's front, or the one last committed if it has yet to end.
 func (s *Service) frontSoFar(ctx context.Context, j *Job) (front []FrontPoint, err error) {
 	if front, err = s.store.CommittedFront(ctx, j.ID); front != nil || err != nil {
 		return front, err

@@ -52,15 +52,15 @@ func (p *plan) need() int64 {
 	return need + need/4
 }
 
-// room is the inverse of need: what a run may plan, if the job may reserve so many bytes. Zero is no limit.
-func (p *plan) room(bytes int64) int64 {
+// runMemory is the inverse of need: what a run may plan, if the job may reserve so many bytes. Zero is no limit.
+func (p *plan) runMemory(bytes int64) int64 {
 	if bytes == 0 {
 		return 0
 	}
 	return max((4*bytes+3)/5-p.Problem.Memory(), 1)
 }
 
-// A capacity is the most that any worker has. The copy that plans a job may not be the one to run it.
+// A capacity is the most that any worker has. The process that plans a job may not be the one to run it.
 type capacity struct {
 	slots  int
 	memory int64 // 0 with no worker to ask; the one that comes to run the job then decides
@@ -83,7 +83,7 @@ func (s *Service) planToFit(ctx context.Context, spec Spec) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer s.machine.Occupy()() // planning reads the whole table, and a crowd of jobs plans all at once
+	defer s.machine.Occupy()() // planning reads the whole table, so jobs that are posted together must share the slots
 	p, err := s.plan(ctx, spec, most)
 	if err == nil && most.memory > 0 && p.need() > most.memory {
 		err = worker.ErrMemory(p.need(), most.memory)

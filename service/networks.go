@@ -30,7 +30,7 @@ type NetworkSummary struct {
 type Edits struct {
 	// Made in order, all or none.
 	Edits []nn.Edit `json:"edits" binding:"required"`
-	// Settles the random weights of new nodes and layers. Default 0.
+	// Fixes the random weights of new nodes and layers. Default 0.
 	Seed uint64 `json:"seed"`
 }
 
@@ -67,7 +67,7 @@ func (s *Service) EditNetwork(ctx context.Context, id string, edits Edits) (*mod
 		return nil, invalidf(`edits is empty; list at least one, such as {"op":"add_layer","layer":0}`)
 	}
 	edited := *original.model
-	edited.Calibration = nil // those were the errors of other weights
+	edited.Calibration = nil // it holds only for the old weights
 	if edited.Network, err = edited.Network.Apply(ctx, random.New(edits.Seed), edits.Edits...); err != nil {
 		return nil, invalid(err)
 	}
@@ -149,7 +149,7 @@ func (s *Service) export(ctx context.Context, m *model.Model, id, datasetID stri
 		return json.Marshal(document)
 	}
 	if options.Precision == export.Int8 && m.Tabular() {
-		// The built-in table goes unrecorded, and a sample that lacks the model's columns goes unused.
+		// A network of the built-in table has no dataset id. The export ignores a sample that lacks the model's columns.
 		sample, _, err := s.table(ctx, cmp.Or(datasetID, Penguins))
 		if err != nil && apperr.KindOf(err) != apperr.NotFound {
 			return nil, err

@@ -58,10 +58,10 @@ func (s *Service) plan(ctx context.Context, spec Spec, most capacity) (*plan, er
 	}
 	if from := orZero(spec.Network).From; from != nil {
 		if p.Network, err = s.networkID(ctx, *from); err == nil {
-			start, trainedBy, err = s.startOf(ctx, p.Network, &p.Lineage)
+			start, trainedBy, err = s.warmStart(ctx, p.Network, &p.Lineage)
 		}
 		if err != nil {
-			return nil, blame("network.from", err)
+			return nil, fieldError("network.from", err)
 		}
 		p.Spec.Network = new(*spec.Network)
 		p.Spec.Network.From = &p.Network // an alias may move before the job runs
@@ -108,14 +108,14 @@ func (s *Service) planEvolution(ctx context.Context, p *plan, start *model.Model
 	spec := &p.Spec
 	c := breed.Config{
 		Network: orZero(spec.Network), Training: orZero(spec.Training), Evolution: orZero(spec.Evolution),
-		Seed: *spec.Seed, Seconds: orZero(spec.Budget.Seconds), Start: start, Memory: p.room(most.memory),
+		Seed: *spec.Seed, Seconds: orZero(spec.Budget.Seconds), Start: start, Memory: p.runMemory(most.memory),
 	}
 	if spec.Modular != nil {
 		c.Modular = new(*spec.Modular)
 	}
 	if from := c.Evolution.From; from != nil {
 		if c.Population, err = s.lastPopulation(ctx, *from); err != nil {
-			return blame("evolution.from", err)
+			return fieldError("evolution.from", err)
 		}
 		p.Job = *from
 	}
@@ -141,10 +141,10 @@ func (p *plan) warnOfShrinking(c breed.Config) {
 	if c.Memory == 0 || p.Memory < c.Memory/2 {
 		return
 	}
-	room := c.Memory
+	runMemory := c.Memory
 	c.Memory = 0
-	if whole, err := c.Bytes(p.Problem, 1); err == nil && whole > room {
-		p.Warnings = append(p.Warnings, fmt.Sprintf("the search takes fewer rows or folds, to fit in %d MB; with %d MB it may find a better network", room>>20, whole>>20))
+	if whole, err := c.Bytes(p.Problem, 1); err == nil && whole > runMemory {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("the search takes fewer rows or folds, to fit in %d MB; with %d MB it may find a better network", runMemory>>20, whole>>20))
 	}
 }
 

@@ -30,13 +30,13 @@ func (s *Service) planData(ctx context.Context, p *plan, start *problem.Start) e
 	}
 	table, id, err := s.table(ctx, data.Dataset)
 	if err != nil {
-		return blame("data.dataset", err)
+		return fieldError("data.dataset", err)
 	}
 	data.Dataset = id
 	if id != Penguins {
 		p.Dataset = id
 	}
-	if p.Spec.Kind == KindLandscape { // nothing is learnt, so no rows need holding back
+	if p.Spec.Kind == KindLandscape { // nothing is learnt, so no rows need be held out
 		data.Validation, data.Test = cmp.Or(data.Validation, new(0.0)), cmp.Or(data.Test, new(0.0))
 	}
 	if need := data.SummaryMemory(table); need > s.memory.Size() { // planning computes them
@@ -58,7 +58,7 @@ func (s *Service) patterns(ctx context.Context, data *Data) (patterns dataset.Pa
 		}
 		packed, err := s.store.JobPatterns(ctx, data.From)
 		if err != nil {
-			return patterns, false, blame("data.from", err)
+			return patterns, false, fieldError("data.from", err)
 		}
 		if packed == nil {
 			return patterns, false, invalidf("data.from: the spec of job %s shows all its data; copy its data section", data.From)

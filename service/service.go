@@ -32,7 +32,7 @@ type Config struct {
 	commitInterval time.Duration // tests shorten it, to interrupt short jobs
 }
 
-// A Service is one copy of Netbreed. It is safe for concurrent use.
+// A Service is one instance of Netbreed. It is safe for concurrent use.
 type Service struct {
 	store    *store.Store
 	machine  *compute.Machine
@@ -60,7 +60,7 @@ func Open(ctx context.Context, config Config) (*Service, error) {
 	s.worker, err = worker.Start(ctx, worker.Config{
 		Store: db, Machine: s.machine, Slots: config.Workers, Memory: s.memory,
 		Logger: cmp.Or(config.Logger, slog.New(slog.DiscardHandler)), Metrics: s.metrics,
-		Plan: s.replan, Explain: invalid, CommitInterval: config.commitInterval,
+		Plan: s.replan, UserError: invalid, CommitInterval: config.commitInterval,
 		KeepsCheckpoint: func(j *store.Job) bool { return JobKind(j.Kind) == KindEvolve },
 	})
 	if err != nil {
@@ -70,7 +70,7 @@ func Open(ctx context.Context, config Config) (*Service, error) {
 	return s, nil
 }
 
-// Drain puts running jobs down, so that another worker or the next start resumes
+// Drain stops and releases running jobs, so that another worker or the next start resumes
 // them at once, and takes no more. Requests are still answered. Close reports any failure.
 func (s *Service) Drain() { _ = s.drain() }
 

@@ -2,6 +2,9 @@ package service
 
 import (
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/netbreed/netbreed/engine/breed"
 	"github.com/netbreed/netbreed/engine/fit"
@@ -17,6 +20,8 @@ const (
 	MaxSeed = 1<<53 - 1
 	// MaxSeconds is the longest time budget: a year.
 	MaxSeconds = 365 * 24 * 60 * 60
+	// MaxName is the most characters in the name of a job or a dataset.
+	MaxName = 200
 )
 
 // A JobKind is what a job does.
@@ -33,11 +38,11 @@ const (
 // A Spec says what a job is to do. Only kind and data are needed.
 type Spec struct {
 	// backprop trains one network, modular trains experts under a gate, evolve
-	// breeds networks, and landscape surveys an error surface.
+	// breeds networks, and landscape maps an error surface.
 	Kind JobKind `json:"kind" binding:"required"`
 	// A name of your own for the job.
 	Name string `json:"name"`
-	// Settles every random choice: 0 to 2^53-1. By default that of the job that this one goes on from, or else drawn.
+	// Fixes every random choice: 0 to 2^53-1. By default that of the job that this one warm-starts from, or else random.
 	Seed *uint64 `json:"seed" extensions:"x-nullable"`
 	// What to learn: a table and its target, or patterns.
 	Data *Data `json:"data,omitempty"`
@@ -49,7 +54,7 @@ type Spec struct {
 	Modular *mixture.Options `json:"modular,omitempty"`
 	// The genetic algorithm. For evolve.
 	Evolution *breed.Options `json:"evolution,omitempty"`
-	// The slice to survey. For landscape.
+	// The slice of weight space to map. For landscape.
 	Landscape *landscape.Options `json:"landscape,omitempty"`
 	// What the job may spend.
 	Budget *Budget `json:"budget,omitempty"`
@@ -81,6 +86,16 @@ func (s *Spec) resolve() error {
 		return invalidf("budget.seconds must be above 0 and at most %d, or left out for no limit; got %v", MaxSeconds, *seconds)
 	}
 	return validateName(s.Name)
+}
+
+func validateName(name string) error {
+	if length := utf8.RuneCountInString(name); length > MaxName {
+		return invalidf("name must have at most %d characters; got %d", MaxName, length)
+	}
+	if !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
+		return invalidf("name must be UTF-8 text on one line; got %q", name)
+	}
+	return nil
 }
 
 // validateSections refuses a section that would have no effect.

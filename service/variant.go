@@ -40,7 +40,7 @@ func (s *Service) variant(ctx context.Context, j *Job, v Variant) (*problem.Prob
 		return nil, nil, err
 	}
 	p, err := s.problemOf(ctx, j.Spec)
-	if apperr.KindOf(err) == apperr.NotFound && orZero(j.Spec.Network).From != nil { // the network that it went on from is gone
+	if apperr.KindOf(err) == apperr.NotFound && orZero(j.Spec.Network).From != nil { // the network that it warm-started from is deleted
 		p, err = s.problemOf(ctx, Spec{Kind: j.Kind, Seed: j.Spec.Seed, Data: j.Spec.Data})
 	}
 	return p, m, err

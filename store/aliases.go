@@ -63,7 +63,7 @@ func (s *Store) Alias(ctx context.Context, name string) (*Alias, error) {
 	var found []Alias
 	if isText(name) {
 		if err := s.read(ctx).Find(&found, "name = ?", name).Error; err != nil {
-			return nil, explain(err)
+			return nil, userError(err)
 		}
 	}
 	if len(found) == 0 {
@@ -75,7 +75,7 @@ func (s *Store) Alias(ctx context.Context, name string) (*Alias, error) {
 // AliasVersions returns up to limit of the versions that led to a, newest first.
 func (s *Store) AliasVersions(ctx context.Context, a *Alias, limit int) (versions []AliasVersion, err error) {
 	err = s.read(ctx).Where("name = ? AND version <= ?", a.Name, a.Version).Order("version DESC").Limit(limit).Find(&versions).Error
-	return versions, explain(err)
+	return versions, userError(err)
 }
 
 // Aliases returns up to limit aliases whose names follow the given one, in order.
@@ -84,7 +84,7 @@ func (s *Store) Aliases(ctx context.Context, after string, limit int) (aliases [
 		return nil, errCursor
 	}
 	err = s.read(ctx).Where("name > ?", after).Order("name").Limit(limit).Find(&aliases).Error
-	return aliases, explain(err)
+	return aliases, userError(err)
 }
 
 // DeleteAlias deletes an alias and its past. Its network stays.

@@ -74,5 +74,5 @@ func leased(update *gorm.DB) error {
 // DoneBatches returns the ids and results of those of the given batches that are done.
 func (s *Store) DoneBatches(ctx context.Context, ids []string) (done []Batch, err error) {
 	err = s.read(ctx).Select("id", "results").Where("id IN ? AND results IS NOT NULL", ids).Find(&done).Error
-	return done, explain(err)
+	return done, userError(err)
 }

@@ -27,7 +27,7 @@ const (
 	Request    Blob = "request"    // its spec as it was posted
 	Checkpoint Blob = "checkpoint" // the state that it resumes from
 	Best       Blob = "best"       // its best network so far, until it ends
-	Outline    Blob = "outline"    // the sizes and errors of its front so far, until it ends
+	FrontSoFar Blob = "outline"    // the sizes and errors of its front so far, until it ends
 	Artifact   Blob = "artifact"   // what it made besides networks
 )
 
@@ -62,7 +62,7 @@ func (c chunk) verify(piece int) error {
 	return nil
 }
 
-// checkRoom runs before every insert. Deleting takes room too, so chunks may not use the last of it.
+// checkRoom runs before every insert. Deleting needs disk space too, so chunks may not use the last of it.
 func (s *Store) checkRoom(tx *gorm.DB) {
 	if _, large := tx.Statement.Dest.(*chunk); large && !s.hasRoom() {
 		_ = tx.AddError(errFull) // it returns what it is given
@@ -76,7 +76,7 @@ func (s *Store) Blob(ctx context.Context, holder string, name Blob) ([]byte, err
 	}
 	var chunks []chunk
 	if err := chunksOf(s.read(ctx), holder, name).Order("piece").Find(&chunks).Error; err != nil {
-		return nil, explain(err)
+		return nil, userError(err)
 	}
 	pieces := make([][]byte, len(chunks))
 	for i, c := range chunks {
@@ -144,7 +144,7 @@ func (r *chunkReader) Read(p []byte) (int, error) {
 		}
 		var found []chunk
 		if err := r.query.Where("piece = ?", r.piece).Find(&found).Error; err != nil {
-			return 0, explain(err)
+			return 0, userError(err)
 		}
 		if len(found) == 0 {
 			return 0, io.EOF

@@ -116,5 +116,5 @@ func (s *Store) eraseDataset(ctx context.Context, id string) error {
 			return err
 		}
 	}
-	return explain(s.shrink(ctx))
+	return userError(s.shrink(ctx))
 }

@@ -71,7 +71,7 @@ func (s *Store) Finish(ctx context.Context, held *Job, e Ending) (Status, error)
 		}
 		j.Status, j.Failure, j.Result, j.Owner, j.FinishedAt = e.Status, e.Failure, e.Result, "", new(now())
 		j.warn(e.Warnings...)
-		spent := []Blob{Outline}
+		spent := []Blob{FrontSoFar}
 		if e.Result != nil {
 			spent = append(spent, Best)
 		}

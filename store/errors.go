@@ -23,13 +23,13 @@ var (
 	errReadOnly = apperr.Errorf(apperr.Busy, "the database is read-only, as during a failover; try again shortly")
 )
 
-// transient are the SQLSTATEs, or their classes, that pass by themselves: a lost
+// transient are the SQLSTATEs, or their classes, that are worth a retry: a lost
 // connection, a session that timed out, a deadlock, a lack of resources, a lock
 // that timed out, and a shutdown.
 var transient = []string{"08", "25P03", "40", "53", "55P03", "57P"}
 
-// explain turns the database faults that an operator can mend into an [apperr.Error].
-func explain(err error) error {
+// userError turns the database faults that an operator can fix into an [apperr.Error].
+func userError(err error) error {
 	lite, _ := errors.AsType[sqlite3.Error](err)
 	state := ""
 	if pg, ok := errors.AsType[*pgconn.PgError](err); ok {

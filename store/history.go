@@ -106,7 +106,7 @@ func (s *Store) Stats(ctx context.Context, jobID string, after, limit int) ([]jo
 	for i, row := range rows {
 		stats[i] = row.Stat
 	}
-	return stats, explain(err)
+	return stats, userError(err)
 }
 
 // Generation returns the members of one generation of a job, and the network
@@ -114,7 +114,7 @@ func (s *Store) Stats(ctx context.Context, jobID string, after, limit int) ([]jo
 func (s *Store) Generation(ctx context.Context, jobID string, step int) (members []job.Member, champion string, err error) {
 	var found []generation
 	if err := s.read(ctx).Find(&found, "job_id = ? AND step = ?", jobID, step).Error; err != nil {
-		return nil, "", explain(err)
+		return nil, "", userError(err)
 	}
 	if len(found) == 0 {
 		return nil, "", apperr.Errorf(apperr.NotFound, "job %s has no generation %d; the statistics of an evolve job list its generations", jobID, step)
@@ -145,5 +145,5 @@ type FrontPoint struct {
 // Front returns a job's front, smallest network first.
 func (s *Store) Front(ctx context.Context, jobID string) (front []FrontPoint, err error) {
 	err = s.read(ctx).Where("job_id = ?", jobID).Order("place").Find(&front).Error
-	return front, explain(err)
+	return front, userError(err)
 }

@@ -51,18 +51,18 @@ type Job struct {
 	RequestKey, RequestHash []byte
 
 	Queue      string // where it waits for a worker
-	Ticket     int64  // its place there
+	Ticket     int64  // its id in that queue
 	Owner      string // the worker that holds its lease, if any
 	Platform   string // the kind of kernel that it runs on
-	Attempts   int    // starts since it last made progress or was put down in good order
+	Attempts   int    // starts since it last made progress or was released
 	Cancelling bool   // whether it has been told to stop
 
 	CreatedAt             time.Time
 	StartedAt, FinishedAt *time.Time
 }
 
-// OnOffer reports whether j needs a worker.
-func (j *Job) OnOffer() bool { return !j.Status.Final() && j.Owner == "" }
+// Claimable reports whether j needs a worker.
+func (j *Job) Claimable() bool { return !j.Status.Final() && j.Owner == "" }
 
 // warn adds the warnings that j does not have yet.
 func (j *Job) warn(warnings ...string) {
@@ -80,7 +80,7 @@ var ErrKeyTaken = apperr.Errorf(apperr.Conflict, "another job has this Idempoten
 func (s *Store) CreateJob(ctx context.Context, j *Job, patterns []byte) error {
 	j.Status = Queued
 	return s.write(ctx, func(tx *gorm.DB) (err error) {
-		if err := j.holdNeeds(tx); err != nil {
+		if err := j.lockDependencies(tx); err != nil {
 			return err
 		}
 		if j.Ticket, err = s.enqueue(tx, Ticket{Job: j.ID}, j.Queue, backOfQueue); err != nil {
@@ -103,8 +103,8 @@ func (s *Store) CreateJob(ctx context.Context, j *Job, patterns []byte) error {
 	})
 }
 
-// holdNeeds keeps what j needs from being deleted until tx ends.
-func (j *Job) holdNeeds(tx *gorm.DB) (err error) {
+// lockDependencies keeps what j needs from being deleted until tx ends.
+func (j *Job) lockDependencies(tx *gorm.DB) (err error) {
 	if j.DatasetID != "" {
 		_, err = take[Dataset](tx.Clauses(forShare).Select("id").Where("ready"), "dataset", j.DatasetID)
 	}
@@ -157,7 +157,7 @@ func (s *Store) JobsByID(ctx context.Context, ids []string) ([]Job, error) {
 // CountJobs returns how many jobs have one of the given statuses.
 func (s *Store) CountJobs(ctx context.Context, statuses ...Status) (n int64, err error) {
 	err = s.read(ctx).Model(&Job{}).Where("status IN ?", statuses).Count(&n).Error
-	return n, explain(err)
+	return n, userError(err)
 }
 
 // RequestCancel tells a job to stop, unless it has ended. From then on it can

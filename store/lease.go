@@ -78,7 +78,7 @@ func (s *Store) Restart(ctx context.Context, held *Job, warning string) (*Job, e
 		if err := dropHistory(tx, j.ID); err != nil {
 			return err
 		}
-		return chunksOf(tx, j.ID, Checkpoint, Best, Outline).Delete(&chunk{}).Error
+		return chunksOf(tx, j.ID, Checkpoint, Best, FrontSoFar).Delete(&chunk{}).Error
 	})
 }
 

@@ -41,7 +41,7 @@ func reserveTable(chunks *gorm.DB) error {
 	}
 	var d Dataset
 	if err := chunks.Session(&gorm.Session{NewDB: true}).Where("id IN (?)", chunks.Select("holder_id")).Find(&d).Error; err != nil {
-		return explain(err)
+		return userError(err)
 	}
 	var shape struct {
 		Rows    int64
@@ -61,7 +61,7 @@ func reserveChunks(query *gorm.DB, factor int64) error {
 	}
 	var size int64
 	if err := query.Select("coalesce(sum(length(data)), 0)").Scan(&size).Error; err != nil {
-		return explain(err)
+		return userError(err)
 	}
 	return r.Add(query.Statement.Context, factor*size)
 }

@@ -42,7 +42,7 @@ func (s *Store) CreateNetwork(ctx context.Context, n *Network) error {
 	return s.write(ctx, n.insert)
 }
 
-// once makes an insert safe to repeat when its commit went unanswered.
+// once makes an insert idempotent, for a retry after a commit that was never acknowledged.
 var once = clause.OnConflict{DoNothing: true}
 
 func (n *Network) insert(tx *gorm.DB) error {

@@ -36,7 +36,7 @@ const sessionSettings = `SET idle_in_transaction_session_timeout = '5s'; SET tcp
 func connectPostgres(url string) (backend, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
-		return backend{}, explainURL(err)
+		return backend{}, urlError(err)
 	}
 	config.ConnConfig.AfterConnect = func(ctx context.Context, conn *pgconn.PgConn) error {
 		return conn.Exec(ctx, sessionSettings).Close()
@@ -75,8 +75,8 @@ func postgresPool(config pgx.ConnConfig) *sql.DB {
 	return db
 }
 
-// explainURL says what is wrong with a URL. The parser's own message may quote the password.
-func explainURL(err error) error {
+// urlError says what is wrong with a URL. The parser's own message may quote the password.
+func urlError(err error) error {
 	if unread, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("a file that the URL or a PG variable names cannot be read: %w", unread)
 	}

@@ -48,7 +48,7 @@ func take[T any](db *gorm.DB, noun, id string) (*T, error) {
 	case errors.Is(err, gorm.ErrRecordNotFound):
 		return nil, notFound(noun, id)
 	case err != nil:
-		return nil, explain(err)
+		return nil, userError(err)
 	}
 	return record, nil
 }
@@ -66,7 +66,7 @@ func newest[T any](db *gorm.DB, before string, limit int) ([]T, error) {
 	}
 	var records []T
 	err := db.Order("id DESC").Limit(limit).Find(&records).Error
-	return records, explain(err)
+	return records, userError(err)
 }
 
 // execAll runs statements that each take the one id.

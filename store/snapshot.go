@@ -27,9 +27,9 @@ func Snapshot(run job.Run) (blobs map[Blob][]byte, err error) {
 		for _, entry := range run.TradeOffs() {
 			points = append(points, FrontPoint{Parameters: entry.Parameters, Error: entry.Error})
 		}
-		var outline bytes.Buffer
-		err = gob.NewEncoder(&outline).Encode(points)
-		blobs[Outline] = outline.Bytes()
+		var encoded bytes.Buffer
+		err = gob.NewEncoder(&encoded).Encode(points)
+		blobs[FrontSoFar] = encoded.Bytes()
 	}
 	return blobs, err
 }
@@ -46,7 +46,7 @@ func (s *Store) CommittedBest(ctx context.Context, id string) (*model.Model, err
 
 // CommittedFront returns the sizes and errors on the front of a job that has yet to end, or nil.
 func (s *Store) CommittedFront(ctx context.Context, id string) (front []FrontPoint, err error) {
-	data, err := s.Blob(ctx, id, Outline)
+	data, err := s.Blob(ctx, id, FrontSoFar)
 	if data == nil || err != nil {
 		return nil, err
 	}

@@ -65,7 +65,7 @@ func connectSQLite(path string) (backend, error) {
 		reads:           reads,
 		writes:          writes,
 		dialector:       func(db *sql.DB) gorm.Dialector { return sqlite.New(sqlite.Config{Conn: db}) },
-		queue:           promptDriver{riversqlite.New(writes), poll},
+		queue:           wakingDriver{riversqlite.New(writes), poll},
 		enqueued:        poll.send,
 		clock:           "CAST(unixepoch('subsec') * 1000 AS BIGINT)",
 		lockSchema:      func(ctx context.Context) (func(), error) { return lockSQLite(ctx, path+"-lock") },
@@ -104,7 +104,7 @@ func lockSQLite(ctx context.Context, path string) (unlock func(), err error) {
 }
 
 // aloneOnSQLite asks for the exclusive lock on the file. Every open connection
-// stands in its way, this process's too, and the system drops a dead one's locks.
+// blocks that, this process's too, while the system drops the locks of a dead process.
 func aloneOnSQLite(ctx context.Context, path string, own ...*sql.DB) bool {
 	for _, pool := range own {
 		closeIdle(pool)

@@ -7,24 +7,24 @@ import (
 	"github.com/riverqueue/river/riverdriver"
 )
 
-// A promptDriver is River's driver for SQLite, whose listener polls every 50 ms.
+// A wakingDriver is River's driver for SQLite, whose listener polls every 50 ms.
 // That is longer than a small job takes, so this one also polls when told to.
-type promptDriver struct {
+type wakingDriver struct {
 	riverdriver.Driver[*sql.Tx]
 	poll signal
 }
 
-func (d promptDriver) GetListener(params *riverdriver.GetListenenerParams) riverdriver.Listener {
-	return promptListener{d.Driver.GetListener(params), d.poll}
+func (d wakingDriver) GetListener(params *riverdriver.GetListenenerParams) riverdriver.Listener {
+	return wakingListener{d.Driver.GetListener(params), d.poll}
 }
 
-type promptListener struct {
+type wakingListener struct {
 	riverdriver.Listener
 	poll signal
 }
 
 // WaitForNotification starts its wait afresh at each signal, as a wait begins with a poll.
-func (l promptListener) WaitForNotification(ctx context.Context) (*riverdriver.Notification, error) {
+func (l wakingListener) WaitForNotification(ctx context.Context) (*riverdriver.Notification, error) {
 	for {
 		wait, interrupt := context.WithCancel(ctx)
 		interrupted := make(chan struct{})

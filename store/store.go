@@ -106,7 +106,7 @@ func (s *Store) Close() error {
 // Ping checks that the database answers, and takes writes.
 func (s *Store) Ping(ctx context.Context) error {
 	if !s.Shared() { // a file does not turn read-only, and its one writer may be busy
-		return explain(s.read(ctx).Exec("SELECT 1 FROM workers LIMIT 1").Error)
+		return userError(s.read(ctx).Exec("SELECT 1 FROM workers LIMIT 1").Error)
 	}
 	return s.write(ctx, func(tx *gorm.DB) error { return tx.Exec("DELETE FROM workers WHERE false").Error })
 }
@@ -121,7 +121,7 @@ func (s *Store) read(ctx context.Context) *gorm.DB { return s.reader.WithContext
 
 // write runs change in a transaction.
 func (s *Store) write(ctx context.Context, change func(tx *gorm.DB) error) error {
-	err := explain(s.writer.WithContext(ctx).Transaction(change))
+	err := userError(s.writer.WithContext(ctx).Transaction(change))
 	switch {
 	case apperr.KindOf(err) == apperr.Full:
 		_ = s.shrink(ctx) // what was undone still takes room in the log
@@ -144,5 +144,5 @@ func (s *Store) erase(ctx context.Context, change func(tx *gorm.DB) error) error
 	if err := s.write(ctx, change); err != nil {
 		return err
 	}
-	return explain(s.shrink(context.WithoutCancel(ctx)))
+	return userError(s.shrink(context.WithoutCancel(ctx)))
 }

@@ -20,7 +20,7 @@ type Ticket struct {
 // Kind is River's name for tickets.
 func (Ticket) Kind() string { return "ticket" }
 
-// River's priorities. Work that has been to the front of the queue goes back there.
+// River's priorities. Work that is reissued goes ahead of new work.
 const (
 	frontOfQueue = 1
 	backOfQueue  = 2

@@ -45,7 +45,7 @@ func (s *Store) Retire(ctx context.Context, id string) error {
 func (s *Store) expireDead(ctx context.Context) error {
 	var ids []string
 	if err := s.read(ctx).Model(&Worker{}).Pluck("id", &ids).Error; err != nil || len(ids) == 0 || !s.alone(ctx) {
-		return explain(err)
+		return userError(err)
 	}
 	return s.write(ctx, func(tx *gorm.DB) error { return tx.Table("workers").Where("id IN ?", ids).Update("heartbeat", 0).Error })
 }
@@ -57,7 +57,7 @@ func (s *Store) expiry() clause.Expr { return gorm.Expr(s.clock+" - ?", LeaseTim
 func (s *Store) Workers(ctx context.Context) (workers []Worker, err error) {
 	jobs := unfinished(s.read(ctx)).Select("count(*)").Where("owner = workers.id")
 	err = s.read(ctx).Select("workers.*, (?) AS jobs", jobs).Where("heartbeat > ?", s.expiry()).Find(&workers).Error
-	return workers, explain(err)
+	return workers, userError(err)
 }
 
 // A Lease says who holds a job or a batch, and whether it has been told to stop.
@@ -75,7 +75,7 @@ func (s *Store) Leases(ctx context.Context, ids []string) (map[string]Lease, err
 	for _, lease := range found {
 		leases[lease.ID] = lease
 	}
-	return leases, explain(err)
+	return leases, userError(err)
 }
 
 // Recover gives up on the workers whose lease has run out, and returns their

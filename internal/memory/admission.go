@@ -28,13 +28,13 @@ func NewAdmission(pool *Pool) *Admission {
 func (a *Admission) Most() int64 { return a.pool.Size() / 8 * 7 }
 
 // Admit reserves need bytes, and returns a function that frees them. It waits for
-// requests to end, and for jobs if it is patient; otherwise it returns [ErrNoRoom].
-func (a *Admission) Admit(ctx context.Context, need int64, patient bool) (free func(), err error) {
+// requests to end, and with wait for jobs too; otherwise it returns [ErrNoRoom].
+func (a *Admission) Admit(ctx context.Context, need int64, wait bool) (free func(), err error) {
 	need, share := min(need, a.Most()), a.large
 	switch {
 	case need <= a.Most()/32 && a.small.TryAcquire(need):
 		share = a.small
-	case patient:
+	case wait:
 		err = share.Acquire(ctx, need)
 	case !share.TryAcquire(need):
 		err = ErrNoRoom

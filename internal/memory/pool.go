@@ -6,11 +6,11 @@ import (
 	"time"
 )
 
-// claimPatience is how long a claim waits like any other reservation, which spares requests that are under way.
-const claimPatience = 5 * time.Second
+// claimDelay is how long a claim waits without priority, so that requests under way can finish.
+const claimDelay = 5 * time.Second
 
 // A Pool counts the bytes that work has reserved. Unlike a semaphore it keeps no
-// order, so one who waits for much holds up nobody who needs little, except by [Pool.Claim].
+// order, so a large waiter does not block small ones, except by [Pool.Claim].
 type Pool struct {
 	size int64
 
@@ -32,12 +32,12 @@ func (p *Pool) TryReserve(n int64) bool { return p.try(n, false) == nil }
 // Reserve waits until n bytes are free, and reserves them.
 func (p *Pool) Reserve(ctx context.Context, n int64) error { return p.wait(ctx, n, false) }
 
-// Claim is Reserve for work that a stream of other reservations must not keep out for ever.
-// After a while, the bytes that it waits for are kept from those.
+// Claim is Reserve for work that must not starve. After claimDelay, the bytes
+// that it waits for are withheld from other reservations.
 func (p *Pool) Claim(ctx context.Context, n int64) error {
-	patient, stop := context.WithTimeout(ctx, claimPatience)
+	brief, stop := context.WithTimeout(ctx, claimDelay)
 	defer stop()
-	if p.wait(patient, n, true) == nil {
+	if p.wait(brief, n, true) == nil {
 		return nil
 	}
 	p.add(&p.claimed, n)

@@ -7,7 +7,7 @@ import (
 )
 
 // Nearest returns the name closest to word, whatever their letter case, if one
-// is close enough to be a slip.
+// is close enough to be a typo.
 func Nearest(word string, names []string) (string, bool) {
 	typed := []rune(strings.ToLower(word))
 	best, least := "", len(typed)/3+2
@@ -23,7 +23,7 @@ func Nearest(word string, names []string) (string, bool) {
 	return best, best != ""
 }
 
-// Hint words the mend for a word that is none of names.
+// Hint suggests what to write in place of a word that is none of names.
 func Hint(word string, names []string) string {
 	all := strings.Join(names, ", ")
 	if nearest, ok := Nearest(word, names); ok {

@@ -28,7 +28,7 @@ func (w *Worker) takeBatch(ticket store.Ticket) error {
 
 		var outcome envelope
 		if outcome.Items, err = w.doBatch(ctx, run, batch); err != nil && ctx.Err() == nil {
-			outcome = envelope{Failure: w.reason(ticket.Job, err)}
+			outcome = envelope{Failure: w.failureMessage(ticket.Job, err)}
 		}
 		var results []byte // none leave the batch to another worker
 		if ctx.Err() == nil {
@@ -42,7 +42,7 @@ func (w *Worker) takeBatch(ticket store.Ticket) error {
 
 func (w *Worker) doBatch(ctx context.Context, run job.Distributed, batch *store.Batch) ([][]byte, error) {
 	if batch.Attempts > MaxAttempts {
-		return nil, errPoison
+		return nil, errCrashLoop
 	}
 	tasks, err := decodeEnvelope(batch.Tasks)
 	if err != nil {
@@ -53,7 +53,7 @@ func (w *Worker) doBatch(ctx context.Context, run job.Distributed, batch *store.
 		results[i], err = run.Do(ctx, tasks.Items[i])
 		return err
 	})
-	return results, w.Explain(err)
+	return results, w.UserError(err)
 }
 
 // runIdleTime is how long a worker caches the run of another's job after its last batch.
@@ -90,7 +90,7 @@ func (w *Worker) buildRun(id string) (run cachedRun, err error) {
 	if err != nil {
 		return run, err
 	}
-	err = guarded(func() error {
+	err = catchPanic(func() error {
 		p, err := w.plan(w.working, record)
 		if err != nil {
 			return err

@@ -11,9 +11,9 @@ import (
 	"github.com/netbreed/netbreed/store"
 )
 
-// conclude ends the job with the outcome of its run. interrupted is why the
+// end ends the job with the outcome of its run. interrupted is why the
 // run was stopped, or empty if it came to its own end.
-func (r *runner) conclude(ctx context.Context, p *Plan, interrupted job.Reason) error {
+func (r *runner) end(ctx context.Context, p *Plan, interrupted job.Reason) error {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx)) // a cancelled job is scored too
 	defer cancel()
 	defer context.AfterFunc(r.working, cancel)()
@@ -23,7 +23,7 @@ func (r *runner) conclude(ctx context.Context, p *Plan, interrupted job.Reason) 
 		return err
 	})
 	if err != nil {
-		return r.Explain(err)
+		return r.UserError(err)
 	}
 	outcome.Summary.StoppedBy = cmp.Or(interrupted, outcome.Summary.StoppedBy, job.Completed)
 	if reason := outcome.Summary.StoppedBy; outcome.Model == nil && reason != job.Cancelled && p.NeedsNetwork {
@@ -48,10 +48,10 @@ func (r *runner) conclude(ctx context.Context, p *Plan, interrupted job.Reason) 
 	return retry(r.writing, func() error { return r.finish(r.writing, r.record, e) })
 }
 
-// settle deals with the error that stopped the job short of its conclusion, if any did.
-func (r *runner) settle(ctx context.Context, err error) {
+// handleError deals with the error that stopped the job early, if any did.
+func (r *runner) handleError(ctx context.Context, err error) {
 	cause := context.Cause(ctx)
-	end := func() error { return r.Store.Release(r.writing, r.record) }
+	release := func() error { return r.Store.Release(r.writing, r.record) }
 	switch {
 	case err == nil:
 		return
@@ -59,17 +59,17 @@ func (r *runner) settle(ctx context.Context, err error) {
 		r.Logger.Warn("lost the lease on a job", "job", r.record.ID)
 	case r.working.Err() != nil:
 	case errors.Is(err, errCancelled), errors.Is(cause, errCancelled):
-		end = func() error { return r.Salvage(r.writing, r.record) }
+		release = func() error { return r.EndCancelled(r.writing, r.record) }
 	default:
-		end = r.failure(err)
+		release = r.failure(err)
 	}
-	r.giveUpLease(r.record.ID, end)
+	r.giveUpLease(r.record.ID, release)
 }
 
 // failure returns a function that fails the job. Its first call also stores the
 // steps that led up to the failure, if they and the disk allow.
 func (r *runner) failure(cause error) func() error {
-	e := store.Ending{Status: store.Failed, Failure: r.reason(r.record.ID, cause)}
+	e := store.Ending{Status: store.Failed, Failure: r.failureMessage(r.record.ID, cause)}
 	e.Progress, e.Seconds = r.progress, r.seconds()
 	if apperr.KindOf(cause) == apperr.Invalid {
 		e.History, _ = store.NewHistory(r.record, r.pending) // the cause matters more than the steps
@@ -80,9 +80,9 @@ func (r *runner) failure(cause error) func() error {
 	}
 }
 
-// Salvage ends a cancelled job without its run. The best network that was
+// EndCancelled ends a cancelled job without its run. The best network that was
 // committed becomes its result, unscored.
-func (w *Worker) Salvage(ctx context.Context, record *store.Job) error {
+func (w *Worker) EndCancelled(ctx context.Context, record *store.Job) error {
 	best, err := w.Store.CommittedBest(ctx, record.ID)
 	if err != nil {
 		return err

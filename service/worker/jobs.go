@@ -12,13 +12,12 @@ import (
 	"github.com/netbreed/netbreed/store"
 )
 
-// MaxAttempts is how many times in a row a job may take its process down with
-// it, making no progress, before it fails.
+// MaxAttempts is how many times in a row a job may crash its process, making no progress, before it fails.
 const MaxAttempts = 3
 
 var (
 	errCancelled = errors.New("the job was cancelled")
-	errPoison    = apperr.Errorf(apperr.Invalid, "the job's process died %d times in a row with no progress, perhaps for lack of memory; "+
+	errCrashLoop = apperr.Errorf(apperr.Invalid, "the job's process died %d times in a row with no progress, perhaps for lack of memory; "+
 		"try a smaller network or population", MaxAttempts)
 )
 
@@ -31,10 +30,10 @@ func ErrMemory(need, have int64) error {
 // takeJob runs a job, unless it has ended, has a worker already, or would do better on another.
 func (w *Worker) takeJob(ticket store.Ticket) error {
 	record, err := w.Store.Job(w.working, ticket.Job)
-	if err != nil || !record.OnOffer() {
+	if err != nil || !record.Claimable() {
 		return err
 	}
-	if gave, err := w.giveWay(ticket, record); gave || err != nil {
+	if handed, err := w.handOff(ticket, record); handed || err != nil {
 		return err
 	}
 	return w.tasks.run(w.Machine.WithClock(w.working), record.ID, func(ctx context.Context, t *task) error { return w.runJob(ctx, t, record) })
@@ -51,16 +50,16 @@ func (w *Worker) runJob(ctx context.Context, t *task, record *store.Job) error {
 	}
 	defer free()
 
-	// Jobs that went down together get their last attempts one at a time, so
+	// Jobs that crashed together get their last attempts one at a time, so
 	// that only the one at fault fails.
 	cleared := func() {}
 	if record.Attempts == MaxAttempts-1 {
 		select {
-		case w.probation <- struct{}{}:
+		case w.lastAttempt <- struct{}{}:
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-		cleared = sync.OnceFunc(func() { <-w.probation })
+		cleared = sync.OnceFunc(func() { <-w.lastAttempt })
 		defer cleared()
 	}
 
@@ -73,7 +72,7 @@ func (w *Worker) runJob(ctx context.Context, t *task, record *store.Job) error {
 	t.leased.Store(true)
 	w.Logger.Debug("job started", "job", id, "kind", record.Kind, "step", record.Progress.Step)
 	r := &runner{Worker: w, task: t, record: record, progressed: cleared, elapsed: compute.Stopwatch(ctx), progress: record.Progress}
-	r.settle(ctx, guarded(func() error { return r.complete(ctx) }))
+	r.handleError(ctx, catchPanic(func() error { return r.complete(ctx) }))
 	return nil
 }
 
@@ -81,8 +80,8 @@ func (w *Worker) plan(ctx context.Context, record *store.Job) (*Plan, error) {
 	return retryValue(ctx, func() (*Plan, error) { return w.Plan(ctx, record) })
 }
 
-// guarded turns a panic of work into its error.
-func guarded(work func() error) (err error) {
+// catchPanic turns a panic of work into its error.
+func catchPanic(work func() error) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			err = &compute.Panic{Value: value, Stack: debug.Stack()}
@@ -91,8 +90,8 @@ func guarded(work func() error) (err error) {
 	return work()
 }
 
-// reason returns what to tell a user of the error that failed a job, and logs what it leaves out.
-func (w *Worker) reason(id string, err error) string {
+// failureMessage returns what to tell a user of the error that failed a job, and logs what it leaves out.
+func (w *Worker) failureMessage(id string, err error) string {
 	if shown, ok := errors.AsType[*apperr.Error](err); ok {
 		return shown.Message
 	}

@@ -20,13 +20,13 @@ const (
 // keepLeases renews this worker's lease, and recovers the work of others who have lost theirs.
 func (w *Worker) keepLeases() {
 	// After an outage every heartbeat is old, so the others get time to renew theirs.
-	const beatsOfGrace = 2
+	const graceBeats = 2
 	for grace := 0; pause(w.working, heartbeatInterval); {
 		ctx, cancel := context.WithTimeout(w.working, store.LeaseTime)
 		err := w.Store.Heartbeat(ctx, w.self)
 		switch {
 		case err != nil:
-			grace = beatsOfGrace
+			grace = graceBeats
 		case grace > 0:
 			grace--
 		default:

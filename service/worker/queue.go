@@ -14,8 +14,8 @@ import (
 	"github.com/netbreed/netbreed/store"
 )
 
-// Jobs queue in order of arrival among those of a like length, so a short job
-// passes long ones. The shorter they are, the less they gain by sharing a slot.
+// Each queue is first in, first out, for jobs of a similar expected length, so a short job
+// never waits behind long ones. Short jobs run one to a slot, as they gain little by time-sharing.
 var queues = []struct {
 	name    string
 	seconds float64 // the longest that its jobs should take
@@ -53,7 +53,7 @@ func (w *Worker) startQueue() (err error) {
 		FetchPollInterval: 500 * time.Millisecond,
 		// A job may run for days. Its lease, not a timeout, tells whether its worker lives.
 		JobTimeout: -1,
-		// A spent ticket says nothing that the job does not.
+		// The jobs table is the record, so completed tickets need not be kept.
 		CompletedJobRetentionPeriod: time.Minute,
 	}
 	river.AddWorker(config.Workers, river.WorkFunc(w.work))
@@ -69,7 +69,7 @@ func (w *Worker) startQueue() (err error) {
 	return w.queue.Start(w.working)
 }
 
-// work keeps one of the queue's places for as long as the ticket's work takes.
+// work occupies one of River's workers for as long as the ticket's work takes.
 // It leaves no failure to River: [store.Store.Recover] reissues work that was not done.
 func (w *Worker) work(_ context.Context, ticket *river.Job[store.Ticket]) error {
 	take := w.takeJob
@@ -80,16 +80,16 @@ func (w *Worker) work(_ context.Context, ticket *river.Job[store.Ticket]) error 
 	if _, snoozed := errors.AsType[*river.JobSnoozeError](err); snoozed {
 		return err
 	}
-	outlived := apperr.KindOf(err) == apperr.NotFound || errors.Is(err, store.ErrLeaseLost)
-	if err != nil && !outlived && !errors.Is(err, context.Canceled) {
+	stale := apperr.KindOf(err) == apperr.NotFound || errors.Is(err, store.ErrLeaseLost)
+	if err != nil && !stale && !errors.Is(err, context.Canceled) {
 		w.Logger.Warn("could not start work", "job", ticket.Args.Job, "error", err)
 	}
 	return nil
 }
 
-// giveWay leaves a job to another worker, if one is of the platform that the job
+// handOff leaves a job to another worker, if one is of the platform that the job
 // began on, has the memory that this one lacks, or is idle while this one is not.
-func (w *Worker) giveWay(ticket store.Ticket, record *store.Job) (gave bool, err error) {
+func (w *Worker) handOff(ticket store.Ticket, record *store.Job) (handed bool, err error) {
 	suited := w.self.Suits(record)
 	if suited && (len(w.tasks.all()) < w.Slots || ticket.Passes >= maxPasses) {
 		return false, nil

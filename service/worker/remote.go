@@ -24,15 +24,15 @@ func (r *runner) remote() job.Remote {
 		return nil
 	}
 	return func(ctx context.Context, tasks [][]byte) (results [][]byte, err error) {
-		if results, err = r.spread(ctx, tasks); err != nil && ctx.Err() == nil {
-			r.task.cancel(err) // it is no error of the engine's, and may not be fit to show
+		if results, err = r.distribute(ctx, tasks); err != nil && ctx.Err() == nil {
+			r.task.cancel(err) // so that it is not taken for an engine error, which users are shown
 		}
 		return results, err
 	}
 }
 
-// spread has the cluster do tasks, or returns nil if that would not save time.
-func (r *runner) spread(ctx context.Context, tasks [][]byte) ([][]byte, error) {
+// distribute has the cluster do tasks, or returns nil if that would not save time.
+func (r *runner) distribute(ctx context.Context, tasks [][]byte) ([][]byte, error) {
 	slots := r.clusterSlots(ctx)
 	if min(slots, len(tasks)) <= r.self.Slots {
 		return nil, nil
@@ -55,7 +55,7 @@ func (r *runner) spread(ctx context.Context, tasks [][]byte) ([][]byte, error) {
 	return results, r.collect(ctx, places, results)
 }
 
-// clusterSlots returns this worker's slots plus those that its like have to spare.
+// clusterSlots returns this worker's slots plus the free ones of compatible workers.
 func (r *runner) clusterSlots(ctx context.Context) int {
 	workers, _ := r.Store.Workers(ctx) // without the database, the round stays here
 	slots := r.self.Slots

@@ -13,15 +13,15 @@ const retryInterval = 250 * time.Millisecond
 
 // retry calls try until the database has answered it, so that work outlasts an outage.
 func retry(ctx context.Context, try func() error) error {
-	// An error of no known kind may pass too, as a timeout does.
-	for doubts := 8; ; {
+	// An error of no known kind may be transient too, as a timeout is.
+	for unknownErrors := 8; ; {
 		err := try()
 		switch kind := apperr.KindOf(err); {
 		case kind == apperr.Busy:
-		case err == nil, kind != 0, errors.Is(err, store.ErrLeaseLost), doubts == 0:
+		case err == nil, kind != 0, errors.Is(err, store.ErrLeaseLost), unknownErrors == 0:
 			return err
 		default:
-			doubts--
+			unknownErrors--
 		}
 		if !pause(ctx, retryInterval) {
 			return ctx.Err()

@@ -43,7 +43,7 @@ func (r *runner) complete(ctx context.Context) error {
 	case r.record.Cancelling:
 		return errCancelled
 	case r.record.Attempts > MaxAttempts:
-		return errPoison
+		return errCrashLoop
 	case r.record.Memory > r.self.Memory:
 		return ErrMemory(r.record.Memory, r.self.Memory)
 	}
@@ -68,15 +68,15 @@ func (r *runner) complete(ctx context.Context) error {
 	}
 	switch cause := context.Cause(ctx); {
 	case errors.Is(cause, errCancelled):
-		return r.conclude(ctx, p, job.Cancelled)
+		return r.end(ctx, p, job.Cancelled)
 	case cause != nil:
 		return cause
 	case errors.Is(err, context.DeadlineExceeded):
-		return r.conclude(ctx, p, job.Budget)
+		return r.end(ctx, p, job.Budget)
 	case err != nil:
-		return r.Explain(err)
+		return r.UserError(err)
 	}
-	return r.conclude(ctx, p, "")
+	return r.end(ctx, p, "")
 }
 
 // restore builds the run, and reports whether it went on from a checkpoint.
@@ -168,7 +168,7 @@ func (r *runner) commit(ctx context.Context) (due time.Time, err error) {
 	r.pending = nil
 	advance := store.Advance{Progress: r.progress, Seconds: r.seconds(), Blobs: blobs}
 	r.committing.Go(func() error {
-		err := guarded(func() error { return r.save(advance, reports) })
+		err := catchPanic(func() error { return r.save(advance, reports) })
 		if err != nil {
 			r.task.cancel(err)
 		}

@@ -1,4 +1,4 @@
-// Package worker runs jobs to their end through crashes, alone or as one of many copies.
+// Package worker runs jobs to their end through crashes, alone or in a cluster.
 //
 // The database is the truth. A job is a row there, and River delivers a ticket
 // for it to some worker with a place free. That worker takes the lease on the
@@ -47,33 +47,33 @@ type Config struct {
 	Metrics prometheus.Registerer
 
 	Plan            func(context.Context, *store.Job) (*Plan, error)
-	Explain         func(error) error     // makes a [apperr.Error] of a run's error, if it is fit to show
-	KeepsCheckpoint func(*store.Job) bool // whether a later job may go on from this one's last checkpoint
+	UserError       func(error) error     // makes an [apperr.Error] of a run's error, if it is fit to show
+	KeepsCheckpoint func(*store.Job) bool // whether a later job may warm-start from this one's last checkpoint
 	CommitInterval  time.Duration         // the least between a job's commits; 0 is the default
 }
 
 // A Worker takes jobs and batches from the queue.
 type Worker struct {
 	Config
-	self      store.Worker
-	queue     *river.Client[*sql.Tx]
-	admission *memory.Admission
-	probation chan struct{} // held by the one job that is on its last attempt
-	tasks     tasks
-	ownRuns   sync.Map               // by job, the runs that this worker leads
-	runs      cache.Cache[cachedRun] // those of other workers' jobs, to do batches on
-	metrics   metrics
+	self        store.Worker
+	queue       *river.Client[*sql.Tx]
+	admission   *memory.Admission
+	lastAttempt chan struct{} // held by the one job that is on its last attempt
+	tasks       tasks
+	ownRuns     sync.Map               // by job, the runs that this worker leads
+	runs        cache.Cache[cachedRun] // those of other workers' jobs, to do batches on
+	metrics     metrics
 
-	// Stop ends working at once, and writing when the work has been put down.
+	// Stop ends working at once, and writing once the jobs are released.
 	working, writing         context.Context
 	stopWorking, stopWriting context.CancelFunc
-	chores                   sync.WaitGroup
+	background               sync.WaitGroup
 }
 
 // Start starts a worker.
 func Start(ctx context.Context, config Config) (*Worker, error) {
 	config.CommitInterval = cmp.Or(config.CommitInterval, commitInterval)
-	w := &Worker{Config: config, admission: memory.NewAdmission(config.Memory), probation: make(chan struct{}, 1), metrics: newMetrics(config.Metrics)}
+	w := &Worker{Config: config, admission: memory.NewAdmission(config.Memory), lastAttempt: make(chan struct{}, 1), metrics: newMetrics(config.Metrics)}
 	w.self = store.Worker{
 		ID: store.NewID("worker"), Platform: w.Machine.Kernels.Name + "_" + runtime.GOARCH, Slots: w.Slots, Memory: w.admission.Most(),
 	}
@@ -99,13 +99,13 @@ func (w *Worker) join(ctx context.Context) error {
 	if err := w.startQueue(); err != nil {
 		return err
 	}
-	w.chores.Go(w.keepLeases)
-	w.chores.Go(w.watchLeases)
-	w.chores.Go(w.eraseFragments)
+	w.background.Go(w.keepLeases)
+	w.background.Go(w.watchLeases)
+	w.background.Go(w.eraseFragments)
 	return nil
 }
 
-// Stop puts running jobs down, so that another worker or the next start resumes
+// Stop stops and releases running jobs, so that another worker or the next start resumes
 // them at once. A second call does nothing.
 func (w *Worker) Stop() error {
 	if w.working.Err() != nil {
@@ -117,7 +117,7 @@ func (w *Worker) Stop() error {
 	}
 	defer time.AfterFunc(stopTimeout, w.stopWriting).Stop()
 	err := w.queue.Stop(w.writing) // which waits for the tasks
-	w.chores.Wait()
+	w.background.Wait()
 	return errors.Join(err, w.Store.Retire(w.writing, w.self.ID))
 }
 

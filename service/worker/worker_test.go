@@ -73,7 +73,7 @@ func (r *rig) start() *Worker {
 		Plan: func(_ context.Context, j *store.Job) (*Plan, error) {
 			return &Plan{Start: func(job.Remote) (job.Run, error) { return r.runs[j.Kind], nil }}, nil
 		},
-		Explain:         func(err error) error { return err },
+		UserError:       func(err error) error { return err },
 		KeepsCheckpoint: func(*store.Job) bool { return false },
 	})
 	r.check(err)

@@ -9,10 +9,9 @@ import (
 	"github.com/netbreed/netbreed/store"
 )
 
-// startOf returns the network with the given id as one to go on from, and the
-// spec of the job that trained it, which is empty if that is not known. It adds to
-// lineage what that job's problem was posed again from.
-func (s *Service) startOf(ctx context.Context, id string, lineage *store.Lineage) (*problem.Start, Spec, error) {
+// warmStart returns a network to fine-tune, and the spec of the job that trained it, which is
+// empty if unknown. The datasets and networks that it took to rebuild that job's split are added to lineage.
+func (s *Service) warmStart(ctx context.Context, id string, lineage *store.Lineage) (*problem.Start, Spec, error) {
 	var before Spec
 	network, err := s.network(ctx, id)
 	if err != nil {
@@ -27,28 +26,28 @@ func (s *Service) startOf(ctx context.Context, id string, lineage *store.Lineage
 		return nil, before, err
 	}
 	start.Options, start.Refitted = before.Data.Options, before.Kind == KindEvolve
-	past, earlier, err := s.poseAgain(ctx, before, lineage)
+	past, earlier, err := s.rebuildProblem(ctx, before, lineage)
 	if apperr.KindOf(err) == apperr.NotFound || apperr.KindOf(err) == apperr.Invalid { // its table, or its own start, is gone
 		return start, before, nil
 	}
-	// Its split followed from that of its own start, so it is known only if that one is.
+	// A job that was itself warm-started inherited its split, which is then known only if the earlier one is.
 	if earlier == nil || earlier.Problem != nil || !earlier.Model.Tabular() {
 		start.Problem = past
 	}
 	return start, before, err
 }
 
-// problemOf poses the problem of a resolved spec again.
+// problemOf rebuilds the problem of a resolved spec.
 func (s *Service) problemOf(ctx context.Context, spec Spec) (*problem.Problem, error) {
-	p, _, err := s.poseAgain(ctx, spec, &store.Lineage{})
+	p, _, err := s.rebuildProblem(ctx, spec, &store.Lineage{})
 	return p, err
 }
 
-// poseAgain returns the problem of a resolved spec and any start, and adds what they take to lineage.
-func (s *Service) poseAgain(ctx context.Context, spec Spec, lineage *store.Lineage) (_ *problem.Problem, start *problem.Start, err error) {
+// rebuildProblem returns the problem of a resolved spec and any warm start, and adds what they depend on to lineage.
+func (s *Service) rebuildProblem(ctx context.Context, spec Spec, lineage *store.Lineage) (_ *problem.Problem, start *problem.Start, err error) {
 	p := &plan{Spec: spec}
 	if from := orZero(spec.Network).From; from != nil {
-		if start, _, err = s.startOf(ctx, *from, lineage); err != nil {
+		if start, _, err = s.warmStart(ctx, *from, lineage); err != nil {
 			return nil, nil, err
 		}
 		lineage.Networks = append(lineage.Networks, *from)
@@ -59,7 +58,7 @@ func (s *Service) poseAgain(ctx context.Context, spec Spec, lineage *store.Linea
 	return p.Problem, start, err
 }
 
-// specOf returns the spec of the job that a new one goes on from, or an empty one if there is no such job.
+// specOf returns the spec of the job that a new one warm-starts from, or an empty one if there is no such job.
 func (s *Service) specOf(ctx context.Context, id string) (Spec, error) {
 	if id == "" {
 		return Spec{}, nil
