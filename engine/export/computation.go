@@ -20,7 +20,7 @@ type computation struct {
 	fills    []float32 // for each input, what replaces NaN; nil for patterns
 	features []feature // nil for patterns
 	network  *nn.Network
-	whole    *units // nil unless all is in integers
+	integer  *units // nil unless all is in integers
 	// Outputs are made to sum to 1, or multiplied by deviations and added to means, or neither.
 	normalise         bool
 	deviations, means []float32
@@ -140,11 +140,11 @@ func simplify(l *nn.Layer) {
 			clear(row)
 			*bias, f.Activation = 0, nn.Linear
 		case f.T() != 1:
-			cool := func(w float32) float32 { return min(max(w/f.T(), -math.MaxFloat32), math.MaxFloat32) }
+			divide := func(w float32) float32 { return min(max(w/f.T(), -math.MaxFloat32), math.MaxFloat32) }
 			for i, w := range row {
-				row[i] = cool(w)
+				row[i] = divide(w)
 			}
-			*bias = cool(*bias)
+			*bias = divide(*bias)
 		}
 		l.Functions[node] = nn.Function{Activation: f.Activation}
 	}

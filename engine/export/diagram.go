@@ -59,28 +59,28 @@ type edge struct {
 	strength float64 // its size beside the largest in the tier
 }
 
-// newDiagram shows at most room nodes of each layer, those with the most weight, and at most experts experts.
-func newDiagram(m *model.Model, room, experts int) *diagram {
+// newDiagram shows at most maxNodes nodes of each layer, those with the most weight, and at most experts experts.
+func newDiagram(m *model.Model, maxNodes, experts int) *diagram {
 	network := m.Network
 	shown := network.Experts[:min(len(network.Experts), experts)]
-	d := &diagram{inputs: inputTier(m, room), moreExperts: len(network.Experts) - len(shown)}
+	d := &diagram{inputs: inputTier(m, maxNodes), moreExperts: len(network.Experts) - len(shown)}
 	if network.Gate == nil {
-		d.addBand("", shown[0], room, outputLabels(m))
+		d.addBand("", shown[0], maxNodes, outputLabels(m))
 		return d
 	}
 	for i, expert := range shown {
-		d.addBand(fmt.Sprint("expert ", i), expert, room/2, nil)
+		d.addBand(fmt.Sprint("expert ", i), expert, maxNodes/2, nil)
 	}
 	d.addBand("gate", nn.Stack{*network.Gate}, len(shown), nil)
 	d.outputs = &tier{id: "output", caption: count(network.Outputs(), "output")}
 	for i, label := range outputLabels(m) {
 		d.outputs.nodes = append(d.outputs.nodes, node{start: i, end: i + 1, label: label})
 	}
-	d.outputs.keepHeaviest(room)
+	d.outputs.keepHeaviest(maxNodes)
 	return d
 }
 
-func inputTier(m *model.Model, room int) *tier {
+func inputTier(m *model.Model, maxNodes int) *tier {
 	inputs := cmp.Or(len(m.Inputs), m.Network.Inputs()) // each summary of a window has its own node
 	t := &tier{id: "input", caption: count(inputs, "input")}
 	var start int
@@ -96,7 +96,7 @@ func inputTier(m *model.Model, room int) *tier {
 	for _, expert := range m.Network.Experts {
 		readers = append(readers, &expert[0])
 	}
-	t.keepHeaviest(room, readers...)
+	t.keepHeaviest(maxNodes, readers...)
 	return t
 }
 
@@ -115,7 +115,7 @@ func outputLabels(m *model.Model) []string {
 	return labels
 }
 
-func (d *diagram) addBand(name string, layers nn.Stack, room int, labels []string) {
+func (d *diagram) addBand(name string, layers nn.Stack, maxNodes int, labels []string) {
 	b, below := band{name: name}, d.inputs
 	for i := range layers {
 		l := &layers[i]
@@ -131,9 +131,9 @@ func (d *diagram) addBand(name string, layers nn.Stack, room int, labels []strin
 			t.nodes = append(t.nodes, n)
 		}
 		if i < len(layers)-1 {
-			t.keepHeaviest(room, &layers[i+1])
+			t.keepHeaviest(maxNodes, &layers[i+1])
 		} else {
-			t.keepHeaviest(room)
+			t.keepHeaviest(maxNodes)
 		}
 		t.connect(l)
 		d.edges += len(t.edges)
@@ -151,8 +151,8 @@ func caption(l *nn.Layer) string {
 }
 
 // keepHeaviest keeps, in their order, the nodes on which readers put the most weight.
-func (t *tier) keepHeaviest(room int, readers ...*nn.Layer) {
-	if len(t.nodes) <= room+1 { // "+1 more" would take a node's place
+func (t *tier) keepHeaviest(maxNodes int, readers ...*nn.Layer) {
+	if len(t.nodes) <= maxNodes+1 { // "+1 more" would take a node's place
 		return
 	}
 	weight := make(map[int]float64, len(t.nodes))
@@ -166,7 +166,7 @@ func (t *tier) keepHeaviest(room int, readers ...*nn.Layer) {
 		}
 	}
 	slices.SortStableFunc(t.nodes, func(a, b node) int { return cmp.Compare(weight[b.start], weight[a.start]) })
-	t.nodes, t.more = t.nodes[:room], len(t.nodes)-room
+	t.nodes, t.more = t.nodes[:maxNodes], len(t.nodes)-maxNodes
 	slices.SortFunc(t.nodes, func(a, b node) int { return cmp.Compare(a.start, b.start) })
 }
 

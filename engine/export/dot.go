@@ -9,11 +9,11 @@ import (
 )
 
 func writeDot(w io.Writer, m *model.Model) {
-	const room, experts = 32, 8 // Graphviz takes minutes over much more
+	const maxNodes, experts = 32, 8 // Graphviz takes minutes over much more
 	for _, line := range usage(m, "in", "out", "Draw it with: dot -Tsvg network.dot") {
 		fmt.Fprintln(w, comment(line))
 	}
-	d := newDiagram(m, room, experts)
+	d := newDiagram(m, maxNodes, experts)
 	fmt.Fprint(w, `digraph network {
 	graph [rankdir=LR, splines=line, outputorder=edgesfirst, ranksep=1.4, nodesep=0.15, fontname=Helvetica, color="#c9d1d9", style=rounded];
 	node [shape=box, style="rounded,filled", color="#57606a", fillcolor=white, fontname=Helvetica, fontsize=11, height=0.3];

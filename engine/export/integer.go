@@ -33,7 +33,7 @@ func chooseUnits(m *model.Model, prefix string) *units {
 	sizes := make([]float64, len(sources))
 	for i, place := range places {
 		size := usualSize(&m.Inputs[i])
-		if i < len(m.Ranges) && !m.Inputs[i].Summarised() { // a summary has its largest, which no outlier sways
+		if i < len(m.Ranges) && !m.Inputs[i].Summarised() { // a summary records its own largest value, without outliers
 			size = widen(size, &m.Ranges[i])
 		}
 		sizes[place] = max(sizes[place], size)
@@ -110,22 +110,22 @@ func inUnits(units []float64, i int) string {
 	return ", in units of " + strconv.FormatFloat(units[i], 'f', -1, 64)
 }
 
-// whole rounds v to an int32 other than the least, which stands for a missing cell.
-func whole(v float64) int32 { return int32(min(max(math.Round(v), -math.MaxInt32), math.MaxInt32)) }
+// toInt32 rounds v to an int32 other than the least, which stands for a missing cell.
+func toInt32(v float64) int32 { return int32(min(max(math.Round(v), -math.MaxInt32), math.MaxInt32)) }
 
 // ratio returns a multiplier of 30 bits, whose lowest six give way to a shift to the right. Together they multiply by v.
 func ratio(v float64) int32 {
 	const bits, mostShift = 30, 62
 	_, exponent := math.Frexp(v)
 	shift := min(max(bits-exponent, 0), mostShift)
-	return whole(min(max(math.Ldexp(v, shift), -1<<bits), 1<<bits)/64)*64 + int32(shift)
+	return toInt32(min(max(math.Ldexp(v, shift), -1<<bits), 1<<bits)/64)*64 + int32(shift)
 }
 
 // integerFigures are [floatFigures] for an input in the given unit. Features have 16 binary places.
 func integerFigures(f feature, unit float64, knotsShared bool) (figures []int32) {
 	switch {
 	case f.Kind.Scaled():
-		return []int32{whole(float64(f.Center) / unit), ratio(float64(f.Scale) * unit * fixedOne)}
+		return []int32{toInt32(float64(f.Center) / unit), ratio(float64(f.Scale) * unit * fixedOne)}
 	case f.Kind == dataset.Equals:
 		return []int32{int32(f.Index)}
 	case f.Kind == dataset.IsMissing:
@@ -136,12 +136,12 @@ func integerFigures(f feature, unit float64, knotsShared bool) (figures []int32)
 		figures = []int32{int32(len(f.Levels))}
 		last := int32(math.MinInt32)
 		for _, knot := range f.Knots {
-			last = max(whole(float64(knot)/unit), last+1) // they must still rise
+			last = max(toInt32(float64(knot)/unit), last+1) // they must still rise
 			figures = append(figures, last)
 		}
 	}
 	for _, level := range f.Levels {
-		figures = append(figures, whole(float64(level)*fixedOne))
+		figures = append(figures, toInt32(float64(level)*fixedOne))
 	}
 	return figures
 }
@@ -149,12 +149,12 @@ func integerFigures(f feature, unit float64, knotsShared bool) (figures []int32)
 func (p *program) tabulateIntegerInputs(c *computation) {
 	var fills []int32
 	for i, fill := range c.fills {
-		fills = append(fills, whole(float64(fill)/c.whole.values[i]))
+		fills = append(fills, toInt32(float64(fill)/c.integer.values[i]))
 	}
 	p.table(signedTable("fills", 4, fills))
-	p.tabulateIntegerMarks("", c.reading, c.whole.values)
+	p.tabulateIntegerMarks("", c.reading, c.integer.values)
 	p.table(signedTable("figures", 4, figuresOf(c, func(f feature, knotsShared bool) []int32 {
-		return integerFigures(f, c.whole.values[f.input], knotsShared)
+		return integerFigures(f, c.integer.values[f.input], knotsShared)
 	})))
 }
 
@@ -168,7 +168,7 @@ func (p *program) tabulateIntegerMarks(prefix string, r reading, units []float64
 			written -= float64(r.offsets[i]) + float64(r.offsetRests[i])
 		}
 		if mark != 0 {
-			marks[i] = whole(written / units[i])
+			marks[i] = toInt32(written / units[i])
 		}
 	}
 	if r.marks != nil {
@@ -180,11 +180,11 @@ func (p *program) tabulateIntegerMarks(prefix string, r reading, units []float64
 func (p *program) decodeIntegers(c *computation, out place) {
 	var scales, expansions, signs []int32
 	for i, mean := range c.means {
-		unit, expansion := c.whole.outputs[i], int32(0)
+		unit, expansion := c.integer.outputs[i], int32(0)
 		if c.units != nil && c.units[i] > 0 {
 			unit, expansion = fixedUnit, ratio(float64(c.units[i])/unit/fixedOne/2)
 		}
-		scales = append(scales, ratio(float64(c.deviations[i])/unit/fixedOne), whole(float64(mean)/unit))
+		scales = append(scales, ratio(float64(c.deviations[i])/unit/fixedOne), toInt32(float64(mean)/unit))
 		expansions = append(expansions, expansion)
 	}
 	for _, sign := range c.signs {

@@ -43,7 +43,7 @@ func (b bench) runAVR(s subject, precision Precision) (r avrRun) {
 	for i, v := range slices.Concat(s.rows...) {
 		word := math.Float32bits(v)
 		if precision == Integer {
-			if word = uint32(whole(float64(v) / u.raw[i%len(u.raw)])); math.IsNaN(float64(v)) {
+			if word = uint32(toInt32(float64(v) / u.raw[i%len(u.raw)])); math.IsNaN(float64(v)) {
 				word = 1 << 31
 			}
 		}

@@ -85,23 +85,23 @@ func (g *graph) compute(c *computation, x string) string {
 
 // encode computes like features together, and then puts them all in order.
 func (g *graph) encode(c *computation, raw string) string {
-	type likeness struct {
+	type group struct {
 		kind  dataset.FeatureKind
 		knots int
 	}
 	missing := g.missing(c.reading, raw)
 	filled := g.lessOffsets(c.reading, g.op("Where", missing, g.vector("fills", c.fills), raw))
-	var likenesses []likeness
+	var groups []group
 	for _, f := range c.features {
-		likenesses = include(likenesses, likeness{f.Kind, len(f.Knots)})
+		groups = include(groups, group{f.Kind, len(f.Knots)})
 	}
 	var blocks []string
 	order, placed := make([]int, len(c.features)), 0
-	for _, like := range likenesses {
+	for _, like := range groups {
 		var features []feature
 		var inputs []int
 		for i, f := range c.features {
-			if (likeness{f.Kind, len(f.Knots)}) == like {
+			if (group{f.Kind, len(f.Knots)}) == like {
 				features = append(features, f)
 				inputs = append(inputs, f.input)
 				order[i], placed = placed, placed+1

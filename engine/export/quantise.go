@@ -22,7 +22,7 @@ const (
 // difference, which one byte would round away.
 func (c *computation) weightBytes(l *nn.Layer, depth int) int {
 	const large = 3
-	if c.whole != nil || c.features != nil && depth == 0 && max(slices.Max(l.Weights), -slices.Min(l.Weights)) > large {
+	if c.integer != nil || c.features != nil && depth == 0 && max(slices.Max(l.Weights), -slices.Min(l.Weights)) > large {
 		return 2
 	}
 	return 1
@@ -43,7 +43,7 @@ func quantise(l *nn.Layer, weightBytes int) *quantised {
 		for _, w := range l.Row(node) {
 			largest = max(largest, math.Abs(float64(w)))
 		}
-		// A node beyond the range, such as a very cold sigmoid, shrinks whole and keeps its threshold.
+		// A node beyond the range, such as a sigmoid of very low temperature, is scaled down as a whole, which keeps its threshold.
 		shrink := fixedRange / max(largest, math.Abs(float64(bias)), fixedRange)
 		_, exponent := math.Frexp(largest * shrink / top)
 		shift := min(max(multiplierBits-exponent, 0), mostShift)

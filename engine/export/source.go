@@ -28,7 +28,7 @@ func newSource(m *model.Model, o Options) *source {
 	c, u := describe(m), new(units)
 	if o.Precision == Integer {
 		u = chooseUnits(m, o.Prefix)
-		c.whole = u
+		c.integer = u
 	}
 	return &source{
 		program: compile(c, o.Precision), units: u,
@@ -41,7 +41,7 @@ func (s *source) parse(dialect template.FuncMap, files ...string) *template.Temp
 	constants := template.FuncMap{
 		"comment":      comment,
 		"unknown":      func(part any) (string, error) { return "", unknown(part) },
-		"fixedLimit":   func(k dataset.FeatureKind) int32 { return whole(float64(k.Limit()) * fixedOne) },
+		"fixedLimit":   func(k dataset.FeatureKind) int32 { return toInt32(float64(k.Limit()) * fixedOne) },
 		"smoothLimit":  func() int { return dataset.SmoothLimit },
 		"limit":        func(k dataset.FeatureKind) string { return floatLiteral(k.Limit()) },
 		"smoothing":    func() string { return floatLiteral(dataset.SmoothLimit * dataset.SmoothLimit) },

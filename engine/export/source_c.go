@@ -20,7 +20,7 @@ func writeC(w io.Writer, m *model.Model, o Options) error {
 	s := cSource{newSource(m, o)}
 	about := s.about()
 	if o.Precision == Int8 && o.Format == C {
-		loss, err := roundingLoss(m, o.Sample)
+		loss, err := quantisationError(m, o.Sample)
 		if err != nil {
 			return err
 		}

@@ -17,8 +17,8 @@ path{fill:none;stroke-linecap:round}.join{stroke:#8c959f;stroke-width:1.5}.gathe
 circle{fill:#fff;stroke:#424a53;stroke-width:1.5}.named{fill:#dde7f0}circle.off{stroke:#8c959f}`
 
 func writeSVG(w io.Writer, m *model.Model) {
-	const room, experts = 16, 4
-	l := newLayout(newDiagram(m, room, experts))
+	const maxNodes, experts = 16, 4
+	l := newLayout(newDiagram(m, maxNodes, experts))
 	fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" role="img" width="%.0f" height="%.0f" viewBox="0 0 %.0[1]f %.0[2]f">`+"\n", l.width, l.height)
 	fmt.Fprintf(w, "<title>%s</title>\n<desc>%s</desc>\n<style>%s</style>\n",
 		html.EscapeString(title(m)), html.EscapeString(strings.Join(usage(m, "in", "out"), "\n")), svgStyle)

@@ -44,7 +44,7 @@ func usageIn(u *units, m *model.Model, in, out string, about ...string) []string
 		if o := &m.Outputs[0]; o.Threshold > 0 {
 			var threshold any = o.Threshold
 			if u.outputs != nil {
-				threshold = whole(math.Ceil(float64(o.Threshold) / u.outputs[0]))
+				threshold = toInt32(math.Ceil(float64(o.Threshold) / u.outputs[0]))
 			}
 			lines = append(lines, "", fmt.Sprintf("Answer %q where %s[%d] is at least %v.", o.Positive, out, o.PositiveClass(), threshold))
 		}

@@ -54,7 +54,7 @@ func (p *program) slide(c *computation, in place) place {
 	p.table(placeTable("value_summaries", w.codes))
 	p.table(placeTable("value_places", w.places))
 	if p.Integer {
-		p.tabulateIntegerMarks("window_", w.reading, c.whole.summarised(w))
+		p.tabulateIntegerMarks("window_", w.reading, c.integer.summarised(w))
 	} else {
 		p.tabulateReading("window_", w.reading)
 	}

@@ -1,4 +1,4 @@
-// Package landscape surveys a network's error along one or two axes through
+// Package landscape maps a network's error along one or two axes through
 // its weights, or a formula typed in its place.
 //
 // A [Run] fills in a [Grid], follows gradient descent across it, and finds its

@@ -27,7 +27,7 @@ type Options struct {
 	Y *Axis `json:"y" extensions:"x-nullable"`
 	// Values for weights, by name, in place of the network's own. No axis moves them.
 	Fixed map[string]float64 `json:"fixed" extensions:"x-nullable"`
-	// A formula in x and y to survey, in place of data and a network.
+	// A formula in x and y to map, in place of data and a network.
 	Expression *string `json:"expression" extensions:"x-nullable"`
 	// Where gradient descent starts: [x], or [x, y]. By default where the network is, or in the middle.
 	DescentFrom []float64 `json:"descent_from" extensions:"x-nullable"`
@@ -76,7 +76,7 @@ func (o *Options) points() int {
 }
 
 // resolveGrid checks ranges, steps and the start of descent. What is unset
-// follows from where each axis is at home, and how far it reaches from there.
+// follows from the network's own place on each axis, home, and the default range around it, reach.
 func (o *Options) resolveGrid(home, reach [2]float64) error {
 	axes := o.axes()
 	for i, a := range axes {

@@ -69,16 +69,16 @@ func newPlane(n *nn.Network, o *Options, seed uint64) (*plane, error) {
 	}
 	for i, a := range o.axes() {
 		if a.Direction != nil {
-			scatter(random.New(seed, directionStream, uint64(i)), origin, layersOf(p.along[i]), named)
+			randomDirection(random.New(seed, directionStream, uint64(i)), origin, layersOf(p.along[i]), named)
 		}
 	}
 	return p, nil
 }
 
-// scatter gives each node of along a random direction as long as its weights and
+// randomDirection gives each node of along a random direction as long as its weights and
 // bias are in origin, or of length 1 if they are all 0. Named ones stay put. See
 // Li, Xu, Taylor, Studer and Goldstein, "Visualizing the loss landscape of neural nets" (2018).
-func scatter(rng *rand.Rand, origin, along []*nn.Layer, named map[parameter]string) {
+func randomDirection(rng *rand.Rand, origin, along []*nn.Layer, named map[parameter]string) {
 	var moved []*float32
 	for layer, l := range origin {
 		for node := range l.Nodes() {

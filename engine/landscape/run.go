@@ -15,15 +15,15 @@ import (
 	"github.com/netbreed/netbreed/engine/random"
 )
 
-// stepCost is the work of one step, in reckoned nanoseconds.
+// stepCost is the work of one step, in estimated nanoseconds.
 const stepCost = 100e6
 
-// A Run fills in the grid, then follows gradient descent, then breeds its way
-// to the minimum. It is a [job.Run].
+// A Run fills in the grid, then follows gradient descent, then finds the minimum
+// with the genetic algorithm. It is a [job.Run].
 type Run struct {
 	machine  *compute.Machine
 	subject  *subject
-	survey   *survey
+	tiler    *tiler
 	search   search
 	start    place
 	grid     Grid
@@ -33,8 +33,8 @@ type Run struct {
 
 // A state is what a checkpoint holds besides the cells.
 type state struct {
-	Tiles      int // how many are done
-	Leads      []place
+	Tiles      int     // how many are done
+	Leads      []place // the candidates of the search
 	Descent    []Point
 	Population *evolve.Population[place]
 	Search     []Point
@@ -66,9 +66,9 @@ func New(m *compute.Machine, p *problem.Problem, c Config) (*Run, error) {
 	r.grid.Errors = slices.Repeat([]float64{math.NaN()}, o.points())
 	var surface surface
 	surface, r.grid.Expression = subject.surface(m.Kernels)
-	r.survey = newSurvey(m, surface, r.grid.X, r.grid.Y)
+	r.tiler = newTiler(m, surface, r.grid.X, r.grid.Y)
 
-	r.search = search{axes: len(o.axes()), effort: r.survey.effort, probe: r.survey.probe, seed: random.Derive(c.Seed, searchStream)}
+	r.search = search{axes: len(o.axes()), settings: r.tiler.settings, evaluate: r.tiler.evaluate, seed: random.Derive(c.Seed, searchStream)}
 	for i, a := range o.axes() {
 		r.search.box.low[i], r.search.box.high[i] = a.Range[0], a.Range[1]
 		r.start[i] = o.DescentFrom[i]
@@ -83,7 +83,7 @@ func (r *Run) Step(ctx context.Context) (job.Report, error) {
 		var cost float64
 		var err error
 		switch {
-		case r.state.Tiles < r.survey.tiles():
+		case r.state.Tiles < r.tiler.tiles():
 			cost, err = r.fill(ctx)
 		case r.state.Leads == nil:
 			cost, err = r.descend(ctx)
@@ -102,31 +102,31 @@ func (r *Run) Step(ctx context.Context) (job.Report, error) {
 }
 
 func (r *Run) fill(ctx context.Context) (cost float64, err error) {
-	tiles, err := r.survey.wave(ctx, r.state.Tiles, r.grid.Errors)
+	tiles, err := r.tiler.wave(ctx, r.state.Tiles, r.grid.Errors)
 	r.state.Tiles += tiles
-	return float64(tiles*r.survey.width*r.survey.height) * r.survey.cellCost, err
+	return float64(tiles*r.tiler.width*r.tiler.height) * r.tiler.cellCost, err
 }
 
-// descend also notes the search's leads: the grid's dips, and the end of the descent.
+// descend also finds the candidates of the search: the grid's local minima, and the end of the descent.
 func (r *Run) descend(ctx context.Context) (cost float64, err error) {
 	s := &r.search
-	leads := r.survey.dips(r.grid.Errors, s.effort.dips)
-	if s.effort.deepen {
-		for i, dip := range leads {
-			path, err := s.descend(ctx, dip)
+	candidates := r.tiler.localMinima(r.grid.Errors, s.settings.localMinima)
+	if s.settings.polish {
+		for i, minimum := range candidates {
+			path, err := s.descend(ctx, minimum)
 			if err != nil {
 				return 0, err
 			}
-			leads[i] = end(dip, path)
+			candidates[i] = end(minimum, path)
 		}
 	}
 	path, err := s.descend(ctx, r.start)
 	if err != nil {
 		return 0, err
 	}
-	leads = append(leads, end(r.start, path))
-	r.state.Descent, r.state.Leads = path, leads
-	return float64(s.effort.strides*(1+2*s.axes)) * r.survey.pointCost, nil
+	candidates = append(candidates, end(r.start, path))
+	r.state.Descent, r.state.Leads = path, candidates
+	return float64(s.settings.descentSteps*(1+2*s.axes)) * r.tiler.pointCost, nil
 }
 
 func (r *Run) breed(ctx context.Context) (cost float64, err error) {
@@ -138,20 +138,20 @@ func (r *Run) breed(ctx context.Context) (cost float64, err error) {
 	if p.Stalled() == 0 && p.Best.Fitness > 0 {
 		r.state.Search = append(r.state.Search, pointAt(p.Best.Genome, p.Best.Error))
 	}
-	return float64(len(p.Members)) * r.survey.pointCost, nil
+	return float64(len(p.Members)) * r.tiler.pointCost, nil
 }
 
 func (r *Run) done() bool {
-	return r.state.Population != nil && r.state.Population.Generation == r.search.effort.generations
+	return r.state.Population != nil && r.state.Population.Generation == r.search.settings.generations
 }
 
 func (r *Run) progress() job.Progress {
-	cells, _ := r.survey.covered(r.state.Tiles)
+	cells, _ := r.tiler.covered(r.state.Tiles)
 	row := len(r.grid.X)
 	if r.grid.Curve() {
 		row = 1
 	}
-	progress := job.Progress{Step: cells / row, Steps: len(r.grid.Errors)/row + r.search.effort.generations}
+	progress := job.Progress{Step: cells / row, Steps: len(r.grid.Errors)/row + r.search.settings.generations}
 	if p := r.state.Population; p != nil {
 		progress.Step += p.Generation
 		progress.BestError = job.Defined(p.Best.Error)
@@ -162,7 +162,7 @@ func (r *Run) progress() job.Progress {
 // Checkpoint implements [job.Run]. It takes eight bytes for each cell so far.
 func (r *Run) Checkpoint() ([]byte, error) {
 	header, err := stored.Encode(version, &r.state)
-	_, cells := r.survey.covered(r.state.Tiles)
+	_, cells := r.tiler.covered(r.state.Tiles)
 	return pack(header, r.grid.Errors[:cells]), err
 }
 
@@ -170,10 +170,10 @@ func (r *Run) Checkpoint() ([]byte, error) {
 func (r *Run) Restore(checkpoint []byte) error {
 	header, cells := unpack(checkpoint)
 	var s state
-	if stored.Decode(header, version, &s) != nil || s.Tiles > r.survey.tiles() {
+	if stored.Decode(header, version, &s) != nil || s.Tiles > r.tiler.tiles() {
 		return errDamaged
 	}
-	if _, covered := r.survey.covered(s.Tiles); covered != len(cells) {
+	if _, covered := r.tiler.covered(s.Tiles); covered != len(cells) {
 		return errDamaged
 	}
 	r.state = s
@@ -215,7 +215,7 @@ func (r *Run) Outcome(ctx context.Context) (outcome *job.Outcome, err error) {
 	if r.done() {
 		outcome.Summary.StoppedBy = job.Completed
 	}
-	if cells, _ := r.survey.covered(r.state.Tiles); cells < len(r.grid.Errors) {
+	if cells, _ := r.tiler.covered(r.state.Tiles); cells < len(r.grid.Errors) {
 		outcome.Warnings = append(outcome.Warnings,
 			fmt.Sprintf("the job ended after %d of %d points; the others are null, and no minimum was sought", cells, len(r.grid.Errors)))
 	} else if r.done() && len(r.state.Search) == 0 {

@@ -222,7 +222,7 @@ func BenchmarkRun(b *testing.B) {
 		rows          int
 	}{
 		{"paired", weights, stack(rng, nn.Tanh, nn.Linear, 8, 16, 1), 16384},
-		{"tangled", weights, stack(rng, nn.Tanh, nn.Sigmoid, 8, 16, 1), 16384},
+		{"coupled", weights, stack(rng, nn.Tanh, nn.Sigmoid, 8, 16, 1), 16384},
 		{"random", `{}`, stack(rng, nn.Tanh, nn.Linear, 8, 16, 1), 4096},
 		{"deep", `{}`, stack(rng, nn.ReLU, nn.Softmax, 64, 64, 32, 10), 1024},
 	} {

@@ -26,41 +26,41 @@ func (b box) move(from place, dx, dy float64) place {
 	return place{min(max(from[0]+dx, b.low[0]), b.high[0]), min(max(from[1]+dy, b.low[1]), b.high[1])}
 }
 
-// A probe returns the error at each of some places, or NaN where it is undefined.
-type probe func(ctx context.Context, places []place) ([]float64, error)
+// An objective returns the error at each of some places, or NaN where it is undefined.
+type objective func(ctx context.Context, places []place) ([]float64, error)
 
-// An effort says how hard a search looks.
-type effort struct {
-	members     int // for each axis
-	generations int
-	finest      float64 // the smallest mutation, as a share of the range
-	strides     int     // the most that a descent tries
-	dips        int     // how many of the grid's dips are leads
-	deepen      bool    // whether gradient descent first follows each dip down
+// searchSettings say how long a search is.
+type searchSettings struct {
+	members      int // for each axis
+	generations  int
+	finest       float64 // the smallest mutation, as a share of the range
+	descentSteps int     // the most that a descent tries
+	localMinima  int     // how many of the grid's local minima join the population
+	polish       bool    // whether gradient descent first starts from each of those
 }
 
 var (
-	// thorough suits a formula, which is cheap, has sixteen digits and may be rugged.
-	thorough = effort{members: 20, generations: 100, finest: 1e-8, strides: 80, dips: 8, deepen: true}
-	// frugal suits a network on many rows. Its two hundred points reach the digits that float32 has.
-	frugal = effort{members: 6, generations: 16, finest: 1e-3, strides: 24, dips: 2}
+	// formulaSearch suits a formula, which is cheap, has sixteen digits and may be rugged.
+	formulaSearch = searchSettings{members: 20, generations: 100, finest: 1e-8, descentSteps: 80, localMinima: 8, polish: true}
+	// networkSearch suits a network on many rows. Its two hundred points reach the digits that float32 has.
+	networkSearch = searchSettings{members: 6, generations: 16, finest: 1e-3, descentSteps: 24, localMinima: 2}
 )
 
 // A search looks for the lowest error, by breeding places or by gradient descent.
 type search struct {
-	box    box
-	axes   int
-	effort effort
-	probe  probe
-	seed   uint64
+	box      box
+	axes     int
+	settings searchSettings
+	evaluate objective
+	seed     uint64
 }
 
 // next returns the generation after p, or the first if p is nil. The search
-// starts from random places. A quarter of the way through, leads join it: low
-// places known by other means, so that it never ends above any of them.
-func (s *search) next(ctx context.Context, p *evolve.Population[place], leads []place) (*evolve.Population[place], error) {
+// starts from random places. A quarter of the way through, candidates join the population:
+// low places found by other means, so that it never ends above any of them.
+func (s *search) next(ctx context.Context, p *evolve.Population[place], candidates []place) (*evolve.Population[place], error) {
 	cycle := evolve.Cycle[place]{
-		Seed: s.seed, Size: s.axes * s.effort.members, Elite: 2, CrossoverRate: 0.5, MutationRate: 0.5,
+		Seed: s.seed, Size: s.axes * s.settings.members, Elite: 2, CrossoverRate: 0.5, MutationRate: 0.5,
 		Create: func(rng *rand.Rand, _ int) place {
 			return s.box.move(s.box.low, rng.Float64()*s.box.size(0), rng.Float64()*s.box.size(1))
 		},
@@ -69,10 +69,10 @@ func (s *search) next(ctx context.Context, p *evolve.Population[place], leads []
 			for k, i := range fresh {
 				places[k] = members[i].Genome
 			}
-			if generation == s.effort.generations/4 {
-				copy(places, leads)
+			if generation == s.settings.generations/4 {
+				copy(places, candidates)
 			}
-			errs, err := s.probe(ctx, places)
+			errs, err := s.evaluate(ctx, places)
 			for k := range errs {
 				members[fresh[k]].Genome, members[fresh[k]].Error = places[k], errs[k]
 			}
@@ -103,7 +103,7 @@ func (s *search) cross(rng *rand.Rand, a, b place) (place, place) {
 // mutate takes a step whose order of magnitude is random too, so that the same
 // operator leaves a basin and polishes the last digit.
 func (s *search) mutate(rng *rand.Rand, p place) place {
-	scale := math.Pow(s.effort.finest, rng.Float64()) / 4
+	scale := math.Pow(s.settings.finest, rng.Float64()) / 4
 	return s.box.move(p, scale*s.box.size(0)*rng.NormFloat64(), scale*s.box.size(1)*rng.NormFloat64())
 }
 

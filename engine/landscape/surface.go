@@ -17,23 +17,23 @@ type surface interface {
 	points(ctx context.Context, part int, places []place, sums []float64) error
 }
 
-// A surfaceSize is what a survey plans by. Its costs are rough nanoseconds,
-// reckoned and never measured, so that the plan is the same everywhere.
+// A surfaceSize is what a tiler plans by. Its costs are rough nanoseconds,
+// estimated and never measured, so that the plan is the same everywhere.
 type surfaceSize struct {
 	parts     int
 	cellCost  float64 // of one point of a grid
 	pointCost float64 // of one point by itself
 	widest    int     // the most values of x that a tile of a surface should have
-	effort    effort
+	settings  searchSettings
 }
 
 // A formulaSurface is the surface of a typed expression or a closed form. Its
-// pieces of work are short, so it leaves yielding to the survey.
+// pieces of work are short, so it leaves yielding to the tiler.
 type formulaSurface struct{ program *formula.Program }
 
 func (s formulaSurface) size() surfaceSize {
 	cost := 1 + s.program.Cost()
-	return surfaceSize{parts: 1, cellCost: cost, pointCost: 2 * cost, widest: maxSide, effort: thorough}
+	return surfaceSize{parts: 1, cellCost: cost, pointCost: 2 * cost, widest: maxSide, settings: formulaSearch}
 }
 
 func (s formulaSurface) grid(_ context.Context, _ int, xs, ys, sums []float64) error {
@@ -55,7 +55,7 @@ type networkSurface struct {
 }
 
 func (s networkSurface) size() surfaceSize {
-	return surfaceSize{parts: s.Parts(), cellCost: s.CellCost(), pointCost: s.PointCost(), widest: s.Widest(), effort: frugal}
+	return surfaceSize{parts: s.Parts(), cellCost: s.CellCost(), pointCost: s.PointCost(), widest: s.Widest(), settings: networkSearch}
 }
 
 func (s networkSurface) grid(ctx context.Context, part int, xs, ys, sums []float64) error {

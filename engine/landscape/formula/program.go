@@ -103,7 +103,7 @@ func (c *compiler) emit(op string, value float64, args ...int) int {
 	return index
 }
 
-// Cost reckons the nanoseconds that one point takes.
+// Cost estimates the nanoseconds that one point takes.
 func (p *Program) Cost() float64 { return p.cost }
 
 // At returns the value at one point. Where it is undefined, it is NaN or infinite.

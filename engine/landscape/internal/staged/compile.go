@@ -147,6 +147,6 @@ func (p *program) score(g group) {
 	if g.pair != nil {
 		p.pairs = append(p.pairs, pair{g.pair.x, g.pair.y, targets})
 	} else if g.stage() == onXY {
-		p.tangled = true
+		p.coupled = true
 	}
 }

@@ -6,24 +6,24 @@ import (
 	"github.com/netbreed/netbreed/engine/kernel"
 )
 
-// A tangledGrid keeps the x stage's frame for every x, runs the y stage once a
+// A coupledGrid keeps the x stage's frame for every x, runs the y stage once a
 // row, and the last stage at every point.
-type tangledGrid struct {
+type coupledGrid struct {
 	*worker
 	xs, ys  []float64
 	xFrames []kernel.Matrix
 	xErrors []float64
 }
 
-func newTangledGrid(w *worker, xs, ys []float64) *tangledGrid {
-	g := &tangledGrid{w, xs, ys, make([]kernel.Matrix, len(xs)), make([]float64, len(xs))}
+func newCoupledGrid(w *worker, xs, ys []float64) *coupledGrid {
+	g := &coupledGrid{w, xs, ys, make([]kernel.Matrix, len(xs)), make([]float64, len(xs))}
 	for i := range xs {
 		g.xFrames[i] = w.matrix(&w.arena, w.units[onX])
 	}
 	return g
 }
 
-func (g *tangledGrid) add(ctx context.Context, base float64, sums []float64) error {
+func (g *coupledGrid) add(ctx context.Context, base float64, sums []float64) error {
 	for j, y := range g.ys {
 		yError := base + g.at(onY, y)
 		for i, x := range g.xs {

@@ -67,7 +67,7 @@ type program struct {
 	inputs, targets block
 	largestTable    int
 	pairs           []pair
-	tangled         bool // some output depends on both axes, and is not a pair
+	coupled         bool // some output depends on both axes, and is not a pair
 }
 
 func (p *program) allocate(frame, units int) block {
@@ -114,7 +114,7 @@ func (o *op) absorb(next op) bool {
 	return true
 }
 
-// cost reckons the nanoseconds that a stage takes on a chunk of so many columns.
+// cost estimates the nanoseconds that a stage takes on a chunk of so many columns.
 func (p *program) cost(s stage, columns int) float64 {
 	const call, multiplyAdd, unit = 25, 0.025, 0.15
 	var cost float64

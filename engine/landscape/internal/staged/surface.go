@@ -75,22 +75,22 @@ func (s *Surface) firstChunk(part int) int {
 func (s *Surface) Widest() int {
 	const fewest = 16
 	units := s.units[onX]
-	if !s.tangled {
+	if !s.coupled {
 		units = s.pairedUnits()
 	}
 	return max(farCache/(4*s.columns*max(units, 1)), fewest)
 }
 
-// PointCost reckons the nanoseconds of one lone point, over all parts.
+// PointCost estimates the nanoseconds of one lone point, over all parts.
 func (s *Surface) PointCost() float64 {
 	return float64(s.chunks) * (s.costs[onX] + s.costs[onY] + s.costs[onXY])
 }
 
-// CellCost reckons the nanoseconds of one point of a grid, over all parts.
+// CellCost estimates the nanoseconds of one point of a grid, over all parts.
 func (s *Surface) CellCost() float64 {
 	const side, multiplyAdd, cell = 64, 0.025, 2
 	own := s.costs[onXY]
-	if !s.tangled {
+	if !s.coupled {
 		own = cell + multiplyAdd*float64(s.columns*s.pairedUnits())
 	}
 	return float64(s.chunks) * (own + (s.costs[onX]+s.costs[onY])/side)
@@ -124,8 +124,8 @@ func (s *Surface) Grid(ctx context.Context, part int, xs, ys, sums []float64) er
 	return s.eachChunk(ctx, part, sums, func(w *worker, base float64) error {
 		switch {
 		case grid != nil:
-		case s.tangled:
-			grid = newTangledGrid(w, xs, ys)
+		case s.coupled:
+			grid = newCoupledGrid(w, xs, ys)
 		default:
 			grid = newPairedGrid(w, xs, ys)
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/netbreed/netbreed/engine/nn"
 )
 
-// yieldCost is how much work, in reckoned nanoseconds, goes between yields.
+// yieldCost is how much work, in estimated nanoseconds, goes between yields.
 const yieldCost = 100e3
 
 // A worker runs a surface's program on one chunk at a time.

@@ -16,24 +16,24 @@ import (
 	"github.com/netbreed/netbreed/engine/random"
 )
 
-// lossRows returns the most rows on which the loss is measured: fewer for a huge network.
-func lossRows(m *model.Model) int {
+// measuredRows returns the most rows on which the loss is measured: fewer for a huge network.
+func measuredRows(m *model.Model) int {
 	const rows, values, multiplications = 2000, 1 << 22, 1 << 32
 	return max(min(rows, values/(m.RawInputs()+m.Network.Outputs()), multiplications/m.Network.Size()), 1)
 }
 
-// roundingLoss says how far m's answers move when its weights are rounded to int8.
-func roundingLoss(m *model.Model, sample *dataset.Table) ([]string, error) {
+// quantisationError says how far m's answers move when its weights are rounded to int8.
+func quantisationError(m *model.Model, sample *dataset.Table) ([]string, error) {
 	if sample != nil {
 		sample, _ = sample.Summarise(m.Inputs) // or nil, if it lacks the columns
 	}
 	m = withoutWindow(m)
 	ctx, machine, coarse := context.Background(), compute.New(kernel.Best(), 1), rounded(m)
-	predict := func(p *model.Predictor) (*model.Prediction, error) { return p.PredictRaw(ctx, madeUpRows(m)) }
+	predict := func(p *model.Predictor) (*model.Prediction, error) { return p.PredictRaw(ctx, syntheticRows(m)) }
 	rows := "made-up rows, spread like the inputs"
 	hasRows := m.Tabular() && sample != nil && sample.Rows > 0 && dataset.NewEncoder(m.Inputs).Bind(sample) == nil
 	if hasRows {
-		sample, rows = thinned(sample, lossRows(m)), "rows of the table"
+		sample, rows = subsample(sample, measuredRows(m)), "rows of the table"
 		predict = func(p *model.Predictor) (*model.Prediction, error) { return p.Predict(ctx, sample) }
 	}
 	before, errBefore := predict(model.NewPredictor(machine.Kernels, m))
@@ -102,31 +102,31 @@ func compare(m *model.Model, before, after *model.Prediction) []string {
 	return append(lines, fmt.Sprintf("\tthe class changes in %s (%.2f%%)", count(changed, "row"), 100*float64(changed)/float64(before.Rows)))
 }
 
-// thinned returns at most so many rows of t, evenly spaced.
-func thinned(t *dataset.Table, rows int) *dataset.Table {
+// subsample returns at most so many rows of t, evenly spaced.
+func subsample(t *dataset.Table, rows int) *dataset.Table {
 	if t.Rows <= rows {
 		return t
 	}
-	thin := &dataset.Table{Columns: slices.Clone(t.Columns), Rows: rows}
+	sampled := &dataset.Table{Columns: slices.Clone(t.Columns), Rows: rows}
 	for j, column := range t.Columns {
 		values := make([]float32, min(len(column.Values), rows))
 		for i := range values {
 			values[i] = column.Values[i*t.Rows/rows]
 		}
-		thin.Columns[j].Values = values
+		sampled.Columns[j].Values = values
 	}
-	return thin
+	return sampled
 }
 
-// madeUpRows returns raw rows that lie where m's encoding expects them; patterns lie within ±1.
-func madeUpRows(m *model.Model) [][]float32 {
+// syntheticRows returns raw rows that lie where m's encoding expects them; patterns lie within ±1.
+func syntheticRows(m *model.Model) [][]float32 {
 	rng, width := random.New(0), m.RawInputs()
-	rows := make([][]float32, lossRows(m))
+	rows := make([][]float32, measuredRows(m))
 	for i := range rows {
 		rows[i] = make([]float32, width)
 		for j := range rows[i] {
 			if m.Tabular() {
-				rows[i][j] = madeUpCell(rng, m.Inputs[j])
+				rows[i][j] = syntheticCell(rng, m.Inputs[j])
 			} else {
 				rows[i][j] = 2*rng.Float32() - 1
 			}
@@ -135,7 +135,7 @@ func madeUpRows(m *model.Model) [][]float32 {
 	return rows
 }
 
-func madeUpCell(rng *rand.Rand, in dataset.Input) float32 {
+func syntheticCell(rng *rand.Rand, in dataset.Input) float32 {
 	switch f := in.Features[0]; {
 	case len(in.Categories) > 0:
 		return float32(rng.IntN(len(in.Categories)))

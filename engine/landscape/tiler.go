@@ -24,9 +24,9 @@ const (
 	cheapPoint = 2000
 )
 
-// A survey shares the work on a surface out among a machine's slots. How it
+// A tiler cuts the work on a surface into tiles, for a machine's slots. How it
 // cuts the work, and the order in which it adds, depend on the surface alone.
-type survey struct {
+type tiler struct {
 	machine *compute.Machine
 	surface surface
 	surfaceSize
@@ -35,22 +35,22 @@ type survey struct {
 	sums          [wavePieces][]float64
 }
 
-func newSurvey(m *compute.Machine, s surface, xs, ys []float64) *survey {
-	v := &survey{machine: m, surface: s, surfaceSize: s.size(), xs: xs, ys: ys}
+func newTiler(m *compute.Machine, s surface, xs, ys []float64) *tiler {
+	tl := &tiler{machine: m, surface: s, surfaceSize: s.size(), xs: xs, ys: ys}
 	if len(ys) == 0 {
-		v.ys = []float64{0}
+		tl.ys = []float64{0}
 	}
 	for side := maxSide; side >= minSide; side /= 2 {
-		v.width, v.height = even(len(xs), min(side, v.widest)), even(len(v.ys), side)
+		tl.width, tl.height = even(len(xs), min(side, tl.widest)), even(len(tl.ys), side)
 		if len(ys) == 0 {
-			v.width = even(len(xs), side*side/32)
+			tl.width = even(len(xs), side*side/32)
 		}
-		cheap := float64(v.width*v.height)*v.cellCost <= pieceCost*float64(v.parts)
-		if cheap && v.tiles()*v.parts >= fewestPieces {
+		cheap := float64(tl.width*tl.height)*tl.cellCost <= pieceCost*float64(tl.parts)
+		if cheap && tl.tiles()*tl.parts >= fewestPieces {
 			break
 		}
 	}
-	return v
+	return tl
 }
 
 func ceilDiv(n, size int) int { return (n + size - 1) / size }
@@ -58,40 +58,40 @@ func ceilDiv(n, size int) int { return (n + size - 1) / size }
 // even returns the size of the fewest equal pieces of n that are no larger than most.
 func even(n, most int) int { return ceilDiv(n, ceilDiv(n, most)) }
 
-func (v *survey) across() int { return ceilDiv(len(v.xs), v.width) }
+func (tl *tiler) across() int { return ceilDiv(len(tl.xs), tl.width) }
 
 // tiles returns how many tiles cover the grid. They are numbered row by row.
-func (v *survey) tiles() int { return v.across() * ceilDiv(len(v.ys), v.height) }
+func (tl *tiler) tiles() int { return tl.across() * ceilDiv(len(tl.ys), tl.height) }
 
 // tile returns the indexes of a tile's first x and y, and its values.
-func (v *survey) tile(t int) (i, j int, xs, ys []float64) {
-	i, j = t%v.across()*v.width, t/v.across()*v.height
-	return i, j, v.xs[i:min(i+v.width, len(v.xs))], v.ys[j:min(j+v.height, len(v.ys))]
+func (tl *tiler) tile(t int) (i, j int, xs, ys []float64) {
+	i, j = t%tl.across()*tl.width, t/tl.across()*tl.height
+	return i, j, tl.xs[i:min(i+tl.width, len(tl.xs))], tl.ys[j:min(j+tl.height, len(tl.ys))]
 }
 
 // covered returns how many cells the first n tiles have, and the index after the last of them.
-func (v *survey) covered(n int) (cells, end int) {
+func (tl *tiler) covered(n int) (cells, end int) {
 	if n == 0 {
 		return 0, 0
 	}
-	i, j, xs, ys := v.tile(n - 1)
-	return j*len(v.xs) + len(ys)*(i+len(xs)), (j+len(ys)-1)*len(v.xs) + i + len(xs)
+	i, j, xs, ys := tl.tile(n - 1)
+	return j*len(tl.xs) + len(ys)*(i+len(xs)), (j+len(ys)-1)*len(tl.xs) + i + len(xs)
 }
 
 // wave fills in the cells of some tiles, starting at first, and returns how
 // many. It changes nothing unless it succeeds.
-func (v *survey) wave(ctx context.Context, first int, cells []float64) (int, error) {
-	tiles := min(wavePieces/v.parts, v.tiles()-first)
+func (tl *tiler) wave(ctx context.Context, first int, cells []float64) (int, error) {
+	tiles := min(wavePieces/tl.parts, tl.tiles()-first)
 	done := make([]atomic.Int64, tiles) // whoever does a tile's last part adds them up
-	err := v.machine.For(ctx, tiles*v.parts, func(ctx context.Context, piece int) error {
-		if v.sums[piece] == nil {
-			v.sums[piece] = make([]float64, v.width*v.height)
+	err := tl.machine.For(ctx, tiles*tl.parts, func(ctx context.Context, piece int) error {
+		if tl.sums[piece] == nil {
+			tl.sums[piece] = make([]float64, tl.width*tl.height)
 		}
-		t := piece / v.parts
-		_, _, xs, ys := v.tile(first + t)
-		err := v.surface.grid(ctx, piece%v.parts, xs, ys, v.sums[piece][:len(xs)*len(ys)])
-		if done[t].Add(1) == int64(v.parts) {
-			total(v.sums[t*v.parts:][:v.parts])
+		t := piece / tl.parts
+		_, _, xs, ys := tl.tile(first + t)
+		err := tl.surface.grid(ctx, piece%tl.parts, xs, ys, tl.sums[piece][:len(xs)*len(ys)])
+		if done[t].Add(1) == int64(tl.parts) {
+			total(tl.sums[t*tl.parts:][:tl.parts])
 		}
 		return err
 	})
@@ -99,29 +99,29 @@ func (v *survey) wave(ctx context.Context, first int, cells []float64) (int, err
 		return 0, err
 	}
 	for t := range tiles {
-		i, j, xs, ys := v.tile(first + t)
-		sums := v.sums[t*v.parts]
+		i, j, xs, ys := tl.tile(first + t)
+		sums := tl.sums[t*tl.parts]
 		for row := range ys {
-			copy(cells[(j+row)*len(v.xs)+i:], sums[row*len(xs):][:len(xs)])
+			copy(cells[(j+row)*len(tl.xs)+i:], sums[row*len(xs):][:len(xs)])
 		}
 	}
 	return tiles, nil
 }
 
-// probe is the survey's [probe].
-func (v *survey) probe(ctx context.Context, places []place) ([]float64, error) {
-	sums := make([][]float64, v.parts)
+// evaluate is an [objective].
+func (tl *tiler) evaluate(ctx context.Context, places []place) ([]float64, error) {
+	sums := make([][]float64, tl.parts)
 	for part := range sums {
 		sums[part] = make([]float64, len(places))
 	}
 	group := len(places)
-	if v.pointCost > cheapPoint {
-		group = ceilDiv(len(places), ceilDiv(fewestPieces, v.parts))
+	if tl.pointCost > cheapPoint {
+		group = ceilDiv(len(places), ceilDiv(fewestPieces, tl.parts))
 	}
-	err := v.machine.For(ctx, ceilDiv(len(places), group)*v.parts, func(ctx context.Context, piece int) error {
-		part, from := piece%v.parts, piece/v.parts*group
+	err := tl.machine.For(ctx, ceilDiv(len(places), group)*tl.parts, func(ctx context.Context, piece int) error {
+		part, from := piece%tl.parts, piece/tl.parts*group
 		to := min(from+group, len(places))
-		return v.surface.points(ctx, part, places[from:to], sums[part][from:to])
+		return tl.surface.points(ctx, part, places[from:to], sums[part][from:to])
 	})
 	if err != nil {
 		return nil, err
@@ -129,17 +129,17 @@ func (v *survey) probe(ctx context.Context, places []place) ([]float64, error) {
 	return total(sums), nil
 }
 
-// dips returns the places of the n lowest cells that have no lower neighbour, lowest first.
-func (v *survey) dips(cells []float64, n int) []place {
+// localMinima returns the places of the n lowest cells that have no lower neighbour, lowest first.
+func (tl *tiler) localMinima(cells []float64, n int) []place {
 	var lowest []int
-	width := len(v.xs)
+	width := len(tl.xs)
 	for k, e := range cells {
 		if math.IsNaN(e) || len(lowest) == n && e >= cells[lowest[n-1]] {
 			continue
 		}
 		i, j := k%width, k/width
 		lowerBeside := i > 0 && cells[k-1] < e || i < width-1 && cells[k+1] < e
-		lowerAcross := j > 0 && cells[k-width] < e || j < len(v.ys)-1 && cells[k+width] < e
+		lowerAcross := j > 0 && cells[k-width] < e || j < len(tl.ys)-1 && cells[k+width] < e
 		if lowerBeside || lowerAcross {
 			continue
 		}
@@ -148,7 +148,7 @@ func (v *survey) dips(cells []float64, n int) []place {
 	}
 	places := make([]place, len(lowest))
 	for r, k := range lowest {
-		places[r] = place{v.xs[k%width], v.ys[k/width]}
+		places[r] = place{tl.xs[k%width], tl.ys[k/width]}
 	}
 	return places
 }
