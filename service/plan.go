@@ -50,7 +50,7 @@ func (s *Service) plan(ctx context.Context, spec Spec, most capacity) (*plan, er
 	if err := p.Spec.resolve(); err != nil {
 		return nil, err
 	}
-	var start *problem.Start
+	var start *problem.WarmStart
 	var trainedBy Spec
 	bredBy, err := s.specOf(ctx, orZero(orZero(spec.Evolution).From))
 	if err != nil {

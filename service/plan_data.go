@@ -17,7 +17,7 @@ import (
 const MaxShownValues = 2048
 
 // planData resolves the data section into p's problem. Start is nil without network.from.
-func (s *Service) planData(ctx context.Context, p *plan, start *problem.Start) error {
+func (s *Service) planData(ctx context.Context, p *plan, start *problem.WarmStart) error {
 	data := *p.Spec.Data
 	p.Spec.Data = &data
 	patterns, ok, err := s.patterns(ctx, &data)

@@ -11,13 +11,13 @@ import (
 
 // warmStart returns a network to fine-tune, and the spec of the job that trained it, which is
 // empty if unknown. The datasets and networks that it took to rebuild that job's split are added to lineage.
-func (s *Service) warmStart(ctx context.Context, id string, lineage *store.Lineage) (*problem.Start, Spec, error) {
+func (s *Service) warmStart(ctx context.Context, id string, lineage *store.Lineage) (*problem.WarmStart, Spec, error) {
 	var before Spec
 	network, err := s.network(ctx, id)
 	if err != nil {
 		return nil, before, err
 	}
-	start := &problem.Start{Model: network.model}
+	start := &problem.WarmStart{Model: network.model}
 	if len(network.record.Spec) == 0 { // it was imported, or takes patterns
 		before, err = s.specOf(ctx, network.record.JobID)
 		return start, before, err
@@ -44,7 +44,7 @@ func (s *Service) problemOf(ctx context.Context, spec Spec) (*problem.Problem, e
 }
 
 // rebuildProblem returns the problem of a resolved spec and any warm start, and adds what they depend on to lineage.
-func (s *Service) rebuildProblem(ctx context.Context, spec Spec, lineage *store.Lineage) (_ *problem.Problem, start *problem.Start, err error) {
+func (s *Service) rebuildProblem(ctx context.Context, spec Spec, lineage *store.Lineage) (_ *problem.Problem, start *problem.WarmStart, err error) {
 	p := &plan{Spec: spec}
 	if from := orZero(spec.Network).From; from != nil {
 		if start, _, err = s.warmStart(ctx, *from, lineage); err != nil {

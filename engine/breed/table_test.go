@@ -249,7 +249,7 @@ func TestGoingOnIsNotFlatteredByRowsThatTheNetworkHasLearnt(t *testing.T) {
 		return &problem.Options{Target: problem.Names{"y"}, Validation: &validation, Test: new(0.4)}
 	}
 	// This network has learnt its rows' noise by heart.
-	start := &problem.Start{Problem: must(problem.FromTable(data, options(0), 1))}
+	start := &problem.WarmStart{Problem: must(problem.FromTable(data, options(0), 1))}
 	overfit := fit.Config{}
 	must(0, json.Unmarshal([]byte(`{"network":{"hidden":[64,64],"activation":"relu"},
 		"training":{"epochs":1500,"learning_rate":0.02,"weight_decay":0,"dropout":0,"input_l1":0,"input_noise":0,"encoding":"standard"}}`), &overfit))

@@ -8,19 +8,19 @@ import (
 	"github.com/netbreed/netbreed/engine/nn"
 )
 
-// byChance reports whether the network leads the baseline by less than two
+// withinChance reports whether the network leads the baseline by less than two
 // standard errors, and does not rank two classes either. The sample shows how
 // much that lead varies from row to row.
-func (e *Evidence) byChance(predictor *nn.Predictor) bool {
-	const rout = 10 // a lead of so many times needs no statistics, which a few rows would fail
-	if e.Part == Training || rout*e.Score.Error < e.Baseline.Error || e.ranks() {
+func (e *Evidence) withinChance(predictor *nn.Predictor) bool {
+	const clearLead = 10 // a ratio of errors that counts as significant even on too few rows for the test
+	if e.Part == Training || clearLead*e.Score.Error < e.Baseline.Error || e.ranks() {
 		return false
 	}
 	outputs := make([]float32, len(e.Sample.Y))
 	predictor.Predict(e.Sample.X, outputs, nil)
 	var sum, squares float64
 	for i := range e.Sample.Len() {
-		lead := model.SquaredError(e.Guess, e.Sample.Target(i)) - model.SquaredError(outputs[i*len(e.Guess):], e.Sample.Target(i))
+		lead := model.SquaredError(e.Constant, e.Sample.Target(i)) - model.SquaredError(outputs[i*len(e.Constant):], e.Sample.Target(i))
 		sum, squares = sum+lead, squares+lead*lead
 	}
 	n := float64(e.Sample.Len())

@@ -1,5 +1,5 @@
 // Package diagnose says how far a trained network and its score can be trusted:
-// which columns it relies on, whether one leaks the target, and a verdict in plain words.
+// permutation importance, target leakage, significance against the baseline, and a verdict in plain words.
 package diagnose
 
 import (
@@ -27,8 +27,8 @@ type Evidence struct {
 	Model *model.Model
 
 	Part            Part
-	Score, Baseline *model.Score     // on those rows: the network's, and that of Guess
-	Guess           []float32        // the best outputs that ignore the inputs
+	Score, Baseline *model.Score     // on those rows: the network's, and that of Constant
+	Constant        []float32        // the best outputs that ignore the inputs
 	Sample          dataset.Patterns // of those rows
 	Distinct        float64          // the share of them that are no copy of another
 
@@ -44,13 +44,13 @@ type Report struct {
 	Warnings   []string
 }
 
-// Examine weighs the evidence.
+// Examine runs every check.
 func (e *Evidence) Examine(ctx context.Context, k *kernel.Set) (r Report, err error) {
 	predictor := nn.NewPredictor(k, e.Model.Network)
 	if r.Importance, err = permutationImportance(ctx, predictor, e.Model, e.Sample); err != nil {
 		return r, err
 	}
-	chance := e.byChance(predictor)
+	chance := e.withinChance(predictor)
 	r.Verdict = e.verdict(chance)
 	r.Warnings = slices.DeleteFunc([]string{e.chanceWarning(chance), e.missedWarning(), e.leakWarning(r.Importance)}, func(w string) bool { return w == "" })
 	return r, nil

@@ -13,8 +13,8 @@ import (
 	"github.com/netbreed/netbreed/engine/random"
 )
 
-// Importance is measured within a fixed amount of work. Rows give way first,
-// and then the columns with the least weight.
+// Importance is measured within a fixed amount of work, by using fewer rows,
+// and then by skipping the columns with the least weight.
 const (
 	importanceWork    = 6e8 // multiplications
 	importanceRows    = 64  // at the least
@@ -38,7 +38,7 @@ type span struct {
 
 // permutationImportance is that of Breiman, "Random Forests" (2001), over the columns of m.
 func permutationImportance(ctx context.Context, predictor *nn.Predictor, m *model.Model, sample dataset.Patterns) ([]Importance, error) {
-	order := random.New(0).Perm(sample.Len()) // so that any first few rows are fair
+	order := random.New(0).Perm(sample.Len()) // so that any prefix is a random sample
 	outputs := make([]float32, len(sample.Y))
 	var rowWork int
 	for layer := range m.Network.Layers() {
@@ -57,8 +57,8 @@ func permutationImportance(ctx context.Context, predictor *nn.Predictor, m *mode
 		predictor.Predict(x, outputs[:len(y)], nil)
 		return model.SquaredError(outputs, y) / float64(rows)
 	}
-	// borrow gives each row the column's cell from the row that is offset further on.
-	borrow := func(s span, offset int) {
+	// permute gives each row the column's cell from the row that is offset further on.
+	permute := func(s span, offset int) {
 		for i := range rows {
 			copy(x[i*sample.Inputs+s.start:], sample.Input(order[(i+offset)%len(order)])[s.start:s.end])
 		}
@@ -69,9 +69,9 @@ func permutationImportance(ctx context.Context, predictor *nn.Predictor, m *mode
 		if err := compute.Yield(ctx); err != nil {
 			return nil, err
 		}
-		borrow(s, 1)
+		permute(s, 1)
 		increase := meanError() - intact
-		borrow(s, 0)
+		permute(s, 0)
 		if math.IsNaN(increase) || math.IsInf(increase, 0) {
 			return nil, model.ErrOverflow
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/netbreed/netbreed/engine/random"
 )
 
-// What it takes to call a column a leak. A share is of the squared error of guessing.
+// The thresholds of target leakage. A share is of the baseline's squared error.
 const (
 	leakSuspects = 5 // the most important columns
 	leakRows     = 30
@@ -22,7 +22,7 @@ const (
 	pairGain     = 10   // times less than the better of the two leaves alone
 )
 
-// leakWarning names a column, or a pair, that all but settles the target.
+// leakWarning names a column, or a pair, that predicts the target almost perfectly.
 func (e *Evidence) leakWarning(importance []Importance) string {
 	if len(e.Columns) < 2 || len(e.Learnt) < leakRows {
 		return ""
@@ -34,16 +34,16 @@ func (e *Evidence) leakWarning(importance []Importance) string {
 		}
 	}
 	for target := range e.Model.Outputs {
-		// Pairs come first, since the larger part of a sum may all but settle it alone.
+		// Pairs come first, since the larger part of a sum may pass the test for one column.
 		for i, a := range suspects {
 			for _, b := range suspects[:i] {
-				if len(e.Columns) > 2 && e.Model.Numeric() && e.settleTogether(a, b, target) {
+				if len(e.Columns) > 2 && e.Model.Numeric() && e.predictTogether(a, b, target) {
 					return fmt.Sprintf("columns %q and %q together give the target away; if they are not known before the target is, add them to data.ignore", b.Name, a.Name)
 				}
 			}
 		}
 		for _, c := range suspects {
-			if e.settles(c, target) {
+			if e.predictsAlone(c, target) {
 				return fmt.Sprintf("column %q alone gives the target away; if it is not known before the target is, add it to data.ignore", c.Name)
 			}
 		}
@@ -51,9 +51,9 @@ func (e *Evidence) leakWarning(importance []Importance) string {
 	return ""
 }
 
-// settles reports whether rows that are neighbours in c have far closer targets than rows that are neighbours by chance.
-func (e *Evidence) settles(c *dataset.Column, target int) bool {
-	width, size := len(e.Guess), max(len(e.Model.Classes()), 1)
+// predictsAlone is a nearest-neighbour test: whether rows that are adjacent in c have far closer targets than random pairs.
+func (e *Evidence) predictsAlone(c *dataset.Column, target int) bool {
+	width, size := len(e.Constant), max(len(e.Model.Classes()), 1)
 	distance := func(a, b int) float64 {
 		d := model.SquaredError(e.Targets[a*width+target:], e.Targets[b*width+target:][:size])
 		if e.Model.Numeric() {
@@ -86,15 +86,15 @@ func (e *Evidence) settles(c *dataset.Column, target int) bool {
 	return near/pairs < min(classShare*byChance, 2*classErrors)
 }
 
-// settleTogether reports whether the target is a weighted sum of a and b, or a product of their powers, and needs both.
-func (e *Evidence) settleTogether(a, b *dataset.Column, target int) bool {
+// predictTogether reports whether the target is a weighted sum of a and b, or a product of their powers, and needs both.
+func (e *Evidence) predictTogether(a, b *dataset.Column, target int) bool {
 	if a.Type == dataset.Category || b.Type == dataset.Category {
 		return false
 	}
 	for _, scale := range []func(float64) float64{func(v float64) float64 { return v }, math.Log} {
 		var points [][3]float64
 		for i, row := range e.Learnt {
-			y := e.Model.Outputs[target].Target(e.Targets[i*len(e.Guess)+target])
+			y := e.Model.Outputs[target].Target(e.Targets[i*len(e.Constant)+target])
 			p := [3]float64{scale(float64(a.Values[row]) + a.Offset), scale(float64(b.Values[row]) + b.Offset), scale(y)}
 			if math.Abs(p[0]+p[1]+p[2]) <= math.MaxFloat64 {
 				points = append(points, p)

@@ -7,7 +7,6 @@ import (
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/diagnose"
-	"github.com/netbreed/netbreed/engine/metric"
 	"github.com/netbreed/netbreed/engine/model"
 )
 
@@ -17,9 +16,9 @@ type Assessment struct {
 	Verdict string `json:"verdict,omitempty"`
 	// The score on the rows that the network learnt from.
 	Train *model.Score `json:"train,omitempty"`
-	// The score on the validation rows; from before the refit, if the network went on to learn from them.
+	// The score on the validation rows; from before the refit, if the network was then trained on them too.
 	Validation *model.Score `json:"validation,omitempty"`
-	// The score on the test rows, which steered nothing.
+	// The score on the test rows, which played no part in training or model selection.
 	Test *model.Score `json:"test,omitempty"`
 	// The score of always answering the mean or the commonest class: on the test
 	// rows, or without any on the validation rows, or else on the training rows.
@@ -57,22 +56,22 @@ func (p *Problem) assess(ctx context.Context, m *compute.Machine, mod *model.Mod
 	if a.Test, err = p.Score(ctx, m, mod, p.Test); err != nil {
 		return a, err
 	}
-	e, judged := diagnose.Evidence{Model: mod, Columns: p.recorded(), Part: diagnose.Test, Score: a.Test}, p.Test
+	e, scored := diagnose.Evidence{Model: mod, Columns: p.rawColumns(), Part: diagnose.Test, Score: a.Test}, p.Test
 	if e.Score == nil {
-		e.Part, e.Score, judged = diagnose.Validation, a.Validation, p.Validation
+		e.Part, e.Score, scored = diagnose.Validation, a.Validation, p.Validation
 	}
 	if e.Score == nil {
-		e.Part, e.Score, judged = diagnose.Training, a.Train, learnt
-	} else if len(judged) == 0 { // the score was cross-validated
-		judged = learnt
+		e.Part, e.Score, scored = diagnose.Training, a.Train, learnt
+	} else if len(scored) == 0 { // the score was cross-validated
+		scored = learnt
 	}
 	err = m.For(ctx, 1, func(ctx context.Context, _ int) error {
-		const judgedRows, learntRows = 1024, 2048
-		e.Guess = p.meanTarget(learnt)
-		if a.Baseline, err = p.scoreGuess(e.Guess, learnt, judged); err != nil {
+		const scoredRows, learntRows = 1024, 2048
+		e.Constant = p.meanTarget(learnt)
+		if a.Baseline, err = p.scoreBaseline(e.Constant, learnt, scored); err != nil {
 			return err
 		}
-		e.Baseline, e.Sample, e.Distinct = a.Baseline, p.Patterns(mod.Inputs, dataset.Sample(judged, judgedRows)), p.distinctShare(judged)
+		e.Baseline, e.Sample, e.Distinct = a.Baseline, p.Patterns(mod.Inputs, dataset.Sample(scored, scoredRows)), p.distinctShare(scored)
 		e.Learnt = dataset.Sample(learnt, learntRows)
 		e.Targets = p.targetsOf(e.Learnt).Targets
 		report, err := e.Examine(ctx, m.Kernels)
@@ -82,7 +81,7 @@ func (p *Problem) assess(ctx context.Context, m *compute.Machine, mod *model.Mod
 	return a, err
 }
 
-// distinctShare returns the share of rows that are no copy of another of them. Copies add no evidence.
+// distinctShare returns the share of rows that are no duplicate of another of them, which shrinks the effective sample size.
 func (p *Problem) distinctShare(rows []int32) float64 {
 	if p.copies == nil {
 		return 1
@@ -98,51 +97,9 @@ func (p *Problem) distinctShare(rows []int32) float64 {
 	return float64(distinct) / float64(len(rows))
 }
 
-// targetsOf returns the encoded targets of rows, with no predictions.
-func (p *Problem) targetsOf(rows []int32) metric.Sample {
-	s := metric.Sample{Width: p.OutputWidth(), Targets: make([]float32, len(rows)*p.OutputWidth()), Weights: p.targets.WeightsOf(rows)}
-	p.targets.Encode(rows, s.Targets)
-	return s
-}
-
-// guessed returns the targets of rows, with the same prediction for each.
-func (p *Problem) guessed(guess []float32, rows []int32) metric.Sample {
-	s := p.targetsOf(rows)
-	s.Predictions = slices.Repeat(guess, len(rows))
-	return s
-}
-
-const guessChunk = 256
-
-// meanTarget returns the best outputs that ignore the inputs: the mean, or each class's share.
-func (p *Problem) meanTarget(rows []int32) []float32 {
-	sums := make([]float64, p.OutputWidth())
-	var total float64
-	for some := range slices.Chunk(rows, guessChunk) {
-		s := p.targetsOf(some)
-		total += s.TotalWeight()
-		for i, y := range s.Targets {
-			sums[i%s.Width] += s.Weight(i/s.Width) * float64(y)
-		}
-	}
-	mean := make([]float32, len(sums))
-	for j, sum := range sums {
-		mean[j] = float32(sum / total)
-	}
-	return mean
-}
-
-// scoreGuess scores a constant on the judged rows. Smeared, one on a logarithmic scale is the plain mean.
-func (p *Problem) scoreGuess(guess []float32, learnt, judged []int32) (*model.Score, error) {
-	outputs := slices.Clone(p.Outputs)
-	if outputs[0].Threshold = 0; p.logarithmic() {
-		outputs = smeared(outputs, p.guessed(guess, learnt))
-	}
-	tally := model.NewTally(outputs, len(guess))
-	tally.Expect(len(judged))
-	for some := range slices.Chunk(judged, guessChunk) {
-		s := p.guessed(guess, some)
-		tally.AddWeighted(s.Predictions, s.Targets, s.Weights)
-	}
-	return tally.Score()
+// NoteLatest records that m, a finished network, was fine-tuned on every row
+// after a was made: the verdict says so, and m's ranges cover the latest rows.
+func (p *Problem) NoteLatest(a *Assessment, m *model.Model) {
+	a.Verdict += " Once scored, it learnt from the test rows too, as they are the latest."
+	m.Ranges = model.MeasureRanges(m.Inputs, p.table, slices.Concat(p.Train, p.Validation, p.Test))
 }

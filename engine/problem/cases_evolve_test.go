@@ -45,7 +45,7 @@ func (t trial) evolve(ctx context.Context, r result, c breed.Config) (_ result, 
 
 func (t trial) evolveOn(old result, table *dataset.Table, c breed.Config) result {
 	t.Helper()
-	r := t.pose(table, `{}`, &problem.Start{Model: old.Model, Options: *old.options, Problem: old.problem})
+	r := t.pose(table, `{}`, &problem.WarmStart{Model: old.Model, Options: *old.options, Problem: old.problem})
 	c.Start = r.problem.Extend(old.Model)
 	r, _ = t.evolve(t.Context(), r, c)
 	return r

@@ -59,7 +59,7 @@ type result struct {
 	warnings []string
 }
 
-func (t trial) pose(table *dataset.Table, data string, start *problem.Start) result {
+func (t trial) pose(table *dataset.Table, data string, start *problem.WarmStart) result {
 	t.Helper()
 	o := options(t, data)
 	p, err := problem.Continue(table, o, t.seed, start)

@@ -14,7 +14,7 @@ const mostAdded = 256
 
 // Extend returns m with room for what p's training rows have and m's had not:
 // a feature for each new category, and an output for each new class. Their
-// weights are 0, so that m's answers stay the same. If m does not fit p, [Problem.Adopt] will say so.
+// weights are 0, so that m's predictions stay the same. If m does not fit p, [Problem.Adopt] will say so.
 func (p *Problem) Extend(m *model.Model) *model.Model {
 	if !p.Tabular() || !m.Tabular() || len(m.Outputs) != len(p.Outputs) {
 		return m

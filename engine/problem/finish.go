@@ -2,7 +2,6 @@ package problem
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/netbreed/netbreed/engine/compute"
@@ -11,7 +10,6 @@ import (
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/metric"
 	"github.com/netbreed/netbreed/engine/model"
-	"github.com/netbreed/netbreed/engine/nn"
 )
 
 // A Holdout is a network, the rows that it learnt from, and rows that it did not.
@@ -20,16 +18,16 @@ type Holdout struct {
 	Learnt, Held []int32
 }
 
-// Finish returns a model that learnt from the training rows, with what only its
-// last weights can settle: the smearing of a logarithmic target, the threshold of
-// a decision, the calibration of intervals, a middling answer for unknown
-// categories, and the ranges that predictions are checked against and explained by.
+// Finish post-processes a model that was fitted to the training rows. It sets what
+// depends on the final weights: the smearing of a logarithmic target, the decision
+// threshold, the conformal calibration, the prediction for unknown categories, and
+// the ranges of the inputs.
 func (p *Problem) Finish(ctx context.Context, m *compute.Machine, mod *model.Model) (*model.Model, error) {
 	return p.finish(ctx, m, mod, Holdout{mod, p.Train, p.Validation}, fewestToCalibrate)
 }
 
-// FinishRefit is [Problem.Finish] for a model that may have gone on to learn from
-// held-out rows. Its errors there are smaller than those to come, so h's stand in for them.
+// FinishRefit is [Problem.Finish] for a model that may have been refitted on the
+// held-out rows. Its errors there are optimistic, so those of h's model are used.
 func (p *Problem) FinishRefit(ctx context.Context, m *compute.Machine, mod *model.Model, h Holdout) (*model.Model, error) {
 	return p.finish(ctx, m, mod, h, 1)
 }
@@ -45,9 +43,10 @@ func (p *Problem) finish(ctx context.Context, m *compute.Machine, mod *model.Mod
 		p.centreCategories(finished)
 		p.placeUnknowns(m.Kernels, finished)
 		rows := h.Held
-		// A passing drift must not be taken for a bias. A total, which is all that
-		// the Poisson deviance asks, is not flattered by learning, and needs many rows.
-		if len(rows) < fewestHeld || p.Timed() && mod.Numeric() || p.chosen == metric.Poisson {
+		// The training rows are used too if few are held out; after a time split, where a
+		// temporary drift would look like a bias; and for the Poisson deviance, whose
+		// factor only matches totals, which overfitting does not bias.
+		if len(rows) < fewestHeld || p.Timed() && mod.Numeric() || p.userMetric == metric.Poisson {
 			rows = slices.Concat(h.Learnt, h.Held)
 		}
 		rows = dataset.Sample(rows, mostRows)
@@ -78,72 +77,3 @@ func (p *Problem) calibrate(k *kernel.Set, inputs []dataset.Input, h Holdout) *c
 
 // fewestToCalibrate is the fewest validation rows that a factor or a threshold is set from alone.
 const fewestToCalibrate = 200
-
-// centreCategories moves the mean effect of each one-hot column into the biases.
-// Known categories keep their answers. An unknown one, which turns every feature
-// off, then gets the mean net input, where it had one that training never tried.
-func (p *Problem) centreCategories(m *model.Model) {
-	start := 0
-	for i, column := range model.ColumnsOf(m.Inputs, p.table) {
-		in := &m.Inputs[i]
-		if shares := p.featureShares(in, column); shares != nil {
-			for _, l := range m.Network.FirstLayers() {
-				centre(l, start, shares)
-			}
-		}
-		start += in.Width()
-	}
-}
-
-func centre(l *nn.Layer, start int, shares []float64) {
-	const rounding = 1e-6
-	for node := range l.Nodes() {
-		weights := l.Row(node)[start:][:len(shares)]
-		var mean float64
-		for i, w := range weights {
-			mean += shares[i] * float64(w)
-		}
-		if math.Abs(mean) < rounding || l.Mask != nil && slices.Contains(l.Mask[node*l.Inputs+start:][:len(shares)], false) {
-			continue
-		}
-		for i := range weights {
-			weights[i] -= float32(mean)
-		}
-		l.Biases[node] += float32(mean)
-	}
-}
-
-// featureShares returns the share of training rows that turn on each of in's
-// features, or nil unless every row and every known category turns on exactly one.
-func (p *Problem) featureShares(in *dataset.Input, column *dataset.Column) []float64 {
-	if in.Type != dataset.Category || column.Holds != dataset.Category || in.Width() < len(in.Categories) {
-		return nil
-	}
-	missing, featureOf := -1, map[string]int{}
-	for place, f := range in.Features {
-		switch f.Kind {
-		case dataset.Equals:
-			featureOf[in.Categories[f.Index]] = place + 1
-		case dataset.IsMissing:
-			missing = place
-		default:
-			return nil
-		}
-	}
-	places := make([]int, len(column.Categories))
-	for level, label := range column.Categories {
-		places[level] = featureOf[label] - 1
-	}
-	shares := make([]float64, in.Width())
-	for _, row := range p.Train {
-		place := missing
-		if v := column.Values[row]; !math.IsNaN(float64(v)) {
-			place = places[int(v)]
-		}
-		if place < 0 {
-			return nil
-		}
-		shares[place] += 1 / float64(len(p.Train))
-	}
-	return shares
-}

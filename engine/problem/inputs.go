@@ -24,23 +24,23 @@ func (p *Problem) resolveIgnored(o *Options) error {
 	return nil
 }
 
-// barred returns the names of the columns that o rules out as inputs.
-func (o *Options) barred() map[string]bool {
-	barred := map[string]bool{}
+// excluded returns the names of the columns that o rules out as inputs.
+func (o *Options) excluded() map[string]bool {
+	excluded := map[string]bool{}
 	for _, name := range slices.Concat(o.Ignore, o.Target, []string{o.Group, o.Weight}) {
-		barred[name] = true
+		excluded[name] = true
 	}
 	if o.Window != nil {
-		barred[o.Series] = true
+		excluded[o.Series] = true
 	}
-	return barred
+	return excluded
 }
 
 // candidates returns the columns that a network may read, as o stands.
 func (p *Problem) candidates(o *Options) (columns []*dataset.Column) {
-	barred := o.barred()
+	excluded := o.excluded()
 	for i := range p.table.Columns {
-		if column := &p.table.Columns[i]; !barred[column.Name] && column.Type != dataset.Ignored {
+		if column := &p.table.Columns[i]; !excluded[column.Name] && column.Type != dataset.Ignored {
 			columns = append(columns, column)
 		}
 	}
@@ -49,14 +49,14 @@ func (p *Problem) candidates(o *Options) (columns []*dataset.Column) {
 
 // resolveInputs settles which columns a network may read.
 func (p *Problem) resolveInputs(o *Options) error {
-	p.barred, p.columns = o.barred(), p.candidates(o)
-	if p.inputs = p.describe(dataset.Fit(p.columns, dataset.Standard, p.Train)); len(p.inputs) == 0 {
+	p.excluded, p.columns = o.excluded(), p.candidates(o)
+	if p.inputs = p.setWindows(dataset.Fit(p.columns, dataset.Standard, p.Train)); len(p.inputs) == 0 {
 		return errors.New("no column is left to predict from: all but the target are ignored, or the same in every training row")
 	}
 	return nil
 }
 
-func (p *Problem) warnOfLostDetail() {
+func (p *Problem) warnOfConstantColumns() {
 	var constant []string
 	fitted := p.inputs
 	for _, column := range p.columns {
@@ -73,20 +73,20 @@ func (p *Problem) warnOfLostDetail() {
 	}
 }
 
-// admitInputs reports whether inputs that were fitted elsewhere may read p's table.
-func (p *Problem) admitInputs(inputs []dataset.Input) error {
+// checkInputs checks that inputs that were fitted elsewhere may read p's table.
+func (p *Problem) checkInputs(inputs []dataset.Input) error {
 	allowed := make(map[string]bool, len(p.columns))
 	for _, column := range p.columns {
 		allowed[column.Name] = true
 	}
 	for _, in := range inputs {
-		if err := p.admitWindow(&in); err != nil {
+		if err := p.checkWindow(&in); err != nil {
 			return err
 		}
 		if allowed[in.Name] {
 			continue
 		}
-		if column, err := p.table.Column(in.Name); err == nil && p.barred[column.Name] {
+		if column, err := p.table.Column(in.Name); err == nil && p.excluded[column.Name] {
 			return fmt.Errorf("the network reads column %q, so data cannot name it in target, ignore, group or weight", in.Name)
 		}
 	}

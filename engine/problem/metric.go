@@ -19,22 +19,22 @@ func (p *Problem) Weights() []float32 { return p.weights }
 // A decision between two classes is measured at its best threshold.
 func (p *Problem) Metric() metric.Metric {
 	switch {
-	case p.chosen == nil:
+	case p.userMetric == nil:
 		return nil
 	case p.Multilabel():
-		return metric.PerColumn(p.chosen)
+		return metric.PerColumn(p.userMetric)
 	case p.Classes() == 0:
-		return metric.New(p.chosen.Name(), func(s metric.Sample) float64 { return p.chosen.Error(decoded(p.unbiased(p.Outputs, s), s)) })
-	case p.Classes() > 2, p.chosen == metric.Brier, p.chosen == metric.LogLoss:
-		return p.chosen
+		return metric.New(p.userMetric.Name(), func(s metric.Sample) float64 { return p.userMetric.Error(decoded(p.unbiased(p.Outputs, s), s)) })
+	case p.Classes() > 2, p.userMetric == metric.Brier, p.userMetric == metric.LogLoss:
+		return p.userMetric
 	}
-	return metric.New(p.chosen.Name(), func(s metric.Sample) float64 {
+	return metric.New(p.userMetric.Name(), func(s metric.Sample) float64 {
 		s = s.Column(p.Outputs[0].PositiveClass())
 		if decision := p.thresholded(); decision != nil {
 			_, lowest := decision.Threshold(s)
 			return lowest
 		}
-		return p.chosen.Error(s)
+		return p.userMetric.Error(s)
 	})
 }
 
@@ -42,9 +42,9 @@ func (p *Problem) Metric() metric.Metric {
 // the squared error, as the targets are then on a logarithmic scale.
 func (p *Problem) Loss() train.LossName {
 	switch {
-	case p.chosen == metric.MAE:
+	case p.userMetric == metric.MAE:
 		return train.Absolute
-	case p.chosen == metric.Poisson && p.SuitsPoisson():
+	case p.userMetric == metric.Poisson && p.SuitsPoisson():
 		return train.Poisson
 	}
 	return train.Squared
@@ -57,13 +57,13 @@ func (p *Problem) SuitsPoisson() bool {
 
 // unbiased returns outputs with the factor that undoing a logarithm needs over s, under the chosen metric.
 func (p *Problem) unbiased(outputs []dataset.Output, s metric.Sample) []dataset.Output {
-	if p.chosen != metric.MAE && p.chosen != metric.RMSLE && p.chosen != metric.Poisson {
+	if p.userMetric != metric.MAE && p.userMetric != metric.RMSLE && p.userMetric != metric.Poisson {
 		return smeared(outputs, s)
 	}
 	outputs = slices.Clone(outputs)
 	for j := range outputs {
 		o := &outputs[j]
-		if o.Smearing = 0; o.Unit == 0 || p.chosen != metric.Poisson { // a median or a geometric mean needs none
+		if o.Smearing = 0; o.Unit == 0 || p.userMetric != metric.Poisson { // a median or a geometric mean needs none
 			continue
 		}
 		var actual, predicted float64 // the deviance is least where these agree
@@ -81,7 +81,7 @@ func (p *Problem) unbiased(outputs []dataset.Output, s metric.Sample) []dataset.
 // thresholded returns the chosen metric if it calls for a threshold. The error
 // rate does not: the likelier class is its best answer already.
 func (p *Problem) thresholded() *metric.Decision {
-	if decision, ok := p.chosen.(*metric.Decision); ok && p.Classes() == 2 && decision != metric.ErrorRate {
+	if decision, ok := p.userMetric.(*metric.Decision); ok && p.Classes() == 2 && decision != metric.ErrorRate {
 		return decision
 	}
 	return nil
@@ -99,12 +99,12 @@ func (p *Problem) resolveMetric(o *Options, targets []*dataset.Column, rows []in
 	for _, m := range suitable {
 		names = append(names, m.Name())
 	}
-	switch p.chosen = metric.ByName(o.Metric); {
-	case p.chosen == nil:
+	switch p.userMetric = metric.ByName(o.Metric); {
+	case p.userMetric == nil:
 		return fmt.Errorf("data.metric %.60q is not known; %s", o.Metric, spelling.Hint(o.Metric, names))
-	case !slices.Contains(suitable, p.chosen):
+	case !slices.Contains(suitable, p.userMetric):
 		return fmt.Errorf("data.metric %q does not suit %s; use one of %s", o.Metric, o.Task, quoted(names))
-	case p.chosen != metric.RMSLE && p.chosen != metric.Poisson:
+	case p.userMetric != metric.RMSLE && p.userMetric != metric.Poisson:
 		return nil
 	}
 	for _, target := range targets {
@@ -113,33 +113,4 @@ func (p *Problem) resolveMetric(o *Options, targets []*dataset.Column, rows []in
 		}
 	}
 	return nil
-}
-
-func (p *Problem) resolvePositive(o *Options, target *dataset.Column, output *dataset.Output) error {
-	switch two := len(output.Classes) == 2; {
-	case !two && o.Positive != "":
-		return fmt.Errorf("data.positive is for a target of two classes, which %q is not; leave it out", target.Name)
-	case two && o.Positive == "":
-		o.Positive = Label(output.Classes[p.rarer(target)])
-	case two && !slices.Contains(output.Classes, string(o.Positive)):
-		return fmt.Errorf("data.positive %.80q is not a class of %q; use one of %s", o.Positive, target.Name, quoted(output.Classes))
-	}
-	output.Positive = string(o.Positive)
-	return nil
-}
-
-// resolveWeights returns those of rows that have some weight.
-func (p *Problem) resolveWeights(o *Options, rows []int32) ([]int32, error) {
-	if o.Weight == "" {
-		return rows, nil
-	}
-	column, err := p.column("weight", o.Weight)
-	if err != nil {
-		return nil, err
-	}
-	if o.Weight = column.Name; slices.Contains(o.Target, column.Name) {
-		return nil, fmt.Errorf("data.weight %q is the target; name another column", column.Name)
-	}
-	p.weights, rows, err = dataset.Weigh(column, rows)
-	return rows, err
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/netbreed/netbreed/engine/dataset"
 )
 
-// A Task is the kind of answer that a network gives.
+// A Task is the kind of prediction that a network makes.
 type Task string
 
 // The tasks.
@@ -56,9 +56,9 @@ type Options struct {
 	Outliers Outliers `json:"outliers,omitempty"`
 	// Columns that the network must not read.
 	Ignore []string `json:"ignore,omitempty"`
-	// The share of rows that steers training and breeding. Default 0.15; 0 is allowed.
+	// The share of rows for early stopping and model selection. Default 0.15; 0 is allowed.
 	Validation *float64 `json:"validation,omitempty" extensions:"x-nullable"`
-	// The share of rows kept for the final score, which steer nothing. Default 0.15; 0 is allowed.
+	// The share of rows held out for the final score alone. Default 0.15; 0 is allowed.
 	Test *float64 `json:"test,omitempty" extensions:"x-nullable"`
 	// A column whose equal values stay on one side of every split. It is not an input.
 	Group string `json:"group,omitempty"`

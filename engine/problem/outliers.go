@@ -20,21 +20,21 @@ const (
 
 // dropOutliers returns rows without those whose target is taken for a mistake, and says so.
 func (p *Problem) dropOutliers(o *Options, target *dataset.Column, rows []int32) []int32 {
-	wild := outliers(target.Values, rows)
-	if len(wild) == 0 || slices.ContainsFunc(p.candidates(o), func(c *dataset.Column) bool { return explains(c, wild, rows) }) {
+	suspects := outliers(target.Values, rows)
+	if len(suspects) == 0 || slices.ContainsFunc(p.candidates(o), func(c *dataset.Column) bool { return explains(c, suspects, rows) }) {
 		return rows
 	}
 	const mostNamed = 5
 	var named []string
-	for _, row := range wild[:min(len(wild), mostNamed)] {
+	for _, row := range suspects[:min(len(suspects), mostNamed)] {
 		named = append(named, fmt.Sprintf("%.7g in row %d (line %d, under one line of header)", float64(target.Values[row])+target.Offset, row+1, row+2))
 	}
-	if len(wild) > mostNamed {
-		named = append(named, fmt.Sprintf("and %d more", len(wild)-mostNamed))
+	if len(suspects) > mostNamed {
+		named = append(named, fmt.Sprintf("and %d more", len(suspects)-mostNamed))
 	}
 	p.warnf(`target %q has values so far from all others that they are left out as mistakes: %s; set data.outliers to "keep" if they are real`,
 		target.Name, strings.Join(named, ", "))
-	return slices.DeleteFunc(rows, func(row int32) bool { _, found := slices.BinarySearch(wild, row); return found })
+	return slices.DeleteFunc(rows, func(row int32) bool { _, found := slices.BinarySearch(suspects, row); return found })
 }
 
 // outliers returns, in order, the few rows that lie beyond a gap which the tail of
@@ -79,16 +79,16 @@ func outliers(values []float32, rows []int32) []int32 {
 	return nil
 }
 
-// explains reports whether an input sets the wild rows apart too, so that their targets may well be real.
-func explains(c *dataset.Column, wild, rows []int32) bool {
+// explains reports whether an input sets the suspects apart too, so that their targets may well be real.
+func explains(c *dataset.Column, suspects, rows []int32) bool {
 	if c.Type != dataset.Category {
-		if also := outliers(c.Values, rows); !slices.ContainsFunc(wild, func(row int32) bool { return !slices.Contains(also, row) }) {
+		if also := outliers(c.Values, rows); !slices.ContainsFunc(suspects, func(row int32) bool { return !slices.Contains(also, row) }) {
 			return true
 		}
 	}
 	const fewest = 3 // fewer are neighbours in some column by chance
-	low, high := c.Values[wild[0]], c.Values[wild[0]]
-	for _, row := range wild {
+	low, high := c.Values[suspects[0]], c.Values[suspects[0]]
+	for _, row := range suspects {
 		low, high = min(low, c.Values[row]), max(high, c.Values[row])
 	}
 	var within int
@@ -97,5 +97,5 @@ func explains(c *dataset.Column, wild, rows []int32) bool {
 			within++
 		}
 	}
-	return len(wild) >= fewest && within > 0 && within <= 2*len(wild)
+	return len(suspects) >= fewest && within > 0 && within <= 2*len(suspects)
 }

@@ -13,7 +13,8 @@ import (
 	"github.com/netbreed/netbreed/engine/train"
 )
 
-// A pilot is a small network that settles in milliseconds what values alone cannot.
+// A pilot is a small network, trained in milliseconds, whose held-out error decides
+// between two ways to prepare the data.
 const (
 	fewestToPilot = 40      // training rows
 	pilotRows     = 2048    // at most

@@ -1,6 +1,6 @@
 // Package problem holds the data of a job, split and ready to encode.
 //
-// [FromTable] settles which columns are inputs and which are targets, and
+// [FromTable] decides which columns are inputs and which are targets, and
 // divides the rows. A search then asks for inputs fitted under an encoding,
 // for patterns to train on and for folds, and at the end to finish its network
 // and for an [Assessment].
@@ -19,6 +19,7 @@ import (
 	"github.com/netbreed/netbreed/engine/metric"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/random"
+	"github.com/netbreed/netbreed/internal/indices"
 )
 
 // Addresses of this package's random streams.
@@ -35,9 +36,9 @@ const sampleRows = 4096
 type Problem struct {
 	// Train, Validation and Test are rows of the table, in order. Patterns are all in Train.
 	Train, Validation, Test []int32
-	// Learnt are those of Train and Validation that the network which p goes on from is known to have learnt, in order.
+	// Learnt are those of Train and Validation that a warm start is known to have been trained on, in order.
 	Learnt []int32
-	// Unvalidated says that the same network was trained without validation rows, and so may overfit.
+	// Unvalidated says that the warm start was trained without validation rows, and so may overfit.
 	Unvalidated bool
 	// Outputs describe the targets, scaled by the training rows. Nil for patterns.
 	Outputs []dataset.Output
@@ -47,27 +48,23 @@ type Problem struct {
 	table    *dataset.Table
 	columns  []*dataset.Column // those that may be inputs
 	inputs   []dataset.Input   // the same, fitted on Train
-	barred   map[string]bool   // the names of those that the options rule out
+	excluded map[string]bool   // the names of those that the options rule out
 	targets  *dataset.Targets
 	splitter dataset.Splitter
 	copies   []float32 // groups that stay whole in the test split alone
 	patterns dataset.Patterns
 	windowing
 
-	series  [][]int32           // the rows of each, while p is being posed under a window
-	start   *Start              // while p is being posed
-	past    map[string][]string // by column, the categories of the start's table
-	chosen  metric.Metric
-	weights []float32
+	series     [][]int32           // the rows of each, while p is being built with a window
+	start      *WarmStart          // while p is being built
+	past       map[string][]string // by column, the categories of the warm start's table
+	userMetric metric.Metric
+	weights    []float32
 }
 
 // FromPatterns returns the problem of fitting patterns exactly as they are.
 func FromPatterns(patterns dataset.Patterns) *Problem {
-	p := &Problem{patterns: patterns, Train: make([]int32, patterns.Len())}
-	for i := range p.Train {
-		p.Train[i] = int32(i)
-	}
-	return p
+	return &Problem{patterns: patterns, Train: indices.UpTo(int32(patterns.Len()))}
 }
 
 // FromTable returns the problem that o sets on t, and fills in o's defaults.
@@ -75,13 +72,13 @@ func FromTable(t *dataset.Table, o *Options, seed uint64) (*Problem, error) {
 	return Continue(t, o, seed, nil)
 }
 
-// Continue is [FromTable] for going on from a network, if there is a start. Its
-// task and split carry over, and the test rows are ones that it has not learnt from.
-func Continue(t *dataset.Table, o *Options, seed uint64, start *Start) (*Problem, error) {
+// Continue is [FromTable] with a warm start, which may be nil. Its task and
+// split carry over, and the test rows are ones that it was not trained on.
+func Continue(t *dataset.Table, o *Options, seed uint64, start *WarmStart) (*Problem, error) {
 	p := &Problem{table: &dataset.Table{Columns: slices.Clone(t.Columns), Rows: t.Rows}}
 	if start != nil && start.Model.Tabular() {
 		p.start = start
-		start.carryOver(o, t)
+		start.inheritOptions(o, t)
 	}
 	targets, rows, err := p.resolveTargets(o)
 	if err != nil {
@@ -106,7 +103,7 @@ func Continue(t *dataset.Table, o *Options, seed uint64, start *Start) (*Problem
 	if err := p.resolveOutputs(o, targets); err != nil {
 		return nil, err
 	}
-	if inferred && p.vetClock(o) {
+	if inferred && p.dropUselessClock(o) {
 		if err := p.resolveInputs(o); err != nil {
 			return nil, err
 		}
@@ -114,7 +111,7 @@ func Continue(t *dataset.Table, o *Options, seed uint64, start *Start) (*Problem
 	if inferred && o.Window == nil && p.start == nil {
 		p.suggestWindow(o)
 	}
-	p.warnOfLostDetail()
+	p.warnOfConstantColumns()
 	p.series = nil
 	if p.start != nil {
 		p.past = p.start.labels()
@@ -123,8 +120,8 @@ func Continue(t *dataset.Table, o *Options, seed uint64, start *Start) (*Problem
 	return p, nil
 }
 
-// Adopt returns p with the classes or scaling of m, for going on from m's
-// weights with m's inputs. It reports why, if m does not fit p.
+// Adopt returns p with the classes or scaling of m, so that m can be scored
+// or fine-tuned on it. It reports why, if m does not fit p.
 func (p *Problem) Adopt(m *model.Model) (*Problem, error) {
 	switch {
 	case p.Tabular() && !m.Tabular():
@@ -137,7 +134,7 @@ func (p *Problem) Adopt(m *model.Model) (*Problem, error) {
 	case !p.Tabular():
 		return p, nil
 	}
-	if err := p.admitInputs(m.Inputs); err != nil {
+	if err := p.checkInputs(m.Inputs); err != nil {
 		return nil, err
 	}
 	outputs, err := p.adoptOutputs(m)
@@ -154,7 +151,7 @@ func (p *Problem) Tabular() bool { return p.table != nil }
 // Timed reports whether the rows are split by time, with the latest held out.
 func (p *Problem) Timed() bool { return p.splitter.Times != nil }
 
-// TestsLatest reports whether the test rows are the latest, which a network goes on to learn once it is scored.
+// TestsLatest reports whether the test rows are the latest. A network is then fine-tuned on them once it is scored.
 func (p *Problem) TestsLatest() bool { return p.Timed() && len(p.Test) > 0 }
 
 // Classes returns how many classes there are: 0 for numbers, labels and patterns.
@@ -205,7 +202,7 @@ func (p *Problem) Fit(e dataset.Encoding, rows []int32) []dataset.Input {
 	if !p.Tabular() {
 		return nil
 	}
-	inputs := p.describe(dataset.Fit(p.columns, e, rows))
+	inputs := p.setWindows(dataset.Fit(p.columns, e, rows))
 	if len(inputs) == 0 {
 		return p.inputs // a network needs an input, even where nothing varies
 	}
@@ -247,7 +244,7 @@ func (p *Problem) Folds(rows []int32, k int, seed uint64) []Fold {
 	return p.splitter.Folds(random.New(seed, foldStream), rows, k)
 }
 
-// HeldOut returns the rows that had least part in making a network, and what they are called.
+// HeldOut returns the test rows, or else the validation rows, or else the training rows, and what they are called.
 func (p *Problem) HeldOut() (rows []int32, noun string) {
 	switch {
 	case !p.Tabular():

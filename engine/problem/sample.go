@@ -103,20 +103,20 @@ func (s *Sample) Fit(e dataset.Encoding, learning func(column int) dataset.Learn
 	for i := range columns {
 		columns[i] = &s.Table.Columns[i]
 	}
-	inputs := s.describe(dataset.FitLearned(columns, e, s.Rows, learning))
+	inputs := s.setWindows(dataset.FitLearned(columns, e, s.Rows, learning))
 	if len(inputs) == 0 {
 		first := columns[0]
-		return s.describe([]dataset.Input{{Name: first.Name, Type: first.Type, Format: first.Format, Features: []dataset.Feature{{Kind: dataset.IsMissing}}}})
+		return s.setWindows([]dataset.Input{{Name: first.Name, Type: first.Type, Format: first.Format, Features: []dataset.Feature{{Kind: dataset.IsMissing}}}})
 	}
 	if e == dataset.Cuts {
-		some := s.Thin(min(dataset.CutRows, 5*dataset.CutRows/s.Width))
+		some := s.Subsample(min(dataset.CutRows, 5*dataset.CutRows/s.Width))
 		dataset.AddCuts(inputs, s.Table, some.Rows, some.Targets)
 	}
 	return inputs
 }
 
-// Thin returns at most n of s's rows, from their whole length.
-func (s *Sample) Thin(n int) *Sample {
+// Subsample returns at most n of s's rows, from their whole length.
+func (s *Sample) Subsample(n int) *Sample {
 	if n >= s.Len() {
 		return s
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/netbreed/netbreed/engine/metric"
 )
 
-// skewedSpread is the deviation, in medians, from which an error that is small
-// beside the deviation can still swamp a typical value.
+// skewedSpread is the ratio of standard deviation to median from which a log transform is
+// tried. Past it, an error that is small beside the deviation can exceed a typical value.
 const skewedSpread = 2
 
 // resolveOutputs describes the targets from the training rows, and settles which are learnt on a logarithmic scale.
@@ -60,9 +60,9 @@ func (p *Problem) setOutputs(outputs []dataset.Output) (err error) {
 	return err
 }
 
-// inferLog names the targets that span so many sizes that a pilot does better on their logarithm.
+// inferLog names the targets that are skewed, and on whose logarithm a pilot does better.
 func (p *Problem) inferLog(o *Options, targets []*dataset.Column) (logged []string) {
-	if p.chosen == metric.RMSLE || p.chosen == metric.Poisson {
+	if p.userMetric == metric.RMSLE || p.userMetric == metric.Poisson {
 		return o.Target
 	}
 	for _, target := range targets {
@@ -71,16 +71,16 @@ func (p *Problem) inferLog(o *Options, targets []*dataset.Column) (logged []stri
 			continue
 		}
 		// The Poisson deviance is least for the true mean, like the RMSE, but a few large rows do not decide it.
-		judge := p.chosen
-		if judge == nil {
-			judge = metric.Poisson
+		criterion := p.userMetric
+		if criterion == nil {
+			criterion = metric.Poisson
 		}
 		trial := func(output dataset.Output) float64 {
 			alone := *p
 			if alone.setOutputs([]dataset.Output{output}) != nil {
 				return math.Inf(1)
 			}
-			return alone.pilot(judge)
+			return alone.pilot(criterion)
 		}
 		if trial(p.logOutput(target)) < trial(plain) {
 			logged = append(logged, target.Name)

@@ -28,11 +28,11 @@ func (p *Problem) split(o *Options, target *dataset.Column, rows []int32, rng *r
 	train, validation, test := p.divide(o, rows, rng)
 	if *o.Test > 0 && len(test) == 0 || *o.Validation > 0 && len(validation) == 0 {
 		return fmt.Errorf("there are too few %s to hold some out for validation and test; add more, or set data.validation or data.test to 0",
-			splitUnits(o, target))
+			unitsOfSplit(o, target))
 	}
 	p.Train, p.Validation, p.Test = train, validation, test
 	if p.start != nil {
-		p.respectPast(o, rows, rng)
+		p.keepTestUnseen(o, rows, rng)
 	}
 	if target.Type == dataset.Category {
 		p.warnOfRareClasses(target, rows)
@@ -51,7 +51,7 @@ func (p *Problem) divide(o *Options, rows []int32, rng *rand.Rand) (train, valid
 	return train, validation, test
 }
 
-func splitUnits(o *Options, target *dataset.Column) string {
+func unitsOfSplit(o *Options, target *dataset.Column) string {
 	switch {
 	case o.Group != "":
 		return fmt.Sprintf("groups in %q", o.Group)

@@ -10,9 +10,9 @@ import (
 
 // Shares of a class's rows that are copies.
 const (
-	// From someCopies they flatter a test score.
+	// From someCopies they make a test score optimistic.
 	someCopies = 0.05
-	// From manyCopies they also make a search select for memorising.
+	// From manyCopies they also make a search select for overfitting.
 	manyCopies = 1.0 / 3
 )
 
@@ -65,10 +65,10 @@ func (p *Problem) inferSplit(o *Options, t *layout.Table) {
 	}
 }
 
-// vetClock leaves out the time that the rows were found to be in order of, if a
-// network would use it to memorise the past. A number has to earn its place as an
-// input. A date also brings the seasons, and loses it only by harming the answer for classes.
-func (p *Problem) vetClock(o *Options) (leftOut bool) {
+// dropUselessClock takes the inferred time column out of the inputs, unless pilots show that
+// it generalises to later rows. A number must lower the error by a margin. A date also carries
+// seasonality, so it is dropped only if it raises a classifier's error by that margin.
+func (p *Problem) dropUselessClock(o *Options) (leftOut bool) {
 	const margin, fewestRows = 1.1, 150
 	at := slices.IndexFunc(p.columns, func(c *dataset.Column) bool { return c.Name == *o.Time })
 	if at < 0 || len(p.columns) < 2 || len(p.Train) < fewestRows || p.columns[at].Type == dataset.Date && p.Outputs[0].Numeric() {

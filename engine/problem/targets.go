@@ -164,3 +164,32 @@ func (p *Problem) adoptOutputs(m *model.Model) ([]dataset.Output, error) {
 	}
 	return outputs, nil
 }
+
+func (p *Problem) resolvePositive(o *Options, target *dataset.Column, output *dataset.Output) error {
+	switch two := len(output.Classes) == 2; {
+	case !two && o.Positive != "":
+		return fmt.Errorf("data.positive is for a target of two classes, which %q is not; leave it out", target.Name)
+	case two && o.Positive == "":
+		o.Positive = Label(output.Classes[p.rarer(target)])
+	case two && !slices.Contains(output.Classes, string(o.Positive)):
+		return fmt.Errorf("data.positive %.80q is not a class of %q; use one of %s", o.Positive, target.Name, quoted(output.Classes))
+	}
+	output.Positive = string(o.Positive)
+	return nil
+}
+
+// resolveWeights returns those of rows that have some weight.
+func (p *Problem) resolveWeights(o *Options, rows []int32) ([]int32, error) {
+	if o.Weight == "" {
+		return rows, nil
+	}
+	column, err := p.column("weight", o.Weight)
+	if err != nil {
+		return nil, err
+	}
+	if o.Weight = column.Name; slices.Contains(o.Target, column.Name) {
+		return nil, fmt.Errorf("data.weight %q is the target; name another column", column.Name)
+	}
+	p.weights, rows, err = dataset.Weigh(column, rows)
+	return rows, err
+}

@@ -63,7 +63,7 @@ func (p *Problem) summarise(o *Options) error {
 	}
 	var summaries []dataset.Input
 	for _, column := range p.candidates(o) {
-		if column.Type != dataset.Number || column.Name == *o.Time || ticks(column, p.series) {
+		if column.Type != dataset.Number || column.Name == *o.Time || isCounter(column, p.series) {
 			continue
 		}
 		for _, w := range column.Windows(p.window) {
@@ -99,7 +99,7 @@ func (p *Problem) summarise(o *Options) error {
 }
 
 // readsLike returns w with the offset and the format in which the start reads its column, if it does.
-func (s *Start) readsLike(w dataset.Window) dataset.Window {
+func (s *WarmStart) readsLike(w dataset.Window) dataset.Window {
 	if s == nil {
 		return w
 	}
@@ -111,9 +111,9 @@ func (s *Start) readsLike(w dataset.Window) dataset.Window {
 	return w
 }
 
-// recorded returns the columns that may be inputs, less the summaries. One of
-// those that settles the target is what a window is for, and no leak.
-func (p *Problem) recorded() []*dataset.Column {
+// rawColumns returns the columns that may be inputs, less the summaries. A summary
+// that predicts the target is the purpose of a window, and not target leakage.
+func (p *Problem) rawColumns() []*dataset.Column {
 	return slices.DeleteFunc(slices.Clone(p.columns), func(c *dataset.Column) bool { _, summary := p.summaries[c.Name]; return summary })
 }
 
@@ -133,8 +133,8 @@ type windowing struct {
 	summaries map[string]dataset.Window // by the name of their column
 }
 
-// describe has each of inputs say which window, column and summary it comes from.
-func (w *windowing) describe(inputs []dataset.Input) []dataset.Input {
+// setWindows records in each of inputs which window, column and summary it comes from.
+func (w *windowing) setWindows(inputs []dataset.Input) []dataset.Input {
 	for i := range inputs {
 		inputs[i].Window = w.window
 		if summary, ok := w.summaries[inputs[i].Name]; ok {
@@ -144,8 +144,8 @@ func (w *windowing) describe(inputs []dataset.Input) []dataset.Input {
 	return inputs
 }
 
-// admitWindow reports whether an input that was fitted elsewhere means the same summary as the column of its name.
-func (w *windowing) admitWindow(in *dataset.Input) error {
+// checkWindow checks that an input that was fitted elsewhere means the same summary as the column of its name.
+func (w *windowing) checkWindow(in *dataset.Input) error {
 	ours := w.summaries[in.Name]
 	if in.Summarised() && (ours.Summary != in.Window.Summary || ours.Column != in.Window.Column || ours.Offset != in.Window.Offset) {
 		return fmt.Errorf("the network reads the %s of column %q over %d rows, which data does not give", in.Window.Summary, in.Window.Column, in.Window.Rows)

@@ -29,11 +29,11 @@ func (p *Problem) splitWindows(o *Options, target *dataset.Column, rows []int32,
 	if o.Split == Blocks && p.joinBlocks(rows) {
 		p.Train, p.Validation, p.Test = p.divide(o, rows, rng)
 		if p.start != nil {
-			p.respectPast(o, rows, rng)
+			p.keepTestUnseen(o, rows, rng)
 			p.Warnings = slices.Compact(p.Warnings)
 		}
 	}
-	if p.Timed() && falls(p.splitter.Times, p.series) {
+	if p.Timed() && outOfOrder(p.splitter.Times, p.series) {
 		return fmt.Errorf("data.window reads the rows above each row, so they must be in order of %q, oldest first; sort the table, or name data.series", *o.Time)
 	}
 	p.purge()
@@ -65,9 +65,9 @@ func (p *Problem) inferWindowSplit(o *Options, target *dataset.Column, rows []in
 	default:
 		o.Split = Blocks
 	}
-	// A device counts on past the end of any recording.
+	// A counter would identify the recording, and in use it runs past the values seen in training.
 	for _, column := range p.candidates(o) {
-		if target.Type == dataset.Category && column.Type == dataset.Number && ticks(column, p.series) {
+		if target.Type == dataset.Category && column.Type == dataset.Number && isCounter(column, p.series) {
 			p.ignoreClock(o, column)
 		}
 	}
@@ -88,7 +88,7 @@ func (p *Problem) joinBlocks(rows []int32) (joined bool) {
 	return block != last
 }
 
-// purge leaves out the rows whose window reaches into another part of the split.
+// purge leaves out the rows whose window overlaps another part of the split.
 // Under a split by time it may reach into an earlier one, as it will in use.
 func (p *Problem) purge() {
 	partOf, crosses := p.rowParts(), make([]bool, p.table.Rows)
@@ -119,15 +119,15 @@ func steps(values []float32, series [][]int32, lag int) (steps []float64) {
 	return steps
 }
 
-// falls reports whether times go back more often than a log's few late rows would have them.
-func falls(times []float32, series [][]int32) bool {
+// outOfOrder reports whether times go back more often than a log's few late rows would have them.
+func outOfOrder(times []float32, series [][]int32) bool {
 	const rarely = 10
 	all := steps(times, series, 1)
 	return rarely*len(slices.DeleteFunc(all, func(step float64) bool { return step >= 0 })) > len(all)
 }
 
-// ticks reports whether c rises by nearly equal steps along each series, as a clock or a counter does.
-func ticks(c *dataset.Column, series [][]int32) bool {
+// isCounter reports whether c rises by nearly equal steps along each series, as a clock or a counter does.
+func isCounter(c *dataset.Column, series [][]int32) bool {
 	const jitter, regular = 0.25, 0.95
 	all := slices.Sorted(slices.Values(steps(c.Values, series, 1)))
 	if len(all) == 0 || c.Holds == dataset.Category {
@@ -138,8 +138,8 @@ func ticks(c *dataset.Column, series [][]int32) bool {
 	return usual > 0 && float64(len(even)) >= regular*float64(len(all))
 }
 
-// drifts reports whether c's neighbouring readings are nearer than those further apart.
-func drifts(c *dataset.Column, series [][]int32) bool {
+// autocorrelated reports whether c's neighbouring readings are nearer than those further apart.
+func autocorrelated(c *dataset.Column, series [][]int32) bool {
 	const further, nearer = 10, 0.7
 	size := func(steps []float64) (mean float64) {
 		for _, step := range steps {
@@ -162,13 +162,13 @@ func (p *Problem) suggestWindow(o *Options) {
 	}
 	var readings, ordered bool
 	for _, c := range p.columns {
-		clock := ticks(c, series)
+		clock := isCounter(c, series)
 		readings = readings || c.Type == dataset.Number && !clock && c.Name != *o.Time
-		ordered = ordered || o.Group != "" && (clock || drifts(c, series))
+		ordered = ordered || o.Group != "" && (clock || autocorrelated(c, series))
 	}
 	if *o.Time != "" {
 		clock, _ := p.table.Column(*o.Time)
-		ordered = ticks(clock, series)
+		ordered = isCounter(clock, series)
 	}
 	if !readings || !ordered && o.Split != Blocks {
 		return

@@ -46,7 +46,7 @@ func TestAWindowTellsAFastRhythmFromASlowOne(t *testing.T) {
 			t.Errorf("unasked, the series is %q and the group %q; want recording", o.Series, o.Group)
 		}
 
-		more := t.pose(t.rhythms(20), `{}`, &problem.Start{Model: r.Model, Options: *r.options})
+		more := t.pose(t.rhythms(20), `{}`, &problem.WarmStart{Model: r.Model, Options: *r.options})
 		if _, err := more.problem.Adopt(r.Model); err != nil || *more.options.Window != 16 {
 			t.Errorf("going on from it: %v", err)
 		}

@@ -92,7 +92,7 @@ func (r *Run) initial(rng *rand.Rand, template *nn.Network, rows *problem.Sample
 	}
 	if template.Gate != nil {
 		const seedRows = 1024
-		n.Gate = r.config.Base.Modular.Gate(rng, len(n.Experts), inputs, rows.Thin(seedRows).Dense(inputs))
+		n.Gate = r.config.Base.Modular.Gate(rng, len(n.Experts), inputs, rows.Subsample(seedRows).Dense(inputs))
 	}
 	return &model.Model{Network: n, Inputs: inputs, Outputs: r.problem.Outputs}
 }

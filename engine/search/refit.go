@@ -28,7 +28,7 @@ func (r *Run) refit(ctx context.Context) error {
 	if r.given() != nil {
 		rows = r.source(set) // the teacher may know less than the network that was given
 	}
-	rows = rows.Thin(comparedRows)
+	rows = rows.Subsample(comparedRows)
 	distance := func(m *model.Model) float64 { return divergence(rows.Output, rows.Against(r.predict(rows, m))) }
 	switch {
 	case len(students) == 0 || distance((*model.Model)(students[0].Model)) >= distance(before):

@@ -62,7 +62,7 @@ func (d *Distiller) Train(ctx context.Context, m *model.Model, work float64, fre
 	}
 	// Rows cost time to encode, so a student takes no more than it can learn from twice.
 	columns := len(m.Inputs)
-	rows := d.Rows.Thin(max(int(work/(2*size.Step(batch)/float64(batch)+cost.Encoding(1, columns))), batch))
+	rows := d.Rows.Subsample(max(int(work/(2*size.Step(batch)/float64(batch)+cost.Encoding(1, columns))), batch))
 	encoding := cost.Encoding(rows.Len(), columns)
 	batch = min(batch, rows.Len())
 	data, err := rows.Patterns(m.Inputs)

@@ -17,7 +17,7 @@ const relevanceRows = 4000
 
 // Relevance returns how much each column of s tells of its targets: the gain of boosted trees' splits on it.
 func Relevance(k *kernel.Set, rng *rand.Rand, s *problem.Sample) []float64 {
-	e := New(k, rng, s.Thin(relevanceRows), s.Subset(nil), relevance)
+	e := New(k, rng, s.Subsample(relevanceRows), s.Subset(nil), relevance)
 	for range e.Trees {
 		e.addTree()
 	}

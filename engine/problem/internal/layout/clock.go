@@ -7,16 +7,16 @@ import (
 	"github.com/netbreed/netbreed/engine/dataset"
 )
 
-// A course is how a column's values move from row to row.
-type course struct {
+// A trend is how a column's values move from row to row.
+type trend struct {
 	along, against int // steps in the commoner direction, and in the other
 	longest        int // the most rows without a step
 	low, high      float64
 }
 
-func (t *Table) course(c *dataset.Column) course {
+func (t *Table) trend(c *dataset.Column) trend {
 	var rises, falls, still int
-	k := course{low: math.Inf(1), high: math.Inf(-1)}
+	k := trend{low: math.Inf(1), high: math.Inf(-1)}
 	last := math.NaN()
 	for _, row := range t.Rows {
 		now := float64(c.Values[row]) + c.Offset
@@ -38,13 +38,13 @@ func (t *Table) course(c *dataset.Column) course {
 }
 
 // sorted reports whether the values run one way, but for a fresh start after five or so rows.
-func (k course) sorted() bool {
+func (k trend) sorted() bool {
 	const fewestSteps = 20 // fewer may run one way so often by chance
 	return k.along > 1 && k.against == 0 || k.along >= fewestSteps && 4*k.against <= k.along
 }
 
 // unix reports whether the values are Unix times from 2001 to 2100, in seconds or in thousandths of them, or finer.
-func (k course) unix() bool {
+func (k trend) unix() bool {
 	return slices.ContainsFunc([]float64{1, 1e3, 1e6, 1e9}, func(unit float64) bool { return k.low >= 1e9*unit && k.high <= 4.1e9*unit })
 }
 
@@ -57,8 +57,8 @@ func (t *Table) clock() (clock *dataset.Column) {
 		if c.Holds == dataset.Category {
 			continue
 		}
-		k := t.course(c)
-		if !k.sorted() || k.longest > len(t.Rows)/3 || !date && !t.tellsTime(c, k) {
+		k := t.trend(c)
+		if !k.sorted() || k.longest > len(t.Rows)/3 || !date && !t.isClock(c, k) {
 			continue
 		}
 		rank := 1
@@ -75,8 +75,8 @@ func (t *Table) clock() (clock *dataset.Column) {
 	return clock
 }
 
-// tellsTime reports whether sorted numbers are a clock.
-func (t *Table) tellsTime(c *dataset.Column, k course) bool {
+// isClock reports whether sorted numbers are a clock.
+func (t *Table) isClock(c *dataset.Column, k trend) bool {
 	switch {
 	case len(t.Rows) < fewestRows, len(t.Inputs) == 1 && t.Inputs[0] == c: // a curve to be fitted, as far as anyone can tell
 		return false
@@ -85,7 +85,7 @@ func (t *Table) tellsTime(c *dataset.Column, k course) bool {
 	case !namedAsClock(c.Name):
 		return false
 	}
-	// A clock starts afresh with each shop or device. An hour or a weekday merely goes round.
+	// A clock may restart with each shop or device. An hour or a weekday is cyclic, and restarts on its own.
 	return k.against == 0 || slices.ContainsFunc(slices.Concat(t.Inputs, t.Others), func(series *dataset.Column) bool {
 		return !namedAsClock(series.Name) && t.changesAtRestarts(series, c, k.against)
 	})

@@ -22,12 +22,12 @@ func (t *Table) group(clock *dataset.Column, runs bool) (group *dataset.Column, 
 		if g.groups < max(fewest, 2*t.classes()) || g.groups > min(len(t.Rows)*2/3, dataset.MaxCategories) || g.largest > len(t.Rows)/3 {
 			continue
 		}
-		alike := measure(t.Target, t.triples(g.mates, false))
+		similar := measure(t.Target, t.triples(g.partners, false))
 		suspect := identifies || g.groups >= fewestUnnamed && (id || g.unbroken)
 		switch {
-		case suspect && t.classes() > 0 && alike.above(total):
+		case suspect && t.classes() > 0 && similar.above(nearPerfect):
 			return c, true
-		case identifies && group == nil && alike.above(evident):
+		case identifies && group == nil && similar.above(moderate):
 			group = c
 		}
 	}
@@ -36,7 +36,7 @@ func (t *Table) group(clock *dataset.Column, runs bool) (group *dataset.Column, 
 
 // A grouping is how the values of a column divide the rows.
 type grouping struct {
-	mates           []int32 // for each of the rows, the last one before it of its group, or -1
+	partners        []int32 // for each of the rows, the last one before it of its group, or -1
 	groups, largest int
 	unbroken        bool // each group's rows follow one another
 }
@@ -44,14 +44,14 @@ type grouping struct {
 func (t *Table) grouping(c *dataset.Column) grouping {
 	type members struct{ last, count int32 }
 	seen := map[float32]members{}
-	g := grouping{mates: slices.Repeat([]int32{-1}, len(t.Rows)), unbroken: true}
+	g := grouping{partners: slices.Repeat([]int32{-1}, len(t.Rows)), unbroken: true}
 	for i, row := range t.Rows {
 		if math.IsNaN(float64(c.Values[row])) {
 			continue
 		}
 		m := seen[c.Values[row]]
 		if m.count > 0 {
-			g.mates[i] = m.last
+			g.partners[i] = m.last
 			g.unbroken = g.unbroken && m.last == t.Rows[i-1]
 		}
 		seen[c.Values[row]] = members{row, m.count + 1}

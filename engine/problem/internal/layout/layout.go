@@ -1,20 +1,20 @@
 // Package layout finds what ties the rows of a table to one another: order in
-// time, groups, runs and copies. A random split of such rows gives a test score
-// that the rows to come will not bear out.
+// time, groups, runs and copies. Such rows are not independent, so a random
+// split of them gives an optimistic test score.
 package layout
 
 import (
 	"github.com/netbreed/netbreed/engine/dataset"
 )
 
-// Thresholds on a [likeness]. For normal values, the first four answer to
+// Thresholds on a [similarity]. For normal values, the first four correspond to
 // correlations of about 0.27, 0.55, 0.75 and 0.83.
 const (
-	faint   = 0.1
-	evident = 0.25
-	strong  = 0.4
-	lasting = 0.5
-	total   = 0.95
+	weak        = 0.1
+	moderate    = 0.25
+	strong      = 0.4
+	veryStrong  = 0.5
+	nearPerfect = 0.95
 )
 
 // fewestRows is the fewest in which anything but a date's order is looked for.

@@ -11,20 +11,20 @@ import (
 // more alike than those targets explain.
 func (t *Table) runs() bool {
 	previous := append([]int32{-1}, t.Rows[:len(t.Rows)-1]...)
-	// A copy is no reading of the next moment.
+	// Duplicate rows are left out, as they show no dependence in time.
 	copied := func(pair triple) bool {
-		return !slices.ContainsFunc(t.Inputs, func(c *dataset.Column) bool { return cmp.Compare(c.Values[pair.row], c.Values[pair.mate]) != 0 })
+		return !slices.ContainsFunc(t.Inputs, func(c *dataset.Column) bool { return cmp.Compare(c.Values[pair.row], c.Values[pair.partner]) != 0 })
 	}
-	if !measure(t.Target, slices.DeleteFunc(t.triples(previous, false), copied)).above(lasting) {
+	if !measure(t.Target, slices.DeleteFunc(t.triples(previous, false), copied)).above(veryStrong) {
 		return false
 	}
 	neighbours := slices.DeleteFunc(t.triples(previous, true), copied)
-	var all likeness
+	var all similarity
 	var drifts bool
-	sorted := t.classes() == 0 && t.course(t.Target).sorted()
+	sorted := t.classes() == 0 && t.trend(t.Target).sorted()
 	for _, c := range t.Inputs {
 		// Sorting by a column makes neighbours alike, and leaks nothing.
-		if c.Holds != dataset.Category && t.course(c).sorted() {
+		if c.Holds != dataset.Category && t.trend(c).sorted() {
 			sorted = sorted || !namedAsClock(c.Name)
 			continue
 		}
@@ -32,10 +32,10 @@ func (t *Table) runs() bool {
 		all.nearer, all.further = all.nearer+l.nearer, all.further+l.further
 		drifts = drifts || c.Holds != dataset.Category && l.above(strong)
 	}
-	// Classes that come and go in long runs are half the evidence already.
+	// Where classes come in long runs, weaker evidence from the inputs is enough.
 	const longRun = 10
 	if runs := t.classRuns(); t.classes() > 0 && !t.sortedByClass() && len(t.Rows) >= longRun*sum(runs) {
-		return drifts || all.above(faint)
+		return drifts || all.above(weak)
 	}
 	return !sorted && all.above(strong)
 }

@@ -10,10 +10,10 @@ import (
 	"github.com/netbreed/netbreed/engine/nn"
 )
 
-// placeUnknowns gives an unknown category about the mean answer, and changes none for known ones.
+// placeUnknowns gives an unknown category about the mean prediction, and changes none for known ones.
 //
-// An unknown category turns its column's features off. Centring puts that origin amid the
-// known ones, but training never went there, and a network may bend either way in between.
+// An unknown category sets its column's features to zero. Centring puts that origin at the mean of
+// the known ones, but no training row lies there, so a nonlinear network may predict anything for it.
 func (p *Problem) placeUnknowns(k *kernel.Set, m *model.Model) {
 	const mostRows, fewestRows, mostWork = 256, 32, 1 << 26 // the work is in multiplications
 	rows := min(mostWork/(m.Network.Size()*len(m.Inputs)), mostRows)
@@ -86,7 +86,7 @@ func newOriginSearch(k *kernel.Set, n *nn.Network, rows dataset.Patterns) *origi
 // best returns values for so many features from start on, which leave the mean outputs about
 // as they are. They lie on the way from zero to the features of the row that loses most at zero.
 func (s *originSearch) best(start, width int) []float64 {
-	const near, steps = 0.05, 20 // a miss, in deviations or probability, and the places tried on the way
+	const near, steps = 0.05, 20 // the tolerance, in deviations or probability, and the points of the line search
 	best := make([]float64, width)
 	losses, mean := s.try(start, best)
 	lowest, furthest := dot(mean, mean), 0

@@ -1,77 +1,12 @@
 package problem
 
 import (
-	"cmp"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/netbreed/netbreed/engine/dataset"
-	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/internal/indices"
 )
-
-// A Start is a trained network to go on from, and what is known of its training.
-type Start struct {
-	Model *model.Model
-	// Options are those of the job that trained it, as resolved; zero if they are not known.
-	Options Options
-	// Problem is that job's; nil if it cannot be posed again.
-	Problem *Problem
-	// Refitted says that it went on to learn from the validation rows. After a time split, any network learns from every row.
-	Refitted bool
-}
-
-func (s *Start) reads(column string) bool {
-	return s != nil && slices.ContainsFunc(s.Model.Inputs, func(in dataset.Input) bool { return in.Name == column })
-}
-
-// labels returns the categories of each column of the table that the network learnt from.
-func (s *Start) labels() map[string][]string {
-	labels := map[string][]string{}
-	if s.Problem != nil {
-		for _, column := range s.Problem.table.Columns {
-			labels[column.Name] = column.Categories
-		}
-	}
-	return labels
-}
-
-// carryOver fills in what o leaves open from the network and its job, as far as t has the columns.
-func (s *Start) carryOver(o *Options, t *dataset.Table) {
-	has := func(name string) bool { _, err := t.Column(name); return name == "" || err == nil }
-	outputs, before := s.Model.Outputs, &s.Options
-	if len(o.Target) == 0 {
-		for _, output := range outputs {
-			o.Target = append(o.Target, output.Name)
-		}
-	}
-	switch {
-	case s.Model.Numeric():
-		o.Task = cmp.Or(o.Task, Regression)
-		o.Log = cmp.Or(o.Log, &[]string{})
-		for i, output := range outputs {
-			if output.Unit > 0 && i < len(o.Target) && o.Task == Regression && !slices.Contains(*o.Log, o.Target[i]) {
-				o.Log = new(append(slices.Clip(*o.Log), o.Target[i]))
-			}
-		}
-	case len(s.Model.Classes()) > 0:
-		o.Task = cmp.Or(o.Task, Classification)
-	default:
-		o.Task = cmp.Or(o.Task, Multilabel)
-	}
-	if o.Task == before.Task {
-		o.Metric, o.Outliers = cmp.Or(o.Metric, before.Metric), cmp.Or(o.Outliers, before.Outliers)
-	}
-	if o.Weight == "" && has(before.Weight) {
-		o.Weight = before.Weight
-	}
-	if o.infersSplit() && before.Time != nil && has(*before.Time) && has(before.Group) {
-		o.Time, o.Group, o.Split = before.Time, before.Group, before.Split
-		if o.Ignore == nil {
-			o.Ignore = slices.DeleteFunc(slices.Clone(before.Ignore), func(name string) bool { return !has(name) || slices.Contains(o.Target, name) })
-		}
-	}
-}
 
 // The parts of a split.
 type part uint8
@@ -95,7 +30,7 @@ func (p *Problem) rowParts() []part {
 }
 
 // learnt reports whether the network has learnt from the rows of a part of its own split.
-func (s *Start) learnt(of part) bool {
+func (s *WarmStart) learnt(of part) bool {
 	return of == inTrain || of == inValidation && s.Refitted || of != unseen && s.Problem.TestsLatest()
 }
 
@@ -108,7 +43,7 @@ func (p *Problem) pastParts(rows []int32) []part {
 		a := &past.table.Columns[i]
 		b, err := p.table.Column(a.Name)
 		if err == nil && b.Name == a.Name && a.Type != dataset.Ignored && b.Holds == a.Holds && b.Origin.Equal(a.Origin) && b.Offset == a.Offset &&
-			(!past.barred[a.Name] || slices.Contains(p.start.Options.Target, a.Name)) {
+			(!past.excluded[a.Name] || slices.Contains(p.start.Options.Target, a.Name)) {
 			ours, theirs = append(ours, b), append(theirs, a)
 		}
 	}
@@ -127,15 +62,15 @@ func (p *Problem) pastParts(rows []int32) []part {
 	return parts
 }
 
-// respectPast mends p's split of rows, so that no test row is one that the start has learnt from.
-func (p *Problem) respectPast(o *Options, rows []int32, rng *rand.Rand) {
-	const mayFlatter = "network.from may have learnt from rows that are now held out, and the scores would then flatter it"
+// keepTestUnseen changes p's split of rows, so that no test row is one that the warm start was trained on.
+func (p *Problem) keepTestUnseen(o *Options, rows []int32, rng *rand.Rand) {
+	const mayLeak = "network.from may have learnt from rows that are now held out, and the scores would then flatter it"
 	s := p.start
 	if len(p.Validation)+len(p.Test) == 0 {
 		return
 	}
 	if s.Problem == nil {
-		p.warnf(mayFlatter + "; its rows can be told from new ones only while the tables and networks that it came from are stored")
+		p.warnf(mayLeak + "; its rows can be told from new ones only while the tables and networks that it came from are stored")
 		return
 	}
 	past := p.pastParts(rows)
@@ -149,7 +84,7 @@ func (p *Problem) respectPast(o *Options, rows []int32, rng *rand.Rand) {
 	seen := func(row int32) bool { return past[row] == inValidation || s.learnt(past[row]) }
 	fresh := slices.DeleteFunc(slices.Clone(p.Test), seen)
 	if len(fresh) == 0 && len(p.Test) > 0 {
-		p.warnf(mayFlatter + "; the table has no other rows to test it on")
+		p.warnf(mayLeak + "; the table has no other rows to test it on")
 		return
 	}
 	into := &p.Train
@@ -190,4 +125,18 @@ func (p *Problem) inheritSplit(o *Options, rows []int32, past []part, rng *rand.
 	if len(train) > 0 && (len(validation) > 0) == (*o.Validation > 0) && (len(test) > 0) == (*o.Test > 0) {
 		p.Train, p.Validation, p.Test = train, validation, test
 	}
+}
+
+// LearntRows returns how many of t's rows equal one that the network learnt from. It is 0 if that is not known.
+func (s *WarmStart) LearntRows(t *dataset.Table) (learnt int) {
+	if s.Problem == nil || !s.Problem.Tabular() {
+		return 0
+	}
+	p := &Problem{table: t, start: s}
+	for _, part := range p.pastParts(indices.UpTo(int32(t.Rows))) {
+		if s.learnt(part) {
+			learnt++
+		}
+	}
+	return learnt
 }
