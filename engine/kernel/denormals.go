@@ -14,9 +14,12 @@ func (*floatMode) portable() {}
 // until Restore is called. Nodes that training has all but switched off multiply
 // into denormals, which slow Intel's processors several times over.
 func (s *Set) FlushDenormals() Flushing {
-	const flushResults, flushOperands = 1 << 15, 1 << 6 // in MXCSR
+	const flushResults, flushOperands, flushBoth = 1 << 15, 1 << 6, 1 << 24 // in x86's MXCSR, and in Arm's FPCR
 	runtime.LockOSThread()
 	mode := floatMode{keep: ^uint32(0), set: flushResults | flushOperands}
+	if s.isa == neon {
+		mode.set = flushBoth
+	}
 	mode.run(s)
 	return Flushing{s, mode.old}
 }

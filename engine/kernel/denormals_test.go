@@ -16,7 +16,7 @@ func TestDenormalsAreFlushedUntilRestored(t *testing.T) {
 		flushing := k.FlushDenormals()
 		during := square()
 		flushing.Restore()
-		if flushes := k.isa == avx2 || k.isa == avx512; flushes != (during == 0) || square() == 0 {
+		if flushes := k.isa != portable; flushes != (during == 0) || square() == 0 {
 			t.Errorf("%s: the bits are %d, and %d once restored", k.Name, during, square())
 		}
 	}

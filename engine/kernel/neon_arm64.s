@@ -3,71 +3,35067 @@
 #include "textflag.h"
 #include "go_asm.h"
 
-// func sumTileNEON(t *tile, p *product)
-TEXT ·sumTileNEON(SB), NOSPLIT, $0-16
-	MOVD t+0(FP), R0
-	MOVD p+8(FP), R1
-	MOVD product_B(R1), R2
-	MOVD tile_column(R0), R3
-	ADD R3<<2, R2 // walks down B
-	MOVD (product_B+Matrix_Stride)(R1), R3
-	LSL $2, R3
-	MOVD product_InnerStep(R1), R4
-	LSL $2, R4
-	MOVD (product_B+Matrix_Rows)(R1), R5
-	MOVD product_A(R1), R6
-	MOVD (tile_rows+0)(R0), R7
-	ADD R7<<2, R6, R8 // walks along row 0 of A
-	MOVD (tile_rows+8)(R0), R7
-	ADD R7<<2, R6, R9 // walks along row 1 of A
-	MOVD (tile_rows+16)(R0), R7
-	ADD R7<<2, R6, R10 // walks along row 2 of A
-	MOVD (tile_rows+24)(R0), R7
-	ADD R7<<2, R6, R11 // walks along row 3 of A
-	VEOR V0.B16, V0.B16, V0.B16
-	VEOR V1.B16, V1.B16, V1.B16
-	VEOR V2.B16, V2.B16, V2.B16
-	VEOR V3.B16, V3.B16, V3.B16
-	VEOR V4.B16, V4.B16, V4.B16
-	VEOR V5.B16, V5.B16, V5.B16
-	VEOR V6.B16, V6.B16, V6.B16
-	VEOR V7.B16, V7.B16, V7.B16
-	VEOR V8.B16, V8.B16, V8.B16
-	VEOR V9.B16, V9.B16, V9.B16
-	VEOR V10.B16, V10.B16, V10.B16
-	VEOR V11.B16, V11.B16, V11.B16
-	VEOR V12.B16, V12.B16, V12.B16
-	VEOR V13.B16, V13.B16, V13.B16
-	VEOR V14.B16, V14.B16, V14.B16
-	VEOR V15.B16, V15.B16, V15.B16
+TEXT ·productNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	MOVD $+0, R1
+	MOVD (product_RowStep+0)(R0), R2
+	LSL $0x02, R2
+	MOVD (product_InnerStep+0)(R0), R3
+	LSL $0x02, R3
+	MOVD (product_B+Matrix_Stride+0)(R0), R6
+	LSL $0x02, R6
+	ADD R2, R2, R19
+	MOVD R19, R7
+	ADD R2<<1, R2, R19
+	MOVD R19, R8
 
-inner:
-	VLD1.P (R2)(R3), [V16.S4, V17.S4, V18.S4, V19.S4]
-	VLD1R.P (R8)(R4), [V20.S4]
-	VLD1R.P (R9)(R4), [V21.S4]
-	VLD1R.P (R10)(R4), [V22.S4]
-	VLD1R.P (R11)(R4), [V23.S4]
-	VFMLA V16.S4, V20.S4, V0.S4
-	VFMLA V17.S4, V20.S4, V1.S4
-	VFMLA V18.S4, V20.S4, V2.S4
-	VFMLA V19.S4, V20.S4, V3.S4
-	VFMLA V16.S4, V21.S4, V4.S4
-	VFMLA V17.S4, V21.S4, V5.S4
-	VFMLA V18.S4, V21.S4, V6.S4
-	VFMLA V19.S4, V21.S4, V7.S4
-	VFMLA V16.S4, V22.S4, V8.S4
-	VFMLA V17.S4, V22.S4, V9.S4
-	VFMLA V18.S4, V22.S4, V10.S4
-	VFMLA V19.S4, V22.S4, V11.S4
-	VFMLA V16.S4, V23.S4, V12.S4
-	VFMLA V17.S4, V23.S4, V13.S4
-	VFMLA V18.S4, V23.S4, V14.S4
-	VFMLA V19.S4, V23.S4, V15.S4
-	SUBS $1, R5
-	BNE inner
-	ADD $tile_sums, R0
-	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R0)
-	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], 64(R0)
-	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], 64(R0)
-	VST1.P [V12.S4, V13.S4, V14.S4, V15.S4], 64(R0)
+panel_1:
+	MOVD (product_Columns+0)(R0), R9
+	SUB R1, R9
+	CMP $+12, R9
+	BLE else_3
+	// Tiles of 6 rows and 16 columns.
+	MOVD $+0, R9
+
+loop_4:
+	MOVD (product_C+Matrix_Rows+0)(R0), R10
+	MOVD $+6, R11
+	SUB R9, R10
+	CMP R11, R10
+	CSEL GT, R11, R10, R10
+	MOVD (product_Merge+0)(R0), R23
+	CMP $const_Add, R23
+	BNE else_6
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F0
+	FMOVQ 16(R19), F1
+	FMOVQ 32(R19), F2
+	FMOVQ 48(R19), F3
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_7
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F4
+	FMOVQ 16(R19), F5
+	FMOVQ 32(R19), F6
+	FMOVQ 48(R19), F7
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_7
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F8
+	FMOVQ 16(R19), F9
+	FMOVQ 32(R19), F10
+	FMOVQ 48(R19), F11
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_7
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F12
+	FMOVQ 16(R19), F13
+	FMOVQ 32(R19), F14
+	FMOVQ 48(R19), F15
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_7
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F16
+	FMOVQ 16(R19), F17
+	FMOVQ 32(R19), F18
+	FMOVQ 48(R19), F19
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_7
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F20
+	FMOVQ 16(R19), F21
+	FMOVQ 32(R19), F22
+	FMOVQ 48(R19), F23
+	ADD R11, R12
+
+enough_7:
+	B end_5
+
+else_6:
+	MOVD (product_Bias+0)(R0), R23
+	CMP $+0, R23
+	BEQ else_8
+	MOVD (product_Bias+0)(R0), R11
+	ADD R9<<2, R11, R19
+	VLD1R (R19), [V0.S4]
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	CMP $+1, R10
+	BEQ enough_9
+	ADD R9<<2, R11, R19
+	ADD $4, R19, R20
+	VLD1R (R20), [V4.S4]
+	VMOV V4.B16, V5.B16
+	VMOV V4.B16, V6.B16
+	VMOV V4.B16, V7.B16
+	CMP $+2, R10
+	BEQ enough_9
+	ADD R9<<2, R11, R19
+	ADD $8, R19, R20
+	VLD1R (R20), [V8.S4]
+	VMOV V8.B16, V9.B16
+	VMOV V8.B16, V10.B16
+	VMOV V8.B16, V11.B16
+	CMP $+3, R10
+	BEQ enough_9
+	ADD R9<<2, R11, R19
+	ADD $12, R19, R20
+	VLD1R (R20), [V12.S4]
+	VMOV V12.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	VMOV V12.B16, V15.B16
+	CMP $+4, R10
+	BEQ enough_9
+	ADD R9<<2, R11, R19
+	ADD $16, R19, R20
+	VLD1R (R20), [V16.S4]
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
+	CMP $+5, R10
+	BEQ enough_9
+	ADD R9<<2, R11, R19
+	ADD $20, R19, R20
+	VLD1R (R20), [V20.S4]
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
+	VMOV V20.B16, V23.B16
+
+enough_9:
+	B end_5
+
+else_8:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+
+end_5:
+	MOVD (product_C+Matrix_Rows+0)(R0), R23
+	CMP $+2, R23
+	BGE else_12
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+
+inner_13:
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVQ 48(R12), F27
+	FMOVS (R11), F28
+	WORD $0x4f9c1300 // fmla v0.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1321 // fmla v1.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1342 // fmla v2.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1363 // fmla v3.4s, v27.4s, v28.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BEQ summed_14
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVQ 48(R12), F27
+	FMOVS (R11), F28
+	WORD $0x4f9c1304 // fmla v4.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1325 // fmla v5.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1346 // fmla v6.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1367 // fmla v7.4s, v27.4s, v28.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BEQ summed_14
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVQ 48(R12), F27
+	FMOVS (R11), F28
+	WORD $0x4f9c1308 // fmla v8.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1329 // fmla v9.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134a // fmla v10.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136b // fmla v11.4s, v27.4s, v28.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BEQ summed_14
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVQ 48(R12), F27
+	FMOVS (R11), F28
+	WORD $0x4f9c130c // fmla v12.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c132d // fmla v13.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134e // fmla v14.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136f // fmla v15.4s, v27.4s, v28.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_13
+
+summed_14:
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	B end_11
+
+else_12:
+	MOVD (product_C+Matrix_Rows+0)(R0), R23
+	CMP $+3, R23
+	BGE else_15
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+
+inner_16:
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVQ 48(R12), F27
+	FMOVS (R11), F28
+	WORD $0x4f9c1300 // fmla v0.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1321 // fmla v1.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1342 // fmla v2.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1363 // fmla v3.4s, v27.4s, v28.s[0]
+	FMOVS (R11)(R2), F28
+	WORD $0x4f9c1304 // fmla v4.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1325 // fmla v5.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1346 // fmla v6.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1367 // fmla v7.4s, v27.4s, v28.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BEQ summed_17
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVQ 48(R12), F27
+	FMOVS (R11), F28
+	WORD $0x4f9c1308 // fmla v8.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1329 // fmla v9.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134a // fmla v10.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136b // fmla v11.4s, v27.4s, v28.s[0]
+	FMOVS (R11)(R2), F28
+	WORD $0x4f9c130c // fmla v12.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c132d // fmla v13.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134e // fmla v14.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136f // fmla v15.4s, v27.4s, v28.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_16
+
+summed_17:
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	B end_11
+
+else_15:
+	MOVD (product_C+Matrix_Rows+0)(R0), R23
+	CMP $+4, R23
+	BGE else_18
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+
+inner_19:
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVQ 48(R12), F27
+	FMOVS (R11), F28
+	WORD $0x4f9c1300 // fmla v0.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1321 // fmla v1.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1342 // fmla v2.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1363 // fmla v3.4s, v27.4s, v28.s[0]
+	FMOVS (R11)(R2), F28
+	WORD $0x4f9c1304 // fmla v4.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1325 // fmla v5.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1346 // fmla v6.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1367 // fmla v7.4s, v27.4s, v28.s[0]
+	FMOVS (R11)(R7), F28
+	WORD $0x4f9c1308 // fmla v8.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1329 // fmla v9.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134a // fmla v10.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136b // fmla v11.4s, v27.4s, v28.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BEQ summed_20
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVQ 48(R12), F27
+	FMOVS (R11), F28
+	WORD $0x4f9c130c // fmla v12.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c132d // fmla v13.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134e // fmla v14.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136f // fmla v15.4s, v27.4s, v28.s[0]
+	FMOVS (R11)(R2), F28
+	WORD $0x4f9c1310 // fmla v16.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1331 // fmla v17.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1352 // fmla v18.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1373 // fmla v19.4s, v27.4s, v28.s[0]
+	FMOVS (R11)(R7), F28
+	WORD $0x4f9c1314 // fmla v20.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1335 // fmla v21.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1356 // fmla v22.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1377 // fmla v23.4s, v27.4s, v28.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_19
+
+summed_20:
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	B end_11
+
+else_18:
+	CMP $+5, R10
+	BLE else_21
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	ADD R2<<2, R11, R19
+	MOVD R19, R12
+	MOVD (product_B+0)(R0), R13
+	ADD R1<<2, R13, R19
+	MOVD R19, R13
+	MOVD (product_B+Matrix_Rows+0)(R0), R14
+
+inner_22:
+	FMOVQ (R13), F24
+	FMOVQ 16(R13), F25
+	FMOVQ 32(R13), F26
+	FMOVQ 48(R13), F27
+	FMOVS (R11), F28
+	WORD $0x4f9c1300 // fmla v0.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1321 // fmla v1.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1342 // fmla v2.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1363 // fmla v3.4s, v27.4s, v28.s[0]
+	FMOVS (R11)(R2), F28
+	WORD $0x4f9c1304 // fmla v4.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1325 // fmla v5.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1346 // fmla v6.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1367 // fmla v7.4s, v27.4s, v28.s[0]
+	FMOVS (R11)(R7), F28
+	WORD $0x4f9c1308 // fmla v8.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1329 // fmla v9.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134a // fmla v10.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136b // fmla v11.4s, v27.4s, v28.s[0]
+	FMOVS (R11)(R8), F28
+	WORD $0x4f9c130c // fmla v12.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c132d // fmla v13.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134e // fmla v14.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136f // fmla v15.4s, v27.4s, v28.s[0]
+	FMOVS (R12), F28
+	WORD $0x4f9c1310 // fmla v16.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1331 // fmla v17.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1352 // fmla v18.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1373 // fmla v19.4s, v27.4s, v28.s[0]
+	FMOVS (R12)(R2), F28
+	WORD $0x4f9c1314 // fmla v20.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1335 // fmla v21.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1356 // fmla v22.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1377 // fmla v23.4s, v27.4s, v28.s[0]
+	ADD R3, R11
+	ADD R3, R12
+	ADD R6, R13
+	SUBS $1, R14
+	BNE inner_22
+	B end_11
+
+else_21:
+	CMP $+4, R10
+	BLE else_24
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	ADD R2<<2, R11, R19
+	MOVD R19, R12
+	MOVD (product_B+0)(R0), R13
+	ADD R1<<2, R13, R19
+	MOVD R19, R13
+	MOVD (product_B+Matrix_Rows+0)(R0), R14
+
+inner_25:
+	FMOVQ (R13), F24
+	FMOVQ 16(R13), F25
+	FMOVQ 32(R13), F26
+	FMOVQ 48(R13), F27
+	FMOVS (R11), F28
+	WORD $0x4f9c1300 // fmla v0.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1321 // fmla v1.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1342 // fmla v2.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1363 // fmla v3.4s, v27.4s, v28.s[0]
+	FMOVS (R11)(R2), F28
+	WORD $0x4f9c1304 // fmla v4.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1325 // fmla v5.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1346 // fmla v6.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1367 // fmla v7.4s, v27.4s, v28.s[0]
+	FMOVS (R11)(R7), F28
+	WORD $0x4f9c1308 // fmla v8.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1329 // fmla v9.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134a // fmla v10.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136b // fmla v11.4s, v27.4s, v28.s[0]
+	FMOVS (R11)(R8), F28
+	WORD $0x4f9c130c // fmla v12.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c132d // fmla v13.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134e // fmla v14.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136f // fmla v15.4s, v27.4s, v28.s[0]
+	FMOVS (R12), F28
+	WORD $0x4f9c1310 // fmla v16.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1331 // fmla v17.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1352 // fmla v18.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1373 // fmla v19.4s, v27.4s, v28.s[0]
+	ADD R3, R11
+	ADD R3, R12
+	ADD R6, R13
+	SUBS $1, R14
+	BNE inner_25
+	B end_11
+
+else_24:
+	CMP $+3, R10
+	BLE else_27
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+
+inner_28:
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVQ 48(R12), F27
+	FMOVS (R11), F28
+	WORD $0x4f9c1300 // fmla v0.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1321 // fmla v1.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1342 // fmla v2.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1363 // fmla v3.4s, v27.4s, v28.s[0]
+	FMOVS (R11)(R2), F28
+	WORD $0x4f9c1304 // fmla v4.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1325 // fmla v5.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1346 // fmla v6.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1367 // fmla v7.4s, v27.4s, v28.s[0]
+	FMOVS (R11)(R7), F28
+	WORD $0x4f9c1308 // fmla v8.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1329 // fmla v9.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134a // fmla v10.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136b // fmla v11.4s, v27.4s, v28.s[0]
+	FMOVS (R11)(R8), F28
+	WORD $0x4f9c130c // fmla v12.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c132d // fmla v13.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134e // fmla v14.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136f // fmla v15.4s, v27.4s, v28.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_28
+	B end_11
+
+else_27:
+	CMP $+2, R10
+	BLE else_30
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+
+inner_31:
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVQ 48(R12), F27
+	FMOVS (R11), F28
+	WORD $0x4f9c1300 // fmla v0.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1321 // fmla v1.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1342 // fmla v2.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1363 // fmla v3.4s, v27.4s, v28.s[0]
+	FMOVS (R11)(R2), F28
+	WORD $0x4f9c1304 // fmla v4.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1325 // fmla v5.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1346 // fmla v6.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1367 // fmla v7.4s, v27.4s, v28.s[0]
+	FMOVS (R11)(R7), F28
+	WORD $0x4f9c1308 // fmla v8.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1329 // fmla v9.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134a // fmla v10.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136b // fmla v11.4s, v27.4s, v28.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_31
+	B end_11
+
+else_30:
+	CMP $+1, R10
+	BLE else_33
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+
+inner_34:
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVQ 48(R12), F27
+	FMOVS (R11), F28
+	WORD $0x4f9c1300 // fmla v0.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1321 // fmla v1.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1342 // fmla v2.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1363 // fmla v3.4s, v27.4s, v28.s[0]
+	FMOVS (R11)(R2), F28
+	WORD $0x4f9c1304 // fmla v4.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1325 // fmla v5.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1346 // fmla v6.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1367 // fmla v7.4s, v27.4s, v28.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_34
+	B end_11
+
+else_33:
+	CMP $+0, R10
+	BLE else_36
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+
+inner_37:
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVQ 48(R12), F27
+	FMOVS (R11), F28
+	WORD $0x4f9c1300 // fmla v0.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1321 // fmla v1.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1342 // fmla v2.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1363 // fmla v3.4s, v27.4s, v28.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_37
+
+else_36:
+
+end_11:
+	MOVD (product_Merge+0)(R0), R23
+	CMP $const_Multiply, R23
+	BNE else_40
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
+	FMOVQ F0, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc20 // fmul v0.4s, v1.4s, v30.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc40 // fmul v0.4s, v2.4s, v30.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edc60 // fmul v0.4s, v3.4s, v30.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_41
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc80 // fmul v0.4s, v4.4s, v30.4s
+	FMOVQ F0, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edca0 // fmul v0.4s, v5.4s, v30.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edcc0 // fmul v0.4s, v6.4s, v30.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edce0 // fmul v0.4s, v7.4s, v30.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_41
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edd00 // fmul v0.4s, v8.4s, v30.4s
+	FMOVQ F0, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edd20 // fmul v0.4s, v9.4s, v30.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edd40 // fmul v0.4s, v10.4s, v30.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edd60 // fmul v0.4s, v11.4s, v30.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_41
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edd80 // fmul v0.4s, v12.4s, v30.4s
+	FMOVQ F0, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edda0 // fmul v0.4s, v13.4s, v30.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3eddc0 // fmul v0.4s, v14.4s, v30.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edde0 // fmul v0.4s, v15.4s, v30.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_41
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3ede00 // fmul v0.4s, v16.4s, v30.4s
+	FMOVQ F0, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3ede20 // fmul v0.4s, v17.4s, v30.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3ede40 // fmul v0.4s, v18.4s, v30.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 48(R19), F30
+	WORD $0x6e3ede60 // fmul v0.4s, v19.4s, v30.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_41
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3ede80 // fmul v0.4s, v20.4s, v30.4s
+	FMOVQ F0, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edea0 // fmul v0.4s, v21.4s, v30.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edec0 // fmul v0.4s, v22.4s, v30.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edee0 // fmul v0.4s, v23.4s, v30.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+
+enough_41:
+	B end_39
+
+else_40:
+	MOVD (product_Slopes+0)(R0), R23
+	CMP $+0, R23
+	BEQ else_42
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Linear, R23
+	BNE else_44
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F1, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F2, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F3, 48(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_45
+	ADD R12<<2, R13, R19
+	FMOVQ F4, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F5, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F6, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F7, 48(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_45
+	ADD R12<<2, R13, R19
+	FMOVQ F8, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F9, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F10, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F11, 48(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_45
+	ADD R12<<2, R13, R19
+	FMOVQ F12, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F13, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F14, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F15, 48(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_45
+	ADD R12<<2, R13, R19
+	FMOVQ F16, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F17, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F18, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F19, 48(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_45
+	ADD R12<<2, R13, R19
+	FMOVQ F20, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F21, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F22, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F23, 48(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+
+enough_45:
+	B end_43
+
+else_44:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_ReLU, R23
+	BNE else_46
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	VMOVI $0, V24.B16
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	FMOVQ 16(R21), F25
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_47
+	VMOVI $0, V0.B16
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_47
+	VMOVI $0, V0.B16
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_47
+	VMOVI $0, V0.B16
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_47
+	VMOVI $0, V0.B16
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e32f400 // fmax v0.4s, v0.4s, v18.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e33f400 // fmax v0.4s, v0.4s, v19.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_47
+	VMOVI $0, V0.B16
+	WORD $0x4e34f400 // fmax v0.4s, v0.4s, v20.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e35f400 // fmax v0.4s, v0.4s, v21.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e36f400 // fmax v0.4s, v0.4s, v22.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e37f400 // fmax v0.4s, v0.4s, v23.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+
+enough_47:
+	B end_43
+
+else_46:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Sigmoid, R23
+	BNE else_48
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 32(R21), F24
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 64(R21), F24
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	FMOVQ 80(R21), F26
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 48(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_49
+	FMOVQ 32(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 48(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_49
+	FMOVQ 32(R21), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 48(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_49
+	FMOVQ 32(R21), F0
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 48(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_49
+	FMOVQ 32(R21), F0
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e32f400 // fmax v0.4s, v0.4s, v18.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e33f400 // fmax v0.4s, v0.4s, v19.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 48(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_49
+	FMOVQ 32(R21), F0
+	WORD $0x4e34f400 // fmax v0.4s, v0.4s, v20.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e35f400 // fmax v0.4s, v0.4s, v21.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e36f400 // fmax v0.4s, v0.4s, v22.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e37f400 // fmax v0.4s, v0.4s, v23.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V26.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	WORD $0x6e3aff00 // fdiv v0.4s, v24.4s, v26.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	VMOV V0.B16, V24.B16
+	VFMLS V0.S4, V0.S4, V24.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F24, 48(R19)
+	ADD R11, R12
+
+enough_49:
+	B end_43
+
+else_48:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Tanh, R23
+	BNE else_50
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 128(R21), F24
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	FMOVQ 144(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 160(R21), F24
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	FMOVQ 80(R21), F26
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 48(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_51
+	FMOVQ 128(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 48(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_51
+	FMOVQ 128(R21), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 48(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_51
+	FMOVQ 128(R21), F0
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 48(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_51
+	FMOVQ 128(R21), F0
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e32f400 // fmax v0.4s, v0.4s, v18.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e33f400 // fmax v0.4s, v0.4s, v19.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 48(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_51
+	FMOVQ 128(R21), F0
+	WORD $0x4e34f400 // fmax v0.4s, v0.4s, v20.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e35f400 // fmax v0.4s, v0.4s, v21.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e36f400 // fmax v0.4s, v0.4s, v22.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e37f400 // fmax v0.4s, v0.4s, v23.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V25.B16
+	VFMLS V0.S4, V26.S4, V25.S4
+	VFMLA V0.S4, V26.S4, V24.S4
+	WORD $0x6e38ff20 // fdiv v0.4s, v25.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	FMOVQ 0(R21), F24
+	VFMLS V0.S4, V0.S4, V24.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F24, 48(R19)
+	ADD R11, R12
+
+enough_51:
+	B end_43
+
+else_50:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_SiLU, R23
+	BNE else_52
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 32(R21), F24
+	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4eb8f738 // fmin v24.4s, v25.4s, v24.4s
+	FMOVQ 64(R21), F25
+	FMOVQ 80(R21), F26
+	VFMLA V25.S4, V24.S4, V26.S4
+	FMOVQ 80(R21), F27
+	WORD $0x4ebbd75c // fsub v28.4s, v26.4s, v27.4s
+	WORD $0x6ea0fb9f // fneg v31.4s, v28.4s
+	VFMLA V25.S4, V24.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	VSHL $23, V26.S4, V24.S4
+	FMOVQ 96(R21), F26
+	VFMLA V28.S4, V28.S4, V26.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3cd75d // fadd v29.4s, v26.4s, v28.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	VMOV V26.B16, V31.B16
+	VFMLA V29.S4, V24.S4, V31.S4
+	VMOV V31.B16, V29.B16
+	WORD $0x6e3dff58 // fdiv v24.4s, v26.4s, v29.4s
+	FMOVQ 32(R21), F26
+	WORD $0x4e20f740 // fmax v0.4s, v26.4s, v0.4s
+	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
+	VFMLA V0.S4, V26.S4, V24.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F24, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 16(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e22f718 // fmax v24.4s, v24.4s, v2.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 32(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e23f718 // fmax v24.4s, v24.4s, v3.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 48(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_53
+	FMOVQ 32(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e24f718 // fmax v24.4s, v24.4s, v4.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e25f718 // fmax v24.4s, v24.4s, v5.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 16(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e26f718 // fmax v24.4s, v24.4s, v6.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 32(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e27f718 // fmax v24.4s, v24.4s, v7.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 48(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_53
+	FMOVQ 32(R21), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e28f718 // fmax v24.4s, v24.4s, v8.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e29f718 // fmax v24.4s, v24.4s, v9.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 16(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2af718 // fmax v24.4s, v24.4s, v10.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 32(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2bf718 // fmax v24.4s, v24.4s, v11.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 48(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_53
+	FMOVQ 32(R21), F0
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2cf718 // fmax v24.4s, v24.4s, v12.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2df718 // fmax v24.4s, v24.4s, v13.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 16(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2ef718 // fmax v24.4s, v24.4s, v14.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 32(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2ff718 // fmax v24.4s, v24.4s, v15.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 48(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_53
+	FMOVQ 32(R21), F0
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e30f718 // fmax v24.4s, v24.4s, v16.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e31f718 // fmax v24.4s, v24.4s, v17.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 16(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e32f400 // fmax v0.4s, v0.4s, v18.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e32f718 // fmax v24.4s, v24.4s, v18.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 32(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e33f400 // fmax v0.4s, v0.4s, v19.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e33f718 // fmax v24.4s, v24.4s, v19.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 48(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_53
+	FMOVQ 32(R21), F0
+	WORD $0x4e34f400 // fmax v0.4s, v0.4s, v20.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e34f718 // fmax v24.4s, v24.4s, v20.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e35f400 // fmax v0.4s, v0.4s, v21.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e35f718 // fmax v24.4s, v24.4s, v21.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 16(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e36f400 // fmax v0.4s, v0.4s, v22.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e36f718 // fmax v24.4s, v24.4s, v22.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 32(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e37f400 // fmax v0.4s, v0.4s, v23.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V26.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	WORD $0x6e3aff00 // fdiv v0.4s, v24.4s, v26.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e37f718 // fmax v24.4s, v24.4s, v23.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 48(R19)
+	FMOVQ 0(R21), F25
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	VFMLA V24.S4, V25.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+
+enough_53:
+	B end_43
+
+else_52:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Step, R23
+	BNE else_54
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 0(R21), F24
+	FMOVQ 16(R21), F25
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e438 // fcmgt v24.4s, v1.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e458 // fcmgt v24.4s, v2.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e478 // fcmgt v24.4s, v3.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_55
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e498 // fcmgt v24.4s, v4.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4b8 // fcmgt v24.4s, v5.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4d8 // fcmgt v24.4s, v6.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4f8 // fcmgt v24.4s, v7.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_55
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e518 // fcmgt v24.4s, v8.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e538 // fcmgt v24.4s, v9.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e558 // fcmgt v24.4s, v10.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e578 // fcmgt v24.4s, v11.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_55
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e598 // fcmgt v24.4s, v12.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e5b8 // fcmgt v24.4s, v13.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e5d8 // fcmgt v24.4s, v14.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e5f8 // fcmgt v24.4s, v15.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_55
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e618 // fcmgt v24.4s, v16.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e638 // fcmgt v24.4s, v17.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e658 // fcmgt v24.4s, v18.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e678 // fcmgt v24.4s, v19.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_55
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e698 // fcmgt v24.4s, v20.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e6b8 // fcmgt v24.4s, v21.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e6d8 // fcmgt v24.4s, v22.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e6f8 // fcmgt v24.4s, v23.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 48(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+
+enough_55:
+
+else_54:
+
+end_43:
+	B end_39
+
+else_42:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Linear, R23
+	BNE else_58
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ F1, 16(R19)
+	FMOVQ F2, 32(R19)
+	FMOVQ F3, 48(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_59
+	ADD R12<<2, R13, R19
+	FMOVQ F4, (R19)
+	FMOVQ F5, 16(R19)
+	FMOVQ F6, 32(R19)
+	FMOVQ F7, 48(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_59
+	ADD R12<<2, R13, R19
+	FMOVQ F8, (R19)
+	FMOVQ F9, 16(R19)
+	FMOVQ F10, 32(R19)
+	FMOVQ F11, 48(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_59
+	ADD R12<<2, R13, R19
+	FMOVQ F12, (R19)
+	FMOVQ F13, 16(R19)
+	FMOVQ F14, 32(R19)
+	FMOVQ F15, 48(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_59
+	ADD R12<<2, R13, R19
+	FMOVQ F16, (R19)
+	FMOVQ F17, 16(R19)
+	FMOVQ F18, 32(R19)
+	FMOVQ F19, 48(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_59
+	ADD R12<<2, R13, R19
+	FMOVQ F20, (R19)
+	FMOVQ F21, 16(R19)
+	FMOVQ F22, 32(R19)
+	FMOVQ F23, 48(R19)
+	ADD R11, R12
+
+enough_59:
+	B end_57
+
+else_58:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_ReLU, R23
+	BNE else_60
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	VMOVI $0, V24.B16
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 32(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_61
+	VMOVI $0, V0.B16
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 32(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_61
+	VMOVI $0, V0.B16
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ F0, 32(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_61
+	VMOVI $0, V0.B16
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ F0, 32(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_61
+	VMOVI $0, V0.B16
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e32f400 // fmax v0.4s, v0.4s, v18.4s
+	FMOVQ F0, 32(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e33f400 // fmax v0.4s, v0.4s, v19.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_61
+	VMOVI $0, V0.B16
+	WORD $0x4e34f400 // fmax v0.4s, v0.4s, v20.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e35f400 // fmax v0.4s, v0.4s, v21.4s
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e36f400 // fmax v0.4s, v0.4s, v22.4s
+	FMOVQ F0, 32(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e37f400 // fmax v0.4s, v0.4s, v23.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+
+enough_61:
+	B end_57
+
+else_60:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Sigmoid, R23
+	BNE else_62
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 32(R21), F24
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 64(R21), F24
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	FMOVQ 80(R21), F26
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_63
+	FMOVQ 32(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_63
+	FMOVQ 32(R21), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_63
+	FMOVQ 32(R21), F0
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_63
+	FMOVQ 32(R21), F0
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e32f400 // fmax v0.4s, v0.4s, v18.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e33f400 // fmax v0.4s, v0.4s, v19.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_63
+	FMOVQ 32(R21), F0
+	WORD $0x4e34f400 // fmax v0.4s, v0.4s, v20.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e35f400 // fmax v0.4s, v0.4s, v21.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e36f400 // fmax v0.4s, v0.4s, v22.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e37f400 // fmax v0.4s, v0.4s, v23.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V26.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	WORD $0x6e3aff00 // fdiv v0.4s, v24.4s, v26.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+
+enough_63:
+	B end_57
+
+else_62:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Tanh, R23
+	BNE else_64
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 128(R21), F24
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	FMOVQ 144(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 160(R21), F24
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	FMOVQ 80(R21), F26
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_65
+	FMOVQ 128(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_65
+	FMOVQ 128(R21), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_65
+	FMOVQ 128(R21), F0
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_65
+	FMOVQ 128(R21), F0
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e32f400 // fmax v0.4s, v0.4s, v18.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e33f400 // fmax v0.4s, v0.4s, v19.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_65
+	FMOVQ 128(R21), F0
+	WORD $0x4e34f400 // fmax v0.4s, v0.4s, v20.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e35f400 // fmax v0.4s, v0.4s, v21.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e36f400 // fmax v0.4s, v0.4s, v22.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e37f400 // fmax v0.4s, v0.4s, v23.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V25.B16
+	VFMLS V0.S4, V26.S4, V25.S4
+	VFMLA V0.S4, V26.S4, V24.S4
+	WORD $0x6e38ff20 // fdiv v0.4s, v25.4s, v24.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+
+enough_65:
+	B end_57
+
+else_64:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_SiLU, R23
+	BNE else_66
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 32(R21), F24
+	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4eb8f738 // fmin v24.4s, v25.4s, v24.4s
+	FMOVQ 64(R21), F25
+	FMOVQ 80(R21), F26
+	VFMLA V25.S4, V24.S4, V26.S4
+	FMOVQ 80(R21), F27
+	WORD $0x4ebbd75c // fsub v28.4s, v26.4s, v27.4s
+	WORD $0x6ea0fb9f // fneg v31.4s, v28.4s
+	VFMLA V25.S4, V24.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	VSHL $23, V26.S4, V24.S4
+	FMOVQ 96(R21), F26
+	VFMLA V28.S4, V28.S4, V26.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3cd75d // fadd v29.4s, v26.4s, v28.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	VMOV V26.B16, V31.B16
+	VFMLA V29.S4, V24.S4, V31.S4
+	VMOV V31.B16, V29.B16
+	WORD $0x6e3dff58 // fdiv v24.4s, v26.4s, v29.4s
+	FMOVQ 32(R21), F26
+	WORD $0x4e20f740 // fmax v0.4s, v26.4s, v0.4s
+	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e22f718 // fmax v24.4s, v24.4s, v2.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e23f718 // fmax v24.4s, v24.4s, v3.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_67
+	FMOVQ 32(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e24f718 // fmax v24.4s, v24.4s, v4.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e25f718 // fmax v24.4s, v24.4s, v5.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e26f718 // fmax v24.4s, v24.4s, v6.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e27f718 // fmax v24.4s, v24.4s, v7.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_67
+	FMOVQ 32(R21), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e28f718 // fmax v24.4s, v24.4s, v8.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e29f718 // fmax v24.4s, v24.4s, v9.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2af718 // fmax v24.4s, v24.4s, v10.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2bf718 // fmax v24.4s, v24.4s, v11.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_67
+	FMOVQ 32(R21), F0
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2cf718 // fmax v24.4s, v24.4s, v12.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2df718 // fmax v24.4s, v24.4s, v13.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2ef718 // fmax v24.4s, v24.4s, v14.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2ff718 // fmax v24.4s, v24.4s, v15.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_67
+	FMOVQ 32(R21), F0
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e30f718 // fmax v24.4s, v24.4s, v16.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e31f718 // fmax v24.4s, v24.4s, v17.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e32f400 // fmax v0.4s, v0.4s, v18.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e32f718 // fmax v24.4s, v24.4s, v18.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e33f400 // fmax v0.4s, v0.4s, v19.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e33f718 // fmax v24.4s, v24.4s, v19.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_67
+	FMOVQ 32(R21), F0
+	WORD $0x4e34f400 // fmax v0.4s, v0.4s, v20.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e34f718 // fmax v24.4s, v24.4s, v20.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e35f400 // fmax v0.4s, v0.4s, v21.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e35f718 // fmax v24.4s, v24.4s, v21.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e36f400 // fmax v0.4s, v0.4s, v22.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e36f718 // fmax v24.4s, v24.4s, v22.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e37f400 // fmax v0.4s, v0.4s, v23.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V26.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	WORD $0x6e3aff00 // fdiv v0.4s, v24.4s, v26.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e37f718 // fmax v24.4s, v24.4s, v23.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+
+enough_67:
+	B end_57
+
+else_66:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Step, R23
+	BNE else_68
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 0(R21), F24
+	FMOVQ 16(R21), F25
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e438 // fcmgt v24.4s, v1.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e458 // fcmgt v24.4s, v2.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e478 // fcmgt v24.4s, v3.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_69
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e498 // fcmgt v24.4s, v4.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4b8 // fcmgt v24.4s, v5.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4d8 // fcmgt v24.4s, v6.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4f8 // fcmgt v24.4s, v7.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_69
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e518 // fcmgt v24.4s, v8.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e538 // fcmgt v24.4s, v9.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e558 // fcmgt v24.4s, v10.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e578 // fcmgt v24.4s, v11.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_69
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e598 // fcmgt v24.4s, v12.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e5b8 // fcmgt v24.4s, v13.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e5d8 // fcmgt v24.4s, v14.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e5f8 // fcmgt v24.4s, v15.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_69
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e618 // fcmgt v24.4s, v16.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e638 // fcmgt v24.4s, v17.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e658 // fcmgt v24.4s, v18.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e678 // fcmgt v24.4s, v19.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_69
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e698 // fcmgt v24.4s, v20.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e6b8 // fcmgt v24.4s, v21.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e6d8 // fcmgt v24.4s, v22.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e6f8 // fcmgt v24.4s, v23.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 48(R19)
+	ADD R11, R12
+
+enough_69:
+
+else_68:
+
+end_57:
+
+end_39:
+	ADD $+6, R9
+	MOVD (product_C+Matrix_Rows+0)(R0), R22
+	CMP R22, R9
+	BLT loop_4
+	ADD $+16, R1
+	B end_2
+
+else_3:
+	CMP $+8, R9
+	BLE else_70
+	// Tiles of 8 rows and 12 columns.
+	MOVD $+0, R9
+
+loop_71:
+	MOVD (product_C+Matrix_Rows+0)(R0), R10
+	MOVD $+8, R11
+	SUB R9, R10
+	CMP R11, R10
+	CSEL GT, R11, R10, R10
+	MOVD (product_Merge+0)(R0), R23
+	CMP $const_Add, R23
+	BNE else_73
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F0
+	FMOVQ 16(R19), F1
+	FMOVQ 32(R19), F2
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_74
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F3
+	FMOVQ 16(R19), F4
+	FMOVQ 32(R19), F5
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_74
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F6
+	FMOVQ 16(R19), F7
+	FMOVQ 32(R19), F8
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_74
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F9
+	FMOVQ 16(R19), F10
+	FMOVQ 32(R19), F11
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_74
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F12
+	FMOVQ 16(R19), F13
+	FMOVQ 32(R19), F14
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_74
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F15
+	FMOVQ 16(R19), F16
+	FMOVQ 32(R19), F17
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_74
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F18
+	FMOVQ 16(R19), F19
+	FMOVQ 32(R19), F20
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_74
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F21
+	FMOVQ 16(R19), F22
+	FMOVQ 32(R19), F23
+	ADD R11, R12
+
+enough_74:
+	B end_72
+
+else_73:
+	MOVD (product_Bias+0)(R0), R23
+	CMP $+0, R23
+	BEQ else_75
+	MOVD (product_Bias+0)(R0), R11
+	ADD R9<<2, R11, R19
+	VLD1R (R19), [V0.S4]
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	CMP $+1, R10
+	BEQ enough_76
+	ADD R9<<2, R11, R19
+	ADD $4, R19, R20
+	VLD1R (R20), [V3.S4]
+	VMOV V3.B16, V4.B16
+	VMOV V3.B16, V5.B16
+	CMP $+2, R10
+	BEQ enough_76
+	ADD R9<<2, R11, R19
+	ADD $8, R19, R20
+	VLD1R (R20), [V6.S4]
+	VMOV V6.B16, V7.B16
+	VMOV V6.B16, V8.B16
+	CMP $+3, R10
+	BEQ enough_76
+	ADD R9<<2, R11, R19
+	ADD $12, R19, R20
+	VLD1R (R20), [V9.S4]
+	VMOV V9.B16, V10.B16
+	VMOV V9.B16, V11.B16
+	CMP $+4, R10
+	BEQ enough_76
+	ADD R9<<2, R11, R19
+	ADD $16, R19, R20
+	VLD1R (R20), [V12.S4]
+	VMOV V12.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	CMP $+5, R10
+	BEQ enough_76
+	ADD R9<<2, R11, R19
+	ADD $20, R19, R20
+	VLD1R (R20), [V15.S4]
+	VMOV V15.B16, V16.B16
+	VMOV V15.B16, V17.B16
+	CMP $+6, R10
+	BEQ enough_76
+	ADD R9<<2, R11, R19
+	ADD $24, R19, R20
+	VLD1R (R20), [V18.S4]
+	VMOV V18.B16, V19.B16
+	VMOV V18.B16, V20.B16
+	CMP $+7, R10
+	BEQ enough_76
+	ADD R9<<2, R11, R19
+	ADD $28, R19, R20
+	VLD1R (R20), [V21.S4]
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
+
+enough_76:
+	B end_72
+
+else_75:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+
+end_72:
+	MOVD (product_C+Matrix_Rows+0)(R0), R23
+	CMP $+2, R23
+	BGE else_79
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+
+inner_80:
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVS (R11), F27
+	WORD $0x4f9b1300 // fmla v0.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1321 // fmla v1.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1342 // fmla v2.4s, v26.4s, v27.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BEQ summed_81
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVS (R11), F27
+	WORD $0x4f9b1303 // fmla v3.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1324 // fmla v4.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1345 // fmla v5.4s, v26.4s, v27.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BEQ summed_81
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVS (R11), F27
+	WORD $0x4f9b1306 // fmla v6.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1327 // fmla v7.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1348 // fmla v8.4s, v26.4s, v27.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BEQ summed_81
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVS (R11), F27
+	WORD $0x4f9b1309 // fmla v9.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132a // fmla v10.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134b // fmla v11.4s, v26.4s, v27.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_80
+
+summed_81:
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	B end_78
+
+else_79:
+	MOVD (product_C+Matrix_Rows+0)(R0), R23
+	CMP $+3, R23
+	BGE else_82
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+
+inner_83:
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVS (R11), F27
+	WORD $0x4f9b1300 // fmla v0.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1321 // fmla v1.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1342 // fmla v2.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R2), F27
+	WORD $0x4f9b1303 // fmla v3.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1324 // fmla v4.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1345 // fmla v5.4s, v26.4s, v27.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BEQ summed_84
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVS (R11), F27
+	WORD $0x4f9b1306 // fmla v6.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1327 // fmla v7.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1348 // fmla v8.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R2), F27
+	WORD $0x4f9b1309 // fmla v9.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132a // fmla v10.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134b // fmla v11.4s, v26.4s, v27.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_83
+
+summed_84:
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	B end_78
+
+else_82:
+	MOVD (product_C+Matrix_Rows+0)(R0), R23
+	CMP $+4, R23
+	BGE else_85
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+
+inner_86:
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVS (R11), F27
+	WORD $0x4f9b1300 // fmla v0.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1321 // fmla v1.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1342 // fmla v2.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R2), F27
+	WORD $0x4f9b1303 // fmla v3.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1324 // fmla v4.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1345 // fmla v5.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R7), F27
+	WORD $0x4f9b1306 // fmla v6.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1327 // fmla v7.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1348 // fmla v8.4s, v26.4s, v27.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BEQ summed_87
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVS (R11), F27
+	WORD $0x4f9b1309 // fmla v9.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132a // fmla v10.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134b // fmla v11.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R2), F27
+	WORD $0x4f9b130c // fmla v12.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132d // fmla v13.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134e // fmla v14.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R7), F27
+	WORD $0x4f9b130f // fmla v15.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1330 // fmla v16.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1351 // fmla v17.4s, v26.4s, v27.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_86
+
+summed_87:
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	B end_78
+
+else_85:
+	CMP $+7, R10
+	BLE else_88
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	ADD R2<<2, R11, R19
+	MOVD R19, R12
+	MOVD (product_B+0)(R0), R13
+	ADD R1<<2, R13, R19
+	MOVD R19, R13
+	MOVD (product_B+Matrix_Rows+0)(R0), R14
+
+inner_89:
+	FMOVQ (R13), F24
+	FMOVQ 16(R13), F25
+	FMOVQ 32(R13), F26
+	FMOVS (R11), F27
+	WORD $0x4f9b1300 // fmla v0.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1321 // fmla v1.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1342 // fmla v2.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R2), F27
+	WORD $0x4f9b1303 // fmla v3.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1324 // fmla v4.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1345 // fmla v5.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R7), F27
+	WORD $0x4f9b1306 // fmla v6.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1327 // fmla v7.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1348 // fmla v8.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R8), F27
+	WORD $0x4f9b1309 // fmla v9.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132a // fmla v10.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134b // fmla v11.4s, v26.4s, v27.s[0]
+	FMOVS (R12), F27
+	WORD $0x4f9b130c // fmla v12.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132d // fmla v13.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134e // fmla v14.4s, v26.4s, v27.s[0]
+	FMOVS (R12)(R2), F27
+	WORD $0x4f9b130f // fmla v15.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1330 // fmla v16.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1351 // fmla v17.4s, v26.4s, v27.s[0]
+	FMOVS (R12)(R7), F27
+	WORD $0x4f9b1312 // fmla v18.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1333 // fmla v19.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1354 // fmla v20.4s, v26.4s, v27.s[0]
+	FMOVS (R12)(R8), F27
+	WORD $0x4f9b1315 // fmla v21.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1336 // fmla v22.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1357 // fmla v23.4s, v26.4s, v27.s[0]
+	ADD R3, R11
+	ADD R3, R12
+	ADD R6, R13
+	SUBS $1, R14
+	BNE inner_89
+	B end_78
+
+else_88:
+	CMP $+6, R10
+	BLE else_91
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	ADD R2<<2, R11, R19
+	MOVD R19, R12
+	MOVD (product_B+0)(R0), R13
+	ADD R1<<2, R13, R19
+	MOVD R19, R13
+	MOVD (product_B+Matrix_Rows+0)(R0), R14
+
+inner_92:
+	FMOVQ (R13), F24
+	FMOVQ 16(R13), F25
+	FMOVQ 32(R13), F26
+	FMOVS (R11), F27
+	WORD $0x4f9b1300 // fmla v0.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1321 // fmla v1.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1342 // fmla v2.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R2), F27
+	WORD $0x4f9b1303 // fmla v3.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1324 // fmla v4.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1345 // fmla v5.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R7), F27
+	WORD $0x4f9b1306 // fmla v6.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1327 // fmla v7.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1348 // fmla v8.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R8), F27
+	WORD $0x4f9b1309 // fmla v9.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132a // fmla v10.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134b // fmla v11.4s, v26.4s, v27.s[0]
+	FMOVS (R12), F27
+	WORD $0x4f9b130c // fmla v12.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132d // fmla v13.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134e // fmla v14.4s, v26.4s, v27.s[0]
+	FMOVS (R12)(R2), F27
+	WORD $0x4f9b130f // fmla v15.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1330 // fmla v16.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1351 // fmla v17.4s, v26.4s, v27.s[0]
+	FMOVS (R12)(R7), F27
+	WORD $0x4f9b1312 // fmla v18.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1333 // fmla v19.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1354 // fmla v20.4s, v26.4s, v27.s[0]
+	ADD R3, R11
+	ADD R3, R12
+	ADD R6, R13
+	SUBS $1, R14
+	BNE inner_92
+	B end_78
+
+else_91:
+	CMP $+5, R10
+	BLE else_94
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	ADD R2<<2, R11, R19
+	MOVD R19, R12
+	MOVD (product_B+0)(R0), R13
+	ADD R1<<2, R13, R19
+	MOVD R19, R13
+	MOVD (product_B+Matrix_Rows+0)(R0), R14
+
+inner_95:
+	FMOVQ (R13), F24
+	FMOVQ 16(R13), F25
+	FMOVQ 32(R13), F26
+	FMOVS (R11), F27
+	WORD $0x4f9b1300 // fmla v0.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1321 // fmla v1.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1342 // fmla v2.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R2), F27
+	WORD $0x4f9b1303 // fmla v3.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1324 // fmla v4.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1345 // fmla v5.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R7), F27
+	WORD $0x4f9b1306 // fmla v6.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1327 // fmla v7.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1348 // fmla v8.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R8), F27
+	WORD $0x4f9b1309 // fmla v9.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132a // fmla v10.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134b // fmla v11.4s, v26.4s, v27.s[0]
+	FMOVS (R12), F27
+	WORD $0x4f9b130c // fmla v12.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132d // fmla v13.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134e // fmla v14.4s, v26.4s, v27.s[0]
+	FMOVS (R12)(R2), F27
+	WORD $0x4f9b130f // fmla v15.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1330 // fmla v16.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1351 // fmla v17.4s, v26.4s, v27.s[0]
+	ADD R3, R11
+	ADD R3, R12
+	ADD R6, R13
+	SUBS $1, R14
+	BNE inner_95
+	B end_78
+
+else_94:
+	CMP $+4, R10
+	BLE else_97
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	ADD R2<<2, R11, R19
+	MOVD R19, R12
+	MOVD (product_B+0)(R0), R13
+	ADD R1<<2, R13, R19
+	MOVD R19, R13
+	MOVD (product_B+Matrix_Rows+0)(R0), R14
+
+inner_98:
+	FMOVQ (R13), F24
+	FMOVQ 16(R13), F25
+	FMOVQ 32(R13), F26
+	FMOVS (R11), F27
+	WORD $0x4f9b1300 // fmla v0.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1321 // fmla v1.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1342 // fmla v2.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R2), F27
+	WORD $0x4f9b1303 // fmla v3.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1324 // fmla v4.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1345 // fmla v5.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R7), F27
+	WORD $0x4f9b1306 // fmla v6.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1327 // fmla v7.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1348 // fmla v8.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R8), F27
+	WORD $0x4f9b1309 // fmla v9.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132a // fmla v10.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134b // fmla v11.4s, v26.4s, v27.s[0]
+	FMOVS (R12), F27
+	WORD $0x4f9b130c // fmla v12.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132d // fmla v13.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134e // fmla v14.4s, v26.4s, v27.s[0]
+	ADD R3, R11
+	ADD R3, R12
+	ADD R6, R13
+	SUBS $1, R14
+	BNE inner_98
+	B end_78
+
+else_97:
+	CMP $+3, R10
+	BLE else_100
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+
+inner_101:
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVS (R11), F27
+	WORD $0x4f9b1300 // fmla v0.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1321 // fmla v1.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1342 // fmla v2.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R2), F27
+	WORD $0x4f9b1303 // fmla v3.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1324 // fmla v4.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1345 // fmla v5.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R7), F27
+	WORD $0x4f9b1306 // fmla v6.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1327 // fmla v7.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1348 // fmla v8.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R8), F27
+	WORD $0x4f9b1309 // fmla v9.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132a // fmla v10.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134b // fmla v11.4s, v26.4s, v27.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_101
+	B end_78
+
+else_100:
+	CMP $+2, R10
+	BLE else_103
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+
+inner_104:
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVS (R11), F27
+	WORD $0x4f9b1300 // fmla v0.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1321 // fmla v1.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1342 // fmla v2.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R2), F27
+	WORD $0x4f9b1303 // fmla v3.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1324 // fmla v4.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1345 // fmla v5.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R7), F27
+	WORD $0x4f9b1306 // fmla v6.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1327 // fmla v7.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1348 // fmla v8.4s, v26.4s, v27.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_104
+	B end_78
+
+else_103:
+	CMP $+1, R10
+	BLE else_106
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+
+inner_107:
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVS (R11), F27
+	WORD $0x4f9b1300 // fmla v0.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1321 // fmla v1.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1342 // fmla v2.4s, v26.4s, v27.s[0]
+	FMOVS (R11)(R2), F27
+	WORD $0x4f9b1303 // fmla v3.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1324 // fmla v4.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1345 // fmla v5.4s, v26.4s, v27.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_107
+	B end_78
+
+else_106:
+	CMP $+0, R10
+	BLE else_109
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+
+inner_110:
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVS (R11), F27
+	WORD $0x4f9b1300 // fmla v0.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1321 // fmla v1.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1342 // fmla v2.4s, v26.4s, v27.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_110
+
+else_109:
+
+end_78:
+	MOVD (product_Merge+0)(R0), R23
+	CMP $const_Multiply, R23
+	BNE else_113
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
+	FMOVQ F0, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc20 // fmul v0.4s, v1.4s, v30.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc40 // fmul v0.4s, v2.4s, v30.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_114
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc60 // fmul v0.4s, v3.4s, v30.4s
+	FMOVQ F0, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc80 // fmul v0.4s, v4.4s, v30.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edca0 // fmul v0.4s, v5.4s, v30.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_114
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edcc0 // fmul v0.4s, v6.4s, v30.4s
+	FMOVQ F0, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edce0 // fmul v0.4s, v7.4s, v30.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edd00 // fmul v0.4s, v8.4s, v30.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_114
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edd20 // fmul v0.4s, v9.4s, v30.4s
+	FMOVQ F0, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edd40 // fmul v0.4s, v10.4s, v30.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edd60 // fmul v0.4s, v11.4s, v30.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_114
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edd80 // fmul v0.4s, v12.4s, v30.4s
+	FMOVQ F0, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edda0 // fmul v0.4s, v13.4s, v30.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3eddc0 // fmul v0.4s, v14.4s, v30.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_114
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edde0 // fmul v0.4s, v15.4s, v30.4s
+	FMOVQ F0, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3ede00 // fmul v0.4s, v16.4s, v30.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3ede20 // fmul v0.4s, v17.4s, v30.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_114
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3ede40 // fmul v0.4s, v18.4s, v30.4s
+	FMOVQ F0, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3ede60 // fmul v0.4s, v19.4s, v30.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3ede80 // fmul v0.4s, v20.4s, v30.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_114
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edea0 // fmul v0.4s, v21.4s, v30.4s
+	FMOVQ F0, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edec0 // fmul v0.4s, v22.4s, v30.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edee0 // fmul v0.4s, v23.4s, v30.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+
+enough_114:
+	B end_112
+
+else_113:
+	MOVD (product_Slopes+0)(R0), R23
+	CMP $+0, R23
+	BEQ else_115
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Linear, R23
+	BNE else_117
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F1, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F2, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_118
+	ADD R12<<2, R13, R19
+	FMOVQ F3, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F4, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F5, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_118
+	ADD R12<<2, R13, R19
+	FMOVQ F6, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F7, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F8, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_118
+	ADD R12<<2, R13, R19
+	FMOVQ F9, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F10, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F11, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_118
+	ADD R12<<2, R13, R19
+	FMOVQ F12, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F13, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F14, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_118
+	ADD R12<<2, R13, R19
+	FMOVQ F15, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F16, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F17, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_118
+	ADD R12<<2, R13, R19
+	FMOVQ F18, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F19, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F20, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_118
+	ADD R12<<2, R13, R19
+	FMOVQ F21, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F22, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F23, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+
+enough_118:
+	B end_116
+
+else_117:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_ReLU, R23
+	BNE else_119
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	VMOVI $0, V24.B16
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	FMOVQ 16(R21), F25
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_120
+	VMOVI $0, V0.B16
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_120
+	VMOVI $0, V0.B16
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_120
+	VMOVI $0, V0.B16
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_120
+	VMOVI $0, V0.B16
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_120
+	VMOVI $0, V0.B16
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_120
+	VMOVI $0, V0.B16
+	WORD $0x4e32f400 // fmax v0.4s, v0.4s, v18.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e33f400 // fmax v0.4s, v0.4s, v19.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e34f400 // fmax v0.4s, v0.4s, v20.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_120
+	VMOVI $0, V0.B16
+	WORD $0x4e35f400 // fmax v0.4s, v0.4s, v21.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e36f400 // fmax v0.4s, v0.4s, v22.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e37f400 // fmax v0.4s, v0.4s, v23.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+
+enough_120:
+	B end_116
+
+else_119:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Sigmoid, R23
+	BNE else_121
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 32(R21), F24
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 64(R21), F24
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	FMOVQ 80(R21), F26
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_122
+	FMOVQ 32(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_122
+	FMOVQ 32(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_122
+	FMOVQ 32(R21), F0
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_122
+	FMOVQ 32(R21), F0
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_122
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_122
+	FMOVQ 32(R21), F0
+	WORD $0x4e32f400 // fmax v0.4s, v0.4s, v18.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e33f400 // fmax v0.4s, v0.4s, v19.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e34f400 // fmax v0.4s, v0.4s, v20.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_122
+	FMOVQ 32(R21), F0
+	WORD $0x4e35f400 // fmax v0.4s, v0.4s, v21.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e36f400 // fmax v0.4s, v0.4s, v22.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e37f400 // fmax v0.4s, v0.4s, v23.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V26.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	WORD $0x6e3aff00 // fdiv v0.4s, v24.4s, v26.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	VMOV V0.B16, V24.B16
+	VFMLS V0.S4, V0.S4, V24.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F24, 32(R19)
+	ADD R11, R12
+
+enough_122:
+	B end_116
+
+else_121:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Tanh, R23
+	BNE else_123
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 128(R21), F24
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	FMOVQ 144(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 160(R21), F24
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	FMOVQ 80(R21), F26
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_124
+	FMOVQ 128(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_124
+	FMOVQ 128(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_124
+	FMOVQ 128(R21), F0
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_124
+	FMOVQ 128(R21), F0
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_124
+	FMOVQ 128(R21), F0
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_124
+	FMOVQ 128(R21), F0
+	WORD $0x4e32f400 // fmax v0.4s, v0.4s, v18.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e33f400 // fmax v0.4s, v0.4s, v19.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e34f400 // fmax v0.4s, v0.4s, v20.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 32(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_124
+	FMOVQ 128(R21), F0
+	WORD $0x4e35f400 // fmax v0.4s, v0.4s, v21.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e36f400 // fmax v0.4s, v0.4s, v22.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e37f400 // fmax v0.4s, v0.4s, v23.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V25.B16
+	VFMLS V0.S4, V26.S4, V25.S4
+	VFMLA V0.S4, V26.S4, V24.S4
+	WORD $0x6e38ff20 // fdiv v0.4s, v25.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F24
+	VFMLS V0.S4, V0.S4, V24.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F24, 32(R19)
+	ADD R11, R12
+
+enough_124:
+	B end_116
+
+else_123:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_SiLU, R23
+	BNE else_125
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 32(R21), F24
+	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4eb8f738 // fmin v24.4s, v25.4s, v24.4s
+	FMOVQ 64(R21), F25
+	FMOVQ 80(R21), F26
+	VFMLA V25.S4, V24.S4, V26.S4
+	FMOVQ 80(R21), F27
+	WORD $0x4ebbd75c // fsub v28.4s, v26.4s, v27.4s
+	WORD $0x6ea0fb9f // fneg v31.4s, v28.4s
+	VFMLA V25.S4, V24.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	VSHL $23, V26.S4, V24.S4
+	FMOVQ 96(R21), F26
+	VFMLA V28.S4, V28.S4, V26.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3cd75d // fadd v29.4s, v26.4s, v28.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	VMOV V26.B16, V31.B16
+	VFMLA V29.S4, V24.S4, V31.S4
+	VMOV V31.B16, V29.B16
+	WORD $0x6e3dff58 // fdiv v24.4s, v26.4s, v29.4s
+	FMOVQ 32(R21), F26
+	WORD $0x4e20f740 // fmax v0.4s, v26.4s, v0.4s
+	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
+	VFMLA V0.S4, V26.S4, V24.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F24, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 16(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e22f718 // fmax v24.4s, v24.4s, v2.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 32(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_126
+	FMOVQ 32(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e23f718 // fmax v24.4s, v24.4s, v3.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e24f718 // fmax v24.4s, v24.4s, v4.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 16(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e25f718 // fmax v24.4s, v24.4s, v5.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 32(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_126
+	FMOVQ 32(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e26f718 // fmax v24.4s, v24.4s, v6.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e27f718 // fmax v24.4s, v24.4s, v7.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 16(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e28f718 // fmax v24.4s, v24.4s, v8.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 32(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_126
+	FMOVQ 32(R21), F0
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e29f718 // fmax v24.4s, v24.4s, v9.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2af718 // fmax v24.4s, v24.4s, v10.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 16(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2bf718 // fmax v24.4s, v24.4s, v11.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 32(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_126
+	FMOVQ 32(R21), F0
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2cf718 // fmax v24.4s, v24.4s, v12.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2df718 // fmax v24.4s, v24.4s, v13.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 16(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2ef718 // fmax v24.4s, v24.4s, v14.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 32(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_126
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2ff718 // fmax v24.4s, v24.4s, v15.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e30f718 // fmax v24.4s, v24.4s, v16.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 16(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e31f718 // fmax v24.4s, v24.4s, v17.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 32(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_126
+	FMOVQ 32(R21), F0
+	WORD $0x4e32f400 // fmax v0.4s, v0.4s, v18.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e32f718 // fmax v24.4s, v24.4s, v18.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e33f400 // fmax v0.4s, v0.4s, v19.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e33f718 // fmax v24.4s, v24.4s, v19.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 16(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e34f400 // fmax v0.4s, v0.4s, v20.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e34f718 // fmax v24.4s, v24.4s, v20.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 32(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_126
+	FMOVQ 32(R21), F0
+	WORD $0x4e35f400 // fmax v0.4s, v0.4s, v21.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e35f718 // fmax v24.4s, v24.4s, v21.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e36f400 // fmax v0.4s, v0.4s, v22.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e36f718 // fmax v24.4s, v24.4s, v22.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 16(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e37f400 // fmax v0.4s, v0.4s, v23.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V26.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	WORD $0x6e3aff00 // fdiv v0.4s, v24.4s, v26.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e37f718 // fmax v24.4s, v24.4s, v23.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 32(R19)
+	FMOVQ 0(R21), F25
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	VFMLA V24.S4, V25.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+
+enough_126:
+	B end_116
+
+else_125:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Step, R23
+	BNE else_127
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 0(R21), F24
+	FMOVQ 16(R21), F25
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e438 // fcmgt v24.4s, v1.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e458 // fcmgt v24.4s, v2.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_128
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e478 // fcmgt v24.4s, v3.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e498 // fcmgt v24.4s, v4.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4b8 // fcmgt v24.4s, v5.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_128
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4d8 // fcmgt v24.4s, v6.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4f8 // fcmgt v24.4s, v7.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e518 // fcmgt v24.4s, v8.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_128
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e538 // fcmgt v24.4s, v9.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e558 // fcmgt v24.4s, v10.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e578 // fcmgt v24.4s, v11.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_128
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e598 // fcmgt v24.4s, v12.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e5b8 // fcmgt v24.4s, v13.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e5d8 // fcmgt v24.4s, v14.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_128
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e5f8 // fcmgt v24.4s, v15.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e618 // fcmgt v24.4s, v16.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e638 // fcmgt v24.4s, v17.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_128
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e658 // fcmgt v24.4s, v18.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e678 // fcmgt v24.4s, v19.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e698 // fcmgt v24.4s, v20.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_128
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e6b8 // fcmgt v24.4s, v21.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e6d8 // fcmgt v24.4s, v22.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e6f8 // fcmgt v24.4s, v23.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+
+enough_128:
+
+else_127:
+
+end_116:
+	B end_112
+
+else_115:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Linear, R23
+	BNE else_131
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ F1, 16(R19)
+	FMOVQ F2, 32(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_132
+	ADD R12<<2, R13, R19
+	FMOVQ F3, (R19)
+	FMOVQ F4, 16(R19)
+	FMOVQ F5, 32(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_132
+	ADD R12<<2, R13, R19
+	FMOVQ F6, (R19)
+	FMOVQ F7, 16(R19)
+	FMOVQ F8, 32(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_132
+	ADD R12<<2, R13, R19
+	FMOVQ F9, (R19)
+	FMOVQ F10, 16(R19)
+	FMOVQ F11, 32(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_132
+	ADD R12<<2, R13, R19
+	FMOVQ F12, (R19)
+	FMOVQ F13, 16(R19)
+	FMOVQ F14, 32(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_132
+	ADD R12<<2, R13, R19
+	FMOVQ F15, (R19)
+	FMOVQ F16, 16(R19)
+	FMOVQ F17, 32(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_132
+	ADD R12<<2, R13, R19
+	FMOVQ F18, (R19)
+	FMOVQ F19, 16(R19)
+	FMOVQ F20, 32(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_132
+	ADD R12<<2, R13, R19
+	FMOVQ F21, (R19)
+	FMOVQ F22, 16(R19)
+	FMOVQ F23, 32(R19)
+	ADD R11, R12
+
+enough_132:
+	B end_130
+
+else_131:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_ReLU, R23
+	BNE else_133
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	VMOVI $0, V24.B16
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_134
+	VMOVI $0, V0.B16
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_134
+	VMOVI $0, V0.B16
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_134
+	VMOVI $0, V0.B16
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_134
+	VMOVI $0, V0.B16
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_134
+	VMOVI $0, V0.B16
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_134
+	VMOVI $0, V0.B16
+	WORD $0x4e32f400 // fmax v0.4s, v0.4s, v18.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e33f400 // fmax v0.4s, v0.4s, v19.4s
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e34f400 // fmax v0.4s, v0.4s, v20.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_134
+	VMOVI $0, V0.B16
+	WORD $0x4e35f400 // fmax v0.4s, v0.4s, v21.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e36f400 // fmax v0.4s, v0.4s, v22.4s
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e37f400 // fmax v0.4s, v0.4s, v23.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+
+enough_134:
+	B end_130
+
+else_133:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Sigmoid, R23
+	BNE else_135
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 32(R21), F24
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 64(R21), F24
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	FMOVQ 80(R21), F26
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_136
+	FMOVQ 32(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_136
+	FMOVQ 32(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_136
+	FMOVQ 32(R21), F0
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_136
+	FMOVQ 32(R21), F0
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_136
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_136
+	FMOVQ 32(R21), F0
+	WORD $0x4e32f400 // fmax v0.4s, v0.4s, v18.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e33f400 // fmax v0.4s, v0.4s, v19.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e34f400 // fmax v0.4s, v0.4s, v20.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_136
+	FMOVQ 32(R21), F0
+	WORD $0x4e35f400 // fmax v0.4s, v0.4s, v21.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e36f400 // fmax v0.4s, v0.4s, v22.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e37f400 // fmax v0.4s, v0.4s, v23.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V26.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	WORD $0x6e3aff00 // fdiv v0.4s, v24.4s, v26.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+
+enough_136:
+	B end_130
+
+else_135:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Tanh, R23
+	BNE else_137
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 128(R21), F24
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	FMOVQ 144(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 160(R21), F24
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	FMOVQ 80(R21), F26
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_138
+	FMOVQ 128(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_138
+	FMOVQ 128(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_138
+	FMOVQ 128(R21), F0
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_138
+	FMOVQ 128(R21), F0
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_138
+	FMOVQ 128(R21), F0
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_138
+	FMOVQ 128(R21), F0
+	WORD $0x4e32f400 // fmax v0.4s, v0.4s, v18.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e33f400 // fmax v0.4s, v0.4s, v19.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e34f400 // fmax v0.4s, v0.4s, v20.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_138
+	FMOVQ 128(R21), F0
+	WORD $0x4e35f400 // fmax v0.4s, v0.4s, v21.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e36f400 // fmax v0.4s, v0.4s, v22.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e37f400 // fmax v0.4s, v0.4s, v23.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V25.B16
+	VFMLS V0.S4, V26.S4, V25.S4
+	VFMLA V0.S4, V26.S4, V24.S4
+	WORD $0x6e38ff20 // fdiv v0.4s, v25.4s, v24.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+
+enough_138:
+	B end_130
+
+else_137:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_SiLU, R23
+	BNE else_139
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 32(R21), F24
+	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4eb8f738 // fmin v24.4s, v25.4s, v24.4s
+	FMOVQ 64(R21), F25
+	FMOVQ 80(R21), F26
+	VFMLA V25.S4, V24.S4, V26.S4
+	FMOVQ 80(R21), F27
+	WORD $0x4ebbd75c // fsub v28.4s, v26.4s, v27.4s
+	WORD $0x6ea0fb9f // fneg v31.4s, v28.4s
+	VFMLA V25.S4, V24.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	VSHL $23, V26.S4, V24.S4
+	FMOVQ 96(R21), F26
+	VFMLA V28.S4, V28.S4, V26.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3cd75d // fadd v29.4s, v26.4s, v28.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	VMOV V26.B16, V31.B16
+	VFMLA V29.S4, V24.S4, V31.S4
+	VMOV V31.B16, V29.B16
+	WORD $0x6e3dff58 // fdiv v24.4s, v26.4s, v29.4s
+	FMOVQ 32(R21), F26
+	WORD $0x4e20f740 // fmax v0.4s, v26.4s, v0.4s
+	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e22f718 // fmax v24.4s, v24.4s, v2.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_140
+	FMOVQ 32(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e23f718 // fmax v24.4s, v24.4s, v3.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e24f718 // fmax v24.4s, v24.4s, v4.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e25f718 // fmax v24.4s, v24.4s, v5.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_140
+	FMOVQ 32(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e26f718 // fmax v24.4s, v24.4s, v6.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e27f718 // fmax v24.4s, v24.4s, v7.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e28f718 // fmax v24.4s, v24.4s, v8.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_140
+	FMOVQ 32(R21), F0
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e29f718 // fmax v24.4s, v24.4s, v9.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2af718 // fmax v24.4s, v24.4s, v10.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2bf718 // fmax v24.4s, v24.4s, v11.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_140
+	FMOVQ 32(R21), F0
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2cf718 // fmax v24.4s, v24.4s, v12.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2df718 // fmax v24.4s, v24.4s, v13.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2ef718 // fmax v24.4s, v24.4s, v14.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_140
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2ff718 // fmax v24.4s, v24.4s, v15.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e30f718 // fmax v24.4s, v24.4s, v16.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e31f718 // fmax v24.4s, v24.4s, v17.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_140
+	FMOVQ 32(R21), F0
+	WORD $0x4e32f400 // fmax v0.4s, v0.4s, v18.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e32f718 // fmax v24.4s, v24.4s, v18.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e33f400 // fmax v0.4s, v0.4s, v19.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e33f718 // fmax v24.4s, v24.4s, v19.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e34f400 // fmax v0.4s, v0.4s, v20.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e34f718 // fmax v24.4s, v24.4s, v20.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_140
+	FMOVQ 32(R21), F0
+	WORD $0x4e35f400 // fmax v0.4s, v0.4s, v21.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e35f718 // fmax v24.4s, v24.4s, v21.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e36f400 // fmax v0.4s, v0.4s, v22.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e36f718 // fmax v24.4s, v24.4s, v22.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e37f400 // fmax v0.4s, v0.4s, v23.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V26.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	WORD $0x6e3aff00 // fdiv v0.4s, v24.4s, v26.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e37f718 // fmax v24.4s, v24.4s, v23.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+
+enough_140:
+	B end_130
+
+else_139:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Step, R23
+	BNE else_141
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 0(R21), F24
+	FMOVQ 16(R21), F25
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e438 // fcmgt v24.4s, v1.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e458 // fcmgt v24.4s, v2.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_142
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e478 // fcmgt v24.4s, v3.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e498 // fcmgt v24.4s, v4.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4b8 // fcmgt v24.4s, v5.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_142
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4d8 // fcmgt v24.4s, v6.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4f8 // fcmgt v24.4s, v7.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e518 // fcmgt v24.4s, v8.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_142
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e538 // fcmgt v24.4s, v9.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e558 // fcmgt v24.4s, v10.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e578 // fcmgt v24.4s, v11.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_142
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e598 // fcmgt v24.4s, v12.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e5b8 // fcmgt v24.4s, v13.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e5d8 // fcmgt v24.4s, v14.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_142
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e5f8 // fcmgt v24.4s, v15.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e618 // fcmgt v24.4s, v16.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e638 // fcmgt v24.4s, v17.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_142
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e658 // fcmgt v24.4s, v18.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e678 // fcmgt v24.4s, v19.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e698 // fcmgt v24.4s, v20.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_142
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e6b8 // fcmgt v24.4s, v21.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e6d8 // fcmgt v24.4s, v22.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e6f8 // fcmgt v24.4s, v23.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 32(R19)
+	ADD R11, R12
+
+enough_142:
+
+else_141:
+
+end_130:
+
+end_112:
+	ADD $+8, R9
+	MOVD (product_C+Matrix_Rows+0)(R0), R22
+	CMP R22, R9
+	BLT loop_71
+	ADD $+12, R1
+	B end_2
+
+else_70:
+	CMP $+4, R9
+	BLE else_143
+	// Tiles of 8 rows and 8 columns.
+	MOVD $+0, R9
+
+loop_144:
+	MOVD (product_C+Matrix_Rows+0)(R0), R10
+	MOVD $+8, R11
+	SUB R9, R10
+	CMP R11, R10
+	CSEL GT, R11, R10, R10
+	MOVD (product_Merge+0)(R0), R23
+	CMP $const_Add, R23
+	BNE else_146
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F0
+	FMOVQ 16(R19), F1
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_147
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F2
+	FMOVQ 16(R19), F3
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_147
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F4
+	FMOVQ 16(R19), F5
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_147
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F6
+	FMOVQ 16(R19), F7
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_147
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F8
+	FMOVQ 16(R19), F9
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_147
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F10
+	FMOVQ 16(R19), F11
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_147
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F12
+	FMOVQ 16(R19), F13
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_147
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F14
+	FMOVQ 16(R19), F15
+	ADD R11, R12
+
+enough_147:
+	B end_145
+
+else_146:
+	MOVD (product_Bias+0)(R0), R23
+	CMP $+0, R23
+	BEQ else_148
+	MOVD (product_Bias+0)(R0), R11
+	ADD R9<<2, R11, R19
+	VLD1R (R19), [V0.S4]
+	VMOV V0.B16, V1.B16
+	CMP $+1, R10
+	BEQ enough_149
+	ADD R9<<2, R11, R19
+	ADD $4, R19, R20
+	VLD1R (R20), [V2.S4]
+	VMOV V2.B16, V3.B16
+	CMP $+2, R10
+	BEQ enough_149
+	ADD R9<<2, R11, R19
+	ADD $8, R19, R20
+	VLD1R (R20), [V4.S4]
+	VMOV V4.B16, V5.B16
+	CMP $+3, R10
+	BEQ enough_149
+	ADD R9<<2, R11, R19
+	ADD $12, R19, R20
+	VLD1R (R20), [V6.S4]
+	VMOV V6.B16, V7.B16
+	CMP $+4, R10
+	BEQ enough_149
+	ADD R9<<2, R11, R19
+	ADD $16, R19, R20
+	VLD1R (R20), [V8.S4]
+	VMOV V8.B16, V9.B16
+	CMP $+5, R10
+	BEQ enough_149
+	ADD R9<<2, R11, R19
+	ADD $20, R19, R20
+	VLD1R (R20), [V10.S4]
+	VMOV V10.B16, V11.B16
+	CMP $+6, R10
+	BEQ enough_149
+	ADD R9<<2, R11, R19
+	ADD $24, R19, R20
+	VLD1R (R20), [V12.S4]
+	VMOV V12.B16, V13.B16
+	CMP $+7, R10
+	BEQ enough_149
+	ADD R9<<2, R11, R19
+	ADD $28, R19, R20
+	VLD1R (R20), [V14.S4]
+	VMOV V14.B16, V15.B16
+
+enough_149:
+	B end_145
+
+else_148:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+
+end_145:
+	MOVD (product_C+Matrix_Rows+0)(R0), R23
+	CMP $+2, R23
+	BGE else_152
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+
+inner_153:
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVS (R11), F26
+	WORD $0x4f9a1300 // fmla v0.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1321 // fmla v1.4s, v25.4s, v26.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BEQ summed_154
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVS (R11), F26
+	WORD $0x4f9a1302 // fmla v2.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1323 // fmla v3.4s, v25.4s, v26.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BEQ summed_154
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVS (R11), F26
+	WORD $0x4f9a1304 // fmla v4.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1325 // fmla v5.4s, v25.4s, v26.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BEQ summed_154
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVS (R11), F26
+	WORD $0x4f9a1306 // fmla v6.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1327 // fmla v7.4s, v25.4s, v26.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_153
+
+summed_154:
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	B end_151
+
+else_152:
+	MOVD (product_C+Matrix_Rows+0)(R0), R23
+	CMP $+3, R23
+	BGE else_155
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+
+inner_156:
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVS (R11), F26
+	WORD $0x4f9a1300 // fmla v0.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1321 // fmla v1.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R2), F26
+	WORD $0x4f9a1302 // fmla v2.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1323 // fmla v3.4s, v25.4s, v26.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BEQ summed_157
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVS (R11), F26
+	WORD $0x4f9a1304 // fmla v4.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1325 // fmla v5.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R2), F26
+	WORD $0x4f9a1306 // fmla v6.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1327 // fmla v7.4s, v25.4s, v26.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_156
+
+summed_157:
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	B end_151
+
+else_155:
+	MOVD (product_C+Matrix_Rows+0)(R0), R23
+	CMP $+4, R23
+	BGE else_158
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+
+inner_159:
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVS (R11), F26
+	WORD $0x4f9a1300 // fmla v0.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1321 // fmla v1.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R2), F26
+	WORD $0x4f9a1302 // fmla v2.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1323 // fmla v3.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R7), F26
+	WORD $0x4f9a1304 // fmla v4.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1325 // fmla v5.4s, v25.4s, v26.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BEQ summed_160
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVS (R11), F26
+	WORD $0x4f9a1306 // fmla v6.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1327 // fmla v7.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R2), F26
+	WORD $0x4f9a1308 // fmla v8.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1329 // fmla v9.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R7), F26
+	WORD $0x4f9a130a // fmla v10.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a132b // fmla v11.4s, v25.4s, v26.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_159
+
+summed_160:
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	B end_151
+
+else_158:
+	CMP $+7, R10
+	BLE else_161
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	ADD R2<<2, R11, R19
+	MOVD R19, R12
+	MOVD (product_B+0)(R0), R13
+	ADD R1<<2, R13, R19
+	MOVD R19, R13
+	MOVD (product_B+Matrix_Rows+0)(R0), R14
+
+inner_162:
+	FMOVQ (R13), F24
+	FMOVQ 16(R13), F25
+	FMOVS (R11), F26
+	WORD $0x4f9a1300 // fmla v0.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1321 // fmla v1.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R2), F26
+	WORD $0x4f9a1302 // fmla v2.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1323 // fmla v3.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R7), F26
+	WORD $0x4f9a1304 // fmla v4.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1325 // fmla v5.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R8), F26
+	WORD $0x4f9a1306 // fmla v6.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1327 // fmla v7.4s, v25.4s, v26.s[0]
+	FMOVS (R12), F26
+	WORD $0x4f9a1308 // fmla v8.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1329 // fmla v9.4s, v25.4s, v26.s[0]
+	FMOVS (R12)(R2), F26
+	WORD $0x4f9a130a // fmla v10.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a132b // fmla v11.4s, v25.4s, v26.s[0]
+	FMOVS (R12)(R7), F26
+	WORD $0x4f9a130c // fmla v12.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a132d // fmla v13.4s, v25.4s, v26.s[0]
+	FMOVS (R12)(R8), F26
+	WORD $0x4f9a130e // fmla v14.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a132f // fmla v15.4s, v25.4s, v26.s[0]
+	ADD R3, R11
+	ADD R3, R12
+	ADD R6, R13
+	SUBS $1, R14
+	BNE inner_162
+	B end_151
+
+else_161:
+	CMP $+6, R10
+	BLE else_164
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	ADD R2<<2, R11, R19
+	MOVD R19, R12
+	MOVD (product_B+0)(R0), R13
+	ADD R1<<2, R13, R19
+	MOVD R19, R13
+	MOVD (product_B+Matrix_Rows+0)(R0), R14
+
+inner_165:
+	FMOVQ (R13), F24
+	FMOVQ 16(R13), F25
+	FMOVS (R11), F26
+	WORD $0x4f9a1300 // fmla v0.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1321 // fmla v1.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R2), F26
+	WORD $0x4f9a1302 // fmla v2.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1323 // fmla v3.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R7), F26
+	WORD $0x4f9a1304 // fmla v4.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1325 // fmla v5.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R8), F26
+	WORD $0x4f9a1306 // fmla v6.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1327 // fmla v7.4s, v25.4s, v26.s[0]
+	FMOVS (R12), F26
+	WORD $0x4f9a1308 // fmla v8.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1329 // fmla v9.4s, v25.4s, v26.s[0]
+	FMOVS (R12)(R2), F26
+	WORD $0x4f9a130a // fmla v10.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a132b // fmla v11.4s, v25.4s, v26.s[0]
+	FMOVS (R12)(R7), F26
+	WORD $0x4f9a130c // fmla v12.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a132d // fmla v13.4s, v25.4s, v26.s[0]
+	ADD R3, R11
+	ADD R3, R12
+	ADD R6, R13
+	SUBS $1, R14
+	BNE inner_165
+	B end_151
+
+else_164:
+	CMP $+5, R10
+	BLE else_167
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	ADD R2<<2, R11, R19
+	MOVD R19, R12
+	MOVD (product_B+0)(R0), R13
+	ADD R1<<2, R13, R19
+	MOVD R19, R13
+	MOVD (product_B+Matrix_Rows+0)(R0), R14
+
+inner_168:
+	FMOVQ (R13), F24
+	FMOVQ 16(R13), F25
+	FMOVS (R11), F26
+	WORD $0x4f9a1300 // fmla v0.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1321 // fmla v1.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R2), F26
+	WORD $0x4f9a1302 // fmla v2.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1323 // fmla v3.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R7), F26
+	WORD $0x4f9a1304 // fmla v4.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1325 // fmla v5.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R8), F26
+	WORD $0x4f9a1306 // fmla v6.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1327 // fmla v7.4s, v25.4s, v26.s[0]
+	FMOVS (R12), F26
+	WORD $0x4f9a1308 // fmla v8.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1329 // fmla v9.4s, v25.4s, v26.s[0]
+	FMOVS (R12)(R2), F26
+	WORD $0x4f9a130a // fmla v10.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a132b // fmla v11.4s, v25.4s, v26.s[0]
+	ADD R3, R11
+	ADD R3, R12
+	ADD R6, R13
+	SUBS $1, R14
+	BNE inner_168
+	B end_151
+
+else_167:
+	CMP $+4, R10
+	BLE else_170
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	ADD R2<<2, R11, R19
+	MOVD R19, R12
+	MOVD (product_B+0)(R0), R13
+	ADD R1<<2, R13, R19
+	MOVD R19, R13
+	MOVD (product_B+Matrix_Rows+0)(R0), R14
+
+inner_171:
+	FMOVQ (R13), F24
+	FMOVQ 16(R13), F25
+	FMOVS (R11), F26
+	WORD $0x4f9a1300 // fmla v0.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1321 // fmla v1.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R2), F26
+	WORD $0x4f9a1302 // fmla v2.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1323 // fmla v3.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R7), F26
+	WORD $0x4f9a1304 // fmla v4.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1325 // fmla v5.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R8), F26
+	WORD $0x4f9a1306 // fmla v6.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1327 // fmla v7.4s, v25.4s, v26.s[0]
+	FMOVS (R12), F26
+	WORD $0x4f9a1308 // fmla v8.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1329 // fmla v9.4s, v25.4s, v26.s[0]
+	ADD R3, R11
+	ADD R3, R12
+	ADD R6, R13
+	SUBS $1, R14
+	BNE inner_171
+	B end_151
+
+else_170:
+	CMP $+3, R10
+	BLE else_173
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+
+inner_174:
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVS (R11), F26
+	WORD $0x4f9a1300 // fmla v0.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1321 // fmla v1.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R2), F26
+	WORD $0x4f9a1302 // fmla v2.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1323 // fmla v3.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R7), F26
+	WORD $0x4f9a1304 // fmla v4.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1325 // fmla v5.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R8), F26
+	WORD $0x4f9a1306 // fmla v6.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1327 // fmla v7.4s, v25.4s, v26.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_174
+	B end_151
+
+else_173:
+	CMP $+2, R10
+	BLE else_176
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+
+inner_177:
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVS (R11), F26
+	WORD $0x4f9a1300 // fmla v0.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1321 // fmla v1.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R2), F26
+	WORD $0x4f9a1302 // fmla v2.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1323 // fmla v3.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R7), F26
+	WORD $0x4f9a1304 // fmla v4.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1325 // fmla v5.4s, v25.4s, v26.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_177
+	B end_151
+
+else_176:
+	CMP $+1, R10
+	BLE else_179
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+
+inner_180:
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVS (R11), F26
+	WORD $0x4f9a1300 // fmla v0.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1321 // fmla v1.4s, v25.4s, v26.s[0]
+	FMOVS (R11)(R2), F26
+	WORD $0x4f9a1302 // fmla v2.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1323 // fmla v3.4s, v25.4s, v26.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_180
+	B end_151
+
+else_179:
+	CMP $+0, R10
+	BLE else_182
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+
+inner_183:
+	FMOVQ (R12), F24
+	FMOVQ 16(R12), F25
+	FMOVS (R11), F26
+	WORD $0x4f9a1300 // fmla v0.4s, v24.4s, v26.s[0]
+	WORD $0x4f9a1321 // fmla v1.4s, v25.4s, v26.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_183
+
+else_182:
+
+end_151:
+	MOVD (product_Merge+0)(R0), R23
+	CMP $const_Multiply, R23
+	BNE else_186
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
+	FMOVQ F0, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc20 // fmul v0.4s, v1.4s, v30.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_187
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc40 // fmul v0.4s, v2.4s, v30.4s
+	FMOVQ F0, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc60 // fmul v0.4s, v3.4s, v30.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_187
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc80 // fmul v0.4s, v4.4s, v30.4s
+	FMOVQ F0, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edca0 // fmul v0.4s, v5.4s, v30.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_187
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edcc0 // fmul v0.4s, v6.4s, v30.4s
+	FMOVQ F0, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edce0 // fmul v0.4s, v7.4s, v30.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_187
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edd00 // fmul v0.4s, v8.4s, v30.4s
+	FMOVQ F0, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edd20 // fmul v0.4s, v9.4s, v30.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_187
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edd40 // fmul v0.4s, v10.4s, v30.4s
+	FMOVQ F0, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edd60 // fmul v0.4s, v11.4s, v30.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_187
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edd80 // fmul v0.4s, v12.4s, v30.4s
+	FMOVQ F0, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edda0 // fmul v0.4s, v13.4s, v30.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_187
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3eddc0 // fmul v0.4s, v14.4s, v30.4s
+	FMOVQ F0, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edde0 // fmul v0.4s, v15.4s, v30.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+
+enough_187:
+	B end_185
+
+else_186:
+	MOVD (product_Slopes+0)(R0), R23
+	CMP $+0, R23
+	BEQ else_188
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Linear, R23
+	BNE else_190
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F1, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_191
+	ADD R12<<2, R13, R19
+	FMOVQ F2, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F3, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_191
+	ADD R12<<2, R13, R19
+	FMOVQ F4, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F5, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_191
+	ADD R12<<2, R13, R19
+	FMOVQ F6, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F7, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_191
+	ADD R12<<2, R13, R19
+	FMOVQ F8, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F9, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_191
+	ADD R12<<2, R13, R19
+	FMOVQ F10, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F11, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_191
+	ADD R12<<2, R13, R19
+	FMOVQ F12, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F13, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_191
+	ADD R12<<2, R13, R19
+	FMOVQ F14, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R12<<2, R13, R19
+	FMOVQ F15, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+
+enough_191:
+	B end_189
+
+else_190:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_ReLU, R23
+	BNE else_192
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	VMOVI $0, V24.B16
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	FMOVQ 16(R21), F25
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_193
+	VMOVI $0, V0.B16
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_193
+	VMOVI $0, V0.B16
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_193
+	VMOVI $0, V0.B16
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_193
+	VMOVI $0, V0.B16
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_193
+	VMOVI $0, V0.B16
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_193
+	VMOVI $0, V0.B16
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_193
+	VMOVI $0, V0.B16
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+
+enough_193:
+	B end_189
+
+else_192:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Sigmoid, R23
+	BNE else_194
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 32(R21), F24
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 64(R21), F24
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	FMOVQ 80(R21), F26
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_195
+	FMOVQ 32(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_195
+	FMOVQ 32(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_195
+	FMOVQ 32(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_195
+	FMOVQ 32(R21), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_195
+	FMOVQ 32(R21), F0
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_195
+	FMOVQ 32(R21), F0
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_195
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V26.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	WORD $0x6e3aff00 // fdiv v0.4s, v24.4s, v26.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	VMOV V0.B16, V24.B16
+	VFMLS V0.S4, V0.S4, V24.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F24, 16(R19)
+	ADD R11, R12
+
+enough_195:
+	B end_189
+
+else_194:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Tanh, R23
+	BNE else_196
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 128(R21), F24
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	FMOVQ 144(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 160(R21), F24
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	FMOVQ 80(R21), F26
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_197
+	FMOVQ 128(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_197
+	FMOVQ 128(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_197
+	FMOVQ 128(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_197
+	FMOVQ 128(R21), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_197
+	FMOVQ 128(R21), F0
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_197
+	FMOVQ 128(R21), F0
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, 16(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_197
+	FMOVQ 128(R21), F0
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V25.B16
+	VFMLS V0.S4, V26.S4, V25.S4
+	VFMLA V0.S4, V26.S4, V24.S4
+	WORD $0x6e38ff20 // fdiv v0.4s, v25.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F24
+	VFMLS V0.S4, V0.S4, V24.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F24, 16(R19)
+	ADD R11, R12
+
+enough_197:
+	B end_189
+
+else_196:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_SiLU, R23
+	BNE else_198
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 32(R21), F24
+	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4eb8f738 // fmin v24.4s, v25.4s, v24.4s
+	FMOVQ 64(R21), F25
+	FMOVQ 80(R21), F26
+	VFMLA V25.S4, V24.S4, V26.S4
+	FMOVQ 80(R21), F27
+	WORD $0x4ebbd75c // fsub v28.4s, v26.4s, v27.4s
+	WORD $0x6ea0fb9f // fneg v31.4s, v28.4s
+	VFMLA V25.S4, V24.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	VSHL $23, V26.S4, V24.S4
+	FMOVQ 96(R21), F26
+	VFMLA V28.S4, V28.S4, V26.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3cd75d // fadd v29.4s, v26.4s, v28.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	VMOV V26.B16, V31.B16
+	VFMLA V29.S4, V24.S4, V31.S4
+	VMOV V31.B16, V29.B16
+	WORD $0x6e3dff58 // fdiv v24.4s, v26.4s, v29.4s
+	FMOVQ 32(R21), F26
+	WORD $0x4e20f740 // fmax v0.4s, v26.4s, v0.4s
+	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
+	VFMLA V0.S4, V26.S4, V24.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F24, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 16(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_199
+	FMOVQ 32(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e22f718 // fmax v24.4s, v24.4s, v2.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e23f718 // fmax v24.4s, v24.4s, v3.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 16(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_199
+	FMOVQ 32(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e24f718 // fmax v24.4s, v24.4s, v4.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e25f718 // fmax v24.4s, v24.4s, v5.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 16(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_199
+	FMOVQ 32(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e26f718 // fmax v24.4s, v24.4s, v6.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e27f718 // fmax v24.4s, v24.4s, v7.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 16(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_199
+	FMOVQ 32(R21), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e28f718 // fmax v24.4s, v24.4s, v8.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e29f718 // fmax v24.4s, v24.4s, v9.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 16(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_199
+	FMOVQ 32(R21), F0
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2af718 // fmax v24.4s, v24.4s, v10.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2bf718 // fmax v24.4s, v24.4s, v11.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 16(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_199
+	FMOVQ 32(R21), F0
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2cf718 // fmax v24.4s, v24.4s, v12.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2df718 // fmax v24.4s, v24.4s, v13.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 16(R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_199
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2ef718 // fmax v24.4s, v24.4s, v14.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V26.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	WORD $0x6e3aff00 // fdiv v0.4s, v24.4s, v26.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2ff718 // fmax v24.4s, v24.4s, v15.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, 16(R19)
+	FMOVQ 0(R21), F25
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	VFMLA V24.S4, V25.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+
+enough_199:
+	B end_189
+
+else_198:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Step, R23
+	BNE else_200
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 0(R21), F24
+	FMOVQ 16(R21), F25
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e438 // fcmgt v24.4s, v1.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_201
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e458 // fcmgt v24.4s, v2.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e478 // fcmgt v24.4s, v3.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_201
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e498 // fcmgt v24.4s, v4.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4b8 // fcmgt v24.4s, v5.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_201
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4d8 // fcmgt v24.4s, v6.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4f8 // fcmgt v24.4s, v7.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_201
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e518 // fcmgt v24.4s, v8.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e538 // fcmgt v24.4s, v9.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_201
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e558 // fcmgt v24.4s, v10.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e578 // fcmgt v24.4s, v11.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_201
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e598 // fcmgt v24.4s, v12.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e5b8 // fcmgt v24.4s, v13.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_201
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e5d8 // fcmgt v24.4s, v14.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e5f8 // fcmgt v24.4s, v15.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+
+enough_201:
+
+else_200:
+
+end_189:
+	B end_185
+
+else_188:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Linear, R23
+	BNE else_204
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ F1, 16(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_205
+	ADD R12<<2, R13, R19
+	FMOVQ F2, (R19)
+	FMOVQ F3, 16(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_205
+	ADD R12<<2, R13, R19
+	FMOVQ F4, (R19)
+	FMOVQ F5, 16(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_205
+	ADD R12<<2, R13, R19
+	FMOVQ F6, (R19)
+	FMOVQ F7, 16(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_205
+	ADD R12<<2, R13, R19
+	FMOVQ F8, (R19)
+	FMOVQ F9, 16(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_205
+	ADD R12<<2, R13, R19
+	FMOVQ F10, (R19)
+	FMOVQ F11, 16(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_205
+	ADD R12<<2, R13, R19
+	FMOVQ F12, (R19)
+	FMOVQ F13, 16(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_205
+	ADD R12<<2, R13, R19
+	FMOVQ F14, (R19)
+	FMOVQ F15, 16(R19)
+	ADD R11, R12
+
+enough_205:
+	B end_203
+
+else_204:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_ReLU, R23
+	BNE else_206
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	VMOVI $0, V24.B16
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_207
+	VMOVI $0, V0.B16
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_207
+	VMOVI $0, V0.B16
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_207
+	VMOVI $0, V0.B16
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_207
+	VMOVI $0, V0.B16
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_207
+	VMOVI $0, V0.B16
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_207
+	VMOVI $0, V0.B16
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_207
+	VMOVI $0, V0.B16
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+
+enough_207:
+	B end_203
+
+else_206:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Sigmoid, R23
+	BNE else_208
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 32(R21), F24
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 64(R21), F24
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	FMOVQ 80(R21), F26
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_209
+	FMOVQ 32(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_209
+	FMOVQ 32(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_209
+	FMOVQ 32(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_209
+	FMOVQ 32(R21), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_209
+	FMOVQ 32(R21), F0
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_209
+	FMOVQ 32(R21), F0
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_209
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V26.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	WORD $0x6e3aff00 // fdiv v0.4s, v24.4s, v26.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+
+enough_209:
+	B end_203
+
+else_208:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Tanh, R23
+	BNE else_210
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 128(R21), F24
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	FMOVQ 144(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 160(R21), F24
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	FMOVQ 80(R21), F26
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_211
+	FMOVQ 128(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_211
+	FMOVQ 128(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_211
+	FMOVQ 128(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_211
+	FMOVQ 128(R21), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_211
+	FMOVQ 128(R21), F0
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_211
+	FMOVQ 128(R21), F0
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_211
+	FMOVQ 128(R21), F0
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V25.B16
+	VFMLS V0.S4, V26.S4, V25.S4
+	VFMLA V0.S4, V26.S4, V24.S4
+	WORD $0x6e38ff20 // fdiv v0.4s, v25.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+
+enough_211:
+	B end_203
+
+else_210:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_SiLU, R23
+	BNE else_212
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 32(R21), F24
+	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4eb8f738 // fmin v24.4s, v25.4s, v24.4s
+	FMOVQ 64(R21), F25
+	FMOVQ 80(R21), F26
+	VFMLA V25.S4, V24.S4, V26.S4
+	FMOVQ 80(R21), F27
+	WORD $0x4ebbd75c // fsub v28.4s, v26.4s, v27.4s
+	WORD $0x6ea0fb9f // fneg v31.4s, v28.4s
+	VFMLA V25.S4, V24.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	VSHL $23, V26.S4, V24.S4
+	FMOVQ 96(R21), F26
+	VFMLA V28.S4, V28.S4, V26.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3cd75d // fadd v29.4s, v26.4s, v28.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	VMOV V26.B16, V31.B16
+	VFMLA V29.S4, V24.S4, V31.S4
+	VMOV V31.B16, V29.B16
+	WORD $0x6e3dff58 // fdiv v24.4s, v26.4s, v29.4s
+	FMOVQ 32(R21), F26
+	WORD $0x4e20f740 // fmax v0.4s, v26.4s, v0.4s
+	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_213
+	FMOVQ 32(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e22f718 // fmax v24.4s, v24.4s, v2.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e23f718 // fmax v24.4s, v24.4s, v3.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_213
+	FMOVQ 32(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e24f718 // fmax v24.4s, v24.4s, v4.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e25f718 // fmax v24.4s, v24.4s, v5.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_213
+	FMOVQ 32(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e26f718 // fmax v24.4s, v24.4s, v6.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e27f718 // fmax v24.4s, v24.4s, v7.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_213
+	FMOVQ 32(R21), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e28f718 // fmax v24.4s, v24.4s, v8.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e29f718 // fmax v24.4s, v24.4s, v9.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_213
+	FMOVQ 32(R21), F0
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2af718 // fmax v24.4s, v24.4s, v10.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2bf718 // fmax v24.4s, v24.4s, v11.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_213
+	FMOVQ 32(R21), F0
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2cf718 // fmax v24.4s, v24.4s, v12.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2df718 // fmax v24.4s, v24.4s, v13.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_213
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2ef718 // fmax v24.4s, v24.4s, v14.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V26.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	WORD $0x6e3aff00 // fdiv v0.4s, v24.4s, v26.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e2ff718 // fmax v24.4s, v24.4s, v15.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+
+enough_213:
+	B end_203
+
+else_212:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Step, R23
+	BNE else_214
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 0(R21), F24
+	FMOVQ 16(R21), F25
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e438 // fcmgt v24.4s, v1.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_215
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e458 // fcmgt v24.4s, v2.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e478 // fcmgt v24.4s, v3.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_215
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e498 // fcmgt v24.4s, v4.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4b8 // fcmgt v24.4s, v5.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_215
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4d8 // fcmgt v24.4s, v6.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4f8 // fcmgt v24.4s, v7.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_215
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e518 // fcmgt v24.4s, v8.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e538 // fcmgt v24.4s, v9.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_215
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e558 // fcmgt v24.4s, v10.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e578 // fcmgt v24.4s, v11.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_215
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e598 // fcmgt v24.4s, v12.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e5b8 // fcmgt v24.4s, v13.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_215
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e5d8 // fcmgt v24.4s, v14.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e5f8 // fcmgt v24.4s, v15.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R19)
+	ADD R11, R12
+
+enough_215:
+
+else_214:
+
+end_203:
+
+end_185:
+	ADD $+8, R9
+	MOVD (product_C+Matrix_Rows+0)(R0), R22
+	CMP R22, R9
+	BLT loop_144
+	ADD $+8, R1
+	B end_2
+
+else_143:
+	CMP $+0, R9
+	BLE else_216
+	// Tiles of 8 rows and 4 columns.
+	MOVD $+0, R9
+
+loop_217:
+	MOVD (product_C+Matrix_Rows+0)(R0), R10
+	MOVD $+8, R11
+	SUB R9, R10
+	CMP R11, R10
+	CSEL GT, R11, R10, R10
+	MOVD (product_Merge+0)(R0), R23
+	CMP $const_Add, R23
+	BNE else_219
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F0
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_220
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F1
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_220
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F2
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_220
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F3
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_220
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F4
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_220
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F5
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_220
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F6
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_220
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F7
+	ADD R11, R12
+
+enough_220:
+	B end_218
+
+else_219:
+	MOVD (product_Bias+0)(R0), R23
+	CMP $+0, R23
+	BEQ else_221
+	MOVD (product_Bias+0)(R0), R11
+	ADD R9<<2, R11, R19
+	VLD1R (R19), [V0.S4]
+	CMP $+1, R10
+	BEQ enough_222
+	ADD R9<<2, R11, R19
+	ADD $4, R19, R20
+	VLD1R (R20), [V1.S4]
+	CMP $+2, R10
+	BEQ enough_222
+	ADD R9<<2, R11, R19
+	ADD $8, R19, R20
+	VLD1R (R20), [V2.S4]
+	CMP $+3, R10
+	BEQ enough_222
+	ADD R9<<2, R11, R19
+	ADD $12, R19, R20
+	VLD1R (R20), [V3.S4]
+	CMP $+4, R10
+	BEQ enough_222
+	ADD R9<<2, R11, R19
+	ADD $16, R19, R20
+	VLD1R (R20), [V4.S4]
+	CMP $+5, R10
+	BEQ enough_222
+	ADD R9<<2, R11, R19
+	ADD $20, R19, R20
+	VLD1R (R20), [V5.S4]
+	CMP $+6, R10
+	BEQ enough_222
+	ADD R9<<2, R11, R19
+	ADD $24, R19, R20
+	VLD1R (R20), [V6.S4]
+	CMP $+7, R10
+	BEQ enough_222
+	ADD R9<<2, R11, R19
+	ADD $28, R19, R20
+	VLD1R (R20), [V7.S4]
+
+enough_222:
+	B end_218
+
+else_221:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+
+end_218:
+	MOVD (product_C+Matrix_Rows+0)(R0), R23
+	CMP $+2, R23
+	BGE else_225
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+
+inner_226:
+	FMOVQ (R12), F24
+	FMOVS (R11), F25
+	WORD $0x4f991300 // fmla v0.4s, v24.4s, v25.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BEQ summed_227
+	FMOVQ (R12), F24
+	FMOVS (R11), F25
+	WORD $0x4f991301 // fmla v1.4s, v24.4s, v25.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BEQ summed_227
+	FMOVQ (R12), F24
+	FMOVS (R11), F25
+	WORD $0x4f991302 // fmla v2.4s, v24.4s, v25.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BEQ summed_227
+	FMOVQ (R12), F24
+	FMOVS (R11), F25
+	WORD $0x4f991303 // fmla v3.4s, v24.4s, v25.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_226
+
+summed_227:
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	B end_224
+
+else_225:
+	MOVD (product_C+Matrix_Rows+0)(R0), R23
+	CMP $+3, R23
+	BGE else_228
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+
+inner_229:
+	FMOVQ (R12), F24
+	FMOVS (R11), F25
+	WORD $0x4f991300 // fmla v0.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R2), F25
+	WORD $0x4f991301 // fmla v1.4s, v24.4s, v25.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BEQ summed_230
+	FMOVQ (R12), F24
+	FMOVS (R11), F25
+	WORD $0x4f991302 // fmla v2.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R2), F25
+	WORD $0x4f991303 // fmla v3.4s, v24.4s, v25.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_229
+
+summed_230:
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	B end_224
+
+else_228:
+	MOVD (product_C+Matrix_Rows+0)(R0), R23
+	CMP $+4, R23
+	BGE else_231
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+
+inner_232:
+	FMOVQ (R12), F24
+	FMOVS (R11), F25
+	WORD $0x4f991300 // fmla v0.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R2), F25
+	WORD $0x4f991301 // fmla v1.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R7), F25
+	WORD $0x4f991302 // fmla v2.4s, v24.4s, v25.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BEQ summed_233
+	FMOVQ (R12), F24
+	FMOVS (R11), F25
+	WORD $0x4f991303 // fmla v3.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R2), F25
+	WORD $0x4f991304 // fmla v4.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R7), F25
+	WORD $0x4f991305 // fmla v5.4s, v24.4s, v25.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_232
+
+summed_233:
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	B end_224
+
+else_231:
+	CMP $+7, R10
+	BLE else_234
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	ADD R2<<2, R11, R19
+	MOVD R19, R12
+	MOVD (product_B+0)(R0), R13
+	ADD R1<<2, R13, R19
+	MOVD R19, R13
+	MOVD (product_B+Matrix_Rows+0)(R0), R14
+
+inner_235:
+	FMOVQ (R13), F24
+	FMOVS (R11), F25
+	WORD $0x4f991300 // fmla v0.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R2), F25
+	WORD $0x4f991301 // fmla v1.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R7), F25
+	WORD $0x4f991302 // fmla v2.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R8), F25
+	WORD $0x4f991303 // fmla v3.4s, v24.4s, v25.s[0]
+	FMOVS (R12), F25
+	WORD $0x4f991304 // fmla v4.4s, v24.4s, v25.s[0]
+	FMOVS (R12)(R2), F25
+	WORD $0x4f991305 // fmla v5.4s, v24.4s, v25.s[0]
+	FMOVS (R12)(R7), F25
+	WORD $0x4f991306 // fmla v6.4s, v24.4s, v25.s[0]
+	FMOVS (R12)(R8), F25
+	WORD $0x4f991307 // fmla v7.4s, v24.4s, v25.s[0]
+	ADD R3, R11
+	ADD R3, R12
+	ADD R6, R13
+	SUBS $1, R14
+	BNE inner_235
+	B end_224
+
+else_234:
+	CMP $+6, R10
+	BLE else_237
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	ADD R2<<2, R11, R19
+	MOVD R19, R12
+	MOVD (product_B+0)(R0), R13
+	ADD R1<<2, R13, R19
+	MOVD R19, R13
+	MOVD (product_B+Matrix_Rows+0)(R0), R14
+
+inner_238:
+	FMOVQ (R13), F24
+	FMOVS (R11), F25
+	WORD $0x4f991300 // fmla v0.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R2), F25
+	WORD $0x4f991301 // fmla v1.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R7), F25
+	WORD $0x4f991302 // fmla v2.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R8), F25
+	WORD $0x4f991303 // fmla v3.4s, v24.4s, v25.s[0]
+	FMOVS (R12), F25
+	WORD $0x4f991304 // fmla v4.4s, v24.4s, v25.s[0]
+	FMOVS (R12)(R2), F25
+	WORD $0x4f991305 // fmla v5.4s, v24.4s, v25.s[0]
+	FMOVS (R12)(R7), F25
+	WORD $0x4f991306 // fmla v6.4s, v24.4s, v25.s[0]
+	ADD R3, R11
+	ADD R3, R12
+	ADD R6, R13
+	SUBS $1, R14
+	BNE inner_238
+	B end_224
+
+else_237:
+	CMP $+5, R10
+	BLE else_240
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	ADD R2<<2, R11, R19
+	MOVD R19, R12
+	MOVD (product_B+0)(R0), R13
+	ADD R1<<2, R13, R19
+	MOVD R19, R13
+	MOVD (product_B+Matrix_Rows+0)(R0), R14
+
+inner_241:
+	FMOVQ (R13), F24
+	FMOVS (R11), F25
+	WORD $0x4f991300 // fmla v0.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R2), F25
+	WORD $0x4f991301 // fmla v1.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R7), F25
+	WORD $0x4f991302 // fmla v2.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R8), F25
+	WORD $0x4f991303 // fmla v3.4s, v24.4s, v25.s[0]
+	FMOVS (R12), F25
+	WORD $0x4f991304 // fmla v4.4s, v24.4s, v25.s[0]
+	FMOVS (R12)(R2), F25
+	WORD $0x4f991305 // fmla v5.4s, v24.4s, v25.s[0]
+	ADD R3, R11
+	ADD R3, R12
+	ADD R6, R13
+	SUBS $1, R14
+	BNE inner_241
+	B end_224
+
+else_240:
+	CMP $+4, R10
+	BLE else_243
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	ADD R2<<2, R11, R19
+	MOVD R19, R12
+	MOVD (product_B+0)(R0), R13
+	ADD R1<<2, R13, R19
+	MOVD R19, R13
+	MOVD (product_B+Matrix_Rows+0)(R0), R14
+
+inner_244:
+	FMOVQ (R13), F24
+	FMOVS (R11), F25
+	WORD $0x4f991300 // fmla v0.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R2), F25
+	WORD $0x4f991301 // fmla v1.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R7), F25
+	WORD $0x4f991302 // fmla v2.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R8), F25
+	WORD $0x4f991303 // fmla v3.4s, v24.4s, v25.s[0]
+	FMOVS (R12), F25
+	WORD $0x4f991304 // fmla v4.4s, v24.4s, v25.s[0]
+	ADD R3, R11
+	ADD R3, R12
+	ADD R6, R13
+	SUBS $1, R14
+	BNE inner_244
+	B end_224
+
+else_243:
+	CMP $+3, R10
+	BLE else_246
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+
+inner_247:
+	FMOVQ (R12), F24
+	FMOVS (R11), F25
+	WORD $0x4f991300 // fmla v0.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R2), F25
+	WORD $0x4f991301 // fmla v1.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R7), F25
+	WORD $0x4f991302 // fmla v2.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R8), F25
+	WORD $0x4f991303 // fmla v3.4s, v24.4s, v25.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_247
+	B end_224
+
+else_246:
+	CMP $+2, R10
+	BLE else_249
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+
+inner_250:
+	FMOVQ (R12), F24
+	FMOVS (R11), F25
+	WORD $0x4f991300 // fmla v0.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R2), F25
+	WORD $0x4f991301 // fmla v1.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R7), F25
+	WORD $0x4f991302 // fmla v2.4s, v24.4s, v25.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_250
+	B end_224
+
+else_249:
+	CMP $+1, R10
+	BLE else_252
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+
+inner_253:
+	FMOVQ (R12), F24
+	FMOVS (R11), F25
+	WORD $0x4f991300 // fmla v0.4s, v24.4s, v25.s[0]
+	FMOVS (R11)(R2), F25
+	WORD $0x4f991301 // fmla v1.4s, v24.4s, v25.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_253
+	B end_224
+
+else_252:
+	CMP $+0, R10
+	BLE else_255
+	MOVD R9, R11
+	MUL R2, R11
+	MOVD (product_A+0)(R0), R22
+	ADD R22, R11
+	MOVD (product_B+0)(R0), R12
+	ADD R1<<2, R12, R19
+	MOVD R19, R12
+	MOVD (product_B+Matrix_Rows+0)(R0), R13
+
+inner_256:
+	FMOVQ (R12), F24
+	FMOVS (R11), F25
+	WORD $0x4f991300 // fmla v0.4s, v24.4s, v25.s[0]
+	ADD R3, R11
+	ADD R6, R12
+	SUBS $1, R13
+	BNE inner_256
+
+else_255:
+
+end_224:
+	MOVD (product_Merge+0)(R0), R23
+	CMP $const_Multiply, R23
+	BNE else_259
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_260
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc20 // fmul v0.4s, v1.4s, v30.4s
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_260
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc40 // fmul v0.4s, v2.4s, v30.4s
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_260
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc60 // fmul v0.4s, v3.4s, v30.4s
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_260
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc80 // fmul v0.4s, v4.4s, v30.4s
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_260
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edca0 // fmul v0.4s, v5.4s, v30.4s
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_260
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edcc0 // fmul v0.4s, v6.4s, v30.4s
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_260
+	ADD R12<<2, R13, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edce0 // fmul v0.4s, v7.4s, v30.4s
+	FMOVQ F0, (R19)
+	ADD R11, R12
+
+enough_260:
+	B end_258
+
+else_259:
+	MOVD (product_Slopes+0)(R0), R23
+	CMP $+0, R23
+	BEQ else_261
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Linear, R23
+	BNE else_263
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_264
+	ADD R12<<2, R13, R19
+	FMOVQ F1, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_264
+	ADD R12<<2, R13, R19
+	FMOVQ F2, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_264
+	ADD R12<<2, R13, R19
+	FMOVQ F3, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_264
+	ADD R12<<2, R13, R19
+	FMOVQ F4, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_264
+	ADD R12<<2, R13, R19
+	FMOVQ F5, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_264
+	ADD R12<<2, R13, R19
+	FMOVQ F6, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_264
+	ADD R12<<2, R13, R19
+	FMOVQ F7, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+
+enough_264:
+	B end_262
+
+else_263:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_ReLU, R23
+	BNE else_265
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	VMOVI $0, V24.B16
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	FMOVQ 16(R21), F25
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_266
+	VMOVI $0, V0.B16
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_266
+	VMOVI $0, V0.B16
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_266
+	VMOVI $0, V0.B16
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_266
+	VMOVI $0, V0.B16
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_266
+	VMOVI $0, V0.B16
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_266
+	VMOVI $0, V0.B16
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_266
+	VMOVI $0, V0.B16
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+
+enough_266:
+	B end_262
+
+else_265:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Sigmoid, R23
+	BNE else_267
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 32(R21), F24
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 64(R21), F24
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	FMOVQ 80(R21), F26
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_268
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_268
+	FMOVQ 32(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_268
+	FMOVQ 32(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_268
+	FMOVQ 32(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_268
+	FMOVQ 32(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_268
+	FMOVQ 32(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V25.B16
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_268
+	FMOVQ 32(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V26.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	WORD $0x6e3aff00 // fdiv v0.4s, v24.4s, v26.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	VMOV V0.B16, V24.B16
+	VFMLS V0.S4, V0.S4, V24.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F24, (R19)
+	ADD R11, R12
+
+enough_268:
+	B end_262
+
+else_267:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Tanh, R23
+	BNE else_269
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 128(R21), F24
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	FMOVQ 144(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 160(R21), F24
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	FMOVQ 80(R21), F26
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_270
+	FMOVQ 128(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_270
+	FMOVQ 128(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_270
+	FMOVQ 128(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_270
+	FMOVQ 128(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_270
+	FMOVQ 128(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_270
+	FMOVQ 128(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F25
+	VFMLS V0.S4, V0.S4, V25.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F25, (R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_270
+	FMOVQ 128(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V25.B16
+	VFMLS V0.S4, V26.S4, V25.S4
+	VFMLA V0.S4, V26.S4, V24.S4
+	WORD $0x6e38ff20 // fdiv v0.4s, v25.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F24
+	VFMLS V0.S4, V0.S4, V24.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F24, (R19)
+	ADD R11, R12
+
+enough_270:
+	B end_262
+
+else_269:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_SiLU, R23
+	BNE else_271
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 32(R21), F24
+	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4eb8f738 // fmin v24.4s, v25.4s, v24.4s
+	FMOVQ 64(R21), F25
+	FMOVQ 80(R21), F26
+	VFMLA V25.S4, V24.S4, V26.S4
+	FMOVQ 80(R21), F27
+	WORD $0x4ebbd75c // fsub v28.4s, v26.4s, v27.4s
+	WORD $0x6ea0fb9f // fneg v31.4s, v28.4s
+	VFMLA V25.S4, V24.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	VSHL $23, V26.S4, V24.S4
+	FMOVQ 96(R21), F26
+	VFMLA V28.S4, V28.S4, V26.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3cd75d // fadd v29.4s, v26.4s, v28.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	VMOV V26.B16, V31.B16
+	VFMLA V29.S4, V24.S4, V31.S4
+	VMOV V31.B16, V29.B16
+	WORD $0x6e3dff58 // fdiv v24.4s, v26.4s, v29.4s
+	FMOVQ 32(R21), F26
+	WORD $0x4e20f740 // fmax v0.4s, v26.4s, v0.4s
+	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
+	VFMLA V0.S4, V26.S4, V24.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F24, (R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_272
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_272
+	FMOVQ 32(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e22f718 // fmax v24.4s, v24.4s, v2.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_272
+	FMOVQ 32(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e23f718 // fmax v24.4s, v24.4s, v3.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_272
+	FMOVQ 32(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e24f718 // fmax v24.4s, v24.4s, v4.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_272
+	FMOVQ 32(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e25f718 // fmax v24.4s, v24.4s, v5.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_272
+	FMOVQ 32(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e26f718 // fmax v24.4s, v24.4s, v6.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F26
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VFMLA V24.S4, V26.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_272
+	FMOVQ 32(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V26.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	WORD $0x6e3aff00 // fdiv v0.4s, v24.4s, v26.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e27f718 // fmax v24.4s, v24.4s, v7.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F24, (R19)
+	FMOVQ 0(R21), F25
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	VFMLA V24.S4, V25.S4, V0.S4
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+
+enough_272:
+	B end_262
+
+else_271:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Step, R23
+	BNE else_273
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 0(R21), F24
+	FMOVQ 16(R21), F25
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_274
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e438 // fcmgt v24.4s, v1.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_274
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e458 // fcmgt v24.4s, v2.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_274
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e478 // fcmgt v24.4s, v3.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_274
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e498 // fcmgt v24.4s, v4.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_274
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4b8 // fcmgt v24.4s, v5.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_274
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4d8 // fcmgt v24.4s, v6.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_274
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4f8 // fcmgt v24.4s, v7.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	ADD R12<<2, R14, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+
+enough_274:
+
+else_273:
+
+end_262:
+	B end_258
+
+else_261:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Linear, R23
+	BNE else_277
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_278
+	ADD R12<<2, R13, R19
+	FMOVQ F1, (R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_278
+	ADD R12<<2, R13, R19
+	FMOVQ F2, (R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_278
+	ADD R12<<2, R13, R19
+	FMOVQ F3, (R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_278
+	ADD R12<<2, R13, R19
+	FMOVQ F4, (R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_278
+	ADD R12<<2, R13, R19
+	FMOVQ F5, (R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_278
+	ADD R12<<2, R13, R19
+	FMOVQ F6, (R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_278
+	ADD R12<<2, R13, R19
+	FMOVQ F7, (R19)
+	ADD R11, R12
+
+enough_278:
+	B end_276
+
+else_277:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_ReLU, R23
+	BNE else_279
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	VMOVI $0, V24.B16
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_280
+	VMOVI $0, V0.B16
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_280
+	VMOVI $0, V0.B16
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_280
+	VMOVI $0, V0.B16
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_280
+	VMOVI $0, V0.B16
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_280
+	VMOVI $0, V0.B16
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_280
+	VMOVI $0, V0.B16
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_280
+	VMOVI $0, V0.B16
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+
+enough_280:
+	B end_276
+
+else_279:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Sigmoid, R23
+	BNE else_281
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 32(R21), F24
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 64(R21), F24
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	FMOVQ 80(R21), F26
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_282
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_282
+	FMOVQ 32(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_282
+	FMOVQ 32(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_282
+	FMOVQ 32(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_282
+	FMOVQ 32(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_282
+	FMOVQ 32(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff20 // fdiv v0.4s, v25.4s, v28.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_282
+	FMOVQ 32(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V26.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	WORD $0x6e3aff00 // fdiv v0.4s, v24.4s, v26.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+
+enough_282:
+	B end_276
+
+else_281:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Tanh, R23
+	BNE else_283
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 128(R21), F24
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	FMOVQ 144(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 160(R21), F24
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	FMOVQ 80(R21), F26
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_284
+	FMOVQ 128(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_284
+	FMOVQ 128(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_284
+	FMOVQ 128(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_284
+	FMOVQ 128(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_284
+	FMOVQ 128(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_284
+	FMOVQ 128(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73b // fsub v27.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V27.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F25
+	VFMLA V27.S4, V27.S4, V25.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VFMLS V0.S4, V28.S4, V27.S4
+	VFMLA V0.S4, V28.S4, V25.S4
+	WORD $0x6e39ff60 // fdiv v0.4s, v27.4s, v25.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_284
+	FMOVQ 128(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 144(R21), F25
+	WORD $0x4ea0f720 // fmin v0.4s, v25.4s, v0.4s
+	FMOVQ 80(R21), F25
+	VFMLA V24.S4, V0.S4, V25.S4
+	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V24.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V25.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V25.B16
+	VFMLS V0.S4, V26.S4, V25.S4
+	VFMLA V0.S4, V26.S4, V24.S4
+	WORD $0x6e38ff20 // fdiv v0.4s, v25.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+
+enough_284:
+	B end_276
+
+else_283:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_SiLU, R23
+	BNE else_285
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 32(R21), F24
+	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
+	FMOVQ 48(R21), F25
+	WORD $0x4eb8f738 // fmin v24.4s, v25.4s, v24.4s
+	FMOVQ 64(R21), F25
+	FMOVQ 80(R21), F26
+	VFMLA V25.S4, V24.S4, V26.S4
+	FMOVQ 80(R21), F27
+	WORD $0x4ebbd75c // fsub v28.4s, v26.4s, v27.4s
+	WORD $0x6ea0fb9f // fneg v31.4s, v28.4s
+	VFMLA V25.S4, V24.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	VSHL $23, V26.S4, V24.S4
+	FMOVQ 96(R21), F26
+	VFMLA V28.S4, V28.S4, V26.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3cd75d // fadd v29.4s, v26.4s, v28.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	VMOV V26.B16, V31.B16
+	VFMLA V29.S4, V24.S4, V31.S4
+	VMOV V31.B16, V29.B16
+	WORD $0x6e3dff58 // fdiv v24.4s, v26.4s, v29.4s
+	FMOVQ 32(R21), F26
+	WORD $0x4e20f740 // fmax v0.4s, v26.4s, v0.4s
+	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_286
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_286
+	FMOVQ 32(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e22f718 // fmax v24.4s, v24.4s, v2.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_286
+	FMOVQ 32(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e23f718 // fmax v24.4s, v24.4s, v3.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_286
+	FMOVQ 32(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e24f718 // fmax v24.4s, v24.4s, v4.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_286
+	FMOVQ 32(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e25f718 // fmax v24.4s, v24.4s, v5.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_286
+	FMOVQ 32(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V28.S4, V0.S4, V31.S4
+	VMOV V31.B16, V28.B16
+	WORD $0x6e3cff00 // fdiv v0.4s, v24.4s, v28.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e26f718 // fmax v24.4s, v24.4s, v6.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_286
+	FMOVQ 32(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 48(R21), F24
+	WORD $0x4ea0f700 // fmin v0.4s, v24.4s, v0.4s
+	FMOVQ 80(R21), F24
+	VFMLA V25.S4, V0.S4, V24.S4
+	WORD $0x4ebbd71a // fsub v26.4s, v24.4s, v27.4s
+	WORD $0x6ea0fb5f // fneg v31.4s, v26.4s
+	VFMLA V25.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	VSHL $23, V24.S4, V0.S4
+	FMOVQ 96(R21), F24
+	VFMLA V26.S4, V26.S4, V24.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edf59 // fmul v25.4s, v26.4s, v30.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	VMOV V24.B16, V31.B16
+	VFMLA V26.S4, V0.S4, V31.S4
+	VMOV V31.B16, V26.B16
+	WORD $0x6e3aff00 // fdiv v0.4s, v24.4s, v26.4s
+	FMOVQ 32(R21), F24
+	WORD $0x4e27f718 // fmax v24.4s, v24.4s, v7.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+
+enough_286:
+	B end_276
+
+else_285:
+	MOVD (product_Function+0)(R0), R23
+	CMP $const_Step, R23
+	BNE else_287
+	MOVD (product_C+Matrix_Stride+0)(R0), R11
+	MOVD R9, R12
+	MUL R11, R12
+	ADD R1, R12
+	MOVD (product_C+0)(R0), R13
+	MOVD (product_Slopes+0)(R0), R14
+	FMOVQ 0(R21), F24
+	FMOVQ 16(R21), F25
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	VAND V0.B16, V24.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+1, R10
+	BEQ enough_288
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e438 // fcmgt v24.4s, v1.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+2, R10
+	BEQ enough_288
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e458 // fcmgt v24.4s, v2.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+3, R10
+	BEQ enough_288
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e478 // fcmgt v24.4s, v3.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+4, R10
+	BEQ enough_288
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e498 // fcmgt v24.4s, v4.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+5, R10
+	BEQ enough_288
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4b8 // fcmgt v24.4s, v5.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+6, R10
+	BEQ enough_288
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4d8 // fcmgt v24.4s, v6.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+	CMP $+7, R10
+	BEQ enough_288
+	FMOVQ 0(R21), F0
+	WORD $0x6eb9e4f8 // fcmgt v24.4s, v7.4s, v25.4s
+	VAND V24.B16, V0.B16, V0.B16
+	ADD R12<<2, R13, R19
+	FMOVQ F0, (R19)
+	ADD R11, R12
+
+enough_288:
+
+else_287:
+
+end_276:
+
+end_258:
+	ADD $+8, R9
+	MOVD (product_C+Matrix_Rows+0)(R0), R22
+	CMP R22, R9
+	BLT loop_217
+	ADD $+4, R1
+
+else_216:
+
+end_2:
+	MOVD (product_Columns+0)(R0), R22
+	CMP R22, R1
+	BLT panel_1
 	RET
+
+TEXT ·activationNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	MOVD (activation_values+0)(R0), R1
+	MOVD (activation_slopes+0)(R0), R2
+	ADD $(activation_gain+0), R0, R20
+	VLD1R (R20), [V0.S4]
+	MOVD (activation_function+0)(R0), R23
+	CMP $const_Linear, R23
+	BNE else_290
+	MOVD $+0, R3
+
+loop_291:
+	ADD R3<<2, R1, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc01 // fmul v1.4s, v0.4s, v30.4s
+	FMOVQ F1, (R19)
+	CMP $+0, R2
+	BEQ else_293
+	FMOVQ 0(R21), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	ADD R3<<2, R2, R19
+	FMOVQ F1, (R19)
+
+else_293:
+	ADD $+4, R3
+	MOVD (activation_values+8)(R0), R22
+	CMP R22, R3
+	BLT loop_291
+	B end_289
+
+else_290:
+	MOVD (activation_function+0)(R0), R23
+	CMP $const_ReLU, R23
+	BNE else_294
+	MOVD $+0, R3
+
+loop_295:
+	ADD R3<<2, R1, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc01 // fmul v1.4s, v0.4s, v30.4s
+	VMOVI $0, V2.B16
+	WORD $0x4e21f441 // fmax v1.4s, v2.4s, v1.4s
+	FMOVQ F1, (R19)
+	CMP $+0, R2
+	BEQ else_297
+	FMOVQ 0(R21), F2
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
+	VAND V1.B16, V2.B16, V1.B16
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	ADD R3<<2, R2, R19
+	FMOVQ F1, (R19)
+
+else_297:
+	ADD $+4, R3
+	MOVD (activation_values+8)(R0), R22
+	CMP R22, R3
+	BLT loop_295
+	B end_289
+
+else_294:
+	MOVD (activation_function+0)(R0), R23
+	CMP $const_Sigmoid, R23
+	BNE else_298
+	MOVD $+0, R3
+
+loop_299:
+	ADD R3<<2, R1, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc01 // fmul v1.4s, v0.4s, v30.4s
+	FMOVQ 32(R21), F2
+	WORD $0x4e21f441 // fmax v1.4s, v2.4s, v1.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V4.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	WORD $0x6e24fc41 // fdiv v1.4s, v2.4s, v4.4s
+	FMOVQ F1, (R19)
+	CMP $+0, R2
+	BEQ else_301
+	VMOV V1.B16, V2.B16
+	VFMLS V1.S4, V1.S4, V2.S4
+	WORD $0x6e20dc41 // fmul v1.4s, v2.4s, v0.4s
+	ADD R3<<2, R2, R19
+	FMOVQ F1, (R19)
+
+else_301:
+	ADD $+4, R3
+	MOVD (activation_values+8)(R0), R22
+	CMP R22, R3
+	BLT loop_299
+	B end_289
+
+else_298:
+	MOVD (activation_function+0)(R0), R23
+	CMP $const_Tanh, R23
+	BNE else_302
+	MOVD $+0, R3
+
+loop_303:
+	ADD R3<<2, R1, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc01 // fmul v1.4s, v0.4s, v30.4s
+	FMOVQ 128(R21), F2
+	WORD $0x4e21f441 // fmax v1.4s, v2.4s, v1.4s
+	FMOVQ 144(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V3.B16
+	VFMLS V1.S4, V4.S4, V3.S4
+	VFMLA V1.S4, V4.S4, V2.S4
+	WORD $0x6e22fc61 // fdiv v1.4s, v3.4s, v2.4s
+	FMOVQ F1, (R19)
+	CMP $+0, R2
+	BEQ else_305
+	FMOVQ 0(R21), F2
+	VFMLS V1.S4, V1.S4, V2.S4
+	WORD $0x6e20dc41 // fmul v1.4s, v2.4s, v0.4s
+	ADD R3<<2, R2, R19
+	FMOVQ F1, (R19)
+
+else_305:
+	ADD $+4, R3
+	MOVD (activation_values+8)(R0), R22
+	CMP R22, R3
+	BLT loop_303
+	B end_289
+
+else_302:
+	MOVD (activation_function+0)(R0), R23
+	CMP $const_SiLU, R23
+	BNE else_306
+	MOVD $+0, R3
+
+loop_307:
+	ADD R3<<2, R1, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc01 // fmul v1.4s, v0.4s, v30.4s
+	FMOVQ 32(R21), F2
+	WORD $0x4e21f442 // fmax v2.4s, v2.4s, v1.4s
+	FMOVQ 48(R21), F3
+	WORD $0x4ea2f462 // fmin v2.4s, v3.4s, v2.4s
+	FMOVQ 80(R21), F3
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed464 // fsub v4.4s, v3.4s, v30.4s
+	WORD $0x6ea0f89f // fneg v31.4s, v4.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V2.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	VSHL $23, V3.S4, V2.S4
+	FMOVQ 96(R21), F3
+	VFMLA V4.S4, V4.S4, V3.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	VMOV V3.B16, V31.B16
+	VFMLA V5.S4, V2.S4, V31.S4
+	VMOV V31.B16, V5.B16
+	WORD $0x6e25fc62 // fdiv v2.4s, v3.4s, v5.4s
+	FMOVQ 32(R21), F3
+	WORD $0x4e21f461 // fmax v1.4s, v3.4s, v1.4s
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	FMOVQ F1, (R19)
+	CMP $+0, R2
+	BEQ else_309
+	FMOVQ 0(R21), F3
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	VFMLA V1.S4, V3.S4, V2.S4
+	WORD $0x6e20dc41 // fmul v1.4s, v2.4s, v0.4s
+	ADD R3<<2, R2, R19
+	FMOVQ F1, (R19)
+
+else_309:
+	ADD $+4, R3
+	MOVD (activation_values+8)(R0), R22
+	CMP R22, R3
+	BLT loop_307
+	B end_289
+
+else_306:
+	MOVD (activation_function+0)(R0), R23
+	CMP $const_Step, R23
+	BNE else_310
+	MOVD $+0, R3
+
+loop_311:
+	ADD R3<<2, R1, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc01 // fmul v1.4s, v0.4s, v30.4s
+	FMOVQ 0(R21), F2
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
+	VAND V1.B16, V2.B16, V1.B16
+	FMOVQ F1, (R19)
+	CMP $+0, R2
+	BEQ else_313
+	FMOVQ 0(R21), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	ADD R3<<2, R2, R19
+	FMOVQ F1, (R19)
+
+else_313:
+	ADD $+4, R3
+	MOVD (activation_values+8)(R0), R22
+	CMP R22, R3
+	BLT loop_311
+
+else_310:
+
+end_289:
+	RET
+
+TEXT ·softmaxNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	MOVD (softmax_values+0)(R0), R1
+	MOVD $+0, R2
+
+loop_314:
+	ADD R2<<2, R1, R19
+	FMOVQ (R19), F0
+	VMOVI $0, V1.B16
+	MOVD R2, R3
+	MOVD $+0, R6
+
+loop_315:
+	ADD R3<<2, R1, R19
+	FMOVQ (R19), F30
+	WORD $0x4e3ef400 // fmax v0.4s, v0.4s, v30.4s
+	MOVD (softmax_stride+0)(R0), R22
+	ADD R22, R3
+	ADD $+1, R6
+	MOVD (softmax_rows+0)(R0), R22
+	CMP R22, R6
+	BLT loop_315
+	MOVD R2, R3
+	MOVD $+0, R6
+
+loop_316:
+	ADD R3<<2, R1, R19
+	FMOVQ (R19), F2
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	FMOVQ 32(R21), F3
+	WORD $0x4e22f462 // fmax v2.4s, v3.4s, v2.4s
+	FMOVQ 48(R21), F3
+	WORD $0x4ea2f462 // fmin v2.4s, v3.4s, v2.4s
+	FMOVQ 80(R21), F3
+	FMOVQ 176(R21), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed464 // fsub v4.4s, v3.4s, v30.4s
+	WORD $0x6ea0f89f // fneg v31.4s, v4.4s
+	FMOVQ 176(R21), F30
+	VFMLA V30.S4, V2.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	VSHL $23, V3.S4, V2.S4
+	FMOVQ 96(R21), F3
+	VFMLA V4.S4, V4.S4, V3.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x6e23fc42 // fdiv v2.4s, v2.4s, v3.4s
+	FMOVQ F2, (R19)
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	MOVD (softmax_stride+0)(R0), R22
+	ADD R22, R3
+	ADD $+1, R6
+	MOVD (softmax_rows+0)(R0), R22
+	CMP R22, R6
+	BLT loop_316
+	FMOVQ 0(R21), F0
+	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
+	MOVD R2, R3
+	MOVD $+0, R6
+
+loop_317:
+	ADD R3<<2, R1, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc01 // fmul v1.4s, v0.4s, v30.4s
+	FMOVQ F1, (R19)
+	MOVD (softmax_stride+0)(R0), R22
+	ADD R22, R3
+	ADD $+1, R6
+	MOVD (softmax_rows+0)(R0), R22
+	CMP R22, R6
+	BLT loop_317
+	ADD $+4, R2
+	MOVD (softmax_columns+0)(R0), R22
+	CMP R22, R2
+	BLT loop_314
+	RET
+
+TEXT ·softmaxGradientNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	MOVD (softmaxGradient_nets+0)(R0), R1
+	MOVD (softmaxGradient_outputs+0)(R0), R2
+	MOVD (softmaxGradient_y+0)(R0), R3
+	MOVD $+0, R6
+
+loop_318:
+	VMOVI $0, V0.B16
+	MOVD R6, R7
+	MOVD $+0, R8
+
+loop_319:
+	ADD R7<<2, R3, R19
+	FMOVQ (R19), F1
+	ADD R7<<2, R2, R19
+	FMOVQ (R19), F30
+	VFMLA V30.S4, V1.S4, V0.S4
+	MOVD (softmaxGradient_stride+0)(R0), R22
+	ADD R22, R7
+	ADD $+1, R8
+	MOVD (softmaxGradient_rows+0)(R0), R22
+	CMP R22, R8
+	BLT loop_319
+	MOVD R6, R7
+	MOVD $+0, R8
+
+loop_320:
+	ADD R7<<2, R2, R19
+	FMOVQ (R19), F1
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	ADD R7<<2, R3, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R7<<2, R1, R19
+	FMOVQ F1, (R19)
+	MOVD (softmaxGradient_stride+0)(R0), R22
+	ADD R22, R7
+	ADD $+1, R8
+	MOVD (softmaxGradient_rows+0)(R0), R22
+	CMP R22, R8
+	BLT loop_320
+	ADD $+4, R6
+	MOVD (softmaxGradient_columns+0)(R0), R22
+	CMP R22, R6
+	BLT loop_318
+	RET
+
+TEXT ·squaredErrorNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	MOVD (squaredError_errors+0)(R0), R1
+	MOVD (squaredError_y+0)(R0), R2
+	MOVD (squaredError_targets+0)(R0), R3
+	VMOVI $0, V0.B16
+	MOVD $+0, R6
+
+loop_321:
+	VMOVI $0, V1.B16
+	MOVD R6, R7
+	MOVD $+0, R8
+
+loop_322:
+	ADD R7<<2, R2, R19
+	FMOVQ (R19), F2
+	ADD R7<<2, R3, R19
+	FMOVQ (R19), F3
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	ADD R7<<2, R1, R19
+	FMOVQ F2, (R19)
+	VFMLA V2.S4, V2.S4, V1.S4
+	MOVD (squaredError_stride+0)(R0), R22
+	ADD R22, R7
+	ADD $+1, R8
+	MOVD (squaredError_rows+0)(R0), R22
+	CMP R22, R8
+	BLT loop_322
+	ADD $4, R6, R20
+	MOVD R20, R7
+	MOVD (squaredError_columns+0)(R0), R23
+	CMP R7, R23
+	BGE else_324
+	MOVD (squaredError_columns+0)(R0), R7
+	SUB R6, R7
+	FMOVS R7, F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3442 // cmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+
+else_324:
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $+4, R6
+	MOVD (squaredError_columns+0)(R0), R22
+	CMP R22, R6
+	BLT loop_321
+	FMOVQ 208(R21), F30
+	VTBL V30.B16, [V0.B16], V1.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 224(R21), F30
+	VTBL V30.B16, [V0.B16], V1.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, (squaredError_sum+0)(R0)
+	RET
+
+TEXT ·logLossNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	MOVD (logLoss_errors+0)(R0), R1
+	MOVD (logLoss_y+0)(R0), R2
+	MOVD (logLoss_targets+0)(R0), R3
+	VMOVI $0, V0.B16
+	MOVD $+0, R6
+
+loop_325:
+	VMOVI $0, V1.B16
+	MOVD R6, R7
+	MOVD $+0, R8
+
+loop_326:
+	ADD R7<<2, R2, R19
+	FMOVQ (R19), F2
+	ADD R7<<2, R3, R19
+	FMOVQ (R19), F3
+	WORD $0x4ea3d444 // fsub v4.4s, v2.4s, v3.4s
+	ADD R7<<2, R1, R19
+	FMOVQ F4, (R19)
+	FMOVQ 240(R21), F4
+	WORD $0x4e22f484 // fmax v4.4s, v4.4s, v2.4s
+	FMOVQ 256(R21), F30
+	VSUB V30.S4, V4.S4, V5.S4
+	WORD $0x4f2904a5 // sshr v5.4s, v5.4s, #23
+	VSHL $23, V5.S4, V6.S4
+	VSUB V6.S4, V4.S4, V4.S4
+	FMOVQ 0(R21), F30
+	WORD $0x4ebed486 // fsub v6.4s, v4.4s, v30.4s
+	FMOVQ 0(R21), F30
+	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
+	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
+	WORD $0x6e24dc86 // fmul v6.4s, v4.4s, v4.4s
+	FMOVQ 272(R21), F7
+	FMOVQ 288(R21), F31
+	VFMLA V7.S4, V6.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	FMOVQ 304(R21), F31
+	VFMLA V7.S4, V6.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	FMOVQ 320(R21), F31
+	VFMLA V7.S4, V6.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	FMOVQ 336(R21), F30
+	VFMLA V30.S4, V5.S4, V4.S4
+	VFMLS V4.S4, V3.S4, V1.S4
+	MOVBU (logLoss_binary+0)(R0), R23
+	CMP $0x00, R23
+	BEQ else_328
+	FMOVQ 0(R21), F4
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	FMOVQ 0(R21), F4
+	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
+	FMOVQ 240(R21), F4
+	WORD $0x4e22f482 // fmax v2.4s, v4.4s, v2.4s
+	FMOVQ 256(R21), F30
+	VSUB V30.S4, V2.S4, V4.S4
+	WORD $0x4f290484 // sshr v4.4s, v4.4s, #23
+	VSHL $23, V4.S4, V5.S4
+	VSUB V5.S4, V2.S4, V2.S4
+	FMOVQ 0(R21), F30
+	WORD $0x4ebed445 // fsub v5.4s, v2.4s, v30.4s
+	FMOVQ 0(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	WORD $0x6e22fca2 // fdiv v2.4s, v5.4s, v2.4s
+	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
+	FMOVQ 272(R21), F6
+	FMOVQ 288(R21), F31
+	VFMLA V6.S4, V5.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	FMOVQ 304(R21), F31
+	VFMLA V6.S4, V5.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	FMOVQ 320(R21), F31
+	VFMLA V6.S4, V5.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	FMOVQ 336(R21), F30
+	VFMLA V30.S4, V4.S4, V2.S4
+	VFMLS V2.S4, V3.S4, V1.S4
+
+else_328:
+	MOVD (logLoss_stride+0)(R0), R22
+	ADD R22, R7
+	ADD $+1, R8
+	MOVD (logLoss_rows+0)(R0), R22
+	CMP R22, R8
+	BLT loop_326
+	ADD $4, R6, R20
+	MOVD R20, R7
+	MOVD (logLoss_columns+0)(R0), R23
+	CMP R7, R23
+	BGE else_330
+	MOVD (logLoss_columns+0)(R0), R7
+	SUB R6, R7
+	FMOVS R7, F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3442 // cmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+
+else_330:
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $+4, R6
+	MOVD (logLoss_columns+0)(R0), R22
+	CMP R22, R6
+	BLT loop_325
+	FMOVQ 208(R21), F30
+	VTBL V30.B16, [V0.B16], V1.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 224(R21), F30
+	VTBL V30.B16, [V0.B16], V1.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, (logLoss_sum+0)(R0)
+	RET
+
+TEXT ·transpositionNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	MOVD $+0, R1
+
+loop_331:
+	MOVD (transposition_count+0)(R0), R2
+	MOVD $+4, R3
+	SUB R1, R2
+	CMP R3, R2
+	CSEL GT, R3, R2, R2
+	FMOVS R2, F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3400 // cmgt v0.4s, v0.4s, v30.4s
+	MOVD $+0, R3
+	CMP $+3, R2
+	BLE else_333
+	MOVD R1, R6
+	MOVD (transposition_rows+0)(R0), R23
+	CMP $+0, R23
+	BEQ else_335
+	MOVD (transposition_rows+0)(R0), R7
+	MOVW (R7)(R6<<2), R6
+
+else_335:
+	MOVD (transposition_srcStride+0)(R0), R22
+	MUL R22, R6
+	MOVD (transposition_src+0)(R0), R7
+	ADD R6<<2, R7, R19
+	MOVD R19, R6
+	ADD $1, R1, R20
+	MOVD R20, R7
+	MOVD (transposition_rows+0)(R0), R23
+	CMP $+0, R23
+	BEQ else_337
+	MOVD (transposition_rows+0)(R0), R8
+	MOVW (R8)(R7<<2), R7
+
+else_337:
+	MOVD (transposition_srcStride+0)(R0), R22
+	MUL R22, R7
+	MOVD (transposition_src+0)(R0), R8
+	ADD R7<<2, R8, R19
+	MOVD R19, R7
+	ADD $2, R1, R20
+	MOVD R20, R8
+	MOVD (transposition_rows+0)(R0), R23
+	CMP $+0, R23
+	BEQ else_339
+	MOVD (transposition_rows+0)(R0), R9
+	MOVW (R9)(R8<<2), R8
+
+else_339:
+	MOVD (transposition_srcStride+0)(R0), R22
+	MUL R22, R8
+	MOVD (transposition_src+0)(R0), R9
+	ADD R8<<2, R9, R19
+	MOVD R19, R8
+	ADD $3, R1, R20
+	MOVD R20, R9
+	MOVD (transposition_rows+0)(R0), R23
+	CMP $+0, R23
+	BEQ else_341
+	MOVD (transposition_rows+0)(R0), R10
+	MOVW (R10)(R9<<2), R9
+
+else_341:
+	MOVD (transposition_srcStride+0)(R0), R22
+	MUL R22, R9
+	MOVD (transposition_src+0)(R0), R10
+	ADD R9<<2, R10, R19
+	MOVD R19, R9
+	MOVD (transposition_dst+0)(R0), R10
+	ADD R1<<2, R10, R19
+	MOVD R19, R10
+	MOVD (transposition_dstStride+0)(R0), R11
+	LSL $0x02, R11
+	MOVD (transposition_columns+0)(R0), R12
+	AND $-4, R12
+	CMP $+0, R12
+	BEQ else_343
+
+loop_344:
+	ADD R3<<2, R6, R19
+	FMOVQ (R19), F1
+	ADD R3<<2, R7, R19
+	FMOVQ (R19), F2
+	ADD R3<<2, R8, R19
+	FMOVQ (R19), F3
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F4
+	VZIP1 V2.S4, V1.S4, V5.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	VZIP1 V4.S4, V3.S4, V2.S4
+	VZIP2 V4.S4, V3.S4, V3.S4
+	VZIP1 V2.D2, V5.D2, V4.D2
+	VZIP2 V2.D2, V5.D2, V2.D2
+	VZIP1 V3.D2, V1.D2, V5.D2
+	VZIP2 V3.D2, V1.D2, V1.D2
+	FMOVQ F4, (R10)
+	ADD R11, R10
+	FMOVQ F2, (R10)
+	ADD R11, R10
+	FMOVQ F5, (R10)
+	ADD R11, R10
+	FMOVQ F1, (R10)
+	ADD R11, R10
+	ADD $+4, R3
+	CMP R12, R3
+	BLT loop_344
+
+else_343:
+
+else_333:
+	MOVD (transposition_columns+0)(R0), R22
+	CMP R22, R3
+	BGE else_346
+
+loop_347:
+	MOVD (transposition_columns+0)(R0), R6
+	MOVD $+4, R7
+	SUB R3, R6
+	CMP R7, R6
+	CSEL GT, R7, R6, R6
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	FMOVS R6, F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3425 // cmgt v5.4s, v1.4s, v30.4s
+	MOVD (transposition_srcStride+0)(R0), R7
+	LSL $0x02, R7
+	MOVD (transposition_src+0)(R0), R8
+	ADD R3<<2, R8, R19
+	MOVD R19, R8
+	MOVD (transposition_rows+0)(R0), R23
+	CMP $+0, R23
+	BEQ else_349
+	MOVD (transposition_rows+0)(R0), R9
+	MOVW (R9)(R1<<2), R10
+	MUL R7, R10
+	ADD R10, R8, R19
+	VMOV V5.S[3], R22
+	CBZ R22, some_1
+	FMOVQ (R19), F1
+
+moved_3:
+	CMP $+1, R2
+	BEQ enough_350
+	ADD R1<<2, R9, R19
+	MOVW 4(R19), R10
+	MUL R7, R10
+	ADD R10, R8, R19
+	VMOV V5.S[3], R22
+	CBZ R22, some_4
+	FMOVQ (R19), F2
+
+moved_6:
+	CMP $+2, R2
+	BEQ enough_350
+	ADD R1<<2, R9, R19
+	MOVW 8(R19), R10
+	MUL R7, R10
+	ADD R10, R8, R19
+	VMOV V5.S[3], R22
+	CBZ R22, some_7
+	FMOVQ (R19), F3
+
+moved_9:
+	CMP $+3, R2
+	BEQ enough_350
+	ADD R1<<2, R9, R19
+	MOVW 12(R19), R9
+	MUL R7, R9
+	ADD R9, R8, R19
+	VMOV V5.S[3], R22
+	CBZ R22, some_10
+	FMOVQ (R19), F4
+
+moved_12:
+
+enough_350:
+	B end_348
+
+else_349:
+	MOVD R1, R9
+	MUL R7, R9
+	ADD R9, R8, R19
+	VMOV V5.S[3], R22
+	CBZ R22, some_13
+	FMOVQ (R19), F1
+
+moved_15:
+	ADD R7, R9
+	CMP $+1, R2
+	BEQ enough_352
+	ADD R9, R8, R19
+	VMOV V5.S[3], R22
+	CBZ R22, some_16
+	FMOVQ (R19), F2
+
+moved_18:
+	ADD R7, R9
+	CMP $+2, R2
+	BEQ enough_352
+	ADD R9, R8, R19
+	VMOV V5.S[3], R22
+	CBZ R22, some_19
+	FMOVQ (R19), F3
+
+moved_21:
+	ADD R7, R9
+	CMP $+3, R2
+	BEQ enough_352
+	ADD R9, R8, R19
+	VMOV V5.S[3], R22
+	CBZ R22, some_22
+	FMOVQ (R19), F4
+
+moved_24:
+	ADD R7, R9
+
+enough_352:
+
+end_348:
+	VZIP1 V2.S4, V1.S4, V5.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	VZIP1 V4.S4, V3.S4, V2.S4
+	VZIP2 V4.S4, V3.S4, V3.S4
+	VZIP1 V2.D2, V5.D2, V4.D2
+	VZIP2 V2.D2, V5.D2, V2.D2
+	VZIP1 V3.D2, V1.D2, V5.D2
+	VZIP2 V3.D2, V1.D2, V1.D2
+	MOVD (transposition_dstStride+0)(R0), R7
+	LSL $0x02, R7
+	MOVD R3, R8
+	MUL R7, R8
+	MOVD (transposition_dst+0)(R0), R22
+	ADD R22, R8
+	CMP $+4, R2
+	BGE else_354
+	ADD R1<<2, R8, R19
+	VMOV V0.S[3], R22
+	CBZ R22, some_25
+	FMOVQ F4, (R19)
+
+moved_27:
+	ADD R7, R8
+	CMP $+1, R6
+	BEQ enough_355
+	ADD R1<<2, R8, R19
+	VMOV V0.S[3], R22
+	CBZ R22, some_28
+	FMOVQ F2, (R19)
+
+moved_30:
+	ADD R7, R8
+	CMP $+2, R6
+	BEQ enough_355
+	ADD R1<<2, R8, R19
+	VMOV V0.S[3], R22
+	CBZ R22, some_31
+	FMOVQ F5, (R19)
+
+moved_33:
+	ADD R7, R8
+	CMP $+3, R6
+	BEQ enough_355
+	ADD R1<<2, R8, R19
+	VMOV V0.S[3], R22
+	CBZ R22, some_34
+	FMOVQ F1, (R19)
+
+moved_36:
+	ADD R7, R8
+
+enough_355:
+	B end_353
+
+else_354:
+	ADD R1<<2, R8, R19
+	FMOVQ F4, (R19)
+	ADD R7, R8
+	CMP $+1, R6
+	BEQ enough_357
+	ADD R1<<2, R8, R19
+	FMOVQ F2, (R19)
+	ADD R7, R8
+	CMP $+2, R6
+	BEQ enough_357
+	ADD R1<<2, R8, R19
+	FMOVQ F5, (R19)
+	ADD R7, R8
+	CMP $+3, R6
+	BEQ enough_357
+	ADD R1<<2, R8, R19
+	FMOVQ F1, (R19)
+	ADD R7, R8
+
+enough_357:
+
+end_353:
+	ADD $+4, R3
+	MOVD (transposition_columns+0)(R0), R22
+	CMP R22, R3
+	BLT loop_347
+
+else_346:
+	ADD $+4, R1
+	MOVD (transposition_count+0)(R0), R22
+	CMP R22, R1
+	BLT loop_331
+	RET
+
+some_1:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V5.S[0], R22
+	CBZ R22, last_2
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V5.S[1], R22
+	CBZ R22, last_2
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V5.S[2], R22
+	CBZ R22, last_2
+	VLD1.P 4(R23), V31.S[2]
+
+last_2:
+	VMOV V31.B16, V1.B16
+	B moved_3
+
+some_4:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V5.S[0], R22
+	CBZ R22, last_5
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V5.S[1], R22
+	CBZ R22, last_5
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V5.S[2], R22
+	CBZ R22, last_5
+	VLD1.P 4(R23), V31.S[2]
+
+last_5:
+	VMOV V31.B16, V2.B16
+	B moved_6
+
+some_7:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V5.S[0], R22
+	CBZ R22, last_8
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V5.S[1], R22
+	CBZ R22, last_8
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V5.S[2], R22
+	CBZ R22, last_8
+	VLD1.P 4(R23), V31.S[2]
+
+last_8:
+	VMOV V31.B16, V3.B16
+	B moved_9
+
+some_10:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V5.S[0], R22
+	CBZ R22, last_11
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V5.S[1], R22
+	CBZ R22, last_11
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V5.S[2], R22
+	CBZ R22, last_11
+	VLD1.P 4(R23), V31.S[2]
+
+last_11:
+	VMOV V31.B16, V4.B16
+	B moved_12
+
+some_13:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V5.S[0], R22
+	CBZ R22, last_14
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V5.S[1], R22
+	CBZ R22, last_14
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V5.S[2], R22
+	CBZ R22, last_14
+	VLD1.P 4(R23), V31.S[2]
+
+last_14:
+	VMOV V31.B16, V1.B16
+	B moved_15
+
+some_16:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V5.S[0], R22
+	CBZ R22, last_17
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V5.S[1], R22
+	CBZ R22, last_17
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V5.S[2], R22
+	CBZ R22, last_17
+	VLD1.P 4(R23), V31.S[2]
+
+last_17:
+	VMOV V31.B16, V2.B16
+	B moved_18
+
+some_19:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V5.S[0], R22
+	CBZ R22, last_20
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V5.S[1], R22
+	CBZ R22, last_20
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V5.S[2], R22
+	CBZ R22, last_20
+	VLD1.P 4(R23), V31.S[2]
+
+last_20:
+	VMOV V31.B16, V3.B16
+	B moved_21
+
+some_22:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V5.S[0], R22
+	CBZ R22, last_23
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V5.S[1], R22
+	CBZ R22, last_23
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V5.S[2], R22
+	CBZ R22, last_23
+	VLD1.P 4(R23), V31.S[2]
+
+last_23:
+	VMOV V31.B16, V4.B16
+	B moved_24
+
+some_25:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V0.S[0], R22
+	CBZ R22, last_26
+	VST1.P V4.S[0], 4(R23)
+	VMOV V0.S[1], R22
+	CBZ R22, last_26
+	VST1.P V4.S[1], 4(R23)
+	VMOV V0.S[2], R22
+	CBZ R22, last_26
+	VST1.P V4.S[2], 4(R23)
+
+last_26:
+	B moved_27
+
+some_28:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V0.S[0], R22
+	CBZ R22, last_29
+	VST1.P V2.S[0], 4(R23)
+	VMOV V0.S[1], R22
+	CBZ R22, last_29
+	VST1.P V2.S[1], 4(R23)
+	VMOV V0.S[2], R22
+	CBZ R22, last_29
+	VST1.P V2.S[2], 4(R23)
+
+last_29:
+	B moved_30
+
+some_31:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V0.S[0], R22
+	CBZ R22, last_32
+	VST1.P V5.S[0], 4(R23)
+	VMOV V0.S[1], R22
+	CBZ R22, last_32
+	VST1.P V5.S[1], 4(R23)
+	VMOV V0.S[2], R22
+	CBZ R22, last_32
+	VST1.P V5.S[2], 4(R23)
+
+last_32:
+	B moved_33
+
+some_34:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V0.S[0], R22
+	CBZ R22, last_35
+	VST1.P V1.S[0], 4(R23)
+	VMOV V0.S[1], R22
+	CBZ R22, last_35
+	VST1.P V1.S[1], 4(R23)
+	VMOV V0.S[2], R22
+	CBZ R22, last_35
+	VST1.P V1.S[2], 4(R23)
+
+last_35:
+	B moved_36
+
+TEXT ·dropoutNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	MOVD (dropout_values+0)(R0), R1
+	MOVD (dropout_slopes+0)(R0), R2
+	ADD $(dropout_threshold+0), R0, R20
+	VLD1R (R20), [V0.S4]
+	ADD $(dropout_scale+0), R0, R20
+	VLD1R (R20), [V1.S4]
+	ADD $(dropout_seed+0), R0, R20
+	VLD1R (R20), [V2.S4]
+	FMOVQ 192(R21), F30
+	VADD V30.S4, V2.S4, V2.S4
+	FMOVQ 352(R21), F30
+	WORD $0x4ebe9c42 // mul v2.4s, v2.4s, v30.4s
+	MOVD $+0, R3
+
+loop_358:
+	VUSHR $15, V2.S4, V3.S4
+	VEOR V3.B16, V2.B16, V3.B16
+	FMOVQ 368(R21), F30
+	WORD $0x4ebe9c63 // mul v3.4s, v3.4s, v30.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
+	VAND V3.B16, V1.B16, V3.B16
+	ADD R3<<2, R1, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc64 // fmul v4.4s, v3.4s, v30.4s
+	FMOVQ F4, (R19)
+	ADD R3<<2, R2, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	FMOVQ F3, (R19)
+	FMOVQ 384(R21), F30
+	VADD V30.S4, V2.S4, V2.S4
+	ADD $+4, R3
+	MOVD (dropout_values+8)(R0), R22
+	CMP R22, R3
+	BLT loop_358
+	RET
+
+TEXT ·noiseNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	MOVD (noise_values+0)(R0), R1
+	ADD $(noise_scale+0), R0, R20
+	VLD1R (R20), [V0.S4]
+	FMOVQ 400(R21), F1
+	ADD $(noise_seed+0), R0, R20
+	VLD1R (R20), [V2.S4]
+	FMOVQ 192(R21), F30
+	VADD V30.S4, V2.S4, V2.S4
+	FMOVQ 352(R21), F30
+	WORD $0x4ebe9c42 // mul v2.4s, v2.4s, v30.4s
+	MOVD $+0, R2
+
+loop_359:
+	VUSHR $15, V2.S4, V3.S4
+	VEOR V3.B16, V2.B16, V3.B16
+	FMOVQ 368(R21), F30
+	WORD $0x4ebe9c63 // mul v3.4s, v3.4s, v30.4s
+	VUSHR $16, V3.S4, V4.S4
+	VEOR V4.B16, V3.B16, V3.B16
+	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
+	VAND V1.B16, V3.B16, V4.B16
+	VUSHR $16, V3.S4, V3.S4
+	VSUB V3.S4, V4.S4, V3.S4
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	ADD R2<<2, R1, R19
+	FMOVQ (R19), F31
+	VFMLA V3.S4, V0.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	FMOVQ F3, (R19)
+	FMOVQ 384(R21), F30
+	VADD V30.S4, V2.S4, V2.S4
+	ADD $+4, R2
+	MOVD (noise_values+8)(R0), R22
+	CMP R22, R2
+	BLT loop_359
+	RET
+
+TEXT ·sgdNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	MOVD (sgd_Mean+0)(R0), R1
+	ADD $(sgd_Momentum+0), R0, R20
+	VLD1R (R20), [V0.S4]
+	MOVD (sgd_Weights+0)(R0), R2
+	MOVD (sgd_Gradient+0)(R0), R3
+	MOVD (sgd_Live+0)(R0), R6
+	ADD $(sgd_Scale+0), R0, R20
+	VLD1R (R20), [V1.S4]
+	ADD $(sgd_Pull+0), R0, R20
+	VLD1R (R20), [V2.S4]
+	ADD $(sgd_Rate+0), R0, R20
+	VLD1R (R20), [V3.S4]
+	ADD $(sgd_Decay+0), R0, R20
+	VLD1R (R20), [V4.S4]
+	MOVWU (sgd_Pull+0)(R0), R7
+	MOVD $+0, R8
+
+loop_360:
+	ADD R8<<2, R2, R19
+	FMOVQ (R19), F5
+	ADD R8<<2, R3, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc26 // fmul v6.4s, v1.4s, v30.4s
+	CMP $+0, R7
+	BEQ else_362
+	FMOVQ 416(R21), F30
+	VAND V30.B16, V5.B16, V7.B16
+	VEOR V7.B16, V2.B16, V7.B16
+	FMOVQ 16(R21), F30
+	WORD $0x4e3ee4a8 // fcmeq v8.4s, v5.4s, v30.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	VAND V8.B16, V7.B16, V7.B16
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+
+else_362:
+	WORD $0x6e24dca7 // fmul v7.4s, v5.4s, v4.4s
+	ADD R8<<2, R1, R19
+	FMOVQ (R19), F30
+	VFMLA V30.S4, V0.S4, V6.S4
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
+	FMOVQ F6, (R19)
+	VFMLA V3.S4, V6.S4, V7.S4
+	CMP $+0, R6
+	BEQ else_364
+	ADD R8<<2, R6, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+
+else_364:
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed4a5 // fsub v5.4s, v5.4s, v30.4s
+	ADD R8<<2, R2, R19
+	FMOVQ F5, (R19)
+	ADD $+4, R8
+	MOVD (sgd_Weights+8)(R0), R22
+	CMP R22, R8
+	BLT loop_360
+	RET
+
+TEXT ·adamNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	MOVD (adam_Mean+0)(R0), R1
+	MOVD (adam_Square+0)(R0), R2
+	ADD $(adam_Momentum+0), R0, R20
+	VLD1R (R20), [V0.S4]
+	ADD $(adam_Beta2+0), R0, R20
+	VLD1R (R20), [V1.S4]
+	FMOVQ 0(R21), F2
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	FMOVQ 448(R21), F3
+	MOVD (adam_Weights+0)(R0), R3
+	MOVD (adam_Gradient+0)(R0), R6
+	MOVD (adam_Live+0)(R0), R7
+	ADD $(adam_Scale+0), R0, R20
+	VLD1R (R20), [V4.S4]
+	ADD $(adam_Pull+0), R0, R20
+	VLD1R (R20), [V5.S4]
+	ADD $(adam_Rate+0), R0, R20
+	VLD1R (R20), [V6.S4]
+	ADD $(adam_Decay+0), R0, R20
+	VLD1R (R20), [V7.S4]
+	MOVWU (adam_Pull+0)(R0), R8
+	MOVD $+0, R9
+
+loop_365:
+	ADD R9<<2, R3, R19
+	FMOVQ (R19), F8
+	ADD R9<<2, R6, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc89 // fmul v9.4s, v4.4s, v30.4s
+	CMP $+0, R8
+	BEQ else_367
+	FMOVQ 416(R21), F30
+	VAND V30.B16, V8.B16, V10.B16
+	VEOR V10.B16, V5.B16, V10.B16
+	FMOVQ 16(R21), F30
+	WORD $0x4e3ee50b // fcmeq v11.4s, v8.4s, v30.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	VAND V11.B16, V10.B16, V10.B16
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+
+else_367:
+	WORD $0x6e27dd0a // fmul v10.4s, v8.4s, v7.4s
+	ADD R9<<2, R1, R19
+	FMOVQ (R19), F11
+	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
+	VMOV V9.B16, V31.B16
+	VFMLA V11.S4, V0.S4, V31.S4
+	VMOV V31.B16, V11.B16
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
+	ADD R9<<2, R2, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc2c // fmul v12.4s, v1.4s, v30.4s
+	WORD $0x6e22dd2d // fmul v13.4s, v9.4s, v2.4s
+	VFMLA V9.S4, V13.S4, V12.S4
+	WORD $0x4e2cf469 // fmax v9.4s, v3.4s, v12.4s
+	ADD R9<<2, R1, R19
+	FMOVQ F11, (R19)
+	ADD R9<<2, R2, R19
+	FMOVQ F9, (R19)
+	WORD $0x6ea1d92c // frsqrte v12.4s, v9.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x4eacfd29 // frsqrts v9.4s, v9.4s, v12.4s
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
+	VFMLA V6.S4, V9.S4, V10.S4
+	CMP $+0, R7
+	BEQ else_369
+	ADD R9<<2, R7, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+
+else_369:
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
+	ADD R9<<2, R3, R19
+	FMOVQ F8, (R19)
+	ADD $+4, R9
+	MOVD (adam_Weights+8)(R0), R22
+	CMP R22, R9
+	BLT loop_365
+	RET
+
+TEXT ·elementwiseNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	MOVD (elementwise_dst+0)(R0), R1
+	MOVD (elementwise_a+0)(R0), R2
+	MOVD (elementwise_b+0)(R0), R3
+	MOVD (elementwise_dstStride+0)(R0), R6
+	LSL $0x02, R6
+	MOVD (elementwise_aStride+0)(R0), R7
+	LSL $0x02, R7
+	MOVD (elementwise_bStride+0)(R0), R8
+	LSL $0x02, R8
+	MOVD $+0, R9
+
+loop_370:
+	MOVD $+0, R10
+
+loop_371:
+	ADD R10<<2, R2, R19
+	FMOVQ (R19), F0
+	ADD R10<<2, R3, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
+	MOVBU (elementwise_add+0)(R0), R23
+	CMP $0x00, R23
+	BEQ else_373
+	ADD R10<<2, R1, R19
+	FMOVQ (R19), F30
+	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
+
+else_373:
+	ADD R10<<2, R1, R19
+	FMOVQ F0, (R19)
+	ADD $+4, R10
+	MOVD (elementwise_columns+0)(R0), R22
+	CMP R22, R10
+	BLT loop_371
+	ADD R6, R1
+	ADD R7, R2
+	ADD R8, R3
+	ADD $+1, R9
+	MOVD (elementwise_rows+0)(R0), R22
+	CMP R22, R9
+	BLT loop_370
+	RET
+
+TEXT ·rowDotsNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	MOVD (rowDots_b+Matrix_Rows+0)(R0), R23
+	CMP $+2, R23
+	BLE else_375
+	MOVD $+0, R1
+
+loop_376:
+	ADD $1, R1, R20
+	MOVD R20, R2
+	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
+	CMP R22, R2
+	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
+	CSEL GT, R22, R2, R2
+	SUBS $1, R2
+	MOVD (rowDots_b+Matrix_Stride+0)(R0), R22
+	MUL R22, R2
+	MOVD (rowDots_b+0)(R0), R3
+	ADD R2<<2, R3, R19
+	MOVD R19, R2
+	ADD $2, R1, R20
+	MOVD R20, R3
+	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
+	CMP R22, R3
+	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
+	CSEL GT, R22, R3, R3
+	SUBS $1, R3
+	MOVD (rowDots_b+Matrix_Stride+0)(R0), R22
+	MUL R22, R3
+	MOVD (rowDots_b+0)(R0), R6
+	ADD R3<<2, R6, R19
+	MOVD R19, R3
+	ADD $3, R1, R20
+	MOVD R20, R6
+	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
+	CMP R22, R6
+	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
+	CSEL GT, R22, R6, R6
+	SUBS $1, R6
+	MOVD (rowDots_b+Matrix_Stride+0)(R0), R22
+	MUL R22, R6
+	MOVD (rowDots_b+0)(R0), R7
+	ADD R6<<2, R7, R19
+	MOVD R19, R6
+	ADD $4, R1, R20
+	MOVD R20, R7
+	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
+	CMP R22, R7
+	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
+	CSEL GT, R22, R7, R7
+	SUBS $1, R7
+	MOVD (rowDots_b+Matrix_Stride+0)(R0), R22
+	MUL R22, R7
+	MOVD (rowDots_b+0)(R0), R8
+	ADD R7<<2, R8, R19
+	MOVD R19, R7
+	MOVD (rowDots_b+Matrix_Rows+0)(R0), R8
+	SUB R1, R8
+	FMOVS R8, F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3400 // cmgt v0.4s, v0.4s, v30.4s
+	MOVD $+0, R8
+
+loop_377:
+	ADD $1, R8, R20
+	MOVD R20, R9
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CMP R22, R9
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CSEL GT, R22, R9, R9
+	SUBS $1, R9
+	MOVD (rowDots_a+Matrix_Stride+0)(R0), R22
+	MUL R22, R9
+	MOVD (rowDots_a+0)(R0), R10
+	ADD R9<<2, R10, R19
+	MOVD R19, R9
+	ADD $2, R8, R20
+	MOVD R20, R10
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CMP R22, R10
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CSEL GT, R22, R10, R10
+	SUBS $1, R10
+	MOVD (rowDots_a+Matrix_Stride+0)(R0), R22
+	MUL R22, R10
+	MOVD (rowDots_a+0)(R0), R11
+	ADD R10<<2, R11, R19
+	MOVD R19, R10
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVD $+0, R11
+	MOVD (rowDots_columns+0)(R0), R12
+	AND $-4, R12
+	CMP $+0, R12
+	BEQ else_379
+
+loop_380:
+	ADD R11<<2, R9, R19
+	FMOVQ (R19), F9
+	ADD R11<<2, R10, R19
+	FMOVQ (R19), F10
+	ADD R11<<2, R2, R19
+	FMOVQ (R19), F11
+	VFMLA V11.S4, V9.S4, V1.S4
+	VFMLA V11.S4, V10.S4, V5.S4
+	ADD R11<<2, R3, R19
+	FMOVQ (R19), F11
+	VFMLA V11.S4, V9.S4, V2.S4
+	VFMLA V11.S4, V10.S4, V6.S4
+	ADD R11<<2, R6, R19
+	FMOVQ (R19), F11
+	VFMLA V11.S4, V9.S4, V3.S4
+	VFMLA V11.S4, V10.S4, V7.S4
+	ADD R11<<2, R7, R19
+	FMOVQ (R19), F11
+	VFMLA V11.S4, V9.S4, V4.S4
+	VFMLA V11.S4, V10.S4, V8.S4
+	ADD $+4, R11
+	CMP R12, R11
+	BLT loop_380
+
+else_379:
+	MOVD (rowDots_columns+0)(R0), R22
+	CMP R22, R11
+	BGE else_382
+	MOVD (rowDots_columns+0)(R0), R12
+	SUB R11, R12
+	FMOVS R12, F9
+	VDUP V9.S[0], V9.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3529 // cmgt v9.4s, v9.4s, v30.4s
+	ADD R11<<2, R9, R19
+	VMOV V9.S[3], R22
+	CBZ R22, some_37
+	FMOVQ (R19), F10
+
+moved_39:
+	ADD R11<<2, R10, R19
+	VMOV V9.S[3], R22
+	CBZ R22, some_40
+	FMOVQ (R19), F11
+
+moved_42:
+	ADD R11<<2, R2, R19
+	VMOV V9.S[3], R22
+	CBZ R22, some_43
+	FMOVQ (R19), F12
+
+moved_45:
+	VFMLA V12.S4, V10.S4, V1.S4
+	VFMLA V12.S4, V11.S4, V5.S4
+	ADD R11<<2, R3, R19
+	VMOV V9.S[3], R22
+	CBZ R22, some_46
+	FMOVQ (R19), F12
+
+moved_48:
+	VFMLA V12.S4, V10.S4, V2.S4
+	VFMLA V12.S4, V11.S4, V6.S4
+	ADD R11<<2, R6, R19
+	VMOV V9.S[3], R22
+	CBZ R22, some_49
+	FMOVQ (R19), F12
+
+moved_51:
+	VFMLA V12.S4, V10.S4, V3.S4
+	VFMLA V12.S4, V11.S4, V7.S4
+	ADD R11<<2, R7, R19
+	VMOV V9.S[3], R22
+	CBZ R22, some_52
+	FMOVQ (R19), F9
+
+moved_54:
+	VFMLA V9.S4, V10.S4, V4.S4
+	VFMLA V9.S4, V11.S4, V8.S4
+
+else_382:
+	VZIP1 V2.S4, V1.S4, V9.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
+	VZIP1 V4.S4, V3.S4, V2.S4
+	VZIP2 V4.S4, V3.S4, V3.S4
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	VZIP1 V2.D2, V1.D2, V3.D2
+	VZIP2 V2.D2, V1.D2, V1.D2
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	VZIP1 V6.S4, V5.S4, V2.S4
+	VZIP2 V6.S4, V5.S4, V3.S4
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	VZIP1 V8.S4, V7.S4, V3.S4
+	VZIP2 V8.S4, V7.S4, V4.S4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	VZIP1 V3.D2, V2.D2, V4.D2
+	VZIP2 V3.D2, V2.D2, V2.D2
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	ADD $1, R8, R20
+	MOVD R20, R9
+	MOVD (rowDots_c+Matrix_Rows+0)(R0), R22
+	CMP R22, R9
+	MOVD (rowDots_c+Matrix_Rows+0)(R0), R22
+	CSEL GT, R22, R9, R9
+	SUBS $1, R9
+	MOVD (rowDots_c+Matrix_Stride+0)(R0), R22
+	MUL R22, R9
+	MOVD (rowDots_c+0)(R0), R10
+	ADD R9<<2, R10, R19
+	MOVD R19, R9
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R10
+	MOVD $+2, R11
+	SUB R8, R10
+	CMP R11, R10
+	CSEL GT, R11, R10, R10
+	FMOVQ 464(R21), F30
+	VTBL V30.B16, [V1.B16], V1.B16
+	VAND V0.B16, V1.B16, V1.B16
+	MOVBU (rowDots_add+0)(R0), R23
+	CMP $0x00, R23
+	BEQ else_385
+	ADD R1<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+
+else_385:
+	ADD R1<<2, R9, R19
+	FMOVQ F1, (R19)
+	MOVD (rowDots_c+Matrix_Stride+0)(R0), R11
+	ADD R11<<2, R9, R19
+	MOVD R19, R9
+	CMP $+1, R10
+	BEQ enough_383
+	FMOVQ 464(R21), F30
+	VTBL V30.B16, [V2.B16], V1.B16
+	VAND V0.B16, V1.B16, V1.B16
+	MOVBU (rowDots_add+0)(R0), R23
+	CMP $0x00, R23
+	BEQ else_387
+	ADD R1<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+
+else_387:
+	ADD R1<<2, R9, R19
+	FMOVQ F1, (R19)
+	MOVD (rowDots_c+Matrix_Stride+0)(R0), R10
+	ADD R10<<2, R9, R19
+	MOVD R19, R9
+
+enough_383:
+	ADD $+2, R8
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CMP R22, R8
+	BLT loop_377
+	ADD $+4, R1
+	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
+	CMP R22, R1
+	BLT loop_376
+	B end_374
+
+else_375:
+	MOVD (rowDots_b+Matrix_Rows+0)(R0), R23
+	CMP $+1, R23
+	BLE else_388
+	MOVD $+0, R1
+
+loop_389:
+	ADD $1, R1, R20
+	MOVD R20, R2
+	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
+	CMP R22, R2
+	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
+	CSEL GT, R22, R2, R2
+	SUBS $1, R2
+	MOVD (rowDots_b+Matrix_Stride+0)(R0), R22
+	MUL R22, R2
+	MOVD (rowDots_b+0)(R0), R3
+	ADD R2<<2, R3, R19
+	MOVD R19, R2
+	ADD $2, R1, R20
+	MOVD R20, R3
+	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
+	CMP R22, R3
+	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
+	CSEL GT, R22, R3, R3
+	SUBS $1, R3
+	MOVD (rowDots_b+Matrix_Stride+0)(R0), R22
+	MUL R22, R3
+	MOVD (rowDots_b+0)(R0), R6
+	ADD R3<<2, R6, R19
+	MOVD R19, R3
+	MOVD (rowDots_b+Matrix_Rows+0)(R0), R6
+	SUB R1, R6
+	FMOVS R6, F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3400 // cmgt v0.4s, v0.4s, v30.4s
+	MOVD $+0, R6
+
+loop_390:
+	ADD $1, R6, R20
+	MOVD R20, R7
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CMP R22, R7
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CSEL GT, R22, R7, R7
+	SUBS $1, R7
+	MOVD (rowDots_a+Matrix_Stride+0)(R0), R22
+	MUL R22, R7
+	MOVD (rowDots_a+0)(R0), R8
+	ADD R7<<2, R8, R19
+	MOVD R19, R7
+	ADD $2, R6, R20
+	MOVD R20, R8
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CMP R22, R8
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CSEL GT, R22, R8, R8
+	SUBS $1, R8
+	MOVD (rowDots_a+Matrix_Stride+0)(R0), R22
+	MUL R22, R8
+	MOVD (rowDots_a+0)(R0), R9
+	ADD R8<<2, R9, R19
+	MOVD R19, R8
+	ADD $3, R6, R20
+	MOVD R20, R9
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CMP R22, R9
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CSEL GT, R22, R9, R9
+	SUBS $1, R9
+	MOVD (rowDots_a+Matrix_Stride+0)(R0), R22
+	MUL R22, R9
+	MOVD (rowDots_a+0)(R0), R10
+	ADD R9<<2, R10, R19
+	MOVD R19, R9
+	ADD $4, R6, R20
+	MOVD R20, R10
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CMP R22, R10
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CSEL GT, R22, R10, R10
+	SUBS $1, R10
+	MOVD (rowDots_a+Matrix_Stride+0)(R0), R22
+	MUL R22, R10
+	MOVD (rowDots_a+0)(R0), R11
+	ADD R10<<2, R11, R19
+	MOVD R19, R10
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVD $+0, R11
+	MOVD (rowDots_columns+0)(R0), R12
+	AND $-4, R12
+	CMP $+0, R12
+	BEQ else_392
+
+loop_393:
+	ADD R11<<2, R7, R19
+	FMOVQ (R19), F9
+	ADD R11<<2, R8, R19
+	FMOVQ (R19), F10
+	ADD R11<<2, R9, R19
+	FMOVQ (R19), F11
+	ADD R11<<2, R10, R19
+	FMOVQ (R19), F12
+	ADD R11<<2, R2, R19
+	FMOVQ (R19), F13
+	VFMLA V13.S4, V9.S4, V1.S4
+	VFMLA V13.S4, V10.S4, V3.S4
+	VFMLA V13.S4, V11.S4, V5.S4
+	VFMLA V13.S4, V12.S4, V7.S4
+	ADD R11<<2, R3, R19
+	FMOVQ (R19), F13
+	VFMLA V13.S4, V9.S4, V2.S4
+	VFMLA V13.S4, V10.S4, V4.S4
+	VFMLA V13.S4, V11.S4, V6.S4
+	VFMLA V13.S4, V12.S4, V8.S4
+	ADD $+4, R11
+	CMP R12, R11
+	BLT loop_393
+
+else_392:
+	MOVD (rowDots_columns+0)(R0), R22
+	CMP R22, R11
+	BGE else_395
+	MOVD (rowDots_columns+0)(R0), R12
+	SUB R11, R12
+	FMOVS R12, F9
+	VDUP V9.S[0], V9.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3529 // cmgt v9.4s, v9.4s, v30.4s
+	ADD R11<<2, R7, R19
+	VMOV V9.S[3], R22
+	CBZ R22, some_55
+	FMOVQ (R19), F10
+
+moved_57:
+	ADD R11<<2, R8, R19
+	VMOV V9.S[3], R22
+	CBZ R22, some_58
+	FMOVQ (R19), F11
+
+moved_60:
+	ADD R11<<2, R9, R19
+	VMOV V9.S[3], R22
+	CBZ R22, some_61
+	FMOVQ (R19), F12
+
+moved_63:
+	ADD R11<<2, R10, R19
+	VMOV V9.S[3], R22
+	CBZ R22, some_64
+	FMOVQ (R19), F13
+
+moved_66:
+	ADD R11<<2, R2, R19
+	VMOV V9.S[3], R22
+	CBZ R22, some_67
+	FMOVQ (R19), F14
+
+moved_69:
+	VFMLA V14.S4, V10.S4, V1.S4
+	VFMLA V14.S4, V11.S4, V3.S4
+	VFMLA V14.S4, V12.S4, V5.S4
+	VFMLA V14.S4, V13.S4, V7.S4
+	ADD R11<<2, R3, R19
+	VMOV V9.S[3], R22
+	CBZ R22, some_70
+	FMOVQ (R19), F9
+
+moved_72:
+	VFMLA V9.S4, V10.S4, V2.S4
+	VFMLA V9.S4, V11.S4, V4.S4
+	VFMLA V9.S4, V12.S4, V6.S4
+	VFMLA V9.S4, V13.S4, V8.S4
+
+else_395:
+	VZIP1 V2.S4, V1.S4, V9.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
+	VZIP1 V4.S4, V3.S4, V2.S4
+	VZIP2 V4.S4, V3.S4, V3.S4
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	VZIP1 V2.D2, V1.D2, V3.D2
+	VZIP2 V2.D2, V1.D2, V1.D2
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	VZIP1 V6.S4, V5.S4, V2.S4
+	VZIP2 V6.S4, V5.S4, V3.S4
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	VZIP1 V8.S4, V7.S4, V3.S4
+	VZIP2 V8.S4, V7.S4, V4.S4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	VZIP1 V3.D2, V2.D2, V4.D2
+	VZIP2 V3.D2, V2.D2, V2.D2
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	ADD $1, R6, R20
+	MOVD R20, R7
+	MOVD (rowDots_c+Matrix_Rows+0)(R0), R22
+	CMP R22, R7
+	MOVD (rowDots_c+Matrix_Rows+0)(R0), R22
+	CSEL GT, R22, R7, R7
+	SUBS $1, R7
+	MOVD (rowDots_c+Matrix_Stride+0)(R0), R22
+	MUL R22, R7
+	MOVD (rowDots_c+0)(R0), R8
+	ADD R7<<2, R8, R19
+	MOVD R19, R7
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R8
+	MOVD $+4, R9
+	SUB R6, R8
+	CMP R9, R8
+	CSEL GT, R9, R8, R8
+	FMOVQ 464(R21), F30
+	VTBL V30.B16, [V1.B16], V3.B16
+	VAND V0.B16, V3.B16, V3.B16
+	MOVBU (rowDots_add+0)(R0), R23
+	CMP $0x00, R23
+	BEQ else_398
+	ADD R1<<2, R7, R19
+	FMOVQ (R19), F30
+	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
+
+else_398:
+	ADD R1<<2, R7, R19
+	FMOVQ F3, (R19)
+	MOVD (rowDots_c+Matrix_Stride+0)(R0), R9
+	ADD R9<<2, R7, R19
+	MOVD R19, R7
+	CMP $+1, R8
+	BEQ enough_396
+	FMOVQ 480(R21), F30
+	VTBL V30.B16, [V1.B16], V1.B16
+	VAND V0.B16, V1.B16, V1.B16
+	MOVBU (rowDots_add+0)(R0), R23
+	CMP $0x00, R23
+	BEQ else_400
+	ADD R1<<2, R7, R19
+	FMOVQ (R19), F30
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+
+else_400:
+	ADD R1<<2, R7, R19
+	FMOVQ F1, (R19)
+	MOVD (rowDots_c+Matrix_Stride+0)(R0), R9
+	ADD R9<<2, R7, R19
+	MOVD R19, R7
+	CMP $+2, R8
+	BEQ enough_396
+	FMOVQ 464(R21), F30
+	VTBL V30.B16, [V2.B16], V1.B16
+	VAND V0.B16, V1.B16, V1.B16
+	MOVBU (rowDots_add+0)(R0), R23
+	CMP $0x00, R23
+	BEQ else_402
+	ADD R1<<2, R7, R19
+	FMOVQ (R19), F30
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+
+else_402:
+	ADD R1<<2, R7, R19
+	FMOVQ F1, (R19)
+	MOVD (rowDots_c+Matrix_Stride+0)(R0), R9
+	ADD R9<<2, R7, R19
+	MOVD R19, R7
+	CMP $+3, R8
+	BEQ enough_396
+	FMOVQ 480(R21), F30
+	VTBL V30.B16, [V2.B16], V1.B16
+	VAND V0.B16, V1.B16, V1.B16
+	MOVBU (rowDots_add+0)(R0), R23
+	CMP $0x00, R23
+	BEQ else_404
+	ADD R1<<2, R7, R19
+	FMOVQ (R19), F30
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+
+else_404:
+	ADD R1<<2, R7, R19
+	FMOVQ F1, (R19)
+	MOVD (rowDots_c+Matrix_Stride+0)(R0), R8
+	ADD R8<<2, R7, R19
+	MOVD R19, R7
+
+enough_396:
+	ADD $+4, R6
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CMP R22, R6
+	BLT loop_390
+	ADD $+2, R1
+	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
+	CMP R22, R1
+	BLT loop_389
+	B end_374
+
+else_388:
+	MOVD $+0, R1
+
+loop_406:
+	ADD $1, R1, R20
+	MOVD R20, R2
+	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
+	CMP R22, R2
+	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
+	CSEL GT, R22, R2, R2
+	SUBS $1, R2
+	MOVD (rowDots_b+Matrix_Stride+0)(R0), R22
+	MUL R22, R2
+	MOVD (rowDots_b+0)(R0), R3
+	ADD R2<<2, R3, R19
+	MOVD R19, R2
+	MOVD (rowDots_b+Matrix_Rows+0)(R0), R3
+	SUB R1, R3
+	FMOVS R3, F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3400 // cmgt v0.4s, v0.4s, v30.4s
+	MOVD $+0, R3
+
+loop_407:
+	ADD $1, R3, R20
+	MOVD R20, R6
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CMP R22, R6
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CSEL GT, R22, R6, R6
+	SUBS $1, R6
+	MOVD (rowDots_a+Matrix_Stride+0)(R0), R22
+	MUL R22, R6
+	MOVD (rowDots_a+0)(R0), R7
+	ADD R6<<2, R7, R19
+	MOVD R19, R6
+	ADD $2, R3, R20
+	MOVD R20, R7
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CMP R22, R7
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CSEL GT, R22, R7, R7
+	SUBS $1, R7
+	MOVD (rowDots_a+Matrix_Stride+0)(R0), R22
+	MUL R22, R7
+	MOVD (rowDots_a+0)(R0), R8
+	ADD R7<<2, R8, R19
+	MOVD R19, R7
+	ADD $3, R3, R20
+	MOVD R20, R8
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CMP R22, R8
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CSEL GT, R22, R8, R8
+	SUBS $1, R8
+	MOVD (rowDots_a+Matrix_Stride+0)(R0), R22
+	MUL R22, R8
+	MOVD (rowDots_a+0)(R0), R9
+	ADD R8<<2, R9, R19
+	MOVD R19, R8
+	ADD $4, R3, R20
+	MOVD R20, R9
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CMP R22, R9
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CSEL GT, R22, R9, R9
+	SUBS $1, R9
+	MOVD (rowDots_a+Matrix_Stride+0)(R0), R22
+	MUL R22, R9
+	MOVD (rowDots_a+0)(R0), R10
+	ADD R9<<2, R10, R19
+	MOVD R19, R9
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD $+0, R10
+	MOVD (rowDots_columns+0)(R0), R11
+	AND $-4, R11
+	CMP $+0, R11
+	BEQ else_409
+
+loop_410:
+	ADD R10<<2, R6, R19
+	FMOVQ (R19), F5
+	ADD R10<<2, R7, R19
+	FMOVQ (R19), F6
+	ADD R10<<2, R8, R19
+	FMOVQ (R19), F7
+	ADD R10<<2, R9, R19
+	FMOVQ (R19), F8
+	ADD R10<<2, R2, R19
+	FMOVQ (R19), F9
+	VFMLA V9.S4, V5.S4, V1.S4
+	VFMLA V9.S4, V6.S4, V2.S4
+	VFMLA V9.S4, V7.S4, V3.S4
+	VFMLA V9.S4, V8.S4, V4.S4
+	ADD $+4, R10
+	CMP R11, R10
+	BLT loop_410
+
+else_409:
+	MOVD (rowDots_columns+0)(R0), R22
+	CMP R22, R10
+	BGE else_412
+	MOVD (rowDots_columns+0)(R0), R11
+	SUB R10, R11
+	FMOVS R11, F5
+	VDUP V5.S[0], V5.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe34a5 // cmgt v5.4s, v5.4s, v30.4s
+	ADD R10<<2, R6, R19
+	VMOV V5.S[3], R22
+	CBZ R22, some_73
+	FMOVQ (R19), F6
+
+moved_75:
+	ADD R10<<2, R7, R19
+	VMOV V5.S[3], R22
+	CBZ R22, some_76
+	FMOVQ (R19), F7
+
+moved_78:
+	ADD R10<<2, R8, R19
+	VMOV V5.S[3], R22
+	CBZ R22, some_79
+	FMOVQ (R19), F8
+
+moved_81:
+	ADD R10<<2, R9, R19
+	VMOV V5.S[3], R22
+	CBZ R22, some_82
+	FMOVQ (R19), F9
+
+moved_84:
+	ADD R10<<2, R2, R19
+	VMOV V5.S[3], R22
+	CBZ R22, some_85
+	FMOVQ (R19), F5
+
+moved_87:
+	VFMLA V5.S4, V6.S4, V1.S4
+	VFMLA V5.S4, V7.S4, V2.S4
+	VFMLA V5.S4, V8.S4, V3.S4
+	VFMLA V5.S4, V9.S4, V4.S4
+
+else_412:
+	VZIP1 V2.S4, V1.S4, V5.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	VZIP1 V4.S4, V3.S4, V2.S4
+	VZIP2 V4.S4, V3.S4, V3.S4
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	VZIP1 V2.D2, V1.D2, V3.D2
+	VZIP2 V2.D2, V1.D2, V1.D2
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	ADD $1, R3, R20
+	MOVD R20, R6
+	MOVD (rowDots_c+Matrix_Rows+0)(R0), R22
+	CMP R22, R6
+	MOVD (rowDots_c+Matrix_Rows+0)(R0), R22
+	CSEL GT, R22, R6, R6
+	SUBS $1, R6
+	MOVD (rowDots_c+Matrix_Stride+0)(R0), R22
+	MUL R22, R6
+	MOVD (rowDots_c+0)(R0), R7
+	ADD R6<<2, R7, R19
+	MOVD R19, R6
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R7
+	MOVD $+4, R8
+	SUB R3, R7
+	CMP R8, R7
+	CSEL GT, R8, R7, R7
+	FMOVQ 464(R21), F30
+	VTBL V30.B16, [V1.B16], V2.B16
+	VAND V0.B16, V2.B16, V2.B16
+	MOVBU (rowDots_add+0)(R0), R23
+	CMP $0x00, R23
+	BEQ else_415
+	ADD R1<<2, R6, R19
+	FMOVQ (R19), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+
+else_415:
+	ADD R1<<2, R6, R19
+	FMOVQ F2, (R19)
+	MOVD (rowDots_c+Matrix_Stride+0)(R0), R8
+	ADD R8<<2, R6, R19
+	MOVD R19, R6
+	CMP $+1, R7
+	BEQ enough_413
+	FMOVQ 496(R21), F30
+	VTBL V30.B16, [V1.B16], V2.B16
+	VAND V0.B16, V2.B16, V2.B16
+	MOVBU (rowDots_add+0)(R0), R23
+	CMP $0x00, R23
+	BEQ else_417
+	ADD R1<<2, R6, R19
+	FMOVQ (R19), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+
+else_417:
+	ADD R1<<2, R6, R19
+	FMOVQ F2, (R19)
+	MOVD (rowDots_c+Matrix_Stride+0)(R0), R8
+	ADD R8<<2, R6, R19
+	MOVD R19, R6
+	CMP $+2, R7
+	BEQ enough_413
+	FMOVQ 480(R21), F30
+	VTBL V30.B16, [V1.B16], V2.B16
+	VAND V0.B16, V2.B16, V2.B16
+	MOVBU (rowDots_add+0)(R0), R23
+	CMP $0x00, R23
+	BEQ else_419
+	ADD R1<<2, R6, R19
+	FMOVQ (R19), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+
+else_419:
+	ADD R1<<2, R6, R19
+	FMOVQ F2, (R19)
+	MOVD (rowDots_c+Matrix_Stride+0)(R0), R8
+	ADD R8<<2, R6, R19
+	MOVD R19, R6
+	CMP $+3, R7
+	BEQ enough_413
+	FMOVQ 512(R21), F30
+	VTBL V30.B16, [V1.B16], V1.B16
+	VAND V0.B16, V1.B16, V1.B16
+	MOVBU (rowDots_add+0)(R0), R23
+	CMP $0x00, R23
+	BEQ else_421
+	ADD R1<<2, R6, R19
+	FMOVQ (R19), F30
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+
+else_421:
+	ADD R1<<2, R6, R19
+	FMOVQ F1, (R19)
+	MOVD (rowDots_c+Matrix_Stride+0)(R0), R7
+	ADD R7<<2, R6, R19
+	MOVD R19, R6
+
+enough_413:
+	ADD $+4, R3
+	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
+	CMP R22, R3
+	BLT loop_407
+	ADD $+1, R1
+	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
+	CMP R22, R1
+	BLT loop_406
+
+end_374:
+	RET
+
+some_37:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V9.S[0], R22
+	CBZ R22, last_38
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V9.S[1], R22
+	CBZ R22, last_38
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V9.S[2], R22
+	CBZ R22, last_38
+	VLD1.P 4(R23), V31.S[2]
+
+last_38:
+	VMOV V31.B16, V10.B16
+	B moved_39
+
+some_40:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V9.S[0], R22
+	CBZ R22, last_41
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V9.S[1], R22
+	CBZ R22, last_41
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V9.S[2], R22
+	CBZ R22, last_41
+	VLD1.P 4(R23), V31.S[2]
+
+last_41:
+	VMOV V31.B16, V11.B16
+	B moved_42
+
+some_43:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V9.S[0], R22
+	CBZ R22, last_44
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V9.S[1], R22
+	CBZ R22, last_44
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V9.S[2], R22
+	CBZ R22, last_44
+	VLD1.P 4(R23), V31.S[2]
+
+last_44:
+	VMOV V31.B16, V12.B16
+	B moved_45
+
+some_46:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V9.S[0], R22
+	CBZ R22, last_47
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V9.S[1], R22
+	CBZ R22, last_47
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V9.S[2], R22
+	CBZ R22, last_47
+	VLD1.P 4(R23), V31.S[2]
+
+last_47:
+	VMOV V31.B16, V12.B16
+	B moved_48
+
+some_49:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V9.S[0], R22
+	CBZ R22, last_50
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V9.S[1], R22
+	CBZ R22, last_50
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V9.S[2], R22
+	CBZ R22, last_50
+	VLD1.P 4(R23), V31.S[2]
+
+last_50:
+	VMOV V31.B16, V12.B16
+	B moved_51
+
+some_52:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V9.S[0], R22
+	CBZ R22, last_53
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V9.S[1], R22
+	CBZ R22, last_53
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V9.S[2], R22
+	CBZ R22, last_53
+	VLD1.P 4(R23), V31.S[2]
+
+last_53:
+	VMOV V31.B16, V9.B16
+	B moved_54
+
+some_55:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V9.S[0], R22
+	CBZ R22, last_56
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V9.S[1], R22
+	CBZ R22, last_56
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V9.S[2], R22
+	CBZ R22, last_56
+	VLD1.P 4(R23), V31.S[2]
+
+last_56:
+	VMOV V31.B16, V10.B16
+	B moved_57
+
+some_58:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V9.S[0], R22
+	CBZ R22, last_59
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V9.S[1], R22
+	CBZ R22, last_59
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V9.S[2], R22
+	CBZ R22, last_59
+	VLD1.P 4(R23), V31.S[2]
+
+last_59:
+	VMOV V31.B16, V11.B16
+	B moved_60
+
+some_61:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V9.S[0], R22
+	CBZ R22, last_62
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V9.S[1], R22
+	CBZ R22, last_62
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V9.S[2], R22
+	CBZ R22, last_62
+	VLD1.P 4(R23), V31.S[2]
+
+last_62:
+	VMOV V31.B16, V12.B16
+	B moved_63
+
+some_64:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V9.S[0], R22
+	CBZ R22, last_65
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V9.S[1], R22
+	CBZ R22, last_65
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V9.S[2], R22
+	CBZ R22, last_65
+	VLD1.P 4(R23), V31.S[2]
+
+last_65:
+	VMOV V31.B16, V13.B16
+	B moved_66
+
+some_67:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V9.S[0], R22
+	CBZ R22, last_68
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V9.S[1], R22
+	CBZ R22, last_68
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V9.S[2], R22
+	CBZ R22, last_68
+	VLD1.P 4(R23), V31.S[2]
+
+last_68:
+	VMOV V31.B16, V14.B16
+	B moved_69
+
+some_70:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V9.S[0], R22
+	CBZ R22, last_71
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V9.S[1], R22
+	CBZ R22, last_71
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V9.S[2], R22
+	CBZ R22, last_71
+	VLD1.P 4(R23), V31.S[2]
+
+last_71:
+	VMOV V31.B16, V9.B16
+	B moved_72
+
+some_73:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V5.S[0], R22
+	CBZ R22, last_74
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V5.S[1], R22
+	CBZ R22, last_74
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V5.S[2], R22
+	CBZ R22, last_74
+	VLD1.P 4(R23), V31.S[2]
+
+last_74:
+	VMOV V31.B16, V6.B16
+	B moved_75
+
+some_76:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V5.S[0], R22
+	CBZ R22, last_77
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V5.S[1], R22
+	CBZ R22, last_77
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V5.S[2], R22
+	CBZ R22, last_77
+	VLD1.P 4(R23), V31.S[2]
+
+last_77:
+	VMOV V31.B16, V7.B16
+	B moved_78
+
+some_79:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V5.S[0], R22
+	CBZ R22, last_80
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V5.S[1], R22
+	CBZ R22, last_80
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V5.S[2], R22
+	CBZ R22, last_80
+	VLD1.P 4(R23), V31.S[2]
+
+last_80:
+	VMOV V31.B16, V8.B16
+	B moved_81
+
+some_82:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V5.S[0], R22
+	CBZ R22, last_83
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V5.S[1], R22
+	CBZ R22, last_83
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V5.S[2], R22
+	CBZ R22, last_83
+	VLD1.P 4(R23), V31.S[2]
+
+last_83:
+	VMOV V31.B16, V9.B16
+	B moved_84
+
+some_85:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V5.S[0], R22
+	CBZ R22, last_86
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V5.S[1], R22
+	CBZ R22, last_86
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V5.S[2], R22
+	CBZ R22, last_86
+	VLD1.P 4(R23), V31.S[2]
+
+last_86:
+	VMOV V31.B16, V5.B16
+	B moved_87
+
+TEXT ·rowScalingNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	MOVD (rowScaling_dst+0)(R0), R1
+	MOVD (rowScaling_src+0)(R0), R2
+	MOVD (rowScaling_other+0)(R0), R3
+	MOVD (rowScaling_scales+0)(R0), R6
+	MOVD (rowScaling_dots+0)(R0), R7
+	MOVD (rowScaling_stride+0)(R0), R8
+	LSL $0x02, R8
+	MOVD $+0, R9
+
+loop_422:
+	CMP $+0, R7
+	BEQ else_424
+	VMOVI $0, V0.B16
+	MOVD $+0, R10
+	MOVD (rowScaling_columns+0)(R0), R11
+	AND $-4, R11
+	CMP $+0, R11
+	BEQ else_426
+
+loop_427:
+	ADD R10<<2, R2, R19
+	FMOVQ (R19), F1
+	ADD R10<<2, R3, R19
+	FMOVQ (R19), F2
+	VFMLA V2.S4, V1.S4, V0.S4
+	ADD $+4, R10
+	CMP R11, R10
+	BLT loop_427
+
+else_426:
+	MOVD (rowScaling_columns+0)(R0), R22
+	CMP R22, R10
+	BGE else_429
+	MOVD (rowScaling_columns+0)(R0), R11
+	SUB R10, R11
+	FMOVS R11, F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3421 // cmgt v1.4s, v1.4s, v30.4s
+	ADD R10<<2, R2, R19
+	VMOV V1.S[3], R22
+	CBZ R22, some_88
+	FMOVQ (R19), F2
+
+moved_90:
+	ADD R10<<2, R3, R19
+	VMOV V1.S[3], R22
+	CBZ R22, some_91
+	FMOVQ (R19), F1
+
+moved_93:
+	VFMLA V1.S4, V2.S4, V0.S4
+
+else_429:
+	FMOVQ 208(R21), F30
+	VTBL V30.B16, [V0.B16], V1.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 224(R21), F30
+	VTBL V30.B16, [V0.B16], V1.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS (R7)(R9<<2), F30
+	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
+	FMOVS F0, (R7)(R9<<2)
+
+else_424:
+	ADD R9<<2, R6, R19
+	VLD1R (R19), [V0.S4]
+	MOVD $+0, R10
+
+loop_430:
+	ADD R10<<2, R2, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc01 // fmul v1.4s, v0.4s, v30.4s
+	ADD R10<<2, R1, R19
+	FMOVQ F1, (R19)
+	ADD $+4, R10
+	MOVD (rowScaling_columns+0)(R0), R22
+	CMP R22, R10
+	BLT loop_430
+	ADD R8, R1
+	ADD R8, R2
+	ADD R8, R3
+	ADD $+1, R9
+	MOVD (rowScaling_rows+0)(R0), R22
+	CMP R22, R9
+	BLT loop_422
+	RET
+
+some_88:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V1.S[0], R22
+	CBZ R22, last_89
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V1.S[1], R22
+	CBZ R22, last_89
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V1.S[2], R22
+	CBZ R22, last_89
+	VLD1.P 4(R23), V31.S[2]
+
+last_89:
+	VMOV V31.B16, V2.B16
+	B moved_90
+
+some_91:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V1.S[0], R22
+	CBZ R22, last_92
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V1.S[1], R22
+	CBZ R22, last_92
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V1.S[2], R22
+	CBZ R22, last_92
+	VLD1.P 4(R23), V31.S[2]
+
+last_92:
+	VMOV V31.B16, V1.B16
+	B moved_93
+
+TEXT ·runningSumNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	MOVD (runningSum_dst+0)(R0), R1
+	MOVD (runningSum_src+0)(R0), R2
+	MOVD $+0, R3
+
+loop_431:
+	VMOVI $0, V0.B16
+	MOVD (runningSum_first+0)(R0), R6
+	ADD R3, R6
+	MOVD $+0, R7
+
+loop_432:
+	ADD R6<<2, R2, R19
+	FMOVQ (R19), F30
+	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
+	ADD R6<<2, R1, R19
+	FMOVQ F0, (R19)
+	MOVD (runningSum_stride+0)(R0), R22
+	ADD R22, R6
+	ADD $+1, R7
+	MOVD (runningSum_rows+0)(R0), R22
+	CMP R22, R7
+	BLT loop_432
+	ADD $+4, R3
+	MOVD (runningSum_columns+0)(R0), R22
+	CMP R22, R3
+	BLT loop_431
+	RET
+
+TEXT ·lookupNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	MOVD (lookup_values+0)(R0), R1
+	MOVD (lookup_table+0)(R0), R2
+	MOVD (lookup_positions+0)(R0), R3
+	MOVD (lookup_valueStride+0)(R0), R6
+	LSL $0x02, R6
+	MOVD (lookup_tableStride+0)(R0), R7
+	LSL $0x02, R7
+	VMOVI $0, V0.B16
+	ADD $(lookup_last+0), R0, R20
+	VLD1R (R20), [V1.S4]
+	MOVD $+0, R8
+
+loop_433:
+	ADD R8<<2, R3, R19
+	VLD1R (R19), [V2.S4]
+	WORD $0x4e20c442 // fmaxnm v2.4s, v2.4s, v0.4s
+	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
+	FCVTZSS F2, R9
+	WORD $0x4ea19843 // frintz v3.4s, v2.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	MUL R7, R9
+	ADD R2, R9
+	FMOVQ (R9), F3
+	ADD R7, R9, R19
+	FMOVQ (R19), F4
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	VFMLA V4.S4, V2.S4, V3.S4
+	FMOVQ F3, (R1)
+	ADD R6, R1
+	ADD $+1, R8
+	MOVD (lookup_positions+8)(R0), R22
+	CMP R22, R8
+	BLT loop_433
+	RET
+
+TEXT ·lookupGradientNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	MOVD (lookupGradient_values+0)(R0), R1
+	MOVD (lookupGradient_table+0)(R0), R2
+	MOVD (lookupGradient_positions+0)(R0), R3
+	MOVD (lookupGradient_valueStride+0)(R0), R6
+	LSL $0x02, R6
+	MOVD (lookupGradient_tableStride+0)(R0), R7
+	LSL $0x02, R7
+	VMOVI $0, V0.B16
+	ADD $(lookupGradient_last+0), R0, R20
+	VLD1R (R20), [V1.S4]
+	MOVD $+0, R8
+
+loop_434:
+	ADD R8<<2, R3, R19
+	VLD1R (R19), [V2.S4]
+	WORD $0x4e20c442 // fmaxnm v2.4s, v2.4s, v0.4s
+	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
+	FCVTZSS F2, R9
+	WORD $0x4ea19843 // frintz v3.4s, v2.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	MUL R7, R9
+	ADD R2, R9
+	FMOVQ (R1), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	FMOVQ (R9), F30
+	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
+	ADD R7, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ F3, (R9)
+	FMOVQ F2, (R19)
+	ADD R6, R1
+	ADD $+1, R8
+	MOVD (lookupGradient_positions+8)(R0), R22
+	CMP R22, R8
+	BLT loop_434
+	RET
+
+TEXT ·splitsNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	MOVD (splits_Bins+0)(R0), R1
+	MOVD (splits_Stats+0)(R0), R2
+	MOVD (splits_Rows+0)(R0), R3
+	MOVD (splits_Stride+0)(R0), R6
+	MOVD (splits_Stats+8)(R0), R7
+	SUBS $1, R7
+	ADD $(splits_Tries+0), R0, R20
+	MOVD R20, R8
+	MOVD R8, R9
+	ADD $SplitTry__size, R9
+	MOVD (SplitTry_A+0)(R8), R10
+	MUL R6, R10
+	FMOVS (R1)(R10), F0
+	VUXTL V0.B8, V0.H8
+	VUXTL V0.H4, V0.S4
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	ADD $(SplitTry_Along+0), R8, R20
+	VLD1R (R20), [V1.S4]
+	FMOVQ 528(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	FMOVQ 528(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	MOVD (SplitTry_B+0)(R8), R10
+	MUL R6, R10
+	FMOVS (R1)(R10), F3
+	VUXTL V3.B8, V3.H8
+	VUXTL V3.H4, V3.S4
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	VFMLA V0.S4, V1.S4, V2.S4
+	FMOVQ F2, (SplitTry_Threshold+0)(R8)
+	MOVD (SplitTry_A+0)(R9), R10
+	MUL R6, R10
+	FMOVS (R1)(R10), F0
+	VUXTL V0.B8, V0.H8
+	VUXTL V0.H4, V0.S4
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	ADD $(SplitTry_Along+0), R9, R20
+	VLD1R (R20), [V1.S4]
+	FMOVQ 528(R21), F30
+	WORD $0x4ebed423 // fsub v3.4s, v1.4s, v30.4s
+	FMOVQ 528(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
+	MOVD (SplitTry_B+0)(R9), R10
+	MUL R6, R10
+	FMOVS (R1)(R10), F4
+	VUXTL V4.B8, V4.H8
+	VUXTL V4.H4, V4.S4
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	VFMLA V0.S4, V1.S4, V3.S4
+	FMOVQ F3, (SplitTry_Threshold+0)(R9)
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	MOVD $+0, R10
+
+loop_435:
+	MOVWU (R3)(R10<<2), R11
+	CMP R7, R11
+	CSEL GT, R7, R11, R11
+	MOVD R11, R12
+	MUL R6, R12
+	FMOVS (R1)(R12), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	ADD R11<<3, R2, R19
+	VLD1R (R19), [V7.S4]
+	ADD $4, R19, R20
+	VLD1R (R20), [V8.S4]
+	WORD $0x6ea2e4c9 // fcmgt v9.4s, v6.4s, v2.4s
+	VAND V9.B16, V7.B16, V10.B16
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	VAND V9.B16, V8.B16, V9.B16
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x6ea3e4c6 // fcmgt v6.4s, v6.4s, v3.4s
+	VAND V6.B16, V7.B16, V7.B16
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	VAND V6.B16, V8.B16, V6.B16
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	ADD $+1, R10
+	MOVD (splits_Rows+8)(R0), R22
+	CMP R22, R10
+	BLT loop_435
+	FMOVQ F0, (SplitTry_Gradient+0)(R8)
+	FMOVQ F4, (SplitTry_Curvature+0)(R8)
+	ADD $(splits_L2+0), R0, R20
+	VLD1R (R20), [V2.S4]
+	ADD $(splits_Total+0), R0, R20
+	VLD1R (R20), [V3.S4]
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	ADD $(splits_Total+4), R0, R20
+	VLD1R (R20), [V6.S4]
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
+	WORD $0x4ea4f4c7 // fmin v7.4s, v6.4s, v4.4s
+	ADD $(splits_Least+0), R0, R20
+	VLD1R (R20), [V8.S4]
+	WORD $0x6ea8e4e7 // fcmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x6e24fc00 // fdiv v0.4s, v0.4s, v4.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	VAND V7.B16, V0.B16, V0.B16
+	FMOVQ F0, (SplitTry_Score+0)(R8)
+	FMOVQ F1, (SplitTry_Gradient+0)(R9)
+	FMOVQ F5, (SplitTry_Curvature+0)(R9)
+	ADD $(splits_L2+0), R0, R20
+	VLD1R (R20), [V0.S4]
+	ADD $(splits_Total+0), R0, R20
+	VLD1R (R20), [V2.S4]
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	ADD $(splits_Total+4), R0, R20
+	VLD1R (R20), [V3.S4]
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x4ea5f464 // fmin v4.4s, v3.4s, v5.4s
+	ADD $(splits_Least+0), R0, R20
+	VLD1R (R20), [V6.S4]
+	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x6e20fc40 // fdiv v0.4s, v2.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	VAND V4.B16, V0.B16, V0.B16
+	FMOVQ F0, (SplitTry_Score+0)(R9)
+	MOVD (SplitTry_A+0)(R8), R10
+	MUL R6, R10
+	ADD R10, R1, R19
+	FMOVS 4(R19), F0
+	VUXTL V0.B8, V0.H8
+	VUXTL V0.H4, V0.S4
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	ADD $(SplitTry_Along+0), R8, R20
+	VLD1R (R20), [V1.S4]
+	FMOVQ 528(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	FMOVQ 528(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	MOVD (SplitTry_B+0)(R8), R10
+	MUL R6, R10
+	ADD R10, R1, R19
+	FMOVS 4(R19), F3
+	VUXTL V3.B8, V3.H8
+	VUXTL V3.H4, V3.S4
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	VFMLA V0.S4, V1.S4, V2.S4
+	FMOVQ F2, (SplitTry_Threshold+16)(R8)
+	MOVD (SplitTry_A+0)(R9), R10
+	MUL R6, R10
+	ADD R10, R1, R19
+	FMOVS 4(R19), F0
+	VUXTL V0.B8, V0.H8
+	VUXTL V0.H4, V0.S4
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	ADD $(SplitTry_Along+0), R9, R20
+	VLD1R (R20), [V1.S4]
+	FMOVQ 528(R21), F30
+	WORD $0x4ebed423 // fsub v3.4s, v1.4s, v30.4s
+	FMOVQ 528(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
+	MOVD (SplitTry_B+0)(R9), R10
+	MUL R6, R10
+	ADD R10, R1, R19
+	FMOVS 4(R19), F4
+	VUXTL V4.B8, V4.H8
+	VUXTL V4.H4, V4.S4
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	VFMLA V0.S4, V1.S4, V3.S4
+	FMOVQ F3, (SplitTry_Threshold+16)(R9)
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	MOVD $+0, R10
+
+loop_436:
+	MOVWU (R3)(R10<<2), R11
+	CMP R7, R11
+	CSEL GT, R7, R11, R11
+	MOVD R11, R12
+	MUL R6, R12
+	ADD R12, R1, R19
+	FMOVS 4(R19), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	ADD R11<<3, R2, R19
+	VLD1R (R19), [V7.S4]
+	ADD $4, R19, R20
+	VLD1R (R20), [V8.S4]
+	WORD $0x6ea2e4c9 // fcmgt v9.4s, v6.4s, v2.4s
+	VAND V9.B16, V7.B16, V10.B16
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	VAND V9.B16, V8.B16, V9.B16
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x6ea3e4c6 // fcmgt v6.4s, v6.4s, v3.4s
+	VAND V6.B16, V7.B16, V7.B16
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	VAND V6.B16, V8.B16, V6.B16
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	ADD $+1, R10
+	MOVD (splits_Rows+8)(R0), R22
+	CMP R22, R10
+	BLT loop_436
+	FMOVQ F0, (SplitTry_Gradient+16)(R8)
+	FMOVQ F4, (SplitTry_Curvature+16)(R8)
+	ADD $(splits_L2+0), R0, R20
+	VLD1R (R20), [V2.S4]
+	ADD $(splits_Total+0), R0, R20
+	VLD1R (R20), [V3.S4]
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	ADD $(splits_Total+4), R0, R20
+	VLD1R (R20), [V6.S4]
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
+	WORD $0x4ea4f4c7 // fmin v7.4s, v6.4s, v4.4s
+	ADD $(splits_Least+0), R0, R20
+	VLD1R (R20), [V8.S4]
+	WORD $0x6ea8e4e7 // fcmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x6e24fc00 // fdiv v0.4s, v0.4s, v4.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	VAND V7.B16, V0.B16, V0.B16
+	FMOVQ F0, (SplitTry_Score+16)(R8)
+	FMOVQ F1, (SplitTry_Gradient+16)(R9)
+	FMOVQ F5, (SplitTry_Curvature+16)(R9)
+	ADD $(splits_L2+0), R0, R20
+	VLD1R (R20), [V0.S4]
+	ADD $(splits_Total+0), R0, R20
+	VLD1R (R20), [V2.S4]
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	ADD $(splits_Total+4), R0, R20
+	VLD1R (R20), [V3.S4]
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x4ea5f464 // fmin v4.4s, v3.4s, v5.4s
+	ADD $(splits_Least+0), R0, R20
+	VLD1R (R20), [V6.S4]
+	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x6e20fc40 // fdiv v0.4s, v2.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	VAND V4.B16, V0.B16, V0.B16
+	FMOVQ F0, (SplitTry_Score+16)(R9)
+	MOVD (SplitTry_A+0)(R8), R10
+	MUL R6, R10
+	ADD R10, R1, R19
+	FMOVS 8(R19), F0
+	VUXTL V0.B8, V0.H8
+	VUXTL V0.H4, V0.S4
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	ADD $(SplitTry_Along+0), R8, R20
+	VLD1R (R20), [V1.S4]
+	FMOVQ 528(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	FMOVQ 528(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	MOVD (SplitTry_B+0)(R8), R10
+	MUL R6, R10
+	ADD R10, R1, R19
+	FMOVS 8(R19), F3
+	VUXTL V3.B8, V3.H8
+	VUXTL V3.H4, V3.S4
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	VFMLA V0.S4, V1.S4, V2.S4
+	FMOVQ F2, (SplitTry_Threshold+32)(R8)
+	MOVD (SplitTry_A+0)(R9), R10
+	MUL R6, R10
+	ADD R10, R1, R19
+	FMOVS 8(R19), F0
+	VUXTL V0.B8, V0.H8
+	VUXTL V0.H4, V0.S4
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	ADD $(SplitTry_Along+0), R9, R20
+	VLD1R (R20), [V1.S4]
+	FMOVQ 528(R21), F30
+	WORD $0x4ebed423 // fsub v3.4s, v1.4s, v30.4s
+	FMOVQ 528(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
+	MOVD (SplitTry_B+0)(R9), R10
+	MUL R6, R10
+	ADD R10, R1, R19
+	FMOVS 8(R19), F4
+	VUXTL V4.B8, V4.H8
+	VUXTL V4.H4, V4.S4
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	VFMLA V0.S4, V1.S4, V3.S4
+	FMOVQ F3, (SplitTry_Threshold+32)(R9)
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	MOVD $+0, R10
+
+loop_437:
+	MOVWU (R3)(R10<<2), R11
+	CMP R7, R11
+	CSEL GT, R7, R11, R11
+	MOVD R11, R12
+	MUL R6, R12
+	ADD R12, R1, R19
+	FMOVS 8(R19), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	ADD R11<<3, R2, R19
+	VLD1R (R19), [V7.S4]
+	ADD $4, R19, R20
+	VLD1R (R20), [V8.S4]
+	WORD $0x6ea2e4c9 // fcmgt v9.4s, v6.4s, v2.4s
+	VAND V9.B16, V7.B16, V10.B16
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	VAND V9.B16, V8.B16, V9.B16
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x6ea3e4c6 // fcmgt v6.4s, v6.4s, v3.4s
+	VAND V6.B16, V7.B16, V7.B16
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	VAND V6.B16, V8.B16, V6.B16
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	ADD $+1, R10
+	MOVD (splits_Rows+8)(R0), R22
+	CMP R22, R10
+	BLT loop_437
+	FMOVQ F0, (SplitTry_Gradient+32)(R8)
+	FMOVQ F4, (SplitTry_Curvature+32)(R8)
+	ADD $(splits_L2+0), R0, R20
+	VLD1R (R20), [V2.S4]
+	ADD $(splits_Total+0), R0, R20
+	VLD1R (R20), [V3.S4]
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	ADD $(splits_Total+4), R0, R20
+	VLD1R (R20), [V6.S4]
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
+	WORD $0x4ea4f4c7 // fmin v7.4s, v6.4s, v4.4s
+	ADD $(splits_Least+0), R0, R20
+	VLD1R (R20), [V8.S4]
+	WORD $0x6ea8e4e7 // fcmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x6e24fc00 // fdiv v0.4s, v0.4s, v4.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	VAND V7.B16, V0.B16, V0.B16
+	FMOVQ F0, (SplitTry_Score+32)(R8)
+	FMOVQ F1, (SplitTry_Gradient+32)(R9)
+	FMOVQ F5, (SplitTry_Curvature+32)(R9)
+	ADD $(splits_L2+0), R0, R20
+	VLD1R (R20), [V0.S4]
+	ADD $(splits_Total+0), R0, R20
+	VLD1R (R20), [V2.S4]
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	ADD $(splits_Total+4), R0, R20
+	VLD1R (R20), [V3.S4]
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x4ea5f464 // fmin v4.4s, v3.4s, v5.4s
+	ADD $(splits_Least+0), R0, R20
+	VLD1R (R20), [V6.S4]
+	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x6e20fc40 // fdiv v0.4s, v2.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	VAND V4.B16, V0.B16, V0.B16
+	FMOVQ F0, (SplitTry_Score+32)(R9)
+	MOVD (SplitTry_A+0)(R8), R10
+	MUL R6, R10
+	ADD R10, R1, R19
+	FMOVS 12(R19), F0
+	VUXTL V0.B8, V0.H8
+	VUXTL V0.H4, V0.S4
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	ADD $(SplitTry_Along+0), R8, R20
+	VLD1R (R20), [V1.S4]
+	FMOVQ 528(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	FMOVQ 528(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	MOVD (SplitTry_B+0)(R8), R10
+	MUL R6, R10
+	ADD R10, R1, R19
+	FMOVS 12(R19), F3
+	VUXTL V3.B8, V3.H8
+	VUXTL V3.H4, V3.S4
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	VFMLA V0.S4, V1.S4, V2.S4
+	FMOVQ F2, (SplitTry_Threshold+48)(R8)
+	MOVD (SplitTry_A+0)(R9), R10
+	MUL R6, R10
+	ADD R10, R1, R19
+	FMOVS 12(R19), F0
+	VUXTL V0.B8, V0.H8
+	VUXTL V0.H4, V0.S4
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	ADD $(SplitTry_Along+0), R9, R20
+	VLD1R (R20), [V1.S4]
+	FMOVQ 528(R21), F30
+	WORD $0x4ebed423 // fsub v3.4s, v1.4s, v30.4s
+	FMOVQ 528(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
+	MOVD (SplitTry_B+0)(R9), R10
+	MUL R6, R10
+	ADD R10, R1, R19
+	FMOVS 12(R19), F4
+	VUXTL V4.B8, V4.H8
+	VUXTL V4.H4, V4.S4
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	VFMLA V0.S4, V1.S4, V3.S4
+	FMOVQ F3, (SplitTry_Threshold+48)(R9)
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	MOVD $+0, R10
+
+loop_438:
+	MOVWU (R3)(R10<<2), R11
+	CMP R7, R11
+	CSEL GT, R7, R11, R11
+	MOVD R11, R12
+	MUL R6, R12
+	ADD R12, R1, R19
+	FMOVS 12(R19), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	ADD R11<<3, R2, R19
+	VLD1R (R19), [V7.S4]
+	ADD $4, R19, R20
+	VLD1R (R20), [V8.S4]
+	WORD $0x6ea2e4c9 // fcmgt v9.4s, v6.4s, v2.4s
+	VAND V9.B16, V7.B16, V10.B16
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	VAND V9.B16, V8.B16, V9.B16
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x6ea3e4c6 // fcmgt v6.4s, v6.4s, v3.4s
+	VAND V6.B16, V7.B16, V7.B16
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	VAND V6.B16, V8.B16, V6.B16
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	ADD $+1, R10
+	MOVD (splits_Rows+8)(R0), R22
+	CMP R22, R10
+	BLT loop_438
+	FMOVQ F0, (SplitTry_Gradient+48)(R8)
+	FMOVQ F4, (SplitTry_Curvature+48)(R8)
+	ADD $(splits_L2+0), R0, R20
+	VLD1R (R20), [V2.S4]
+	ADD $(splits_Total+0), R0, R20
+	VLD1R (R20), [V3.S4]
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	ADD $(splits_Total+4), R0, R20
+	VLD1R (R20), [V6.S4]
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
+	WORD $0x4ea4f4c7 // fmin v7.4s, v6.4s, v4.4s
+	ADD $(splits_Least+0), R0, R20
+	VLD1R (R20), [V8.S4]
+	WORD $0x6ea8e4e7 // fcmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x6e24fc00 // fdiv v0.4s, v0.4s, v4.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	VAND V7.B16, V0.B16, V0.B16
+	FMOVQ F0, (SplitTry_Score+48)(R8)
+	FMOVQ F1, (SplitTry_Gradient+48)(R9)
+	FMOVQ F5, (SplitTry_Curvature+48)(R9)
+	ADD $(splits_L2+0), R0, R20
+	VLD1R (R20), [V0.S4]
+	ADD $(splits_Total+0), R0, R20
+	VLD1R (R20), [V2.S4]
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	ADD $(splits_Total+4), R0, R20
+	VLD1R (R20), [V3.S4]
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x4ea5f464 // fmin v4.4s, v3.4s, v5.4s
+	ADD $(splits_Least+0), R0, R20
+	VLD1R (R20), [V6.S4]
+	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x6e20fc40 // fdiv v0.4s, v2.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	VAND V4.B16, V0.B16, V0.B16
+	FMOVQ F0, (SplitTry_Score+48)(R9)
+	RET
+
+TEXT ·chainForwardNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	MOVD (chainForward_input+0)(R0), R1
+	MOVD (chainForward_links+0)(R0), R2
+	MOVD (link_inputs+0)(R2), R3
+	FMOVS R3, F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3400 // cmgt v0.4s, v0.4s, v30.4s
+	VMOV V0.S[3], R22
+	CBZ R22, some_94
+	FMOVQ (R1), F0
+
+moved_96:
+	MOVD $+0, R3
+
+loop_439:
+	MOVD R1, (link_input+0)(R2)
+	MOVD $+0, R6
+
+loop_440:
+	MOVD (link_Layer+Layer_Nodes+0)(R2), R7
+	SUB R6, R7
+	CMP $+5, R7
+	BGE else_442
+	MOVD (link_Layer+Layer_Weights+0)(R2), R7
+	ADD R6<<2, R7, R19
+	MOVD R19, R7
+	MOVD (link_Layer+Layer_Weights+Matrix_Stride+0)(R2), R8
+	LSL $0x02, R8
+	VMOVI $0, V1.B16
+	MOVD (link_inputs+0)(R2), R9
+	MUL R8, R9
+	ADD R9, R7, R19
+	FMOVQ (R19), F1
+	MOVD (link_inputs+0)(R2), R23
+	CMP $+4, R23
+	BLE else_444
+	MOVD $+0, R9
+	MOVD (link_inputs+0)(R2), R23
+	CMP $+3, R23
+	BLE else_446
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD (link_inputs+0)(R2), R10
+	SUB $+3, R10
+
+loop_447:
+	ADD R9<<2, R1, R19
+	VLD1R (R19), [V5.S4]
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V5.S4, V1.S4
+	ADD R8, R7
+	ADD R9<<2, R1, R19
+	ADD $4, R19, R20
+	VLD1R (R20), [V5.S4]
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V5.S4, V2.S4
+	ADD R8, R7
+	ADD R9<<2, R1, R19
+	ADD $8, R19, R20
+	VLD1R (R20), [V5.S4]
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V5.S4, V3.S4
+	ADD R8, R7
+	ADD R9<<2, R1, R19
+	ADD $12, R19, R20
+	VLD1R (R20), [V5.S4]
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V5.S4, V4.S4
+	ADD R8, R7
+	ADD $+4, R9
+	CMP R10, R9
+	BLT loop_447
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+
+else_446:
+	MOVD (link_inputs+0)(R2), R22
+	CMP R22, R9
+	BGE else_449
+
+loop_450:
+	ADD R9<<2, R1, R19
+	VLD1R (R19), [V2.S4]
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V2.S4, V1.S4
+	ADD R8, R7
+	ADD $+1, R9
+	MOVD (link_inputs+0)(R2), R22
+	CMP R22, R9
+	BLT loop_450
+
+else_449:
+	B end_443
+
+else_444:
+	MOVD (link_Layer+Layer_Nodes+0)(R2), R23
+	CMP $+4, R23
+	BLE else_451
+	MOVD $+0, R9
+	MOVD (link_inputs+0)(R2), R23
+	CMP $+3, R23
+	BLE else_453
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD (link_inputs+0)(R2), R10
+	SUB $+3, R10
+
+loop_454:
+	ADD R9<<2, R1, R19
+	VLD1R (R19), [V5.S4]
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V5.S4, V1.S4
+	ADD R8, R7
+	ADD R9<<2, R1, R19
+	ADD $4, R19, R20
+	VLD1R (R20), [V5.S4]
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V5.S4, V2.S4
+	ADD R8, R7
+	ADD R9<<2, R1, R19
+	ADD $8, R19, R20
+	VLD1R (R20), [V5.S4]
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V5.S4, V3.S4
+	ADD R8, R7
+	ADD R9<<2, R1, R19
+	ADD $12, R19, R20
+	VLD1R (R20), [V5.S4]
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V5.S4, V4.S4
+	ADD R8, R7
+	ADD $+4, R9
+	CMP R10, R9
+	BLT loop_454
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+
+else_453:
+	MOVD (link_inputs+0)(R2), R22
+	CMP R22, R9
+	BGE else_456
+
+loop_457:
+	ADD R9<<2, R1, R19
+	VLD1R (R19), [V2.S4]
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V2.S4, V1.S4
+	ADD R8, R7
+	ADD $+1, R9
+	MOVD (link_inputs+0)(R2), R22
+	CMP R22, R9
+	BLT loop_457
+
+else_456:
+	B end_443
+
+else_451:
+	ADD $544, R21, R20
+	MOVD R20, R9
+	MOVD $+0, R10
+	MOVD (link_inputs+0)(R2), R23
+	CMP $+3, R23
+	BLE else_460
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD (link_inputs+0)(R2), R11
+	SUB $+3, R11
+
+loop_461:
+	ADD R10<<2, R9, R19
+	VLD1R (R19), [V5.S4]
+	VTBL V5.B16, [V0.B16], V5.B16
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V5.S4, V1.S4
+	ADD R8, R7
+	ADD R10<<2, R9, R19
+	ADD $4, R19, R20
+	VLD1R (R20), [V5.S4]
+	VTBL V5.B16, [V0.B16], V5.B16
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V5.S4, V2.S4
+	ADD R8, R7
+	ADD R10<<2, R9, R19
+	ADD $8, R19, R20
+	VLD1R (R20), [V5.S4]
+	VTBL V5.B16, [V0.B16], V5.B16
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V5.S4, V3.S4
+	ADD R8, R7
+	ADD R10<<2, R9, R19
+	ADD $12, R19, R20
+	VLD1R (R20), [V5.S4]
+	VTBL V5.B16, [V0.B16], V5.B16
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V5.S4, V4.S4
+	ADD R8, R7
+	ADD $+4, R10
+	CMP R11, R10
+	BLT loop_461
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+
+else_460:
+	MOVD (link_inputs+0)(R2), R22
+	CMP R22, R10
+	BGE else_463
+
+loop_464:
+	ADD R10<<2, R9, R19
+	VLD1R (R19), [V2.S4]
+	VTBL V2.B16, [V0.B16], V2.B16
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V2.S4, V1.S4
+	ADD R8, R7
+	ADD $+1, R10
+	MOVD (link_inputs+0)(R2), R22
+	CMP R22, R10
+	BLT loop_464
+
+else_463:
+
+end_443:
+	MOVBU (link_scaled+0)(R2), R23
+	CMP $0x00, R23
+	BEQ else_466
+	MOVD (link_gains+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+
+else_466:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_Linear, R23
+	BNE else_468
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F1, (R19)
+	VMOV V1.B16, V0.B16
+	B end_467
+
+else_468:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_ReLU, R23
+	BNE else_469
+	VMOVI $0, V0.B16
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, (R19)
+	B end_467
+
+else_469:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_Sigmoid, R23
+	BNE else_470
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V3.S4, V0.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	WORD $0x6e23fc20 // fdiv v0.4s, v1.4s, v3.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, (R19)
+	B end_467
+
+else_470:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_Tanh, R23
+	BNE else_471
+	FMOVQ 128(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 144(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V2.B16
+	VFMLS V0.S4, V3.S4, V2.S4
+	VFMLA V0.S4, V3.S4, V1.S4
+	WORD $0x6e21fc40 // fdiv v0.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, (R19)
+	B end_467
+
+else_471:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_SiLU, R23
+	BNE else_472
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea0f440 // fmin v0.4s, v2.4s, v0.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V0.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V4.S4, V0.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	WORD $0x6e24fc40 // fdiv v0.4s, v2.4s, v4.4s
+	FMOVQ 32(R21), F2
+	WORD $0x4e21f441 // fmax v1.4s, v2.4s, v1.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, (R19)
+	B end_467
+
+else_472:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_Step, R23
+	BNE else_473
+	FMOVQ 0(R21), F0
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
+	VAND V1.B16, V0.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, (R19)
+
+else_473:
+
+end_467:
+	ADD $+4, R6
+	B end_441
+
+else_442:
+	CMP $+13, R7
+	BGE else_474
+	MOVD (link_Layer+Layer_Weights+0)(R2), R7
+	ADD R6<<2, R7, R19
+	MOVD R19, R7
+	MOVD (link_Layer+Layer_Weights+Matrix_Stride+0)(R2), R8
+	LSL $0x02, R8
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	MOVD (link_inputs+0)(R2), R9
+	MUL R8, R9
+	ADD R9, R7, R19
+	FMOVQ (R19), F1
+	FMOVQ 16(R19), F2
+	MOVD $+0, R9
+	MOVD (link_inputs+0)(R2), R23
+	CMP $+3, R23
+	BLE else_476
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVD (link_inputs+0)(R2), R10
+	SUB $+3, R10
+
+loop_477:
+	ADD R9<<2, R1, R19
+	VLD1R (R19), [V9.S4]
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V9.S4, V1.S4
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V9.S4, V2.S4
+	ADD R8, R7
+	ADD R9<<2, R1, R19
+	ADD $4, R19, R20
+	VLD1R (R20), [V9.S4]
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V9.S4, V3.S4
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V9.S4, V4.S4
+	ADD R8, R7
+	ADD R9<<2, R1, R19
+	ADD $8, R19, R20
+	VLD1R (R20), [V9.S4]
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V9.S4, V5.S4
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V9.S4, V6.S4
+	ADD R8, R7
+	ADD R9<<2, R1, R19
+	ADD $12, R19, R20
+	VLD1R (R20), [V9.S4]
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V9.S4, V7.S4
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V9.S4, V8.S4
+	ADD R8, R7
+	ADD $+4, R9
+	CMP R10, R9
+	BLT loop_477
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+
+else_476:
+	MOVD (link_inputs+0)(R2), R22
+	CMP R22, R9
+	BGE else_479
+
+loop_480:
+	ADD R9<<2, R1, R19
+	VLD1R (R19), [V3.S4]
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V3.S4, V1.S4
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V3.S4, V2.S4
+	ADD R8, R7
+	ADD $+1, R9
+	MOVD (link_inputs+0)(R2), R22
+	CMP R22, R9
+	BLT loop_480
+
+else_479:
+	MOVBU (link_scaled+0)(R2), R23
+	CMP $0x00, R23
+	BEQ else_482
+	MOVD (link_gains+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	MOVD (link_gains+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+
+else_482:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_Linear, R23
+	BNE else_484
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F1, (R19)
+	VMOV V1.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F2, 16(R19)
+	VMOV V2.B16, V0.B16
+	B end_483
+
+else_484:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_ReLU, R23
+	BNE else_485
+	VMOVI $0, V0.B16
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 16(R19)
+	B end_483
+
+else_485:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_Sigmoid, R23
+	BNE else_486
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed423 // fsub v3.4s, v1.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V3.S4, V3.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d424 // fadd v4.4s, v1.4s, v3.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V4.S4, V0.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	WORD $0x6e24fc20 // fdiv v0.4s, v1.4s, v4.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V3.S4, V0.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	WORD $0x6e23fc20 // fdiv v0.4s, v1.4s, v3.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 16(R19)
+	B end_483
+
+else_486:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_Tanh, R23
+	BNE else_487
+	FMOVQ 128(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 144(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed423 // fsub v3.4s, v1.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V3.S4, V3.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d424 // fadd v4.4s, v1.4s, v3.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	VMOV V1.B16, V3.B16
+	VFMLS V0.S4, V4.S4, V3.S4
+	VFMLA V0.S4, V4.S4, V1.S4
+	WORD $0x6e21fc60 // fdiv v0.4s, v3.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 144(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V2.B16
+	VFMLS V0.S4, V3.S4, V2.S4
+	VFMLA V0.S4, V3.S4, V1.S4
+	WORD $0x6e21fc40 // fdiv v0.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 16(R19)
+	B end_483
+
+else_487:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_SiLU, R23
+	BNE else_488
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F3
+	WORD $0x4ea0f460 // fmin v0.4s, v3.4s, v0.4s
+	FMOVQ 80(R21), F3
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed464 // fsub v4.4s, v3.4s, v30.4s
+	WORD $0x6ea0f89f // fneg v31.4s, v4.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	VSHL $23, V3.S4, V0.S4
+	FMOVQ 96(R21), F3
+	VFMLA V4.S4, V4.S4, V3.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	VMOV V3.B16, V31.B16
+	VFMLA V5.S4, V0.S4, V31.S4
+	VMOV V31.B16, V5.B16
+	WORD $0x6e25fc60 // fdiv v0.4s, v3.4s, v5.4s
+	FMOVQ 32(R21), F3
+	WORD $0x4e21f461 // fmax v1.4s, v3.4s, v1.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed423 // fsub v3.4s, v1.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V3.S4, V3.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d424 // fadd v4.4s, v1.4s, v3.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V4.S4, V0.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	WORD $0x6e24fc20 // fdiv v0.4s, v1.4s, v4.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 16(R19)
+	B end_483
+
+else_488:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_Step, R23
+	BNE else_489
+	FMOVQ 0(R21), F0
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
+	VAND V1.B16, V0.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee441 // fcmgt v1.4s, v2.4s, v30.4s
+	VAND V1.B16, V0.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 16(R19)
+
+else_489:
+
+end_483:
+	ADD $+8, R6
+	B end_441
+
+else_474:
+	CMP $+29, R7
+	BGE else_490
+	MOVD (link_Layer+Layer_Weights+0)(R2), R7
+	ADD R6<<2, R7, R19
+	MOVD R19, R7
+	MOVD (link_Layer+Layer_Weights+Matrix_Stride+0)(R2), R8
+	LSL $0x02, R8
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD (link_inputs+0)(R2), R9
+	MUL R8, R9
+	ADD R9, R7, R19
+	FMOVQ (R19), F1
+	FMOVQ 16(R19), F2
+	FMOVQ 32(R19), F3
+	FMOVQ 48(R19), F4
+	MOVD $+0, R9
+	MOVD (link_inputs+0)(R2), R23
+	CMP $+1, R23
+	BLE else_492
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVD (link_inputs+0)(R2), R10
+	SUB $+1, R10
+
+loop_493:
+	ADD R9<<2, R1, R19
+	VLD1R (R19), [V9.S4]
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V9.S4, V1.S4
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V9.S4, V2.S4
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V9.S4, V3.S4
+	FMOVQ 48(R7), F30
+	VFMLA V30.S4, V9.S4, V4.S4
+	ADD R8, R7
+	ADD R9<<2, R1, R19
+	ADD $4, R19, R20
+	VLD1R (R20), [V9.S4]
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V9.S4, V5.S4
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V9.S4, V6.S4
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V9.S4, V7.S4
+	FMOVQ 48(R7), F30
+	VFMLA V30.S4, V9.S4, V8.S4
+	ADD R8, R7
+	ADD $+2, R9
+	CMP R10, R9
+	BLT loop_493
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+
+else_492:
+	MOVD (link_inputs+0)(R2), R22
+	CMP R22, R9
+	BGE else_495
+
+loop_496:
+	ADD R9<<2, R1, R19
+	VLD1R (R19), [V5.S4]
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V5.S4, V1.S4
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V5.S4, V2.S4
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V5.S4, V3.S4
+	FMOVQ 48(R7), F30
+	VFMLA V30.S4, V5.S4, V4.S4
+	ADD R8, R7
+	ADD $+1, R9
+	MOVD (link_inputs+0)(R2), R22
+	CMP R22, R9
+	BLT loop_496
+
+else_495:
+	MOVBU (link_scaled+0)(R2), R23
+	CMP $0x00, R23
+	BEQ else_498
+	MOVD (link_gains+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	MOVD (link_gains+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	MOVD (link_gains+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	MOVD (link_gains+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+
+else_498:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_Linear, R23
+	BNE else_500
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F1, (R19)
+	VMOV V1.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F2, 16(R19)
+	VMOV V2.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F3, 32(R19)
+	VMOV V3.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F4, 48(R19)
+	VMOV V4.B16, V0.B16
+	B end_499
+
+else_500:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_ReLU, R23
+	BNE else_501
+	VMOVI $0, V0.B16
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 32(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 48(R19)
+	B end_499
+
+else_501:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_Sigmoid, R23
+	BNE else_502
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed425 // fsub v5.4s, v1.4s, v30.4s
+	WORD $0x6ea0f8bf // fneg v31.4s, v5.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V5.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V5.S4, V5.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x4e25d426 // fadd v6.4s, v1.4s, v5.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V6.S4, V0.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	WORD $0x6e26fc20 // fdiv v0.4s, v1.4s, v6.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d425 // fadd v5.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V5.S4, V0.S4, V31.S4
+	VMOV V31.B16, V5.B16
+	WORD $0x6e25fc20 // fdiv v0.4s, v1.4s, v5.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V3.S4, V0.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	WORD $0x6e23fc20 // fdiv v0.4s, v1.4s, v3.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V3.S4, V0.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	WORD $0x6e23fc20 // fdiv v0.4s, v1.4s, v3.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 48(R19)
+	B end_499
+
+else_502:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_Tanh, R23
+	BNE else_503
+	FMOVQ 128(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 144(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed425 // fsub v5.4s, v1.4s, v30.4s
+	WORD $0x6ea0f8bf // fneg v31.4s, v5.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V5.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V5.S4, V5.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x4e25d426 // fadd v6.4s, v1.4s, v5.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	VMOV V1.B16, V5.B16
+	VFMLS V0.S4, V6.S4, V5.S4
+	VFMLA V0.S4, V6.S4, V1.S4
+	WORD $0x6e21fca0 // fdiv v0.4s, v5.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 144(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d425 // fadd v5.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V2.B16
+	VFMLS V0.S4, V5.S4, V2.S4
+	VFMLA V0.S4, V5.S4, V1.S4
+	WORD $0x6e21fc40 // fdiv v0.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 144(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V2.B16
+	VFMLS V0.S4, V3.S4, V2.S4
+	VFMLA V0.S4, V3.S4, V1.S4
+	WORD $0x6e21fc40 // fdiv v0.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 144(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V2.B16
+	VFMLS V0.S4, V3.S4, V2.S4
+	VFMLA V0.S4, V3.S4, V1.S4
+	WORD $0x6e21fc40 // fdiv v0.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 48(R19)
+	B end_499
+
+else_503:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_SiLU, R23
+	BNE else_504
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F5
+	WORD $0x4ea0f4a0 // fmin v0.4s, v5.4s, v0.4s
+	FMOVQ 80(R21), F5
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed4a6 // fsub v6.4s, v5.4s, v30.4s
+	WORD $0x6ea0f8df // fneg v31.4s, v6.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	VSHL $23, V5.S4, V0.S4
+	FMOVQ 96(R21), F5
+	VFMLA V6.S4, V6.S4, V5.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x4e26d4a7 // fadd v7.4s, v5.4s, v6.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	VMOV V5.B16, V31.B16
+	VFMLA V7.S4, V0.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	WORD $0x6e27fca0 // fdiv v0.4s, v5.4s, v7.4s
+	FMOVQ 32(R21), F5
+	WORD $0x4e21f4a1 // fmax v1.4s, v5.4s, v1.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed425 // fsub v5.4s, v1.4s, v30.4s
+	WORD $0x6ea0f8bf // fneg v31.4s, v5.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V5.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V5.S4, V5.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x4e25d426 // fadd v6.4s, v1.4s, v5.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V6.S4, V0.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	WORD $0x6e26fc20 // fdiv v0.4s, v1.4s, v6.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d425 // fadd v5.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V5.S4, V0.S4, V31.S4
+	VMOV V31.B16, V5.B16
+	WORD $0x6e25fc20 // fdiv v0.4s, v1.4s, v5.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V3.S4, V0.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	WORD $0x6e23fc20 // fdiv v0.4s, v1.4s, v3.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 48(R19)
+	B end_499
+
+else_504:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_Step, R23
+	BNE else_505
+	FMOVQ 0(R21), F0
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
+	VAND V1.B16, V0.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee441 // fcmgt v1.4s, v2.4s, v30.4s
+	VAND V1.B16, V0.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee461 // fcmgt v1.4s, v3.4s, v30.4s
+	VAND V1.B16, V0.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee481 // fcmgt v1.4s, v4.4s, v30.4s
+	VAND V1.B16, V0.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 48(R19)
+
+else_505:
+
+end_499:
+	ADD $+16, R6
+	B end_441
+
+else_490:
+	MOVD (link_Layer+Layer_Weights+0)(R2), R7
+	ADD R6<<2, R7, R19
+	MOVD R19, R7
+	MOVD (link_Layer+Layer_Weights+Matrix_Stride+0)(R2), R8
+	LSL $0x02, R8
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVD (link_inputs+0)(R2), R9
+	MUL R8, R9
+	ADD R9, R7, R19
+	FMOVQ (R19), F1
+	FMOVQ 16(R19), F2
+	FMOVQ 32(R19), F3
+	FMOVQ 48(R19), F4
+	FMOVQ 64(R19), F5
+	FMOVQ 80(R19), F6
+	FMOVQ 96(R19), F7
+	FMOVQ 112(R19), F8
+	MOVD $+0, R9
+	MOVD (link_inputs+0)(R2), R23
+	CMP $+0, R23
+	BLE else_508
+	MOVD (link_inputs+0)(R2), R10
+	SUB $+0, R10
+
+loop_509:
+	ADD R9<<2, R1, R19
+	VLD1R (R19), [V9.S4]
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V9.S4, V1.S4
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V9.S4, V2.S4
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V9.S4, V3.S4
+	FMOVQ 48(R7), F30
+	VFMLA V30.S4, V9.S4, V4.S4
+	FMOVQ 64(R7), F30
+	VFMLA V30.S4, V9.S4, V5.S4
+	FMOVQ 80(R7), F30
+	VFMLA V30.S4, V9.S4, V6.S4
+	FMOVQ 96(R7), F30
+	VFMLA V30.S4, V9.S4, V7.S4
+	FMOVQ 112(R7), F30
+	VFMLA V30.S4, V9.S4, V8.S4
+	ADD R8, R7
+	ADD $+1, R9
+	CMP R10, R9
+	BLT loop_509
+
+else_508:
+	MOVD (link_inputs+0)(R2), R22
+	CMP R22, R9
+	BGE else_511
+
+loop_512:
+	ADD R9<<2, R1, R19
+	VLD1R (R19), [V9.S4]
+	FMOVQ (R7), F30
+	VFMLA V30.S4, V9.S4, V1.S4
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V9.S4, V2.S4
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V9.S4, V3.S4
+	FMOVQ 48(R7), F30
+	VFMLA V30.S4, V9.S4, V4.S4
+	FMOVQ 64(R7), F30
+	VFMLA V30.S4, V9.S4, V5.S4
+	FMOVQ 80(R7), F30
+	VFMLA V30.S4, V9.S4, V6.S4
+	FMOVQ 96(R7), F30
+	VFMLA V30.S4, V9.S4, V7.S4
+	FMOVQ 112(R7), F30
+	VFMLA V30.S4, V9.S4, V8.S4
+	ADD R8, R7
+	ADD $+1, R9
+	MOVD (link_inputs+0)(R2), R22
+	CMP R22, R9
+	BLT loop_512
+
+else_511:
+	MOVBU (link_scaled+0)(R2), R23
+	CMP $0x00, R23
+	BEQ else_514
+	MOVD (link_gains+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	MOVD (link_gains+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	MOVD (link_gains+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	MOVD (link_gains+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	MOVD (link_gains+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ 64(R19), F30
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	MOVD (link_gains+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ 80(R19), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	MOVD (link_gains+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ 96(R19), F30
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	MOVD (link_gains+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ 112(R19), F30
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+
+else_514:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_Linear, R23
+	BNE else_516
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F1, (R19)
+	VMOV V1.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F2, 16(R19)
+	VMOV V2.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F3, 32(R19)
+	VMOV V3.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F4, 48(R19)
+	VMOV V4.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F5, 64(R19)
+	VMOV V5.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F6, 80(R19)
+	VMOV V6.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F7, 96(R19)
+	VMOV V7.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F8, 112(R19)
+	VMOV V8.B16, V0.B16
+	B end_515
+
+else_516:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_ReLU, R23
+	BNE else_517
+	VMOVI $0, V0.B16
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, (R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 16(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 32(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 48(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 64(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 80(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 96(R19)
+	VMOVI $0, V0.B16
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 112(R19)
+	B end_515
+
+else_517:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_Sigmoid, R23
+	BNE else_518
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed429 // fsub v9.4s, v1.4s, v30.4s
+	WORD $0x6ea0f93f // fneg v31.4s, v9.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V9.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V9.S4, V9.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
+	WORD $0x4e29d42a // fadd v10.4s, v1.4s, v9.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V10.S4, V0.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	WORD $0x6e2afc20 // fdiv v0.4s, v1.4s, v10.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d429 // fadd v9.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V9.S4, V0.S4, V31.S4
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29fc20 // fdiv v0.4s, v1.4s, v9.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V3.S4, V0.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	WORD $0x6e23fc20 // fdiv v0.4s, v1.4s, v3.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V3.S4, V0.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	WORD $0x6e23fc20 // fdiv v0.4s, v1.4s, v3.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 48(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V3.S4, V0.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	WORD $0x6e23fc20 // fdiv v0.4s, v1.4s, v3.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 64(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V3.S4, V0.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	WORD $0x6e23fc20 // fdiv v0.4s, v1.4s, v3.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 80(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V3.S4, V0.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	WORD $0x6e23fc20 // fdiv v0.4s, v1.4s, v3.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 96(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V3.S4, V0.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	WORD $0x6e23fc20 // fdiv v0.4s, v1.4s, v3.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 112(R19)
+	B end_515
+
+else_518:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_Tanh, R23
+	BNE else_519
+	FMOVQ 128(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 144(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed429 // fsub v9.4s, v1.4s, v30.4s
+	WORD $0x6ea0f93f // fneg v31.4s, v9.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V9.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V9.S4, V9.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
+	WORD $0x4e29d42a // fadd v10.4s, v1.4s, v9.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	VMOV V1.B16, V9.B16
+	VFMLS V0.S4, V10.S4, V9.S4
+	VFMLA V0.S4, V10.S4, V1.S4
+	WORD $0x6e21fd20 // fdiv v0.4s, v9.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, (R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 144(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d429 // fadd v9.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V2.B16
+	VFMLS V0.S4, V9.S4, V2.S4
+	VFMLA V0.S4, V9.S4, V1.S4
+	WORD $0x6e21fc40 // fdiv v0.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 144(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V2.B16
+	VFMLS V0.S4, V3.S4, V2.S4
+	VFMLA V0.S4, V3.S4, V1.S4
+	WORD $0x6e21fc40 // fdiv v0.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 144(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V2.B16
+	VFMLS V0.S4, V3.S4, V2.S4
+	VFMLA V0.S4, V3.S4, V1.S4
+	WORD $0x6e21fc40 // fdiv v0.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 48(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 144(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V2.B16
+	VFMLS V0.S4, V3.S4, V2.S4
+	VFMLA V0.S4, V3.S4, V1.S4
+	WORD $0x6e21fc40 // fdiv v0.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 64(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 144(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V2.B16
+	VFMLS V0.S4, V3.S4, V2.S4
+	VFMLA V0.S4, V3.S4, V1.S4
+	WORD $0x6e21fc40 // fdiv v0.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 80(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 144(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V2.B16
+	VFMLS V0.S4, V3.S4, V2.S4
+	VFMLA V0.S4, V3.S4, V1.S4
+	WORD $0x6e21fc40 // fdiv v0.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 96(R19)
+	FMOVQ 128(R21), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ 144(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V2.B16
+	VFMLS V0.S4, V3.S4, V2.S4
+	VFMLA V0.S4, V3.S4, V1.S4
+	WORD $0x6e21fc40 // fdiv v0.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 112(R19)
+	B end_515
+
+else_519:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_SiLU, R23
+	BNE else_520
+	FMOVQ 32(R21), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R21), F9
+	WORD $0x4ea0f520 // fmin v0.4s, v9.4s, v0.4s
+	FMOVQ 80(R21), F9
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V9.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed52a // fsub v10.4s, v9.4s, v30.4s
+	WORD $0x6ea0f95f // fneg v31.4s, v10.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	VSHL $23, V9.S4, V0.S4
+	FMOVQ 96(R21), F9
+	VFMLA V10.S4, V10.S4, V9.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4e2ad52b // fadd v11.4s, v9.4s, v10.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	VMOV V9.B16, V31.B16
+	VFMLA V11.S4, V0.S4, V31.S4
+	VMOV V31.B16, V11.B16
+	WORD $0x6e2bfd20 // fdiv v0.4s, v9.4s, v11.4s
+	FMOVQ 32(R21), F9
+	WORD $0x4e21f521 // fmax v1.4s, v9.4s, v1.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, (R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed429 // fsub v9.4s, v1.4s, v30.4s
+	WORD $0x6ea0f93f // fneg v31.4s, v9.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V9.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V9.S4, V9.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
+	WORD $0x4e29d42a // fadd v10.4s, v1.4s, v9.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V10.S4, V0.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	WORD $0x6e2afc20 // fdiv v0.4s, v1.4s, v10.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d429 // fadd v9.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V9.S4, V0.S4, V31.S4
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29fc20 // fdiv v0.4s, v1.4s, v9.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V3.S4, V0.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	WORD $0x6e23fc20 // fdiv v0.4s, v1.4s, v3.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 48(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V3.S4, V0.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	WORD $0x6e23fc20 // fdiv v0.4s, v1.4s, v3.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 64(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V3.S4, V0.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	WORD $0x6e23fc20 // fdiv v0.4s, v1.4s, v3.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e26f421 // fmax v1.4s, v1.4s, v6.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 80(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V3.S4, V0.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	WORD $0x6e23fc20 // fdiv v0.4s, v1.4s, v3.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e27f421 // fmax v1.4s, v1.4s, v7.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 96(R19)
+	FMOVQ 32(R21), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ 48(R21), F1
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	FMOVQ 80(R21), F1
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V1.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
+	WORD $0x6ea0f85f // fneg v31.4s, v2.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V0.S4, V31.S4
+	VMOV V31.B16, V2.B16
+	VSHL $23, V1.S4, V0.S4
+	FMOVQ 96(R21), F1
+	VFMLA V2.S4, V2.S4, V1.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V1.B16, V31.B16
+	VFMLA V3.S4, V0.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	WORD $0x6e23fc20 // fdiv v0.4s, v1.4s, v3.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e28f421 // fmax v1.4s, v1.4s, v8.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 112(R19)
+	B end_515
+
+else_520:
+	MOVD (link_Layer+Layer_Function+0)(R2), R23
+	CMP $const_Step, R23
+	BNE else_521
+	FMOVQ 0(R21), F0
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
+	VAND V1.B16, V0.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, (R19)
+	FMOVQ 0(R21), F0
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee441 // fcmgt v1.4s, v2.4s, v30.4s
+	VAND V1.B16, V0.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 16(R19)
+	FMOVQ 0(R21), F0
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee461 // fcmgt v1.4s, v3.4s, v30.4s
+	VAND V1.B16, V0.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 32(R19)
+	FMOVQ 0(R21), F0
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee481 // fcmgt v1.4s, v4.4s, v30.4s
+	VAND V1.B16, V0.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 48(R19)
+	FMOVQ 0(R21), F0
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee4a1 // fcmgt v1.4s, v5.4s, v30.4s
+	VAND V1.B16, V0.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 64(R19)
+	FMOVQ 0(R21), F0
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee4c1 // fcmgt v1.4s, v6.4s, v30.4s
+	VAND V1.B16, V0.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 80(R19)
+	FMOVQ 0(R21), F0
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee4e1 // fcmgt v1.4s, v7.4s, v30.4s
+	VAND V1.B16, V0.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 96(R19)
+	FMOVQ 0(R21), F0
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee501 // fcmgt v1.4s, v8.4s, v30.4s
+	VAND V1.B16, V0.B16, V0.B16
+	MOVD (link_values+0)(R2), R7
+	ADD R6<<2, R7, R19
+	FMOVQ F0, 112(R19)
+
+else_521:
+
+end_515:
+	ADD $+32, R6
+
+end_441:
+	ADD $+0, R6
+	MOVD (link_Layer+Layer_Nodes+0)(R2), R22
+	CMP R22, R6
+	BLT loop_440
+	MOVBU (link_Layer+Layer_Softmax+0)(R2), R23
+	CMP $0x00, R23
+	BEQ else_523
+	MOVD (link_values+0)(R2), R1
+	FMOVQ 560(R21), F1
+	VMOVI $0, V2.B16
+	MOVD $+0, R6
+
+loop_524:
+	ADD R6<<2, R1, R19
+	FMOVQ (R19), F3
+	MOVD (link_Layer+Layer_Nodes+0)(R2), R7
+	SUB R6, R7
+	FMOVS R7, F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3484 // cmgt v4.4s, v4.4s, v30.4s
+	VMOV V4.B16, V31.B16
+	VBSL V1.B16, V3.B16, V31.B16
+	VMOV V31.B16, V3.B16
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	ADD $+4, R6
+	MOVD (link_Layer+Layer_Nodes+0)(R2), R22
+	CMP R22, R6
+	BLT loop_524
+	FMOVQ 208(R21), F30
+	VTBL V30.B16, [V1.B16], V3.B16
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	FMOVQ 224(R21), F30
+	VTBL V30.B16, [V1.B16], V3.B16
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	MOVD $+0, R6
+
+loop_525:
+	ADD R6<<2, R1, R19
+	FMOVQ (R19), F3
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	FMOVQ 32(R21), F4
+	WORD $0x4e23f483 // fmax v3.4s, v4.4s, v3.4s
+	FMOVQ 48(R21), F4
+	WORD $0x4ea3f483 // fmin v3.4s, v4.4s, v3.4s
+	FMOVQ 80(R21), F4
+	FMOVQ 176(R21), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed485 // fsub v5.4s, v4.4s, v30.4s
+	WORD $0x6ea0f8bf // fneg v31.4s, v5.4s
+	FMOVQ 176(R21), F30
+	VFMLA V30.S4, V3.S4, V31.S4
+	VMOV V31.B16, V5.B16
+	VSHL $23, V4.S4, V3.S4
+	FMOVQ 96(R21), F4
+	VFMLA V5.S4, V5.S4, V4.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x4e25d486 // fadd v6.4s, v4.4s, v5.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
+	MOVD (link_Layer+Layer_Nodes+0)(R2), R7
+	SUB R6, R7
+	FMOVS R7, F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3484 // cmgt v4.4s, v4.4s, v30.4s
+	VAND V4.B16, V3.B16, V3.B16
+	ADD R6<<2, R1, R19
+	FMOVQ F3, (R19)
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	ADD $+4, R6
+	MOVD (link_Layer+Layer_Nodes+0)(R2), R22
+	CMP R22, R6
+	BLT loop_525
+	FMOVQ 208(R21), F30
+	VTBL V30.B16, [V2.B16], V1.B16
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	FMOVQ 224(R21), F30
+	VTBL V30.B16, [V1.B16], V2.B16
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	MOVD $+0, R6
+
+loop_526:
+	ADD R6<<2, R1, R19
+	FMOVQ (R19), F2
+	WORD $0x6e21fc42 // fdiv v2.4s, v2.4s, v1.4s
+	FMOVQ F2, (R19)
+	ADD $+4, R6
+	MOVD (link_Layer+Layer_Nodes+0)(R2), R22
+	CMP R22, R6
+	BLT loop_526
+
+else_523:
+	MOVD (link_values+0)(R2), R1
+	ADD $link__size, R2
+	ADD $+1, R3
+	MOVD (chainForward_links+8)(R0), R22
+	CMP R22, R3
+	BLT loop_439
+	RET
+
+some_94:
+	MOVD R1, R23
+	VMOVI $0, V31.B16
+	VMOV V0.S[0], R22
+	CBZ R22, last_95
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V0.S[1], R22
+	CBZ R22, last_95
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V0.S[2], R22
+	CBZ R22, last_95
+	VLD1.P 4(R23), V31.S[2]
+
+last_95:
+	VMOV V31.B16, V0.B16
+	B moved_96
+
+TEXT ·chainLearnNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	VMOVI $0, V0.B16
+	MOVD $+0, R1
+
+loop_527:
+	MOVD (chainLearn_links+0)(R0), R2
+	MOVD (chainLearn_rows+0)(R0), R3
+	MOVW (R3)(R1<<2), R3
+	MOVD (link_inputs+0)(R2), R22
+	MUL R22, R3
+	MOVD (chainLearn_inputs+0)(R0), R2
+	ADD R3<<2, R2, R19
+	MOVD R19, R2
+	MOVD (chainLearn_links+0)(R0), R3
+	MOVD (link_inputs+0)(R3), R6
+	FMOVS R6, F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3421 // cmgt v1.4s, v1.4s, v30.4s
+	VMOV V1.S[3], R22
+	CBZ R22, some_97
+	FMOVQ (R2), F1
+
+moved_99:
+	MOVD $+0, R7
+
+loop_528:
+	MOVD R3, R6
+	MOVD R2, (link_input+0)(R6)
+	MOVD $+0, R3
+
+loop_529:
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R8
+	SUB R3, R8
+	CMP $+5, R8
+	BGE else_531
+	MOVD (link_Layer+Layer_Weights+0)(R6), R8
+	ADD R3<<2, R8, R19
+	MOVD R19, R8
+	MOVD (link_Layer+Layer_Weights+Matrix_Stride+0)(R6), R9
+	LSL $0x02, R9
+	VMOVI $0, V2.B16
+	MOVD (link_inputs+0)(R6), R10
+	MUL R9, R10
+	ADD R10, R8, R19
+	FMOVQ (R19), F2
+	MOVD (link_inputs+0)(R6), R23
+	CMP $+4, R23
+	BLE else_533
+	MOVD $+0, R10
+	MOVD (link_inputs+0)(R6), R23
+	CMP $+3, R23
+	BLE else_535
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	MOVD (link_inputs+0)(R6), R11
+	SUB $+3, R11
+
+loop_536:
+	ADD R10<<2, R2, R19
+	VLD1R (R19), [V6.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V6.S4, V2.S4
+	ADD R9, R8
+	ADD R10<<2, R2, R19
+	ADD $4, R19, R20
+	VLD1R (R20), [V6.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V6.S4, V3.S4
+	ADD R9, R8
+	ADD R10<<2, R2, R19
+	ADD $8, R19, R20
+	VLD1R (R20), [V6.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V6.S4, V4.S4
+	ADD R9, R8
+	ADD R10<<2, R2, R19
+	ADD $12, R19, R20
+	VLD1R (R20), [V6.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V6.S4, V5.S4
+	ADD R9, R8
+	ADD $+4, R10
+	CMP R11, R10
+	BLT loop_536
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+
+else_535:
+	MOVD (link_inputs+0)(R6), R22
+	CMP R22, R10
+	BGE else_538
+
+loop_539:
+	ADD R10<<2, R2, R19
+	VLD1R (R19), [V3.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V3.S4, V2.S4
+	ADD R9, R8
+	ADD $+1, R10
+	MOVD (link_inputs+0)(R6), R22
+	CMP R22, R10
+	BLT loop_539
+
+else_538:
+	B end_532
+
+else_533:
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R23
+	CMP $+4, R23
+	BLE else_540
+	MOVD $+0, R10
+	MOVD (link_inputs+0)(R6), R23
+	CMP $+3, R23
+	BLE else_542
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	MOVD (link_inputs+0)(R6), R11
+	SUB $+3, R11
+
+loop_543:
+	ADD R10<<2, R2, R19
+	VLD1R (R19), [V6.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V6.S4, V2.S4
+	ADD R9, R8
+	ADD R10<<2, R2, R19
+	ADD $4, R19, R20
+	VLD1R (R20), [V6.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V6.S4, V3.S4
+	ADD R9, R8
+	ADD R10<<2, R2, R19
+	ADD $8, R19, R20
+	VLD1R (R20), [V6.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V6.S4, V4.S4
+	ADD R9, R8
+	ADD R10<<2, R2, R19
+	ADD $12, R19, R20
+	VLD1R (R20), [V6.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V6.S4, V5.S4
+	ADD R9, R8
+	ADD $+4, R10
+	CMP R11, R10
+	BLT loop_543
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+
+else_542:
+	MOVD (link_inputs+0)(R6), R22
+	CMP R22, R10
+	BGE else_545
+
+loop_546:
+	ADD R10<<2, R2, R19
+	VLD1R (R19), [V3.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V3.S4, V2.S4
+	ADD R9, R8
+	ADD $+1, R10
+	MOVD (link_inputs+0)(R6), R22
+	CMP R22, R10
+	BLT loop_546
+
+else_545:
+	B end_532
+
+else_540:
+	ADD $544, R21, R20
+	MOVD R20, R10
+	MOVD $+0, R11
+	MOVD (link_inputs+0)(R6), R23
+	CMP $+3, R23
+	BLE else_549
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	MOVD (link_inputs+0)(R6), R12
+	SUB $+3, R12
+
+loop_550:
+	ADD R11<<2, R10, R19
+	VLD1R (R19), [V6.S4]
+	VTBL V6.B16, [V1.B16], V6.B16
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V6.S4, V2.S4
+	ADD R9, R8
+	ADD R11<<2, R10, R19
+	ADD $4, R19, R20
+	VLD1R (R20), [V6.S4]
+	VTBL V6.B16, [V1.B16], V6.B16
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V6.S4, V3.S4
+	ADD R9, R8
+	ADD R11<<2, R10, R19
+	ADD $8, R19, R20
+	VLD1R (R20), [V6.S4]
+	VTBL V6.B16, [V1.B16], V6.B16
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V6.S4, V4.S4
+	ADD R9, R8
+	ADD R11<<2, R10, R19
+	ADD $12, R19, R20
+	VLD1R (R20), [V6.S4]
+	VTBL V6.B16, [V1.B16], V6.B16
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V6.S4, V5.S4
+	ADD R9, R8
+	ADD $+4, R11
+	CMP R12, R11
+	BLT loop_550
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+
+else_549:
+	MOVD (link_inputs+0)(R6), R22
+	CMP R22, R11
+	BGE else_552
+
+loop_553:
+	ADD R11<<2, R10, R19
+	VLD1R (R19), [V3.S4]
+	VTBL V3.B16, [V1.B16], V3.B16
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V3.S4, V2.S4
+	ADD R9, R8
+	ADD $+1, R11
+	MOVD (link_inputs+0)(R6), R22
+	CMP R22, R11
+	BLT loop_553
+
+else_552:
+
+end_532:
+	MOVBU (link_hidden+0)(R6), R23
+	CMP $0x00, R23
+	BEQ else_555
+	MOVBU (link_scaled+0)(R6), R23
+	CMP $0x00, R23
+	BEQ else_557
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+
+else_557:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Linear, R23
+	BNE else_559
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F2
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	B end_558
+
+else_559:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_ReLU, R23
+	BNE else_560
+	VMOVI $0, V1.B16
+	WORD $0x4e22f422 // fmax v2.4s, v1.4s, v2.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F3
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V3.B16, V2.B16
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	B end_558
+
+else_560:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Sigmoid, R23
+	BNE else_561
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V4.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	VMOV V2.B16, V3.B16
+	VFMLS V2.S4, V2.S4, V3.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc62 // fmul v2.4s, v3.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	B end_558
+
+else_561:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Tanh, R23
+	BNE else_562
+	FMOVQ 128(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 144(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V3.B16
+	VFMLS V1.S4, V4.S4, V3.S4
+	VFMLA V1.S4, V4.S4, V2.S4
+	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F3
+	VFMLS V2.S4, V2.S4, V3.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc62 // fmul v2.4s, v3.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	B end_558
+
+else_562:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_SiLU, R23
+	BNE else_563
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R21), F3
+	WORD $0x4ea1f461 // fmin v1.4s, v3.4s, v1.4s
+	FMOVQ 80(R21), F3
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed464 // fsub v4.4s, v3.4s, v30.4s
+	WORD $0x6ea0f89f // fneg v31.4s, v4.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	VSHL $23, V3.S4, V1.S4
+	FMOVQ 96(R21), F3
+	VFMLA V4.S4, V4.S4, V3.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	VMOV V3.B16, V31.B16
+	VFMLA V5.S4, V1.S4, V31.S4
+	VMOV V31.B16, V5.B16
+	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	WORD $0x6e21dc62 // fmul v2.4s, v3.4s, v1.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F4
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	VFMLA V2.S4, V4.S4, V3.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc62 // fmul v2.4s, v3.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	B end_558
+
+else_563:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Step, R23
+	BNE else_564
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F1, (R19)
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F2
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+
+else_564:
+
+end_558:
+	B end_554
+
+else_555:
+	MOVD (chainLearn_rows+0)(R0), R8
+	MOVW (R8)(R1<<2), R8
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	MUL R22, R8
+	MOVD (chainLearn_targets+0)(R0), R9
+	ADD R8<<2, R9, R19
+	MOVD R19, R8
+	MOVBU (link_scaled+0)(R6), R23
+	CMP $0x00, R23
+	BEQ else_567
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+
+else_567:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Linear, R23
+	BNE else_569
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3423 // cmgt v3.4s, v1.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V3.S[3], R22
+	CBZ R22, some_100
+	FMOVQ (R19), F1
+
+moved_102:
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VAND V3.B16, V1.B16, V2.B16
+	VFMLA V1.S4, V2.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V2.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 0(R21), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	B end_568
+
+else_569:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_ReLU, R23
+	BNE else_570
+	VMOVI $0, V1.B16
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3443 // cmgt v3.4s, v2.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V3.S[3], R22
+	CBZ R22, some_103
+	FMOVQ (R19), F2
+
+moved_105:
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	VAND V3.B16, V2.B16, V3.B16
+	VFMLA V2.S4, V3.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V3.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 0(R21), F3
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
+	VAND V1.B16, V3.B16, V1.B16
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	B end_568
+
+else_570:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Sigmoid, R23
+	BNE else_571
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V4.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	WORD $0x6e24fc41 // fdiv v1.4s, v2.4s, v4.4s
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3443 // cmgt v3.4s, v2.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V3.S[3], R22
+	CBZ R22, some_106
+	FMOVQ (R19), F2
+
+moved_108:
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	VAND V3.B16, V2.B16, V3.B16
+	VFMLA V2.S4, V3.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V3.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	VMOV V1.B16, V3.B16
+	VFMLS V1.S4, V1.S4, V3.S4
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	B end_568
+
+else_571:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Tanh, R23
+	BNE else_572
+	FMOVQ 128(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 144(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V3.B16
+	VFMLS V1.S4, V4.S4, V3.S4
+	VFMLA V1.S4, V4.S4, V2.S4
+	WORD $0x6e22fc61 // fdiv v1.4s, v3.4s, v2.4s
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3443 // cmgt v3.4s, v2.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V3.S[3], R22
+	CBZ R22, some_109
+	FMOVQ (R19), F2
+
+moved_111:
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	VAND V3.B16, V2.B16, V3.B16
+	VFMLA V2.S4, V3.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V3.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 0(R21), F3
+	VFMLS V1.S4, V1.S4, V3.S4
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	B end_568
+
+else_572:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_SiLU, R23
+	BNE else_573
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R21), F3
+	WORD $0x4ea1f461 // fmin v1.4s, v3.4s, v1.4s
+	FMOVQ 80(R21), F3
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed464 // fsub v4.4s, v3.4s, v30.4s
+	WORD $0x6ea0f89f // fneg v31.4s, v4.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	VSHL $23, V3.S4, V1.S4
+	FMOVQ 96(R21), F3
+	VFMLA V4.S4, V4.S4, V3.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	VMOV V3.B16, V31.B16
+	VFMLA V5.S4, V1.S4, V31.S4
+	VMOV V31.B16, V5.B16
+	WORD $0x6e25fc61 // fdiv v1.4s, v3.4s, v5.4s
+	FMOVQ 32(R21), F3
+	WORD $0x4e22f462 // fmax v2.4s, v3.4s, v2.4s
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3464 // cmgt v4.4s, v3.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V4.S[3], R22
+	CBZ R22, some_112
+	FMOVQ (R19), F3
+
+moved_114:
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	VAND V4.B16, V3.B16, V4.B16
+	VFMLA V3.S4, V4.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V4.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 0(R21), F4
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	VFMLA V2.S4, V4.S4, V1.S4
+	WORD $0x6e21dc62 // fmul v2.4s, v3.4s, v1.4s
+	B end_568
+
+else_573:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Step, R23
+	BNE else_574
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3443 // cmgt v3.4s, v2.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V3.S[3], R22
+	CBZ R22, some_115
+	FMOVQ (R19), F2
+
+moved_117:
+	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	VAND V3.B16, V1.B16, V2.B16
+	VFMLA V1.S4, V2.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V2.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 0(R21), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+
+else_574:
+
+end_568:
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	MOVD (link_input+0)(R6), R8
+	MOVD (link_Layer+Layer_Weights+0)(R6), R9
+	ADD R3<<2, R9, R19
+	MOVD R19, R9
+	MOVD (link_Layer+Layer_Weights+Matrix_Stride+0)(R6), R10
+	LSL $0x02, R10
+	MOVD (link_velocity+0)(R6), R23
+	CMP $+0, R23
+	BEQ else_576
+	MOVD (link_velocity+0)(R6), R11
+	MOVD (link_live+0)(R6), R12
+	ADD $(chainLearn_momentum+0), R0, R20
+	VLD1R (R20), [V3.S4]
+	MOVD (link_Layer+Layer_Weights+0)(R6), R22
+	SUB R22, R11
+	MOVD (link_Layer+Layer_Weights+0)(R6), R22
+	SUB R22, R12
+	MOVD $+0, R13
+
+loop_577:
+	ADD R13<<2, R8, R19
+	VLD1R (R19), [V4.S4]
+	ADD R11, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc65 // fmul v5.4s, v3.4s, v30.4s
+	VFMLA V2.S4, V4.S4, V5.S4
+	FMOVQ (R9), F4
+	ADD R12, R9, R19
+	FMOVQ (R19), F30
+	VFMLA V30.S4, V5.S4, V4.S4
+	FMOVQ F4, (R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed4a4 // fadd v4.4s, v5.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed484 // fsub v4.4s, v4.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F4, (R19)
+	ADD R10, R9
+	ADD $+1, R13
+	MOVD (link_inputs+0)(R6), R22
+	CMP R22, R13
+	BLT loop_577
+	FMOVQ 0(R21), F4
+	ADD R11, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	VFMLA V2.S4, V4.S4, V3.S4
+	FMOVQ (R9), F2
+	ADD R12, R9, R19
+	FMOVQ (R19), F30
+	VFMLA V30.S4, V3.S4, V2.S4
+	FMOVQ F2, (R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed462 // fadd v2.4s, v3.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, (R19)
+	ADD R10, R9
+	B end_575
+
+else_576:
+	MOVD $+0, R11
+
+loop_579:
+	ADD R11<<2, R8, R19
+	VLD1R (R19), [V3.S4]
+	FMOVQ (R9), F4
+	VFMLA V2.S4, V3.S4, V4.S4
+	FMOVQ F4, (R9)
+	ADD R10, R9
+	ADD $+1, R11
+	MOVD (link_inputs+0)(R6), R22
+	CMP R22, R11
+	BLT loop_579
+	FMOVQ 0(R21), F3
+	FMOVQ (R9), F4
+	VFMLA V2.S4, V3.S4, V4.S4
+	FMOVQ F4, (R9)
+	ADD R10, R9
+
+end_575:
+
+end_554:
+	ADD $+4, R3
+	B end_530
+
+else_531:
+	CMP $+13, R8
+	BGE else_580
+	MOVD (link_Layer+Layer_Weights+0)(R6), R8
+	ADD R3<<2, R8, R19
+	MOVD R19, R8
+	MOVD (link_Layer+Layer_Weights+Matrix_Stride+0)(R6), R9
+	LSL $0x02, R9
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD (link_inputs+0)(R6), R10
+	MUL R9, R10
+	ADD R10, R8, R19
+	FMOVQ (R19), F2
+	FMOVQ 16(R19), F3
+	MOVD $+0, R10
+	MOVD (link_inputs+0)(R6), R23
+	CMP $+3, R23
+	BLE else_582
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	MOVD (link_inputs+0)(R6), R11
+	SUB $+3, R11
+
+loop_583:
+	ADD R10<<2, R2, R19
+	VLD1R (R19), [V10.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V10.S4, V2.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V10.S4, V3.S4
+	ADD R9, R8
+	ADD R10<<2, R2, R19
+	ADD $4, R19, R20
+	VLD1R (R20), [V10.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V10.S4, V4.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V10.S4, V5.S4
+	ADD R9, R8
+	ADD R10<<2, R2, R19
+	ADD $8, R19, R20
+	VLD1R (R20), [V10.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V10.S4, V6.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V10.S4, V7.S4
+	ADD R9, R8
+	ADD R10<<2, R2, R19
+	ADD $12, R19, R20
+	VLD1R (R20), [V10.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V10.S4, V8.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V10.S4, V9.S4
+	ADD R9, R8
+	ADD $+4, R10
+	CMP R11, R10
+	BLT loop_583
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+
+else_582:
+	MOVD (link_inputs+0)(R6), R22
+	CMP R22, R10
+	BGE else_585
+
+loop_586:
+	ADD R10<<2, R2, R19
+	VLD1R (R19), [V4.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V4.S4, V2.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V4.S4, V3.S4
+	ADD R9, R8
+	ADD $+1, R10
+	MOVD (link_inputs+0)(R6), R22
+	CMP R22, R10
+	BLT loop_586
+
+else_585:
+	MOVBU (link_hidden+0)(R6), R23
+	CMP $0x00, R23
+	BEQ else_588
+	MOVBU (link_scaled+0)(R6), R23
+	CMP $0x00, R23
+	BEQ else_590
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+
+else_590:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Linear, R23
+	BNE else_592
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, (R19)
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F3, 16(R19)
+	VMOV V3.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F2
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 16(R19)
+	B end_591
+
+else_592:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_ReLU, R23
+	BNE else_593
+	VMOVI $0, V1.B16
+	WORD $0x4e22f422 // fmax v2.4s, v1.4s, v2.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, (R19)
+	VMOVI $0, V1.B16
+	WORD $0x4e23f422 // fmax v2.4s, v1.4s, v3.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 16(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F3
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V3.B16, V2.B16
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 16(R19)
+	B end_591
+
+else_593:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Sigmoid, R23
+	BNE else_594
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed444 // fsub v4.4s, v2.4s, v30.4s
+	WORD $0x6ea0f89f // fneg v31.4s, v4.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V4.S4, V4.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x4e24d445 // fadd v5.4s, v2.4s, v4.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V5.S4, V1.S4, V31.S4
+	VMOV V31.B16, V5.B16
+	WORD $0x6e25fc42 // fdiv v2.4s, v2.4s, v5.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	VMOV V2.B16, V1.B16
+	VFMLS V2.S4, V2.S4, V1.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, (R19)
+	FMOVQ 32(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V4.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 16(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	VMOV V2.B16, V3.B16
+	VFMLS V2.S4, V2.S4, V3.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc62 // fmul v2.4s, v3.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 16(R19)
+	B end_591
+
+else_594:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Tanh, R23
+	BNE else_595
+	FMOVQ 128(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 144(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed444 // fsub v4.4s, v2.4s, v30.4s
+	WORD $0x6ea0f89f // fneg v31.4s, v4.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V4.S4, V4.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x4e24d445 // fadd v5.4s, v2.4s, v4.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	VMOV V2.B16, V4.B16
+	VFMLS V1.S4, V5.S4, V4.S4
+	VFMLA V1.S4, V5.S4, V2.S4
+	WORD $0x6e22fc82 // fdiv v2.4s, v4.4s, v2.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	VFMLS V2.S4, V2.S4, V1.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, (R19)
+	FMOVQ 128(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	FMOVQ 144(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V3.B16
+	VFMLS V1.S4, V4.S4, V3.S4
+	VFMLA V1.S4, V4.S4, V2.S4
+	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 16(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F3
+	VFMLS V2.S4, V2.S4, V3.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc62 // fmul v2.4s, v3.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 16(R19)
+	B end_591
+
+else_595:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_SiLU, R23
+	BNE else_596
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R21), F4
+	WORD $0x4ea1f481 // fmin v1.4s, v4.4s, v1.4s
+	FMOVQ 80(R21), F4
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed485 // fsub v5.4s, v4.4s, v30.4s
+	WORD $0x6ea0f8bf // fneg v31.4s, v5.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V5.B16
+	VSHL $23, V4.S4, V1.S4
+	FMOVQ 96(R21), F4
+	VFMLA V5.S4, V5.S4, V4.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x4e25d486 // fadd v6.4s, v4.4s, v5.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	VMOV V4.B16, V31.B16
+	VFMLA V6.S4, V1.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	WORD $0x6e26fc84 // fdiv v4.4s, v4.4s, v6.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	WORD $0x6e21dc82 // fmul v2.4s, v4.4s, v1.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	VFMLA V2.S4, V1.S4, V4.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc81 // fmul v1.4s, v4.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, (R19)
+	FMOVQ 32(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed444 // fsub v4.4s, v2.4s, v30.4s
+	WORD $0x6ea0f89f // fneg v31.4s, v4.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V4.S4, V4.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x4e24d445 // fadd v5.4s, v2.4s, v4.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V5.S4, V1.S4, V31.S4
+	VMOV V31.B16, V5.B16
+	WORD $0x6e25fc42 // fdiv v2.4s, v2.4s, v5.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F3, 16(R19)
+	VMOV V3.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F4
+	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
+	VFMLA V3.S4, V4.S4, V2.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 16(R19)
+	B end_591
+
+else_596:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Step, R23
+	BNE else_597
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F1, (R19)
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, (R19)
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee462 // fcmgt v2.4s, v3.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 16(R19)
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F2
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 16(R19)
+
+else_597:
+
+end_591:
+	B end_587
+
+else_588:
+	MOVD (chainLearn_rows+0)(R0), R8
+	MOVW (R8)(R1<<2), R8
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	MUL R22, R8
+	MOVD (chainLearn_targets+0)(R0), R9
+	ADD R8<<2, R9, R19
+	MOVD R19, R8
+	MOVBU (link_scaled+0)(R6), R23
+	CMP $0x00, R23
+	BEQ else_600
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+
+else_600:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Linear, R23
+	BNE else_602
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3424 // cmgt v4.4s, v1.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V4.S[3], R22
+	CBZ R22, some_118
+	FMOVQ (R19), F1
+
+moved_120:
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VAND V4.B16, V1.B16, V2.B16
+	VFMLA V1.S4, V2.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V2.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 0(R21), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	ADD $4, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3424 // cmgt v4.4s, v1.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V4.S[3], R22
+	CBZ R22, some_121
+	FMOVQ (R19), F1
+
+moved_123:
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	VAND V4.B16, V1.B16, V3.B16
+	VFMLA V1.S4, V3.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V3.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 0(R21), F3
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	B end_601
+
+else_602:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_ReLU, R23
+	BNE else_603
+	VMOVI $0, V1.B16
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3444 // cmgt v4.4s, v2.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V4.S[3], R22
+	CBZ R22, some_124
+	FMOVQ (R19), F2
+
+moved_126:
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	VAND V4.B16, V2.B16, V4.B16
+	VFMLA V2.S4, V4.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V4.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	FMOVQ 0(R21), F4
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
+	VAND V1.B16, V4.B16, V1.B16
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	VMOVI $0, V1.B16
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	ADD $4, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3464 // cmgt v4.4s, v3.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V4.S[3], R22
+	CBZ R22, some_127
+	FMOVQ (R19), F3
+
+moved_129:
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	VAND V4.B16, V3.B16, V4.B16
+	VFMLA V3.S4, V4.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V4.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 0(R21), F4
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
+	VAND V1.B16, V4.B16, V1.B16
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	B end_601
+
+else_603:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Sigmoid, R23
+	BNE else_604
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed444 // fsub v4.4s, v2.4s, v30.4s
+	WORD $0x6ea0f89f // fneg v31.4s, v4.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V4.S4, V4.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x4e24d445 // fadd v5.4s, v2.4s, v4.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V5.S4, V1.S4, V31.S4
+	VMOV V31.B16, V5.B16
+	WORD $0x6e25fc41 // fdiv v1.4s, v2.4s, v5.4s
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3444 // cmgt v4.4s, v2.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V4.S[3], R22
+	CBZ R22, some_130
+	FMOVQ (R19), F2
+
+moved_132:
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	VAND V4.B16, V2.B16, V4.B16
+	VFMLA V2.S4, V4.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V4.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	VMOV V1.B16, V4.B16
+	VFMLS V1.S4, V1.S4, V4.S4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	FMOVQ 48(R21), F3
+	WORD $0x4ea1f461 // fmin v1.4s, v3.4s, v1.4s
+	FMOVQ 80(R21), F3
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed464 // fsub v4.4s, v3.4s, v30.4s
+	WORD $0x6ea0f89f // fneg v31.4s, v4.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	VSHL $23, V3.S4, V1.S4
+	FMOVQ 96(R21), F3
+	VFMLA V4.S4, V4.S4, V3.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	VMOV V3.B16, V31.B16
+	VFMLA V5.S4, V1.S4, V31.S4
+	VMOV V31.B16, V5.B16
+	WORD $0x6e25fc61 // fdiv v1.4s, v3.4s, v5.4s
+	ADD $4, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3464 // cmgt v4.4s, v3.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V4.S[3], R22
+	CBZ R22, some_133
+	FMOVQ (R19), F3
+
+moved_135:
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	VAND V4.B16, V3.B16, V4.B16
+	VFMLA V3.S4, V4.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V4.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	VMOV V1.B16, V4.B16
+	VFMLS V1.S4, V1.S4, V4.S4
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	B end_601
+
+else_604:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Tanh, R23
+	BNE else_605
+	FMOVQ 128(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 144(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed444 // fsub v4.4s, v2.4s, v30.4s
+	WORD $0x6ea0f89f // fneg v31.4s, v4.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V4.S4, V4.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x4e24d445 // fadd v5.4s, v2.4s, v4.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	VMOV V2.B16, V4.B16
+	VFMLS V1.S4, V5.S4, V4.S4
+	VFMLA V1.S4, V5.S4, V2.S4
+	WORD $0x6e22fc81 // fdiv v1.4s, v4.4s, v2.4s
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3444 // cmgt v4.4s, v2.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V4.S[3], R22
+	CBZ R22, some_136
+	FMOVQ (R19), F2
+
+moved_138:
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	VAND V4.B16, V2.B16, V4.B16
+	VFMLA V2.S4, V4.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V4.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	FMOVQ 0(R21), F4
+	VFMLS V1.S4, V1.S4, V4.S4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	FMOVQ 128(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	FMOVQ 144(R21), F3
+	WORD $0x4ea1f461 // fmin v1.4s, v3.4s, v1.4s
+	FMOVQ 80(R21), F3
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed464 // fsub v4.4s, v3.4s, v30.4s
+	WORD $0x6ea0f89f // fneg v31.4s, v4.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	VSHL $23, V3.S4, V1.S4
+	FMOVQ 96(R21), F3
+	VFMLA V4.S4, V4.S4, V3.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	VMOV V3.B16, V4.B16
+	VFMLS V1.S4, V5.S4, V4.S4
+	VFMLA V1.S4, V5.S4, V3.S4
+	WORD $0x6e23fc81 // fdiv v1.4s, v4.4s, v3.4s
+	ADD $4, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3464 // cmgt v4.4s, v3.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V4.S[3], R22
+	CBZ R22, some_139
+	FMOVQ (R19), F3
+
+moved_141:
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	VAND V4.B16, V3.B16, V4.B16
+	VFMLA V3.S4, V4.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V4.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 0(R21), F4
+	VFMLS V1.S4, V1.S4, V4.S4
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	B end_601
+
+else_605:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_SiLU, R23
+	BNE else_606
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R21), F4
+	WORD $0x4ea1f481 // fmin v1.4s, v4.4s, v1.4s
+	FMOVQ 80(R21), F4
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed485 // fsub v5.4s, v4.4s, v30.4s
+	WORD $0x6ea0f8bf // fneg v31.4s, v5.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V5.B16
+	VSHL $23, V4.S4, V1.S4
+	FMOVQ 96(R21), F4
+	VFMLA V5.S4, V5.S4, V4.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x4e25d486 // fadd v6.4s, v4.4s, v5.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	VMOV V4.B16, V31.B16
+	VFMLA V6.S4, V1.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	WORD $0x6e26fc81 // fdiv v1.4s, v4.4s, v6.4s
+	FMOVQ 32(R21), F4
+	WORD $0x4e22f482 // fmax v2.4s, v4.4s, v2.4s
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3485 // cmgt v5.4s, v4.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V5.S[3], R22
+	CBZ R22, some_142
+	FMOVQ (R19), F4
+
+moved_144:
+	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
+	VAND V5.B16, V4.B16, V5.B16
+	VFMLA V4.S4, V5.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V5.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ 0(R21), F5
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	VFMLA V2.S4, V5.S4, V1.S4
+	WORD $0x6e21dc82 // fmul v2.4s, v4.4s, v1.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	FMOVQ 48(R21), F4
+	WORD $0x4ea1f481 // fmin v1.4s, v4.4s, v1.4s
+	FMOVQ 80(R21), F4
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed485 // fsub v5.4s, v4.4s, v30.4s
+	WORD $0x6ea0f8bf // fneg v31.4s, v5.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V5.B16
+	VSHL $23, V4.S4, V1.S4
+	FMOVQ 96(R21), F4
+	VFMLA V5.S4, V5.S4, V4.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x4e25d486 // fadd v6.4s, v4.4s, v5.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	VMOV V4.B16, V31.B16
+	VFMLA V6.S4, V1.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	WORD $0x6e26fc81 // fdiv v1.4s, v4.4s, v6.4s
+	FMOVQ 32(R21), F4
+	WORD $0x4e23f483 // fmax v3.4s, v4.4s, v3.4s
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	ADD $4, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3485 // cmgt v5.4s, v4.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V5.S[3], R22
+	CBZ R22, some_145
+	FMOVQ (R19), F4
+
+moved_147:
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	VAND V5.B16, V4.B16, V5.B16
+	VFMLA V4.S4, V5.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V5.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ 0(R21), F5
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	VFMLA V3.S4, V5.S4, V1.S4
+	WORD $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
+	B end_601
+
+else_606:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Step, R23
+	BNE else_607
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3444 // cmgt v4.4s, v2.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V4.S[3], R22
+	CBZ R22, some_148
+	FMOVQ (R19), F2
+
+moved_150:
+	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	VAND V4.B16, V1.B16, V2.B16
+	VFMLA V1.S4, V2.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V2.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 0(R21), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee463 // fcmgt v3.4s, v3.4s, v30.4s
+	VAND V3.B16, V1.B16, V1.B16
+	ADD $4, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3464 // cmgt v4.4s, v3.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V4.S[3], R22
+	CBZ R22, some_151
+	FMOVQ (R19), F3
+
+moved_153:
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	VAND V4.B16, V1.B16, V3.B16
+	VFMLA V1.S4, V3.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V3.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 0(R21), F3
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+
+else_607:
+
+end_601:
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	MOVD (link_deltas+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F3, 16(R19)
+	MOVD (link_input+0)(R6), R8
+	MOVD (link_Layer+Layer_Weights+0)(R6), R9
+	ADD R3<<2, R9, R19
+	MOVD R19, R9
+	MOVD (link_Layer+Layer_Weights+Matrix_Stride+0)(R6), R10
+	LSL $0x02, R10
+	MOVD (link_velocity+0)(R6), R23
+	CMP $+0, R23
+	BEQ else_609
+	MOVD (link_velocity+0)(R6), R11
+	MOVD (link_live+0)(R6), R12
+	ADD $(chainLearn_momentum+0), R0, R20
+	VLD1R (R20), [V4.S4]
+	MOVD (link_Layer+Layer_Weights+0)(R6), R22
+	SUB R22, R11
+	MOVD (link_Layer+Layer_Weights+0)(R6), R22
+	SUB R22, R12
+	MOVD $+0, R13
+
+loop_610:
+	ADD R13<<2, R8, R19
+	VLD1R (R19), [V5.S4]
+	ADD R11, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc86 // fmul v6.4s, v4.4s, v30.4s
+	VFMLA V2.S4, V5.S4, V6.S4
+	FMOVQ (R9), F7
+	ADD R12, R9, R19
+	FMOVQ (R19), F30
+	VFMLA V30.S4, V6.S4, V7.S4
+	FMOVQ F7, (R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F6, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc86 // fmul v6.4s, v4.4s, v30.4s
+	VFMLA V3.S4, V5.S4, V6.S4
+	FMOVQ 16(R9), F5
+	ADD R12, R9, R19
+	FMOVQ 16(R19), F30
+	VFMLA V30.S4, V6.S4, V5.S4
+	FMOVQ F5, 16(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed4c5 // fadd v5.4s, v6.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed4a5 // fsub v5.4s, v5.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F5, 16(R19)
+	ADD R10, R9
+	ADD $+1, R13
+	MOVD (link_inputs+0)(R6), R22
+	CMP R22, R13
+	BLT loop_610
+	FMOVQ 0(R21), F5
+	ADD R11, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc86 // fmul v6.4s, v4.4s, v30.4s
+	VFMLA V2.S4, V5.S4, V6.S4
+	FMOVQ (R9), F2
+	ADD R12, R9, R19
+	FMOVQ (R19), F30
+	VFMLA V30.S4, V6.S4, V2.S4
+	FMOVQ F2, (R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed4c2 // fadd v2.4s, v6.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc82 // fmul v2.4s, v4.4s, v30.4s
+	VFMLA V3.S4, V5.S4, V2.S4
+	FMOVQ 16(R9), F3
+	ADD R12, R9, R19
+	FMOVQ 16(R19), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 16(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, 16(R19)
+	ADD R10, R9
+	B end_608
+
+else_609:
+	MOVD $+0, R11
+
+loop_612:
+	ADD R11<<2, R8, R19
+	VLD1R (R19), [V4.S4]
+	FMOVQ (R9), F5
+	VFMLA V2.S4, V4.S4, V5.S4
+	FMOVQ F5, (R9)
+	FMOVQ 16(R9), F5
+	VFMLA V3.S4, V4.S4, V5.S4
+	FMOVQ F5, 16(R9)
+	ADD R10, R9
+	ADD $+1, R11
+	MOVD (link_inputs+0)(R6), R22
+	CMP R22, R11
+	BLT loop_612
+	FMOVQ 0(R21), F4
+	FMOVQ (R9), F5
+	VFMLA V2.S4, V4.S4, V5.S4
+	FMOVQ F5, (R9)
+	FMOVQ 16(R9), F2
+	VFMLA V3.S4, V4.S4, V2.S4
+	FMOVQ F2, 16(R9)
+	ADD R10, R9
+
+end_608:
+
+end_587:
+	ADD $+8, R3
+	B end_530
+
+else_580:
+	CMP $+29, R8
+	BGE else_613
+	MOVD (link_Layer+Layer_Weights+0)(R6), R8
+	ADD R3<<2, R8, R19
+	MOVD R19, R8
+	MOVD (link_Layer+Layer_Weights+Matrix_Stride+0)(R6), R9
+	LSL $0x02, R9
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	MOVD (link_inputs+0)(R6), R10
+	MUL R9, R10
+	ADD R10, R8, R19
+	FMOVQ (R19), F2
+	FMOVQ 16(R19), F3
+	FMOVQ 32(R19), F4
+	FMOVQ 48(R19), F5
+	MOVD $+0, R10
+	MOVD (link_inputs+0)(R6), R23
+	CMP $+1, R23
+	BLE else_615
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	MOVD (link_inputs+0)(R6), R11
+	SUB $+1, R11
+
+loop_616:
+	ADD R10<<2, R2, R19
+	VLD1R (R19), [V10.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V10.S4, V2.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V10.S4, V3.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V10.S4, V4.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V10.S4, V5.S4
+	ADD R9, R8
+	ADD R10<<2, R2, R19
+	ADD $4, R19, R20
+	VLD1R (R20), [V10.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V10.S4, V6.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V10.S4, V7.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V10.S4, V8.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V10.S4, V9.S4
+	ADD R9, R8
+	ADD $+2, R10
+	CMP R11, R10
+	BLT loop_616
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+
+else_615:
+	MOVD (link_inputs+0)(R6), R22
+	CMP R22, R10
+	BGE else_618
+
+loop_619:
+	ADD R10<<2, R2, R19
+	VLD1R (R19), [V6.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V6.S4, V2.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V6.S4, V3.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V6.S4, V4.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V6.S4, V5.S4
+	ADD R9, R8
+	ADD $+1, R10
+	MOVD (link_inputs+0)(R6), R22
+	CMP R22, R10
+	BLT loop_619
+
+else_618:
+	MOVBU (link_hidden+0)(R6), R23
+	CMP $0x00, R23
+	BEQ else_621
+	MOVBU (link_scaled+0)(R6), R23
+	CMP $0x00, R23
+	BEQ else_623
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+
+else_623:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Linear, R23
+	BNE else_625
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, (R19)
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F3, 16(R19)
+	VMOV V3.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 16(R19)
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F4, 32(R19)
+	VMOV V4.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 32(R19)
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F5, 48(R19)
+	VMOV V5.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F2
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 48(R19)
+	B end_624
+
+else_625:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_ReLU, R23
+	BNE else_626
+	VMOVI $0, V1.B16
+	WORD $0x4e22f422 // fmax v2.4s, v1.4s, v2.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, (R19)
+	VMOVI $0, V1.B16
+	WORD $0x4e23f422 // fmax v2.4s, v1.4s, v3.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 16(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 16(R19)
+	VMOVI $0, V1.B16
+	WORD $0x4e24f422 // fmax v2.4s, v1.4s, v4.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 32(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 32(R19)
+	VMOVI $0, V1.B16
+	WORD $0x4e25f422 // fmax v2.4s, v1.4s, v5.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 48(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F3
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V3.B16, V2.B16
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 48(R19)
+	B end_624
+
+else_626:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Sigmoid, R23
+	BNE else_627
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed446 // fsub v6.4s, v2.4s, v30.4s
+	WORD $0x6ea0f8df // fneg v31.4s, v6.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V6.S4, V6.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x4e26d447 // fadd v7.4s, v2.4s, v6.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V7.S4, V1.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	WORD $0x6e27fc42 // fdiv v2.4s, v2.4s, v7.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	VMOV V2.B16, V1.B16
+	VFMLS V2.S4, V2.S4, V1.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, (R19)
+	FMOVQ 32(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d446 // fadd v6.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V6.S4, V1.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	WORD $0x6e26fc42 // fdiv v2.4s, v2.4s, v6.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 16(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	VMOV V2.B16, V1.B16
+	VFMLS V2.S4, V2.S4, V1.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 16(R19)
+	FMOVQ 32(R21), F1
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V4.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 32(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	VMOV V2.B16, V1.B16
+	VFMLS V2.S4, V2.S4, V1.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 32(R19)
+	FMOVQ 32(R21), F1
+	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V4.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 48(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	VMOV V2.B16, V3.B16
+	VFMLS V2.S4, V2.S4, V3.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edc62 // fmul v2.4s, v3.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 48(R19)
+	B end_624
+
+else_627:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Tanh, R23
+	BNE else_628
+	FMOVQ 128(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 144(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed446 // fsub v6.4s, v2.4s, v30.4s
+	WORD $0x6ea0f8df // fneg v31.4s, v6.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V6.S4, V6.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x4e26d447 // fadd v7.4s, v2.4s, v6.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	VMOV V2.B16, V6.B16
+	VFMLS V1.S4, V7.S4, V6.S4
+	VFMLA V1.S4, V7.S4, V2.S4
+	WORD $0x6e22fcc2 // fdiv v2.4s, v6.4s, v2.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	VFMLS V2.S4, V2.S4, V1.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, (R19)
+	FMOVQ 128(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	FMOVQ 144(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d446 // fadd v6.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V3.B16
+	VFMLS V1.S4, V6.S4, V3.S4
+	VFMLA V1.S4, V6.S4, V2.S4
+	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 16(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	VFMLS V2.S4, V2.S4, V1.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 16(R19)
+	FMOVQ 128(R21), F1
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	FMOVQ 144(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V3.B16
+	VFMLS V1.S4, V4.S4, V3.S4
+	VFMLA V1.S4, V4.S4, V2.S4
+	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 32(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	VFMLS V2.S4, V2.S4, V1.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 32(R19)
+	FMOVQ 128(R21), F1
+	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
+	FMOVQ 144(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V3.B16
+	VFMLS V1.S4, V4.S4, V3.S4
+	VFMLA V1.S4, V4.S4, V2.S4
+	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 48(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F3
+	VFMLS V2.S4, V2.S4, V3.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edc62 // fmul v2.4s, v3.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 48(R19)
+	B end_624
+
+else_628:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_SiLU, R23
+	BNE else_629
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R21), F6
+	WORD $0x4ea1f4c1 // fmin v1.4s, v6.4s, v1.4s
+	FMOVQ 80(R21), F6
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V6.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed4c7 // fsub v7.4s, v6.4s, v30.4s
+	WORD $0x6ea0f8ff // fneg v31.4s, v7.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	VSHL $23, V6.S4, V1.S4
+	FMOVQ 96(R21), F6
+	VFMLA V7.S4, V7.S4, V6.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x4e27d4c8 // fadd v8.4s, v6.4s, v7.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	VMOV V6.B16, V31.B16
+	VFMLA V8.S4, V1.S4, V31.S4
+	VMOV V31.B16, V8.B16
+	WORD $0x6e28fcc6 // fdiv v6.4s, v6.4s, v8.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	WORD $0x6e21dcc2 // fmul v2.4s, v6.4s, v1.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	VFMLA V2.S4, V1.S4, V6.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edcc1 // fmul v1.4s, v6.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, (R19)
+	FMOVQ 32(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed446 // fsub v6.4s, v2.4s, v30.4s
+	WORD $0x6ea0f8df // fneg v31.4s, v6.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V6.S4, V6.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x4e26d447 // fadd v7.4s, v2.4s, v6.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V7.S4, V1.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	WORD $0x6e27fc42 // fdiv v2.4s, v2.4s, v7.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F3, 16(R19)
+	VMOV V3.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VFMLA V3.S4, V1.S4, V2.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc41 // fmul v1.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 16(R19)
+	FMOVQ 32(R21), F1
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d446 // fadd v6.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V6.S4, V1.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	WORD $0x6e26fc42 // fdiv v2.4s, v2.4s, v6.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F3, 32(R19)
+	VMOV V3.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VFMLA V3.S4, V1.S4, V2.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc41 // fmul v1.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 32(R19)
+	FMOVQ 32(R21), F1
+	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V4.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
+	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F3, 48(R19)
+	VMOV V3.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F4
+	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
+	VFMLA V3.S4, V4.S4, V2.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 48(R19)
+	B end_624
+
+else_629:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Step, R23
+	BNE else_630
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F1, (R19)
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, (R19)
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee462 // fcmgt v2.4s, v3.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 16(R19)
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 16(R19)
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee482 // fcmgt v2.4s, v4.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 32(R19)
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 32(R19)
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee4a2 // fcmgt v2.4s, v5.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 48(R19)
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F2
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 48(R19)
+
+else_630:
+
+end_624:
+	B end_620
+
+else_621:
+	MOVD (chainLearn_rows+0)(R0), R8
+	MOVW (R8)(R1<<2), R8
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	MUL R22, R8
+	MOVD (chainLearn_targets+0)(R0), R9
+	ADD R8<<2, R9, R19
+	MOVD R19, R8
+	MOVBU (link_scaled+0)(R6), R23
+	CMP $0x00, R23
+	BEQ else_633
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+
+else_633:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Linear, R23
+	BNE else_635
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3426 // cmgt v6.4s, v1.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V6.S[3], R22
+	CBZ R22, some_154
+	FMOVQ (R19), F1
+
+moved_156:
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VAND V6.B16, V1.B16, V2.B16
+	VFMLA V1.S4, V2.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V2.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 0(R21), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	ADD $4, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3426 // cmgt v6.4s, v1.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V6.S[3], R22
+	CBZ R22, some_157
+	FMOVQ (R19), F1
+
+moved_159:
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	VAND V6.B16, V1.B16, V3.B16
+	VFMLA V1.S4, V3.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V3.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 0(R21), F3
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	ADD $8, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3426 // cmgt v6.4s, v1.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V6.S[3], R22
+	CBZ R22, some_160
+	FMOVQ (R19), F1
+
+moved_162:
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	VAND V6.B16, V1.B16, V4.B16
+	VFMLA V1.S4, V4.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V4.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ 0(R21), F4
+	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	ADD $12, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3426 // cmgt v6.4s, v1.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V6.S[3], R22
+	CBZ R22, some_163
+	FMOVQ (R19), F1
+
+moved_165:
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	VAND V6.B16, V1.B16, V5.B16
+	VFMLA V1.S4, V5.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V5.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	FMOVQ 0(R21), F5
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	B end_634
+
+else_635:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_ReLU, R23
+	BNE else_636
+	VMOVI $0, V1.B16
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3446 // cmgt v6.4s, v2.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V6.S[3], R22
+	CBZ R22, some_166
+	FMOVQ (R19), F2
+
+moved_168:
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	VAND V6.B16, V2.B16, V6.B16
+	VFMLA V2.S4, V6.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V6.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 0(R21), F6
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
+	VAND V1.B16, V6.B16, V1.B16
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	VMOVI $0, V1.B16
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	ADD $4, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3466 // cmgt v6.4s, v3.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V6.S[3], R22
+	CBZ R22, some_169
+	FMOVQ (R19), F3
+
+moved_171:
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	VAND V6.B16, V3.B16, V6.B16
+	VFMLA V3.S4, V6.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V6.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	FMOVQ 0(R21), F6
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
+	VAND V1.B16, V6.B16, V1.B16
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	VMOVI $0, V1.B16
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	ADD $8, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3486 // cmgt v6.4s, v4.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V6.S[3], R22
+	CBZ R22, some_172
+	FMOVQ (R19), F4
+
+moved_174:
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	VAND V6.B16, V4.B16, V6.B16
+	VFMLA V4.S4, V6.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V6.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FMOVQ 0(R21), F6
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
+	VAND V1.B16, V6.B16, V1.B16
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	VMOVI $0, V1.B16
+	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
+	ADD $12, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F5
+	VDUP V5.S[0], V5.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe34a6 // cmgt v6.4s, v5.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V6.S[3], R22
+	CBZ R22, some_175
+	FMOVQ (R19), F5
+
+moved_177:
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	VAND V6.B16, V5.B16, V6.B16
+	VFMLA V5.S4, V6.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V6.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVQ 0(R21), F6
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
+	VAND V1.B16, V6.B16, V1.B16
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	B end_634
+
+else_636:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Sigmoid, R23
+	BNE else_637
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed446 // fsub v6.4s, v2.4s, v30.4s
+	WORD $0x6ea0f8df // fneg v31.4s, v6.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V6.S4, V6.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x4e26d447 // fadd v7.4s, v2.4s, v6.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V7.S4, V1.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	WORD $0x6e27fc41 // fdiv v1.4s, v2.4s, v7.4s
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3446 // cmgt v6.4s, v2.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V6.S[3], R22
+	CBZ R22, some_178
+	FMOVQ (R19), F2
+
+moved_180:
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	VAND V6.B16, V2.B16, V6.B16
+	VFMLA V2.S4, V6.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V6.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	VMOV V1.B16, V6.B16
+	VFMLS V1.S4, V1.S4, V6.S4
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	FMOVQ 48(R21), F3
+	WORD $0x4ea1f461 // fmin v1.4s, v3.4s, v1.4s
+	FMOVQ 80(R21), F3
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed466 // fsub v6.4s, v3.4s, v30.4s
+	WORD $0x6ea0f8df // fneg v31.4s, v6.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	VSHL $23, V3.S4, V1.S4
+	FMOVQ 96(R21), F3
+	VFMLA V6.S4, V6.S4, V3.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x4e26d467 // fadd v7.4s, v3.4s, v6.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	VMOV V3.B16, V31.B16
+	VFMLA V7.S4, V1.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	WORD $0x6e27fc61 // fdiv v1.4s, v3.4s, v7.4s
+	ADD $4, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3466 // cmgt v6.4s, v3.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V6.S[3], R22
+	CBZ R22, some_181
+	FMOVQ (R19), F3
+
+moved_183:
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	VAND V6.B16, V3.B16, V6.B16
+	VFMLA V3.S4, V6.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V6.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	VMOV V1.B16, V6.B16
+	VFMLS V1.S4, V1.S4, V6.S4
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	FMOVQ 48(R21), F4
+	WORD $0x4ea1f481 // fmin v1.4s, v4.4s, v1.4s
+	FMOVQ 80(R21), F4
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed486 // fsub v6.4s, v4.4s, v30.4s
+	WORD $0x6ea0f8df // fneg v31.4s, v6.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	VSHL $23, V4.S4, V1.S4
+	FMOVQ 96(R21), F4
+	VFMLA V6.S4, V6.S4, V4.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x4e26d487 // fadd v7.4s, v4.4s, v6.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	VMOV V4.B16, V31.B16
+	VFMLA V7.S4, V1.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	WORD $0x6e27fc81 // fdiv v1.4s, v4.4s, v7.4s
+	ADD $8, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3486 // cmgt v6.4s, v4.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V6.S[3], R22
+	CBZ R22, some_184
+	FMOVQ (R19), F4
+
+moved_186:
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	VAND V6.B16, V4.B16, V6.B16
+	VFMLA V4.S4, V6.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V6.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	VMOV V1.B16, V6.B16
+	VFMLS V1.S4, V1.S4, V6.S4
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
+	FMOVQ 48(R21), F5
+	WORD $0x4ea1f4a1 // fmin v1.4s, v5.4s, v1.4s
+	FMOVQ 80(R21), F5
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed4a6 // fsub v6.4s, v5.4s, v30.4s
+	WORD $0x6ea0f8df // fneg v31.4s, v6.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	VSHL $23, V5.S4, V1.S4
+	FMOVQ 96(R21), F5
+	VFMLA V6.S4, V6.S4, V5.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x4e26d4a7 // fadd v7.4s, v5.4s, v6.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	VMOV V5.B16, V31.B16
+	VFMLA V7.S4, V1.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	WORD $0x6e27fca1 // fdiv v1.4s, v5.4s, v7.4s
+	ADD $12, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F5
+	VDUP V5.S[0], V5.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe34a6 // cmgt v6.4s, v5.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V6.S[3], R22
+	CBZ R22, some_187
+	FMOVQ (R19), F5
+
+moved_189:
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	VAND V6.B16, V5.B16, V6.B16
+	VFMLA V5.S4, V6.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V6.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	VMOV V1.B16, V6.B16
+	VFMLS V1.S4, V1.S4, V6.S4
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	B end_634
+
+else_637:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Tanh, R23
+	BNE else_638
+	FMOVQ 128(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 144(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed446 // fsub v6.4s, v2.4s, v30.4s
+	WORD $0x6ea0f8df // fneg v31.4s, v6.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V6.S4, V6.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x4e26d447 // fadd v7.4s, v2.4s, v6.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	VMOV V2.B16, V6.B16
+	VFMLS V1.S4, V7.S4, V6.S4
+	VFMLA V1.S4, V7.S4, V2.S4
+	WORD $0x6e22fcc1 // fdiv v1.4s, v6.4s, v2.4s
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3446 // cmgt v6.4s, v2.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V6.S[3], R22
+	CBZ R22, some_190
+	FMOVQ (R19), F2
+
+moved_192:
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	VAND V6.B16, V2.B16, V6.B16
+	VFMLA V2.S4, V6.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V6.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 0(R21), F6
+	VFMLS V1.S4, V1.S4, V6.S4
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 128(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	FMOVQ 144(R21), F3
+	WORD $0x4ea1f461 // fmin v1.4s, v3.4s, v1.4s
+	FMOVQ 80(R21), F3
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed466 // fsub v6.4s, v3.4s, v30.4s
+	WORD $0x6ea0f8df // fneg v31.4s, v6.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	VSHL $23, V3.S4, V1.S4
+	FMOVQ 96(R21), F3
+	VFMLA V6.S4, V6.S4, V3.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x4e26d467 // fadd v7.4s, v3.4s, v6.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	VMOV V3.B16, V6.B16
+	VFMLS V1.S4, V7.S4, V6.S4
+	VFMLA V1.S4, V7.S4, V3.S4
+	WORD $0x6e23fcc1 // fdiv v1.4s, v6.4s, v3.4s
+	ADD $4, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3466 // cmgt v6.4s, v3.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V6.S[3], R22
+	CBZ R22, some_193
+	FMOVQ (R19), F3
+
+moved_195:
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	VAND V6.B16, V3.B16, V6.B16
+	VFMLA V3.S4, V6.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V6.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	FMOVQ 0(R21), F6
+	VFMLS V1.S4, V1.S4, V6.S4
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	FMOVQ 128(R21), F1
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	FMOVQ 144(R21), F4
+	WORD $0x4ea1f481 // fmin v1.4s, v4.4s, v1.4s
+	FMOVQ 80(R21), F4
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed486 // fsub v6.4s, v4.4s, v30.4s
+	WORD $0x6ea0f8df // fneg v31.4s, v6.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	VSHL $23, V4.S4, V1.S4
+	FMOVQ 96(R21), F4
+	VFMLA V6.S4, V6.S4, V4.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x4e26d487 // fadd v7.4s, v4.4s, v6.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	VMOV V4.B16, V6.B16
+	VFMLS V1.S4, V7.S4, V6.S4
+	VFMLA V1.S4, V7.S4, V4.S4
+	WORD $0x6e24fcc1 // fdiv v1.4s, v6.4s, v4.4s
+	ADD $8, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3486 // cmgt v6.4s, v4.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V6.S[3], R22
+	CBZ R22, some_196
+	FMOVQ (R19), F4
+
+moved_198:
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	VAND V6.B16, V4.B16, V6.B16
+	VFMLA V4.S4, V6.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V6.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FMOVQ 0(R21), F6
+	VFMLS V1.S4, V1.S4, V6.S4
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FMOVQ 128(R21), F1
+	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
+	FMOVQ 144(R21), F5
+	WORD $0x4ea1f4a1 // fmin v1.4s, v5.4s, v1.4s
+	FMOVQ 80(R21), F5
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed4a6 // fsub v6.4s, v5.4s, v30.4s
+	WORD $0x6ea0f8df // fneg v31.4s, v6.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	VSHL $23, V5.S4, V1.S4
+	FMOVQ 96(R21), F5
+	VFMLA V6.S4, V6.S4, V5.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x4e26d4a7 // fadd v7.4s, v5.4s, v6.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	VMOV V5.B16, V6.B16
+	VFMLS V1.S4, V7.S4, V6.S4
+	VFMLA V1.S4, V7.S4, V5.S4
+	WORD $0x6e25fcc1 // fdiv v1.4s, v6.4s, v5.4s
+	ADD $12, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F5
+	VDUP V5.S[0], V5.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe34a6 // cmgt v6.4s, v5.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V6.S[3], R22
+	CBZ R22, some_199
+	FMOVQ (R19), F5
+
+moved_201:
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	VAND V6.B16, V5.B16, V6.B16
+	VFMLA V5.S4, V6.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V6.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVQ 0(R21), F6
+	VFMLS V1.S4, V1.S4, V6.S4
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	B end_634
+
+else_638:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_SiLU, R23
+	BNE else_639
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R21), F6
+	WORD $0x4ea1f4c1 // fmin v1.4s, v6.4s, v1.4s
+	FMOVQ 80(R21), F6
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V6.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed4c7 // fsub v7.4s, v6.4s, v30.4s
+	WORD $0x6ea0f8ff // fneg v31.4s, v7.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	VSHL $23, V6.S4, V1.S4
+	FMOVQ 96(R21), F6
+	VFMLA V7.S4, V7.S4, V6.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x4e27d4c8 // fadd v8.4s, v6.4s, v7.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	VMOV V6.B16, V31.B16
+	VFMLA V8.S4, V1.S4, V31.S4
+	VMOV V31.B16, V8.B16
+	WORD $0x6e28fcc1 // fdiv v1.4s, v6.4s, v8.4s
+	FMOVQ 32(R21), F6
+	WORD $0x4e22f4c2 // fmax v2.4s, v6.4s, v2.4s
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F6
+	VDUP V6.S[0], V6.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe34c7 // cmgt v7.4s, v6.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V7.S[3], R22
+	CBZ R22, some_202
+	FMOVQ (R19), F6
+
+moved_204:
+	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
+	VAND V7.B16, V6.B16, V7.B16
+	VFMLA V6.S4, V7.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V7.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	FMOVQ 0(R21), F7
+	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
+	VFMLA V2.S4, V7.S4, V1.S4
+	WORD $0x6e21dcc2 // fmul v2.4s, v6.4s, v1.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	FMOVQ 48(R21), F6
+	WORD $0x4ea1f4c1 // fmin v1.4s, v6.4s, v1.4s
+	FMOVQ 80(R21), F6
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V6.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed4c7 // fsub v7.4s, v6.4s, v30.4s
+	WORD $0x6ea0f8ff // fneg v31.4s, v7.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	VSHL $23, V6.S4, V1.S4
+	FMOVQ 96(R21), F6
+	VFMLA V7.S4, V7.S4, V6.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x4e27d4c8 // fadd v8.4s, v6.4s, v7.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	VMOV V6.B16, V31.B16
+	VFMLA V8.S4, V1.S4, V31.S4
+	VMOV V31.B16, V8.B16
+	WORD $0x6e28fcc1 // fdiv v1.4s, v6.4s, v8.4s
+	FMOVQ 32(R21), F6
+	WORD $0x4e23f4c3 // fmax v3.4s, v6.4s, v3.4s
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	ADD $4, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F6
+	VDUP V6.S[0], V6.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe34c7 // cmgt v7.4s, v6.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V7.S[3], R22
+	CBZ R22, some_205
+	FMOVQ (R19), F6
+
+moved_207:
+	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	VAND V7.B16, V6.B16, V7.B16
+	VFMLA V6.S4, V7.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V7.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	FMOVQ 0(R21), F7
+	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
+	VFMLA V3.S4, V7.S4, V1.S4
+	WORD $0x6e21dcc3 // fmul v3.4s, v6.4s, v1.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	FMOVQ 48(R21), F6
+	WORD $0x4ea1f4c1 // fmin v1.4s, v6.4s, v1.4s
+	FMOVQ 80(R21), F6
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V6.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed4c7 // fsub v7.4s, v6.4s, v30.4s
+	WORD $0x6ea0f8ff // fneg v31.4s, v7.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	VSHL $23, V6.S4, V1.S4
+	FMOVQ 96(R21), F6
+	VFMLA V7.S4, V7.S4, V6.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x4e27d4c8 // fadd v8.4s, v6.4s, v7.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	VMOV V6.B16, V31.B16
+	VFMLA V8.S4, V1.S4, V31.S4
+	VMOV V31.B16, V8.B16
+	WORD $0x6e28fcc1 // fdiv v1.4s, v6.4s, v8.4s
+	FMOVQ 32(R21), F6
+	WORD $0x4e24f4c4 // fmax v4.4s, v6.4s, v4.4s
+	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	ADD $8, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F6
+	VDUP V6.S[0], V6.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe34c7 // cmgt v7.4s, v6.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V7.S[3], R22
+	CBZ R22, some_208
+	FMOVQ (R19), F6
+
+moved_210:
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
+	VAND V7.B16, V6.B16, V7.B16
+	VFMLA V6.S4, V7.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V7.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	FMOVQ 0(R21), F7
+	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
+	VFMLA V4.S4, V7.S4, V1.S4
+	WORD $0x6e21dcc4 // fmul v4.4s, v6.4s, v1.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
+	FMOVQ 48(R21), F6
+	WORD $0x4ea1f4c1 // fmin v1.4s, v6.4s, v1.4s
+	FMOVQ 80(R21), F6
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V6.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed4c7 // fsub v7.4s, v6.4s, v30.4s
+	WORD $0x6ea0f8ff // fneg v31.4s, v7.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	VSHL $23, V6.S4, V1.S4
+	FMOVQ 96(R21), F6
+	VFMLA V7.S4, V7.S4, V6.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x4e27d4c8 // fadd v8.4s, v6.4s, v7.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	VMOV V6.B16, V31.B16
+	VFMLA V8.S4, V1.S4, V31.S4
+	VMOV V31.B16, V8.B16
+	WORD $0x6e28fcc1 // fdiv v1.4s, v6.4s, v8.4s
+	FMOVQ 32(R21), F6
+	WORD $0x4e25f4c5 // fmax v5.4s, v6.4s, v5.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	ADD $12, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F6
+	VDUP V6.S[0], V6.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe34c7 // cmgt v7.4s, v6.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V7.S[3], R22
+	CBZ R22, some_211
+	FMOVQ (R19), F6
+
+moved_213:
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	VAND V7.B16, V6.B16, V7.B16
+	VFMLA V6.S4, V7.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V7.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	FMOVQ 0(R21), F7
+	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
+	VFMLA V5.S4, V7.S4, V1.S4
+	WORD $0x6e21dcc5 // fmul v5.4s, v6.4s, v1.4s
+	B end_634
+
+else_639:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Step, R23
+	BNE else_640
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3446 // cmgt v6.4s, v2.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V6.S[3], R22
+	CBZ R22, some_214
+	FMOVQ (R19), F2
+
+moved_216:
+	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	VAND V6.B16, V1.B16, V2.B16
+	VFMLA V1.S4, V2.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V2.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 0(R21), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee463 // fcmgt v3.4s, v3.4s, v30.4s
+	VAND V3.B16, V1.B16, V1.B16
+	ADD $4, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3466 // cmgt v6.4s, v3.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V6.S[3], R22
+	CBZ R22, some_217
+	FMOVQ (R19), F3
+
+moved_219:
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	VAND V6.B16, V1.B16, V3.B16
+	VFMLA V1.S4, V3.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V3.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 0(R21), F3
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee484 // fcmgt v4.4s, v4.4s, v30.4s
+	VAND V4.B16, V1.B16, V1.B16
+	ADD $8, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3486 // cmgt v6.4s, v4.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V6.S[3], R22
+	CBZ R22, some_220
+	FMOVQ (R19), F4
+
+moved_222:
+	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
+	VAND V6.B16, V1.B16, V4.B16
+	VFMLA V1.S4, V4.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V4.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ 0(R21), F4
+	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee4a5 // fcmgt v5.4s, v5.4s, v30.4s
+	VAND V5.B16, V1.B16, V1.B16
+	ADD $12, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F5
+	VDUP V5.S[0], V5.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe34a6 // cmgt v6.4s, v5.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V6.S[3], R22
+	CBZ R22, some_223
+	FMOVQ (R19), F5
+
+moved_225:
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	VAND V6.B16, V1.B16, V5.B16
+	VFMLA V1.S4, V5.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V5.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	FMOVQ 0(R21), F5
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+
+else_640:
+
+end_634:
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	MOVD (link_deltas+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F3, 16(R19)
+	MOVD (link_deltas+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F4, 32(R19)
+	MOVD (link_deltas+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F5, 48(R19)
+	MOVD (link_input+0)(R6), R8
+	MOVD (link_Layer+Layer_Weights+0)(R6), R9
+	ADD R3<<2, R9, R19
+	MOVD R19, R9
+	MOVD (link_Layer+Layer_Weights+Matrix_Stride+0)(R6), R10
+	LSL $0x02, R10
+	MOVD (link_velocity+0)(R6), R23
+	CMP $+0, R23
+	BEQ else_642
+	MOVD (link_velocity+0)(R6), R11
+	MOVD (link_live+0)(R6), R12
+	ADD $(chainLearn_momentum+0), R0, R20
+	VLD1R (R20), [V6.S4]
+	MOVD (link_Layer+Layer_Weights+0)(R6), R22
+	SUB R22, R11
+	MOVD (link_Layer+Layer_Weights+0)(R6), R22
+	SUB R22, R12
+	MOVD $+0, R13
+
+loop_643:
+	ADD R13<<2, R8, R19
+	VLD1R (R19), [V7.S4]
+	ADD R11, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edcc8 // fmul v8.4s, v6.4s, v30.4s
+	VFMLA V2.S4, V7.S4, V8.S4
+	FMOVQ (R9), F9
+	ADD R12, R9, R19
+	FMOVQ (R19), F30
+	VFMLA V30.S4, V8.S4, V9.S4
+	FMOVQ F9, (R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F8, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edcc8 // fmul v8.4s, v6.4s, v30.4s
+	VFMLA V3.S4, V7.S4, V8.S4
+	FMOVQ 16(R9), F9
+	ADD R12, R9, R19
+	FMOVQ 16(R19), F30
+	VFMLA V30.S4, V8.S4, V9.S4
+	FMOVQ F9, 16(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F8, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edcc8 // fmul v8.4s, v6.4s, v30.4s
+	VFMLA V4.S4, V7.S4, V8.S4
+	FMOVQ 32(R9), F9
+	ADD R12, R9, R19
+	FMOVQ 32(R19), F30
+	VFMLA V30.S4, V8.S4, V9.S4
+	FMOVQ F9, 32(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F8, 32(R19)
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edcc8 // fmul v8.4s, v6.4s, v30.4s
+	VFMLA V5.S4, V7.S4, V8.S4
+	FMOVQ 48(R9), F7
+	ADD R12, R9, R19
+	FMOVQ 48(R19), F30
+	VFMLA V30.S4, V8.S4, V7.S4
+	FMOVQ F7, 48(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed507 // fadd v7.4s, v8.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed4e7 // fsub v7.4s, v7.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F7, 48(R19)
+	ADD R10, R9
+	ADD $+1, R13
+	MOVD (link_inputs+0)(R6), R22
+	CMP R22, R13
+	BLT loop_643
+	FMOVQ 0(R21), F7
+	ADD R11, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edcc8 // fmul v8.4s, v6.4s, v30.4s
+	VFMLA V2.S4, V7.S4, V8.S4
+	FMOVQ (R9), F2
+	ADD R12, R9, R19
+	FMOVQ (R19), F30
+	VFMLA V30.S4, V8.S4, V2.S4
+	FMOVQ F2, (R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed502 // fadd v2.4s, v8.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edcc2 // fmul v2.4s, v6.4s, v30.4s
+	VFMLA V3.S4, V7.S4, V2.S4
+	FMOVQ 16(R9), F3
+	ADD R12, R9, R19
+	FMOVQ 16(R19), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 16(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edcc2 // fmul v2.4s, v6.4s, v30.4s
+	VFMLA V4.S4, V7.S4, V2.S4
+	FMOVQ 32(R9), F3
+	ADD R12, R9, R19
+	FMOVQ 32(R19), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 32(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, 32(R19)
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edcc2 // fmul v2.4s, v6.4s, v30.4s
+	VFMLA V5.S4, V7.S4, V2.S4
+	FMOVQ 48(R9), F3
+	ADD R12, R9, R19
+	FMOVQ 48(R19), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 48(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, 48(R19)
+	ADD R10, R9
+	B end_641
+
+else_642:
+	MOVD $+0, R11
+
+loop_645:
+	ADD R11<<2, R8, R19
+	VLD1R (R19), [V6.S4]
+	FMOVQ (R9), F7
+	VFMLA V2.S4, V6.S4, V7.S4
+	FMOVQ F7, (R9)
+	FMOVQ 16(R9), F7
+	VFMLA V3.S4, V6.S4, V7.S4
+	FMOVQ F7, 16(R9)
+	FMOVQ 32(R9), F7
+	VFMLA V4.S4, V6.S4, V7.S4
+	FMOVQ F7, 32(R9)
+	FMOVQ 48(R9), F7
+	VFMLA V5.S4, V6.S4, V7.S4
+	FMOVQ F7, 48(R9)
+	ADD R10, R9
+	ADD $+1, R11
+	MOVD (link_inputs+0)(R6), R22
+	CMP R22, R11
+	BLT loop_645
+	FMOVQ 0(R21), F6
+	FMOVQ (R9), F7
+	VFMLA V2.S4, V6.S4, V7.S4
+	FMOVQ F7, (R9)
+	FMOVQ 16(R9), F2
+	VFMLA V3.S4, V6.S4, V2.S4
+	FMOVQ F2, 16(R9)
+	FMOVQ 32(R9), F2
+	VFMLA V4.S4, V6.S4, V2.S4
+	FMOVQ F2, 32(R9)
+	FMOVQ 48(R9), F2
+	VFMLA V5.S4, V6.S4, V2.S4
+	FMOVQ F2, 48(R9)
+	ADD R10, R9
+
+end_641:
+
+end_620:
+	ADD $+16, R3
+	B end_530
+
+else_613:
+	MOVD (link_Layer+Layer_Weights+0)(R6), R8
+	ADD R3<<2, R8, R19
+	MOVD R19, R8
+	MOVD (link_Layer+Layer_Weights+Matrix_Stride+0)(R6), R9
+	LSL $0x02, R9
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	MOVD (link_inputs+0)(R6), R10
+	MUL R9, R10
+	ADD R10, R8, R19
+	FMOVQ (R19), F2
+	FMOVQ 16(R19), F3
+	FMOVQ 32(R19), F4
+	FMOVQ 48(R19), F5
+	FMOVQ 64(R19), F6
+	FMOVQ 80(R19), F7
+	FMOVQ 96(R19), F8
+	FMOVQ 112(R19), F9
+	MOVD $+0, R10
+	MOVD (link_inputs+0)(R6), R23
+	CMP $+0, R23
+	BLE else_648
+	MOVD (link_inputs+0)(R6), R11
+	SUB $+0, R11
+
+loop_649:
+	ADD R10<<2, R2, R19
+	VLD1R (R19), [V10.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V10.S4, V2.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V10.S4, V3.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V10.S4, V4.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V10.S4, V5.S4
+	FMOVQ 64(R8), F30
+	VFMLA V30.S4, V10.S4, V6.S4
+	FMOVQ 80(R8), F30
+	VFMLA V30.S4, V10.S4, V7.S4
+	FMOVQ 96(R8), F30
+	VFMLA V30.S4, V10.S4, V8.S4
+	FMOVQ 112(R8), F30
+	VFMLA V30.S4, V10.S4, V9.S4
+	ADD R9, R8
+	ADD $+1, R10
+	CMP R11, R10
+	BLT loop_649
+
+else_648:
+	MOVD (link_inputs+0)(R6), R22
+	CMP R22, R10
+	BGE else_651
+
+loop_652:
+	ADD R10<<2, R2, R19
+	VLD1R (R19), [V10.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V10.S4, V2.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V10.S4, V3.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V10.S4, V4.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V10.S4, V5.S4
+	FMOVQ 64(R8), F30
+	VFMLA V30.S4, V10.S4, V6.S4
+	FMOVQ 80(R8), F30
+	VFMLA V30.S4, V10.S4, V7.S4
+	FMOVQ 96(R8), F30
+	VFMLA V30.S4, V10.S4, V8.S4
+	FMOVQ 112(R8), F30
+	VFMLA V30.S4, V10.S4, V9.S4
+	ADD R9, R8
+	ADD $+1, R10
+	MOVD (link_inputs+0)(R6), R22
+	CMP R22, R10
+	BLT loop_652
+
+else_651:
+	MOVBU (link_hidden+0)(R6), R23
+	CMP $0x00, R23
+	BEQ else_654
+	MOVBU (link_scaled+0)(R6), R23
+	CMP $0x00, R23
+	BEQ else_656
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 64(R19), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 80(R19), F30
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 96(R19), F30
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 112(R19), F30
+	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
+
+else_656:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Linear, R23
+	BNE else_658
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, (R19)
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F3, 16(R19)
+	VMOV V3.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 16(R19)
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F4, 32(R19)
+	VMOV V4.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 32(R19)
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F5, 48(R19)
+	VMOV V5.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 48(R19)
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F6, 64(R19)
+	VMOV V6.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 64(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 64(R19)
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F7, 80(R19)
+	VMOV V7.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 80(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 80(R19)
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F8, 96(R19)
+	VMOV V8.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 96(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 96(R19)
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F9, 112(R19)
+	VMOV V9.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F2
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 112(R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 112(R19)
+	B end_657
+
+else_658:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_ReLU, R23
+	BNE else_659
+	VMOVI $0, V1.B16
+	WORD $0x4e22f422 // fmax v2.4s, v1.4s, v2.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, (R19)
+	VMOVI $0, V1.B16
+	WORD $0x4e23f422 // fmax v2.4s, v1.4s, v3.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 16(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 16(R19)
+	VMOVI $0, V1.B16
+	WORD $0x4e24f422 // fmax v2.4s, v1.4s, v4.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 32(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 32(R19)
+	VMOVI $0, V1.B16
+	WORD $0x4e25f422 // fmax v2.4s, v1.4s, v5.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 48(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 48(R19)
+	VMOVI $0, V1.B16
+	WORD $0x4e26f422 // fmax v2.4s, v1.4s, v6.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 64(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 64(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 64(R19)
+	VMOVI $0, V1.B16
+	WORD $0x4e27f422 // fmax v2.4s, v1.4s, v7.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 80(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 80(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 80(R19)
+	VMOVI $0, V1.B16
+	WORD $0x4e28f422 // fmax v2.4s, v1.4s, v8.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 96(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 96(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 96(R19)
+	VMOVI $0, V1.B16
+	WORD $0x4e29f422 // fmax v2.4s, v1.4s, v9.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 112(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F3
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V3.B16, V2.B16
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 112(R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 112(R19)
+	B end_657
+
+else_659:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Sigmoid, R23
+	BNE else_660
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed44a // fsub v10.4s, v2.4s, v30.4s
+	WORD $0x6ea0f95f // fneg v31.4s, v10.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V10.S4, V10.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4e2ad44b // fadd v11.4s, v2.4s, v10.4s
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V11.S4, V1.S4, V31.S4
+	VMOV V31.B16, V11.B16
+	WORD $0x6e2bfc42 // fdiv v2.4s, v2.4s, v11.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	VMOV V2.B16, V1.B16
+	VFMLS V2.S4, V2.S4, V1.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, (R19)
+	FMOVQ 32(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d44a // fadd v10.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V10.S4, V1.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	WORD $0x6e2afc42 // fdiv v2.4s, v2.4s, v10.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 16(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	VMOV V2.B16, V1.B16
+	VFMLS V2.S4, V2.S4, V1.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 16(R19)
+	FMOVQ 32(R21), F1
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V4.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 32(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	VMOV V2.B16, V1.B16
+	VFMLS V2.S4, V2.S4, V1.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 32(R19)
+	FMOVQ 32(R21), F1
+	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V4.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 48(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	VMOV V2.B16, V1.B16
+	VFMLS V2.S4, V2.S4, V1.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 48(R19)
+	FMOVQ 32(R21), F1
+	WORD $0x4e26f421 // fmax v1.4s, v1.4s, v6.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V4.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 64(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	VMOV V2.B16, V1.B16
+	VFMLS V2.S4, V2.S4, V1.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 64(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 64(R19)
+	FMOVQ 32(R21), F1
+	WORD $0x4e27f421 // fmax v1.4s, v1.4s, v7.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V4.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 80(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	VMOV V2.B16, V1.B16
+	VFMLS V2.S4, V2.S4, V1.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 80(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 80(R19)
+	FMOVQ 32(R21), F1
+	WORD $0x4e28f421 // fmax v1.4s, v1.4s, v8.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V4.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 96(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	VMOV V2.B16, V1.B16
+	VFMLS V2.S4, V2.S4, V1.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 96(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 96(R19)
+	FMOVQ 32(R21), F1
+	WORD $0x4e29f421 // fmax v1.4s, v1.4s, v9.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V4.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 112(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	VMOV V2.B16, V3.B16
+	VFMLS V2.S4, V2.S4, V3.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 112(R19), F30
+	WORD $0x6e3edc62 // fmul v2.4s, v3.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 112(R19)
+	B end_657
+
+else_660:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Tanh, R23
+	BNE else_661
+	FMOVQ 128(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 144(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed44a // fsub v10.4s, v2.4s, v30.4s
+	WORD $0x6ea0f95f // fneg v31.4s, v10.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V10.S4, V10.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4e2ad44b // fadd v11.4s, v2.4s, v10.4s
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	VMOV V2.B16, V10.B16
+	VFMLS V1.S4, V11.S4, V10.S4
+	VFMLA V1.S4, V11.S4, V2.S4
+	WORD $0x6e22fd42 // fdiv v2.4s, v10.4s, v2.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	VFMLS V2.S4, V2.S4, V1.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, (R19)
+	FMOVQ 128(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	FMOVQ 144(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d44a // fadd v10.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V3.B16
+	VFMLS V1.S4, V10.S4, V3.S4
+	VFMLA V1.S4, V10.S4, V2.S4
+	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 16(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	VFMLS V2.S4, V2.S4, V1.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 16(R19)
+	FMOVQ 128(R21), F1
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	FMOVQ 144(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V3.B16
+	VFMLS V1.S4, V4.S4, V3.S4
+	VFMLA V1.S4, V4.S4, V2.S4
+	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 32(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	VFMLS V2.S4, V2.S4, V1.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 32(R19)
+	FMOVQ 128(R21), F1
+	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
+	FMOVQ 144(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V3.B16
+	VFMLS V1.S4, V4.S4, V3.S4
+	VFMLA V1.S4, V4.S4, V2.S4
+	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 48(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	VFMLS V2.S4, V2.S4, V1.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 48(R19)
+	FMOVQ 128(R21), F1
+	WORD $0x4e26f421 // fmax v1.4s, v1.4s, v6.4s
+	FMOVQ 144(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V3.B16
+	VFMLS V1.S4, V4.S4, V3.S4
+	VFMLA V1.S4, V4.S4, V2.S4
+	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 64(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	VFMLS V2.S4, V2.S4, V1.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 64(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 64(R19)
+	FMOVQ 128(R21), F1
+	WORD $0x4e27f421 // fmax v1.4s, v1.4s, v7.4s
+	FMOVQ 144(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V3.B16
+	VFMLS V1.S4, V4.S4, V3.S4
+	VFMLA V1.S4, V4.S4, V2.S4
+	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 80(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	VFMLS V2.S4, V2.S4, V1.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 80(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 80(R19)
+	FMOVQ 128(R21), F1
+	WORD $0x4e28f421 // fmax v1.4s, v1.4s, v8.4s
+	FMOVQ 144(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V3.B16
+	VFMLS V1.S4, V4.S4, V3.S4
+	VFMLA V1.S4, V4.S4, V2.S4
+	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 96(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	VFMLS V2.S4, V2.S4, V1.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 96(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 96(R19)
+	FMOVQ 128(R21), F1
+	WORD $0x4e29f421 // fmax v1.4s, v1.4s, v9.4s
+	FMOVQ 144(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V3.B16
+	VFMLS V1.S4, V4.S4, V3.S4
+	VFMLA V1.S4, V4.S4, V2.S4
+	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 112(R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F3
+	VFMLS V2.S4, V2.S4, V3.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 112(R19), F30
+	WORD $0x6e3edc62 // fmul v2.4s, v3.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 112(R19)
+	B end_657
+
+else_661:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_SiLU, R23
+	BNE else_662
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R21), F10
+	WORD $0x4ea1f541 // fmin v1.4s, v10.4s, v1.4s
+	FMOVQ 80(R21), F10
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V10.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed54b // fsub v11.4s, v10.4s, v30.4s
+	WORD $0x6ea0f97f // fneg v31.4s, v11.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V11.B16
+	VSHL $23, V10.S4, V1.S4
+	FMOVQ 96(R21), F10
+	VFMLA V11.S4, V11.S4, V10.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x4e2bd54c // fadd v12.4s, v10.4s, v11.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	VMOV V10.B16, V31.B16
+	VFMLA V12.S4, V1.S4, V31.S4
+	VMOV V31.B16, V12.B16
+	WORD $0x6e2cfd4a // fdiv v10.4s, v10.4s, v12.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	WORD $0x6e21dd42 // fmul v2.4s, v10.4s, v1.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
+	VFMLA V2.S4, V1.S4, V10.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edd41 // fmul v1.4s, v10.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, (R19)
+	FMOVQ 32(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed44a // fsub v10.4s, v2.4s, v30.4s
+	WORD $0x6ea0f95f // fneg v31.4s, v10.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V10.S4, V10.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4e2ad44b // fadd v11.4s, v2.4s, v10.4s
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V11.S4, V1.S4, V31.S4
+	VMOV V31.B16, V11.B16
+	WORD $0x6e2bfc42 // fdiv v2.4s, v2.4s, v11.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F3, 16(R19)
+	VMOV V3.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VFMLA V3.S4, V1.S4, V2.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc41 // fmul v1.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 16(R19)
+	FMOVQ 32(R21), F1
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d44a // fadd v10.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V10.S4, V1.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	WORD $0x6e2afc42 // fdiv v2.4s, v2.4s, v10.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F3, 32(R19)
+	VMOV V3.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VFMLA V3.S4, V1.S4, V2.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc41 // fmul v1.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 32(R19)
+	FMOVQ 32(R21), F1
+	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V4.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
+	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F3, 48(R19)
+	VMOV V3.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VFMLA V3.S4, V1.S4, V2.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edc41 // fmul v1.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 48(R19)
+	FMOVQ 32(R21), F1
+	WORD $0x4e26f421 // fmax v1.4s, v1.4s, v6.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V4.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e26f421 // fmax v1.4s, v1.4s, v6.4s
+	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F3, 64(R19)
+	VMOV V3.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VFMLA V3.S4, V1.S4, V2.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 64(R19), F30
+	WORD $0x6e3edc41 // fmul v1.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 64(R19)
+	FMOVQ 32(R21), F1
+	WORD $0x4e27f421 // fmax v1.4s, v1.4s, v7.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V4.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e27f421 // fmax v1.4s, v1.4s, v7.4s
+	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F3, 80(R19)
+	VMOV V3.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VFMLA V3.S4, V1.S4, V2.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 80(R19), F30
+	WORD $0x6e3edc41 // fmul v1.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 80(R19)
+	FMOVQ 32(R21), F1
+	WORD $0x4e28f421 // fmax v1.4s, v1.4s, v8.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V4.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e28f421 // fmax v1.4s, v1.4s, v8.4s
+	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F3, 96(R19)
+	VMOV V3.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VFMLA V3.S4, V1.S4, V2.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 96(R19), F30
+	WORD $0x6e3edc41 // fmul v1.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 96(R19)
+	FMOVQ 32(R21), F1
+	WORD $0x4e29f421 // fmax v1.4s, v1.4s, v9.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed443 // fsub v3.4s, v2.4s, v30.4s
+	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V3.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V3.S4, V3.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V4.S4, V1.S4, V31.S4
+	VMOV V31.B16, V4.B16
+	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e29f421 // fmax v1.4s, v1.4s, v9.4s
+	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F3, 112(R19)
+	VMOV V3.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F4
+	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
+	VFMLA V3.S4, V4.S4, V2.S4
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 112(R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 112(R19)
+	B end_657
+
+else_662:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Step, R23
+	BNE else_663
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F1, (R19)
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, (R19)
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee462 // fcmgt v2.4s, v3.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 16(R19)
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 16(R19)
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee482 // fcmgt v2.4s, v4.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 32(R19)
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 32(R19)
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee4a2 // fcmgt v2.4s, v5.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 48(R19)
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 48(R19)
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee4c2 // fcmgt v2.4s, v6.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 64(R19)
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 64(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 64(R19)
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee4e2 // fcmgt v2.4s, v7.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 80(R19)
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 80(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 80(R19)
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee502 // fcmgt v2.4s, v8.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 96(R19)
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F1
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 96(R19), F30
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 96(R19)
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee522 // fcmgt v2.4s, v9.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD (link_values+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F1, 112(R19)
+	MOVD (link_deltas+0)(R6), R8
+	FMOVQ 0(R21), F2
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 112(R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	ADD R3<<2, R8, R19
+	FMOVQ F2, 112(R19)
+
+else_663:
+
+end_657:
+	B end_653
+
+else_654:
+	MOVD (chainLearn_rows+0)(R0), R8
+	MOVW (R8)(R1<<2), R8
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	MUL R22, R8
+	MOVD (chainLearn_targets+0)(R0), R9
+	ADD R8<<2, R9, R19
+	MOVD R19, R8
+	MOVBU (link_scaled+0)(R6), R23
+	CMP $0x00, R23
+	BEQ else_666
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 64(R19), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 80(R19), F30
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 96(R19), F30
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 112(R19), F30
+	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
+
+else_666:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Linear, R23
+	BNE else_668
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe342a // cmgt v10.4s, v1.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_226
+	FMOVQ (R19), F1
+
+moved_228:
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VAND V10.B16, V1.B16, V2.B16
+	VFMLA V1.S4, V2.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V2.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 0(R21), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	ADD $4, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe342a // cmgt v10.4s, v1.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_229
+	FMOVQ (R19), F1
+
+moved_231:
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	VAND V10.B16, V1.B16, V3.B16
+	VFMLA V1.S4, V3.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V3.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 0(R21), F3
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	ADD $8, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe342a // cmgt v10.4s, v1.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_232
+	FMOVQ (R19), F1
+
+moved_234:
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	VAND V10.B16, V1.B16, V4.B16
+	VFMLA V1.S4, V4.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V4.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ 0(R21), F4
+	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	ADD $12, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe342a // cmgt v10.4s, v1.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_235
+	FMOVQ (R19), F1
+
+moved_237:
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	VAND V10.B16, V1.B16, V5.B16
+	VFMLA V1.S4, V5.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V5.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	FMOVQ 0(R21), F5
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	ADD $16, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe342a // cmgt v10.4s, v1.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_238
+	FMOVQ (R19), F1
+
+moved_240:
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	VAND V10.B16, V1.B16, V6.B16
+	VFMLA V1.S4, V6.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V6.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 64(R19), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	FMOVQ 0(R21), F6
+	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
+	ADD $20, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe342a // cmgt v10.4s, v1.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_241
+	FMOVQ (R19), F1
+
+moved_243:
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	VAND V10.B16, V1.B16, V7.B16
+	VFMLA V1.S4, V7.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V7.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 80(R19), F30
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	FMOVQ 0(R21), F7
+	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
+	ADD $24, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe342a // cmgt v10.4s, v1.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_244
+	FMOVQ (R19), F1
+
+moved_246:
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	VAND V10.B16, V1.B16, V8.B16
+	VFMLA V1.S4, V8.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V8.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 96(R19), F30
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	FMOVQ 0(R21), F8
+	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
+	ADD $28, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe342a // cmgt v10.4s, v1.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_247
+	FMOVQ (R19), F1
+
+moved_249:
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	VAND V10.B16, V1.B16, V9.B16
+	VFMLA V1.S4, V9.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V9.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 112(R19), F30
+	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	FMOVQ 0(R21), F9
+	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
+	B end_667
+
+else_668:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_ReLU, R23
+	BNE else_669
+	VMOVI $0, V1.B16
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe344a // cmgt v10.4s, v2.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_250
+	FMOVQ (R19), F2
+
+moved_252:
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	VAND V10.B16, V2.B16, V10.B16
+	VFMLA V2.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	FMOVQ 0(R21), F10
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
+	VAND V1.B16, V10.B16, V1.B16
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	VMOVI $0, V1.B16
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	ADD $4, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe346a // cmgt v10.4s, v3.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_253
+	FMOVQ (R19), F3
+
+moved_255:
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	VAND V10.B16, V3.B16, V10.B16
+	VFMLA V3.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	FMOVQ 0(R21), F10
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
+	VAND V1.B16, V10.B16, V1.B16
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	VMOVI $0, V1.B16
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	ADD $8, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe348a // cmgt v10.4s, v4.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_256
+	FMOVQ (R19), F4
+
+moved_258:
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	VAND V10.B16, V4.B16, V10.B16
+	VFMLA V4.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	FMOVQ 0(R21), F10
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
+	VAND V1.B16, V10.B16, V1.B16
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	VMOVI $0, V1.B16
+	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
+	ADD $12, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F5
+	VDUP V5.S[0], V5.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe34aa // cmgt v10.4s, v5.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_259
+	FMOVQ (R19), F5
+
+moved_261:
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	VAND V10.B16, V5.B16, V10.B16
+	VFMLA V5.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	FMOVQ 0(R21), F10
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
+	VAND V1.B16, V10.B16, V1.B16
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	VMOVI $0, V1.B16
+	WORD $0x4e26f421 // fmax v1.4s, v1.4s, v6.4s
+	ADD $16, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F6
+	VDUP V6.S[0], V6.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe34ca // cmgt v10.4s, v6.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_262
+	FMOVQ (R19), F6
+
+moved_264:
+	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
+	VAND V10.B16, V6.B16, V10.B16
+	VFMLA V6.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 64(R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	FMOVQ 0(R21), F10
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
+	VAND V1.B16, V10.B16, V1.B16
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	VMOVI $0, V1.B16
+	WORD $0x4e27f421 // fmax v1.4s, v1.4s, v7.4s
+	ADD $20, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F7
+	VDUP V7.S[0], V7.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe34ea // cmgt v10.4s, v7.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_265
+	FMOVQ (R19), F7
+
+moved_267:
+	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
+	VAND V10.B16, V7.B16, V10.B16
+	VFMLA V7.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 80(R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	FMOVQ 0(R21), F10
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
+	VAND V1.B16, V10.B16, V1.B16
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	VMOVI $0, V1.B16
+	WORD $0x4e28f421 // fmax v1.4s, v1.4s, v8.4s
+	ADD $24, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F8
+	VDUP V8.S[0], V8.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe350a // cmgt v10.4s, v8.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_268
+	FMOVQ (R19), F8
+
+moved_270:
+	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
+	VAND V10.B16, V8.B16, V10.B16
+	VFMLA V8.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 96(R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	FMOVQ 0(R21), F10
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
+	VAND V1.B16, V10.B16, V1.B16
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	VMOVI $0, V1.B16
+	WORD $0x4e29f421 // fmax v1.4s, v1.4s, v9.4s
+	ADD $28, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F9
+	VDUP V9.S[0], V9.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe352a // cmgt v10.4s, v9.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_271
+	FMOVQ (R19), F9
+
+moved_273:
+	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
+	VAND V10.B16, V9.B16, V10.B16
+	VFMLA V9.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 112(R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	FMOVQ 0(R21), F10
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
+	VAND V1.B16, V10.B16, V1.B16
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	B end_667
+
+else_669:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Sigmoid, R23
+	BNE else_670
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed44a // fsub v10.4s, v2.4s, v30.4s
+	WORD $0x6ea0f95f // fneg v31.4s, v10.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V10.S4, V10.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4e2ad44b // fadd v11.4s, v2.4s, v10.4s
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	VMOV V2.B16, V31.B16
+	VFMLA V11.S4, V1.S4, V31.S4
+	VMOV V31.B16, V11.B16
+	WORD $0x6e2bfc41 // fdiv v1.4s, v2.4s, v11.4s
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe344a // cmgt v10.4s, v2.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_274
+	FMOVQ (R19), F2
+
+moved_276:
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	VAND V10.B16, V2.B16, V10.B16
+	VFMLA V2.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	VMOV V1.B16, V10.B16
+	VFMLS V1.S4, V1.S4, V10.S4
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	FMOVQ 48(R21), F3
+	WORD $0x4ea1f461 // fmin v1.4s, v3.4s, v1.4s
+	FMOVQ 80(R21), F3
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed46a // fsub v10.4s, v3.4s, v30.4s
+	WORD $0x6ea0f95f // fneg v31.4s, v10.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	VSHL $23, V3.S4, V1.S4
+	FMOVQ 96(R21), F3
+	VFMLA V10.S4, V10.S4, V3.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4e2ad46b // fadd v11.4s, v3.4s, v10.4s
+	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
+	VMOV V3.B16, V31.B16
+	VFMLA V11.S4, V1.S4, V31.S4
+	VMOV V31.B16, V11.B16
+	WORD $0x6e2bfc61 // fdiv v1.4s, v3.4s, v11.4s
+	ADD $4, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe346a // cmgt v10.4s, v3.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_277
+	FMOVQ (R19), F3
+
+moved_279:
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	VAND V10.B16, V3.B16, V10.B16
+	VFMLA V3.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	VMOV V1.B16, V10.B16
+	VFMLS V1.S4, V1.S4, V10.S4
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	FMOVQ 48(R21), F4
+	WORD $0x4ea1f481 // fmin v1.4s, v4.4s, v1.4s
+	FMOVQ 80(R21), F4
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed48a // fsub v10.4s, v4.4s, v30.4s
+	WORD $0x6ea0f95f // fneg v31.4s, v10.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	VSHL $23, V4.S4, V1.S4
+	FMOVQ 96(R21), F4
+	VFMLA V10.S4, V10.S4, V4.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4e2ad48b // fadd v11.4s, v4.4s, v10.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	VMOV V4.B16, V31.B16
+	VFMLA V11.S4, V1.S4, V31.S4
+	VMOV V31.B16, V11.B16
+	WORD $0x6e2bfc81 // fdiv v1.4s, v4.4s, v11.4s
+	ADD $8, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe348a // cmgt v10.4s, v4.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_280
+	FMOVQ (R19), F4
+
+moved_282:
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	VAND V10.B16, V4.B16, V10.B16
+	VFMLA V4.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	VMOV V1.B16, V10.B16
+	VFMLS V1.S4, V1.S4, V10.S4
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
+	FMOVQ 48(R21), F5
+	WORD $0x4ea1f4a1 // fmin v1.4s, v5.4s, v1.4s
+	FMOVQ 80(R21), F5
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed4aa // fsub v10.4s, v5.4s, v30.4s
+	WORD $0x6ea0f95f // fneg v31.4s, v10.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	VSHL $23, V5.S4, V1.S4
+	FMOVQ 96(R21), F5
+	VFMLA V10.S4, V10.S4, V5.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4e2ad4ab // fadd v11.4s, v5.4s, v10.4s
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	VMOV V5.B16, V31.B16
+	VFMLA V11.S4, V1.S4, V31.S4
+	VMOV V31.B16, V11.B16
+	WORD $0x6e2bfca1 // fdiv v1.4s, v5.4s, v11.4s
+	ADD $12, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F5
+	VDUP V5.S[0], V5.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe34aa // cmgt v10.4s, v5.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_283
+	FMOVQ (R19), F5
+
+moved_285:
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	VAND V10.B16, V5.B16, V10.B16
+	VFMLA V5.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	VMOV V1.B16, V10.B16
+	VFMLS V1.S4, V1.S4, V10.S4
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e26f421 // fmax v1.4s, v1.4s, v6.4s
+	FMOVQ 48(R21), F6
+	WORD $0x4ea1f4c1 // fmin v1.4s, v6.4s, v1.4s
+	FMOVQ 80(R21), F6
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V6.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed4ca // fsub v10.4s, v6.4s, v30.4s
+	WORD $0x6ea0f95f // fneg v31.4s, v10.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	VSHL $23, V6.S4, V1.S4
+	FMOVQ 96(R21), F6
+	VFMLA V10.S4, V10.S4, V6.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4e2ad4cb // fadd v11.4s, v6.4s, v10.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	VMOV V6.B16, V31.B16
+	VFMLA V11.S4, V1.S4, V31.S4
+	VMOV V31.B16, V11.B16
+	WORD $0x6e2bfcc1 // fdiv v1.4s, v6.4s, v11.4s
+	ADD $16, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F6
+	VDUP V6.S[0], V6.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe34ca // cmgt v10.4s, v6.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_286
+	FMOVQ (R19), F6
+
+moved_288:
+	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
+	VAND V10.B16, V6.B16, V10.B16
+	VFMLA V6.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 64(R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	VMOV V1.B16, V10.B16
+	VFMLS V1.S4, V1.S4, V10.S4
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e27f421 // fmax v1.4s, v1.4s, v7.4s
+	FMOVQ 48(R21), F7
+	WORD $0x4ea1f4e1 // fmin v1.4s, v7.4s, v1.4s
+	FMOVQ 80(R21), F7
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V7.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed4ea // fsub v10.4s, v7.4s, v30.4s
+	WORD $0x6ea0f95f // fneg v31.4s, v10.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	VSHL $23, V7.S4, V1.S4
+	FMOVQ 96(R21), F7
+	VFMLA V10.S4, V10.S4, V7.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4e2ad4eb // fadd v11.4s, v7.4s, v10.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	VMOV V7.B16, V31.B16
+	VFMLA V11.S4, V1.S4, V31.S4
+	VMOV V31.B16, V11.B16
+	WORD $0x6e2bfce1 // fdiv v1.4s, v7.4s, v11.4s
+	ADD $20, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F7
+	VDUP V7.S[0], V7.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe34ea // cmgt v10.4s, v7.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_289
+	FMOVQ (R19), F7
+
+moved_291:
+	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
+	VAND V10.B16, V7.B16, V10.B16
+	VFMLA V7.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 80(R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	VMOV V1.B16, V10.B16
+	VFMLS V1.S4, V1.S4, V10.S4
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e28f421 // fmax v1.4s, v1.4s, v8.4s
+	FMOVQ 48(R21), F8
+	WORD $0x4ea1f501 // fmin v1.4s, v8.4s, v1.4s
+	FMOVQ 80(R21), F8
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V8.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed50a // fsub v10.4s, v8.4s, v30.4s
+	WORD $0x6ea0f95f // fneg v31.4s, v10.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	VSHL $23, V8.S4, V1.S4
+	FMOVQ 96(R21), F8
+	VFMLA V10.S4, V10.S4, V8.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4e2ad50b // fadd v11.4s, v8.4s, v10.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	VMOV V8.B16, V31.B16
+	VFMLA V11.S4, V1.S4, V31.S4
+	VMOV V31.B16, V11.B16
+	WORD $0x6e2bfd01 // fdiv v1.4s, v8.4s, v11.4s
+	ADD $24, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F8
+	VDUP V8.S[0], V8.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe350a // cmgt v10.4s, v8.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_292
+	FMOVQ (R19), F8
+
+moved_294:
+	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
+	VAND V10.B16, V8.B16, V10.B16
+	VFMLA V8.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 96(R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	VMOV V1.B16, V10.B16
+	VFMLS V1.S4, V1.S4, V10.S4
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e29f421 // fmax v1.4s, v1.4s, v9.4s
+	FMOVQ 48(R21), F9
+	WORD $0x4ea1f521 // fmin v1.4s, v9.4s, v1.4s
+	FMOVQ 80(R21), F9
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V9.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed52a // fsub v10.4s, v9.4s, v30.4s
+	WORD $0x6ea0f95f // fneg v31.4s, v10.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	VSHL $23, V9.S4, V1.S4
+	FMOVQ 96(R21), F9
+	VFMLA V10.S4, V10.S4, V9.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4e2ad52b // fadd v11.4s, v9.4s, v10.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	VMOV V9.B16, V31.B16
+	VFMLA V11.S4, V1.S4, V31.S4
+	VMOV V31.B16, V11.B16
+	WORD $0x6e2bfd21 // fdiv v1.4s, v9.4s, v11.4s
+	ADD $28, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F9
+	VDUP V9.S[0], V9.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe352a // cmgt v10.4s, v9.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_295
+	FMOVQ (R19), F9
+
+moved_297:
+	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
+	VAND V10.B16, V9.B16, V10.B16
+	VFMLA V9.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 112(R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	VMOV V1.B16, V10.B16
+	VFMLS V1.S4, V1.S4, V10.S4
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	B end_667
+
+else_670:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Tanh, R23
+	BNE else_671
+	FMOVQ 128(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 144(R21), F2
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
+	FMOVQ 80(R21), F2
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed44a // fsub v10.4s, v2.4s, v30.4s
+	WORD $0x6ea0f95f // fneg v31.4s, v10.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	VSHL $23, V2.S4, V1.S4
+	FMOVQ 96(R21), F2
+	VFMLA V10.S4, V10.S4, V2.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4e2ad44b // fadd v11.4s, v2.4s, v10.4s
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	VMOV V2.B16, V10.B16
+	VFMLS V1.S4, V11.S4, V10.S4
+	VFMLA V1.S4, V11.S4, V2.S4
+	WORD $0x6e22fd41 // fdiv v1.4s, v10.4s, v2.4s
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe344a // cmgt v10.4s, v2.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_298
+	FMOVQ (R19), F2
+
+moved_300:
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	VAND V10.B16, V2.B16, V10.B16
+	VFMLA V2.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	FMOVQ 0(R21), F10
+	VFMLS V1.S4, V1.S4, V10.S4
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	FMOVQ 128(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	FMOVQ 144(R21), F3
+	WORD $0x4ea1f461 // fmin v1.4s, v3.4s, v1.4s
+	FMOVQ 80(R21), F3
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed46a // fsub v10.4s, v3.4s, v30.4s
+	WORD $0x6ea0f95f // fneg v31.4s, v10.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	VSHL $23, V3.S4, V1.S4
+	FMOVQ 96(R21), F3
+	VFMLA V10.S4, V10.S4, V3.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4e2ad46b // fadd v11.4s, v3.4s, v10.4s
+	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
+	VMOV V3.B16, V10.B16
+	VFMLS V1.S4, V11.S4, V10.S4
+	VFMLA V1.S4, V11.S4, V3.S4
+	WORD $0x6e23fd41 // fdiv v1.4s, v10.4s, v3.4s
+	ADD $4, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe346a // cmgt v10.4s, v3.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_301
+	FMOVQ (R19), F3
+
+moved_303:
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	VAND V10.B16, V3.B16, V10.B16
+	VFMLA V3.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	FMOVQ 0(R21), F10
+	VFMLS V1.S4, V1.S4, V10.S4
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	FMOVQ 128(R21), F1
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	FMOVQ 144(R21), F4
+	WORD $0x4ea1f481 // fmin v1.4s, v4.4s, v1.4s
+	FMOVQ 80(R21), F4
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed48a // fsub v10.4s, v4.4s, v30.4s
+	WORD $0x6ea0f95f // fneg v31.4s, v10.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	VSHL $23, V4.S4, V1.S4
+	FMOVQ 96(R21), F4
+	VFMLA V10.S4, V10.S4, V4.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4e2ad48b // fadd v11.4s, v4.4s, v10.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	VMOV V4.B16, V10.B16
+	VFMLS V1.S4, V11.S4, V10.S4
+	VFMLA V1.S4, V11.S4, V4.S4
+	WORD $0x6e24fd41 // fdiv v1.4s, v10.4s, v4.4s
+	ADD $8, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe348a // cmgt v10.4s, v4.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_304
+	FMOVQ (R19), F4
+
+moved_306:
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	VAND V10.B16, V4.B16, V10.B16
+	VFMLA V4.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	FMOVQ 0(R21), F10
+	VFMLS V1.S4, V1.S4, V10.S4
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	FMOVQ 128(R21), F1
+	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
+	FMOVQ 144(R21), F5
+	WORD $0x4ea1f4a1 // fmin v1.4s, v5.4s, v1.4s
+	FMOVQ 80(R21), F5
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed4aa // fsub v10.4s, v5.4s, v30.4s
+	WORD $0x6ea0f95f // fneg v31.4s, v10.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	VSHL $23, V5.S4, V1.S4
+	FMOVQ 96(R21), F5
+	VFMLA V10.S4, V10.S4, V5.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4e2ad4ab // fadd v11.4s, v5.4s, v10.4s
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	VMOV V5.B16, V10.B16
+	VFMLS V1.S4, V11.S4, V10.S4
+	VFMLA V1.S4, V11.S4, V5.S4
+	WORD $0x6e25fd41 // fdiv v1.4s, v10.4s, v5.4s
+	ADD $12, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F5
+	VDUP V5.S[0], V5.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe34aa // cmgt v10.4s, v5.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_307
+	FMOVQ (R19), F5
+
+moved_309:
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	VAND V10.B16, V5.B16, V10.B16
+	VFMLA V5.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	FMOVQ 0(R21), F10
+	VFMLS V1.S4, V1.S4, V10.S4
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	FMOVQ 128(R21), F1
+	WORD $0x4e26f421 // fmax v1.4s, v1.4s, v6.4s
+	FMOVQ 144(R21), F6
+	WORD $0x4ea1f4c1 // fmin v1.4s, v6.4s, v1.4s
+	FMOVQ 80(R21), F6
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V6.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed4ca // fsub v10.4s, v6.4s, v30.4s
+	WORD $0x6ea0f95f // fneg v31.4s, v10.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	VSHL $23, V6.S4, V1.S4
+	FMOVQ 96(R21), F6
+	VFMLA V10.S4, V10.S4, V6.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4e2ad4cb // fadd v11.4s, v6.4s, v10.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	VMOV V6.B16, V10.B16
+	VFMLS V1.S4, V11.S4, V10.S4
+	VFMLA V1.S4, V11.S4, V6.S4
+	WORD $0x6e26fd41 // fdiv v1.4s, v10.4s, v6.4s
+	ADD $16, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F6
+	VDUP V6.S[0], V6.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe34ca // cmgt v10.4s, v6.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_310
+	FMOVQ (R19), F6
+
+moved_312:
+	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
+	VAND V10.B16, V6.B16, V10.B16
+	VFMLA V6.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 64(R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	FMOVQ 0(R21), F10
+	VFMLS V1.S4, V1.S4, V10.S4
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	FMOVQ 128(R21), F1
+	WORD $0x4e27f421 // fmax v1.4s, v1.4s, v7.4s
+	FMOVQ 144(R21), F7
+	WORD $0x4ea1f4e1 // fmin v1.4s, v7.4s, v1.4s
+	FMOVQ 80(R21), F7
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V7.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed4ea // fsub v10.4s, v7.4s, v30.4s
+	WORD $0x6ea0f95f // fneg v31.4s, v10.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	VSHL $23, V7.S4, V1.S4
+	FMOVQ 96(R21), F7
+	VFMLA V10.S4, V10.S4, V7.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4e2ad4eb // fadd v11.4s, v7.4s, v10.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	VMOV V7.B16, V10.B16
+	VFMLS V1.S4, V11.S4, V10.S4
+	VFMLA V1.S4, V11.S4, V7.S4
+	WORD $0x6e27fd41 // fdiv v1.4s, v10.4s, v7.4s
+	ADD $20, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F7
+	VDUP V7.S[0], V7.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe34ea // cmgt v10.4s, v7.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_313
+	FMOVQ (R19), F7
+
+moved_315:
+	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
+	VAND V10.B16, V7.B16, V10.B16
+	VFMLA V7.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 80(R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	FMOVQ 0(R21), F10
+	VFMLS V1.S4, V1.S4, V10.S4
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	FMOVQ 128(R21), F1
+	WORD $0x4e28f421 // fmax v1.4s, v1.4s, v8.4s
+	FMOVQ 144(R21), F8
+	WORD $0x4ea1f501 // fmin v1.4s, v8.4s, v1.4s
+	FMOVQ 80(R21), F8
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V8.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed50a // fsub v10.4s, v8.4s, v30.4s
+	WORD $0x6ea0f95f // fneg v31.4s, v10.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	VSHL $23, V8.S4, V1.S4
+	FMOVQ 96(R21), F8
+	VFMLA V10.S4, V10.S4, V8.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4e2ad50b // fadd v11.4s, v8.4s, v10.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	VMOV V8.B16, V10.B16
+	VFMLS V1.S4, V11.S4, V10.S4
+	VFMLA V1.S4, V11.S4, V8.S4
+	WORD $0x6e28fd41 // fdiv v1.4s, v10.4s, v8.4s
+	ADD $24, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F8
+	VDUP V8.S[0], V8.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe350a // cmgt v10.4s, v8.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_316
+	FMOVQ (R19), F8
+
+moved_318:
+	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
+	VAND V10.B16, V8.B16, V10.B16
+	VFMLA V8.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 96(R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	FMOVQ 0(R21), F10
+	VFMLS V1.S4, V1.S4, V10.S4
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	FMOVQ 128(R21), F1
+	WORD $0x4e29f421 // fmax v1.4s, v1.4s, v9.4s
+	FMOVQ 144(R21), F9
+	WORD $0x4ea1f521 // fmin v1.4s, v9.4s, v1.4s
+	FMOVQ 80(R21), F9
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V9.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed52a // fsub v10.4s, v9.4s, v30.4s
+	WORD $0x6ea0f95f // fneg v31.4s, v10.4s
+	FMOVQ 160(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V10.B16
+	VSHL $23, V9.S4, V1.S4
+	FMOVQ 96(R21), F9
+	VFMLA V10.S4, V10.S4, V9.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4e2ad52b // fadd v11.4s, v9.4s, v10.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	VMOV V9.B16, V10.B16
+	VFMLS V1.S4, V11.S4, V10.S4
+	VFMLA V1.S4, V11.S4, V9.S4
+	WORD $0x6e29fd41 // fdiv v1.4s, v10.4s, v9.4s
+	ADD $28, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F9
+	VDUP V9.S[0], V9.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe352a // cmgt v10.4s, v9.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_319
+	FMOVQ (R19), F9
+
+moved_321:
+	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
+	VAND V10.B16, V9.B16, V10.B16
+	VFMLA V9.S4, V10.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 112(R19), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	FMOVQ 0(R21), F10
+	VFMLS V1.S4, V1.S4, V10.S4
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	B end_667
+
+else_671:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_SiLU, R23
+	BNE else_672
+	FMOVQ 32(R21), F1
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R21), F10
+	WORD $0x4ea1f541 // fmin v1.4s, v10.4s, v1.4s
+	FMOVQ 80(R21), F10
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V10.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed54b // fsub v11.4s, v10.4s, v30.4s
+	WORD $0x6ea0f97f // fneg v31.4s, v11.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V11.B16
+	VSHL $23, V10.S4, V1.S4
+	FMOVQ 96(R21), F10
+	VFMLA V11.S4, V11.S4, V10.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x4e2bd54c // fadd v12.4s, v10.4s, v11.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	VMOV V10.B16, V31.B16
+	VFMLA V12.S4, V1.S4, V31.S4
+	VMOV V31.B16, V12.B16
+	WORD $0x6e2cfd41 // fdiv v1.4s, v10.4s, v12.4s
+	FMOVQ 32(R21), F10
+	WORD $0x4e22f542 // fmax v2.4s, v10.4s, v2.4s
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F10
+	VDUP V10.S[0], V10.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe354b // cmgt v11.4s, v10.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V11.S[3], R22
+	CBZ R22, some_322
+	FMOVQ (R19), F10
+
+moved_324:
+	WORD $0x4ea2d54a // fsub v10.4s, v10.4s, v2.4s
+	VAND V11.B16, V10.B16, V11.B16
+	VFMLA V10.S4, V11.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V11.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ 0(R21), F11
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	VFMLA V2.S4, V11.S4, V1.S4
+	WORD $0x6e21dd42 // fmul v2.4s, v10.4s, v1.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	FMOVQ 48(R21), F10
+	WORD $0x4ea1f541 // fmin v1.4s, v10.4s, v1.4s
+	FMOVQ 80(R21), F10
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V10.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed54b // fsub v11.4s, v10.4s, v30.4s
+	WORD $0x6ea0f97f // fneg v31.4s, v11.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V11.B16
+	VSHL $23, V10.S4, V1.S4
+	FMOVQ 96(R21), F10
+	VFMLA V11.S4, V11.S4, V10.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x4e2bd54c // fadd v12.4s, v10.4s, v11.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	VMOV V10.B16, V31.B16
+	VFMLA V12.S4, V1.S4, V31.S4
+	VMOV V31.B16, V12.B16
+	WORD $0x6e2cfd41 // fdiv v1.4s, v10.4s, v12.4s
+	FMOVQ 32(R21), F10
+	WORD $0x4e23f543 // fmax v3.4s, v10.4s, v3.4s
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	ADD $4, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F10
+	VDUP V10.S[0], V10.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe354b // cmgt v11.4s, v10.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V11.S[3], R22
+	CBZ R22, some_325
+	FMOVQ (R19), F10
+
+moved_327:
+	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
+	VAND V11.B16, V10.B16, V11.B16
+	VFMLA V10.S4, V11.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V11.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ 0(R21), F11
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	VFMLA V3.S4, V11.S4, V1.S4
+	WORD $0x6e21dd43 // fmul v3.4s, v10.4s, v1.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	FMOVQ 48(R21), F10
+	WORD $0x4ea1f541 // fmin v1.4s, v10.4s, v1.4s
+	FMOVQ 80(R21), F10
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V10.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed54b // fsub v11.4s, v10.4s, v30.4s
+	WORD $0x6ea0f97f // fneg v31.4s, v11.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V11.B16
+	VSHL $23, V10.S4, V1.S4
+	FMOVQ 96(R21), F10
+	VFMLA V11.S4, V11.S4, V10.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x4e2bd54c // fadd v12.4s, v10.4s, v11.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	VMOV V10.B16, V31.B16
+	VFMLA V12.S4, V1.S4, V31.S4
+	VMOV V31.B16, V12.B16
+	WORD $0x6e2cfd41 // fdiv v1.4s, v10.4s, v12.4s
+	FMOVQ 32(R21), F10
+	WORD $0x4e24f544 // fmax v4.4s, v10.4s, v4.4s
+	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	ADD $8, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F10
+	VDUP V10.S[0], V10.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe354b // cmgt v11.4s, v10.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V11.S[3], R22
+	CBZ R22, some_328
+	FMOVQ (R19), F10
+
+moved_330:
+	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
+	VAND V11.B16, V10.B16, V11.B16
+	VFMLA V10.S4, V11.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V11.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ 0(R21), F11
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	VFMLA V4.S4, V11.S4, V1.S4
+	WORD $0x6e21dd44 // fmul v4.4s, v10.4s, v1.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
+	FMOVQ 48(R21), F10
+	WORD $0x4ea1f541 // fmin v1.4s, v10.4s, v1.4s
+	FMOVQ 80(R21), F10
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V10.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed54b // fsub v11.4s, v10.4s, v30.4s
+	WORD $0x6ea0f97f // fneg v31.4s, v11.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V11.B16
+	VSHL $23, V10.S4, V1.S4
+	FMOVQ 96(R21), F10
+	VFMLA V11.S4, V11.S4, V10.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x4e2bd54c // fadd v12.4s, v10.4s, v11.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	VMOV V10.B16, V31.B16
+	VFMLA V12.S4, V1.S4, V31.S4
+	VMOV V31.B16, V12.B16
+	WORD $0x6e2cfd41 // fdiv v1.4s, v10.4s, v12.4s
+	FMOVQ 32(R21), F10
+	WORD $0x4e25f545 // fmax v5.4s, v10.4s, v5.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	ADD $12, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F10
+	VDUP V10.S[0], V10.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe354b // cmgt v11.4s, v10.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V11.S[3], R22
+	CBZ R22, some_331
+	FMOVQ (R19), F10
+
+moved_333:
+	WORD $0x4ea5d54a // fsub v10.4s, v10.4s, v5.4s
+	VAND V11.B16, V10.B16, V11.B16
+	VFMLA V10.S4, V11.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V11.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ 0(R21), F11
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	VFMLA V5.S4, V11.S4, V1.S4
+	WORD $0x6e21dd45 // fmul v5.4s, v10.4s, v1.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e26f421 // fmax v1.4s, v1.4s, v6.4s
+	FMOVQ 48(R21), F10
+	WORD $0x4ea1f541 // fmin v1.4s, v10.4s, v1.4s
+	FMOVQ 80(R21), F10
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V10.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed54b // fsub v11.4s, v10.4s, v30.4s
+	WORD $0x6ea0f97f // fneg v31.4s, v11.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V11.B16
+	VSHL $23, V10.S4, V1.S4
+	FMOVQ 96(R21), F10
+	VFMLA V11.S4, V11.S4, V10.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x4e2bd54c // fadd v12.4s, v10.4s, v11.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	VMOV V10.B16, V31.B16
+	VFMLA V12.S4, V1.S4, V31.S4
+	VMOV V31.B16, V12.B16
+	WORD $0x6e2cfd41 // fdiv v1.4s, v10.4s, v12.4s
+	FMOVQ 32(R21), F10
+	WORD $0x4e26f546 // fmax v6.4s, v10.4s, v6.4s
+	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
+	ADD $16, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F10
+	VDUP V10.S[0], V10.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe354b // cmgt v11.4s, v10.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V11.S[3], R22
+	CBZ R22, some_334
+	FMOVQ (R19), F10
+
+moved_336:
+	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
+	VAND V11.B16, V10.B16, V11.B16
+	VFMLA V10.S4, V11.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V11.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 64(R19), F30
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ 0(R21), F11
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	VFMLA V6.S4, V11.S4, V1.S4
+	WORD $0x6e21dd46 // fmul v6.4s, v10.4s, v1.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e27f421 // fmax v1.4s, v1.4s, v7.4s
+	FMOVQ 48(R21), F10
+	WORD $0x4ea1f541 // fmin v1.4s, v10.4s, v1.4s
+	FMOVQ 80(R21), F10
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V10.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed54b // fsub v11.4s, v10.4s, v30.4s
+	WORD $0x6ea0f97f // fneg v31.4s, v11.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V11.B16
+	VSHL $23, V10.S4, V1.S4
+	FMOVQ 96(R21), F10
+	VFMLA V11.S4, V11.S4, V10.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x4e2bd54c // fadd v12.4s, v10.4s, v11.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	VMOV V10.B16, V31.B16
+	VFMLA V12.S4, V1.S4, V31.S4
+	VMOV V31.B16, V12.B16
+	WORD $0x6e2cfd41 // fdiv v1.4s, v10.4s, v12.4s
+	FMOVQ 32(R21), F10
+	WORD $0x4e27f547 // fmax v7.4s, v10.4s, v7.4s
+	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
+	ADD $20, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F10
+	VDUP V10.S[0], V10.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe354b // cmgt v11.4s, v10.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V11.S[3], R22
+	CBZ R22, some_337
+	FMOVQ (R19), F10
+
+moved_339:
+	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
+	VAND V11.B16, V10.B16, V11.B16
+	VFMLA V10.S4, V11.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V11.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 80(R19), F30
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ 0(R21), F11
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	VFMLA V7.S4, V11.S4, V1.S4
+	WORD $0x6e21dd47 // fmul v7.4s, v10.4s, v1.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e28f421 // fmax v1.4s, v1.4s, v8.4s
+	FMOVQ 48(R21), F10
+	WORD $0x4ea1f541 // fmin v1.4s, v10.4s, v1.4s
+	FMOVQ 80(R21), F10
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V10.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed54b // fsub v11.4s, v10.4s, v30.4s
+	WORD $0x6ea0f97f // fneg v31.4s, v11.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V11.B16
+	VSHL $23, V10.S4, V1.S4
+	FMOVQ 96(R21), F10
+	VFMLA V11.S4, V11.S4, V10.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x4e2bd54c // fadd v12.4s, v10.4s, v11.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	VMOV V10.B16, V31.B16
+	VFMLA V12.S4, V1.S4, V31.S4
+	VMOV V31.B16, V12.B16
+	WORD $0x6e2cfd41 // fdiv v1.4s, v10.4s, v12.4s
+	FMOVQ 32(R21), F10
+	WORD $0x4e28f548 // fmax v8.4s, v10.4s, v8.4s
+	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
+	ADD $24, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F10
+	VDUP V10.S[0], V10.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe354b // cmgt v11.4s, v10.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V11.S[3], R22
+	CBZ R22, some_340
+	FMOVQ (R19), F10
+
+moved_342:
+	WORD $0x4ea8d54a // fsub v10.4s, v10.4s, v8.4s
+	VAND V11.B16, V10.B16, V11.B16
+	VFMLA V10.S4, V11.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V11.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 96(R19), F30
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ 0(R21), F11
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	VFMLA V8.S4, V11.S4, V1.S4
+	WORD $0x6e21dd48 // fmul v8.4s, v10.4s, v1.4s
+	FMOVQ 32(R21), F1
+	WORD $0x4e29f421 // fmax v1.4s, v1.4s, v9.4s
+	FMOVQ 48(R21), F10
+	WORD $0x4ea1f541 // fmin v1.4s, v10.4s, v1.4s
+	FMOVQ 80(R21), F10
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V10.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed54b // fsub v11.4s, v10.4s, v30.4s
+	WORD $0x6ea0f97f // fneg v31.4s, v11.4s
+	FMOVQ 64(R21), F30
+	VFMLA V30.S4, V1.S4, V31.S4
+	VMOV V31.B16, V11.B16
+	VSHL $23, V10.S4, V1.S4
+	FMOVQ 96(R21), F10
+	VFMLA V11.S4, V11.S4, V10.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x4e2bd54c // fadd v12.4s, v10.4s, v11.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	VMOV V10.B16, V31.B16
+	VFMLA V12.S4, V1.S4, V31.S4
+	VMOV V31.B16, V12.B16
+	WORD $0x6e2cfd41 // fdiv v1.4s, v10.4s, v12.4s
+	FMOVQ 32(R21), F10
+	WORD $0x4e29f549 // fmax v9.4s, v10.4s, v9.4s
+	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
+	ADD $28, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F10
+	VDUP V10.S[0], V10.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe354b // cmgt v11.4s, v10.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V11.S[3], R22
+	CBZ R22, some_343
+	FMOVQ (R19), F10
+
+moved_345:
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	VAND V11.B16, V10.B16, V11.B16
+	VFMLA V10.S4, V11.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V11.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 112(R19), F30
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ 0(R21), F11
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	VFMLA V9.S4, V11.S4, V1.S4
+	WORD $0x6e21dd49 // fmul v9.4s, v10.4s, v1.4s
+	B end_667
+
+else_672:
+	MOVD (link_Layer+Layer_Function+0)(R6), R23
+	CMP $const_Step, R23
+	BNE else_673
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+	MOVD R3, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe344a // cmgt v10.4s, v2.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_346
+	FMOVQ (R19), F2
+
+moved_348:
+	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	VAND V10.B16, V1.B16, V2.B16
+	VFMLA V1.S4, V2.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V2.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 0(R21), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee463 // fcmgt v3.4s, v3.4s, v30.4s
+	VAND V3.B16, V1.B16, V1.B16
+	ADD $4, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe346a // cmgt v10.4s, v3.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_349
+	FMOVQ (R19), F3
+
+moved_351:
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	VAND V10.B16, V1.B16, V3.B16
+	VFMLA V1.S4, V3.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V3.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 0(R21), F3
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee484 // fcmgt v4.4s, v4.4s, v30.4s
+	VAND V4.B16, V1.B16, V1.B16
+	ADD $8, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe348a // cmgt v10.4s, v4.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_352
+	FMOVQ (R19), F4
+
+moved_354:
+	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
+	VAND V10.B16, V1.B16, V4.B16
+	VFMLA V1.S4, V4.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V4.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ 0(R21), F4
+	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee4a5 // fcmgt v5.4s, v5.4s, v30.4s
+	VAND V5.B16, V1.B16, V1.B16
+	ADD $12, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F5
+	VDUP V5.S[0], V5.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe34aa // cmgt v10.4s, v5.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_355
+	FMOVQ (R19), F5
+
+moved_357:
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	VAND V10.B16, V1.B16, V5.B16
+	VFMLA V1.S4, V5.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V5.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	FMOVQ 0(R21), F5
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee4c6 // fcmgt v6.4s, v6.4s, v30.4s
+	VAND V6.B16, V1.B16, V1.B16
+	ADD $16, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F6
+	VDUP V6.S[0], V6.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe34ca // cmgt v10.4s, v6.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_358
+	FMOVQ (R19), F6
+
+moved_360:
+	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
+	VAND V10.B16, V1.B16, V6.B16
+	VFMLA V1.S4, V6.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V6.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 64(R19), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	FMOVQ 0(R21), F6
+	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee4e7 // fcmgt v7.4s, v7.4s, v30.4s
+	VAND V7.B16, V1.B16, V1.B16
+	ADD $20, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F7
+	VDUP V7.S[0], V7.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe34ea // cmgt v10.4s, v7.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_361
+	FMOVQ (R19), F7
+
+moved_363:
+	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
+	VAND V10.B16, V1.B16, V7.B16
+	VFMLA V1.S4, V7.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V7.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 80(R19), F30
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	FMOVQ 0(R21), F7
+	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee508 // fcmgt v8.4s, v8.4s, v30.4s
+	VAND V8.B16, V1.B16, V1.B16
+	ADD $24, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F8
+	VDUP V8.S[0], V8.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe350a // cmgt v10.4s, v8.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_364
+	FMOVQ (R19), F8
+
+moved_366:
+	WORD $0x4ea1d501 // fsub v1.4s, v8.4s, v1.4s
+	VAND V10.B16, V1.B16, V8.B16
+	VFMLA V1.S4, V8.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V8.S4]
+	MOVD (link_gains+0)(R6), R9
+	ADD R3<<2, R9, R19
+	FMOVQ 96(R19), F30
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	FMOVQ 0(R21), F8
+	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
+	FMOVQ 0(R21), F1
+	FMOVQ 16(R21), F30
+	WORD $0x6ebee529 // fcmgt v9.4s, v9.4s, v30.4s
+	VAND V9.B16, V1.B16, V1.B16
+	ADD $28, R3, R20
+	MOVD R20, R9
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
+	SUB R9, R10
+	FMOVS R10, F9
+	VDUP V9.S[0], V9.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe352a // cmgt v10.4s, v9.4s, v30.4s
+	ADD R9<<2, R8, R19
+	VMOV V10.S[3], R22
+	CBZ R22, some_367
+	FMOVQ (R19), F9
+
+moved_369:
+	WORD $0x4ea1d521 // fsub v1.4s, v9.4s, v1.4s
+	VAND V10.B16, V1.B16, V9.B16
+	VFMLA V1.S4, V9.S4, V0.S4
+	ADD $(chainLearn_rate+0), R0, R20
+	VLD1R (R20), [V9.S4]
+	MOVD (link_gains+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ 112(R19), F30
+	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	FMOVQ 0(R21), F9
+	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
+
+else_673:
+
+end_667:
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F2, (R19)
+	MOVD (link_deltas+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F3, 16(R19)
+	MOVD (link_deltas+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F4, 32(R19)
+	MOVD (link_deltas+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F5, 48(R19)
+	MOVD (link_deltas+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F6, 64(R19)
+	MOVD (link_deltas+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F7, 80(R19)
+	MOVD (link_deltas+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F8, 96(R19)
+	MOVD (link_deltas+0)(R6), R8
+	ADD R3<<2, R8, R19
+	FMOVQ F9, 112(R19)
+	MOVD (link_input+0)(R6), R8
+	MOVD (link_Layer+Layer_Weights+0)(R6), R9
+	ADD R3<<2, R9, R19
+	MOVD R19, R9
+	MOVD (link_Layer+Layer_Weights+Matrix_Stride+0)(R6), R10
+	LSL $0x02, R10
+	MOVD (link_velocity+0)(R6), R23
+	CMP $+0, R23
+	BEQ else_675
+	MOVD (link_velocity+0)(R6), R11
+	MOVD (link_live+0)(R6), R12
+	ADD $(chainLearn_momentum+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_Layer+Layer_Weights+0)(R6), R22
+	SUB R22, R11
+	MOVD (link_Layer+Layer_Weights+0)(R6), R22
+	SUB R22, R12
+	MOVD $+0, R13
+
+loop_676:
+	ADD R13<<2, R8, R19
+	VLD1R (R19), [V11.S4]
+	ADD R11, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V2.S4, V11.S4, V12.S4
+	FMOVQ (R9), F13
+	ADD R12, R9, R19
+	FMOVQ (R19), F30
+	VFMLA V30.S4, V12.S4, V13.S4
+	FMOVQ F13, (R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F12, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V3.S4, V11.S4, V12.S4
+	FMOVQ 16(R9), F13
+	ADD R12, R9, R19
+	FMOVQ 16(R19), F30
+	VFMLA V30.S4, V12.S4, V13.S4
+	FMOVQ F13, 16(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F12, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V4.S4, V11.S4, V12.S4
+	FMOVQ 32(R9), F13
+	ADD R12, R9, R19
+	FMOVQ 32(R19), F30
+	VFMLA V30.S4, V12.S4, V13.S4
+	FMOVQ F13, 32(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F12, 32(R19)
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V5.S4, V11.S4, V12.S4
+	FMOVQ 48(R9), F13
+	ADD R12, R9, R19
+	FMOVQ 48(R19), F30
+	VFMLA V30.S4, V12.S4, V13.S4
+	FMOVQ F13, 48(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F12, 48(R19)
+	FMOVQ 64(R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V6.S4, V11.S4, V12.S4
+	FMOVQ 64(R9), F13
+	ADD R12, R9, R19
+	FMOVQ 64(R19), F30
+	VFMLA V30.S4, V12.S4, V13.S4
+	FMOVQ F13, 64(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F12, 64(R19)
+	FMOVQ 80(R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V7.S4, V11.S4, V12.S4
+	FMOVQ 80(R9), F13
+	ADD R12, R9, R19
+	FMOVQ 80(R19), F30
+	VFMLA V30.S4, V12.S4, V13.S4
+	FMOVQ F13, 80(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F12, 80(R19)
+	FMOVQ 96(R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V8.S4, V11.S4, V12.S4
+	FMOVQ 96(R9), F13
+	ADD R12, R9, R19
+	FMOVQ 96(R19), F30
+	VFMLA V30.S4, V12.S4, V13.S4
+	FMOVQ F13, 96(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F12, 96(R19)
+	FMOVQ 112(R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V9.S4, V11.S4, V12.S4
+	FMOVQ 112(R9), F11
+	ADD R12, R9, R19
+	FMOVQ 112(R19), F30
+	VFMLA V30.S4, V12.S4, V11.S4
+	FMOVQ F11, 112(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58b // fadd v11.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F11, 112(R19)
+	ADD R10, R9
+	ADD $+1, R13
+	MOVD (link_inputs+0)(R6), R22
+	CMP R22, R13
+	BLT loop_676
+	FMOVQ 0(R21), F11
+	ADD R11, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V2.S4, V11.S4, V12.S4
+	FMOVQ (R9), F2
+	ADD R12, R9, R19
+	FMOVQ (R19), F30
+	VFMLA V30.S4, V12.S4, V2.S4
+	FMOVQ F2, (R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed582 // fadd v2.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edd42 // fmul v2.4s, v10.4s, v30.4s
+	VFMLA V3.S4, V11.S4, V2.S4
+	FMOVQ 16(R9), F3
+	ADD R12, R9, R19
+	FMOVQ 16(R19), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 16(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edd42 // fmul v2.4s, v10.4s, v30.4s
+	VFMLA V4.S4, V11.S4, V2.S4
+	FMOVQ 32(R9), F3
+	ADD R12, R9, R19
+	FMOVQ 32(R19), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 32(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, 32(R19)
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edd42 // fmul v2.4s, v10.4s, v30.4s
+	VFMLA V5.S4, V11.S4, V2.S4
+	FMOVQ 48(R9), F3
+	ADD R12, R9, R19
+	FMOVQ 48(R19), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 48(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, 48(R19)
+	FMOVQ 64(R19), F30
+	WORD $0x6e3edd42 // fmul v2.4s, v10.4s, v30.4s
+	VFMLA V6.S4, V11.S4, V2.S4
+	FMOVQ 64(R9), F3
+	ADD R12, R9, R19
+	FMOVQ 64(R19), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 64(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, 64(R19)
+	FMOVQ 80(R19), F30
+	WORD $0x6e3edd42 // fmul v2.4s, v10.4s, v30.4s
+	VFMLA V7.S4, V11.S4, V2.S4
+	FMOVQ 80(R9), F3
+	ADD R12, R9, R19
+	FMOVQ 80(R19), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 80(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, 80(R19)
+	FMOVQ 96(R19), F30
+	WORD $0x6e3edd42 // fmul v2.4s, v10.4s, v30.4s
+	VFMLA V8.S4, V11.S4, V2.S4
+	FMOVQ 96(R9), F3
+	ADD R12, R9, R19
+	FMOVQ 96(R19), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 96(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, 96(R19)
+	FMOVQ 112(R19), F30
+	WORD $0x6e3edd42 // fmul v2.4s, v10.4s, v30.4s
+	VFMLA V9.S4, V11.S4, V2.S4
+	FMOVQ 112(R9), F3
+	ADD R12, R9, R19
+	FMOVQ 112(R19), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 112(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, 112(R19)
+	ADD R10, R9
+	B end_674
+
+else_675:
+	MOVD $+0, R11
+
+loop_678:
+	ADD R11<<2, R8, R19
+	VLD1R (R19), [V10.S4]
+	FMOVQ (R9), F11
+	VFMLA V2.S4, V10.S4, V11.S4
+	FMOVQ F11, (R9)
+	FMOVQ 16(R9), F11
+	VFMLA V3.S4, V10.S4, V11.S4
+	FMOVQ F11, 16(R9)
+	FMOVQ 32(R9), F11
+	VFMLA V4.S4, V10.S4, V11.S4
+	FMOVQ F11, 32(R9)
+	FMOVQ 48(R9), F11
+	VFMLA V5.S4, V10.S4, V11.S4
+	FMOVQ F11, 48(R9)
+	FMOVQ 64(R9), F11
+	VFMLA V6.S4, V10.S4, V11.S4
+	FMOVQ F11, 64(R9)
+	FMOVQ 80(R9), F11
+	VFMLA V7.S4, V10.S4, V11.S4
+	FMOVQ F11, 80(R9)
+	FMOVQ 96(R9), F11
+	VFMLA V8.S4, V10.S4, V11.S4
+	FMOVQ F11, 96(R9)
+	FMOVQ 112(R9), F11
+	VFMLA V9.S4, V10.S4, V11.S4
+	FMOVQ F11, 112(R9)
+	ADD R10, R9
+	ADD $+1, R11
+	MOVD (link_inputs+0)(R6), R22
+	CMP R22, R11
+	BLT loop_678
+	FMOVQ 0(R21), F10
+	FMOVQ (R9), F11
+	VFMLA V2.S4, V10.S4, V11.S4
+	FMOVQ F11, (R9)
+	FMOVQ 16(R9), F2
+	VFMLA V3.S4, V10.S4, V2.S4
+	FMOVQ F2, 16(R9)
+	FMOVQ 32(R9), F2
+	VFMLA V4.S4, V10.S4, V2.S4
+	FMOVQ F2, 32(R9)
+	FMOVQ 48(R9), F2
+	VFMLA V5.S4, V10.S4, V2.S4
+	FMOVQ F2, 48(R9)
+	FMOVQ 64(R9), F2
+	VFMLA V6.S4, V10.S4, V2.S4
+	FMOVQ F2, 64(R9)
+	FMOVQ 80(R9), F2
+	VFMLA V7.S4, V10.S4, V2.S4
+	FMOVQ F2, 80(R9)
+	FMOVQ 96(R9), F2
+	VFMLA V8.S4, V10.S4, V2.S4
+	FMOVQ F2, 96(R9)
+	FMOVQ 112(R9), F2
+	VFMLA V9.S4, V10.S4, V2.S4
+	FMOVQ F2, 112(R9)
+	ADD R10, R9
+
+end_674:
+
+end_653:
+	ADD $+32, R3
+
+end_530:
+	ADD $+0, R3
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	CMP R22, R3
+	BLT loop_529
+	MOVD (link_values+0)(R6), R2
+	MOVD R6, R3
+	ADD $link__size, R3
+	ADD $+1, R7
+	MOVD (chainLearn_links+8)(R0), R22
+	CMP R22, R7
+	BLT loop_528
+
+down_679:
+	MOVD (chainLearn_links+0)(R0), R22
+	CMP R22, R6
+	BEQ bottom_680
+	MOVD R6, R2
+	SUB $link__size, R2
+	MOVD (link_deltas+0)(R6), R3
+	MOVD $+0, R7
+
+loop_681:
+	MOVD (link_inputs+0)(R6), R8
+	SUB R7, R8
+	CMP $+5, R8
+	BGE else_683
+	MOVD (link_turned+0)(R6), R8
+	ADD R7<<2, R8, R19
+	MOVD R19, R8
+	MOVD (link_turned+Matrix_Stride+0)(R6), R9
+	LSL $0x02, R9
+	VMOVI $0, V2.B16
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R23
+	CMP $+4, R23
+	BLE else_685
+	MOVD $+0, R10
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R23
+	CMP $+3, R23
+	BLE else_687
+	VMOVI $0, V1.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R11
+	SUB $+3, R11
+
+loop_688:
+	ADD R10<<2, R3, R19
+	VLD1R (R19), [V5.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V5.S4, V2.S4
+	ADD R9, R8
+	ADD R10<<2, R3, R19
+	ADD $4, R19, R20
+	VLD1R (R20), [V5.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V5.S4, V1.S4
+	ADD R9, R8
+	ADD R10<<2, R3, R19
+	ADD $8, R19, R20
+	VLD1R (R20), [V5.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V5.S4, V3.S4
+	ADD R9, R8
+	ADD R10<<2, R3, R19
+	ADD $12, R19, R20
+	VLD1R (R20), [V5.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V5.S4, V4.S4
+	ADD R9, R8
+	ADD $+4, R10
+	CMP R11, R10
+	BLT loop_688
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+
+else_687:
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	CMP R22, R10
+	BGE else_690
+
+loop_691:
+	ADD R10<<2, R3, R19
+	VLD1R (R19), [V1.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	ADD R9, R8
+	ADD $+1, R10
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	CMP R22, R10
+	BLT loop_691
+
+else_690:
+	B end_684
+
+else_685:
+	MOVD (link_inputs+0)(R6), R23
+	CMP $+4, R23
+	BLE else_692
+	MOVD $+0, R10
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R23
+	CMP $+3, R23
+	BLE else_694
+	VMOVI $0, V1.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R11
+	SUB $+3, R11
+
+loop_695:
+	ADD R10<<2, R3, R19
+	VLD1R (R19), [V5.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V5.S4, V2.S4
+	ADD R9, R8
+	ADD R10<<2, R3, R19
+	ADD $4, R19, R20
+	VLD1R (R20), [V5.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V5.S4, V1.S4
+	ADD R9, R8
+	ADD R10<<2, R3, R19
+	ADD $8, R19, R20
+	VLD1R (R20), [V5.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V5.S4, V3.S4
+	ADD R9, R8
+	ADD R10<<2, R3, R19
+	ADD $12, R19, R20
+	VLD1R (R20), [V5.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V5.S4, V4.S4
+	ADD R9, R8
+	ADD $+4, R10
+	CMP R11, R10
+	BLT loop_695
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+
+else_694:
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	CMP R22, R10
+	BGE else_697
+
+loop_698:
+	ADD R10<<2, R3, R19
+	VLD1R (R19), [V1.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	ADD R9, R8
+	ADD $+1, R10
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	CMP R22, R10
+	BLT loop_698
+
+else_697:
+	B end_684
+
+else_692:
+	ADD $544, R21, R20
+	MOVD R20, R10
+	MOVD $+0, R11
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R23
+	CMP $+3, R23
+	BLE else_701
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R12
+	SUB $+3, R12
+
+loop_702:
+	ADD R11<<2, R10, R19
+	VLD1R (R19), [V6.S4]
+	VTBL V6.B16, [V1.B16], V6.B16
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V6.S4, V2.S4
+	ADD R9, R8
+	ADD R11<<2, R10, R19
+	ADD $4, R19, R20
+	VLD1R (R20), [V6.S4]
+	VTBL V6.B16, [V1.B16], V6.B16
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V6.S4, V3.S4
+	ADD R9, R8
+	ADD R11<<2, R10, R19
+	ADD $8, R19, R20
+	VLD1R (R20), [V6.S4]
+	VTBL V6.B16, [V1.B16], V6.B16
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V6.S4, V4.S4
+	ADD R9, R8
+	ADD R11<<2, R10, R19
+	ADD $12, R19, R20
+	VLD1R (R20), [V6.S4]
+	VTBL V6.B16, [V1.B16], V6.B16
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V6.S4, V5.S4
+	ADD R9, R8
+	ADD $+4, R11
+	CMP R12, R11
+	BLT loop_702
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+
+else_701:
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	CMP R22, R11
+	BGE else_704
+
+loop_705:
+	ADD R11<<2, R10, R19
+	VLD1R (R19), [V3.S4]
+	VTBL V3.B16, [V1.B16], V3.B16
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V3.S4, V2.S4
+	ADD R9, R8
+	ADD $+1, R11
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	CMP R22, R11
+	BLT loop_705
+
+else_704:
+
+end_684:
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ F2, (R19)
+	MOVD (link_input+0)(R2), R8
+	MOVD (link_Layer+Layer_Weights+0)(R2), R9
+	ADD R7<<2, R9, R19
+	MOVD R19, R9
+	MOVD (link_Layer+Layer_Weights+Matrix_Stride+0)(R2), R10
+	LSL $0x02, R10
+	MOVD (link_velocity+0)(R2), R23
+	CMP $+0, R23
+	BEQ else_707
+	MOVD (link_velocity+0)(R2), R11
+	MOVD (link_live+0)(R2), R12
+	ADD $(chainLearn_momentum+0), R0, R20
+	VLD1R (R20), [V3.S4]
+	MOVD (link_Layer+Layer_Weights+0)(R2), R22
+	SUB R22, R11
+	MOVD (link_Layer+Layer_Weights+0)(R2), R22
+	SUB R22, R12
+	MOVD $+0, R13
+
+loop_708:
+	ADD R13<<2, R8, R19
+	VLD1R (R19), [V4.S4]
+	ADD R11, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc65 // fmul v5.4s, v3.4s, v30.4s
+	VFMLA V2.S4, V4.S4, V5.S4
+	FMOVQ (R9), F4
+	ADD R12, R9, R19
+	FMOVQ (R19), F30
+	VFMLA V30.S4, V5.S4, V4.S4
+	FMOVQ F4, (R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed4a4 // fadd v4.4s, v5.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed484 // fsub v4.4s, v4.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F4, (R19)
+	ADD R10, R9
+	ADD $+1, R13
+	MOVD (link_inputs+0)(R2), R22
+	CMP R22, R13
+	BLT loop_708
+	FMOVQ 0(R21), F4
+	ADD R11, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	VFMLA V2.S4, V4.S4, V3.S4
+	FMOVQ (R9), F2
+	ADD R12, R9, R19
+	FMOVQ (R19), F30
+	VFMLA V30.S4, V3.S4, V2.S4
+	FMOVQ F2, (R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed462 // fadd v2.4s, v3.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, (R19)
+	ADD R10, R9
+	B end_706
+
+else_707:
+	MOVD $+0, R11
+
+loop_710:
+	ADD R11<<2, R8, R19
+	VLD1R (R19), [V3.S4]
+	FMOVQ (R9), F4
+	VFMLA V2.S4, V3.S4, V4.S4
+	FMOVQ F4, (R9)
+	ADD R10, R9
+	ADD $+1, R11
+	MOVD (link_inputs+0)(R2), R22
+	CMP R22, R11
+	BLT loop_710
+	FMOVQ 0(R21), F3
+	FMOVQ (R9), F4
+	VFMLA V2.S4, V3.S4, V4.S4
+	FMOVQ F4, (R9)
+	ADD R10, R9
+
+end_706:
+	MOVD (link_values+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ (R19), F2
+	MOVD (link_turned+0)(R6), R8
+	ADD R7<<2, R8, R19
+	MOVD R19, R8
+	MOVD (link_turned+Matrix_Stride+0)(R6), R9
+	LSL $0x02, R9
+	MOVD (link_turnedVelocity+0)(R6), R23
+	CMP $+0, R23
+	BEQ else_712
+	MOVD (link_turnedVelocity+0)(R6), R10
+	MOVD (link_turnedLive+0)(R6), R11
+	ADD $(chainLearn_momentum+0), R0, R20
+	VLD1R (R20), [V3.S4]
+	MOVD (link_turned+0)(R6), R22
+	SUB R22, R10
+	MOVD (link_turned+0)(R6), R22
+	SUB R22, R11
+	MOVD $+0, R12
+
+loop_713:
+	ADD R12<<2, R3, R19
+	VLD1R (R19), [V4.S4]
+	ADD R10, R8, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc65 // fmul v5.4s, v3.4s, v30.4s
+	VFMLA V2.S4, V4.S4, V5.S4
+	FMOVQ (R8), F4
+	ADD R11, R8, R19
+	FMOVQ (R19), F30
+	VFMLA V30.S4, V5.S4, V4.S4
+	FMOVQ F4, (R8)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed4a4 // fadd v4.4s, v5.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed484 // fsub v4.4s, v4.4s, v30.4s
+	ADD R10, R8, R19
+	FMOVQ F4, (R19)
+	ADD R9, R8
+	ADD $+1, R12
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	CMP R22, R12
+	BLT loop_713
+	B end_711
+
+else_712:
+	MOVD $+0, R10
+
+loop_715:
+	ADD R10<<2, R3, R19
+	VLD1R (R19), [V3.S4]
+	FMOVQ (R8), F4
+	VFMLA V2.S4, V3.S4, V4.S4
+	FMOVQ F4, (R8)
+	ADD R9, R8
+	ADD $+1, R10
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	CMP R22, R10
+	BLT loop_715
+
+end_711:
+	ADD $+4, R7
+	B end_682
+
+else_683:
+	CMP $+13, R8
+	BGE else_716
+	MOVD (link_turned+0)(R6), R8
+	ADD R7<<2, R8, R19
+	MOVD R19, R8
+	MOVD (link_turned+Matrix_Stride+0)(R6), R9
+	LSL $0x02, R9
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD $+0, R10
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R23
+	CMP $+3, R23
+	BLE else_718
+	VMOVI $0, V1.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R11
+	SUB $+3, R11
+
+loop_719:
+	ADD R10<<2, R3, R19
+	VLD1R (R19), [V9.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V9.S4, V2.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V9.S4, V3.S4
+	ADD R9, R8
+	ADD R10<<2, R3, R19
+	ADD $4, R19, R20
+	VLD1R (R20), [V9.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V9.S4, V1.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V9.S4, V4.S4
+	ADD R9, R8
+	ADD R10<<2, R3, R19
+	ADD $8, R19, R20
+	VLD1R (R20), [V9.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V9.S4, V5.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V9.S4, V6.S4
+	ADD R9, R8
+	ADD R10<<2, R3, R19
+	ADD $12, R19, R20
+	VLD1R (R20), [V9.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V9.S4, V7.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V9.S4, V8.S4
+	ADD R9, R8
+	ADD $+4, R10
+	CMP R11, R10
+	BLT loop_719
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+
+else_718:
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	CMP R22, R10
+	BGE else_721
+
+loop_722:
+	ADD R10<<2, R3, R19
+	VLD1R (R19), [V1.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	ADD R9, R8
+	ADD $+1, R10
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	CMP R22, R10
+	BLT loop_722
+
+else_721:
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ F2, (R19)
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ F3, 16(R19)
+	MOVD (link_input+0)(R2), R8
+	MOVD (link_Layer+Layer_Weights+0)(R2), R9
+	ADD R7<<2, R9, R19
+	MOVD R19, R9
+	MOVD (link_Layer+Layer_Weights+Matrix_Stride+0)(R2), R10
+	LSL $0x02, R10
+	MOVD (link_velocity+0)(R2), R23
+	CMP $+0, R23
+	BEQ else_724
+	MOVD (link_velocity+0)(R2), R11
+	MOVD (link_live+0)(R2), R12
+	ADD $(chainLearn_momentum+0), R0, R20
+	VLD1R (R20), [V4.S4]
+	MOVD (link_Layer+Layer_Weights+0)(R2), R22
+	SUB R22, R11
+	MOVD (link_Layer+Layer_Weights+0)(R2), R22
+	SUB R22, R12
+	MOVD $+0, R13
+
+loop_725:
+	ADD R13<<2, R8, R19
+	VLD1R (R19), [V5.S4]
+	ADD R11, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc86 // fmul v6.4s, v4.4s, v30.4s
+	VFMLA V2.S4, V5.S4, V6.S4
+	FMOVQ (R9), F7
+	ADD R12, R9, R19
+	FMOVQ (R19), F30
+	VFMLA V30.S4, V6.S4, V7.S4
+	FMOVQ F7, (R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F6, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc86 // fmul v6.4s, v4.4s, v30.4s
+	VFMLA V3.S4, V5.S4, V6.S4
+	FMOVQ 16(R9), F5
+	ADD R12, R9, R19
+	FMOVQ 16(R19), F30
+	VFMLA V30.S4, V6.S4, V5.S4
+	FMOVQ F5, 16(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed4c5 // fadd v5.4s, v6.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed4a5 // fsub v5.4s, v5.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F5, 16(R19)
+	ADD R10, R9
+	ADD $+1, R13
+	MOVD (link_inputs+0)(R2), R22
+	CMP R22, R13
+	BLT loop_725
+	FMOVQ 0(R21), F5
+	ADD R11, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc86 // fmul v6.4s, v4.4s, v30.4s
+	VFMLA V2.S4, V5.S4, V6.S4
+	FMOVQ (R9), F2
+	ADD R12, R9, R19
+	FMOVQ (R19), F30
+	VFMLA V30.S4, V6.S4, V2.S4
+	FMOVQ F2, (R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed4c2 // fadd v2.4s, v6.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc82 // fmul v2.4s, v4.4s, v30.4s
+	VFMLA V3.S4, V5.S4, V2.S4
+	FMOVQ 16(R9), F3
+	ADD R12, R9, R19
+	FMOVQ 16(R19), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 16(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, 16(R19)
+	ADD R10, R9
+	B end_723
+
+else_724:
+	MOVD $+0, R11
+
+loop_727:
+	ADD R11<<2, R8, R19
+	VLD1R (R19), [V4.S4]
+	FMOVQ (R9), F5
+	VFMLA V2.S4, V4.S4, V5.S4
+	FMOVQ F5, (R9)
+	FMOVQ 16(R9), F5
+	VFMLA V3.S4, V4.S4, V5.S4
+	FMOVQ F5, 16(R9)
+	ADD R10, R9
+	ADD $+1, R11
+	MOVD (link_inputs+0)(R2), R22
+	CMP R22, R11
+	BLT loop_727
+	FMOVQ 0(R21), F4
+	FMOVQ (R9), F5
+	VFMLA V2.S4, V4.S4, V5.S4
+	FMOVQ F5, (R9)
+	FMOVQ 16(R9), F2
+	VFMLA V3.S4, V4.S4, V2.S4
+	FMOVQ F2, 16(R9)
+	ADD R10, R9
+
+end_723:
+	MOVD (link_values+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ (R19), F2
+	MOVD (link_values+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ 16(R19), F3
+	MOVD (link_turned+0)(R6), R8
+	ADD R7<<2, R8, R19
+	MOVD R19, R8
+	MOVD (link_turned+Matrix_Stride+0)(R6), R9
+	LSL $0x02, R9
+	MOVD (link_turnedVelocity+0)(R6), R23
+	CMP $+0, R23
+	BEQ else_729
+	MOVD (link_turnedVelocity+0)(R6), R10
+	MOVD (link_turnedLive+0)(R6), R11
+	ADD $(chainLearn_momentum+0), R0, R20
+	VLD1R (R20), [V4.S4]
+	MOVD (link_turned+0)(R6), R22
+	SUB R22, R10
+	MOVD (link_turned+0)(R6), R22
+	SUB R22, R11
+	MOVD $+0, R12
+
+loop_730:
+	ADD R12<<2, R3, R19
+	VLD1R (R19), [V5.S4]
+	ADD R10, R8, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc86 // fmul v6.4s, v4.4s, v30.4s
+	VFMLA V2.S4, V5.S4, V6.S4
+	FMOVQ (R8), F7
+	ADD R11, R8, R19
+	FMOVQ (R19), F30
+	VFMLA V30.S4, V6.S4, V7.S4
+	FMOVQ F7, (R8)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
+	ADD R10, R8, R19
+	FMOVQ F6, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc86 // fmul v6.4s, v4.4s, v30.4s
+	VFMLA V3.S4, V5.S4, V6.S4
+	FMOVQ 16(R8), F5
+	ADD R11, R8, R19
+	FMOVQ 16(R19), F30
+	VFMLA V30.S4, V6.S4, V5.S4
+	FMOVQ F5, 16(R8)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed4c5 // fadd v5.4s, v6.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed4a5 // fsub v5.4s, v5.4s, v30.4s
+	ADD R10, R8, R19
+	FMOVQ F5, 16(R19)
+	ADD R9, R8
+	ADD $+1, R12
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	CMP R22, R12
+	BLT loop_730
+	B end_728
+
+else_729:
+	MOVD $+0, R10
+
+loop_732:
+	ADD R10<<2, R3, R19
+	VLD1R (R19), [V4.S4]
+	FMOVQ (R8), F5
+	VFMLA V2.S4, V4.S4, V5.S4
+	FMOVQ F5, (R8)
+	FMOVQ 16(R8), F5
+	VFMLA V3.S4, V4.S4, V5.S4
+	FMOVQ F5, 16(R8)
+	ADD R9, R8
+	ADD $+1, R10
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	CMP R22, R10
+	BLT loop_732
+
+end_728:
+	ADD $+8, R7
+	B end_682
+
+else_716:
+	CMP $+29, R8
+	BGE else_733
+	MOVD (link_turned+0)(R6), R8
+	ADD R7<<2, R8, R19
+	MOVD R19, R8
+	MOVD (link_turned+Matrix_Stride+0)(R6), R9
+	LSL $0x02, R9
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	MOVD $+0, R10
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R23
+	CMP $+1, R23
+	BLE else_735
+	VMOVI $0, V1.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R11
+	SUB $+1, R11
+
+loop_736:
+	ADD R10<<2, R3, R19
+	VLD1R (R19), [V9.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V9.S4, V2.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V9.S4, V3.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V9.S4, V4.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V9.S4, V5.S4
+	ADD R9, R8
+	ADD R10<<2, R3, R19
+	ADD $4, R19, R20
+	VLD1R (R20), [V9.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V9.S4, V1.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V9.S4, V6.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V9.S4, V7.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V9.S4, V8.S4
+	ADD R9, R8
+	ADD $+2, R10
+	CMP R11, R10
+	BLT loop_736
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+
+else_735:
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	CMP R22, R10
+	BGE else_738
+
+loop_739:
+	ADD R10<<2, R3, R19
+	VLD1R (R19), [V1.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	ADD R9, R8
+	ADD $+1, R10
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	CMP R22, R10
+	BLT loop_739
+
+else_738:
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ F2, (R19)
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ F3, 16(R19)
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ F4, 32(R19)
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ F5, 48(R19)
+	MOVD (link_input+0)(R2), R8
+	MOVD (link_Layer+Layer_Weights+0)(R2), R9
+	ADD R7<<2, R9, R19
+	MOVD R19, R9
+	MOVD (link_Layer+Layer_Weights+Matrix_Stride+0)(R2), R10
+	LSL $0x02, R10
+	MOVD (link_velocity+0)(R2), R23
+	CMP $+0, R23
+	BEQ else_741
+	MOVD (link_velocity+0)(R2), R11
+	MOVD (link_live+0)(R2), R12
+	ADD $(chainLearn_momentum+0), R0, R20
+	VLD1R (R20), [V6.S4]
+	MOVD (link_Layer+Layer_Weights+0)(R2), R22
+	SUB R22, R11
+	MOVD (link_Layer+Layer_Weights+0)(R2), R22
+	SUB R22, R12
+	MOVD $+0, R13
+
+loop_742:
+	ADD R13<<2, R8, R19
+	VLD1R (R19), [V7.S4]
+	ADD R11, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edcc8 // fmul v8.4s, v6.4s, v30.4s
+	VFMLA V2.S4, V7.S4, V8.S4
+	FMOVQ (R9), F9
+	ADD R12, R9, R19
+	FMOVQ (R19), F30
+	VFMLA V30.S4, V8.S4, V9.S4
+	FMOVQ F9, (R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F8, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edcc8 // fmul v8.4s, v6.4s, v30.4s
+	VFMLA V3.S4, V7.S4, V8.S4
+	FMOVQ 16(R9), F9
+	ADD R12, R9, R19
+	FMOVQ 16(R19), F30
+	VFMLA V30.S4, V8.S4, V9.S4
+	FMOVQ F9, 16(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F8, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edcc8 // fmul v8.4s, v6.4s, v30.4s
+	VFMLA V4.S4, V7.S4, V8.S4
+	FMOVQ 32(R9), F9
+	ADD R12, R9, R19
+	FMOVQ 32(R19), F30
+	VFMLA V30.S4, V8.S4, V9.S4
+	FMOVQ F9, 32(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F8, 32(R19)
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edcc8 // fmul v8.4s, v6.4s, v30.4s
+	VFMLA V5.S4, V7.S4, V8.S4
+	FMOVQ 48(R9), F7
+	ADD R12, R9, R19
+	FMOVQ 48(R19), F30
+	VFMLA V30.S4, V8.S4, V7.S4
+	FMOVQ F7, 48(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed507 // fadd v7.4s, v8.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed4e7 // fsub v7.4s, v7.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F7, 48(R19)
+	ADD R10, R9
+	ADD $+1, R13
+	MOVD (link_inputs+0)(R2), R22
+	CMP R22, R13
+	BLT loop_742
+	FMOVQ 0(R21), F7
+	ADD R11, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edcc8 // fmul v8.4s, v6.4s, v30.4s
+	VFMLA V2.S4, V7.S4, V8.S4
+	FMOVQ (R9), F2
+	ADD R12, R9, R19
+	FMOVQ (R19), F30
+	VFMLA V30.S4, V8.S4, V2.S4
+	FMOVQ F2, (R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed502 // fadd v2.4s, v8.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edcc2 // fmul v2.4s, v6.4s, v30.4s
+	VFMLA V3.S4, V7.S4, V2.S4
+	FMOVQ 16(R9), F3
+	ADD R12, R9, R19
+	FMOVQ 16(R19), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 16(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edcc2 // fmul v2.4s, v6.4s, v30.4s
+	VFMLA V4.S4, V7.S4, V2.S4
+	FMOVQ 32(R9), F3
+	ADD R12, R9, R19
+	FMOVQ 32(R19), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 32(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, 32(R19)
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edcc2 // fmul v2.4s, v6.4s, v30.4s
+	VFMLA V5.S4, V7.S4, V2.S4
+	FMOVQ 48(R9), F3
+	ADD R12, R9, R19
+	FMOVQ 48(R19), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 48(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, 48(R19)
+	ADD R10, R9
+	B end_740
+
+else_741:
+	MOVD $+0, R11
+
+loop_744:
+	ADD R11<<2, R8, R19
+	VLD1R (R19), [V6.S4]
+	FMOVQ (R9), F7
+	VFMLA V2.S4, V6.S4, V7.S4
+	FMOVQ F7, (R9)
+	FMOVQ 16(R9), F7
+	VFMLA V3.S4, V6.S4, V7.S4
+	FMOVQ F7, 16(R9)
+	FMOVQ 32(R9), F7
+	VFMLA V4.S4, V6.S4, V7.S4
+	FMOVQ F7, 32(R9)
+	FMOVQ 48(R9), F7
+	VFMLA V5.S4, V6.S4, V7.S4
+	FMOVQ F7, 48(R9)
+	ADD R10, R9
+	ADD $+1, R11
+	MOVD (link_inputs+0)(R2), R22
+	CMP R22, R11
+	BLT loop_744
+	FMOVQ 0(R21), F6
+	FMOVQ (R9), F7
+	VFMLA V2.S4, V6.S4, V7.S4
+	FMOVQ F7, (R9)
+	FMOVQ 16(R9), F2
+	VFMLA V3.S4, V6.S4, V2.S4
+	FMOVQ F2, 16(R9)
+	FMOVQ 32(R9), F2
+	VFMLA V4.S4, V6.S4, V2.S4
+	FMOVQ F2, 32(R9)
+	FMOVQ 48(R9), F2
+	VFMLA V5.S4, V6.S4, V2.S4
+	FMOVQ F2, 48(R9)
+	ADD R10, R9
+
+end_740:
+	MOVD (link_values+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ (R19), F2
+	MOVD (link_values+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ 16(R19), F3
+	MOVD (link_values+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ 32(R19), F4
+	MOVD (link_values+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ 48(R19), F5
+	MOVD (link_turned+0)(R6), R8
+	ADD R7<<2, R8, R19
+	MOVD R19, R8
+	MOVD (link_turned+Matrix_Stride+0)(R6), R9
+	LSL $0x02, R9
+	MOVD (link_turnedVelocity+0)(R6), R23
+	CMP $+0, R23
+	BEQ else_746
+	MOVD (link_turnedVelocity+0)(R6), R10
+	MOVD (link_turnedLive+0)(R6), R11
+	ADD $(chainLearn_momentum+0), R0, R20
+	VLD1R (R20), [V6.S4]
+	MOVD (link_turned+0)(R6), R22
+	SUB R22, R10
+	MOVD (link_turned+0)(R6), R22
+	SUB R22, R11
+	MOVD $+0, R12
+
+loop_747:
+	ADD R12<<2, R3, R19
+	VLD1R (R19), [V7.S4]
+	ADD R10, R8, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edcc8 // fmul v8.4s, v6.4s, v30.4s
+	VFMLA V2.S4, V7.S4, V8.S4
+	FMOVQ (R8), F9
+	ADD R11, R8, R19
+	FMOVQ (R19), F30
+	VFMLA V30.S4, V8.S4, V9.S4
+	FMOVQ F9, (R8)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
+	ADD R10, R8, R19
+	FMOVQ F8, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edcc8 // fmul v8.4s, v6.4s, v30.4s
+	VFMLA V3.S4, V7.S4, V8.S4
+	FMOVQ 16(R8), F9
+	ADD R11, R8, R19
+	FMOVQ 16(R19), F30
+	VFMLA V30.S4, V8.S4, V9.S4
+	FMOVQ F9, 16(R8)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
+	ADD R10, R8, R19
+	FMOVQ F8, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edcc8 // fmul v8.4s, v6.4s, v30.4s
+	VFMLA V4.S4, V7.S4, V8.S4
+	FMOVQ 32(R8), F9
+	ADD R11, R8, R19
+	FMOVQ 32(R19), F30
+	VFMLA V30.S4, V8.S4, V9.S4
+	FMOVQ F9, 32(R8)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
+	ADD R10, R8, R19
+	FMOVQ F8, 32(R19)
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edcc8 // fmul v8.4s, v6.4s, v30.4s
+	VFMLA V5.S4, V7.S4, V8.S4
+	FMOVQ 48(R8), F7
+	ADD R11, R8, R19
+	FMOVQ 48(R19), F30
+	VFMLA V30.S4, V8.S4, V7.S4
+	FMOVQ F7, 48(R8)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed507 // fadd v7.4s, v8.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed4e7 // fsub v7.4s, v7.4s, v30.4s
+	ADD R10, R8, R19
+	FMOVQ F7, 48(R19)
+	ADD R9, R8
+	ADD $+1, R12
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	CMP R22, R12
+	BLT loop_747
+	B end_745
+
+else_746:
+	MOVD $+0, R10
+
+loop_749:
+	ADD R10<<2, R3, R19
+	VLD1R (R19), [V6.S4]
+	FMOVQ (R8), F7
+	VFMLA V2.S4, V6.S4, V7.S4
+	FMOVQ F7, (R8)
+	FMOVQ 16(R8), F7
+	VFMLA V3.S4, V6.S4, V7.S4
+	FMOVQ F7, 16(R8)
+	FMOVQ 32(R8), F7
+	VFMLA V4.S4, V6.S4, V7.S4
+	FMOVQ F7, 32(R8)
+	FMOVQ 48(R8), F7
+	VFMLA V5.S4, V6.S4, V7.S4
+	FMOVQ F7, 48(R8)
+	ADD R9, R8
+	ADD $+1, R10
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	CMP R22, R10
+	BLT loop_749
+
+end_745:
+	ADD $+16, R7
+	B end_682
+
+else_733:
+	MOVD (link_turned+0)(R6), R8
+	ADD R7<<2, R8, R19
+	MOVD R19, R8
+	MOVD (link_turned+Matrix_Stride+0)(R6), R9
+	LSL $0x02, R9
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	MOVD $+0, R10
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R23
+	CMP $+0, R23
+	BLE else_752
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R11
+	SUB $+0, R11
+
+loop_753:
+	ADD R10<<2, R3, R19
+	VLD1R (R19), [V1.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 64(R8), F30
+	VFMLA V30.S4, V1.S4, V6.S4
+	FMOVQ 80(R8), F30
+	VFMLA V30.S4, V1.S4, V7.S4
+	FMOVQ 96(R8), F30
+	VFMLA V30.S4, V1.S4, V8.S4
+	FMOVQ 112(R8), F30
+	VFMLA V30.S4, V1.S4, V9.S4
+	ADD R9, R8
+	ADD $+1, R10
+	CMP R11, R10
+	BLT loop_753
+
+else_752:
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	CMP R22, R10
+	BGE else_755
+
+loop_756:
+	ADD R10<<2, R3, R19
+	VLD1R (R19), [V1.S4]
+	FMOVQ (R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 64(R8), F30
+	VFMLA V30.S4, V1.S4, V6.S4
+	FMOVQ 80(R8), F30
+	VFMLA V30.S4, V1.S4, V7.S4
+	FMOVQ 96(R8), F30
+	VFMLA V30.S4, V1.S4, V8.S4
+	FMOVQ 112(R8), F30
+	VFMLA V30.S4, V1.S4, V9.S4
+	ADD R9, R8
+	ADD $+1, R10
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	CMP R22, R10
+	BLT loop_756
+
+else_755:
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ 64(R19), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ 80(R19), F30
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ 96(R19), F30
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ 112(R19), F30
+	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
+	VMOV V2.B16, V1.B16
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ F2, (R19)
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ F3, 16(R19)
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ F4, 32(R19)
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ F5, 48(R19)
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ F6, 64(R19)
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ F7, 80(R19)
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ F8, 96(R19)
+	MOVD (link_deltas+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ F9, 112(R19)
+	MOVD (link_input+0)(R2), R8
+	MOVD (link_Layer+Layer_Weights+0)(R2), R9
+	ADD R7<<2, R9, R19
+	MOVD R19, R9
+	MOVD (link_Layer+Layer_Weights+Matrix_Stride+0)(R2), R10
+	LSL $0x02, R10
+	MOVD (link_velocity+0)(R2), R23
+	CMP $+0, R23
+	BEQ else_758
+	MOVD (link_velocity+0)(R2), R11
+	MOVD (link_live+0)(R2), R12
+	ADD $(chainLearn_momentum+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_Layer+Layer_Weights+0)(R2), R22
+	SUB R22, R11
+	MOVD (link_Layer+Layer_Weights+0)(R2), R22
+	SUB R22, R12
+	MOVD $+0, R13
+
+loop_759:
+	ADD R13<<2, R8, R19
+	VLD1R (R19), [V11.S4]
+	ADD R11, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V2.S4, V11.S4, V12.S4
+	FMOVQ (R9), F13
+	ADD R12, R9, R19
+	FMOVQ (R19), F30
+	VFMLA V30.S4, V12.S4, V13.S4
+	FMOVQ F13, (R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F12, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V3.S4, V11.S4, V12.S4
+	FMOVQ 16(R9), F13
+	ADD R12, R9, R19
+	FMOVQ 16(R19), F30
+	VFMLA V30.S4, V12.S4, V13.S4
+	FMOVQ F13, 16(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F12, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V4.S4, V11.S4, V12.S4
+	FMOVQ 32(R9), F13
+	ADD R12, R9, R19
+	FMOVQ 32(R19), F30
+	VFMLA V30.S4, V12.S4, V13.S4
+	FMOVQ F13, 32(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F12, 32(R19)
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V5.S4, V11.S4, V12.S4
+	FMOVQ 48(R9), F13
+	ADD R12, R9, R19
+	FMOVQ 48(R19), F30
+	VFMLA V30.S4, V12.S4, V13.S4
+	FMOVQ F13, 48(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F12, 48(R19)
+	FMOVQ 64(R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V6.S4, V11.S4, V12.S4
+	FMOVQ 64(R9), F13
+	ADD R12, R9, R19
+	FMOVQ 64(R19), F30
+	VFMLA V30.S4, V12.S4, V13.S4
+	FMOVQ F13, 64(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F12, 64(R19)
+	FMOVQ 80(R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V7.S4, V11.S4, V12.S4
+	FMOVQ 80(R9), F13
+	ADD R12, R9, R19
+	FMOVQ 80(R19), F30
+	VFMLA V30.S4, V12.S4, V13.S4
+	FMOVQ F13, 80(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F12, 80(R19)
+	FMOVQ 96(R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V8.S4, V11.S4, V12.S4
+	FMOVQ 96(R9), F13
+	ADD R12, R9, R19
+	FMOVQ 96(R19), F30
+	VFMLA V30.S4, V12.S4, V13.S4
+	FMOVQ F13, 96(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F12, 96(R19)
+	FMOVQ 112(R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V9.S4, V11.S4, V12.S4
+	FMOVQ 112(R9), F11
+	ADD R12, R9, R19
+	FMOVQ 112(R19), F30
+	VFMLA V30.S4, V12.S4, V11.S4
+	FMOVQ F11, 112(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58b // fadd v11.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F11, 112(R19)
+	ADD R10, R9
+	ADD $+1, R13
+	MOVD (link_inputs+0)(R2), R22
+	CMP R22, R13
+	BLT loop_759
+	FMOVQ 0(R21), F11
+	ADD R11, R9, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V2.S4, V11.S4, V12.S4
+	FMOVQ (R9), F2
+	ADD R12, R9, R19
+	FMOVQ (R19), F30
+	VFMLA V30.S4, V12.S4, V2.S4
+	FMOVQ F2, (R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed582 // fadd v2.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edd42 // fmul v2.4s, v10.4s, v30.4s
+	VFMLA V3.S4, V11.S4, V2.S4
+	FMOVQ 16(R9), F3
+	ADD R12, R9, R19
+	FMOVQ 16(R19), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 16(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edd42 // fmul v2.4s, v10.4s, v30.4s
+	VFMLA V4.S4, V11.S4, V2.S4
+	FMOVQ 32(R9), F3
+	ADD R12, R9, R19
+	FMOVQ 32(R19), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 32(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, 32(R19)
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edd42 // fmul v2.4s, v10.4s, v30.4s
+	VFMLA V5.S4, V11.S4, V2.S4
+	FMOVQ 48(R9), F3
+	ADD R12, R9, R19
+	FMOVQ 48(R19), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 48(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, 48(R19)
+	FMOVQ 64(R19), F30
+	WORD $0x6e3edd42 // fmul v2.4s, v10.4s, v30.4s
+	VFMLA V6.S4, V11.S4, V2.S4
+	FMOVQ 64(R9), F3
+	ADD R12, R9, R19
+	FMOVQ 64(R19), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 64(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, 64(R19)
+	FMOVQ 80(R19), F30
+	WORD $0x6e3edd42 // fmul v2.4s, v10.4s, v30.4s
+	VFMLA V7.S4, V11.S4, V2.S4
+	FMOVQ 80(R9), F3
+	ADD R12, R9, R19
+	FMOVQ 80(R19), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 80(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, 80(R19)
+	FMOVQ 96(R19), F30
+	WORD $0x6e3edd42 // fmul v2.4s, v10.4s, v30.4s
+	VFMLA V8.S4, V11.S4, V2.S4
+	FMOVQ 96(R9), F3
+	ADD R12, R9, R19
+	FMOVQ 96(R19), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 96(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, 96(R19)
+	FMOVQ 112(R19), F30
+	WORD $0x6e3edd42 // fmul v2.4s, v10.4s, v30.4s
+	VFMLA V9.S4, V11.S4, V2.S4
+	FMOVQ 112(R9), F3
+	ADD R12, R9, R19
+	FMOVQ 112(R19), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 112(R9)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	ADD R11, R9, R19
+	FMOVQ F2, 112(R19)
+	ADD R10, R9
+	B end_757
+
+else_758:
+	MOVD $+0, R11
+
+loop_761:
+	ADD R11<<2, R8, R19
+	VLD1R (R19), [V10.S4]
+	FMOVQ (R9), F11
+	VFMLA V2.S4, V10.S4, V11.S4
+	FMOVQ F11, (R9)
+	FMOVQ 16(R9), F11
+	VFMLA V3.S4, V10.S4, V11.S4
+	FMOVQ F11, 16(R9)
+	FMOVQ 32(R9), F11
+	VFMLA V4.S4, V10.S4, V11.S4
+	FMOVQ F11, 32(R9)
+	FMOVQ 48(R9), F11
+	VFMLA V5.S4, V10.S4, V11.S4
+	FMOVQ F11, 48(R9)
+	FMOVQ 64(R9), F11
+	VFMLA V6.S4, V10.S4, V11.S4
+	FMOVQ F11, 64(R9)
+	FMOVQ 80(R9), F11
+	VFMLA V7.S4, V10.S4, V11.S4
+	FMOVQ F11, 80(R9)
+	FMOVQ 96(R9), F11
+	VFMLA V8.S4, V10.S4, V11.S4
+	FMOVQ F11, 96(R9)
+	FMOVQ 112(R9), F11
+	VFMLA V9.S4, V10.S4, V11.S4
+	FMOVQ F11, 112(R9)
+	ADD R10, R9
+	ADD $+1, R11
+	MOVD (link_inputs+0)(R2), R22
+	CMP R22, R11
+	BLT loop_761
+	FMOVQ 0(R21), F10
+	FMOVQ (R9), F11
+	VFMLA V2.S4, V10.S4, V11.S4
+	FMOVQ F11, (R9)
+	FMOVQ 16(R9), F2
+	VFMLA V3.S4, V10.S4, V2.S4
+	FMOVQ F2, 16(R9)
+	FMOVQ 32(R9), F2
+	VFMLA V4.S4, V10.S4, V2.S4
+	FMOVQ F2, 32(R9)
+	FMOVQ 48(R9), F2
+	VFMLA V5.S4, V10.S4, V2.S4
+	FMOVQ F2, 48(R9)
+	FMOVQ 64(R9), F2
+	VFMLA V6.S4, V10.S4, V2.S4
+	FMOVQ F2, 64(R9)
+	FMOVQ 80(R9), F2
+	VFMLA V7.S4, V10.S4, V2.S4
+	FMOVQ F2, 80(R9)
+	FMOVQ 96(R9), F2
+	VFMLA V8.S4, V10.S4, V2.S4
+	FMOVQ F2, 96(R9)
+	FMOVQ 112(R9), F2
+	VFMLA V9.S4, V10.S4, V2.S4
+	FMOVQ F2, 112(R9)
+	ADD R10, R9
+
+end_757:
+	MOVD (link_values+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ (R19), F2
+	MOVD (link_values+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ 16(R19), F3
+	MOVD (link_values+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ 32(R19), F4
+	MOVD (link_values+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ 48(R19), F5
+	MOVD (link_values+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ 64(R19), F6
+	MOVD (link_values+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ 80(R19), F7
+	MOVD (link_values+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ 96(R19), F8
+	MOVD (link_values+0)(R2), R8
+	ADD R7<<2, R8, R19
+	FMOVQ 112(R19), F9
+	MOVD (link_turned+0)(R6), R8
+	ADD R7<<2, R8, R19
+	MOVD R19, R8
+	MOVD (link_turned+Matrix_Stride+0)(R6), R9
+	LSL $0x02, R9
+	MOVD (link_turnedVelocity+0)(R6), R23
+	CMP $+0, R23
+	BEQ else_763
+	MOVD (link_turnedVelocity+0)(R6), R10
+	MOVD (link_turnedLive+0)(R6), R11
+	ADD $(chainLearn_momentum+0), R0, R20
+	VLD1R (R20), [V10.S4]
+	MOVD (link_turned+0)(R6), R22
+	SUB R22, R10
+	MOVD (link_turned+0)(R6), R22
+	SUB R22, R11
+	MOVD $+0, R12
+
+loop_764:
+	ADD R12<<2, R3, R19
+	VLD1R (R19), [V11.S4]
+	ADD R10, R8, R19
+	FMOVQ (R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V2.S4, V11.S4, V12.S4
+	FMOVQ (R8), F13
+	ADD R11, R8, R19
+	FMOVQ (R19), F30
+	VFMLA V30.S4, V12.S4, V13.S4
+	FMOVQ F13, (R8)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	ADD R10, R8, R19
+	FMOVQ F12, (R19)
+	FMOVQ 16(R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V3.S4, V11.S4, V12.S4
+	FMOVQ 16(R8), F13
+	ADD R11, R8, R19
+	FMOVQ 16(R19), F30
+	VFMLA V30.S4, V12.S4, V13.S4
+	FMOVQ F13, 16(R8)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	ADD R10, R8, R19
+	FMOVQ F12, 16(R19)
+	FMOVQ 32(R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V4.S4, V11.S4, V12.S4
+	FMOVQ 32(R8), F13
+	ADD R11, R8, R19
+	FMOVQ 32(R19), F30
+	VFMLA V30.S4, V12.S4, V13.S4
+	FMOVQ F13, 32(R8)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	ADD R10, R8, R19
+	FMOVQ F12, 32(R19)
+	FMOVQ 48(R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V5.S4, V11.S4, V12.S4
+	FMOVQ 48(R8), F13
+	ADD R11, R8, R19
+	FMOVQ 48(R19), F30
+	VFMLA V30.S4, V12.S4, V13.S4
+	FMOVQ F13, 48(R8)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	ADD R10, R8, R19
+	FMOVQ F12, 48(R19)
+	FMOVQ 64(R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V6.S4, V11.S4, V12.S4
+	FMOVQ 64(R8), F13
+	ADD R11, R8, R19
+	FMOVQ 64(R19), F30
+	VFMLA V30.S4, V12.S4, V13.S4
+	FMOVQ F13, 64(R8)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	ADD R10, R8, R19
+	FMOVQ F12, 64(R19)
+	FMOVQ 80(R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V7.S4, V11.S4, V12.S4
+	FMOVQ 80(R8), F13
+	ADD R11, R8, R19
+	FMOVQ 80(R19), F30
+	VFMLA V30.S4, V12.S4, V13.S4
+	FMOVQ F13, 80(R8)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	ADD R10, R8, R19
+	FMOVQ F12, 80(R19)
+	FMOVQ 96(R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V8.S4, V11.S4, V12.S4
+	FMOVQ 96(R8), F13
+	ADD R11, R8, R19
+	FMOVQ 96(R19), F30
+	VFMLA V30.S4, V12.S4, V13.S4
+	FMOVQ F13, 96(R8)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	ADD R10, R8, R19
+	FMOVQ F12, 96(R19)
+	FMOVQ 112(R19), F30
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	VFMLA V9.S4, V11.S4, V12.S4
+	FMOVQ 112(R8), F11
+	ADD R11, R8, R19
+	FMOVQ 112(R19), F30
+	VFMLA V30.S4, V12.S4, V11.S4
+	FMOVQ F11, 112(R8)
+	FMOVQ 432(R21), F30
+	WORD $0x4e3ed58b // fadd v11.4s, v12.4s, v30.4s
+	FMOVQ 432(R21), F30
+	WORD $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
+	ADD R10, R8, R19
+	FMOVQ F11, 112(R19)
+	ADD R9, R8
+	ADD $+1, R12
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	CMP R22, R12
+	BLT loop_764
+	B end_762
+
+else_763:
+	MOVD $+0, R10
+
+loop_766:
+	ADD R10<<2, R3, R19
+	VLD1R (R19), [V10.S4]
+	FMOVQ (R8), F11
+	VFMLA V2.S4, V10.S4, V11.S4
+	FMOVQ F11, (R8)
+	FMOVQ 16(R8), F11
+	VFMLA V3.S4, V10.S4, V11.S4
+	FMOVQ F11, 16(R8)
+	FMOVQ 32(R8), F11
+	VFMLA V4.S4, V10.S4, V11.S4
+	FMOVQ F11, 32(R8)
+	FMOVQ 48(R8), F11
+	VFMLA V5.S4, V10.S4, V11.S4
+	FMOVQ F11, 48(R8)
+	FMOVQ 64(R8), F11
+	VFMLA V6.S4, V10.S4, V11.S4
+	FMOVQ F11, 64(R8)
+	FMOVQ 80(R8), F11
+	VFMLA V7.S4, V10.S4, V11.S4
+	FMOVQ F11, 80(R8)
+	FMOVQ 96(R8), F11
+	VFMLA V8.S4, V10.S4, V11.S4
+	FMOVQ F11, 96(R8)
+	FMOVQ 112(R8), F11
+	VFMLA V9.S4, V10.S4, V11.S4
+	FMOVQ F11, 112(R8)
+	ADD R9, R8
+	ADD $+1, R10
+	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
+	CMP R22, R10
+	BLT loop_766
+
+end_762:
+	ADD $+32, R7
+
+end_682:
+	ADD $+0, R7
+	MOVD (link_inputs+0)(R6), R22
+	CMP R22, R7
+	BLT loop_681
+	MOVD R2, R6
+	B down_679
+
+bottom_680:
+	ADD $+1, R1
+	MOVD (chainLearn_rows+8)(R0), R22
+	CMP R22, R1
+	BLT loop_527
+	FMOVQ 208(R21), F30
+	VTBL V30.B16, [V0.B16], V1.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 224(R21), F30
+	VTBL V30.B16, [V0.B16], V1.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, (chainLearn_sum+0)(R0)
+	RET
+
+some_97:
+	MOVD R2, R23
+	VMOVI $0, V31.B16
+	VMOV V1.S[0], R22
+	CBZ R22, last_98
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V1.S[1], R22
+	CBZ R22, last_98
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V1.S[2], R22
+	CBZ R22, last_98
+	VLD1.P 4(R23), V31.S[2]
+
+last_98:
+	VMOV V31.B16, V1.B16
+	B moved_99
+
+some_100:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V3.S[0], R22
+	CBZ R22, last_101
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V3.S[1], R22
+	CBZ R22, last_101
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V3.S[2], R22
+	CBZ R22, last_101
+	VLD1.P 4(R23), V31.S[2]
+
+last_101:
+	VMOV V31.B16, V1.B16
+	B moved_102
+
+some_103:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V3.S[0], R22
+	CBZ R22, last_104
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V3.S[1], R22
+	CBZ R22, last_104
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V3.S[2], R22
+	CBZ R22, last_104
+	VLD1.P 4(R23), V31.S[2]
+
+last_104:
+	VMOV V31.B16, V2.B16
+	B moved_105
+
+some_106:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V3.S[0], R22
+	CBZ R22, last_107
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V3.S[1], R22
+	CBZ R22, last_107
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V3.S[2], R22
+	CBZ R22, last_107
+	VLD1.P 4(R23), V31.S[2]
+
+last_107:
+	VMOV V31.B16, V2.B16
+	B moved_108
+
+some_109:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V3.S[0], R22
+	CBZ R22, last_110
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V3.S[1], R22
+	CBZ R22, last_110
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V3.S[2], R22
+	CBZ R22, last_110
+	VLD1.P 4(R23), V31.S[2]
+
+last_110:
+	VMOV V31.B16, V2.B16
+	B moved_111
+
+some_112:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V4.S[0], R22
+	CBZ R22, last_113
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V4.S[1], R22
+	CBZ R22, last_113
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V4.S[2], R22
+	CBZ R22, last_113
+	VLD1.P 4(R23), V31.S[2]
+
+last_113:
+	VMOV V31.B16, V3.B16
+	B moved_114
+
+some_115:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V3.S[0], R22
+	CBZ R22, last_116
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V3.S[1], R22
+	CBZ R22, last_116
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V3.S[2], R22
+	CBZ R22, last_116
+	VLD1.P 4(R23), V31.S[2]
+
+last_116:
+	VMOV V31.B16, V2.B16
+	B moved_117
+
+some_118:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V4.S[0], R22
+	CBZ R22, last_119
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V4.S[1], R22
+	CBZ R22, last_119
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V4.S[2], R22
+	CBZ R22, last_119
+	VLD1.P 4(R23), V31.S[2]
+
+last_119:
+	VMOV V31.B16, V1.B16
+	B moved_120
+
+some_121:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V4.S[0], R22
+	CBZ R22, last_122
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V4.S[1], R22
+	CBZ R22, last_122
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V4.S[2], R22
+	CBZ R22, last_122
+	VLD1.P 4(R23), V31.S[2]
+
+last_122:
+	VMOV V31.B16, V1.B16
+	B moved_123
+
+some_124:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V4.S[0], R22
+	CBZ R22, last_125
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V4.S[1], R22
+	CBZ R22, last_125
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V4.S[2], R22
+	CBZ R22, last_125
+	VLD1.P 4(R23), V31.S[2]
+
+last_125:
+	VMOV V31.B16, V2.B16
+	B moved_126
+
+some_127:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V4.S[0], R22
+	CBZ R22, last_128
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V4.S[1], R22
+	CBZ R22, last_128
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V4.S[2], R22
+	CBZ R22, last_128
+	VLD1.P 4(R23), V31.S[2]
+
+last_128:
+	VMOV V31.B16, V3.B16
+	B moved_129
+
+some_130:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V4.S[0], R22
+	CBZ R22, last_131
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V4.S[1], R22
+	CBZ R22, last_131
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V4.S[2], R22
+	CBZ R22, last_131
+	VLD1.P 4(R23), V31.S[2]
+
+last_131:
+	VMOV V31.B16, V2.B16
+	B moved_132
+
+some_133:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V4.S[0], R22
+	CBZ R22, last_134
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V4.S[1], R22
+	CBZ R22, last_134
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V4.S[2], R22
+	CBZ R22, last_134
+	VLD1.P 4(R23), V31.S[2]
+
+last_134:
+	VMOV V31.B16, V3.B16
+	B moved_135
+
+some_136:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V4.S[0], R22
+	CBZ R22, last_137
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V4.S[1], R22
+	CBZ R22, last_137
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V4.S[2], R22
+	CBZ R22, last_137
+	VLD1.P 4(R23), V31.S[2]
+
+last_137:
+	VMOV V31.B16, V2.B16
+	B moved_138
+
+some_139:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V4.S[0], R22
+	CBZ R22, last_140
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V4.S[1], R22
+	CBZ R22, last_140
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V4.S[2], R22
+	CBZ R22, last_140
+	VLD1.P 4(R23), V31.S[2]
+
+last_140:
+	VMOV V31.B16, V3.B16
+	B moved_141
+
+some_142:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V5.S[0], R22
+	CBZ R22, last_143
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V5.S[1], R22
+	CBZ R22, last_143
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V5.S[2], R22
+	CBZ R22, last_143
+	VLD1.P 4(R23), V31.S[2]
+
+last_143:
+	VMOV V31.B16, V4.B16
+	B moved_144
+
+some_145:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V5.S[0], R22
+	CBZ R22, last_146
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V5.S[1], R22
+	CBZ R22, last_146
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V5.S[2], R22
+	CBZ R22, last_146
+	VLD1.P 4(R23), V31.S[2]
+
+last_146:
+	VMOV V31.B16, V4.B16
+	B moved_147
+
+some_148:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V4.S[0], R22
+	CBZ R22, last_149
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V4.S[1], R22
+	CBZ R22, last_149
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V4.S[2], R22
+	CBZ R22, last_149
+	VLD1.P 4(R23), V31.S[2]
+
+last_149:
+	VMOV V31.B16, V2.B16
+	B moved_150
+
+some_151:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V4.S[0], R22
+	CBZ R22, last_152
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V4.S[1], R22
+	CBZ R22, last_152
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V4.S[2], R22
+	CBZ R22, last_152
+	VLD1.P 4(R23), V31.S[2]
+
+last_152:
+	VMOV V31.B16, V3.B16
+	B moved_153
+
+some_154:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V6.S[0], R22
+	CBZ R22, last_155
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V6.S[1], R22
+	CBZ R22, last_155
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V6.S[2], R22
+	CBZ R22, last_155
+	VLD1.P 4(R23), V31.S[2]
+
+last_155:
+	VMOV V31.B16, V1.B16
+	B moved_156
+
+some_157:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V6.S[0], R22
+	CBZ R22, last_158
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V6.S[1], R22
+	CBZ R22, last_158
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V6.S[2], R22
+	CBZ R22, last_158
+	VLD1.P 4(R23), V31.S[2]
+
+last_158:
+	VMOV V31.B16, V1.B16
+	B moved_159
+
+some_160:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V6.S[0], R22
+	CBZ R22, last_161
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V6.S[1], R22
+	CBZ R22, last_161
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V6.S[2], R22
+	CBZ R22, last_161
+	VLD1.P 4(R23), V31.S[2]
+
+last_161:
+	VMOV V31.B16, V1.B16
+	B moved_162
+
+some_163:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V6.S[0], R22
+	CBZ R22, last_164
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V6.S[1], R22
+	CBZ R22, last_164
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V6.S[2], R22
+	CBZ R22, last_164
+	VLD1.P 4(R23), V31.S[2]
+
+last_164:
+	VMOV V31.B16, V1.B16
+	B moved_165
+
+some_166:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V6.S[0], R22
+	CBZ R22, last_167
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V6.S[1], R22
+	CBZ R22, last_167
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V6.S[2], R22
+	CBZ R22, last_167
+	VLD1.P 4(R23), V31.S[2]
+
+last_167:
+	VMOV V31.B16, V2.B16
+	B moved_168
+
+some_169:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V6.S[0], R22
+	CBZ R22, last_170
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V6.S[1], R22
+	CBZ R22, last_170
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V6.S[2], R22
+	CBZ R22, last_170
+	VLD1.P 4(R23), V31.S[2]
+
+last_170:
+	VMOV V31.B16, V3.B16
+	B moved_171
+
+some_172:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V6.S[0], R22
+	CBZ R22, last_173
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V6.S[1], R22
+	CBZ R22, last_173
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V6.S[2], R22
+	CBZ R22, last_173
+	VLD1.P 4(R23), V31.S[2]
+
+last_173:
+	VMOV V31.B16, V4.B16
+	B moved_174
+
+some_175:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V6.S[0], R22
+	CBZ R22, last_176
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V6.S[1], R22
+	CBZ R22, last_176
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V6.S[2], R22
+	CBZ R22, last_176
+	VLD1.P 4(R23), V31.S[2]
+
+last_176:
+	VMOV V31.B16, V5.B16
+	B moved_177
+
+some_178:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V6.S[0], R22
+	CBZ R22, last_179
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V6.S[1], R22
+	CBZ R22, last_179
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V6.S[2], R22
+	CBZ R22, last_179
+	VLD1.P 4(R23), V31.S[2]
+
+last_179:
+	VMOV V31.B16, V2.B16
+	B moved_180
+
+some_181:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V6.S[0], R22
+	CBZ R22, last_182
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V6.S[1], R22
+	CBZ R22, last_182
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V6.S[2], R22
+	CBZ R22, last_182
+	VLD1.P 4(R23), V31.S[2]
+
+last_182:
+	VMOV V31.B16, V3.B16
+	B moved_183
+
+some_184:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V6.S[0], R22
+	CBZ R22, last_185
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V6.S[1], R22
+	CBZ R22, last_185
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V6.S[2], R22
+	CBZ R22, last_185
+	VLD1.P 4(R23), V31.S[2]
+
+last_185:
+	VMOV V31.B16, V4.B16
+	B moved_186
+
+some_187:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V6.S[0], R22
+	CBZ R22, last_188
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V6.S[1], R22
+	CBZ R22, last_188
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V6.S[2], R22
+	CBZ R22, last_188
+	VLD1.P 4(R23), V31.S[2]
+
+last_188:
+	VMOV V31.B16, V5.B16
+	B moved_189
+
+some_190:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V6.S[0], R22
+	CBZ R22, last_191
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V6.S[1], R22
+	CBZ R22, last_191
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V6.S[2], R22
+	CBZ R22, last_191
+	VLD1.P 4(R23), V31.S[2]
+
+last_191:
+	VMOV V31.B16, V2.B16
+	B moved_192
+
+some_193:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V6.S[0], R22
+	CBZ R22, last_194
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V6.S[1], R22
+	CBZ R22, last_194
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V6.S[2], R22
+	CBZ R22, last_194
+	VLD1.P 4(R23), V31.S[2]
+
+last_194:
+	VMOV V31.B16, V3.B16
+	B moved_195
+
+some_196:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V6.S[0], R22
+	CBZ R22, last_197
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V6.S[1], R22
+	CBZ R22, last_197
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V6.S[2], R22
+	CBZ R22, last_197
+	VLD1.P 4(R23), V31.S[2]
+
+last_197:
+	VMOV V31.B16, V4.B16
+	B moved_198
+
+some_199:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V6.S[0], R22
+	CBZ R22, last_200
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V6.S[1], R22
+	CBZ R22, last_200
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V6.S[2], R22
+	CBZ R22, last_200
+	VLD1.P 4(R23), V31.S[2]
+
+last_200:
+	VMOV V31.B16, V5.B16
+	B moved_201
+
+some_202:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V7.S[0], R22
+	CBZ R22, last_203
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V7.S[1], R22
+	CBZ R22, last_203
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V7.S[2], R22
+	CBZ R22, last_203
+	VLD1.P 4(R23), V31.S[2]
+
+last_203:
+	VMOV V31.B16, V6.B16
+	B moved_204
+
+some_205:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V7.S[0], R22
+	CBZ R22, last_206
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V7.S[1], R22
+	CBZ R22, last_206
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V7.S[2], R22
+	CBZ R22, last_206
+	VLD1.P 4(R23), V31.S[2]
+
+last_206:
+	VMOV V31.B16, V6.B16
+	B moved_207
+
+some_208:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V7.S[0], R22
+	CBZ R22, last_209
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V7.S[1], R22
+	CBZ R22, last_209
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V7.S[2], R22
+	CBZ R22, last_209
+	VLD1.P 4(R23), V31.S[2]
+
+last_209:
+	VMOV V31.B16, V6.B16
+	B moved_210
+
+some_211:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V7.S[0], R22
+	CBZ R22, last_212
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V7.S[1], R22
+	CBZ R22, last_212
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V7.S[2], R22
+	CBZ R22, last_212
+	VLD1.P 4(R23), V31.S[2]
+
+last_212:
+	VMOV V31.B16, V6.B16
+	B moved_213
+
+some_214:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V6.S[0], R22
+	CBZ R22, last_215
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V6.S[1], R22
+	CBZ R22, last_215
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V6.S[2], R22
+	CBZ R22, last_215
+	VLD1.P 4(R23), V31.S[2]
+
+last_215:
+	VMOV V31.B16, V2.B16
+	B moved_216
+
+some_217:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V6.S[0], R22
+	CBZ R22, last_218
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V6.S[1], R22
+	CBZ R22, last_218
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V6.S[2], R22
+	CBZ R22, last_218
+	VLD1.P 4(R23), V31.S[2]
+
+last_218:
+	VMOV V31.B16, V3.B16
+	B moved_219
+
+some_220:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V6.S[0], R22
+	CBZ R22, last_221
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V6.S[1], R22
+	CBZ R22, last_221
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V6.S[2], R22
+	CBZ R22, last_221
+	VLD1.P 4(R23), V31.S[2]
+
+last_221:
+	VMOV V31.B16, V4.B16
+	B moved_222
+
+some_223:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V6.S[0], R22
+	CBZ R22, last_224
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V6.S[1], R22
+	CBZ R22, last_224
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V6.S[2], R22
+	CBZ R22, last_224
+	VLD1.P 4(R23), V31.S[2]
+
+last_224:
+	VMOV V31.B16, V5.B16
+	B moved_225
+
+some_226:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_227
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_227
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_227
+	VLD1.P 4(R23), V31.S[2]
+
+last_227:
+	VMOV V31.B16, V1.B16
+	B moved_228
+
+some_229:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_230
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_230
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_230
+	VLD1.P 4(R23), V31.S[2]
+
+last_230:
+	VMOV V31.B16, V1.B16
+	B moved_231
+
+some_232:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_233
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_233
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_233
+	VLD1.P 4(R23), V31.S[2]
+
+last_233:
+	VMOV V31.B16, V1.B16
+	B moved_234
+
+some_235:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_236
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_236
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_236
+	VLD1.P 4(R23), V31.S[2]
+
+last_236:
+	VMOV V31.B16, V1.B16
+	B moved_237
+
+some_238:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_239
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_239
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_239
+	VLD1.P 4(R23), V31.S[2]
+
+last_239:
+	VMOV V31.B16, V1.B16
+	B moved_240
+
+some_241:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_242
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_242
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_242
+	VLD1.P 4(R23), V31.S[2]
+
+last_242:
+	VMOV V31.B16, V1.B16
+	B moved_243
+
+some_244:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_245
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_245
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_245
+	VLD1.P 4(R23), V31.S[2]
+
+last_245:
+	VMOV V31.B16, V1.B16
+	B moved_246
+
+some_247:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_248
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_248
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_248
+	VLD1.P 4(R23), V31.S[2]
+
+last_248:
+	VMOV V31.B16, V1.B16
+	B moved_249
+
+some_250:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_251
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_251
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_251
+	VLD1.P 4(R23), V31.S[2]
+
+last_251:
+	VMOV V31.B16, V2.B16
+	B moved_252
+
+some_253:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_254
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_254
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_254
+	VLD1.P 4(R23), V31.S[2]
+
+last_254:
+	VMOV V31.B16, V3.B16
+	B moved_255
+
+some_256:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_257
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_257
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_257
+	VLD1.P 4(R23), V31.S[2]
+
+last_257:
+	VMOV V31.B16, V4.B16
+	B moved_258
+
+some_259:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_260
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_260
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_260
+	VLD1.P 4(R23), V31.S[2]
+
+last_260:
+	VMOV V31.B16, V5.B16
+	B moved_261
+
+some_262:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_263
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_263
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_263
+	VLD1.P 4(R23), V31.S[2]
+
+last_263:
+	VMOV V31.B16, V6.B16
+	B moved_264
+
+some_265:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_266
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_266
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_266
+	VLD1.P 4(R23), V31.S[2]
+
+last_266:
+	VMOV V31.B16, V7.B16
+	B moved_267
+
+some_268:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_269
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_269
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_269
+	VLD1.P 4(R23), V31.S[2]
+
+last_269:
+	VMOV V31.B16, V8.B16
+	B moved_270
+
+some_271:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_272
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_272
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_272
+	VLD1.P 4(R23), V31.S[2]
+
+last_272:
+	VMOV V31.B16, V9.B16
+	B moved_273
+
+some_274:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_275
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_275
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_275
+	VLD1.P 4(R23), V31.S[2]
+
+last_275:
+	VMOV V31.B16, V2.B16
+	B moved_276
+
+some_277:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_278
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_278
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_278
+	VLD1.P 4(R23), V31.S[2]
+
+last_278:
+	VMOV V31.B16, V3.B16
+	B moved_279
+
+some_280:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_281
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_281
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_281
+	VLD1.P 4(R23), V31.S[2]
+
+last_281:
+	VMOV V31.B16, V4.B16
+	B moved_282
+
+some_283:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_284
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_284
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_284
+	VLD1.P 4(R23), V31.S[2]
+
+last_284:
+	VMOV V31.B16, V5.B16
+	B moved_285
+
+some_286:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_287
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_287
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_287
+	VLD1.P 4(R23), V31.S[2]
+
+last_287:
+	VMOV V31.B16, V6.B16
+	B moved_288
+
+some_289:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_290
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_290
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_290
+	VLD1.P 4(R23), V31.S[2]
+
+last_290:
+	VMOV V31.B16, V7.B16
+	B moved_291
+
+some_292:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_293
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_293
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_293
+	VLD1.P 4(R23), V31.S[2]
+
+last_293:
+	VMOV V31.B16, V8.B16
+	B moved_294
+
+some_295:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_296
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_296
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_296
+	VLD1.P 4(R23), V31.S[2]
+
+last_296:
+	VMOV V31.B16, V9.B16
+	B moved_297
+
+some_298:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_299
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_299
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_299
+	VLD1.P 4(R23), V31.S[2]
+
+last_299:
+	VMOV V31.B16, V2.B16
+	B moved_300
+
+some_301:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_302
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_302
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_302
+	VLD1.P 4(R23), V31.S[2]
+
+last_302:
+	VMOV V31.B16, V3.B16
+	B moved_303
+
+some_304:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_305
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_305
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_305
+	VLD1.P 4(R23), V31.S[2]
+
+last_305:
+	VMOV V31.B16, V4.B16
+	B moved_306
+
+some_307:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_308
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_308
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_308
+	VLD1.P 4(R23), V31.S[2]
+
+last_308:
+	VMOV V31.B16, V5.B16
+	B moved_309
+
+some_310:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_311
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_311
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_311
+	VLD1.P 4(R23), V31.S[2]
+
+last_311:
+	VMOV V31.B16, V6.B16
+	B moved_312
+
+some_313:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_314
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_314
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_314
+	VLD1.P 4(R23), V31.S[2]
+
+last_314:
+	VMOV V31.B16, V7.B16
+	B moved_315
+
+some_316:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_317
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_317
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_317
+	VLD1.P 4(R23), V31.S[2]
+
+last_317:
+	VMOV V31.B16, V8.B16
+	B moved_318
+
+some_319:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_320
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_320
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_320
+	VLD1.P 4(R23), V31.S[2]
+
+last_320:
+	VMOV V31.B16, V9.B16
+	B moved_321
+
+some_322:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V11.S[0], R22
+	CBZ R22, last_323
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V11.S[1], R22
+	CBZ R22, last_323
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V11.S[2], R22
+	CBZ R22, last_323
+	VLD1.P 4(R23), V31.S[2]
+
+last_323:
+	VMOV V31.B16, V10.B16
+	B moved_324
+
+some_325:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V11.S[0], R22
+	CBZ R22, last_326
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V11.S[1], R22
+	CBZ R22, last_326
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V11.S[2], R22
+	CBZ R22, last_326
+	VLD1.P 4(R23), V31.S[2]
+
+last_326:
+	VMOV V31.B16, V10.B16
+	B moved_327
+
+some_328:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V11.S[0], R22
+	CBZ R22, last_329
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V11.S[1], R22
+	CBZ R22, last_329
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V11.S[2], R22
+	CBZ R22, last_329
+	VLD1.P 4(R23), V31.S[2]
+
+last_329:
+	VMOV V31.B16, V10.B16
+	B moved_330
+
+some_331:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V11.S[0], R22
+	CBZ R22, last_332
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V11.S[1], R22
+	CBZ R22, last_332
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V11.S[2], R22
+	CBZ R22, last_332
+	VLD1.P 4(R23), V31.S[2]
+
+last_332:
+	VMOV V31.B16, V10.B16
+	B moved_333
+
+some_334:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V11.S[0], R22
+	CBZ R22, last_335
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V11.S[1], R22
+	CBZ R22, last_335
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V11.S[2], R22
+	CBZ R22, last_335
+	VLD1.P 4(R23), V31.S[2]
+
+last_335:
+	VMOV V31.B16, V10.B16
+	B moved_336
+
+some_337:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V11.S[0], R22
+	CBZ R22, last_338
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V11.S[1], R22
+	CBZ R22, last_338
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V11.S[2], R22
+	CBZ R22, last_338
+	VLD1.P 4(R23), V31.S[2]
+
+last_338:
+	VMOV V31.B16, V10.B16
+	B moved_339
+
+some_340:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V11.S[0], R22
+	CBZ R22, last_341
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V11.S[1], R22
+	CBZ R22, last_341
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V11.S[2], R22
+	CBZ R22, last_341
+	VLD1.P 4(R23), V31.S[2]
+
+last_341:
+	VMOV V31.B16, V10.B16
+	B moved_342
+
+some_343:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V11.S[0], R22
+	CBZ R22, last_344
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V11.S[1], R22
+	CBZ R22, last_344
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V11.S[2], R22
+	CBZ R22, last_344
+	VLD1.P 4(R23), V31.S[2]
+
+last_344:
+	VMOV V31.B16, V10.B16
+	B moved_345
+
+some_346:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_347
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_347
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_347
+	VLD1.P 4(R23), V31.S[2]
+
+last_347:
+	VMOV V31.B16, V2.B16
+	B moved_348
+
+some_349:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_350
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_350
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_350
+	VLD1.P 4(R23), V31.S[2]
+
+last_350:
+	VMOV V31.B16, V3.B16
+	B moved_351
+
+some_352:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_353
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_353
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_353
+	VLD1.P 4(R23), V31.S[2]
+
+last_353:
+	VMOV V31.B16, V4.B16
+	B moved_354
+
+some_355:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_356
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_356
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_356
+	VLD1.P 4(R23), V31.S[2]
+
+last_356:
+	VMOV V31.B16, V5.B16
+	B moved_357
+
+some_358:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_359
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_359
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_359
+	VLD1.P 4(R23), V31.S[2]
+
+last_359:
+	VMOV V31.B16, V6.B16
+	B moved_360
+
+some_361:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_362
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_362
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_362
+	VLD1.P 4(R23), V31.S[2]
+
+last_362:
+	VMOV V31.B16, V7.B16
+	B moved_363
+
+some_364:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_365
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_365
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_365
+	VLD1.P 4(R23), V31.S[2]
+
+last_365:
+	VMOV V31.B16, V8.B16
+	B moved_366
+
+some_367:
+	MOVD R19, R23
+	VMOVI $0, V31.B16
+	VMOV V10.S[0], R22
+	CBZ R22, last_368
+	VLD1.P 4(R23), V31.S[0]
+	VMOV V10.S[1], R22
+	CBZ R22, last_368
+	VLD1.P 4(R23), V31.S[1]
+	VMOV V10.S[2], R22
+	CBZ R22, last_368
+	VLD1.P 4(R23), V31.S[2]
+
+last_368:
+	VMOV V31.B16, V9.B16
+	B moved_369
+
+TEXT ·floatModeNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	MRS FPCR, R22
+	MOVWU R22, (floatMode_old+0)(R0)
+	MOVWU (floatMode_old+0)(R0), R1
+	MOVWU (floatMode_keep+0)(R0), R22
+	ANDW R22, R1
+	MOVWU (floatMode_set+0)(R0), R23
+	ORRW R1, R23
+	MOVWU R23, (floatMode_set+0)(R0)
+	MOVWU (floatMode_set+0)(R0), R22
+	MSR R22, FPCR
+	RET
+
+TEXT ·peakNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	FMOVQ 0(R21), F0
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	MOVD $+0, R1
+
+loop_767:
+	VFMLA V0.S4, V0.S4, V1.S4
+	VFMLA V0.S4, V0.S4, V2.S4
+	VFMLA V0.S4, V0.S4, V3.S4
+	VFMLA V0.S4, V0.S4, V4.S4
+	VFMLA V0.S4, V0.S4, V5.S4
+	VFMLA V0.S4, V0.S4, V6.S4
+	VFMLA V0.S4, V0.S4, V7.S4
+	VFMLA V0.S4, V0.S4, V8.S4
+	VFMLA V0.S4, V0.S4, V9.S4
+	VFMLA V0.S4, V0.S4, V10.S4
+	VFMLA V0.S4, V0.S4, V11.S4
+	VFMLA V0.S4, V0.S4, V12.S4
+	VFMLA V0.S4, V0.S4, V13.S4
+	VFMLA V0.S4, V0.S4, V14.S4
+	VFMLA V0.S4, V0.S4, V15.S4
+	VFMLA V0.S4, V0.S4, V16.S4
+	VFMLA V0.S4, V0.S4, V17.S4
+	VFMLA V0.S4, V0.S4, V18.S4
+	VFMLA V0.S4, V0.S4, V19.S4
+	VFMLA V0.S4, V0.S4, V20.S4
+	VFMLA V0.S4, V0.S4, V21.S4
+	VFMLA V0.S4, V0.S4, V22.S4
+	VFMLA V0.S4, V0.S4, V23.S4
+	VFMLA V0.S4, V0.S4, V24.S4
+	ADD $+1, R1
+	MOVD (peak_rounds+0)(R0), R22
+	CMP R22, R1
+	BLT loop_767
+	MOVD $+192, R22
+	MOVD R22, (peak_operations+0)(R0)
+	RET
+
+DATA constants<>+0(SB)/4, $0x3f800000
+DATA constants<>+4(SB)/4, $0x3f800000
+DATA constants<>+8(SB)/4, $0x3f800000
+DATA constants<>+12(SB)/4, $0x3f800000
+DATA constants<>+16(SB)/4, $0x00000000
+DATA constants<>+20(SB)/4, $0x00000000
+DATA constants<>+24(SB)/4, $0x00000000
+DATA constants<>+28(SB)/4, $0x00000000
+DATA constants<>+32(SB)/4, $0xc2380000
+DATA constants<>+36(SB)/4, $0xc2380000
+DATA constants<>+40(SB)/4, $0xc2380000
+DATA constants<>+44(SB)/4, $0xc2380000
+DATA constants<>+48(SB)/4, $0x42380000
+DATA constants<>+52(SB)/4, $0x42380000
+DATA constants<>+56(SB)/4, $0x42380000
+DATA constants<>+60(SB)/4, $0x42380000
+DATA constants<>+64(SB)/4, $0xbfb8aa3b
+DATA constants<>+68(SB)/4, $0xbfb8aa3b
+DATA constants<>+72(SB)/4, $0xbfb8aa3b
+DATA constants<>+76(SB)/4, $0xbfb8aa3b
+DATA constants<>+80(SB)/4, $0x4b40007f
+DATA constants<>+84(SB)/4, $0x4b40007f
+DATA constants<>+88(SB)/4, $0x4b40007f
+DATA constants<>+92(SB)/4, $0x4b40007f
+DATA constants<>+96(SB)/4, $0x41c84eb0
+DATA constants<>+100(SB)/4, $0x41c84eb0
+DATA constants<>+104(SB)/4, $0x41c84eb0
+DATA constants<>+108(SB)/4, $0x41c84eb0
+DATA constants<>+112(SB)/4, $0x410ad778
+DATA constants<>+116(SB)/4, $0x410ad778
+DATA constants<>+120(SB)/4, $0x410ad778
+DATA constants<>+124(SB)/4, $0x410ad778
+DATA constants<>+128(SB)/4, $0xc1b80000
+DATA constants<>+132(SB)/4, $0xc1b80000
+DATA constants<>+136(SB)/4, $0xc1b80000
+DATA constants<>+140(SB)/4, $0xc1b80000
+DATA constants<>+144(SB)/4, $0x41b80000
+DATA constants<>+148(SB)/4, $0x41b80000
+DATA constants<>+152(SB)/4, $0x41b80000
+DATA constants<>+156(SB)/4, $0x41b80000
+DATA constants<>+160(SB)/4, $0xc038aa3b
+DATA constants<>+164(SB)/4, $0xc038aa3b
+DATA constants<>+168(SB)/4, $0xc038aa3b
+DATA constants<>+172(SB)/4, $0xc038aa3b
+DATA constants<>+176(SB)/4, $0x3fb8aa3b
+DATA constants<>+180(SB)/4, $0x3fb8aa3b
+DATA constants<>+184(SB)/4, $0x3fb8aa3b
+DATA constants<>+188(SB)/4, $0x3fb8aa3b
+DATA constants<>+192(SB)/4, $0x00000000
+DATA constants<>+196(SB)/4, $0x00000001
+DATA constants<>+200(SB)/4, $0x00000002
+DATA constants<>+204(SB)/4, $0x00000003
+DATA constants<>+208(SB)/4, $0x0b0a0908
+DATA constants<>+212(SB)/4, $0x0f0e0d0c
+DATA constants<>+216(SB)/4, $0x03020100
+DATA constants<>+220(SB)/4, $0x07060504
+DATA constants<>+224(SB)/4, $0x07060504
+DATA constants<>+228(SB)/4, $0x03020100
+DATA constants<>+232(SB)/4, $0x0f0e0d0c
+DATA constants<>+236(SB)/4, $0x0b0a0908
+DATA constants<>+240(SB)/4, $0x1e3ce508
+DATA constants<>+244(SB)/4, $0x1e3ce508
+DATA constants<>+248(SB)/4, $0x1e3ce508
+DATA constants<>+252(SB)/4, $0x1e3ce508
+DATA constants<>+256(SB)/4, $0x3f3504f3
+DATA constants<>+260(SB)/4, $0x3f3504f3
+DATA constants<>+264(SB)/4, $0x3f3504f3
+DATA constants<>+268(SB)/4, $0x3f3504f3
+DATA constants<>+272(SB)/4, $0x3e924925
+DATA constants<>+276(SB)/4, $0x3e924925
+DATA constants<>+280(SB)/4, $0x3e924925
+DATA constants<>+284(SB)/4, $0x3e924925
+DATA constants<>+288(SB)/4, $0x3ecccccd
+DATA constants<>+292(SB)/4, $0x3ecccccd
+DATA constants<>+296(SB)/4, $0x3ecccccd
+DATA constants<>+300(SB)/4, $0x3ecccccd
+DATA constants<>+304(SB)/4, $0x3f2aaaab
+DATA constants<>+308(SB)/4, $0x3f2aaaab
+DATA constants<>+312(SB)/4, $0x3f2aaaab
+DATA constants<>+316(SB)/4, $0x3f2aaaab
+DATA constants<>+320(SB)/4, $0x40000000
+DATA constants<>+324(SB)/4, $0x40000000
+DATA constants<>+328(SB)/4, $0x40000000
+DATA constants<>+332(SB)/4, $0x40000000
+DATA constants<>+336(SB)/4, $0x3f317218
+DATA constants<>+340(SB)/4, $0x3f317218
+DATA constants<>+344(SB)/4, $0x3f317218
+DATA constants<>+348(SB)/4, $0x3f317218
+DATA constants<>+352(SB)/4, $0x7feb352d
+DATA constants<>+356(SB)/4, $0x7feb352d
+DATA constants<>+360(SB)/4, $0x7feb352d
+DATA constants<>+364(SB)/4, $0x7feb352d
+DATA constants<>+368(SB)/4, $0x846ca68b
+DATA constants<>+372(SB)/4, $0x846ca68b
+DATA constants<>+376(SB)/4, $0x846ca68b
+DATA constants<>+380(SB)/4, $0x846ca68b
+DATA constants<>+384(SB)/4, $0xffacd4b4
+DATA constants<>+388(SB)/4, $0xffacd4b4
+DATA constants<>+392(SB)/4, $0xffacd4b4
+DATA constants<>+396(SB)/4, $0xffacd4b4
+DATA constants<>+400(SB)/4, $0x0000ffff
+DATA constants<>+404(SB)/4, $0x0000ffff
+DATA constants<>+408(SB)/4, $0x0000ffff
+DATA constants<>+412(SB)/4, $0x0000ffff
+DATA constants<>+416(SB)/4, $0x80000000
+DATA constants<>+420(SB)/4, $0x80000000
+DATA constants<>+424(SB)/4, $0x80000000
+DATA constants<>+428(SB)/4, $0x80000000
+DATA constants<>+432(SB)/4, $0x219392ef
+DATA constants<>+436(SB)/4, $0x219392ef
+DATA constants<>+440(SB)/4, $0x219392ef
+DATA constants<>+444(SB)/4, $0x219392ef
+DATA constants<>+448(SB)/4, $0x24e69595
+DATA constants<>+452(SB)/4, $0x24e69595
+DATA constants<>+456(SB)/4, $0x24e69595
+DATA constants<>+460(SB)/4, $0x24e69595
+DATA constants<>+464(SB)/4, $0x03020100
+DATA constants<>+468(SB)/4, $0x07060504
+DATA constants<>+472(SB)/4, $0x0b0a0908
+DATA constants<>+476(SB)/4, $0x0f0e0d0c
+DATA constants<>+480(SB)/4, $0x0b0a0908
+DATA constants<>+484(SB)/4, $0x0f0e0d0c
+DATA constants<>+488(SB)/4, $0x03020100
+DATA constants<>+492(SB)/4, $0x03020100
+DATA constants<>+496(SB)/4, $0x07060504
+DATA constants<>+500(SB)/4, $0x0b0a0908
+DATA constants<>+504(SB)/4, $0x0f0e0d0c
+DATA constants<>+508(SB)/4, $0x03020100
+DATA constants<>+512(SB)/4, $0x0f0e0d0c
+DATA constants<>+516(SB)/4, $0x03020100
+DATA constants<>+520(SB)/4, $0x03020100
+DATA constants<>+524(SB)/4, $0x03020100
+DATA constants<>+528(SB)/4, $0x3f000000
+DATA constants<>+532(SB)/4, $0x3f000000
+DATA constants<>+536(SB)/4, $0x3f000000
+DATA constants<>+540(SB)/4, $0x3f000000
+DATA constants<>+544(SB)/4, $0x03020100
+DATA constants<>+548(SB)/4, $0x07060504
+DATA constants<>+552(SB)/4, $0x0b0a0908
+DATA constants<>+556(SB)/4, $0x0f0e0d0c
+DATA constants<>+560(SB)/4, $0xff7fffff
+DATA constants<>+564(SB)/4, $0xff7fffff
+DATA constants<>+568(SB)/4, $0xff7fffff
+DATA constants<>+572(SB)/4, $0xff7fffff
+GLOBL constants<>(SB), RODATA|NOPTR, $576

@@ -7,9 +7,6 @@ import (
 
 func BenchmarkPeak(b *testing.B) {
 	for _, k := range Available() {
-		if k.isa == neon {
-			continue // only its product is in assembly
-		}
 		b.Run(k.Name, func(b *testing.B) {
 			var best float64
 			for b.Loop() {

@@ -47,7 +47,7 @@ type tile struct {
 	columns int
 }
 
-func (p *product) portable(s *Set) {
+func (p *product) portable() {
 	var t tile
 	for t.column = 0; t.column < p.Columns; t.column += Lanes {
 		t.columns = min(Lanes, p.Columns-t.column)
@@ -56,7 +56,7 @@ func (p *product) portable(s *Set) {
 			for i := range t.rows {
 				t.rows[i] = (top + min(i, height-1)) * p.RowStep // a short tile repeats its last row
 			}
-			s.sumTile(&t, p)
+			t.sum(p)
 			for i := range height {
 				p.finish(top+i, t.column, t.sums[i][:t.columns])
 			}

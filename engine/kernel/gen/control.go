@@ -19,10 +19,10 @@ type (
 type asm struct {
 	*build.Context
 	isa
-	args      object // of the current kernel
-	labels    int
-	constants map[string]bool
-	held      map[mem]vec // see [asm.holding]
+	args   object // of the current kernel
+	labels int
+	tables map[string][]uint32
+	held   map[mem]vec // see [asm.holding]
 }
 
 // An object is a struct of package kernel that a register points to.
@@ -95,6 +95,13 @@ func (a *asm) advance(counter reg.Register, step, limit op, body func()) {
 
 // eachVector loops over so many floats, a vector at a time.
 func (a *asm) eachVector(floats op, body func(i reg.GPVirtual)) { a.loop(imm(a.lanes), floats, body) }
+
+// eachWholeVector moves i from 0 over the whole vectors among so many floats, if there are any.
+func (a *asm) eachWholeVector(i reg.Register, floats op, body func()) {
+	whole := a.get(floats)
+	a.ANDQ(imm(-a.lanes), whole)
+	a.choose(a.ifSet(whole, func() { a.advance(i, imm(a.lanes), whole, body) }))
+}
 
 // eachRow loops down one vector of columns, in matrices of the kernel's rows and
 // stride. Its body gets an index for [element].

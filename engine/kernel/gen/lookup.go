@@ -5,20 +5,25 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+const towardZero operand.U8 = 0b1011 // a mode of VROUNDPS
+
 // eachPosition loops over the positions of an interpolation. A group is four
 // floats, so its registers are the narrowest on every set.
 func (a *asm) eachPosition(body func(value, below, above mem, fraction vec)) {
-	const towardZero = operand.U8(0b1011)
 	p := a.args
 	values, table, positions := a.get(p.field("values")), a.get(p.field("table")), a.get(p.field("positions"))
 	valueStride, tableStride := a.bytes(p.field("valueStride")), a.bytes(p.field("tableStride"))
 	zero, last := a.XMM(), a.XMM()
 	a.clear(zero)
 	a.VBROADCASTSS(p.field("last"), last)
+	maxOfNumbers := a.VMAXPS // with the operands in the order below, NaN becomes 0
+	if a.arm() {
+		maxOfNumbers = a.native("fmaxnm")
+	}
 	a.loop(imm(1), p.length("positions"), func(j reg.GPVirtual) {
 		position, whole, row := a.XMM(), a.XMM(), a.GP64()
 		a.VBROADCASTSS(element(positions, j), position)
-		a.VMAXPS(zero, position, position) // in this order, NaN becomes 0
+		maxOfNumbers(zero, position, position)
 		a.VMINPS(last, position, position)
 		a.VCVTTSS2SIQ(position, row)
 		a.VROUNDPS(towardZero, position, whole)

@@ -3,7 +3,7 @@ package main
 import "github.com/mmcloughlin/avo/reg"
 
 func (a *asm) peak() {
-	x, sums := a.one(), a.zeros(12)
+	x, sums := a.one(), a.zeros(a.tiles[0].size())
 	a.loop(imm(1), a.args.field("rounds"), func(reg.GPVirtual) {
 		for _, sum := range sums {
 			a.addProduct(sum, x, x)

@@ -5,14 +5,16 @@ import "github.com/mmcloughlin/avo/reg"
 // A tile is a block of C whose sums stay in registers: so many rows, of so many vectors.
 type tile struct{ rows, vectors int }
 
+func (t tile) size() int { return t.rows * t.vectors }
+
 // tiling is the state of the product's loops.
 type tiling struct {
 	*asm
-	sums               []vec
-	row, column        reg.GPVirtual // the current tile's corner
-	height             reg.GPVirtual // how many of its rows exist
-	rowStep, rowStep3  reg.GPVirtual // in bytes, like the next two
-	innerStep, bStride reg.GPVirtual
+	sums                        []vec
+	row, column                 reg.GPVirtual // the current tile's corner
+	height                      reg.GPVirtual // how many of its rows exist
+	rowStep, innerStep, bStride reg.GPVirtual // in bytes
+	rowOffsets                  [4]mem        // from a row of A to itself and the next three, once given a base
 }
 
 // product covers C with tiles, a panel of columns at a time, so that a panel of
@@ -20,21 +22,28 @@ type tiling struct {
 func (a *asm) product() {
 	p := a.args
 	t := tiling{
-		asm: a, sums: a.zeros(a.tiles[0].rows * a.tiles[0].vectors), column: a.get(imm(0)),
+		asm: a, sums: a.zeros(a.tiles[0].size()), column: a.get(imm(0)),
 		rowStep: a.bytes(p.field("RowStep")), innerStep: a.bytes(p.field("InnerStep")), bStride: a.bytes(p.stride("B")),
 	}
-	t.rowStep3 = a.address(mem{Base: t.rowStep, Index: t.rowStep, Scale: 2})
+	twice := mem{Index: t.rowStep, Scale: 2}
+	if a.arm() { // its addresses cannot double an index
+		twice = at(nil, a.address(at(t.rowStep, t.rowStep)))
+	}
+	t.rowOffsets = [4]mem{{}, at(nil, t.rowStep), twice, at(nil, a.address(mem{Base: t.rowStep, Index: t.rowStep, Scale: 2}))}
 
 	panel := a.newLabel("panel")
 	a.place(panel)
 	left := a.get(p.field("Columns"))
 	a.SUBQ(t.column, left)
 	var widths []branch
-	for _, shape := range a.tiles {
-		width := shape.vectors * a.lanes
-		widths = append(widths, a.ifAbove(left, width-padding, func() {
+	for i, shape := range a.tiles {
+		narrower := 0 // the columns that the next tile could cover
+		if i+1 < len(a.tiles) {
+			narrower = a.tiles[i+1].vectors * a.lanes
+		}
+		widths = append(widths, a.ifAbove(left, narrower, func() {
 			t.panel(shape)
-			a.ADDQ(imm(width), t.column)
+			a.ADDQ(imm(shape.vectors*a.lanes), t.column)
 		}))
 	}
 	a.choose(widths...)
@@ -62,9 +71,6 @@ func (a *asm) tanhOfProduct() {
 	}
 	a.choose(a.ifSet(slopes, pass(true)), otherwise(pass(false)))
 }
-
-// padding is kernel.Lanes: rows have room up to a multiple of it.
-const padding = 16
 
 func (t *tiling) panel(shape tile) {
 	t.Commentf("Tiles of %d rows and %d columns.", shape.rows, shape.vectors*t.lanes)
@@ -118,7 +124,7 @@ func (t *tiling) start(shape tile) {
 			})
 		}),
 		otherwise(func() {
-			for _, sum := range t.sums[:shape.rows*shape.vectors] {
+			for _, sum := range t.sums[:shape.size()] {
 				t.clear(sum)
 			}
 		}),
@@ -129,7 +135,7 @@ func (t *tiling) start(shape tile) {
 // Successive k take turns among so many sets of partial sums, which lie below the tile's own.
 func (t *tiling) accumulate(shape tile, ways int) {
 	p := t.args
-	// An x86 address reaches four rows of A from one pointer.
+	// An address reaches four rows of A from one pointer.
 	tops := []reg.GPVirtual{t.get(t.row)}
 	t.IMULQ(t.rowStep, tops[0])
 	t.ADDQ(p.field("A"), tops[0])
@@ -138,7 +144,7 @@ func (t *tiling) accumulate(shape tile, ways int) {
 	}
 	b, count := t.address(element(t.get(p.field("B")), t.column)), t.get(p.rows("B"))
 
-	size := shape.rows * shape.vectors
+	size := shape.size()
 	for _, partial := range t.sums[size : ways*size] {
 		t.clear(partial)
 	}
@@ -165,11 +171,11 @@ func (t *tiling) addTerm(shape tile, sums []vec, tops []reg.GPVirtual, b reg.Reg
 		columns[i] = t.load(mem{Base: b, Disp: i * t.size()})
 	}
 	for row := range shape.rows {
-		top := tops[row/4]
-		places := []mem{{Base: top}, at(top, t.rowStep), {Base: top, Index: t.rowStep, Scale: 2}, at(top, t.rowStep3)}
-		factor := t.broadcast(places[row%4])
+		place := t.rowOffsets[row%4]
+		place.Base = tops[row/4]
+		factor := t.scalar(place)
 		for i, column := range columns {
-			t.addProduct(sums[row*shape.vectors+i], factor, column)
+			t.addScaled(sums[row*shape.vectors+i], factor, column)
 		}
 	}
 	for _, top := range tops {

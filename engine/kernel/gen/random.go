@@ -27,10 +27,22 @@ func (a *asm) dropout() {
 
 func (a *asm) noise() {
 	values, scale := a.get(a.args.field("values")), a.broadcast(a.args.field("scale"))
-	byteWeights, pairWeights := a.broadcast(a.constant(0x01_01_01_01)), a.broadcast(a.constant(0xffff_0001))
+	sumBytes := a.byteSummer()
 	a.eachDraw(func(i reg.Register, bits vec) {
-		pairs := a.apply(a.VPMADDUBSW, byteWeights, a.xor(bits, a.shiftRight(bits, 16)))
-		sum := a.apply(a.VPMADDWD, pairWeights, pairs)
+		sum := sumBytes(a.xor(bits, a.shiftRight(bits, 16)))
 		a.store(element(values, i), a.mulAdd(a.toFloat(sum), scale, element(values, i)))
 	})
+}
+
+// byteSummer returns an operation that takes each lane's two high bytes from its two low ones.
+func (a *asm) byteSummer() func(x vec) vec {
+	if a.arm() {
+		low := a.broadcast(a.constant(0xffff))
+		return func(x vec) vec {
+			pairs := a.apply(a.native("uaddlp"), x)
+			return a.subInt(a.and(pairs, low), a.shiftRight(pairs, 16))
+		}
+	}
+	byteWeights, pairWeights := a.broadcast(a.constant(0x01_01_01_01)), a.broadcast(a.constant(0xffff_0001))
+	return func(x vec) vec { return a.apply(a.VPMADDWD, pairWeights, a.apply(a.VPMADDUBSW, byteWeights, x)) }
 }

@@ -107,9 +107,7 @@ func (a *asm) dots(columns op, lefts, rights []reg.GPVirtual) [][]vec {
 			}
 		}
 	}
-	whole := a.get(columns)
-	a.ANDQ(imm(-a.lanes), whole)
-	a.choose(a.ifSet(whole, func() { a.advance(column, imm(a.lanes), whole, func() { accumulate(a.load) }) }))
+	a.eachWholeVector(column, columns, func() { accumulate(a.load) })
 	a.choose(a.ifBelow(column, columns, func() {
 		tail := a.lanesBefore(columns, column)
 		accumulate(func(from op) vec {

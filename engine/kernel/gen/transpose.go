@@ -11,28 +11,64 @@ func (a *asm) transposition() {
 	p := a.args
 	a.eachVector(p.field("count"), func(row reg.GPVirtual) {
 		height := a.remaining(p.field("count"), row, a.lanes)
-		inHeight := a.firstLanes(height)
-		a.eachVector(p.field("columns"), func(column reg.GPVirtual) {
-			width := a.remaining(p.field("columns"), column, a.lanes)
-			block := a.loadBlock(row, column, height, width)
-			a.turn(block)
+		inHeight, column := a.firstLanes(height), a.get(imm(0))
+		rest := func() {
+			a.advance(column, imm(a.lanes), p.field("columns"), func() { a.transposeBlock(row, column, height, inHeight) })
+		}
+		if !a.arm() {
+			rest()
+			return
+		}
+		a.choose(a.ifAbove(height, a.lanes-1, func() { a.transposeWholeBlocks(row, column) }))
+		a.choose(a.ifBelow(column, p.field("columns"), rest))
+	})
+}
 
-			stride, dst := a.bytes(p.field("dstStride")), a.get(column)
-			a.IMULQ(stride, dst)
-			a.ADDQ(p.field("dst"), dst)
-			storeAll := func(store func(to mem, x vec)) func() {
-				return func() {
-					a.upTo(width, a.lanes, func(i int) {
-						store(element(dst, row), block[i])
-						a.ADDQ(stride, dst)
-					})
-				}
-			}
-			a.choose(
-				a.ifBelow(height, imm(a.lanes), storeAll(func(to mem, x vec) { a.storeSome(to, x, inHeight) })),
-				otherwise(storeAll(func(to mem, x vec) { a.store(to, x) })),
-			)
-		})
+func (a *asm) transposeBlock(row, column, height reg.GPVirtual, inHeight mask) {
+	p := a.args
+	width := a.remaining(p.field("columns"), column, a.lanes)
+	block := a.loadBlock(row, column, height, width)
+	a.turn(block)
+
+	stride, dst := a.bytes(p.field("dstStride")), a.get(column)
+	a.IMULQ(stride, dst)
+	a.ADDQ(p.field("dst"), dst)
+	storeAll := func(store func(to mem, x vec)) func() {
+		return func() {
+			a.upTo(width, a.lanes, func(i int) {
+				store(element(dst, row), block[i])
+				a.ADDQ(stride, dst)
+			})
+		}
+	}
+	a.choose(
+		a.ifBelow(height, imm(a.lanes), storeAll(func(to mem, x vec) { a.storeSome(to, x, inHeight) })),
+		otherwise(storeAll(func(to mem, x vec) { a.store(to, x) })),
+	)
+}
+
+// transposeWholeBlocks moves column on from 0, past the blocks that need no
+// mask. NEON's blocks are too small to pay for finding their rows anew.
+func (a *asm) transposeWholeBlocks(row, column reg.GPVirtual) {
+	p := a.args
+	sources := make([]reg.GPVirtual, a.lanes)
+	for i := range sources {
+		from := a.address(mem{Base: row, Disp: i})
+		a.choose(a.ifSet(p.field("rows"), func() { a.MOVLQSX(element(a.get(p.field("rows")), from), from) }))
+		a.IMULQ(p.field("srcStride"), from)
+		sources[i] = a.address(element(a.get(p.field("src")), from))
+	}
+	dst, stride := a.address(element(a.get(p.field("dst")), row)), a.bytes(p.field("dstStride"))
+	a.eachWholeVector(column, p.field("columns"), func() {
+		block := make([]vec, a.lanes)
+		for i, source := range sources {
+			block[i] = a.load(element(source, column))
+		}
+		a.turn(block)
+		for _, x := range block {
+			a.store(mem{Base: dst}, x)
+			a.ADDQ(stride, dst)
+		}
 	})
 }
 

@@ -18,13 +18,17 @@ import (
 type vec = reg.VecVirtual
 
 func (a *asm) wide() bool { return a.lanes == 16 }
+func (a *asm) arm() bool  { return a.lanes == 4 }
 
 // size is a vector's length in bytes.
 func (a *asm) size() int { return 4 * a.lanes }
 
 func (a *asm) vec() vec {
-	if a.wide() {
+	switch {
+	case a.wide():
 		return a.ZMM()
+	case a.arm():
+		return a.XMM()
 	}
 	return a.YMM()
 }
@@ -34,6 +38,19 @@ func (a *asm) apply(instruction func(...op), sources ...op) vec {
 	result := a.vec()
 	instruction(append(sources, result)...)
 	return result
+}
+
+// native returns an instruction that avo does not know, with its result last.
+func (a *asm) native(opcode string) func(...op) {
+	return func(o ...op) {
+		last := len(o) - 1
+		a.Instruction(&ir.Instruction{Opcode: opcode, Operands: o, Inputs: slices.Clone(o[:last]), Outputs: []op{o[last]}})
+	}
+}
+
+// accumulating is native for an instruction that adds to its last operand.
+func (a *asm) accumulating(opcode string, x, y, sum op) {
+	a.Instruction(&ir.Instruction{Opcode: opcode, Operands: []op{x, y, sum}, Inputs: []op{x, y, sum}, Outputs: []op{sum}})
 }
 
 func (a *asm) load(from op) vec       { return a.apply(a.VMOVUPS, from) }
@@ -62,6 +79,23 @@ func (a *asm) atMost(x op, ceiling vec) vec { return a.apply(a.VMINPS, x, ceilin
 func (a *asm) addProduct(sum, x vec, y op) vec { a.VFMADD231PS(y, x, sum); return sum }
 func (a *asm) subProduct(sum, x vec, y op) vec { a.VFNMADD231PS(y, x, sum); return sum }
 
+// scalar loads a float for addScaled, which changes sum by that times x. NEON
+// can multiply by one lane, and so spares itself the broadcast.
+func (a *asm) scalar(from mem) vec {
+	if a.arm() {
+		return a.apply(a.VMOVSS, from)
+	}
+	return a.broadcast(from)
+}
+
+func (a *asm) addScaled(sum, scalar, x vec) {
+	if a.arm() {
+		a.accumulating("fmla by lane", scalar, x, sum)
+	} else {
+		a.addProduct(sum, scalar, x)
+	}
+}
+
 // mulAdd makes x into x·y + z in place, and returns it.
 func (a *asm) mulAdd(x, y vec, z op) vec { a.VFMADD213PS(z, y, x); return x }
 
@@ -81,10 +115,15 @@ func (a *asm) zeros(n int) []vec {
 	return all
 }
 
-// divideByRoot returns x/√y to at least 14 bits. AVX2's estimate has too few.
+// divideByRoot returns x/√y to at least 14 bits. AVX2's estimate has too few,
+// and NEON's takes a step of Newton's method.
 func (a *asm) divideByRoot(x, y vec) vec {
-	if a.wide() {
+	switch {
+	case a.wide():
 		return a.mul(x, a.apply(a.VRSQRT14PS, y))
+	case a.arm():
+		estimate := a.apply(a.native("frsqrte"), y)
+		return a.mul(a.mul(x, estimate), a.apply(a.native("frsqrts"), a.mul(estimate, estimate), y))
 	}
 	return a.div(x, a.apply(a.VSQRTPS, y))
 }
@@ -94,6 +133,22 @@ func (a *asm) spreadInt(n reg.GPVirtual) vec {
 	low := a.XMM()
 	a.VMOVD(n.As32(), low)
 	return a.apply(a.VPBROADCASTD, low)
+}
+
+// laneSelectors returns an array whose element k has spreadLane pick lane k.
+func (a *asm) laneSelectors() mem {
+	if a.arm() {
+		return a.table("lane_bytes", laneBytes(0, 1, 2, 3))
+	}
+	return a.laneNumbers()
+}
+
+// spreadLane returns one lane of x in every lane.
+func (a *asm) spreadLane(x vec, selector mem) vec {
+	if a.arm() {
+		return a.apply(a.native("tbl"), a.broadcast(selector), x)
+	}
+	return a.apply(a.VPERMPS, x, a.broadcast(selector))
 }
 
 // fold combines the lanes of x with an instruction, and leaves the result in all.
@@ -107,7 +162,10 @@ func (a *asm) fold(instruction func(...op), x vec) vec {
 
 // foldGroups is fold over the groups of four lanes.
 func (a *asm) foldGroups(instruction func(...op), x vec) vec {
-	if !a.wide() {
+	switch {
+	case a.arm():
+		return x
+	case !a.wide():
 		return a.apply(instruction, a.swapHalves(1, x, x), x)
 	}
 	for _, order := range swaps {
@@ -126,7 +184,7 @@ func (a *asm) swapHalves(choice uint8, x, y vec) vec {
 	return result
 }
 
-// A mask picks lanes: it is a mask register under AVX-512, and a vector under AVX2.
+// A mask picks lanes: it is a mask register under AVX-512, and else a vector.
 type mask = reg.Register
 
 func (a *asm) mask() mask {
@@ -196,7 +254,7 @@ func (a *asm) blend(x vec, m mask, y vec) vec {
 	return result
 }
 
-// loadSome and storeSome touch no memory outside the lanes that m picks.
+// loadSome and storeSome touch no memory outside the lanes that m picks, which are the first.
 func (a *asm) loadSome(to vec, from op, m mask) {
 	if a.wide() {
 		a.VMOVUPS_Z(from, m, to)
@@ -255,8 +313,8 @@ func (a *asm) laneNumbers() mem {
 }
 
 func (a *asm) table(name string, values []uint32) mem {
-	if !a.constants[name] {
-		a.constants[name] = true
+	if a.tables[name] == nil {
+		a.tables[name] = values
 		a.StaticGlobal(name)
 		a.DataAttributes(attr.RODATA | attr.NOPTR)
 		for _, x := range values {

@@ -62,9 +62,9 @@ func (a *asm) weigh(t table, latest vec, biased bool, finish func(column reg.Reg
 			fromMemory()
 		default:
 			a.choose(a.ifAbove(t.rows, a.lanes, fromMemory), a.ifAbove(t.columns, a.lanes, fromMemory), otherwise(func() {
-				numbers := a.address(a.laneNumbers())
+				selectors := a.address(a.laneSelectors())
 				a.addAllRows(sums, t, top, stride, func(k reg.Register, ahead int) vec {
-					return a.apply(a.VPERMPS, latest, a.broadcast(element(numbers, k).Offset(4*ahead)))
+					return a.spreadLane(latest, element(selectors, k).Offset(4*ahead))
 				})
 			}))
 		}
