@@ -2,6 +2,8 @@
 package jsonlist
 
 import (
+	"bytes"
+	"encoding/json"
 	"math"
 	"reflect"
 	"strconv"
@@ -9,7 +11,7 @@ import (
 
 // Append appends the numbers of the list that data starts with, and returns what follows the list.
 // With nulls, a null is NaN. It stops at any other entry that is no number within the range of
-// float32, and returns that entry, or its start, as bad.
+// float32, and returns that entry as bad.
 func Append[T float32 | float64](values []T, data []byte, nulls bool) (_ []T, rest, bad []byte) {
 	bits := reflect.TypeFor[T]().Bits()
 	for data = Next(data[1:]); data[0] != ']'; {
@@ -22,7 +24,9 @@ func Append[T float32 | float64](values []T, data []byte, nulls bool) (_ []T, re
 			value, err = strconv.ParseFloat(string(data[:end]), bits)
 		}
 		if err != nil || math.IsInf(float64(float32(value)), 0) {
-			return values, nil, data[:end]
+			var entry json.RawMessage
+			_ = json.NewDecoder(bytes.NewReader(data)).Decode(&entry) // data is valid
+			return values, nil, entry
 		}
 		values, data = append(values, T(value)), Next(data[end:])
 	}
