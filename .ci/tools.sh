@@ -10,8 +10,10 @@ install_tools() {
 	fi
 
 	local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/netbreed-ci
-	if [ ! -x "$prefix/bin/golangci-lint" ]; then
-		micromamba create -q -y -p "$prefix" -c conda-forge golangci-lint=2.12.2 docker-compose python=3.12 onnx onnxruntime
+	local conda=(golangci-lint=2.12.2 docker-compose python=3.12 onnx onnxruntime pandas)
+	if [ "$(cat "$prefix/packages" 2>/dev/null)" != "${conda[*]}" ]; then # a cache of another list is made anew
+		micromamba create -q -y -p "$prefix" -c conda-forge "${conda[@]}"
+		echo "${conda[*]}" >"$prefix/packages"
 	fi
 	export PATH=$PATH:$prefix/bin NETBREED_TEST_PYTHON=$prefix/bin/python
 
