@@ -27,6 +27,10 @@ linters:
             - {pkg: github.com/netbreed/netbreed/store, desc: the engine only computes}
             - {pkg: github.com/gin-gonic, desc: the engine only computes}
             - {pkg: gorm.io, desc: the engine only computes}
+        json:
+          files: ["!$test", "!**/cmd/bench/**", "!**/docs/**"]
+          deny:
+            - {pkg: encoding/json, desc: "go-json-experiment/json reads requests, and its v1 does all that encoding/json would"}
         kernel:
           files: ["**/engine/kernel/**", "!$test"]
           deny:

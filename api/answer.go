@@ -2,13 +2,13 @@ package api
 
 import (
 	"cmp"
-	"encoding/json"
 	"io"
 	"math"
 	"slices"
 	"strconv"
 
 	"github.com/gin-gonic/gin"
+	"github.com/go-json-experiment/json/v1"
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/model"

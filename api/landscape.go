@@ -1,10 +1,10 @@
 package api
 
 import (
-	"encoding/json"
 	"io"
 
 	"github.com/gin-gonic/gin"
+	"github.com/go-json-experiment/json/v1"
 
 	"github.com/netbreed/netbreed/engine/landscape"
 )

@@ -1,9 +1,10 @@
 package service
 
 import (
-	"encoding/json"
 	"slices"
 	"sync"
+
+	"github.com/go-json-experiment/json/v1"
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/store"

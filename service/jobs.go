@@ -2,9 +2,10 @@ package service
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"time"
+
+	"github.com/go-json-experiment/json/v1"
 
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/service/worker"

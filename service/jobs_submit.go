@@ -4,8 +4,9 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
+
+	"github.com/go-json-experiment/json/v1"
 
 	"github.com/netbreed/netbreed/internal/apperr"
 	"github.com/netbreed/netbreed/service/worker"

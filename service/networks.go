@@ -4,8 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"time"
+
+	"github.com/go-json-experiment/json/v1"
 
 	"github.com/netbreed/netbreed/engine/export"
 	"github.com/netbreed/netbreed/engine/model"

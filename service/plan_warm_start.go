@@ -2,7 +2,8 @@ package service
 
 import (
 	"context"
-	"encoding/json"
+
+	"github.com/go-json-experiment/json/v1"
 
 	"github.com/netbreed/netbreed/engine/problem"
 	"github.com/netbreed/netbreed/internal/apperr"

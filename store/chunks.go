@@ -2,12 +2,12 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"hash/crc32"
 	"io"
 	"slices"
 	"sync"
 
+	"github.com/go-json-experiment/json/v1"
 	"github.com/klauspost/compress/zstd"
 	"gorm.io/gorm"
 

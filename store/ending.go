@@ -2,8 +2,8 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 
+	"github.com/go-json-experiment/json/v1"
 	"gorm.io/gorm"
 
 	"github.com/netbreed/netbreed/engine/job"

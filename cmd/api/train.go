@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"github.com/go-json-experiment/json/v1"
 
 	"github.com/netbreed/netbreed/engine/export"
 	"github.com/netbreed/netbreed/service"

@@ -1,8 +1,9 @@
 package breed
 
 import (
-	"encoding/json"
 	"fmt"
+
+	"github.com/go-json-experiment/json/v1"
 )
 
 // The limits of a run.

@@ -1,11 +1,12 @@
 package dataset
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/go-json-experiment/json/v1"
 )
 
 // trained has a decimal comma, the day first, a mark of its own, and categories spelt like numbers and booleans.

@@ -1,12 +1,13 @@
 package dataset
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/go-json-experiment/json/v1"
 
 	"github.com/netbreed/netbreed/engine/dataset/internal/cell"
 	"github.com/netbreed/netbreed/engine/dataset/internal/infer"

@@ -3,13 +3,14 @@ package dataset
 import (
 	"bufio"
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"slices"
 	"time"
+
+	"github.com/go-json-experiment/json/v1"
 )
 
 // The stored form of a table is little-endian:

@@ -1,11 +1,12 @@
 package export
 
 import (
-	"encoding/json"
 	"io"
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json/v1"
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/model"

@@ -2,9 +2,10 @@ package landscape
 
 import (
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"math"
+
+	"github.com/go-json-experiment/json/v1"
 )
 
 // A Grid is a finished landscape: the error at every point, and what was found on it.

@@ -2,7 +2,6 @@ package landscape
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"math"
@@ -10,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/go-json-experiment/json/v1"
 )
 
 // A writer streams a grid's text. Like its buffer, it keeps the first error for Flush.

@@ -117,7 +117,7 @@ func TestStoredFormsReadBackExactly(t *testing.T) {
 
 func TestImportNamesTheFault(t *testing.T) {
 	for _, c := range []struct{ old, with, want string }{
-		{`"fill"`, `"full"`, `unknown field "full"`},
+		{`"fill"`, `"full"`, `name "full"`},
 		{`{"layers"`, `{"format":2,"novel":1,"layers"`, "newer version"},
 		{`"number"`, `"ignored"`, "inputs[0].type"},
 		{`"linear"`, `"cubic"`, "inputs[0].features[0].kind"},

@@ -3,8 +3,10 @@ package model
 import (
 	"bytes"
 	"encoding/gob"
-	"encoding/json"
 	"fmt"
+
+	"github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"github.com/netbreed/netbreed/engine/conformal"
 	"github.com/netbreed/netbreed/engine/dataset"
@@ -56,16 +58,14 @@ func (m *Model) MarshalJSON() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(d)
+	return jsonv1.Marshal(d)
 }
 
 // UnmarshalJSON reads and validates a [Document]. An unknown field is an error.
 func (m *Model) UnmarshalJSON(data []byte) error {
 	var d Document
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
 	// Fields from a newer format are better explained by its number.
-	if err := decoder.Decode(&d); err != nil && d.Format <= nn.Format {
+	if err := json.Unmarshal(data, &d, json.RejectUnknownMembers(true)); err != nil && d.Format <= nn.Format {
 		return err
 	}
 	read, err := d.Model()

@@ -2,9 +2,12 @@ package nn
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"reflect"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"github.com/netbreed/netbreed/internal/jsonlist"
 )
@@ -15,17 +18,14 @@ func (n *Network) MarshalJSON() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(d)
+	return jsonv1.Marshal(d)
 }
 
 // UnmarshalJSON reads a [Document]. An unknown field is an error.
 func (n *Network) UnmarshalJSON(data []byte) error {
 	var d Document
-	if err := strictDecoder(data).Decode(&d); err != nil {
-		// Fields from a newer format are better explained by its number.
-		if newer := validateFormat(d.Format); newer != nil {
-			return newer
-		}
+	// Fields from a newer format are better explained by its number.
+	if err := json.Unmarshal(data, &d, json.RejectUnknownMembers(true)); err != nil && d.Format <= Format {
 		return err
 	}
 	read, err := d.Network()
@@ -35,12 +35,6 @@ func (n *Network) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-func strictDecoder(data []byte) *json.Decoder {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	return decoder
-}
-
 // A Vector is a list of numbers. Unlike a plain []float32 it refuses a null
 // entry, which is how many programs write NaN, rather than read it as 0.
 type Vector []float32
@@ -48,11 +42,11 @@ type Vector []float32
 // UnmarshalJSON reads a list of finite numbers.
 func (v *Vector) UnmarshalJSON(data []byte) error {
 	if !bytes.HasPrefix(data, []byte("[")) {
-		return json.Unmarshal(data, (*[]float32)(v))
+		return jsonv1.Unmarshal(data, (*[]float32)(v))
 	}
 	values, _, bad := jsonlist.Append(make(Vector, 0, bytes.Count(data, []byte(","))+1), data, false)
 	if bad != nil {
-		return &json.UnmarshalTypeError{Value: fmt.Sprintf("%.20s", bad), Type: reflect.TypeFor[float32]()}
+		return &jsonv1.UnmarshalTypeError{Value: fmt.Sprintf("%.20s", bad), Type: reflect.TypeFor[float32]()}
 	}
 	*v = values
 	return nil
@@ -61,39 +55,38 @@ func (v *Vector) UnmarshalJSON(data []byte) error {
 // LayerDocuments lists the layers of one network or expert.
 type LayerDocuments []LayerDocument
 
-// UnmarshalJSON reads the list, and stops at the first layer too many.
-func (layers *LayerDocuments) UnmarshalJSON(data []byte) error {
-	return decodeList(data, "layers", MaxHidden+1, (*[]LayerDocument)(layers))
+// UnmarshalJSONFrom reads the list, and stops at the first layer too many.
+func (layers *LayerDocuments) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	return decodeList(d, "layers", MaxHidden+1, (*[]LayerDocument)(layers))
 }
 
 // ExpertDocuments lists the experts of a modular network.
 type ExpertDocuments []ExpertDocument
 
-// UnmarshalJSON reads the list, and stops at the first expert too many.
-func (experts *ExpertDocuments) UnmarshalJSON(data []byte) error {
-	return decodeList(data, "experts", MaxExperts, (*[]ExpertDocument)(experts))
+// UnmarshalJSONFrom reads the list, and stops at the first expert too many.
+func (experts *ExpertDocuments) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	return decodeList(d, "experts", MaxExperts, (*[]ExpertDocument)(experts))
 }
 
 // decodeList bounds a list while reading it, since three bytes of JSON make a
 // whole struct in memory.
-func decodeList[T any](data []byte, name string, limit int, list *[]T) error {
-	if !bytes.HasPrefix(data, []byte("[")) {
-		return json.Unmarshal(data, list)
+func decodeList[T any](d *jsontext.Decoder, name string, limit int, list *[]T) error {
+	if d.PeekKind() != '[' {
+		return json.UnmarshalDecode(d, list)
 	}
-	decoder := strictDecoder(data)
-	if _, err := decoder.Token(); err != nil {
+	if _, err := d.ReadToken(); err != nil {
 		return err
 	}
-	*list = []T{}
-	for decoder.More() {
+	for *list = []T{}; d.PeekKind() != ']'; {
 		if len(*list) == limit {
-			return fmt.Errorf("%s must list at most %d %s", name, limit, name)
+			return fmt.Errorf("there may be at most %d %s", limit, name)
 		}
 		var item T
-		if err := decoder.Decode(&item); err != nil {
+		if err := json.UnmarshalDecode(d, &item); err != nil {
 			return err
 		}
 		*list = append(*list, item)
 	}
-	return nil
+	_, err := d.ReadToken()
+	return err
 }

@@ -18,9 +18,9 @@ func TestImportErrorsNameTheField(t *testing.T) {
 		`{"layers":[]}`:             "layers must list an output layer",
 		`{"format":2,"cells":[]}`:   "newer version",
 		`{"experts":[{}]}`:          "both experts and gate",
-		layer(`"weight":[[1]]`):     `unknown field "weight"`,
-		layer(`"weights":[[null]]`): "layers.weights",
-		layer(`"biases":[1e39]`):    "layers.biases",
+		layer(`"weight":[[1]]`):     `name "weight" within "/layers/0"`,
+		layer(`"weights":[[null]]`): "/layers/0/weights",
+		layer(`"biases":[1e39]`):    "/layers/0/biases",
 
 		layer(`"weights":[[1]],"biases":[0]`):                                        "layers[0].activation must be sigmoid",
 		layer(`"activation":"relu","weights":[[1,2],[3]],"biases":[0,0]`):            "layers[0].weights[1] must have an entry for each of the 2",

@@ -1,9 +1,10 @@
 package problem
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
+
+	"github.com/go-json-experiment/json/v1"
 
 	"github.com/netbreed/netbreed/engine/dataset"
 )

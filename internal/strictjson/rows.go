@@ -1,10 +1,9 @@
 package strictjson
 
 import (
-	stdjson "encoding/json"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 )
 
 // decodeRows reads the rows of a table. A number keeps its text, as it may be a label.
@@ -63,7 +62,7 @@ func decodeCell(d *jsontext.Decoder) (any, error) {
 	token, err := d.ReadToken()
 	switch token.Kind() {
 	case '0':
-		return stdjson.Number(token.String()), err
+		return jsonv1.Number(token.String()), err
 	case '"':
 		return token.String(), err
 	case 't', 'f':

@@ -4,7 +4,6 @@ package strictjson
 
 import (
 	"bytes"
-	stdjson "encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,23 +13,22 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"github.com/netbreed/netbreed/internal/spelling"
 )
 
-// Options returns the options for [Decode], given unmarshalers for the caller's own types.
-func Options(unmarshalers ...*json.Unmarshalers) json.Options {
-	matrix := json.UnmarshalFunc(func(data []byte, rows *[][]float32) (err error) {
+var options = json.JoinOptions(json.RejectUnknownMembers(true), json.WithUnmarshalers(json.JoinUnmarshalers(
+	json.UnmarshalFunc(func(data []byte, rows *[][]float32) (err error) {
 		*rows, err = Matrix[float32](data, false)
 		return err
-	})
-	unmarshalers = append(unmarshalers, matrix, json.UnmarshalFromFunc(decodeRows))
-	return json.JoinOptions(json.RejectUnknownMembers(true), json.WithUnmarshalers(json.JoinUnmarshalers(unmarshalers...)))
-}
+	}),
+	json.UnmarshalFromFunc(decodeRows),
+)))
 
 // Decode reads one JSON value into the struct that v points to. An unknown or
 // repeated field, a value of the wrong type and anything after the value are errors.
-func Decode(data []byte, v any, options json.Options) error {
+func Decode(data []byte, v any) error {
 	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 	if len(bytes.TrimSpace(data)) == 0 {
 		return errors.New("the body is empty; send a JSON object")
@@ -63,7 +61,7 @@ func semanticError(e *json.SemanticError) error {
 	if cell, ok := errors.AsType[*cellError](e); ok {
 		return fmt.Errorf("%s%v", path, cell)
 	}
-	if entry, ok := errors.AsType[*stdjson.UnmarshalTypeError](e); ok {
+	if entry, ok := errors.AsType[*jsonv1.UnmarshalTypeError](e); ok {
 		return fmt.Errorf("%s must be %s; got %s", path, describeType(e.GoType), entry.Value)
 	}
 	switch {

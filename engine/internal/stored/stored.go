@@ -10,9 +10,10 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/gob"
-	"encoding/json"
 	"errors"
 	"fmt"
+
+	"github.com/go-json-experiment/json/v1"
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/job"
