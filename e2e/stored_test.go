@@ -153,7 +153,7 @@ func shapes(members []service.Member, capped bool) string {
 	count := map[string]int{}
 	for _, m := range members {
 		if capped {
-			count[fmt.Sprint(len(m.Hidden), m.Recipe.LearningRate, m.Recipe.Dropout, m.Recipe.Epochs)]++
+			count[fmt.Sprint(len(m.Hidden), m.Hyperparameters.LearningRate, m.Hyperparameters.Dropout, m.Hyperparameters.Epochs)]++
 		} else {
 			count[fmt.Sprint(m.Hidden)]++
 		}

@@ -9,7 +9,7 @@ package breed
 import (
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/fit"
-	"github.com/netbreed/netbreed/engine/genome"
+	"github.com/netbreed/netbreed/engine/internal/genome"
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/problem"
 	"github.com/netbreed/netbreed/engine/search"

@@ -3,7 +3,7 @@ package breed
 import (
 	"errors"
 
-	"github.com/netbreed/netbreed/engine/genome"
+	"github.com/netbreed/netbreed/engine/internal/genome"
 	"github.com/netbreed/netbreed/engine/internal/stored"
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/nn"

@@ -17,7 +17,7 @@ func (c *Config) gradients() bool { return c.Training.Epochs == nil || *c.Traini
 // hyperparameters bred. Otherwise breeding is itself the learning, on the training rows.
 func (c *Config) searches(p *problem.Problem) bool { return p.Tabular() && c.gradients() }
 
-// breedsActivation reports whether the recipe chooses one function for all hidden nodes.
+// breedsActivation reports whether a hyperparameter chooses one function for all hidden nodes.
 func (c *Config) breedsActivation() bool {
 	return c.Network.Activation == nil && c.Function == nil && !c.mutatesFunctions()
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/evolve"
-	"github.com/netbreed/netbreed/engine/genome"
+	"github.com/netbreed/netbreed/engine/internal/genome"
 )
 
 type cycle = evolve.Cycle[Genome]
@@ -19,7 +19,7 @@ func (c Config) operators(m *compute.Machine, space *genome.Space) *cycle {
 		made.Selection = selections(*e.TournamentSize)[*e.Selection]
 	}
 	admit := func(rng *rand.Rand, g Genome) Genome {
-		g = Genome{Network: g.Network, Recipe: g.Recipe} // without what an evaluation left
+		g = Genome{Network: g.Network, Hyperparameters: g.Hyperparameters} // without what an evaluation left
 		space.Confine(rng, &g)
 		return g
 	}

@@ -106,14 +106,14 @@ func (c *Config) fixRanges(hidden []int) error {
 func (c *Config) checkSizes(p *problem.Problem) error {
 	e, s := c.Evolution, c.space()
 	floor := s.Pruner().Floor(s.Experts.Min(), e.Layers.Min(), p.OutputWidth())
-	mend := "raise it, or lower the least of evolution.layers and evolution.nodes"
+	remedy := "raise it, or lower the least of evolution.layers and evolution.nodes"
 	switch {
 	case *e.Elite > *e.Population:
 		return fmt.Errorf("evolution.elite must be at most the population of %d; got %d", *e.Population, *e.Elite)
 	case e.MaxParameters != nil && *e.MaxParameters < floor:
-		return fmt.Errorf("evolution.max_parameters is %d, but the smallest network allowed needs %d; %s", *e.MaxParameters, floor, mend)
+		return fmt.Errorf("evolution.max_parameters is %d, but the smallest network allowed needs %d; %s", *e.MaxParameters, floor, remedy)
 	case e.MaxBytes != nil && *e.MaxBytes < fewestBytes(s, p):
-		return fmt.Errorf("evolution.max_bytes is %d, but the smallest network allowed needs about %d; %s", *e.MaxBytes, fewestBytes(s, p), mend)
+		return fmt.Errorf("evolution.max_bytes is %d, but the smallest network allowed needs about %d; %s", *e.MaxBytes, fewestBytes(s, p), remedy)
 	}
 	if err := nn.ValidateSize(s.Largest(p.InputWidth(""), p.OutputWidth())); err != nil {
 		return fmt.Errorf("evolution.layers and evolution.nodes allow too large a member: %w", err)

@@ -4,7 +4,7 @@ import (
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/export"
 	"github.com/netbreed/netbreed/engine/fit"
-	"github.com/netbreed/netbreed/engine/genome"
+	"github.com/netbreed/netbreed/engine/internal/genome"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/problem"

@@ -104,7 +104,7 @@ func TestCapsAndSettingsHold(t *testing.T) {
 	h := complete(t, penguins(), brief+`"training":{"learning_rate":0.013,"dropout":0,"encoding":"rank"},"network":{"activation":"tanh"},
 		"evolution":{"generations":2,"max_parameters":60,"max_bytes":700,"layers":[1,2],"nodes":[4,20]}`)
 	for _, m := range slices.Concat(h.Generations...) {
-		if r := m.Recipe; m.Champion && m.Parameters > 60 || slices.Min(m.Hidden) < 4 || slices.Max(m.Hidden) > 20 ||
+		if r := m.Hyperparameters; m.Champion && m.Parameters > 60 || slices.Min(m.Hidden) < 4 || slices.Max(m.Hidden) > 20 ||
 			r.LearningRate != 0.013 || r.Dropout != 0 || r.Encoding != "rank" || r.Curves != 0 || r.Activation != "tanh" {
 			t.Errorf("member %+v, recipe %+v", m, r)
 		}
@@ -170,8 +170,10 @@ func TestHyperparametersGoOn(t *testing.T) {
 	c.Population = must(first.run.Checkpoint())
 	last := first.Generations[2]
 	for _, m := range follow(t, 2, penguins(), c, false).Generations[0] {
-		if !slices.ContainsFunc(last, func(old job.Member) bool { return *old.Recipe == *m.Recipe && slices.Equal(old.Hidden, m.Hidden) }) {
-			t.Errorf("%v with %+v is not of the earlier generation", m.Hidden, *m.Recipe)
+		if !slices.ContainsFunc(last, func(old job.Member) bool {
+			return *old.Hyperparameters == *m.Hyperparameters && slices.Equal(old.Hidden, m.Hidden)
+		}) {
+			t.Errorf("%v with %+v is not of the earlier generation", m.Hidden, *m.Hyperparameters)
 		}
 	}
 }

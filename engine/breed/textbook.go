@@ -9,15 +9,15 @@ import (
 	"sync"
 
 	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/engine/cost"
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/evolve"
 	"github.com/netbreed/netbreed/engine/fit"
-	"github.com/netbreed/netbreed/engine/genome"
+	"github.com/netbreed/netbreed/engine/internal/genome"
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/problem"
 	"github.com/netbreed/netbreed/engine/random"
-	"github.com/netbreed/netbreed/engine/search/cost"
 	"github.com/netbreed/netbreed/engine/train"
 )
 
@@ -66,7 +66,7 @@ func newTextbook(m *compute.Machine, p *problem.Problem, c Config, base fit.Conf
 	if c.Fitness == nil {
 		r.cycle.Fitness = evolve.InverseError[Genome]{}
 		if *c.Evolution.Fitness == "size" {
-			r.cycle.Fitness = genome.PricedSize{Price: *c.Evolution.SizePrice}
+			r.cycle.Fitness = genome.SizePenalty{Price: *c.Evolution.SizePrice}
 		}
 	}
 	return r

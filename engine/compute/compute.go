@@ -71,8 +71,8 @@ func (m *Machine) For(ctx context.Context, n int, work func(ctx context.Context,
 		}
 	}
 
-	// Helpers still queueing for a slot when the work runs out are sent home.
-	queueing, dismiss := context.WithCancel(shared)
+	// Helpers still queueing for a slot when the work runs out stop waiting.
+	queueing, stopQueueing := context.WithCancel(shared)
 	var helpers sync.WaitGroup
 	for range min(n, m.Slots()) - 1 {
 		helpers.Go(func() {
@@ -88,7 +88,7 @@ func (m *Machine) For(ctx context.Context, n int, work func(ctx context.Context,
 		own = &slot{machine: m}
 	}
 	drain(own)
-	dismiss()
+	stopQueueing()
 	if !nested || min(n, m.Slots()) > 1 {
 		own.release() // a caller that holds a slot takes one again at its next Yield
 	}

@@ -43,7 +43,7 @@ func (c *Config) Resolve(p *problem.Problem) error {
 			return err
 		}
 	}
-	targets := survey(p)
+	targets := classifyTargets(p)
 	if c.Start == nil {
 		if p.Tabular() {
 			check.Default(&c.Training.Encoding, tableEncoding)
@@ -197,17 +197,17 @@ func (c Config) Memory(p *problem.Problem) int64 {
 	if c.Modular != nil {
 		nodes = *c.Modular.Experts * (nodes + p.OutputWidth())
 	}
-	rows := len(p.Train) + len(judgedRows(p))
+	rows := len(p.Train) + len(scoredRows(p))
 	if p.TestsLatest() {
 		rows += 2 * len(p.Test)
 	}
-	values := rows*(min(c.inputs(p), p.RowWidth(or(c.Training.Encoding, tableEncoding)))+p.OutputWidth()) + len(judgedRows(p))*p.OutputWidth() + perRow*len(p.Train) +
+	values := rows*(min(c.inputs(p), p.RowWidth(or(c.Training.Encoding, tableEncoding)))+p.OutputWidth()) + len(scoredRows(p))*p.OutputWidth() + perRow*len(p.Train) +
 		perParameter*c.size(p) + perNode*(nodes+width)*kernel.Stride(nn.MaxColumns)
 	return 4 * int64(values)
 }
 
-// judgedRows returns the rows whose error a run reports and is judged by.
-func judgedRows(p *problem.Problem) []int32 {
+// scoredRows returns the rows whose error a run reports and stops by.
+func scoredRows(p *problem.Problem) []int32 {
 	if len(p.Validation) > 0 {
 		return p.Validation
 	}

@@ -99,19 +99,19 @@ func (c *Config) defaultTraining(p *problem.Problem) {
 }
 
 func (c *Config) defaultTableTraining(rows int) {
-	t, restraint := &c.Training, Restraint(rows)
+	t, strength := &c.Training, regularization(rows)
 	if check.Default(&t.Optimizer, train.Adam) == train.Adam {
-		check.Default(&t.WeightDecay, Round(restraint*tableAdamDecay))
+		check.Default(&t.WeightDecay, Round(strength*tableAdamDecay))
 	}
-	check.Default(&t.WeightDecay, Round(restraint*tableSGDDecay))
+	check.Default(&t.WeightDecay, Round(strength*tableSGDDecay))
 	check.Default(&t.Momentum, momentum)
 	check.Default(&t.Schedule, train.Cosine)
 	check.Default(&t.BatchSize, tableBatch(rows))
 	check.Default(&t.Epochs, tableEpochs(rows))
 	if hidden := c.hidden(); len(hidden) > 0 && slices.Min(hidden) >= dropoutWidth {
-		check.Default(&t.Dropout, Round(restraint*tableDropout))
+		check.Default(&t.Dropout, Round(strength*tableDropout))
 	}
-	check.Default(&t.InputL1, Round(restraint*tableInputL1))
+	check.Default(&t.InputL1, Round(strength*tableInputL1))
 }
 
 func (c *Config) patternEpochs(rows, batch int) int {

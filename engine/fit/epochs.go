@@ -20,7 +20,7 @@ func (r *Run) advance(ctx context.Context, end int, report *job.Report) error {
 			return err
 		}
 	}
-	due := min(r.pace.nextMeasured(r.Epochs), last)
+	due := min(r.intervals.nextMeasured(r.Epochs), last)
 	err := r.trainer.Run(ctx, min(due, end)-r.Epochs)
 	r.Epochs = r.Earlier + r.trainer.Epoch()
 	if err != nil || r.Epochs < due {
@@ -31,7 +31,7 @@ func (r *Run) advance(ctx context.Context, end int, report *job.Report) error {
 		return err
 	}
 	reason := r.reasonToStop(measured, last)
-	if reason != "" || r.pace.reported(r.Epochs) {
+	if reason != "" || r.intervals.reported(r.Epochs) {
 		stat := job.Stat{Step: r.Epochs, BestError: new(r.Lowest), MeanError: &measured}
 		if r.trainer.Epoch() > 0 {
 			stat.Loss = new(r.trainer.Loss())
@@ -46,7 +46,7 @@ func (r *Run) advance(ctx context.Context, end int, report *job.Report) error {
 
 // measure returns the error of the trainer's weights, and keeps them if they are the ones to return.
 func (r *Run) measure(ctx context.Context) (float64, error) {
-	now, err := r.judge(ctx)
+	now, err := r.evaluate(ctx)
 	if err != nil {
 		return 0, err
 	}
@@ -66,8 +66,8 @@ func (r *Run) measure(ctx context.Context) (float64, error) {
 	return now.Error, nil
 }
 
-// judge returns the trainer's network and its error, which may not be finite.
-func (r *Run) judge(ctx context.Context) (now candidate, err error) {
+// evaluate returns the trainer's network and its error, which may not be finite.
+func (r *Run) evaluate(ctx context.Context) (now candidate, err error) {
 	now.Model = r.trained(r.inputs)
 	now.Error, err = r.score(ctx, now.Model.Network)
 	return now, err

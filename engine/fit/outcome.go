@@ -56,7 +56,7 @@ func (r *Run) Outcome(ctx context.Context) (*job.Outcome, error) {
 }
 
 func (r *Run) considerLatest(ctx context.Context, _ int) error {
-	now, err := r.judge(ctx)
+	now, err := r.evaluate(ctx)
 	if err == nil && job.Defined(now.Error) != nil && now.Model.Network.Validate() == nil && r.replaces(now) {
 		r.Current = now
 	}

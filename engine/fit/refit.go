@@ -47,7 +47,7 @@ func (r *Run) refit(ctx context.Context) error {
 			return err
 		}
 	}
-	err := r.trainer.Run(ctx, min(r.pace.step, epochs-r.trainer.Epoch()))
+	err := r.trainer.Run(ctx, min(r.intervals.step, epochs-r.trainer.Epoch()))
 	_, diverged := errors.AsType[*train.Diverged](err)
 	if !diverged && (err != nil || r.trainer.Epoch() < epochs) {
 		return err

@@ -1,7 +1,7 @@
 // Package fit trains one network, plain or modular, as a resumable job.
 //
 // A [Config] holds the sections of a spec, and [Config.Resolve] fills in what
-// they leave open: the textbook's settings for patterns, a strong fixed recipe
+// they leave open: the textbook's settings for patterns, fixed hyperparameters
 // for tables. With validation rows, a [Run] returns the weights that did best on
 // them; without, the weights of the last step. After a split by time, it then
 // fine-tunes them on every row.
@@ -32,11 +32,11 @@ const (
 
 // A Run is a [job.Run] that trains a network, once or in several tries.
 type Run struct {
-	machine *compute.Machine
-	problem *problem.Problem
-	config  Config
-	inputs  []dataset.Input
-	pace    pace
+	machine   *compute.Machine
+	problem   *problem.Problem
+	config    Config
+	inputs    []dataset.Input
+	intervals intervals
 
 	state
 	broken bool // by an error in the middle of a step
@@ -82,7 +82,7 @@ func New(m *compute.Machine, p *problem.Problem, c Config) (*Run, error) {
 	r := &Run{machine: m, problem: p, config: c, inputs: c.Inputs(p, p.Train)}
 	r.Lowest, r.Kept.Error = math.Inf(1), math.Inf(1)
 	r.beginTry()
-	r.pace = newPace(r.Current.Model.Network, p, c.Training)
+	r.intervals = newIntervals(r.Current.Model.Network, p, c.Training)
 	return r, r.Current.Model.Network.Validate()
 }
 
@@ -143,21 +143,21 @@ func (r *Run) encode() (err error) {
 		r.score = train.NewScorer(r.machine.Kernels, r.data).SquaredError
 		return nil
 	}
-	judged := p.Sample(p.Train)
-	if r.data, err = judged.Patterns(r.inputs); err != nil {
+	scored := p.Sample(p.Train)
+	if r.data, err = scored.Patterns(r.inputs); err != nil {
 		return err
 	}
 	query := r.data
 	if r.validates() {
-		judged = p.Sample(p.Validation)
-		query, err = judged.Patterns(r.inputs)
+		scored = p.Sample(p.Validation)
+		query, err = scored.Patterns(r.inputs)
 	}
 	r.score = func(ctx context.Context, _ *nn.Network) (float64, error) {
 		predictions, err := r.trainer.Predict(ctx, query)
 		if err != nil {
 			return 0, err
 		}
-		return r.metric().Error(judged.Against(predictions)), nil
+		return r.metric().Error(scored.Against(predictions)), nil
 	}
 	return err
 }
@@ -195,7 +195,7 @@ func (r *Run) Step(ctx context.Context) (job.Report, error) {
 				return err
 			}
 		}
-		for end := r.Epochs + r.pace.step; r.StoppedBy == "" && r.Epochs < end; {
+		for end := r.Epochs + r.intervals.step; r.StoppedBy == "" && r.Epochs < end; {
 			if err := r.advance(ctx, end, &report); err != nil {
 				return err
 			}

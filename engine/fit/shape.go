@@ -58,7 +58,7 @@ func (s *Shape) Resolve(p *problem.Problem) error {
 	if err := s.Validate(); err != nil || s.From != nil {
 		return err
 	}
-	if err := c.resolveShape(p, survey(p)); err != nil {
+	if err := c.resolveShape(p, classifyTargets(p)); err != nil {
 		return err
 	}
 	*s = c.Network

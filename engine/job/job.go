@@ -110,7 +110,7 @@ type Member struct {
 	// Higher is fitter.
 	Fitness float64 `json:"fitness"`
 	// How it was trained, where that was bred.
-	Recipe *Recipe `json:"recipe,omitempty"`
+	Hyperparameters *Hyperparameters `json:"recipe,omitempty"`
 	// Whether it was the best ever at its time, so that its weights are kept.
 	Champion bool `json:"champion,omitempty"`
 }
@@ -136,7 +136,7 @@ type Summary struct {
 	// The mean of each row's highest gate.
 	MeanTopGate float64 `json:"mean_top_gate,omitempty"`
 	// How the network was trained, where that was bred.
-	Recipe *Recipe `json:"recipe,omitempty"`
+	Hyperparameters *Hyperparameters `json:"recipe,omitempty"`
 }
 
 // An Expert describes one expert's part in a modular network.

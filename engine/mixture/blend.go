@@ -12,7 +12,7 @@ import (
 //
 // With classes J is −ln y[c], which is the loss of [competitive].
 type blend struct {
-	sheet
+	scratch
 	stateless
 }
 

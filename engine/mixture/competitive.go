@@ -18,7 +18,7 @@ const leastLikelihood = 1e-30
 //
 // See Jacobs, Jordan, Nowlan and Hinton, Neural Computation 3 (1991), 79–87.
 type competitive struct {
-	sheet
+	scratch
 	stateless
 	ones, discarded kernel.Matrix
 }

@@ -15,12 +15,12 @@ func (o *Options) Objective(classes bool, rows int) train.Objective {
 	case *o.Trainer == Blend && !classes:
 		return new(blend)
 	}
-	return &competitive{sheet: sheet{classes: classes}}
+	return &competitive{scratch: scratch{classes: classes}}
 }
 
-// A sheet is a batch and the rows that an objective works it out on. A row holds
+// scratch is a batch, and the intermediate values that an objective computes from it. A row holds
 // one value for each pattern, so that every line of arithmetic is a kernel call.
-type sheet struct {
+type scratch struct {
 	train.Batch
 	k       *kernel.Set
 	n       int // patterns in the batch
@@ -33,7 +33,7 @@ type sheet struct {
 }
 
 // load takes up b, and sets each expert's gradient to its own miss, yᵢ − d.
-func (s *sheet) load(k *kernel.Set, b *train.Batch) {
+func (s *scratch) load(k *kernel.Set, b *train.Batch) {
 	s.Batch, s.k, s.n = *b, k, len(b.Rows)
 	if s.fits.Data == nil {
 		s.fits, s.credits = s.matrix(len(b.Outputs)), s.matrix(len(b.Outputs))
@@ -45,21 +45,21 @@ func (s *sheet) load(k *kernel.Set, b *train.Batch) {
 }
 
 // matrix returns rows that are laid out as the batch's are.
-func (s *sheet) matrix(rows int) kernel.Matrix {
+func (s *scratch) matrix(rows int) kernel.Matrix {
 	stride := s.Targets.Stride
 	return kernel.Matrix{Data: new(kernel.Arena).Floats(rows * stride), Rows: rows, Stride: stride}
 }
 
 // row returns the vectors of a row that are in use.
-func (s *sheet) row(m *kernel.Matrix, i int) []float32 {
+func (s *scratch) row(m *kernel.Matrix, i int) []float32 {
 	return m.Data[i*m.Stride:][:kernel.Pad(s.n)]
 }
 
 // dot sets dst to each pattern's Σ aᵢbᵢ.
-func (s *sheet) dot(dst []float32, a, b *kernel.Matrix) { s.k.ColumnDots(dst, *a, *b, s.n) }
+func (s *scratch) dot(dst []float32, a, b *kernel.Matrix) { s.k.ColumnDots(dst, *a, *b, s.n) }
 
 // measureFits fills in fits.
-func (s *sheet) measureFits() {
+func (s *scratch) measureFits() {
 	for i := range s.Outputs {
 		if s.classes {
 			s.dot(s.row(&s.fits, i), &s.Outputs[i], &s.Targets)
@@ -70,7 +70,7 @@ func (s *sheet) measureFits() {
 }
 
 // mixMisses sets miss to Σ gᵢ(yᵢ − d), and total to its squared length.
-func (s *sheet) mixMisses() {
+func (s *scratch) mixMisses() {
 	for i, miss := range s.OutputGradients {
 		s.k.Weigh(s.miss, miss, s.row(&s.Gates, i), s.n, i > 0)
 	}
@@ -78,7 +78,7 @@ func (s *sheet) mixMisses() {
 }
 
 // weigh sets an expert's gradient to miss, times that expert's row of weights.
-func (s *sheet) weigh(expert int, weights, miss *kernel.Matrix) {
+func (s *scratch) weigh(expert int, weights, miss *kernel.Matrix) {
 	s.k.Weigh(s.OutputGradients[expert], *miss, s.row(weights, expert), s.n, false)
 }
 

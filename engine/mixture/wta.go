@@ -21,15 +21,15 @@ const unseen = -1
 // J is the network's error on the pattern, and P ← αJ + (1−α)P its past error.
 // See Jacobs, Jordan and Barto, Cognitive Science 15 (1991), 219–250.
 type wta struct {
-	sheet
+	scratch
 	alpha, gamma, neutral float32
 	past                  []float32 // P, by pattern
 }
 
 func newWTA(o *Options, classes bool, rows int) *wta {
 	return &wta{
-		sheet: sheet{classes: classes},
-		alpha: float32(*o.Alpha), gamma: float32(*o.Gamma), neutral: float32(*o.NeutralFactor),
+		scratch: scratch{classes: classes},
+		alpha:   float32(*o.Alpha), gamma: float32(*o.Gamma), neutral: float32(*o.NeutralFactor),
 		past: slices.Repeat([]float32{unseen}, rows),
 	}
 }

@@ -59,14 +59,14 @@ type Custom struct {
 // The range of a sigmoid's temperature.
 const (
 	MinTemperature = 1e-6
-	MaxTemperature = 1e6
+	maxTemperature = 1e6
 )
 
 // ValidateTemperature reports whether a sigmoid can have temperature t. Its
 // error reads on from the name of the field that holds t.
 func ValidateTemperature(t float32) error {
-	if !(t >= MinTemperature && t <= MaxTemperature) {
-		return fmt.Errorf("must be from %g to %g; got %g", MinTemperature, MaxTemperature, t)
+	if !(t >= MinTemperature && t <= maxTemperature) {
+		return fmt.Errorf("must be from %g to %g; got %g", MinTemperature, maxTemperature, t)
 	}
 	return nil
 }

@@ -53,12 +53,12 @@ type passLayer struct {
 	input, output kernel.Matrix
 
 	// For learning.
-	delta    kernel.Matrix  // the slopes after Forward; the gradient at the net inputs after Backward
-	errors   kernel.Matrix  // the gradient at the outputs
-	net      *kernel.Matrix // of a first layer, where Backward left the gradient at its net inputs
-	turned   kernel.Matrix  // delta as [batch][node]
-	gradient kernel.Product
-	backward kernel.Product // carries a gradient to the layer below
+	delta      kernel.Matrix  // the slopes after Forward; the gradient at the net inputs after Backward
+	errors     kernel.Matrix  // the gradient at the outputs
+	net        *kernel.Matrix // of a first layer, where Backward left the gradient at its net inputs
+	transposed kernel.Matrix  // delta as [batch][node]
+	gradient   kernel.Product
+	backward   kernel.Product // carries a gradient to the layer below
 }
 
 // A run is neighbouring nodes that share a function.

@@ -20,13 +20,13 @@ func (p *Pass) prepareBackward(stack []passLayer) {
 		nodes := l.output.Rows
 		l.delta = p.arena.Matrix(nodes, p.columns)
 		l.errors = p.arena.Matrix(nodes, p.columns)
-		l.turned = p.arena.Matrix(p.columns, nodes)
+		l.transposed = p.arena.Matrix(p.columns, nodes)
 		if l.fused() {
 			l.forward.Slopes = l.delta.Data
 		}
 		withOnes := l.input.Data[:cap(l.input.Data)]
 		l.gradient = kernel.Product{
-			C: l.within(p.Gradient), B: l.turned, Columns: nodes,
+			C: l.within(p.Gradient), B: l.transposed, Columns: nodes,
 			A: withOnes, RowStep: l.input.Stride, InnerStep: 1,
 		}
 		l.backward = kernel.Product{A: l.weights.Data, RowStep: l.weights.Stride, InnerStep: 1}
@@ -45,7 +45,7 @@ func (p *Pass) Backward(n int, how Propagation) {
 		delta := p.outputDelta(p.top(s), n, how.Logits || gate)
 		for i := len(stack) - 1; ; i-- {
 			l := &stack[i]
-			l.silence(delta)
+			l.zeroInactive(delta)
 			p.weightGradient(l, delta, n, how.Accumulate)
 			if i == 0 {
 				l.net = delta
@@ -55,7 +55,7 @@ func (p *Pass) Backward(n int, how Propagation) {
 			back := &l.backward
 			back.Columns = n
 			if how.Literal {
-				l.silence(&l.errors)
+				l.zeroInactive(&l.errors)
 				back.C, back.B, back.Merge = below.errors, l.errors, kernel.Replace
 				p.product(back)
 				p.kernels.Multiply(below.delta.Data, below.delta.Data, below.errors.Data)
@@ -104,7 +104,7 @@ func (p *Pass) weightGradient(l *passLayer, delta *kernel.Matrix, n int, accumul
 		p.kernels.RowDots(l.gradient.C, withOnes, *delta, n, accumulate)
 		return
 	}
-	p.transpose(l.turned, *delta, n)
+	p.transpose(l.transposed, *delta, n)
 	l.gradient.B.Rows, l.gradient.Merge = n, kernel.Replace
 	if accumulate {
 		l.gradient.Merge = kernel.Add

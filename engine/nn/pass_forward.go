@@ -53,11 +53,11 @@ func (p *Pass) activate(l *passLayer, n int) {
 			}
 		}
 	}
-	l.silence(&l.output)
+	l.zeroInactive(&l.output)
 }
 
-// silence zeroes the rows of m that belong to inactive nodes.
-func (l *passLayer) silence(m *kernel.Matrix) {
+// zeroInactive zeroes the rows of m that belong to inactive nodes.
+func (l *passLayer) zeroInactive(m *kernel.Matrix) {
 	for _, node := range l.inactive {
 		clear(m.Row(node))
 	}

@@ -36,7 +36,7 @@ func (p *Pass) product(whole *kernel.Product) {
 	})
 }
 
-// transpose writes the first n columns of src into dst, turned.
+// transpose writes the first n columns of src into dst, transposed.
 func (p *Pass) transpose(dst, src kernel.Matrix, n int) {
 	if p.team == nil {
 		p.kernels.Transpose(dst, src, src.Rows, n)

@@ -144,7 +144,7 @@ func (s Stack) KeepNodes(layer int, nodes []int) {
 }
 
 // KeepNodes makes l consist of the listed nodes, in that order and repeats
-// included. For a hidden layer, [Stack.KeepNodes] mends the one above as well.
+// included. For a hidden layer, [Stack.KeepNodes] adjusts the one above as well.
 func (l *Layer) KeepNodes(nodes []int) {
 	width := l.Nodes()
 	l.Weights = gather(l.Weights, width, l.Inputs, nodes)

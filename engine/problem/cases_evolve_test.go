@@ -10,6 +10,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/breed"
 	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/engine/cost"
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/fit"
 	"github.com/netbreed/netbreed/engine/job"
@@ -17,7 +18,6 @@ import (
 	"github.com/netbreed/netbreed/engine/mixture"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/problem"
-	"github.com/netbreed/netbreed/engine/search/cost"
 )
 
 // briefly returns the config of one generation, with so many nominal seconds of work, which no clock enforces.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/evolve"
 	"github.com/netbreed/netbreed/engine/fit"
-	"github.com/netbreed/netbreed/engine/genome"
+	"github.com/netbreed/netbreed/engine/internal/genome"
 	"github.com/netbreed/netbreed/engine/job"
 )
 

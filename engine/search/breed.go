@@ -10,7 +10,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/evolve"
-	"github.com/netbreed/netbreed/engine/genome"
+	"github.com/netbreed/netbreed/engine/internal/genome"
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/random"
@@ -104,7 +104,7 @@ func (r *Run) afford(g *genome.Genome) {
 		most = max(most, leeway*r.plan.memberCost(r.config.presetGenome(&r.plan, i), r.plan.foldRows()))
 	}
 	if work := r.plan.memberCost(*g, r.plan.foldRows()); work > most && r.config.Fixed.Epochs == nil {
-		g.Recipe.Epochs = max(int(float64(g.Recipe.Epochs)*most/work), 1)
+		g.Hyperparameters.Epochs = max(int(float64(g.Hyperparameters.Epochs)*most/work), 1)
 	}
 }
 
@@ -194,7 +194,7 @@ func (r *Run) describe(report *job.Report, newInterim bool) {
 		s := m.Genome.Network.Structure()
 		member := job.Member{
 			Member: i, Parents: append([]int{}, m.Parents...), Hidden: s.Hidden, Experts: s.Experts,
-			Error: job.Defined(m.Error), Fitness: m.Fitness, Recipe: &m.Genome.Recipe,
+			Error: job.Defined(m.Error), Fitness: m.Fitness, Hyperparameters: &m.Genome.Hyperparameters,
 		}
 		if entry := r.pooled(m.Genome.Seed); entry != nil {
 			member.Parameters = entry.Parameters

@@ -3,7 +3,7 @@ package search
 import (
 	"math"
 
-	"github.com/netbreed/netbreed/engine/genome"
+	"github.com/netbreed/netbreed/engine/internal/genome"
 	"github.com/netbreed/netbreed/engine/internal/stored"
 	"github.com/netbreed/netbreed/engine/metric"
 	"github.com/netbreed/netbreed/engine/model"
@@ -50,7 +50,7 @@ func divergence(output nn.Activation, s metric.Sample) float64 {
 
 // choose returns the place of the fittest student whose error is at most so much.
 func (r *Run) choose(students []student, most float64) int {
-	priced := genome.PricedSize{Price: r.config.SizePrice}
+	priced := genome.SizePenalty{Price: r.config.SizePrice}
 	if rows := r.rows(); rows.all.Output != nn.Linear && priced.Price > 0 {
 		// Where nearly every row is right, losses differ by chance. So e times the parameters must also save a little in all.
 		const nats = 0.25

@@ -4,7 +4,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/netbreed/netbreed/engine/dataset"
-	"github.com/netbreed/netbreed/engine/genome"
+	"github.com/netbreed/netbreed/engine/internal/genome"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/problem"
@@ -31,17 +31,17 @@ func (r *Run) learner(c candidate) teacher.Learner {
 	if r.warm(g) {
 		return l
 	}
-	if g.Recipe.TargetStatistics {
+	if g.Hyperparameters.TargetStatistics {
 		l = teacher.TargetStatistics{Learner: l}
 	}
-	if g.Recipe.InputShare < 1 {
-		l = teacher.Screening{Learner: l, Share: g.Recipe.InputShare, Complete: r.withGateInputs}
+	if g.Hyperparameters.InputShare < 1 {
+		l = teacher.Screening{Learner: l, Share: g.Hyperparameters.InputShare, Complete: r.withGateInputs}
 	}
 	return l
 }
 
 func (r *Run) memberSettings(g genome.Genome, rows int) train.Settings {
-	s, recipe := r.config.Base.Settings(r.problem, rows), g.Recipe
+	s, recipe := r.config.Base.Settings(r.problem, rows), g.Hyperparameters
 	if r.config.GateRate == 0 {
 		s.GateRate *= recipe.LearningRate / s.LearningRate
 	}
@@ -58,11 +58,11 @@ func (r *Run) initialMember(rng *rand.Rand, g genome.Genome, rows *problem.Sampl
 	if r.warm(g) {
 		return r.config.Start
 	}
-	return r.initial(rng, g.Network, rows, rows.Fit(dataset.Encoding(g.Recipe.Encoding), func(column int) dataset.Learning {
+	return r.initial(rng, g.Network, rows, rows.Fit(dataset.Encoding(g.Hyperparameters.Encoding), func(column int) dataset.Learning {
 		if teacher.IsStatistic(&rows.Table.Columns[column]) {
 			return dataset.Learning{}
 		}
-		return learning(g.Recipe)
+		return learning(g.Hyperparameters)
 	}))
 }
 

@@ -5,13 +5,13 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/netbreed/netbreed/engine/cost"
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/fit"
-	"github.com/netbreed/netbreed/engine/genome"
+	"github.com/netbreed/netbreed/engine/internal/genome"
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/random"
-	"github.com/netbreed/netbreed/engine/search/cost"
 	"github.com/netbreed/netbreed/engine/search/tree"
 	"github.com/netbreed/netbreed/engine/train"
 )
@@ -23,7 +23,7 @@ func (c *Config) genes(pl *plan) (genes []genome.Gene) {
 			genes = append(genes, gene)
 		}
 	}
-	type recipe = job.Recipe
+	type recipe = job.Hyperparameters
 	t, rate := c.Fixed, c.rateFactor()
 	add(c.BreedsActivation, genome.Choice(func(r *recipe) *string { return &r.Activation }, "silu", "relu", "tanh"))
 	add(t.LearningRate == nil, genome.Ordinal(func(r *recipe) *float64 { return &r.LearningRate }, geometric(0.03*rate, 2, -3, 1)...))
@@ -69,9 +69,9 @@ func (pl *plan) epochs(length float64) int {
 }
 
 // recipe returns wanted as far as its hyperparameters are bred, and else what the spec fixes.
-func (c *Config) recipe(pl *plan, wanted job.Recipe) job.Recipe {
+func (c *Config) recipe(pl *plan, wanted job.Hyperparameters) job.Hyperparameters {
 	t := c.Base.Training
-	r := job.Recipe{
+	r := job.Hyperparameters{
 		Encoding: robust, Activation: string(c.Space.Functions[0].Activation), LearningRate: *t.LearningRate, WeightDecay: *t.WeightDecay,
 		Dropout: *t.Dropout, InputL1: *t.InputL1, InputNoise: *t.InputNoise, InputShare: 1, BatchSize: *t.BatchSize, Epochs: *t.Epochs,
 		EmbeddingRate: 1, EmbeddingDecay: 0.2, Knots: 16,
@@ -90,11 +90,11 @@ func (c *Config) presetGenome(pl *plan, i int) genome.Genome {
 	p := presets[i%len(presets)]
 	p.Epochs = pl.epochs(p.length)
 	p.LearningRate, p.WeightDecay = fit.Round(p.LearningRate*c.rateFactor()), fit.Round(p.WeightDecay/c.rateFactor())
-	inputs, _ := pl.inputs(learning(p.Recipe), p.TargetStatistics)
+	inputs, _ := pl.inputs(learning(p.Hyperparameters), p.TargetStatistics)
 	p.InputShare = fit.Round(min(mostInputs/float64(inputs), 1))
-	recipe, experts := c.recipe(pl, p.Recipe), c.Space.Experts
+	recipe, experts := c.recipe(pl, p.Hyperparameters), c.Space.Experts
 	count := experts.Min() + i%(1+experts.Max()-experts.Min())
-	return genome.Genome{Recipe: recipe, Network: c.template(pl, count, c.Space.Nearest(p.layers, p.nodes/count), recipe.Activation)}
+	return genome.Genome{Hyperparameters: recipe, Network: c.template(pl, count, c.Space.Nearest(p.layers, p.nodes/count), recipe.Activation)}
 }
 
 // template returns a network that stands for a shape.
@@ -139,7 +139,7 @@ func (r *Run) create(rng *rand.Rand, member int) genome.Genome {
 	g := r.config.presetGenome(&r.plan, member)
 	for _, gene := range r.config.Space.Genes {
 		if member >= len(presets) && rng.IntN(3) == 0 {
-			gene.Mutate(rng, &g.Recipe)
+			gene.Mutate(rng, &g.Hyperparameters)
 		}
 	}
 	r.config.Space.Confine(rng, &g)
@@ -150,7 +150,7 @@ func (r *Run) create(rng *rand.Rand, member int) genome.Genome {
 func (r *Run) initialGenomes(population int) (genomes []genome.Genome) {
 	c := &r.config
 	for i, old := range c.Ancestors[:min(len(c.Ancestors), population)] {
-		g := genome.Genome{Network: c.asTemplate(old.Network), Recipe: c.recipe(&r.plan, old.Recipe)}
+		g := genome.Genome{Network: c.asTemplate(old.Network), Hyperparameters: c.recipe(&r.plan, old.Hyperparameters)}
 		c.Space.Confine(random.New(c.Seed, forAncestors, uint64(i)), &g)
 		genomes = append(genomes, g)
 	}
@@ -159,14 +159,14 @@ func (r *Run) initialGenomes(population int) (genomes []genome.Genome) {
 		for member := range population - 1 {
 			genomes = append(genomes, r.create(random.New(c.Seed, forAncestors, uint64(member)), member))
 		}
-		recipe := c.recipe(&r.plan, job.Recipe{LearningRate: 0.003 * c.rateFactor(), Epochs: r.plan.epochs(1), EmbeddingRate: 1})
+		recipe := c.recipe(&r.plan, job.Hyperparameters{LearningRate: 0.003 * c.rateFactor(), Epochs: r.plan.epochs(1), EmbeddingRate: 1})
 		recipe.Encoding = ownEncoding
-		genomes = slices.Insert(genomes, 0, genome.Genome{Network: c.asTemplate(c.Start.Network), Recipe: recipe})
+		genomes = slices.Insert(genomes, 0, genome.Genome{Network: c.asTemplate(c.Start.Network), Hyperparameters: recipe})
 	}
 	return genomes
 }
 
-func learning(r job.Recipe) dataset.Learning {
+func learning(r job.Hyperparameters) dataset.Learning {
 	return dataset.Learning{Curves: r.Curves, Knots: r.Knots, OneHot: r.OneHot, Width: max(r.Curves, embeddingWidth), LeastRows: leastLevelRows}
 }
 
@@ -189,20 +189,20 @@ func (c *Config) treeSettings(pl *plan, i int) tree.Settings {
 
 // size returns about how large a member is once it reads the table.
 func (pl *plan) size(g genome.Genome) cost.Size {
-	inputs, levels := pl.inputs(learning(g.Recipe), g.Recipe.TargetStatistics)
-	share := g.Recipe.InputShare
+	inputs, levels := pl.inputs(learning(g.Hyperparameters), g.Hyperparameters.TargetStatistics)
+	share := g.Hyperparameters.InputShare
 	return cost.SizeOf(g.Network, int(math.Ceil(share*float64(inputs))), int(share*float64(levels)))
 }
 
 // memberCost estimates the work of a member's whole schedule on so many rows.
 func (pl *plan) memberCost(g genome.Genome, rows int) float64 {
-	batch := min(g.Recipe.BatchSize, rows)
-	return cost.Encoding(rows, pl.columns) + float64(pl.steps(g.Recipe, rows))*pl.size(g).Step(batch)
+	batch := min(g.Hyperparameters.BatchSize, rows)
+	return cost.Encoding(rows, pl.columns) + float64(pl.steps(g.Hyperparameters, rows))*pl.size(g).Step(batch)
 }
 
 // steps returns the length of a member's schedule on so many rows. On more rows
 // than it was judged on, it takes more steps and fewer epochs.
-func (pl *plan) steps(r job.Recipe, rows int) int {
+func (pl *plan) steps(r job.Hyperparameters, rows int) int {
 	presented := float64(r.Epochs) * math.Sqrt(float64(rows)*float64(min(pl.foldRows(), rows)))
 	return int(math.Ceil(presented / float64(min(r.BatchSize, rows))))
 }

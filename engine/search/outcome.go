@@ -113,7 +113,7 @@ func (r *Run) Outcome(ctx context.Context) (o *job.Outcome, err error) {
 		r.problem.NoteLatest(&s.Assessment, o.Model)
 	}
 	if best := r.heaviest(); best != nil {
-		s.Recipe = &best.Recipe
+		s.Hyperparameters = &best.Hyperparameters
 	}
 	o.Warnings = s.Warnings
 	return o, fit.DescribeExperts(ctx, r.machine, r.problem, o)

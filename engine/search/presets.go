@@ -14,7 +14,7 @@ import (
 type preset struct {
 	layers, nodes int
 	length        float64 // of its schedule, as a multiple of [usualEpochs]
-	job.Recipe
+	job.Hyperparameters
 }
 
 const (
@@ -25,28 +25,28 @@ const (
 
 var presets = []preset{
 	// Sharp thresholds and interactions, on columns that the input scales pick.
-	{2, 64, 1, job.Recipe{Encoding: rank, Activation: "relu", LearningRate: 0.03, WeightDecay: 0.1, Dropout: 0.1,
+	{2, 64, 1, job.Hyperparameters{Encoding: rank, Activation: "relu", LearningRate: 0.03, WeightDecay: 0.1, Dropout: 0.1,
 		Curves: 4, Knots: 64, OneHot: 32, EmbeddingRate: 0.5, EmbeddingDecay: 1.5, ScaleRate: 30}},
 	// Shallow and strongly regularized, for noisy targets.
-	{1, 96, 1, job.Recipe{Encoding: robust, Activation: "silu", LearningRate: 0.012, WeightDecay: 0.4, Dropout: 0.4,
+	{1, 96, 1, job.Hyperparameters{Encoding: robust, Activation: "silu", LearningRate: 0.012, WeightDecay: 0.4, Dropout: 0.4,
 		Curves: 4, Knots: 48, OneHot: 8, EmbeddingRate: 1, EmbeddingDecay: 0.2, ScaleRate: 25}},
 	// Deep and long, for targets with little noise.
-	{3, 48, 4, job.Recipe{Encoding: rank, Activation: "silu", LearningRate: 0.03, WeightDecay: 0.1, Dropout: 0.05,
+	{3, 48, 4, job.Hyperparameters{Encoding: rank, Activation: "silu", LearningRate: 0.03, WeightDecay: 0.1, Dropout: 0.05,
 		Curves: 4, Knots: 64, EmbeddingRate: 0.5, EmbeddingDecay: 1.5, ScaleRate: 30}},
 	// Categories with many levels.
-	{2, 64, 0.6, job.Recipe{Encoding: rank, Activation: "silu", LearningRate: 0.03, WeightDecay: 0.3, Dropout: 0.35, InputNoise: 0.1,
+	{2, 64, 0.6, job.Hyperparameters{Encoding: rank, Activation: "silu", LearningRate: 0.03, WeightDecay: 0.3, Dropout: 0.35, InputNoise: 0.1,
 		Curves: 4, Knots: 24, OneHot: 32, EmbeddingRate: 0.3, EmbeddingDecay: 0.2, ScaleRate: 10, TargetStatistics: true}},
 	// Smooth and nearly additive.
-	{1, 64, 0.7, job.Recipe{Encoding: robust, Activation: "tanh", LearningRate: 0.03, WeightDecay: 0.15, Dropout: 0.3,
+	{1, 64, 0.7, job.Hyperparameters{Encoding: robust, Activation: "tanh", LearningRate: 0.03, WeightDecay: 0.15, Dropout: 0.3,
 		Curves: 4, Knots: 32, OneHot: 32, EmbeddingRate: 0.5, EmbeddingDecay: 5, ScaleRate: 10}},
 	// Additive.
-	{0, 64, 0.5, job.Recipe{Encoding: robust, Activation: "silu", LearningRate: 0.006, WeightDecay: 0.1,
+	{0, 64, 0.5, job.Hyperparameters{Encoding: robust, Activation: "silu", LearningRate: 0.006, WeightDecay: 0.1,
 		Curves: 4, Knots: 24, OneHot: 8, EmbeddingRate: 0.5, EmbeddingDecay: 0.2, TargetStatistics: true}},
 	// Numbers as they are, for smooth functions of many columns.
-	{2, 128, 1.5, job.Recipe{Encoding: standard, Activation: "silu", LearningRate: 0.015, WeightDecay: 0.05, Dropout: 0.1, InputNoise: 0.1,
+	{2, 128, 1.5, job.Hyperparameters{Encoding: standard, Activation: "silu", LearningRate: 0.015, WeightDecay: 0.05, Dropout: 0.1, InputNoise: 0.1,
 		Knots: 24, OneHot: 32, EmbeddingRate: 1, EmbeddingDecay: 0.2}},
 	// Columns that each act in several irregular ways.
-	{2, 32, 3, job.Recipe{Encoding: rank, Activation: "relu", LearningRate: 0.03, WeightDecay: 0.1, Dropout: 0.05,
+	{2, 32, 3, job.Hyperparameters{Encoding: rank, Activation: "relu", LearningRate: 0.03, WeightDecay: 0.1, Dropout: 0.05,
 		Curves: 8, Knots: 64, EmbeddingRate: 0.5, EmbeddingDecay: 1.5, ScaleRate: 30}},
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/breed"
 	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/engine/cost"
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/internal/tabletest"
 	"github.com/netbreed/netbreed/engine/job"
@@ -19,7 +20,6 @@ import (
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/problem"
 	"github.com/netbreed/netbreed/engine/search"
-	"github.com/netbreed/netbreed/engine/search/cost"
 )
 
 var machine = compute.New(kernel.Best(), 2)
@@ -92,9 +92,9 @@ func TestBreedingImprovesTheBlendAndKeepsThePopulationVaried(t *testing.T) {
 			first = r.Blend.Loss
 		}
 	}
-	recipes := map[job.Recipe]bool{}
+	recipes := map[job.Hyperparameters]bool{}
 	for _, m := range report.Members {
-		recipes[*m.Recipe] = true
+		recipes[*m.Hyperparameters] = true
 	}
 	if r.Blend.Loss > 0.95*first || len(recipes) < 6 {
 		t.Errorf("the blend went from %g to %g, and %d recipes are left", first, r.Blend.Loss, len(recipes))
@@ -164,8 +164,8 @@ func TestAWideTableIsScreened(t *testing.T) {
 	p := tabletest.Problem(tabletest.Numbers(500, 1200, func(_ *rand.Rand, x []float64) any { return x[700] + math.Abs(x[30]) }))
 	r := start(p, 2, "")
 	members := until(t, r, "blending")[1].Members
-	if o := complete(t, r); *o.Summary.Test.R2 < 0.9 || len(o.Model.Inputs) > 256 || members[0].Recipe.InputShare > 0.2 {
-		t.Errorf("R² %g from %d columns; the first member read a share of %g", *o.Summary.Test.R2, len(o.Model.Inputs), members[0].Recipe.InputShare)
+	if o := complete(t, r); *o.Summary.Test.R2 < 0.9 || len(o.Model.Inputs) > 256 || members[0].Hyperparameters.InputShare > 0.2 {
+		t.Errorf("R² %g from %d columns; the first member read a share of %g", *o.Summary.Test.R2, len(o.Model.Inputs), members[0].Hyperparameters.InputShare)
 	}
 }
 

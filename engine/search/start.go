@@ -1,7 +1,7 @@
 package search
 
 import (
-	"github.com/netbreed/netbreed/engine/genome"
+	"github.com/netbreed/netbreed/engine/internal/genome"
 	"github.com/netbreed/netbreed/engine/model"
 )
 
@@ -27,4 +27,6 @@ func (r *Run) given() *model.Model {
 }
 
 // warm reports whether a member fine-tunes the given network.
-func (r *Run) warm(g genome.Genome) bool { return g.Recipe.Encoding == ownEncoding && r.given() != nil }
+func (r *Run) warm(g genome.Genome) bool {
+	return g.Hyperparameters.Encoding == ownEncoding && r.given() != nil
+}

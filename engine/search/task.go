@@ -5,9 +5,9 @@ import (
 	"errors"
 
 	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/engine/cost"
 	"github.com/netbreed/netbreed/engine/internal/stored"
 	"github.com/netbreed/netbreed/engine/internal/tasks"
-	"github.com/netbreed/netbreed/engine/search/cost"
 	"github.com/netbreed/netbreed/engine/train"
 )
 

@@ -4,10 +4,10 @@ import (
 	"context"
 	"math"
 
+	"github.com/netbreed/netbreed/engine/cost"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/random"
 	"github.com/netbreed/netbreed/engine/search/blend"
-	"github.com/netbreed/netbreed/engine/search/cost"
 	"github.com/netbreed/netbreed/internal/indices"
 )
 

@@ -4,11 +4,11 @@ import (
 	"context"
 	"math"
 
+	"github.com/netbreed/netbreed/engine/cost"
 	"github.com/netbreed/netbreed/engine/internal/stored"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/random"
 	"github.com/netbreed/netbreed/engine/search/blend"
-	"github.com/netbreed/netbreed/engine/search/cost"
 	"github.com/netbreed/netbreed/engine/search/teacher"
 )
 

@@ -39,7 +39,7 @@ func (t *Trainer) stepOnline(ctx context.Context) error {
 	const mostWeights, mostRows = 1 << 20, 256
 	rows := t.rows[t.at.Position:]
 	rows = rows[:min(len(rows), mostRows, 1+mostWeights/len(t.pass.Parameters))]
-	if err := t.pace.before(ctx, len(rows)); err != nil {
+	if err := t.yielder.before(ctx, len(rows)); err != nil {
 		return err
 	}
 	s := &t.settings

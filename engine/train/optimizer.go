@@ -87,7 +87,7 @@ func (t *Trainer) update(rows int) {
 	at.Steps++
 	step, correction := (*kernel.Set).SGD, 1.0
 	if s.Optimizer == Adam {
-		at.MeanBias, at.SquareBias = fade(at.MeanBias, s.Momentum), fade(at.SquareBias, s.Beta2)
+		at.MeanBias, at.SquareBias = shrink(at.MeanBias, s.Momentum), shrink(at.SquareBias, s.Beta2)
 		step, correction = (*kernel.Set).Adam, math.Sqrt(1-at.SquareBias)/(1-at.MeanBias)
 	}
 	for i := range t.optimizer.groups {
@@ -99,5 +99,5 @@ func (t *Trainer) update(rows int) {
 	t.average()
 }
 
-// fade multiplies x by factor, but stops short of the slow denormal numbers.
-func fade(x, factor float64) float64 { return max(x*factor, 1e-30) }
+// shrink multiplies x by factor, but stops short of the slow denormal numbers.
+func shrink(x, factor float64) float64 { return max(x*factor, 1e-30) }

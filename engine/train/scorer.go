@@ -55,11 +55,11 @@ func (s *Scorer) SquaredError(ctx context.Context, n *nn.Network) (float64, erro
 	defer w.giveBack()
 	w.pass.Load(n, s.columns)
 	w.share(ctx, s.columns, false)
-	pace := pacer{cost: len(w.pass.Parameters)}
+	yielding := yielder{cost: len(w.pass.Parameters)}
 	var sum float64
 	for i := range s.blocks {
 		b := &s.blocks[i]
-		if err := pace.before(ctx, b.n); err != nil {
+		if err := yielding.before(ctx, b.n); err != nil {
 			return 0, err
 		}
 		w.pass.Forward(&b.inputs, b.n)

@@ -15,7 +15,7 @@ func (t *Trainer) step(ctx context.Context) error {
 	t.stage.prepare()
 	for from := start; from < end; from += nn.MaxColumns {
 		to := min(from+nn.MaxColumns, end)
-		if err := t.pace.before(ctx, to-from); err != nil {
+		if err := t.yielder.before(ctx, to-from); err != nil {
 			return err
 		}
 		t.forward(from, to)

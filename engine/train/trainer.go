@@ -55,7 +55,7 @@ type Trainer struct {
 	chain     *kernel.Chain // if the run is online
 	order     []int32       // this epoch's positions in data
 	rows      []int32       // the rows of data.X at those positions
-	pace      pacer
+	yielder   yielder
 }
 
 // progress is how far a run has come. Its fields are stored in checkpoints.
@@ -141,7 +141,7 @@ func (t *Trainer) RunTo(ctx context.Context, share float64) error {
 func (t *Trainer) runWhile(ctx context.Context, more func() bool) error {
 	defer t.kernels.FlushDenormals().Restore()
 	t.share(ctx, t.columns(), true)
-	t.pace = pacer{cost: len(t.pass.Parameters)}
+	t.yielder = yielder{cost: len(t.pass.Parameters)}
 	step := (*Trainer).step
 	if t.chain != nil {
 		step = (*Trainer).stepOnline
@@ -240,7 +240,7 @@ func (t *Trainer) Predict(ctx context.Context, data dataset.Patterns) ([]float32
 	}
 	rest := outputs
 	for batch := range slices.Chunk(rows, columns) {
-		if err := t.pace.before(ctx, len(batch)); err != nil {
+		if err := t.yielder.before(ctx, len(batch)); err != nil {
 			return nil, err
 		}
 		t.stage.forward(&data, batch, 0, 0)

@@ -15,16 +15,16 @@ type workspace struct {
 	team    nn.Team // nil unless [workspace.share] found that it pays
 }
 
-// spare spares a search over thousands of networks as many allocations. Buffers
+// workspaces saves a search over thousands of networks as many allocations. Buffers
 // are zeroed on reuse, so nothing passes from one borrower to the next.
-var spare sync.Pool
+var workspaces sync.Pool
 
 func borrow(k *kernel.Set) *workspace {
-	if w, ok := spare.Get().(*workspace); ok && *w.kernels == *k {
+	if w, ok := workspaces.Get().(*workspace); ok && *w.kernels == *k {
 		w.arena.Reset()
 		return w
 	}
 	return &workspace{kernels: k, pass: nn.NewPass(k)}
 }
 
-func (w *workspace) giveBack() { spare.Put(w) }
+func (w *workspace) giveBack() { workspaces.Put(w) }

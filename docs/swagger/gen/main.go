@@ -38,6 +38,7 @@ var renamed = map[string]string{
 	"model.Document":         "Network",
 	"dataset.Type":           "ColumnType",
 	"service.PredictRequest": "Question",
+	"job.Hyperparameters":    "Recipe",
 }
 
 func main() {

@@ -8,13 +8,13 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/netbreed/netbreed/engine/cost"
 	"github.com/netbreed/netbreed/engine/dataset"
-	"github.com/netbreed/netbreed/engine/genome"
+	"github.com/netbreed/netbreed/engine/internal/genome"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/problem"
 	"github.com/netbreed/netbreed/engine/prune"
-	"github.com/netbreed/netbreed/engine/search/cost"
 	"github.com/netbreed/netbreed/engine/train"
 )
 

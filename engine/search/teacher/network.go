@@ -4,11 +4,11 @@ import (
 	"context"
 	"math/rand/v2"
 
+	"github.com/netbreed/netbreed/engine/cost"
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/problem"
-	"github.com/netbreed/netbreed/engine/search/cost"
 	"github.com/netbreed/netbreed/engine/train"
 )
 

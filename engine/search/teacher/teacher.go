@@ -8,10 +8,10 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/netbreed/netbreed/engine/cost"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/problem"
-	"github.com/netbreed/netbreed/engine/search/cost"
 	"github.com/netbreed/netbreed/engine/search/tree"
 	"github.com/netbreed/netbreed/internal/indices"
 )

@@ -7,18 +7,18 @@ import (
 	"github.com/netbreed/netbreed/engine/kernel"
 )
 
-// A pacer calls [compute.Yield] at the start, and then about every millisecond.
-type pacer struct {
+// A yielder calls [compute.Yield] at the start, and then about every millisecond.
+type yielder struct {
 	cost   int // multiplications in one row's forward pass
 	credit int
 }
 
 // before is called ahead of a pass over so many rows.
-func (p *pacer) before(ctx context.Context, rows int) error {
+func (y *yielder) before(ctx context.Context, rows int) error {
 	const turn, overhead = 1 << 24, 1 << 13
-	if p.credit -= kernel.Pad(rows)*p.cost + overhead; p.credit > 0 {
+	if y.credit -= kernel.Pad(rows)*y.cost + overhead; y.credit > 0 {
 		return nil
 	}
-	p.credit = turn
+	y.credit = turn
 	return compute.Yield(ctx)
 }

@@ -25,41 +25,41 @@ const (
 	sparseStride = 32
 )
 
-// A pace says which epochs end a step, are measured, and are reported.
-type pace struct {
+// intervals say which epochs end a step, are measured, and are reported.
+type intervals struct {
 	step   int  // epochs in one step
 	dense  int  // the first so many epochs are all reported
 	always bool // every epoch is measured, reported or not
 }
 
-func newPace(n *nn.Network, p *problem.Problem, t Training) pace {
+func newIntervals(n *nn.Network, p *problem.Problem, t Training) intervals {
 	rows, size := len(p.Train), n.Size()
 	updates := (rows + *t.BatchSize - 1) / *t.BatchSize
 	epoch := rows*size + updates*(updateWork+4*size)
-	measuring := len(judgedRows(p))*size + measureWork
+	measuring := len(scoredRows(p))*size + measureWork
 
 	always := len(p.Validation) > 0 || *t.Patience > 0 || *t.TargetError > 0
 	if always {
-		return pace{step: max(stepWork/(epoch+measuring/3), 1), dense: denseEpochs, always: true}
+		return intervals{step: max(stepWork/(epoch+measuring/3), 1), dense: denseEpochs, always: true}
 	}
-	return pace{step: max(stepWork/epoch, 1), dense: min(max(denseWork/measuring, 1), denseEpochs)}
+	return intervals{step: max(stepWork/epoch, 1), dense: min(max(denseWork/measuring, 1), denseEpochs)}
 }
 
 // nextReported returns the first epoch after the given one that gets a statistic.
-func (p pace) nextReported(epoch int) int {
-	if epoch < p.dense {
+func (v intervals) nextReported(epoch int) int {
+	if epoch < v.dense {
 		return epoch + 1
 	}
 	stride := max(sparseStride, 1<<(bits.Len(uint(epoch))-1)/perDoubling)
 	return (epoch/stride + 1) * stride
 }
 
-func (p pace) reported(epoch int) bool { return p.nextReported(epoch-1) == epoch }
+func (v intervals) reported(epoch int) bool { return v.nextReported(epoch-1) == epoch }
 
 // nextMeasured returns the first epoch after the given one whose error is measured.
-func (p pace) nextMeasured(epoch int) int {
-	if p.always {
+func (v intervals) nextMeasured(epoch int) int {
+	if v.always {
 		return epoch + 1
 	}
-	return p.nextReported(epoch)
+	return v.nextReported(epoch)
 }

@@ -13,7 +13,7 @@ type Space struct {
 	Layers, Nodes, Experts Range
 	Hidden                 []int         // if not nil, the only shape allowed
 	Functions              []nn.Function // that hidden nodes may have, the default first
-	Uniform                bool          // all hidden nodes have the recipe's function
+	Uniform                bool          // all hidden nodes have the function that the hyperparameters name
 	Genes                  []Gene
 }
 
@@ -104,13 +104,13 @@ func (s *Space) addLayer(rng *rand.Rand, g *Genome, stack *nn.Stack) {
 	if at > 0 {
 		nodes = (*stack)[at].Inputs
 	}
-	stack.AddLayer(rng, at, s.Width(at).Clamp(nodes), s.Function(g.Recipe.Activation))
+	stack.AddLayer(rng, at, s.Width(at).Clamp(nodes), s.Function(g.Hyperparameters.Activation))
 }
 
 // Confine brings g inside the space, in place. Every genome passes through it,
 // so the ranges hold whatever the operators do.
 func (s *Space) Confine(rng *rand.Rand, g *Genome) {
-	n, function := g.Network, s.Function(g.Recipe.Activation)
+	n, function := g.Network, s.Function(g.Hyperparameters.Activation)
 	for n.Gate != nil && len(n.Experts) > s.Experts.Max() {
 		removeExpert(n, rng.IntN(len(n.Experts)))
 	}

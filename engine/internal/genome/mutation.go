@@ -17,7 +17,7 @@ type change func(site) bool
 func changes() map[string]change {
 	return map[string]change{
 		"weights":                   site.perturbWeights,
-		"recipe":                    site.changeRecipe,
+		"recipe":                    site.changeHyperparameters,
 		"add_expert":                site.addExpert,
 		"remove_expert":             site.removeExpert,
 		string(nn.AddLayer):         site.addLayer,
@@ -108,10 +108,10 @@ func (s site) perturbWeights() bool {
 	return true
 }
 
-func (s site) changeRecipe() bool {
+func (s site) changeHyperparameters() bool {
 	genes := s.space.Genes
 	for again := len(genes) > 0; again; again = s.rng.IntN(3) == 0 {
-		choose(s.rng, genes).Mutate(s.rng, &s.genome.Recipe)
+		choose(s.rng, genes).Mutate(s.rng, &s.genome.Hyperparameters)
 	}
 	return len(genes) > 0
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/netbreed/netbreed/engine/nn"
 )
 
-// The recipe for tables. In a modular network it is each expert's.
+// The defaults for tables. In a modular network they are each expert's.
 const (
 	tableEncoding       = dataset.Robust
 	tableActivation     = nn.SiLU
@@ -23,7 +23,7 @@ const (
 	tableDropout        = 0.05
 	tableEmbeddingRate  = 0.5 // times the learning rate
 	tableEmbeddingDecay = 10  // times the weight decay, since a rare category's row has little else to hold it
-	dropoutWidth        = 32  // narrower layers have no nodes to spare
+	dropoutWidth        = 32  // narrower layers lose too much to dropout
 )
 
 // tableBatch and tableEpochs give small tables enough steps, and big ones a bounded wait.
@@ -31,10 +31,10 @@ func tableBatch(rows int) int { return min(max(int(math.Sqrt(float64(rows)))/16*
 
 func tableEpochs(rows int) int { return min(max(int(2500/math.Sqrt(float64(rows))), 10), 100) }
 
-// Restraint scales decay, dropout and the like. Plenty of rows do their work for them.
-func Restraint(rows int) float64 { return min(20_000/float64(rows), 1) }
+// regularization scales weight decay, dropout and L1, of which a large table needs less.
+func regularization(rows int) float64 { return min(20_000/float64(rows), 1) }
 
-// The settings for patterns.
+// The defaults for patterns.
 const (
 	textbookRate      = 0.5
 	textbookEpochs    = 10_000

@@ -13,25 +13,15 @@ import (
 // Stored is a [Genome] as checkpoints and tasks hold it. See package stored.
 type Stored struct {
 	Network, Pruned *nn.Network
-	Recipe          storedRecipe
+	Recipe          job.Hyperparameters // by the name that earlier checkpoints have
 	Seed            uint64
 }
 
-// storedRecipe converts to and from a [job.Recipe] only while the two have the same fields.
-type storedRecipe struct {
-	Encoding, Activation                                                string
-	LearningRate, WeightDecay, Dropout, InputL1, InputNoise, InputShare float64
-	BatchSize, Epochs                                                   int
-	Curves, Knots, OneHot                                               int
-	EmbeddingRate, EmbeddingDecay, ScaleRate                            float64
-	TargetStatistics                                                    bool
-}
-
 // Store returns g's stored form.
-func (g Genome) Store() Stored { return Stored{g.Network, g.Pruned, storedRecipe(g.Recipe), g.Seed} }
+func (g Genome) Store() Stored { return Stored{g.Network, g.Pruned, g.Hyperparameters, g.Seed} }
 
 // Genome returns the genome that s holds.
-func (s Stored) Genome() Genome { return Genome{s.Network, job.Recipe(s.Recipe), s.Pruned, s.Seed} }
+func (s Stored) Genome() Genome { return Genome{s.Network, s.Recipe, s.Pruned, s.Seed} }
 
 // Validate reports whether s is whole. Networks check themselves as they are read.
 func (s Stored) Validate() error {

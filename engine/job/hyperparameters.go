@@ -1,7 +1,7 @@
 package job
 
-// A Recipe is the hyperparameters of a member: the part of its training that breeding can change.
-type Recipe struct {
+// Hyperparameters are the part of a member's training that breeding can change. JSON calls them its recipe.
+type Hyperparameters struct {
 	Encoding     string  `json:"encoding,omitempty"`
 	Activation   string  `json:"activation"`
 	LearningRate float64 `json:"learning_rate"`

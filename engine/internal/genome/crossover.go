@@ -39,12 +39,12 @@ func (c crossover) Cross(rng *rand.Rand, a, b Genome) (Genome, Genome) {
 	a, b = a.Clone(), b.Clone()
 	choose(rng, c.crossings)(rng, a.Network, b.Network)
 	if len(c.genes) > 0 {
-		a.Recipe, b.Recipe = crossGenes(rng, c.genes, a.Recipe, b.Recipe)
+		a.Hyperparameters, b.Hyperparameters = crossGenes(rng, c.genes, a.Hyperparameters, b.Hyperparameters)
 	}
 	return a, b
 }
 
-func crossGenes(rng *rand.Rand, genes []Gene, a, b job.Recipe) (job.Recipe, job.Recipe) {
+func crossGenes(rng *rand.Rand, genes []Gene, a, b job.Hyperparameters) (job.Hyperparameters, job.Hyperparameters) {
 	for _, gene := range genes {
 		if rng.IntN(2) == 0 {
 			was := a

@@ -20,7 +20,7 @@ const (
 	anyNumbers
 )
 
-func survey(p *problem.Problem) targetKind {
+func classifyTargets(p *problem.Problem) targetKind {
 	if p.Classes() > 0 {
 		return oneHot
 	}
