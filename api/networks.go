@@ -130,14 +130,15 @@ func (s *Server) deleteNetwork(c *gin.Context) {
 // @Security	token
 // @Accept		json
 // @Param		id		path		string			true	"A network's id, or an alias."
+// @Param		threshold	query	number	false	"Of two classes, count the positive one as predicted from this probability up."
 // @Param		data	body		service.Data	true	"A table, or patterns."
 // @Success		200		{object}	service.Evaluation
 // @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/networks/{id}/evaluate [post]
 func (s *Server) evaluate(c *gin.Context) {
 	var data service.Data
-	if bind(c, &data) {
-		score, err := s.svc.Evaluate(c.Request.Context(), c.Param("id"), data)
+	if threshold, ok := number(c, "threshold"); ok && bind(c, &data) {
+		score, err := s.svc.Evaluate(c.Request.Context(), c.Param("id"), data, threshold)
 		reply(c, http.StatusOK, score, err)
 	}
 }

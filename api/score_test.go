@@ -29,6 +29,11 @@ func TestAJobScoresAndDrawsAnotherNetworkOrThreshold(t *testing.T) {
 	if m := eager.Confusion; (m[0][0]+m[1][0])*(m[0][1]+m[1][1]) != 0 || fit(path, "?threshold=1e-30") == fit(path, "?threshold=1") {
 		t.Errorf("at the lowest threshold the confusion is %v, or the plot ignores it", m)
 	}
+	var evaluated model.Score
+	c.post("/v1/networks/"+untrained.Result.Network+"/evaluate?threshold=1e-30", `{"dataset":"`+untrained.Spec.Data.Dataset+`"}`).want(http.StatusOK).into(&evaluated)
+	if m := evaluated.Confusion; (m[0][0]+m[1][0])*(m[0][1]+m[1][1]) != 0 {
+		t.Errorf("evaluated at the lowest threshold, the confusion is %v", m)
+	}
 	c.get(path+"/score?threshold=2").refused(http.StatusBadRequest, "threshold")
 	c.get(path+"/score?network="+strings.TrimPrefix(c.imported(andNetwork), "/v1/networks/")).refused(http.StatusBadRequest, "takes patterns")
 }

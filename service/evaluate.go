@@ -16,9 +16,13 @@ type Evaluation struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-// Evaluate scores a network on all the rows of data.
-func (s *Service) Evaluate(ctx context.Context, id string, data Data) (*Evaluation, error) {
+// Evaluate scores a network on all the rows of data, under its own threshold unless one is given.
+func (s *Service) Evaluate(ctx context.Context, id string, data Data, threshold *float64) (*Evaluation, error) {
 	n, err := s.network(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	m, err := withThreshold(n.model, threshold)
 	if err != nil {
 		return nil, err
 	}
@@ -28,14 +32,14 @@ func (s *Service) Evaluate(ctx context.Context, id string, data Data) (*Evaluati
 	}
 	e := new(Evaluation)
 	if ok {
-		e.Score, err = n.model.ScorePatterns(ctx, s.machine, patterns)
+		e.Score, err = m.ScorePatterns(ctx, s.machine, patterns)
 		return e, invalid(err)
 	}
 	table, _, err := s.table(ctx, data.Dataset)
 	if err != nil {
 		return nil, fieldError("dataset", err)
 	}
-	e.Score, err = n.model.EvaluateWith(ctx, s.machine, table, model.Scoring{Targets: data.Target, Weight: data.Weight, Positive: string(data.Positive)})
+	e.Score, err = m.EvaluateWith(ctx, s.machine, table, model.Scoring{Targets: data.Target, Weight: data.Weight, Positive: string(data.Positive)})
 	if err != nil {
 		return nil, invalid(err)
 	}

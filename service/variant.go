@@ -57,14 +57,22 @@ func (s *Service) variantModel(ctx context.Context, j *Job, v Variant) (m *model
 	} else {
 		m = n.model
 	}
-	if err != nil || v.Threshold == nil {
-		return m, err
+	if err != nil {
+		return nil, err
 	}
-	if err := (model.Extras{Threshold: v.Threshold}).Validate(m); err != nil {
+	return withThreshold(m, v.Threshold)
+}
+
+// withThreshold returns m with another decision threshold, or as it is for nil.
+func withThreshold(m *model.Model, threshold *float64) (*model.Model, error) {
+	if threshold == nil {
+		return m, nil
+	}
+	if err := (model.Extras{Threshold: threshold}).Validate(m); err != nil {
 		return nil, invalid(err)
 	}
 	changed := *m
 	changed.Outputs = slices.Clone(m.Outputs)
-	changed.Outputs[0].Threshold = float32(*v.Threshold)
+	changed.Outputs[0].Threshold = float32(*threshold)
 	return &changed, nil
 }
