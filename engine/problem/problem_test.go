@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/internal/modeltest"
+	"github.com/netbreed/netbreed/engine/internal/tabletest"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/problem"
 )
@@ -92,7 +94,14 @@ func TestAssumptionsAreSaid(t *testing.T) {
 	}
 }
 
-func TestMistakesAreNamed(t *testing.T) {
+func TestZerosAndOnesAreClassesWithoutAWarning(t *testing.T) {
+	p := tabletest.Problem(tabletest.Numbers(100, 2, func(_ *rand.Rand, x []float64) any { return int(min(x[0]*x[0], 1)) }))
+	if p.Classes() != 2 || len(p.Warnings) > 0 {
+		t.Errorf("got %d classes and the warnings %q", p.Classes(), p.Warnings)
+	}
+}
+
+func TestBadOptionsAreNamed(t *testing.T) {
 	for data, want := range map[string]string{
 		`{}`:                                                        "data.target must name",
 		`{"target":"sale"}`:                                         "data.target:",

@@ -34,6 +34,8 @@ func (p *Problem) inferTask(o *Options, targets []*dataset.Column) Task {
 	switch {
 	case values == nil, len(values) > wholeClasses && !likeCodes(target.Name, values, counts, unordered):
 		return Regression
+	case slices.Equal(values, []float64{0, 1}): // too plain a case to warn of
+		return Classification
 	case likeCounts(values, counts) && !layout.NamedAsCode(target.Name) && !unordered():
 		p.warnf(`target %q looks like a count, so it is taken as a number; set data.task to "classification" if its values are classes`, target.Name)
 		return Regression
