@@ -108,11 +108,11 @@ func TestTheCommandsGiveWhatTheRoutesDo(t *testing.T) {
 func TestFlagsAreLaidOverTheSpec(t *testing.T) {
 	got, err := (&trainCommand{
 		Spec:   `{"data":{"target":"area","test":0},"evolution":{"generations":3,"max_parameters":9}}`,
-		Target: []string{"price"}, Metric: new("mae"), MaxParameters: new(40), Seconds: new(2.5), Seed: new(uint64(0)),
+		Target: []string{"price"}, Metric: new("mae"), Series: new("shop"), MaxParameters: new(40), Seconds: new(2.5), Seed: new(uint64(0)),
 	}).spec()
 	must(t, err)
 	var want service.Spec
-	must(t, service.Decode([]byte(`{"kind":"evolve","seed":0,"data":{"target":"price","metric":"mae","test":0},
+	must(t, service.Decode([]byte(`{"kind":"evolve","seed":0,"data":{"target":"price","metric":"mae","series":"shop","test":0},
 		"evolution":{"generations":3,"max_parameters":40},"budget":{"seconds":2.5}}`), &want))
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)

@@ -24,6 +24,7 @@ type trainCommand struct {
 	Target        []string `sep:"none" placeholder:"COLUMN" help:"The column to predict. Repeats."`
 	Metric        *string  `placeholder:"NAME" help:"What to select and train by, such as f1, auc or mae."`
 	Window        *int     `placeholder:"ROWS" help:"Read each row together with those before it, so many in all."`
+	Series        *string  `placeholder:"COLUMN" help:"With a window: the column that names the recording or device."`
 	MaxParameters *int     `placeholder:"N" help:"The largest that the network may be."`
 	Seconds       *float64 `placeholder:"N" help:"The time budget."`
 	Seed          *uint64  `placeholder:"N" help:"Settles every random choice."`
@@ -106,6 +107,7 @@ func (t *trainCommand) spec() (spec service.Spec, err error) {
 	set(t.Target != nil, "data", "target", t.Target)
 	set(t.Metric != nil, "data", "metric", t.Metric)
 	set(t.Window != nil, "data", "window", t.Window)
+	set(t.Series != nil, "data", "series", t.Series)
 	set(t.MaxParameters != nil, "evolution", "max_parameters", t.MaxParameters)
 	set(t.Seconds != nil, "budget", "seconds", t.Seconds)
 	if t.Seed != nil {
