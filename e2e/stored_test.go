@@ -91,6 +91,9 @@ func wantAnswer(t *testing.T, what, got, want string, tolerance float64) {
 func TestStoredNetworksImportWholeAndPredictAlike(t *testing.T) {
 	eachVersion(t, func(t *testing.T, dir string, said transcript) {
 		s := start(t, storetest.SQLite(t), 0)
+		if files, _ := os.ReadDir(dir); len(files) != len(said.Predictions)+len([]string{databaseFile, answersFile}) {
+			t.Errorf("%s has %d files, of which %d are networks with a prediction", dir, len(files), len(said.Predictions))
+		}
 		for name, p := range said.Predictions {
 			file := string(readFile(t, filepath.Join(dir, name)))
 			network := "/v1/networks/" + networkID.FindString(s.post("/v1/networks", file))
@@ -105,6 +108,10 @@ func TestStoredDatabasesOpenWhole(t *testing.T) {
 		s := start(t, restore(t, dir), 0)
 		for path, want := range said.Answers {
 			wantAnswer(t, path, s.get(path), want, 0)
+		}
+		// A dry run loads the rows of a job's table, which no answer shows.
+		for _, j := range decode[service.Page[service.Job]](t, said.Answers["/v1/jobs"]).Items {
+			s.post("/v1/jobs?dry_run=true", encode(t, j.Spec))
 		}
 	})
 }

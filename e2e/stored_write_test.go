@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -33,6 +34,20 @@ func sales() string {
 	return string(table)
 }
 
+// parts returns a table with more categories than get one-hot features, a time of day, a mark for missing cells, and every kind of target.
+func parts() string {
+	table := []byte("part,at,load,worn,hot,cost\n")
+	for i := range 1200 {
+		load, yes := float64(i*7%23)/2, map[bool]string{false: "no", true: "yes"}
+		worn, cost := load > 8, math.Exp(load/2)+float64(i%5)
+		if i%9 == 0 {
+			load = -200
+		}
+		table = fmt.Appendf(table, "p%d,%02d:%02d,%g,%s,%s,%.2f\n", i*11%300, i*5%24, i*13%60, load, yes[worn], yes[i*5%24 > 17], cost)
+	}
+	return string(table)
+}
+
 // TestWriteStoredFiles writes this version's folder of testdata, whose README has the command.
 func TestWriteStoredFiles(t *testing.T) {
 	if *writeTo == "" {
@@ -41,7 +56,7 @@ func TestWriteStoredFiles(t *testing.T) {
 	must(t, os.MkdirAll(*writeTo, 0o755))
 	write := func(name, text string) { must(t, os.WriteFile(filepath.Join(*writeTo, name), []byte(text), 0o644)) }
 	db := storetest.SQLite(t)
-	s := start(t, db, 1)
+	s := start(t, db, 4) // a slot for each unfinished job, or one would end before the next began
 	s.post("/v1/datasets?name=sales", sales())
 	const (
 		table  = `"seed":7,"data":{"dataset":"sales","target":"sold"}`
@@ -67,6 +82,17 @@ func TestWriteStoredFiles(t *testing.T) {
 	for _, encoding := range []string{"standard", "rank", "bins4"} {
 		keep(encoding, run(encoding, `"kind":"backprop",`+table+`,"network":{"hidden":[2]},"training":{"epochs":10,"encoding":"`+encoding+`"}`), rows)
 	}
+	const small = `,"network":{"hidden":[2]},"training":{"epochs":10}`
+	s.post("/v1/datasets?name=parts", parts())
+	const part = `{"rows":[{"part":"p7","at":"08:30","load":-200,"worn":"yes","hot":"no","cost":12},{"part":"new","at":"23:59","load":4,"worn":"no","hot":"no","cost":900}]}`
+	keep("window", run("window", `"kind":"backprop","seed":7,"data":{"dataset":"sales","target":"sold","window":3,"series":"shop"}`+small), rows)
+	keep("logarithmic", run("logarithmic", `"kind":"backprop","seed":7,"data":{"dataset":"parts","target":"cost","log":["cost"]}`+small), part)
+	keep("multilabel", run("multilabel", `"kind":"backprop","seed":7,"data":{"dataset":"parts","target":["worn","hot"]}`+small), part)
+	threshold := run("threshold", `"kind":"backprop","seed":7,"data":{"dataset":"parts","target":"worn","metric":"f1"}`+small)
+	keep("threshold", threshold, part)
+	for _, network := range []string{plain, threshold} {
+		s.call(http.MethodPut, "/v1/aliases/live", `{"network":"`+network+`"}`)
+	}
 	run("bred", `"kind":"evolve",`+xor+`,"training":{"epochs":5},"evolution":{"population":6,"generations":3}`)
 	run("surface", `"kind":"landscape",`+xor+`,"landscape":{"x":{"weights":["w1"],"steps":5},"y":{"weights":["b1"],"steps":4}}`)
 
@@ -91,7 +117,7 @@ func TestWriteStoredFiles(t *testing.T) {
 	write(databaseFile, zipped(string(readFile(t, backup)), 1))
 
 	s = start(t, backup, 0)
-	for _, list := range []string{"/v1/datasets", "/v1/networks", "/v1/jobs"} {
+	for _, list := range []string{"/v1/datasets", "/v1/networks", "/v1/jobs", "/v1/aliases", "/v1/aliases/live"} {
 		said.Answers[list] = s.get(list)
 	}
 	for _, j := range decode[service.Page[service.Job]](t, said.Answers["/v1/jobs"]).Items {
@@ -104,9 +130,14 @@ func TestWriteStoredFiles(t *testing.T) {
 		}
 	}
 	answers := encode(t, said)
-	for _, kind := range []string{"linear", "smooth", "ramp", "wave", "curve", "equals", "missing"} {
+	for _, kind := range []string{"linear", "smooth", "ramp", "wave", "curve", "equals", "embedding", "missing"} {
 		if !strings.Contains(answers, `\"kind\":\"`+kind) {
 			t.Errorf("no network has a feature of the kind %s", kind)
+		}
+	}
+	for _, field := range []string{"summary", "smearing", "threshold", "labels", "mark", "calibration", "ranges"} {
+		if !strings.Contains(answers, `\"`+field+`\":`) {
+			t.Errorf("no network has the field %s", field)
 		}
 	}
 	write(answersFile, zipped(answers, 1))
