@@ -22,6 +22,7 @@ func TestEncodedInstructions(t *testing.T) {
 		assembler []string
 		sizes     map[string]int // of the directives, in bytes
 	}{
+		{"bfloat16_amd64.s", []string{"as"}, map[string]int{"WORD": 2, "LONG": 4}},
 		{"neon_arm64.s", []string{"llvm-mc", "-triple=aarch64-linux", "-filetype=obj"}, map[string]int{"WORD": 4}},
 	} {
 		t.Run(c.file, func(t *testing.T) {

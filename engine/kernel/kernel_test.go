@@ -22,8 +22,10 @@ const (
 )
 
 // onEverySet runs many seeded cases on each set.
-func onEverySet(t *testing.T, check func(c *trial)) {
-	for _, k := range Available() {
+func onEverySet(t *testing.T, check func(c *trial)) { onSets(t, Available(), check) }
+
+func onSets(t *testing.T, sets []*Set, check func(c *trial)) {
+	for _, k := range sets {
 		t.Run(k.Name, func(t *testing.T) {
 			for seed := range uint64(200) {
 				c := &trial{T: t, Rand: rand.New(rand.NewPCG(seed, 1)), k: k}

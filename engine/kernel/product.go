@@ -24,15 +24,25 @@ type Product struct {
 	Merge    Merge
 	Function Function
 	Slopes   []float32 // if not nil, gets the function's slopes, laid out like C
+
+	paired bool // A and B are as [Set.InBFloat16] leaves them
 }
 
 // Product computes p.
 func (s *Set) Product(p *Product) {
-	require(p.C.holds(p.Columns) && p.B.holds(p.Columns) && p.RowStep >= 0 && p.InnerStep >= 0 &&
+	require(p.fits())
+	if p.paired {
+		s.bfloat16.product(product(*p))
+		return
+	}
+	(*product)(p).run(s)
+}
+
+func (p *Product) fits() bool {
+	return p.C.holds(p.Columns) && p.B.holds(p.Columns) && p.RowStep >= 0 && p.InnerStep >= 0 &&
 		len(p.A) > (p.C.Rows-1)*p.RowStep+(p.B.Rows-1)*p.InnerStep &&
 		(p.Bias == nil || len(p.Bias) >= p.C.Rows) &&
-		(p.Slopes == nil || len(p.Slopes) >= p.C.Rows*p.C.Stride))
-	(*product)(p).run(s)
+		(p.Slopes == nil || len(p.Slopes) >= p.C.Rows*p.C.Stride)
 }
 
 type product Product

@@ -30,53 +30,58 @@ func (f Function) exactly(x float64) (y, slope float64) {
 
 func TestProduct(t *testing.T) {
 	onEverySet(t, func(c *trial) {
-		rows, inner, columns := c.size(40), c.size(70), c.size(150)
-		p := Product{
-			C: c.matrix(rows, columns, c.stride(columns), 1), B: c.matrix(inner, columns, c.stride(columns), 1),
-			Columns: columns, RowStep: inner + c.IntN(3), InnerStep: 1, Merge: Merge(c.IntN(3)),
-		}
-		if c.IntN(2) == 0 {
-			p.RowStep, p.InnerStep = 1, rows+c.IntN(3)
-		}
-		p.A = c.floats((rows-1)*p.RowStep+(inner-1)*p.InnerStep+1, 1)
-		if p.Merge != Add && c.IntN(2) == 0 {
-			p.Bias = c.floats(rows, 1)
-		}
-		if p.Merge != Multiply {
-			p.Function = Function(c.IntN(int(Step) + 1))
-			if c.IntN(2) == 0 {
-				p.Slopes = c.floats(len(p.C.Data), 1)
-			}
-		}
-		before := p.C.clone()
-		c.k.Product(&p)
-
-		for i := range rows {
-			for j := range columns {
-				var net float64
-				for k := range inner {
-					net += float64(p.A[i*p.RowStep+k*p.InnerStep]) * p.B.at(k, j)
-				}
-				if p.Bias != nil {
-					net += float64(p.Bias[i])
-				}
-				net = []float64{net, net + before.at(i, j), net * before.at(i, j)}[p.Merge]
-				if math.Abs(net) < 1e-5 {
-					continue // rounding decides which side of a corner it falls on
-				}
-				y, slope := p.Function.exactly(net)
-				c.near("output", p.C.Row(i)[j], y, 1e-5)
-				if p.Slopes != nil {
-					c.near("slope", p.Slopes[i*p.C.Stride+j], slope, 1e-5)
-				}
-			}
-			for _, x := range p.C.Row(i)[Pad(columns):] {
-				if !math.IsNaN(float64(x)) {
-					c.Fatal("wrote past the padding")
-				}
-			}
-		}
+		c.checkProduct(func(x float64) float64 { return x }, func(p Product) { c.k.Product(&p) })
 	})
+}
+
+// checkProduct holds compute to a random product whose factors are rounded as given.
+func (c *trial) checkProduct(round func(float64) float64, compute func(Product)) {
+	rows, inner, columns := c.size(40), c.size(70), c.size(150)
+	p := Product{
+		C: c.matrix(rows, columns, c.stride(columns), 1), B: c.matrix(inner, columns, c.stride(columns), 1),
+		Columns: columns, RowStep: inner + c.IntN(3), InnerStep: 1, Merge: Merge(c.IntN(3)),
+	}
+	if c.IntN(2) == 0 {
+		p.RowStep, p.InnerStep = 1, rows+c.IntN(3)
+	}
+	p.A = c.floats((rows-1)*p.RowStep+(inner-1)*p.InnerStep+1, 1)
+	if p.Merge != Add && c.IntN(2) == 0 {
+		p.Bias = c.floats(rows, 1)
+	}
+	if p.Merge != Multiply {
+		p.Function = Function(c.IntN(int(Step) + 1))
+		if c.IntN(2) == 0 {
+			p.Slopes = c.floats(len(p.C.Data), 1)
+		}
+	}
+	before := p.C.clone()
+	compute(p)
+
+	for i := range rows {
+		for j := range columns {
+			var net float64
+			for k := range inner {
+				net += round(float64(p.A[i*p.RowStep+k*p.InnerStep])) * round(p.B.at(k, j))
+			}
+			if p.Bias != nil {
+				net += float64(p.Bias[i])
+			}
+			net = []float64{net, net + before.at(i, j), net * before.at(i, j)}[p.Merge]
+			if math.Abs(net) < 1e-5 {
+				continue // rounding decides which side of a corner it falls on
+			}
+			y, slope := p.Function.exactly(net)
+			c.near("output", p.C.Row(i)[j], y, 1e-5)
+			if p.Slopes != nil {
+				c.near("slope", p.Slopes[i*p.C.Stride+j], slope, 1e-5)
+			}
+		}
+		for _, x := range p.C.Row(i)[Pad(columns):] {
+			if !math.IsNaN(float64(x)) {
+				c.Fatal("wrote past the padding")
+			}
+		}
+	}
 }
 
 func TestActivate(t *testing.T) {

@@ -5,7 +5,7 @@
 // gradient and the weight gradient. Each kernel exists in Go, and in assembly
 // that the program in gen writes for each instruction set.
 //
-// Kernels panic if a buffer is too short, and never allocate.
+// Kernels panic if a buffer is too short, and allocate nothing but to grow [Pairs].
 package kernel
 
 //go:generate go run -C gen .
@@ -18,8 +18,9 @@ import (
 // A Set is the kernels of one instruction set. It is safe for concurrent use.
 // Different sets may round differently.
 type Set struct {
-	Name string
-	isa  isa
+	Name     string
+	isa      isa
+	bfloat16 *bfloat16Kernels // nil if it has none
 }
 
 type isa int
@@ -32,7 +33,7 @@ const (
 )
 
 // Available returns the sets that this processor runs, fastest first.
-func Available() []*Set { return append(accelerated(), &Set{"go", portable}) }
+func Available() []*Set { return append(accelerated(), &Set{Name: "go", isa: portable}) }
 
 // Best returns the fastest set that this processor runs.
 func Best() *Set { return Available()[0] }

@@ -1,3 +1,3 @@
 package kernel
 
-func accelerated() []*Set { return []*Set{{"neon", neon}} }
+func accelerated() []*Set { return []*Set{{Name: "neon", isa: neon}} }

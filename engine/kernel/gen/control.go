@@ -96,11 +96,34 @@ func (a *asm) advance(counter reg.Register, step, limit op, body func()) {
 // eachVector loops over so many floats, a vector at a time.
 func (a *asm) eachVector(floats op, body func(i reg.GPVirtual)) { a.loop(imm(a.lanes), floats, body) }
 
-// eachWholeVector moves i from 0 over the whole vectors among so many floats, if there are any.
-func (a *asm) eachWholeVector(i reg.Register, floats op, body func()) {
+// eachWhole moves i from 0 over so many floats, in as many whole steps as fit. The step is a power of two.
+func (a *asm) eachWhole(i reg.Register, step int, floats op, body func()) {
 	whole := a.get(floats)
-	a.ANDQ(imm(-a.lanes), whole)
-	a.choose(a.ifSet(whole, func() { a.advance(i, imm(a.lanes), whole, body) }))
+	a.ANDQ(imm(-step), whole)
+	a.choose(a.ifSet(whole, func() { a.advance(i, imm(step), whole, body) }))
+}
+
+// A loader returns one of the vectors of a run, from a row.
+type loader func(row reg.Register, vector int) vec
+
+// eachRun loops over rows of so many floats, some vectors at a time. Past their end it loads zeros.
+func (a *asm) eachRun(floats op, vectors int, body func(i reg.Register, load loader)) {
+	i := a.get(imm(0))
+	place := func(row reg.Register, vector int) mem { return element(row, i).Offset(vector * a.size()) }
+	a.eachWhole(i, vectors*a.lanes, floats, func() {
+		body(i, func(row reg.Register, vector int) vec { return a.load(place(row, vector)) })
+	})
+	a.choose(a.ifBelow(i, floats, func() {
+		tails := []mask{a.lanesBefore(floats, i)}
+		for len(tails) < vectors {
+			tails = append(tails, a.lanesBefore(floats, a.address(mem{Base: i, Disp: len(tails) * a.lanes})))
+		}
+		body(i, func(row reg.Register, vector int) vec {
+			x := a.vec()
+			a.loadSome(x, place(row, vector), tails[vector])
+			return x
+		})
+	}))
 }
 
 // eachRow loops down one vector of columns, in matrices of the kernel's rows and

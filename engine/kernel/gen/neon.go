@@ -91,9 +91,12 @@ func (l *lowering) setAside(body func()) {
 	l.Buffer = common
 }
 
-// number returns the number of a register that avo has allocated.
+// index returns the number of a register that avo has allocated.
+func index(o op) int { return int(o.(reg.Physical).PhysicalIndex()) }
+
+// number is index for a register that must not be one of the lowering's own.
 func number(o op) int {
-	n := int(o.(reg.Physical).PhysicalIndex())
+	n := index(o)
 	if n >= loadedVector {
 		log.Fatal("NEON is out of registers")
 	}

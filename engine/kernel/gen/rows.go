@@ -94,28 +94,18 @@ func (a *asm) dots(columns op, lefts, rights []reg.GPVirtual) [][]vec {
 	for i := range sums {
 		sums[i] = a.zeros(len(rights))
 	}
-	column := a.get(imm(0))
-	accumulate := func(load func(from op) vec) {
+	a.eachRun(columns, 1, func(_ reg.Register, load loader) {
 		var factors []vec
 		for _, left := range lefts {
-			factors = append(factors, load(element(left, column)))
+			factors = append(factors, load(left, 0))
 		}
 		for j, right := range rights {
-			x := load(element(right, column))
+			x := load(right, 0)
 			for i, factor := range factors {
 				a.addProduct(sums[i][j], factor, x)
 			}
 		}
-	}
-	a.eachWholeVector(column, columns, func() { accumulate(a.load) })
-	a.choose(a.ifBelow(column, columns, func() {
-		tail := a.lanesBefore(columns, column)
-		accumulate(func(from op) vec {
-			x := a.vec()
-			a.loadSome(x, from, tail)
-			return x
-		})
-	}))
+	})
 	return sums
 }
 

@@ -59,7 +59,7 @@ func (a *asm) transposeWholeBlocks(row, column reg.GPVirtual) {
 		sources[i] = a.address(element(a.get(p.field("src")), from))
 	}
 	dst, stride := a.address(element(a.get(p.field("dst")), row)), a.bytes(p.field("dstStride"))
-	a.eachWholeVector(column, p.field("columns"), func() {
+	a.eachWhole(column, a.lanes, p.field("columns"), func() {
 		block := make([]vec, a.lanes)
 		for i, source := range sources {
 			block[i] = a.load(element(source, column))

@@ -89,9 +89,12 @@ func (a *asm) scalar(from mem) vec {
 }
 
 func (a *asm) addScaled(sum, scalar, x vec) {
-	if a.arm() {
+	switch {
+	case a.pairs != unpaired:
+		a.addPairs(sum, scalar, x)
+	case a.arm():
 		a.accumulating("fmla by lane", scalar, x, sum)
-	} else {
+	default:
 		a.addProduct(sum, scalar, x)
 	}
 }
