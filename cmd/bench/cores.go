@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"runtime"
 	"strconv"
 )
@@ -18,7 +17,7 @@ func twoCores(job maker, runs int) func(*rig) (string, error) {
 func oneNetwork(r *rig) (string, error) {
 	one, _, err1 := large().slope(r.one)
 	two, _, err2 := large().slope(r.two)
-	return fmt.Sprintf("%.2f× (%s against %s million rows/s)", two/one, millions(two), millions(one)), cmp.Or(err1, err2)
+	return faster(two, one), cmp.Or(err1, err2)
 }
 
 // twoWorkers times a job on a cluster of one copy, and again once a second has

@@ -19,7 +19,7 @@ func serveForTest(t *testing.T) *client {
 
 func TestWorkloadsTrainTheRowsThatTheyCount(t *testing.T) {
 	c := serveForTest(t)
-	for _, w := range workloads() {
+	for _, w := range append(workloads(), medium().inBFloat16()) {
 		if w.job == nil || w.name == "large" { // medium's twin, and slow without vector kernels
 			continue
 		}

@@ -27,7 +27,7 @@ func workloads() []workload {
 		{"online-tiny", "Train", online(2, 4, 1), 1200, 7200},
 		{"online-small", "Train", online(21, 16, 3), 400, 2800},
 		{"small", "Train", adam(32, 16, 32, 32, 4), 400, 2800},
-		{"medium", "Train", adam(64, 64, 128, 64, 10), 50, 400},
+		medium(),
 		large(),
 		{"modular", "Train", modular, 200, 1600},
 		{"population", "Score", population, 10, 110},
@@ -39,7 +39,8 @@ func workloads() []workload {
 	}
 }
 
-func large() workload { return workload{"large", "Train", adam(128, 784, 256, 128, 10), 2, 50} }
+func medium() workload { return workload{"medium", "Train", adam(64, 64, 128, 64, 10), 50, 400} }
+func large() workload  { return workload{"large", "Train", adam(128, 784, 256, 128, 10), 2, 50} }
 
 // A throughput is in units of work. What is not known is 0.
 type throughput struct {

@@ -95,6 +95,6 @@ func (r *textbook) Outcome(ctx context.Context) (o *job.Outcome, err error) {
 	if o.Summary.Assessment, err = r.problem.Assess(ctx, r.machine, o.Model); err != nil {
 		return nil, err
 	}
-	o.Warnings = slices.Concat(r.Warnings, o.Summary.Warnings)
+	o.Warnings = slices.Concat(r.Warnings, o.Summary.Warnings, r.config.Training.Warnings(r.machine.Kernels))
 	return o, fit.DescribeExperts(ctx, r.machine, r.problem, o)
 }

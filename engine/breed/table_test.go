@@ -77,6 +77,20 @@ func TestBadConfigsNameTheField(t *testing.T) {
 	}
 }
 
+func TestASearchSaysWhenItLacksBFloat16(t *testing.T) {
+	k := kernel.Best()
+	if k.HasBFloat16() {
+		k = kernel.Available()[1]
+	}
+	for _, p := range []*problem.Problem{xor(), penguins()} {
+		c := config(`"seconds":0.05,"training":{"precision":"bfloat16"},"evolution":{"generations":1}`)
+		o := must(job.Complete(t.Context(), must(breed.New(compute.New(k, 1), p, c))))
+		if !strings.Contains(strings.Join(o.Warnings, ""), "computed in float32") {
+			t.Errorf("the warnings are %q", o.Warnings)
+		}
+	}
+}
+
 func TestTheFrontRunsFromTinyToTheAnswer(t *testing.T) {
 	p := learnY(table(1500, product))
 	o := complete(t, p, `"seconds":0.6,"evolution":{"generations":1}`).Outcome

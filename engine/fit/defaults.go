@@ -85,6 +85,7 @@ func (c *Config) defaultTraining(p *problem.Problem) {
 	check.Default(&t.Shuffle, true)
 	check.Default(&t.Loss, train.Squared)
 	check.Default(&t.Rule, train.Gradient)
+	check.Default(&t.Precision, train.Float32)
 	check.Default(&t.Patience, 0)
 	check.Default(&t.TargetError, 0)
 	check.Default(&t.Dropout, 0)

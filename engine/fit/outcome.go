@@ -51,7 +51,7 @@ func (r *Run) Outcome(ctx context.Context) (*job.Outcome, error) {
 		}
 		r.problem.NoteLatest(&o.Summary.Assessment, o.Model)
 	}
-	o.Warnings = slices.Concat(o.Summary.Warnings, r.rangeWarning())
+	o.Warnings = slices.Concat(o.Summary.Warnings, r.rangeWarning(), r.config.Training.Warnings(r.machine.Kernels))
 	return o, DescribeExperts(ctx, r.machine, r.problem, o)
 }
 

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/mixture"
 	"github.com/netbreed/netbreed/engine/train"
 	"github.com/netbreed/netbreed/internal/check"
@@ -40,6 +41,8 @@ type Training struct {
 	Loss *train.LossName `json:"loss" extensions:"x-nullable"`
 	// How errors pass down: literal leaves out the slopes of the nodes above. Default gradient.
 	Rule *train.Rule `json:"rule" extensions:"x-nullable"`
+	// Of the factors in the matrix products of training. Weights, sums and predictions stay float32. Without AVX512_BF16, bfloat16 computes in float32, with a warning. Default float32.
+	Precision *train.Precision `json:"precision" extensions:"x-nullable"`
 	// Stop after so many epochs without a lower error. Default 0: never.
 	Patience *int `json:"patience" extensions:"x-nullable"`
 	// Stop once the error is this low. Default 0.
@@ -69,6 +72,7 @@ func (t Training) Validate() error {
 		check.Range("training.epochs", t.Epochs, 0, MaxEpochs),
 		check.OneOf("training.loss", t.Loss, train.LossNames()...),
 		check.OneOf("training.rule", t.Rule, train.Gradient, train.Literal),
+		check.OneOf("training.precision", t.Precision, train.Float32, train.BFloat16),
 		check.Range("training.patience", t.Patience, 0, MaxEpochs),
 		check.Range("training.target_error", t.TargetError, 0, math.MaxFloat64),
 		check.Fraction("training.dropout", t.Dropout),
@@ -90,10 +94,19 @@ func (t Training) Over(base train.Settings) train.Settings {
 	base.Shuffle = or(t.Shuffle, base.Shuffle)
 	base.Loss = or(t.Loss, base.Loss)
 	base.Rule = or(t.Rule, base.Rule)
+	base.Precision = or(t.Precision, base.Precision)
 	base.Dropout = or(t.Dropout, base.Dropout)
 	base.InputL1 = or(t.InputL1, base.InputL1)
 	base.InputNoise = or(t.InputNoise, base.InputNoise)
 	return base
+}
+
+// Warnings says what t asks for that k cannot do.
+func (t Training) Warnings(k *kernel.Set) []string {
+	if or(t.Precision, "") != train.BFloat16 || k.HasBFloat16() {
+		return nil
+	}
+	return []string{`training.precision "bfloat16" needs the avx512 kernels on a processor with AVX512_BF16, so this job computed in float32`}
 }
 
 func or[T any](set *T, fallback T) T {

@@ -32,6 +32,8 @@ type Pass struct {
 	runs     []run
 	inactive []int
 	chain    kernel.Chain
+	pairs    kernel.Pairs
+	bfloat16 bool
 	learning bool
 	modular  bool
 	dropout  float32
@@ -79,6 +81,7 @@ func (p *Pass) LoadToLearn(n *Network, columns int) { p.load(n, columns, true) }
 
 func (p *Pass) load(n *Network, columns int, learning bool) {
 	p.arena.Reset()
+	p.bfloat16 = false
 	p.columns, p.learning, p.modular, p.dropout = columns, learning, n.Gate != nil, 0
 	layers, size := 0, 0
 	for l := range n.Layers() {
@@ -100,6 +103,10 @@ func (p *Pass) load(n *Network, columns int, learning bool) {
 		p.mixed = p.values(n.Outputs())
 	}
 }
+
+// UseBFloat16 says whether p's products round their factors to bfloat16, where
+// [kernel.Set.InBFloat16] can. Loading a network turns it off.
+func (p *Pass) UseBFloat16(on bool) { p.bfloat16 = on }
 
 // values returns a matrix for the outputs of so many units.
 func (p *Pass) values(units int) kernel.Matrix {

@@ -17,6 +17,10 @@ const MoveCost = 32
 
 // product computes whole, with the rows of its result shared among any team.
 func (p *Pass) product(whole *kernel.Product) {
+	if p.bfloat16 {
+		rounded := p.kernels.InBFloat16(whole, &p.pairs)
+		whole = &rounded
+	}
 	if p.team == nil {
 		p.kernels.Product(whole)
 		return

@@ -20,7 +20,10 @@ func (finest) Split(n, unit, _ int, work func(from, to int)) {
 
 // A real team's cuts depend on timing, so this test makes them all.
 func TestATeamChangesNoBitOfAPass(t *testing.T) {
-	for _, k := range kernel.Available() {
+	for _, k := range append(kernel.Available(), kernel.EmulatedBFloat16()) {
+		if k == nil {
+			continue
+		}
 		for seed := range uint64(30) {
 			rng := random.New(seed)
 			var stack nn.Stack
@@ -32,6 +35,7 @@ func TestATeamChangesNoBitOfAPass(t *testing.T) {
 				p, rng := nn.NewPass(k), random.New(seed)
 				p.LoadToLearn(nn.Plain(stack...), columns)
 				p.Share(team)
+				p.UseBFloat16(seed%3 > 0)
 				p.Drop(0.2, seed)
 				for _, values := range [][]float32{p.Input().Data, p.OutputGradient(0).Data} {
 					for i := range values {

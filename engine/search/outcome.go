@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"slices"
 
 	"github.com/netbreed/netbreed/engine/export"
 	"github.com/netbreed/netbreed/engine/fit"
@@ -115,6 +116,6 @@ func (r *Run) Outcome(ctx context.Context) (o *job.Outcome, err error) {
 	if best := r.heaviest(); best != nil {
 		s.Hyperparameters = &best.Hyperparameters
 	}
-	o.Warnings = s.Warnings
+	o.Warnings = slices.Concat(s.Warnings, r.config.Fixed.Warnings(r.machine.Kernels))
 	return o, fit.DescribeExperts(ctx, r.machine, r.problem, o)
 }

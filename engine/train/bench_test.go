@@ -82,8 +82,13 @@ func BenchmarkTrain(b *testing.B) {
 		{"small", []int{16, 32, 32, 4}, nn.ReLU, nn.Softmax, adam(32)},
 		{"medium", []int{64, 128, 64, 10}, nn.ReLU, nn.Softmax, adam(64)},
 		{"large", []int{784, 256, 128, 10}, nn.ReLU, nn.Softmax, adam(128)},
+		{"medium-bfloat16", []int{64, 128, 64, 10}, nn.ReLU, nn.Softmax, inBFloat16(adam(64))},
+		{"large-bfloat16", []int{784, 256, 128, 10}, nn.ReLU, nn.Softmax, inBFloat16(adam(128))},
 	} {
 		onEveryKernel(b, w.name, func(b *testing.B, k *kernel.Set) {
+			if w.settings.Precision == train.BFloat16 && !k.HasBFloat16() {
+				b.Skip("needs AVX512_BF16")
+			}
 			rng := random.New(1)
 			n := nn.Plain(stack(rng, w.widths, w.hidden, w.output)...)
 			t := start(b, k, n, classes(rng, benchRows, n), w.settings)

@@ -20,6 +20,8 @@ type (
 	LossName string
 	// A Rule says how errors pass down through the layers.
 	Rule string
+	// A Precision is that of the factors in the matrix products of training.
+	Precision string
 )
 
 // The choices in [Settings]. An empty one means the first of its kind.
@@ -37,6 +39,9 @@ const (
 
 	Gradient Rule = "gradient"
 	Literal  Rule = "literal" // errors pass down without the slopes of the nodes above
+
+	Float32  Precision = "float32"
+	BFloat16 Precision = "bfloat16" // where the kernels have it. Weights, sums and predictions stay float32
 )
 
 // Settings say how to train. No field has a default: a zero is a zero.
@@ -46,6 +51,7 @@ type Settings struct {
 	Loss      LossName
 	Targets   []dataset.Output // what the outputs stand for; Poisson only
 	Rule      Rule
+	Precision Precision
 	BatchSize int  // rows whose gradients are averaged into one step
 	Epochs    int  // the length of the schedule
 	Steps     int  // if set, its length in steps instead
@@ -90,6 +96,7 @@ func (s *Settings) validate(n *nn.Network) error {
 		either("schedule", s.Schedule, Constant, Cosine),
 		check.OneOf("training.loss", new(cmp.Or(s.Loss, Squared)), LossNames()...),
 		either("rule", s.Rule, Gradient, Literal),
+		either("precision", s.Precision, Float32, BFloat16),
 		size("learning_rate", s.LearningRate),
 		size("weight_decay", s.WeightDecay),
 		size("input_l1", s.InputL1),

@@ -142,6 +142,8 @@ func (t *Trainer) runWhile(ctx context.Context, more func() bool) error {
 	defer t.kernels.FlushDenormals().Restore()
 	t.share(ctx, t.columns(), true)
 	t.yielder = yielder{cost: len(t.pass.Parameters)}
+	t.pass.UseBFloat16(t.settings.Precision == BFloat16)
+	defer t.pass.UseBFloat16(false)
 	step := (*Trainer).step
 	if t.chain != nil {
 		step = (*Trainer).stepOnline

@@ -79,7 +79,7 @@ func (d *Distiller) Train(ctx context.Context, m *model.Model, work float64, fre
 		s.Loss = train.Squared
 	}
 	s = train.Settings{
-		Loss: s.Loss, Objective: s.Objective, GateRate: rate * s.GateRate / s.LearningRate,
+		Loss: s.Loss, Precision: s.Precision, Objective: s.Objective, GateRate: rate * s.GateRate / s.LearningRate,
 		Optimizer: train.Adam, Schedule: train.Cosine, Shuffle: true, Momentum: 0.9, Beta2: 0.98, BatchSize: batch,
 		Steps:        int(max(min((work-encoding)/size.Step(batch), mostEpochs*math.Ceil(float64(rows.Len())/float64(batch))), 1)),
 		LearningRate: rate, WeightDecay: weightDecay, EmbeddingRate: embeddingRate, EmbeddingDecay: embeddingDecay, ScaleRate: scaleRate,
