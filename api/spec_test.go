@@ -116,7 +116,7 @@ func TestGoingOnWarnsOfHeldOutRowsThatTheNetworkHasSeen(t *testing.T) {
 		t.Skip("it runs several whole searches")
 	}
 	c := start(t)
-	const penguins = `"data":{"dataset":"penguins","target":"species"},"training":{"epochs":2}`
+	const penguins = `"data":{"dataset":"penguins","target":"species","test":0.7},"training":{"epochs":2}`
 	trained := c.run(`{"kind":"backprop","seed":1,` + penguins + `}`).Result.Network
 	bred := c.run(`{"kind":"evolve","seed":1,` + penguins + `,"evolution":{"population":2,"generations":0}}`).Result.Network
 	var imported struct{ ID string }

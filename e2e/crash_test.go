@@ -34,7 +34,8 @@ func TestKilledJobsEndWithTheBytesOfUnbrokenOnes(t *testing.T) {
 	rng, db := rand.New(rand.NewPCG(1, 2)), storetest.SQLite(t)
 	jobs := map[string][]string{} // of each kind; the last may be unfinished
 	for kill := range kills {
-		s := start(t, db, []int{1, 2, 3, 8}[kill%4])
+		// Every third start waits for all jobs to advance, so it has a slot for each, or they would run in turn to their ends.
+		s := start(t, db, []int{1, 2, 6, 3, 1, 8}[kill%6])
 		var running []service.Job
 		for _, kind := range sortedKeys(everyKind) {
 			if ids := jobs[kind]; len(ids) == 0 || s.job(ids[len(ids)-1]).Status.Final() {
