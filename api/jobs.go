@@ -13,7 +13,7 @@ import (
 // @ID			createJob
 // @Summary		Start a job
 // @Description	Checks the spec, fills in its defaults and queues it. A bad spec is refused before anything is stored.
-// @Description	To breed for a table, post `{"kind":"evolve","data":{"dataset":"penguins","target":"species"}}`.
+// @Description	The example needs the upload before it. `{"kind":"evolve","data":{"dataset":"penguins","target":"species"}}` needs none.
 // @Description	With dry_run, the answer is 200 and holds only the spec and its warnings.
 // @Tags		jobs
 // @Security	token

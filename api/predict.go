@@ -16,7 +16,7 @@ import (
 
 // @ID			predict
 // @Summary		Predict
-// @Description	Inputs are answered with outputs. Rows, such as `{"rows":[{"island":"Dream","body_mass_g":3800}]}`, or a file,
+// @Description	Patterns, such as `{"inputs":[[0,1],[1,1]]}`, are answered with outputs. Rows, or a file,
 // @Description	are answered with predictions. Columns match by name; extra ones are ignored, and a missing one is an error.
 // @Description	A file is CSV, sent as text/csv, or Parquet, xlsx or JSON Lines, and takes the options of an upload. "Accept: text/csv" answers CSV.
 // @Tags		networks

@@ -15,7 +15,11 @@ import (
 //	@description				Post a table, and get back the smallest accurate neural network.
 //	@description
 //	@description				Upload a dataset, or use a built-in one. Create a job, wait for it, and predict with the network in its result.
-//	@description				Every example runs as it stands. Where a route needs an id, take it from the answer to an earlier example.
+//	@description				The examples chain: upload a table, start a job, predict. The Swagger UI replaces LAST_JOB and LAST_NETWORK with the id of the last job that it saw, and of that job's network.
+//	@tag.name					datasets
+//	@tag.name					jobs
+//	@tag.name					networks
+//	@tag.name					aliases
 //	@license.name				MIT
 //	@produce					json
 //	@securityDefinitions.apikey	token
@@ -49,8 +53,8 @@ func (s *Server) routes() http.Handler {
 	r.Match(get, "/healthz", s.health)
 	r.Match(get, "/readyz", s.ready)
 	r.Match(get, "/metrics", guard, metrics(registry))
-	r.Match(get, "/swagger", swaggerUI())
-	r.Match(get, "/swagger/*file", swaggerUI())
+	r.Match(get, "/swagger", swaggerUI)
+	r.Match(get, "/swagger/*file", swaggerUI)
 
 	v1 := r.Group("/v1", guard, s.reserveLoads)
 

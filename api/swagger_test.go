@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/gin-gonic/gin"
+
+	"github.com/netbreed/netbreed/service"
 )
 
 type swaggerSchema struct {
@@ -51,7 +53,10 @@ func (d *swaggerDocument) operations() (all []swaggerOperation) {
 		}
 	}
 	order := map[string]int{http.MethodPost: -2, http.MethodPut: -1, http.MethodDelete: 1}
-	slices.SortStableFunc(all, func(a, b swaggerOperation) int { return cmp.Compare(order[a.method], order[b.method]) })
+	last := map[string]int{"deleteDataset": 1} // its job must go first
+	slices.SortStableFunc(all, func(a, b swaggerOperation) int {
+		return cmp.Compare(order[a.method]+last[a.OperationID], order[b.method]+last[b.OperationID])
+	})
 	return all
 }
 
@@ -107,6 +112,7 @@ func TestSwaggerExamplesRunAsTheyStand(t *testing.T) {
 	var document swaggerDocument
 	c.get("/swagger/doc.json").into(&document)
 	created := map[string]string{} // the URL of what was posted to each collection
+	var job service.Job
 	for _, o := range document.operations() {
 		path, query, body := o.path, url.Values{}, ""
 		var headers []string
@@ -136,10 +142,16 @@ func TestSwaggerExamplesRunAsTheyStand(t *testing.T) {
 		if strings.HasSuffix(path, "/landscape") {
 			path = "/v1/jobs/" + c.run(`{"kind":"landscape","landscape":{"expression":"x^2"}}`).ID + "/landscape"
 		}
-		body = strings.Replace(body, "net_…", strings.TrimPrefix(created["/v1/networks"], "/v1/networks/"), 1)
+		if job.Result != nil {
+			last := strings.NewReplacer("LAST_JOB", job.ID, "LAST_NETWORK", job.Result.Network)
+			path, body = last.Replace(path), last.Replace(body)
+		}
 		r := c.call(o.method, path+"?"+query.Encode(), body, headers...)
 		if o.Responses[fmt.Sprint(r.StatusCode)] == nil || r.StatusCode >= 300 {
 			t.Errorf("%s %s: %d %.300s", o.method, path, r.StatusCode, r.body)
+		}
+		if o.OperationID == "createJob" {
+			r.into(&job)
 		}
 		created[path] = cmp.Or(r.Header.Get("Location"), created[path])
 	}

@@ -1,11 +1,12 @@
-// Command gen writes swagger.json. swag reads the comments; gen adds what they
-// cannot say, such as whole examples and names fit for a generated client.
+// Command gen writes swagger.json and openapi.json. swag reads the comments; gen adds
+// what they cannot say, such as whole examples and names fit for a generated client.
 package main
 
 import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -17,18 +18,6 @@ import (
 )
 
 type object = map[string]any
-
-// examples are the request bodies, by operation. The networks that the job and
-// the import make both have two inputs and one output, so the rest suit either.
-var examples = map[string]any{
-	"createDataset":   "area,rooms,district,price\n48,2,north,151000\n62,2,south,204500\n75,3,north,228000\n54,1,south,179500\n91,4,north,276000\n83,3,south,268500\n39,1,north,122000\n104,4,south,331000\n67,3,north,209000\n118,5,south,372500\n58,2,north,181000\n96,3,south,301500\n",
-	"createJob":       json.RawMessage(`{"kind":"evolve","data":{"dataset":"xor"}}`),
-	"importNetwork":   json.RawMessage(`{"layers":[{"activation":"sigmoid","weights":[[5,5]],"biases":[-7.5]}]}`),
-	"predict":         json.RawMessage(`{"inputs":[[0,1],[1,1]]}`),
-	"evaluateNetwork": json.RawMessage(`{"dataset":"and"}`),
-	"setAlias":        json.RawMessage(`{"network":"net_…"}`),
-	"editNetwork":     json.RawMessage(`{"edits":[{"op":"set_threshold","layer":0,"node":0,"threshold":2.5}]}`),
-}
 
 // renamed are the types whose names say too little without their package, or that generated clients know by another.
 var renamed = map[string]string{
@@ -43,8 +32,12 @@ var renamed = map[string]string{
 
 func main() {
 	document, err := generate("../..")
+	var converted []byte
 	if err == nil {
-		err = os.WriteFile("swagger.json", document, 0o644)
+		converted, err = toOpenAPI(document)
+	}
+	if err == nil {
+		err = errors.Join(os.WriteFile("swagger.json", document, 0o644), os.WriteFile("openapi.json", converted, 0o644))
 	}
 	if err != nil {
 		log.Fatal(err)
@@ -85,12 +78,16 @@ func generate(root string) ([]byte, error) {
 	// Swagger 2.0 has no unions: a target is a name or a list, and a curve's errors are one flat list.
 	delete(property(definitions, "Data", "target"), "type")
 	property(definitions, "Grid", "error")["items"] = object{}
-	for _, path := range document["paths"].(object) {
-		for _, operation := range path.(object) {
-			addExamples(operation.(object), definitions)
+	for path, methods := range document["paths"].(object) {
+		for method, operation := range methods.(object) {
+			addExamples(method, path, operation.(object), definitions)
 		}
 	}
-	text, err = json.MarshalIndent(document, "", "  ")
+	return indented(document)
+}
+
+func indented(document any) ([]byte, error) {
+	text, err := json.MarshalIndent(document, "", "  ")
 	return append(text, '\n'), err
 }
 
@@ -119,23 +116,6 @@ func addFormats(name string, schema object) {
 	for name, value := range schema {
 		if inner, ok := value.(object); ok {
 			addFormats(name, inner)
-		}
-	}
-}
-
-func addExamples(operation, definitions object) {
-	parameters, _ := operation["parameters"].([]any)
-	for _, p := range parameters {
-		parameter := p.(object)
-		if example, ok := parameter["example"]; ok { // Swagger 2.0 has examples in schemas only
-			parameter["x-example"] = example
-			delete(parameter, "example")
-		}
-		if schema, ok := parameter["schema"].(object); ok {
-			if ref, ok := schema["$ref"].(string); ok {
-				schema = definitions[strings.TrimPrefix(ref, "#/definitions/")].(object)
-			}
-			schema["example"] = examples[operation["operationId"].(string)]
 		}
 	}
 }
