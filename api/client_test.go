@@ -29,6 +29,8 @@ type client struct {
 	t    testing.TB
 	addr string
 	stop func()
+	// token goes with every request, if it is set.
+	token string
 }
 
 // A setup says how a test's server differs from the usual one.
@@ -94,6 +96,9 @@ func (c *client) open(method, path string, body io.Reader, headers ...string) *h
 	must(c.t, err)
 	request.Close = true // an unused connection would hold up the server's shutdown
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	if c.token != "" {
+		request.Header.Set("Authorization", "Bearer "+c.token)
+	}
 	for header := range slices.Chunk(headers, 2) {
 		request.Header.Set(header[0], header[1])
 	}

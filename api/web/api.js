@@ -6,14 +6,26 @@ export const needsToken = document.documentElement.dataset.access === "token";
 
 export const hasToken = () => sessionStorage.getItem("token") !== null;
 
-/** @param {string | null} token kept until the tab closes; null forgets it */
-export function setToken(token) {
-  if (token === null) sessionStorage.removeItem("token");
-  else sessionStorage.setItem("token", token);
-}
+/** @param {string} token kept until the tab closes */
+export const setToken = (token) => sessionStorage.setItem("token", token);
+
+/** @param {string} token which goes as UTF-8, since fetch takes a header as bytes */
+export const authorization = (token) => ({ Authorization: `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}` });
 
 /** A request that the service answered with a problem. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  /** @param {string} detail @param {number} status */
+  constructor(detail, status) {
+    super(detail);
+    this.status = status;
+  }
+}
+
+/** @param {string} path @param {Query} query whose undefined values are left out, and whose lists repeat */
+export function url(path, query) {
+  const search = new URLSearchParams(Object.entries(query).flatMap(([name, values]) => [values ?? []].flat().map((value) => [name, String(value)])));
+  return search.size > 0 ? `${path}?${search}` : path;
+}
 
 /**
  * Sends a call. If the token is refused, it is forgotten and the window gets a "locked" event.
@@ -22,20 +34,29 @@ export class Refusal extends Error {}
  * @param {Record<string, string>} [headers]
  */
 export async function send(call, signal, headers = {}) {
-  if (hasToken()) headers = { ...headers, Authorization: `Bearer ${sessionStorage.getItem("token")}` };
-  const body = call.file ?? (call.json === undefined ? null : JSON.stringify(call.json));
-  if (call.file) headers = { ...headers, "Content-Type": "text/csv" };
-  const response = await fetch(call.path, { method: call.method, headers, body, signal }).catch((error) => {
-    throw signal?.aborted ? error : new Error("The service did not answer. Is it still running?");
+  const token = sessionStorage.getItem("token");
+  headers = { ...headers, ...(token !== null && authorization(token)), ...(call.accept && { Accept: call.accept }) };
+  const response = await fetch(call.path, { method: call.method, headers, body: await bodyOf(call), signal }).catch(async () => {
+    signal?.throwIfAborted();
+    const up = await fetch("/healthz").then(({ ok }) => ok, () => false);
+    throw new Error(up ? "The request broke off, though the service is running. Try again." : "The service did not answer. Is it still running?");
   });
   if (response.ok) return response;
-  if (response.status === 401 && hasToken()) {
-    setToken(null);
+  if (response.status === 401 && token !== null) {
+    sessionStorage.removeItem("token");
     dispatchEvent(new Event("locked"));
   }
   const { detail } = await response.json().catch(() => ({}));
   signal?.throwIfAborted();
-  throw new Refusal(detail ?? `The service answered ${response.status}.`);
+  throw new Refusal(detail ?? `The service answered ${response.status}.`, response.status);
+}
+
+/** @param {Call} call */
+async function bodyOf({ file, json }) {
+  if (!file) return json === undefined ? null : JSON.stringify(json);
+  const form = new FormData();
+  form.set("file", await file.open());
+  return form;
 }
 
 /**
@@ -56,20 +77,22 @@ export const read = async (call, signal) => (await send(call, signal)).json();
 export async function readAll(path, signal) {
   /** @type {T[]} */
   const items = [];
-  for (let query = new URLSearchParams({ limit: "1000" }); ;) {
+  for (let cursor; ;) {
     /** @type {List<T>} */
-    const page = await read({ path: `${path}?${query}` }, signal);
+    const page = await read({ path: url(path, { limit: 1000, cursor }) }, signal);
     items.push(...page.items);
     if (!page.next) return items;
-    query.set("cursor", page.next);
+    cursor = page.next;
   }
 }
 
 /** @param {Call} call whose answer becomes a file */
 export async function download(call) {
-  const href = URL.createObjectURL(await (await send(call)).blob());
+  const blob = await (await send(call)).blob();
+  const href = URL.createObjectURL(blob);
   h("a", { href, download: call.saveAs }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  return blob;
 }
 
 /**
@@ -83,23 +106,4 @@ export async function showImage(image, call, signal) {
   image.src = url;
   await image.decode().catch(() => {}); // it fails only if another picture took its place
   URL.revokeObjectURL(url);
-}
-
-/**
- * Yields server-sent events until the stream ends. EventSource cannot send the token.
- * @param {Call} call
- * @param {AbortSignal} signal
- */
-export async function* events(call, signal) {
-  const { body } = await send(call, signal);
-  const reader = /** @type {ReadableStream} */ (body).pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const blocks = (rest + chunk.value).split("\n\n");
-    rest = blocks.pop() ?? "";
-    for (const block of blocks) {
-      const [name, data] = [/^event: ?(.*)/m, /^data: ?([^\n]*)/m].map((line) => line.exec(block)?.[1]);
-      if (name && data) yield { name, data: JSON.parse(data) };
-    }
-  }
 }

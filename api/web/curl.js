@@ -1,36 +1,42 @@
-// Shows a call as the curl command that does the same.
+// Shows calls as the curl commands that do the same.
 
 import { needsToken } from "./api.js";
-import { h } from "./dom.js";
+import { button, fill, h } from "./dom.js";
 
 /** @param {string} word as a POSIX shell must be given it */
 const quote = (word) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** @param {Call} call */
-function command({ method, path, json, file, saveAs }) {
+function command({ method, path, json, file, accept, saveAs }) {
   const words = ["curl", quote(location.origin + path)];
   if (needsToken) words.push('-H "Authorization: Bearer $NETBREED_TOKEN"');
-  if (file) words.push("--data-binary", quote(`@./${file.name}`));
-  else if (json !== undefined) words.push("-d", quote(JSON.stringify(json)));
-  else if (method) words.push("-X", method);
+  if (accept) words.push("-H", quote(`Accept: ${accept}`));
+  if (method && !(method === "POST" && (file || json))) words.push("-X", method);
+  if (file) words.push("-F", quote(`file=@"./${file.name.replace(/["\\]/g, "\\$&")}"`));
+  if (json) words.push("-d", quote(JSON.stringify(json)));
   if (saveAs) words.push("-o", quote(saveAs));
   return words.join(" ");
 }
 
+/** @param {Call} call */
+function line(call) {
+  const text = command(call);
+  const copy = button("Copy", async () => {
+    await navigator.clipboard.writeText(text);
+    copy.textContent = "Copied";
+    setTimeout(() => (copy.textContent = "Copy"), 1500);
+  });
+  return h("div", {}, h("pre", { tabIndex: 0 }, text), isSecureContext && copy);
+}
+
 /**
- * Makes a panel of commands, whose show method replaces them.
+ * Makes a panel of commands, each with its own Copy. Its show method replaces them.
  * @param {...Call} calls
  */
 export function curl(...calls) {
-  const text = h("pre", { tabIndex: 0 });
-  const copy = h("button", { type: "button", hidden: !isSecureContext }, "Copy");
-  copy.onclick = async () => {
-    await navigator.clipboard.writeText(text.textContent ?? "");
-    copy.textContent = "Copied";
-    setTimeout(() => (copy.textContent = "Copy"), 1500);
-  };
+  const lines = h("div");
   /** @param {...Call} shown */
-  const show = (...shown) => void (text.textContent = shown.map(command).join("\n"));
+  const show = (...shown) => void fill(lines, ...shown.map(line));
   show(...calls);
-  return Object.assign(h("details", "curl", h("summary", {}, "curl"), h("div", {}, text, copy)), { show });
+  return Object.assign(h("details", "curl", h("summary", {}, "curl"), lines), { show });
 }

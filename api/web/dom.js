@@ -1,5 +1,7 @@
 // Building blocks of the views. Text only ever enters the page as text nodes.
 
+import { addressOf } from "./address.js";
+
 /**
  * Makes an element.
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -30,87 +32,70 @@ export const find = (selector) => /** @type {HTMLElement} */ (document.querySele
 /** @param {string} title @param {...Child} children */
 export const card = (title, ...children) => h("section", "card stack tight", h("h2", {}, title), ...children);
 
-/** @param {string} label @param {HTMLElement} control */
-export const field = (label, control) => h("label", { className: "field", title: label }, h("span", {}, label), control);
+/** @param {string} title @param {...Child} children */
+export const wideCard = (title, ...children) => h("section", "card wide stack tight", h("h2", {}, title), ...children);
 
-/** @param {string[]} values @param {string} [chosen] */
-export const options = (values, chosen) => values.map((value) => new Option(value, value, false, value === chosen));
+/** @param {string} title @param {Child} about @param {...Child} actions */
+export const heading = (title, about, ...actions) =>
+  h("header", "heading", h("div", {}, h("h1", {}, title), about && h("p", "muted", about)), h("div", "row", ...actions));
 
-/** @param {string} kind a job's status or a column's type */
+/** @param {string} label @param {HTMLElement} control @param {Child} [hint] */
+export const field = (label, control, hint) => h("label", "field", h("span", { title: label }, label), control, hint && h("small", {}, hint));
+
+/** @param {string} label @param {() => void} onclick @param {string} [className] */
+export const button = (label, onclick, className = "") => h("button", { type: "button", className, onclick }, label);
+
+/** @param {string} id of a job, dataset or network @param {Child} [text] */
+export const link = (id, text = id) => h("a", { href: addressOf(id) }, text);
+
+/** @param {string} kind a job's status */
 export const tag = (kind) => h("span", `tag ${kind}`, kind);
 
-/** @param {string} text */
-export const warning = (text) => h("p", "notice", text);
+/** @param {string} text @param {RegExp} pattern with one group @param {(match: string) => Child} replace */
+export const withLinks = (text, pattern, replace) => text.split(pattern).map((part, i) => (i % 2 ? replace(part) : part));
 
-/** @param {unknown} error */
-export const problem = (error) => h("p", { className: "notice", role: "alert" }, error instanceof Error ? error.message : String(error));
+/** @param {...Child} children */
+export const warning = (...children) => h("p", "notice", ...children);
 
-/** @param {string[]} headings @param {Child[][]} rows */
-export function table(headings, rows) {
-  return h("table", {},
-    h("thead", {}, h("tr", {}, ...headings.map((heading) => h("th", { scope: "col" }, heading)))),
-    h("tbody", {}, ...rows.map((cells) => h("tr", {}, ...cells.map((cell) => h("td", {}, cell))))));
-}
+/** @param {unknown} error whose ids of jobs and networks become links */
+export const problem = (error) => h("p", { className: "notice", role: "alert" },
+  ...withLinks(error instanceof Error ? error.message : String(error), /\b((?:job|net)_[0-9a-z]{20})\b/, link));
 
-/** @param {[name: string, fraction: number, figure: string][]} rows */
-export function bars(rows) {
-  return h("div", "bars", ...rows.flatMap(([name, value, figure]) =>
-    [h("span", { title: name }, name), h("progress", { value, ariaHidden: "true" }), h("span", {}, figure)]));
-}
+/** @param {Child[]} cells */
+export const tableRow = (cells) => h("tr", {}, ...cells.map((cell) => h("td", {}, cell)));
 
-/**
- * Runs work, and shows in outlet why it failed, if it does.
- * @param {Element} outlet
- * @param {() => Promise<unknown>} work
- */
-export async function attempt(outlet, work) {
-  try {
-    await work();
-  } catch (error) {
-    if (!(error instanceof DOMException && error.name === "AbortError")) fill(outlet, problem(error));
-  }
-}
+/** @param {Child[]} headings @param {Child[][]} rows @param {string} [className] "list" wraps each row on a phone */
+export const table = (headings, rows, className = "") => h("table", className,
+  h("thead", {}, h("tr", {}, ...headings.map((text) => h("th", { scope: "col" }, text)))),
+  h("tbody", {}, ...rows.map(tableRow)));
 
-/**
- * Makes a button that does one piece of work at a time.
- * @param {string} label
- * @param {string} className
- * @param {Element} outlet where a failure is shown
- * @param {() => Promise<unknown>} work
- */
-export function action(label, className, outlet, work) {
-  const button = h("button", className, label);
-  button.addEventListener("click", async (event) => {
-    event.preventDefault();
-    if (button.ariaBusy || button.form?.reportValidity() === false) return;
-    button.ariaBusy = "true";
-    await attempt(fill(outlet), work);
-    button.ariaBusy = null;
-  });
-  return button;
-}
+/** @param {string} label @param {Child} content which scrolls, by keyboard too */
+export const scroller = (label, content) => h("div", { className: "scroll", tabIndex: 0, role: "region", ariaLabel: label }, content);
 
-/** @param {number} milliseconds */
-export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+/** @param {Figure[]} list */
+export const figures = (list) => h("dl", "figures", ...list.map(([label, value, note]) =>
+  h("div", {}, h("dt", {}, label), h("dd", {}, value, note && h("small", {}, note)))));
+
+/** @param {[name: string, fraction: number, figure: string][]} rows a negative fraction has another colour */
+export const bars = (rows) => h("div", "bars", ...rows.flatMap(([name, fraction, figure]) => [
+  h("span", { title: name }, name),
+  h("progress", { value: Math.abs(fraction), className: fraction < 0 ? "negative" : "", ariaHidden: "true" }),
+  h("span", {}, figure),
+]));
 
 /**
- * Returns a function that asks for work to be done. Requests made while it
- * runs, or in the rest that follows, are served together by one more run.
- * @param {number} rest in milliseconds; longer after slow work, to spare the service
- * @param {() => Promise<unknown>} work
+ * Makes a section that folds, and is filled when it first opens. Its unfold method opens it.
+ * @param {string} title
+ * @param {() => Child} content
+ * @param {boolean} [open]
  */
-export function paced(rest, work) {
-  let wanted = false;
-  let busy = false;
-  return async () => {
-    wanted = true;
-    if (busy) return;
-    for (busy = true; wanted;) {
-      wanted = false;
-      const start = performance.now();
-      await work();
-      if (rest > 0) await pause(Math.max(rest, 2 * (performance.now() - start)));
-    }
-    busy = false;
+export function folded(title, content, open = false) {
+  const details = h("details", "folded", h("summary", {}, title));
+  const unfold = () => {
+    details.open = true;
+    if (details.children.length === 1) details.append(h("div", {}, content()));
   };
+  details.ontoggle = () => details.open && unfold();
+  if (open) unfold();
+  return Object.assign(details, { unfold });
 }

@@ -2,7 +2,8 @@
 
 import { download } from "./api.js";
 import { curl } from "./curl.js";
-import { action, h } from "./dom.js";
+import { h } from "./dom.js";
+import { action } from "./work.js";
 
 /** @param {{label: string, call: Call}[]} files */
 export function downloads(files) {

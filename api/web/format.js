@@ -6,11 +6,8 @@ export const count = (n) => n.toLocaleString("en");
 /** @param {number} n @param {string} noun */
 export const plural = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
 
-/** @param {number} n */
-export const rounded = (n) => n.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });
-
-/** @param {number} fraction */
-export const percent = (fraction) => `${(100 * fraction).toFixed(1)}%`;
+/** @param {number | null | undefined} fraction */
+export const percent = (fraction) => (typeof fraction === "number" ? `${(100 * fraction).toFixed(1)}%` : "–");
 
 /** @param {number | null | undefined} n @param {number} digits the fewest significant ones */
 export function figure(n, digits = 3) {
@@ -32,12 +29,21 @@ export function duration(seconds) {
 /** @param {Job} job */
 export const title = (job) => job.name || job.id;
 
-/** @param {Job} job */
-export function subtitle(job) {
-  const when = new Date(job.created_at);
-  const today = when.toDateString() === new Date().toDateString();
-  return `${job.kind} · ${when.toLocaleString("en", today ? { timeStyle: "short", hourCycle: "h23" } : { month: "short", day: "numeric" })}`;
+/** @param {string} time */
+export function when(time) {
+  const date = new Date(time);
+  const day = date.toDateString() !== new Date().toDateString() && /** @type {const} */ ({ month: "short", day: "numeric" });
+  return date.toLocaleString("en", { ...day, hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
 }
+
+/** @param {Job} job */
+export const subtitle = (job) => `${job.kind} · ${when(job.created_at)}`;
+
+/** @param {NetworkStructure} structure */
+export const shape = ({ inputs, hidden, outputs, experts }) => `${experts ? `${experts} experts: ` : ""}${[inputs, ...(hidden ?? []), outputs].join(" → ")}`;
+
+/** @param {string} name @returns the name as the start of a file's */
+export const fileStem = (name) => [...name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-")].slice(0, 60).join("").replace(/^-|-$/g, "") || "netbreed";
 
 /** @param {Job} job */
 export const isActive = (job) => job.status === "queued" || job.status === "running";

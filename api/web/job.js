@@ -1,98 +1,87 @@
 // One job: its progress while it runs, and then what it made.
 
-import { events, read, Refusal, send } from "./api.js";
+import { againAddress, compareAddress, go } from "./address.js";
+import { send } from "./api.js";
 import { curl } from "./curl.js";
-import { action, attempt, fill, h, pause, problem, tag, warning } from "./dom.js";
+import { deleteButton } from "./deleting.js";
+import { button, fill, find, h, heading, link, problem, tag, warning, withLinks } from "./dom.js";
+import { follow } from "./follow.js";
 import { isActive, subtitle, title } from "./format.js";
+import { originOf } from "./jobform.js";
+import { ticked } from "./jobs.js";
 import { landscapePanel } from "./landscape.js";
-import { networkPanel } from "./network.js";
-import { jobPlots } from "./plots.js";
+import { livePlots } from "./plots.js";
 import { populationPanel } from "./population.js";
-import { summary } from "./summary.js";
+import { progressCard } from "./progress.js";
+import { optionNames } from "./reading.js";
+import { resultPanel } from "./result.js";
+import { settingsCard } from "./settings.js";
+import { action, attempt, latest } from "./work.js";
 
-/** @param {object} spec @returns {Call} */
-export const submission = (spec) => ({ method: "POST", path: "/v1/jobs", json: spec });
-
-/** @param {object} spec */
-export async function startJob(spec) {
-  /** @type {Job} */
-  const { id } = await read(submission(spec));
-  location.hash = `#/jobs/${id}`;
-}
-
-/** @param {AbortSignal} signal @param {string} id */
-export async function jobView(signal, id) {
+/** @type {View} */
+export async function jobView(signal, id, query) {
   const path = `/v1/jobs/${id}`;
+  const response = await send({ path }, signal);
   /** @type {Job} */
-  const job = await read({ path }, signal);
-  document.title = `${title(job)} · Netbreed`;
+  const job = await response.json();
 
-  /** @type {Call} */
-  const cancelling = { method: "POST", path: `${path}/cancel` };
-  /** @type {Call} */
-  const deleting = { method: "DELETE", path };
-  const [outlet, figures, notices, product] = [h("div"), h("div", "card stack"), h("div", "stack tight"), h("div", "group")];
+  const [outlet, connection, notices, board] = [h("div"), h("div"), h("div", "stack tight wide"), h("div", "group")];
   const status = h("span", { role: "status" });
-  const command = curl();
-  const cancel = action("Cancel", "", outlet, () => send(cancelling));
-  const remove = action("Delete", "quiet", outlet, async () => {
-    if (!confirm(`Delete “${title(job)}” and its history? Its networks are kept.`)) return;
-    await send(deleting);
-    location.hash = "#/";
+  const cancel = action("Cancel", "", outlet, () => send({ method: "POST", path: `${path}/cancel` }));
+  const remove = deleteButton(path, title(job), "Its history goes too. Its networks stay, under Networks.", () => {
+    ticked.set(ticked.get().filter((other) => other !== id));
+    go("#/jobs", { replace: true });
   });
-  const plots = jobPlots(job, signal);
   const population = job.kind === "evolve" ? populationPanel(job, signal) : null;
+  const phase = latest(signal);
 
+  /** @type {{update: () => void}[]} */
+  let live = [];
+  if (isActive(job)) {
+    const running = phase();
+    const [progress, plots] = [progressCard(job, Date.parse(response.headers.get("Date") ?? ""), running), livePlots(job, running)];
+    fill(board, progress, notices, plots);
+    live = [progress, plots];
+  }
   const showStatus = () => {
-    const active = isActive(job);
     fill(status, tag(job.status));
-    fill(notices, job.error && problem(job.error), ...(job.warnings ?? []).map(warning));
-    cancel.hidden = !active;
-    remove.hidden = active;
-    command.show({ path }, ...(active ? [{ path: `${path}/events` }, cancelling] : [deleting]));
+    fill(notices, job.error && problem(job.error), ...(job.warnings ?? []).map((text) => warningWithLinks(job, text)));
+    if (document.activeElement === cancel && !isActive(job)) find("main").focus({ preventScroll: true });
+    cancel.hidden = !isActive(job);
+    remove.hidden = isActive(job);
     dispatchEvent(new Event("jobs"));
-    if (!job.result) return;
-    const panel = job.kind === "landscape" ? landscapePanel : networkPanel;
-    attempt(product, async () => fill(product, await panel(job, signal)));
+    if (isActive(job)) return;
+    live = [];
+    const panel = job.kind === "landscape" ? landscapePanel : resultPanel;
+    fill(board, ...panel(job, notices, phase(), query));
   };
   const update = () => {
     if (status.textContent !== job.status) showStatus();
-    fill(figures, ...summary(job));
-    plots.update();
-    population?.update();
+    for (const part of [...live, population]) part?.update();
   };
   update();
-  attempt(outlet, () => follow(job, signal, update, outlet));
+  attempt(connection, () => follow(job, signal, update, connection));
 
+  const table = job.spec.data?.target && h("span", {}, " · ", link(job.spec.data.dataset ?? "", "its table"));
   return h("div", "stack",
-    h("header", "stack tight",
-      h("div", "row", h("h1", {}, title(job)), status, h("span", "muted grow", subtitle(job)), cancel, remove),
-      command),
-    outlet, figures, notices, h("div", "board", plots, product, population));
+    h("div", "stack tight",
+      heading(title(job), h("span", {}, status, ` ${subtitle(job)}`, table),
+        h("a", { className: "button", href: againAddress(job) }, "Run again"), button("Compare", () => compare(id)), cancel, remove),
+      curl({ path }, { path: `${path}/events` })),
+    outlet, connection, h("div", "board", board, population, settingsCard(job)));
 }
 
-/**
- * Keeps job up to date until it ends, connecting again whenever the stream breaks.
- * @param {Job} job
- * @param {AbortSignal} signal
- * @param {() => void} changed
- * @param {Element} outlet
- */
-async function follow(job, signal, changed, outlet) {
-  while (isActive(job)) {
-    try {
-      for await (const { name, data } of events({ path: `/v1/jobs/${job.id}/events` }, signal)) {
-        // A job counts as ended only with "done", which brings its result.
-        if (name === "done" || (name === "progress" && isActive(data))) {
-          outlet.querySelector(".reconnecting")?.remove();
-          Object.assign(job, data);
-          changed();
-        }
-      }
-    } catch (error) {
-      if (signal.aborted || error instanceof Refusal) throw error;
-      fill(outlet, h("p", "notice reconnecting", "The service does not answer. Trying again…"));
-    }
-    await pause(1000);
-  }
+/** Compares a job with the one that it was made from, or else lets the user pick another. @param {string} id */
+function compare(id) {
+  const origin = originOf(id).get();
+  ticked.set(origin ? [origin, id] : [id]);
+  go(origin ? compareAddress(ticked.get()) : "#/jobs");
+}
+
+const specFields = /\b((?:data|network|training|modular|evolution|landscape|budget)\.[a-z_1]+)\b/;
+
+/** Makes a warning in which each field of the spec, and each option of its table, leads to its control. @param {Job} job @param {string} text */
+function warningWithLinks(job, text) {
+  const pattern = optionNames.test(text) ? optionNames : specFields;
+  return warning(...withLinks(text, pattern, (field) => h("a", { href: againAddress(job, field) }, field)));
 }

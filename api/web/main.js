@@ -1,59 +1,62 @@
 // Shows the view that the address names, once there is a token if one is needed.
 
-import { hasToken, needsToken, send, setToken } from "./api.js";
+import { hasToken, needsToken } from "./api.js";
+import { compareView } from "./compare.js";
 import { datasetView } from "./dataset.js";
-import { action, attempt, field, fill, find, h, problem } from "./dom.js";
+import { datasetsView } from "./datasets.js";
+import { fill, find, h, problem } from "./dom.js";
 import { jobView } from "./job.js";
-import { watchJobs } from "./joblist.js";
+import { jobsView } from "./jobs.js";
+import { networkView } from "./network.js";
+import { networksView } from "./networks.js";
+import { patternsView } from "./patterns.js";
+import { watchJobs } from "./recent.js";
 import { startView } from "./start.js";
 import { watchTheme } from "./theme.js";
+import { tokenView } from "./token.js";
+import { attempt, ignoreStrayClicks } from "./work.js";
+
+/** @type {Map<string, View>} */
+const views = new Map([
+  ["jobs", jobsView], ["jobs/id", jobView], ["compare", compareView], ["patterns", patternsView],
+  ["datasets", datasetsView], ["datasets/id", datasetView], ["networks", networksView], ["networks/id", networkView],
+]);
 
 const main = find("main");
 let leaving = new AbortController();
 
-function route() {
+async function route() {
   leaving.abort();
   const { signal } = (leaving = new AbortController());
   const locked = needsToken && !hasToken();
-  find("nav").hidden = locked;
+  const [, section = "", id = "", query] = /^#\/(\w+)(?:\/([^?]+))?(?:\?(.*))?$/.exec(location.hash) ?? [];
+  const view = locked ? tokenView : (views.get(id ? `${section}/id` : section) ?? startView);
+
+  find("#recent").hidden = locked;
   find("#lock").hidden = locked || !needsToken;
-  document.title = "Netbreed";
-  if (locked) return askForToken();
+  for (const link of find(".masthead nav").querySelectorAll("a")) link.ariaCurrent = link.hash === `#/${section}` ? "page" : null;
+  if (!locked) watchJobs(signal);
 
-  const [, kind, id] = /^#\/(jobs|datasets)\/([\w-]+)$/.exec(location.hash) ?? [];
-  const view = kind === "jobs" ? jobView : kind === "datasets" ? datasetView : startView;
-  watchJobs(signal);
-  attempt(main, async () => {
-    fill(main, await view(signal, id)).focus({ preventScroll: true });
-    scrollTo(0, 0);
-  });
-}
-
-/** @param {Child} [reason] */
-function askForToken(reason) {
-  const token = h("input", { type: "password", name: "token", required: true, autocomplete: "current-password" });
-  const outlet = h("div", {}, reason);
-  fill(main, h("form", "card stack gate",
-    h("h1", {}, "This service needs its token"),
-    h("p", "muted", "Enter the value of --token that it was started with. This tab keeps it until you close it."),
-    field("Token", token),
-    outlet,
-    action("Unlock", "primary", outlet, async () => {
-      await send({ path: "/v1/jobs?limit=1" }, undefined, { Authorization: `Bearer ${token.value}` });
-      setToken(token.value);
-      route();
-    })));
-  token.focus();
+  main.inert = true; // the view that is going must take no more input
+  const shown = h("div");
+  await attempt(shown, async () => fill(shown, await view(signal, id, new URLSearchParams(query))));
+  if (signal.aborted) return;
+  fill(main, shown).inert = false;
+  document.title = [main.querySelector("h1")?.textContent, "Netbreed"].filter(Boolean).join(" · ");
+  scrollTo(0, 0);
+  main.focus({ preventScroll: true });
+  /** @type {HTMLElement | null} */ (main.querySelector("[autofocus]"))?.focus();
 }
 
 find("#lock").onclick = () => {
-  setToken(null);
-  route();
+  sessionStorage.clear();
+  location.reload(); // which also lets go of the files that the page holds
 };
-addEventListener("locked", () => {
-  route();
-  askForToken(problem("The service refused the token."));
+addEventListener("locked", async () => {
+  await route();
+  main.querySelector(".outlet")?.append(problem("The service refused the token."));
 });
 addEventListener("hashchange", route);
+ignoreStrayClicks();
 watchTheme();
 route();

@@ -1,74 +1,59 @@
-// The networks that a job made: pick one, see it, try it and take it away.
+// One network: try it, score a file with it, name it and take it away.
 
-import { read, readAll, showImage } from "./api.js";
+import { go } from "./address.js";
+import { aliasCard, aliasHistory } from "./aliases.js";
+import { read, showImage, url } from "./api.js";
 import { curl } from "./curl.js";
-import { attempt, bars, card, fill, h, paced, table } from "./dom.js";
+import { deleteButton } from "./deleting.js";
+import { card, h, heading } from "./dom.js";
 import { downloads } from "./downloads.js";
-import { bytes, count, figure } from "./format.js";
-import { tryRow } from "./tryrow.js";
+import { fileStem, plural, shape } from "./format.js";
+import { fullScreenButton } from "./plot.js";
+import { scoreFileCard } from "./scorefile.js";
+import { thresholdCard } from "./threshold.js";
+import { tryRowCard } from "./tryrow.js";
+import { attempt } from "./work.js";
 
 const formats = [
-  ["C", "format=c", "c"],
-  ["C, int8", "format=c&precision=int8", "c"],
-  ["Go", "format=go", "go"],
-  ["ONNX", "format=onnx", "onnx"],
-  ["JSON", "format=json", "json"],
-  ["Graphviz", "format=dot", "dot"],
-  ["SVG", "format=svg", "svg"],
+  ["C", "c"], ["C header", "h"], ["C, int8", "c", "int8"], ["C, integers only", "c", "integer"],
+  ["Go", "go"], ["ONNX", "onnx"], ["JSON", "json"], ["Graphviz", "dot"], ["SVG", "svg"],
 ];
 
-/** @param {Job} job @param {AbortSignal} signal */
-export async function networkPanel({ id, kind, result }, signal) {
-  if (!result?.network) return null;
-  const path = `/v1/jobs/${id}/pareto`;
-  /** @type {FrontEntry[]} */
-  const front = kind === "evolve" ? await readAll(path, signal) : [];
-  const detail = h("div", "group");
-  /** @type {Map<string, string>} what the user typed, which carries over from one network to the next */
-  const row = new Map();
-  let chosen = result.network;
-  const importance = importanceCard(result);
-  const show = paced(0, () => attempt(detail, async () => {
-    const { drawing, trial, files } = await networkCards(chosen, row, signal);
-    fill(detail, drawing, trial, importance, files);
-  }));
-  show();
-
-  const rows = front.map((entry) => [
-    h("label", {},
-      h("input", { type: "radio", name: "network", checked: entry.network === chosen, onchange() {
-        chosen = entry.network;
-        show();
-      } }),
-      count(entry.parameters),
-      entry.network === result.network && h("span", "tag succeeded", "result")),
-    bytes(entry.bytes),
-    figure(entry.error, 4),
-  ]);
-  return h("div", "group",
-    rows.length > 0 && card("Pick a network from the front", h("div", "scroll", table(["Parameters", "Size in C", "Error"], rows)), curl({ path })),
-    detail);
+/** @type {View} */
+export async function networkView(signal, ref) {
+  const call = { path: `/v1/networks/${ref}` };
+  /** @type {Network} */
+  const network = await read(call, signal);
+  const { id, outputs, structure } = network;
+  const name = decodeURIComponent(ref);
+  const about = [outputs && `predicts ${outputs.map((output) => output.name).join(", ")}`, shape(structure), plural(structure.parameters, "parameter")];
+  const { tried, scored, files, alias, diagram } = networkCards(network, { stem: name === id ? id : `${fileStem(name)}-${structure.parameters}`, key: id }, signal);
+  return h("div", "stack",
+    h("div", "stack tight",
+      heading(name, about.filter(Boolean).join(" · "), name === id && deleteButton(call.path, id, "It cannot be brought back.", () => go("#/networks", { replace: true }))),
+      curl(call)),
+    h("div", "board", name !== id && await aliasHistory(ref, signal), tried, scored, thresholdCard(network, signal), files, alias, diagram));
 }
 
-/** @param {Result} result */
-function importanceCard({ importance }) {
-  if (!importance?.length) return null;
-  const most = Math.max(importance[0].increase, 1e-9);
-  return card("What the result relies on",
-    h("small", {}, "How much its error grows when a column is shuffled."),
-    bars(importance.slice(0, 10).map(({ column, increase }) => [column, Math.max(increase, 0) / most, Math.max(increase, 0).toFixed(3)])));
-}
-
-/** @param {string} id @param {Map<string, string>} row @param {AbortSignal} signal */
-async function networkCards(id, row, signal) {
-  const path = `/v1/networks/${id}`;
-  const diagram = h("img", { className: "diagram", alt: "The network's nodes and connections" });
-  /** @type {[Network, void]} */
-  const [network] = await Promise.all([read({ path }, signal), showImage(diagram, { path: `${path}?format=svg` }, signal)]);
-  const files = formats.map(([label, query, extension]) => ({ label, call: { path: `${path}?${query}`, saveAs: `network.${extension}` } }));
+/**
+ * Makes the cards that any network has.
+ * @param {Network} network
+ * @param {{stem: string, key: string}} names of its files, and of the row that is tried
+ * @param {AbortSignal} signal
+ */
+export function networkCards(network, { stem, key }, signal) {
+  const path = `/v1/networks/${network.id}`;
+  const files = formats.map(([label, format, precision]) =>
+    ({ label, call: { path: url(path, { format, precision }), saveAs: `${stem}${precision ? `-${precision}` : ""}.${format}` } }));
+  const [image, outlet] = [h("img", { alt: "The network's nodes and connections" }), h("div")];
+  attempt(outlet, () => showImage(image, { path: url(path, { format: "svg" }) }, signal));
+  /** @type {HTMLElement} */
+  const diagram = h("figure", "card diagram", image, outlet, h("footer", {}, fullScreenButton(() => diagram, "diagram")));
   return {
-    drawing: h("figure", "card", diagram),
-    trial: card("Try a row", tryRow(network, row, signal)),
+    tried: tryRowCard(network, key, signal),
+    scored: network.inputs && scoreFileCard(network, signal),
     files: card("Download", h("small", {}, "C, Go, ONNX and JSON hold the whole network, its encoding included."), downloads(files)),
+    alias: aliasCard(network),
+    diagram,
   };
 }

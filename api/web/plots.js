@@ -1,101 +1,100 @@
-// The plots of a job, which the service draws.
+// Which plots a job has.
 
-import { download, showImage } from "./api.js";
-import { curl } from "./curl.js";
-import { action, attempt, fill, h, options, paced } from "./dom.js";
-import { isActive } from "./format.js";
-import { theme } from "./theme.js";
-
-/**
- * Makes a card that shows a plot, and draws it again when its refresh method is called.
- * @param {{name: string, alt: string, path: string, query?: Record<string, string>, rest?: number}} plot
- * @param {AbortSignal} signal
- */
-export function plotCard({ name, alt, path, query = {}, rest = 0 }, signal) {
-  const [image, outlet, controls, command] = [h("img", { alt }), h("div"), h("div", "row"), curl()];
-  /** @param {string} format @returns {Call} */
-  const call = (format) => {
-    const chosen = Array.from(controls.querySelectorAll("select"), (select) => [select.name, select.value]);
-    const search = new URLSearchParams({ ...query, ...Object.fromEntries(chosen), format, theme: theme() });
-    return { path: `${path}?${search}`, saveAs: `${name}.${format}` };
-  };
-  const refresh = paced(rest, () => attempt(outlet, async () => {
-    command.show(call("svg"));
-    await showImage(image, call("svg"), signal);
-    fill(outlet);
-  }));
-  for (const format of ["svg", "png"]) {
-    const save = action(format.toUpperCase(), "quiet", outlet, () => download(call(format)));
-    save.ariaLabel = `Download the ${name} plot as ${format.toUpperCase()}`;
-    controls.append(save);
-  }
-  controls.onchange = refresh;
-  addEventListener("theme", refresh, { signal });
-  refresh();
-  const card = h("figure", "card plot stack tight", image, outlet, h("footer", {}, command, controls));
-  return Object.assign(card, { refresh, controls });
-}
+import { h } from "./dom.js";
+import { fileStem, title } from "./format.js";
+import { menu, plain } from "./menu.js";
+import { plotCard } from "./plot.js";
 
 const descriptions = {
   progress: "The error at each step",
   pareto: "The least error at each size of network",
   fit: "Predictions against actual values",
+  roc: "Recall against the false positive rate",
+  precision_recall: "Precision against recall",
   boundary: "The network's answer across its inputs",
   gates: "The region that each expert owns",
 };
 
 /**
- * Makes the grid of a job's plots. Its update method adds those that have come to apply, and redraws the rest.
+ * @param {Job} job
+ * @param {keyof descriptions} name
+ * @param {AbortSignal} signal
+ * @param {{query?: () => Query, menus?: Child[], rest?: number}} [more]
+ */
+export const jobPlot = (job, name, signal, more) =>
+  plotCard({ name, alt: descriptions[name], path: `/v1/jobs/${job.id}/plots/${name}`, stem: fileStem(title(job)), ...more }, signal);
+
+/**
+ * Makes the plots of a job that has yet to end. Its update method adds those that have come to apply, and redraws the rest.
  * @param {Job} job
  * @param {AbortSignal} signal
  */
-export function jobPlots(job, signal) {
+export function livePlots(job, signal) {
   const grid = h("div", "group");
-  /** @type {Map<string, ReturnType<plotCard>>} */
-  const cards = new Map();
+  /** @type {(keyof descriptions)[]} */
+  const names = ["progress", "fit", "boundary"];
+  if (job.kind === "modular") names.push("gates");
+  if (job.kind === "evolve") names.push("pareto");
+  /** @type {ReturnType<jobPlot>[]} */
+  let cards = [];
   const update = () => {
-    for (const name of applicable(job)) {
-      let card = cards.get(name);
-      if (card) {
-        card.refresh();
-      } else {
-        const rest = !isActive(job) ? 0 : name === "progress" ? 500 : 1500;
-        card = plotCard({ name, alt: descriptions[name], path: `/v1/jobs/${job.id}/plots/${name}`, rest }, signal);
-        cards.set(name, grid.appendChild(card));
-      }
-      if (name === "boundary" || name === "gates") card.controls.prepend(...axisMenus(job.result));
-    }
+    for (const card of cards) card.refresh();
+    if (cards.length > 0 || job.kind === "landscape" || job.progress.best_error === null) return;
+    cards = names.map((name) => jobPlot(job, name, signal, { rest: name === "progress" ? 500 : 1500 }));
+    grid.append(...cards);
   };
   return Object.assign(grid, { update });
 }
 
-/** @param {Job} job @returns {(keyof descriptions)[]} */
-function applicable({ kind, status, progress, result }) {
-  if (kind === "landscape") return [];
-  const hasNetwork = Boolean(result?.network) || (status === "running" && progress.best_error !== null);
-  const applies = {
-    progress: progress.best_error !== null || status === "queued" || status === "running",
-    boundary: hasNetwork,
-    fit: hasNetwork,
-    gates: hasNetwork && (kind === "modular" || Boolean(result?.experts)),
-    pareto: hasNetwork && kind === "evolve",
+/**
+ * Makes the plots of one of a job's networks.
+ * @param {Job} job
+ * @param {Network} network
+ * @param {Score} score
+ * @param {State<number | null>} threshold
+ * @param {AbortSignal} signal
+ */
+export function networkPlots(job, network, score, threshold, signal) {
+  /** @param {keyof descriptions} name @param {() => Query} [more] */
+  const plot = (name, more) => {
+    /** @type {Query} */
+    const chosen = { network: network.id };
+    const maps = name === "boundary" || name === "gates";
+    const menus = [...(maps ? axisMenus(job, network, chosen) : []), name !== "gates" && name !== "pareto" && targetMenu(network, chosen)];
+    return jobPlot(job, name, signal, { query: () => ({ ...chosen, ...more?.() }), menus });
   };
-  return /** @type {(keyof descriptions)[]} */ (Object.keys(applies)).filter((name) => applies[name]);
+  const fit = plot("fit", () => ({ threshold: threshold.get() ?? undefined }));
+  threshold.watch(fit.refresh, signal);
+  const ranks = score.auc !== undefined;
+  return [
+    fit, plot("boundary"), Boolean(network.structure.experts) && plot("gates"), ranks && plot("roc"), ranks && plot("precision_recall"),
+    job.kind === "evolve" && plot("pareto"), jobPlot(job, "progress", signal),
+  ];
 }
 
 /**
- * Makes the menus that choose a map's two columns, set to the service's own choice: the most important.
- * @param {Job["result"]} result
+ * Makes the menus that choose a map's two inputs, set to the service's own choice: the most important.
+ * @param {Job} job
+ * @param {Network} network
+ * @param {Query} chosen
  */
-function axisMenus(result) {
-  const columns = result?.importance?.map(({ column }) => column) ?? [];
-  if (columns.length < 3) return [];
-  const menus = ["x", "y"].map((name, i) =>
-    h("select", { name, ariaLabel: `Column on the ${name} axis` }, ...options(columns, columns[i])));
-  for (const [menu, other] of [menus, menus.toReversed()]) {
-    menu.onchange = () => {
-      if (menu.value === other.value) other.selectedIndex = menu.selectedIndex === 0 ? 1 : 0;
-    };
-  }
-  return menus;
+function axisMenus({ result }, { inputs, structure }, chosen) {
+  const all = new Set(inputs?.map(({ name }) => name) ?? Array.from({ length: structure.inputs }, (_, i) => `x${i + 1}`));
+  const names = [...new Set([...(result?.importance ?? []).map(({ column }) => column).filter((name) => all.has(name)), ...all])];
+  if (names.length < 3) return [];
+  [chosen.x, chosen.y] = names;
+  /** @param {string} axis @param {string} other @returns {HTMLSelectElement} */
+  const axisMenu = (axis, other) => menu(plain(names), String(chosen[axis]), (name) => {
+    const swapped = name === chosen[other];
+    Object.assign(chosen, swapped && { [other]: chosen[axis] }, { [axis]: name });
+    if (swapped) menus[other].replaceWith((menus[other] = axisMenu(other, axis)));
+  }, { ariaLabel: `Input on the ${axis} axis` });
+  /** @type {Record<string, HTMLSelectElement>} */
+  const menus = { x: axisMenu("x", "y"), y: axisMenu("y", "x") };
+  return [menus.x, menus.y];
+}
+
+/** @param {Network} network @param {Query} chosen */
+function targetMenu({ outputs = [] }, chosen) {
+  return outputs.length > 1 && menu(plain(outputs.map(({ name }) => name)), outputs[0].name, (name) => (chosen.target = name), { ariaLabel: "Target" });
 }

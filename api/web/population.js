@@ -2,8 +2,9 @@
 
 import { readAll } from "./api.js";
 import { curl } from "./curl.js";
-import { attempt, card, field, fill, h, paced, table } from "./dom.js";
-import { count, figure, isActive } from "./format.js";
+import { field, fill, h, scroller, table, wideCard } from "./dom.js";
+import { count, figure } from "./format.js";
+import { attempt, paced } from "./work.js";
 
 const mostRows = 200;
 
@@ -15,7 +16,7 @@ const mostRows = 200;
 export function populationPanel(job, signal) {
   const slider = h("input", { type: "range", max: "0", value: "0" });
   const label = field("Generation", slider);
-  const members = h("div", { className: "scroll members", tabIndex: 0, role: "region", ariaLabel: "Members" });
+  const members = scroller("Members", null);
   const command = curl();
   const show = paced(250, () => attempt(members, async () => {
     const generation = slider.value;
@@ -27,10 +28,9 @@ export function populationPanel(job, signal) {
     command.show({ path });
   }));
   slider.oninput = show;
-  const panel = card("Population", label, members, command);
+  const panel = wideCard("Population", label, members, command);
   const update = () => {
     const following = slider.value === slider.max;
-    panel.classList.toggle("wide", !isActive(job));
     panel.hidden = job.progress.best_error === null;
     slider.max = String(job.progress.step);
     if (panel.hidden || !following) return;
@@ -51,5 +51,5 @@ function memberTable(members) {
     (m.experts ? `${m.experts} experts: ` : "") + (m.hidden?.length ? `${m.hidden.join(" → ")} ${m.recipe?.activation ?? ""}` : "none"),
     h("div", "size", h("progress", { max: largest, value: m.parameters, ariaHidden: "true" }), count(m.parameters)),
     m.parents?.join(" + ") || "–",
-  ]));
+  ]), "members");
 }

@@ -1,69 +1,61 @@
-// A form with one field for each of a network's inputs, and the network's answer.
+// A form with one field for each column that a network reads, and the network's answer.
 
-import { read } from "./api.js";
+import { describeAnswer, extrasOf } from "./answer.js";
+import { read, url } from "./api.js";
 import { curl } from "./curl.js";
-import { attempt, bars, field, fill, h, options, paced } from "./dom.js";
-import { figure, percent } from "./format.js";
-
-const mostBars = 4;
+import { card, field, fill, h } from "./dom.js";
+import { columnPages } from "./lists.js";
+import { menu, plain } from "./menu.js";
+import { rowFields } from "./rowfields.js";
+import { state } from "./state.js";
+import { thresholdOf } from "./threshold.js";
+import { parseNumber } from "./typed.js";
+import { attempt, paced } from "./work.js";
 
 /**
  * @param {Network} network
- * @param {Map<string, string>} typed the values that the user entered, by column
+ * @param {string} key under which the typed values carry over from one network to the next
  * @param {AbortSignal} signal
  */
-export function tryRow(network, typed, signal) {
-  const inputs = network.inputs ?? Array.from({ length: network.structure.inputs }, (_, i) => ({ name: `x${i + 1}`, type: "number" }));
-  const controls = inputs.map((input) => {
-    const control = controlFor(input);
-    control.value = typed.get(input.name) ?? control.value;
-    control.oninput = () => typed.set(input.name, control.value);
-    return control;
-  });
-  const answer = h("div", { className: "stack tight", role: "status" });
-  const command = curl();
+export function tryRowCard(network, key, signal) {
+  const fields = rowFields(network);
+  const typed = state(`row:${key}`, /** @type {[name: string, text: string][]} */ ([]));
+  const threshold = thresholdOf(network);
+  const [answer, command] = [h("div", { className: "stack tight", role: "status" }), curl()];
+
   const predict = paced(100, () => attempt(answer, async () => {
-    const cells = controls.map(({ type, value }) => (value === "" ? null : type === "number" ? Number(value) : value));
-    const json = network.inputs
-      ? { rows: [Object.fromEntries(inputs.map(({ name }, i) => [name, cells[i]]))] }
-      : { inputs: [cells.map(Number)] };
+    const texts = new Map(typed.get());
+    const cells = fields.map((f) => cell(f, texts.get(f.name) ?? f.typical, Boolean(network.inputs)));
+    const json = network.inputs ? { rows: [Object.fromEntries(fields.map(({ name }, i) => [name, cells[i]]))] } : { inputs: [cells] };
     /** @type {Call} */
-    const call = { method: "POST", path: `/v1/networks/${network.id}/predict`, json };
+    const call = { method: "POST", path: url(`/v1/networks/${network.id}/predict`, { threshold: threshold.get() ?? undefined, ...extrasOf(network) }), json };
     command.show(call);
-    fill(answer, ...describe(network, await read(call, signal)));
+    fill(answer, ...describeAnswer(network, await read(call, signal)));
   }));
+  typed.watch(predict, signal);
+  threshold.watch(predict, signal);
   predict();
-  return h("div", { className: "stack", oninput: predict },
-    h("div", "fields scroll inputs", ...inputs.map(({ name }, i) => field(name, controls[i]))), answer, command);
+
+  /** @param {RowField} f */
+  const control = ({ name, type, categories, typical }) => {
+    const value = new Map(typed.get()).get(name) ?? typical;
+    /** @param {string} text */
+    const set = (text) => typed.set([...new Map(typed.get()).set(name, text)]);
+    if (categories) return menu([...plain(categories), ["", "(missing)"]], value, set, { name });
+    const input = h("input", { name, value, placeholder: network.inputs ? "missing" : "", autocomplete: "off", className: type, oninput: () => set(input.value) });
+    return input;
+  };
+  return card("Try a row",
+    network.inputs?.[0].window && h("small", {}, "This network reads a window of rows, and one row has none before it. Score a file to see it at work."),
+    columnPages(fields, 12, (page) => h("div", "fields", ...page.map((f) => field(f.name, control(f))))), answer, command);
 }
 
-/** @param {NetworkInput} input */
-function controlFor({ type, categories = [], origin, fill: typical = 0, offset = 0 }) {
-  if (type === "category") return h("select", {}, ...options(categories), new Option("(missing)", ""));
-  if (type === "date") {
-    const day = new Date(Date.parse(origin ?? "1970-01-01") + typical * 86_400_000);
-    return h("input", { type: "date", value: day.toISOString().slice(0, 10) });
+/** @param {RowField} f @param {string} text @param {boolean} mayBeMissing */
+function cell({ name, type }, text, mayBeMissing) {
+  if (mayBeMissing && text.trim() === "") return null;
+  try {
+    return type === "number" ? parseNumber(text) : text; // the service reads dates and times, and says what it cannot
+  } catch (error) {
+    throw new Error(`${name}: ${/** @type {Error} */ (error).message}`);
   }
-  if (type === "time") {
-    const parts = [Math.floor(typical / 3600), Math.floor(typical / 60) % 60, Math.floor(typical) % 60];
-    return h("input", { type: "text", value: parts.map((part) => String(part).padStart(2, "0")).join(":") });
-  }
-  return h("input", { type: "number", step: "any", value: String(offset + Number(typical.toPrecision(5))) });
-}
-
-/** @param {Network} network @param {Prediction} prediction */
-function describe({ outputs }, { outputs: raw, predictions, probabilities, gates }) {
-  const first = predictions?.[0];
-  const values = outputs?.map(({ name }) => (typeof first === "object" ? first[name] : first)) ?? raw?.[0] ?? [];
-  const lines = values.slice(0, 20).map((value, i) => h("p", "answer",
-    h("small", {}, `${outputs?.[i].name ?? (values.length > 1 ? `y${i + 1}` : "output")} `),
-    typeof value === "number" ? figure(value, 5) : value));
-  /** @param {[string, number][]} shares */
-  const likeliest = (shares) =>
-    bars(shares.toSorted((a, b) => b[1] - a[1]).slice(0, mostBars).map(([name, share]) => [name, share, percent(share)]));
-  return [
-    ...lines,
-    probabilities && likeliest(Object.entries(probabilities[0])),
-    gates && likeliest(gates[0].map((gate, i) => [`expert ${i}`, gate])),
-  ];
 }

@@ -1,111 +1,87 @@
-// Sends a CSV file, and asks for the options that the service says would settle it.
+// Turns a file into a table. An upload goes on, and reports, when the user leaves the view.
 
-import { read } from "./api.js";
+import { addressOf, go } from "./address.js";
+import { read, url } from "./api.js";
 import { curl } from "./curl.js";
-import { action, field, fill, h, problem } from "./dom.js";
+import { chosen, dropZone } from "./dropzone.js";
+import { fill, h, link, problem } from "./dom.js";
+import { readingFields } from "./reading.js";
+import { state } from "./state.js";
+import { action, banner } from "./work.js";
 
-/** @typedef {{file: File, query: URLSearchParams}} Upload */
+/** @type {Map<string, Source>} the file of each table that was uploaded since the page loaded */
+export const sources = new Map();
 
-/** @type {Map<string, Upload>} what each dataset of this visit was read from */
-export const uploads = new Map();
+/** @param {string} id of a table @returns {State<Reading>} the options that it was read with */
+export const readingOf = (id) => state(`reading:${id}`, {});
 
-/** @param {Upload} upload @returns {Call} */
-export const uploadCall = ({ file, query }) => ({ method: "POST", path: `/v1/datasets?${query}`, file });
+/** @param {Source} file @param {Reading} reading @returns {Call} */
+export const uploadCall = (file, reading) => ({ method: "POST", path: url("/v1/datasets", reading), file });
 
-/** @param {File} file @returns {Upload} */
-const plain = (file) => ({ file, query: new URLSearchParams({ name: file.name.replace(/(\.(csv|tsv|txt|parquet|xlsx|jsonl))?(\.gz)?$/i, "") }) });
-
-/** @param {AbortSignal} signal */
-export function dropZone(signal) {
-  const invitation = "Drop a CSV file here";
-  const input = h("input", { type: "file", className: "unseen" });
-  const label = h("b", {}, invitation);
-  const zone = h("label", "drop", input, label, h("span", "muted", "or choose one. Commas, semicolons, tabs and gzip all work."));
-  const outlet = h("div", "stack tight");
-  /** @param {File | undefined} file */
-  const take = async (file) => {
-    if (!file) return;
-    label.textContent = `Reading ${file.name}…`;
-    await send(plain(file), fill(outlet));
-    label.textContent = invitation;
-    input.value = "";
-  };
-  input.onchange = () => take(input.files?.[0]);
-  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
-    addEventListener(type, (event) => {
-      event.preventDefault();
-      zone.classList.toggle("over", type === "dragover");
-      if (type === "drop") take(event.dataTransfer?.files[0]);
-    }, { signal });
-  }
-  return h("div", "stack tight", zone, curl(uploadCall(plain(new File([], "table.csv")))), outlet);
+/** @param {Source} file @param {Reading} reading */
+export async function upload(file, reading) {
+  const waiting = banner(h("span", {}, `Reading ${file.name}…`), h("progress"));
+  /** @type {Dataset} */
+  const dataset = await read(uploadCall(file, reading)).finally(() => waiting.remove());
+  sources.set(dataset.id, file);
+  readingOf(dataset.id).set(reading);
+  return dataset;
 }
 
 /**
- * Uploads and opens the dataset, or explains in outlet why not.
- * @param {Upload} upload
- * @param {Element} outlet
+ * Opens a new table, or offers it if the user has gone on to something else.
+ * @param {Dataset} dataset
+ * @param {AbortSignal} signal of the view that sent it
+ * @param {{replace?: boolean}} [how]
  */
-async function send(upload, outlet) {
+export function arrive({ id, name }, signal, how) {
+  if (!signal.aborted) return go(addressOf(id), how);
+  const open = link(id, "Choose what to predict");
+  const news = banner(h("span", {}, `${name || id} is ready. `, open));
+  open.onclick = () => news.remove();
+}
+
+/** @type {Source | undefined} the file that was last refused */
+let refused;
+const refusal = state("refusal", "");
+const reading = readingOf("new");
+
+/** @param {Source} file @param {AbortSignal} signal */
+async function submit(file, signal) {
+  if (file.name !== refused?.name) reading.set({});
   try {
-    /** @type {Dataset} */
-    const { id } = await read(uploadCall(upload));
-    uploads.set(id, upload);
-    location.hash = `#/datasets/${id}`;
+    const dataset = await upload(file, reading.get());
+    refused = undefined;
+    refusal.set("");
+    arrive(dataset, signal);
   } catch (error) {
-    fill(outlet, problem(error), remedies(upload, String(error), outlet));
-    outlet.querySelector("input")?.focus();
+    refused = file;
+    refusal.set(/** @type {Error} */ (error).message);
+    if (!signal.aborted) return;
+    const back = h("a", { href: "#/", onclick: () => news.remove() }, "Change how it is read");
+    const news = banner(h("b", {}, `${file.name} was not read`), problem(error), back);
   }
 }
 
-/** @type {Map<string, {label: string, repeats?: boolean, value?: RegExp}>} value finds a suggestion that may hold spaces */
-const readingOptions = new Map([
-  ["type", { label: "Column type (COLUMN:TYPE)", repeats: true, value: /[^=\n]+?:(?:number|category|date|time|ignored)/ }],
-  ["missing", { label: "Mark for a missing cell", repeats: true, value: /\S.*?(?= if )/ }],
-  ["dates", { label: "Order of dates" }],
-  ["decimal", { label: "Decimal mark" }],
-  ["separator", { label: "Mark between cells" }],
-  ["skip", { label: "Lines above the header" }],
-  ["totals", { label: "Row of totals" }],
-  ["header", { label: "First row is a header" }],
-  ["long_rows", { label: "Rows with too many cells" }],
-  ["sheet", { label: "Sheet" }],
-  ["charset", { label: "Character set" }],
-]);
-
-/**
- * Makes a form for the options that a message names, offering the values it suggests.
- * @param {Upload} upload
- * @param {string} message
- * @param {Element} outlet
- */
-export function remedies(upload, message, outlet) {
-  const named = [...readingOptions].filter(([name]) => message.includes(`${name}=`));
-  if (named.length === 0) return null;
-  const settled = () => {
-    const query = new URLSearchParams(upload.query);
-    for (const [name, { repeats }] of named) {
-      const value = String(new FormData(form).get(name));
-      if (value) query[repeats ? "append" : "set"](name, value);
-    }
-    return { file: upload.file, query };
+/** Makes the place for a new table's file, and the form that settles a refusal. @param {AbortSignal} signal */
+export function uploadPanel(signal) {
+  const outlet = h("div");
+  const show = () => {
+    fill(outlet, refused && remedyForm(refused, signal));
+    /** @type {HTMLElement | null} */ (outlet.querySelector(".named > [name]") ?? outlet.querySelector(".primary"))?.focus();
   };
-  const command = curl(uploadCall(upload));
-  const form = h("form", { className: "card stack tight", oninput: () => command.show(uploadCall(settled())) },
-    h("div", "pair", ...named.map(([name, option]) => optionField(name, option, message))),
-    h("div", "row", action("Read the file again", "primary", h("div"), () => send(settled(), outlet))),
-    command);
-  return form;
+  refusal.watch(show, signal);
+  show();
+  return h("div", "stack tight",
+    dropZone("Drop a table here", "or choose one: CSV, Excel, Parquet or JSON Lines, gzipped or not.", (file) => submit(file, signal), signal),
+    curl(uploadCall(chosen(new File([], "table.csv")), {})), outlet);
 }
 
-/** @param {string} name @param {{label: string, value?: RegExp}} option @param {string} message */
-function optionField(name, { label, value = /[\w-]+/ }, message) {
-  const suggested = [...new Set(Array.from(message.matchAll(new RegExp(`\\b${name}=(${value.source})`, "g")), (match) => match[1]))];
-  const input = h("input", { name, autocomplete: "off", spellcheck: false });
-  /** @param {string} text */
-  const offer = (text) => h("button", { type: "button", className: "suggestion", onclick() {
-    input.value = text;
-    input.dispatchEvent(new Event("input", { bubbles: true }));
-  } }, `${name}=${text}`);
-  return h("div", "stack tight", field(label, input), h("div", "row", ...suggested.map(offer)));
+/** @param {Source} file @param {AbortSignal} signal */
+function remedyForm(file, signal) {
+  const command = curl(uploadCall(file, reading.get()));
+  reading.watch(() => command.show(uploadCall(file, reading.get())), signal);
+  return h("form", "card stack tight",
+    h("h2", {}, `${file.name} was not read`), problem(refusal.get()), readingFields(reading, refusal.get(), signal),
+    h("div", "row", action("Read the file again", "primary", h("div"), () => submit(file, signal))), command);
 }
