@@ -14,9 +14,10 @@ import (
 type grid struct {
 	name        string
 	rows        []gridRow
-	left, right int // the columns in use
-	filled      int // rows with a cell
-	wide        int // rows with several
+	numeric     []bool // by column, whether some cell is stored as a number
+	left, right int    // the columns in use
+	filled      int    // rows with a cell
+	wide        int    // rows with several
 	unread      bytes.Buffer
 }
 
@@ -43,7 +44,7 @@ func (g *grid) likeness() int {
 	return blank
 }
 
-func readGrid(book *excelize.File, name string, reserve func(bytes int64) error) (*grid, error) {
+func readGrid(book *excelize.File, name string, typed []typedCell, formats []format, reserve func(bytes int64) error) (*grid, error) {
 	rows, err := book.Rows(name)
 	if err != nil {
 		return nil, damaged(err)
@@ -51,10 +52,17 @@ func readGrid(book *excelize.File, name string, reserve func(bytes int64) error)
 	const rowBytes, reserveEvery = 64, 1 << 20
 	g := &grid{name: name, left: excelize.MaxColumns}
 	var size int64
-	for rows.Next() {
-		cells, err := rows.Columns()
+	for row := int32(1); rows.Next(); row++ {
+		cells, err := rows.Columns(excelize.Options{RawCellValue: true})
 		if err != nil {
 			return nil, damaged(err)
+		}
+		for ; len(typed) > 0 && typed[0].row <= row; typed = typed[1:] {
+			if c, i := typed[0], int(typed[0].column)-1; c.row == row && i < len(cells) {
+				cells[i] = c.text(cells[i], formats)
+				g.numeric = append(g.numeric, make([]bool, max(i+1-len(g.numeric), 0))...)
+				g.numeric[i] = g.numeric[i] || c.style != boolean
+			}
 		}
 		// One shared string can fill any number of cells, so it is counted before it is copied.
 		size += rowBytes
@@ -82,9 +90,6 @@ func (g *grid) add(cells []string) {
 		return
 	}
 	for i, text := range cells {
-		if len(text) == len("2006-01-02 00:00:00") && text[4] == '-' {
-			text = strings.TrimSuffix(text, " 00:00:00")
-		}
 		if strings.ContainsAny(text, ",\"\r\n") {
 			text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 		}

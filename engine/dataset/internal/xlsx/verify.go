@@ -39,11 +39,11 @@ func verify(file []byte, reserve func(bytes int64) error) (*cellTypes, error) {
 			return nil, fmt.Errorf("%w: the xlsx file unpacks to more than %d GiB; send fewer rows or sheets", sheet.ErrTooLarge, sheet.MaxBytes>>30)
 		}
 	}
-	// The library copies the file, and may hold a part twice while it reads it.
-	if err := reserve(int64(len(file)) + 2*int64(unpacked)); err != nil {
+	// The library copies the file, and may hold a part twice while it reads it. The cells' types take less than one more.
+	if err := reserve(int64(len(file)) + 3*int64(unpacked)); err != nil {
 		return nil, err
 	}
-	types := &cellTypes{numeric: map[string][]bool{}, parts: map[string]string{}}
+	types := &cellTypes{cells: map[string][]typedCell{}, parts: map[string]string{}}
 	for _, part := range archive.File {
 		if ext := path.Ext(part.Name); ext != ".xml" && ext != ".rels" {
 			continue

@@ -42,7 +42,7 @@ func Open(file []byte, name string, reserve func(bytes int64) error) (_ *Workshe
 		return nil, damaged(err)
 	}
 	defer book.Close() //nolint:errcheck // it holds no file
-	plainFormats(book)
+	formats := styleFormats(book)
 
 	visible := slices.DeleteFunc(book.GetSheetList(), func(name string) bool { shown, _ := book.GetSheetVisible(name); return !shown })
 	candidates := visible
@@ -56,7 +56,7 @@ func Open(file []byte, name string, reserve func(bytes int64) error) (_ *Workshe
 	}
 	var best *grid
 	for _, name := range candidates {
-		g, err := readGrid(book, name, reserve)
+		g, err := readGrid(book, name, types.ofSheet(book, name), formats, reserve)
 		if err != nil {
 			return nil, err
 		}
@@ -70,9 +70,8 @@ func Open(file []byte, name string, reserve func(bytes int64) error) (_ *Workshe
 	if best == nil || best.likeness() == blank {
 		return nil, fmt.Errorf("the xlsx workbook has no table in the sheets %.60q; send a header row and rows of data", candidates)
 	}
-	numeric := types.numericColumns(book, best.name)
 	return &Worksheet{
-		Reader: best, Name: best.name, Numeric: numeric[min(best.left, len(numeric)):],
+		Reader: best, Name: best.name, Numeric: best.numeric[min(best.left, len(best.numeric)):],
 		Others: slices.DeleteFunc(visible, func(name string) bool { return name == best.name }),
 	}, nil
 }
