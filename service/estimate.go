@@ -3,16 +3,16 @@ package service
 import (
 	"slices"
 
+	"github.com/netbreed/netbreed/engine/cost"
 	"github.com/netbreed/netbreed/engine/landscape"
 )
 
-// What work costs on one core, in seconds. These only choose a job's queue, so
-// they need be right to no more than a factor of a few.
+// What a search on a table costs on one core, in seconds. These only choose a
+// job's queue, so they need be right to no more than a factor of a few.
 const (
-	rowCost       = 2e-7  // to pass a row through a network, besides its weights
-	weightCost    = 1e-10 // for each weight that the row passes
-	searchCost    = 5     // for a search on a table that plans its own work
-	searchRowCost = 2e-3  // and for each of its rows
+	searchCost    = 5    // for a search that plans its own work
+	searchRowCost = 2e-3 // and for each of its rows
+	memberRowCost = 2e-7 // for each row in an epoch of one member
 )
 
 // seconds returns about how long the job takes if nothing stops it early.
@@ -31,7 +31,7 @@ func (p *plan) unbudgetedSeconds() float64 {
 	if p.Problem != nil {
 		rows = float64(len(p.Problem.Train))
 	}
-	pass := rows * (rowCost + weightCost*p.weights())
+	pass := p.size().Epoch(int(rows), orZero(orZero(spec.Training).BatchSize))
 	if spec.Kind == KindLandscape {
 		for _, axis := range []*landscape.Axis{spec.Landscape.X, spec.Landscape.Y} {
 			pass *= float64(max(orZero(orZero(axis).Steps), 1))
@@ -41,26 +41,23 @@ func (p *plan) unbudgetedSeconds() float64 {
 	networks, evolution := 1+orZero(orZero(spec.Modular).Restarts), orZero(spec.Evolution)
 	networks *= max(orZero(evolution.Population), 1) * (1 + orZero(evolution.Generations))
 	if !p.searchesTable() {
-		return pass * float64(networks) * float64(orZero(spec.Training.Epochs))
+		return pass * float64(networks) * float64(max(orZero(spec.Training.Epochs), 1)) // an untrained member is still scored
 	}
 	// The search chooses the sizes, and mostly the epochs too.
 	const usualEpochs = 30
-	breeding := rows * rowCost * float64(networks) * float64(max(orZero(spec.Training.Epochs), usualEpochs))
+	breeding := rows * memberRowCost * float64(networks) * float64(max(orZero(spec.Training.Epochs), usualEpochs))
 	return searchCost + rows*searchRowCost + breeding
 }
 
-// weights returns about how many the job's largest network has.
-func (p *plan) weights() (weights float64) {
+// size returns about that of the job's largest network.
+func (p *plan) size() cost.Size {
 	if p.Problem == nil {
-		return 0
+		return cost.Size{}
 	}
 	hidden := orZero(orZero(p.Spec.Network).Hidden)
 	if e := orZero(p.Spec.Evolution); len(e.Layers) > 0 && len(e.Nodes) > 0 {
 		hidden = slices.Repeat([]int{e.Nodes.Max()}, e.Layers.Max())
 	}
-	width := p.Problem.InputWidth(orZero(orZero(p.Spec.Training).Encoding))
-	for _, next := range slices.Concat(hidden, []int{p.Problem.OutputWidth()}) {
-		weights, width = weights+float64(width)*float64(next), next
-	}
-	return weights * float64(max(orZero(orZero(p.Spec.Modular).Experts), 1))
+	inputs := p.Problem.InputWidth(orZero(orZero(p.Spec.Training).Encoding))
+	return cost.OfShape(inputs, hidden, p.Problem.OutputWidth(), max(orZero(orZero(p.Spec.Modular).Experts), 1))
 }

@@ -201,9 +201,12 @@ func TestJobsQueueByHowLongTheyShouldTake(t *testing.T) {
 			`{"kind":"backprop",` + xor + `}`, `{"kind":"modular",` + xor + `}`, `{"kind":"evolve",` + xor + `}`, `{"kind":"landscape",` + xor + `}`,
 			`{"kind":"backprop",` + penguins + `,"budget":{"seconds":3600}}`, `{"kind":"landscape","landscape":{"expression":"x*y"}}`,
 		},
-		"up_to_10s":  {`{"kind":"evolve",` + penguins + `}`, `{"kind":"backprop",` + xor + `,"training":{"epochs":1000000000},"budget":{"seconds":3}}`},
-		"up_to_100s": {`{"kind":"evolve",` + penguins + `,"budget":{"seconds":60}}`},
-		"long":       {endlessEvolution, `{"kind":"backprop",` + xor + `,"network":{"hidden":[2000,2000]},"training":{"epochs":100000}}`},
+		"up_to_10s": {`{"kind":"evolve",` + penguins + `}`, `{"kind":"backprop",` + xor + `,"training":{"epochs":1000000000},"budget":{"seconds":3}}`},
+		"up_to_100s": {
+			`{"kind":"evolve",` + penguins + `,"budget":{"seconds":60}}`,
+			`{"kind":"evolve",` + xor + `,"training":{"epochs":0},"evolution":{"population":1000,"generations":100000}}`,
+		},
+		"long": {endlessEvolution, `{"kind":"backprop",` + xor + `,"network":{"hidden":[2000,2000]},"training":{"epochs":100000}}`},
 	} {
 		for _, spec := range specs {
 			if j, err := s.store.Job(t.Context(), submit(t, s, spec)); err != nil || j.Queue != queue {

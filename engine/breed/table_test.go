@@ -208,7 +208,7 @@ func TestTasksGiveTheSameResultsOnAnotherWorker(t *testing.T) {
 		problem *problem.Problem
 		spec    string
 	}{
-		"patterns": {abs(), `"training":{"epochs":2000},"evolution":{"generations":1,"population":4}`},
+		"patterns": {abs(), `"training":{"epochs":2500,"batch_size":2},"evolution":{"generations":1,"population":4}`},
 		"table":    {penguins(), `"seconds":1.5,"evolution":{"generations":0}`},
 	} {
 		config, sent := config(c.spec), 0

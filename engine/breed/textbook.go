@@ -162,8 +162,7 @@ func (r *textbook) evaluate(ctx context.Context, generation int, members []evolv
 		}
 		trials[i].Network, trials[i].Seed = g.Network, g.Seed
 		if t := r.base.Training; *t.Epochs > 0 { // or a large population's networks would be read from memory for nothing
-			batch := min(*t.BatchSize, rows)
-			work[i] = float64(*t.Epochs*rows/batch) * cost.SizeOf(g.Network, g.Network.Inputs(), 0).Step(batch)
+			work[i] = float64(*t.Epochs) * cost.SizeOf(g.Network, g.Network.Inputs(), 0).Epoch(rows, *t.BatchSize)
 		}
 	}
 	results, err := r.runner().Run(ctx, trials, work, nil)

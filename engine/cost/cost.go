@@ -4,6 +4,7 @@ package cost
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/kernel"
@@ -18,6 +19,7 @@ const (
 	perInputAndRow   = 1.5e-9
 	perWeightAndStep = 3e-10
 	perStep          = 1e-6
+	perLoneRow       = 5e-8
 	perEncodedCell   = 2e-8
 	perVisit         = 3e-9
 )
@@ -57,17 +59,29 @@ func Of(m *model.Model) Size {
 func SizeOf(n *nn.Network, inputs, levels int) Size {
 	s := Size{Inputs: inputs, Levels: levels}
 	for _, expert := range n.Experts {
-		below := inputs
-		for at, l := range expert {
-			if at < len(expert)-1 {
-				s.Widest = max(s.Widest, l.Nodes())
-			}
-			s.Weights += (below + 1) * max(l.Nodes(), kernel.Lanes/2)
-			s.Nodes += l.Nodes()
-			below = l.Nodes()
-		}
+		s.add(expert.Hidden(), expert.Outputs())
 	}
 	return s
+}
+
+// OfShape returns the size of so many experts of one shape, or with 1 that of a plain network.
+func OfShape(inputs int, hidden []int, outputs, experts int) Size {
+	s := Size{Inputs: inputs}
+	for range experts {
+		s.add(hidden, outputs)
+	}
+	return s
+}
+
+func (s *Size) add(hidden []int, outputs int) {
+	below := s.Inputs
+	for at, nodes := range append(slices.Clip(hidden), outputs) {
+		if at < len(hidden) {
+			s.Widest = max(s.Widest, nodes)
+		}
+		s.Weights += (below + 1) * max(nodes, kernel.Lanes/2)
+		s.Nodes, below = s.Nodes+nodes, nodes
+	}
 }
 
 func (s Size) row() float64 {
@@ -77,6 +91,15 @@ func (s Size) row() float64 {
 // Step returns the cost of one step of training on a batch of so many rows.
 func (s Size) Step(batch int) float64 {
 	return float64(kernel.Pad(batch))*s.row() + float64(s.Weights+s.Levels)*perWeightAndStep + perStep
+}
+
+// Epoch returns the cost of training once on each of so many rows. It takes a
+// batch of one row to go the kernels' quick path for those.
+func (s Size) Epoch(rows, batch int) float64 {
+	if batch = min(batch, rows); batch <= 1 {
+		return float64(rows) * (float64(s.Weights)*perWeightAndStep + perLoneRow)
+	}
+	return float64(rows) / float64(batch) * s.Step(batch)
 }
 
 // Prediction returns the cost of so many rows' outputs.

@@ -3,20 +3,19 @@ package fit
 import (
 	"math/bits"
 
+	"github.com/netbreed/netbreed/engine/cost"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/problem"
 )
 
-// Work is counted in multiplications of a forward pass, never timed, so that a
-// run takes the same steps on any machine.
+// Work follows from sizes and is never timed, so that a run takes the same steps on any machine.
 const (
-	stepWork    = 1 << 28 // in one step: some 15 ms with vector kernels
-	denseWork   = 1 << 29 // that may go into measuring every epoch, where nothing else needs it
-	updateWork  = 1 << 11 // the fixed cost of one update of the weights
-	measureWork = 1 << 15 // the fixed cost of one measurement
-)
-
-const (
+	// stepSeconds is the nominal length of one step.
+	stepSeconds = 0.015
+	// denseWork is the multiplications that may go into measuring every epoch, where nothing else needs it.
+	denseWork = 1 << 29
+	// measureWork is the fixed cost of one measurement, in multiplications.
+	measureWork = 1 << 15
 	// denseEpochs is how many of the first epochs each get a statistic, at most.
 	denseEpochs = 1024
 	// perDoubling is how many statistics each doubling of the epochs adds after those.
@@ -33,16 +32,15 @@ type intervals struct {
 }
 
 func newIntervals(n *nn.Network, p *problem.Problem, t Training) intervals {
-	rows, size := len(p.Train), n.Size()
-	updates := (rows + *t.BatchSize - 1) / *t.BatchSize
-	epoch := rows*size + updates*(updateWork+4*size)
-	measuring := len(scoredRows(p))*size + measureWork
-
-	always := len(p.Validation) > 0 || *t.Patience > 0 || *t.TargetError > 0
-	if always {
-		return intervals{step: max(stepWork/(epoch+measuring/3), 1), dense: denseEpochs, always: true}
+	size, scored := cost.SizeOf(n, n.Inputs(), 0), len(scoredRows(p))
+	epoch := size.Epoch(len(p.Train), *t.BatchSize)
+	v := intervals{dense: min(max(denseWork/(scored*n.Size()+measureWork), 1), denseEpochs)}
+	if len(p.Validation) > 0 || *t.Patience > 0 || *t.TargetError > 0 {
+		epoch += size.Step(1) + size.Prediction(scored) // a measurement's fixed cost is about a step's
+		v.dense, v.always = denseEpochs, true
 	}
-	return intervals{step: max(stepWork/epoch, 1), dense: min(max(denseWork/measuring, 1), denseEpochs)}
+	v.step = max(int(stepSeconds/epoch), 1)
+	return v
 }
 
 // nextReported returns the first epoch after the given one that gets a statistic.
