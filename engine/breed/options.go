@@ -3,7 +3,7 @@ package breed
 import (
 	"fmt"
 
-	"github.com/go-json-experiment/json/v1"
+	"github.com/netbreed/netbreed/internal/check"
 )
 
 // The limits of a run.
@@ -60,13 +60,4 @@ func validateRange(field string, r Range, least, most int) error {
 }
 
 // Names are operators' names. In JSON, a single one needs no list around it.
-type Names []string
-
-// UnmarshalJSON reads a name or a list of names.
-func (n *Names) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		*n = Names{""}
-		return json.Unmarshal(data, &(*n)[0])
-	}
-	return json.Unmarshal(data, (*[]string)(n))
-}
+type Names = check.Names

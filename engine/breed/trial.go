@@ -100,8 +100,7 @@ func (l *trainer) meetCaps(ctx context.Context, n *nn.Network, epochs int) (prun
 	return pruned, nil
 }
 
-// train returns n trained until the epochs are done, or until as many in a row
-// as the spec has patience for have not lowered the loss.
+// train returns n trained for so many epochs, with early stopping on the loss if the spec has a patience.
 func (l *trainer) train(ctx context.Context, n *nn.Network, epochs int) (*nn.Network, error) {
 	if epochs == 0 {
 		return n, nil
@@ -121,10 +120,9 @@ func (l *trainer) train(ctx context.Context, n *nn.Network, epochs int) (*nn.Net
 	if patience == 0 {
 		err = t.Run(ctx, epochs)
 	}
-	for lowest, at := math.Inf(1), 0; err == nil && t.Epoch() < min(epochs, at+patience); {
-		if err = t.Run(ctx, 1); t.Loss() < lowest {
-			lowest, at = t.Loss(), t.Epoch()
-		}
+	for stopping := train.NewEarlyStopping(0); err == nil && t.Epoch() < epochs && !stopping.Stalled(t.Epoch(), patience); {
+		err = t.Run(ctx, 1)
+		stopping.Observe(t.Epoch(), t.Loss())
 	}
 	l.rows += t.RowsTrained()
 	return t.Network(), err

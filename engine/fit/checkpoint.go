@@ -6,6 +6,7 @@ import (
 	"github.com/netbreed/netbreed/engine/internal/stored"
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/model"
+	"github.com/netbreed/netbreed/engine/train"
 )
 
 // version is that of checkpoint, and of the order in which a trainer holds its weights.
@@ -35,7 +36,7 @@ func (r *Run) Checkpoint() (_ []byte, err error) {
 		return nil, errBroken
 	}
 	c := checkpoint{
-		Try: r.Try, Epochs: r.Epochs, Earlier: r.Earlier, Improved: r.Improved, Lowest: r.Lowest, TryLowest: r.TryLowest,
+		Try: r.Try, Epochs: r.Epochs, Earlier: r.Earlier, Improved: r.Stopping.Improved, Lowest: r.Lowest, TryLowest: r.Stopping.Lowest,
 		Current: (*stored.Model)(r.Current.Model), Kept: (*stored.Model)(r.Kept.Model), CurrentError: r.Current.Error, KeptError: r.Kept.Error,
 		StoppedBy: r.StoppedBy, Trainer: r.Trainer,
 	}
@@ -54,7 +55,7 @@ func (r *Run) Restore(data []byte) error {
 		return err
 	}
 	r.state = state{
-		Try: c.Try, Epochs: c.Epochs, Earlier: c.Earlier, Improved: c.Improved, Lowest: c.Lowest, TryLowest: c.TryLowest,
+		Try: c.Try, Epochs: c.Epochs, Earlier: c.Earlier, Lowest: c.Lowest, Stopping: train.EarlyStopping{Lowest: c.TryLowest, Improved: c.Improved},
 		Current: candidate{(*model.Model)(c.Current), c.CurrentError}, Kept: candidate{(*model.Model)(c.Kept), c.KeptError},
 		StoppedBy: c.StoppedBy, Trainer: c.Trainer,
 	}

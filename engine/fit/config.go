@@ -165,7 +165,7 @@ func (c *Config) size(p *problem.Problem) int {
 	if c.Start != nil {
 		return c.Start.Network.Size()
 	}
-	size := c.Network.size(c.inputs(p), p.OutputWidth())
+	size := nn.SizeOf(c.inputs(p), *c.Network.Hidden, p.OutputWidth())
 	if c.Modular != nil {
 		return *c.Modular.Experts * (size + c.inputs(p) + 1)
 	}
@@ -174,7 +174,7 @@ func (c *Config) size(p *problem.Problem) int {
 
 // Settings returns a resolved config's settings, for one trainer over so many rows.
 func (c Config) Settings(p *problem.Problem, rows int) train.Settings {
-	settings := c.Training.Over(train.Settings{Targets: p.Outputs, Beta2: beta2(p), EmbeddingRate: tableEmbeddingRate})
+	settings := c.Training.over(train.Settings{Targets: p.Outputs, Beta2: beta2(p), EmbeddingRate: tableEmbeddingRate})
 	settings.EmbeddingDecay = tableEmbeddingDecay * settings.WeightDecay
 	if c.Modular != nil {
 		settings.GateRate = *c.Modular.GateRate

@@ -59,10 +59,8 @@ func (r *Run) measure(ctx context.Context) (float64, error) {
 	if r.replaces(now) {
 		r.Current = now
 	}
-	if now.Error < r.TryLowest {
-		r.Improved, r.TryLowest = r.Epochs, now.Error
-		r.Lowest = min(r.Lowest, now.Error)
-	}
+	r.Stopping.Observe(r.Epochs, now.Error)
+	r.Lowest = min(r.Lowest, now.Error)
 	return now.Error, nil
 }
 
@@ -81,7 +79,7 @@ func (r *Run) reasonToStop(measured float64, last int) job.Reason {
 		return job.TargetError
 	case r.Epochs == last:
 		return job.Epochs
-	case *t.Patience > 0 && r.Epochs-r.Improved >= *t.Patience:
+	case r.Stopping.Stalled(r.Epochs, *t.Patience):
 		return job.Stall
 	}
 	return ""

@@ -27,7 +27,7 @@ func (r *Run) updated() bool { return r.refitted() && r.Kept.Model != nil }
 // refitEpochs follows the epochs that the last try took to reach its lowest error, past which it overfitted.
 func (r *Run) refitEpochs() int {
 	const leastShare = 10
-	return max((r.Improved-r.Earlier)/2, (r.Epochs-r.Earlier)/leastShare, 1)
+	return max((r.Stopping.Improved-r.Earlier)/2, (r.Epochs-r.Earlier)/leastShare, 1)
 }
 
 func (r *Run) beginRefit() {

@@ -3,7 +3,7 @@
 // A [Config] holds the sections of a spec, and [Config.Resolve] fills in what
 // they leave open: the textbook's settings for patterns, fixed hyperparameters
 // for tables. With validation rows, a [Run] returns the weights that did best on
-// them; without, the weights of the last step. After a split by time, it then
+// them (early stopping); without, the weights of the last step. After a split by time, it then
 // fine-tunes them on every row.
 package fit
 
@@ -53,8 +53,7 @@ type state struct {
 	Epochs    int // finished, over all tries
 	Earlier   int // those of them in earlier tries
 	Lowest    float64
-	Improved  int     // the epoch of this try's lowest error
-	TryLowest float64 // and that error
+	Stopping  train.EarlyStopping // of this try
 	Current   candidate
 	Kept      candidate // the best of the earlier tries
 	StoppedBy job.Reason
@@ -106,7 +105,7 @@ func (r *Run) beginTry() {
 		n = nn.Plain(c.Network.Build(rng, r.problem, r.problem.Patterns(r.inputs, r.problem.Train[:1]).Inputs)...)
 	}
 	r.Current = candidate{r.model(n, r.inputs), math.Inf(1)}
-	r.Earlier, r.Improved, r.TryLowest = r.Epochs, r.Epochs, math.Inf(1)
+	r.Earlier, r.Stopping = r.Epochs, train.NewEarlyStopping(r.Epochs)
 }
 
 // prepare encodes the rows and makes the current try's trainer, unless that is done.

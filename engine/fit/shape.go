@@ -65,15 +65,6 @@ func (s *Shape) Resolve(p *problem.Problem) error {
 	return nil
 }
 
-// size counts the weights and biases of one network of a resolved shape.
-func (s Shape) size(inputs, outputs int) int {
-	size := 0
-	for _, width := range *s.Hidden {
-		size, inputs = size+(inputs+1)*width, width
-	}
-	return size + (inputs+1)*outputs
-}
-
 // Build returns a random network of a resolved shape, for p's targets and so many inputs.
 func (s Shape) Build(rng *rand.Rand, p *problem.Problem, inputs int) nn.Stack {
 	var temperature float32

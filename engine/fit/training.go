@@ -7,16 +7,8 @@ import (
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/kernel"
-	"github.com/netbreed/netbreed/engine/mixture"
 	"github.com/netbreed/netbreed/engine/train"
 	"github.com/netbreed/netbreed/internal/check"
-)
-
-// The limits on [Training].
-const (
-	MaxEpochs    = 1_000_000_000
-	MaxBatchSize = 1_000_000_000
-	MaxRate      = mixture.MaxRate // also bounds the penalties and the noise
 )
 
 // Training is the "training" section of a spec.
@@ -63,27 +55,15 @@ func (t Training) Validate() error {
 		return fmt.Errorf("training.learning_rate must be above 0; got %g", *t.LearningRate)
 	}
 	return cmp.Or(
-		check.OneOf("training.optimizer", t.Optimizer, train.SGD, train.Adam),
-		check.Range("training.learning_rate", t.LearningRate, 0, MaxRate),
-		check.Fraction("training.momentum", t.Momentum),
-		check.Range("training.weight_decay", t.WeightDecay, 0, MaxRate),
-		check.OneOf("training.schedule", t.Schedule, train.Constant, train.Cosine),
-		check.Range("training.batch_size", t.BatchSize, 1, MaxBatchSize),
-		check.Range("training.epochs", t.Epochs, 0, MaxEpochs),
-		check.OneOf("training.loss", t.Loss, train.LossNames()...),
-		check.OneOf("training.rule", t.Rule, train.Gradient, train.Literal),
-		check.OneOf("training.precision", t.Precision, train.Float32, train.BFloat16),
-		check.Range("training.patience", t.Patience, 0, MaxEpochs),
+		t.over(train.Settings{BatchSize: 1}.Chosen()).Validate(),
+		check.Range("training.patience", t.Patience, 0, train.MaxEpochs),
 		check.Range("training.target_error", t.TargetError, 0, math.MaxFloat64),
-		check.Fraction("training.dropout", t.Dropout),
-		check.Range("training.input_l1", t.InputL1, 0, MaxRate),
-		check.Range("training.input_noise", t.InputNoise, 0, MaxRate),
 		check.Valid("training.encoding", t.Encoding),
 	)
 }
 
-// Over returns base with the fields that are set in t laid over it.
-func (t Training) Over(base train.Settings) train.Settings {
+// over returns base with the fields that are set in t laid over it.
+func (t Training) over(base train.Settings) train.Settings {
 	base.Optimizer = or(t.Optimizer, base.Optimizer)
 	base.LearningRate = or(t.LearningRate, base.LearningRate)
 	base.Momentum = or(t.Momentum, base.Momentum)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/problem"
+	"github.com/netbreed/netbreed/engine/train"
 	"github.com/netbreed/netbreed/internal/check"
 )
 
@@ -33,11 +34,8 @@ const (
 	Zero   GateStart = "zero"   // all experts are equal everywhere
 )
 
-// The limits on [Options].
-const (
-	MaxRestarts = 100
-	MaxRate     = 1e12
-)
+// MaxRestarts is the limit on [Options.Restarts].
+const MaxRestarts = 100
 
 // Options is the "modular" section of a spec.
 type Options struct {
@@ -70,7 +68,7 @@ func (o *Options) Resolve(p *problem.Problem) error {
 		check.Range("modular.alpha", o.Alpha, 0, 1),
 		check.Range("modular.gamma", o.Gamma, 0, 10),
 		check.Range("modular.neutral_factor", o.NeutralFactor, 0, 10),
-		check.Range("modular.gate_rate", o.GateRate, 0, MaxRate),
+		check.Range("modular.gate_rate", o.GateRate, 0, train.MaxRate),
 		check.OneOf("modular.gate_start", o.GateStart, Seeded, Zero),
 		check.Range("modular.restarts", o.Restarts, 0, MaxRestarts),
 		o.resolveGateInputs(p),

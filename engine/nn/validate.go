@@ -23,6 +23,14 @@ func (n *Network) Size() int {
 	return size
 }
 
+// SizeOf counts the weights and biases of a plain network of the given widths.
+func SizeOf(inputs int, hidden []int, outputs int) (size int) {
+	for _, width := range hidden {
+		size, inputs = size+(inputs+1)*width, width
+	}
+	return size + (inputs+1)*outputs
+}
+
 // ValidateSize reports whether a network may hold size weights and biases.
 func ValidateSize(size int) error {
 	if size > MaxParameters {

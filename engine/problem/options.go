@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json/v1"
 
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/internal/check"
 )
 
 // A Task is the kind of prediction that a network makes.
@@ -165,11 +166,7 @@ func (n Names) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON reads a name or a list of names.
 func (n *Names) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, (*[]string)(n)) == nil {
-		return nil
-	}
-	*n = Names{""}
-	if json.Unmarshal(data, &(*n)[0]) != nil {
+	if (*check.Names)(n).UnmarshalJSON(data) != nil {
 		return errors.New("data.target must be a column's name in quotes, or a list of them")
 	}
 	return nil

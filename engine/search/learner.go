@@ -46,7 +46,7 @@ func (r *Run) memberSettings(g genome.Genome, rows int) train.Settings {
 		s.GateRate *= recipe.LearningRate / s.LearningRate
 	}
 	s.LearningRate, s.Steps, s.Averaging = recipe.LearningRate, r.plan.steps(recipe, rows), averaging
-	s.WeightDecay, s.Dropout, s.InputL1, s.InputNoise = recipe.WeightDecay, recipe.Dropout, recipe.InputL1, recipe.InputNoise
+	s.WeightDecay, s.Dropout, s.InputL1, s.InputNoise = min(recipe.WeightDecay, train.MaxRate), recipe.Dropout, recipe.InputL1, recipe.InputNoise
 	s.EmbeddingRate, s.EmbeddingDecay, s.ScaleRate = recipe.EmbeddingRate, recipe.EmbeddingDecay, recipe.ScaleRate
 	if s.Optimizer != train.Adam { // their rates suit steps that Adam has normalised
 		s.ScaleRate, s.EmbeddingDecay = 0, s.WeightDecay

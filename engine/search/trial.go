@@ -10,6 +10,7 @@ import (
 	"github.com/netbreed/netbreed/engine/random"
 	"github.com/netbreed/netbreed/engine/search/blend"
 	"github.com/netbreed/netbreed/engine/search/teacher"
+	"github.com/netbreed/netbreed/engine/train"
 )
 
 // stops are the shares of its schedule at which a learner predicts. Early stopping picks one.
@@ -32,18 +33,15 @@ func (r *Run) try(ctx context.Context, t *trial, res *result) (spent cost.Spent,
 		return spent, err
 	}
 	defer func() { spent = fit.Close() }()
-	lowest, best := math.Inf(1), 0
-	for stop := 0; stop < len(stops) && stop <= best+patience; stop++ {
+	stopping := train.NewEarlyStopping(0)
+	for stop := 0; stop < len(stops) && !stopping.Stalled(stop-1, patience); stop++ {
 		predictions, err := r.advance(ctx, fit, stops[stop])
 		if err != nil {
 			return spent, err
 		}
 		res.Predictions = append(res.Predictions, predictions)
 		loss := lossOf(f.validation).Error(f.validation.Against(predictions))
-		if !(loss < lowest) {
-			continue
-		}
-		if lowest, best = loss, stop; t.Fold > 0 {
+		if !stopping.Observe(stop, loss) || t.Fold > 0 {
 			continue
 		}
 		m, parameters := fit.Model()

@@ -27,8 +27,8 @@ var losses = map[LossName]func(output nn.Activation, targets []dataset.Output) L
 	Poisson:      func(_ nn.Activation, targets []dataset.Output) Loss { return newPoissonLoss(targets) },
 }
 
-// LossNames returns the names of all losses, in alphabetical order.
-func LossNames() []LossName { return slices.Sorted(maps.Keys(losses)) }
+// lossNames returns the names of all losses, in alphabetical order.
+func lossNames() []LossName { return slices.Sorted(maps.Keys(losses)) }
 
 // For returns the loss of a valid name, for outputs of the given function that predict targets.
 func (name LossName) For(output nn.Activation, targets []dataset.Output) Loss {

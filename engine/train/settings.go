@@ -2,13 +2,9 @@ package train
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"math"
 
 	"github.com/netbreed/netbreed/engine/dataset"
-	"github.com/netbreed/netbreed/engine/nn"
-	"github.com/netbreed/netbreed/internal/check"
 )
 
 type (
@@ -44,7 +40,7 @@ const (
 	BFloat16 Precision = "bfloat16" // where the kernels have it. Weights, sums and predictions stay float32
 )
 
-// Settings say how to train. No field has a default: a zero is a zero.
+// Settings are the hyperparameters of one trainer. No number has a default: a zero is a zero.
 type Settings struct {
 	Optimizer Optimizer
 	Schedule  Schedule
@@ -78,64 +74,14 @@ type Settings struct {
 	Objective Objective
 }
 
-func (s *Settings) validate(n *nn.Network) error {
-	switch {
-	case s.BatchSize < 1:
-		return fmt.Errorf("training.batch_size must be at least 1; got %d", s.BatchSize)
-	case s.Optimizer == Adam && !(s.Beta2 > 0 && s.Beta2 < 1):
-		return fmt.Errorf("training with adam needs Beta2 between 0 and 1; got %g", s.Beta2)
-	case (n.Gate != nil) != (s.Objective != nil):
-		return errors.New("a modular network needs an objective, and a plain one takes none")
-	case s.Loss == Poisson && len(s.Targets) != n.Outputs():
-		return errors.New(`training.loss "poisson" needs the targets of a table`)
-	case s.Loss == CrossEntropy && !givesProbabilities(n):
-		return errors.New(`training.loss "cross_entropy" needs softmax or sigmoid outputs; change network.output, or use "squared"`)
-	}
-	return errors.Join(
-		either("optimizer", s.Optimizer, SGD, Adam),
-		either("schedule", s.Schedule, Constant, Cosine),
-		check.OneOf("training.loss", new(cmp.Or(s.Loss, Squared)), LossNames()...),
-		either("rule", s.Rule, Gradient, Literal),
-		either("precision", s.Precision, Float32, BFloat16),
-		size("learning_rate", s.LearningRate),
-		size("weight_decay", s.WeightDecay),
-		size("input_l1", s.InputL1),
-		size("input_noise", s.InputNoise),
-		fraction("momentum", s.Momentum),
-		fraction("dropout", s.Dropout),
-	)
-}
-
-func either[T ~string](field string, got, a, b T) error {
-	if got != "" && got != a && got != b {
-		return fmt.Errorf("training.%s must be %s or %s; got %q", field, a, b, got)
-	}
-	return nil
-}
-
-func size(field string, got float64) error {
-	if !(got >= 0) {
-		return fmt.Errorf("training.%s must be at least 0; got %g", field, got)
-	}
-	return nil
-}
-
-func fraction(field string, got float64) error {
-	if !(got >= 0 && got < 1) {
-		return fmt.Errorf("training.%s must be at least 0 and below 1; got %g", field, got)
-	}
-	return nil
-}
-
-func givesProbabilities(n *nn.Network) bool {
-	for _, expert := range n.Experts {
-		for _, f := range expert[len(expert)-1].Functions {
-			if f.Custom != nil || f.Activation != nn.Softmax && f.Activation != nn.Sigmoid {
-				return false
-			}
-		}
-	}
-	return true
+// Chosen returns s with the first of its kind for each choice that is empty.
+func (s Settings) Chosen() Settings {
+	s.Optimizer = cmp.Or(s.Optimizer, SGD)
+	s.Schedule = cmp.Or(s.Schedule, Constant)
+	s.Loss = cmp.Or(s.Loss, Squared)
+	s.Rule = cmp.Or(s.Rule, Gradient)
+	s.Precision = cmp.Or(s.Precision, Float32)
+	return s
 }
 
 // warmUp is the share of a cosine schedule over which the rate climbs.

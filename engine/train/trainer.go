@@ -8,6 +8,7 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -77,7 +78,8 @@ func New(k *kernel.Set, n *nn.Network, data dataset.Patterns, s Settings, seed u
 	if err := fits(n, data.Width(), data.Outputs); err != nil {
 		return nil, err
 	}
-	if err := s.validate(n); err != nil {
+	s = s.Chosen()
+	if err := cmp.Or(s.Validate(), s.suit(n)); err != nil {
 		return nil, err
 	}
 	s.BatchSize = min(s.BatchSize, data.Len())

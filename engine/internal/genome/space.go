@@ -1,6 +1,7 @@
 package genome
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -37,12 +38,8 @@ func (s *Space) FitCap(parameters, outputs int) {
 }
 
 // Largest returns how many weights and biases the largest network allowed holds.
-func (s *Space) Largest(inputs, outputs int) (size int) {
-	for layer := range s.Layers.Max() {
-		width := s.Width(layer).Max()
-		size, inputs = size+(inputs+1)*width, width
-	}
-	return (size + (inputs+1)*outputs) * s.Experts.Max()
+func (s *Space) Largest(inputs, outputs int) int {
+	return nn.SizeOf(inputs, s.Nearest(math.MaxInt, math.MaxInt), outputs) * s.Experts.Max()
 }
 
 // Contains reports whether s allows n's shape.
