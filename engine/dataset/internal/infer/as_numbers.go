@@ -46,11 +46,16 @@ func asNumbers(s *statistics) (*reading, bool) {
 func (s *statistics) commonUnit() string {
 	uses := map[string]int{}
 	var unit string
+	var unread wordCount
 	for id, v := range s.parsed {
 		if v.Kind != cell.Word {
 			continue
 		}
-		if word := cell.ParseAmount(s.texts.Text(id)).Word; word != "" {
+		amount := cell.ParseAmount(s.texts.Text(id))
+		if amount.Kind == cell.Word && !cell.IsFiller(s.texts.Text(id)) && unread.add(s, id) {
+			return ""
+		}
+		if word := amount.Word; word != "" {
 			if uses[unitKey(word)] += s.uses[id]; uses[unitKey(word)] > uses[unitKey(unit)] {
 				unit = word
 			}

@@ -32,6 +32,7 @@ type reading struct {
 // reread takes the cells as a kind, with parse to try the words. The result's counts say how well that went.
 func (s *statistics) reread(kind cell.Kind, parse func(text []byte) cell.Value) *reading {
 	r := &reading{kind: kind, parsed: s.parsed}
+	var unread wordCount
 	for id, v := range s.parsed {
 		if v.Kind == cell.Word {
 			text := s.texts.Text(id)
@@ -40,6 +41,8 @@ func (s *statistics) reread(kind cell.Kind, parse func(text []byte) cell.Value) 
 			}
 			if v.Kind != cell.Word {
 				r.set(s, id, v)
+			} else if unread.add(s, id) {
+				return &reading{kind: kind, parsed: s.parsed, strays: unread.cells, distinctStrays: unread.distinct}
 			}
 		}
 		switch v.Kind {
@@ -58,6 +61,16 @@ func (s *statistics) reread(kind cell.Kind, parse func(text []byte) cell.Value) 
 	return r
 }
 
+// A wordCount counts the words that a reading cannot take.
+type wordCount struct{ cells, distinct int }
+
+// add counts a listed text, and reports whether the words are now too many for the reading
+// to prevail, so that a column of ids need not be tried to its end.
+func (w *wordCount) add(s *statistics, id int) (tooMany bool) {
+	w.cells, w.distinct = w.cells+s.uses[id], w.distinct+1
+	return !s.Given && w.distinct > fewWords && valuesPerStray*w.cells > len(s.cells)
+}
+
 // set changes what a listed text stands for, in r alone.
 func (r *reading) set(s *statistics, id int, v cell.Value) {
 	if &r.parsed[0] == &s.parsed[0] {
@@ -66,20 +79,23 @@ func (r *reading) set(s *statistics, id int, v cell.Value) {
 	r.parsed[id] = v
 }
 
-// fewValues is the most different values that are as likely to be labels as amounts.
-const fewValues = 10
+const (
+	// fewValues is the most different values that are as likely to be labels as amounts.
+	fewValues = 10
+	// Strays are slips if there are valuesPerStray values to each, or marks if they are fewWords different ones.
+	valuesPerStray, fewWords = 9, 3
+)
 
 // prevails reports whether the strays are few enough to be slips or marks for a
 // missing value. It goes by counts alone, so the order of the rows does not matter.
 func (r *reading) prevails(s *statistics) bool {
-	const fewWords = 3
 	switch {
 	case r.strays == 0:
 		return r.values > 0
 	case isIDName(s.Name):
 		return false
 	}
-	return 9*r.strays <= r.values || r.strays == 1 && r.values > 1 || r.distinctValues > fewValues && r.distinctStrays <= fewWords
+	return valuesPerStray*r.strays <= r.values || r.strays == 1 && r.values > 1 || r.distinctValues > fewValues && r.distinctStrays <= fewWords
 }
 
 // read fills c by the reading that was asked for, or else by the first that fits.
