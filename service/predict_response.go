@@ -12,6 +12,8 @@ import (
 const (
 	// partValues is about how many outputs are held at a time.
 	partValues = 1 << 20
+	// explainedValues may be held where there are contributions, which are costly to compute twice.
+	explainedValues = 16 << 20
 	// smallPart needs no memory reservation, so that large requests cannot crowd out single rows.
 	smallPart = 8 << 10
 	// partWarnings bounds the warnings of a response in several parts.
@@ -83,17 +85,19 @@ func (s *Service) precompute(r *PredictResponse) (ready *PredictResponse, _ erro
 	if most := MaxPredictions / outputs; r.Rows > most {
 		return nil, apperr.Errorf(apperr.TooLarge, "this network answers at most %d rows at a time; got %d, so send them in parts", most, r.Rows)
 	}
-	width := outputs + len(r.Model.Network.Experts) - 1
+	width, held := outputs+len(r.Model.Network.Experts)-1, partValues
 	if r.Extras.Interval != nil {
 		width += 2
 	}
 	if r.Extras.Explain {
-		width += len(r.Model.Inputs)
+		if width += len(r.Model.Inputs); r.Rows*width <= explainedValues {
+			held = explainedValues
+		}
 		if err := r.findBase(); err != nil {
 			return nil, invalid(err)
 		}
 	}
-	r.partRows = max(partValues/width, 1)
+	r.partRows = max(held/width, 1)
 	if values := min(r.Rows, r.partRows) * width; values > smallPart {
 		if err := reservation.Grow(8 * int64(values)); err != nil {
 			return nil, err
