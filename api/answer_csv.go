@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -56,11 +57,7 @@ func WriteCSV(w io.Writer, a *service.PredictResponse, header bool) error {
 }
 
 func answerColumns(a *service.PredictResponse) []string {
-	var names []string
-	for _, kept := range a.Kept {
-		names = append(names, kept.Name)
-	}
-	names = append(names, targetNames(a.Model.Outputs)...)
+	names := targetNames(a.Model.Outputs)
 	numbered := func(prefix string, n int) {
 		for i := range n {
 			names = append(names, prefix+strconv.Itoa(i))
@@ -81,6 +78,13 @@ func answerColumns(a *service.PredictResponse) []string {
 	if a.Extras.Explain {
 		names = append(append(names, "base"), columnNames(a.Model, "contribution_")...)
 	}
+	for i, kept := range a.Kept {
+		name := kept.Name
+		for slices.Contains(names, name) { // such as the target, kept to compare with
+			name = "kept_" + name
+		}
+		names = slices.Insert(names, i, name)
+	}
 	return names
 }
 
@@ -93,10 +97,12 @@ var (
 // quoteCSV returns text as a cell that stays text in a spreadsheet: what would
 // start a formula gets an apostrophe before it.
 func quoteCSV(text string) string {
-	if strings.ContainsAny(text, "-+=@") && !plainNumber.MatchString(text) {
+	special := strings.ContainsAny(text, ",;\"\t\r\n")
+	// The expressions are slow, and an id such as A-17 has no need of them.
+	if (special || strings.IndexAny(text, "-+=@ \f") == 0) && !plainNumber.MatchString(text) {
 		text = formulaStart.ReplaceAllString(text, "$1'$2")
 	}
-	if strings.ContainsAny(text, ",;\"\t\r\n") {
+	if special {
 		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 	}
 	return text

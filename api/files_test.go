@@ -108,6 +108,9 @@ func TestKeepCopiesColumnsIntoTheAnswer(t *testing.T) {
 		!strings.HasPrefix(lines[1], "007,small,") || !strings.HasPrefix(lines[2], "'=2+2,large,") {
 		t.Errorf("as CSV: %q", lines)
 	}
+	if got := c.post(network+"/predict?keep=size", "b,a,colour,price,size\n4,1,red,-1,large\n", wantsCSV...).body; !strings.HasPrefix(got, "kept_size,size,") {
+		t.Errorf("with the target kept: %q", got)
+	}
 	const rows = `{"rows":[{"id":12345678901234567890,"b":4,"a":1,"colour":"red","price":-1},{"b":4,"a":1,"colour":"red","price":-1}]}`
 	if got := c.post(network+"/predict?keep=id", rows).want(http.StatusOK).body; !strings.Contains(got, `"kept":{"id":["12345678901234567890",""]}`) {
 		t.Errorf("from rows: %s", got)
