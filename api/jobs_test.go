@@ -75,6 +75,7 @@ func TestTheHistoryOfAJob(t *testing.T) {
 	c.get(path).refused(http.StatusNotFound, bred.ID)
 	for _, id := range []string{bred.Result.Network, front.Items[0].NetworkID} {
 		c.post("/v1/networks/"+id+"/evaluate", `{"dataset":"penguins"}`).want(http.StatusOK)
+		c.post("/v1/networks/"+id+"/evaluate", `{"dataset":"penguins","metric":"mape"}`).refused(http.StatusBadRequest, "data.metric", "mape")
 	}
 }
 

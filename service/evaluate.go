@@ -39,7 +39,7 @@ func (s *Service) Evaluate(ctx context.Context, id string, data Data, threshold 
 	if err != nil {
 		return nil, fieldError("dataset", err)
 	}
-	e.Score, err = m.EvaluateWith(ctx, s.machine, table, model.Scoring{Targets: data.Target, Weight: data.Weight, Positive: string(data.Positive)})
+	e.Score, err = m.EvaluateWith(ctx, s.machine, table, model.Scoring{Targets: data.Target, Weight: data.Weight, Positive: string(data.Positive), Metric: data.Metric})
 	if err != nil {
 		return nil, invalid(err)
 	}

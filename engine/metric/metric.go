@@ -5,7 +5,13 @@
 // with those of scikit-learn, whose function each metric names.
 package metric
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/netbreed/netbreed/internal/spelling"
+)
 
 // A Sample is predictions and their targets, row after row.
 //
@@ -32,14 +38,18 @@ var (
 	ForNumbers = []Metric{RMSE, MAE, RMSLE, Poisson}
 )
 
-// ByName returns the metric of that name, or nil.
-func ByName(name string) Metric {
-	for _, m := range slices.Concat(ForClasses, ForNumbers) {
-		if m.Name() == name {
-			return m
+// Choose returns the metric that a spec names, if it is among those that suit its task.
+func Choose(name, task string, suitable []Metric) (Metric, error) {
+	var names []string
+	for _, m := range suitable {
+		if names = append(names, m.Name()); m.Name() == name {
+			return m, nil
 		}
 	}
-	return nil
+	if !slices.ContainsFunc(slices.Concat(ForClasses, ForNumbers), func(m Metric) bool { return m.Name() == name }) {
+		return nil, fmt.Errorf("data.metric %.60q is not known; %s", name, spelling.Hint(name, names))
+	}
+	return nil, fmt.Errorf("data.metric %q does not suit %s; use one of %s", name, task, strings.Join(names, ", "))
 }
 
 // New returns the metric that measure computes.

@@ -27,7 +27,11 @@ func TestMetricsEqualScikitLearns(t *testing.T) {
 	for i, c := range cases {
 		for name, want := range c.Errors {
 			tested[name] = true
-			if got := metric.ByName(name).Error(c.Sample); !(math.Abs(got-want) < 1e-12) {
+			m, err := metric.Choose(name, "any task", slices.Concat(metric.ForClasses, metric.ForNumbers))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := m.Error(c.Sample); !(math.Abs(got-want) < 1e-12) {
 				t.Errorf("case %d: %s = %v, want %v", i, name, got, want)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/metric"
 )
 
 // Scoring says how a table is scored, where that differs from how the model was made.
@@ -15,6 +16,7 @@ type Scoring struct {
 	Targets  []string // the columns to score against
 	Weight   string   // a column of row weights
 	Positive string   // of two classes, the one that is looked for
+	Metric   string   // as in the job's spec; it must suit the model, and does not change the score
 }
 
 // Evaluate scores m on the rows of t that have a target. Targets names the
@@ -31,6 +33,9 @@ func (m *Model) EvaluateWith(ctx context.Context, machine *compute.Machine, t *d
 	}
 	if len(s.Targets) > 0 && len(s.Targets) != len(m.Outputs) {
 		return nil, fmt.Errorf("data.target names %d columns, but the network predicts %d", len(s.Targets), len(m.Outputs))
+	}
+	if err := m.checkMetric(s.Metric); err != nil {
+		return nil, err
 	}
 	scored := *m
 	scored.Outputs = slices.Clone(m.Outputs)
@@ -64,6 +69,17 @@ func (m *Model) EvaluateWith(ctx context.Context, machine *compute.Machine, t *d
 		return nil, err
 	}
 	return scored.ScoreRows(ctx, machine, t, bound, rows)
+}
+
+func (m *Model) checkMetric(name string) (err error) {
+	switch {
+	case name == "":
+	case m.Numeric():
+		_, err = metric.Choose(name, "regression", metric.ForNumbers)
+	default:
+		_, err = metric.Choose(name, "classification", metric.ForClasses)
+	}
+	return err
 }
 
 // ScoreRows scores m on the given rows of t, against targets made for m's outputs.

@@ -8,7 +8,6 @@ import (
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/metric"
 	"github.com/netbreed/netbreed/engine/train"
-	"github.com/netbreed/netbreed/internal/spelling"
 )
 
 // Weights returns the weight of each row of the table, or nil if all count alike.
@@ -95,17 +94,10 @@ func (p *Problem) resolveMetric(o *Options, targets []*dataset.Column, rows []in
 	if o.Task == Regression {
 		suitable = metric.ForNumbers
 	}
-	var names []string
-	for _, m := range suitable {
-		names = append(names, m.Name())
-	}
-	switch p.userMetric = metric.ByName(o.Metric); {
-	case p.userMetric == nil:
-		return fmt.Errorf("data.metric %.60q is not known; %s", o.Metric, spelling.Hint(o.Metric, names))
-	case !slices.Contains(suitable, p.userMetric):
-		return fmt.Errorf("data.metric %q does not suit %s; use one of %s", o.Metric, o.Task, quoted(names))
-	case p.userMetric != metric.RMSLE && p.userMetric != metric.Poisson:
-		return nil
+	var err error
+	p.userMetric, err = metric.Choose(o.Metric, string(o.Task), suitable)
+	if p.userMetric != metric.RMSLE && p.userMetric != metric.Poisson {
+		return err
 	}
 	for _, target := range targets {
 		if at := slices.IndexFunc(rows, func(row int32) bool { return float64(target.Values[row])+target.Offset < 0 }); at >= 0 {
