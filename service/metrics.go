@@ -11,7 +11,7 @@ import (
 	"github.com/netbreed/netbreed/store"
 )
 
-// Collector returns the metrics of the queue and of this copy's work.
+// Collector returns the metrics of the queue and of this instance's work.
 func (s *Service) Collector() prometheus.Collector { return s.metrics }
 
 func newMetrics(db *store.Store) *prometheus.Registry {
@@ -19,7 +19,7 @@ func newMetrics(db *store.Store) *prometheus.Registry {
 	for _, status := range []Status{Queued, Running} {
 		promauto.With(registry).NewGaugeFunc(prometheus.GaugeOpts{
 			Name:        "netbreed_jobs",
-			Help:        "Unfinished jobs, in all copies together.",
+			Help:        "Unfinished jobs, in all instances together.",
 			ConstLabels: prometheus.Labels{"status": string(status)},
 		}, func() float64 { return countJobs(db, status) })
 	}

@@ -20,7 +20,7 @@ import (
 
 const (
 	// postgresConnections is the size of each of the two pools. With River's
-	// listener, ten copies fit a server's default of 100 connections.
+	// listener, ten instances fit a server's default of 100 connections.
 	postgresConnections = 4
 
 	schemaLock = 0x6e65746272656564 // "netbreed"
@@ -84,7 +84,7 @@ func urlError(err error) error {
 		"or one of its options, such as sslmode or a certificate, is not valid")
 }
 
-// lockPostgres makes copies that start together migrate one after another.
+// lockPostgres makes instances that start together migrate one after another.
 // The lock lasts as long as its connection.
 func lockPostgres(ctx context.Context, config *pgx.ConnConfig) (unlock func(), err error) {
 	conn, err := pgx.ConnectConfig(ctx, config)

@@ -86,8 +86,8 @@ func openSQLite(path, options string, connections int) (*sql.DB, error) {
 	return db, nil
 }
 
-// lockSQLite makes copies that start together migrate one after another, by
-// holding the write lock of an empty database. Once the first copy is done the
+// lockSQLite makes instances that start together migrate one after another, by
+// holding the write lock of an empty database. Once the first instance is done the
 // rest have nothing to migrate, so the file can go.
 func lockSQLite(ctx context.Context, path string) (unlock func(), err error) {
 	db, err := openSQLite(path, "_journal_mode=MEMORY&_busy_timeout=60000", 1)

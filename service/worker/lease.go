@@ -51,7 +51,7 @@ func (w *Worker) recoverWork(ctx context.Context) error {
 	return err
 }
 
-// watchLeases stops the tasks that another copy has cancelled or taken away.
+// watchLeases stops the tasks that another instance has cancelled or taken away.
 func (w *Worker) watchLeases() {
 	for pause(w.working, watchInterval) {
 		tasks, leased := w.tasks.all(), map[string]bool{}

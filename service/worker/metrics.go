@@ -19,10 +19,10 @@ func newMetrics(registry prometheus.Registerer) metrics {
 		return prometheus.CounterOpts{Name: name, Help: help}
 	}
 	return metrics{
-		jobsEnded:   auto.NewCounterVec(counter("netbreed_jobs_ended_total", "Jobs that this copy ended."), []string{"kind", "status"}),
-		rowsTrained: auto.NewCounter(counter("netbreed_rows_trained_total", "Rows passed forward and backward for this copy's jobs.")),
-		batchesDone: auto.NewCounter(counter("netbreed_batches_total", "Batches of a job's tasks that this copy took from the queue and did.")),
-		workersLost: auto.NewCounter(counter("netbreed_workers_lost_total", "Workers whose work this copy took back.")),
+		jobsEnded:   auto.NewCounterVec(counter("netbreed_jobs_ended_total", "Jobs that this instance ended."), []string{"kind", "status"}),
+		rowsTrained: auto.NewCounter(counter("netbreed_rows_trained_total", "Rows passed forward and backward for this instance's jobs.")),
+		batchesDone: auto.NewCounter(counter("netbreed_batches_total", "Batches of a job's tasks that this instance took from the queue and did.")),
+		workersLost: auto.NewCounter(counter("netbreed_workers_lost_total", "Workers whose work this instance took back.")),
 		commitSeconds: auto.NewHistogram(prometheus.HistogramOpts{
 			Name:    "netbreed_commit_seconds",
 			Help:    "Time taken to store a checkpoint with its statistics.",
