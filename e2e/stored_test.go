@@ -155,7 +155,7 @@ func TestStoredJobsGoOn(t *testing.T) {
 }
 
 // shapes counts members by their hidden layers. Under a cap, a stored generation
-// shows the widths after pruning and passes on those before, so depth and recipe stand in.
+// shows the widths after pruning and passes on those before, so depth and hyperparameters stand in.
 func shapes(members []service.Member, capped bool) string {
 	count := map[string]int{}
 	for _, m := range members {

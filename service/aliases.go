@@ -58,7 +58,7 @@ func (s *Service) Alias(ctx context.Context, name string) (*Alias, error) {
 		return nil, err
 	}
 	alias, _ := showAlias(record)
-	alias.History, err = s.store.AliasVersions(ctx, record, DefaultLimit)
+	alias.History, err = s.store.AliasVersions(ctx, record, defaultLimit)
 	return &alias, err
 }
 

@@ -9,7 +9,7 @@ import (
 
 // The sizes of a page.
 const (
-	DefaultLimit = 100
+	defaultLimit = 100
 	MaxLimit     = 1000
 )
 
@@ -32,7 +32,7 @@ func list[R, T any](q Query, fetch func(cursor string, limit int) ([]R, error), 
 	if q.Limit < 0 || q.Limit > MaxLimit {
 		return Page[T]{}, apperr.Errorf(apperr.Invalid, "limit must be from 1 to %d; got %d", MaxLimit, q.Limit)
 	}
-	limit := cmp.Or(q.Limit, DefaultLimit)
+	limit := cmp.Or(q.Limit, defaultLimit)
 	records, err := fetch(q.Cursor, limit+1)
 	if err != nil {
 		return Page[T]{}, err

@@ -33,7 +33,7 @@ func TestANDFollowsItsFormula(t *testing.T) {
 		},
 	} {
 		c := config(node(), section)
-		g := surveyed(t, gate("and"), c)
+		g := mapped(t, gate("and"), c)
 		for k, got := range g.Errors {
 			x, w := g.X[k%len(g.X)], 1.0
 			if !g.Curve() {
@@ -48,7 +48,7 @@ func TestANDFollowsItsFormula(t *testing.T) {
 			t.Errorf("got %v, want %v with %q", e, want, terms)
 		}
 		for _, text := range []string{want.Plain, want.Gnuplot} {
-			if typed := surveyed(t, nil, Config{Landscape: Options{Expression: &text}}); !slices.Equal(typed.Errors, g.Errors) {
+			if typed := mapped(t, nil, Config{Landscape: Options{Expression: &text}}); !slices.Equal(typed.Errors, g.Errors) {
 				t.Errorf("%s gives another grid when typed in", text)
 			}
 		}
@@ -58,7 +58,7 @@ func TestANDFollowsItsFormula(t *testing.T) {
 func TestANDMinimumWhateverTheSeed(t *testing.T) {
 	c := config(node(), andCurve)
 	for c.Seed = range uint64(30) {
-		if m := surveyed(t, gate("and"), c).Minimum; fmt.Sprintf("%.7f %.4f", m.Error, m.X) != "0.4086538 -1.9683" {
+		if m := mapped(t, gate("and"), c).Minimum; fmt.Sprintf("%.7f %.4f", m.Error, m.X) != "0.4086538 -1.9683" {
 			t.Errorf("seed %d found %v", c.Seed, m)
 		}
 	}

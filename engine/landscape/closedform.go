@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// MaxReadable is the longest closed form that is given, in characters. It
+	// maxReadable is the longest closed form that is given, in characters. It
 	// also bounds the terms, taken together.
-	MaxReadable = 2000
+	maxReadable = 2000
 	// maxSymbolic bounds rows times weights for which a closed form is tried.
 	maxSymbolic = 4096
 )
@@ -32,7 +32,7 @@ func closedForm(p *plane, data dataset.Patterns, divisor float64) *Expression {
 	if divisor != 1 {
 		sum = formula.Apply("/", sum, formula.Number(divisor))
 	}
-	e := written(sum, MaxReadable)
+	e := written(sum, maxReadable)
 	if e != nil {
 		e.Terms = namedTerms(p.origin, data)
 		for row := range e.Terms {
@@ -66,7 +66,7 @@ func namedTerms(n *nn.Network, data dataset.Patterns) []string {
 		return formula.Variable("w" + strconv.Itoa(weights+at.node*layers[at.layer].Inputs+at.input+1))
 	})
 	var texts []string
-	room := MaxReadable
+	room := maxReadable
 	for _, term := range terms {
 		text, ok := term.Format(formula.Plain, room)
 		if !ok {
@@ -165,7 +165,7 @@ func (s symbolicPass) layer(index int, inputs []*formula.Expr) []*formula.Expr {
 		default:
 			outputs[node] = activation(f, nets[node])
 		}
-		if _, short := outputs[node].Format(formula.Plain, MaxReadable); !short {
+		if _, short := outputs[node].Format(formula.Plain, maxReadable); !short {
 			return nil
 		}
 	}

@@ -34,7 +34,7 @@ func config(n *nn.Network, section string) Config {
 	return c
 }
 
-func surveyed(t testing.TB, p *problem.Problem, c Config) *Grid {
+func mapped(t testing.TB, p *problem.Problem, c Config) *Grid {
 	t.Helper()
 	run, err := New(machine(2), p, c)
 	if err != nil {

@@ -46,7 +46,7 @@ func TestCellsAreTheErrorsOfTheirNetworks(t *testing.T) {
 			n.Experts, n.Gate = append(n.Experts, expert()), &stack(rng, "", nn.Softmax, 2, 2)[0]
 		}
 		p, c := noise(rng, n, []int{2, 2, 300}[rng.IntN(3)]), config(n, sections[rng.IntN(len(sections))])
-		g, plane := surveyed(t, p, c), must(c.resolve(p)).plane
+		g, plane := mapped(t, p, c), must(c.resolve(p)).plane
 		if g.Expression != nil {
 			closed++
 		}
@@ -84,7 +84,7 @@ func TestDefaultSpanIsCentredOnATrainedNetwork(t *testing.T) {
 		} {
 			c := config(nil, section)
 			c.Start = trained
-			g := surveyed(t, p, c)
+			g := mapped(t, p, c)
 			if want := errorOf(t, p, trained); slices.ContainsFunc(g.Errors, math.IsNaN) || !near(g.At(5, 5), want) {
 				t.Errorf("%s, %s: the centre should be %g, and all cells finite: %v", name, section, want, g.Errors)
 			}
@@ -126,7 +126,7 @@ func TestSearchFindsKnownMinima(t *testing.T) {
 	} {
 		c := Config{Landscape: Options{Expression: &text}}
 		for c.Seed = range uint64(10) {
-			got := surveyed(t, nil, c).Minimum
+			got := mapped(t, nil, c).Minimum
 			if !near(got.Error, want.Error) || math.Hypot(got.X-want.X, got.Y-want.Y) > 0.01 {
 				t.Errorf("%s, seed %d: found %v, want %v", text, c.Seed, got, want)
 			}
@@ -135,7 +135,7 @@ func TestSearchFindsKnownMinima(t *testing.T) {
 }
 
 func TestDescentGoesDownTheGradient(t *testing.T) {
-	path := surveyed(t, nil, config(nil, `{"expression":"(x-2)^2 + 3*(y+1)^2","descent_from":[-6,7]}`)).Descent
+	path := mapped(t, nil, config(nil, `{"expression":"(x-2)^2 + 3*(y+1)^2","descent_from":[-6,7]}`)).Descent
 	for i, to := range path[1:] {
 		from := path[i]
 		across := math.Atan2(to.Y-from.Y, to.X-from.X) - math.Atan2(-6*(from.Y+1), -2*(from.X-2))

@@ -59,7 +59,7 @@ func gnuplot(t *testing.T, g *Grid, more string) []string {
 
 func TestGnuplotDrawsTheScriptAndAgreesWithIt(t *testing.T) {
 	for _, section := range []string{andCurve, andSurface} {
-		g := surveyed(t, gate("and"), config(node(), section))
+		g := mapped(t, gate("and"), config(node(), section))
 		var prints strings.Builder
 		var want []float64
 		for k := 0; k < len(g.Errors); k += 5 { // whole numbers among them
@@ -82,7 +82,7 @@ func TestGnuplotDrawsTheScriptAndAgreesWithIt(t *testing.T) {
 }
 
 func TestLabelsStayTextInGnuplot(t *testing.T) {
-	g := surveyed(t, nil, config(nil, `{"expression":"log(x*y)","x":{"steps":5},"y":{"steps":5}}`))
+	g := mapped(t, nil, config(nil, `{"expression":"log(x*y)","x":{"steps":5},"y":{"steps":5}}`))
 	g.XLabel, g.YLabel = "it's'; print 1; #\nprint 2", "`echo 3` @x \\"
 	if words := gnuplot(t, g, ""); len(words) > 0 {
 		t.Errorf("gnuplot printed %q", words)

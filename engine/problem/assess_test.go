@@ -19,7 +19,7 @@ import (
 // linearProblem has y = a·weightA + b·weightB + noise, with the weights that fit it best.
 func linearProblem(t *testing.T, weightA, weightB float64) (*problem.Problem, *model.Model) {
 	noise := math.Sqrt(max(1-weightA*weightA-weightB*weightB, 0))
-	p := pose(t, table(t, "b,a,y", 2000, func(i int) string {
+	p := prepare(t, table(t, "b,a,y", 2000, func(i int) string {
 		rng := random.New(uint64(i))
 		a, b := rng.NormFloat64(), rng.NormFloat64()
 		return fmt.Sprintf("%.4f,%.4f,%.4f", b, a, weightA*a+weightB*b+noise*rng.NormFloat64())
@@ -72,7 +72,7 @@ func TestAssessWarns(t *testing.T) {
 
 func TestAnExactFitOfAFewRowsIsNotCalledChance(t *testing.T) {
 	// The latest row lies so far out that the lead over the baseline varies by more than its mean.
-	p := pose(t, table(t, "x,y", 20, func(i int) string {
+	p := prepare(t, table(t, "x,y", 20, func(i int) string {
 		x := float64(i)/2 + float64(i/19*12)
 		return fmt.Sprint(x, ",", 3*x)
 	}), `{"target":"y","time":"x"}`)
@@ -97,7 +97,7 @@ func TestGiveawayOfClassesInASortedTable(t *testing.T) {
 		"number": func(i int) any { return float64(i) / 7 },
 		"label":  func(i int) any { return fmt.Sprint("code", i/25) },
 	} {
-		p := pose(t, table(t, "x,z,y", 300, func(i int) string { return fmt.Sprint(cell(i), ",", i*37%11, ",c", i/100) }), `{"target":"y"}`)
+		p := prepare(t, table(t, "x,z,y", 300, func(i int) string { return fmt.Sprint(cell(i), ",", i*37%11, ",c", i/100) }), `{"target":"y"}`)
 		a := assess(t, p, untrained(p, 4))
 		if mentions(a.Warnings, `"x" alone`) != (leak != "") || math.Abs(*a.Baseline.ErrorRate-2.0/3) > 0.03 {
 			t.Errorf("leak %q: %q, baseline %+v", leak, a.Warnings, a.Baseline)
@@ -114,7 +114,7 @@ func BenchmarkFromTable(b *testing.B) {
 		}
 		b.Run(fmt.Sprint(size[0], "x", size[1]), func(b *testing.B) {
 			for b.Loop() {
-				pose(b, modeltest.Table(columns...), `{"target":"y"}`)
+				prepare(b, modeltest.Table(columns...), `{"target":"y"}`)
 			}
 		})
 	}
@@ -127,7 +127,7 @@ func BenchmarkAssess(b *testing.B) {
 	for i := range 100 {
 		columns = append(columns, modeltest.Column(fmt.Sprint(i), rows, func(int) float32 { return rng.Float32() }))
 	}
-	p := pose(b, modeltest.Table(columns...), `{"target":"y"}`)
+	p := prepare(b, modeltest.Table(columns...), `{"target":"y"}`)
 	m := untrained(p, 200)
 	for b.Loop() {
 		assess(b, p, m)

@@ -45,7 +45,7 @@ func (t trial) evolve(ctx context.Context, r result, c breed.Config) (_ result, 
 
 func (t trial) evolveOn(old result, table *dataset.Table, c breed.Config) result {
 	t.Helper()
-	r := t.pose(table, `{}`, &problem.WarmStart{Model: old.Model, Options: *old.options, Problem: old.problem})
+	r := t.prepare(table, `{}`, &problem.WarmStart{Model: old.Model, Options: *old.options, Problem: old.problem})
 	c.Start = r.problem.Extend(old.Model)
 	r, _ = t.evolve(t.Context(), r, c)
 	return r
@@ -54,9 +54,9 @@ func (t trial) evolveOn(old result, table *dataset.Table, c breed.Config) result
 // everyKind trains on the table by each kind of job.
 func (t trial) everyKind(table *dataset.Table, data string) map[string]result {
 	t.Helper()
-	posed := t.pose(table, data, nil)
-	evolved, _ := t.evolve(t.Context(), posed, briefly(0.15))
-	return map[string]result{"evolve": evolved, "backprop": t.fit(posed, fit.Config{}), "modular": t.fit(posed, fit.Config{Modular: &mixture.Options{}})}
+	prepared := t.prepare(table, data, nil)
+	evolved, _ := t.evolve(t.Context(), prepared, briefly(0.15))
+	return map[string]result{"evolve": evolved, "backprop": t.fit(prepared, fit.Config{}), "modular": t.fit(prepared, fit.Config{Modular: &mixture.Options{}})}
 }
 
 func TestOnceScoredEveryKindLearnsTheLatestRows(t *testing.T) {
@@ -104,7 +104,7 @@ func TestEvolveLearnsNewRegionsFromAPrunedEmbedding(t *testing.T) {
 		}
 		c := briefly(0.15)
 		c.Evolution.MaxParameters = new(60)
-		old, _ := t.evolve(t.Context(), t.pose(t.lines(header, lines[:600]), `{"target":"y"}`, nil), c)
+		old, _ := t.evolve(t.Context(), t.prepare(t.lines(header, lines[:600]), `{"target":"y"}`, nil), c)
 		if kind := old.Model.Inputs[0].Features[0].Kind; kind != dataset.Embedding {
 			t.Fatalf("the regions are read by %v", kind)
 		}
@@ -133,7 +133,7 @@ func TestMembersShowMeasuredErrors(t *testing.T) {
 	onThreeSeeds(t, func(t trial) {
 		c := briefly(0.1)
 		c.Evolution.Generations = new(2)
-		_, members := t.evolve(t.Context(), t.pose(table(t, "a,b,y", 200, t.fraud(0.4, 9)), `{"target":"y"}`, nil), c)
+		_, members := t.evolve(t.Context(), t.prepare(table(t, "a,b,y", 200, t.fraud(0.4, 9)), `{"target":"y"}`, nil), c)
 		const mostBrier = 2
 		if len(members) == 0 || slices.ContainsFunc(members, func(m job.Member) bool { return m.Error == nil || *m.Error > mostBrier }) {
 			t.Errorf("%+v", members)
@@ -143,7 +143,7 @@ func TestMembersShowMeasuredErrors(t *testing.T) {
 
 func TestExpertsEndWithTheBestErrorSoFar(t *testing.T) {
 	onThreeSeeds(t, func(t trial) {
-		r := t.pose(table(t, "x,y", 200, func(int) string { x := t.between(-1, 1); return line(x, math.Abs(x)) }), `{"target":"y"}`, nil)
+		r := t.prepare(table(t, "x,y", 200, func(int) string { x := t.between(-1, 1); return line(x, math.Abs(x)) }), `{"target":"y"}`, nil)
 		run, err := fit.New(compute.New(kernel.Best(), 1), r.problem, fit.Config{Seed: t.seed, Modular: &mixture.Options{Restarts: new(1)}})
 		var report job.Report
 		for err == nil && !report.Done {

@@ -20,7 +20,7 @@ func TestTheLatestDatesOfEveryShopAreHeldOut(t *testing.T) {
 			sales := table(t, "shop,"+column+",sales", 600, func(i int) string {
 				return line(fmt.Sprint("s", i/200), when(i%200), float64(i%200+i/200*30)+t.NormFloat64())
 			})
-			r := t.pose(sales, `{"target":"sales"}`, nil)
+			r := t.prepare(sales, `{"target":"sales"}`, nil)
 			if *r.options.Time != column || len(r.options.Ignore) > 0 || slices.ContainsFunc(r.problem.Test, func(row int32) bool { return row%200 < 170 }) {
 				t.Errorf("%s: %+v tests on %v", column, r.options, r.problem.Test)
 			}
@@ -89,7 +89,7 @@ func TestOrderThatLeaksNothingKeepsTheRandomSplit(t *testing.T) {
 			"a lookup":             {"a,y", func(int) string { a := t.IntN(100); return line(a, float64(a)/3) }},
 			"few values":           {"a,b,c,y", func(int) string { a := t.IntN(4); return line(a, t.IntN(3), t.IntN(5), fmt.Sprint("c", a/2)) }},
 		} {
-			if r := t.pose(table(t, c.header, 600, c.row), `{"target":"y"}`, nil); len(r.warnings) > 0 {
+			if r := t.prepare(table(t, c.header, 600, c.row), `{"target":"y"}`, nil); len(r.warnings) > 0 {
 				t.Errorf("%s: %q", name, r.warnings)
 			}
 		}
@@ -103,11 +103,11 @@ func TestCopiesOfARareClassStayTogether(t *testing.T) {
 			rare := t.coin(0.1)
 			lines = append(lines, slices.Repeat([]string{line(t.NormFloat64(), t.NormFloat64(), []string{"no", "yes"}[rare])}, 1+7*rare)...)
 		}
-		if split := t.pose(t.lines("a,b,y", lines), `{"target":"y"}`, nil).options.Split; split != problem.Copies {
+		if split := t.prepare(t.lines("a,b,y", lines), `{"target":"y"}`, nil).options.Split; split != problem.Copies {
 			t.Errorf("copies that follow their rows are split by %q", split)
 		}
 		t.Shuffle(len(lines), func(i, j int) { lines[i], lines[j] = lines[j], lines[i] })
-		p := t.pose(t.lines("a,b,y", lines), `{"target":"y"}`, nil).problem
+		p := t.prepare(t.lines("a,b,y", lines), `{"target":"y"}`, nil).problem
 		apart := func(what string, a, b []int32, row func(int32) int32) {
 			for _, i := range a {
 				if slices.ContainsFunc(b, func(j int32) bool { return lines[row(i)] == lines[row(j)] }) {
@@ -176,7 +176,7 @@ func TestAClassThatIsNeverPredictedIsNamedAndAMetricFindsIt(t *testing.T) {
 
 func TestTheChosenMetricSelectsTheEpoch(t *testing.T) {
 	onThreeSeeds(t, func(t trial) {
-		r := t.pose(table(t, "a,b,y", 600, t.fraud(0.3, 1)), `{"target":"y","metric":"auc"}`, nil)
+		r := t.prepare(table(t, "a,b,y", 600, t.fraud(0.3, 1)), `{"target":"y","metric":"auc"}`, nil)
 		run, err := fit.New(compute.New(kernel.Best(), 1), r.problem, fit.Config{Seed: t.seed})
 		var report job.Report
 		for err == nil && !report.Done {

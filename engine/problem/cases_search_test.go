@@ -20,7 +20,7 @@ func TestABriefSearchReturnsNothingWorseThanItWasGiven(t *testing.T) {
 			a, b, c := t.between(-2, 2), t.between(-2, 2), t.between(-2, 2)
 			lines[i] = line(a, b, c, math.Sin(2*a*b)+b*c+0.05*t.NormFloat64())
 		}
-		old := t.fit(t.pose(t.lines(header, lines[:2000]), `{"target":"y"}`, nil), fit.Config{Training: fit.Training{Epochs: new(200)}})
+		old := t.fit(t.prepare(t.lines(header, lines[:2000]), `{"target":"y"}`, nil), fit.Config{Training: fit.Training{Epochs: new(200)}})
 		// This fitness stands for any reason to prefer a worse student, such as a teacher made in a hurry.
 		c := briefly(0.03)
 		c.Fitness = evolve.FitnessFunc[genome.Genome](func(g genome.Genome, _ float64) float64 { return 1 / float64(g.Network.Size()) })
@@ -37,7 +37,7 @@ func TestASearchThatEndsEarlyGivesTheTrueReason(t *testing.T) {
 		defer cancel()
 		c := briefly(0)
 		c.Seconds, c.Network.Hidden, c.Training.Epochs, c.Evolution.Population = 60, &[]int{4}, new(5), new(4)
-		if r, _ := t.evolve(ctx, t.pose(table(t, "a,b,y", 8, func(i int) string { return line(t.Float64(), i%2, i%2 == 0) }), `{"target":"y"}`, nil), c); r.Summary.StoppedBy != job.Generations {
+		if r, _ := t.evolve(ctx, t.prepare(table(t, "a,b,y", 8, func(i int) string { return line(t.Float64(), i%2, i%2 == 0) }), `{"target":"y"}`, nil), c); r.Summary.StoppedBy != job.Generations {
 			t.Errorf("stopped by %q", r.Summary.StoppedBy)
 		}
 	})

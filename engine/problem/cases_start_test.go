@@ -13,7 +13,7 @@ import (
 
 func (t trial) goOn(old result, table *dataset.Table, data string) result {
 	t.Helper()
-	r := t.pose(table, data, &problem.WarmStart{Model: old.Model, Options: *old.options, Problem: old.problem})
+	r := t.prepare(table, data, &problem.WarmStart{Model: old.Model, Options: *old.options, Problem: old.problem})
 	return t.fit(r, fit.Config{Start: r.problem.Extend(old.Model)})
 }
 

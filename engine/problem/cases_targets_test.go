@@ -24,7 +24,7 @@ func TestAMistypedTargetIsLeftOutAndNamed(t *testing.T) {
 		for i, got := range t.ask(r, "area", "50", "120", "190").Values {
 			t.wantWithin("the price", got, []float64{150, 360, 570}[i], 0.03)
 		}
-		t.wantSilence(t.pose(homes, `{"target":"price","outliers":"keep","log":[]}`, nil))
+		t.wantSilence(t.prepare(homes, `{"target":"price","outliers":"keep","log":[]}`, nil))
 	})
 }
 
@@ -39,7 +39,7 @@ func TestRealExtremesAreKept(t *testing.T) {
 			},
 			"a large home": func(i int) string { area := t.between(40, 200) * float64(1+i/999*300); return line(area, 3*area) },
 		} {
-			if r := t.pose(table(t, "x,y", 1000, row), `{"target":"y"}`, nil); mentions(r.warnings, "left out") {
+			if r := t.prepare(table(t, "x,y", 1000, row), `{"target":"y"}`, nil); mentions(r.warnings, "left out") {
 				t.Errorf("%s: %q", name, r.warnings)
 			}
 		}
@@ -80,7 +80,7 @@ func TestATargetKeepsItsSign(t *testing.T) {
 	onThreeSeeds(t, func(t trial) {
 		for _, sign := range []float64{1, -1} {
 			costs := table(t, "x,cost", 400, func(int) string { x := t.NormFloat64(); return line(x, sign*max(100*x+20*t.NormFloat64(), 0)) })
-			r := t.fit(t.pose(costs, `{"target":"cost"}`, nil), fit.Config{Network: fit.Shape{Hidden: &[]int{}}})
+			r := t.fit(t.prepare(costs, `{"target":"cost"}`, nil), fit.Config{Network: fit.Shape{Hidden: &[]int{}}})
 			if got := t.ask(r, "x", "-2", "2").Values; got[0] != 0 || got[1]*sign < 50 {
 				t.Errorf("with sign %g: %v", sign, got)
 			}
@@ -125,7 +125,7 @@ func TestWholeNumbersAreClassesOrAmounts(t *testing.T) {
 			{"years", problem.Regression, func() string { k := t.IntN(30); return line(float64(k)+t.NormFloat64(), t.Float64(), 1990+k) }},
 			{"prices in steps", problem.Regression, func() string { k := t.IntN(14); return line(float64(k)+t.NormFloat64(), t.Float64(), 499+25*k) }},
 		} {
-			if got := t.pose(table(t, "a,b,y", 1000, func(int) string { return c.row() }), `{"target":"y"}`, nil).options.Task; got != c.want {
+			if got := t.prepare(table(t, "a,b,y", 1000, func(int) string { return c.row() }), `{"target":"y"}`, nil).options.Task; got != c.want {
 				t.Errorf("%s: %s", c.name, got)
 			}
 		}
@@ -139,7 +139,7 @@ func TestSeveralLabelsGetProbabilitiesAndScoresOfTheirOwn(t *testing.T) {
 			return line(a, b, t.coin(0.5+9*a), []string{"no", "yes"}[t.coin(0.5+9*(a+b))], t.coin(0.5))
 		})
 		for _, c := range []fit.Config{{}, {Modular: &mixture.Options{}}} {
-			r := t.fit(t.pose(labels, `{"target":["late","lost","coin"]}`, nil), c)
+			r := t.fit(t.prepare(labels, `{"target":["late","lost","coin"]}`, nil), c)
 			got, each := t.predict(r, labels).Values, r.Summary.Test.PerTarget
 			if r.options.Task != problem.Multilabel || slices.Min(got) < 0 || slices.Max(got) > 1.000001 || t.ask(r, "a,b", "-1,3").Values[1] < 0.8 {
 				t.Errorf("%s from %g to %g", r.options.Task, slices.Min(got), slices.Max(got))

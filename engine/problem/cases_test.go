@@ -59,18 +59,18 @@ type result struct {
 	warnings []string
 }
 
-func (t trial) pose(table *dataset.Table, data string, start *problem.WarmStart) result {
+func (t trial) prepare(table *dataset.Table, data string, start *problem.WarmStart) result {
 	t.Helper()
 	o := options(t, data)
 	p, err := problem.Continue(table, o, t.seed, start)
 	if err != nil {
 		t.Fatal(err)
 	}
-	// A worker poses the problem again from the resolved options.
+	// A worker rebuilds the problem from the resolved options.
 	resolved, _ := json.Marshal(o)
 	again, err := problem.Continue(table, options(t, string(resolved)), t.seed, start)
 	if err != nil || !slices.Equal(again.Train, p.Train) || !slices.Equal(again.Test, p.Test) || fmt.Sprint(again.Outputs) != fmt.Sprint(p.Outputs) {
-		t.Fatalf("%s poses another problem: %v", resolved, err)
+		t.Fatalf("%s gives another problem: %v", resolved, err)
 	}
 	return result{problem: p, options: o, warnings: p.Warnings}
 }
@@ -91,7 +91,7 @@ func (t trial) fit(r result, c fit.Config) result {
 
 func (t trial) train(table *dataset.Table, data string) result {
 	t.Helper()
-	return t.fit(t.pose(table, data, nil), fit.Config{})
+	return t.fit(t.prepare(table, data, nil), fit.Config{})
 }
 
 func (t trial) predict(r result, table *dataset.Table) *model.Prediction {

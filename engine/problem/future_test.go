@@ -79,7 +79,7 @@ func TestTheTestScoreForetellsTheRowsToCome(t *testing.T) {
 	for seed := range uint64(tables) {
 		trial := trial{t, random.New(seed), seed}
 		header, past, future := []generator{dated, grouped, recorded, oversampled}[seed%4](trial)
-		r := trial.fit(trial.pose(trial.lines(header, past), `{"target":"y"}`, nil), fit.Config{Training: fit.Training{Epochs: new(30)}})
+		r := trial.fit(trial.prepare(trial.lines(header, past), `{"target":"y"}`, nil), fit.Config{Training: fit.Training{Epochs: new(30)}})
 		reported, met := r.Summary.Test, trial.evaluate(r, trial.lines(header, future))
 		ratio := met.Error / reported.Error
 		if met.RMSE != nil {

@@ -47,7 +47,7 @@ func options(t testing.TB, text string) *problem.Options {
 	return o
 }
 
-func pose(t testing.TB, table *dataset.Table, data string) *problem.Problem {
+func prepare(t testing.TB, table *dataset.Table, data string) *problem.Problem {
 	t.Helper()
 	p, err := problem.FromTable(table, options(t, data), 1)
 	if err != nil {
@@ -66,7 +66,7 @@ func TestResolvingTwiceChangesNothing(t *testing.T) {
 		`{"target":["sales","stars"],"time":""}`:    `{"target":["sales","stars"],"task":"regression","log":[],"validation":0.15,"test":0.15,"time":""}`,
 		`{"target":"kind","group":"Shop","test":0}`: `{"target":"kind","task":"classification","validation":0.15,"test":0,"group":"shop","time":""}`,
 	} {
-		first, second := pose(t, shops(t), data), pose(t, shops(t), want)
+		first, second := prepare(t, shops(t), data), prepare(t, shops(t), want)
 		for _, given := range []string{data, want} {
 			o := options(t, given)
 			if _, err := problem.FromTable(shops(t), o, 1); err != nil {
@@ -88,7 +88,7 @@ func TestAssumptionsAreSaid(t *testing.T) {
 		`{"target":"sales"}`: `in order of "day"`,
 		`{"target":"kind"}`:  "missing=NA",
 	} {
-		if p := pose(t, shops(t), data); !mentions(p.Warnings, want) {
+		if p := prepare(t, shops(t), data); !mentions(p.Warnings, want) {
 			t.Errorf("%s: %q lack %q", data, p.Warnings, want)
 		}
 	}
@@ -157,7 +157,7 @@ func TestOptionsTellPatternsFromTables(t *testing.T) {
 }
 
 func TestLoneClassTrainsAndRowsWithoutATargetAreLeftOut(t *testing.T) {
-	p := pose(t, table(t, "x,y", 103, func(i int) string {
+	p := prepare(t, table(t, "x,y", 103, func(i int) string {
 		return fmt.Sprint(i*37%11, ",", append(slices.Repeat([]string{"a", "b"}, 50), "c", "", "")[i])
 	}), `{"target":"y"}`)
 	if p.Classes() != 3 || !slices.Contains(p.Train, 100) || len(p.Train)+len(p.Validation)+len(p.Test) != 101 {
@@ -172,7 +172,7 @@ func TestTablesOfAnySmallSizeWork(t *testing.T) {
 	for rows := 2; rows < 40; rows++ {
 		for _, task := range []string{"classification", "regression"} {
 			small := table(t, "x,y", rows, func(i int) string { return fmt.Sprint(float64(i)+0.5, ",", i%2) })
-			p := pose(t, small, `{"target":"y","task":"`+task+`"}`)
+			p := prepare(t, small, `{"target":"y","task":"`+task+`"}`)
 			if len(p.Train) < 2 || (len(p.Test) > 0) != (rows >= 15) || len(p.Folds(p.Train, 5, 1)) != min(len(p.Train), 5) {
 				t.Errorf("%s on %d rows: %v, %v, %v", task, rows, p.Train, p.Validation, p.Test)
 			}
@@ -181,11 +181,11 @@ func TestTablesOfAnySmallSizeWork(t *testing.T) {
 }
 
 func TestGroupsAndTimesAreRespected(t *testing.T) {
-	byTime := pose(t, shops(t), `{"target":"sales"}`)
+	byTime := prepare(t, shops(t), `{"target":"sales"}`)
 	if !slices.Equal(slices.Concat(byTime.Train, byTime.Validation, byTime.Test), modeltest.Rows(100)) || len(byTime.Test) != 15 {
 		t.Errorf("by time: %v, %v, %v", byTime.Train, byTime.Validation, byTime.Test)
 	}
-	byShop := pose(t, shops(t), `{"target":"sales","group":"shop"}`)
+	byShop := prepare(t, shops(t), `{"target":"sales","group":"shop"}`)
 	for _, row := range slices.Concat(byShop.Validation, byShop.Test) {
 		if slices.Contains(byShop.Train, row%10) {
 			t.Fatalf("shop %d is on both sides", row%10)
@@ -200,7 +200,7 @@ func TestHeldOutRowsShapeNoEncoding(t *testing.T) {
 	describe := func(last float32) []any {
 		data := shops(t)
 		data.Columns[2].Values[99], data.Columns[3].Values[99] = last, last
-		p := pose(t, data, `{"target":"sales"}`)
+		p := prepare(t, data, `{"target":"sales"}`)
 		return []any{p.Outputs, p.Fit(dataset.Bins4, p.Train)}
 	}
 	if !reflect.DeepEqual(describe(1), describe(1e6)) {
@@ -209,14 +209,14 @@ func TestHeldOutRowsShapeNoEncoding(t *testing.T) {
 }
 
 func TestAColumnThatOnlyVariesInTestRowsIsLeftOut(t *testing.T) {
-	p := pose(t, table(t, "t,late,y", 100, func(i int) string { return fmt.Sprint(float64(i)/2, ",", i/90, ",", i%3) }), `{"target":"y","time":"t"}`)
+	p := prepare(t, table(t, "t,late,y", 100, func(i int) string { return fmt.Sprint(float64(i)/2, ",", i/90, ",", i%3) }), `{"target":"y","time":"t"}`)
 	if !mentions(p.Warnings, `constant in the training rows, and so left out: "late"`) || p.InputWidth(dataset.Bins4) != 5 {
 		t.Errorf("%d inputs; %q", p.InputWidth(dataset.Bins4), p.Warnings)
 	}
 }
 
 func TestColumnsThatDifferInCaseStayApart(t *testing.T) {
-	p := pose(t, table(t, "y,Y", 20, func(i int) string { return fmt.Sprint(i%3, ",", i%2) }), `{"target":"Y"}`)
+	p := prepare(t, table(t, "y,Y", 20, func(i int) string { return fmt.Sprint(i%3, ",", i%2) }), `{"target":"Y"}`)
 	if inputs := p.Fit(dataset.Robust, p.Train); len(inputs) != 1 || inputs[0].Name != "y" || p.Classes() != 2 {
 		t.Errorf("%+v predict %+v", inputs, p.Outputs)
 	}
@@ -225,7 +225,7 @@ func TestColumnsThatDifferInCaseStayApart(t *testing.T) {
 func TestRegressionIsStratified(t *testing.T) {
 	skewed := table(t, "x,y", 1000, func(i int) string { return fmt.Sprint(i%7, ",", math.Exp(float64(i)/100)) })
 	var fifths [5]int
-	for _, row := range pose(t, skewed, `{"target":"y","test":0.2}`).Test {
+	for _, row := range prepare(t, skewed, `{"target":"y","test":0.2}`).Test {
 		fifths[row/200]++
 	}
 	if slices.Min(fifths[:]) < 39 || slices.Max(fifths[:]) > 41 {
@@ -234,7 +234,7 @@ func TestRegressionIsStratified(t *testing.T) {
 }
 
 func TestAdoptTakesOverANetworksClasses(t *testing.T) {
-	p := pose(t, shops(t), `{"target":"kind"}`)
+	p := prepare(t, shops(t), `{"target":"kind"}`)
 	start := &model.Model{Inputs: p.Fit(dataset.Rank, p.Train), Outputs: []dataset.Output{{Name: "kind", Classes: []string{"b", "z", "a", "NA"}}}}
 	adopted, err := p.Adopt(start)
 	if err != nil {
@@ -244,7 +244,7 @@ func TestAdoptTakesOverANetworksClasses(t *testing.T) {
 		t.Errorf("class a is %v", got)
 	}
 	for data, want := range map[string]string{`{"target":"stars"}`: `reads column "stars"`, `{"target":"kind","ignore":["day"]}`: `reads column "day"`} {
-		if _, err := pose(t, shops(t), data).Adopt(start); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := prepare(t, shops(t), data).Adopt(start); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", data, err, want)
 		}
 	}

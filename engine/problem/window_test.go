@@ -30,9 +30,9 @@ func (t trial) rhythms(recordings int) *dataset.Table {
 func TestAWindowTellsAFastRhythmFromASlowOne(t *testing.T) {
 	onThreeSeeds(t, func(t trial) {
 		log := t.rhythms(20)
-		t.wantWarning(t.pose(log, `{"target":"pace"}`, nil), `data.window 30 with data.series "recording"`)
+		t.wantWarning(t.prepare(log, `{"target":"pace"}`, nil), `data.window 30 with data.series "recording"`)
 
-		r := t.fit(t.pose(log, `{"target":"pace","window":16,"series":"recording"}`, nil), fit.Config{Network: fit.Shape{Hidden: &[]int{8}}})
+		r := t.fit(t.prepare(log, `{"target":"pace","window":16,"series":"recording"}`, nil), fit.Config{Network: fit.Shape{Hidden: &[]int{8}}})
 		if sources := r.Model.Sources(); len(sources) != 1 || sources[0].Name != "swing" || r.options.Group != "recording" {
 			t.Errorf("it reads %v, in groups of %q; want swing alone, in recordings", sources, r.options.Group)
 		}
@@ -42,11 +42,11 @@ func TestAWindowTellsAFastRhythmFromASlowOne(t *testing.T) {
 		if got := *t.evaluate(r, t.rhythms(10)).ErrorRate; got > 0.06 {
 			t.Errorf("the error rate on new recordings is %g", got)
 		}
-		if o := t.pose(log, `{"target":"pace","window":16}`, nil).options; o.Series != "recording" || o.Group != "recording" {
+		if o := t.prepare(log, `{"target":"pace","window":16}`, nil).options; o.Series != "recording" || o.Group != "recording" {
 			t.Errorf("unasked, the series is %q and the group %q; want recording", o.Series, o.Group)
 		}
 
-		more := t.pose(t.rhythms(20), `{}`, &problem.WarmStart{Model: r.Model, Options: *r.options})
+		more := t.prepare(t.rhythms(20), `{}`, &problem.WarmStart{Model: r.Model, Options: *r.options})
 		if _, err := more.problem.Adopt(r.Model); err != nil || *more.options.Window != 16 {
 			t.Errorf("going on from it: %v", err)
 		}
@@ -58,7 +58,7 @@ func TestNoWindowReachesAcrossTheSplit(t *testing.T) {
 	rng := random.New(1)
 	log := table(t, "at,batch,x,y", rows, func(i int) string { return line(i, fmt.Sprint("b", i/100), rng.Float64(), rng.Float64()) })
 	for _, split := range []string{``, `,"split":"blocks"`, `,"group":"batch"`, `,"time":"at"`} {
-		p := pose(t, log, fmt.Sprintf(`{"target":"y","window":%d%s}`, window, split))
+		p := prepare(t, log, fmt.Sprintf(`{"target":"y","window":%d%s}`, window, split))
 		parts := [][]int32{p.Train, p.Validation, p.Test}
 		if kept := len(slices.Concat(parts...)); kept < rows*3/4 {
 			t.Errorf("%s keeps %d rows", split, kept)
@@ -108,7 +108,7 @@ func BenchmarkWindow(b *testing.B) {
 		b.Run(fmt.Sprint(window), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				pose(b, modeltest.Table(columns...), fmt.Sprintf(`{"target":"y","window":%d}`, window))
+				prepare(b, modeltest.Table(columns...), fmt.Sprintf(`{"target":"y","window":%d}`, window))
 			}
 		})
 	}
