@@ -2149,102 +2149,54 @@ enough_49:
 	JMP end_43
 
 else_48:
-	CMPQ         product_Function+0(AX), $const_Tanh
-	JNE          else_50
-	MOVQ         product_C+Matrix_Stride+0(AX), R10
-	MOVQ         R8, R11
-	IMULQ        R10, R11
-	ADDQ         CX, R11
-	MOVQ         product_C+0(AX), R12
-	MOVQ         product_Slopes+0(AX), R13
-	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	VMOVUPS      Z1, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VMOVUPS      Z2, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 128(R13)(R11*4)
-	VMOVUPS      Z3, 192(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+1
-	JEQ          enough_51
-	VMOVUPS      Z4, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	VMOVUPS      Z5, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VMOVUPS      Z6, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 128(R13)(R11*4)
-	VMOVUPS      Z7, 192(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+2
-	JEQ          enough_51
-	VMOVUPS      Z8, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	VMOVUPS      Z9, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VMOVUPS      Z10, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 128(R13)(R11*4)
-	VMOVUPS      Z11, 192(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+3
-	JEQ          enough_51
-	VMOVUPS      Z12, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	VMOVUPS      Z13, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VMOVUPS      Z14, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 128(R13)(R11*4)
-	VMOVUPS      Z15, 192(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+4
-	JEQ          enough_51
-	VMOVUPS      Z16, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	VMOVUPS      Z17, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VMOVUPS      Z18, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 128(R13)(R11*4)
-	VMOVUPS      Z19, 192(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+5
-	JEQ          enough_51
-	VMOVUPS      Z20, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	VMOVUPS      Z21, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VMOVUPS      Z22, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 128(R13)(R11*4)
-	VMOVUPS      Z23, 192(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 192(R13)(R11*4)
-	ADDQ         R10, R11
+	CMPQ    product_Function+0(AX), $const_Tanh
+	JNE     else_50
+	MOVQ    product_C+Matrix_Stride+0(AX), R10
+	MOVQ    R8, R11
+	IMULQ   R10, R11
+	ADDQ    CX, R11
+	MOVQ    product_C+0(AX), R12
+	MOVQ    product_Slopes+0(AX), R13
+	VMOVUPS Z0, (R12)(R11*4)
+	VMOVUPS Z1, 64(R12)(R11*4)
+	VMOVUPS Z2, 128(R12)(R11*4)
+	VMOVUPS Z3, 192(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+1
+	JEQ     enough_51
+	VMOVUPS Z4, (R12)(R11*4)
+	VMOVUPS Z5, 64(R12)(R11*4)
+	VMOVUPS Z6, 128(R12)(R11*4)
+	VMOVUPS Z7, 192(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+2
+	JEQ     enough_51
+	VMOVUPS Z8, (R12)(R11*4)
+	VMOVUPS Z9, 64(R12)(R11*4)
+	VMOVUPS Z10, 128(R12)(R11*4)
+	VMOVUPS Z11, 192(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+3
+	JEQ     enough_51
+	VMOVUPS Z12, (R12)(R11*4)
+	VMOVUPS Z13, 64(R12)(R11*4)
+	VMOVUPS Z14, 128(R12)(R11*4)
+	VMOVUPS Z15, 192(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+4
+	JEQ     enough_51
+	VMOVUPS Z16, (R12)(R11*4)
+	VMOVUPS Z17, 64(R12)(R11*4)
+	VMOVUPS Z18, 128(R12)(R11*4)
+	VMOVUPS Z19, 192(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+5
+	JEQ     enough_51
+	VMOVUPS Z20, (R12)(R11*4)
+	VMOVUPS Z21, 64(R12)(R11*4)
+	VMOVUPS Z22, 128(R12)(R11*4)
+	VMOVUPS Z23, 192(R12)(R11*4)
+	ADDQ    R10, R11
 
 enough_51:
 	JMP end_43
@@ -6270,108 +6222,60 @@ enough_122:
 	JMP end_116
 
 else_121:
-	CMPQ         product_Function+0(AX), $const_Tanh
-	JNE          else_123
-	MOVQ         product_C+Matrix_Stride+0(AX), R10
-	MOVQ         R8, R11
-	IMULQ        R10, R11
-	ADDQ         CX, R11
-	MOVQ         product_C+0(AX), R12
-	MOVQ         product_Slopes+0(AX), R13
-	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	VMOVUPS      Z1, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VMOVUPS      Z2, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 128(R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+1
-	JEQ          enough_124
-	VMOVUPS      Z3, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	VMOVUPS      Z4, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VMOVUPS      Z5, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 128(R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+2
-	JEQ          enough_124
-	VMOVUPS      Z6, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	VMOVUPS      Z7, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VMOVUPS      Z8, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 128(R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+3
-	JEQ          enough_124
-	VMOVUPS      Z9, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	VMOVUPS      Z10, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VMOVUPS      Z11, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 128(R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+4
-	JEQ          enough_124
-	VMOVUPS      Z12, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	VMOVUPS      Z13, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VMOVUPS      Z14, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 128(R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+5
-	JEQ          enough_124
-	VMOVUPS      Z15, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	VMOVUPS      Z16, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VMOVUPS      Z17, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 128(R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+6
-	JEQ          enough_124
-	VMOVUPS      Z18, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	VMOVUPS      Z19, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VMOVUPS      Z20, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 128(R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+7
-	JEQ          enough_124
-	VMOVUPS      Z21, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	VMOVUPS      Z22, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	VMOVUPS      Z23, 128(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 128(R13)(R11*4)
-	ADDQ         R10, R11
+	CMPQ    product_Function+0(AX), $const_Tanh
+	JNE     else_123
+	MOVQ    product_C+Matrix_Stride+0(AX), R10
+	MOVQ    R8, R11
+	IMULQ   R10, R11
+	ADDQ    CX, R11
+	MOVQ    product_C+0(AX), R12
+	MOVQ    product_Slopes+0(AX), R13
+	VMOVUPS Z0, (R12)(R11*4)
+	VMOVUPS Z1, 64(R12)(R11*4)
+	VMOVUPS Z2, 128(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+1
+	JEQ     enough_124
+	VMOVUPS Z3, (R12)(R11*4)
+	VMOVUPS Z4, 64(R12)(R11*4)
+	VMOVUPS Z5, 128(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+2
+	JEQ     enough_124
+	VMOVUPS Z6, (R12)(R11*4)
+	VMOVUPS Z7, 64(R12)(R11*4)
+	VMOVUPS Z8, 128(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+3
+	JEQ     enough_124
+	VMOVUPS Z9, (R12)(R11*4)
+	VMOVUPS Z10, 64(R12)(R11*4)
+	VMOVUPS Z11, 128(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+4
+	JEQ     enough_124
+	VMOVUPS Z12, (R12)(R11*4)
+	VMOVUPS Z13, 64(R12)(R11*4)
+	VMOVUPS Z14, 128(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+5
+	JEQ     enough_124
+	VMOVUPS Z15, (R12)(R11*4)
+	VMOVUPS Z16, 64(R12)(R11*4)
+	VMOVUPS Z17, 128(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+6
+	JEQ     enough_124
+	VMOVUPS Z18, (R12)(R11*4)
+	VMOVUPS Z19, 64(R12)(R11*4)
+	VMOVUPS Z20, 128(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+7
+	JEQ     enough_124
+	VMOVUPS Z21, (R12)(R11*4)
+	VMOVUPS Z22, 64(R12)(R11*4)
+	VMOVUPS Z23, 128(R12)(R11*4)
+	ADDQ    R10, R11
 
 enough_124:
 	JMP end_116
@@ -9865,84 +9769,52 @@ enough_195:
 	JMP end_189
 
 else_194:
-	CMPQ         product_Function+0(AX), $const_Tanh
-	JNE          else_196
-	MOVQ         product_C+Matrix_Stride+0(AX), R10
-	MOVQ         R8, R11
-	IMULQ        R10, R11
-	ADDQ         CX, R11
-	MOVQ         product_C+0(AX), R12
-	MOVQ         product_Slopes+0(AX), R13
-	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	VMOVUPS      Z1, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+1
-	JEQ          enough_197
-	VMOVUPS      Z2, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	VMOVUPS      Z3, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+2
-	JEQ          enough_197
-	VMOVUPS      Z4, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	VMOVUPS      Z5, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+3
-	JEQ          enough_197
-	VMOVUPS      Z6, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	VMOVUPS      Z7, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+4
-	JEQ          enough_197
-	VMOVUPS      Z8, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	VMOVUPS      Z9, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+5
-	JEQ          enough_197
-	VMOVUPS      Z10, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	VMOVUPS      Z11, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+6
-	JEQ          enough_197
-	VMOVUPS      Z12, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	VMOVUPS      Z13, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+7
-	JEQ          enough_197
-	VMOVUPS      Z14, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	VMOVUPS      Z15, 64(R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, 64(R13)(R11*4)
-	ADDQ         R10, R11
+	CMPQ    product_Function+0(AX), $const_Tanh
+	JNE     else_196
+	MOVQ    product_C+Matrix_Stride+0(AX), R10
+	MOVQ    R8, R11
+	IMULQ   R10, R11
+	ADDQ    CX, R11
+	MOVQ    product_C+0(AX), R12
+	MOVQ    product_Slopes+0(AX), R13
+	VMOVUPS Z0, (R12)(R11*4)
+	VMOVUPS Z1, 64(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+1
+	JEQ     enough_197
+	VMOVUPS Z2, (R12)(R11*4)
+	VMOVUPS Z3, 64(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+2
+	JEQ     enough_197
+	VMOVUPS Z4, (R12)(R11*4)
+	VMOVUPS Z5, 64(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+3
+	JEQ     enough_197
+	VMOVUPS Z6, (R12)(R11*4)
+	VMOVUPS Z7, 64(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+4
+	JEQ     enough_197
+	VMOVUPS Z8, (R12)(R11*4)
+	VMOVUPS Z9, 64(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+5
+	JEQ     enough_197
+	VMOVUPS Z10, (R12)(R11*4)
+	VMOVUPS Z11, 64(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+6
+	JEQ     enough_197
+	VMOVUPS Z12, (R12)(R11*4)
+	VMOVUPS Z13, 64(R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+7
+	JEQ     enough_197
+	VMOVUPS Z14, (R12)(R11*4)
+	VMOVUPS Z15, 64(R12)(R11*4)
+	ADDQ    R10, R11
 
 enough_197:
 	JMP end_189
@@ -12344,60 +12216,44 @@ enough_268:
 	JMP end_262
 
 else_267:
-	CMPQ         product_Function+0(AX), $const_Tanh
-	JNE          else_269
-	MOVQ         product_C+Matrix_Stride+0(AX), R10
-	MOVQ         R8, R11
-	IMULQ        R10, R11
-	ADDQ         CX, R11
-	MOVQ         product_C+0(AX), R12
-	MOVQ         product_Slopes+0(AX), R13
-	VMOVUPS      Z0, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+1
-	JEQ          enough_270
-	VMOVUPS      Z1, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+2
-	JEQ          enough_270
-	VMOVUPS      Z2, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+3
-	JEQ          enough_270
-	VMOVUPS      Z3, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+4
-	JEQ          enough_270
-	VMOVUPS      Z4, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+5
-	JEQ          enough_270
-	VMOVUPS      Z5, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+6
-	JEQ          enough_270
-	VMOVUPS      Z6, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	ADDQ         R10, R11
-	CMPQ         R9, $+7
-	JEQ          enough_270
-	VMOVUPS      Z7, (R12)(R11*4)
-	VBROADCASTSS constant_3f800000<>+0(SB), Z0
-	VMOVUPS      Z0, (R13)(R11*4)
-	ADDQ         R10, R11
+	CMPQ    product_Function+0(AX), $const_Tanh
+	JNE     else_269
+	MOVQ    product_C+Matrix_Stride+0(AX), R10
+	MOVQ    R8, R11
+	IMULQ   R10, R11
+	ADDQ    CX, R11
+	MOVQ    product_C+0(AX), R12
+	MOVQ    product_Slopes+0(AX), R13
+	VMOVUPS Z0, (R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+1
+	JEQ     enough_270
+	VMOVUPS Z1, (R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+2
+	JEQ     enough_270
+	VMOVUPS Z2, (R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+3
+	JEQ     enough_270
+	VMOVUPS Z3, (R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+4
+	JEQ     enough_270
+	VMOVUPS Z4, (R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+5
+	JEQ     enough_270
+	VMOVUPS Z5, (R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+6
+	JEQ     enough_270
+	VMOVUPS Z6, (R12)(R11*4)
+	ADDQ    R10, R11
+	CMPQ    R9, $+7
+	JEQ     enough_270
+	VMOVUPS Z7, (R12)(R11*4)
+	ADDQ    R10, R11
 
 enough_270:
 	JMP end_262

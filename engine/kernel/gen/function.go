@@ -69,15 +69,16 @@ type function func(a *asm, x vec) (y vec, slope func() vec)
 
 // forFunction emits body for each node function, and runs the one that field names.
 func (a *asm) forFunction(field mem, body func(f function)) {
-	a.forFunctionWith(a.tanhBySpline, field, body)
+	a.forFusedFunction(field, body, func() { body(a.tanhBySpline()) })
 }
 
-// forFunctionWith is forFunction with a say in what AVX-512 has for tanh.
-func (a *asm) forFunctionWith(wideTanh func() function, field mem, body func(f function)) {
+// forFusedFunction is forFunction for code that has few registers to spare.
+// AVX-512's tanh needs many, so it is left to wideTanh.
+func (a *asm) forFusedFunction(field mem, body func(f function), wideTanh func()) {
 	when := func(name string, f function) branch { return a.ifIs(field, name, func() { body(f) }) }
 	tanh := when("Tanh", (*asm).tanh)
 	if a.wide() {
-		tanh.body = func() { body(wideTanh()) }
+		tanh.body = wideTanh
 	}
 	a.choose(
 		when("Linear", (*asm).linear), when("ReLU", (*asm).relu), when("Sigmoid", (*asm).sigmoid),

@@ -186,14 +186,15 @@ func (t *tiling) addTerm(shape tile, sums []vec, tops []reg.GPVirtual, b reg.Reg
 
 func (t *tiling) finish(shape tile) {
 	p := t.args
+	storeAll := func(f function, withSlopes bool) {
+		t.holding(func() {
+			t.eachSum(shape, func(sum vec, c, slope mem) { t.storeOutput(f, sum, c, slope, withSlopes) })
+		})
+	}
+	storeSums := func() { storeAll((*asm).linear, false) } // for tanhOfProduct
 	activate := func(withSlopes bool) func() {
 		return func() {
-			untilLater := func() function { return (*asm).linear } // see tanhOfProduct
-			t.forFunctionWith(untilLater, p.field("Function"), func(f function) {
-				t.holding(func() {
-					t.eachSum(shape, func(sum vec, c, slope mem) { t.storeOutput(f, sum, c, slope, withSlopes) })
-				})
-			})
+			t.forFusedFunction(p.field("Function"), func(f function) { storeAll(f, withSlopes) }, storeSums)
 		}
 	}
 	t.choose(
