@@ -75,14 +75,19 @@ func (s *Server) wait(ctx context.Context, id string, most time.Duration) (*serv
 // @Tags		jobs
 // @Security	token
 // @Param		search	query		string	false	"Words that must all be in a job's id, name, kind, status, dataset id or target."
+// @Param		brief	query		bool	false	"Leave out each result's importance, which is long for a wide table."
 // @Param		limit	query		int		false	"The most items on the page."	minimum(1)	maximum(1000)
 // @Param		cursor	query		string	false	"The next of the page before."
 // @Success		200		{object}	service.Page[service.Job]
 // @Failure		default	{object}	Problem	"What is wrong, and how to mend it."
 // @Router		/v1/jobs [get]
 func (s *Server) listJobs(c *gin.Context) {
-	if q, ok := paging(c, "search"); ok {
-		page, err := s.svc.SearchJobs(c.Request.Context(), c.Query("search"), q)
+	brief, ok := choice(c, "brief", "false", "true")
+	if !ok {
+		return
+	}
+	if q, ok := paging(c, "search", "brief"); ok {
+		page, err := s.svc.Jobs(c.Request.Context(), service.JobQuery{Query: q, Search: c.Query("search"), Brief: brief == "true"})
 		reply(c, http.StatusOK, page, err)
 	}
 }

@@ -180,3 +180,13 @@ func TestARequestHasNoDefaultsAndGivesTheSameNetwork(t *testing.T) {
 		t.Error("posting the request gives another network")
 	}
 }
+
+func TestABriefListLacksOnlyImportance(t *testing.T) {
+	c := start(t)
+	job := c.run(`{"kind":"backprop","data":{"dataset":"penguins","target":"species"},"training":{"epochs":1}}`)
+	var page service.Page[service.Job]
+	c.get("/v1/jobs?brief=true").want(http.StatusOK).into(&page)
+	if job.Result.Importance = nil; encode(page.Items[0]) != encode(job) {
+		t.Errorf("got %s, want %s", encode(page.Items[0]), encode(job))
+	}
+}

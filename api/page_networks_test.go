@@ -134,7 +134,7 @@ func aliasesAndDeleting(b *tab) {
 	b.await("the table to go", func() bool { return b.count("/v1/datasets", "doomed") == 0 })
 
 	b.visit("#/networks")
-	b.find("td a", job.Result.Network)
+	b.find("td a[href$="+job.Result.Network+"]", "doomed")
 	b.enter("live")
 	b.find(".answer", "size")
 	b.enter("Roll back")

@@ -14,8 +14,8 @@ import (
 //	@version					1
 //	@description				Post a table, and get back the smallest accurate neural network.
 //	@description
-//	@description				Upload a dataset, or use a built-in one. Create a job, wait for it, and predict with the network in its result.
-//	@description				The examples chain: upload a table, start a job, predict. The Swagger UI replaces LAST_JOB and LAST_NETWORK with the id of the last job that it saw, and of that job's network.
+//	@description				The examples chain: upload a table, start a job, and predict with the network in its result.
+//	@description				The Swagger UI replaces LAST_JOB and LAST_NETWORK with the id of the last job that it saw, and of that job's network.
 //	@tag.name					datasets
 //	@tag.name					jobs
 //	@tag.name					networks

@@ -99,14 +99,6 @@ func (s *Service) Request(ctx context.Context, id string) (*Spec, error) {
 	return spec, err
 }
 
-// Jobs lists jobs, newest first.
-func (s *Service) Jobs(ctx context.Context, q Query) (Page[Job], error) {
-	return list(q,
-		func(cursor string, limit int) ([]store.Job, error) { return s.store.Jobs(ctx, cursor, limit) },
-		func(r *store.Job) string { return r.ID },
-		showJob)
-}
-
 // Cancel stops a job, keeps its best network so far, and returns it as it
 // ended. A job that has already ended is left as it is.
 func (s *Service) Cancel(ctx context.Context, id string) (*Job, error) {

@@ -82,7 +82,7 @@ func TestIdempotencyKey(t *testing.T) {
 			})
 		}
 		retries.Wait()
-		jobs, err := s.Jobs(t.Context(), Query{})
+		jobs, err := s.Jobs(t.Context(), JobQuery{})
 		if err != nil || len(jobs.Items) != 1 || !slices.Equal(slices.Compact(ids), []string{jobs.Items[0].ID}) {
 			t.Fatalf("retries gave %v and made %d jobs: %v", ids, len(jobs.Items), err)
 		}
@@ -159,7 +159,7 @@ func TestDivergedJobSaysSoInValidJSON(t *testing.T) {
 	if j := endsAs(t, s, id, Failed); !strings.Contains(*j.Error, "diverged") {
 		t.Errorf("the error is %q", *j.Error)
 	}
-	jobs, err := s.Jobs(t.Context(), Query{})
+	jobs, err := s.Jobs(t.Context(), JobQuery{})
 	noError(t, err)
 	_, err = json.Marshal(jobs)
 	noError(t, err)

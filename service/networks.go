@@ -20,6 +20,8 @@ import (
 type NetworkSummary struct {
 	ID        string       `json:"id"`
 	Structure nn.Structure `json:"structure"`
+	// For a network made from a table, the name of its job.
+	Name string `json:"name,omitempty"`
 	// The job that made it, which may since have been deleted.
 	Job string `json:"job,omitempty"`
 	// The dataset that it was made from, which may since have been deleted.
@@ -99,8 +101,12 @@ func (s *Service) Networks(ctx context.Context, q Query) (Page[NetworkSummary], 
 	return list(q,
 		func(cursor string, limit int) ([]store.Network, error) { return s.store.Networks(ctx, cursor, limit) },
 		func(n *store.Network) string { return n.ID },
-		func(n *store.Network) (NetworkSummary, error) {
-			return NetworkSummary{n.ID, n.Structure, n.JobID, n.DatasetID, n.CreatedAt.UTC()}, nil
+		func(n *store.Network) (_ NetworkSummary, err error) {
+			var spec Spec
+			if len(n.Spec) > 0 {
+				err = json.Unmarshal(n.Spec, &spec)
+			}
+			return NetworkSummary{n.ID, n.Structure, spec.Name, n.JobID, n.DatasetID, n.CreatedAt.UTC()}, err
 		})
 }
 

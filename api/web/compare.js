@@ -35,7 +35,7 @@ export async function compareView(signal, _, query) {
     heading("Comparison", differing.length > 0 ? "Only the settings that differ are listed." : "These jobs have the same settings.",
       h("a", { className: "button", href: "#/jobs" }, "Choose jobs")),
     otherRows && warning("These jobs were not scored on the same rows, so a small difference may be chance."),
-    h("div", "card stack tight", scroller("Comparison", table(["", ...jobs.map((job) => link(job.id, title(job)))], rows, "comparison")), curl(...calls)),
+    h("div", "card stack tight", scroller("Comparison", table(["", ...jobs.map((job, i) => link(job.id, `${i + 1}. ${title(job)}`))], rows, "comparison")), curl(...calls)),
     h("div", "abreast", ...jobs.map((job, i) => h("div", "stack tight", h("h2", {}, `${i + 1}. ${title(job)}`), ...plots(job)))));
 }
 

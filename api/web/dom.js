@@ -96,6 +96,7 @@ export function folded(title, content, open = false) {
     if (details.children.length === 1) details.append(h("div", {}, content()));
   };
   details.ontoggle = () => details.open && unfold();
+  details.addEventListener("invalid", unfold, { capture: true });
   if (open) unfold();
   return Object.assign(details, { unfold });
 }

@@ -47,7 +47,9 @@ export function dropZone(invitation, hint, take, signal) {
       const item = Array.from(event.dataTransfer?.items ?? []).find(({ kind }) => kind === "file");
       if (item) event.preventDefault();
       zone.classList.toggle("over", type === "dragover");
-      if (item && type === "drop") take(dropped(item));
+      if (!item || type !== "drop") return;
+      zone.scrollIntoView({ block: "nearest" });
+      take(dropped(item));
     }, { signal });
   }
   return zone;

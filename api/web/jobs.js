@@ -17,7 +17,7 @@ export async function jobsView(signal, _, query) {
   const input = h("input", { type: "search", value: query.get("search") ?? "", ariaLabel: "Search jobs", placeholder: "Search by name, target, kind or status" });
   const show = () => attempt(results, async () => {
     const search = input.value.trim() || undefined;
-    const list = { path: "/v1/jobs", query: { search }, headings: ["Job", "Status", "Score", "Size", "Time", ""], none: search ? "No job matches." : "There are no jobs yet." };
+    const list = { path: "/v1/jobs", query: { search, brief: true }, headings: ["Job", "Status", "Score", "Size", "Time", ""], none: search ? "No job matches." : "There are no jobs yet." };
     fill(results, await fetchedList(list, cells, next()));
   });
   input.oninput = () => {

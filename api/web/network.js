@@ -5,7 +5,7 @@ import { aliasCard, aliasHistory } from "./aliases.js";
 import { read, showImage, url } from "./api.js";
 import { curl } from "./curl.js";
 import { deleteButton } from "./deleting.js";
-import { card, h, heading } from "./dom.js";
+import { card, h, heading, scroller } from "./dom.js";
 import { downloads } from "./downloads.js";
 import { fileStem, plural, shape } from "./format.js";
 import { fullScreenButton } from "./plot.js";
@@ -48,7 +48,7 @@ export function networkCards(network, { stem, key }, signal) {
   const [image, outlet] = [h("img", { alt: "The network's nodes and connections" }), h("div")];
   attempt(outlet, () => showImage(image, { path: url(path, { format: "svg" }) }, signal));
   /** @type {HTMLElement} */
-  const diagram = h("figure", "card diagram", image, outlet, h("footer", {}, fullScreenButton(() => diagram, "diagram")));
+  const diagram = h("figure", "card diagram", scroller("Diagram", image), outlet, h("footer", {}, fullScreenButton(() => diagram, "diagram")));
   return {
     tried: tryRowCard(network, key, signal),
     scored: network.inputs && scoreFileCard(network, signal),

@@ -15,8 +15,8 @@ export async function networksView(signal) {
     deleteButton(`/v1/aliases/${encodeURIComponent(name)}`, name, "Apps that call this name will fail. Its network stays.", () => go("#/networks", { replace: true })),
   ];
   /** @param {NetworkSummary} network */
-  const networkCells = ({ id, structure, job, created_at: created }) =>
-    [link(id), shape(structure), plural(structure.parameters, "parameter"), h("small", {}, when(created)), job && link(job, "Job")];
+  const networkCells = ({ id, name, structure, job, created_at: created }) =>
+    [link(id, name || id), shape(structure), plural(structure.parameters, "parameter"), h("small", {}, when(created)), job && link(job, "Job")];
   const [aliases, networks] = await Promise.all([
     fetchedList({ path: "/v1/aliases", headings: ["Name", "Network", "Set", ""], none: "Give a network a name, and apps can call it by that." }, aliasCells, signal),
     fetchedList({ path: "/v1/networks", headings: ["Network", "Layers", "Size", "Made", ""], none: "There are no networks yet." }, networkCells, signal),

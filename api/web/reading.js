@@ -21,7 +21,7 @@ const choices = [
 ];
 
 /** Finds the options in a message of the service. */
-export const optionNames = /\b((?:type|missing|dates|decimal|separator|header|long_rows|totals|charset|skip|sheet)=)/;
+export const optionNames = /\b((?:type|missing|dates|decimal|separator|header|long_rows|totals|charset|skip|sheet)=[^\s;,)]*)/;
 
 /** @param {string} option @returns its column and its type */
 const split = (option) => [option.slice(0, option.lastIndexOf(":")), option.slice(option.lastIndexOf(":") + 1)];

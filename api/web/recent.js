@@ -20,7 +20,7 @@ export function watchJobs(signal) {
     let busy = false;
     await attempt(note, async () => {
       /** @type {List<Job>} */
-      const { items } = await read({ path: "/v1/jobs?limit=10" }, signal);
+      const { items } = await read({ path: "/v1/jobs?limit=10&brief=true" }, signal);
       show(items);
       busy = items.some(isActive);
     });

@@ -4,7 +4,7 @@ import { card, h, scroller, table } from "./dom.js";
 import { count, figure, percent, plural } from "./format.js";
 
 /** @param {number} value */
-const fixed = (value) => value.toFixed(3);
+const fixed = (value) => value.toLocaleString("en", { minimumFractionDigits: 3, signDisplay: "negative" });
 
 /** @type {Record<string, [label: string, show: (value: number) => string]>} by their fields in a score, the most telling first */
 const metrics = {
@@ -47,7 +47,8 @@ export function scoreFigures({ spec, result }, score) {
 
 /** @param {Job} job @returns its one most telling score, or "" */
 export function headline(job) {
-  const score = job.kind === "landscape" ? undefined : heldOut(job.result);
+  if (job.kind === "landscape") return job.result ? `Lowest error ${figure(job.progress.best_error)}` : "";
+  const score = heldOut(job.result);
   return score ? scoreFigures(job, score)[0].slice(0, 2).join(" ") : "";
 }
 

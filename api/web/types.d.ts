@@ -116,7 +116,7 @@ interface Network {
   outputs?: { name: string; classes?: string[]; labels?: string[]; positive?: string; threshold?: number }[];
   calibration?: { scores: number[] };
 }
-interface NetworkSummary { id: string; structure: NetworkStructure; job?: string; created_at: string }
+interface NetworkSummary { id: string; name?: string; structure: NetworkStructure; job?: string; created_at: string }
 interface Alias { name: string; network: string; updated_at: string; history?: { version: number; network: string; created_at: string }[] }
 
 interface Prediction {

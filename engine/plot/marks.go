@@ -68,7 +68,7 @@ type key struct {
 
 // legend lays keys out in rows across the top, and counts those that find no room.
 func (s *sheet) legend(keys ...key) {
-	const rows, rowHeight, gap, roomForCount = 3, 14, 12, 50
+	const rows, rowHeight, gap, roomForCount, leastRoom = 3, 14, 12, 50, 130
 	style := s.style(smallSize, s.ink)
 	at, row := vg.Point{X: s.Min.X, Y: s.Max.Y - rowHeight/2}, 1
 	for i, k := range keys {
@@ -76,7 +76,7 @@ func (s *sheet) legend(keys ...key) {
 		if k.pen.Width > 0 {
 			sample = 18
 		}
-		name := shorten(style, k.name, s.Size().X/vg.Length(min(len(keys), 3))-sample-gap)
+		name := shorten(style, k.name, max(s.Size().X/vg.Length(min(len(keys), 3))-sample-gap, leastRoom))
 		length := sample + 4 + style.Width(name)
 		if row == rows && at.X+length > s.Max.X-roomForCount {
 			s.write(s.style(smallSize, s.muted), at, fmt.Sprintf("%d more", len(keys)-i))

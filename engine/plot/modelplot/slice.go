@@ -129,7 +129,7 @@ func (s *slice) note() string {
 		note = "Points are training rows"
 	}
 	if len(s.inputs) > 2 {
-		note += "; the other inputs are held at typical values"
+		note += "; other inputs are typical"
 	}
 	return note
 }

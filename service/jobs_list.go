@@ -11,17 +11,40 @@ import (
 	"github.com/netbreed/netbreed/store"
 )
 
-// SearchJobs lists, newest first, the jobs that have every word of text in their
-// id, name, kind, status, dataset id or target, in any letter case.
-func (s *Service) SearchJobs(ctx context.Context, text string, q Query) (Page[Job], error) {
-	words := strings.Fields(strings.ToLower(text))
-	if len(words) == 0 {
-		return s.Jobs(ctx, q)
+// A JobQuery asks for one page of some of the jobs.
+type JobQuery struct {
+	Query
+	Search string // words that must all be in a job's id, name, kind, status, dataset id or target, in any letter case
+	Brief  bool   // whether to leave out each result's importance, which grows with the columns
+}
+
+// Jobs lists jobs, newest first.
+func (s *Service) Jobs(ctx context.Context, q JobQuery) (Page[Job], error) {
+	show := showJob
+	if q.Brief {
+		show = showBriefJob
 	}
-	return list(q,
-		func(cursor string, limit int) ([]store.Job, error) { return s.findJobs(ctx, words, cursor, limit) },
-		func(r *store.Job) string { return r.ID },
-		showJob)
+	return list(q.Query, func(cursor string, limit int) ([]store.Job, error) {
+		if words := strings.Fields(strings.ToLower(q.Search)); len(words) > 0 {
+			return s.findJobs(ctx, words, cursor, limit)
+		}
+		return s.store.Jobs(ctx, cursor, limit)
+	}, func(r *store.Job) string { return r.ID }, show)
+}
+
+func showBriefJob(r *store.Job) (Job, error) {
+	rest := *r
+	rest.Result = nil
+	j, err := showJob(&rest)
+	if err != nil || len(r.Result) == 0 {
+		return j, err
+	}
+	var brief struct {
+		Result
+		Importance json.RawMessage `json:"importance"` // hides the result's own, so that it is not decoded
+	}
+	j.Result = &brief.Result
+	return j, json.Unmarshal(r.Result, &brief)
 }
 
 // findJobs matches here and not in SQL, as specs are bytes and the two databases fold case differently.
