@@ -86,7 +86,7 @@ func TestTheCommandsGiveWhatTheRoutesDo(t *testing.T) {
 	stdout, stderr, err := command(t.Context(),
 		`train homes.csv --target price --seed 7 --spec {"kind":"backprop","data":{"test":0.2}} -o homes.json -o homes.c`, "")
 	must(t, err)
-	if stdout != "" || !strings.HasSuffix(stderr, job.Result.Verdict+"\n") {
+	if stdout != "" || !strings.HasSuffix(stderr, job.Result.Verdict+"\n") || strings.Count(stderr, `"id" is left out`) != 1 {
 		t.Errorf("train printed %q, and on standard error %q", stdout, stderr)
 	}
 	wantFiles(t, "homes.c homes.csv homes.json")
@@ -108,11 +108,12 @@ func TestTheCommandsGiveWhatTheRoutesDo(t *testing.T) {
 func TestFlagsAreLaidOverTheSpec(t *testing.T) {
 	got, err := (&trainCommand{
 		Spec:   `{"data":{"target":"area","test":0},"evolution":{"generations":3,"max_parameters":9}}`,
-		Target: []string{"price"}, Metric: new("mae"), Series: new("shop"), MaxParameters: new(40), Seconds: new(2.5), Seed: new(uint64(0)),
+		Target: []string{"price"}, Metric: "mae", Series: "shop", Weight: "w", Ignore: []string{"id"},
+		MaxParameters: new(40), Seconds: new(2.5), Seed: new(uint64(0)),
 	}).spec()
 	must(t, err)
 	var want service.Spec
-	must(t, service.Decode([]byte(`{"kind":"evolve","seed":0,"data":{"target":"price","metric":"mae","series":"shop","test":0},
+	must(t, service.Decode([]byte(`{"kind":"evolve","seed":0,"data":{"target":"price","metric":"mae","series":"shop","weight":"w","ignore":["id"],"test":0},
 		"evolution":{"generations":3,"max_parameters":40},"budget":{"seconds":2.5}}`), &want))
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)

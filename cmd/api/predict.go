@@ -16,7 +16,7 @@ type predictCommand struct {
 	Table   string `arg:"" help:"A file of CSV, Parquet, xlsx or JSON Lines, or - for standard input."`
 
 	Keep      []string `sep:"none" placeholder:"COLUMN" help:"A column to copy in front of the predictions. Repeats."`
-	Threshold *float64 `placeholder:"P" help:"Answer the positive class from this probability up."`
+	Threshold *float64 `placeholder:"P" help:"Predict the positive class from this probability up."`
 	Interval  *float64 `placeholder:"SHARE" help:"Add an interval that holds this share of true values, such as 0.9."`
 	Explain   bool     `help:"Add each column's contribution."`
 

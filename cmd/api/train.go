@@ -1,7 +1,7 @@
 package main
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,9 +11,9 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/go-json-experiment/json/v1"
-
+	"github.com/netbreed/netbreed/engine/breed"
 	"github.com/netbreed/netbreed/engine/export"
+	"github.com/netbreed/netbreed/engine/problem"
 	"github.com/netbreed/netbreed/service"
 )
 
@@ -22,9 +22,12 @@ type trainCommand struct {
 	Output []string `short:"o" required:"" sep:"none" placeholder:"FILE" help:"Where to write the network. The extension picks the format, such as json, c, go or onnx. Repeats."`
 
 	Target        []string `sep:"none" placeholder:"COLUMN" help:"The column to predict. Repeats."`
-	Metric        *string  `placeholder:"NAME" help:"What to select and train by, such as f1, auc or mae."`
+	Ignore        []string `sep:"none" placeholder:"COLUMN" help:"A column that is no input. Repeats."`
+	Metric        string   `placeholder:"NAME" help:"What to select and train by, such as f1, auc or mae."`
+	Positive      string   `placeholder:"LABEL" help:"Of two classes, the one that is looked for."`
+	Weight        string   `placeholder:"COLUMN" help:"A column of row weights."`
 	Window        *int     `placeholder:"ROWS" help:"Read each row together with those before it, so many in all."`
-	Series        *string  `placeholder:"COLUMN" help:"With a window: the column that names the recording or device."`
+	Series        string   `placeholder:"COLUMN" help:"With a window: the column that names the recording or device."`
 	MaxParameters *int     `placeholder:"N" help:"The largest that the network may be."`
 	Seconds       *float64 `placeholder:"N" help:"The time budget."`
 	Seed          *uint64  `placeholder:"N" help:"Settles every random choice."`
@@ -62,14 +65,17 @@ func (t *trainCommand) Run(ctx context.Context, c console) (err error) {
 	}
 	defer func() { err = errors.Join(err, svc.Close()) }()
 
-	if spec.Data.Dataset, err = t.upload(ctx, svc, c); err != nil {
+	table, err := t.upload(ctx, svc, c)
+	if err != nil {
 		return err
 	}
+	c.warn(table.Warnings)
+	spec.Data.Dataset = table.ID
 	job, err := svc.Submit(ctx, spec, "")
 	if err != nil {
 		return err
 	}
-	if job, err = await(ctx, svc, job, c); err != nil {
+	if job, err = await(ctx, svc, job, table.Warnings, c); err != nil {
 		return err
 	}
 	for _, path := range t.Output {
@@ -86,40 +92,31 @@ func (t *trainCommand) Run(ctx context.Context, c console) (err error) {
 	return nil
 }
 
-// spec returns --spec with the other flags laid over it, read as the body of a request is.
+// spec returns --spec with the other flags laid over it.
 func (t *trainCommand) spec() (spec service.Spec, err error) {
 	if err := service.Decode([]byte(t.Spec), &spec); err != nil {
 		return spec, fmt.Errorf("--spec: %w", err)
 	}
-	type section = map[string]any
-	flags := section{"kind": service.KindEvolve, "data": section{}}
-	if spec.Kind != "" {
-		delete(flags, "kind")
+	spec.Kind, spec.Seed, spec.Data = cmp.Or(spec.Kind, service.KindEvolve), cmp.Or(t.Seed, spec.Seed), cmp.Or(spec.Data, new(service.Data))
+	d := spec.Data
+	if d.Dataset != "" {
+		return spec, fmt.Errorf("--spec: data.dataset names a table on a server, and this job learns from %s; leave it out", t.Table)
 	}
-	set := func(given bool, name, field string, value any) {
-		if given && flags[name] == nil {
-			flags[name] = section{}
-		}
-		if given {
-			flags[name].(section)[field] = value
-		}
+	if t.Target != nil {
+		d.Target = t.Target
 	}
-	set(t.Target != nil, "data", "target", t.Target)
-	set(t.Metric != nil, "data", "metric", t.Metric)
-	set(t.Window != nil, "data", "window", t.Window)
-	set(t.Series != nil, "data", "series", t.Series)
-	set(t.MaxParameters != nil, "evolution", "max_parameters", t.MaxParameters)
-	set(t.Seconds != nil, "budget", "seconds", t.Seconds)
-	if t.Seed != nil {
-		spec.Seed = t.Seed
+	d.Ignore = append(d.Ignore, t.Ignore...)
+	d.Metric, d.Positive, d.Weight = cmp.Or(t.Metric, d.Metric), cmp.Or(problem.Label(t.Positive), d.Positive), cmp.Or(t.Weight, d.Weight)
+	d.Window, d.Series = cmp.Or(t.Window, d.Window), cmp.Or(t.Series, d.Series)
+	if t.MaxParameters != nil {
+		spec.Evolution = cmp.Or(spec.Evolution, new(breed.Options))
+		spec.Evolution.MaxParameters = t.MaxParameters
 	}
-	overlay, err := json.Marshal(flags)
-	if err != nil {
-		return spec, err
+	if t.Seconds != nil {
+		spec.Budget = cmp.Or(spec.Budget, new(service.Budget))
+		spec.Budget.Seconds = t.Seconds
 	}
-	decoder := json.NewDecoder(bytes.NewReader(overlay))
-	decoder.DisallowUnknownFields()
-	return spec, decoder.Decode(&spec)
+	return spec, nil
 }
 
 func (t *trainCommand) exportOptions(path string) export.Options {
@@ -155,43 +152,12 @@ func (t *trainCommand) checkOutput(path string) error {
 	return nil
 }
 
-func (t *trainCommand) upload(ctx context.Context, svc *service.Service, c console) (id string, err error) {
+func (t *trainCommand) upload(ctx context.Context, svc *service.Service, c console) (table *service.Dataset, err error) {
 	options := t.Read.options()
 	options.Types = t.Type
-	err = c.readTable(t.Table, func(file io.Reader) error {
-		table, err := svc.CreateDataset(ctx, "", file, options)
-		if err == nil {
-			id = table.ID
-			c.warn(table.Warnings)
-		}
+	err = c.readTable(t.Table, func(file io.Reader) (err error) {
+		table, err = svc.CreateDataset(ctx, "", file, options)
 		return err
 	})
-	return id, err
-}
-
-// await returns a job once it has ended with a network. If ctx ends first, the job is cancelled.
-func await(ctx context.Context, svc *service.Service, job *service.Job, c console) (_ *service.Job, err error) {
-	c.warn(job.Warnings)
-	shown, bar := len(job.Warnings), newProgress(c.err)
-	id := job.ID
-	for err == nil && !job.Status.Final() {
-		bar.show(job)
-		job, err = svc.Wait(ctx, id, redrawEvery)
-	}
-	bar.clear()
-	if ctx.Err() != nil {
-		fmt.Fprintln(c.err, "Interrupted: keeping the best network so far.")
-		job, err = svc.Cancel(context.WithoutCancel(ctx), id)
-	}
-	if err != nil {
-		return nil, err
-	}
-	c.warn(job.Warnings[shown:])
-	switch {
-	case job.Error != nil:
-		return nil, errors.New(*job.Error)
-	case job.Result == nil || job.Result.Network == "":
-		return nil, errors.New("the job ended before it had a network")
-	}
-	return job, nil
+	return table, err
 }
