@@ -12,10 +12,10 @@ import (
 	"slices"
 )
 
-// maxScores bounds the scores that are kept. Levels then come in steps of 0.005.
+// maxScores bounds the nonconformity scores that are kept. Levels then come in steps of 0.005.
 const maxScores = 199
 
-// A Calibration is what is known of a network's errors on rows that it had not learnt from.
+// A Calibration is what is known of a network's errors on held-out rows.
 type Calibration struct {
 	// Evenly spaced quantiles of the absolute error over its scale, rising, in the units of the network's output.
 	Scores []float32 `json:"scores"`
@@ -45,11 +45,11 @@ func (r Residuals) features(row int) []float32 {
 	return r.Features[row*width:][:width]
 }
 
-func (r Residuals) size(row int) float64 {
+func (r Residuals) absError(row int) float64 {
 	return math.Abs(float64(r.Targets[row]) - float64(r.Outputs[row]))
 }
 
-func pick(feature int, features []float32, output float32) float32 {
+func featureValue(feature int, features []float32, output float32) float32 {
 	if feature == outputFeature {
 		return output
 	}
@@ -57,19 +57,19 @@ func pick(feature int, features []float32, output float32) float32 {
 }
 
 func (s Stump) at(features []float32, output float32) float64 {
-	if pick(s.Feature, features, output) > s.Above {
+	if featureValue(s.Feature, features, output) > s.Above {
 		return float64(s.Factor)
 	}
 	return 1
 }
 
-// Calibrate returns the calibration of a network that learnt from some rows and
-// not from others, or nil if its errors are not finite. Neither may be empty.
-func Calibrate(learnt, held Residuals) *Calibration {
-	c := &Calibration{Scale: stopEarly(boost(learnt), held)}
+// Calibrate returns the calibration of a network from its residuals on training rows and
+// on held-out rows, or nil if they are not finite. Neither may be empty.
+func Calibrate(train, held Residuals) *Calibration {
+	c := &Calibration{Scale: stopEarly(boost(train), held)}
 	scores := make([]float32, len(held.Outputs))
 	for row, output := range held.Outputs {
-		scores[row] = float32(held.size(row) / c.scale(held.features(row), output))
+		scores[row] = float32(held.absError(row) / c.scale(held.features(row), output))
 	}
 	slices.Sort(scores)
 	kept := min(len(scores), maxScores)

@@ -12,9 +12,9 @@ const (
 	learningRate = 0.3
 	cuts         = 15  // tried on each feature
 	cutRows      = 128 // that those are quantiles of
-	maxFeatures  = 12  // that stay in the running after the first stump
+	maxFeatures  = 12  // that are still searched after the first stump
 	leafRows     = 15  // the fewest on either side of a cut
-	// floorShare of the mean error is added to each, so that rows which were learnt exactly get no scale of 0.
+	// floorShare of the mean error is added to each, so that rows which were fitted exactly get no scale of 0.
 	floorShare = 0.1
 )
 
@@ -33,7 +33,7 @@ func bin(r Residuals, feature int) *binned {
 	values := make([]float32, len(r.Outputs))
 	var sample []float32
 	for row, output := range r.Outputs {
-		if values[row] = pick(feature, r.features(row), output); row%(len(values)/cutRows+1) == 0 {
+		if values[row] = featureValue(feature, r.features(row), output); row%(len(values)/cutRows+1) == 0 {
 			sample = append(sample, values[row])
 		}
 	}
@@ -78,7 +78,7 @@ func boost(r Residuals) (stumps []Stump) {
 	for feature := outputFeature; feature < len(r.features(0)); feature++ {
 		candidates = append(candidates, bin(r, feature))
 	}
-	ratios := flooredSizes(r)
+	ratios := flooredErrors(r)
 	for range maxStumps {
 		for _, b := range candidates {
 			b.search(ratios)
@@ -101,7 +101,7 @@ func boost(r Residuals) (stumps []Stump) {
 
 // stopEarly returns the first so many stumps as make the held-out errors likeliest.
 func stopEarly(stumps []Stump, held Residuals) []Stump {
-	ratios := flooredSizes(held)
+	ratios := flooredErrors(held)
 	kept, lowest, logScales := 0, math.Inf(1), 0.0
 	for n := 0; ; n++ {
 		var sum float64
@@ -123,14 +123,14 @@ func stopEarly(stumps []Stump, held Residuals) []Stump {
 	}
 }
 
-func flooredSizes(r Residuals) []float64 {
+func flooredErrors(r Residuals) []float64 {
 	sizes := make([]float64, len(r.Outputs))
 	var total float64
 	for row := range sizes {
-		total += r.size(row)
+		total += r.absError(row)
 	}
 	for row := range sizes {
-		sizes[row] = r.size(row) + floorShare*total/float64(len(sizes))
+		sizes[row] = r.absError(row) + floorShare*total/float64(len(sizes))
 	}
 	return sizes
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/netbreed/netbreed/engine/dataset/internal/sheet"
 )
 
-// Kept is a column as text, so that an answer can show which row is which.
+// Kept is a column as text, so that predictions can show which row is which.
 type Kept struct {
 	Name  string
 	Cells []string

@@ -52,7 +52,7 @@ func (o *Output) PositiveClass() int {
 	return 1
 }
 
-// Decide returns the place of the class that o answers, given the probability of each.
+// Decide returns the place of the class that o predicts, given the probability of each.
 func Decide[T float32 | float64](o *Output, probabilities []T) int {
 	if o.Threshold == 0 {
 		return max(slices.Index(probabilities, slices.Max(probabilities)), 0)

@@ -75,7 +75,7 @@ func (r *reader) tableLike() (*Table, error) {
 }
 
 // Like gives the column as it would be had it been read like w, where it was
-// read on its own: a test file's few rows may have shown no gap mark, or its
+// read on its own: a test file's few rows may have shown no sentinel value, or its
 // numbers have passed for codes. Any other column is returned as it is.
 func (c *Column) Like(w Wanted) *Column {
 	like := w.column()

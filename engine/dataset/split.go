@@ -7,8 +7,8 @@ import (
 	"slices"
 )
 
-// A Splitter divides rows so that each part is a fair test of the others. Its
-// slices hold a value for every row of the table. Times or Groups may be set, not both.
+// A Splitter makes holdout sets and cross-validation folds: stratified, by group or in order of
+// time. Its slices hold a value for every row of the table. Times or Groups may be set, not both.
 type Splitter struct {
 	// Strata are the kinds of row, counted from 0, that parts share in proportion. Nil: one kind.
 	Strata []int32
@@ -41,11 +41,11 @@ func (s Splitter) Hold(rng *rand.Rand, rows []int32, share float64) (kept, held 
 }
 
 // Folds returns k folds, or fewer if rows cannot fill them. With Times, each
-// validates on one stretch and trains on those before it.
+// validates on one period and trains on those before it (forward chaining).
 func (s Splitter) Folds(rng *rand.Rand, rows []int32, k int) []Fold {
 	shares := slices.Repeat([]float64{1 / float64(k)}, k)
 	if s.Times != nil {
-		// The earlier half only ever trains, so that no fold learns from a sliver.
+		// The earlier half only ever trains, so that no fold has too few rows to train on.
 		shares = append([]float64{0.5}, slices.Repeat([]float64{0.5 / float64(k)}, k)...)
 	}
 	parts := s.divide(rng, rows, shares, false)
@@ -66,14 +66,14 @@ func (s Splitter) Folds(rng *rand.Rand, rows []int32, k int) []Fold {
 	return folds
 }
 
-// divide returns the part that each of rows falls in. With anchored, the first
+// divide returns the part that each of rows falls in. With keepStrata, the first
 // part gets a row of every stratum.
-func (s Splitter) divide(rng *rand.Rand, rows []int32, shares []float64, anchored bool) []int32 {
+func (s Splitter) divide(rng *rand.Rand, rows []int32, shares []float64, keepStrata bool) []int32 {
 	if s.Times != nil {
-		return s.cut(rows, shares)
+		return s.cutByTime(rows, shares)
 	}
 	unitOf, units := s.units(rows)
-	deal(units, byStratum(rng, units), shares, anchored)
+	assign(units, byStratum(rng, units), shares, keepStrata)
 	parts := make([]int32, len(rows))
 	for i, u := range unitOf {
 		parts[i] = units[u].part
@@ -122,19 +122,19 @@ func byStratum(rng *rand.Rand, units []unit) [][]int32 {
 	return strata
 }
 
-// deal gives each unit in turn to the part that is furthest behind its share.
-func deal(units []unit, strata [][]int32, shares []float64, anchored bool) {
+// assign gives each unit in turn to the part that is furthest behind its share.
+func assign(units []unit, strata [][]int32, shares []float64, keepStrata bool) {
 	sizes := make([]float64, len(shares))
-	var dealt float64
+	var assigned float64
 	var spare *unit
 	for _, members := range strata {
 		for i, member := range members {
 			u := &units[member]
-			dealt += float64(u.size)
-			if i > 0 || !anchored {
+			assigned += float64(u.size)
+			if i > 0 || !keepStrata {
 				spare = u
 				for part := range int32(len(shares)) {
-					if shares[part]*dealt-sizes[part] > shares[u.part]*dealt-sizes[u.part] {
+					if shares[part]*assigned-sizes[part] > shares[u.part]*assigned-sizes[u.part] {
 						u.part = part
 					}
 				}
@@ -142,13 +142,13 @@ func deal(units []unit, strata [][]int32, shares []float64, anchored bool) {
 			sizes[u.part] += float64(u.size)
 		}
 	}
-	if anchored && sizes[1] == 0 && spare != nil { // a small share still gets something
+	if keepStrata && sizes[1] == 0 && spare != nil { // a small share still gets something
 		spare.part = 1
 	}
 }
 
-// cut divides rows in order of time, at the changes of time nearest to the shares.
-func (s Splitter) cut(rows []int32, shares []float64) []int32 {
+// cutByTime divides rows in order of time, at the changes of time nearest to the shares.
+func (s Splitter) cutByTime(rows []int32, shares []float64) []int32 {
 	times := make([]float32, len(rows))
 	for i, row := range rows {
 		times[i] = s.Times[row]

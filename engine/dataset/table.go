@@ -120,14 +120,12 @@ func (t *Table) Slice(from, to int) *Table {
 
 // Column finds a column by name, in any letter case.
 func (t *Table) Column(name string) (*Column, error) {
-	names := make([]string, len(t.Columns))
 	for i := range t.Columns {
-		names[i] = t.Columns[i].Name
-		if names[i] == name {
+		if t.Columns[i].Name == name {
 			return &t.Columns[i], nil
 		}
 	}
-	i, err := indexNames(names).find(name)
+	i, err := indexNames(t.names()).find(name)
 	if err != nil {
 		return nil, err
 	}

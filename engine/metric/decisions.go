@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// A Decision is a metric of the classes answered, whatever their probabilities.
+// A Decision is a metric of the classes predicted, whatever their probabilities.
 type Decision struct {
 	name string
 	// Of returns the error, given a count for each class. With label, they are those of no and of yes.
@@ -15,11 +15,11 @@ type Decision struct {
 // Name is the metric's name in a spec.
 func (d *Decision) Name() string { return d.name }
 
-// Error is the error of answering each row's likeliest class.
+// Error is the error of predicting each row's likeliest class.
 func (d *Decision) Error(s Sample) float64 { return d.Of(s.Counts(), s.Width == 1) }
 
 // Threshold returns the probability from which a yes-or-no label is best
-// answered with yes, and the error of doing so. It lies midway between two rows.
+// predicted as yes, and the error of doing so. It lies midway between two rows.
 func (d *Decision) Threshold(label Sample) (threshold float32, lowest float64) {
 	counts := label.Counts()
 	no, yes := &counts[0], &counts[1]

@@ -11,7 +11,7 @@ import (
 
 // Extras are what a prediction may be asked for, besides its values.
 type Extras struct {
-	// Threshold is the probability from which the positive class is answered, in place of the model's own.
+	// Threshold is the probability from which the positive class is predicted, in place of the model's own.
 	Threshold *float64
 	// Interval is the share of true values that [Prediction.Intervals] are to hold.
 	Interval *float64
@@ -52,25 +52,25 @@ func (p *Predictor) With(e Extras) *Predictor {
 }
 
 // prepareExtras makes room in a new prediction.
-func (p *Predictor) prepareExtras(answer *Prediction) {
+func (p *Predictor) prepareExtras(result *Prediction) {
 	if t := p.extras.Threshold; t != nil {
-		answer.outputs = slices.Clone(answer.outputs)
-		answer.outputs[0].Threshold = float32(*t)
+		result.outputs = slices.Clone(result.outputs)
+		result.outputs[0].Threshold = float32(*t)
 	}
 	if p.extras.Interval != nil {
-		answer.Intervals = make([]float64, 2*answer.Rows)
+		result.Intervals = make([]float64, 2*result.Rows)
 	}
 	if p.extras.Explain {
-		answer.Contributions = make([]float64, answer.Rows*len(p.model.Sources()))
+		result.Contributions = make([]float64, result.Rows*len(p.model.Sources()))
 	}
 }
 
 // addExtras fills them in for the rows from start to end, whose inputs p's network has just run on.
-func (p *Predictor) addExtras(answer *Prediction, start, end int, inputs []float32) error {
+func (p *Predictor) addExtras(result *Prediction, start, end int, inputs []float32) error {
 	if level := p.extras.Interval; level != nil {
 		for i, output := range p.outputs {
 			radius := p.model.Calibration.Radius(*level, rowOf(inputs, end-start, i), output)
-			p.model.bound(answer.Interval(start+i), output, float32(radius))
+			p.model.bound(result.Interval(start+i), output, float32(radius))
 		}
 	}
 	if !p.extras.Explain {
@@ -78,8 +78,8 @@ func (p *Predictor) addExtras(answer *Prediction, start, end int, inputs []float
 	}
 	sources, places := dataset.Sources(p.model.Inputs)
 	columns, byInput := len(sources), make([]float64, (end-start)*len(places))
-	p.explainer().Explain(inputs, p.model.explained(answer, start, end), byInput)
-	contributions := answer.Contributions[start*columns : end*columns]
+	p.explainer().Explain(inputs, p.model.explained(result, start, end), byInput)
+	contributions := result.Contributions[start*columns : end*columns]
 	for i, share := range byInput { // the summaries of a window count towards their column
 		contributions[i/len(places)*columns+places[i%len(places)]] += share
 	}

@@ -206,7 +206,7 @@ func TestRawRowsMayComeWithOrWithoutTheirOffset(t *testing.T) {
 }
 
 func TestWideRowsKeepTheirDigits(t *testing.T) {
-	got, err := model.NewPredictor(kernel.Best(), parse(t, clock)).PredictWide(t.Context(), [][]float64{{1.7e9 + 16}})
+	got, err := model.NewPredictor(kernel.Best(), parse(t, clock)).PredictRaw64(t.Context(), [][]float64{{1.7e9 + 16}})
 	if err != nil || got.Values[0] != 0.25 {
 		t.Errorf("got %+v, %v", got, err)
 	}

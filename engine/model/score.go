@@ -47,7 +47,7 @@ type Score struct {
 	PerTarget map[string]*Score `json:"per_target,omitempty"`
 }
 
-// A Tally builds up a score, some rows at a time.
+// A Tally accumulates a score, some rows at a time.
 type Tally struct {
 	outputs []dataset.Output // nil for patterns
 	width   int
@@ -77,7 +77,7 @@ func NewTally(outputs []dataset.Output, width int) *Tally {
 // Expect tells t how many rows are to come, so that it can bound those that it keeps for ranking.
 func (t *Tally) Expect(rows int) {
 	for _, c := range t.classes {
-		c.stride = 1 + rows*t.width/MaxRanked
+		c.stride = 1 + rows*t.width/maxRanked
 	}
 }
 

@@ -10,9 +10,9 @@ import (
 const (
 	// MaxConfusion is the most classes that a score gives a confusion matrix and per_class for.
 	MaxConfusion = 200
-	// MaxRanked is the most outputs, over all rows, that are sorted for AUC and
+	// maxRanked is the most outputs, over all rows, that are sorted for AUC and
 	// average precision. Beyond it, evenly spaced rows stand for the rest.
-	MaxRanked = 1 << 21
+	maxRanked = 1 << 21
 )
 
 // A ClassScore says how well one class is found.

@@ -1,10 +1,6 @@
 package model
 
-import (
-	"fmt"
-
-	"github.com/netbreed/netbreed/engine/dataset"
-)
+import "github.com/netbreed/netbreed/engine/dataset"
 
 // Window returns how many rows m reads together, and the column of their series. Rows is 0 if m reads each alone.
 func (m *Model) Window() dataset.Window { return dataset.WindowOf(m.Inputs) }
@@ -31,29 +27,4 @@ func (m *Model) Summaries() (count int) {
 		}
 	}
 	return count
-}
-
-// RawTable returns rows, as [Predictor.PredictRaw] takes them, as a table of one series. The model must be tabular.
-func RawTable[T float32 | float64](m *Model, rows [][]T) (*dataset.Table, error) {
-	var columns []dataset.Input
-	for _, s := range m.Sources() {
-		columns = append(columns, dataset.Input{Name: s.Name, Type: s.Type, Categories: s.Categories, Origin: s.Origin, Offset: s.Offset})
-	}
-	if err := checkWidths(rows, len(columns)); err != nil {
-		return nil, err
-	}
-	t := rawTable(columns, rows)
-	for _, series := range m.seriesWanted() {
-		t.Columns = append(t.Columns, dataset.Column{Name: series.Name, Type: series.Type, Categories: []string{"0"}, Values: make([]float32, t.Rows)})
-	}
-	return t, nil
-}
-
-func checkWidths[T any](rows [][]T, width int) error {
-	for i, row := range rows {
-		if len(row) != width {
-			return fmt.Errorf("inputs[%d] has %d values, but the network takes %d", i, len(row), width)
-		}
-	}
-	return nil
 }

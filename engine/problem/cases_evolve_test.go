@@ -120,7 +120,7 @@ func TestEveryKindReadsUnixTimesAsInputsAndAsRowsAlike(t *testing.T) {
 		const start = 1_700_000_000
 		wave := table(t, "t,y", 301, func(i int) string { return line((start+i)*min(300-i, 1), 2*math.Sin(float64(i)/60)) }) // and one 0
 		for kind, r := range t.everyKind(wave, `{"target":"y","time":""}`) {
-			got, err := model.NewPredictor(kernel.Best(), r.Model).PredictWide(t.Context(), [][]float64{{start + 30}})
+			got, err := model.NewPredictor(kernel.Best(), r.Model).PredictRaw64(t.Context(), [][]float64{{start + 30}})
 			if err != nil || got.Values[0] != t.ask(r, "t", line(start+30)).Values[0] {
 				t.Fatalf("%s: %v, %v", kind, got, err)
 			}

@@ -15,7 +15,7 @@ const mostCurves = 8
 // ROC returns recall against the false positive rate, on the rows that [Plotter.Fit] shows.
 func (pt *Plotter) ROC(ctx context.Context) (plot.Figure, error) {
 	f := plot.Rates{Title: "ROC", XLabel: "false positive rate", YLabel: "recall", Chance: []plot.Point{{}, {X: 1, Y: 1}}}
-	err := pt.rank(ctx, &f, func(class string, s metric.Sample, curve []metric.Operating) plot.Curve {
+	err := pt.rank(ctx, &f, func(class string, s metric.Sample, curve []metric.OperatingPoint) plot.Curve {
 		c := plot.Curve{Name: fmt.Sprintf("%s, AUC %.3f", class, 1-metric.AUC.Error(s)), Points: []plot.Point{{}}}
 		for _, at := range curve {
 			c.Points = append(c.Points, plot.Point{X: at.FalsePositiveRate, Y: at.Recall})
@@ -28,7 +28,7 @@ func (pt *Plotter) ROC(ctx context.Context) (plot.Figure, error) {
 // PrecisionRecall returns precision against recall, on the same rows.
 func (pt *Plotter) PrecisionRecall(ctx context.Context) (plot.Figure, error) {
 	f := plot.Rates{Title: "Precision against recall", XLabel: "recall", YLabel: "precision"}
-	err := pt.rank(ctx, &f, func(class string, s metric.Sample, curve []metric.Operating) plot.Curve {
+	err := pt.rank(ctx, &f, func(class string, s metric.Sample, curve []metric.OperatingPoint) plot.Curve {
 		c := plot.Curve{Name: fmt.Sprintf("%s, AP %.3f", class, 1-metric.AveragePrecision.Error(s))}
 		var recall float64
 		for _, at := range curve { // in steps, whose area is the average precision
@@ -44,7 +44,7 @@ func (pt *Plotter) PrecisionRecall(ctx context.Context) (plot.Figure, error) {
 }
 
 // rank adds to f a curve for the positive class of two, or for each of the first few classes.
-func (pt *Plotter) rank(ctx context.Context, f *plot.Rates, trace func(class string, s metric.Sample, curve []metric.Operating) plot.Curve) error {
+func (pt *Plotter) rank(ctx context.Context, f *plot.Rates, trace func(class string, s metric.Sample, curve []metric.OperatingPoint) plot.Curve) error {
 	if pt.classes == nil {
 		return errors.New("roc and precision_recall are plots of classes, and this network predicts numbers; see fit")
 	}

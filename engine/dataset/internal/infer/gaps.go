@@ -8,10 +8,10 @@ import (
 	"github.com/netbreed/netbreed/engine/dataset/internal/cell"
 )
 
-// findGapMark takes a number such as -200 or 999 for a missing value, where it
+// findSentinel takes a number such as -200 or 999 for a missing value, where it
 // recurs at one end of a column and lies far from all the rest. An input loses
 // nothing by it, since a network is told which cells are missing.
-func (f *File) findGapMark(s *statistics, r *reading) {
+func (f *File) findSentinel(s *statistics, r *reading) {
 	if s.units.first.exists() {
 		return
 	}

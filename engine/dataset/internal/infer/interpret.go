@@ -69,11 +69,11 @@ func (f *File) strayError(s *statistics, r *reading) error {
 	if v, _ := strconv.ParseFloat(stray.text, 64); r.kind == cell.Number && math.Abs(v) > math.MaxFloat32 {
 		what = "a number between -3.4e38 and 3.4e38"
 	}
-	mend := fmt.Sprintf("mend the cell, or set missing=%.60s if it marks a missing value", stray.text)
+	fix := fmt.Sprintf("correct the cell, or set missing=%.60s if it marks a missing value", stray.text)
 	if f.Records {
-		mend = "mend it, or send null if it is missing"
+		fix = "correct it, or send null if it is missing"
 	}
-	return fmt.Errorf("%s is not %s; %s%s", f.cite(s.Builder, stray), what, mend, s.orAsCategory())
+	return fmt.Errorf("%s is not %s; %s%s", f.cite(s.Builder, stray), what, fix, s.orAsCategory())
 }
 
 func (r *reading) what() string {

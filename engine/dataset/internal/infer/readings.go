@@ -122,7 +122,7 @@ func (f *File) read(c *Column, s *statistics) error {
 	}
 	f.warnOfReading(s, r)
 	if r.kind == cell.Number && !s.Given {
-		f.findGapMark(s, r)
+		f.findSentinel(s, r)
 	}
 	f.warnOfOtherReadings(s, r)
 

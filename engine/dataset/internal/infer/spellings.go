@@ -18,7 +18,7 @@ func (s *statistics) keepSpellings(c *Column, r *reading) {
 	}
 
 	exact := func(id int) float64 { return valueIn(r.parsed[id], s.style) }
-	value := func(id int) float32 { return Measure(exact(id), c.Zero, Step(r.kind)) }
+	value := func(id int) float32 { return Measure(exact(id), c.Zero, stepOf(r.kind)) }
 	var order []int
 	for id, v := range r.parsed {
 		if v.Kind == r.kind {
@@ -51,7 +51,7 @@ func (s *statistics) keepSpellings(c *Column, r *reading) {
 
 // keepRests keeps long codes and close times apart, where float32 would merge them.
 func (s *statistics) keepRests(c *Column, r *reading) {
-	step := Step(r.kind)
+	step := stepOf(r.kind)
 	for row, v := range s.valuesUnder(r) {
 		if rest := restOf((v - c.Zero) / step); rest != 0 {
 			if c.Ties == nil {

@@ -120,7 +120,7 @@ func (s *statistics) list(row, text int) {
 
 // fillValues gives c the values under a reading, measured from its Zero.
 func (s *statistics) fillValues(c *Column, r *reading) {
-	step := Step(r.kind)
+	step := stepOf(r.kind)
 	if s.unlisted > 0 && s.direct != r.kind {
 		s.blankUnlisted(r, func(float64) bool { return true })
 	} else if s.unlisted > 0 && (c.Zero != 0 || step != 1) {
@@ -140,8 +140,8 @@ func (s *statistics) fillValues(c *Column, r *reading) {
 	s.fill(c, values)
 }
 
-// Step is what 1 more in a column's values adds: a day's seconds for dates, and otherwise 1.
-func Step(kind cell.Kind) float64 {
+// stepOf is what 1 more in a column's values adds: a day's seconds for dates, and otherwise 1.
+func stepOf(kind cell.Kind) float64 {
 	if kind == cell.Date {
 		return cell.SecondsPerDay
 	}

@@ -186,7 +186,7 @@ func (f *File) settleStyle(b *Builder, kind cell.Kind) (cell.Style, error) {
 		}
 		return 0, errors.New(doubt)
 	case e.only[1-style].exists():
-		return 0, fmt.Errorf("%s does not fit %s=%s; mend the cell or the option", f.cite(b, e.only[1-style]), words.option, words.names[style])
+		return 0, fmt.Errorf("%s does not fit %s=%s; correct the cell or the option", f.cite(b, e.only[1-style]), words.option, words.names[style])
 	case kind == cell.Number && grounds == noGrounds && e.doubtful.exists() && !e.plain && e.marks[0] != e.marks[1] && b.Like == nil && !e.relied:
 		// If every number has the mark, a wrong guess is only a change of unit.
 		if e.marks[cell.DecimalComma] {

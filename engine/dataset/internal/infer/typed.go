@@ -16,9 +16,7 @@ func (f *File) AddValues(b *Builder, kind cell.Kind, values []float64, line int)
 		return nil
 	}
 	stored := b.grow(len(values))
-	exact, _ := f.scratch.cut(len(values))
 	var buf [64]byte
-	copy(exact, values)
 	for row := 0; row < len(values); row++ {
 		if b.direct == kind {
 			if row += storeValues(stored[row:], values[row:], b.missing.numbers); row == len(values) {
@@ -34,7 +32,7 @@ func (f *File) AddValues(b *Builder, kind cell.Kind, values []float64, line int)
 		text := cell.Append(buf[len(bits):len(bits)], kind, v)
 		if id := b.texts.Find(text); id >= 0 {
 			stored[row] = reference(id)
-		} else if stored[row], exact[row] = b.addNew(text, line+row); b.full() {
+		} else if stored[row], _ = b.addNew(text, line+row); b.full() {
 			return b.abandon()
 		}
 		if referent(stored[row]) >= 0 {
@@ -42,7 +40,7 @@ func (f *File) AddValues(b *Builder, kind cell.Kind, values []float64, line int)
 			b.speltAs = append(b.speltAs, stored[row])
 		}
 	}
-	b.keepPrecision(stored, exact)
+	b.keepPrecision(stored, values)
 	return nil
 }
 

@@ -25,7 +25,7 @@ var ErrTooLarge = errors.New("too large")
 
 const (
 	blockBytes    = 256 << 10 // with its spans, about the size of a core's cache
-	maxBlankCells = 1 << 22   // in one stretch of empty questions, which a single block must hold
+	maxBlankCells = 1 << 22   // in one run of empty rows for prediction, which a single block must hold
 
 	// TailRows is how many rows are held back until it is known whether they
 	// end the file, where notes and totals are found.
@@ -44,7 +44,7 @@ type Options struct {
 	// Grid says that the text was written from a worksheet, whose rows then count as the lines.
 	Grid bool
 	// Names, if any, are the columns sought. They show which row is the header,
-	// and that the rows are questions, which may leave most cells empty.
+	// and that the rows are for prediction, and may leave most cells empty.
 	Names []string
 }
 
@@ -63,12 +63,12 @@ type Reader struct {
 
 	header int // its line
 	needed int // the cells that a row must have
-	blanks int // how many of the latest questions have only empty cells
+	blanks int // how many of the latest rows for prediction have only empty cells
 	blank  int // the line of the first of them
 	notes  int // how many of the latest rows look like notes
 
 	short, long lineTally // rows with too few cells, and with too many
-	empty       lineTally // empty lines among the questions
+	empty       lineTally // empty lines among the rows for prediction
 	// These count only once a row follows them.
 	shortNotes, emptySince lineTally
 }
@@ -200,8 +200,8 @@ func (r *Reader) nextRow() (bool, error) {
 	return true, nil
 }
 
-// insertBlanks gives rows to the empty questions above the one whose cells start
-// at first, so that answers stay in line. Those that end a file are only padding.
+// insertBlanks adds the empty rows for prediction above the one whose cells start
+// at first, so that predictions stay in line. Those that end a file are only padding.
 func (r *Reader) insertBlanks(first int) error {
 	if r.blanks*r.Width > maxBlankCells {
 		return fmt.Errorf("%w: %d lines from line %d on have only empty cells; delete them", ErrTooLarge, r.blanks, r.blank)

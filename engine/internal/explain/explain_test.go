@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/netbreed/netbreed/engine/explain"
+	"github.com/netbreed/netbreed/engine/internal/explain"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/random"

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/netbreed/netbreed/engine/dataset"
-	"github.com/netbreed/netbreed/engine/explain"
+	"github.com/netbreed/netbreed/engine/internal/explain"
 	"github.com/netbreed/netbreed/engine/random"
 	"github.com/netbreed/netbreed/internal/indices"
 )
@@ -34,7 +34,7 @@ func quantiles(in *dataset.Input, column *dataset.Column, cells []float32, shift
 // middle returns the place in the middle of the ith of so many equal parts of n places.
 func middle(i, parts, n int) int { return (2*i + 1) * n / (2 * parts) }
 
-// background returns the encoded rows that explanations start from: a Latin
+// background returns the encoded rows that Shapley values are relative to: a Latin
 // hypercube of each column's quantiles, so that a model holds no row of its table.
 func (m *Model) background() []float32 {
 	rows := make([][]float64, explain.BackgroundRows(m.Network, len(m.Inputs)))
@@ -91,14 +91,14 @@ func (p *Predictor) Base() ([]float64, error) {
 	return base, nil
 }
 
-// explained returns what is explained in the rows from start to end: the number, or the probability of the class answered.
-func (m *Model) explained(answer *Prediction, start, end int) explain.Value {
+// explained returns what is explained in the rows from start to end: the number, or the probability of the class predicted.
+func (m *Model) explained(result *Prediction, start, end int) explain.Value {
 	if o := &m.Outputs[0]; o.Numeric() {
 		return func(_ int, outputs []float32) float64 { return o.Prediction(outputs[0]) }
 	}
 	classes, normalises := make([]int, end-start), m.Normalises()
 	for i := range classes {
-		classes[i] = answer.Class(start + i)
+		classes[i] = result.Class(start + i)
 	}
 	return func(row int, outputs []float32) float64 {
 		if normalises {
