@@ -33,8 +33,9 @@ func TestTheLeastRecentlyUsedIsEvicted(t *testing.T) {
 
 func TestALoadThatIsRemovedFailsOrPanicsIsNotCached(t *testing.T) {
 	c := tenMegabytes()
+	one := func() (int64, error) { return c.Get("other", func() (int64, error) { return 1, nil }) }
 	for name, load := range map[string]func() (int64, error){
-		"removed": func() (int64, error) { c.Remove("removed"); return 1, nil },
+		"removed": func() (int64, error) { c.Remove("removed"); return one() },
 		"fails":   func() (int64, error) { return 1, errors.ErrUnsupported },
 		"panics":  func() (int64, error) { panic("in load") },
 	} {

@@ -3,10 +3,11 @@ package jsonlist
 
 import (
 	"bytes"
-	"encoding/json"
 	"math"
 	"reflect"
 	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Append appends the numbers of the list that data starts with, and returns what follows the list.
@@ -24,8 +25,7 @@ func Append[T float32 | float64](values []T, data []byte, nulls bool) (_ []T, re
 			value, err = strconv.ParseFloat(string(data[:end]), bits)
 		}
 		if err != nil || math.IsInf(float64(float32(value)), 0) {
-			var entry json.RawMessage
-			_ = json.NewDecoder(bytes.NewReader(data)).Decode(&entry) // data is valid
+			entry, _ := jsontext.NewDecoder(bytes.NewReader(data), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)).ReadValue() // data is valid
 			return values, nil, entry
 		}
 		values, data = append(values, T(value)), Next(data[end:])

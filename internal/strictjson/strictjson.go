@@ -53,13 +53,13 @@ func syntaxError(e *jsontext.SyntacticError, data []byte) error {
 	before := data[:min(int(e.ByteOffset), len(data))]
 	line := bytes.Count(before, []byte("\n")) + 1
 	column := len(before) - bytes.LastIndexByte(before, '\n')
-	return fmt.Errorf("the body is not valid JSON at line %d, column %d: %v", line, column, e.Err)
+	return fmt.Errorf("the body is not valid JSON at line %d, column %d: %w", line, column, e.Err)
 }
 
 func semanticError(e *json.SemanticError) error {
 	path := fieldPath(e.JSONPointer)
 	if cell, ok := errors.AsType[*cellError](e); ok {
-		return fmt.Errorf("%s%v", path, cell)
+		return fmt.Errorf("%s%w", path, cell)
 	}
 	if entry, ok := errors.AsType[*jsonv1.UnmarshalTypeError](e); ok {
 		return fmt.Errorf("%s must be %s; got %s", path, describeType(e.GoType), entry.Value)
@@ -70,7 +70,7 @@ func semanticError(e *json.SemanticError) error {
 	case errors.Is(e, strconv.ErrRange):
 		return fmt.Errorf("%s is out of range; got %.40s", path, e.JSONValue)
 	case e.Err != nil && !errors.Is(e, strconv.ErrSyntax):
-		return fmt.Errorf("%s: %v", path, e.Err)
+		return fmt.Errorf("%s: %w", path, e.Err)
 	case len(e.JSONValue) > 0:
 		return fmt.Errorf("%s must be %s; got %.40s", path, describeType(e.GoType), e.JSONValue)
 	}
