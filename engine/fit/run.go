@@ -3,8 +3,8 @@
 // A [Config] holds the sections of a spec, and [Config.Resolve] fills in what
 // they leave open: the textbook's settings for patterns, fixed hyperparameters
 // for tables. With validation rows, a [Run] returns the weights that did best on
-// them (early stopping); without, the weights of the last step. After a split by time, it then
-// fine-tunes them on every row.
+// them (early stopping); without, the weights of the last step. After a split by
+// time, it then fine-tunes them on every row.
 package fit
 
 import (

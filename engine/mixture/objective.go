@@ -18,7 +18,7 @@ func (o *Options) Objective(classes bool, rows int) train.Objective {
 	return &competitive{scratch: scratch{classes: classes}}
 }
 
-// scratch is a batch, and the intermediate values that an objective computes from it. A row holds
+// scratch is a batch, and what an objective computes from it on the way. A row holds
 // one value for each pattern, so that every line of arithmetic is a kernel call.
 type scratch struct {
 	train.Batch

@@ -1,5 +1,5 @@
-// Package mixture trains modular networks, or mixtures of experts: experts
-// whose outputs yᵢ a softmax gate mixes into y = Σ gᵢ yᵢ.
+// Package mixture trains modular networks, or mixtures of experts: a softmax
+// gate mixes the experts' outputs yᵢ into y = Σ gᵢ yᵢ.
 //
 // It supplies what [train.Trainer] lacks for them: a starting gate, an
 // objective that tells each expert and the gate what to learn from a batch, and
