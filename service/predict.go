@@ -66,7 +66,7 @@ func (s *Service) Predict(ctx context.Context, id string, request PredictRequest
 	}
 	r := &PredictResponse{Rows: len(request.Inputs), Raw: true, Extras: request.Extras, network: n, free: func() {}}
 	r.predict = func(p *model.Predictor, from, to int) (*model.Prediction, error) {
-		return p.PredictWide(ctx, request.Inputs[from:to])
+		return p.PredictRaw64(ctx, request.Inputs[from:to])
 	}
 	if n.model.Summaries() > 0 {
 		return s.precomputeRawWindows(ctx, r, request.Inputs)
