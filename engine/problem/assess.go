@@ -6,7 +6,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/dataset"
-	"github.com/netbreed/netbreed/engine/diagnose"
+	"github.com/netbreed/netbreed/engine/internal/diagnose"
 	"github.com/netbreed/netbreed/engine/model"
 )
 
@@ -28,6 +28,9 @@ type Assessment struct {
 	// Reasons to distrust the scores. They do not repeat the problem's own warnings.
 	Warnings []string `json:"-"`
 }
+
+// An Importance is the permutation importance of a column.
+type Importance = diagnose.Importance
 
 // Assess scores a network that learnt from the training rows.
 func (p *Problem) Assess(ctx context.Context, m *compute.Machine, mod *model.Model) (Assessment, error) {

@@ -47,7 +47,7 @@ func (p *Problem) candidates(o *Options) (columns []*dataset.Column) {
 	return columns
 }
 
-// resolveInputs settles which columns a network may read.
+// resolveInputs decides which columns a network may read.
 func (p *Problem) resolveInputs(o *Options) error {
 	p.excluded, p.columns = o.excluded(), p.candidates(o)
 	if p.inputs = p.setWindows(dataset.Fit(p.columns, dataset.Standard, p.Train)); len(p.inputs) == 0 {

@@ -13,7 +13,7 @@ import (
 // tried. Past it, an error that is small beside the deviation can exceed a typical value.
 const skewedSpread = 2
 
-// resolveOutputs describes the targets from the training rows, and settles which are learnt on a logarithmic scale.
+// resolveOutputs describes the targets from the training rows, and decides which are learnt on a logarithmic scale.
 func (p *Problem) resolveOutputs(o *Options, targets []*dataset.Column) error {
 	if o.Task != Regression && o.Log != nil && len(*o.Log) > 0 {
 		return fmt.Errorf("data.log is for numbers, and the task is %s; leave it out", o.Task)

@@ -17,7 +17,7 @@ const (
 	fewestToSplit = 15
 )
 
-// split settles how o divides rows, and divides them.
+// split decides how o divides rows, and divides them.
 func (p *Problem) split(o *Options, target *dataset.Column, rows []int32, rng *rand.Rand) error {
 	if err := p.resolveShares(o, len(rows)); err != nil {
 		return err

@@ -14,7 +14,7 @@ import (
 // MaxClasses is the most classes that a target may have.
 const MaxClasses = 4096
 
-// resolveTargets settles o's targets and task, and returns the rows that can be learnt from.
+// resolveTargets decides o's targets and task, and returns the rows that can be learnt from.
 func (p *Problem) resolveTargets(o *Options) (targets []*dataset.Column, rows []int32, err error) {
 	if targets, err = p.findTargets(o); err != nil {
 		return nil, nil, err

@@ -35,7 +35,7 @@ func (s *WarmStart) learnt(of part) bool {
 }
 
 // pastParts returns, by row of p's table, the part that held the same row when
-// the start was trained. Equal rows are paired off in order.
+// the warm start was trained. Equal rows are paired off in order.
 func (p *Problem) pastParts(rows []int32) []part {
 	past := p.start.Problem
 	var ours, theirs []*dataset.Column
@@ -98,7 +98,7 @@ func (p *Problem) keepTestUnseen(o *Options, rows []int32, rng *rand.Rand) {
 	}
 }
 
-// inheritSplit leaves each row that the start knows in its past part, with the
+// inheritSplit leaves each row that the warm start knows in its past part, with the
 // rest of its group, and divides only the others. It does nothing if a part would be empty.
 func (p *Problem) inheritSplit(o *Options, rows []int32, past []part, rng *rand.Rand) {
 	groups := map[float32]part{}

@@ -98,7 +98,7 @@ func (p *Problem) summarise(o *Options) error {
 	return nil
 }
 
-// readsLike returns w with the offset and the format in which the start reads its column, if it does.
+// readsLike returns w with the offset and the format in which the warm start reads its column, if it does.
 func (s *WarmStart) readsLike(w dataset.Window) dataset.Window {
 	if s == nil {
 		return w

@@ -79,7 +79,7 @@ func (r *runner) complete(ctx context.Context) error {
 	return r.end(ctx, p, "")
 }
 
-// restore builds the run, and reports whether it went on from a checkpoint.
+// restore builds the run, and reports whether it resumed from a checkpoint.
 func (r *runner) restore(ctx context.Context, p *Plan) (bool, error) {
 	var err error
 	if r.run, err = p.Start(r.remote()); err != nil {

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/netbreed/netbreed/engine/dataset"
-	"github.com/netbreed/netbreed/engine/diagnose"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/plot"
@@ -25,7 +24,7 @@ type Options struct {
 	// Target names one of several targets. By default it is the first.
 	Target string
 	// Importance, if known, picks the axes that are not named.
-	Importance []diagnose.Importance
+	Importance []problem.Importance
 }
 
 // A Plotter makes figures of one network. It is for one goroutine.

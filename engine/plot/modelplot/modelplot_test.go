@@ -8,7 +8,6 @@ import (
 
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/dataset"
-	"github.com/netbreed/netbreed/engine/diagnose"
 	"github.com/netbreed/netbreed/engine/internal/modeltest"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/model"
@@ -89,7 +88,7 @@ func TestAxesOfCategoriesAndDates(t *testing.T) {
 		modeltest.Dates("day", rows, func(i int) float32 { return float32(i * 37 % rows) }),
 		modeltest.Column("size", rows, func(i int) float32 { return float32(i%11) / 4 }),
 		modeltest.Column("price", rows, func(i int) float32 { return float32(i%17) / 3 })), "price")
-	importance := []diagnose.Importance{{Column: "colour"}, {Column: "day"}, {Column: "size"}}
+	importance := []problem.Importance{{Column: "colour"}, {Column: "day"}, {Column: "size"}}
 	pt := must(modelplot.New(kernel.Best(), p, m, modelplot.Options{Importance: importance}))
 	f := must(pt.Boundary(t.Context())).(plot.Response)
 	if !slices.Equal(f.X.Categories, []string{"red", "green", "blue"}) || f.Y.Origin.Year() != 2020 {
