@@ -60,4 +60,3 @@ func givesProbabilities(n *nn.Network) bool {
 	}
 	return true
 }
-
