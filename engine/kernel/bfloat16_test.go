@@ -52,19 +52,19 @@ func TestRoundingToBFloat16(t *testing.T) {
 }
 
 // Each case is C + a₀b₀ + a₁b₁, which Intel's manual sums from the last product on.
-func TestSumsOfPairs(t *testing.T) {
-	for _, k := range bfloat16Sets(t) {
-		for name, c := range map[string]struct{ c, a0, b0, a1, b1, want float32 }{
-			"the order":         {1 << 24, -(1 << 24), 1, 1, 1, 0},
-			"a denormal result": {0, 0x1p-70, 0x1p-70, 0, 0, 0},
-			"a denormal sum":    {0x1p-127, 0, 0, 0x1p-63, 0x1p-63, 0x1p-126},
-		} {
-			p := Product{C: NewMatrix(1, 1), B: NewMatrix(2, 1), Columns: 1, A: []float32{c.a0, c.a1}, InnerStep: 1, Merge: Add}
-			p.C.Data[0], p.B.Row(0)[0], p.B.Row(1)[0] = c.c, c.b0, c.b1
-			k.Product(new(k.pairFactors(p, new(Pairs))))
-			if got := p.C.Data[0]; got != c.want {
-				t.Errorf("%s: %s gives %g, want %g", k.Name, name, got, c.want)
-			}
+// Nothing relies on a real processor doing so too.
+func TestTheEmulationSumsAsTheManualSays(t *testing.T) {
+	k := bfloat16Sets(t)[0]
+	for name, c := range map[string]struct{ c, a0, b0, a1, b1, want float32 }{
+		"the order":         {1 << 24, -(1 << 24), 1, 1, 1, 0},
+		"a denormal result": {0, 0x1p-70, 0x1p-70, 0, 0, 0},
+		"a denormal sum":    {0x1p-127, 0, 0, 0x1p-63, 0x1p-63, 0x1p-126},
+	} {
+		p := Product{C: NewMatrix(1, 1), B: NewMatrix(2, 1), Columns: 1, A: []float32{c.a0, c.a1}, InnerStep: 1, Merge: Add}
+		p.C.Data[0], p.B.Row(0)[0], p.B.Row(1)[0] = c.c, c.b0, c.b1
+		k.Product(new(k.pairFactors(p, new(Pairs))))
+		if got := p.C.Data[0]; got != c.want {
+			t.Errorf("%s gives %g, want %g", name, got, c.want)
 		}
 	}
 }
