@@ -134,7 +134,7 @@ func onAPhone(b *tab) {
 		}
 	}
 	b.until("%s.getBoundingClientRect().bottom < 200", element("a", "New job"))
-	// A plot's smallest text is 10 of its points, of which there are 3 to 4 natural pixels.
+	// A plot's smallest text is 10 points high, and a point is 4/3 of a natural pixel.
 	if size := evaluate[float64](b, `((image) => 10 * image.clientWidth / (image.naturalWidth * 3/4))(document.querySelector(".plot img"))`); size < 10.5 {
 		b.t.Errorf("a plot's labels have %.1f pixels", size)
 	}
@@ -142,6 +142,7 @@ func onAPhone(b *tab) {
 
 func throughSwagger(b *tab) {
 	b.enter("API")
+	defer b.do(chromedp.Navigate(b.origin))
 	b.find("meta[name=viewport]", "")
 	b.press("button.authorize", "", kb.Enter)
 	b.press(".auth-container input", "", "Bearer "+pageToken+kb.Enter)
@@ -154,12 +155,19 @@ func throughSwagger(b *tab) {
 	}
 	const upload, start, predict = "#operations-datasets-createDataset ", "#operations-jobs-createJob ", "#operations-networks-predict "
 	b.press(upload+".opblock-summary-control", "", kb.Enter)
+	b.shows(upload+".body-param-content-type select", "text/csv")
+	b.choose(upload+".body-param-content-type select", "multipart/form-data")
+	b.pick(b.write("colours.csv", colours()))
+	execute(upload, `"rows": 200`)
 	b.choose(upload+".body-param-content-type select", "text/csv")
 	b.find(upload+"textarea", "area,rooms")
 	execute(upload, `"rows": 12`)
 	b.press(start+".opblock-summary-control", "", kb.Enter)
+	b.find(start+"textarea", `"homes"`)
 	execute(start, `"succeeded"`)
 	b.press(predict+".opblock-summary-control", "", kb.Enter)
+	b.find(predict+"input[value=LAST_NETWORK]", "")
+	b.find(predict+"textarea", `"rows"`)
 	execute(predict, `"predictions"`)
 
 	b.choose(predict+".body-param-content-type select", "text/csv")

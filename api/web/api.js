@@ -42,7 +42,7 @@ export async function send(call, signal, headers = {}) {
     throw new Error(up ? "The request broke off, though the service is running. Try again." : "The service did not answer. Is it still running?");
   });
   if (response.ok) return response;
-  if (response.status === 401 && token !== null) {
+  if (response.status === 401 && token !== null && token === sessionStorage.getItem("token")) {
     sessionStorage.removeItem("token");
     dispatchEvent(new Event("locked"));
   }

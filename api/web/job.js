@@ -4,7 +4,7 @@ import { againAddress, compareAddress, go } from "./address.js";
 import { send } from "./api.js";
 import { curl } from "./curl.js";
 import { deleteButton } from "./deleting.js";
-import { button, fill, find, h, heading, link, problem, tag, warning, withLinks } from "./dom.js";
+import { button, fill, find, h, heading, link, tag, warning, withLinks } from "./dom.js";
 import { follow } from "./follow.js";
 import { isActive, subtitle, title } from "./format.js";
 import { originOf } from "./jobform.js";
@@ -45,7 +45,7 @@ export async function jobView(signal, id, query) {
   }
   const showStatus = () => {
     fill(status, tag(job.status));
-    fill(notices, job.error && problem(job.error), ...(job.warnings ?? []).map((text) => warningWithLinks(job, text)));
+    fill(notices, job.error && Object.assign(warningWithLinks(job, job.error), { role: "alert" }), ...(job.warnings ?? []).map((text) => warningWithLinks(job, text)));
     if (document.activeElement === cancel && !isActive(job)) find("main").focus({ preventScroll: true });
     cancel.hidden = !isActive(job);
     remove.hidden = isActive(job);

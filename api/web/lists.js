@@ -51,7 +51,7 @@ export function columnPages(columns, size, draw) {
     fill(content, draw(page, matches));
     fill(place, page.length > 0 ? `${count(first + 1)}–${count(first + page.length)} of ${count(matches.length)}` : "No column matches");
   };
-  const filter = h("input", { type: "search", placeholder: "Find a column", ariaLabel: "Find a column", onkeydown: ({ key }) => key !== "Enter", oninput() {
+  const filter = h("input", { type: "search", placeholder: "Find a column", ariaLabel: "Find a column", oninput() {
     matches = columns.filter(({ name }) => name.toLowerCase().includes(filter.value.trim().toLowerCase()));
     turn(0);
   } });

@@ -10,9 +10,13 @@ import { action, attempt, paced } from "./work.js";
 const narrow = 430;
 
 /** Makes a button that fills the screen with a card, or leaves it. @param {() => HTMLElement} card @param {string} name */
-export const fullScreenButton = (card, name) => document.fullscreenEnabled && Object.assign(
-  button("Full screen", () => (document.fullscreenElement ? document.exitFullscreen() : card().requestFullscreen()), "quiet"),
-  { ariaLabel: `Show the ${name} at full screen` });
+export function fullScreenButton(card, name) {
+  const toggle = button("Full screen", () => {
+    card().onfullscreenchange = () => (toggle.textContent = document.fullscreenElement ? "Close" : "Full screen");
+    return document.fullscreenElement ? document.exitFullscreen() : card().requestFullscreen();
+  }, "quiet");
+  return document.fullscreenEnabled && Object.assign(toggle, { ariaLabel: `Show the ${name} at full screen` });
+}
 
 /**
  * Makes the card. It is drawn once its width is known, and again when its refresh method is called.

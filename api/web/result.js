@@ -36,10 +36,10 @@ export function resultPanel(job, notices, signal, query) {
       const network = await read({ path: `/v1/networks/${id}` }, picked);
       const stem = `${fileStem(title(job))}-${network.structure.parameters}`;
       const { tried, scored, files, alias, diagram } = networkCards(network, { stem, key: job.id }, picked);
-      const plots = networkPlots(job, network, score, thresholdOf(network), picked);
-      const uses = [files, job.kind !== "evolve" && alias, tried, scored, thresholdCard(network, picked, job)]; // the front stands beside files
-      fill(detail, ...(network.inputs ? [...uses, ...plots] : [...plots, ...uses]),
-        breakdownCard(job, score), !entry && importanceCard(result), diagram, job.kind === "evolve" && alias);
+      /** @type {Child[]} */
+      const views = [thresholdCard(network, picked, job), ...networkPlots(job, network, score, thresholdOf(network), picked)].filter(Boolean);
+      const [first, last] = job.kind === "evolve" ? [[files], [alias]] : [[], [files, alias]]; // files stand beside the front
+      fill(detail, ...first, ...views.toSpliced(2, 0, tried, scored), breakdownCard(job, score), !entry && importanceCard(result), diagram, ...last);
     } finally {
       detail.inert = picked.aborted;
     }

@@ -9,8 +9,13 @@ const last = {};
 const withIds = (text) => text.replace(/LAST_(JOB|NETWORK)/g, (name) => last[name] ?? name);
 
 watchTheme();
+const spec = await (await fetch("openapi.json")).json();
+// The UI starts with the first type of body, and the examples that follow need this one's table.
+const upload = spec.paths["/v1/datasets"].post.requestBody;
+upload.content = { "text/csv": upload.content["text/csv"], ...upload.content };
+
 SwaggerUIBundle({
-  url: "openapi.json",
+  spec,
   dom_id: "#swagger",
   deepLinking: true,
   tryItOutEnabled: true,
