@@ -57,12 +57,13 @@ func (s *splitter) plainRow(end int) {
 			cells, start = append(cells, span{Start: int32(start), End: int32(stop)}), stop+1
 		}
 	}
-	s.cells = append(cells, span{Start: int32(start), End: int32(end)})
+	cells = append(cells, span{Start: int32(start), End: int32(end)})
+	s.cells = cells
 	if !padded {
 		return
 	}
 	for i, c := range s.cells[first:] {
-		if c.Start < c.End && !(isBare(s.text[c.Start]) && isBare(s.text[c.End-1])) {
+		if c.Start < c.End && (!isBare(s.text[c.Start]) || !isBare(s.text[c.End-1])) {
 			s.cells[first+i] = trimmed(s.text, int(c.Start), int(c.End))
 		}
 	}
