@@ -15,6 +15,8 @@ const metrics = {
   r2: ["R²", fixed],
   rmse: ["RMSE", figure],
   mae: ["MAE", figure],
+  rmsle: ["RMSLE", figure],
+  poisson: ["Poisson deviance", figure],
   average_precision: ["Average precision", fixed],
   log_loss: ["Log loss", figure],
 };

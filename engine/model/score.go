@@ -25,6 +25,10 @@ type Score struct {
 	RMSE *float64 `json:"rmse,omitempty"`
 	// The mean absolute error, in the target's units.
 	MAE *float64 `json:"mae,omitempty"`
+	// The RMSE of log(1 + y), for a target on a logarithmic scale that is never negative.
+	RMSLE *float64 `json:"rmsle,omitempty"`
+	// The mean Poisson deviance, for such a target.
+	Poisson *float64 `json:"poisson,omitempty"`
 	// The share of the target's variance that is explained; the mean, for several targets.
 	R2 *float64 `json:"r2,omitempty"`
 	// The share of rows given the wrong class.
@@ -178,7 +182,7 @@ func (t *Tally) pool(parts []*Score) *Score {
 
 // averaged lists the figures that pool as the mean over the targets that have them.
 func (s *Score) averaged() []**float64 {
-	return []**float64{&s.MAE, &s.R2, &s.ErrorRate, &s.LogLoss, &s.AUC, &s.AveragePrecision, &s.F1, &s.BalancedAccuracy}
+	return []**float64{&s.MAE, &s.RMSLE, &s.Poisson, &s.R2, &s.ErrorRate, &s.LogLoss, &s.AUC, &s.AveragePrecision, &s.F1, &s.BalancedAccuracy}
 }
 
 // SquaredError returns the sum of the squared differences between got and want.

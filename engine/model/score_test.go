@@ -102,3 +102,17 @@ func TestWholeWeightsScoreLikeRepeatedRows(t *testing.T) {
 		}
 	}
 }
+
+func TestALogarithmicTargetIsScoredByRMSLEAndPoissonDeviance(t *testing.T) {
+	tally := model.NewTally([]dataset.Output{{Name: "y", Deviation: 1, Unit: 1, Sign: 1}}, 1)
+	encode := func(y float64) []float32 { return []float32{float32(math.Asinh(y))} }
+	tally.AddWeighted(encode(3), encode(1), []float32{3})
+	tally.AddWeighted(encode(1), encode(0), []float32{1})
+	s, err := tally.Score()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if deviance := (3*2*(2-math.Log(3)) + 2) / 4; !(math.Abs(*s.RMSLE-math.Ln2) < 1e-6 && math.Abs(*s.Poisson-deviance) < 1e-6) {
+		t.Errorf("got %g and %g, want %g and %g", *s.RMSLE, *s.Poisson, math.Ln2, deviance)
+	}
+}
