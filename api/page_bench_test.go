@@ -32,6 +32,8 @@ func BenchmarkPage(b *testing.B) {
 		{"setting", "datasets/" + table, fmt.Sprintf(typing, "2.5", "[name='budget.seconds']"), ".curl pre", `"seconds":2.5`},
 		{"targets", "datasets/" + table, `document.querySelector("select").dispatchEvent(new Event("focus"))`, "option:last-child", "y"},
 		{"job", "", visit("jobs/" + job.ID), ".verdict", ""},
+		{"job_row", "", visit("jobs/" + job.ID), ".answer", ""},
+		{"job_plots", "", visit("jobs/" + job.ID), "div:not(:has(.plot img:not([src]))) > .plot", ""},
 		{"again", "", visit("datasets/" + table + "?job=" + job.ID), ".columns td", "c24"},
 		{"compare", "", visit("compare?job=" + job.ID + "&job=" + other.ID), ".comparison", ""},
 		{"networks", "", visit("networks"), "td", "parameters"},

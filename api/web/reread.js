@@ -26,8 +26,8 @@ export function rereadPanel(dataset, draft, signal) {
     const source = file();
     const next = await upload(source, reading.get());
     draftOf(next.id).set(draft.get());
-    // A file of another size may be another table, picked by mistake.
-    if (source === held || (next.rows === dataset.rows && next.columns.length === dataset.columns.length)) await discard(dataset);
+    // A file of another name and size may be another table, picked by mistake.
+    if (source.name === held?.name || (next.rows === dataset.rows && next.columns.length === dataset.columns.length)) await discard(dataset);
     arrive(next, signal, { replace: true });
   });
   const about = held ? `The page still has ${held.name}. If it has changed, choose it again.` : "The service keeps no files, so choose this table's file again.";
