@@ -35,7 +35,6 @@ async function route() {
   find("#recent").hidden = locked;
   find("#lock").hidden = locked || !needsToken;
   for (const link of find(".masthead nav").querySelectorAll("a")) link.ariaCurrent = link.hash === `#/${section}` ? "page" : null;
-  if (!locked) watchJobs(signal);
 
   main.inert = true; // the view that is going must take no more input
   const shown = h("div");
@@ -46,6 +45,7 @@ async function route() {
   scrollTo(0, 0);
   main.focus({ preventScroll: true });
   /** @type {HTMLElement | null} */ (main.querySelector("[autofocus]"))?.focus();
+  if (!locked) watchJobs(signal); // last, so that the view does not wait for it
 }
 
 find("#lock").onclick = () => {
