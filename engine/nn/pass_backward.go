@@ -114,6 +114,7 @@ func (p *Pass) weightGradient(l *passLayer, delta *kernel.Matrix, n int, accumul
 
 // A Span is where one layer lies in [Pass.Parameters].
 type Span struct {
+	Nodes              int
 	Start, Biases, End int
 	First              bool      // it reads the network's inputs
 	Gate               bool      // it is the gate
@@ -127,7 +128,7 @@ func (p *Pass) Spans(n *Network) []Span {
 	var below *Layer
 	for from := range n.Layers() {
 		l := &p.layers[len(spans)]
-		span := Span{Start: l.offset, Biases: l.offset + len(l.weights.Data), End: l.end(), Gate: from == n.Gate}
+		span := Span{Start: l.offset, Biases: l.offset + len(l.weights.Data), End: l.end(), Nodes: from.Nodes(), Gate: from == n.Gate}
 		span.First = &l.input.Data[0] == &p.input.Data[0]
 		var activeInputs []bool
 		if !span.First {

@@ -21,21 +21,25 @@ func (t *Trainer) prepareAverages() {
 	}
 }
 
-// average moves the averages towards the weights w, by a share f that falls as the steps add up:
-//
-//	a ← a + f·(w − a)
-//
-// That is a step of plain descent along −w with a decay of f. The gradient is spent, and serves as scratch.
+// average moves the averages towards the weights, by a share that falls as the steps add up.
 func (t *Trainer) average() {
 	if t.optimizer.averages == nil || t.at.Steps%averagingInterval != 0 && t.at.Steps > averagingInterval {
 		return
 	}
-	follow := float32(min(averagingInterval/(t.settings.Averaging*float64(t.at.Steps)), 1))
-	scratch := [2][]float32{t.pass.Gradient, t.stage.gradient}
-	for i, weights := range t.parameters() {
-		if len(weights) > 0 {
-			t.kernels.SGD(&kernel.Update{Weights: t.optimizer.averages[i], Gradient: weights, Mean: scratch[i], Scale: -1, Rate: follow, Decay: follow})
-		}
+	for v, average := range t.optimizer.averages {
+		t.mix(average, v, float32(min(averagingInterval/(t.settings.Averaging*float64(t.at.Steps)), 1)))
+	}
+}
+
+// mix moves a towards w, the v-th vector of [Trainer.parameters], by a share f:
+//
+//	a ← a + f·(w − a)
+//
+// That is a step of plain descent along −w with a decay of f. The gradient is spent, and serves as scratch.
+func (t *Trainer) mix(a []float32, v int, f float32) {
+	if len(a) > 0 {
+		scratch := [2][]float32{t.pass.Gradient, t.stage.gradient}
+		t.kernels.SGD(&kernel.Update{Weights: a, Gradient: t.parameters()[v], Mean: scratch[v], Scale: -1, Rate: f, Decay: f})
 	}
 }
 

@@ -26,7 +26,11 @@ func (t *Trainer) header(at progress) checkpointHeader {
 
 // vectors returns all the floats that change as t runs.
 func (t *Trainer) vectors() [][]float32 {
-	return append([][]float32{t.pass.Parameters, t.optimizer.state, t.stage.parameters}, t.optimizer.averages...)
+	vectors := append([][]float32{t.pass.Parameters, t.optimizer.state, t.stage.parameters}, t.optimizer.averages...)
+	for _, s := range t.optimizer.shampoos {
+		vectors = append(vectors, s.left.covariance.Data, s.left.root.Data, s.right.covariance.Data, s.right.root.Data)
+	}
+	return vectors
 }
 
 // MarshalBinary returns all that changes as t runs: its progress, the weights,

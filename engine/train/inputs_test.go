@@ -110,11 +110,11 @@ func TestTheInputStageDescendsTheGradient(t *testing.T) {
 	})
 }
 
-func TestScalesAndAveragesAreFoldedIntoTheNetworkAndSurviveACheckpoint(t *testing.T) {
+func TestScalesAndAveragesAreFoldedIntoTheNetworkAndAllStateSurvivesACheckpoint(t *testing.T) {
 	forSeeds(t, 12, func(t *testing.T, k *kernel.Set, rng *rand.Rand) {
 		c := newTabular(t, rng)
 		s := train.Settings{
-			Optimizer: train.Adam, BatchSize: 16, Steps: 60, Shuffle: true, LearningRate: 0.02, Momentum: 0.9, Beta2: 0.95,
+			Optimizer: train.Adam, BatchSize: 16, Steps: 60, Shuffle: true, Shampoo: true, LearningRate: 0.02, Momentum: 0.9, Beta2: 0.95,
 			Dropout: 0.1, InputNoise: 0.1, EmbeddingRate: 1, ScaleRate: 5, Averaging: 0.3,
 		}
 		trainer, resumed := start(t, k, c.network, c.data, s), start(t, k, c.network, c.data, s)

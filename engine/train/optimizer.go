@@ -8,9 +8,10 @@ import (
 
 // An optimizer is the state of SGD or Adam, divided into groups of parameters.
 type optimizer struct {
-	state  []float32 // the means, then Adam's squares
-	groups []group
-	steps  int64 // in the whole schedule
+	state    []float32 // the means, then Adam's squares
+	groups   []group
+	shampoos []shampoo
+	steps    int64 // in the whole schedule
 	// averages follow [Trainer.parameters], if the settings ask for it.
 	averages [][]float32
 }
@@ -45,6 +46,7 @@ func (t *Trainer) prepareOptimizer() {
 		return g
 	}
 	for _, span := range t.pass.Spans(t.shape) {
+		t.prepareShampoo(span)
 		add := func(from, to int, decay, pull float64) {
 			g := newGroup(t.pass.Parameters[from:to], t.pass.Gradient[from:to], s.LearningRate, decay)
 			g.Pull = float32(pull)
@@ -84,6 +86,9 @@ const scaleDecay = 0.1
 func (t *Trainer) update(rows int) {
 	s, at := &t.settings, &t.at
 	factor := s.Schedule.factor(at.Steps, t.optimizer.steps)
+	for i := range t.optimizer.shampoos {
+		t.optimizer.shampoos[i].whiten(t.kernels, at.Steps)
+	}
 	at.Steps++
 	step, correction := (*kernel.Set).SGD, 1.0
 	if s.Optimizer == Adam {

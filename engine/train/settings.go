@@ -63,6 +63,8 @@ type Settings struct {
 	// Averaging makes the trainer's network a running average of its weights, over
 	// about this share of the steps so far (Polyak and Juditsky, 1992).
 	Averaging float64
+	// Shampoo whitens each layer's gradient before Adam reads it. A step costs more, and teaches more.
+	Shampoo bool
 
 	// For the input stage of a table. Rates are multiples of LearningRate.
 	EmbeddingRate  float64 // of learned curves and embeddings
