@@ -191,9 +191,7 @@ func (s *source) encode(rows []int32, values, at, out []float32, stride int) {
 		case Curve:
 			if !slices.Equal(knots, f.Knots) {
 				knots = f.Knots
-				for i, x := range values {
-					at[i] = position(knots, x)
-				}
+				locate(at, values, knots)
 			}
 			f.encodeCurve(at, out[place:], stride)
 		default:

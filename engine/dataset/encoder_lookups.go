@@ -95,11 +95,10 @@ func (e *Encoder) positions(rows []int32) []float32 {
 		for column := range e.sources {
 			s := &e.sources[column]
 			s.read(tile, values)
-			knots := s.Knots()
+			if knots := s.Knots(); knots != nil {
+				locate(values, values[:len(tile)], knots)
+			}
 			for i, v := range values[:len(tile)] {
-				if knots != nil {
-					v = position(knots, v)
-				}
 				out[i*columns+column] = v
 			}
 		}

@@ -19,6 +19,45 @@ const (
 // tree finds them at once (Gorishniy, Rubachev and Babenko, 2022). Targets has
 // the encoded targets of rows, one after another.
 func AddCuts(inputs []Input, t *Table, rows []int32, targets []float32) {
+	findCuts(inputs, t, rows, targets, func(in *Input, low, high float32) {
+		known := slices.ContainsFunc(in.Features, func(f Feature) bool { return f.Kind == Ramp && f.Center > low && f.Center < high })
+		if !known && in.Width() <= columnCuts {
+			in.Features = append(in.Features, scaled(Ramp, (float64(low)+float64(high))/2, (float64(high)-float64(low))/(2*rampLimit)))
+		}
+	})
+}
+
+// AddKnots is like [AddCuts] for inputs with learned curves. Those get a knot on each
+// side of the cut, between which they can rise more steeply than between quantiles.
+func AddKnots(inputs []Input, t *Table, rows []int32, targets []float32) {
+	added := map[*Input]int{}
+	findCuts(inputs, t, rows, targets, func(in *Input, low, high float32) {
+		for _, x := range []float32{low, high} {
+			if added[in] < columnCuts && in.addKnot(x) {
+				added[in]++
+			}
+		}
+	})
+}
+
+// addKnot gives in's learned curves a knot at x, without changing them, and reports whether that is new.
+func (in *Input) addKnot(x float32) bool {
+	old := in.Knots()
+	at, found := slices.BinarySearch(old, x)
+	if found || at == 0 || at == len(old) {
+		return false
+	}
+	knots, along := slices.Insert(slices.Clone(old), at, x), (x-old[at-1])/(old[at]-old[at-1])
+	for i := range in.Features {
+		if f := &in.Features[i]; f.Learned {
+			f.Knots, f.Levels = knots, slices.Insert(f.Levels, at, f.Levels[at-1]+along*(f.Levels[at]-f.Levels[at-1]))
+		}
+	}
+	return true
+}
+
+// findCuts grows a regression tree, and calls cut with the values on either side of each split, the best first.
+func findCuts(inputs []Input, t *Table, rows []int32, targets []float32, cut func(in *Input, low, high float32)) {
 	tr := tree{targets: targets, width: len(targets) / len(rows), left: make([]bool, len(rows))}
 	var root leaf
 	for i := range inputs {
@@ -43,7 +82,7 @@ func AddCuts(inputs []Input, t *Table, rows []int32, targets []float32) {
 		root.sorted = append(root.sorted, cells)
 	}
 	if len(root.sorted) > 0 {
-		tr.grow(root)
+		tr.grow(root, cut)
 	}
 }
 
@@ -67,12 +106,12 @@ type tree struct {
 }
 
 // grow splits the leaf with the most to gain, again and again.
-func (t *tree) grow(root leaf) {
+func (t *tree) grow(root leaf, cut func(in *Input, low, high float32)) {
 	ends := make([][2]float32, len(t.inputs))
 	for i, cells := range root.sorted {
 		ends[i] = [2]float32{cells[0].value, cells[len(cells)-1].value}
 	}
-	leaves := []leaf{t.survey(root)}
+	leaves := []leaf{t.bestSplit(root)}
 	for range mostCuts {
 		best := 0
 		for i := range leaves {
@@ -85,20 +124,17 @@ func (t *tree) grow(root leaf) {
 			return
 		}
 		gap := [2]float32{l.sorted[l.column][l.at-1].value, l.sorted[l.column][l.at].value}
-		in, low, high := t.inputs[l.column], float64(gap[0]), float64(gap[1])
-		step := scaled(Ramp, (low+high)/2, (high-low)/(2*rampLimit))
-		known := slices.ContainsFunc(in.Features, func(f Feature) bool { return f.Kind == Ramp && f.Center > gap[0] && f.Center < gap[1] })
-		if !known && gap != ends[l.column] && in.Width() <= columnCuts {
-			in.Features = append(in.Features, step)
+		if gap != ends[l.column] {
+			cut(t.inputs[l.column], gap[0], gap[1])
 		}
 		below, above := t.split(l)
-		leaves[best] = t.survey(below)
-		leaves = append(leaves, t.survey(above))
+		leaves[best] = t.bestSplit(below)
+		leaves = append(leaves, t.bestSplit(above))
 	}
 }
 
-// survey finds the split that most lowers l's squared error.
-func (t *tree) survey(l leaf) leaf {
+// bestSplit finds the split that most lowers l's squared error.
+func (t *tree) bestSplit(l leaf) leaf {
 	rows := float64(len(l.sorted[0]))
 	mean, sums := make([]float64, t.width), make([]float64, t.width)
 	var variance float64

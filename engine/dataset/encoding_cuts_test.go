@@ -52,3 +52,20 @@ func TestCutsPassOverNoiseAndStayFew(t *testing.T) {
 		t.Errorf("a slope gives %d features, want %d", n, want)
 	}
 }
+
+func TestCurvesGetKnotsAroundAThresholdAndKeepTheirShape(t *testing.T) {
+	const rows = 1000
+	column := modeltest.Column("x", rows, func(i int) float32 { return float32(i) })
+	targets := slices.Concat(make([]float32, 373), slices.Repeat([]float32{1}, rows-373))
+	inputs := dataset.FitLearned([]*dataset.Column{&column}, dataset.Robust, modeltest.Rows(rows), func(int) dataset.Learning {
+		return dataset.Learning{Curves: 2, Knots: 5}
+	})
+	before := encodeColumn(t, inputs, column)
+	dataset.AddKnots(inputs, modeltest.Table(column), modeltest.Rows(rows), targets)
+	if knots := inputs[0].Knots(); !slices.Equal(knots, []float32{0, 250, 372, 373, 500, 750, 999}) {
+		t.Errorf("the knots are %v", knots)
+	}
+	if !slices.EqualFunc(before, encodeColumn(t, inputs, column), nearly) {
+		t.Error("the curves have changed")
+	}
+}

@@ -70,16 +70,33 @@ func (f *Feature) encodeCurve(positions, out []float32, stride int) {
 	}
 }
 
-// position returns where x lies among knots: the knot below it, plus the share of the way to the next.
-func position(knots []float32, x float32) float32 {
-	x = min(max(x, knots[0]), knots[len(knots)-1])
-	piece := 0
-	for span := len(knots) - 1; span > 1; span -= span / 2 {
-		// The sign bit steers the search, where a branch would be mispredicted half the time.
-		below := int(int32(math.Float32bits(x-knots[piece+span/2])) >> 31)
-		piece += span / 2 &^ below
+// locate sets each of positions to where that of values lies among knots: the knot
+// below it, plus the share of the way to the next. The two may be one slice.
+func locate(positions, values, knots []float32) {
+	// The binary searches of a block go in step, so that none waits for its own loads.
+	const block = 64
+	low, high := knots[0], knots[len(knots)-1]
+	for len(values) > 0 {
+		var all [block]int32
+		pieces := all[:min(len(values), block)]
+		for span := int32(len(knots) - 1); span > 1; span -= span / 2 {
+			half, middles := span/2, knots[span/2:]
+			for i, x := range values[:len(pieces)] {
+				// The sign bit steers the search, where a branch would be mispredicted half the time.
+				pieces[i] += half &^ (int32(math.Float32bits(x-middles[pieces[i]])) >> 31)
+			}
+		}
+		for i, piece := range pieces {
+			x := values[i]
+			if x < low {
+				x = low
+			} else if x > high {
+				x = high
+			}
+			positions[i] = float32(piece) + (x-knots[piece])/(knots[piece+1]-knots[piece])
+		}
+		positions, values = positions[len(pieces):], values[len(pieces):]
 	}
-	return float32(piece) + (x-knots[piece])/(knots[piece+1]-knots[piece])
 }
 
 func (f *Feature) validate(in *Input) error {

@@ -109,10 +109,21 @@ func (s *Sample) Fit(e dataset.Encoding, learning func(column int) dataset.Learn
 		return s.setWindows([]dataset.Input{{Name: first.Name, Type: first.Type, Format: first.Format, Features: []dataset.Feature{{Kind: dataset.IsMissing}}}})
 	}
 	if e == dataset.Cuts {
-		some := s.Subsample(min(dataset.CutRows, 5*dataset.CutRows/s.Width))
+		some := s.cutRows()
 		dataset.AddCuts(inputs, s.Table, some.Rows, some.Targets)
 	}
 	return inputs
+}
+
+// AddKnots gives the learned curves of inputs knots where s's targets change most steeply.
+func (s *Sample) AddKnots(inputs []dataset.Input) {
+	const cells, leastRows = 150_000, 500 // which keep it a small part of a fit
+	some := s.Subsample(max(cells/len(inputs), leastRows)).cutRows()
+	dataset.AddKnots(inputs, s.Table, some.Rows, some.Targets)
+}
+
+func (s *Sample) cutRows() *Sample {
+	return s.Subsample(min(dataset.CutRows, 5*dataset.CutRows/s.Width))
 }
 
 // Subsample returns at most n of s's rows, from their whole length.
