@@ -142,7 +142,7 @@ func (g *grower) bestSplit(rows []int32, total kernel.Stat) split {
 		for tried := 0; tried < g.Thresholds; tried += kernel.SplitTries {
 			for i := range p.Tries {
 				try := &p.Tries[i]
-				try.A, try.B = int(rows[g.below(len(rows))]), int(rows[g.below(len(rows))])
+				try.A, try.B = g.drawRow(rows), g.drawRow(rows)
 				try.Along = float32(g.source.Uint64()>>40) / (1 << 24)
 			}
 			g.kernels.Splits(p)
@@ -159,6 +159,18 @@ func (g *grower) bestSplit(rows []int32, total kernel.Stat) split {
 		}
 	}
 	return best[toInt(best[1].score > 0)]
+}
+
+// drawRow returns the row with the largest gradient among a few, so that thresholds fall where the errors are.
+func (g *grower) drawRow(rows []int32) (drawn int) {
+	largest := float32(-1)
+	for range max(g.Tournament, 1) {
+		row := int(rows[g.below(len(rows))])
+		if x := g.search.Stats[row].Gradient; x*x > largest {
+			drawn, largest = row, x*x
+		}
+	}
+	return drawn
 }
 
 // below draws a number from 0 to n-1.

@@ -13,11 +13,12 @@ import (
 // Relevance is measured by a few shallow trees on a few rows.
 var relevance = Settings{Trees: 60, LearningRate: 0.15, Depth: 4, LeafRows: 5, L2: 1, RowShare: 0.6, ColumnShare: 0.4, Thresholds: 2}
 
-const relevanceRows = 4000
+// RelevanceRows is the most rows that [Relevance] reads.
+const RelevanceRows = 4000
 
 // Relevance returns how much each column of s tells of its targets: the gain of boosted trees' splits on it.
 func Relevance(k *kernel.Set, rng *rand.Rand, s *problem.Sample) []float64 {
-	e := New(k, rng, s.Subsample(relevanceRows), s.Subset(nil), relevance)
+	e := New(k, rng, s.Subsample(RelevanceRows), s.Subset(nil), relevance)
 	for range e.Trees {
 		e.addTree()
 	}
@@ -26,7 +27,7 @@ func Relevance(k *kernel.Set, rng *rand.Rand, s *problem.Sample) []float64 {
 
 // RelevanceVisits estimates the work of [Relevance].
 func RelevanceVisits(s *problem.Sample) int64 {
-	return relevance.Visits(min(s.Len(), relevanceRows), 0, len(s.Table.Columns), s.Width)
+	return relevance.Visits(min(s.Len(), RelevanceRows), 0, len(s.Table.Columns), s.Width)
 }
 
 // Neighbours grows so many trees of a forest on s. For each it returns, by position,

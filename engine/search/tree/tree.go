@@ -28,6 +28,7 @@ type Settings struct {
 	RowShare     float64 // of the training rows, drawn for each tree
 	ColumnShare  float64 // of the columns, drawn for each split
 	Thresholds   int     // that are drawn at random and tried on each of those columns
+	Tournament   int     // rows that compete by their gradients for each end of the range that a threshold is drawn from
 	// Loss is what boosting descends for numbers, if it is absolute or Poisson; otherwise the squared error is.
 	Loss train.Loss
 }

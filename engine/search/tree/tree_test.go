@@ -74,3 +74,15 @@ func TestRelevanceFindsTheColumnsThatMatter(t *testing.T) {
 		t.Errorf("got %v", top)
 	}
 }
+
+func TestTournamentsFindTheThresholdOfARareClass(t *testing.T) {
+	train, test := tabletest.Samples(tabletest.Numbers(4000, 2, func(_ *rand.Rand, x []float64) any { return x[0] > 2 }))
+	loss := func(tournament int) float64 {
+		s := boosting
+		s.Trees, s.Depth, s.Thresholds, s.Tournament = 20, 1, 2, tournament
+		return metric.LogLoss.Error(test.Against(predict(t, kernel.Best(), train, test, s)))
+	}
+	if drawn, chosen := loss(1), loss(8); chosen > 0.8*drawn {
+		t.Errorf("a loss of %g with tournaments, and %g without", chosen, drawn)
+	}
+}
