@@ -63,7 +63,7 @@ func (c *Config) resolve(p *problem.Problem) (base fit.Config, err error) {
 		base.Modular = new(*c.Modular)
 	}
 	if c.searches(p) {
-		check.Default(&base.Training.BatchSize, search.BatchSize(len(p.Train)+len(p.Validation)))
+		search.Default(&base.Training, len(p.Train)+len(p.Validation))
 	}
 	if !p.Tabular() {
 		// The default rate then suits the widest member, and the epochs are one generation's.

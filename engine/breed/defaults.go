@@ -46,7 +46,7 @@ func (c *Config) adoptDefaults(p *problem.Problem, base fit.Config) {
 		set := c.Training
 		training.Encoding, training.Epochs, training.LearningRate = set.Encoding, set.Epochs, set.LearningRate
 		training.WeightDecay, training.Dropout = set.WeightDecay, set.Dropout
-		training.InputL1, training.InputNoise = set.InputL1, set.InputNoise
+		training.InputL1, training.InputNoise, training.BatchSize = set.InputL1, set.InputNoise, set.BatchSize
 	}
 	if c.Modular != nil {
 		modular := *base.Modular

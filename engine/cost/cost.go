@@ -4,24 +4,27 @@ package cost
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
+	"github.com/netbreed/netbreed/engine/train"
 )
 
 // Nominal seconds, fitted to timings of each kind of work.
 const (
-	perWeightAndRow  = 4.2e-11
-	perNodeAndRow    = 1.2e-9
-	perInputAndRow   = 1.5e-9
-	perWeightAndStep = 3e-10
-	perStep          = 1e-6
-	perLoneRow       = 5e-8
-	perEncodedCell   = 2e-8
-	perVisit         = 3e-9
+	perWeightAndRow   = 4.2e-11
+	perNodeAndRow     = 1.2e-9
+	perInputAndRow    = 1.5e-9
+	perWeightAndStep  = 3e-10
+	perShampooProduct = 2e-11
+	perStep           = 1e-6
+	perLoneRow        = 5e-8
+	perEncodedCell    = 2e-8
+	perVisit          = 3e-9
 )
 
 // Spent is an amount of learning.
@@ -38,16 +41,18 @@ func (s *Spent) Add(more Spent) {
 
 // Speed returns roughly how many nominal seconds a kernel set does in one.
 func Speed(k *kernel.Set) float64 {
-	return cmp.Or(map[string]float64{"avx2": 0.6, "neon": 0.2, "go": 0.05}[k.Name], 1)
+	return cmp.Or(map[string]float64{"avx2": 0.6, "neon": 0.3, "go": 0.05}[k.Name], 1)
 }
 
 // A Size is what the cost of a network depends on.
 type Size struct {
-	Inputs  int
-	Nodes   int
-	Widest  int // of the hidden layers
-	Weights int // live or not, with the padding that the kernels compute too
-	Levels  int // of learned curves and embeddings
+	Inputs    int
+	Nodes     int
+	Widest    int  // of the hidden layers
+	Weights   int  // live or not, with the padding that the kernels compute too
+	Levels    int  // of learned curves and embeddings
+	Shampoo   bool // whether it preconditions each step
+	whitening int  // the multiplications that it takes for that
 }
 
 // Of returns the size of m.
@@ -80,6 +85,7 @@ func (s *Size) add(hidden []int, outputs int) {
 			s.Widest = max(s.Widest, nodes)
 		}
 		s.Weights += (below + 1) * max(nodes, kernel.Lanes/2)
+		s.whitening += below * nodes * (min(below, train.ShampooBlock) + nodes)
 		s.Nodes, below = s.Nodes+nodes, nodes
 	}
 }
@@ -90,7 +96,11 @@ func (s Size) row() float64 {
 
 // Step returns the cost of one step of training on a batch of so many rows.
 func (s Size) Step(batch int) float64 {
-	return float64(kernel.Pad(batch))*s.row() + float64(s.Weights+s.Levels)*perWeightAndStep + perStep
+	step := float64(kernel.Pad(batch))*s.row() + float64(s.Weights+s.Levels)*perWeightAndStep + perStep
+	if s.Shampoo {
+		step += float64(s.whitening) * perShampooProduct
+	}
+	return step
 }
 
 // Epoch returns the cost of training once on each of so many rows. It takes a
@@ -108,5 +118,10 @@ func (s Size) Prediction(rows int) float64 { return float64(rows) * s.row() / 3 
 // Encoding returns the cost of making a table's cells ready for a learner.
 func Encoding(rows, columns int) float64 { return float64(rows) * float64(columns) * perEncodedCell }
 
-// Visits returns the cost of reading so many cells while trees grow.
-func Visits(cells int64) float64 { return float64(cells) * perVisit }
+// Visits returns the cost of reading so many cells while trees grow on a table of so
+// many rows and columns. Nodes read scattered rows, which is slower once they outgrow the cache.
+func Visits(cells int64, rows, columns int) float64 {
+	const cached, slowest = 1 << 20, 3
+	bytes := float64(rows) * float64(kernel.Pad(columns))
+	return float64(cells) * perVisit * min(math.Sqrt(max(bytes/cached, 1)), slowest)
+}

@@ -12,6 +12,8 @@ type Hyperparameters struct {
 	// The share of the columns that it reads: those that boosted trees find most useful.
 	InputShare float64 `json:"input_share"`
 	BatchSize  int     `json:"batch_size"`
+	// Whether Shampoo preconditions Adam's steps.
+	Shampoo bool `json:"shampoo,omitempty"`
 	// The length of the schedule. Early stopping may end it sooner.
 	Epochs int `json:"epochs"`
 	// The learned curves of each number.

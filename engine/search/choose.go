@@ -51,10 +51,11 @@ func divergence(output nn.Activation, s metric.Sample) float64 {
 // choose returns the place of the fittest student whose error is at most so much.
 func (r *Run) choose(students []student, most float64) int {
 	priced := genome.SizePenalty{Price: r.config.SizePrice}
-	if rows := r.rows(); rows.all.Output != nn.Linear && priced.Price > 0 {
-		// Where nearly every row is right, losses differ by chance. So e times the parameters must also save a little in all.
-		const nats = 0.25
-		priced.Penalty = nats / float64(rows.all.Len())
+	// On few rows, losses differ by chance. So e times the parameters must also add a nat to the log-likelihood of all rows.
+	if all := r.rows().all; priced.Price > 0 && all.Output == nn.Linear {
+		priced.Price += 2 / float64(all.Len()) // under Gaussian noise, that is −n/2 times the logarithm of the squared error
+	} else if priced.Price > 0 {
+		priced.Penalty = 1 / float64(all.Len())
 	}
 	fitness := make([]float64, len(students))
 	for i, s := range students {

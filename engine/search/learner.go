@@ -48,6 +48,7 @@ func (r *Run) memberSettings(g genome.Genome, rows int) train.Settings {
 	s.LearningRate, s.Steps, s.Averaging = recipe.LearningRate, r.plan.steps(recipe, rows), averaging
 	s.WeightDecay, s.Dropout, s.InputL1, s.InputNoise = min(recipe.WeightDecay, train.MaxRate), recipe.Dropout, recipe.InputL1, recipe.InputNoise
 	s.EmbeddingRate, s.EmbeddingDecay, s.ScaleRate = recipe.EmbeddingRate, recipe.EmbeddingDecay, recipe.ScaleRate
+	s.BatchSize, s.Shampoo = recipe.BatchSize, recipe.Shampoo
 	if s.Optimizer != train.Adam { // their rates suit steps that Adam has normalised
 		s.ScaleRate, s.EmbeddingDecay = 0, s.WeightDecay
 	}
@@ -58,12 +59,16 @@ func (r *Run) initialMember(rng *rand.Rand, g genome.Genome, rows *problem.Sampl
 	if r.warm(g) {
 		return r.config.Start
 	}
-	return r.initial(rng, g.Network, rows, rows.Fit(dataset.Encoding(g.Hyperparameters.Encoding), func(column int) dataset.Learning {
+	inputs := rows.Fit(dataset.Encoding(g.Hyperparameters.Encoding), func(column int) dataset.Learning {
 		if teacher.IsStatistic(&rows.Table.Columns[column]) {
 			return dataset.Learning{}
 		}
 		return learning(g.Hyperparameters)
-	}))
+	})
+	if h := g.Hyperparameters; h.Curves > 0 && h.Knots >= fineKnots {
+		rows.AddKnots(inputs)
+	}
+	return r.initial(rng, g.Network, rows, inputs)
 }
 
 // initial returns a model of a template's shape, functions and connections, with random weights that read inputs.

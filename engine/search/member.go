@@ -32,6 +32,8 @@ func (c *Config) genes(pl *plan) (genes []genome.Gene) {
 	add(t.InputL1 == nil, genome.Ordinal(func(r *recipe) *float64 { return &r.InputL1 }, 0, 1e-4, 1e-3))
 	add(t.InputNoise == nil, genome.Ordinal(func(r *recipe) *float64 { return &r.InputNoise }, 0, 0.1, 0.3))
 	add(t.Epochs == nil, genome.Ordinal(func(r *recipe) *int { return &r.Epochs }, geometric(pl.epochs(1), 2, -2, 3)...))
+	add(t.BatchSize == nil, genome.Ordinal(func(r *recipe) *int { return &r.BatchSize }, *c.Base.Training.BatchSize, 2**c.Base.Training.BatchSize))
+	add(*c.Base.Training.Optimizer == train.Adam, genome.Choice(func(r *recipe) *bool { return &r.Shampoo }, false, true))
 	add(true, genome.Ordinal(func(r *recipe) *float64 { return &r.ScaleRate }, 0, 3, 10, 30))
 	add(true, genome.Ordinal(func(r *recipe) *float64 { return &r.EmbeddingRate }, 0.1, 0.2, 0.5, 1))
 	add(true, genome.Ordinal(func(r *recipe) *float64 { return &r.EmbeddingDecay }, 0.05, 0.2, 1, 5))
@@ -88,7 +90,7 @@ func (c *Config) recipe(pl *plan, wanted job.Hyperparameters) job.Hyperparameter
 // presetGenome returns a preset, as near as the spec allows.
 func (c *Config) presetGenome(pl *plan, i int) genome.Genome {
 	p := presets[i%len(presets)]
-	p.Epochs = pl.epochs(p.length)
+	p.Epochs, p.BatchSize = pl.epochs(p.length), p.batches**c.Base.Training.BatchSize
 	p.LearningRate, p.WeightDecay = fit.Round(p.LearningRate*c.rateFactor()), fit.Round(p.WeightDecay/c.rateFactor())
 	inputs, _ := pl.inputs(learning(p.Hyperparameters), p.TargetStatistics)
 	p.InputShare = fit.Round(min(mostInputs/float64(inputs), 1))
@@ -177,8 +179,8 @@ func (c *Config) treeSettings(pl *plan, i int) tree.Settings {
 		s = treePresets[i]
 	} else {
 		rng := random.New(c.Seed, forTrees, uint64(i))
-		s.Depth, s.LeafRows, s.Thresholds = 3+rng.IntN(8), 1+rng.IntN(10), 1+rng.IntN(8)
-		s.L2, s.RowShare, s.ColumnShare = math.Pow(30, rng.Float64())/3, 0.5+rng.Float64()/2, 0.1+0.6*rng.Float64()
+		s.Depth, s.LeafRows, s.Thresholds = 3+rng.IntN(8), 1+rng.IntN(10), 2+rng.IntN(10)
+		s.L2, s.RowShare, s.ColumnShare = math.Pow(30, rng.Float64())/3, 0.7+0.3*rng.Float64(), 0.2+0.6*rng.Float64()
 	}
 	const mostRate, cheapOutputs = 0.3, 8 // with more outputs than that, they take most of a tree's time
 	length := pl.effort * min(cheapOutputs/float64(pl.outputs), 1)
@@ -191,7 +193,9 @@ func (c *Config) treeSettings(pl *plan, i int) tree.Settings {
 func (pl *plan) size(g genome.Genome) cost.Size {
 	inputs, levels := pl.inputs(learning(g.Hyperparameters), g.Hyperparameters.TargetStatistics)
 	share := g.Hyperparameters.InputShare
-	return cost.SizeOf(g.Network, int(math.Ceil(share*float64(inputs))), int(share*float64(levels)))
+	size := cost.SizeOf(g.Network, int(math.Ceil(share*float64(inputs))), int(share*float64(levels)))
+	size.Shampoo = g.Hyperparameters.Shampoo
+	return size
 }
 
 // memberCost estimates the work of a member's whole schedule on so many rows.
@@ -210,5 +214,5 @@ func (pl *plan) steps(r job.Hyperparameters, rows int) int {
 // treeCost estimates the work of growing a whole ensemble of trees.
 func (pl *plan) treeCost(s tree.Settings, rows, queries int) float64 {
 	columns := pl.columns + pl.statistics
-	return cost.Encoding(rows+queries, columns+pl.statistics) + cost.Visits(s.Visits(rows, queries, columns, pl.outputs))
+	return cost.Encoding(rows+queries, columns+pl.statistics) + cost.Visits(s.Visits(rows, queries, columns, pl.outputs), rows, columns)
 }

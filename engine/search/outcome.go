@@ -77,15 +77,19 @@ func (r *Run) Outcome(ctx context.Context) (o *job.Outcome, err error) {
 	if o.Front == nil {
 		return o, nil
 	}
-	for i := range o.Front {
+	err = r.machine.For(ctx, len(o.Front), func(ctx context.Context, i int) (err error) {
 		e := &o.Front[i]
 		isBest := e.Model == r.Best()
 		if e.Model, err = r.finish(ctx, e.Model); err != nil {
-			return nil, err
+			return err
 		}
 		if e.Bytes = export.Bytes(e.Model); isBest {
 			o.Model = e.Model
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	var validation *model.Score
 	if rows := r.rows(); rows.held() {

@@ -94,7 +94,7 @@ func (c *Config) plan(p *problem.Problem, speed float64) plan {
 	values := pl.columns + pl.statistics + len(stops)*pl.outputs
 	pl.searchRows = min(rows, max(searchValues/values, fewestRows), 150_000)
 	pl.refitRows = min(rows+len(p.Test), max(refitValues/(pl.columns+pl.outputs), fewestRows), max(int(pl.work*1e5), pl.searchRows))
-	pl.synthetic = int(min(12000*pl.work, 200*float64(rows), syntheticValues*math.Sqrt(max(pl.work/10, 1))/float64(pl.columns+pl.outputs)))
+	pl.synthetic = int(min(max(12000*pl.work-float64(rows), 0), 200*float64(rows), syntheticValues*math.Sqrt(max(pl.work/10, 1))/float64(pl.columns+pl.outputs)))
 	const labelValues = 24 << 20 // that the teachers' fits hold together
 	pl.teachers = min(max(labelValues/((pl.refitRows+pl.synthetic)*pl.outputs), fewestTeachers), mostTeachers)
 	pl.divideBreeding(c, foldCount)
@@ -177,7 +177,7 @@ func (pl *plan) memory(c *Config, tasks int) int64 {
 	shared := (2*pl.refitRows+pl.folds*pl.searchRows)*(pl.outputs+2) + 2*candidates*parameters(usualNodes)
 	shared += max(pl.breedingValues(c), pl.transferValues())
 
-	// The largest task is a teacher's, which encodes the rows that it learns from and those that it labels.
+	// The largest task is a teacher's, which may copy the rows that it learns from and those that it labels.
 	row := 2*pl.columns + pl.statistics + pl.outputs + 2
 	if pl.statistics > 0 {
 		row += pl.columns + pl.statistics // a table that has them

@@ -4,8 +4,10 @@ import (
 	"math"
 
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/fit"
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/search/tree"
+	"github.com/netbreed/netbreed/internal/check"
 )
 
 // A preset is a member of the first generation. Presets were picked one by one
@@ -14,6 +16,7 @@ import (
 type preset struct {
 	layers, nodes int
 	length        float64 // of its schedule, as a multiple of [usualEpochs]
+	batches       int     // its batch size, as a multiple of the default
 	job.Hyperparameters
 }
 
@@ -25,42 +28,47 @@ const (
 
 var presets = []preset{
 	// Sharp thresholds and interactions, on columns that the input scales pick.
-	{2, 64, 1, job.Hyperparameters{Encoding: rank, Activation: "relu", LearningRate: 0.03, WeightDecay: 0.1, Dropout: 0.1,
-		Curves: 4, Knots: 64, OneHot: 32, EmbeddingRate: 0.5, EmbeddingDecay: 1.5, ScaleRate: 30}},
+	{3, 64, 1.6, 2, job.Hyperparameters{Encoding: rank, Activation: "relu", Shampoo: true, LearningRate: 0.015, WeightDecay: 0.3,
+		Curves: 4, Knots: 64, EmbeddingRate: 0.5, EmbeddingDecay: 1.5, ScaleRate: 30}},
 	// Shallow and strongly regularized, for noisy targets.
-	{1, 96, 1, job.Hyperparameters{Encoding: robust, Activation: "silu", LearningRate: 0.012, WeightDecay: 0.4, Dropout: 0.4,
+	{1, 96, 1, 2, job.Hyperparameters{Encoding: robust, Activation: "silu", Shampoo: true, LearningRate: 0.012, WeightDecay: 0.4, Dropout: 0.4,
 		Curves: 4, Knots: 48, OneHot: 8, EmbeddingRate: 1, EmbeddingDecay: 0.2, ScaleRate: 25}},
 	// Deep and long, for targets with little noise.
-	{3, 48, 4, job.Hyperparameters{Encoding: rank, Activation: "silu", LearningRate: 0.03, WeightDecay: 0.1, Dropout: 0.05,
+	{3, 48, 2.8, 1, job.Hyperparameters{Encoding: rank, Activation: "silu", Shampoo: true, LearningRate: 0.015, WeightDecay: 0.2, Dropout: 0.03,
 		Curves: 4, Knots: 64, EmbeddingRate: 0.5, EmbeddingDecay: 1.5, ScaleRate: 30}},
 	// Categories with many levels.
-	{2, 64, 0.6, job.Hyperparameters{Encoding: rank, Activation: "silu", LearningRate: 0.03, WeightDecay: 0.3, Dropout: 0.35, InputNoise: 0.1,
+	{2, 64, 0.6, 1, job.Hyperparameters{Encoding: rank, Activation: "silu", LearningRate: 0.03, WeightDecay: 0.3, Dropout: 0.35, InputNoise: 0.1,
 		Curves: 4, Knots: 24, OneHot: 32, EmbeddingRate: 0.3, EmbeddingDecay: 0.2, ScaleRate: 10, TargetStatistics: true}},
 	// Smooth and nearly additive.
-	{1, 64, 0.7, job.Hyperparameters{Encoding: robust, Activation: "tanh", LearningRate: 0.03, WeightDecay: 0.15, Dropout: 0.3,
+	{1, 64, 0.7, 1, job.Hyperparameters{Encoding: robust, Activation: "tanh", LearningRate: 0.03, WeightDecay: 0.15, Dropout: 0.3,
 		Curves: 4, Knots: 32, OneHot: 32, EmbeddingRate: 0.5, EmbeddingDecay: 5, ScaleRate: 10}},
 	// Additive.
-	{0, 64, 0.5, job.Hyperparameters{Encoding: robust, Activation: "silu", LearningRate: 0.006, WeightDecay: 0.1,
+	{0, 64, 0.5, 1, job.Hyperparameters{Encoding: robust, Activation: "silu", LearningRate: 0.006, WeightDecay: 0.1,
 		Curves: 4, Knots: 24, OneHot: 8, EmbeddingRate: 0.5, EmbeddingDecay: 0.2, TargetStatistics: true}},
 	// Numbers as they are, for smooth functions of many columns.
-	{2, 128, 1.5, job.Hyperparameters{Encoding: standard, Activation: "silu", LearningRate: 0.015, WeightDecay: 0.05, Dropout: 0.1, InputNoise: 0.1,
+	{2, 128, 1.5, 1, job.Hyperparameters{Encoding: standard, Activation: "silu", LearningRate: 0.015, WeightDecay: 0.05, Dropout: 0.1, InputNoise: 0.1,
 		Knots: 24, OneHot: 32, EmbeddingRate: 1, EmbeddingDecay: 0.2}},
 	// Columns that each act in several irregular ways.
-	{2, 32, 3, job.Hyperparameters{Encoding: rank, Activation: "relu", LearningRate: 0.03, WeightDecay: 0.1, Dropout: 0.05,
-		Curves: 8, Knots: 64, EmbeddingRate: 0.5, EmbeddingDecay: 1.5, ScaleRate: 30}},
+	{2, 64, 1.5, 2, job.Hyperparameters{Encoding: rank, Activation: "silu", Shampoo: true, LearningRate: 0.015, WeightDecay: 0.2, Dropout: 0.06,
+		Curves: 8, Knots: 128, OneHot: 32, EmbeddingRate: 0.5, EmbeddingDecay: 0.75, ScaleRate: 30}},
 }
 
 // treePresets are the ensembles of trees that join the first generation's blend.
 var treePresets = []tree.Settings{
-	{Trees: 400, LearningRate: 0.055, Depth: 6, LeafRows: 3, L2: 2, RowShare: 0.75, ColumnShare: 0.25, Thresholds: 6},
-	{Trees: 100, Depth: 40, LeafRows: 1, RowShare: 0.8, ColumnShare: 0.5, Thresholds: 2},
+	{Trees: 400, LearningRate: 0.055, Depth: 6, LeafRows: 3, L2: 2, RowShare: 0.9, ColumnShare: 0.4, Thresholds: 6, Tournament: 4},
+	{Trees: 100, Depth: 40, LeafRows: 1, RowShare: 0.8, ColumnShare: 0.5, Thresholds: 2, Tournament: 2},
 }
 
 // Population is how many members a generation has by default: one for each preset.
 func Population() int { return len(presets) }
 
-// BatchSize is the default for a table of so many rows.
-func BatchSize(rows int) int {
+// Default fills in the settings whose defaults are the search's own, for a table of so many rows.
+func Default(t *fit.Training, rows int) {
+	check.Default(&t.BatchSize, batchSize(rows))
+	check.Default(&t.Momentum, 0.8)
+}
+
+func batchSize(rows int) int {
 	switch {
 	case rows < 200:
 		return 32
@@ -79,6 +87,8 @@ func usualEpochs(rows int) float64 { return 1500 / math.Sqrt(float64(rows)) }
 const (
 	embeddingWidth = 4 // or as many values as a number has curves
 	leastLevelRows = 3
+	// fineKnots is the fewest knots of a curve that gets more of them at the thresholds in the targets.
+	fineKnots = 64
 	// mostInputs is about how many inputs a preset reads. On a wider table it screens the columns.
 	mostInputs = 768
 	// wideColumns is the fewest columns of which breeding may try a share.

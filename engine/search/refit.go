@@ -8,6 +8,9 @@ import (
 	"github.com/netbreed/netbreed/engine/random"
 )
 
+// replicas is how many cores the last fine-tuning can use. It is fixed, since the result depends on it.
+const replicas = 2
+
 // refit fine-tunes the answer on the present transfer set. It stays as it was unless that
 // brings it nearer to the teacher or, when going on from a network, to the real targets.
 func (r *Run) refit(ctx context.Context) error {
@@ -19,7 +22,7 @@ func (r *Run) refit(ctx context.Context) error {
 	if gate := initial.Network.Gate; gate != nil && gate.Inputs > before.Network.Gate.Inputs {
 		r.config.Base.Modular.Restrict(gate, initial.Inputs)
 	}
-	students, err := r.train(ctx, []series{{Initial: (*stored.Model)(initial), Work: work, Seed: random.Derive(r.config.Seed, forStudents, uint64(r.Stage))}})
+	students, err := r.train(ctx, []series{{Initial: (*stored.Model)(initial), Work: work, Replicas: replicas, Seed: random.Derive(r.config.Seed, forStudents, uint64(r.Stage))}})
 	if err != nil {
 		return err
 	}
@@ -38,5 +41,6 @@ func (r *Run) refit(ctx context.Context) error {
 		r.Refitted = students[0].Model
 	}
 	r.Labels, r.Blend.Holdout = nil, nil
+	r.cached.drop()
 	return nil
 }

@@ -59,11 +59,10 @@ func mixed(noise float64) func(rng *rand.Rand, x []float64) any {
 }
 
 func TestTheBlendOfNetworksAndTreesBeatsEachOfThem(t *testing.T) {
-	r := start(tabletest.Problem(tabletest.Table(1200, func(rng *rand.Rand) []any {
-		x := []float64{rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64()}
-		// Trees can tell all the values of the first column apart, and networks are better at the product.
-		x[0] = math.Round(x[0] * 25)
-		return []any{x[0], x[1], x[2], math.Sin(x[0]*x[0]) + x[1]*x[2] + 0.2*rng.NormFloat64()}
+	r := start(tabletest.Problem(tabletest.Table(1500, func(rng *rand.Rand) []any {
+		a, b, x := rng.IntN(20), rng.IntN(20), rng.NormFloat64()
+		// Trees are better at the irregular table of the first two columns, and networks at the slope.
+		return []any{a, b, x, math.Sin(float64(a*a*b*b+a)) + x/3 + 0.1*rng.NormFloat64()}
 	})), 1.5, `"evolution":{"generations":0}`)
 	until(t, r, "blending")
 	var trees, networks float64

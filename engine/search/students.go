@@ -23,20 +23,21 @@ import (
 
 // A series is a student and those that are pruned from it.
 type series struct {
-	Initial *stored.Model
-	Fresh   bool // whether its weights are random
-	Rounds  int  // of pruning
-	Work    float64
-	Labels  []float32 // of the transfer set; nil for the real targets
-	Set     transferSet
-	Seed    uint64
+	Initial  *stored.Model
+	Fresh    bool // whether its weights are random
+	Rounds   int  // of pruning
+	Work     float64
+	Replicas int       // that share it
+	Labels   []float32 // of the transfer set; nil for the real targets
+	Set      transferSet
+	Seed     uint64
 }
 
 // learn trains a series.
 func (r *Run) learn(ctx context.Context, s *series, res *result) (cost.Spent, error) {
 	rows := r.labelled(s.Set, s.Labels)
 	d := distil.Distiller{
-		Kernels: r.machine.Kernels, Rng: random.New(s.Seed), Rows: rows, Pruner: r.config.Space.Pruner(), Caps: r.config.Caps,
+		Machine: r.machine, Replicas: s.Replicas, Rng: random.New(s.Seed), Rows: rows, Shuffled: s.Labels != nil, Pruner: r.config.Space.Pruner(), Caps: r.config.Caps,
 		Settings: func(rows int) train.Settings { return r.config.Base.Settings(r.problem, rows) },
 	}
 	initial := *(*model.Model)(s.Initial)
@@ -180,6 +181,9 @@ func (r *Run) initialStudent(rng *rand.Rand, shape studentShape, columns []int) 
 	}
 	rows = rows.Select(columns)
 	inputs := rows.Fit(encoding, func(int) dataset.Learning { return shape.learning })
+	if shape.learning.Curves > 0 {
+		r.labelled(withoutHoldout, r.Labels).AddKnots(inputs)
+	}
 	nodes := max(shape.nodes/experts, min(shape.nodes, 8))
 	// ReLU nodes follow a teacher's fine detail best, and smooth ones do more with few parameters.
 	activation := string(nn.SiLU)

@@ -37,7 +37,7 @@ func (t *task) Validate() error {
 		return t.Trial.Candidate.validate()
 	case t.Label != nil:
 		return t.Label.Candidate.validate()
-	case t.Series != nil && t.Series.Initial != nil:
+	case t.Series != nil && t.Series.Initial != nil && t.Series.Replicas <= replicas:
 		return nil
 	}
 	return errors.New("the task is of no known kind")

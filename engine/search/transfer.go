@@ -49,7 +49,13 @@ type transferCache struct {
 	rows *problem.Sample
 }
 
-// unlabelled returns a transfer set's rows without targets, the real ones first.
+func (c *transferCache) drop() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.rows = nil
+}
+
+// unlabelled returns a transfer set's rows without targets, in a random order.
 // The first transfer set is followed by the holdout, on which students are compared with their teacher.
 func (r *Run) unlabelled(l transferSet) *problem.Sample {
 	c := &r.cached

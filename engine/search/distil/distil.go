@@ -8,14 +8,15 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/cost"
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/internal/genome"
-	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/problem"
 	"github.com/netbreed/netbreed/engine/prune"
 	"github.com/netbreed/netbreed/engine/train"
+	"github.com/netbreed/netbreed/internal/indices"
 )
 
 // A student's targets have no noise to overfit, so it is trained long and with little regularization.
@@ -23,12 +24,12 @@ import (
 const (
 	learningRate   = 0.016 // for 32 nodes in a layer; it falls with the root of the width
 	weightDecay    = 0.02
-	embeddingRate  = 0.3
+	embeddingRate  = 0.7
 	embeddingDecay = 0.5
 	scaleRate      = 10
 	fineTuning     = 0.6  // the share of the learning rate for a student that has been trained before
 	mostEpochs     = 100  // past which more work gains nothing
-	batchSteps     = 4000 // that a schedule keeps when its batches are doubled
+	batchSteps     = 4000 // that each replica keeps when its batches are doubled
 )
 
 // A pruningSchedule is how a series of students shrinks.
@@ -42,22 +43,25 @@ var coarse, gradual = pruningSchedule{2.5, 0.7}, pruningSchedule{1.5, 0.9}
 
 // A Distiller trains students on one sample. It is for one goroutine.
 type Distiller struct {
-	Kernels *kernel.Set
+	Machine *compute.Machine
 	Rng     *rand.Rand
 	Rows    *problem.Sample // whose targets are the teacher's outputs
+	// Shuffled says that Rows are in a random order already. Reading them in it spares a small student a third of its time.
+	Shuffled bool
 	// Settings gives the loss and any modular objective, for one trainer over so many rows.
 	Settings func(rows int) train.Settings
 	Pruner   prune.Pruner
 	Caps     genome.Caps
+	Replicas int // that share the work of training a student; 0 for 1
 
 	Spent cost.Spent
 }
 
 // Train returns m trained for about so many nominal seconds. Unless it is fresh, it is fine-tuned.
 func (d *Distiller) Train(ctx context.Context, m *model.Model, work float64, fresh bool) (*model.Model, error) {
-	size := cost.Of(m)
+	size, replicas := cost.Of(m), max(d.Replicas, 1)
 	batch := 64
-	for batch < 256 && work/size.Step(2*batch) > batchSteps {
+	for batch < 256 && work/size.Step(2*batch) > batchSteps*float64(replicas) {
 		batch *= 2
 	}
 	// Rows cost time to encode, so a student takes no more than it can learn from twice.
@@ -65,42 +69,54 @@ func (d *Distiller) Train(ctx context.Context, m *model.Model, work float64, fre
 	rows := d.Rows.Subsample(max(int(work/(2*size.Step(batch)/float64(batch)+cost.Encoding(1, columns))), batch))
 	encoding := cost.Encoding(rows.Len(), columns)
 	batch = min(batch, rows.Len())
+	steps := int(max(min((work-encoding)/size.Step(batch), mostEpochs*math.Ceil(float64(rows.Len())/float64(batch)))/float64(replicas), 1))
 	data, err := rows.Patterns(m.Inputs)
 	if err != nil {
 		return nil, err
 	}
-
-	s := d.Settings(rows.Len())
 	rate := learningRate * math.Sqrt(32/float64(max(size.Widest, 16)))
 	if !fresh {
 		rate *= fineTuning
 	}
-	if s.Loss != train.CrossEntropy { // the teacher's outputs are medians or means already, and free of noise
-		s.Loss = train.Squared
+
+	trainers := make([]*train.Trainer, replicas)
+	for i := range trainers {
+		s := d.settings(rows.Len(), rate)
+		s.BatchSize, s.Steps = batch, steps
+		if s.Objective != nil && s.Loss == train.CrossEntropy {
+			data.Y = drawClasses(d.Rng, rows.Targets, data.Outputs)
+		}
+		share := data
+		if d.Shuffled && rows.Len() >= replicas {
+			share.Rows = indices.UpTo(int32(rows.Len()))[i*rows.Len()/replicas : (i+1)*rows.Len()/replicas]
+		}
+		if trainers[i], err = train.New(d.Machine.Kernels, m.Network, share, s, d.Rng.Uint64()); err != nil {
+			return nil, err
+		}
+		defer trainers[i].Release()
 	}
-	s = train.Settings{
-		Loss: s.Loss, Precision: s.Precision, Objective: s.Objective, GateRate: rate * s.GateRate / s.LearningRate,
-		Optimizer: train.Adam, Schedule: train.Cosine, Shuffle: true, Momentum: 0.9, Beta2: 0.98, BatchSize: batch,
-		Steps:        int(max(min((work-encoding)/size.Step(batch), mostEpochs*math.Ceil(float64(rows.Len())/float64(batch))), 1)),
-		LearningRate: rate, WeightDecay: weightDecay, EmbeddingRate: embeddingRate, EmbeddingDecay: embeddingDecay, ScaleRate: scaleRate,
-	}
-	if s.Objective != nil && s.Loss == train.CrossEntropy {
-		data.Y = drawClasses(d.Rng, data.Y, data.Outputs)
-	}
-	trainer, err := train.New(d.Kernels, m.Network, data, s, d.Rng.Uint64())
-	if err != nil {
+	if err := train.RunReplicas(ctx, d.Machine, trainers); err != nil {
 		return nil, err
 	}
-	defer trainer.Release()
-	if err := trainer.RunTo(ctx, 1); err != nil {
-		return nil, err
-	}
-	d.Spent.Add(cost.Spent{Rows: trainer.RowsTrained(), Work: encoding + float64(s.Steps)*size.Step(batch)})
+	trainer := trainers[0]
+	d.Spent.Add(cost.Spent{Rows: int64(replicas) * trainer.RowsTrained(), Work: encoding + float64(replicas*steps)*size.Step(batch)})
 	trained := &model.Model{Network: trainer.Network(), Inputs: trainer.Inputs(m.Inputs), Outputs: m.Outputs}
 	if data.Lookups != nil {
 		centreEmbeddings(trained, data.Lookups.Counts())
 	}
 	return trained, nil
+}
+
+func (d *Distiller) settings(rows int, rate float64) train.Settings {
+	s := d.Settings(rows)
+	if s.Loss != train.CrossEntropy { // the teacher's outputs are medians or means already, and free of noise
+		s.Loss = train.Squared
+	}
+	return train.Settings{
+		Loss: s.Loss, Precision: s.Precision, Objective: s.Objective, GateRate: rate * s.GateRate / s.LearningRate,
+		Optimizer: train.Adam, Schedule: train.Cosine, Shuffle: !d.Shuffled, Momentum: 0.85, Beta2: 0.98,
+		LearningRate: rate, WeightDecay: weightDecay, EmbeddingRate: embeddingRate, EmbeddingDecay: embeddingDecay, ScaleRate: scaleRate,
+	}
 }
 
 // drawClasses returns a class drawn from each row of probabilities, since the

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/export"
 	"github.com/netbreed/netbreed/engine/internal/genome"
@@ -31,7 +32,7 @@ func set(caps genome.Caps) (*distil.Distiller, *model.Model, *problem.Sample) {
 	inputs := rows.Fit(dataset.Robust, func(int) dataset.Learning { return dataset.Learning{Curves: 2, Knots: 32, Width: 2} })
 	width := dataset.Width(inputs)
 	network := nn.Plain(nn.NewLayer(rng, width, 16, nn.Function{Activation: nn.SiLU}, nn.Spread(width)), nn.NewLayer(rng, 16, 1, nn.Function{Activation: nn.Linear}, 0.1))
-	d := &distil.Distiller{Kernels: kernel.Best(), Rng: rng, Rows: rows, Caps: caps, Settings: func(int) train.Settings { return train.Settings{LearningRate: 1} }}
+	d := &distil.Distiller{Machine: compute.New(kernel.Best(), 2), Rng: rng, Rows: rows, Caps: caps, Settings: func(int) train.Settings { return train.Settings{LearningRate: 1} }}
 	return d, &model.Model{Network: network, Inputs: inputs, Outputs: p.Outputs}, p.Sample(p.Test)
 }
 
@@ -42,7 +43,7 @@ func TestPruningKeepsWhatWasLearnt(t *testing.T) {
 		t.Fatalf("%d students, the last of %d parameters", len(students), students[len(students)-1].Parameters())
 	}
 	for _, m := range students {
-		if err := metric.Brier.Error(test.Against(test.Predict(d.Kernels, m))); !(err < 0.01) {
+		if err := metric.Brier.Error(test.Against(test.Predict(d.Machine.Kernels, m))); !(err < 0.01) {
 			t.Errorf("%d parameters have an error of %g", m.Parameters(), err)
 		}
 	}
@@ -65,7 +66,7 @@ func TestAnUnknownCategoryGetsAMiddlingAnswer(t *testing.T) {
 		one := test.Subset([]int32{0})
 		one.Table = &dataset.Table{Rows: test.Table.Rows, Columns: slices.Clone(test.Table.Columns)}
 		one.Table.Columns[1].Categories = slices.Repeat([]string{label}, 3)
-		return one.Predict(d.Kernels, m)[0]
+		return one.Predict(d.Machine.Kernels, m)[0]
 	}
 	if low, unknown, high := answer("k0"), answer("new"), answer("k2"); math.Abs(float64(unknown-(low+high)/2)) > float64(high-low)/4 {
 		t.Errorf("%g between %g and %g", unknown, low, high)

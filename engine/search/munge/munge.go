@@ -5,7 +5,6 @@ package munge
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/kernel"
@@ -23,16 +22,19 @@ const (
 	forestTrees = 8
 )
 
-// Extend returns a sample without targets: the rows of s, so many synthetic ones, and
-// then the other rows of s's table that are given. Neighbours are rows that share a leaf in a forest grown on s.
+// Extend returns a sample without targets: the rows of s shuffled with so many synthetic
+// ones, and then the other rows of s's table that are given. Neighbours are rows that share a leaf in a forest grown on s.
 func Extend(k *kernel.Set, rng *rand.Rand, s *problem.Sample, count int, others []int32) *problem.Sample {
-	neighbours := tree.Neighbours(k, rng, s, min((count+s.Len()-1)/s.Len(), forestTrees), leafRows)
+	var neighbours [][]int32
+	if count > 0 {
+		neighbours = tree.Neighbours(k, rng, s, min((count+s.Len()-1)/s.Len(), forestTrees), leafRows)
+	}
 	type recipe struct {
-		base, partner int32
+		base, partner int32  // positions in s
 		chance        uint32 // of taking a cell, out of 2³²
 		along         float32
 	}
-	recipes := make([]recipe, count)
+	recipes := make([]recipe, count, count+s.Len())
 	order := rng.Perm(s.Len())
 	for i := range recipes {
 		base, partner, most := order[i%len(order)], rng.IntN(s.Len()), farCells
@@ -41,19 +43,23 @@ func Extend(k *kernel.Set, rng *rand.Rand, s *problem.Sample, count int, others 
 		}
 		// Half a cell more, so that few rows of a narrow table stay as they were.
 		chance := min(most*rng.Float64()+0.5/float64(len(s.Table.Columns)), 1)
-		recipes[i] = recipe{s.Rows[base], s.Rows[partner], uint32(chance * math.MaxUint32), 1}
+		recipes[i] = recipe{int32(base), int32(partner), uint32(chance * math.MaxUint32), 1}
 		if rng.Float64() < between {
 			recipes[i].along = rng.Float32()
 		}
 	}
+	for row := range int32(s.Len()) {
+		recipes = append(recipes, recipe{base: row})
+	}
+	rng.Shuffle(len(recipes), func(i, j int) { recipes[i], recipes[j] = recipes[j], recipes[i] })
 
 	extended := &problem.Sample{Table: &dataset.Table{Rows: s.Len() + count + len(others)}, Width: s.Width, Output: s.Output}
 	extended.Rows = indices.UpTo(int32(extended.Table.Rows))
 	source := rand.NewPCG(rng.Uint64(), 0)
 	for _, column := range s.Table.Columns {
-		cells := column.Values
-		column.Values = append(make([]float32, 0, extended.Len()), indices.Pick(cells, 1, s.Rows)...)
-		continuous := column.Type != dataset.Category && len(dataset.Knots(cells, s.Rows, fewValues+1)) > fewValues
+		cells, rest := indices.Pick(column.Values, 1, s.Rows), indices.Pick(column.Values, 1, others)
+		continuous := column.Type != dataset.Category && len(dataset.Knots(column.Values, s.Rows, fewValues+1)) > fewValues
+		column.Values = make([]float32, 0, extended.Len())
 		for _, r := range recipes {
 			cell := cells[r.base]
 			if uint32(source.Uint64()) < r.chance {
@@ -64,15 +70,14 @@ func Extend(k *kernel.Set, rng *rand.Rand, s *problem.Sample, count int, others 
 			}
 			column.Values = append(column.Values, cell)
 		}
-		column.Values = append(column.Values, indices.Pick(cells, 1, others)...)
+		column.Values = append(column.Values, rest...)
 		extended.Table.Columns = append(extended.Table.Columns, column)
 	}
 	if s.Weights != nil {
-		extended.Weights = slices.Clone(s.Weights)
-		for i := range count {
-			extended.Weights = append(extended.Weights, s.Weights[order[i%len(order)]])
+		extended.Weights = make([]float32, extended.Len())
+		for i, r := range recipes {
+			extended.Weights[i] = s.Weights[r.base]
 		}
-		extended.Weights = append(extended.Weights, make([]float32, len(others))...)
 	}
 	return extended
 }

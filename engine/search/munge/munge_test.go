@@ -8,6 +8,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/internal/tabletest"
 	"github.com/netbreed/netbreed/engine/kernel"
+	"github.com/netbreed/netbreed/engine/problem"
 	"github.com/netbreed/netbreed/engine/random"
 	"github.com/netbreed/netbreed/engine/search/munge"
 )
@@ -19,26 +20,33 @@ func TestSyntheticRowsAreNewButLikeTheRealOnes(t *testing.T) {
 		return []any{x, x + 0.1*rng.NormFloat64(), rng.IntN(4), fmt.Sprint("k", rng.IntN(5)), x}
 	}))
 	s := munge.Extend(kernel.Best(), random.New(1), given, count, nil)
-	seen, repeats, near := map[[4]float32]bool{}, 0, 0
-	for i, row := range s.Rows {
-		var cells [4]float32
+	cellsOf := func(s *problem.Sample, row int32) (cells [4]float32) {
 		for j := range cells {
-			if cells[j] = s.Table.Columns[j].Values[row]; i < given.Len() && cells[j] != given.Table.Columns[j].Values[given.Rows[i]] {
-				t.Fatalf("row %d is not the real one", i)
-			}
+			cells[j] = s.Table.Columns[j].Values[row]
 		}
+		return cells
+	}
+	found, repeats, near := map[[4]float32]bool{}, 0, -given.Len()
+	for _, row := range given.Rows {
+		found[cellsOf(given, row)] = false
+	}
+	for _, row := range s.Rows {
+		cells := cellsOf(s, row)
 		if cells[2] != float32(int(cells[2])) || cells[3] != float32(int(cells[3])) {
-			t.Fatalf("row %d has a value that never occurs: %v", i, cells)
+			t.Fatalf("row %d has a value that never occurs: %v", row, cells)
 		}
-		if i < given.Len() {
-			seen[cells] = true
-			continue
-		}
-		if seen[cells] {
+		if before, given := found[cells]; before {
 			repeats++
+		} else if given {
+			found[cells] = true
 		}
 		if math.Abs(float64(cells[0]-cells[1])) < 0.5 {
 			near++
+		}
+	}
+	for cells, ok := range found {
+		if !ok {
+			t.Fatalf("the real row %v is missing", cells)
 		}
 	}
 	// Of cells drawn independently, a quarter would be that close.

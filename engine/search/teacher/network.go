@@ -3,6 +3,7 @@ package teacher
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/netbreed/netbreed/engine/cost"
 	"github.com/netbreed/netbreed/engine/dataset"
@@ -27,11 +28,9 @@ func (n Network) Start(_ context.Context, k *kernel.Set, rng *rand.Rand, rows, q
 	if err != nil {
 		return nil, err
 	}
-	f := &networkFit{inputs: initial.Inputs, batch: min(settings.BatchSize, rows.Len()), size: cost.Of(initial)}
+	f := &networkFit{inputs: initial.Inputs, query: query, batch: min(settings.BatchSize, rows.Len()), size: cost.Of(initial)}
+	f.size.Shampoo = settings.Shampoo
 	f.work = cost.Encoding(rows.Len()+query.Len(), len(initial.Inputs))
-	if f.query, err = query.Patterns(initial.Inputs); err != nil {
-		return nil, err
-	}
 	f.trainer, err = train.New(k, initial.Network, data, settings, rng.Uint64())
 	return f, err
 }
@@ -40,7 +39,8 @@ func (n Network) Start(_ context.Context, k *kernel.Set, rng *rand.Rand, rows, q
 type networkFit struct {
 	trainer *train.Trainer
 	inputs  []dataset.Input
-	query   dataset.Patterns
+	query   *problem.Sample
+	chunk   dataset.Patterns // of the query, as last encoded
 	batch   int
 	size    cost.Size
 	work    float64 // besides the steps of training
@@ -52,7 +52,23 @@ func (f *networkFit) Advance(ctx context.Context, share float64) ([]float32, err
 		return nil, err
 	}
 	f.work += f.size.Prediction(f.query.Len())
-	return f.trainer.Predict(ctx, f.query)
+	// A transfer set is predicted once, and is too large to encode whole. Validation rows are encoded once.
+	const chunkRows = 1 << 15
+	predictions := make([]float32, 0, f.query.Len()*f.query.Width)
+	for rows := range slices.Chunk(f.query.Rows, chunkRows) {
+		var err error
+		if f.chunk.Len() != f.query.Len() {
+			if f.chunk, err = dataset.Index(f.inputs, f.query.Table, rows); err != nil {
+				return nil, err
+			}
+		}
+		some, err := f.trainer.Predict(ctx, f.chunk)
+		if err != nil {
+			return nil, err
+		}
+		predictions = append(predictions, some...)
+	}
+	return predictions, nil
 }
 
 // Model implements [Fit].

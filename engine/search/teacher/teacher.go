@@ -37,12 +37,12 @@ type Trees struct{ tree.Settings }
 
 // Start implements [Learner].
 func (t Trees) Start(_ context.Context, k *kernel.Set, rng *rand.Rand, train, query *problem.Sample) (Fit, error) {
-	return &treeFit{tree.New(k, rng, train, query, t.Settings), cost.Encoding(train.Len()+query.Len(), len(train.Table.Columns))}, nil
+	return &treeFit{tree.New(k, rng, train, query, t.Settings), train.Len(), query.Len(), len(train.Table.Columns)}, nil
 }
 
 type treeFit struct {
 	*tree.Ensemble
-	binning float64
+	rows, queries, columns int
 }
 
 func (f *treeFit) Advance(ctx context.Context, share float64) ([]float32, error) {
@@ -52,7 +52,9 @@ func (f *treeFit) Advance(ctx context.Context, share float64) ([]float32, error)
 
 func (f *treeFit) Model() (*model.Model, int) { return nil, 0 }
 
-func (f *treeFit) Close() cost.Spent { return cost.Spent{Work: f.binning + cost.Visits(f.Visits)} }
+func (f *treeFit) Close() cost.Spent {
+	return cost.Spent{Work: cost.Encoding(f.rows+f.queries, f.columns) + cost.Visits(f.Visits, f.rows, f.columns)}
+}
 
 // Screening gives a learner only the share of the columns that boosted trees find most useful.
 type Screening struct {
@@ -71,7 +73,7 @@ func (s Screening) Start(ctx context.Context, k *kernel.Set, rng *rand.Rand, tra
 		kept = s.Complete(train, kept)
 	}
 	fit, err := s.Learner.Start(ctx, k, rng, train.Select(kept), query.Select(kept))
-	return prepared{fit, cost.Visits(tree.RelevanceVisits(train))}, err
+	return prepared{fit, cost.Visits(tree.RelevanceVisits(train), min(train.Len(), tree.RelevanceRows), len(gains))}, err
 }
 
 // prepared is a fit that took some work to prepare.
