@@ -86,7 +86,7 @@ func (c *Config) plan(p *problem.Problem, speed float64) plan {
 	pl := plan{shape: shapeOf(p), shares: sharesOf(p), work: c.Seconds * speed}
 	if c.Seconds == 0 {
 		// Ten seconds at 7,000 rows, and twice that for sixteen times as many. Slower kernels take up to twice as long, and past that do less.
-		pl.work = 10.5 * math.Pow(float64(rows)/7000, 0.25) * min(2*speed, 1)
+		pl.work = 10 * math.Pow(float64(rows)/7000, 0.25) * min(2*speed, 1)
 	}
 
 	// Bounds on the values that one fit holds, and on what the work can label and learn from.
