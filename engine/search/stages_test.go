@@ -104,7 +104,9 @@ func TestTheBlendTeachesBetterThanTheLabels(t *testing.T) {
 	table := tabletest.Numbers(2400, 8, mixed(1))
 	p := tabletest.Must(problem.FromTable(table, &problem.Options{Target: problem.Names{"y"}, Test: new(0.8)}, 1))
 	taught, untaught := start(p, 1.5, ""), start(p, 1.5, "")
-	until(t, taught, "distilling")
+	if until(t, taught, "distilling"); len(taught.Labels) < 10*len(p.Train) {
+		t.Errorf("%d labels for %d real rows", len(taught.Labels), len(p.Train))
+	}
 	tabletest.Must(0, untaught.Restore(tabletest.Must(taught.Checkpoint())))
 	untaught.Pool, untaught.Labels, untaught.Interim = nil, nil, nil
 	if with, without := complete(t, taught).Summary.Test.Error, complete(t, untaught).Summary.Test.Error; with > 0.85*without {
