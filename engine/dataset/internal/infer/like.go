@@ -64,9 +64,10 @@ func (f *File) fillKnownCategories(c *Column, s *statistics) {
 		}
 	}
 	s.fill(c, values)
-	if unseen := c.Categories[len(known):]; len(unseen) > 0 && len(known) > 0 { // a series has none to know
-		f.Warn("column %.80q has categories that training did not (%d in all), such as %.60q; they count as none of the known ones",
-			c.Name, len(unseen), unseen[:min(len(unseen), 5)])
+	// A network lists only the categories that it uses, so training may have had these too.
+	if unknown := c.Categories[len(known):]; len(unknown) > 0 && len(known) > 0 { // a series has none to know
+		f.Warn("column %.80q has categories that the network does not know (%d in all), such as %.60q; they are new, or training left them out as rare or of little use",
+			c.Name, len(unknown), unknown[:min(len(unknown), 5)])
 	}
 }
 
