@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
@@ -55,13 +54,15 @@ func (e *Evidence) comparison() string {
 }
 
 func (e *Evidence) ranking() string {
+	// The word goes by the figure as it is shown, so that 0.800 is always "well".
+	shown := strconv.FormatFloat(*e.Score.AUC, 'f', 3, 64)
 	how := "weakly"
-	if auc := *e.Score.AUC; auc >= 0.8 {
+	if auc, _ := strconv.ParseFloat(shown, 64); auc >= 0.8 {
 		how = "well"
 	} else if auc >= 0.7 {
 		how = "fairly well"
 	}
-	return fmt.Sprintf("ranks %s (AUC %.3f)", how, math.Floor(*e.Score.AUC*1000)/1000)
+	return fmt.Sprintf("ranks %s (AUC %s)", how, shown)
 }
 
 // PatternVerdict is the verdict on a network that took patterns, from its score on them.
