@@ -12,6 +12,9 @@ import { thresholdOf } from "./threshold.js";
 import { parseNumber } from "./typed.js";
 import { attempt, paced } from "./work.js";
 
+/** Explaining takes time in the square of the columns, so with more the answer is shown first. */
+const mostExplainedAtOnce = 500;
+
 /**
  * @param {Network} network
  * @param {string} key under which the typed values carry over from one network to the next
@@ -27,10 +30,16 @@ export function tryRowCard(network, key, signal) {
     const texts = new Map(typed.get());
     const cells = fields.map((f) => cell(f, texts.get(f.name) ?? f.typical, Boolean(network.inputs)));
     const json = network.inputs ? { rows: [Object.fromEntries(fields.map(({ name }, i) => [name, cells[i]]))] } : { inputs: [cells] };
-    /** @type {Call} */
-    const call = { method: "POST", path: url(`/v1/networks/${network.id}/predict`, { threshold: threshold.get() ?? undefined, ...extrasOf(network) }), json };
-    command.show(call);
-    fill(answer, ...describeAnswer(network, await read(call, signal)));
+    /** @param {Query} extras */
+    const ask = async (extras) => {
+      /** @type {Call} */
+      const call = { method: "POST", path: url(`/v1/networks/${network.id}/predict`, { threshold: threshold.get() ?? undefined, ...extras }), json };
+      command.show(call);
+      fill(answer, ...describeAnswer(network, await read(call, signal)));
+    };
+    const extras = extrasOf(network);
+    if (extras.explain && fields.length > mostExplainedAtOnce) await ask({ ...extras, explain: undefined });
+    await ask(extras);
   }));
   typed.watch(predict, signal);
   threshold.watch(predict, signal);

@@ -28,9 +28,10 @@ func (pt *Plotter) slice() (*slice, error) {
 		return nil, err
 	}
 	// The map of a large network is coarser, so that it takes no longer.
-	const finest, coarsest, mostProducts = 161, 25, 1e9
+	// Encoding an input takes about as long as 200 products.
+	const finest, coarsest, mostProducts, productsPerInput = 161, 25, 1e9, 200
 	network := pt.model.Network
-	nodes := min(mostProducts/(network.Parameters()+20*network.Inputs()), mostValues/max(network.Outputs(), len(network.Experts)))
+	nodes := min(mostProducts/(network.Parameters()+productsPerInput*network.Inputs()), mostValues/max(network.Outputs(), len(network.Experts)))
 	steps := max(coarsest, min(int(math.Sqrt(float64(nodes))), finest))
 	s.x = newAxis(s.sample.table, columns[0], steps)
 	if len(columns) > 1 {
