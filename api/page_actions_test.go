@@ -69,12 +69,10 @@ func (b *tab) text(selector, text string) string {
 	return evaluate[string](b, "%s.textContent", b.find(selector, text))
 }
 
-// shows checks what a field or a menu shows.
+// shows waits for a field or a menu to show some text.
 func (b *tab) shows(selector, want string) {
 	b.t.Helper()
-	if got := evaluate[string](b, "((e) => e.selectedOptions?.[0].text ?? e.value)(%s)", b.find(selector, "")); got != want {
-		b.t.Errorf("%s shows %q, want %q", selector, got, want)
-	}
+	b.until("((e) => e?.selectedOptions?.[0]?.text ?? e?.value)(%s) === %s", element(selector, ""), encode(want))
 }
 
 // press types keys into an element. All but the test of double clicks use no mouse, so they show that the page needs none.
@@ -88,6 +86,12 @@ func (b *tab) press(selector, text, keys string) {
 func (b *tab) enter(text string) {
 	b.t.Helper()
 	b.press("button, a, summary", text, kb.Enter)
+}
+
+// open follows a link to another document and waits for it to load, as a script fails if its document goes meanwhile.
+func (b *tab) open(text string) {
+	b.t.Helper()
+	b.do(chromedp.Navigate(evaluate[string](b, "%s.href", b.find("a", text))))
 }
 
 // choose moves a menu to an entry.

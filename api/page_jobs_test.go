@@ -141,11 +141,12 @@ func onAPhone(b *tab) {
 }
 
 func throughSwagger(b *tab) {
-	b.enter("API")
+	b.open("API")
 	defer b.do(chromedp.Navigate(b.origin))
 	b.find("meta[name=viewport]", "")
 	b.press("button.authorize", "", kb.Enter)
 	b.press(".auth-container input", "", "Bearer "+pageToken+kb.Enter)
+	b.find(".auth-container button", "Logout")
 	b.press(".btn-done", "", kb.Enter)
 
 	execute := func(operation, answer string) {
@@ -178,7 +179,7 @@ func throughSwagger(b *tab) {
 	b.pick(b.write("homes.csv", "area,rooms,district\n70,3,west\n"))
 	execute(predict, "netbreed-warning")
 
-	b.enter("Back to the page")
+	b.open("Back to the page")
 	b.find(".drop", "")
 }
 

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"encoding/csv"
 	"fmt"
 	"net/http"
 	"strings"
@@ -95,17 +96,53 @@ func thresholdAndScoredFile(b *tab) {
 
 	b.drop(b.write("wrong.csv", "id,visits\nc1,3\n"))
 	b.find("[role=alert]", "calls")
-	b.drop(b.write("New customers.csv", "id,note,calls\nc1,x,12.5\nc2,y,19.5\n"))
+	b.drop(b.write("New customers.csv", "id,note,calls,churned\nc1,x,12.5,no\nc2,y,19.5,yes\n"))
 	b.press(".check:nth-child(2) input", "", " ")
 	b.enter("Download the predictions")
 	scored := b.downloaded("new-customers-scored.csv")
-	if !strings.HasPrefix(scored, "id,calls,churned,probability_no,probability_yes\nc1,12.5,yes,") {
+	if !strings.HasPrefix(scored, "id,calls,kept_churned,churned,probability_no,probability_yes\nc1,12.5,no,yes,") {
 		b.t.Errorf("the scored file is %q", scored)
 	}
 
 	b.enter("Save as a new network")
 	b.find("h1", "net_")
 	b.find(".field", "from a probability of 0.01")
+}
+
+func textStaysText(b *tab) {
+	const column, label, name = `<i>it's</i> "$(echo a)"`, `=1+<i>2</i>`, `<i>'$(echo b)'</i> = "c"`
+	file := b.write(`<i>it's "$(echo d)";e=f.csv`, table(quoteCSV(column)+",@class", 80, func(i int) string {
+		return fmt.Sprintf("%d.5,%s", i*7%20, []string{label, "it's"}[i*7%20/10])
+	}))
+	b.drop(file)
+	b.find(".columns td", column)
+	if out := b.shell(b.text(".curl pre", "-F")); !strings.Contains(out, `"rows":80`) {
+		b.t.Errorf("the upload's command prints %s", out)
+	}
+	b.lacks("i", "")
+	b.choose("[name=kind]", "Train one")
+	b.enter("job")
+	b.press("[name=name]", "", name+kb.Enter)
+	b.job()
+	b.find("h1", name)
+	b.find(".bars", label)
+	if out := b.shell(b.text(".curl pre", `{"rows"`)); !strings.Contains(out, `"predictions"`) {
+		b.t.Errorf("the row's command prints %s", out)
+	}
+
+	b.drop(file)
+	b.enter("Download the predictions")
+	const saved = "i-it-s-echo-d-e-f-scored.csv"
+	scored := b.downloaded(saved)
+	rows, err := csv.NewReader(strings.NewReader(scored)).ReadAll()
+	must(b.t, err)
+	if rows[0][0] != column || rows[0][2] != "'@class" || rows[1][1] != "'"+label {
+		b.t.Errorf("the scored file starts with %q", rows[:2])
+	}
+	if again := b.shell("rm " + saved + " && " + b.text(".curl pre", "keep=") + " && cat " + saved); again != scored {
+		b.t.Errorf("the command saves %.200q, and the page %.200q", again, scored)
+	}
+	b.lacks("i", "")
 }
 
 func aliasesAndDeleting(b *tab) {

@@ -29,6 +29,7 @@ func TestThePageInChromium(t *testing.T) {
 	b.scenario(t, "picking a network", pickingANetwork)
 	b.scenario(t, "trying a row", tryingARow)
 	b.scenario(t, "a threshold and a scored file", thresholdAndScoredFile)
+	b.scenario(t, "text stays text", textStaysText)
 	b.scenario(t, "aliases and deleting", aliasesAndDeleting)
 	b.scenario(t, "a running job and double clicks", runningJob)
 	b.scenario(t, "running again and comparing", runningAgain)

@@ -52,7 +52,6 @@ export function scoreFileCard(network, signal) {
 /** @param {Network} network @param {FilePreview} preview @param {AbortSignal} signal @param {(query: Query) => Call} callWith */
 function answerForm(network, { columns }, signal, callWith) {
   const kept = new Set(columns.slice(0, columns.length > mostKept ? 1 : mostKept));
-  for (const { name } of network.outputs ?? []) kept.delete(name); // the predictions have that name
   const { explain, interval } = extrasOf(network);
   const threshold = thresholdOf(network);
   const [why, range] = [h("input", { type: "checkbox", name: "explain" }), h("input", { type: "checkbox", name: "interval" })];
