@@ -55,7 +55,11 @@ func (m *Machine) For(ctx context.Context, n int, work func(ctx context.Context,
 	drain := func(s *slot) {
 		ctx := context.WithValue(shared, slotKey{}, s)
 		defer func() {
-			if value := recover(); value != nil {
+			switch value := recover().(type) {
+			case nil:
+			case *Panic: // from a team, with the stack of the part that failed
+				cancel(value)
+			default:
 				cancel(&Panic{value, debug.Stack()})
 			}
 		}()

@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -13,7 +14,7 @@ type loop struct {
 
 	claimed, helped, done atomic.Int32 // counts of parts
 	finished              sync.WaitGroup
-	panicked              atomic.Pointer[any]
+	panicked              atomic.Pointer[Panic]
 }
 
 func (l *loop) claim() bool {
@@ -23,7 +24,7 @@ func (l *loop) claim() bool {
 func (l *loop) do(part int) {
 	defer func() {
 		if value := recover(); value != nil {
-			l.panicked.Store(new(value))
+			l.panicked.Store(&Panic{value, debug.Stack()})
 		}
 		if int(l.done.Add(1)) == l.parts {
 			l.finished.Done()
@@ -47,8 +48,8 @@ func (l *loop) wait() time.Duration {
 			l.finished.Wait()
 		}
 	}
-	if value := l.panicked.Load(); value != nil {
-		panic(*value)
+	if p := l.panicked.Load(); p != nil {
+		panic(p)
 	}
 	return time.Since(began)
 }

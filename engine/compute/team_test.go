@@ -1,6 +1,7 @@
 package compute_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"runtime"
@@ -94,5 +95,7 @@ func TestAHelpersPanicIsTheOwners(t *testing.T) {
 	err := withTeam(t, compute.New(kernel.Best(), 2), func(team *compute.Team) { untilHelped(team, func() { panic("oops") }) })
 	if p, ok := errors.AsType[*compute.Panic](err); !ok || p.Value != "oops" {
 		t.Errorf("got %v", err)
+	} else if !bytes.Contains(p.Stack, []byte("(*Team).help")) {
+		t.Errorf("the stack is not the helper's:\n%s", p.Stack)
 	}
 }
