@@ -3,7 +3,7 @@
 as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
 
 install_tools() {
-	local packages=(avr-libc chromium curl fonts-dejavu-core g++ gcc-arm-none-eabi gcc-avr gnuplot-nox graphviz jq libnewlib-arm-none-eabi pgbouncer postgresql qemu-user simavr)
+	local packages=(avr-libc chromium curl fonts-dejavu-core g++ gcc-arm-none-eabi gcc-avr gnuplot-nox graphviz jq libnewlib-arm-none-eabi llvm pgbouncer postgresql qemu-user simavr)
 	if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
 		as_root apt-get update -qq
 		as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${packages[@]}" >/dev/null
