@@ -3081,8 +3081,8 @@ loop_103:
 	VMOVUPS      (DX)(DI*4), Y2
 	VMOVUPS      (BX)(DI*4), Y3
 	VSUBPS       Y3, Y2, Y2
-	VMOVUPS      Y2, (CX)(DI*4)
 	VFMADD231PS  Y2, Y2, Y1
+	VMOVUPS      Y2, (CX)(DI*4)
 	ADDQ         squaredError_stride+0(AX), DI
 	ADDQ         $+1, R8
 	CMPQ         R8, squaredError_rows+0(AX)
@@ -3123,13 +3123,13 @@ DATA lane_numbers<>+24(SB)/4, $0x00000006
 DATA lane_numbers<>+28(SB)/4, $0x00000007
 GLOBL lane_numbers<>(SB), RODATA|NOPTR, $32
 
-// func logLossAVX2(p *byte)
+// func absoluteErrorAVX2(p *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·logLossAVX2(SB), NOSPLIT, $0-8
+TEXT ·absoluteErrorAVX2(SB), NOSPLIT, $0-8
 	MOVQ   p+0(FP), AX
-	MOVQ   logLoss_errors+0(AX), CX
-	MOVQ   logLoss_y+0(AX), DX
-	MOVQ   logLoss_targets+0(AX), BX
+	MOVQ   absoluteError_errors+0(AX), CX
+	MOVQ   absoluteError_y+0(AX), DX
+	MOVQ   absoluteError_targets+0(AX), BX
 	VXORPS Y0, Y0, Y0
 	MOVQ   $+0, SI
 
@@ -3141,59 +3141,125 @@ loop_106:
 loop_107:
 	VMOVUPS      (DX)(DI*4), Y2
 	VMOVUPS      (BX)(DI*4), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS constant_3f800000<>+0(SB), Y3
+	VANDPS       constant_80000000<>+0(SB), Y2, Y4
+	VXORPS       Y4, Y3, Y3
+	VCMPPS       $0x04, constant_00000000<>+0(SB), Y2, Y4
+	VANDPS       Y4, Y3, Y3
+	VFMADD231PS  Y2, Y3, Y1
+	VMOVUPS      Y3, (CX)(DI*4)
+	ADDQ         absoluteError_stride+0(AX), DI
+	ADDQ         $+1, R8
+	CMPQ         R8, absoluteError_rows+0(AX)
+	JLT          loop_107
+	LEAQ         8(SI), DI
+	CMPQ         absoluteError_columns+0(AX), DI
+	JGE          else_109
+	MOVQ         absoluteError_columns+0(AX), DI
+	SUBQ         SI, DI
+	VMOVD        DI, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
+	VMOVAPS      Y1, Y1
+
+else_109:
+	VADDPS     Y1, Y0, Y0
+	ADDQ       $+8, SI
+	CMPQ       SI, absoluteError_columns+0(AX)
+	JLT        loop_106
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VMOVSS     X0, absoluteError_sum+0(AX)
+	VZEROUPPER
+	RET
+
+DATA constant_80000000<>+0(SB)/4, $0x80000000
+DATA constant_80000000<>+4(SB)/4, $0x80000000
+DATA constant_80000000<>+8(SB)/4, $0x80000000
+DATA constant_80000000<>+12(SB)/4, $0x80000000
+DATA constant_80000000<>+16(SB)/4, $0x80000000
+DATA constant_80000000<>+20(SB)/4, $0x80000000
+DATA constant_80000000<>+24(SB)/4, $0x80000000
+DATA constant_80000000<>+28(SB)/4, $0x80000000
+GLOBL constant_80000000<>(SB), RODATA|NOPTR, $32
+
+// func logLossAVX2(p *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·logLossAVX2(SB), NOSPLIT, $0-8
+	MOVQ   p+0(FP), AX
+	MOVQ   logLoss_errors+0(AX), CX
+	MOVQ   logLoss_y+0(AX), DX
+	MOVQ   logLoss_targets+0(AX), BX
+	VXORPS Y0, Y0, Y0
+	MOVQ   $+0, SI
+
+loop_110:
+	VXORPS Y1, Y1, Y1
+	MOVQ   SI, DI
+	MOVQ   $+0, R8
+
+loop_111:
+	VMOVUPS      (DX)(DI*4), Y2
+	VMOVUPS      (BX)(DI*4), Y3
 	VSUBPS       Y3, Y2, Y4
-	VMOVUPS      Y4, (CX)(DI*4)
-	VBROADCASTSS constant_1e3ce508<>+0(SB), Y4
-	VMAXPS       Y2, Y4, Y4
-	VPSUBD       constant_3f3504f3<>+0(SB), Y4, Y5
+	VBROADCASTSS constant_1e3ce508<>+0(SB), Y5
+	VMAXPS       Y2, Y5, Y5
+	VPSUBD       constant_3f3504f3<>+0(SB), Y5, Y6
+	VPSRAD       $0x17, Y6, Y6
+	VPSLLD       $0x17, Y6, Y7
+	VPSUBD       Y7, Y5, Y5
+	VSUBPS       constant_3f800000<>+0(SB), Y5, Y7
+	VADDPS       constant_3f800000<>+0(SB), Y5, Y5
+	VDIVPS       Y5, Y7, Y5
+	VMULPS       Y5, Y5, Y7
+	VBROADCASTSS constant_3e924925<>+0(SB), Y8
+	VFMADD213PS  constant_3ecccccd<>+0(SB), Y7, Y8
+	VFMADD213PS  constant_3f2aaaab<>+0(SB), Y7, Y8
+	VFMADD213PS  constant_40000000<>+0(SB), Y7, Y8
+	VMULPS       Y5, Y8, Y5
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  constant_3f317218<>+0(SB), Y6, Y5
+	VFNMADD231PS Y5, Y3, Y1
+	CMPB         logLoss_binary+0(AX), $0x00
+	JEQ          else_113
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VSUBPS       Y3, Y5, Y3
+	VBROADCASTSS constant_3f800000<>+0(SB), Y5
+	VSUBPS       Y2, Y5, Y2
+	VBROADCASTSS constant_1e3ce508<>+0(SB), Y5
+	VMAXPS       Y2, Y5, Y2
+	VPSUBD       constant_3f3504f3<>+0(SB), Y2, Y5
 	VPSRAD       $0x17, Y5, Y5
 	VPSLLD       $0x17, Y5, Y6
-	VPSUBD       Y6, Y4, Y4
-	VSUBPS       constant_3f800000<>+0(SB), Y4, Y6
-	VADDPS       constant_3f800000<>+0(SB), Y4, Y4
-	VDIVPS       Y4, Y6, Y4
-	VMULPS       Y4, Y4, Y6
+	VPSUBD       Y6, Y2, Y2
+	VSUBPS       constant_3f800000<>+0(SB), Y2, Y6
+	VADDPS       constant_3f800000<>+0(SB), Y2, Y2
+	VDIVPS       Y2, Y6, Y2
+	VMULPS       Y2, Y2, Y6
 	VBROADCASTSS constant_3e924925<>+0(SB), Y7
 	VFMADD213PS  constant_3ecccccd<>+0(SB), Y6, Y7
 	VFMADD213PS  constant_3f2aaaab<>+0(SB), Y6, Y7
 	VFMADD213PS  constant_40000000<>+0(SB), Y6, Y7
-	VMULPS       Y4, Y7, Y4
+	VMULPS       Y2, Y7, Y2
 	VCVTDQ2PS    Y5, Y5
-	VFMADD231PS  constant_3f317218<>+0(SB), Y5, Y4
-	VFNMADD231PS Y4, Y3, Y1
-	CMPB         logLoss_binary+0(AX), $0x00
-	JEQ          else_109
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VSUBPS       Y3, Y4, Y3
-	VBROADCASTSS constant_3f800000<>+0(SB), Y4
-	VSUBPS       Y2, Y4, Y2
-	VBROADCASTSS constant_1e3ce508<>+0(SB), Y4
-	VMAXPS       Y2, Y4, Y2
-	VPSUBD       constant_3f3504f3<>+0(SB), Y2, Y4
-	VPSRAD       $0x17, Y4, Y4
-	VPSLLD       $0x17, Y4, Y5
-	VPSUBD       Y5, Y2, Y2
-	VSUBPS       constant_3f800000<>+0(SB), Y2, Y5
-	VADDPS       constant_3f800000<>+0(SB), Y2, Y2
-	VDIVPS       Y2, Y5, Y2
-	VMULPS       Y2, Y2, Y5
-	VBROADCASTSS constant_3e924925<>+0(SB), Y6
-	VFMADD213PS  constant_3ecccccd<>+0(SB), Y5, Y6
-	VFMADD213PS  constant_3f2aaaab<>+0(SB), Y5, Y6
-	VFMADD213PS  constant_40000000<>+0(SB), Y5, Y6
-	VMULPS       Y2, Y6, Y2
-	VCVTDQ2PS    Y4, Y4
-	VFMADD231PS  constant_3f317218<>+0(SB), Y4, Y2
+	VFMADD231PS  constant_3f317218<>+0(SB), Y5, Y2
 	VFNMADD231PS Y2, Y3, Y1
 
-else_109:
+else_113:
+	VMOVUPS      Y4, (CX)(DI*4)
 	ADDQ         logLoss_stride+0(AX), DI
 	ADDQ         $+1, R8
 	CMPQ         R8, logLoss_rows+0(AX)
-	JLT          loop_107
+	JLT          loop_111
 	LEAQ         8(SI), DI
 	CMPQ         logLoss_columns+0(AX), DI
-	JGE          else_111
+	JGE          else_115
 	MOVQ         logLoss_columns+0(AX), DI
 	SUBQ         SI, DI
 	VMOVD        DI, X2
@@ -3202,11 +3268,11 @@ else_109:
 	VANDPS       Y2, Y1, Y1
 	VMOVAPS      Y1, Y1
 
-else_111:
+else_115:
 	VADDPS     Y1, Y0, Y0
 	ADDQ       $+8, SI
 	CMPQ       SI, logLoss_columns+0(AX)
-	JLT        loop_106
+	JLT        loop_110
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VPERMILPS  $0x4e, Y0, Y1
@@ -3287,13 +3353,248 @@ DATA constant_3f317218<>+24(SB)/4, $0x3f317218
 DATA constant_3f317218<>+28(SB)/4, $0x3f317218
 GLOBL constant_3f317218<>(SB), RODATA|NOPTR, $32
 
+// func poissonLossAVX2(p *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·poissonLossAVX2(SB), NOSPLIT, $0-8
+	MOVQ   p+0(FP), AX
+	MOVQ   comparison_errors+0(AX), CX
+	MOVQ   comparison_y+0(AX), DX
+	MOVQ   comparison_targets+0(AX), BX
+	VXORPS Y0, Y0, Y0
+	MOVQ   $+0, SI
+
+loop_116:
+	VXORPS Y1, Y1, Y1
+	MOVQ   SI, DI
+	MOVQ   $+0, R8
+
+loop_117:
+	VMOVUPS      (DX)(DI*4), Y2
+	VMOVUPS      (BX)(DI*4), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS poissonLoss_mean+0(AX), Y4
+	VBROADCASTSS poissonLoss_deviation+0(AX), Y5
+	VFMADD231PS  Y3, Y5, Y4
+	VBROADCASTSS poissonLoss_centre+0(AX), Y3
+	VMAXPS       Y4, Y3, Y3
+	VADDPS       constant_40400000<>+0(SB), Y3, Y3
+	VBROADCASTSS poissonLoss_deviation+0(AX), Y5
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y4, Y3, Y5
+	VXORPS       Y6, Y6, Y6
+	VSUBPS       Y5, Y6, Y5
+	VMAXPS       Y2, Y5, Y2
+	VSUBPS       Y4, Y3, Y3
+	VMINPS       Y2, Y3, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y3
+	VMAXPS       Y4, Y3, Y3
+	VBROADCASTSS constant_42380000<>+0(SB), Y5
+	VMINPS       Y3, Y5, Y3
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y3, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y3, Y6
+	VPSLLD       $0x17, Y5, Y3
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
+	VFMADD231PS  Y6, Y6, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y5, Y7
+	VSUBPS       Y6, Y5, Y5
+	VMULPS       Y7, Y3, Y3
+	VDIVPS       Y5, Y3, Y3
+	VBROADCASTSS poissonLoss_scale+0(AX), Y5
+	VMULPS       Y5, Y3, Y3
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y2, Y5, Y5
+	VBROADCASTSS constant_42380000<>+0(SB), Y6
+	VMINPS       Y5, Y6, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y6
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y5, Y6
+	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y5, Y7
+	VPSLLD       $0x17, Y6, Y5
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y6
+	VFMADD231PS  Y7, Y7, Y6
+	VMULPS       constant_410ad778<>+0(SB), Y7, Y7
+	VADDPS       Y7, Y6, Y8
+	VSUBPS       Y7, Y6, Y6
+	VMULPS       Y8, Y5, Y5
+	VDIVPS       Y6, Y5, Y5
+	VSUBPS       constant_3f800000<>+0(SB), Y5, Y5
+	VSUBPS       Y2, Y5, Y5
+	VMULPS       Y2, Y2, Y6
+	VBROADCASTSS constant_3ab60b61<>+0(SB), Y7
+	VFMADD213PS  constant_3c088889<>+0(SB), Y2, Y7
+	VFMADD213PS  constant_3d2aaaab<>+0(SB), Y2, Y7
+	VFMADD213PS  constant_3e2aaaab<>+0(SB), Y2, Y7
+	VFMADD213PS  constant_3f000000<>+0(SB), Y2, Y7
+	VCMPPS       $0x1e, constant_3e800000<>+0(SB), Y6, Y8
+	VMULPS       Y6, Y7, Y6
+	VBLENDVPS    Y8, Y5, Y6, Y5
+	VFMADD231PS  Y5, Y3, Y1
+	VADDPS       Y2, Y5, Y5
+	VMULPS       Y5, Y3, Y3
+	VXORPS       Y5, Y5, Y5
+	VSUBPS       Y4, Y5, Y4
+	VXORPS       Y5, Y5, Y5
+	VSUBPS       Y2, Y5, Y2
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y4, Y5, Y4
+	VBROADCASTSS constant_42380000<>+0(SB), Y5
+	VMINPS       Y4, Y5, Y4
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y5
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y4, Y5
+	VSUBPS       constant_4b40007f<>+0(SB), Y5, Y6
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y4, Y6
+	VPSLLD       $0x17, Y5, Y4
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y5
+	VFMADD231PS  Y6, Y6, Y5
+	VMULPS       constant_410ad778<>+0(SB), Y6, Y6
+	VADDPS       Y6, Y5, Y7
+	VSUBPS       Y6, Y5, Y5
+	VMULPS       Y7, Y4, Y4
+	VDIVPS       Y5, Y4, Y4
+	VBROADCASTSS poissonLoss_scale+0(AX), Y5
+	VMULPS       Y5, Y4, Y4
+	VBROADCASTSS constant_c2380000<>+0(SB), Y5
+	VMAXPS       Y2, Y5, Y5
+	VBROADCASTSS constant_42380000<>+0(SB), Y6
+	VMINPS       Y5, Y6, Y5
+	VBROADCASTSS constant_4b40007f<>+0(SB), Y6
+	VFMADD231PS  constant_3fb8aa3b<>+0(SB), Y5, Y6
+	VSUBPS       constant_4b40007f<>+0(SB), Y6, Y7
+	VFMSUB231PS  constant_3fb8aa3b<>+0(SB), Y5, Y7
+	VPSLLD       $0x17, Y6, Y5
+	VBROADCASTSS constant_41c84eb0<>+0(SB), Y6
+	VFMADD231PS  Y7, Y7, Y6
+	VMULPS       constant_410ad778<>+0(SB), Y7, Y7
+	VADDPS       Y7, Y6, Y8
+	VSUBPS       Y7, Y6, Y6
+	VMULPS       Y8, Y5, Y5
+	VDIVPS       Y6, Y5, Y5
+	VSUBPS       constant_3f800000<>+0(SB), Y5, Y5
+	VSUBPS       Y2, Y5, Y5
+	VMULPS       Y2, Y2, Y6
+	VBROADCASTSS constant_3ab60b61<>+0(SB), Y7
+	VFMADD213PS  constant_3c088889<>+0(SB), Y2, Y7
+	VFMADD213PS  constant_3d2aaaab<>+0(SB), Y2, Y7
+	VFMADD213PS  constant_3e2aaaab<>+0(SB), Y2, Y7
+	VFMADD213PS  constant_3f000000<>+0(SB), Y2, Y7
+	VCMPPS       $0x1e, constant_3e800000<>+0(SB), Y6, Y8
+	VMULPS       Y6, Y7, Y6
+	VBLENDVPS    Y8, Y5, Y6, Y5
+	VFMADD231PS  Y5, Y4, Y1
+	VADDPS       Y2, Y5, Y2
+	VMULPS       Y2, Y4, Y2
+	VSUBPS       Y2, Y3, Y2
+	VMOVUPS      Y2, (CX)(DI*4)
+	ADDQ         comparison_stride+0(AX), DI
+	ADDQ         $+1, R8
+	CMPQ         R8, comparison_rows+0(AX)
+	JLT          loop_117
+	LEAQ         8(SI), DI
+	CMPQ         comparison_columns+0(AX), DI
+	JGE          else_119
+	MOVQ         comparison_columns+0(AX), DI
+	SUBQ         SI, DI
+	VMOVD        DI, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
+	VMOVAPS      Y1, Y1
+
+else_119:
+	VADDPS     Y1, Y0, Y0
+	ADDQ       $+8, SI
+	CMPQ       SI, comparison_columns+0(AX)
+	JLT        loop_116
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VMOVSS     X0, comparison_sum+0(AX)
+	VZEROUPPER
+	RET
+
+DATA constant_40400000<>+0(SB)/4, $0x40400000
+DATA constant_40400000<>+4(SB)/4, $0x40400000
+DATA constant_40400000<>+8(SB)/4, $0x40400000
+DATA constant_40400000<>+12(SB)/4, $0x40400000
+DATA constant_40400000<>+16(SB)/4, $0x40400000
+DATA constant_40400000<>+20(SB)/4, $0x40400000
+DATA constant_40400000<>+24(SB)/4, $0x40400000
+DATA constant_40400000<>+28(SB)/4, $0x40400000
+GLOBL constant_40400000<>(SB), RODATA|NOPTR, $32
+
+DATA constant_3ab60b61<>+0(SB)/4, $0x3ab60b61
+DATA constant_3ab60b61<>+4(SB)/4, $0x3ab60b61
+DATA constant_3ab60b61<>+8(SB)/4, $0x3ab60b61
+DATA constant_3ab60b61<>+12(SB)/4, $0x3ab60b61
+DATA constant_3ab60b61<>+16(SB)/4, $0x3ab60b61
+DATA constant_3ab60b61<>+20(SB)/4, $0x3ab60b61
+DATA constant_3ab60b61<>+24(SB)/4, $0x3ab60b61
+DATA constant_3ab60b61<>+28(SB)/4, $0x3ab60b61
+GLOBL constant_3ab60b61<>(SB), RODATA|NOPTR, $32
+
+DATA constant_3c088889<>+0(SB)/4, $0x3c088889
+DATA constant_3c088889<>+4(SB)/4, $0x3c088889
+DATA constant_3c088889<>+8(SB)/4, $0x3c088889
+DATA constant_3c088889<>+12(SB)/4, $0x3c088889
+DATA constant_3c088889<>+16(SB)/4, $0x3c088889
+DATA constant_3c088889<>+20(SB)/4, $0x3c088889
+DATA constant_3c088889<>+24(SB)/4, $0x3c088889
+DATA constant_3c088889<>+28(SB)/4, $0x3c088889
+GLOBL constant_3c088889<>(SB), RODATA|NOPTR, $32
+
+DATA constant_3d2aaaab<>+0(SB)/4, $0x3d2aaaab
+DATA constant_3d2aaaab<>+4(SB)/4, $0x3d2aaaab
+DATA constant_3d2aaaab<>+8(SB)/4, $0x3d2aaaab
+DATA constant_3d2aaaab<>+12(SB)/4, $0x3d2aaaab
+DATA constant_3d2aaaab<>+16(SB)/4, $0x3d2aaaab
+DATA constant_3d2aaaab<>+20(SB)/4, $0x3d2aaaab
+DATA constant_3d2aaaab<>+24(SB)/4, $0x3d2aaaab
+DATA constant_3d2aaaab<>+28(SB)/4, $0x3d2aaaab
+GLOBL constant_3d2aaaab<>(SB), RODATA|NOPTR, $32
+
+DATA constant_3e2aaaab<>+0(SB)/4, $0x3e2aaaab
+DATA constant_3e2aaaab<>+4(SB)/4, $0x3e2aaaab
+DATA constant_3e2aaaab<>+8(SB)/4, $0x3e2aaaab
+DATA constant_3e2aaaab<>+12(SB)/4, $0x3e2aaaab
+DATA constant_3e2aaaab<>+16(SB)/4, $0x3e2aaaab
+DATA constant_3e2aaaab<>+20(SB)/4, $0x3e2aaaab
+DATA constant_3e2aaaab<>+24(SB)/4, $0x3e2aaaab
+DATA constant_3e2aaaab<>+28(SB)/4, $0x3e2aaaab
+GLOBL constant_3e2aaaab<>(SB), RODATA|NOPTR, $32
+
+DATA constant_3f000000<>+0(SB)/4, $0x3f000000
+DATA constant_3f000000<>+4(SB)/4, $0x3f000000
+DATA constant_3f000000<>+8(SB)/4, $0x3f000000
+DATA constant_3f000000<>+12(SB)/4, $0x3f000000
+DATA constant_3f000000<>+16(SB)/4, $0x3f000000
+DATA constant_3f000000<>+20(SB)/4, $0x3f000000
+DATA constant_3f000000<>+24(SB)/4, $0x3f000000
+DATA constant_3f000000<>+28(SB)/4, $0x3f000000
+GLOBL constant_3f000000<>(SB), RODATA|NOPTR, $32
+
+DATA constant_3e800000<>+0(SB)/4, $0x3e800000
+DATA constant_3e800000<>+4(SB)/4, $0x3e800000
+DATA constant_3e800000<>+8(SB)/4, $0x3e800000
+DATA constant_3e800000<>+12(SB)/4, $0x3e800000
+DATA constant_3e800000<>+16(SB)/4, $0x3e800000
+DATA constant_3e800000<>+20(SB)/4, $0x3e800000
+DATA constant_3e800000<>+24(SB)/4, $0x3e800000
+DATA constant_3e800000<>+28(SB)/4, $0x3e800000
+GLOBL constant_3e800000<>(SB), RODATA|NOPTR, $32
+
 // func transpositionAVX2(p *byte)
 // Requires: AVX, AVX2, CMOV
 TEXT ·transpositionAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	MOVQ $+0, CX
 
-loop_112:
+loop_120:
 	MOVQ         transposition_count+0(AX), DX
 	MOVQ         $+8, BX
 	SUBQ         CX, DX
@@ -3304,7 +3605,7 @@ loop_112:
 	VPCMPGTD     lane_numbers<>+0(SB), Y0, Y0
 	MOVQ         $+0, BX
 
-loop_113:
+loop_121:
 	MOVQ         transposition_columns+0(AX), SI
 	MOVQ         $+8, DI
 	SUBQ         BX, SI
@@ -3326,86 +3627,86 @@ loop_113:
 	MOVQ         transposition_src+0(AX), R8
 	LEAQ         (R8)(BX*4), R8
 	CMPQ         transposition_rows+0(AX), $+0
-	JEQ          else_115
+	JEQ          else_123
 	MOVQ         transposition_rows+0(AX), R9
 	MOVLQSX      (R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y1
 	CMPQ         DX, $+1
-	JEQ          enough_116
+	JEQ          enough_124
 	MOVLQSX      4(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y2
 	CMPQ         DX, $+2
-	JEQ          enough_116
+	JEQ          enough_124
 	MOVLQSX      8(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y3
 	CMPQ         DX, $+3
-	JEQ          enough_116
+	JEQ          enough_124
 	MOVLQSX      12(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y4
 	CMPQ         DX, $+4
-	JEQ          enough_116
+	JEQ          enough_124
 	MOVLQSX      16(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y5
 	CMPQ         DX, $+5
-	JEQ          enough_116
+	JEQ          enough_124
 	MOVLQSX      20(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y6
 	CMPQ         DX, $+6
-	JEQ          enough_116
+	JEQ          enough_124
 	MOVLQSX      24(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y7
 	CMPQ         DX, $+7
-	JEQ          enough_116
+	JEQ          enough_124
 	MOVLQSX      28(R9)(CX*4), R9
 	IMULQ        DI, R9
 	VMASKMOVPS   (R8)(R9*1), Y9, Y8
 
-enough_116:
-	JMP end_114
+enough_124:
+	JMP end_122
 
-else_115:
+else_123:
 	MOVQ       CX, R9
 	IMULQ      DI, R9
 	VMASKMOVPS (R8)(R9*1), Y9, Y1
 	ADDQ       DI, R9
 	CMPQ       DX, $+1
-	JEQ        enough_118
+	JEQ        enough_126
 	VMASKMOVPS (R8)(R9*1), Y9, Y2
 	ADDQ       DI, R9
 	CMPQ       DX, $+2
-	JEQ        enough_118
+	JEQ        enough_126
 	VMASKMOVPS (R8)(R9*1), Y9, Y3
 	ADDQ       DI, R9
 	CMPQ       DX, $+3
-	JEQ        enough_118
+	JEQ        enough_126
 	VMASKMOVPS (R8)(R9*1), Y9, Y4
 	ADDQ       DI, R9
 	CMPQ       DX, $+4
-	JEQ        enough_118
+	JEQ        enough_126
 	VMASKMOVPS (R8)(R9*1), Y9, Y5
 	ADDQ       DI, R9
 	CMPQ       DX, $+5
-	JEQ        enough_118
+	JEQ        enough_126
 	VMASKMOVPS (R8)(R9*1), Y9, Y6
 	ADDQ       DI, R9
 	CMPQ       DX, $+6
-	JEQ        enough_118
+	JEQ        enough_126
 	VMASKMOVPS (R8)(R9*1), Y9, Y7
 	ADDQ       DI, R9
 	CMPQ       DX, $+7
-	JEQ        enough_118
+	JEQ        enough_126
 	VMASKMOVPS (R8)(R9*1), Y9, Y8
 	ADDQ       DI, R9
 
-enough_118:
-end_114:
+enough_126:
+end_122:
 	VUNPCKLPS  Y2, Y1, Y9
 	VUNPCKHPS  Y2, Y1, Y1
 	VUNPCKLPS  Y4, Y3, Y2
@@ -3436,81 +3737,81 @@ end_114:
 	IMULQ      DI, R8
 	ADDQ       transposition_dst+0(AX), R8
 	CMPQ       DX, $+8
-	JGE        else_120
+	JGE        else_128
 	VMASKMOVPS Y7, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+1
-	JEQ        enough_121
+	JEQ        enough_129
 	VMASKMOVPS Y8, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+2
-	JEQ        enough_121
+	JEQ        enough_129
 	VMASKMOVPS Y3, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+3
-	JEQ        enough_121
+	JEQ        enough_129
 	VMASKMOVPS Y9, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+4
-	JEQ        enough_121
+	JEQ        enough_129
 	VMASKMOVPS Y4, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+5
-	JEQ        enough_121
+	JEQ        enough_129
 	VMASKMOVPS Y2, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+6
-	JEQ        enough_121
+	JEQ        enough_129
 	VMASKMOVPS Y6, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+7
-	JEQ        enough_121
+	JEQ        enough_129
 	VMASKMOVPS Y1, Y0, (R8)(CX*4)
 	ADDQ       DI, R8
 
-enough_121:
-	JMP end_119
+enough_129:
+	JMP end_127
 
-else_120:
+else_128:
 	VMOVUPS Y7, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+1
-	JEQ     enough_123
+	JEQ     enough_131
 	VMOVUPS Y8, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+2
-	JEQ     enough_123
+	JEQ     enough_131
 	VMOVUPS Y3, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+3
-	JEQ     enough_123
+	JEQ     enough_131
 	VMOVUPS Y9, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+4
-	JEQ     enough_123
+	JEQ     enough_131
 	VMOVUPS Y4, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+5
-	JEQ     enough_123
+	JEQ     enough_131
 	VMOVUPS Y2, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+6
-	JEQ     enough_123
+	JEQ     enough_131
 	VMOVUPS Y6, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+7
-	JEQ     enough_123
+	JEQ     enough_131
 	VMOVUPS Y1, (R8)(CX*4)
 	ADDQ    DI, R8
 
-enough_123:
-end_119:
+enough_131:
+end_127:
 	ADDQ $+8, BX
 	CMPQ BX, transposition_columns+0(AX)
-	JLT  loop_113
+	JLT  loop_121
 	ADDQ $+8, CX
 	CMPQ CX, transposition_count+0(AX)
-	JLT  loop_112
+	JLT  loop_120
 	VZEROUPPER
 	RET
 
@@ -3527,7 +3828,7 @@ TEXT ·dropoutAVX2(SB), NOSPLIT, $0-8
 	VPMULLD      constant_7feb352d<>+0(SB), Y2, Y2
 	MOVQ         $+0, BX
 
-loop_124:
+loop_132:
 	VPSRLD    $0x0f, Y2, Y3
 	VXORPS    Y3, Y2, Y3
 	VPMULLD   constant_846ca68b<>+0(SB), Y3, Y3
@@ -3541,7 +3842,7 @@ loop_124:
 	VPADDD    constant_ff59a968<>+0(SB), Y2, Y2
 	ADDQ      $+8, BX
 	CMPQ      BX, dropout_values+8(AX)
-	JLT       loop_124
+	JLT       loop_132
 	VZEROUPPER
 	RET
 
@@ -3588,7 +3889,7 @@ TEXT ·noiseAVX2(SB), NOSPLIT, $0-8
 	VPMULLD      constant_7feb352d<>+0(SB), Y3, Y3
 	MOVQ         $+0, DX
 
-loop_125:
+loop_133:
 	VPSRLD      $0x0f, Y3, Y4
 	VXORPS      Y4, Y3, Y4
 	VPMULLD     constant_846ca68b<>+0(SB), Y4, Y4
@@ -3602,7 +3903,7 @@ loop_125:
 	VPADDD      constant_ff59a968<>+0(SB), Y3, Y3
 	ADDQ        $+8, DX
 	CMPQ        DX, noise_values+8(AX)
-	JLT         loop_125
+	JLT         loop_133
 	VZEROUPPER
 	RET
 
@@ -3642,18 +3943,18 @@ TEXT ·sgdAVX2(SB), NOSPLIT, $0-8
 	MOVLQZX      sgd_Pull+0(AX), DI
 	MOVQ         $+0, R8
 
-loop_126:
+loop_134:
 	VMOVUPS (DX)(R8*4), Y5
 	VMULPS  (BX)(R8*4), Y1, Y6
 	CMPQ    DI, $+0
-	JEQ     else_128
+	JEQ     else_136
 	VANDPS  constant_80000000<>+0(SB), Y5, Y7
 	VXORPS  Y7, Y2, Y7
 	VCMPPS  $0x04, constant_00000000<>+0(SB), Y5, Y8
 	VANDPS  Y8, Y7, Y7
 	VADDPS  Y7, Y6, Y6
 
-else_128:
+else_136:
 	VMULPS      Y4, Y5, Y7
 	VFMADD231PS (CX)(R8*4), Y0, Y6
 	VADDPS      constant_219392ef<>+0(SB), Y6, Y6
@@ -3661,29 +3962,19 @@ else_128:
 	VMOVUPS     Y6, (CX)(R8*4)
 	VFMADD231PS Y3, Y6, Y7
 	CMPQ        SI, $+0
-	JEQ         else_130
+	JEQ         else_138
 	VMULPS      (SI)(R8*4), Y7, Y7
 
-else_130:
+else_138:
 	VSUBPS  Y7, Y5, Y5
 	VADDPS  constant_219392ef<>+0(SB), Y5, Y5
 	VSUBPS  constant_219392ef<>+0(SB), Y5, Y5
 	VMOVUPS Y5, (DX)(R8*4)
 	ADDQ    $+8, R8
 	CMPQ    R8, sgd_Weights+8(AX)
-	JLT     loop_126
+	JLT     loop_134
 	VZEROUPPER
 	RET
-
-DATA constant_80000000<>+0(SB)/4, $0x80000000
-DATA constant_80000000<>+4(SB)/4, $0x80000000
-DATA constant_80000000<>+8(SB)/4, $0x80000000
-DATA constant_80000000<>+12(SB)/4, $0x80000000
-DATA constant_80000000<>+16(SB)/4, $0x80000000
-DATA constant_80000000<>+20(SB)/4, $0x80000000
-DATA constant_80000000<>+24(SB)/4, $0x80000000
-DATA constant_80000000<>+28(SB)/4, $0x80000000
-GLOBL constant_80000000<>(SB), RODATA|NOPTR, $32
 
 DATA constant_219392ef<>+0(SB)/4, $0x219392ef
 DATA constant_219392ef<>+4(SB)/4, $0x219392ef
@@ -3716,18 +4007,18 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-8
 	MOVLQZX      adam_Pull+0(AX), R8
 	MOVQ         $+0, R9
 
-loop_131:
+loop_139:
 	VMOVUPS (BX)(R9*4), Y8
 	VMULPS  (SI)(R9*4), Y4, Y9
 	CMPQ    R8, $+0
-	JEQ     else_133
+	JEQ     else_141
 	VANDPS  constant_80000000<>+0(SB), Y8, Y10
 	VXORPS  Y10, Y5, Y10
 	VCMPPS  $0x04, constant_00000000<>+0(SB), Y8, Y11
 	VANDPS  Y11, Y10, Y10
 	VADDPS  Y10, Y9, Y9
 
-else_133:
+else_141:
 	VMULPS      Y7, Y8, Y10
 	VMOVUPS     (CX)(R9*4), Y11
 	VSUBPS      Y9, Y11, Y11
@@ -3744,17 +4035,17 @@ else_133:
 	VDIVPS      Y9, Y11, Y9
 	VFMADD231PS Y6, Y9, Y10
 	CMPQ        DI, $+0
-	JEQ         else_135
+	JEQ         else_143
 	VMULPS      (DI)(R9*4), Y10, Y10
 
-else_135:
+else_143:
 	VSUBPS  Y10, Y8, Y8
 	VADDPS  constant_219392ef<>+0(SB), Y8, Y8
 	VSUBPS  constant_219392ef<>+0(SB), Y8, Y8
 	VMOVUPS Y8, (BX)(R9*4)
 	ADDQ    $+8, R9
 	CMPQ    R9, adam_Weights+8(AX)
-	JLT     loop_131
+	JLT     loop_139
 	VZEROUPPER
 	RET
 
@@ -3783,27 +4074,27 @@ TEXT ·elementwiseAVX2(SB), NOSPLIT, $0-8
 	SHLQ $0x02, R8
 	MOVQ $+0, R9
 
-loop_136:
+loop_144:
 	MOVQ $+0, R10
 
-loop_137:
+loop_145:
 	VMOVUPS (DX)(R10*4), Y0
 	VMULPS  (BX)(R10*4), Y0, Y0
 	CMPB    elementwise_add+0(AX), $0x00
-	JEQ     else_139
+	JEQ     else_147
 	VADDPS  (CX)(R10*4), Y0, Y0
 
-else_139:
+else_147:
 	VMOVUPS Y0, (CX)(R10*4)
 	ADDQ    $+8, R10
 	CMPQ    R10, elementwise_columns+0(AX)
-	JLT     loop_137
+	JLT     loop_145
 	ADDQ    SI, CX
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	ADDQ    $+1, R9
 	CMPQ    R9, elementwise_rows+0(AX)
-	JLT     loop_136
+	JLT     loop_144
 	VZEROUPPER
 	RET
 
@@ -3812,10 +4103,10 @@ else_139:
 TEXT ·rowDotsAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	CMPQ rowDots_b+Matrix_Rows+0(AX), $+2
-	JLE  else_141
+	JLE  else_149
 	MOVQ $+0, CX
 
-loop_142:
+loop_150:
 	LEAQ         1(CX), DX
 	CMPQ         DX, rowDots_b+Matrix_Rows+0(AX)
 	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), DX
@@ -3851,7 +4142,7 @@ loop_142:
 	VPCMPGTD     lane_numbers<>+0(SB), Y0, Y0
 	MOVQ         $+0, R8
 
-loop_143:
+loop_151:
 	LEAQ    1(R8), R9
 	CMPQ    R9, rowDots_a+Matrix_Rows+0(AX)
 	CMOVQGT rowDots_a+Matrix_Rows+0(AX), R9
@@ -3878,9 +4169,9 @@ loop_143:
 	MOVQ    rowDots_columns+0(AX), R12
 	ANDQ    $-8, R12
 	CMPQ    R12, $+0
-	JEQ     else_145
+	JEQ     else_153
 
-loop_146:
+loop_154:
 	VMOVUPS     (R9)(R11*4), Y9
 	VMOVUPS     (R10)(R11*4), Y10
 	VMOVUPS     (DX)(R11*4), Y11
@@ -3897,11 +4188,11 @@ loop_146:
 	VFMADD231PS Y11, Y10, Y8
 	ADDQ        $+8, R11
 	CMPQ        R11, R12
-	JLT         loop_146
+	JLT         loop_154
 
-else_145:
+else_153:
 	CMPQ         R11, rowDots_columns+0(AX)
-	JGE          else_148
+	JGE          else_156
 	MOVQ         rowDots_columns+0(AX), R12
 	SUBQ         R11, R12
 	VMOVD        R12, X9
@@ -3922,7 +4213,7 @@ else_145:
 	VFMADD231PS  Y9, Y10, Y4
 	VFMADD231PS  Y9, Y11, Y8
 
-else_148:
+else_156:
 	VUNPCKLPS  Y2, Y1, Y9
 	VUNPCKHPS  Y2, Y1, Y1
 	VADDPS     Y1, Y9, Y1
@@ -3960,41 +4251,41 @@ else_148:
 	VPERMILPS  $0xe4, Y1, Y1
 	VANDPS     Y0, Y1, Y1
 	CMPB       rowDots_add+0(AX), $0x00
-	JEQ        else_151
+	JEQ        else_159
 	VADDPS     (R9)(CX*4), X1, X1
 
-else_151:
+else_159:
 	VMOVUPS   X1, (R9)(CX*4)
 	MOVQ      rowDots_c+Matrix_Stride+0(AX), R11
 	LEAQ      (R9)(R11*4), R9
 	CMPQ      R10, $+1
-	JEQ       enough_149
+	JEQ       enough_157
 	VPERMILPS $0xe4, Y2, Y1
 	VANDPS    Y0, Y1, Y1
 	CMPB      rowDots_add+0(AX), $0x00
-	JEQ       else_153
+	JEQ       else_161
 	VADDPS    (R9)(CX*4), X1, X1
 
-else_153:
+else_161:
 	VMOVUPS X1, (R9)(CX*4)
 	MOVQ    rowDots_c+Matrix_Stride+0(AX), R10
 	LEAQ    (R9)(R10*4), R9
 
-enough_149:
+enough_157:
 	ADDQ $+2, R8
 	CMPQ R8, rowDots_a+Matrix_Rows+0(AX)
-	JLT  loop_143
+	JLT  loop_151
 	ADDQ $+4, CX
 	CMPQ CX, rowDots_b+Matrix_Rows+0(AX)
-	JLT  loop_142
-	JMP  end_140
+	JLT  loop_150
+	JMP  end_148
 
-else_141:
+else_149:
 	CMPQ rowDots_b+Matrix_Rows+0(AX), $+1
-	JLE  else_154
+	JLE  else_162
 	MOVQ $+0, CX
 
-loop_155:
+loop_163:
 	LEAQ         1(CX), DX
 	CMPQ         DX, rowDots_b+Matrix_Rows+0(AX)
 	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), DX
@@ -4016,7 +4307,7 @@ loop_155:
 	VPCMPGTD     lane_numbers<>+0(SB), Y0, Y0
 	MOVQ         $+0, SI
 
-loop_156:
+loop_164:
 	LEAQ    1(SI), DI
 	CMPQ    DI, rowDots_a+Matrix_Rows+0(AX)
 	CMOVQGT rowDots_a+Matrix_Rows+0(AX), DI
@@ -4057,9 +4348,9 @@ loop_156:
 	MOVQ    rowDots_columns+0(AX), R12
 	ANDQ    $-8, R12
 	CMPQ    R12, $+0
-	JEQ     else_158
+	JEQ     else_166
 
-loop_159:
+loop_167:
 	VMOVUPS     (DI)(R11*4), Y9
 	VMOVUPS     (R8)(R11*4), Y10
 	VMOVUPS     (R9)(R11*4), Y11
@@ -4076,11 +4367,11 @@ loop_159:
 	VFMADD231PS Y13, Y12, Y8
 	ADDQ        $+8, R11
 	CMPQ        R11, R12
-	JLT         loop_159
+	JLT         loop_167
 
-else_158:
+else_166:
 	CMPQ         R11, rowDots_columns+0(AX)
-	JGE          else_161
+	JGE          else_169
 	MOVQ         rowDots_columns+0(AX), R12
 	SUBQ         R11, R12
 	VMOVD        R12, X9
@@ -4101,7 +4392,7 @@ else_158:
 	VFMADD231PS  Y9, Y12, Y6
 	VFMADD231PS  Y9, Y13, Y8
 
-else_161:
+else_169:
 	VUNPCKLPS  Y2, Y1, Y9
 	VUNPCKHPS  Y2, Y1, Y1
 	VADDPS     Y1, Y9, Y1
@@ -4139,63 +4430,63 @@ else_161:
 	VPERMILPS  $0xe4, Y1, Y3
 	VANDPS     Y0, Y3, Y3
 	CMPB       rowDots_add+0(AX), $0x00
-	JEQ        else_164
+	JEQ        else_172
 	VADDPS     (DI)(CX*4), X3, X3
 
-else_164:
+else_172:
 	VMOVUPS   X3, (DI)(CX*4)
 	MOVQ      rowDots_c+Matrix_Stride+0(AX), R9
 	LEAQ      (DI)(R9*4), DI
 	CMPQ      R8, $+1
-	JEQ       enough_162
+	JEQ       enough_170
 	VPERMILPS $0x0e, Y1, Y1
 	VANDPS    Y0, Y1, Y1
 	CMPB      rowDots_add+0(AX), $0x00
-	JEQ       else_166
+	JEQ       else_174
 	VADDPS    (DI)(CX*4), X1, X1
 
-else_166:
+else_174:
 	VMOVUPS   X1, (DI)(CX*4)
 	MOVQ      rowDots_c+Matrix_Stride+0(AX), R9
 	LEAQ      (DI)(R9*4), DI
 	CMPQ      R8, $+2
-	JEQ       enough_162
+	JEQ       enough_170
 	VPERMILPS $0xe4, Y2, Y1
 	VANDPS    Y0, Y1, Y1
 	CMPB      rowDots_add+0(AX), $0x00
-	JEQ       else_168
+	JEQ       else_176
 	VADDPS    (DI)(CX*4), X1, X1
 
-else_168:
+else_176:
 	VMOVUPS   X1, (DI)(CX*4)
 	MOVQ      rowDots_c+Matrix_Stride+0(AX), R9
 	LEAQ      (DI)(R9*4), DI
 	CMPQ      R8, $+3
-	JEQ       enough_162
+	JEQ       enough_170
 	VPERMILPS $0x0e, Y2, Y1
 	VANDPS    Y0, Y1, Y1
 	CMPB      rowDots_add+0(AX), $0x00
-	JEQ       else_170
+	JEQ       else_178
 	VADDPS    (DI)(CX*4), X1, X1
 
-else_170:
+else_178:
 	VMOVUPS X1, (DI)(CX*4)
 	MOVQ    rowDots_c+Matrix_Stride+0(AX), R8
 	LEAQ    (DI)(R8*4), DI
 
-enough_162:
+enough_170:
 	ADDQ $+4, SI
 	CMPQ SI, rowDots_a+Matrix_Rows+0(AX)
-	JLT  loop_156
+	JLT  loop_164
 	ADDQ $+2, CX
 	CMPQ CX, rowDots_b+Matrix_Rows+0(AX)
-	JLT  loop_155
-	JMP  end_140
+	JLT  loop_163
+	JMP  end_148
 
-else_154:
+else_162:
 	MOVQ $+0, CX
 
-loop_172:
+loop_180:
 	LEAQ         1(CX), DX
 	CMPQ         DX, rowDots_b+Matrix_Rows+0(AX)
 	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), DX
@@ -4210,7 +4501,7 @@ loop_172:
 	VPCMPGTD     lane_numbers<>+0(SB), Y0, Y0
 	MOVQ         $+0, BX
 
-loop_173:
+loop_181:
 	LEAQ    1(BX), SI
 	CMPQ    SI, rowDots_a+Matrix_Rows+0(AX)
 	CMOVQGT rowDots_a+Matrix_Rows+0(AX), SI
@@ -4247,9 +4538,9 @@ loop_173:
 	MOVQ    rowDots_columns+0(AX), R11
 	ANDQ    $-8, R11
 	CMPQ    R11, $+0
-	JEQ     else_175
+	JEQ     else_183
 
-loop_176:
+loop_184:
 	VMOVUPS     (SI)(R10*4), Y5
 	VMOVUPS     (DI)(R10*4), Y6
 	VMOVUPS     (R8)(R10*4), Y7
@@ -4261,11 +4552,11 @@ loop_176:
 	VFMADD231PS Y9, Y8, Y4
 	ADDQ        $+8, R10
 	CMPQ        R10, R11
-	JLT         loop_176
+	JLT         loop_184
 
-else_175:
+else_183:
 	CMPQ         R10, rowDots_columns+0(AX)
-	JGE          else_178
+	JGE          else_186
 	MOVQ         rowDots_columns+0(AX), R11
 	SUBQ         R10, R11
 	VMOVD        R11, X5
@@ -4281,7 +4572,7 @@ else_175:
 	VFMADD231PS  Y5, Y8, Y3
 	VFMADD231PS  Y5, Y9, Y4
 
-else_178:
+else_186:
 	VUNPCKLPS  Y2, Y1, Y5
 	VUNPCKHPS  Y2, Y1, Y1
 	VADDPS     Y1, Y5, Y1
@@ -4308,59 +4599,59 @@ else_178:
 	VPERMILPS  $0xe4, Y1, Y2
 	VANDPS     Y0, Y2, Y2
 	CMPB       rowDots_add+0(AX), $0x00
-	JEQ        else_181
+	JEQ        else_189
 	VADDPS     (SI)(CX*4), X2, X2
 
-else_181:
+else_189:
 	VMOVUPS   X2, (SI)(CX*4)
 	MOVQ      rowDots_c+Matrix_Stride+0(AX), R8
 	LEAQ      (SI)(R8*4), SI
 	CMPQ      DI, $+1
-	JEQ       enough_179
+	JEQ       enough_187
 	VPERMILPS $0x39, Y1, Y2
 	VANDPS    Y0, Y2, Y2
 	CMPB      rowDots_add+0(AX), $0x00
-	JEQ       else_183
+	JEQ       else_191
 	VADDPS    (SI)(CX*4), X2, X2
 
-else_183:
+else_191:
 	VMOVUPS   X2, (SI)(CX*4)
 	MOVQ      rowDots_c+Matrix_Stride+0(AX), R8
 	LEAQ      (SI)(R8*4), SI
 	CMPQ      DI, $+2
-	JEQ       enough_179
+	JEQ       enough_187
 	VPERMILPS $0x0e, Y1, Y2
 	VANDPS    Y0, Y2, Y2
 	CMPB      rowDots_add+0(AX), $0x00
-	JEQ       else_185
+	JEQ       else_193
 	VADDPS    (SI)(CX*4), X2, X2
 
-else_185:
+else_193:
 	VMOVUPS   X2, (SI)(CX*4)
 	MOVQ      rowDots_c+Matrix_Stride+0(AX), R8
 	LEAQ      (SI)(R8*4), SI
 	CMPQ      DI, $+3
-	JEQ       enough_179
+	JEQ       enough_187
 	VPERMILPS $0x03, Y1, Y1
 	VANDPS    Y0, Y1, Y1
 	CMPB      rowDots_add+0(AX), $0x00
-	JEQ       else_187
+	JEQ       else_195
 	VADDPS    (SI)(CX*4), X1, X1
 
-else_187:
+else_195:
 	VMOVUPS X1, (SI)(CX*4)
 	MOVQ    rowDots_c+Matrix_Stride+0(AX), DI
 	LEAQ    (SI)(DI*4), SI
 
-enough_179:
+enough_187:
 	ADDQ $+4, BX
 	CMPQ BX, rowDots_a+Matrix_Rows+0(AX)
-	JLT  loop_173
+	JLT  loop_181
 	ADDQ $+1, CX
 	CMPQ CX, rowDots_b+Matrix_Rows+0(AX)
-	JLT  loop_172
+	JLT  loop_180
 
-end_140:
+end_148:
 	VZEROUPPER
 	RET
 
@@ -4377,27 +4668,27 @@ TEXT ·rowScalingAVX2(SB), NOSPLIT, $0-8
 	SHLQ $0x02, R8
 	MOVQ $+0, R9
 
-loop_188:
+loop_196:
 	CMPQ   DI, $+0
-	JEQ    else_190
+	JEQ    else_198
 	VXORPS Y0, Y0, Y0
 	MOVQ   $+0, R10
 	MOVQ   rowScaling_columns+0(AX), R11
 	ANDQ   $-8, R11
 	CMPQ   R11, $+0
-	JEQ    else_192
+	JEQ    else_200
 
-loop_193:
+loop_201:
 	VMOVUPS     (DX)(R10*4), Y1
 	VMOVUPS     (BX)(R10*4), Y2
 	VFMADD231PS Y2, Y1, Y0
 	ADDQ        $+8, R10
 	CMPQ        R10, R11
-	JLT         loop_193
+	JLT         loop_201
 
-else_192:
+else_200:
 	CMPQ         R10, rowScaling_columns+0(AX)
-	JGE          else_195
+	JGE          else_203
 	MOVQ         rowScaling_columns+0(AX), R11
 	SUBQ         R10, R11
 	VMOVD        R11, X1
@@ -4407,7 +4698,7 @@ else_192:
 	VMASKMOVPS   (BX)(R10*4), Y1, Y1
 	VFMADD231PS  Y1, Y2, Y0
 
-else_195:
+else_203:
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VPERMILPS  $0x4e, Y0, Y1
@@ -4417,22 +4708,22 @@ else_195:
 	VADDSS     (DI)(R9*4), X0, X0
 	VMOVSS     X0, (DI)(R9*4)
 
-else_190:
+else_198:
 	VBROADCASTSS (SI)(R9*4), Y0
 	MOVQ         $+0, R10
 
-loop_196:
+loop_204:
 	VMULPS  (DX)(R10*4), Y0, Y1
 	VMOVUPS Y1, (CX)(R10*4)
 	ADDQ    $+8, R10
 	CMPQ    R10, rowScaling_columns+0(AX)
-	JLT     loop_196
+	JLT     loop_204
 	ADDQ    R8, CX
 	ADDQ    R8, DX
 	ADDQ    R8, BX
 	ADDQ    $+1, R9
 	CMPQ    R9, rowScaling_rows+0(AX)
-	JLT     loop_188
+	JLT     loop_196
 	VZEROUPPER
 	RET
 
@@ -4444,22 +4735,22 @@ TEXT ·runningSumAVX2(SB), NOSPLIT, $0-8
 	MOVQ runningSum_src+0(AX), DX
 	MOVQ $+0, BX
 
-loop_197:
+loop_205:
 	VXORPS Y0, Y0, Y0
 	MOVQ   runningSum_first+0(AX), SI
 	ADDQ   BX, SI
 	MOVQ   $+0, DI
 
-loop_198:
+loop_206:
 	VADDPS  (DX)(SI*4), Y0, Y0
 	VMOVUPS Y0, (CX)(SI*4)
 	ADDQ    runningSum_stride+0(AX), SI
 	ADDQ    $+1, DI
 	CMPQ    DI, runningSum_rows+0(AX)
-	JLT     loop_198
+	JLT     loop_206
 	ADDQ    $+8, BX
 	CMPQ    BX, runningSum_columns+0(AX)
-	JLT     loop_197
+	JLT     loop_205
 	VZEROUPPER
 	RET
 
@@ -4478,7 +4769,7 @@ TEXT ·lookupAVX2(SB), NOSPLIT, $0-8
 	VBROADCASTSS lookup_last+0(AX), X1
 	MOVQ         $+0, R8
 
-loop_199:
+loop_207:
 	VBROADCASTSS (BX)(R8*4), X2
 	VMAXPS       X0, X2, X2
 	VMINPS       X1, X2, X2
@@ -4495,7 +4786,7 @@ loop_199:
 	ADDQ         SI, CX
 	ADDQ         $+1, R8
 	CMPQ         R8, lookup_positions+8(AX)
-	JLT          loop_199
+	JLT          loop_207
 	VZEROUPPER
 	RET
 
@@ -4514,7 +4805,7 @@ TEXT ·lookupGradientAVX2(SB), NOSPLIT, $0-8
 	VBROADCASTSS lookupGradient_last+0(AX), X1
 	MOVQ         $+0, R8
 
-loop_200:
+loop_208:
 	VBROADCASTSS (BX)(R8*4), X2
 	VMAXPS       X0, X2, X2
 	VMINPS       X1, X2, X2
@@ -4533,7 +4824,7 @@ loop_200:
 	ADDQ         SI, CX
 	ADDQ         $+1, R8
 	CMPQ         R8, lookupGradient_positions+8(AX)
-	JLT          loop_200
+	JLT          loop_208
 	VZEROUPPER
 	RET
 
@@ -4586,7 +4877,7 @@ TEXT ·splitsAVX2(SB), NOSPLIT, $0-8
 	VXORPS       Y5, Y5, Y5
 	MOVQ         $+0, R10
 
-loop_201:
+loop_209:
 	MOVL         (BX)(R10*4), R11
 	CMPQ         R11, DI
 	CMOVQGT      DI, R11
@@ -4608,7 +4899,7 @@ loop_201:
 	VADDPS       Y6, Y5, Y5
 	ADDQ         $+1, R10
 	CMPQ         R10, splits_Rows+8(AX)
-	JLT          loop_201
+	JLT          loop_209
 	VMOVUPS      Y0, SplitTry_Gradient+0(R8)
 	VMOVUPS      Y4, SplitTry_Curvature+0(R8)
 	VBROADCASTSS splits_L2+0(AX), Y2
@@ -4683,7 +4974,7 @@ loop_201:
 	VXORPS       Y5, Y5, Y5
 	MOVQ         $+0, R10
 
-loop_202:
+loop_210:
 	MOVL         (BX)(R10*4), R11
 	CMPQ         R11, DI
 	CMOVQGT      DI, R11
@@ -4705,7 +4996,7 @@ loop_202:
 	VADDPS       Y6, Y5, Y5
 	ADDQ         $+1, R10
 	CMPQ         R10, splits_Rows+8(AX)
-	JLT          loop_202
+	JLT          loop_210
 	VMOVUPS      Y0, SplitTry_Gradient+32(R8)
 	VMOVUPS      Y4, SplitTry_Curvature+32(R8)
 	VBROADCASTSS splits_L2+0(AX), Y2
@@ -4747,16 +5038,6 @@ loop_202:
 	VZEROUPPER
 	RET
 
-DATA constant_3f000000<>+0(SB)/4, $0x3f000000
-DATA constant_3f000000<>+4(SB)/4, $0x3f000000
-DATA constant_3f000000<>+8(SB)/4, $0x3f000000
-DATA constant_3f000000<>+12(SB)/4, $0x3f000000
-DATA constant_3f000000<>+16(SB)/4, $0x3f000000
-DATA constant_3f000000<>+20(SB)/4, $0x3f000000
-DATA constant_3f000000<>+24(SB)/4, $0x3f000000
-DATA constant_3f000000<>+28(SB)/4, $0x3f000000
-GLOBL constant_3f000000<>(SB), RODATA|NOPTR, $32
-
 // func chainForwardAVX2(p *byte)
 // Requires: AVX, AVX2, BMI, FMA3
 TEXT ·chainForwardAVX2(SB), NOSPLIT, $0-8
@@ -4770,15 +5051,15 @@ TEXT ·chainForwardAVX2(SB), NOSPLIT, $0-8
 	VMASKMOVPS   (CX), Y0, Y0
 	MOVQ         $+0, BX
 
-loop_203:
+loop_211:
 	MOVQ CX, link_input+0(DX)
 	MOVQ $+0, SI
 
-loop_204:
+loop_212:
 	MOVQ    link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ    SI, DI
 	CMPQ    DI, $+9
-	JGE     else_206
+	JGE     else_214
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -4788,17 +5069,17 @@ loop_204:
 	IMULQ   R8, R9
 	VMOVUPS (DI)(R9*1), Y1
 	CMPQ    link_inputs+0(DX), $+8
-	JLE     else_208
+	JLE     else_216
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_210
+	JLE     else_218
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_211:
+loop_219:
 	VBROADCASTSS (CX)(R9*4), Y5
 	VFMADD231PS  (DI), Y5, Y1
 	ADDQ         R8, DI
@@ -4813,39 +5094,39 @@ loop_211:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_211
+	JLT          loop_219
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y2, Y1, Y1
 
-else_210:
+else_218:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_213
+	JGE  else_221
 
-loop_214:
+loop_222:
 	VBROADCASTSS (CX)(R9*4), Y2
 	VFMADD231PS  (DI), Y2, Y1
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_214
+	JLT          loop_222
 
-else_213:
-	JMP end_207
+else_221:
+	JMP end_215
 
-else_208:
+else_216:
 	CMPQ   link_Layer+Layer_Nodes+0(DX), $+8
-	JLE    else_215
+	JLE    else_223
 	MOVQ   $+0, R9
 	CMPQ   link_inputs+0(DX), $+3
-	JLE    else_217
+	JLE    else_225
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	MOVQ   link_inputs+0(DX), R10
 	SUBQ   $+3, R10
 
-loop_218:
+loop_226:
 	VBROADCASTSS (CX)(R9*4), Y5
 	VFMADD231PS  (DI), Y5, Y1
 	ADDQ         R8, DI
@@ -4860,38 +5141,38 @@ loop_218:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_218
+	JLT          loop_226
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y2, Y1, Y1
 
-else_217:
+else_225:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_220
+	JGE  else_228
 
-loop_221:
+loop_229:
 	VBROADCASTSS (CX)(R9*4), Y2
 	VFMADD231PS  (DI), Y2, Y1
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_221
+	JLT          loop_229
 
-else_220:
-	JMP end_207
+else_228:
+	JMP end_215
 
-else_215:
+else_223:
 	LEAQ   lane_numbers<>+0(SB), R9
 	MOVQ   $+0, R10
 	CMPQ   link_inputs+0(DX), $+3
-	JLE    else_224
+	JLE    else_232
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	MOVQ   link_inputs+0(DX), R11
 	SUBQ   $+3, R11
 
-loop_225:
+loop_233:
 	VBROADCASTSS (R9)(R10*4), Y5
 	VPERMPS      Y0, Y5, Y5
 	VFMADD231PS  (DI), Y5, Y1
@@ -4910,52 +5191,52 @@ loop_225:
 	ADDQ         R8, DI
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_225
+	JLT          loop_233
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y2, Y1, Y1
 
-else_224:
+else_232:
 	CMPQ R10, link_inputs+0(DX)
-	JGE  else_227
+	JGE  else_235
 
-loop_228:
+loop_236:
 	VBROADCASTSS (R9)(R10*4), Y2
 	VPERMPS      Y0, Y2, Y2
 	VFMADD231PS  (DI), Y2, Y1
 	ADDQ         R8, DI
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(DX)
-	JLT          loop_228
+	JLT          loop_236
 
-else_227:
-end_207:
+else_235:
+end_215:
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_230
+	JEQ    else_238
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Y1, Y1
 
-else_230:
+else_238:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_232
+	JNE     else_240
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y1, (DI)(SI*4)
 	VMOVAPS Y1, Y0
-	JMP     end_231
+	JMP     end_239
 
-else_232:
+else_240:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_233
+	JNE     else_241
 	VXORPS  Y0, Y0, Y0
 	VMAXPS  Y1, Y0, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, (DI)(SI*4)
 	VMOVAPS Y0, Y0
-	JMP     end_231
+	JMP     end_239
 
-else_233:
+else_241:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_234
+	JNE          else_242
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -4975,11 +5256,11 @@ else_233:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_231
+	JMP          end_239
 
-else_234:
+else_242:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_235
+	JNE          else_243
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
@@ -5001,11 +5282,11 @@ else_234:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_231
+	JMP          end_239
 
-else_235:
+else_243:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_236
+	JNE          else_244
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -5028,11 +5309,11 @@ else_235:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, (DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_231
+	JMP          end_239
 
-else_236:
+else_244:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_237
+	JNE          else_245
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y0, Y0
@@ -5040,14 +5321,14 @@ else_236:
 	VMOVUPS      Y0, (DI)(SI*4)
 	VMOVAPS      Y0, Y0
 
-else_237:
-end_231:
+else_245:
+end_239:
 	ADDQ $+8, SI
-	JMP  end_205
+	JMP  end_213
 
-else_206:
+else_214:
 	CMPQ    DI, $+25
-	JGE     else_238
+	JGE     else_246
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -5060,7 +5341,7 @@ else_206:
 	VMOVUPS 32(DI)(R9*1), Y2
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_240
+	JLE     else_248
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
@@ -5070,7 +5351,7 @@ else_206:
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_241:
+loop_249:
 	VBROADCASTSS (CX)(R9*4), Y9
 	VFMADD231PS  (DI), Y9, Y1
 	VFMADD231PS  32(DI), Y9, Y2
@@ -5089,7 +5370,7 @@ loop_241:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_241
+	JLT          loop_249
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
@@ -5097,41 +5378,41 @@ loop_241:
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y4, Y2, Y2
 
-else_240:
+else_248:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_243
+	JGE  else_251
 
-loop_244:
+loop_252:
 	VBROADCASTSS (CX)(R9*4), Y3
 	VFMADD231PS  (DI), Y3, Y1
 	VFMADD231PS  32(DI), Y3, Y2
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_244
+	JLT          loop_252
 
-else_243:
+else_251:
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_246
+	JEQ    else_254
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Y1, Y1
 	MOVQ   link_gains+0(DX), DI
 	VMULPS 32(DI)(SI*4), Y2, Y2
 
-else_246:
+else_254:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_248
+	JNE     else_256
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y1, (DI)(SI*4)
 	VMOVAPS Y1, Y0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y2, 32(DI)(SI*4)
 	VMOVAPS Y2, Y0
-	JMP     end_247
+	JMP     end_255
 
-else_248:
+else_256:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_249
+	JNE     else_257
 	VXORPS  Y0, Y0, Y0
 	VMAXPS  Y1, Y0, Y0
 	MOVQ    link_values+0(DX), DI
@@ -5142,11 +5423,11 @@ else_248:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 32(DI)(SI*4)
 	VMOVAPS Y0, Y0
-	JMP     end_247
+	JMP     end_255
 
-else_249:
+else_257:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_250
+	JNE          else_258
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -5185,11 +5466,11 @@ else_249:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_247
+	JMP          end_255
 
-else_250:
+else_258:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_251
+	JNE          else_259
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
@@ -5232,11 +5513,11 @@ else_250:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_247
+	JMP          end_255
 
-else_251:
+else_259:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_252
+	JNE          else_260
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y3
@@ -5281,11 +5562,11 @@ else_251:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 32(DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_247
+	JMP          end_255
 
-else_252:
+else_260:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_253
+	JNE          else_261
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y0, Y0
@@ -5299,14 +5580,14 @@ else_252:
 	VMOVUPS      Y0, 32(DI)(SI*4)
 	VMOVAPS      Y0, Y0
 
-else_253:
-end_247:
+else_261:
+end_255:
 	ADDQ $+16, SI
-	JMP  end_205
+	JMP  end_213
 
-else_238:
+else_246:
 	CMPQ    DI, $+57
-	JGE     else_254
+	JGE     else_262
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -5323,7 +5604,7 @@ else_238:
 	VMOVUPS 96(DI)(R9*1), Y4
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+1
-	JLE     else_256
+	JLE     else_264
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
@@ -5331,7 +5612,7 @@ else_238:
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+1, R10
 
-loop_257:
+loop_265:
 	VBROADCASTSS (CX)(R9*4), Y9
 	VFMADD231PS  (DI), Y9, Y1
 	VFMADD231PS  32(DI), Y9, Y2
@@ -5346,17 +5627,17 @@ loop_257:
 	ADDQ         R8, DI
 	ADDQ         $+2, R9
 	CMPQ         R9, R10
-	JLT          loop_257
+	JLT          loop_265
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
 
-else_256:
+else_264:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_259
+	JGE  else_267
 
-loop_260:
+loop_268:
 	VBROADCASTSS (CX)(R9*4), Y5
 	VFMADD231PS  (DI), Y5, Y1
 	VFMADD231PS  32(DI), Y5, Y2
@@ -5365,11 +5646,11 @@ loop_260:
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_260
+	JLT          loop_268
 
-else_259:
+else_267:
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_262
+	JEQ    else_270
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Y1, Y1
 	MOVQ   link_gains+0(DX), DI
@@ -5379,9 +5660,9 @@ else_259:
 	MOVQ   link_gains+0(DX), DI
 	VMULPS 96(DI)(SI*4), Y4, Y4
 
-else_262:
+else_270:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_264
+	JNE     else_272
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y1, (DI)(SI*4)
 	VMOVAPS Y1, Y0
@@ -5394,11 +5675,11 @@ else_262:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y4, 96(DI)(SI*4)
 	VMOVAPS Y4, Y0
-	JMP     end_263
+	JMP     end_271
 
-else_264:
+else_272:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_265
+	JNE     else_273
 	VXORPS  Y0, Y0, Y0
 	VMAXPS  Y1, Y0, Y0
 	MOVQ    link_values+0(DX), DI
@@ -5419,11 +5700,11 @@ else_264:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 96(DI)(SI*4)
 	VMOVAPS Y0, Y0
-	JMP     end_263
+	JMP     end_271
 
-else_265:
+else_273:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_266
+	JNE          else_274
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -5500,11 +5781,11 @@ else_265:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_263
+	JMP          end_271
 
-else_266:
+else_274:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_267
+	JNE          else_275
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
@@ -5589,11 +5870,11 @@ else_266:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_263
+	JMP          end_271
 
-else_267:
+else_275:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_268
+	JNE          else_276
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y5
@@ -5682,11 +5963,11 @@ else_267:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 96(DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_263
+	JMP          end_271
 
-else_268:
+else_276:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_269
+	JNE          else_277
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y0, Y0
@@ -5712,12 +5993,12 @@ else_268:
 	VMOVUPS      Y0, 96(DI)(SI*4)
 	VMOVAPS      Y0, Y0
 
-else_269:
-end_263:
+else_277:
+end_271:
 	ADDQ $+32, SI
-	JMP  end_205
+	JMP  end_213
 
-else_254:
+else_262:
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -5742,7 +6023,7 @@ else_254:
 	VMOVUPS 224(DI)(R9*1), Y8
 	MOVQ    $+0, R9
 
-loop_271:
+loop_279:
 	MOVQ         $+0, R10
 	LEAQ         (R9), R11
 	MOVQ         link_inputs+0(DX), R12
@@ -5833,9 +6114,9 @@ loop_271:
 	SHLQ         $0x38, R11
 	ORQ          R11, R10
 	CMPQ         R10, $+0
-	JEQ          else_273
+	JEQ          else_281
 
-nonzero_274:
+nonzero_282:
 	TZCNTQ       R10, R11
 	ADDQ         R9, R11
 	MOVQ         R11, R12
@@ -5852,14 +6133,14 @@ nonzero_274:
 	VFMADD231PS  224(R12), Y9, Y8
 	LEAQ         -1(R10), R11
 	ANDQ         R11, R10
-	JNE          nonzero_274
+	JNE          nonzero_282
 
-else_273:
+else_281:
 	ADDQ   $+64, R9
 	CMPQ   R9, link_inputs+0(DX)
-	JLT    loop_271
+	JLT    loop_279
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_276
+	JEQ    else_284
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Y1, Y1
 	MOVQ   link_gains+0(DX), DI
@@ -5877,9 +6158,9 @@ else_273:
 	MOVQ   link_gains+0(DX), DI
 	VMULPS 224(DI)(SI*4), Y8, Y8
 
-else_276:
+else_284:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_278
+	JNE     else_286
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y1, (DI)(SI*4)
 	VMOVAPS Y1, Y0
@@ -5904,11 +6185,11 @@ else_276:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y8, 224(DI)(SI*4)
 	VMOVAPS Y8, Y0
-	JMP     end_277
+	JMP     end_285
 
-else_278:
+else_286:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_279
+	JNE     else_287
 	VXORPS  Y0, Y0, Y0
 	VMAXPS  Y1, Y0, Y0
 	MOVQ    link_values+0(DX), DI
@@ -5949,11 +6230,11 @@ else_278:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Y0, 224(DI)(SI*4)
 	VMOVAPS Y0, Y0
-	JMP     end_277
+	JMP     end_285
 
-else_279:
+else_287:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE          else_280
+	JNE          else_288
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y1
@@ -6106,11 +6387,11 @@ else_279:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_277
+	JMP          end_285
 
-else_280:
+else_288:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_281
+	JNE          else_289
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_41b80000<>+0(SB), Y1
@@ -6279,11 +6560,11 @@ else_280:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_277
+	JMP          end_285
 
-else_281:
+else_289:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE          else_282
+	JNE          else_290
 	VBROADCASTSS constant_c2380000<>+0(SB), Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constant_42380000<>+0(SB), Y9
@@ -6460,11 +6741,11 @@ else_281:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Y0, 224(DI)(SI*4)
 	VMOVAPS      Y0, Y0
-	JMP          end_277
+	JMP          end_285
 
-else_282:
+else_290:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_283
+	JNE          else_291
 	VBROADCASTSS constant_3f800000<>+0(SB), Y0
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y0, Y0
@@ -6514,22 +6795,22 @@ else_282:
 	VMOVUPS      Y0, 224(DI)(SI*4)
 	VMOVAPS      Y0, Y0
 
-else_283:
-end_277:
+else_291:
+end_285:
 	ADDQ $+64, SI
 
-end_205:
+end_213:
 	ADDQ         $+0, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_204
+	JLT          loop_212
 	CMPB         link_Layer+Layer_Softmax+0(DX), $0x00
-	JEQ          else_285
+	JEQ          else_293
 	MOVQ         link_values+0(DX), CX
 	VBROADCASTSS constant_ff7fffff<>+0(SB), Y1
 	VXORPS       Y2, Y2, Y2
 	MOVQ         $+0, SI
 
-loop_286:
+loop_294:
 	VMOVUPS      (CX)(SI*4), Y3
 	MOVQ         link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ         SI, DI
@@ -6540,7 +6821,7 @@ loop_286:
 	VMAXPS       Y3, Y1, Y1
 	ADDQ         $+8, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_286
+	JLT          loop_294
 	VPERM2F128   $0x01, Y1, Y1, Y3
 	VMAXPS       Y3, Y1, Y1
 	VPERMILPS    $0x4e, Y1, Y3
@@ -6549,7 +6830,7 @@ loop_286:
 	VMAXPS       Y3, Y1, Y1
 	MOVQ         $+0, SI
 
-loop_287:
+loop_295:
 	VMOVUPS      (CX)(SI*4), Y3
 	VSUBPS       Y1, Y3, Y3
 	VBROADCASTSS constant_c2380000<>+0(SB), Y4
@@ -6578,7 +6859,7 @@ loop_287:
 	VADDPS       Y3, Y2, Y2
 	ADDQ         $+8, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_287
+	JLT          loop_295
 	VPERM2F128   $0x01, Y2, Y2, Y1
 	VADDPS       Y1, Y2, Y1
 	VPERMILPS    $0x4e, Y1, Y2
@@ -6587,20 +6868,20 @@ loop_287:
 	VADDPS       Y2, Y1, Y1
 	MOVQ         $+0, SI
 
-loop_288:
+loop_296:
 	VMOVUPS (CX)(SI*4), Y2
 	VDIVPS  Y1, Y2, Y2
 	VMOVUPS Y2, (CX)(SI*4)
 	ADDQ    $+8, SI
 	CMPQ    SI, link_Layer+Layer_Nodes+0(DX)
-	JLT     loop_288
+	JLT     loop_296
 
-else_285:
+else_293:
 	MOVQ link_values+0(DX), CX
 	ADDQ $link__size, DX
 	ADDQ $+1, BX
 	CMPQ BX, chainForward_links+8(AX)
-	JLT  loop_203
+	JLT  loop_211
 	VZEROUPPER
 	RET
 
@@ -6621,7 +6902,7 @@ TEXT ·chainLearnAVX2(SB), NOSPLIT, $0-8
 	VXORPS Y0, Y0, Y0
 	MOVQ   $+0, CX
 
-loop_289:
+loop_297:
 	MOVQ         chainLearn_links+0(AX), DX
 	MOVQ         chainLearn_rows+0(AX), BX
 	MOVLQSX      (BX)(CX*4), BX
@@ -6636,16 +6917,16 @@ loop_289:
 	VMASKMOVPS   (DX), Y1, Y1
 	MOVQ         $+0, DI
 
-loop_290:
+loop_298:
 	MOVQ BX, SI
 	MOVQ DX, link_input+0(SI)
 	MOVQ $+0, BX
 
-loop_291:
+loop_299:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
 	SUBQ    BX, R8
 	CMPQ    R8, $+9
-	JGE     else_293
+	JGE     else_301
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -6655,17 +6936,17 @@ loop_291:
 	IMULQ   R9, R10
 	VMOVUPS (R8)(R10*1), Y2
 	CMPQ    link_inputs+0(SI), $+8
-	JLE     else_295
+	JLE     else_303
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_297
+	JLE     else_305
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_298:
+loop_306:
 	VBROADCASTSS (DX)(R10*4), Y6
 	VFMADD231PS  (R8), Y6, Y2
 	ADDQ         R9, R8
@@ -6680,39 +6961,39 @@ loop_298:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_298
+	JLT          loop_306
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y3, Y2, Y2
 
-else_297:
+else_305:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_300
+	JGE  else_308
 
-loop_301:
+loop_309:
 	VBROADCASTSS (DX)(R10*4), Y3
 	VFMADD231PS  (R8), Y3, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_301
+	JLT          loop_309
 
-else_300:
-	JMP end_294
+else_308:
+	JMP end_302
 
-else_295:
+else_303:
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+8
-	JLE    else_302
+	JLE    else_310
 	MOVQ   $+0, R10
 	CMPQ   link_inputs+0(SI), $+3
-	JLE    else_304
+	JLE    else_312
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	MOVQ   link_inputs+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_305:
+loop_313:
 	VBROADCASTSS (DX)(R10*4), Y6
 	VFMADD231PS  (R8), Y6, Y2
 	ADDQ         R9, R8
@@ -6727,38 +7008,38 @@ loop_305:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_305
+	JLT          loop_313
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y3, Y2, Y2
 
-else_304:
+else_312:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_307
+	JGE  else_315
 
-loop_308:
+loop_316:
 	VBROADCASTSS (DX)(R10*4), Y3
 	VFMADD231PS  (R8), Y3, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_308
+	JLT          loop_316
 
-else_307:
-	JMP end_294
+else_315:
+	JMP end_302
 
-else_302:
+else_310:
 	LEAQ   lane_numbers<>+0(SB), R10
 	MOVQ   $+0, R11
 	CMPQ   link_inputs+0(SI), $+3
-	JLE    else_311
+	JLE    else_319
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	MOVQ   link_inputs+0(SI), R12
 	SUBQ   $+3, R12
 
-loop_312:
+loop_320:
 	VBROADCASTSS (R10)(R11*4), Y6
 	VPERMPS      Y1, Y6, Y6
 	VFMADD231PS  (R8), Y6, Y2
@@ -6777,36 +7058,36 @@ loop_312:
 	ADDQ         R9, R8
 	ADDQ         $+4, R11
 	CMPQ         R11, R12
-	JLT          loop_312
+	JLT          loop_320
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y3, Y2, Y2
 
-else_311:
+else_319:
 	CMPQ R11, link_inputs+0(SI)
-	JGE  else_314
+	JGE  else_322
 
-loop_315:
+loop_323:
 	VBROADCASTSS (R10)(R11*4), Y3
 	VPERMPS      Y1, Y3, Y3
 	VFMADD231PS  (R8), Y3, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_315
+	JLT          loop_323
 
-else_314:
-end_294:
+else_322:
+end_302:
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_317
+	JEQ    else_325
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_319
+	JEQ    else_327
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Y2, Y2
 
-else_319:
+else_327:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_321
+	JNE          else_329
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
 	VMOVAPS      Y2, Y1
@@ -6815,11 +7096,11 @@ else_319:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_320
+	JMP          end_328
 
-else_321:
+else_329:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_322
+	JNE          else_330
 	VXORPS       Y1, Y1, Y1
 	VMAXPS       Y2, Y1, Y2
 	MOVQ         link_values+0(SI), R8
@@ -6832,11 +7113,11 @@ else_321:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_320
+	JMP          end_328
 
-else_322:
+else_330:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_323
+	JNE          else_331
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -6862,11 +7143,11 @@ else_322:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y3, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_320
+	JMP          end_328
 
-else_323:
+else_331:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_324
+	JNE          else_332
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -6894,11 +7175,11 @@ else_323:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y3, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_320
+	JMP          end_328
 
-else_324:
+else_332:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_325
+	JNE          else_333
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y3
@@ -6928,11 +7209,11 @@ else_324:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Y3, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
-	JMP          end_320
+	JMP          end_328
 
-else_325:
+else_333:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_326
+	JNE          else_334
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
 	VANDPS       Y2, Y1, Y1
@@ -6945,24 +7226,24 @@ else_325:
 	VMULPS       (R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, (R8)(BX*4)
 
-else_326:
-end_320:
-	JMP end_316
+else_334:
+end_328:
+	JMP end_324
 
-else_317:
+else_325:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_329
+	JEQ     else_337
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Y2, Y2
 
-else_329:
+else_337:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_331
+	JNE          else_339
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -6979,11 +7260,11 @@ else_329:
 	VMULPS       Y2, Y1, Y1
 	VBROADCASTSS constant_3f800000<>+0(SB), Y2
 	VMULPS       Y2, Y1, Y2
-	JMP          end_330
+	JMP          end_338
 
-else_331:
+else_339:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_332
+	JNE          else_340
 	VXORPS       Y1, Y1, Y1
 	VMAXPS       Y2, Y1, Y1
 	LEAQ         (BX), R9
@@ -7004,11 +7285,11 @@ else_331:
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y3, Y1
 	VMULPS       Y1, Y2, Y2
-	JMP          end_330
+	JMP          end_338
 
-else_332:
+else_340:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_333
+	JNE          else_341
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -7042,11 +7323,11 @@ else_332:
 	VMOVUPS      Y1, Y3
 	VFNMADD231PS Y1, Y1, Y3
 	VMULPS       Y3, Y2, Y2
-	JMP          end_330
+	JMP          end_338
 
-else_333:
+else_341:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_334
+	JNE          else_342
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -7082,11 +7363,11 @@ else_333:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VFNMADD231PS Y1, Y1, Y3
 	VMULPS       Y3, Y2, Y2
-	JMP          end_330
+	JMP          end_338
 
-else_334:
+else_342:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_335
+	JNE          else_343
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y3
@@ -7124,11 +7405,11 @@ else_334:
 	VSUBPS       Y1, Y4, Y4
 	VFMADD231PS  Y2, Y4, Y1
 	VMULPS       Y1, Y3, Y2
-	JMP          end_330
+	JMP          end_338
 
-else_335:
+else_343:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_336
+	JNE          else_344
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
 	VANDPS       Y2, Y1, Y1
@@ -7149,8 +7430,8 @@ else_335:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y2
 	VMULPS       Y2, Y1, Y2
 
-else_336:
-end_330:
+else_344:
+end_338:
 	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
@@ -7160,7 +7441,7 @@ end_330:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_338
+	JEQ          else_346
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y3
@@ -7168,7 +7449,7 @@ end_330:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_339:
+loop_347:
 	VBROADCASTSS (R8)(R13*4), Y4
 	VMULPS       (R9)(R11*1), Y3, Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -7181,7 +7462,7 @@ loop_339:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_339
+	JLT          loop_347
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VMULPS       (R9)(R11*1), Y3, Y3
 	VFMADD231PS  Y2, Y4, Y3
@@ -7192,12 +7473,12 @@ loop_339:
 	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
 	VMOVUPS      Y2, (R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_337
+	JMP          end_345
 
-else_338:
+else_346:
 	MOVQ $+0, R11
 
-loop_341:
+loop_349:
 	VBROADCASTSS (R8)(R11*4), Y3
 	VMOVUPS      (R9), Y4
 	VFMADD231PS  Y2, Y3, Y4
@@ -7205,21 +7486,21 @@ loop_341:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_341
+	JLT          loop_349
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMOVUPS      (R9), Y4
 	VFMADD231PS  Y2, Y3, Y4
 	VMOVUPS      Y4, (R9)
 	ADDQ         R10, R9
 
-end_337:
-end_316:
+end_345:
+end_324:
 	ADDQ $+8, BX
-	JMP  end_292
+	JMP  end_300
 
-else_293:
+else_301:
 	CMPQ    R8, $+25
-	JGE     else_342
+	JGE     else_350
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -7232,7 +7513,7 @@ else_293:
 	VMOVUPS 32(R8)(R10*1), Y3
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_344
+	JLE     else_352
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
@@ -7242,7 +7523,7 @@ else_293:
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_345:
+loop_353:
 	VBROADCASTSS (DX)(R10*4), Y10
 	VFMADD231PS  (R8), Y10, Y2
 	VFMADD231PS  32(R8), Y10, Y3
@@ -7261,7 +7542,7 @@ loop_345:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_345
+	JLT          loop_353
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
@@ -7269,32 +7550,32 @@ loop_345:
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 
-else_344:
+else_352:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_347
+	JGE  else_355
 
-loop_348:
+loop_356:
 	VBROADCASTSS (DX)(R10*4), Y4
 	VFMADD231PS  (R8), Y4, Y2
 	VFMADD231PS  32(R8), Y4, Y3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_348
+	JLT          loop_356
 
-else_347:
+else_355:
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_350
+	JEQ    else_358
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_352
+	JEQ    else_360
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Y2, Y2
 	MOVQ   link_gains+0(SI), R8
 	VMULPS 32(R8)(BX*4), Y3, Y3
 
-else_352:
+else_360:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_354
+	JNE          else_362
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
 	VMOVAPS      Y2, Y1
@@ -7311,11 +7592,11 @@ else_352:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       32(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_353
+	JMP          end_361
 
-else_354:
+else_362:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_355
+	JNE          else_363
 	VXORPS       Y1, Y1, Y1
 	VMAXPS       Y2, Y1, Y2
 	MOVQ         link_values+0(SI), R8
@@ -7340,11 +7621,11 @@ else_354:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       32(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_353
+	JMP          end_361
 
-else_355:
+else_363:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_356
+	JNE          else_364
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -7395,11 +7676,11 @@ else_355:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       32(R9)(BX*4), Y3, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_353
+	JMP          end_361
 
-else_356:
+else_364:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_357
+	JNE          else_365
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -7454,11 +7735,11 @@ else_356:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       32(R9)(BX*4), Y3, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_353
+	JMP          end_361
 
-else_357:
+else_365:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_358
+	JNE          else_366
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
@@ -7517,11 +7798,11 @@ else_357:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       32(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
-	JMP          end_353
+	JMP          end_361
 
-else_358:
+else_366:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_359
+	JNE          else_367
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
 	VANDPS       Y2, Y1, Y1
@@ -7545,26 +7826,26 @@ else_358:
 	VMULPS       32(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 32(R8)(BX*4)
 
-else_359:
-end_353:
-	JMP end_349
+else_367:
+end_361:
+	JMP end_357
 
-else_350:
+else_358:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_362
+	JEQ     else_370
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Y2, Y2
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  32(R9)(BX*4), Y3, Y3
 
-else_362:
+else_370:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_364
+	JNE          else_372
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -7597,11 +7878,11 @@ else_362:
 	VMULPS       Y3, Y1, Y1
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMULPS       Y3, Y1, Y3
-	JMP          end_363
+	JMP          end_371
 
-else_364:
+else_372:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_365
+	JNE          else_373
 	VXORPS       Y1, Y1, Y1
 	VMAXPS       Y2, Y1, Y1
 	LEAQ         (BX), R9
@@ -7642,11 +7923,11 @@ else_364:
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y4, Y1
 	VMULPS       Y1, Y3, Y3
-	JMP          end_363
+	JMP          end_371
 
-else_365:
+else_373:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_366
+	JNE          else_374
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -7713,11 +7994,11 @@ else_365:
 	VMOVUPS      Y1, Y4
 	VFNMADD231PS Y1, Y1, Y4
 	VMULPS       Y4, Y3, Y3
-	JMP          end_363
+	JMP          end_371
 
-else_366:
+else_374:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_367
+	JNE          else_375
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -7788,11 +8069,11 @@ else_366:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VFNMADD231PS Y1, Y1, Y4
 	VMULPS       Y4, Y3, Y3
-	JMP          end_363
+	JMP          end_371
 
-else_367:
+else_375:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_368
+	JNE          else_376
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y4
@@ -7867,11 +8148,11 @@ else_367:
 	VSUBPS       Y1, Y5, Y5
 	VFMADD231PS  Y3, Y5, Y1
 	VMULPS       Y1, Y4, Y3
-	JMP          end_363
+	JMP          end_371
 
-else_368:
+else_376:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_369
+	JNE          else_377
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
 	VANDPS       Y2, Y1, Y1
@@ -7911,8 +8192,8 @@ else_368:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMULPS       Y3, Y1, Y3
 
-else_369:
-end_363:
+else_377:
+end_371:
 	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
@@ -7924,7 +8205,7 @@ end_363:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_371
+	JEQ          else_379
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y4
@@ -7932,7 +8213,7 @@ end_363:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_372:
+loop_380:
 	VBROADCASTSS (R8)(R13*4), Y5
 	VMULPS       (R9)(R11*1), Y4, Y6
 	VFMADD231PS  Y2, Y5, Y6
@@ -7953,7 +8234,7 @@ loop_372:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_372
+	JLT          loop_380
 	VBROADCASTSS constant_3f800000<>+0(SB), Y5
 	VMULPS       (R9)(R11*1), Y4, Y6
 	VFMADD231PS  Y2, Y5, Y6
@@ -7972,12 +8253,12 @@ loop_372:
 	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
 	VMOVUPS      Y2, 32(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_370
+	JMP          end_378
 
-else_371:
+else_379:
 	MOVQ $+0, R11
 
-loop_374:
+loop_382:
 	VBROADCASTSS (R8)(R11*4), Y4
 	VMOVUPS      (R9), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -7988,7 +8269,7 @@ loop_374:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_374
+	JLT          loop_382
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VMOVUPS      (R9), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -7998,14 +8279,14 @@ loop_374:
 	VMOVUPS      Y2, 32(R9)
 	ADDQ         R10, R9
 
-end_370:
-end_349:
+end_378:
+end_357:
 	ADDQ $+16, BX
-	JMP  end_292
+	JMP  end_300
 
-else_342:
+else_350:
 	CMPQ    R8, $+57
-	JGE     else_375
+	JGE     else_383
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -8022,7 +8303,7 @@ else_342:
 	VMOVUPS 96(R8)(R10*1), Y5
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+1
-	JLE     else_377
+	JLE     else_385
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	VXORPS  Y8, Y8, Y8
@@ -8030,7 +8311,7 @@ else_342:
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+1, R11
 
-loop_378:
+loop_386:
 	VBROADCASTSS (DX)(R10*4), Y10
 	VFMADD231PS  (R8), Y10, Y2
 	VFMADD231PS  32(R8), Y10, Y3
@@ -8045,17 +8326,17 @@ loop_378:
 	ADDQ         R9, R8
 	ADDQ         $+2, R10
 	CMPQ         R10, R11
-	JLT          loop_378
+	JLT          loop_386
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
 	VADDPS       Y9, Y5, Y5
 
-else_377:
+else_385:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_380
+	JGE  else_388
 
-loop_381:
+loop_389:
 	VBROADCASTSS (DX)(R10*4), Y6
 	VFMADD231PS  (R8), Y6, Y2
 	VFMADD231PS  32(R8), Y6, Y3
@@ -8064,13 +8345,13 @@ loop_381:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_381
+	JLT          loop_389
 
-else_380:
+else_388:
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_383
+	JEQ    else_391
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_385
+	JEQ    else_393
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Y2, Y2
 	MOVQ   link_gains+0(SI), R8
@@ -8080,9 +8361,9 @@ else_380:
 	MOVQ   link_gains+0(SI), R8
 	VMULPS 96(R8)(BX*4), Y5, Y5
 
-else_385:
+else_393:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_387
+	JNE          else_395
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
 	VMOVAPS      Y2, Y1
@@ -8115,11 +8396,11 @@ else_385:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       96(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_386
+	JMP          end_394
 
-else_387:
+else_395:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_388
+	JNE          else_396
 	VXORPS       Y1, Y1, Y1
 	VMAXPS       Y2, Y1, Y2
 	MOVQ         link_values+0(SI), R8
@@ -8168,11 +8449,11 @@ else_387:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       96(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_386
+	JMP          end_394
 
-else_388:
+else_396:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_389
+	JNE          else_397
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -8273,11 +8554,11 @@ else_388:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       96(R9)(BX*4), Y3, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_386
+	JMP          end_394
 
-else_389:
+else_397:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_390
+	JNE          else_398
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -8386,11 +8667,11 @@ else_389:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       96(R9)(BX*4), Y3, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_386
+	JMP          end_394
 
-else_390:
+else_398:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_391
+	JNE          else_399
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y6
@@ -8507,11 +8788,11 @@ else_390:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       96(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
-	JMP          end_386
+	JMP          end_394
 
-else_391:
+else_399:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_392
+	JNE          else_400
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
 	VANDPS       Y2, Y1, Y1
@@ -8557,18 +8838,18 @@ else_391:
 	VMULPS       96(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 96(R8)(BX*4)
 
-else_392:
-end_386:
-	JMP end_382
+else_400:
+end_394:
+	JMP end_390
 
-else_383:
+else_391:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_395
+	JEQ     else_403
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Y2, Y2
 	MOVQ    link_gains+0(SI), R9
@@ -8578,9 +8859,9 @@ else_383:
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  96(R9)(BX*4), Y5, Y5
 
-else_395:
+else_403:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_397
+	JNE          else_405
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -8645,11 +8926,11 @@ else_395:
 	VMULPS       Y5, Y1, Y1
 	VBROADCASTSS constant_3f800000<>+0(SB), Y5
 	VMULPS       Y5, Y1, Y5
-	JMP          end_396
+	JMP          end_404
 
-else_397:
+else_405:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_398
+	JNE          else_406
 	VXORPS       Y1, Y1, Y1
 	VMAXPS       Y2, Y1, Y1
 	LEAQ         (BX), R9
@@ -8730,11 +9011,11 @@ else_397:
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y6, Y1
 	VMULPS       Y1, Y5, Y5
-	JMP          end_396
+	JMP          end_404
 
-else_398:
+else_406:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_399
+	JNE          else_407
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -8867,11 +9148,11 @@ else_398:
 	VMOVUPS      Y1, Y6
 	VFNMADD231PS Y1, Y1, Y6
 	VMULPS       Y6, Y5, Y5
-	JMP          end_396
+	JMP          end_404
 
-else_399:
+else_407:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_400
+	JNE          else_408
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -9012,11 +9293,11 @@ else_399:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y6
 	VFNMADD231PS Y1, Y1, Y6
 	VMULPS       Y6, Y5, Y5
-	JMP          end_396
+	JMP          end_404
 
-else_400:
+else_408:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_401
+	JNE          else_409
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y6
@@ -9165,11 +9446,11 @@ else_400:
 	VSUBPS       Y1, Y7, Y7
 	VFMADD231PS  Y5, Y7, Y1
 	VMULPS       Y1, Y6, Y5
-	JMP          end_396
+	JMP          end_404
 
-else_401:
+else_409:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_402
+	JNE          else_410
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
 	VANDPS       Y2, Y1, Y1
@@ -9247,8 +9528,8 @@ else_401:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y5
 	VMULPS       Y5, Y1, Y5
 
-else_402:
-end_396:
+else_410:
+end_404:
 	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
@@ -9264,7 +9545,7 @@ end_396:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_404
+	JEQ          else_412
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y6
@@ -9272,7 +9553,7 @@ end_396:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_405:
+loop_413:
 	VBROADCASTSS (R8)(R13*4), Y7
 	VMULPS       (R9)(R11*1), Y6, Y8
 	VFMADD231PS  Y2, Y7, Y8
@@ -9309,7 +9590,7 @@ loop_405:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_405
+	JLT          loop_413
 	VBROADCASTSS constant_3f800000<>+0(SB), Y7
 	VMULPS       (R9)(R11*1), Y6, Y8
 	VFMADD231PS  Y2, Y7, Y8
@@ -9344,12 +9625,12 @@ loop_405:
 	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
 	VMOVUPS      Y2, 96(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_403
+	JMP          end_411
 
-else_404:
+else_412:
 	MOVQ $+0, R11
 
-loop_407:
+loop_415:
 	VBROADCASTSS (R8)(R11*4), Y6
 	VMOVUPS      (R9), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -9366,7 +9647,7 @@ loop_407:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_407
+	JLT          loop_415
 	VBROADCASTSS constant_3f800000<>+0(SB), Y6
 	VMOVUPS      (R9), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -9382,12 +9663,12 @@ loop_407:
 	VMOVUPS      Y2, 96(R9)
 	ADDQ         R10, R9
 
-end_403:
-end_382:
+end_411:
+end_390:
 	ADDQ $+32, BX
-	JMP  end_292
+	JMP  end_300
 
-else_375:
+else_383:
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -9412,7 +9693,7 @@ else_375:
 	VMOVUPS 224(R8)(R10*1), Y9
 	MOVQ    $+0, R10
 
-loop_409:
+loop_417:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_inputs+0(SI), R13
@@ -9503,9 +9784,9 @@ loop_409:
 	SHLQ         $0x38, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_411
+	JEQ          else_419
 
-nonzero_412:
+nonzero_420:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -9522,16 +9803,16 @@ nonzero_412:
 	VFMADD231PS  224(R13), Y10, Y9
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_412
+	JNE          nonzero_420
 
-else_411:
+else_419:
 	ADDQ   $+64, R10
 	CMPQ   R10, link_inputs+0(SI)
-	JLT    loop_409
+	JLT    loop_417
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_414
+	JEQ    else_422
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_416
+	JEQ    else_424
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Y2, Y2
 	MOVQ   link_gains+0(SI), R8
@@ -9549,9 +9830,9 @@ else_411:
 	MOVQ   link_gains+0(SI), R8
 	VMULPS 224(R8)(BX*4), Y9, Y9
 
-else_416:
+else_424:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_418
+	JNE          else_426
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
 	VMOVAPS      Y2, Y1
@@ -9616,11 +9897,11 @@ else_416:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       224(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_417
+	JMP          end_425
 
-else_418:
+else_426:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_419
+	JNE          else_427
 	VXORPS       Y1, Y1, Y1
 	VMAXPS       Y2, Y1, Y2
 	MOVQ         link_values+0(SI), R8
@@ -9717,11 +9998,11 @@ else_418:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       224(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_417
+	JMP          end_425
 
-else_419:
+else_427:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_420
+	JNE          else_428
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -9922,11 +10203,11 @@ else_419:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       224(R9)(BX*4), Y3, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_417
+	JMP          end_425
 
-else_420:
+else_428:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_421
+	JNE          else_429
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -10143,11 +10424,11 @@ else_420:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       224(R9)(BX*4), Y3, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_417
+	JMP          end_425
 
-else_421:
+else_429:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_422
+	JNE          else_430
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y10
@@ -10380,11 +10661,11 @@ else_421:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       224(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
-	JMP          end_417
+	JMP          end_425
 
-else_422:
+else_430:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_423
+	JNE          else_431
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
 	VANDPS       Y2, Y1, Y1
@@ -10474,18 +10755,18 @@ else_422:
 	VMULPS       224(R9)(BX*4), Y2, Y2
 	VMOVUPS      Y2, 224(R8)(BX*4)
 
-else_423:
-end_417:
-	JMP end_413
+else_431:
+end_425:
+	JMP end_421
 
-else_414:
+else_422:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_426
+	JEQ     else_434
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Y2, Y2
 	MOVQ    link_gains+0(SI), R9
@@ -10503,9 +10784,9 @@ else_414:
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  224(R9)(BX*4), Y9, Y9
 
-else_426:
+else_434:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_428
+	JNE          else_436
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -10634,11 +10915,11 @@ else_426:
 	VMULPS       Y9, Y1, Y1
 	VBROADCASTSS constant_3f800000<>+0(SB), Y9
 	VMULPS       Y9, Y1, Y9
-	JMP          end_427
+	JMP          end_435
 
-else_428:
+else_436:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_429
+	JNE          else_437
 	VXORPS       Y1, Y1, Y1
 	VMAXPS       Y2, Y1, Y1
 	LEAQ         (BX), R9
@@ -10799,11 +11080,11 @@ else_428:
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y10, Y1
 	VMULPS       Y1, Y9, Y9
-	JMP          end_427
+	JMP          end_435
 
-else_429:
+else_437:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE          else_430
+	JNE          else_438
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y2
@@ -11068,11 +11349,11 @@ else_429:
 	VMOVUPS      Y1, Y10
 	VFNMADD231PS Y1, Y1, Y10
 	VMULPS       Y10, Y9, Y9
-	JMP          end_427
+	JMP          end_435
 
-else_430:
+else_438:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_431
+	JNE          else_439
 	VBROADCASTSS constant_c1b80000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_41b80000<>+0(SB), Y2
@@ -11353,11 +11634,11 @@ else_430:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y10
 	VFNMADD231PS Y1, Y1, Y10
 	VMULPS       Y10, Y9, Y9
-	JMP          end_427
+	JMP          end_435
 
-else_431:
+else_439:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE          else_432
+	JNE          else_440
 	VBROADCASTSS constant_c2380000<>+0(SB), Y1
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constant_42380000<>+0(SB), Y10
@@ -11654,11 +11935,11 @@ else_431:
 	VSUBPS       Y1, Y11, Y11
 	VFMADD231PS  Y9, Y11, Y1
 	VMULPS       Y1, Y10, Y9
-	JMP          end_427
+	JMP          end_435
 
-else_432:
+else_440:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_433
+	JNE          else_441
 	VBROADCASTSS constant_3f800000<>+0(SB), Y1
 	VCMPPS       $0x1e, constant_00000000<>+0(SB), Y2, Y2
 	VANDPS       Y2, Y1, Y1
@@ -11812,8 +12093,8 @@ else_432:
 	VBROADCASTSS constant_3f800000<>+0(SB), Y9
 	VMULPS       Y9, Y1, Y9
 
-else_433:
-end_427:
+else_441:
+end_435:
 	VMOVAPS      Y2, Y1
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Y2, (R8)(BX*4)
@@ -11837,7 +12118,7 @@ end_427:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_435
+	JEQ          else_443
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y10
@@ -11845,7 +12126,7 @@ end_427:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_436:
+loop_444:
 	VBROADCASTSS (R8)(R13*4), Y11
 	VMULPS       (R9)(R11*1), Y10, Y12
 	VFMADD231PS  Y2, Y11, Y12
@@ -11914,7 +12195,7 @@ loop_436:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_436
+	JLT          loop_444
 	VBROADCASTSS constant_3f800000<>+0(SB), Y11
 	VMULPS       (R9)(R11*1), Y10, Y12
 	VFMADD231PS  Y2, Y11, Y12
@@ -11981,12 +12262,12 @@ loop_436:
 	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
 	VMOVUPS      Y2, 224(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_434
+	JMP          end_442
 
-else_435:
+else_443:
 	MOVQ $+0, R11
 
-loop_438:
+loop_446:
 	VBROADCASTSS (R8)(R11*4), Y10
 	VMOVUPS      (R9), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -12015,7 +12296,7 @@ loop_438:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_438
+	JLT          loop_446
 	VBROADCASTSS constant_3f800000<>+0(SB), Y10
 	VMOVUPS      (R9), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -12043,51 +12324,51 @@ loop_438:
 	VMOVUPS      Y2, 224(R9)
 	ADDQ         R10, R9
 
-end_434:
-end_413:
+end_442:
+end_421:
 	ADDQ $+64, BX
 
-end_292:
+end_300:
 	ADDQ $+0, BX
 	CMPQ BX, link_Layer+Layer_Nodes+0(SI)
-	JLT  loop_291
+	JLT  loop_299
 	MOVQ link_values+0(SI), DX
 	MOVQ SI, BX
 	ADDQ $link__size, BX
 	ADDQ $+1, DI
 	CMPQ DI, chainLearn_links+8(AX)
-	JLT  loop_290
+	JLT  loop_298
 
-down_439:
+down_447:
 	CMPQ SI, chainLearn_links+0(AX)
-	JEQ  bottom_440
+	JEQ  bottom_448
 	MOVQ SI, DX
 	SUBQ $link__size, DX
 	MOVQ link_deltas+0(SI), BX
 	MOVQ $+0, DI
 
-loop_441:
+loop_449:
 	MOVQ   link_inputs+0(SI), R8
 	SUBQ   DI, R8
 	CMPQ   R8, $+9
-	JGE    else_443
+	JGE    else_451
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
 	VXORPS Y2, Y2, Y2
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+8
-	JLE    else_445
+	JLE    else_453
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_447
+	JLE    else_455
 	VXORPS Y1, Y1, Y1
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_448:
+loop_456:
 	VBROADCASTSS (BX)(R10*4), Y5
 	VFMADD231PS  (R8), Y5, Y2
 	ADDQ         R9, R8
@@ -12102,39 +12383,39 @@ loop_448:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_448
+	JLT          loop_456
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y4, Y1, Y1
 	VADDPS       Y1, Y2, Y2
 
-else_447:
+else_455:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_450
+	JGE  else_458
 
-loop_451:
+loop_459:
 	VBROADCASTSS (BX)(R10*4), Y1
 	VFMADD231PS  (R8), Y1, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_451
+	JLT          loop_459
 
-else_450:
-	JMP end_444
+else_458:
+	JMP end_452
 
-else_445:
+else_453:
 	CMPQ   link_inputs+0(SI), $+8
-	JLE    else_452
+	JLE    else_460
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_454
+	JLE    else_462
 	VXORPS Y1, Y1, Y1
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_455:
+loop_463:
 	VBROADCASTSS (BX)(R10*4), Y5
 	VFMADD231PS  (R8), Y5, Y2
 	ADDQ         R9, R8
@@ -12149,38 +12430,38 @@ loop_455:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_455
+	JLT          loop_463
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y4, Y1, Y1
 	VADDPS       Y1, Y2, Y2
 
-else_454:
+else_462:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_457
+	JGE  else_465
 
-loop_458:
+loop_466:
 	VBROADCASTSS (BX)(R10*4), Y1
 	VFMADD231PS  (R8), Y1, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_458
+	JLT          loop_466
 
-else_457:
-	JMP end_444
+else_465:
+	JMP end_452
 
-else_452:
+else_460:
 	LEAQ   lane_numbers<>+0(SB), R10
 	MOVQ   $+0, R11
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_461
+	JLE    else_469
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R12
 	SUBQ   $+3, R12
 
-loop_462:
+loop_470:
 	VBROADCASTSS (R10)(R11*4), Y6
 	VPERMPS      Y1, Y6, Y6
 	VFMADD231PS  (R8), Y6, Y2
@@ -12199,26 +12480,26 @@ loop_462:
 	ADDQ         R9, R8
 	ADDQ         $+4, R11
 	CMPQ         R11, R12
-	JLT          loop_462
+	JLT          loop_470
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y3, Y2, Y2
 
-else_461:
+else_469:
 	CMPQ R11, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_464
+	JGE  else_472
 
-loop_465:
+loop_473:
 	VBROADCASTSS (R10)(R11*4), Y3
 	VPERMPS      Y1, Y3, Y3
 	VFMADD231PS  (R8), Y3, Y2
 	ADDQ         R9, R8
 	ADDQ         $+1, R11
 	CMPQ         R11, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_465
+	JLT          loop_473
 
-else_464:
-end_444:
+else_472:
+end_452:
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Y2, Y2
 	VMOVAPS      Y2, Y1
@@ -12230,7 +12511,7 @@ end_444:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_467
+	JEQ          else_475
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y3
@@ -12238,7 +12519,7 @@ end_444:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_468:
+loop_476:
 	VBROADCASTSS (R8)(R13*4), Y4
 	VMULPS       (R9)(R11*1), Y3, Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -12251,7 +12532,7 @@ loop_468:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_468
+	JLT          loop_476
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VMULPS       (R9)(R11*1), Y3, Y3
 	VFMADD231PS  Y2, Y4, Y3
@@ -12262,12 +12543,12 @@ loop_468:
 	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
 	VMOVUPS      Y2, (R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_466
+	JMP          end_474
 
-else_467:
+else_475:
 	MOVQ $+0, R11
 
-loop_470:
+loop_478:
 	VBROADCASTSS (R8)(R11*4), Y3
 	VMOVUPS      (R9), Y4
 	VFMADD231PS  Y2, Y3, Y4
@@ -12275,14 +12556,14 @@ loop_470:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_470
+	JLT          loop_478
 	VBROADCASTSS constant_3f800000<>+0(SB), Y3
 	VMOVUPS      (R9), Y4
 	VFMADD231PS  Y2, Y3, Y4
 	VMOVUPS      Y4, (R9)
 	ADDQ         R10, R9
 
-end_466:
+end_474:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Y2
 	MOVQ         link_turned+0(SI), R8
@@ -12290,7 +12571,7 @@ end_466:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_472
+	JEQ          else_480
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Y3
@@ -12298,7 +12579,7 @@ end_466:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_473:
+loop_481:
 	VBROADCASTSS (BX)(R12*4), Y4
 	VMULPS       (R8)(R10*1), Y3, Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -12311,13 +12592,13 @@ loop_473:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_473
-	JMP          end_471
+	JLT          loop_481
+	JMP          end_479
 
-else_472:
+else_480:
 	MOVQ $+0, R10
 
-loop_475:
+loop_483:
 	VBROADCASTSS (BX)(R10*4), Y3
 	VMOVUPS      (R8), Y4
 	VFMADD231PS  Y2, Y3, Y4
@@ -12325,15 +12606,15 @@ loop_475:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_475
+	JLT          loop_483
 
-end_471:
+end_479:
 	ADDQ $+8, DI
-	JMP  end_442
+	JMP  end_450
 
-else_443:
+else_451:
 	CMPQ   R8, $+25
-	JGE    else_476
+	JGE    else_484
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -12342,7 +12623,7 @@ else_443:
 	VXORPS Y3, Y3, Y3
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_478
+	JLE    else_486
 	VXORPS Y1, Y1, Y1
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
@@ -12352,7 +12633,7 @@ else_443:
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_479:
+loop_487:
 	VBROADCASTSS (BX)(R10*4), Y9
 	VFMADD231PS  (R8), Y9, Y2
 	VFMADD231PS  32(R8), Y9, Y3
@@ -12371,7 +12652,7 @@ loop_479:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_479
+	JLT          loop_487
 	VADDPS       Y5, Y2, Y2
 	VADDPS       Y6, Y3, Y3
 	VADDPS       Y7, Y1, Y1
@@ -12379,20 +12660,20 @@ loop_479:
 	VADDPS       Y1, Y2, Y2
 	VADDPS       Y4, Y3, Y3
 
-else_478:
+else_486:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_481
+	JGE  else_489
 
-loop_482:
+loop_490:
 	VBROADCASTSS (BX)(R10*4), Y1
 	VFMADD231PS  (R8), Y1, Y2
 	VFMADD231PS  32(R8), Y1, Y3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_482
+	JLT          loop_490
 
-else_481:
+else_489:
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Y2, Y2
 	MOVQ         link_deltas+0(DX), R8
@@ -12408,7 +12689,7 @@ else_481:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_484
+	JEQ          else_492
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y4
@@ -12416,7 +12697,7 @@ else_481:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_485:
+loop_493:
 	VBROADCASTSS (R8)(R13*4), Y5
 	VMULPS       (R9)(R11*1), Y4, Y6
 	VFMADD231PS  Y2, Y5, Y6
@@ -12437,7 +12718,7 @@ loop_485:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_485
+	JLT          loop_493
 	VBROADCASTSS constant_3f800000<>+0(SB), Y5
 	VMULPS       (R9)(R11*1), Y4, Y6
 	VFMADD231PS  Y2, Y5, Y6
@@ -12456,12 +12737,12 @@ loop_485:
 	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
 	VMOVUPS      Y2, 32(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_483
+	JMP          end_491
 
-else_484:
+else_492:
 	MOVQ $+0, R11
 
-loop_487:
+loop_495:
 	VBROADCASTSS (R8)(R11*4), Y4
 	VMOVUPS      (R9), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -12472,7 +12753,7 @@ loop_487:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_487
+	JLT          loop_495
 	VBROADCASTSS constant_3f800000<>+0(SB), Y4
 	VMOVUPS      (R9), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -12482,7 +12763,7 @@ loop_487:
 	VMOVUPS      Y2, 32(R9)
 	ADDQ         R10, R9
 
-end_483:
+end_491:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Y2
 	MOVQ         link_values+0(DX), R8
@@ -12492,7 +12773,7 @@ end_483:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_489
+	JEQ          else_497
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Y4
@@ -12500,7 +12781,7 @@ end_483:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_490:
+loop_498:
 	VBROADCASTSS (BX)(R12*4), Y5
 	VMULPS       (R8)(R10*1), Y4, Y6
 	VFMADD231PS  Y2, Y5, Y6
@@ -12521,13 +12802,13 @@ loop_490:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_490
-	JMP          end_488
+	JLT          loop_498
+	JMP          end_496
 
-else_489:
+else_497:
 	MOVQ $+0, R10
 
-loop_492:
+loop_500:
 	VBROADCASTSS (BX)(R10*4), Y4
 	VMOVUPS      (R8), Y5
 	VFMADD231PS  Y2, Y4, Y5
@@ -12538,15 +12819,15 @@ loop_492:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_492
+	JLT          loop_500
 
-end_488:
+end_496:
 	ADDQ $+16, DI
-	JMP  end_442
+	JMP  end_450
 
-else_476:
+else_484:
 	CMPQ   R8, $+57
-	JGE    else_493
+	JGE    else_501
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -12557,7 +12838,7 @@ else_476:
 	VXORPS Y5, Y5, Y5
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+1
-	JLE    else_495
+	JLE    else_503
 	VXORPS Y1, Y1, Y1
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
@@ -12565,7 +12846,7 @@ else_476:
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+1, R11
 
-loop_496:
+loop_504:
 	VBROADCASTSS (BX)(R10*4), Y9
 	VFMADD231PS  (R8), Y9, Y2
 	VFMADD231PS  32(R8), Y9, Y3
@@ -12580,17 +12861,17 @@ loop_496:
 	ADDQ         R9, R8
 	ADDQ         $+2, R10
 	CMPQ         R10, R11
-	JLT          loop_496
+	JLT          loop_504
 	VADDPS       Y1, Y2, Y2
 	VADDPS       Y6, Y3, Y3
 	VADDPS       Y7, Y4, Y4
 	VADDPS       Y8, Y5, Y5
 
-else_495:
+else_503:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_498
+	JGE  else_506
 
-loop_499:
+loop_507:
 	VBROADCASTSS (BX)(R10*4), Y1
 	VFMADD231PS  (R8), Y1, Y2
 	VFMADD231PS  32(R8), Y1, Y3
@@ -12599,9 +12880,9 @@ loop_499:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_499
+	JLT          loop_507
 
-else_498:
+else_506:
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Y2, Y2
 	MOVQ         link_deltas+0(DX), R8
@@ -12625,7 +12906,7 @@ else_498:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_501
+	JEQ          else_509
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y6
@@ -12633,7 +12914,7 @@ else_498:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_502:
+loop_510:
 	VBROADCASTSS (R8)(R13*4), Y7
 	VMULPS       (R9)(R11*1), Y6, Y8
 	VFMADD231PS  Y2, Y7, Y8
@@ -12670,7 +12951,7 @@ loop_502:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_502
+	JLT          loop_510
 	VBROADCASTSS constant_3f800000<>+0(SB), Y7
 	VMULPS       (R9)(R11*1), Y6, Y8
 	VFMADD231PS  Y2, Y7, Y8
@@ -12705,12 +12986,12 @@ loop_502:
 	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
 	VMOVUPS      Y2, 96(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_500
+	JMP          end_508
 
-else_501:
+else_509:
 	MOVQ $+0, R11
 
-loop_504:
+loop_512:
 	VBROADCASTSS (R8)(R11*4), Y6
 	VMOVUPS      (R9), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -12727,7 +13008,7 @@ loop_504:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_504
+	JLT          loop_512
 	VBROADCASTSS constant_3f800000<>+0(SB), Y6
 	VMOVUPS      (R9), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -12743,7 +13024,7 @@ loop_504:
 	VMOVUPS      Y2, 96(R9)
 	ADDQ         R10, R9
 
-end_500:
+end_508:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Y2
 	MOVQ         link_values+0(DX), R8
@@ -12757,7 +13038,7 @@ end_500:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_506
+	JEQ          else_514
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Y6
@@ -12765,7 +13046,7 @@ end_500:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_507:
+loop_515:
 	VBROADCASTSS (BX)(R12*4), Y7
 	VMULPS       (R8)(R10*1), Y6, Y8
 	VFMADD231PS  Y2, Y7, Y8
@@ -12802,13 +13083,13 @@ loop_507:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_507
-	JMP          end_505
+	JLT          loop_515
+	JMP          end_513
 
-else_506:
+else_514:
 	MOVQ $+0, R10
 
-loop_509:
+loop_517:
 	VBROADCASTSS (BX)(R10*4), Y6
 	VMOVUPS      (R8), Y7
 	VFMADD231PS  Y2, Y6, Y7
@@ -12825,13 +13106,13 @@ loop_509:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_509
+	JLT          loop_517
 
-end_505:
+end_513:
 	ADDQ $+32, DI
-	JMP  end_442
+	JMP  end_450
 
-else_493:
+else_501:
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -12846,7 +13127,7 @@ else_493:
 	VXORPS Y9, Y9, Y9
 	MOVQ   $+0, R10
 
-loop_511:
+loop_519:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
@@ -12937,9 +13218,9 @@ loop_511:
 	SHLQ         $0x38, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_513
+	JEQ          else_521
 
-nonzero_514:
+nonzero_522:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -12956,12 +13237,12 @@ nonzero_514:
 	VFMADD231PS  224(R13), Y1, Y9
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_514
+	JNE          nonzero_522
 
-else_513:
+else_521:
 	ADDQ         $+64, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_511
+	JLT          loop_519
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Y2, Y2
 	MOVQ         link_deltas+0(DX), R8
@@ -13001,7 +13282,7 @@ else_513:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_516
+	JEQ          else_524
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Y10
@@ -13009,7 +13290,7 @@ else_513:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_517:
+loop_525:
 	VBROADCASTSS (R8)(R13*4), Y11
 	VMULPS       (R9)(R11*1), Y10, Y12
 	VFMADD231PS  Y2, Y11, Y12
@@ -13078,7 +13359,7 @@ loop_517:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_517
+	JLT          loop_525
 	VBROADCASTSS constant_3f800000<>+0(SB), Y11
 	VMULPS       (R9)(R11*1), Y10, Y12
 	VFMADD231PS  Y2, Y11, Y12
@@ -13145,12 +13426,12 @@ loop_517:
 	VSUBPS       constant_219392ef<>+0(SB), Y2, Y2
 	VMOVUPS      Y2, 224(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_515
+	JMP          end_523
 
-else_516:
+else_524:
 	MOVQ $+0, R11
 
-loop_519:
+loop_527:
 	VBROADCASTSS (R8)(R11*4), Y10
 	VMOVUPS      (R9), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -13179,7 +13460,7 @@ loop_519:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_519
+	JLT          loop_527
 	VBROADCASTSS constant_3f800000<>+0(SB), Y10
 	VMOVUPS      (R9), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -13207,7 +13488,7 @@ loop_519:
 	VMOVUPS      Y2, 224(R9)
 	ADDQ         R10, R9
 
-end_515:
+end_523:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Y2
 	MOVQ         link_values+0(DX), R8
@@ -13229,7 +13510,7 @@ end_515:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_521
+	JEQ          else_529
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Y10
@@ -13237,7 +13518,7 @@ end_515:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_522:
+loop_530:
 	VBROADCASTSS (BX)(R12*4), Y11
 	VMULPS       (R8)(R10*1), Y10, Y12
 	VFMADD231PS  Y2, Y11, Y12
@@ -13306,13 +13587,13 @@ loop_522:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_522
-	JMP          end_520
+	JLT          loop_530
+	JMP          end_528
 
-else_521:
+else_529:
 	MOVQ $+0, R10
 
-loop_524:
+loop_532:
 	VBROADCASTSS (BX)(R10*4), Y10
 	VMOVUPS      (R8), Y11
 	VFMADD231PS  Y2, Y10, Y11
@@ -13341,22 +13622,22 @@ loop_524:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_524
+	JLT          loop_532
 
-end_520:
+end_528:
 	ADDQ $+64, DI
 
-end_442:
+end_450:
 	ADDQ $+0, DI
 	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_441
+	JLT  loop_449
 	MOVQ DX, SI
-	JMP  down_439
+	JMP  down_447
 
-bottom_440:
+bottom_448:
 	ADDQ       $+1, CX
 	CMPQ       CX, chainLearn_rows+8(AX)
-	JLT        loop_289
+	JLT        loop_297
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VPERMILPS  $0x4e, Y0, Y1
@@ -13398,7 +13679,7 @@ TEXT ·peakAVX2(SB), NOSPLIT, $0-8
 	VXORPS       Y12, Y12, Y12
 	MOVQ         $+0, CX
 
-loop_525:
+loop_533:
 	VFMADD231PS Y0, Y0, Y1
 	VFMADD231PS Y0, Y0, Y2
 	VFMADD231PS Y0, Y0, Y3
@@ -13413,7 +13694,7 @@ loop_525:
 	VFMADD231PS Y0, Y0, Y12
 	ADDQ        $+1, CX
 	CMPQ        CX, peak_rounds+0(AX)
-	JLT         loop_525
+	JLT         loop_533
 	MOVQ        $+192, peak_operations+0(AX)
 	VZEROUPPER
 	RET

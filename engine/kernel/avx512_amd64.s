@@ -11481,8 +11481,8 @@ loop_332:
 	VMOVUPS      (DX)(DI*4), Z2
 	VMOVUPS      (BX)(DI*4), Z3
 	VSUBPS       Z3, Z2, Z2
-	VMOVUPS      Z2, (CX)(DI*4)
 	VFMADD231PS  Z2, Z2, Z1
+	VMOVUPS      Z2, (CX)(DI*4)
 	ADDQ         squaredError_stride+0(AX), DI
 	ADDQ         $+1, R8
 	CMPQ         R8, squaredError_rows+0(AX)
@@ -11533,6 +11533,64 @@ DATA lane_numbers<>+56(SB)/4, $0x0000000e
 DATA lane_numbers<>+60(SB)/4, $0x0000000f
 GLOBL lane_numbers<>(SB), RODATA|NOPTR, $64
 
+// func absoluteErrorAVX512(p *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·absoluteErrorAVX512(SB), NOSPLIT, $0-8
+	MOVQ   p+0(FP), AX
+	MOVQ   absoluteError_errors+0(AX), CX
+	MOVQ   absoluteError_y+0(AX), DX
+	MOVQ   absoluteError_targets+0(AX), BX
+	VXORPS Z0, Z0, Z0
+	MOVQ   $+0, SI
+
+loop_335:
+	VXORPS Z1, Z1, Z1
+	MOVQ   SI, DI
+	MOVQ   $+0, R8
+
+loop_336:
+	VMOVUPS      (DX)(DI*4), Z2
+	VMOVUPS      (BX)(DI*4), Z3
+	VSUBPS       Z3, Z2, Z2
+	VBROADCASTSS constant_3f800000<>+0(SB), Z3
+	VANDPS.BCST  constant_80000000<>+0(SB), Z2, Z4
+	VXORPS       Z4, Z3, Z3
+	VCMPPS.BCST  $0x04, constant_00000000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z3, K1, Z3
+	VFMADD231PS  Z2, Z3, Z1
+	VMOVUPS      Z3, (CX)(DI*4)
+	ADDQ         absoluteError_stride+0(AX), DI
+	ADDQ         $+1, R8
+	CMPQ         R8, absoluteError_rows+0(AX)
+	JLT          loop_336
+	LEAQ         16(SI), DI
+	CMPQ         absoluteError_columns+0(AX), DI
+	JGE          else_338
+	MOVQ         absoluteError_columns+0(AX), DI
+	SUBQ         SI, DI
+	VMOVD        DI, X2
+	VPBROADCASTD X2, Z2
+	VPCMPGTD     lane_numbers<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z1, K1, Z1
+	VMOVAPS      Z1, Z1
+
+else_338:
+	VADDPS     Z1, Z0, Z0
+	ADDQ       $+16, SI
+	CMPQ       SI, absoluteError_columns+0(AX)
+	JLT        loop_335
+	VSHUFF32X4 $0x4e, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VMOVSS     X0, absoluteError_sum+0(AX)
+	VZEROUPPER
+	RET
+
 // func logLossAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·logLossAVX512(SB), NOSPLIT, $0-8
@@ -11543,67 +11601,67 @@ TEXT ·logLossAVX512(SB), NOSPLIT, $0-8
 	VXORPS Z0, Z0, Z0
 	MOVQ   $+0, SI
 
-loop_335:
+loop_339:
 	VXORPS Z1, Z1, Z1
 	MOVQ   SI, DI
 	MOVQ   $+0, R8
 
-loop_336:
+loop_340:
 	VMOVUPS          (DX)(DI*4), Z2
 	VMOVUPS          (BX)(DI*4), Z3
 	VSUBPS           Z3, Z2, Z4
-	VMOVUPS          Z4, (CX)(DI*4)
-	VBROADCASTSS     constant_1e3ce508<>+0(SB), Z4
-	VMAXPS           Z2, Z4, Z4
-	VPSUBD.BCST      constant_3f3504f3<>+0(SB), Z4, Z5
+	VBROADCASTSS     constant_1e3ce508<>+0(SB), Z5
+	VMAXPS           Z2, Z5, Z5
+	VPSUBD.BCST      constant_3f3504f3<>+0(SB), Z5, Z6
+	VPSRAD           $0x17, Z6, Z6
+	VPSLLD           $0x17, Z6, Z7
+	VPSUBD           Z7, Z5, Z5
+	VSUBPS.BCST      constant_3f800000<>+0(SB), Z5, Z7
+	VADDPS.BCST      constant_3f800000<>+0(SB), Z5, Z5
+	VDIVPS           Z5, Z7, Z5
+	VMULPS           Z5, Z5, Z7
+	VBROADCASTSS     constant_3e924925<>+0(SB), Z8
+	VFMADD213PS.BCST constant_3ecccccd<>+0(SB), Z7, Z8
+	VFMADD213PS.BCST constant_3f2aaaab<>+0(SB), Z7, Z8
+	VFMADD213PS.BCST constant_40000000<>+0(SB), Z7, Z8
+	VMULPS           Z5, Z8, Z5
+	VCVTDQ2PS        Z6, Z6
+	VFMADD231PS.BCST constant_3f317218<>+0(SB), Z6, Z5
+	VFNMADD231PS     Z5, Z3, Z1
+	CMPB             logLoss_binary+0(AX), $0x00
+	JEQ              else_342
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSUBPS           Z3, Z5, Z3
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z5
+	VSUBPS           Z2, Z5, Z2
+	VBROADCASTSS     constant_1e3ce508<>+0(SB), Z5
+	VMAXPS           Z2, Z5, Z2
+	VPSUBD.BCST      constant_3f3504f3<>+0(SB), Z2, Z5
 	VPSRAD           $0x17, Z5, Z5
 	VPSLLD           $0x17, Z5, Z6
-	VPSUBD           Z6, Z4, Z4
-	VSUBPS.BCST      constant_3f800000<>+0(SB), Z4, Z6
-	VADDPS.BCST      constant_3f800000<>+0(SB), Z4, Z4
-	VDIVPS           Z4, Z6, Z4
-	VMULPS           Z4, Z4, Z6
+	VPSUBD           Z6, Z2, Z2
+	VSUBPS.BCST      constant_3f800000<>+0(SB), Z2, Z6
+	VADDPS.BCST      constant_3f800000<>+0(SB), Z2, Z2
+	VDIVPS           Z2, Z6, Z2
+	VMULPS           Z2, Z2, Z6
 	VBROADCASTSS     constant_3e924925<>+0(SB), Z7
 	VFMADD213PS.BCST constant_3ecccccd<>+0(SB), Z6, Z7
 	VFMADD213PS.BCST constant_3f2aaaab<>+0(SB), Z6, Z7
 	VFMADD213PS.BCST constant_40000000<>+0(SB), Z6, Z7
-	VMULPS           Z4, Z7, Z4
+	VMULPS           Z2, Z7, Z2
 	VCVTDQ2PS        Z5, Z5
-	VFMADD231PS.BCST constant_3f317218<>+0(SB), Z5, Z4
-	VFNMADD231PS     Z4, Z3, Z1
-	CMPB             logLoss_binary+0(AX), $0x00
-	JEQ              else_338
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VSUBPS           Z3, Z4, Z3
-	VBROADCASTSS     constant_3f800000<>+0(SB), Z4
-	VSUBPS           Z2, Z4, Z2
-	VBROADCASTSS     constant_1e3ce508<>+0(SB), Z4
-	VMAXPS           Z2, Z4, Z2
-	VPSUBD.BCST      constant_3f3504f3<>+0(SB), Z2, Z4
-	VPSRAD           $0x17, Z4, Z4
-	VPSLLD           $0x17, Z4, Z5
-	VPSUBD           Z5, Z2, Z2
-	VSUBPS.BCST      constant_3f800000<>+0(SB), Z2, Z5
-	VADDPS.BCST      constant_3f800000<>+0(SB), Z2, Z2
-	VDIVPS           Z2, Z5, Z2
-	VMULPS           Z2, Z2, Z5
-	VBROADCASTSS     constant_3e924925<>+0(SB), Z6
-	VFMADD213PS.BCST constant_3ecccccd<>+0(SB), Z5, Z6
-	VFMADD213PS.BCST constant_3f2aaaab<>+0(SB), Z5, Z6
-	VFMADD213PS.BCST constant_40000000<>+0(SB), Z5, Z6
-	VMULPS           Z2, Z6, Z2
-	VCVTDQ2PS        Z4, Z4
-	VFMADD231PS.BCST constant_3f317218<>+0(SB), Z4, Z2
+	VFMADD231PS.BCST constant_3f317218<>+0(SB), Z5, Z2
 	VFNMADD231PS     Z2, Z3, Z1
 
-else_338:
+else_342:
+	VMOVUPS      Z4, (CX)(DI*4)
 	ADDQ         logLoss_stride+0(AX), DI
 	ADDQ         $+1, R8
 	CMPQ         R8, logLoss_rows+0(AX)
-	JLT          loop_336
+	JLT          loop_340
 	LEAQ         16(SI), DI
 	CMPQ         logLoss_columns+0(AX), DI
-	JGE          else_340
+	JGE          else_344
 	MOVQ         logLoss_columns+0(AX), DI
 	SUBQ         SI, DI
 	VMOVD        DI, X2
@@ -11612,11 +11670,11 @@ else_338:
 	VMOVAPS.Z    Z1, K1, Z1
 	VMOVAPS      Z1, Z1
 
-else_340:
+else_344:
 	VADDPS     Z1, Z0, Z0
 	ADDQ       $+16, SI
 	CMPQ       SI, logLoss_columns+0(AX)
-	JLT        loop_335
+	JLT        loop_339
 	VSHUFF32X4 $0x4e, Z0, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
@@ -11650,13 +11708,182 @@ GLOBL constant_40000000<>(SB), RODATA|NOPTR, $4
 DATA constant_3f317218<>+0(SB)/4, $0x3f317218
 GLOBL constant_3f317218<>(SB), RODATA|NOPTR, $4
 
+// func poissonLossAVX512(p *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·poissonLossAVX512(SB), NOSPLIT, $0-8
+	MOVQ   p+0(FP), AX
+	MOVQ   comparison_errors+0(AX), CX
+	MOVQ   comparison_y+0(AX), DX
+	MOVQ   comparison_targets+0(AX), BX
+	VXORPS Z0, Z0, Z0
+	MOVQ   $+0, SI
+
+loop_345:
+	VXORPS Z1, Z1, Z1
+	MOVQ   SI, DI
+	MOVQ   $+0, R8
+
+loop_346:
+	VMOVUPS          (DX)(DI*4), Z2
+	VMOVUPS          (BX)(DI*4), Z3
+	VSUBPS           Z3, Z2, Z2
+	VBROADCASTSS     poissonLoss_mean+0(AX), Z6
+	VBROADCASTSS     poissonLoss_deviation+0(AX), Z7
+	VFMADD231PS      Z3, Z7, Z6
+	VBROADCASTSS     poissonLoss_centre+0(AX), Z3
+	VMAXPS           Z6, Z3, Z3
+	VADDPS.BCST      constant_40400000<>+0(SB), Z3, Z3
+	VBROADCASTSS     poissonLoss_deviation+0(AX), Z7
+	VMULPS           Z7, Z2, Z2
+	VADDPS           Z6, Z3, Z7
+	VXORPS           Z8, Z8, Z8
+	VSUBPS           Z7, Z8, Z7
+	VMAXPS           Z2, Z7, Z2
+	VSUBPS           Z6, Z3, Z3
+	VMINPS           Z2, Z3, Z2
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z3
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z6, Z3
+	VREDUCEPS        $0x09, Z3, Z7
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z3, Z3
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z8
+	VSCALEFPS        Z3, Z8, Z3
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z7, Z8
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z7, Z8
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z7, Z9
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z7, Z9
+	VMULPS           Z8, Z3, Z3
+	VDIVPS           Z9, Z3, Z3
+	VBROADCASTSS     poissonLoss_scale+0(AX), Z7
+	VMULPS           Z7, Z3, Z3
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z7
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z7
+	VREDUCEPS        $0x09, Z7, Z8
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z7, Z7
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z9
+	VSCALEFPS        Z7, Z9, Z7
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z8, Z9
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z8, Z9
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z8, Z10
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z8, Z10
+	VMULPS           Z9, Z7, Z7
+	VDIVPS           Z10, Z7, Z7
+	VSUBPS.BCST      constant_3f800000<>+0(SB), Z7, Z7
+	VSUBPS           Z2, Z7, Z7
+	VMULPS           Z2, Z2, Z8
+	VBROADCASTSS     constant_3ab60b61<>+0(SB), Z9
+	VFMADD213PS.BCST constant_3c088889<>+0(SB), Z2, Z9
+	VFMADD213PS.BCST constant_3d2aaaab<>+0(SB), Z2, Z9
+	VFMADD213PS.BCST constant_3e2aaaab<>+0(SB), Z2, Z9
+	VFMADD213PS.BCST constant_3f000000<>+0(SB), Z2, Z9
+	VCMPPS.BCST      $0x1e, constant_3e800000<>+0(SB), Z8, K1
+	VMULPS           Z8, Z9, Z8
+	VBLENDMPS        Z7, Z8, K1, Z4
+	VFMADD231PS      Z4, Z3, Z1
+	VADDPS           Z2, Z4, Z7
+	VMULPS           Z7, Z3, Z3
+	VXORPS           Z7, Z7, Z7
+	VSUBPS           Z6, Z7, Z6
+	VXORPS           Z7, Z7, Z7
+	VSUBPS           Z2, Z7, Z2
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z7
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z6, Z7
+	VREDUCEPS        $0x09, Z7, Z6
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z7, Z7
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z8
+	VSCALEFPS        Z7, Z8, Z7
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z6, Z8
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z6, Z8
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z6, Z9
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z6, Z9
+	VMULPS           Z8, Z7, Z6
+	VDIVPS           Z9, Z6, Z6
+	VBROADCASTSS     poissonLoss_scale+0(AX), Z7
+	VMULPS           Z7, Z6, Z6
+	VBROADCASTSS     constant_3f000000<>+0(SB), Z7
+	VFMADD231PS.BCST constant_3fb8aa3b<>+0(SB), Z2, Z7
+	VREDUCEPS        $0x09, Z7, Z8
+	VRANGEPS.BCST    $0x02, constant_4284ba5b<>+0(SB), Z7, Z7
+	VBROADCASTSS     constant_3f800000<>+0(SB), Z9
+	VSCALEFPS        Z7, Z9, Z7
+	VADDPS.BCST      constant_40f5aef0<>+0(SB), Z8, Z9
+	VFMADD213PS.BCST constant_41a798d2<>+0(SB), Z8, Z9
+	VADDPS.BCST      constant_c11ad778<>+0(SB), Z8, Z10
+	VFMADD213PS.BCST constant_41ed048e<>+0(SB), Z8, Z10
+	VMULPS           Z9, Z7, Z7
+	VDIVPS           Z10, Z7, Z7
+	VSUBPS.BCST      constant_3f800000<>+0(SB), Z7, Z7
+	VSUBPS           Z2, Z7, Z7
+	VMULPS           Z2, Z2, Z8
+	VBROADCASTSS     constant_3ab60b61<>+0(SB), Z9
+	VFMADD213PS.BCST constant_3c088889<>+0(SB), Z2, Z9
+	VFMADD213PS.BCST constant_3d2aaaab<>+0(SB), Z2, Z9
+	VFMADD213PS.BCST constant_3e2aaaab<>+0(SB), Z2, Z9
+	VFMADD213PS.BCST constant_3f000000<>+0(SB), Z2, Z9
+	VCMPPS.BCST      $0x1e, constant_3e800000<>+0(SB), Z8, K1
+	VMULPS           Z8, Z9, Z8
+	VBLENDMPS        Z7, Z8, K1, Z5
+	VFMADD231PS      Z5, Z6, Z1
+	VADDPS           Z2, Z5, Z2
+	VMULPS           Z2, Z6, Z2
+	VSUBPS           Z2, Z3, Z2
+	VMOVUPS          Z2, (CX)(DI*4)
+	ADDQ             comparison_stride+0(AX), DI
+	ADDQ             $+1, R8
+	CMPQ             R8, comparison_rows+0(AX)
+	JLT              loop_346
+	LEAQ             16(SI), DI
+	CMPQ             comparison_columns+0(AX), DI
+	JGE              else_348
+	MOVQ             comparison_columns+0(AX), DI
+	SUBQ             SI, DI
+	VMOVD            DI, X2
+	VPBROADCASTD     X2, Z2
+	VPCMPGTD         lane_numbers<>+0(SB), Z2, K1
+	VMOVAPS.Z        Z1, K1, Z1
+	VMOVAPS          Z1, Z1
+
+else_348:
+	VADDPS     Z1, Z0, Z0
+	ADDQ       $+16, SI
+	CMPQ       SI, comparison_columns+0(AX)
+	JLT        loop_345
+	VSHUFF32X4 $0x4e, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VMOVSS     X0, comparison_sum+0(AX)
+	VZEROUPPER
+	RET
+
+DATA constant_40400000<>+0(SB)/4, $0x40400000
+GLOBL constant_40400000<>(SB), RODATA|NOPTR, $4
+
+DATA constant_3ab60b61<>+0(SB)/4, $0x3ab60b61
+GLOBL constant_3ab60b61<>(SB), RODATA|NOPTR, $4
+
+DATA constant_3c088889<>+0(SB)/4, $0x3c088889
+GLOBL constant_3c088889<>(SB), RODATA|NOPTR, $4
+
+DATA constant_3d2aaaab<>+0(SB)/4, $0x3d2aaaab
+GLOBL constant_3d2aaaab<>(SB), RODATA|NOPTR, $4
+
+DATA constant_3e2aaaab<>+0(SB)/4, $0x3e2aaaab
+GLOBL constant_3e2aaaab<>(SB), RODATA|NOPTR, $4
+
+DATA constant_3e800000<>+0(SB)/4, $0x3e800000
+GLOBL constant_3e800000<>(SB), RODATA|NOPTR, $4
+
 // func transpositionAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
 TEXT ·transpositionAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	MOVQ $+0, CX
 
-loop_341:
+loop_349:
 	MOVQ         transposition_count+0(AX), DX
 	MOVQ         $+16, BX
 	SUBQ         CX, DX
@@ -11667,7 +11894,7 @@ loop_341:
 	VPCMPGTD     lane_numbers<>+0(SB), Z0, K1
 	MOVQ         $+0, BX
 
-loop_342:
+loop_350:
 	MOVQ         transposition_columns+0(AX), SI
 	MOVQ         $+16, DI
 	SUBQ         BX, SI
@@ -11697,158 +11924,158 @@ loop_342:
 	MOVQ         transposition_src+0(AX), R8
 	LEAQ         (R8)(BX*4), R8
 	CMPQ         transposition_rows+0(AX), $+0
-	JEQ          else_344
+	JEQ          else_352
 	MOVQ         transposition_rows+0(AX), R9
 	MOVLQSX      (R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z0
 	CMPQ         DX, $+1
-	JEQ          enough_345
+	JEQ          enough_353
 	MOVLQSX      4(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z1
 	CMPQ         DX, $+2
-	JEQ          enough_345
+	JEQ          enough_353
 	MOVLQSX      8(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z2
 	CMPQ         DX, $+3
-	JEQ          enough_345
+	JEQ          enough_353
 	MOVLQSX      12(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z3
 	CMPQ         DX, $+4
-	JEQ          enough_345
+	JEQ          enough_353
 	MOVLQSX      16(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z4
 	CMPQ         DX, $+5
-	JEQ          enough_345
+	JEQ          enough_353
 	MOVLQSX      20(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z5
 	CMPQ         DX, $+6
-	JEQ          enough_345
+	JEQ          enough_353
 	MOVLQSX      24(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z6
 	CMPQ         DX, $+7
-	JEQ          enough_345
+	JEQ          enough_353
 	MOVLQSX      28(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z7
 	CMPQ         DX, $+8
-	JEQ          enough_345
+	JEQ          enough_353
 	MOVLQSX      32(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z8
 	CMPQ         DX, $+9
-	JEQ          enough_345
+	JEQ          enough_353
 	MOVLQSX      36(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z9
 	CMPQ         DX, $+10
-	JEQ          enough_345
+	JEQ          enough_353
 	MOVLQSX      40(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z10
 	CMPQ         DX, $+11
-	JEQ          enough_345
+	JEQ          enough_353
 	MOVLQSX      44(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z11
 	CMPQ         DX, $+12
-	JEQ          enough_345
+	JEQ          enough_353
 	MOVLQSX      48(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z12
 	CMPQ         DX, $+13
-	JEQ          enough_345
+	JEQ          enough_353
 	MOVLQSX      52(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z13
 	CMPQ         DX, $+14
-	JEQ          enough_345
+	JEQ          enough_353
 	MOVLQSX      56(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z14
 	CMPQ         DX, $+15
-	JEQ          enough_345
+	JEQ          enough_353
 	MOVLQSX      60(R9)(CX*4), R9
 	IMULQ        DI, R9
 	VMOVUPS.Z    (R8)(R9*1), K2, Z15
 
-enough_345:
-	JMP end_343
+enough_353:
+	JMP end_351
 
-else_344:
+else_352:
 	MOVQ      CX, R9
 	IMULQ     DI, R9
 	VMOVUPS.Z (R8)(R9*1), K2, Z0
 	ADDQ      DI, R9
 	CMPQ      DX, $+1
-	JEQ       enough_347
+	JEQ       enough_355
 	VMOVUPS.Z (R8)(R9*1), K2, Z1
 	ADDQ      DI, R9
 	CMPQ      DX, $+2
-	JEQ       enough_347
+	JEQ       enough_355
 	VMOVUPS.Z (R8)(R9*1), K2, Z2
 	ADDQ      DI, R9
 	CMPQ      DX, $+3
-	JEQ       enough_347
+	JEQ       enough_355
 	VMOVUPS.Z (R8)(R9*1), K2, Z3
 	ADDQ      DI, R9
 	CMPQ      DX, $+4
-	JEQ       enough_347
+	JEQ       enough_355
 	VMOVUPS.Z (R8)(R9*1), K2, Z4
 	ADDQ      DI, R9
 	CMPQ      DX, $+5
-	JEQ       enough_347
+	JEQ       enough_355
 	VMOVUPS.Z (R8)(R9*1), K2, Z5
 	ADDQ      DI, R9
 	CMPQ      DX, $+6
-	JEQ       enough_347
+	JEQ       enough_355
 	VMOVUPS.Z (R8)(R9*1), K2, Z6
 	ADDQ      DI, R9
 	CMPQ      DX, $+7
-	JEQ       enough_347
+	JEQ       enough_355
 	VMOVUPS.Z (R8)(R9*1), K2, Z7
 	ADDQ      DI, R9
 	CMPQ      DX, $+8
-	JEQ       enough_347
+	JEQ       enough_355
 	VMOVUPS.Z (R8)(R9*1), K2, Z8
 	ADDQ      DI, R9
 	CMPQ      DX, $+9
-	JEQ       enough_347
+	JEQ       enough_355
 	VMOVUPS.Z (R8)(R9*1), K2, Z9
 	ADDQ      DI, R9
 	CMPQ      DX, $+10
-	JEQ       enough_347
+	JEQ       enough_355
 	VMOVUPS.Z (R8)(R9*1), K2, Z10
 	ADDQ      DI, R9
 	CMPQ      DX, $+11
-	JEQ       enough_347
+	JEQ       enough_355
 	VMOVUPS.Z (R8)(R9*1), K2, Z11
 	ADDQ      DI, R9
 	CMPQ      DX, $+12
-	JEQ       enough_347
+	JEQ       enough_355
 	VMOVUPS.Z (R8)(R9*1), K2, Z12
 	ADDQ      DI, R9
 	CMPQ      DX, $+13
-	JEQ       enough_347
+	JEQ       enough_355
 	VMOVUPS.Z (R8)(R9*1), K2, Z13
 	ADDQ      DI, R9
 	CMPQ      DX, $+14
-	JEQ       enough_347
+	JEQ       enough_355
 	VMOVUPS.Z (R8)(R9*1), K2, Z14
 	ADDQ      DI, R9
 	CMPQ      DX, $+15
-	JEQ       enough_347
+	JEQ       enough_355
 	VMOVUPS.Z (R8)(R9*1), K2, Z15
 	ADDQ      DI, R9
 
-enough_347:
-end_343:
+enough_355:
+end_351:
 	VUNPCKLPS  Z1, Z0, Z16
 	VUNPCKHPS  Z1, Z0, Z0
 	VUNPCKLPS  Z3, Z2, Z1
@@ -11919,145 +12146,145 @@ end_343:
 	IMULQ      DI, R8
 	ADDQ       transposition_dst+0(AX), R8
 	CMPQ       DX, $+16
-	JGE        else_349
+	JGE        else_357
 	VMOVUPS    Z12, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+1
-	JEQ        enough_350
+	JEQ        enough_358
 	VMOVUPS    Z14, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+2
-	JEQ        enough_350
+	JEQ        enough_358
 	VMOVUPS    Z15, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+3
-	JEQ        enough_350
+	JEQ        enough_358
 	VMOVUPS    Z10, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+4
-	JEQ        enough_350
+	JEQ        enough_358
 	VMOVUPS    Z16, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+5
-	JEQ        enough_350
+	JEQ        enough_358
 	VMOVUPS    Z11, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+6
-	JEQ        enough_350
+	JEQ        enough_358
 	VMOVUPS    Z6, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+7
-	JEQ        enough_350
+	JEQ        enough_358
 	VMOVUPS    Z9, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+8
-	JEQ        enough_350
+	JEQ        enough_358
 	VMOVUPS    Z4, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+9
-	JEQ        enough_350
+	JEQ        enough_358
 	VMOVUPS    Z7, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+10
-	JEQ        enough_350
+	JEQ        enough_358
 	VMOVUPS    Z2, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+11
-	JEQ        enough_350
+	JEQ        enough_358
 	VMOVUPS    Z13, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+12
-	JEQ        enough_350
+	JEQ        enough_358
 	VMOVUPS    Z3, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+13
-	JEQ        enough_350
+	JEQ        enough_358
 	VMOVUPS    Z1, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+14
-	JEQ        enough_350
+	JEQ        enough_358
 	VMOVUPS    Z5, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 	CMPQ       SI, $+15
-	JEQ        enough_350
+	JEQ        enough_358
 	VMOVUPS    Z0, K1, (R8)(CX*4)
 	ADDQ       DI, R8
 
-enough_350:
-	JMP end_348
+enough_358:
+	JMP end_356
 
-else_349:
+else_357:
 	VMOVUPS Z12, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+1
-	JEQ     enough_352
+	JEQ     enough_360
 	VMOVUPS Z14, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+2
-	JEQ     enough_352
+	JEQ     enough_360
 	VMOVUPS Z15, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+3
-	JEQ     enough_352
+	JEQ     enough_360
 	VMOVUPS Z10, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+4
-	JEQ     enough_352
+	JEQ     enough_360
 	VMOVUPS Z16, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+5
-	JEQ     enough_352
+	JEQ     enough_360
 	VMOVUPS Z11, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+6
-	JEQ     enough_352
+	JEQ     enough_360
 	VMOVUPS Z6, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+7
-	JEQ     enough_352
+	JEQ     enough_360
 	VMOVUPS Z9, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+8
-	JEQ     enough_352
+	JEQ     enough_360
 	VMOVUPS Z4, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+9
-	JEQ     enough_352
+	JEQ     enough_360
 	VMOVUPS Z7, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+10
-	JEQ     enough_352
+	JEQ     enough_360
 	VMOVUPS Z2, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+11
-	JEQ     enough_352
+	JEQ     enough_360
 	VMOVUPS Z13, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+12
-	JEQ     enough_352
+	JEQ     enough_360
 	VMOVUPS Z3, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+13
-	JEQ     enough_352
+	JEQ     enough_360
 	VMOVUPS Z1, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+14
-	JEQ     enough_352
+	JEQ     enough_360
 	VMOVUPS Z5, (R8)(CX*4)
 	ADDQ    DI, R8
 	CMPQ    SI, $+15
-	JEQ     enough_352
+	JEQ     enough_360
 	VMOVUPS Z0, (R8)(CX*4)
 	ADDQ    DI, R8
 
-enough_352:
-end_348:
+enough_360:
+end_356:
 	ADDQ $+16, BX
 	CMPQ BX, transposition_columns+0(AX)
-	JLT  loop_342
+	JLT  loop_350
 	ADDQ $+16, CX
 	CMPQ CX, transposition_count+0(AX)
-	JLT  loop_341
+	JLT  loop_349
 	VZEROUPPER
 	RET
 
@@ -12074,7 +12301,7 @@ TEXT ·dropoutAVX512(SB), NOSPLIT, $0-8
 	VPMULLD.BCST constant_7feb352d<>+0(SB), Z2, Z2
 	MOVQ         $+0, BX
 
-loop_353:
+loop_361:
 	VPSRLD       $0x0f, Z2, Z3
 	VXORPS       Z3, Z2, Z3
 	VPMULLD.BCST constant_846ca68b<>+0(SB), Z3, Z3
@@ -12088,7 +12315,7 @@ loop_353:
 	VPADDD.BCST  constant_feb352d0<>+0(SB), Z2, Z2
 	ADDQ         $+16, BX
 	CMPQ         BX, dropout_values+8(AX)
-	JLT          loop_353
+	JLT          loop_361
 	VZEROUPPER
 	RET
 
@@ -12114,7 +12341,7 @@ TEXT ·noiseAVX512(SB), NOSPLIT, $0-8
 	VPMULLD.BCST constant_7feb352d<>+0(SB), Z3, Z3
 	MOVQ         $+0, DX
 
-loop_354:
+loop_362:
 	VPSRLD       $0x0f, Z3, Z4
 	VXORPS       Z4, Z3, Z4
 	VPMULLD.BCST constant_846ca68b<>+0(SB), Z4, Z4
@@ -12128,7 +12355,7 @@ loop_354:
 	VPADDD.BCST  constant_feb352d0<>+0(SB), Z3, Z3
 	ADDQ         $+16, DX
 	CMPQ         DX, noise_values+8(AX)
-	JLT          loop_354
+	JLT          loop_362
 	VZEROUPPER
 	RET
 
@@ -12154,18 +12381,18 @@ TEXT ·sgdAVX512(SB), NOSPLIT, $0-8
 	MOVLQZX      sgd_Pull+0(AX), DI
 	MOVQ         $+0, R8
 
-loop_355:
+loop_363:
 	VMOVUPS     (DX)(R8*4), Z5
 	VMULPS      (BX)(R8*4), Z1, Z6
 	CMPQ        DI, $+0
-	JEQ         else_357
+	JEQ         else_365
 	VANDPS.BCST constant_80000000<>+0(SB), Z5, Z7
 	VXORPS      Z7, Z2, Z7
 	VCMPPS.BCST $0x04, constant_00000000<>+0(SB), Z5, K1
 	VMOVAPS.Z   Z7, K1, Z7
 	VADDPS      Z7, Z6, Z6
 
-else_357:
+else_365:
 	VMULPS      Z4, Z5, Z7
 	VFMADD231PS (CX)(R8*4), Z0, Z6
 	VADDPS.BCST constant_219392ef<>+0(SB), Z6, Z6
@@ -12173,17 +12400,17 @@ else_357:
 	VMOVUPS     Z6, (CX)(R8*4)
 	VFMADD231PS Z3, Z6, Z7
 	CMPQ        SI, $+0
-	JEQ         else_359
+	JEQ         else_367
 	VMULPS      (SI)(R8*4), Z7, Z7
 
-else_359:
+else_367:
 	VSUBPS      Z7, Z5, Z5
 	VADDPS.BCST constant_219392ef<>+0(SB), Z5, Z5
 	VSUBPS.BCST constant_219392ef<>+0(SB), Z5, Z5
 	VMOVUPS     Z5, (DX)(R8*4)
 	ADDQ        $+16, R8
 	CMPQ        R8, sgd_Weights+8(AX)
-	JLT         loop_355
+	JLT         loop_363
 	VZEROUPPER
 	RET
 
@@ -12211,18 +12438,18 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-8
 	MOVLQZX      adam_Pull+0(AX), R8
 	MOVQ         $+0, R9
 
-loop_360:
+loop_368:
 	VMOVUPS     (BX)(R9*4), Z8
 	VMULPS      (SI)(R9*4), Z4, Z9
 	CMPQ        R8, $+0
-	JEQ         else_362
+	JEQ         else_370
 	VANDPS.BCST constant_80000000<>+0(SB), Z8, Z10
 	VXORPS      Z10, Z5, Z10
 	VCMPPS.BCST $0x04, constant_00000000<>+0(SB), Z8, K1
 	VMOVAPS.Z   Z10, K1, Z10
 	VADDPS      Z10, Z9, Z9
 
-else_362:
+else_370:
 	VMULPS      Z7, Z8, Z10
 	VMOVUPS     (CX)(R9*4), Z11
 	VSUBPS      Z9, Z11, Z11
@@ -12239,17 +12466,17 @@ else_362:
 	VMULPS      Z9, Z11, Z9
 	VFMADD231PS Z6, Z9, Z10
 	CMPQ        DI, $+0
-	JEQ         else_364
+	JEQ         else_372
 	VMULPS      (DI)(R9*4), Z10, Z10
 
-else_364:
+else_372:
 	VSUBPS      Z10, Z8, Z8
 	VADDPS.BCST constant_219392ef<>+0(SB), Z8, Z8
 	VSUBPS.BCST constant_219392ef<>+0(SB), Z8, Z8
 	VMOVUPS     Z8, (BX)(R9*4)
 	ADDQ        $+16, R9
 	CMPQ        R9, adam_Weights+8(AX)
-	JLT         loop_360
+	JLT         loop_368
 	VZEROUPPER
 	RET
 
@@ -12271,27 +12498,27 @@ TEXT ·elementwiseAVX512(SB), NOSPLIT, $0-8
 	SHLQ $0x02, R8
 	MOVQ $+0, R9
 
-loop_365:
+loop_373:
 	MOVQ $+0, R10
 
-loop_366:
+loop_374:
 	VMOVUPS (DX)(R10*4), Z0
 	VMULPS  (BX)(R10*4), Z0, Z0
 	CMPB    elementwise_add+0(AX), $0x00
-	JEQ     else_368
+	JEQ     else_376
 	VADDPS  (CX)(R10*4), Z0, Z0
 
-else_368:
+else_376:
 	VMOVUPS Z0, (CX)(R10*4)
 	ADDQ    $+16, R10
 	CMPQ    R10, elementwise_columns+0(AX)
-	JLT     loop_366
+	JLT     loop_374
 	ADDQ    SI, CX
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	ADDQ    $+1, R9
 	CMPQ    R9, elementwise_rows+0(AX)
-	JLT     loop_365
+	JLT     loop_373
 	VZEROUPPER
 	RET
 
@@ -12300,10 +12527,10 @@ else_368:
 TEXT ·rowDotsAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	CMPQ rowDots_b+Matrix_Rows+0(AX), $+2
-	JLE  else_370
+	JLE  else_378
 	MOVQ $+0, CX
 
-loop_371:
+loop_379:
 	LEAQ         1(CX), DX
 	CMPQ         DX, rowDots_b+Matrix_Rows+0(AX)
 	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), DX
@@ -12339,7 +12566,7 @@ loop_371:
 	VPCMPGTD     lane_numbers<>+0(SB), Z0, K1
 	MOVQ         $+0, R8
 
-loop_372:
+loop_380:
 	LEAQ    1(R8), R9
 	CMPQ    R9, rowDots_a+Matrix_Rows+0(AX)
 	CMOVQGT rowDots_a+Matrix_Rows+0(AX), R9
@@ -12366,9 +12593,9 @@ loop_372:
 	MOVQ    rowDots_columns+0(AX), R12
 	ANDQ    $-16, R12
 	CMPQ    R12, $+0
-	JEQ     else_374
+	JEQ     else_382
 
-loop_375:
+loop_383:
 	VMOVUPS     (R9)(R11*4), Z8
 	VMOVUPS     (R10)(R11*4), Z9
 	VMOVUPS     (DX)(R11*4), Z10
@@ -12385,11 +12612,11 @@ loop_375:
 	VFMADD231PS Z10, Z9, Z7
 	ADDQ        $+16, R11
 	CMPQ        R11, R12
-	JLT         loop_375
+	JLT         loop_383
 
-else_374:
+else_382:
 	CMPQ         R11, rowDots_columns+0(AX)
-	JGE          else_377
+	JGE          else_385
 	MOVQ         rowDots_columns+0(AX), R12
 	SUBQ         R11, R12
 	VMOVD        R12, X8
@@ -12410,7 +12637,7 @@ else_374:
 	VFMADD231PS  Z10, Z8, Z3
 	VFMADD231PS  Z10, Z9, Z7
 
-else_377:
+else_385:
 	VUNPCKLPS  Z1, Z0, Z8
 	VUNPCKHPS  Z1, Z0, Z0
 	VADDPS     Z0, Z8, Z0
@@ -12452,41 +12679,41 @@ else_377:
 	VPERMILPS  $0xe4, Z0, Z0
 	VMOVAPS.Z  Z0, K1, Z0
 	CMPB       rowDots_add+0(AX), $0x00
-	JEQ        else_380
+	JEQ        else_388
 	VADDPS     (R9)(CX*4), X0, X0
 
-else_380:
+else_388:
 	VMOVUPS   X0, (R9)(CX*4)
 	MOVQ      rowDots_c+Matrix_Stride+0(AX), R11
 	LEAQ      (R9)(R11*4), R9
 	CMPQ      R10, $+1
-	JEQ       enough_378
+	JEQ       enough_386
 	VPERMILPS $0xe4, Z1, Z0
 	VMOVAPS.Z Z0, K1, Z0
 	CMPB      rowDots_add+0(AX), $0x00
-	JEQ       else_382
+	JEQ       else_390
 	VADDPS    (R9)(CX*4), X0, X0
 
-else_382:
+else_390:
 	VMOVUPS X0, (R9)(CX*4)
 	MOVQ    rowDots_c+Matrix_Stride+0(AX), R10
 	LEAQ    (R9)(R10*4), R9
 
-enough_378:
+enough_386:
 	ADDQ $+2, R8
 	CMPQ R8, rowDots_a+Matrix_Rows+0(AX)
-	JLT  loop_372
+	JLT  loop_380
 	ADDQ $+4, CX
 	CMPQ CX, rowDots_b+Matrix_Rows+0(AX)
-	JLT  loop_371
-	JMP  end_369
+	JLT  loop_379
+	JMP  end_377
 
-else_370:
+else_378:
 	CMPQ rowDots_b+Matrix_Rows+0(AX), $+1
-	JLE  else_383
+	JLE  else_391
 	MOVQ $+0, CX
 
-loop_384:
+loop_392:
 	LEAQ         1(CX), DX
 	CMPQ         DX, rowDots_b+Matrix_Rows+0(AX)
 	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), DX
@@ -12508,7 +12735,7 @@ loop_384:
 	VPCMPGTD     lane_numbers<>+0(SB), Z0, K1
 	MOVQ         $+0, SI
 
-loop_385:
+loop_393:
 	LEAQ    1(SI), DI
 	CMPQ    DI, rowDots_a+Matrix_Rows+0(AX)
 	CMOVQGT rowDots_a+Matrix_Rows+0(AX), DI
@@ -12549,9 +12776,9 @@ loop_385:
 	MOVQ    rowDots_columns+0(AX), R12
 	ANDQ    $-16, R12
 	CMPQ    R12, $+0
-	JEQ     else_387
+	JEQ     else_395
 
-loop_388:
+loop_396:
 	VMOVUPS     (DI)(R11*4), Z8
 	VMOVUPS     (R8)(R11*4), Z9
 	VMOVUPS     (R9)(R11*4), Z10
@@ -12568,11 +12795,11 @@ loop_388:
 	VFMADD231PS Z12, Z11, Z7
 	ADDQ        $+16, R11
 	CMPQ        R11, R12
-	JLT         loop_388
+	JLT         loop_396
 
-else_387:
+else_395:
 	CMPQ         R11, rowDots_columns+0(AX)
-	JGE          else_390
+	JGE          else_398
 	MOVQ         rowDots_columns+0(AX), R12
 	SUBQ         R11, R12
 	VMOVD        R12, X8
@@ -12593,7 +12820,7 @@ else_387:
 	VFMADD231PS  Z12, Z10, Z5
 	VFMADD231PS  Z12, Z11, Z7
 
-else_390:
+else_398:
 	VUNPCKLPS  Z1, Z0, Z8
 	VUNPCKHPS  Z1, Z0, Z0
 	VADDPS     Z0, Z8, Z0
@@ -12635,63 +12862,63 @@ else_390:
 	VPERMILPS  $0xe4, Z0, Z2
 	VMOVAPS.Z  Z2, K1, Z2
 	CMPB       rowDots_add+0(AX), $0x00
-	JEQ        else_393
+	JEQ        else_401
 	VADDPS     (DI)(CX*4), X2, X2
 
-else_393:
+else_401:
 	VMOVUPS   X2, (DI)(CX*4)
 	MOVQ      rowDots_c+Matrix_Stride+0(AX), R9
 	LEAQ      (DI)(R9*4), DI
 	CMPQ      R8, $+1
-	JEQ       enough_391
+	JEQ       enough_399
 	VPERMILPS $0x0e, Z0, Z0
 	VMOVAPS.Z Z0, K1, Z0
 	CMPB      rowDots_add+0(AX), $0x00
-	JEQ       else_395
+	JEQ       else_403
 	VADDPS    (DI)(CX*4), X0, X0
 
-else_395:
+else_403:
 	VMOVUPS   X0, (DI)(CX*4)
 	MOVQ      rowDots_c+Matrix_Stride+0(AX), R9
 	LEAQ      (DI)(R9*4), DI
 	CMPQ      R8, $+2
-	JEQ       enough_391
+	JEQ       enough_399
 	VPERMILPS $0xe4, Z1, Z0
 	VMOVAPS.Z Z0, K1, Z0
 	CMPB      rowDots_add+0(AX), $0x00
-	JEQ       else_397
+	JEQ       else_405
 	VADDPS    (DI)(CX*4), X0, X0
 
-else_397:
+else_405:
 	VMOVUPS   X0, (DI)(CX*4)
 	MOVQ      rowDots_c+Matrix_Stride+0(AX), R9
 	LEAQ      (DI)(R9*4), DI
 	CMPQ      R8, $+3
-	JEQ       enough_391
+	JEQ       enough_399
 	VPERMILPS $0x0e, Z1, Z0
 	VMOVAPS.Z Z0, K1, Z0
 	CMPB      rowDots_add+0(AX), $0x00
-	JEQ       else_399
+	JEQ       else_407
 	VADDPS    (DI)(CX*4), X0, X0
 
-else_399:
+else_407:
 	VMOVUPS X0, (DI)(CX*4)
 	MOVQ    rowDots_c+Matrix_Stride+0(AX), R8
 	LEAQ    (DI)(R8*4), DI
 
-enough_391:
+enough_399:
 	ADDQ $+4, SI
 	CMPQ SI, rowDots_a+Matrix_Rows+0(AX)
-	JLT  loop_385
+	JLT  loop_393
 	ADDQ $+2, CX
 	CMPQ CX, rowDots_b+Matrix_Rows+0(AX)
-	JLT  loop_384
-	JMP  end_369
+	JLT  loop_392
+	JMP  end_377
 
-else_383:
+else_391:
 	MOVQ $+0, CX
 
-loop_401:
+loop_409:
 	LEAQ         1(CX), DX
 	CMPQ         DX, rowDots_b+Matrix_Rows+0(AX)
 	CMOVQGT      rowDots_b+Matrix_Rows+0(AX), DX
@@ -12706,7 +12933,7 @@ loop_401:
 	VPCMPGTD     lane_numbers<>+0(SB), Z0, K1
 	MOVQ         $+0, BX
 
-loop_402:
+loop_410:
 	LEAQ    1(BX), SI
 	CMPQ    SI, rowDots_a+Matrix_Rows+0(AX)
 	CMOVQGT rowDots_a+Matrix_Rows+0(AX), SI
@@ -12743,9 +12970,9 @@ loop_402:
 	MOVQ    rowDots_columns+0(AX), R11
 	ANDQ    $-16, R11
 	CMPQ    R11, $+0
-	JEQ     else_404
+	JEQ     else_412
 
-loop_405:
+loop_413:
 	VMOVUPS     (SI)(R10*4), Z4
 	VMOVUPS     (DI)(R10*4), Z5
 	VMOVUPS     (R8)(R10*4), Z6
@@ -12757,11 +12984,11 @@ loop_405:
 	VFMADD231PS Z8, Z7, Z3
 	ADDQ        $+16, R10
 	CMPQ        R10, R11
-	JLT         loop_405
+	JLT         loop_413
 
-else_404:
+else_412:
 	CMPQ         R10, rowDots_columns+0(AX)
-	JGE          else_407
+	JGE          else_415
 	MOVQ         rowDots_columns+0(AX), R11
 	SUBQ         R10, R11
 	VMOVD        R11, X4
@@ -12777,7 +13004,7 @@ else_404:
 	VFMADD231PS  Z8, Z6, Z2
 	VFMADD231PS  Z8, Z7, Z3
 
-else_407:
+else_415:
 	VUNPCKLPS  Z1, Z0, Z4
 	VUNPCKHPS  Z1, Z0, Z0
 	VADDPS     Z0, Z4, Z0
@@ -12806,59 +13033,59 @@ else_407:
 	VPERMILPS  $0xe4, Z0, Z1
 	VMOVAPS.Z  Z1, K1, Z1
 	CMPB       rowDots_add+0(AX), $0x00
-	JEQ        else_410
+	JEQ        else_418
 	VADDPS     (SI)(CX*4), X1, X1
 
-else_410:
+else_418:
 	VMOVUPS   X1, (SI)(CX*4)
 	MOVQ      rowDots_c+Matrix_Stride+0(AX), R8
 	LEAQ      (SI)(R8*4), SI
 	CMPQ      DI, $+1
-	JEQ       enough_408
+	JEQ       enough_416
 	VPERMILPS $0x39, Z0, Z1
 	VMOVAPS.Z Z1, K1, Z1
 	CMPB      rowDots_add+0(AX), $0x00
-	JEQ       else_412
+	JEQ       else_420
 	VADDPS    (SI)(CX*4), X1, X1
 
-else_412:
+else_420:
 	VMOVUPS   X1, (SI)(CX*4)
 	MOVQ      rowDots_c+Matrix_Stride+0(AX), R8
 	LEAQ      (SI)(R8*4), SI
 	CMPQ      DI, $+2
-	JEQ       enough_408
+	JEQ       enough_416
 	VPERMILPS $0x0e, Z0, Z1
 	VMOVAPS.Z Z1, K1, Z1
 	CMPB      rowDots_add+0(AX), $0x00
-	JEQ       else_414
+	JEQ       else_422
 	VADDPS    (SI)(CX*4), X1, X1
 
-else_414:
+else_422:
 	VMOVUPS   X1, (SI)(CX*4)
 	MOVQ      rowDots_c+Matrix_Stride+0(AX), R8
 	LEAQ      (SI)(R8*4), SI
 	CMPQ      DI, $+3
-	JEQ       enough_408
+	JEQ       enough_416
 	VPERMILPS $0x03, Z0, Z0
 	VMOVAPS.Z Z0, K1, Z0
 	CMPB      rowDots_add+0(AX), $0x00
-	JEQ       else_416
+	JEQ       else_424
 	VADDPS    (SI)(CX*4), X0, X0
 
-else_416:
+else_424:
 	VMOVUPS X0, (SI)(CX*4)
 	MOVQ    rowDots_c+Matrix_Stride+0(AX), DI
 	LEAQ    (SI)(DI*4), SI
 
-enough_408:
+enough_416:
 	ADDQ $+4, BX
 	CMPQ BX, rowDots_a+Matrix_Rows+0(AX)
-	JLT  loop_402
+	JLT  loop_410
 	ADDQ $+1, CX
 	CMPQ CX, rowDots_b+Matrix_Rows+0(AX)
-	JLT  loop_401
+	JLT  loop_409
 
-end_369:
+end_377:
 	VZEROUPPER
 	RET
 
@@ -12875,27 +13102,27 @@ TEXT ·rowScalingAVX512(SB), NOSPLIT, $0-8
 	SHLQ $0x02, R8
 	MOVQ $+0, R9
 
-loop_417:
+loop_425:
 	CMPQ   DI, $+0
-	JEQ    else_419
+	JEQ    else_427
 	VXORPS Z0, Z0, Z0
 	MOVQ   $+0, R10
 	MOVQ   rowScaling_columns+0(AX), R11
 	ANDQ   $-16, R11
 	CMPQ   R11, $+0
-	JEQ    else_421
+	JEQ    else_429
 
-loop_422:
+loop_430:
 	VMOVUPS     (DX)(R10*4), Z1
 	VMOVUPS     (BX)(R10*4), Z2
 	VFMADD231PS Z2, Z1, Z0
 	ADDQ        $+16, R10
 	CMPQ        R10, R11
-	JLT         loop_422
+	JLT         loop_430
 
-else_421:
+else_429:
 	CMPQ         R10, rowScaling_columns+0(AX)
-	JGE          else_424
+	JGE          else_432
 	MOVQ         rowScaling_columns+0(AX), R11
 	SUBQ         R10, R11
 	VMOVD        R11, X1
@@ -12905,7 +13132,7 @@ else_421:
 	VMOVUPS.Z    (BX)(R10*4), K1, Z2
 	VFMADD231PS  Z2, Z1, Z0
 
-else_424:
+else_432:
 	VSHUFF32X4 $0x4e, Z0, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
@@ -12917,22 +13144,22 @@ else_424:
 	VADDSS     (DI)(R9*4), X0, X0
 	VMOVSS     X0, (DI)(R9*4)
 
-else_419:
+else_427:
 	VBROADCASTSS (SI)(R9*4), Z0
 	MOVQ         $+0, R10
 
-loop_425:
+loop_433:
 	VMULPS  (DX)(R10*4), Z0, Z1
 	VMOVUPS Z1, (CX)(R10*4)
 	ADDQ    $+16, R10
 	CMPQ    R10, rowScaling_columns+0(AX)
-	JLT     loop_425
+	JLT     loop_433
 	ADDQ    R8, CX
 	ADDQ    R8, DX
 	ADDQ    R8, BX
 	ADDQ    $+1, R9
 	CMPQ    R9, rowScaling_rows+0(AX)
-	JLT     loop_417
+	JLT     loop_425
 	VZEROUPPER
 	RET
 
@@ -12944,22 +13171,22 @@ TEXT ·runningSumAVX512(SB), NOSPLIT, $0-8
 	MOVQ runningSum_src+0(AX), DX
 	MOVQ $+0, BX
 
-loop_426:
+loop_434:
 	VXORPS Z0, Z0, Z0
 	MOVQ   runningSum_first+0(AX), SI
 	ADDQ   BX, SI
 	MOVQ   $+0, DI
 
-loop_427:
+loop_435:
 	VADDPS  (DX)(SI*4), Z0, Z0
 	VMOVUPS Z0, (CX)(SI*4)
 	ADDQ    runningSum_stride+0(AX), SI
 	ADDQ    $+1, DI
 	CMPQ    DI, runningSum_rows+0(AX)
-	JLT     loop_427
+	JLT     loop_435
 	ADDQ    $+16, BX
 	CMPQ    BX, runningSum_columns+0(AX)
-	JLT     loop_426
+	JLT     loop_434
 	VZEROUPPER
 	RET
 
@@ -12978,7 +13205,7 @@ TEXT ·lookupAVX512(SB), NOSPLIT, $0-8
 	VBROADCASTSS lookup_last+0(AX), X1
 	MOVQ         $+0, R8
 
-loop_428:
+loop_436:
 	VBROADCASTSS (BX)(R8*4), X2
 	VMAXPS       X0, X2, X2
 	VMINPS       X1, X2, X2
@@ -12995,7 +13222,7 @@ loop_428:
 	ADDQ         SI, CX
 	ADDQ         $+1, R8
 	CMPQ         R8, lookup_positions+8(AX)
-	JLT          loop_428
+	JLT          loop_436
 	VZEROUPPER
 	RET
 
@@ -13014,7 +13241,7 @@ TEXT ·lookupGradientAVX512(SB), NOSPLIT, $0-8
 	VBROADCASTSS lookupGradient_last+0(AX), X1
 	MOVQ         $+0, R8
 
-loop_429:
+loop_437:
 	VBROADCASTSS (BX)(R8*4), X2
 	VMAXPS       X0, X2, X2
 	VMINPS       X1, X2, X2
@@ -13033,7 +13260,7 @@ loop_429:
 	ADDQ         SI, CX
 	ADDQ         $+1, R8
 	CMPQ         R8, lookupGradient_positions+8(AX)
-	JLT          loop_429
+	JLT          loop_437
 	VZEROUPPER
 	RET
 
@@ -13086,7 +13313,7 @@ TEXT ·splitsAVX512(SB), NOSPLIT, $0-8
 	VXORPS       Z5, Z5, Z5
 	MOVQ         $+0, R10
 
-loop_430:
+loop_438:
 	MOVL         (BX)(R10*4), R11
 	CMPQ         R11, DI
 	CMOVQGT      DI, R11
@@ -13104,7 +13331,7 @@ loop_430:
 	VADDPS       Z8, Z5, K1, Z5
 	ADDQ         $+1, R10
 	CMPQ         R10, splits_Rows+8(AX)
-	JLT          loop_430
+	JLT          loop_438
 	VMOVUPS      Z0, SplitTry_Gradient+0(R8)
 	VMOVUPS      Z4, SplitTry_Curvature+0(R8)
 	VBROADCASTSS splits_L2+0(AX), Z2
@@ -13159,15 +13386,15 @@ TEXT ·chainForwardAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS.Z    (CX), K1, Z0
 	MOVQ         $+0, BX
 
-loop_431:
+loop_439:
 	MOVQ CX, link_input+0(DX)
 	MOVQ $+0, SI
 
-loop_432:
+loop_440:
 	MOVQ    link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ    SI, DI
 	CMPQ    DI, $+17
-	JGE     else_434
+	JGE     else_442
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -13177,17 +13404,17 @@ loop_432:
 	IMULQ   R8, R9
 	VMOVUPS (DI)(R9*1), Z1
 	CMPQ    link_inputs+0(DX), $+16
-	JLE     else_436
+	JLE     else_444
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_438
+	JLE     else_446
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_439:
+loop_447:
 	VBROADCASTSS (CX)(R9*4), Z5
 	VFMADD231PS  (DI), Z5, Z1
 	ADDQ         R8, DI
@@ -13202,39 +13429,39 @@ loop_439:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_439
+	JLT          loop_447
 	VADDPS       Z3, Z1, Z1
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 
-else_438:
+else_446:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_441
+	JGE  else_449
 
-loop_442:
+loop_450:
 	VBROADCASTSS (CX)(R9*4), Z2
 	VFMADD231PS  (DI), Z2, Z1
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_442
+	JLT          loop_450
 
-else_441:
-	JMP end_435
+else_449:
+	JMP end_443
 
-else_436:
+else_444:
 	CMPQ   link_Layer+Layer_Nodes+0(DX), $+16
-	JLE    else_443
+	JLE    else_451
 	MOVQ   $+0, R9
 	CMPQ   link_inputs+0(DX), $+3
-	JLE    else_445
+	JLE    else_453
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	MOVQ   link_inputs+0(DX), R10
 	SUBQ   $+3, R10
 
-loop_446:
+loop_454:
 	VBROADCASTSS (CX)(R9*4), Z5
 	VFMADD231PS  (DI), Z5, Z1
 	ADDQ         R8, DI
@@ -13249,38 +13476,38 @@ loop_446:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_446
+	JLT          loop_454
 	VADDPS       Z3, Z1, Z1
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 
-else_445:
+else_453:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_448
+	JGE  else_456
 
-loop_449:
+loop_457:
 	VBROADCASTSS (CX)(R9*4), Z2
 	VFMADD231PS  (DI), Z2, Z1
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_449
+	JLT          loop_457
 
-else_448:
-	JMP end_435
+else_456:
+	JMP end_443
 
-else_443:
+else_451:
 	LEAQ   lane_numbers<>+0(SB), R9
 	MOVQ   $+0, R10
 	CMPQ   link_inputs+0(DX), $+3
-	JLE    else_452
+	JLE    else_460
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	MOVQ   link_inputs+0(DX), R11
 	SUBQ   $+3, R11
 
-loop_453:
+loop_461:
 	VBROADCASTSS (R9)(R10*4), Z5
 	VPERMPS      Z0, Z5, Z5
 	VFMADD231PS  (DI), Z5, Z1
@@ -13299,52 +13526,52 @@ loop_453:
 	ADDQ         R8, DI
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_453
+	JLT          loop_461
 	VADDPS       Z3, Z1, Z1
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 
-else_452:
+else_460:
 	CMPQ R10, link_inputs+0(DX)
-	JGE  else_455
+	JGE  else_463
 
-loop_456:
+loop_464:
 	VBROADCASTSS (R9)(R10*4), Z2
 	VPERMPS      Z0, Z2, Z2
 	VFMADD231PS  (DI), Z2, Z1
 	ADDQ         R8, DI
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(DX)
-	JLT          loop_456
+	JLT          loop_464
 
-else_455:
-end_435:
+else_463:
+end_443:
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_458
+	JEQ    else_466
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Z1, Z1
 
-else_458:
+else_466:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_460
+	JNE     else_468
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z1, (DI)(SI*4)
 	VMOVAPS Z1, Z0
-	JMP     end_459
+	JMP     end_467
 
-else_460:
+else_468:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_461
+	JNE     else_469
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z1, Z0, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, (DI)(SI*4)
 	VMOVAPS Z0, Z0
-	JMP     end_459
+	JMP     end_467
 
-else_461:
+else_469:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_462
+	JNE              else_470
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z1
@@ -13360,11 +13587,11 @@ else_461:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_459
+	JMP              end_467
 
-else_462:
+else_470:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_463
+	JNE          else_471
 	VMOVUPS      tanh_spline<>+0(SB), Z0
 	VMOVUPS      tanh_spline<>+64(SB), Z2
 	VMOVUPS      tanh_spline<>+128(SB), Z3
@@ -13399,11 +13626,11 @@ else_462:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z8, (DI)(SI*4)
 	VMOVAPS      Z8, Z0
-	JMP          end_459
+	JMP          end_467
 
-else_463:
+else_471:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_464
+	JNE              else_472
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z2
@@ -13422,11 +13649,11 @@ else_463:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, (DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_459
+	JMP              end_467
 
-else_464:
+else_472:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_465
+	JNE          else_473
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -13434,14 +13661,14 @@ else_464:
 	VMOVUPS      Z0, (DI)(SI*4)
 	VMOVAPS      Z0, Z0
 
-else_465:
-end_459:
+else_473:
+end_467:
 	ADDQ $+16, SI
-	JMP  end_433
+	JMP  end_441
 
-else_434:
+else_442:
 	CMPQ    DI, $+49
-	JGE     else_466
+	JGE     else_474
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -13454,7 +13681,7 @@ else_434:
 	VMOVUPS 64(DI)(R9*1), Z2
 	MOVQ    $+0, R9
 	CMPQ    link_inputs+0(DX), $+3
-	JLE     else_468
+	JLE     else_476
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
@@ -13464,7 +13691,7 @@ else_434:
 	MOVQ    link_inputs+0(DX), R10
 	SUBQ    $+3, R10
 
-loop_469:
+loop_477:
 	VBROADCASTSS (CX)(R9*4), Z10
 	VFMADD231PS  (DI), Z10, Z1
 	VFMADD231PS  64(DI), Z10, Z2
@@ -13483,7 +13710,7 @@ loop_469:
 	ADDQ         R8, DI
 	ADDQ         $+4, R9
 	CMPQ         R9, R10
-	JLT          loop_469
+	JLT          loop_477
 	VADDPS       Z5, Z1, Z1
 	VADDPS       Z7, Z2, Z2
 	VADDPS       Z8, Z3, Z3
@@ -13491,41 +13718,41 @@ loop_469:
 	VADDPS       Z3, Z1, Z1
 	VADDPS       Z4, Z2, Z2
 
-else_468:
+else_476:
 	CMPQ R9, link_inputs+0(DX)
-	JGE  else_471
+	JGE  else_479
 
-loop_472:
+loop_480:
 	VBROADCASTSS (CX)(R9*4), Z3
 	VFMADD231PS  (DI), Z3, Z1
 	VFMADD231PS  64(DI), Z3, Z2
 	ADDQ         R8, DI
 	ADDQ         $+1, R9
 	CMPQ         R9, link_inputs+0(DX)
-	JLT          loop_472
+	JLT          loop_480
 
-else_471:
+else_479:
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_474
+	JEQ    else_482
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Z1, Z1
 	MOVQ   link_gains+0(DX), DI
 	VMULPS 64(DI)(SI*4), Z2, Z2
 
-else_474:
+else_482:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_476
+	JNE     else_484
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z1, (DI)(SI*4)
 	VMOVAPS Z1, Z0
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z2, 64(DI)(SI*4)
 	VMOVAPS Z2, Z0
-	JMP     end_475
+	JMP     end_483
 
-else_476:
+else_484:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_477
+	JNE     else_485
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z1, Z0, Z0
 	MOVQ    link_values+0(DX), DI
@@ -13536,11 +13763,11 @@ else_476:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 64(DI)(SI*4)
 	VMOVAPS Z0, Z0
-	JMP     end_475
+	JMP     end_483
 
-else_477:
+else_485:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_478
+	JNE              else_486
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z1
@@ -13571,11 +13798,11 @@ else_477:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_475
+	JMP              end_483
 
-else_478:
+else_486:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_479
+	JNE          else_487
 	VMOVUPS      tanh_spline<>+0(SB), Z3
 	VMOVUPS      tanh_spline<>+64(SB), Z4
 	VMOVUPS      tanh_spline<>+128(SB), Z5
@@ -13630,11 +13857,11 @@ else_478:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z10, 64(DI)(SI*4)
 	VMOVAPS      Z10, Z0
-	JMP          end_475
+	JMP          end_483
 
-else_479:
+else_487:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_480
+	JNE              else_488
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z3
@@ -13671,11 +13898,11 @@ else_479:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 64(DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_475
+	JMP              end_483
 
-else_480:
+else_488:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_481
+	JNE          else_489
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -13689,14 +13916,14 @@ else_480:
 	VMOVUPS      Z0, 64(DI)(SI*4)
 	VMOVAPS      Z0, Z0
 
-else_481:
-end_475:
+else_489:
+end_483:
 	ADDQ $+32, SI
-	JMP  end_433
+	JMP  end_441
 
-else_466:
+else_474:
 	CMPQ    DI, $+113
-	JGE     else_482
+	JGE     else_490
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -13713,7 +13940,7 @@ else_466:
 	VMOVUPS 192(DI)(R9*1), Z4
 	MOVQ    $+0, R9
 
-loop_483:
+loop_491:
 	MOVQ         $+0, R10
 	LEAQ         (R9), R11
 	MOVQ         link_inputs+0(DX), R12
@@ -13760,9 +13987,9 @@ loop_483:
 	SHLQ         $0x30, R11
 	ORQ          R11, R10
 	CMPQ         R10, $+0
-	JEQ          else_485
+	JEQ          else_493
 
-nonzero_486:
+nonzero_494:
 	TZCNTQ       R10, R11
 	ADDQ         R9, R11
 	MOVQ         R11, R12
@@ -13775,14 +14002,14 @@ nonzero_486:
 	VFMADD231PS  192(R12), Z5, Z4
 	LEAQ         -1(R10), R11
 	ANDQ         R11, R10
-	JNE          nonzero_486
+	JNE          nonzero_494
 
-else_485:
+else_493:
 	ADDQ   $+64, R9
 	CMPQ   R9, link_inputs+0(DX)
-	JLT    loop_483
+	JLT    loop_491
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_488
+	JEQ    else_496
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Z1, Z1
 	MOVQ   link_gains+0(DX), DI
@@ -13792,9 +14019,9 @@ else_485:
 	MOVQ   link_gains+0(DX), DI
 	VMULPS 192(DI)(SI*4), Z4, Z4
 
-else_488:
+else_496:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_490
+	JNE     else_498
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z1, (DI)(SI*4)
 	VMOVAPS Z1, Z0
@@ -13807,11 +14034,11 @@ else_488:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z4, 192(DI)(SI*4)
 	VMOVAPS Z4, Z0
-	JMP     end_489
+	JMP     end_497
 
-else_490:
+else_498:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_491
+	JNE     else_499
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z1, Z0, Z0
 	MOVQ    link_values+0(DX), DI
@@ -13832,11 +14059,11 @@ else_490:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 192(DI)(SI*4)
 	VMOVAPS Z0, Z0
-	JMP     end_489
+	JMP     end_497
 
-else_491:
+else_499:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_492
+	JNE              else_500
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z1
@@ -13897,11 +14124,11 @@ else_491:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_489
+	JMP              end_497
 
-else_492:
+else_500:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_493
+	JNE          else_501
 	VMOVUPS      tanh_spline<>+0(SB), Z5
 	VMOVUPS      tanh_spline<>+64(SB), Z7
 	VMOVUPS      tanh_spline<>+128(SB), Z8
@@ -13996,11 +14223,11 @@ else_492:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z2, 192(DI)(SI*4)
 	VMOVAPS      Z2, Z0
-	JMP          end_489
+	JMP          end_497
 
-else_493:
+else_501:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_494
+	JNE              else_502
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z5
@@ -14073,11 +14300,11 @@ else_493:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 192(DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_489
+	JMP              end_497
 
-else_494:
+else_502:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_495
+	JNE          else_503
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -14103,12 +14330,12 @@ else_494:
 	VMOVUPS      Z0, 192(DI)(SI*4)
 	VMOVAPS      Z0, Z0
 
-else_495:
-end_489:
+else_503:
+end_497:
 	ADDQ $+64, SI
-	JMP  end_433
+	JMP  end_441
 
-else_482:
+else_490:
 	MOVQ    link_Layer+Layer_Weights+0(DX), DI
 	LEAQ    (DI)(SI*4), DI
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(DX), R8
@@ -14133,7 +14360,7 @@ else_482:
 	VMOVUPS 448(DI)(R9*1), Z9
 	MOVQ    $+0, R9
 
-loop_497:
+loop_505:
 	MOVQ         $+0, R10
 	LEAQ         (R9), R11
 	MOVQ         link_inputs+0(DX), R12
@@ -14180,9 +14407,9 @@ loop_497:
 	SHLQ         $0x30, R11
 	ORQ          R11, R10
 	CMPQ         R10, $+0
-	JEQ          else_499
+	JEQ          else_507
 
-nonzero_500:
+nonzero_508:
 	TZCNTQ       R10, R11
 	ADDQ         R9, R11
 	MOVQ         R11, R12
@@ -14199,14 +14426,14 @@ nonzero_500:
 	VFMADD231PS  448(R12), Z10, Z9
 	LEAQ         -1(R10), R11
 	ANDQ         R11, R10
-	JNE          nonzero_500
+	JNE          nonzero_508
 
-else_499:
+else_507:
 	ADDQ   $+64, R9
 	CMPQ   R9, link_inputs+0(DX)
-	JLT    loop_497
+	JLT    loop_505
 	CMPB   link_scaled+0(DX), $0x00
-	JEQ    else_502
+	JEQ    else_510
 	MOVQ   link_gains+0(DX), DI
 	VMULPS (DI)(SI*4), Z1, Z1
 	MOVQ   link_gains+0(DX), DI
@@ -14224,9 +14451,9 @@ else_499:
 	MOVQ   link_gains+0(DX), DI
 	VMULPS 448(DI)(SI*4), Z9, Z9
 
-else_502:
+else_510:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_Linear
-	JNE     else_504
+	JNE     else_512
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z1, (DI)(SI*4)
 	VMOVAPS Z1, Z0
@@ -14251,11 +14478,11 @@ else_502:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z9, 448(DI)(SI*4)
 	VMOVAPS Z9, Z0
-	JMP     end_503
+	JMP     end_511
 
-else_504:
+else_512:
 	CMPQ    link_Layer+Layer_Function+0(DX), $const_ReLU
-	JNE     else_505
+	JNE     else_513
 	VXORPS  Z0, Z0, Z0
 	VMAXPS  Z1, Z0, Z0
 	MOVQ    link_values+0(DX), DI
@@ -14296,11 +14523,11 @@ else_504:
 	MOVQ    link_values+0(DX), DI
 	VMOVUPS Z0, 448(DI)(SI*4)
 	VMOVAPS Z0, Z0
-	JMP     end_503
+	JMP     end_511
 
-else_505:
+else_513:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_Sigmoid
-	JNE              else_506
+	JNE              else_514
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z1
@@ -14421,11 +14648,11 @@ else_505:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 448(DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_503
+	JMP              end_511
 
-else_506:
+else_514:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Tanh
-	JNE          else_507
+	JNE          else_515
 	VMOVUPS      tanh_spline<>+0(SB), Z10
 	VMOVUPS      tanh_spline<>+64(SB), Z11
 	VMOVUPS      tanh_spline<>+128(SB), Z12
@@ -14600,11 +14827,11 @@ else_506:
 	MOVQ         link_values+0(DX), DI
 	VMOVUPS      Z2, 448(DI)(SI*4)
 	VMOVAPS      Z2, Z0
-	JMP          end_503
+	JMP          end_511
 
-else_507:
+else_515:
 	CMPQ             link_Layer+Layer_Function+0(DX), $const_SiLU
-	JNE              else_508
+	JNE              else_516
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z0
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z1, Z0
 	VREDUCEPS        $0x09, Z0, Z10
@@ -14749,11 +14976,11 @@ else_507:
 	MOVQ             link_values+0(DX), DI
 	VMOVUPS          Z0, 448(DI)(SI*4)
 	VMOVAPS          Z0, Z0
-	JMP              end_503
+	JMP              end_511
 
-else_508:
+else_516:
 	CMPQ         link_Layer+Layer_Function+0(DX), $const_Step
-	JNE          else_509
+	JNE          else_517
 	VBROADCASTSS constant_3f800000<>+0(SB), Z0
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z0, K1, Z0
@@ -14803,22 +15030,22 @@ else_508:
 	VMOVUPS      Z0, 448(DI)(SI*4)
 	VMOVAPS      Z0, Z0
 
-else_509:
-end_503:
+else_517:
+end_511:
 	ADDQ $+128, SI
 
-end_433:
+end_441:
 	ADDQ         $+0, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_432
+	JLT          loop_440
 	CMPB         link_Layer+Layer_Softmax+0(DX), $0x00
-	JEQ          else_511
+	JEQ          else_519
 	MOVQ         link_values+0(DX), CX
 	VBROADCASTSS constant_ff7fffff<>+0(SB), Z1
 	VXORPS       Z2, Z2, Z2
 	MOVQ         $+0, SI
 
-loop_512:
+loop_520:
 	VMOVUPS      (CX)(SI*4), Z3
 	MOVQ         link_Layer+Layer_Nodes+0(DX), DI
 	SUBQ         SI, DI
@@ -14829,7 +15056,7 @@ loop_512:
 	VMAXPS       Z6, Z1, Z1
 	ADDQ         $+16, SI
 	CMPQ         SI, link_Layer+Layer_Nodes+0(DX)
-	JLT          loop_512
+	JLT          loop_520
 	VSHUFF32X4   $0x4e, Z1, Z1, Z3
 	VMAXPS       Z3, Z1, Z1
 	VSHUFF32X4   $0xb1, Z1, Z1, Z3
@@ -14840,7 +15067,7 @@ loop_512:
 	VMAXPS       Z3, Z1, Z1
 	MOVQ         $+0, SI
 
-loop_513:
+loop_521:
 	VMOVUPS          (CX)(SI*4), Z3
 	VSUBPS           Z1, Z3, Z3
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z4
@@ -14865,7 +15092,7 @@ loop_513:
 	VADDPS           Z3, Z2, Z2
 	ADDQ             $+16, SI
 	CMPQ             SI, link_Layer+Layer_Nodes+0(DX)
-	JLT              loop_513
+	JLT              loop_521
 	VSHUFF32X4       $0x4e, Z2, Z2, Z1
 	VADDPS           Z1, Z2, Z1
 	VSHUFF32X4       $0xb1, Z1, Z1, Z2
@@ -14876,20 +15103,20 @@ loop_513:
 	VADDPS           Z2, Z1, Z1
 	MOVQ             $+0, SI
 
-loop_514:
+loop_522:
 	VMOVUPS (CX)(SI*4), Z2
 	VDIVPS  Z1, Z2, Z2
 	VMOVUPS Z2, (CX)(SI*4)
 	ADDQ    $+16, SI
 	CMPQ    SI, link_Layer+Layer_Nodes+0(DX)
-	JLT     loop_514
+	JLT     loop_522
 
-else_511:
+else_519:
 	MOVQ link_values+0(DX), CX
 	ADDQ $link__size, DX
 	ADDQ $+1, BX
 	CMPQ BX, chainForward_links+8(AX)
-	JLT  loop_431
+	JLT  loop_439
 	VZEROUPPER
 	RET
 
@@ -14903,7 +15130,7 @@ TEXT ·chainLearnAVX512(SB), NOSPLIT, $0-8
 	VXORPS Z0, Z0, Z0
 	MOVQ   $+0, CX
 
-loop_515:
+loop_523:
 	MOVQ         chainLearn_links+0(AX), DX
 	MOVQ         chainLearn_rows+0(AX), BX
 	MOVLQSX      (BX)(CX*4), BX
@@ -14918,16 +15145,16 @@ loop_515:
 	VMOVUPS.Z    (DX), K1, Z1
 	MOVQ         $+0, DI
 
-loop_516:
+loop_524:
 	MOVQ BX, SI
 	MOVQ DX, link_input+0(SI)
 	MOVQ $+0, BX
 
-loop_517:
+loop_525:
 	MOVQ    link_Layer+Layer_Nodes+0(SI), R8
 	SUBQ    BX, R8
 	CMPQ    R8, $+17
-	JGE     else_519
+	JGE     else_527
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -14937,17 +15164,17 @@ loop_517:
 	IMULQ   R9, R10
 	VMOVUPS (R8)(R10*1), Z2
 	CMPQ    link_inputs+0(SI), $+16
-	JLE     else_521
+	JLE     else_529
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_523
+	JLE     else_531
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_524:
+loop_532:
 	VBROADCASTSS (DX)(R10*4), Z6
 	VFMADD231PS  (R8), Z6, Z2
 	ADDQ         R9, R8
@@ -14962,39 +15189,39 @@ loop_524:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_524
+	JLT          loop_532
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z3, Z2, Z2
 
-else_523:
+else_531:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_526
+	JGE  else_534
 
-loop_527:
+loop_535:
 	VBROADCASTSS (DX)(R10*4), Z3
 	VFMADD231PS  (R8), Z3, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_527
+	JLT          loop_535
 
-else_526:
-	JMP end_520
+else_534:
+	JMP end_528
 
-else_521:
+else_529:
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+16
-	JLE    else_528
+	JLE    else_536
 	MOVQ   $+0, R10
 	CMPQ   link_inputs+0(SI), $+3
-	JLE    else_530
+	JLE    else_538
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	MOVQ   link_inputs+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_531:
+loop_539:
 	VBROADCASTSS (DX)(R10*4), Z6
 	VFMADD231PS  (R8), Z6, Z2
 	ADDQ         R9, R8
@@ -15009,38 +15236,38 @@ loop_531:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_531
+	JLT          loop_539
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z3, Z2, Z2
 
-else_530:
+else_538:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_533
+	JGE  else_541
 
-loop_534:
+loop_542:
 	VBROADCASTSS (DX)(R10*4), Z3
 	VFMADD231PS  (R8), Z3, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_534
+	JLT          loop_542
 
-else_533:
-	JMP end_520
+else_541:
+	JMP end_528
 
-else_528:
+else_536:
 	LEAQ   lane_numbers<>+0(SB), R10
 	MOVQ   $+0, R11
 	CMPQ   link_inputs+0(SI), $+3
-	JLE    else_537
+	JLE    else_545
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	MOVQ   link_inputs+0(SI), R12
 	SUBQ   $+3, R12
 
-loop_538:
+loop_546:
 	VBROADCASTSS (R10)(R11*4), Z6
 	VPERMPS      Z1, Z6, Z6
 	VFMADD231PS  (R8), Z6, Z2
@@ -15059,36 +15286,36 @@ loop_538:
 	ADDQ         R9, R8
 	ADDQ         $+4, R11
 	CMPQ         R11, R12
-	JLT          loop_538
+	JLT          loop_546
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z3, Z2, Z2
 
-else_537:
+else_545:
 	CMPQ R11, link_inputs+0(SI)
-	JGE  else_540
+	JGE  else_548
 
-loop_541:
+loop_549:
 	VBROADCASTSS (R10)(R11*4), Z3
 	VPERMPS      Z1, Z3, Z3
 	VFMADD231PS  (R8), Z3, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_541
+	JLT          loop_549
 
-else_540:
-end_520:
+else_548:
+end_528:
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_543
+	JEQ    else_551
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_545
+	JEQ    else_553
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Z2, Z2
 
-else_545:
+else_553:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_547
+	JNE          else_555
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
 	VMOVAPS      Z2, Z1
@@ -15097,11 +15324,11 @@ else_545:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, (R8)(BX*4)
-	JMP          end_546
+	JMP          end_554
 
-else_547:
+else_555:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_548
+	JNE          else_556
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z2
 	MOVQ         link_values+0(SI), R8
@@ -15114,11 +15341,11 @@ else_547:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, (R8)(BX*4)
-	JMP          end_546
+	JMP          end_554
 
-else_548:
+else_556:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_549
+	JNE              else_557
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -15140,11 +15367,11 @@ else_548:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           (R9)(BX*4), Z3, Z2
 	VMOVUPS          Z2, (R8)(BX*4)
-	JMP              end_546
+	JMP              end_554
 
-else_549:
+else_557:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_550
+	JNE          else_558
 	VMOVUPS      tanh_spline<>+0(SB), Z1
 	VMOVUPS      tanh_spline<>+64(SB), Z4
 	VMOVUPS      tanh_spline<>+128(SB), Z5
@@ -15185,11 +15412,11 @@ else_549:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       (R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, (R8)(BX*4)
-	JMP          end_546
+	JMP          end_554
 
-else_550:
+else_558:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_551
+	JNE              else_559
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z3
@@ -15215,11 +15442,11 @@ else_550:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           (R9)(BX*4), Z3, Z2
 	VMOVUPS          Z2, (R8)(BX*4)
-	JMP              end_546
+	JMP              end_554
 
-else_551:
+else_559:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_552
+	JNE          else_560
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -15232,24 +15459,24 @@ else_551:
 	VMULPS       (R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, (R8)(BX*4)
 
-else_552:
-end_546:
-	JMP end_542
+else_560:
+end_554:
+	JMP end_550
 
-else_543:
+else_551:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_555
+	JEQ     else_563
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Z2, Z2
 
-else_555:
+else_563:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_557
+	JNE          else_565
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -15266,11 +15493,11 @@ else_555:
 	VMULPS       Z2, Z1, Z1
 	VBROADCASTSS constant_3f800000<>+0(SB), Z2
 	VMULPS       Z2, Z1, Z2
-	JMP          end_556
+	JMP          end_564
 
-else_557:
+else_565:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_558
+	JNE          else_566
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z1
 	LEAQ         (BX), R9
@@ -15291,11 +15518,11 @@ else_557:
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z3, K1, Z1
 	VMULPS       Z1, Z2, Z2
-	JMP          end_556
+	JMP          end_564
 
-else_558:
+else_566:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_559
+	JNE              else_567
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -15325,11 +15552,11 @@ else_558:
 	VMOVUPS          Z1, Z3
 	VFNMADD231PS     Z1, Z1, Z3
 	VMULPS           Z3, Z2, Z2
-	JMP              end_556
+	JMP              end_564
 
-else_559:
+else_567:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_560
+	JNE          else_568
 	VMOVUPS      tanh_spline<>+0(SB), Z1
 	VMOVUPS      tanh_spline<>+64(SB), Z3
 	VMOVUPS      tanh_spline<>+128(SB), Z4
@@ -15378,11 +15605,11 @@ else_559:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z2
 	VFNMADD231PS Z8, Z8, Z2
 	VMULPS       Z2, Z1, Z2
-	JMP          end_556
+	JMP          end_564
 
-else_560:
+else_568:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_561
+	JNE              else_569
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z3
@@ -15416,11 +15643,11 @@ else_560:
 	VSUBPS           Z1, Z4, Z4
 	VFMADD231PS      Z2, Z4, Z1
 	VMULPS           Z1, Z3, Z2
-	JMP              end_556
+	JMP              end_564
 
-else_561:
+else_569:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_562
+	JNE          else_570
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -15441,8 +15668,8 @@ else_561:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z2
 	VMULPS       Z2, Z1, Z2
 
-else_562:
-end_556:
+else_570:
+end_564:
 	VMOVAPS      Z2, Z1
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
@@ -15452,7 +15679,7 @@ end_556:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_564
+	JEQ          else_572
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z3
@@ -15460,7 +15687,7 @@ end_556:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_565:
+loop_573:
 	VBROADCASTSS (R8)(R13*4), Z4
 	VMULPS       (R9)(R11*1), Z3, Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -15473,7 +15700,7 @@ loop_565:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_565
+	JLT          loop_573
 	VBROADCASTSS constant_3f800000<>+0(SB), Z4
 	VMULPS       (R9)(R11*1), Z3, Z3
 	VFMADD231PS  Z2, Z4, Z3
@@ -15484,12 +15711,12 @@ loop_565:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, (R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_563
+	JMP          end_571
 
-else_564:
+else_572:
 	MOVQ $+0, R11
 
-loop_567:
+loop_575:
 	VBROADCASTSS (R8)(R11*4), Z3
 	VMOVUPS      (R9), Z4
 	VFMADD231PS  Z2, Z3, Z4
@@ -15497,21 +15724,21 @@ loop_567:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_567
+	JLT          loop_575
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMOVUPS      (R9), Z4
 	VFMADD231PS  Z2, Z3, Z4
 	VMOVUPS      Z4, (R9)
 	ADDQ         R10, R9
 
-end_563:
-end_542:
+end_571:
+end_550:
 	ADDQ $+16, BX
-	JMP  end_518
+	JMP  end_526
 
-else_519:
+else_527:
 	CMPQ    R8, $+49
-	JGE     else_568
+	JGE     else_576
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -15524,7 +15751,7 @@ else_519:
 	VMOVUPS 64(R8)(R10*1), Z3
 	MOVQ    $+0, R10
 	CMPQ    link_inputs+0(SI), $+3
-	JLE     else_570
+	JLE     else_578
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
 	VXORPS  Z6, Z6, Z6
@@ -15534,7 +15761,7 @@ else_519:
 	MOVQ    link_inputs+0(SI), R11
 	SUBQ    $+3, R11
 
-loop_571:
+loop_579:
 	VBROADCASTSS (DX)(R10*4), Z10
 	VFMADD231PS  (R8), Z10, Z2
 	VFMADD231PS  64(R8), Z10, Z3
@@ -15553,7 +15780,7 @@ loop_571:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_571
+	JLT          loop_579
 	VADDPS       Z6, Z2, Z2
 	VADDPS       Z7, Z3, Z3
 	VADDPS       Z8, Z4, Z4
@@ -15561,32 +15788,32 @@ loop_571:
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 
-else_570:
+else_578:
 	CMPQ R10, link_inputs+0(SI)
-	JGE  else_573
+	JGE  else_581
 
-loop_574:
+loop_582:
 	VBROADCASTSS (DX)(R10*4), Z4
 	VFMADD231PS  (R8), Z4, Z2
 	VFMADD231PS  64(R8), Z4, Z3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_inputs+0(SI)
-	JLT          loop_574
+	JLT          loop_582
 
-else_573:
+else_581:
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_576
+	JEQ    else_584
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_578
+	JEQ    else_586
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Z2, Z2
 	MOVQ   link_gains+0(SI), R8
 	VMULPS 64(R8)(BX*4), Z3, Z3
 
-else_578:
+else_586:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_580
+	JNE          else_588
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
 	VMOVAPS      Z2, Z1
@@ -15603,11 +15830,11 @@ else_578:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       64(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 64(R8)(BX*4)
-	JMP          end_579
+	JMP          end_587
 
-else_580:
+else_588:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_581
+	JNE          else_589
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z2
 	MOVQ         link_values+0(SI), R8
@@ -15632,11 +15859,11 @@ else_580:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       64(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 64(R8)(BX*4)
-	JMP          end_579
+	JMP          end_587
 
-else_581:
+else_589:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_582
+	JNE              else_590
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -15679,11 +15906,11 @@ else_581:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           64(R9)(BX*4), Z3, Z2
 	VMOVUPS          Z2, 64(R8)(BX*4)
-	JMP              end_579
+	JMP              end_587
 
-else_582:
+else_590:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_583
+	JNE          else_591
 	VMOVUPS      tanh_spline<>+0(SB), Z4
 	VMOVUPS      tanh_spline<>+64(SB), Z5
 	VMOVUPS      tanh_spline<>+128(SB), Z6
@@ -15750,11 +15977,11 @@ else_582:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       64(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 64(R8)(BX*4)
-	JMP          end_579
+	JMP          end_587
 
-else_583:
+else_591:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_584
+	JNE              else_592
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z4
@@ -15805,11 +16032,11 @@ else_583:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           64(R9)(BX*4), Z2, Z2
 	VMOVUPS          Z2, 64(R8)(BX*4)
-	JMP              end_579
+	JMP              end_587
 
-else_584:
+else_592:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_585
+	JNE          else_593
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -15833,26 +16060,26 @@ else_584:
 	VMULPS       64(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 64(R8)(BX*4)
 
-else_585:
-end_579:
-	JMP end_575
+else_593:
+end_587:
+	JMP end_583
 
-else_576:
+else_584:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_588
+	JEQ     else_596
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Z2, Z2
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  64(R9)(BX*4), Z3, Z3
 
-else_588:
+else_596:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_590
+	JNE          else_598
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -15885,11 +16112,11 @@ else_588:
 	VMULPS       Z3, Z1, Z1
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMULPS       Z3, Z1, Z3
-	JMP          end_589
+	JMP          end_597
 
-else_590:
+else_598:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_591
+	JNE          else_599
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z1
 	LEAQ         (BX), R9
@@ -15930,11 +16157,11 @@ else_590:
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z4, K1, Z1
 	VMULPS       Z1, Z3, Z3
-	JMP          end_589
+	JMP          end_597
 
-else_591:
+else_599:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_592
+	JNE              else_600
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -15993,11 +16220,11 @@ else_591:
 	VMOVUPS          Z1, Z4
 	VFNMADD231PS     Z1, Z1, Z4
 	VMULPS           Z4, Z3, Z3
-	JMP              end_589
+	JMP              end_597
 
-else_592:
+else_600:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_593
+	JNE          else_601
 	VMOVUPS      tanh_spline<>+0(SB), Z1
 	VMOVUPS      tanh_spline<>+64(SB), Z4
 	VMOVUPS      tanh_spline<>+128(SB), Z5
@@ -16080,11 +16307,11 @@ else_592:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VFNMADD231PS Z9, Z9, Z3
 	VMULPS       Z3, Z1, Z3
-	JMP          end_589
+	JMP          end_597
 
-else_593:
+else_601:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_594
+	JNE              else_602
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z4
@@ -16151,11 +16378,11 @@ else_593:
 	VSUBPS           Z1, Z5, Z5
 	VFMADD231PS      Z3, Z5, Z1
 	VMULPS           Z1, Z4, Z3
-	JMP              end_589
+	JMP              end_597
 
-else_594:
+else_602:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_595
+	JNE          else_603
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -16195,8 +16422,8 @@ else_594:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMULPS       Z3, Z1, Z3
 
-else_595:
-end_589:
+else_603:
+end_597:
 	VMOVAPS      Z2, Z1
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
@@ -16208,7 +16435,7 @@ end_589:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_597
+	JEQ          else_605
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z4
@@ -16216,7 +16443,7 @@ end_589:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_598:
+loop_606:
 	VBROADCASTSS (R8)(R13*4), Z5
 	VMULPS       (R9)(R11*1), Z4, Z6
 	VFMADD231PS  Z2, Z5, Z6
@@ -16237,7 +16464,7 @@ loop_598:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_598
+	JLT          loop_606
 	VBROADCASTSS constant_3f800000<>+0(SB), Z5
 	VMULPS       (R9)(R11*1), Z4, Z6
 	VFMADD231PS  Z2, Z5, Z6
@@ -16256,12 +16483,12 @@ loop_598:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, 64(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_596
+	JMP          end_604
 
-else_597:
+else_605:
 	MOVQ $+0, R11
 
-loop_600:
+loop_608:
 	VBROADCASTSS (R8)(R11*4), Z4
 	VMOVUPS      (R9), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -16272,7 +16499,7 @@ loop_600:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_600
+	JLT          loop_608
 	VBROADCASTSS constant_3f800000<>+0(SB), Z4
 	VMOVUPS      (R9), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -16282,14 +16509,14 @@ loop_600:
 	VMOVUPS      Z2, 64(R9)
 	ADDQ         R10, R9
 
-end_596:
-end_575:
+end_604:
+end_583:
 	ADDQ $+32, BX
-	JMP  end_518
+	JMP  end_526
 
-else_568:
+else_576:
 	CMPQ    R8, $+113
-	JGE     else_601
+	JGE     else_609
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -16306,7 +16533,7 @@ else_568:
 	VMOVUPS 192(R8)(R10*1), Z5
 	MOVQ    $+0, R10
 
-loop_602:
+loop_610:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_inputs+0(SI), R13
@@ -16353,9 +16580,9 @@ loop_602:
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_604
+	JEQ          else_612
 
-nonzero_605:
+nonzero_613:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -16368,16 +16595,16 @@ nonzero_605:
 	VFMADD231PS  192(R13), Z6, Z5
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_605
+	JNE          nonzero_613
 
-else_604:
+else_612:
 	ADDQ   $+64, R10
 	CMPQ   R10, link_inputs+0(SI)
-	JLT    loop_602
+	JLT    loop_610
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_607
+	JEQ    else_615
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_609
+	JEQ    else_617
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Z2, Z2
 	MOVQ   link_gains+0(SI), R8
@@ -16387,9 +16614,9 @@ else_604:
 	MOVQ   link_gains+0(SI), R8
 	VMULPS 192(R8)(BX*4), Z5, Z5
 
-else_609:
+else_617:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_611
+	JNE          else_619
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
 	VMOVAPS      Z2, Z1
@@ -16422,11 +16649,11 @@ else_609:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       192(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 192(R8)(BX*4)
-	JMP          end_610
+	JMP          end_618
 
-else_611:
+else_619:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_612
+	JNE          else_620
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z2
 	MOVQ         link_values+0(SI), R8
@@ -16475,11 +16702,11 @@ else_611:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       192(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 192(R8)(BX*4)
-	JMP          end_610
+	JMP          end_618
 
-else_612:
+else_620:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_613
+	JNE              else_621
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -16564,11 +16791,11 @@ else_612:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           192(R9)(BX*4), Z3, Z2
 	VMOVUPS          Z2, 192(R8)(BX*4)
-	JMP              end_610
+	JMP              end_618
 
-else_613:
+else_621:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_614
+	JNE          else_622
 	VMOVUPS      tanh_spline<>+0(SB), Z6
 	VMOVUPS      tanh_spline<>+64(SB), Z7
 	VMOVUPS      tanh_spline<>+128(SB), Z8
@@ -16687,11 +16914,11 @@ else_613:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       192(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 192(R8)(BX*4)
-	JMP          end_610
+	JMP          end_618
 
-else_614:
+else_622:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_615
+	JNE              else_623
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z6
@@ -16792,11 +17019,11 @@ else_614:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           192(R9)(BX*4), Z2, Z2
 	VMOVUPS          Z2, 192(R8)(BX*4)
-	JMP              end_610
+	JMP              end_618
 
-else_615:
+else_623:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_616
+	JNE          else_624
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -16842,18 +17069,18 @@ else_615:
 	VMULPS       192(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 192(R8)(BX*4)
 
-else_616:
-end_610:
-	JMP end_606
+else_624:
+end_618:
+	JMP end_614
 
-else_607:
+else_615:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_619
+	JEQ     else_627
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Z2, Z2
 	MOVQ    link_gains+0(SI), R9
@@ -16863,9 +17090,9 @@ else_607:
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  192(R9)(BX*4), Z5, Z5
 
-else_619:
+else_627:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_621
+	JNE          else_629
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -16930,11 +17157,11 @@ else_619:
 	VMULPS       Z5, Z1, Z1
 	VBROADCASTSS constant_3f800000<>+0(SB), Z5
 	VMULPS       Z5, Z1, Z5
-	JMP          end_620
+	JMP          end_628
 
-else_621:
+else_629:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_622
+	JNE          else_630
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z1
 	LEAQ         (BX), R9
@@ -17015,11 +17242,11 @@ else_621:
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z6, K1, Z1
 	VMULPS       Z1, Z5, Z5
-	JMP          end_620
+	JMP          end_628
 
-else_622:
+else_630:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_623
+	JNE              else_631
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -17136,11 +17363,11 @@ else_622:
 	VMOVUPS          Z1, Z6
 	VFNMADD231PS     Z1, Z1, Z6
 	VMULPS           Z6, Z5, Z5
-	JMP              end_620
+	JMP              end_628
 
-else_623:
+else_631:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_624
+	JNE          else_632
 	VMOVUPS      tanh_spline<>+0(SB), Z1
 	VMOVUPS      tanh_spline<>+64(SB), Z6
 	VMOVUPS      tanh_spline<>+128(SB), Z7
@@ -17291,11 +17518,11 @@ else_623:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z5
 	VFNMADD231PS Z11, Z11, Z5
 	VMULPS       Z5, Z1, Z5
-	JMP          end_620
+	JMP          end_628
 
-else_624:
+else_632:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_625
+	JNE              else_633
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z6
@@ -17428,11 +17655,11 @@ else_624:
 	VSUBPS           Z1, Z7, Z7
 	VFMADD231PS      Z5, Z7, Z1
 	VMULPS           Z1, Z6, Z5
-	JMP              end_620
+	JMP              end_628
 
-else_625:
+else_633:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_626
+	JNE          else_634
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -17510,8 +17737,8 @@ else_625:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z5
 	VMULPS       Z5, Z1, Z5
 
-else_626:
-end_620:
+else_634:
+end_628:
 	VMOVAPS      Z2, Z1
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
@@ -17527,7 +17754,7 @@ end_620:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_628
+	JEQ          else_636
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z6
@@ -17535,7 +17762,7 @@ end_620:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_629:
+loop_637:
 	VBROADCASTSS (R8)(R13*4), Z7
 	VMULPS       (R9)(R11*1), Z6, Z8
 	VFMADD231PS  Z2, Z7, Z8
@@ -17572,7 +17799,7 @@ loop_629:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_629
+	JLT          loop_637
 	VBROADCASTSS constant_3f800000<>+0(SB), Z7
 	VMULPS       (R9)(R11*1), Z6, Z8
 	VFMADD231PS  Z2, Z7, Z8
@@ -17607,12 +17834,12 @@ loop_629:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, 192(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_627
+	JMP          end_635
 
-else_628:
+else_636:
 	MOVQ $+0, R11
 
-loop_631:
+loop_639:
 	VBROADCASTSS (R8)(R11*4), Z6
 	VMOVUPS      (R9), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -17629,7 +17856,7 @@ loop_631:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_631
+	JLT          loop_639
 	VBROADCASTSS constant_3f800000<>+0(SB), Z6
 	VMOVUPS      (R9), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -17645,12 +17872,12 @@ loop_631:
 	VMOVUPS      Z2, 192(R9)
 	ADDQ         R10, R9
 
-end_627:
-end_606:
+end_635:
+end_614:
 	ADDQ $+64, BX
-	JMP  end_518
+	JMP  end_526
 
-else_601:
+else_609:
 	MOVQ    link_Layer+Layer_Weights+0(SI), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVQ    link_Layer+Layer_Weights+Matrix_Stride+0(SI), R9
@@ -17675,7 +17902,7 @@ else_601:
 	VMOVUPS 448(R8)(R10*1), Z9
 	MOVQ    $+0, R10
 
-loop_633:
+loop_641:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_inputs+0(SI), R13
@@ -17722,9 +17949,9 @@ loop_633:
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_635
+	JEQ          else_643
 
-nonzero_636:
+nonzero_644:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -17741,16 +17968,16 @@ nonzero_636:
 	VFMADD231PS  448(R13), Z10, Z9
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_636
+	JNE          nonzero_644
 
-else_635:
+else_643:
 	ADDQ   $+64, R10
 	CMPQ   R10, link_inputs+0(SI)
-	JLT    loop_633
+	JLT    loop_641
 	CMPB   link_hidden+0(SI), $0x00
-	JEQ    else_638
+	JEQ    else_646
 	CMPB   link_scaled+0(SI), $0x00
-	JEQ    else_640
+	JEQ    else_648
 	MOVQ   link_gains+0(SI), R8
 	VMULPS (R8)(BX*4), Z2, Z2
 	MOVQ   link_gains+0(SI), R8
@@ -17768,9 +17995,9 @@ else_635:
 	MOVQ   link_gains+0(SI), R8
 	VMULPS 448(R8)(BX*4), Z9, Z9
 
-else_640:
+else_648:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_642
+	JNE          else_650
 	MOVQ         link_values+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
 	VMOVAPS      Z2, Z1
@@ -17835,11 +18062,11 @@ else_640:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       448(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 448(R8)(BX*4)
-	JMP          end_641
+	JMP          end_649
 
-else_642:
+else_650:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_643
+	JNE          else_651
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z2
 	MOVQ         link_values+0(SI), R8
@@ -17936,11 +18163,11 @@ else_642:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       448(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 448(R8)(BX*4)
-	JMP          end_641
+	JMP          end_649
 
-else_643:
+else_651:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_644
+	JNE              else_652
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -18109,11 +18336,11 @@ else_643:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           448(R9)(BX*4), Z3, Z2
 	VMOVUPS          Z2, 448(R8)(BX*4)
-	JMP              end_641
+	JMP              end_649
 
-else_644:
+else_652:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_645
+	JNE          else_653
 	VMOVUPS      tanh_spline<>+0(SB), Z10
 	VMOVUPS      tanh_spline<>+64(SB), Z11
 	VMOVUPS      tanh_spline<>+128(SB), Z12
@@ -18336,11 +18563,11 @@ else_644:
 	MOVQ         link_gains+0(SI), R9
 	VMULPS       448(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 448(R8)(BX*4)
-	JMP          end_641
+	JMP          end_649
 
-else_645:
+else_653:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_646
+	JNE              else_654
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z10
@@ -18541,11 +18768,11 @@ else_645:
 	MOVQ             link_gains+0(SI), R9
 	VMULPS           448(R9)(BX*4), Z2, Z2
 	VMOVUPS          Z2, 448(R8)(BX*4)
-	JMP              end_641
+	JMP              end_649
 
-else_646:
+else_654:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_647
+	JNE          else_655
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -18635,18 +18862,18 @@ else_646:
 	VMULPS       448(R9)(BX*4), Z2, Z2
 	VMOVUPS      Z2, 448(R8)(BX*4)
 
-else_647:
-end_641:
-	JMP end_637
+else_655:
+end_649:
+	JMP end_645
 
-else_638:
+else_646:
 	MOVQ    chainLearn_rows+0(AX), R8
 	MOVLQSX (R8)(CX*4), R8
 	IMULQ   link_Layer+Layer_Nodes+0(SI), R8
 	MOVQ    chainLearn_targets+0(AX), R9
 	LEAQ    (R9)(R8*4), R8
 	CMPB    link_scaled+0(SI), $0x00
-	JEQ     else_650
+	JEQ     else_658
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  (R9)(BX*4), Z2, Z2
 	MOVQ    link_gains+0(SI), R9
@@ -18664,9 +18891,9 @@ else_638:
 	MOVQ    link_gains+0(SI), R9
 	VMULPS  448(R9)(BX*4), Z9, Z9
 
-else_650:
+else_658:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Linear
-	JNE          else_652
+	JNE          else_660
 	LEAQ         (BX), R9
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R10
 	SUBQ         R9, R10
@@ -18795,11 +19022,11 @@ else_650:
 	VMULPS       Z9, Z1, Z1
 	VBROADCASTSS constant_3f800000<>+0(SB), Z9
 	VMULPS       Z9, Z1, Z9
-	JMP          end_651
+	JMP          end_659
 
-else_652:
+else_660:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_ReLU
-	JNE          else_653
+	JNE          else_661
 	VXORPS       Z1, Z1, Z1
 	VMAXPS       Z2, Z1, Z1
 	LEAQ         (BX), R9
@@ -18960,11 +19187,11 @@ else_652:
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z1, K1
 	VMOVAPS.Z    Z10, K1, Z1
 	VMULPS       Z1, Z9, Z9
-	JMP          end_651
+	JMP          end_659
 
-else_653:
+else_661:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_Sigmoid
-	JNE              else_654
+	JNE              else_662
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z2
@@ -19197,11 +19424,11 @@ else_653:
 	VMOVUPS          Z1, Z10
 	VFNMADD231PS     Z1, Z1, Z10
 	VMULPS           Z10, Z9, Z9
-	JMP              end_651
+	JMP              end_659
 
-else_654:
+else_662:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Tanh
-	JNE          else_655
+	JNE          else_663
 	VMOVUPS      tanh_spline<>+0(SB), Z1
 	VMOVUPS      tanh_spline<>+64(SB), Z10
 	VMOVUPS      tanh_spline<>+128(SB), Z11
@@ -19488,11 +19715,11 @@ else_654:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z9
 	VFNMADD231PS Z15, Z15, Z9
 	VMULPS       Z9, Z1, Z9
-	JMP          end_651
+	JMP          end_659
 
-else_655:
+else_663:
 	CMPQ             link_Layer+Layer_Function+0(SI), $const_SiLU
-	JNE              else_656
+	JNE              else_664
 	VBROADCASTSS     constant_3f000000<>+0(SB), Z1
 	VFMADD231PS.BCST constant_bfb8aa3b<>+0(SB), Z2, Z1
 	VREDUCEPS        $0x09, Z1, Z10
@@ -19757,11 +19984,11 @@ else_655:
 	VSUBPS           Z1, Z11, Z11
 	VFMADD231PS      Z9, Z11, Z1
 	VMULPS           Z1, Z10, Z9
-	JMP              end_651
+	JMP              end_659
 
-else_656:
+else_664:
 	CMPQ         link_Layer+Layer_Function+0(SI), $const_Step
-	JNE          else_657
+	JNE          else_665
 	VBROADCASTSS constant_3f800000<>+0(SB), Z1
 	VCMPPS.BCST  $0x1e, constant_00000000<>+0(SB), Z2, K1
 	VMOVAPS.Z    Z1, K1, Z1
@@ -19915,8 +20142,8 @@ else_656:
 	VBROADCASTSS constant_3f800000<>+0(SB), Z9
 	VMULPS       Z9, Z1, Z9
 
-else_657:
-end_651:
+else_665:
+end_659:
 	VMOVAPS      Z2, Z1
 	MOVQ         link_deltas+0(SI), R8
 	VMOVUPS      Z2, (R8)(BX*4)
@@ -19940,7 +20167,7 @@ end_651:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(SI), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(SI), $+0
-	JEQ          else_659
+	JEQ          else_667
 	MOVQ         link_velocity+0(SI), R11
 	MOVQ         link_live+0(SI), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z10
@@ -19948,7 +20175,7 @@ end_651:
 	SUBQ         link_Layer+Layer_Weights+0(SI), R12
 	MOVQ         $+0, R13
 
-loop_660:
+loop_668:
 	VBROADCASTSS (R8)(R13*4), Z11
 	VMULPS       (R9)(R11*1), Z10, Z12
 	VFMADD231PS  Z2, Z11, Z12
@@ -20017,7 +20244,7 @@ loop_660:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(SI)
-	JLT          loop_660
+	JLT          loop_668
 	VBROADCASTSS constant_3f800000<>+0(SB), Z11
 	VMULPS       (R9)(R11*1), Z10, Z12
 	VFMADD231PS  Z2, Z11, Z12
@@ -20084,12 +20311,12 @@ loop_660:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, 448(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_658
+	JMP          end_666
 
-else_659:
+else_667:
 	MOVQ $+0, R11
 
-loop_662:
+loop_670:
 	VBROADCASTSS (R8)(R11*4), Z10
 	VMOVUPS      (R9), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -20118,7 +20345,7 @@ loop_662:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(SI)
-	JLT          loop_662
+	JLT          loop_670
 	VBROADCASTSS constant_3f800000<>+0(SB), Z10
 	VMOVUPS      (R9), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -20146,51 +20373,51 @@ loop_662:
 	VMOVUPS      Z2, 448(R9)
 	ADDQ         R10, R9
 
-end_658:
-end_637:
+end_666:
+end_645:
 	ADDQ $+128, BX
 
-end_518:
+end_526:
 	ADDQ $+0, BX
 	CMPQ BX, link_Layer+Layer_Nodes+0(SI)
-	JLT  loop_517
+	JLT  loop_525
 	MOVQ link_values+0(SI), DX
 	MOVQ SI, BX
 	ADDQ $link__size, BX
 	ADDQ $+1, DI
 	CMPQ DI, chainLearn_links+8(AX)
-	JLT  loop_516
+	JLT  loop_524
 
-down_663:
+down_671:
 	CMPQ SI, chainLearn_links+0(AX)
-	JEQ  bottom_664
+	JEQ  bottom_672
 	MOVQ SI, DX
 	SUBQ $link__size, DX
 	MOVQ link_deltas+0(SI), BX
 	MOVQ $+0, DI
 
-loop_665:
+loop_673:
 	MOVQ   link_inputs+0(SI), R8
 	SUBQ   DI, R8
 	CMPQ   R8, $+17
-	JGE    else_667
+	JGE    else_675
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
 	SHLQ   $0x02, R9
 	VXORPS Z2, Z2, Z2
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+16
-	JLE    else_669
+	JLE    else_677
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_671
+	JLE    else_679
 	VXORPS Z1, Z1, Z1
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_672:
+loop_680:
 	VBROADCASTSS (BX)(R10*4), Z5
 	VFMADD231PS  (R8), Z5, Z2
 	ADDQ         R9, R8
@@ -20205,39 +20432,39 @@ loop_672:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_672
+	JLT          loop_680
 	VADDPS       Z3, Z2, Z2
 	VADDPS       Z4, Z1, Z1
 	VADDPS       Z1, Z2, Z2
 
-else_671:
+else_679:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_674
+	JGE  else_682
 
-loop_675:
+loop_683:
 	VBROADCASTSS (BX)(R10*4), Z1
 	VFMADD231PS  (R8), Z1, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_675
+	JLT          loop_683
 
-else_674:
-	JMP end_668
+else_682:
+	JMP end_676
 
-else_669:
+else_677:
 	CMPQ   link_inputs+0(SI), $+16
-	JLE    else_676
+	JLE    else_684
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_678
+	JLE    else_686
 	VXORPS Z1, Z1, Z1
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_679:
+loop_687:
 	VBROADCASTSS (BX)(R10*4), Z5
 	VFMADD231PS  (R8), Z5, Z2
 	ADDQ         R9, R8
@@ -20252,38 +20479,38 @@ loop_679:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_679
+	JLT          loop_687
 	VADDPS       Z3, Z2, Z2
 	VADDPS       Z4, Z1, Z1
 	VADDPS       Z1, Z2, Z2
 
-else_678:
+else_686:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_681
+	JGE  else_689
 
-loop_682:
+loop_690:
 	VBROADCASTSS (BX)(R10*4), Z1
 	VFMADD231PS  (R8), Z1, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_682
+	JLT          loop_690
 
-else_681:
-	JMP end_668
+else_689:
+	JMP end_676
 
-else_676:
+else_684:
 	LEAQ   lane_numbers<>+0(SB), R10
 	MOVQ   $+0, R11
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_685
+	JLE    else_693
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R12
 	SUBQ   $+3, R12
 
-loop_686:
+loop_694:
 	VBROADCASTSS (R10)(R11*4), Z6
 	VPERMPS      Z1, Z6, Z6
 	VFMADD231PS  (R8), Z6, Z2
@@ -20302,26 +20529,26 @@ loop_686:
 	ADDQ         R9, R8
 	ADDQ         $+4, R11
 	CMPQ         R11, R12
-	JLT          loop_686
+	JLT          loop_694
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z3, Z2, Z2
 
-else_685:
+else_693:
 	CMPQ R11, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_688
+	JGE  else_696
 
-loop_689:
+loop_697:
 	VBROADCASTSS (R10)(R11*4), Z3
 	VPERMPS      Z1, Z3, Z3
 	VFMADD231PS  (R8), Z3, Z2
 	ADDQ         R9, R8
 	ADDQ         $+1, R11
 	CMPQ         R11, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_689
+	JLT          loop_697
 
-else_688:
-end_668:
+else_696:
+end_676:
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Z2, Z2
 	VMOVAPS      Z2, Z1
@@ -20333,7 +20560,7 @@ end_668:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_691
+	JEQ          else_699
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z3
@@ -20341,7 +20568,7 @@ end_668:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_692:
+loop_700:
 	VBROADCASTSS (R8)(R13*4), Z4
 	VMULPS       (R9)(R11*1), Z3, Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -20354,7 +20581,7 @@ loop_692:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_692
+	JLT          loop_700
 	VBROADCASTSS constant_3f800000<>+0(SB), Z4
 	VMULPS       (R9)(R11*1), Z3, Z3
 	VFMADD231PS  Z2, Z4, Z3
@@ -20365,12 +20592,12 @@ loop_692:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, (R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_690
+	JMP          end_698
 
-else_691:
+else_699:
 	MOVQ $+0, R11
 
-loop_694:
+loop_702:
 	VBROADCASTSS (R8)(R11*4), Z3
 	VMOVUPS      (R9), Z4
 	VFMADD231PS  Z2, Z3, Z4
@@ -20378,14 +20605,14 @@ loop_694:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_694
+	JLT          loop_702
 	VBROADCASTSS constant_3f800000<>+0(SB), Z3
 	VMOVUPS      (R9), Z4
 	VFMADD231PS  Z2, Z3, Z4
 	VMOVUPS      Z4, (R9)
 	ADDQ         R10, R9
 
-end_690:
+end_698:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Z2
 	MOVQ         link_turned+0(SI), R8
@@ -20393,7 +20620,7 @@ end_690:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_696
+	JEQ          else_704
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Z3
@@ -20401,7 +20628,7 @@ end_690:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_697:
+loop_705:
 	VBROADCASTSS (BX)(R12*4), Z4
 	VMULPS       (R8)(R10*1), Z3, Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -20414,13 +20641,13 @@ loop_697:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_697
-	JMP          end_695
+	JLT          loop_705
+	JMP          end_703
 
-else_696:
+else_704:
 	MOVQ $+0, R10
 
-loop_699:
+loop_707:
 	VBROADCASTSS (BX)(R10*4), Z3
 	VMOVUPS      (R8), Z4
 	VFMADD231PS  Z2, Z3, Z4
@@ -20428,15 +20655,15 @@ loop_699:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_699
+	JLT          loop_707
 
-end_695:
+end_703:
 	ADDQ $+16, DI
-	JMP  end_666
+	JMP  end_674
 
-else_667:
+else_675:
 	CMPQ   R8, $+49
-	JGE    else_700
+	JGE    else_708
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -20445,7 +20672,7 @@ else_667:
 	VXORPS Z3, Z3, Z3
 	MOVQ   $+0, R10
 	CMPQ   link_Layer+Layer_Nodes+0(SI), $+3
-	JLE    else_702
+	JLE    else_710
 	VXORPS Z1, Z1, Z1
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
@@ -20455,7 +20682,7 @@ else_667:
 	MOVQ   link_Layer+Layer_Nodes+0(SI), R11
 	SUBQ   $+3, R11
 
-loop_703:
+loop_711:
 	VBROADCASTSS (BX)(R10*4), Z9
 	VFMADD231PS  (R8), Z9, Z2
 	VFMADD231PS  64(R8), Z9, Z3
@@ -20474,7 +20701,7 @@ loop_703:
 	ADDQ         R9, R8
 	ADDQ         $+4, R10
 	CMPQ         R10, R11
-	JLT          loop_703
+	JLT          loop_711
 	VADDPS       Z5, Z2, Z2
 	VADDPS       Z6, Z3, Z3
 	VADDPS       Z7, Z1, Z1
@@ -20482,20 +20709,20 @@ loop_703:
 	VADDPS       Z1, Z2, Z2
 	VADDPS       Z4, Z3, Z3
 
-else_702:
+else_710:
 	CMPQ R10, link_Layer+Layer_Nodes+0(SI)
-	JGE  else_705
+	JGE  else_713
 
-loop_706:
+loop_714:
 	VBROADCASTSS (BX)(R10*4), Z1
 	VFMADD231PS  (R8), Z1, Z2
 	VFMADD231PS  64(R8), Z1, Z3
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_706
+	JLT          loop_714
 
-else_705:
+else_713:
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Z2, Z2
 	MOVQ         link_deltas+0(DX), R8
@@ -20511,7 +20738,7 @@ else_705:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_708
+	JEQ          else_716
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z4
@@ -20519,7 +20746,7 @@ else_705:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_709:
+loop_717:
 	VBROADCASTSS (R8)(R13*4), Z5
 	VMULPS       (R9)(R11*1), Z4, Z6
 	VFMADD231PS  Z2, Z5, Z6
@@ -20540,7 +20767,7 @@ loop_709:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_709
+	JLT          loop_717
 	VBROADCASTSS constant_3f800000<>+0(SB), Z5
 	VMULPS       (R9)(R11*1), Z4, Z6
 	VFMADD231PS  Z2, Z5, Z6
@@ -20559,12 +20786,12 @@ loop_709:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, 64(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_707
+	JMP          end_715
 
-else_708:
+else_716:
 	MOVQ $+0, R11
 
-loop_711:
+loop_719:
 	VBROADCASTSS (R8)(R11*4), Z4
 	VMOVUPS      (R9), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -20575,7 +20802,7 @@ loop_711:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_711
+	JLT          loop_719
 	VBROADCASTSS constant_3f800000<>+0(SB), Z4
 	VMOVUPS      (R9), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -20585,7 +20812,7 @@ loop_711:
 	VMOVUPS      Z2, 64(R9)
 	ADDQ         R10, R9
 
-end_707:
+end_715:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Z2
 	MOVQ         link_values+0(DX), R8
@@ -20595,7 +20822,7 @@ end_707:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_713
+	JEQ          else_721
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Z4
@@ -20603,7 +20830,7 @@ end_707:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_714:
+loop_722:
 	VBROADCASTSS (BX)(R12*4), Z5
 	VMULPS       (R8)(R10*1), Z4, Z6
 	VFMADD231PS  Z2, Z5, Z6
@@ -20624,13 +20851,13 @@ loop_714:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_714
-	JMP          end_712
+	JLT          loop_722
+	JMP          end_720
 
-else_713:
+else_721:
 	MOVQ $+0, R10
 
-loop_716:
+loop_724:
 	VBROADCASTSS (BX)(R10*4), Z4
 	VMOVUPS      (R8), Z5
 	VFMADD231PS  Z2, Z4, Z5
@@ -20641,15 +20868,15 @@ loop_716:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_716
+	JLT          loop_724
 
-end_712:
+end_720:
 	ADDQ $+32, DI
-	JMP  end_666
+	JMP  end_674
 
-else_700:
+else_708:
 	CMPQ   R8, $+113
-	JGE    else_717
+	JGE    else_725
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -20660,7 +20887,7 @@ else_700:
 	VXORPS Z5, Z5, Z5
 	MOVQ   $+0, R10
 
-loop_718:
+loop_726:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
@@ -20707,9 +20934,9 @@ loop_718:
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_720
+	JEQ          else_728
 
-nonzero_721:
+nonzero_729:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -20722,12 +20949,12 @@ nonzero_721:
 	VFMADD231PS  192(R13), Z1, Z5
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_721
+	JNE          nonzero_729
 
-else_720:
+else_728:
 	ADDQ         $+64, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_718
+	JLT          loop_726
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Z2, Z2
 	MOVQ         link_deltas+0(DX), R8
@@ -20751,7 +20978,7 @@ else_720:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_723
+	JEQ          else_731
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z6
@@ -20759,7 +20986,7 @@ else_720:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_724:
+loop_732:
 	VBROADCASTSS (R8)(R13*4), Z7
 	VMULPS       (R9)(R11*1), Z6, Z8
 	VFMADD231PS  Z2, Z7, Z8
@@ -20796,7 +21023,7 @@ loop_724:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_724
+	JLT          loop_732
 	VBROADCASTSS constant_3f800000<>+0(SB), Z7
 	VMULPS       (R9)(R11*1), Z6, Z8
 	VFMADD231PS  Z2, Z7, Z8
@@ -20831,12 +21058,12 @@ loop_724:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, 192(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_722
+	JMP          end_730
 
-else_723:
+else_731:
 	MOVQ $+0, R11
 
-loop_726:
+loop_734:
 	VBROADCASTSS (R8)(R11*4), Z6
 	VMOVUPS      (R9), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -20853,7 +21080,7 @@ loop_726:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_726
+	JLT          loop_734
 	VBROADCASTSS constant_3f800000<>+0(SB), Z6
 	VMOVUPS      (R9), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -20869,7 +21096,7 @@ loop_726:
 	VMOVUPS      Z2, 192(R9)
 	ADDQ         R10, R9
 
-end_722:
+end_730:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Z2
 	MOVQ         link_values+0(DX), R8
@@ -20883,7 +21110,7 @@ end_722:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_728
+	JEQ          else_736
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Z6
@@ -20891,7 +21118,7 @@ end_722:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_729:
+loop_737:
 	VBROADCASTSS (BX)(R12*4), Z7
 	VMULPS       (R8)(R10*1), Z6, Z8
 	VFMADD231PS  Z2, Z7, Z8
@@ -20928,13 +21155,13 @@ loop_729:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_729
-	JMP          end_727
+	JLT          loop_737
+	JMP          end_735
 
-else_728:
+else_736:
 	MOVQ $+0, R10
 
-loop_731:
+loop_739:
 	VBROADCASTSS (BX)(R10*4), Z6
 	VMOVUPS      (R8), Z7
 	VFMADD231PS  Z2, Z6, Z7
@@ -20951,13 +21178,13 @@ loop_731:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_731
+	JLT          loop_739
 
-end_727:
+end_735:
 	ADDQ $+64, DI
-	JMP  end_666
+	JMP  end_674
 
-else_717:
+else_725:
 	MOVQ   link_turned+0(SI), R8
 	LEAQ   (R8)(DI*4), R8
 	MOVQ   link_turned+Matrix_Stride+0(SI), R9
@@ -20972,7 +21199,7 @@ else_717:
 	VXORPS Z9, Z9, Z9
 	MOVQ   $+0, R10
 
-loop_733:
+loop_741:
 	MOVQ         $+0, R11
 	LEAQ         (R10), R12
 	MOVQ         link_Layer+Layer_Nodes+0(SI), R13
@@ -21019,9 +21246,9 @@ loop_733:
 	SHLQ         $0x30, R12
 	ORQ          R12, R11
 	CMPQ         R11, $+0
-	JEQ          else_735
+	JEQ          else_743
 
-nonzero_736:
+nonzero_744:
 	TZCNTQ       R11, R12
 	ADDQ         R10, R12
 	MOVQ         R12, R13
@@ -21038,12 +21265,12 @@ nonzero_736:
 	VFMADD231PS  448(R13), Z1, Z9
 	LEAQ         -1(R11), R12
 	ANDQ         R12, R11
-	JNE          nonzero_736
+	JNE          nonzero_744
 
-else_735:
+else_743:
 	ADDQ         $+64, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_733
+	JLT          loop_741
 	MOVQ         link_deltas+0(DX), R8
 	VMULPS       (R8)(DI*4), Z2, Z2
 	MOVQ         link_deltas+0(DX), R8
@@ -21083,7 +21310,7 @@ else_735:
 	MOVQ         link_Layer+Layer_Weights+Matrix_Stride+0(DX), R10
 	SHLQ         $0x02, R10
 	CMPQ         link_velocity+0(DX), $+0
-	JEQ          else_738
+	JEQ          else_746
 	MOVQ         link_velocity+0(DX), R11
 	MOVQ         link_live+0(DX), R12
 	VBROADCASTSS chainLearn_momentum+0(AX), Z10
@@ -21091,7 +21318,7 @@ else_735:
 	SUBQ         link_Layer+Layer_Weights+0(DX), R12
 	MOVQ         $+0, R13
 
-loop_739:
+loop_747:
 	VBROADCASTSS (R8)(R13*4), Z11
 	VMULPS       (R9)(R11*1), Z10, Z12
 	VFMADD231PS  Z2, Z11, Z12
@@ -21160,7 +21387,7 @@ loop_739:
 	ADDQ         R10, R9
 	ADDQ         $+1, R13
 	CMPQ         R13, link_inputs+0(DX)
-	JLT          loop_739
+	JLT          loop_747
 	VBROADCASTSS constant_3f800000<>+0(SB), Z11
 	VMULPS       (R9)(R11*1), Z10, Z12
 	VFMADD231PS  Z2, Z11, Z12
@@ -21227,12 +21454,12 @@ loop_739:
 	VSUBPS.BCST  constant_219392ef<>+0(SB), Z2, Z2
 	VMOVUPS      Z2, 448(R9)(R11*1)
 	ADDQ         R10, R9
-	JMP          end_737
+	JMP          end_745
 
-else_738:
+else_746:
 	MOVQ $+0, R11
 
-loop_741:
+loop_749:
 	VBROADCASTSS (R8)(R11*4), Z10
 	VMOVUPS      (R9), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -21261,7 +21488,7 @@ loop_741:
 	ADDQ         R10, R9
 	ADDQ         $+1, R11
 	CMPQ         R11, link_inputs+0(DX)
-	JLT          loop_741
+	JLT          loop_749
 	VBROADCASTSS constant_3f800000<>+0(SB), Z10
 	VMOVUPS      (R9), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -21289,7 +21516,7 @@ loop_741:
 	VMOVUPS      Z2, 448(R9)
 	ADDQ         R10, R9
 
-end_737:
+end_745:
 	MOVQ         link_values+0(DX), R8
 	VMOVUPS      (R8)(DI*4), Z2
 	MOVQ         link_values+0(DX), R8
@@ -21311,7 +21538,7 @@ end_737:
 	MOVQ         link_turned+Matrix_Stride+0(SI), R9
 	SHLQ         $0x02, R9
 	CMPQ         link_turnedVelocity+0(SI), $+0
-	JEQ          else_743
+	JEQ          else_751
 	MOVQ         link_turnedVelocity+0(SI), R10
 	MOVQ         link_turnedLive+0(SI), R11
 	VBROADCASTSS chainLearn_momentum+0(AX), Z10
@@ -21319,7 +21546,7 @@ end_737:
 	SUBQ         link_turned+0(SI), R11
 	MOVQ         $+0, R12
 
-loop_744:
+loop_752:
 	VBROADCASTSS (BX)(R12*4), Z11
 	VMULPS       (R8)(R10*1), Z10, Z12
 	VFMADD231PS  Z2, Z11, Z12
@@ -21388,13 +21615,13 @@ loop_744:
 	ADDQ         R9, R8
 	ADDQ         $+1, R12
 	CMPQ         R12, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_744
-	JMP          end_742
+	JLT          loop_752
+	JMP          end_750
 
-else_743:
+else_751:
 	MOVQ $+0, R10
 
-loop_746:
+loop_754:
 	VBROADCASTSS (BX)(R10*4), Z10
 	VMOVUPS      (R8), Z11
 	VFMADD231PS  Z2, Z10, Z11
@@ -21423,22 +21650,22 @@ loop_746:
 	ADDQ         R9, R8
 	ADDQ         $+1, R10
 	CMPQ         R10, link_Layer+Layer_Nodes+0(SI)
-	JLT          loop_746
+	JLT          loop_754
 
-end_742:
+end_750:
 	ADDQ $+128, DI
 
-end_666:
+end_674:
 	ADDQ $+0, DI
 	CMPQ DI, link_inputs+0(SI)
-	JLT  loop_665
+	JLT  loop_673
 	MOVQ DX, SI
-	JMP  down_663
+	JMP  down_671
 
-bottom_664:
+bottom_672:
 	ADDQ       $+1, CX
 	CMPQ       CX, chainLearn_rows+8(AX)
-	JLT        loop_515
+	JLT        loop_523
 	VSHUFF32X4 $0x4e, Z0, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
@@ -21494,7 +21721,7 @@ TEXT ·peakAVX512(SB), NOSPLIT, $0-8
 	VXORPS       Z24, Z24, Z24
 	MOVQ         $+0, CX
 
-loop_747:
+loop_755:
 	VFMADD231PS Z0, Z0, Z1
 	VFMADD231PS Z0, Z0, Z2
 	VFMADD231PS Z0, Z0, Z3
@@ -21521,7 +21748,7 @@ loop_747:
 	VFMADD231PS Z0, Z0, Z24
 	ADDQ        $+1, CX
 	CMPQ        CX, peak_rounds+0(AX)
-	JLT         loop_747
+	JLT         loop_755
 	MOVQ        $+768, peak_operations+0(AX)
 	VZEROUPPER
 	RET

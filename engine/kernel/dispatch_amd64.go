@@ -94,6 +94,24 @@ func squaredErrorAVX512(p *squaredError)
 //go:noescape
 func squaredErrorAVX2(p *squaredError)
 
+func (p *absoluteError) run(s *Set) {
+	if s.isa == avx512 {
+		absoluteErrorAVX512(p)
+		return
+	}
+	if s.isa == avx2 {
+		absoluteErrorAVX2(p)
+		return
+	}
+	p.portable()
+}
+
+//go:noescape
+func absoluteErrorAVX512(p *absoluteError)
+
+//go:noescape
+func absoluteErrorAVX2(p *absoluteError)
+
 func (p *logLoss) run(s *Set) {
 	if s.isa == avx512 {
 		logLossAVX512(p)
@@ -111,6 +129,24 @@ func logLossAVX512(p *logLoss)
 
 //go:noescape
 func logLossAVX2(p *logLoss)
+
+func (p *poissonLoss) run(s *Set) {
+	if s.isa == avx512 {
+		poissonLossAVX512(p)
+		return
+	}
+	if s.isa == avx2 {
+		poissonLossAVX2(p)
+		return
+	}
+	p.portable()
+}
+
+//go:noescape
+func poissonLossAVX512(p *poissonLoss)
+
+//go:noescape
+func poissonLossAVX2(p *poissonLoss)
 
 func (p *transposition) run(s *Set) {
 	if s.isa == avx512 {

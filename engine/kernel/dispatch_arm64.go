@@ -59,6 +59,17 @@ func (p *squaredError) run(s *Set) {
 //go:noescape
 func squaredErrorNEON(p *squaredError)
 
+func (p *absoluteError) run(s *Set) {
+	if s.isa == neon {
+		absoluteErrorNEON(p)
+		return
+	}
+	p.portable()
+}
+
+//go:noescape
+func absoluteErrorNEON(p *absoluteError)
+
 func (p *logLoss) run(s *Set) {
 	if s.isa == neon {
 		logLossNEON(p)
@@ -69,6 +80,17 @@ func (p *logLoss) run(s *Set) {
 
 //go:noescape
 func logLossNEON(p *logLoss)
+
+func (p *poissonLoss) run(s *Set) {
+	if s.isa == neon {
+		poissonLossNEON(p)
+		return
+	}
+	p.portable()
+}
+
+//go:noescape
+func poissonLossNEON(p *poissonLoss)
 
 func (p *transposition) run(s *Set) {
 	if s.isa == neon {

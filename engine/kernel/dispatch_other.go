@@ -24,7 +24,15 @@ func (p *squaredError) run(s *Set) {
 	p.portable()
 }
 
+func (p *absoluteError) run(s *Set) {
+	p.portable()
+}
+
 func (p *logLoss) run(s *Set) {
+	p.portable()
+}
+
+func (p *poissonLoss) run(s *Set) {
 	p.portable()
 }
 

@@ -70,6 +70,8 @@ func positive(x float32) float32 {
 	return 0
 }
 
+func sign(x float32) float32 { return positive(x) - positive(-x) }
+
 // exp is the approximation that the assembly uses, which gen explains. It is
 // several times as fast as math.Exp.
 func exp(x float32) float32 {

@@ -14,8 +14,9 @@ type comparison struct {
 }
 
 type (
-	squaredError comparison
-	logLoss      comparison
+	squaredError  comparison
+	absoluteError comparison
+	logLoss       comparison
 )
 
 func (c *comparison) set(errors, y, targets *Matrix, n int) {
@@ -24,13 +25,13 @@ func (c *comparison) set(errors, y, targets *Matrix, n int) {
 	c.rows, c.stride, c.columns = y.Rows, y.Stride, n
 }
 
-// total fills in the errors, and sums a term for each output.
-func (c *comparison) total(term func(y, target float32) float64) {
+// total fills in the errors, and sums the losses.
+func (c *comparison) total(term func(y, target float32) (loss float64, err float32)) {
 	var sum float64
 	for row := range c.rows {
 		for i := row * c.stride; i < row*c.stride+c.columns; i++ {
-			sum += term(c.y[i], c.targets[i])
-			c.errors[i] = c.y[i] - c.targets[i]
+			loss, err := term(c.y[i], c.targets[i])
+			sum, c.errors[i] = sum+loss, err
 		}
 	}
 	c.sum = float32(sum)
@@ -46,7 +47,20 @@ func (s *Set) SquaredError(errors, y, targets Matrix, n int) float32 {
 }
 
 func (p *squaredError) portable() {
-	(*comparison)(p).total(func(y, target float32) float64 { return float64((y - target) * (y - target)) })
+	(*comparison)(p).total(func(y, target float32) (float64, float32) { return float64((y - target) * (y - target)), y - target })
+}
+
+// AbsoluteError sets errors to the sign of y − targets, and returns the sum of
+// |y − targets| over n columns.
+func (s *Set) AbsoluteError(errors, y, targets Matrix, n int) float32 {
+	var c comparison
+	c.set(&errors, &y, &targets, n)
+	(*absoluteError)(&c).run(s)
+	return c.sum
+}
+
+func (p *absoluteError) portable() {
+	(*comparison)(p).total(func(y, target float32) (float64, float32) { return math.Abs(float64(y - target)), sign(y - target) })
 }
 
 // LogLoss sets errors to y − targets, and returns the sum of −t·ln y over n
@@ -59,11 +73,11 @@ func (s *Set) LogLoss(errors, y, targets Matrix, n int, binary bool) float32 {
 }
 
 func (p *logLoss) portable() {
-	(*comparison)(p).total(func(y, target float32) float64 {
+	(*comparison)(p).total(func(y, target float32) (float64, float32) {
 		if p.binary {
-			return surprise(target, y) + surprise(1-target, 1-y)
+			return surprise(target, y) + surprise(1-target, 1-y), y - target
 		}
-		return surprise(target, y)
+		return surprise(target, y), y - target
 	})
 }
 

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"math"
 	"testing"
 )
@@ -56,5 +57,39 @@ func TestLosses(t *testing.T) {
 				c.near("error", errors.Row(i)[j], y.at(i, j)-targets.at(i, j), 1e-7)
 			}
 		}
+	})
+}
+
+func TestAbsoluteError(t *testing.T) {
+	onEverySet(t, func(c *trial) {
+		rows, n := c.size(10), c.size(70)
+		stride := c.stride(n)
+		y, targets, errors := c.matrix(rows, n, stride, 8), c.matrix(rows, n, stride, 8), c.matrix(rows, n, stride, 1)
+		y.Data[0] = targets.Data[0]
+		got, want := c.k.AbsoluteError(errors, y, targets, n), 0.0
+		for i := range rows {
+			for j := range n {
+				want += math.Abs(y.at(i, j) - targets.at(i, j))
+				c.near("sign", errors.Row(i)[j], float64(cmp.Compare(y.at(i, j), targets.at(i, j))), 0)
+			}
+		}
+		c.near("absolute error", got, want, 1e-6)
+	})
+}
+
+// A small deviation puts predictions close to their targets, and a wide spread takes them past the clipping.
+func TestPoissonLoss(t *testing.T) {
+	onEverySet(t, func(c *trial) {
+		n, l := c.size(70), Link{Mean: 12*c.Float64() - 2, Deviation: []float64{1e-4, 0.1, 1, 3}[c.IntN(4)]}
+		l.Typical = math.Cosh(l.Mean)
+		stride := c.stride(n)
+		y, targets, errors := c.matrix(1, n, stride, 6), c.matrix(1, n, stride, 2), c.matrix(1, n, stride, 1)
+		got, want := c.k.PoissonLoss(errors, y, targets, n, l), 0.0
+		for j := range n {
+			loss, gradient, curvature := l.At(y.Data[j], targets.Data[j])
+			want += loss
+			c.near("gradient", errors.Data[j], gradient, 1e-5*max(1, curvature))
+		}
+		c.near("loss", got, want, 1e-4)
 	})
 }

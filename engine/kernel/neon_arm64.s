@@ -18527,9 +18527,9 @@ loop_322:
 	ADD R7<<2, R3, R19
 	FMOVQ (R19), F3
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VFMLA V2.S4, V2.S4, V1.S4
 	ADD R7<<2, R1, R19
 	FMOVQ F2, (R19)
-	VFMLA V2.S4, V2.S4, V1.S4
 	MOVD (squaredError_stride+0)(R0), R22
 	ADD R22, R7
 	ADD $+1, R8
@@ -18564,12 +18564,12 @@ else_324:
 	FMOVS F0, (squaredError_sum+0)(R0)
 	RET
 
-TEXT ·logLossNEON(SB), NOSPLIT, $0-8
+TEXT ·absoluteErrorNEON(SB), NOSPLIT, $0-8
 	MOVD $constants<>(SB), R21
 	MOVD p+0(FP), R0
-	MOVD (logLoss_errors+0)(R0), R1
-	MOVD (logLoss_y+0)(R0), R2
-	MOVD (logLoss_targets+0)(R0), R3
+	MOVD (absoluteError_errors+0)(R0), R1
+	MOVD (absoluteError_y+0)(R0), R2
+	MOVD (absoluteError_targets+0)(R0), R3
 	VMOVI $0, V0.B16
 	MOVD $+0, R6
 
@@ -18583,85 +18583,150 @@ loop_326:
 	FMOVQ (R19), F2
 	ADD R7<<2, R3, R19
 	FMOVQ (R19), F3
-	WORD $0x4ea3d444 // fsub v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ 0(R21), F3
+	FMOVQ 240(R21), F30
+	VAND V30.B16, V2.B16, V4.B16
+	VEOR V4.B16, V3.B16, V3.B16
+	FMOVQ 16(R21), F30
+	WORD $0x4e3ee444 // fcmeq v4.4s, v2.4s, v30.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	VAND V4.B16, V3.B16, V3.B16
+	VFMLA V2.S4, V3.S4, V1.S4
 	ADD R7<<2, R1, R19
-	FMOVQ F4, (R19)
-	FMOVQ 240(R21), F4
-	WORD $0x4e22f484 // fmax v4.4s, v4.4s, v2.4s
-	FMOVQ 256(R21), F30
-	VSUB V30.S4, V4.S4, V5.S4
-	WORD $0x4f2904a5 // sshr v5.4s, v5.4s, #23
-	VSHL $23, V5.S4, V6.S4
-	VSUB V6.S4, V4.S4, V4.S4
-	FMOVQ 0(R21), F30
-	WORD $0x4ebed486 // fsub v6.4s, v4.4s, v30.4s
-	FMOVQ 0(R21), F30
-	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
-	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
-	WORD $0x6e24dc86 // fmul v6.4s, v4.4s, v4.4s
-	FMOVQ 272(R21), F7
-	FMOVQ 288(R21), F31
-	VFMLA V7.S4, V6.S4, V31.S4
-	VMOV V31.B16, V7.B16
-	FMOVQ 304(R21), F31
-	VFMLA V7.S4, V6.S4, V31.S4
-	VMOV V31.B16, V7.B16
-	FMOVQ 320(R21), F31
-	VFMLA V7.S4, V6.S4, V31.S4
-	VMOV V31.B16, V7.B16
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 336(R21), F30
-	VFMLA V30.S4, V5.S4, V4.S4
-	VFMLS V4.S4, V3.S4, V1.S4
-	MOVBU (logLoss_binary+0)(R0), R23
-	CMP $0x00, R23
-	BEQ else_328
-	FMOVQ 0(R21), F4
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	FMOVQ 0(R21), F4
-	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
-	FMOVQ 240(R21), F4
-	WORD $0x4e22f482 // fmax v2.4s, v4.4s, v2.4s
-	FMOVQ 256(R21), F30
-	VSUB V30.S4, V2.S4, V4.S4
-	WORD $0x4f290484 // sshr v4.4s, v4.4s, #23
-	VSHL $23, V4.S4, V5.S4
-	VSUB V5.S4, V2.S4, V2.S4
-	FMOVQ 0(R21), F30
-	WORD $0x4ebed445 // fsub v5.4s, v2.4s, v30.4s
-	FMOVQ 0(R21), F30
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	WORD $0x6e22fca2 // fdiv v2.4s, v5.4s, v2.4s
-	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
-	FMOVQ 272(R21), F6
-	FMOVQ 288(R21), F31
-	VFMLA V6.S4, V5.S4, V31.S4
-	VMOV V31.B16, V6.B16
-	FMOVQ 304(R21), F31
-	VFMLA V6.S4, V5.S4, V31.S4
-	VMOV V31.B16, V6.B16
-	FMOVQ 320(R21), F31
-	VFMLA V6.S4, V5.S4, V31.S4
-	VMOV V31.B16, V6.B16
-	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 336(R21), F30
-	VFMLA V30.S4, V4.S4, V2.S4
-	VFMLS V2.S4, V3.S4, V1.S4
+	FMOVQ F3, (R19)
+	MOVD (absoluteError_stride+0)(R0), R22
+	ADD R22, R7
+	ADD $+1, R8
+	MOVD (absoluteError_rows+0)(R0), R22
+	CMP R22, R8
+	BLT loop_326
+	ADD $4, R6, R20
+	MOVD R20, R7
+	MOVD (absoluteError_columns+0)(R0), R23
+	CMP R7, R23
+	BGE else_328
+	MOVD (absoluteError_columns+0)(R0), R7
+	SUB R6, R7
+	FMOVS R7, F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3442 // cmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
 
 else_328:
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $+4, R6
+	MOVD (absoluteError_columns+0)(R0), R22
+	CMP R22, R6
+	BLT loop_325
+	FMOVQ 208(R21), F30
+	VTBL V30.B16, [V0.B16], V1.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 224(R21), F30
+	VTBL V30.B16, [V0.B16], V1.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, (absoluteError_sum+0)(R0)
+	RET
+
+TEXT ·logLossNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	MOVD (logLoss_errors+0)(R0), R1
+	MOVD (logLoss_y+0)(R0), R2
+	MOVD (logLoss_targets+0)(R0), R3
+	VMOVI $0, V0.B16
+	MOVD $+0, R6
+
+loop_329:
+	VMOVI $0, V1.B16
+	MOVD R6, R7
+	MOVD $+0, R8
+
+loop_330:
+	ADD R7<<2, R2, R19
+	FMOVQ (R19), F2
+	ADD R7<<2, R3, R19
+	FMOVQ (R19), F3
+	WORD $0x4ea3d444 // fsub v4.4s, v2.4s, v3.4s
+	FMOVQ 256(R21), F5
+	WORD $0x4e22f4a5 // fmax v5.4s, v5.4s, v2.4s
+	FMOVQ 272(R21), F30
+	VSUB V30.S4, V5.S4, V6.S4
+	WORD $0x4f2904c6 // sshr v6.4s, v6.4s, #23
+	VSHL $23, V6.S4, V7.S4
+	VSUB V7.S4, V5.S4, V5.S4
+	FMOVQ 0(R21), F30
+	WORD $0x4ebed4a7 // fsub v7.4s, v5.4s, v30.4s
+	FMOVQ 0(R21), F30
+	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
+	WORD $0x6e25fce5 // fdiv v5.4s, v7.4s, v5.4s
+	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
+	FMOVQ 288(R21), F8
+	FMOVQ 304(R21), F31
+	VFMLA V8.S4, V7.S4, V31.S4
+	VMOV V31.B16, V8.B16
+	FMOVQ 320(R21), F31
+	VFMLA V8.S4, V7.S4, V31.S4
+	VMOV V31.B16, V8.B16
+	FMOVQ 336(R21), F31
+	VFMLA V8.S4, V7.S4, V31.S4
+	VMOV V31.B16, V8.B16
+	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	FMOVQ 352(R21), F30
+	VFMLA V30.S4, V6.S4, V5.S4
+	VFMLS V5.S4, V3.S4, V1.S4
+	MOVBU (logLoss_binary+0)(R0), R23
+	CMP $0x00, R23
+	BEQ else_332
+	FMOVQ 0(R21), F5
+	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
+	FMOVQ 0(R21), F5
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
+	FMOVQ 256(R21), F5
+	WORD $0x4e22f4a2 // fmax v2.4s, v5.4s, v2.4s
+	FMOVQ 272(R21), F30
+	VSUB V30.S4, V2.S4, V5.S4
+	WORD $0x4f2904a5 // sshr v5.4s, v5.4s, #23
+	VSHL $23, V5.S4, V6.S4
+	VSUB V6.S4, V2.S4, V2.S4
+	FMOVQ 0(R21), F30
+	WORD $0x4ebed446 // fsub v6.4s, v2.4s, v30.4s
+	FMOVQ 0(R21), F30
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	WORD $0x6e22fcc2 // fdiv v2.4s, v6.4s, v2.4s
+	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
+	FMOVQ 288(R21), F7
+	FMOVQ 304(R21), F31
+	VFMLA V7.S4, V6.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	FMOVQ 320(R21), F31
+	VFMLA V7.S4, V6.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	FMOVQ 336(R21), F31
+	VFMLA V7.S4, V6.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	FMOVQ 352(R21), F30
+	VFMLA V30.S4, V5.S4, V2.S4
+	VFMLS V2.S4, V3.S4, V1.S4
+
+else_332:
+	ADD R7<<2, R1, R19
+	FMOVQ F4, (R19)
 	MOVD (logLoss_stride+0)(R0), R22
 	ADD R22, R7
 	ADD $+1, R8
 	MOVD (logLoss_rows+0)(R0), R22
 	CMP R22, R8
-	BLT loop_326
+	BLT loop_330
 	ADD $4, R6, R20
 	MOVD R20, R7
 	MOVD (logLoss_columns+0)(R0), R23
 	CMP R7, R23
-	BGE else_330
+	BGE else_334
 	MOVD (logLoss_columns+0)(R0), R7
 	SUB R6, R7
 	FMOVS R7, F2
@@ -18670,12 +18735,12 @@ else_328:
 	WORD $0x4ebe3442 // cmgt v2.4s, v2.4s, v30.4s
 	VAND V2.B16, V1.B16, V1.B16
 
-else_330:
+else_334:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	ADD $+4, R6
 	MOVD (logLoss_columns+0)(R0), R22
 	CMP R22, R6
-	BLT loop_325
+	BLT loop_329
 	FMOVQ 208(R21), F30
 	VTBL V30.B16, [V0.B16], V1.B16
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
@@ -18685,12 +18750,238 @@ else_330:
 	FMOVS F0, (logLoss_sum+0)(R0)
 	RET
 
+TEXT ·poissonLossNEON(SB), NOSPLIT, $0-8
+	MOVD $constants<>(SB), R21
+	MOVD p+0(FP), R0
+	MOVD (comparison_errors+0)(R0), R1
+	MOVD (comparison_y+0)(R0), R2
+	MOVD (comparison_targets+0)(R0), R3
+	VMOVI $0, V0.B16
+	MOVD $+0, R6
+
+loop_335:
+	VMOVI $0, V1.B16
+	MOVD R6, R7
+	MOVD $+0, R8
+
+loop_336:
+	ADD R7<<2, R2, R19
+	FMOVQ (R19), F2
+	ADD R7<<2, R3, R19
+	FMOVQ (R19), F3
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	ADD $(poissonLoss_mean+0), R0, R20
+	VLD1R (R20), [V4.S4]
+	ADD $(poissonLoss_deviation+0), R0, R20
+	VLD1R (R20), [V5.S4]
+	VFMLA V3.S4, V5.S4, V4.S4
+	ADD $(poissonLoss_centre+0), R0, R20
+	VLD1R (R20), [V3.S4]
+	WORD $0x4e24f463 // fmax v3.4s, v3.4s, v4.4s
+	FMOVQ 368(R21), F30
+	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
+	ADD $(poissonLoss_deviation+0), R0, R20
+	VLD1R (R20), [V5.S4]
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	VMOVI $0, V6.B16
+	WORD $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
+	WORD $0x4e22f4a2 // fmax v2.4s, v5.4s, v2.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x4ea2f462 // fmin v2.4s, v3.4s, v2.4s
+	FMOVQ 32(R21), F3
+	WORD $0x4e24f463 // fmax v3.4s, v3.4s, v4.4s
+	FMOVQ 48(R21), F5
+	WORD $0x4ea3f4a3 // fmin v3.4s, v5.4s, v3.4s
+	FMOVQ 80(R21), F5
+	FMOVQ 176(R21), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed4a6 // fsub v6.4s, v5.4s, v30.4s
+	WORD $0x6ea0f8df // fneg v31.4s, v6.4s
+	FMOVQ 176(R21), F30
+	VFMLA V30.S4, V3.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	VSHL $23, V5.S4, V3.S4
+	FMOVQ 96(R21), F5
+	VFMLA V6.S4, V6.S4, V5.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x4e26d4a7 // fadd v7.4s, v5.4s, v6.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
+	ADD $(poissonLoss_scale+0), R0, R20
+	VLD1R (R20), [V5.S4]
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	FMOVQ 32(R21), F5
+	WORD $0x4e22f4a5 // fmax v5.4s, v5.4s, v2.4s
+	FMOVQ 48(R21), F6
+	WORD $0x4ea5f4c5 // fmin v5.4s, v6.4s, v5.4s
+	FMOVQ 80(R21), F6
+	FMOVQ 176(R21), F30
+	VFMLA V30.S4, V5.S4, V6.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed4c7 // fsub v7.4s, v6.4s, v30.4s
+	WORD $0x6ea0f8ff // fneg v31.4s, v7.4s
+	FMOVQ 176(R21), F30
+	VFMLA V30.S4, V5.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	VSHL $23, V6.S4, V5.S4
+	FMOVQ 96(R21), F6
+	VFMLA V7.S4, V7.S4, V6.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x4e27d4c8 // fadd v8.4s, v6.4s, v7.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
+	FMOVQ 0(R21), F30
+	WORD $0x4ebed4a5 // fsub v5.4s, v5.4s, v30.4s
+	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
+	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
+	FMOVQ 384(R21), F7
+	FMOVQ 400(R21), F31
+	VFMLA V7.S4, V2.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	FMOVQ 416(R21), F31
+	VFMLA V7.S4, V2.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	FMOVQ 432(R21), F31
+	VFMLA V7.S4, V2.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	FMOVQ 448(R21), F31
+	VFMLA V7.S4, V2.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	FMOVQ 464(R21), F30
+	WORD $0x6ebee4c8 // fcmgt v8.4s, v6.4s, v30.4s
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	VMOV V8.B16, V31.B16
+	VBSL V6.B16, V5.B16, V31.B16
+	VMOV V31.B16, V5.B16
+	VFMLA V5.S4, V3.S4, V1.S4
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	VMOVI $0, V5.B16
+	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
+	VMOVI $0, V5.B16
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
+	FMOVQ 32(R21), F5
+	WORD $0x4e24f4a4 // fmax v4.4s, v5.4s, v4.4s
+	FMOVQ 48(R21), F5
+	WORD $0x4ea4f4a4 // fmin v4.4s, v5.4s, v4.4s
+	FMOVQ 80(R21), F5
+	FMOVQ 176(R21), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed4a6 // fsub v6.4s, v5.4s, v30.4s
+	WORD $0x6ea0f8df // fneg v31.4s, v6.4s
+	FMOVQ 176(R21), F30
+	VFMLA V30.S4, V4.S4, V31.S4
+	VMOV V31.B16, V6.B16
+	VSHL $23, V5.S4, V4.S4
+	FMOVQ 96(R21), F5
+	VFMLA V6.S4, V6.S4, V5.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x4e26d4a7 // fadd v7.4s, v5.4s, v6.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
+	ADD $(poissonLoss_scale+0), R0, R20
+	VLD1R (R20), [V5.S4]
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ 32(R21), F5
+	WORD $0x4e22f4a5 // fmax v5.4s, v5.4s, v2.4s
+	FMOVQ 48(R21), F6
+	WORD $0x4ea5f4c5 // fmin v5.4s, v6.4s, v5.4s
+	FMOVQ 80(R21), F6
+	FMOVQ 176(R21), F30
+	VFMLA V30.S4, V5.S4, V6.S4
+	FMOVQ 80(R21), F30
+	WORD $0x4ebed4c7 // fsub v7.4s, v6.4s, v30.4s
+	WORD $0x6ea0f8ff // fneg v31.4s, v7.4s
+	FMOVQ 176(R21), F30
+	VFMLA V30.S4, V5.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	VSHL $23, V6.S4, V5.S4
+	FMOVQ 96(R21), F6
+	VFMLA V7.S4, V7.S4, V6.S4
+	FMOVQ 112(R21), F30
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x4e27d4c8 // fadd v8.4s, v6.4s, v7.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
+	FMOVQ 0(R21), F30
+	WORD $0x4ebed4a5 // fsub v5.4s, v5.4s, v30.4s
+	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
+	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
+	FMOVQ 384(R21), F7
+	FMOVQ 400(R21), F31
+	VFMLA V7.S4, V2.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	FMOVQ 416(R21), F31
+	VFMLA V7.S4, V2.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	FMOVQ 432(R21), F31
+	VFMLA V7.S4, V2.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	FMOVQ 448(R21), F31
+	VFMLA V7.S4, V2.S4, V31.S4
+	VMOV V31.B16, V7.B16
+	FMOVQ 464(R21), F30
+	WORD $0x6ebee4c8 // fcmgt v8.4s, v6.4s, v30.4s
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	VMOV V8.B16, V31.B16
+	VBSL V6.B16, V5.B16, V31.B16
+	VMOV V31.B16, V5.B16
+	VFMLA V5.S4, V4.S4, V1.S4
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	ADD R7<<2, R1, R19
+	FMOVQ F2, (R19)
+	MOVD (comparison_stride+0)(R0), R22
+	ADD R22, R7
+	ADD $+1, R8
+	MOVD (comparison_rows+0)(R0), R22
+	CMP R22, R8
+	BLT loop_336
+	ADD $4, R6, R20
+	MOVD R20, R7
+	MOVD (comparison_columns+0)(R0), R23
+	CMP R7, R23
+	BGE else_338
+	MOVD (comparison_columns+0)(R0), R7
+	SUB R6, R7
+	FMOVS R7, F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 192(R21), F30
+	WORD $0x4ebe3442 // cmgt v2.4s, v2.4s, v30.4s
+	VAND V2.B16, V1.B16, V1.B16
+
+else_338:
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $+4, R6
+	MOVD (comparison_columns+0)(R0), R22
+	CMP R22, R6
+	BLT loop_335
+	FMOVQ 208(R21), F30
+	VTBL V30.B16, [V0.B16], V1.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 224(R21), F30
+	VTBL V30.B16, [V0.B16], V1.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, (comparison_sum+0)(R0)
+	RET
+
 TEXT ·transpositionNEON(SB), NOSPLIT, $0-8
 	MOVD $constants<>(SB), R21
 	MOVD p+0(FP), R0
 	MOVD $+0, R1
 
-loop_331:
+loop_339:
 	MOVD (transposition_count+0)(R0), R2
 	MOVD $+4, R3
 	SUB R1, R2
@@ -18702,15 +18993,15 @@ loop_331:
 	WORD $0x4ebe3400 // cmgt v0.4s, v0.4s, v30.4s
 	MOVD $+0, R3
 	CMP $+3, R2
-	BLE else_333
+	BLE else_341
 	MOVD R1, R6
 	MOVD (transposition_rows+0)(R0), R23
 	CMP $+0, R23
-	BEQ else_335
+	BEQ else_343
 	MOVD (transposition_rows+0)(R0), R7
 	MOVW (R7)(R6<<2), R6
 
-else_335:
+else_343:
 	MOVD (transposition_srcStride+0)(R0), R22
 	MUL R22, R6
 	MOVD (transposition_src+0)(R0), R7
@@ -18720,11 +19011,11 @@ else_335:
 	MOVD R20, R7
 	MOVD (transposition_rows+0)(R0), R23
 	CMP $+0, R23
-	BEQ else_337
+	BEQ else_345
 	MOVD (transposition_rows+0)(R0), R8
 	MOVW (R8)(R7<<2), R7
 
-else_337:
+else_345:
 	MOVD (transposition_srcStride+0)(R0), R22
 	MUL R22, R7
 	MOVD (transposition_src+0)(R0), R8
@@ -18734,11 +19025,11 @@ else_337:
 	MOVD R20, R8
 	MOVD (transposition_rows+0)(R0), R23
 	CMP $+0, R23
-	BEQ else_339
+	BEQ else_347
 	MOVD (transposition_rows+0)(R0), R9
 	MOVW (R9)(R8<<2), R8
 
-else_339:
+else_347:
 	MOVD (transposition_srcStride+0)(R0), R22
 	MUL R22, R8
 	MOVD (transposition_src+0)(R0), R9
@@ -18748,11 +19039,11 @@ else_339:
 	MOVD R20, R9
 	MOVD (transposition_rows+0)(R0), R23
 	CMP $+0, R23
-	BEQ else_341
+	BEQ else_349
 	MOVD (transposition_rows+0)(R0), R10
 	MOVW (R10)(R9<<2), R9
 
-else_341:
+else_349:
 	MOVD (transposition_srcStride+0)(R0), R22
 	MUL R22, R9
 	MOVD (transposition_src+0)(R0), R10
@@ -18766,9 +19057,9 @@ else_341:
 	MOVD (transposition_columns+0)(R0), R12
 	AND $-4, R12
 	CMP $+0, R12
-	BEQ else_343
+	BEQ else_351
 
-loop_344:
+loop_352:
 	ADD R3<<2, R6, R19
 	FMOVQ (R19), F1
 	ADD R3<<2, R7, R19
@@ -18795,16 +19086,16 @@ loop_344:
 	ADD R11, R10
 	ADD $+4, R3
 	CMP R12, R3
-	BLT loop_344
+	BLT loop_352
 
-else_343:
+else_351:
 
-else_333:
+else_341:
 	MOVD (transposition_columns+0)(R0), R22
 	CMP R22, R3
-	BGE else_346
+	BGE else_354
 
-loop_347:
+loop_355:
 	MOVD (transposition_columns+0)(R0), R6
 	MOVD $+4, R7
 	SUB R3, R6
@@ -18825,7 +19116,7 @@ loop_347:
 	MOVD R19, R8
 	MOVD (transposition_rows+0)(R0), R23
 	CMP $+0, R23
-	BEQ else_349
+	BEQ else_357
 	MOVD (transposition_rows+0)(R0), R9
 	MOVW (R9)(R1<<2), R10
 	MUL R7, R10
@@ -18836,7 +19127,7 @@ loop_347:
 
 moved_3:
 	CMP $+1, R2
-	BEQ enough_350
+	BEQ enough_358
 	ADD R1<<2, R9, R19
 	MOVW 4(R19), R10
 	MUL R7, R10
@@ -18847,7 +19138,7 @@ moved_3:
 
 moved_6:
 	CMP $+2, R2
-	BEQ enough_350
+	BEQ enough_358
 	ADD R1<<2, R9, R19
 	MOVW 8(R19), R10
 	MUL R7, R10
@@ -18858,7 +19149,7 @@ moved_6:
 
 moved_9:
 	CMP $+3, R2
-	BEQ enough_350
+	BEQ enough_358
 	ADD R1<<2, R9, R19
 	MOVW 12(R19), R9
 	MUL R7, R9
@@ -18869,10 +19160,10 @@ moved_9:
 
 moved_12:
 
-enough_350:
-	B end_348
+enough_358:
+	B end_356
 
-else_349:
+else_357:
 	MOVD R1, R9
 	MUL R7, R9
 	ADD R9, R8, R19
@@ -18883,7 +19174,7 @@ else_349:
 moved_15:
 	ADD R7, R9
 	CMP $+1, R2
-	BEQ enough_352
+	BEQ enough_360
 	ADD R9, R8, R19
 	VMOV V5.S[3], R22
 	CBZ R22, some_16
@@ -18892,7 +19183,7 @@ moved_15:
 moved_18:
 	ADD R7, R9
 	CMP $+2, R2
-	BEQ enough_352
+	BEQ enough_360
 	ADD R9, R8, R19
 	VMOV V5.S[3], R22
 	CBZ R22, some_19
@@ -18901,7 +19192,7 @@ moved_18:
 moved_21:
 	ADD R7, R9
 	CMP $+3, R2
-	BEQ enough_352
+	BEQ enough_360
 	ADD R9, R8, R19
 	VMOV V5.S[3], R22
 	CBZ R22, some_22
@@ -18910,9 +19201,9 @@ moved_21:
 moved_24:
 	ADD R7, R9
 
-enough_352:
+enough_360:
 
-end_348:
+end_356:
 	VZIP1 V2.S4, V1.S4, V5.S4
 	VZIP2 V2.S4, V1.S4, V1.S4
 	VZIP1 V4.S4, V3.S4, V2.S4
@@ -18928,7 +19219,7 @@ end_348:
 	MOVD (transposition_dst+0)(R0), R22
 	ADD R22, R8
 	CMP $+4, R2
-	BGE else_354
+	BGE else_362
 	ADD R1<<2, R8, R19
 	VMOV V0.S[3], R22
 	CBZ R22, some_25
@@ -18937,7 +19228,7 @@ end_348:
 moved_27:
 	ADD R7, R8
 	CMP $+1, R6
-	BEQ enough_355
+	BEQ enough_363
 	ADD R1<<2, R8, R19
 	VMOV V0.S[3], R22
 	CBZ R22, some_28
@@ -18946,7 +19237,7 @@ moved_27:
 moved_30:
 	ADD R7, R8
 	CMP $+2, R6
-	BEQ enough_355
+	BEQ enough_363
 	ADD R1<<2, R8, R19
 	VMOV V0.S[3], R22
 	CBZ R22, some_31
@@ -18955,7 +19246,7 @@ moved_30:
 moved_33:
 	ADD R7, R8
 	CMP $+3, R6
-	BEQ enough_355
+	BEQ enough_363
 	ADD R1<<2, R8, R19
 	VMOV V0.S[3], R22
 	CBZ R22, some_34
@@ -18964,42 +19255,42 @@ moved_33:
 moved_36:
 	ADD R7, R8
 
-enough_355:
-	B end_353
+enough_363:
+	B end_361
 
-else_354:
+else_362:
 	ADD R1<<2, R8, R19
 	FMOVQ F4, (R19)
 	ADD R7, R8
 	CMP $+1, R6
-	BEQ enough_357
+	BEQ enough_365
 	ADD R1<<2, R8, R19
 	FMOVQ F2, (R19)
 	ADD R7, R8
 	CMP $+2, R6
-	BEQ enough_357
+	BEQ enough_365
 	ADD R1<<2, R8, R19
 	FMOVQ F5, (R19)
 	ADD R7, R8
 	CMP $+3, R6
-	BEQ enough_357
+	BEQ enough_365
 	ADD R1<<2, R8, R19
 	FMOVQ F1, (R19)
 	ADD R7, R8
 
-enough_357:
+enough_365:
 
-end_353:
+end_361:
 	ADD $+4, R3
 	MOVD (transposition_columns+0)(R0), R22
 	CMP R22, R3
-	BLT loop_347
+	BLT loop_355
 
-else_346:
+else_354:
 	ADD $+4, R1
 	MOVD (transposition_count+0)(R0), R22
 	CMP R22, R1
-	BLT loop_331
+	BLT loop_339
 	RET
 
 some_1:
@@ -19215,14 +19506,14 @@ TEXT ·dropoutNEON(SB), NOSPLIT, $0-8
 	VLD1R (R20), [V2.S4]
 	FMOVQ 192(R21), F30
 	VADD V30.S4, V2.S4, V2.S4
-	FMOVQ 352(R21), F30
+	FMOVQ 480(R21), F30
 	WORD $0x4ebe9c42 // mul v2.4s, v2.4s, v30.4s
 	MOVD $+0, R3
 
-loop_358:
+loop_366:
 	VUSHR $15, V2.S4, V3.S4
 	VEOR V3.B16, V2.B16, V3.B16
-	FMOVQ 368(R21), F30
+	FMOVQ 496(R21), F30
 	WORD $0x4ebe9c63 // mul v3.4s, v3.4s, v30.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
@@ -19235,12 +19526,12 @@ loop_358:
 	FMOVQ (R19), F30
 	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
 	FMOVQ F3, (R19)
-	FMOVQ 384(R21), F30
+	FMOVQ 512(R21), F30
 	VADD V30.S4, V2.S4, V2.S4
 	ADD $+4, R3
 	MOVD (dropout_values+8)(R0), R22
 	CMP R22, R3
-	BLT loop_358
+	BLT loop_366
 	RET
 
 TEXT ·noiseNEON(SB), NOSPLIT, $0-8
@@ -19249,19 +19540,19 @@ TEXT ·noiseNEON(SB), NOSPLIT, $0-8
 	MOVD (noise_values+0)(R0), R1
 	ADD $(noise_scale+0), R0, R20
 	VLD1R (R20), [V0.S4]
-	FMOVQ 400(R21), F1
+	FMOVQ 528(R21), F1
 	ADD $(noise_seed+0), R0, R20
 	VLD1R (R20), [V2.S4]
 	FMOVQ 192(R21), F30
 	VADD V30.S4, V2.S4, V2.S4
-	FMOVQ 352(R21), F30
+	FMOVQ 480(R21), F30
 	WORD $0x4ebe9c42 // mul v2.4s, v2.4s, v30.4s
 	MOVD $+0, R2
 
-loop_359:
+loop_367:
 	VUSHR $15, V2.S4, V3.S4
 	VEOR V3.B16, V2.B16, V3.B16
-	FMOVQ 368(R21), F30
+	FMOVQ 496(R21), F30
 	WORD $0x4ebe9c63 // mul v3.4s, v3.4s, v30.4s
 	VUSHR $16, V3.S4, V4.S4
 	VEOR V4.B16, V3.B16, V3.B16
@@ -19275,12 +19566,12 @@ loop_359:
 	VFMLA V3.S4, V0.S4, V31.S4
 	VMOV V31.B16, V3.B16
 	FMOVQ F3, (R19)
-	FMOVQ 384(R21), F30
+	FMOVQ 512(R21), F30
 	VADD V30.S4, V2.S4, V2.S4
 	ADD $+4, R2
 	MOVD (noise_values+8)(R0), R22
 	CMP R22, R2
-	BLT loop_359
+	BLT loop_367
 	RET
 
 TEXT ·sgdNEON(SB), NOSPLIT, $0-8
@@ -19303,15 +19594,15 @@ TEXT ·sgdNEON(SB), NOSPLIT, $0-8
 	MOVWU (sgd_Pull+0)(R0), R7
 	MOVD $+0, R8
 
-loop_360:
+loop_368:
 	ADD R8<<2, R2, R19
 	FMOVQ (R19), F5
 	ADD R8<<2, R3, R19
 	FMOVQ (R19), F30
 	WORD $0x6e3edc26 // fmul v6.4s, v1.4s, v30.4s
 	CMP $+0, R7
-	BEQ else_362
-	FMOVQ 416(R21), F30
+	BEQ else_370
+	FMOVQ 240(R21), F30
 	VAND V30.B16, V5.B16, V7.B16
 	VEOR V7.B16, V2.B16, V7.B16
 	FMOVQ 16(R21), F30
@@ -19320,35 +19611,35 @@ loop_360:
 	VAND V8.B16, V7.B16, V7.B16
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 
-else_362:
+else_370:
 	WORD $0x6e24dca7 // fmul v7.4s, v5.4s, v4.4s
 	ADD R8<<2, R1, R19
 	FMOVQ (R19), F30
 	VFMLA V30.S4, V0.S4, V6.S4
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
 	FMOVQ F6, (R19)
 	VFMLA V3.S4, V6.S4, V7.S4
 	CMP $+0, R6
-	BEQ else_364
+	BEQ else_372
 	ADD R8<<2, R6, R19
 	FMOVQ (R19), F30
 	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
 
-else_364:
+else_372:
 	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed4a5 // fsub v5.4s, v5.4s, v30.4s
 	ADD R8<<2, R2, R19
 	FMOVQ F5, (R19)
 	ADD $+4, R8
 	MOVD (sgd_Weights+8)(R0), R22
 	CMP R22, R8
-	BLT loop_360
+	BLT loop_368
 	RET
 
 TEXT ·adamNEON(SB), NOSPLIT, $0-8
@@ -19362,7 +19653,7 @@ TEXT ·adamNEON(SB), NOSPLIT, $0-8
 	VLD1R (R20), [V1.S4]
 	FMOVQ 0(R21), F2
 	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	FMOVQ 448(R21), F3
+	FMOVQ 560(R21), F3
 	MOVD (adam_Weights+0)(R0), R3
 	MOVD (adam_Gradient+0)(R0), R6
 	MOVD (adam_Live+0)(R0), R7
@@ -19377,15 +19668,15 @@ TEXT ·adamNEON(SB), NOSPLIT, $0-8
 	MOVWU (adam_Pull+0)(R0), R8
 	MOVD $+0, R9
 
-loop_365:
+loop_373:
 	ADD R9<<2, R3, R19
 	FMOVQ (R19), F8
 	ADD R9<<2, R6, R19
 	FMOVQ (R19), F30
 	WORD $0x6e3edc89 // fmul v9.4s, v4.4s, v30.4s
 	CMP $+0, R8
-	BEQ else_367
-	FMOVQ 416(R21), F30
+	BEQ else_375
+	FMOVQ 240(R21), F30
 	VAND V30.B16, V8.B16, V10.B16
 	VEOR V10.B16, V5.B16, V10.B16
 	FMOVQ 16(R21), F30
@@ -19394,7 +19685,7 @@ loop_365:
 	VAND V11.B16, V10.B16, V10.B16
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
 
-else_367:
+else_375:
 	WORD $0x6e27dd0a // fmul v10.4s, v8.4s, v7.4s
 	ADD R9<<2, R1, R19
 	FMOVQ (R19), F11
@@ -19402,9 +19693,9 @@ else_367:
 	VMOV V9.B16, V31.B16
 	VFMLA V11.S4, V0.S4, V31.S4
 	VMOV V31.B16, V11.B16
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
 	ADD R9<<2, R2, R19
 	FMOVQ (R19), F30
@@ -19423,23 +19714,23 @@ else_367:
 	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
 	VFMLA V6.S4, V9.S4, V10.S4
 	CMP $+0, R7
-	BEQ else_369
+	BEQ else_377
 	ADD R9<<2, R7, R19
 	FMOVQ (R19), F30
 	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
 
-else_369:
+else_377:
 	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
 	ADD R9<<2, R3, R19
 	FMOVQ F8, (R19)
 	ADD $+4, R9
 	MOVD (adam_Weights+8)(R0), R22
 	CMP R22, R9
-	BLT loop_365
+	BLT loop_373
 	RET
 
 TEXT ·elementwiseNEON(SB), NOSPLIT, $0-8
@@ -19456,10 +19747,10 @@ TEXT ·elementwiseNEON(SB), NOSPLIT, $0-8
 	LSL $0x02, R8
 	MOVD $+0, R9
 
-loop_370:
+loop_378:
 	MOVD $+0, R10
 
-loop_371:
+loop_379:
 	ADD R10<<2, R2, R19
 	FMOVQ (R19), F0
 	ADD R10<<2, R3, R19
@@ -19467,25 +19758,25 @@ loop_371:
 	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
 	MOVBU (elementwise_add+0)(R0), R23
 	CMP $0x00, R23
-	BEQ else_373
+	BEQ else_381
 	ADD R10<<2, R1, R19
 	FMOVQ (R19), F30
 	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
 
-else_373:
+else_381:
 	ADD R10<<2, R1, R19
 	FMOVQ F0, (R19)
 	ADD $+4, R10
 	MOVD (elementwise_columns+0)(R0), R22
 	CMP R22, R10
-	BLT loop_371
+	BLT loop_379
 	ADD R6, R1
 	ADD R7, R2
 	ADD R8, R3
 	ADD $+1, R9
 	MOVD (elementwise_rows+0)(R0), R22
 	CMP R22, R9
-	BLT loop_370
+	BLT loop_378
 	RET
 
 TEXT ·rowDotsNEON(SB), NOSPLIT, $0-8
@@ -19493,10 +19784,10 @@ TEXT ·rowDotsNEON(SB), NOSPLIT, $0-8
 	MOVD p+0(FP), R0
 	MOVD (rowDots_b+Matrix_Rows+0)(R0), R23
 	CMP $+2, R23
-	BLE else_375
+	BLE else_383
 	MOVD $+0, R1
 
-loop_376:
+loop_384:
 	ADD $1, R1, R20
 	MOVD R20, R2
 	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
@@ -19553,7 +19844,7 @@ loop_376:
 	WORD $0x4ebe3400 // cmgt v0.4s, v0.4s, v30.4s
 	MOVD $+0, R8
 
-loop_377:
+loop_385:
 	ADD $1, R8, R20
 	MOVD R20, R9
 	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
@@ -19590,9 +19881,9 @@ loop_377:
 	MOVD (rowDots_columns+0)(R0), R12
 	AND $-4, R12
 	CMP $+0, R12
-	BEQ else_379
+	BEQ else_387
 
-loop_380:
+loop_388:
 	ADD R11<<2, R9, R19
 	FMOVQ (R19), F9
 	ADD R11<<2, R10, R19
@@ -19615,12 +19906,12 @@ loop_380:
 	VFMLA V11.S4, V10.S4, V8.S4
 	ADD $+4, R11
 	CMP R12, R11
-	BLT loop_380
+	BLT loop_388
 
-else_379:
+else_387:
 	MOVD (rowDots_columns+0)(R0), R22
 	CMP R22, R11
-	BGE else_382
+	BGE else_390
 	MOVD (rowDots_columns+0)(R0), R12
 	SUB R11, R12
 	FMOVS R12, F9
@@ -19672,7 +19963,7 @@ moved_54:
 	VFMLA V9.S4, V10.S4, V4.S4
 	VFMLA V9.S4, V11.S4, V8.S4
 
-else_382:
+else_390:
 	VZIP1 V2.S4, V1.S4, V9.S4
 	VZIP2 V2.S4, V1.S4, V1.S4
 	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
@@ -19708,59 +19999,59 @@ else_382:
 	SUB R8, R10
 	CMP R11, R10
 	CSEL GT, R11, R10, R10
-	FMOVQ 464(R21), F30
+	FMOVQ 576(R21), F30
 	VTBL V30.B16, [V1.B16], V1.B16
 	VAND V0.B16, V1.B16, V1.B16
 	MOVBU (rowDots_add+0)(R0), R23
 	CMP $0x00, R23
-	BEQ else_385
+	BEQ else_393
 	ADD R1<<2, R9, R19
 	FMOVQ (R19), F30
 	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
 
-else_385:
+else_393:
 	ADD R1<<2, R9, R19
 	FMOVQ F1, (R19)
 	MOVD (rowDots_c+Matrix_Stride+0)(R0), R11
 	ADD R11<<2, R9, R19
 	MOVD R19, R9
 	CMP $+1, R10
-	BEQ enough_383
-	FMOVQ 464(R21), F30
+	BEQ enough_391
+	FMOVQ 576(R21), F30
 	VTBL V30.B16, [V2.B16], V1.B16
 	VAND V0.B16, V1.B16, V1.B16
 	MOVBU (rowDots_add+0)(R0), R23
 	CMP $0x00, R23
-	BEQ else_387
+	BEQ else_395
 	ADD R1<<2, R9, R19
 	FMOVQ (R19), F30
 	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
 
-else_387:
+else_395:
 	ADD R1<<2, R9, R19
 	FMOVQ F1, (R19)
 	MOVD (rowDots_c+Matrix_Stride+0)(R0), R10
 	ADD R10<<2, R9, R19
 	MOVD R19, R9
 
-enough_383:
+enough_391:
 	ADD $+2, R8
 	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
 	CMP R22, R8
-	BLT loop_377
+	BLT loop_385
 	ADD $+4, R1
 	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
 	CMP R22, R1
-	BLT loop_376
-	B end_374
+	BLT loop_384
+	B end_382
 
-else_375:
+else_383:
 	MOVD (rowDots_b+Matrix_Rows+0)(R0), R23
 	CMP $+1, R23
-	BLE else_388
+	BLE else_396
 	MOVD $+0, R1
 
-loop_389:
+loop_397:
 	ADD $1, R1, R20
 	MOVD R20, R2
 	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
@@ -19793,7 +20084,7 @@ loop_389:
 	WORD $0x4ebe3400 // cmgt v0.4s, v0.4s, v30.4s
 	MOVD $+0, R6
 
-loop_390:
+loop_398:
 	ADD $1, R6, R20
 	MOVD R20, R7
 	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
@@ -19854,9 +20145,9 @@ loop_390:
 	MOVD (rowDots_columns+0)(R0), R12
 	AND $-4, R12
 	CMP $+0, R12
-	BEQ else_392
+	BEQ else_400
 
-loop_393:
+loop_401:
 	ADD R11<<2, R7, R19
 	FMOVQ (R19), F9
 	ADD R11<<2, R8, R19
@@ -19879,12 +20170,12 @@ loop_393:
 	VFMLA V13.S4, V12.S4, V8.S4
 	ADD $+4, R11
 	CMP R12, R11
-	BLT loop_393
+	BLT loop_401
 
-else_392:
+else_400:
 	MOVD (rowDots_columns+0)(R0), R22
 	CMP R22, R11
-	BGE else_395
+	BGE else_403
 	MOVD (rowDots_columns+0)(R0), R12
 	SUB R11, R12
 	FMOVS R12, F9
@@ -19936,7 +20227,7 @@ moved_72:
 	VFMLA V9.S4, V12.S4, V6.S4
 	VFMLA V9.S4, V13.S4, V8.S4
 
-else_395:
+else_403:
 	VZIP1 V2.S4, V1.S4, V9.S4
 	VZIP2 V2.S4, V1.S4, V1.S4
 	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
@@ -19972,92 +20263,92 @@ else_395:
 	SUB R6, R8
 	CMP R9, R8
 	CSEL GT, R9, R8, R8
-	FMOVQ 464(R21), F30
+	FMOVQ 576(R21), F30
 	VTBL V30.B16, [V1.B16], V3.B16
 	VAND V0.B16, V3.B16, V3.B16
 	MOVBU (rowDots_add+0)(R0), R23
 	CMP $0x00, R23
-	BEQ else_398
+	BEQ else_406
 	ADD R1<<2, R7, R19
 	FMOVQ (R19), F30
 	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
 
-else_398:
+else_406:
 	ADD R1<<2, R7, R19
 	FMOVQ F3, (R19)
 	MOVD (rowDots_c+Matrix_Stride+0)(R0), R9
 	ADD R9<<2, R7, R19
 	MOVD R19, R7
 	CMP $+1, R8
-	BEQ enough_396
-	FMOVQ 480(R21), F30
+	BEQ enough_404
+	FMOVQ 592(R21), F30
 	VTBL V30.B16, [V1.B16], V1.B16
 	VAND V0.B16, V1.B16, V1.B16
 	MOVBU (rowDots_add+0)(R0), R23
 	CMP $0x00, R23
-	BEQ else_400
+	BEQ else_408
 	ADD R1<<2, R7, R19
 	FMOVQ (R19), F30
 	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
 
-else_400:
+else_408:
 	ADD R1<<2, R7, R19
 	FMOVQ F1, (R19)
 	MOVD (rowDots_c+Matrix_Stride+0)(R0), R9
 	ADD R9<<2, R7, R19
 	MOVD R19, R7
 	CMP $+2, R8
-	BEQ enough_396
-	FMOVQ 464(R21), F30
+	BEQ enough_404
+	FMOVQ 576(R21), F30
 	VTBL V30.B16, [V2.B16], V1.B16
 	VAND V0.B16, V1.B16, V1.B16
 	MOVBU (rowDots_add+0)(R0), R23
 	CMP $0x00, R23
-	BEQ else_402
+	BEQ else_410
 	ADD R1<<2, R7, R19
 	FMOVQ (R19), F30
 	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
 
-else_402:
+else_410:
 	ADD R1<<2, R7, R19
 	FMOVQ F1, (R19)
 	MOVD (rowDots_c+Matrix_Stride+0)(R0), R9
 	ADD R9<<2, R7, R19
 	MOVD R19, R7
 	CMP $+3, R8
-	BEQ enough_396
-	FMOVQ 480(R21), F30
+	BEQ enough_404
+	FMOVQ 592(R21), F30
 	VTBL V30.B16, [V2.B16], V1.B16
 	VAND V0.B16, V1.B16, V1.B16
 	MOVBU (rowDots_add+0)(R0), R23
 	CMP $0x00, R23
-	BEQ else_404
+	BEQ else_412
 	ADD R1<<2, R7, R19
 	FMOVQ (R19), F30
 	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
 
-else_404:
+else_412:
 	ADD R1<<2, R7, R19
 	FMOVQ F1, (R19)
 	MOVD (rowDots_c+Matrix_Stride+0)(R0), R8
 	ADD R8<<2, R7, R19
 	MOVD R19, R7
 
-enough_396:
+enough_404:
 	ADD $+4, R6
 	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
 	CMP R22, R6
-	BLT loop_390
+	BLT loop_398
 	ADD $+2, R1
 	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
 	CMP R22, R1
-	BLT loop_389
-	B end_374
+	BLT loop_397
+	B end_382
 
-else_388:
+else_396:
 	MOVD $+0, R1
 
-loop_406:
+loop_414:
 	ADD $1, R1, R20
 	MOVD R20, R2
 	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
@@ -20078,7 +20369,7 @@ loop_406:
 	WORD $0x4ebe3400 // cmgt v0.4s, v0.4s, v30.4s
 	MOVD $+0, R3
 
-loop_407:
+loop_415:
 	ADD $1, R3, R20
 	MOVD R20, R6
 	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
@@ -20135,9 +20426,9 @@ loop_407:
 	MOVD (rowDots_columns+0)(R0), R11
 	AND $-4, R11
 	CMP $+0, R11
-	BEQ else_409
+	BEQ else_417
 
-loop_410:
+loop_418:
 	ADD R10<<2, R6, R19
 	FMOVQ (R19), F5
 	ADD R10<<2, R7, R19
@@ -20154,12 +20445,12 @@ loop_410:
 	VFMLA V9.S4, V8.S4, V4.S4
 	ADD $+4, R10
 	CMP R11, R10
-	BLT loop_410
+	BLT loop_418
 
-else_409:
+else_417:
 	MOVD (rowDots_columns+0)(R0), R22
 	CMP R22, R10
-	BGE else_412
+	BGE else_420
 	MOVD (rowDots_columns+0)(R0), R11
 	SUB R10, R11
 	FMOVS R11, F5
@@ -20201,7 +20492,7 @@ moved_87:
 	VFMLA V5.S4, V8.S4, V3.S4
 	VFMLA V5.S4, V9.S4, V4.S4
 
-else_412:
+else_420:
 	VZIP1 V2.S4, V1.S4, V5.S4
 	VZIP2 V2.S4, V1.S4, V1.S4
 	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
@@ -20228,88 +20519,88 @@ else_412:
 	SUB R3, R7
 	CMP R8, R7
 	CSEL GT, R8, R7, R7
-	FMOVQ 464(R21), F30
+	FMOVQ 576(R21), F30
 	VTBL V30.B16, [V1.B16], V2.B16
 	VAND V0.B16, V2.B16, V2.B16
 	MOVBU (rowDots_add+0)(R0), R23
 	CMP $0x00, R23
-	BEQ else_415
+	BEQ else_423
 	ADD R1<<2, R6, R19
 	FMOVQ (R19), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
 
-else_415:
+else_423:
 	ADD R1<<2, R6, R19
 	FMOVQ F2, (R19)
 	MOVD (rowDots_c+Matrix_Stride+0)(R0), R8
 	ADD R8<<2, R6, R19
 	MOVD R19, R6
 	CMP $+1, R7
-	BEQ enough_413
-	FMOVQ 496(R21), F30
+	BEQ enough_421
+	FMOVQ 608(R21), F30
 	VTBL V30.B16, [V1.B16], V2.B16
 	VAND V0.B16, V2.B16, V2.B16
 	MOVBU (rowDots_add+0)(R0), R23
 	CMP $0x00, R23
-	BEQ else_417
+	BEQ else_425
 	ADD R1<<2, R6, R19
 	FMOVQ (R19), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
 
-else_417:
+else_425:
 	ADD R1<<2, R6, R19
 	FMOVQ F2, (R19)
 	MOVD (rowDots_c+Matrix_Stride+0)(R0), R8
 	ADD R8<<2, R6, R19
 	MOVD R19, R6
 	CMP $+2, R7
-	BEQ enough_413
-	FMOVQ 480(R21), F30
+	BEQ enough_421
+	FMOVQ 592(R21), F30
 	VTBL V30.B16, [V1.B16], V2.B16
 	VAND V0.B16, V2.B16, V2.B16
 	MOVBU (rowDots_add+0)(R0), R23
 	CMP $0x00, R23
-	BEQ else_419
+	BEQ else_427
 	ADD R1<<2, R6, R19
 	FMOVQ (R19), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
 
-else_419:
+else_427:
 	ADD R1<<2, R6, R19
 	FMOVQ F2, (R19)
 	MOVD (rowDots_c+Matrix_Stride+0)(R0), R8
 	ADD R8<<2, R6, R19
 	MOVD R19, R6
 	CMP $+3, R7
-	BEQ enough_413
-	FMOVQ 512(R21), F30
+	BEQ enough_421
+	FMOVQ 624(R21), F30
 	VTBL V30.B16, [V1.B16], V1.B16
 	VAND V0.B16, V1.B16, V1.B16
 	MOVBU (rowDots_add+0)(R0), R23
 	CMP $0x00, R23
-	BEQ else_421
+	BEQ else_429
 	ADD R1<<2, R6, R19
 	FMOVQ (R19), F30
 	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
 
-else_421:
+else_429:
 	ADD R1<<2, R6, R19
 	FMOVQ F1, (R19)
 	MOVD (rowDots_c+Matrix_Stride+0)(R0), R7
 	ADD R7<<2, R6, R19
 	MOVD R19, R6
 
-enough_413:
+enough_421:
 	ADD $+4, R3
 	MOVD (rowDots_a+Matrix_Rows+0)(R0), R22
 	CMP R22, R3
-	BLT loop_407
+	BLT loop_415
 	ADD $+1, R1
 	MOVD (rowDots_b+Matrix_Rows+0)(R0), R22
 	CMP R22, R1
-	BLT loop_406
+	BLT loop_414
 
-end_374:
+end_382:
 	RET
 
 some_37:
@@ -20613,17 +20904,17 @@ TEXT ·rowScalingNEON(SB), NOSPLIT, $0-8
 	LSL $0x02, R8
 	MOVD $+0, R9
 
-loop_422:
+loop_430:
 	CMP $+0, R7
-	BEQ else_424
+	BEQ else_432
 	VMOVI $0, V0.B16
 	MOVD $+0, R10
 	MOVD (rowScaling_columns+0)(R0), R11
 	AND $-4, R11
 	CMP $+0, R11
-	BEQ else_426
+	BEQ else_434
 
-loop_427:
+loop_435:
 	ADD R10<<2, R2, R19
 	FMOVQ (R19), F1
 	ADD R10<<2, R3, R19
@@ -20631,12 +20922,12 @@ loop_427:
 	VFMLA V2.S4, V1.S4, V0.S4
 	ADD $+4, R10
 	CMP R11, R10
-	BLT loop_427
+	BLT loop_435
 
-else_426:
+else_434:
 	MOVD (rowScaling_columns+0)(R0), R22
 	CMP R22, R10
-	BGE else_429
+	BGE else_437
 	MOVD (rowScaling_columns+0)(R0), R11
 	SUB R10, R11
 	FMOVS R11, F1
@@ -20657,7 +20948,7 @@ moved_90:
 moved_93:
 	VFMLA V1.S4, V2.S4, V0.S4
 
-else_429:
+else_437:
 	FMOVQ 208(R21), F30
 	VTBL V30.B16, [V0.B16], V1.B16
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
@@ -20668,12 +20959,12 @@ else_429:
 	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
 	FMOVS F0, (R7)(R9<<2)
 
-else_424:
+else_432:
 	ADD R9<<2, R6, R19
 	VLD1R (R19), [V0.S4]
 	MOVD $+0, R10
 
-loop_430:
+loop_438:
 	ADD R10<<2, R2, R19
 	FMOVQ (R19), F30
 	WORD $0x6e3edc01 // fmul v1.4s, v0.4s, v30.4s
@@ -20682,14 +20973,14 @@ loop_430:
 	ADD $+4, R10
 	MOVD (rowScaling_columns+0)(R0), R22
 	CMP R22, R10
-	BLT loop_430
+	BLT loop_438
 	ADD R8, R1
 	ADD R8, R2
 	ADD R8, R3
 	ADD $+1, R9
 	MOVD (rowScaling_rows+0)(R0), R22
 	CMP R22, R9
-	BLT loop_422
+	BLT loop_430
 	RET
 
 some_88:
@@ -20733,13 +21024,13 @@ TEXT ·runningSumNEON(SB), NOSPLIT, $0-8
 	MOVD (runningSum_src+0)(R0), R2
 	MOVD $+0, R3
 
-loop_431:
+loop_439:
 	VMOVI $0, V0.B16
 	MOVD (runningSum_first+0)(R0), R6
 	ADD R3, R6
 	MOVD $+0, R7
 
-loop_432:
+loop_440:
 	ADD R6<<2, R2, R19
 	FMOVQ (R19), F30
 	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
@@ -20750,11 +21041,11 @@ loop_432:
 	ADD $+1, R7
 	MOVD (runningSum_rows+0)(R0), R22
 	CMP R22, R7
-	BLT loop_432
+	BLT loop_440
 	ADD $+4, R3
 	MOVD (runningSum_columns+0)(R0), R22
 	CMP R22, R3
-	BLT loop_431
+	BLT loop_439
 	RET
 
 TEXT ·lookupNEON(SB), NOSPLIT, $0-8
@@ -20772,7 +21063,7 @@ TEXT ·lookupNEON(SB), NOSPLIT, $0-8
 	VLD1R (R20), [V1.S4]
 	MOVD $+0, R8
 
-loop_433:
+loop_441:
 	ADD R8<<2, R3, R19
 	VLD1R (R19), [V2.S4]
 	WORD $0x4e20c442 // fmaxnm v2.4s, v2.4s, v0.4s
@@ -20792,7 +21083,7 @@ loop_433:
 	ADD $+1, R8
 	MOVD (lookup_positions+8)(R0), R22
 	CMP R22, R8
-	BLT loop_433
+	BLT loop_441
 	RET
 
 TEXT ·lookupGradientNEON(SB), NOSPLIT, $0-8
@@ -20810,7 +21101,7 @@ TEXT ·lookupGradientNEON(SB), NOSPLIT, $0-8
 	VLD1R (R20), [V1.S4]
 	MOVD $+0, R8
 
-loop_434:
+loop_442:
 	ADD R8<<2, R3, R19
 	VLD1R (R19), [V2.S4]
 	WORD $0x4e20c442 // fmaxnm v2.4s, v2.4s, v0.4s
@@ -20834,7 +21125,7 @@ loop_434:
 	ADD $+1, R8
 	MOVD (lookupGradient_positions+8)(R0), R22
 	CMP R22, R8
-	BLT loop_434
+	BLT loop_442
 	RET
 
 TEXT ·splitsNEON(SB), NOSPLIT, $0-8
@@ -20858,9 +21149,9 @@ TEXT ·splitsNEON(SB), NOSPLIT, $0-8
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	ADD $(SplitTry_Along+0), R8, R20
 	VLD1R (R20), [V1.S4]
-	FMOVQ 528(R21), F30
+	FMOVQ 448(R21), F30
 	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
-	FMOVQ 528(R21), F30
+	FMOVQ 448(R21), F30
 	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
 	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
 	MOVD (SplitTry_B+0)(R8), R10
@@ -20880,9 +21171,9 @@ TEXT ·splitsNEON(SB), NOSPLIT, $0-8
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	ADD $(SplitTry_Along+0), R9, R20
 	VLD1R (R20), [V1.S4]
-	FMOVQ 528(R21), F30
+	FMOVQ 448(R21), F30
 	WORD $0x4ebed423 // fsub v3.4s, v1.4s, v30.4s
-	FMOVQ 528(R21), F30
+	FMOVQ 448(R21), F30
 	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
 	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
 	MOVD (SplitTry_B+0)(R9), R10
@@ -20900,7 +21191,7 @@ TEXT ·splitsNEON(SB), NOSPLIT, $0-8
 	VMOVI $0, V5.B16
 	MOVD $+0, R10
 
-loop_435:
+loop_443:
 	MOVWU (R3)(R10<<2), R11
 	CMP R7, R11
 	CSEL GT, R7, R11, R11
@@ -20927,7 +21218,7 @@ loop_435:
 	ADD $+1, R10
 	MOVD (splits_Rows+8)(R0), R22
 	CMP R22, R10
-	BLT loop_435
+	BLT loop_443
 	FMOVQ F0, (SplitTry_Gradient+0)(R8)
 	FMOVQ F4, (SplitTry_Curvature+0)(R8)
 	ADD $(splits_L2+0), R0, R20
@@ -20983,9 +21274,9 @@ loop_435:
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	ADD $(SplitTry_Along+0), R8, R20
 	VLD1R (R20), [V1.S4]
-	FMOVQ 528(R21), F30
+	FMOVQ 448(R21), F30
 	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
-	FMOVQ 528(R21), F30
+	FMOVQ 448(R21), F30
 	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
 	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
 	MOVD (SplitTry_B+0)(R8), R10
@@ -21007,9 +21298,9 @@ loop_435:
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	ADD $(SplitTry_Along+0), R9, R20
 	VLD1R (R20), [V1.S4]
-	FMOVQ 528(R21), F30
+	FMOVQ 448(R21), F30
 	WORD $0x4ebed423 // fsub v3.4s, v1.4s, v30.4s
-	FMOVQ 528(R21), F30
+	FMOVQ 448(R21), F30
 	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
 	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
 	MOVD (SplitTry_B+0)(R9), R10
@@ -21028,7 +21319,7 @@ loop_435:
 	VMOVI $0, V5.B16
 	MOVD $+0, R10
 
-loop_436:
+loop_444:
 	MOVWU (R3)(R10<<2), R11
 	CMP R7, R11
 	CSEL GT, R7, R11, R11
@@ -21056,7 +21347,7 @@ loop_436:
 	ADD $+1, R10
 	MOVD (splits_Rows+8)(R0), R22
 	CMP R22, R10
-	BLT loop_436
+	BLT loop_444
 	FMOVQ F0, (SplitTry_Gradient+16)(R8)
 	FMOVQ F4, (SplitTry_Curvature+16)(R8)
 	ADD $(splits_L2+0), R0, R20
@@ -21112,9 +21403,9 @@ loop_436:
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	ADD $(SplitTry_Along+0), R8, R20
 	VLD1R (R20), [V1.S4]
-	FMOVQ 528(R21), F30
+	FMOVQ 448(R21), F30
 	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
-	FMOVQ 528(R21), F30
+	FMOVQ 448(R21), F30
 	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
 	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
 	MOVD (SplitTry_B+0)(R8), R10
@@ -21136,9 +21427,9 @@ loop_436:
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	ADD $(SplitTry_Along+0), R9, R20
 	VLD1R (R20), [V1.S4]
-	FMOVQ 528(R21), F30
+	FMOVQ 448(R21), F30
 	WORD $0x4ebed423 // fsub v3.4s, v1.4s, v30.4s
-	FMOVQ 528(R21), F30
+	FMOVQ 448(R21), F30
 	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
 	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
 	MOVD (SplitTry_B+0)(R9), R10
@@ -21157,7 +21448,7 @@ loop_436:
 	VMOVI $0, V5.B16
 	MOVD $+0, R10
 
-loop_437:
+loop_445:
 	MOVWU (R3)(R10<<2), R11
 	CMP R7, R11
 	CSEL GT, R7, R11, R11
@@ -21185,7 +21476,7 @@ loop_437:
 	ADD $+1, R10
 	MOVD (splits_Rows+8)(R0), R22
 	CMP R22, R10
-	BLT loop_437
+	BLT loop_445
 	FMOVQ F0, (SplitTry_Gradient+32)(R8)
 	FMOVQ F4, (SplitTry_Curvature+32)(R8)
 	ADD $(splits_L2+0), R0, R20
@@ -21241,9 +21532,9 @@ loop_437:
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	ADD $(SplitTry_Along+0), R8, R20
 	VLD1R (R20), [V1.S4]
-	FMOVQ 528(R21), F30
+	FMOVQ 448(R21), F30
 	WORD $0x4ebed422 // fsub v2.4s, v1.4s, v30.4s
-	FMOVQ 528(R21), F30
+	FMOVQ 448(R21), F30
 	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
 	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
 	MOVD (SplitTry_B+0)(R8), R10
@@ -21265,9 +21556,9 @@ loop_437:
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	ADD $(SplitTry_Along+0), R9, R20
 	VLD1R (R20), [V1.S4]
-	FMOVQ 528(R21), F30
+	FMOVQ 448(R21), F30
 	WORD $0x4ebed423 // fsub v3.4s, v1.4s, v30.4s
-	FMOVQ 528(R21), F30
+	FMOVQ 448(R21), F30
 	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
 	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
 	MOVD (SplitTry_B+0)(R9), R10
@@ -21286,7 +21577,7 @@ loop_437:
 	VMOVI $0, V5.B16
 	MOVD $+0, R10
 
-loop_438:
+loop_446:
 	MOVWU (R3)(R10<<2), R11
 	CMP R7, R11
 	CSEL GT, R7, R11, R11
@@ -21314,7 +21605,7 @@ loop_438:
 	ADD $+1, R10
 	MOVD (splits_Rows+8)(R0), R22
 	CMP R22, R10
-	BLT loop_438
+	BLT loop_446
 	FMOVQ F0, (SplitTry_Gradient+48)(R8)
 	FMOVQ F4, (SplitTry_Curvature+48)(R8)
 	ADD $(splits_L2+0), R0, R20
@@ -21380,15 +21671,15 @@ TEXT ·chainForwardNEON(SB), NOSPLIT, $0-8
 moved_96:
 	MOVD $+0, R3
 
-loop_439:
+loop_447:
 	MOVD R1, (link_input+0)(R2)
 	MOVD $+0, R6
 
-loop_440:
+loop_448:
 	MOVD (link_Layer+Layer_Nodes+0)(R2), R7
 	SUB R6, R7
 	CMP $+5, R7
-	BGE else_442
+	BGE else_450
 	MOVD (link_Layer+Layer_Weights+0)(R2), R7
 	ADD R6<<2, R7, R19
 	MOVD R19, R7
@@ -21401,18 +21692,18 @@ loop_440:
 	FMOVQ (R19), F1
 	MOVD (link_inputs+0)(R2), R23
 	CMP $+4, R23
-	BLE else_444
+	BLE else_452
 	MOVD $+0, R9
 	MOVD (link_inputs+0)(R2), R23
 	CMP $+3, R23
-	BLE else_446
+	BLE else_454
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD (link_inputs+0)(R2), R10
 	SUB $+3, R10
 
-loop_447:
+loop_455:
 	ADD R9<<2, R1, R19
 	VLD1R (R19), [V5.S4]
 	FMOVQ (R7), F30
@@ -21438,17 +21729,17 @@ loop_447:
 	ADD R8, R7
 	ADD $+4, R9
 	CMP R10, R9
-	BLT loop_447
+	BLT loop_455
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 
-else_446:
+else_454:
 	MOVD (link_inputs+0)(R2), R22
 	CMP R22, R9
-	BGE else_449
+	BGE else_457
 
-loop_450:
+loop_458:
 	ADD R9<<2, R1, R19
 	VLD1R (R19), [V2.S4]
 	FMOVQ (R7), F30
@@ -21457,26 +21748,26 @@ loop_450:
 	ADD $+1, R9
 	MOVD (link_inputs+0)(R2), R22
 	CMP R22, R9
-	BLT loop_450
+	BLT loop_458
 
-else_449:
-	B end_443
+else_457:
+	B end_451
 
-else_444:
+else_452:
 	MOVD (link_Layer+Layer_Nodes+0)(R2), R23
 	CMP $+4, R23
-	BLE else_451
+	BLE else_459
 	MOVD $+0, R9
 	MOVD (link_inputs+0)(R2), R23
 	CMP $+3, R23
-	BLE else_453
+	BLE else_461
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD (link_inputs+0)(R2), R10
 	SUB $+3, R10
 
-loop_454:
+loop_462:
 	ADD R9<<2, R1, R19
 	VLD1R (R19), [V5.S4]
 	FMOVQ (R7), F30
@@ -21502,17 +21793,17 @@ loop_454:
 	ADD R8, R7
 	ADD $+4, R9
 	CMP R10, R9
-	BLT loop_454
+	BLT loop_462
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 
-else_453:
+else_461:
 	MOVD (link_inputs+0)(R2), R22
 	CMP R22, R9
-	BGE else_456
+	BGE else_464
 
-loop_457:
+loop_465:
 	ADD R9<<2, R1, R19
 	VLD1R (R19), [V2.S4]
 	FMOVQ (R7), F30
@@ -21521,25 +21812,25 @@ loop_457:
 	ADD $+1, R9
 	MOVD (link_inputs+0)(R2), R22
 	CMP R22, R9
-	BLT loop_457
+	BLT loop_465
 
-else_456:
-	B end_443
+else_464:
+	B end_451
 
-else_451:
-	ADD $544, R21, R20
+else_459:
+	ADD $640, R21, R20
 	MOVD R20, R9
 	MOVD $+0, R10
 	MOVD (link_inputs+0)(R2), R23
 	CMP $+3, R23
-	BLE else_460
+	BLE else_468
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD (link_inputs+0)(R2), R11
 	SUB $+3, R11
 
-loop_461:
+loop_469:
 	ADD R10<<2, R9, R19
 	VLD1R (R19), [V5.S4]
 	VTBL V5.B16, [V0.B16], V5.B16
@@ -21569,17 +21860,17 @@ loop_461:
 	ADD R8, R7
 	ADD $+4, R10
 	CMP R11, R10
-	BLT loop_461
+	BLT loop_469
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 
-else_460:
+else_468:
 	MOVD (link_inputs+0)(R2), R22
 	CMP R22, R10
-	BGE else_463
+	BGE else_471
 
-loop_464:
+loop_472:
 	ADD R10<<2, R9, R19
 	VLD1R (R19), [V2.S4]
 	VTBL V2.B16, [V0.B16], V2.B16
@@ -21589,44 +21880,44 @@ loop_464:
 	ADD $+1, R10
 	MOVD (link_inputs+0)(R2), R22
 	CMP R22, R10
-	BLT loop_464
+	BLT loop_472
 
-else_463:
+else_471:
 
-end_443:
+end_451:
 	MOVBU (link_scaled+0)(R2), R23
 	CMP $0x00, R23
-	BEQ else_466
+	BEQ else_474
 	MOVD (link_gains+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ (R19), F30
 	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
 
-else_466:
+else_474:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_Linear, R23
-	BNE else_468
+	BNE else_476
 	MOVD (link_values+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ F1, (R19)
 	VMOV V1.B16, V0.B16
-	B end_467
+	B end_475
 
-else_468:
+else_476:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_ReLU, R23
-	BNE else_469
+	BNE else_477
 	VMOVI $0, V0.B16
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	MOVD (link_values+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ F0, (R19)
-	B end_467
+	B end_475
 
-else_469:
+else_477:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_Sigmoid, R23
-	BNE else_470
+	BNE else_478
 	FMOVQ 32(R21), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	FMOVQ 48(R21), F1
@@ -21654,12 +21945,12 @@ else_469:
 	MOVD (link_values+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ F0, (R19)
-	B end_467
+	B end_475
 
-else_470:
+else_478:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_Tanh, R23
-	BNE else_471
+	BNE else_479
 	FMOVQ 128(R21), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	FMOVQ 144(R21), F1
@@ -21687,12 +21978,12 @@ else_470:
 	MOVD (link_values+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ F0, (R19)
-	B end_467
+	B end_475
 
-else_471:
+else_479:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_SiLU, R23
-	BNE else_472
+	BNE else_480
 	FMOVQ 32(R21), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	FMOVQ 48(R21), F2
@@ -21723,12 +22014,12 @@ else_471:
 	MOVD (link_values+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ F0, (R19)
-	B end_467
+	B end_475
 
-else_472:
+else_480:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_Step, R23
-	BNE else_473
+	BNE else_481
 	FMOVQ 0(R21), F0
 	FMOVQ 16(R21), F30
 	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
@@ -21737,15 +22028,15 @@ else_472:
 	ADD R6<<2, R7, R19
 	FMOVQ F0, (R19)
 
-else_473:
+else_481:
 
-end_467:
+end_475:
 	ADD $+4, R6
-	B end_441
+	B end_449
 
-else_442:
+else_450:
 	CMP $+13, R7
-	BGE else_474
+	BGE else_482
 	MOVD (link_Layer+Layer_Weights+0)(R2), R7
 	ADD R6<<2, R7, R19
 	MOVD R19, R7
@@ -21761,7 +22052,7 @@ else_442:
 	MOVD $+0, R9
 	MOVD (link_inputs+0)(R2), R23
 	CMP $+3, R23
-	BLE else_476
+	BLE else_484
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -21771,7 +22062,7 @@ else_442:
 	MOVD (link_inputs+0)(R2), R10
 	SUB $+3, R10
 
-loop_477:
+loop_485:
 	ADD R9<<2, R1, R19
 	VLD1R (R19), [V9.S4]
 	FMOVQ (R7), F30
@@ -21805,7 +22096,7 @@ loop_477:
 	ADD R8, R7
 	ADD $+4, R9
 	CMP R10, R9
-	BLT loop_477
+	BLT loop_485
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
@@ -21813,12 +22104,12 @@ loop_477:
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 
-else_476:
+else_484:
 	MOVD (link_inputs+0)(R2), R22
 	CMP R22, R9
-	BGE else_479
+	BGE else_487
 
-loop_480:
+loop_488:
 	ADD R9<<2, R1, R19
 	VLD1R (R19), [V3.S4]
 	FMOVQ (R7), F30
@@ -21829,12 +22120,12 @@ loop_480:
 	ADD $+1, R9
 	MOVD (link_inputs+0)(R2), R22
 	CMP R22, R9
-	BLT loop_480
+	BLT loop_488
 
-else_479:
+else_487:
 	MOVBU (link_scaled+0)(R2), R23
 	CMP $0x00, R23
-	BEQ else_482
+	BEQ else_490
 	MOVD (link_gains+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ (R19), F30
@@ -21844,10 +22135,10 @@ else_479:
 	FMOVQ 16(R19), F30
 	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
 
-else_482:
+else_490:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_Linear, R23
-	BNE else_484
+	BNE else_492
 	MOVD (link_values+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ F1, (R19)
@@ -21856,12 +22147,12 @@ else_482:
 	ADD R6<<2, R7, R19
 	FMOVQ F2, 16(R19)
 	VMOV V2.B16, V0.B16
-	B end_483
+	B end_491
 
-else_484:
+else_492:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_ReLU, R23
-	BNE else_485
+	BNE else_493
 	VMOVI $0, V0.B16
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	MOVD (link_values+0)(R2), R7
@@ -21872,12 +22163,12 @@ else_484:
 	MOVD (link_values+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ F0, 16(R19)
-	B end_483
+	B end_491
 
-else_485:
+else_493:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_Sigmoid, R23
-	BNE else_486
+	BNE else_494
 	FMOVQ 32(R21), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	FMOVQ 48(R21), F1
@@ -21932,12 +22223,12 @@ else_485:
 	MOVD (link_values+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ F0, 16(R19)
-	B end_483
+	B end_491
 
-else_486:
+else_494:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_Tanh, R23
-	BNE else_487
+	BNE else_495
 	FMOVQ 128(R21), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	FMOVQ 144(R21), F1
@@ -21992,12 +22283,12 @@ else_486:
 	MOVD (link_values+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ F0, 16(R19)
-	B end_483
+	B end_491
 
-else_487:
+else_495:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_SiLU, R23
-	BNE else_488
+	BNE else_496
 	FMOVQ 32(R21), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	FMOVQ 48(R21), F3
@@ -22058,12 +22349,12 @@ else_487:
 	MOVD (link_values+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ F0, 16(R19)
-	B end_483
+	B end_491
 
-else_488:
+else_496:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_Step, R23
-	BNE else_489
+	BNE else_497
 	FMOVQ 0(R21), F0
 	FMOVQ 16(R21), F30
 	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
@@ -22079,15 +22370,15 @@ else_488:
 	ADD R6<<2, R7, R19
 	FMOVQ F0, 16(R19)
 
-else_489:
+else_497:
 
-end_483:
+end_491:
 	ADD $+8, R6
-	B end_441
+	B end_449
 
-else_474:
+else_482:
 	CMP $+29, R7
-	BGE else_490
+	BGE else_498
 	MOVD (link_Layer+Layer_Weights+0)(R2), R7
 	ADD R6<<2, R7, R19
 	MOVD R19, R7
@@ -22107,7 +22398,7 @@ else_474:
 	MOVD $+0, R9
 	MOVD (link_inputs+0)(R2), R23
 	CMP $+1, R23
-	BLE else_492
+	BLE else_500
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
@@ -22115,7 +22406,7 @@ else_474:
 	MOVD (link_inputs+0)(R2), R10
 	SUB $+1, R10
 
-loop_493:
+loop_501:
 	ADD R9<<2, R1, R19
 	VLD1R (R19), [V9.S4]
 	FMOVQ (R7), F30
@@ -22141,18 +22432,18 @@ loop_493:
 	ADD R8, R7
 	ADD $+2, R9
 	CMP R10, R9
-	BLT loop_493
+	BLT loop_501
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 
-else_492:
+else_500:
 	MOVD (link_inputs+0)(R2), R22
 	CMP R22, R9
-	BGE else_495
+	BGE else_503
 
-loop_496:
+loop_504:
 	ADD R9<<2, R1, R19
 	VLD1R (R19), [V5.S4]
 	FMOVQ (R7), F30
@@ -22167,12 +22458,12 @@ loop_496:
 	ADD $+1, R9
 	MOVD (link_inputs+0)(R2), R22
 	CMP R22, R9
-	BLT loop_496
+	BLT loop_504
 
-else_495:
+else_503:
 	MOVBU (link_scaled+0)(R2), R23
 	CMP $0x00, R23
-	BEQ else_498
+	BEQ else_506
 	MOVD (link_gains+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ (R19), F30
@@ -22190,10 +22481,10 @@ else_495:
 	FMOVQ 48(R19), F30
 	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
 
-else_498:
+else_506:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_Linear, R23
-	BNE else_500
+	BNE else_508
 	MOVD (link_values+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ F1, (R19)
@@ -22210,12 +22501,12 @@ else_498:
 	ADD R6<<2, R7, R19
 	FMOVQ F4, 48(R19)
 	VMOV V4.B16, V0.B16
-	B end_499
+	B end_507
 
-else_500:
+else_508:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_ReLU, R23
-	BNE else_501
+	BNE else_509
 	VMOVI $0, V0.B16
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	MOVD (link_values+0)(R2), R7
@@ -22236,12 +22527,12 @@ else_500:
 	MOVD (link_values+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ F0, 48(R19)
-	B end_499
+	B end_507
 
-else_501:
+else_509:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_Sigmoid, R23
-	BNE else_502
+	BNE else_510
 	FMOVQ 32(R21), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	FMOVQ 48(R21), F1
@@ -22350,12 +22641,12 @@ else_501:
 	MOVD (link_values+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ F0, 48(R19)
-	B end_499
+	B end_507
 
-else_502:
+else_510:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_Tanh, R23
-	BNE else_503
+	BNE else_511
 	FMOVQ 128(R21), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	FMOVQ 144(R21), F1
@@ -22464,12 +22755,12 @@ else_502:
 	MOVD (link_values+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ F0, 48(R19)
-	B end_499
+	B end_507
 
-else_503:
+else_511:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_SiLU, R23
-	BNE else_504
+	BNE else_512
 	FMOVQ 32(R21), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	FMOVQ 48(R21), F5
@@ -22590,12 +22881,12 @@ else_503:
 	MOVD (link_values+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ F0, 48(R19)
-	B end_499
+	B end_507
 
-else_504:
+else_512:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_Step, R23
-	BNE else_505
+	BNE else_513
 	FMOVQ 0(R21), F0
 	FMOVQ 16(R21), F30
 	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
@@ -22625,13 +22916,13 @@ else_504:
 	ADD R6<<2, R7, R19
 	FMOVQ F0, 48(R19)
 
-else_505:
+else_513:
 
-end_499:
+end_507:
 	ADD $+16, R6
-	B end_441
+	B end_449
 
-else_490:
+else_498:
 	MOVD (link_Layer+Layer_Weights+0)(R2), R7
 	ADD R6<<2, R7, R19
 	MOVD R19, R7
@@ -22659,11 +22950,11 @@ else_490:
 	MOVD $+0, R9
 	MOVD (link_inputs+0)(R2), R23
 	CMP $+0, R23
-	BLE else_508
+	BLE else_516
 	MOVD (link_inputs+0)(R2), R10
 	SUB $+0, R10
 
-loop_509:
+loop_517:
 	ADD R9<<2, R1, R19
 	VLD1R (R19), [V9.S4]
 	FMOVQ (R7), F30
@@ -22685,14 +22976,14 @@ loop_509:
 	ADD R8, R7
 	ADD $+1, R9
 	CMP R10, R9
-	BLT loop_509
+	BLT loop_517
 
-else_508:
+else_516:
 	MOVD (link_inputs+0)(R2), R22
 	CMP R22, R9
-	BGE else_511
+	BGE else_519
 
-loop_512:
+loop_520:
 	ADD R9<<2, R1, R19
 	VLD1R (R19), [V9.S4]
 	FMOVQ (R7), F30
@@ -22715,12 +23006,12 @@ loop_512:
 	ADD $+1, R9
 	MOVD (link_inputs+0)(R2), R22
 	CMP R22, R9
-	BLT loop_512
+	BLT loop_520
 
-else_511:
+else_519:
 	MOVBU (link_scaled+0)(R2), R23
 	CMP $0x00, R23
-	BEQ else_514
+	BEQ else_522
 	MOVD (link_gains+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ (R19), F30
@@ -22754,10 +23045,10 @@ else_511:
 	FMOVQ 112(R19), F30
 	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
 
-else_514:
+else_522:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_Linear, R23
-	BNE else_516
+	BNE else_524
 	MOVD (link_values+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ F1, (R19)
@@ -22790,12 +23081,12 @@ else_514:
 	ADD R6<<2, R7, R19
 	FMOVQ F8, 112(R19)
 	VMOV V8.B16, V0.B16
-	B end_515
+	B end_523
 
-else_516:
+else_524:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_ReLU, R23
-	BNE else_517
+	BNE else_525
 	VMOVI $0, V0.B16
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	MOVD (link_values+0)(R2), R7
@@ -22836,12 +23127,12 @@ else_516:
 	MOVD (link_values+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ F0, 112(R19)
-	B end_515
+	B end_523
 
-else_517:
+else_525:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_Sigmoid, R23
-	BNE else_518
+	BNE else_526
 	FMOVQ 32(R21), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	FMOVQ 48(R21), F1
@@ -23058,12 +23349,12 @@ else_517:
 	MOVD (link_values+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ F0, 112(R19)
-	B end_515
+	B end_523
 
-else_518:
+else_526:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_Tanh, R23
-	BNE else_519
+	BNE else_527
 	FMOVQ 128(R21), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	FMOVQ 144(R21), F1
@@ -23280,12 +23571,12 @@ else_518:
 	MOVD (link_values+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ F0, 112(R19)
-	B end_515
+	B end_523
 
-else_519:
+else_527:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_SiLU, R23
-	BNE else_520
+	BNE else_528
 	FMOVQ 32(R21), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	FMOVQ 48(R21), F9
@@ -23526,12 +23817,12 @@ else_519:
 	MOVD (link_values+0)(R2), R7
 	ADD R6<<2, R7, R19
 	FMOVQ F0, 112(R19)
-	B end_515
+	B end_523
 
-else_520:
+else_528:
 	MOVD (link_Layer+Layer_Function+0)(R2), R23
 	CMP $const_Step, R23
-	BNE else_521
+	BNE else_529
 	FMOVQ 0(R21), F0
 	FMOVQ 16(R21), F30
 	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
@@ -23589,25 +23880,25 @@ else_520:
 	ADD R6<<2, R7, R19
 	FMOVQ F0, 112(R19)
 
-else_521:
+else_529:
 
-end_515:
+end_523:
 	ADD $+32, R6
 
-end_441:
+end_449:
 	ADD $+0, R6
 	MOVD (link_Layer+Layer_Nodes+0)(R2), R22
 	CMP R22, R6
-	BLT loop_440
+	BLT loop_448
 	MOVBU (link_Layer+Layer_Softmax+0)(R2), R23
 	CMP $0x00, R23
-	BEQ else_523
+	BEQ else_531
 	MOVD (link_values+0)(R2), R1
-	FMOVQ 560(R21), F1
+	FMOVQ 656(R21), F1
 	VMOVI $0, V2.B16
 	MOVD $+0, R6
 
-loop_524:
+loop_532:
 	ADD R6<<2, R1, R19
 	FMOVQ (R19), F3
 	MOVD (link_Layer+Layer_Nodes+0)(R2), R7
@@ -23623,7 +23914,7 @@ loop_524:
 	ADD $+4, R6
 	MOVD (link_Layer+Layer_Nodes+0)(R2), R22
 	CMP R22, R6
-	BLT loop_524
+	BLT loop_532
 	FMOVQ 208(R21), F30
 	VTBL V30.B16, [V1.B16], V3.B16
 	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
@@ -23632,7 +23923,7 @@ loop_524:
 	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
 	MOVD $+0, R6
 
-loop_525:
+loop_533:
 	ADD R6<<2, R1, R19
 	FMOVQ (R19), F3
 	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
@@ -23671,7 +23962,7 @@ loop_525:
 	ADD $+4, R6
 	MOVD (link_Layer+Layer_Nodes+0)(R2), R22
 	CMP R22, R6
-	BLT loop_525
+	BLT loop_533
 	FMOVQ 208(R21), F30
 	VTBL V30.B16, [V2.B16], V1.B16
 	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
@@ -23680,7 +23971,7 @@ loop_525:
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	MOVD $+0, R6
 
-loop_526:
+loop_534:
 	ADD R6<<2, R1, R19
 	FMOVQ (R19), F2
 	WORD $0x6e21fc42 // fdiv v2.4s, v2.4s, v1.4s
@@ -23688,15 +23979,15 @@ loop_526:
 	ADD $+4, R6
 	MOVD (link_Layer+Layer_Nodes+0)(R2), R22
 	CMP R22, R6
-	BLT loop_526
+	BLT loop_534
 
-else_523:
+else_531:
 	MOVD (link_values+0)(R2), R1
 	ADD $link__size, R2
 	ADD $+1, R3
 	MOVD (chainForward_links+8)(R0), R22
 	CMP R22, R3
-	BLT loop_439
+	BLT loop_447
 	RET
 
 some_94:
@@ -23722,7 +24013,7 @@ TEXT ·chainLearnNEON(SB), NOSPLIT, $0-8
 	VMOVI $0, V0.B16
 	MOVD $+0, R1
 
-loop_527:
+loop_535:
 	MOVD (chainLearn_links+0)(R0), R2
 	MOVD (chainLearn_rows+0)(R0), R3
 	MOVW (R3)(R1<<2), R3
@@ -23744,16 +24035,16 @@ loop_527:
 moved_99:
 	MOVD $+0, R7
 
-loop_528:
+loop_536:
 	MOVD R3, R6
 	MOVD R2, (link_input+0)(R6)
 	MOVD $+0, R3
 
-loop_529:
+loop_537:
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R8
 	SUB R3, R8
 	CMP $+5, R8
-	BGE else_531
+	BGE else_539
 	MOVD (link_Layer+Layer_Weights+0)(R6), R8
 	ADD R3<<2, R8, R19
 	MOVD R19, R8
@@ -23766,18 +24057,18 @@ loop_529:
 	FMOVQ (R19), F2
 	MOVD (link_inputs+0)(R6), R23
 	CMP $+4, R23
-	BLE else_533
+	BLE else_541
 	MOVD $+0, R10
 	MOVD (link_inputs+0)(R6), R23
 	CMP $+3, R23
-	BLE else_535
+	BLE else_543
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	MOVD (link_inputs+0)(R6), R11
 	SUB $+3, R11
 
-loop_536:
+loop_544:
 	ADD R10<<2, R2, R19
 	VLD1R (R19), [V6.S4]
 	FMOVQ (R8), F30
@@ -23803,17 +24094,17 @@ loop_536:
 	ADD R9, R8
 	ADD $+4, R10
 	CMP R11, R10
-	BLT loop_536
+	BLT loop_544
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 
-else_535:
+else_543:
 	MOVD (link_inputs+0)(R6), R22
 	CMP R22, R10
-	BGE else_538
+	BGE else_546
 
-loop_539:
+loop_547:
 	ADD R10<<2, R2, R19
 	VLD1R (R19), [V3.S4]
 	FMOVQ (R8), F30
@@ -23822,26 +24113,26 @@ loop_539:
 	ADD $+1, R10
 	MOVD (link_inputs+0)(R6), R22
 	CMP R22, R10
-	BLT loop_539
+	BLT loop_547
 
-else_538:
-	B end_532
+else_546:
+	B end_540
 
-else_533:
+else_541:
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R23
 	CMP $+4, R23
-	BLE else_540
+	BLE else_548
 	MOVD $+0, R10
 	MOVD (link_inputs+0)(R6), R23
 	CMP $+3, R23
-	BLE else_542
+	BLE else_550
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	MOVD (link_inputs+0)(R6), R11
 	SUB $+3, R11
 
-loop_543:
+loop_551:
 	ADD R10<<2, R2, R19
 	VLD1R (R19), [V6.S4]
 	FMOVQ (R8), F30
@@ -23867,17 +24158,17 @@ loop_543:
 	ADD R9, R8
 	ADD $+4, R10
 	CMP R11, R10
-	BLT loop_543
+	BLT loop_551
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 
-else_542:
+else_550:
 	MOVD (link_inputs+0)(R6), R22
 	CMP R22, R10
-	BGE else_545
+	BGE else_553
 
-loop_546:
+loop_554:
 	ADD R10<<2, R2, R19
 	VLD1R (R19), [V3.S4]
 	FMOVQ (R8), F30
@@ -23886,25 +24177,25 @@ loop_546:
 	ADD $+1, R10
 	MOVD (link_inputs+0)(R6), R22
 	CMP R22, R10
-	BLT loop_546
+	BLT loop_554
 
-else_545:
-	B end_532
+else_553:
+	B end_540
 
-else_540:
-	ADD $544, R21, R20
+else_548:
+	ADD $640, R21, R20
 	MOVD R20, R10
 	MOVD $+0, R11
 	MOVD (link_inputs+0)(R6), R23
 	CMP $+3, R23
-	BLE else_549
+	BLE else_557
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	MOVD (link_inputs+0)(R6), R12
 	SUB $+3, R12
 
-loop_550:
+loop_558:
 	ADD R11<<2, R10, R19
 	VLD1R (R19), [V6.S4]
 	VTBL V6.B16, [V1.B16], V6.B16
@@ -23934,17 +24225,17 @@ loop_550:
 	ADD R9, R8
 	ADD $+4, R11
 	CMP R12, R11
-	BLT loop_550
+	BLT loop_558
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 
-else_549:
+else_557:
 	MOVD (link_inputs+0)(R6), R22
 	CMP R22, R11
-	BGE else_552
+	BGE else_560
 
-loop_553:
+loop_561:
 	ADD R11<<2, R10, R19
 	VLD1R (R19), [V3.S4]
 	VTBL V3.B16, [V1.B16], V3.B16
@@ -23954,26 +24245,26 @@ loop_553:
 	ADD $+1, R11
 	MOVD (link_inputs+0)(R6), R22
 	CMP R22, R11
-	BLT loop_553
+	BLT loop_561
 
-else_552:
+else_560:
 
-end_532:
+end_540:
 	MOVBU (link_hidden+0)(R6), R23
 	CMP $0x00, R23
-	BEQ else_555
+	BEQ else_563
 	MOVBU (link_scaled+0)(R6), R23
 	CMP $0x00, R23
-	BEQ else_557
+	BEQ else_565
 	MOVD (link_gains+0)(R6), R8
 	ADD R3<<2, R8, R19
 	FMOVQ (R19), F30
 	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
 
-else_557:
+else_565:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Linear, R23
-	BNE else_559
+	BNE else_567
 	MOVD (link_values+0)(R6), R8
 	ADD R3<<2, R8, R19
 	FMOVQ F2, (R19)
@@ -23986,12 +24277,12 @@ else_557:
 	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
 	ADD R3<<2, R8, R19
 	FMOVQ F2, (R19)
-	B end_558
+	B end_566
 
-else_559:
+else_567:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_ReLU, R23
-	BNE else_560
+	BNE else_568
 	VMOVI $0, V1.B16
 	WORD $0x4e22f422 // fmax v2.4s, v1.4s, v2.4s
 	MOVD (link_values+0)(R6), R8
@@ -24009,12 +24300,12 @@ else_559:
 	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
 	ADD R3<<2, R8, R19
 	FMOVQ F2, (R19)
-	B end_558
+	B end_566
 
-else_560:
+else_568:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Sigmoid, R23
-	BNE else_561
+	BNE else_569
 	FMOVQ 32(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 48(R21), F2
@@ -24052,12 +24343,12 @@ else_560:
 	WORD $0x6e3edc62 // fmul v2.4s, v3.4s, v30.4s
 	ADD R3<<2, R8, R19
 	FMOVQ F2, (R19)
-	B end_558
+	B end_566
 
-else_561:
+else_569:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Tanh, R23
-	BNE else_562
+	BNE else_570
 	FMOVQ 128(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 144(R21), F2
@@ -24095,12 +24386,12 @@ else_561:
 	WORD $0x6e3edc62 // fmul v2.4s, v3.4s, v30.4s
 	ADD R3<<2, R8, R19
 	FMOVQ F2, (R19)
-	B end_558
+	B end_566
 
-else_562:
+else_570:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_SiLU, R23
-	BNE else_563
+	BNE else_571
 	FMOVQ 32(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 48(R21), F3
@@ -24142,12 +24433,12 @@ else_562:
 	WORD $0x6e3edc62 // fmul v2.4s, v3.4s, v30.4s
 	ADD R3<<2, R8, R19
 	FMOVQ F2, (R19)
-	B end_558
+	B end_566
 
-else_563:
+else_571:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Step, R23
-	BNE else_564
+	BNE else_572
 	FMOVQ 0(R21), F1
 	FMOVQ 16(R21), F30
 	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
@@ -24164,12 +24455,12 @@ else_563:
 	ADD R3<<2, R8, R19
 	FMOVQ F2, (R19)
 
-else_564:
+else_572:
 
-end_558:
-	B end_554
+end_566:
+	B end_562
 
-else_555:
+else_563:
 	MOVD (chainLearn_rows+0)(R0), R8
 	MOVW (R8)(R1<<2), R8
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
@@ -24179,16 +24470,16 @@ else_555:
 	MOVD R19, R8
 	MOVBU (link_scaled+0)(R6), R23
 	CMP $0x00, R23
-	BEQ else_567
+	BEQ else_575
 	MOVD (link_gains+0)(R6), R9
 	ADD R3<<2, R9, R19
 	FMOVQ (R19), F30
 	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
 
-else_567:
+else_575:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Linear, R23
-	BNE else_569
+	BNE else_577
 	MOVD R3, R9
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
 	SUB R9, R10
@@ -24214,12 +24505,12 @@ moved_102:
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	FMOVQ 0(R21), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	B end_568
+	B end_576
 
-else_569:
+else_577:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_ReLU, R23
-	BNE else_570
+	BNE else_578
 	VMOVI $0, V1.B16
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	MOVD R3, R9
@@ -24250,12 +24541,12 @@ moved_105:
 	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
 	VAND V1.B16, V3.B16, V1.B16
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	B end_568
+	B end_576
 
-else_570:
+else_578:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Sigmoid, R23
-	BNE else_571
+	BNE else_579
 	FMOVQ 32(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 48(R21), F2
@@ -24306,12 +24597,12 @@ moved_108:
 	VMOV V1.B16, V3.B16
 	VFMLS V1.S4, V1.S4, V3.S4
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	B end_568
+	B end_576
 
-else_571:
+else_579:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Tanh, R23
-	BNE else_572
+	BNE else_580
 	FMOVQ 128(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 144(R21), F2
@@ -24362,12 +24653,12 @@ moved_111:
 	FMOVQ 0(R21), F3
 	VFMLS V1.S4, V1.S4, V3.S4
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	B end_568
+	B end_576
 
-else_572:
+else_580:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_SiLU, R23
-	BNE else_573
+	BNE else_581
 	FMOVQ 32(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 48(R21), F3
@@ -24422,12 +24713,12 @@ moved_114:
 	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
 	VFMLA V2.S4, V4.S4, V1.S4
 	WORD $0x6e21dc62 // fmul v2.4s, v3.4s, v1.4s
-	B end_568
+	B end_576
 
-else_573:
+else_581:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Step, R23
-	BNE else_574
+	BNE else_582
 	FMOVQ 0(R21), F1
 	FMOVQ 16(R21), F30
 	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
@@ -24458,9 +24749,9 @@ moved_117:
 	FMOVQ 0(R21), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
 
-else_574:
+else_582:
 
-end_568:
+end_576:
 	VMOV V2.B16, V1.B16
 	MOVD (link_deltas+0)(R6), R8
 	ADD R3<<2, R8, R19
@@ -24473,7 +24764,7 @@ end_568:
 	LSL $0x02, R10
 	MOVD (link_velocity+0)(R6), R23
 	CMP $+0, R23
-	BEQ else_576
+	BEQ else_584
 	MOVD (link_velocity+0)(R6), R11
 	MOVD (link_live+0)(R6), R12
 	ADD $(chainLearn_momentum+0), R0, R20
@@ -24484,7 +24775,7 @@ end_568:
 	SUB R22, R12
 	MOVD $+0, R13
 
-loop_577:
+loop_585:
 	ADD R13<<2, R8, R19
 	VLD1R (R19), [V4.S4]
 	ADD R11, R9, R19
@@ -24496,9 +24787,9 @@ loop_577:
 	FMOVQ (R19), F30
 	VFMLA V30.S4, V5.S4, V4.S4
 	FMOVQ F4, (R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed4a4 // fadd v4.4s, v5.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed484 // fsub v4.4s, v4.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F4, (R19)
@@ -24506,7 +24797,7 @@ loop_577:
 	ADD $+1, R13
 	MOVD (link_inputs+0)(R6), R22
 	CMP R22, R13
-	BLT loop_577
+	BLT loop_585
 	FMOVQ 0(R21), F4
 	ADD R11, R9, R19
 	FMOVQ (R19), F30
@@ -24517,19 +24808,19 @@ loop_577:
 	FMOVQ (R19), F30
 	VFMLA V30.S4, V3.S4, V2.S4
 	FMOVQ F2, (R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed462 // fadd v2.4s, v3.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, (R19)
 	ADD R10, R9
-	B end_575
+	B end_583
 
-else_576:
+else_584:
 	MOVD $+0, R11
 
-loop_579:
+loop_587:
 	ADD R11<<2, R8, R19
 	VLD1R (R19), [V3.S4]
 	FMOVQ (R9), F4
@@ -24539,22 +24830,22 @@ loop_579:
 	ADD $+1, R11
 	MOVD (link_inputs+0)(R6), R22
 	CMP R22, R11
-	BLT loop_579
+	BLT loop_587
 	FMOVQ 0(R21), F3
 	FMOVQ (R9), F4
 	VFMLA V2.S4, V3.S4, V4.S4
 	FMOVQ F4, (R9)
 	ADD R10, R9
 
-end_575:
+end_583:
 
-end_554:
+end_562:
 	ADD $+4, R3
-	B end_530
+	B end_538
 
-else_531:
+else_539:
 	CMP $+13, R8
-	BGE else_580
+	BGE else_588
 	MOVD (link_Layer+Layer_Weights+0)(R6), R8
 	ADD R3<<2, R8, R19
 	MOVD R19, R8
@@ -24570,7 +24861,7 @@ else_531:
 	MOVD $+0, R10
 	MOVD (link_inputs+0)(R6), R23
 	CMP $+3, R23
-	BLE else_582
+	BLE else_590
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
@@ -24580,7 +24871,7 @@ else_531:
 	MOVD (link_inputs+0)(R6), R11
 	SUB $+3, R11
 
-loop_583:
+loop_591:
 	ADD R10<<2, R2, R19
 	VLD1R (R19), [V10.S4]
 	FMOVQ (R8), F30
@@ -24614,7 +24905,7 @@ loop_583:
 	ADD R9, R8
 	ADD $+4, R10
 	CMP R11, R10
-	BLT loop_583
+	BLT loop_591
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
@@ -24622,12 +24913,12 @@ loop_583:
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 
-else_582:
+else_590:
 	MOVD (link_inputs+0)(R6), R22
 	CMP R22, R10
-	BGE else_585
+	BGE else_593
 
-loop_586:
+loop_594:
 	ADD R10<<2, R2, R19
 	VLD1R (R19), [V4.S4]
 	FMOVQ (R8), F30
@@ -24638,15 +24929,15 @@ loop_586:
 	ADD $+1, R10
 	MOVD (link_inputs+0)(R6), R22
 	CMP R22, R10
-	BLT loop_586
+	BLT loop_594
 
-else_585:
+else_593:
 	MOVBU (link_hidden+0)(R6), R23
 	CMP $0x00, R23
-	BEQ else_588
+	BEQ else_596
 	MOVBU (link_scaled+0)(R6), R23
 	CMP $0x00, R23
-	BEQ else_590
+	BEQ else_598
 	MOVD (link_gains+0)(R6), R8
 	ADD R3<<2, R8, R19
 	FMOVQ (R19), F30
@@ -24656,10 +24947,10 @@ else_585:
 	FMOVQ 16(R19), F30
 	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
 
-else_590:
+else_598:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Linear, R23
-	BNE else_592
+	BNE else_600
 	MOVD (link_values+0)(R6), R8
 	ADD R3<<2, R8, R19
 	FMOVQ F2, (R19)
@@ -24684,12 +24975,12 @@ else_590:
 	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
 	ADD R3<<2, R8, R19
 	FMOVQ F2, 16(R19)
-	B end_591
+	B end_599
 
-else_592:
+else_600:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_ReLU, R23
-	BNE else_593
+	BNE else_601
 	VMOVI $0, V1.B16
 	WORD $0x4e22f422 // fmax v2.4s, v1.4s, v2.4s
 	MOVD (link_values+0)(R6), R8
@@ -24724,12 +25015,12 @@ else_592:
 	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
 	ADD R3<<2, R8, R19
 	FMOVQ F2, 16(R19)
-	B end_591
+	B end_599
 
-else_593:
+else_601:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Sigmoid, R23
-	BNE else_594
+	BNE else_602
 	FMOVQ 32(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 48(R21), F2
@@ -24804,12 +25095,12 @@ else_593:
 	WORD $0x6e3edc62 // fmul v2.4s, v3.4s, v30.4s
 	ADD R3<<2, R8, R19
 	FMOVQ F2, 16(R19)
-	B end_591
+	B end_599
 
-else_594:
+else_602:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Tanh, R23
-	BNE else_595
+	BNE else_603
 	FMOVQ 128(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 144(R21), F2
@@ -24884,12 +25175,12 @@ else_594:
 	WORD $0x6e3edc62 // fmul v2.4s, v3.4s, v30.4s
 	ADD R3<<2, R8, R19
 	FMOVQ F2, 16(R19)
-	B end_591
+	B end_599
 
-else_595:
+else_603:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_SiLU, R23
-	BNE else_596
+	BNE else_604
 	FMOVQ 32(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 48(R21), F4
@@ -24972,12 +25263,12 @@ else_595:
 	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
 	ADD R3<<2, R8, R19
 	FMOVQ F2, 16(R19)
-	B end_591
+	B end_599
 
-else_596:
+else_604:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Step, R23
-	BNE else_597
+	BNE else_605
 	FMOVQ 0(R21), F1
 	FMOVQ 16(R21), F30
 	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
@@ -25009,12 +25300,12 @@ else_596:
 	ADD R3<<2, R8, R19
 	FMOVQ F2, 16(R19)
 
-else_597:
+else_605:
 
-end_591:
-	B end_587
+end_599:
+	B end_595
 
-else_588:
+else_596:
 	MOVD (chainLearn_rows+0)(R0), R8
 	MOVW (R8)(R1<<2), R8
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
@@ -25024,7 +25315,7 @@ else_588:
 	MOVD R19, R8
 	MOVBU (link_scaled+0)(R6), R23
 	CMP $0x00, R23
-	BEQ else_600
+	BEQ else_608
 	MOVD (link_gains+0)(R6), R9
 	ADD R3<<2, R9, R19
 	FMOVQ (R19), F30
@@ -25034,10 +25325,10 @@ else_588:
 	FMOVQ 16(R19), F30
 	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
 
-else_600:
+else_608:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Linear, R23
-	BNE else_602
+	BNE else_610
 	MOVD R3, R9
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
 	SUB R9, R10
@@ -25089,12 +25380,12 @@ moved_123:
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	FMOVQ 0(R21), F3
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	B end_601
+	B end_609
 
-else_602:
+else_610:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_ReLU, R23
-	BNE else_603
+	BNE else_611
 	VMOVI $0, V1.B16
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	MOVD R3, R9
@@ -25156,12 +25447,12 @@ moved_129:
 	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
 	VAND V1.B16, V4.B16, V1.B16
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	B end_601
+	B end_609
 
-else_603:
+else_611:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Sigmoid, R23
-	BNE else_604
+	BNE else_612
 	FMOVQ 32(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 48(R21), F2
@@ -25263,12 +25554,12 @@ moved_135:
 	VMOV V1.B16, V4.B16
 	VFMLS V1.S4, V1.S4, V4.S4
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	B end_601
+	B end_609
 
-else_604:
+else_612:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Tanh, R23
-	BNE else_605
+	BNE else_613
 	FMOVQ 128(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 144(R21), F2
@@ -25370,12 +25661,12 @@ moved_141:
 	FMOVQ 0(R21), F4
 	VFMLS V1.S4, V1.S4, V4.S4
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	B end_601
+	B end_609
 
-else_605:
+else_613:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_SiLU, R23
-	BNE else_606
+	BNE else_614
 	FMOVQ 32(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 48(R21), F4
@@ -25485,12 +25776,12 @@ moved_147:
 	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
 	VFMLA V3.S4, V5.S4, V1.S4
 	WORD $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
-	B end_601
+	B end_609
 
-else_606:
+else_614:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Step, R23
-	BNE else_607
+	BNE else_615
 	FMOVQ 0(R21), F1
 	FMOVQ 16(R21), F30
 	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
@@ -25551,9 +25842,9 @@ moved_153:
 	FMOVQ 0(R21), F3
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
 
-else_607:
+else_615:
 
-end_601:
+end_609:
 	VMOV V2.B16, V1.B16
 	MOVD (link_deltas+0)(R6), R8
 	ADD R3<<2, R8, R19
@@ -25569,7 +25860,7 @@ end_601:
 	LSL $0x02, R10
 	MOVD (link_velocity+0)(R6), R23
 	CMP $+0, R23
-	BEQ else_609
+	BEQ else_617
 	MOVD (link_velocity+0)(R6), R11
 	MOVD (link_live+0)(R6), R12
 	ADD $(chainLearn_momentum+0), R0, R20
@@ -25580,7 +25871,7 @@ end_601:
 	SUB R22, R12
 	MOVD $+0, R13
 
-loop_610:
+loop_618:
 	ADD R13<<2, R8, R19
 	VLD1R (R19), [V5.S4]
 	ADD R11, R9, R19
@@ -25592,9 +25883,9 @@ loop_610:
 	FMOVQ (R19), F30
 	VFMLA V30.S4, V6.S4, V7.S4
 	FMOVQ F7, (R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F6, (R19)
@@ -25606,9 +25897,9 @@ loop_610:
 	FMOVQ 16(R19), F30
 	VFMLA V30.S4, V6.S4, V5.S4
 	FMOVQ F5, 16(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed4c5 // fadd v5.4s, v6.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed4a5 // fsub v5.4s, v5.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F5, 16(R19)
@@ -25616,7 +25907,7 @@ loop_610:
 	ADD $+1, R13
 	MOVD (link_inputs+0)(R6), R22
 	CMP R22, R13
-	BLT loop_610
+	BLT loop_618
 	FMOVQ 0(R21), F5
 	ADD R11, R9, R19
 	FMOVQ (R19), F30
@@ -25627,9 +25918,9 @@ loop_610:
 	FMOVQ (R19), F30
 	VFMLA V30.S4, V6.S4, V2.S4
 	FMOVQ F2, (R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed4c2 // fadd v2.4s, v6.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, (R19)
@@ -25641,19 +25932,19 @@ loop_610:
 	FMOVQ 16(R19), F30
 	VFMLA V30.S4, V2.S4, V3.S4
 	FMOVQ F3, 16(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, 16(R19)
 	ADD R10, R9
-	B end_608
+	B end_616
 
-else_609:
+else_617:
 	MOVD $+0, R11
 
-loop_612:
+loop_620:
 	ADD R11<<2, R8, R19
 	VLD1R (R19), [V4.S4]
 	FMOVQ (R9), F5
@@ -25666,7 +25957,7 @@ loop_612:
 	ADD $+1, R11
 	MOVD (link_inputs+0)(R6), R22
 	CMP R22, R11
-	BLT loop_612
+	BLT loop_620
 	FMOVQ 0(R21), F4
 	FMOVQ (R9), F5
 	VFMLA V2.S4, V4.S4, V5.S4
@@ -25676,15 +25967,15 @@ loop_612:
 	FMOVQ F2, 16(R9)
 	ADD R10, R9
 
-end_608:
+end_616:
 
-end_587:
+end_595:
 	ADD $+8, R3
-	B end_530
+	B end_538
 
-else_580:
+else_588:
 	CMP $+29, R8
-	BGE else_613
+	BGE else_621
 	MOVD (link_Layer+Layer_Weights+0)(R6), R8
 	ADD R3<<2, R8, R19
 	MOVD R19, R8
@@ -25704,7 +25995,7 @@ else_580:
 	MOVD $+0, R10
 	MOVD (link_inputs+0)(R6), R23
 	CMP $+1, R23
-	BLE else_615
+	BLE else_623
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
@@ -25712,7 +26003,7 @@ else_580:
 	MOVD (link_inputs+0)(R6), R11
 	SUB $+1, R11
 
-loop_616:
+loop_624:
 	ADD R10<<2, R2, R19
 	VLD1R (R19), [V10.S4]
 	FMOVQ (R8), F30
@@ -25738,18 +26029,18 @@ loop_616:
 	ADD R9, R8
 	ADD $+2, R10
 	CMP R11, R10
-	BLT loop_616
+	BLT loop_624
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 
-else_615:
+else_623:
 	MOVD (link_inputs+0)(R6), R22
 	CMP R22, R10
-	BGE else_618
+	BGE else_626
 
-loop_619:
+loop_627:
 	ADD R10<<2, R2, R19
 	VLD1R (R19), [V6.S4]
 	FMOVQ (R8), F30
@@ -25764,15 +26055,15 @@ loop_619:
 	ADD $+1, R10
 	MOVD (link_inputs+0)(R6), R22
 	CMP R22, R10
-	BLT loop_619
+	BLT loop_627
 
-else_618:
+else_626:
 	MOVBU (link_hidden+0)(R6), R23
 	CMP $0x00, R23
-	BEQ else_621
+	BEQ else_629
 	MOVBU (link_scaled+0)(R6), R23
 	CMP $0x00, R23
-	BEQ else_623
+	BEQ else_631
 	MOVD (link_gains+0)(R6), R8
 	ADD R3<<2, R8, R19
 	FMOVQ (R19), F30
@@ -25790,10 +26081,10 @@ else_618:
 	FMOVQ 48(R19), F30
 	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
 
-else_623:
+else_631:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Linear, R23
-	BNE else_625
+	BNE else_633
 	MOVD (link_values+0)(R6), R8
 	ADD R3<<2, R8, R19
 	FMOVQ F2, (R19)
@@ -25842,12 +26133,12 @@ else_623:
 	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
 	ADD R3<<2, R8, R19
 	FMOVQ F2, 48(R19)
-	B end_624
+	B end_632
 
-else_625:
+else_633:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_ReLU, R23
-	BNE else_626
+	BNE else_634
 	VMOVI $0, V1.B16
 	WORD $0x4e22f422 // fmax v2.4s, v1.4s, v2.4s
 	MOVD (link_values+0)(R6), R8
@@ -25916,12 +26207,12 @@ else_625:
 	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
 	ADD R3<<2, R8, R19
 	FMOVQ F2, 48(R19)
-	B end_624
+	B end_632
 
-else_626:
+else_634:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Sigmoid, R23
-	BNE else_627
+	BNE else_635
 	FMOVQ 32(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 48(R21), F2
@@ -26070,12 +26361,12 @@ else_626:
 	WORD $0x6e3edc62 // fmul v2.4s, v3.4s, v30.4s
 	ADD R3<<2, R8, R19
 	FMOVQ F2, 48(R19)
-	B end_624
+	B end_632
 
-else_627:
+else_635:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Tanh, R23
-	BNE else_628
+	BNE else_636
 	FMOVQ 128(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 144(R21), F2
@@ -26224,12 +26515,12 @@ else_627:
 	WORD $0x6e3edc62 // fmul v2.4s, v3.4s, v30.4s
 	ADD R3<<2, R8, R19
 	FMOVQ F2, 48(R19)
-	B end_624
+	B end_632
 
-else_628:
+else_636:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_SiLU, R23
-	BNE else_629
+	BNE else_637
 	FMOVQ 32(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 48(R21), F6
@@ -26394,12 +26685,12 @@ else_628:
 	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
 	ADD R3<<2, R8, R19
 	FMOVQ F2, 48(R19)
-	B end_624
+	B end_632
 
-else_629:
+else_637:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Step, R23
-	BNE else_630
+	BNE else_638
 	FMOVQ 0(R21), F1
 	FMOVQ 16(R21), F30
 	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
@@ -26461,12 +26752,12 @@ else_629:
 	ADD R3<<2, R8, R19
 	FMOVQ F2, 48(R19)
 
-else_630:
+else_638:
 
-end_624:
-	B end_620
+end_632:
+	B end_628
 
-else_621:
+else_629:
 	MOVD (chainLearn_rows+0)(R0), R8
 	MOVW (R8)(R1<<2), R8
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
@@ -26476,7 +26767,7 @@ else_621:
 	MOVD R19, R8
 	MOVBU (link_scaled+0)(R6), R23
 	CMP $0x00, R23
-	BEQ else_633
+	BEQ else_641
 	MOVD (link_gains+0)(R6), R9
 	ADD R3<<2, R9, R19
 	FMOVQ (R19), F30
@@ -26494,10 +26785,10 @@ else_621:
 	FMOVQ 48(R19), F30
 	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
 
-else_633:
+else_641:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Linear, R23
-	BNE else_635
+	BNE else_643
 	MOVD R3, R9
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
 	SUB R9, R10
@@ -26601,12 +26892,12 @@ moved_165:
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	FMOVQ 0(R21), F5
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	B end_634
+	B end_642
 
-else_635:
+else_643:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_ReLU, R23
-	BNE else_636
+	BNE else_644
 	VMOVI $0, V1.B16
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	MOVD R3, R9
@@ -26730,12 +27021,12 @@ moved_177:
 	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
 	VAND V1.B16, V6.B16, V1.B16
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	B end_634
+	B end_642
 
-else_636:
+else_644:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Sigmoid, R23
-	BNE else_637
+	BNE else_645
 	FMOVQ 32(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 48(R21), F2
@@ -26939,12 +27230,12 @@ moved_189:
 	VMOV V1.B16, V6.B16
 	VFMLS V1.S4, V1.S4, V6.S4
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	B end_634
+	B end_642
 
-else_637:
+else_645:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Tanh, R23
-	BNE else_638
+	BNE else_646
 	FMOVQ 128(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 144(R21), F2
@@ -27148,12 +27439,12 @@ moved_201:
 	FMOVQ 0(R21), F6
 	VFMLS V1.S4, V1.S4, V6.S4
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	B end_634
+	B end_642
 
-else_638:
+else_646:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_SiLU, R23
-	BNE else_639
+	BNE else_647
 	FMOVQ 32(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 48(R21), F6
@@ -27373,12 +27664,12 @@ moved_213:
 	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
 	VFMLA V5.S4, V7.S4, V1.S4
 	WORD $0x6e21dcc5 // fmul v5.4s, v6.4s, v1.4s
-	B end_634
+	B end_642
 
-else_639:
+else_647:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Step, R23
-	BNE else_640
+	BNE else_648
 	FMOVQ 0(R21), F1
 	FMOVQ 16(R21), F30
 	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
@@ -27499,9 +27790,9 @@ moved_225:
 	FMOVQ 0(R21), F5
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
 
-else_640:
+else_648:
 
-end_634:
+end_642:
 	VMOV V2.B16, V1.B16
 	MOVD (link_deltas+0)(R6), R8
 	ADD R3<<2, R8, R19
@@ -27523,7 +27814,7 @@ end_634:
 	LSL $0x02, R10
 	MOVD (link_velocity+0)(R6), R23
 	CMP $+0, R23
-	BEQ else_642
+	BEQ else_650
 	MOVD (link_velocity+0)(R6), R11
 	MOVD (link_live+0)(R6), R12
 	ADD $(chainLearn_momentum+0), R0, R20
@@ -27534,7 +27825,7 @@ end_634:
 	SUB R22, R12
 	MOVD $+0, R13
 
-loop_643:
+loop_651:
 	ADD R13<<2, R8, R19
 	VLD1R (R19), [V7.S4]
 	ADD R11, R9, R19
@@ -27546,9 +27837,9 @@ loop_643:
 	FMOVQ (R19), F30
 	VFMLA V30.S4, V8.S4, V9.S4
 	FMOVQ F9, (R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F8, (R19)
@@ -27560,9 +27851,9 @@ loop_643:
 	FMOVQ 16(R19), F30
 	VFMLA V30.S4, V8.S4, V9.S4
 	FMOVQ F9, 16(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F8, 16(R19)
@@ -27574,9 +27865,9 @@ loop_643:
 	FMOVQ 32(R19), F30
 	VFMLA V30.S4, V8.S4, V9.S4
 	FMOVQ F9, 32(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F8, 32(R19)
@@ -27588,9 +27879,9 @@ loop_643:
 	FMOVQ 48(R19), F30
 	VFMLA V30.S4, V8.S4, V7.S4
 	FMOVQ F7, 48(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed507 // fadd v7.4s, v8.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed4e7 // fsub v7.4s, v7.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F7, 48(R19)
@@ -27598,7 +27889,7 @@ loop_643:
 	ADD $+1, R13
 	MOVD (link_inputs+0)(R6), R22
 	CMP R22, R13
-	BLT loop_643
+	BLT loop_651
 	FMOVQ 0(R21), F7
 	ADD R11, R9, R19
 	FMOVQ (R19), F30
@@ -27609,9 +27900,9 @@ loop_643:
 	FMOVQ (R19), F30
 	VFMLA V30.S4, V8.S4, V2.S4
 	FMOVQ F2, (R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed502 // fadd v2.4s, v8.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, (R19)
@@ -27623,9 +27914,9 @@ loop_643:
 	FMOVQ 16(R19), F30
 	VFMLA V30.S4, V2.S4, V3.S4
 	FMOVQ F3, 16(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, 16(R19)
@@ -27637,9 +27928,9 @@ loop_643:
 	FMOVQ 32(R19), F30
 	VFMLA V30.S4, V2.S4, V3.S4
 	FMOVQ F3, 32(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, 32(R19)
@@ -27651,19 +27942,19 @@ loop_643:
 	FMOVQ 48(R19), F30
 	VFMLA V30.S4, V2.S4, V3.S4
 	FMOVQ F3, 48(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, 48(R19)
 	ADD R10, R9
-	B end_641
+	B end_649
 
-else_642:
+else_650:
 	MOVD $+0, R11
 
-loop_645:
+loop_653:
 	ADD R11<<2, R8, R19
 	VLD1R (R19), [V6.S4]
 	FMOVQ (R9), F7
@@ -27682,7 +27973,7 @@ loop_645:
 	ADD $+1, R11
 	MOVD (link_inputs+0)(R6), R22
 	CMP R22, R11
-	BLT loop_645
+	BLT loop_653
 	FMOVQ 0(R21), F6
 	FMOVQ (R9), F7
 	VFMLA V2.S4, V6.S4, V7.S4
@@ -27698,13 +27989,13 @@ loop_645:
 	FMOVQ F2, 48(R9)
 	ADD R10, R9
 
-end_641:
+end_649:
 
-end_620:
+end_628:
 	ADD $+16, R3
-	B end_530
+	B end_538
 
-else_613:
+else_621:
 	MOVD (link_Layer+Layer_Weights+0)(R6), R8
 	ADD R3<<2, R8, R19
 	MOVD R19, R8
@@ -27732,11 +28023,11 @@ else_613:
 	MOVD $+0, R10
 	MOVD (link_inputs+0)(R6), R23
 	CMP $+0, R23
-	BLE else_648
+	BLE else_656
 	MOVD (link_inputs+0)(R6), R11
 	SUB $+0, R11
 
-loop_649:
+loop_657:
 	ADD R10<<2, R2, R19
 	VLD1R (R19), [V10.S4]
 	FMOVQ (R8), F30
@@ -27758,14 +28049,14 @@ loop_649:
 	ADD R9, R8
 	ADD $+1, R10
 	CMP R11, R10
-	BLT loop_649
+	BLT loop_657
 
-else_648:
+else_656:
 	MOVD (link_inputs+0)(R6), R22
 	CMP R22, R10
-	BGE else_651
+	BGE else_659
 
-loop_652:
+loop_660:
 	ADD R10<<2, R2, R19
 	VLD1R (R19), [V10.S4]
 	FMOVQ (R8), F30
@@ -27788,15 +28079,15 @@ loop_652:
 	ADD $+1, R10
 	MOVD (link_inputs+0)(R6), R22
 	CMP R22, R10
-	BLT loop_652
+	BLT loop_660
 
-else_651:
+else_659:
 	MOVBU (link_hidden+0)(R6), R23
 	CMP $0x00, R23
-	BEQ else_654
+	BEQ else_662
 	MOVBU (link_scaled+0)(R6), R23
 	CMP $0x00, R23
-	BEQ else_656
+	BEQ else_664
 	MOVD (link_gains+0)(R6), R8
 	ADD R3<<2, R8, R19
 	FMOVQ (R19), F30
@@ -27830,10 +28121,10 @@ else_651:
 	FMOVQ 112(R19), F30
 	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
 
-else_656:
+else_664:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Linear, R23
-	BNE else_658
+	BNE else_666
 	MOVD (link_values+0)(R6), R8
 	ADD R3<<2, R8, R19
 	FMOVQ F2, (R19)
@@ -27930,12 +28221,12 @@ else_656:
 	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
 	ADD R3<<2, R8, R19
 	FMOVQ F2, 112(R19)
-	B end_657
+	B end_665
 
-else_658:
+else_666:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_ReLU, R23
-	BNE else_659
+	BNE else_667
 	VMOVI $0, V1.B16
 	WORD $0x4e22f422 // fmax v2.4s, v1.4s, v2.4s
 	MOVD (link_values+0)(R6), R8
@@ -28072,12 +28363,12 @@ else_658:
 	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
 	ADD R3<<2, R8, R19
 	FMOVQ F2, 112(R19)
-	B end_657
+	B end_665
 
-else_659:
+else_667:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Sigmoid, R23
-	BNE else_660
+	BNE else_668
 	FMOVQ 32(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 48(R21), F2
@@ -28374,12 +28665,12 @@ else_659:
 	WORD $0x6e3edc62 // fmul v2.4s, v3.4s, v30.4s
 	ADD R3<<2, R8, R19
 	FMOVQ F2, 112(R19)
-	B end_657
+	B end_665
 
-else_660:
+else_668:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Tanh, R23
-	BNE else_661
+	BNE else_669
 	FMOVQ 128(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 144(R21), F2
@@ -28676,12 +28967,12 @@ else_660:
 	WORD $0x6e3edc62 // fmul v2.4s, v3.4s, v30.4s
 	ADD R3<<2, R8, R19
 	FMOVQ F2, 112(R19)
-	B end_657
+	B end_665
 
-else_661:
+else_669:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_SiLU, R23
-	BNE else_662
+	BNE else_670
 	FMOVQ 32(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 48(R21), F10
@@ -29010,12 +29301,12 @@ else_661:
 	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
 	ADD R3<<2, R8, R19
 	FMOVQ F2, 112(R19)
-	B end_657
+	B end_665
 
-else_662:
+else_670:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Step, R23
-	BNE else_663
+	BNE else_671
 	FMOVQ 0(R21), F1
 	FMOVQ 16(R21), F30
 	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
@@ -29137,12 +29428,12 @@ else_662:
 	ADD R3<<2, R8, R19
 	FMOVQ F2, 112(R19)
 
-else_663:
+else_671:
 
-end_657:
-	B end_653
+end_665:
+	B end_661
 
-else_654:
+else_662:
 	MOVD (chainLearn_rows+0)(R0), R8
 	MOVW (R8)(R1<<2), R8
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
@@ -29152,7 +29443,7 @@ else_654:
 	MOVD R19, R8
 	MOVBU (link_scaled+0)(R6), R23
 	CMP $0x00, R23
-	BEQ else_666
+	BEQ else_674
 	MOVD (link_gains+0)(R6), R9
 	ADD R3<<2, R9, R19
 	FMOVQ (R19), F30
@@ -29186,10 +29477,10 @@ else_654:
 	FMOVQ 112(R19), F30
 	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
 
-else_666:
+else_674:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Linear, R23
-	BNE else_668
+	BNE else_676
 	MOVD R3, R9
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R10
 	SUB R9, R10
@@ -29397,12 +29688,12 @@ moved_249:
 	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
 	FMOVQ 0(R21), F9
 	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
-	B end_667
+	B end_675
 
-else_668:
+else_676:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_ReLU, R23
-	BNE else_669
+	BNE else_677
 	VMOVI $0, V1.B16
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	MOVD R3, R9
@@ -29650,12 +29941,12 @@ moved_273:
 	WORD $0x6ebee421 // fcmgt v1.4s, v1.4s, v30.4s
 	VAND V1.B16, V10.B16, V1.B16
 	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	B end_667
+	B end_675
 
-else_669:
+else_677:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Sigmoid, R23
-	BNE else_670
+	BNE else_678
 	FMOVQ 32(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 48(R21), F2
@@ -30063,12 +30354,12 @@ moved_297:
 	VMOV V1.B16, V10.B16
 	VFMLS V1.S4, V1.S4, V10.S4
 	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	B end_667
+	B end_675
 
-else_670:
+else_678:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Tanh, R23
-	BNE else_671
+	BNE else_679
 	FMOVQ 128(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 144(R21), F2
@@ -30476,12 +30767,12 @@ moved_321:
 	FMOVQ 0(R21), F10
 	VFMLS V1.S4, V1.S4, V10.S4
 	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	B end_667
+	B end_675
 
-else_671:
+else_679:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_SiLU, R23
-	BNE else_672
+	BNE else_680
 	FMOVQ 32(R21), F1
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVQ 48(R21), F10
@@ -30921,12 +31212,12 @@ moved_345:
 	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
 	VFMLA V9.S4, V11.S4, V1.S4
 	WORD $0x6e21dd49 // fmul v9.4s, v10.4s, v1.4s
-	B end_667
+	B end_675
 
-else_672:
+else_680:
 	MOVD (link_Layer+Layer_Function+0)(R6), R23
 	CMP $const_Step, R23
-	BNE else_673
+	BNE else_681
 	FMOVQ 0(R21), F1
 	FMOVQ 16(R21), F30
 	WORD $0x6ebee442 // fcmgt v2.4s, v2.4s, v30.4s
@@ -31167,9 +31458,9 @@ moved_369:
 	FMOVQ 0(R21), F9
 	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
 
-else_673:
+else_681:
 
-end_667:
+end_675:
 	VMOV V2.B16, V1.B16
 	MOVD (link_deltas+0)(R6), R8
 	ADD R3<<2, R8, R19
@@ -31203,7 +31494,7 @@ end_667:
 	LSL $0x02, R10
 	MOVD (link_velocity+0)(R6), R23
 	CMP $+0, R23
-	BEQ else_675
+	BEQ else_683
 	MOVD (link_velocity+0)(R6), R11
 	MOVD (link_live+0)(R6), R12
 	ADD $(chainLearn_momentum+0), R0, R20
@@ -31214,7 +31505,7 @@ end_667:
 	SUB R22, R12
 	MOVD $+0, R13
 
-loop_676:
+loop_684:
 	ADD R13<<2, R8, R19
 	VLD1R (R19), [V11.S4]
 	ADD R11, R9, R19
@@ -31226,9 +31517,9 @@ loop_676:
 	FMOVQ (R19), F30
 	VFMLA V30.S4, V12.S4, V13.S4
 	FMOVQ F13, (R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F12, (R19)
@@ -31240,9 +31531,9 @@ loop_676:
 	FMOVQ 16(R19), F30
 	VFMLA V30.S4, V12.S4, V13.S4
 	FMOVQ F13, 16(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F12, 16(R19)
@@ -31254,9 +31545,9 @@ loop_676:
 	FMOVQ 32(R19), F30
 	VFMLA V30.S4, V12.S4, V13.S4
 	FMOVQ F13, 32(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F12, 32(R19)
@@ -31268,9 +31559,9 @@ loop_676:
 	FMOVQ 48(R19), F30
 	VFMLA V30.S4, V12.S4, V13.S4
 	FMOVQ F13, 48(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F12, 48(R19)
@@ -31282,9 +31573,9 @@ loop_676:
 	FMOVQ 64(R19), F30
 	VFMLA V30.S4, V12.S4, V13.S4
 	FMOVQ F13, 64(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F12, 64(R19)
@@ -31296,9 +31587,9 @@ loop_676:
 	FMOVQ 80(R19), F30
 	VFMLA V30.S4, V12.S4, V13.S4
 	FMOVQ F13, 80(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F12, 80(R19)
@@ -31310,9 +31601,9 @@ loop_676:
 	FMOVQ 96(R19), F30
 	VFMLA V30.S4, V12.S4, V13.S4
 	FMOVQ F13, 96(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F12, 96(R19)
@@ -31324,9 +31615,9 @@ loop_676:
 	FMOVQ 112(R19), F30
 	VFMLA V30.S4, V12.S4, V11.S4
 	FMOVQ F11, 112(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58b // fadd v11.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F11, 112(R19)
@@ -31334,7 +31625,7 @@ loop_676:
 	ADD $+1, R13
 	MOVD (link_inputs+0)(R6), R22
 	CMP R22, R13
-	BLT loop_676
+	BLT loop_684
 	FMOVQ 0(R21), F11
 	ADD R11, R9, R19
 	FMOVQ (R19), F30
@@ -31345,9 +31636,9 @@ loop_676:
 	FMOVQ (R19), F30
 	VFMLA V30.S4, V12.S4, V2.S4
 	FMOVQ F2, (R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed582 // fadd v2.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, (R19)
@@ -31359,9 +31650,9 @@ loop_676:
 	FMOVQ 16(R19), F30
 	VFMLA V30.S4, V2.S4, V3.S4
 	FMOVQ F3, 16(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, 16(R19)
@@ -31373,9 +31664,9 @@ loop_676:
 	FMOVQ 32(R19), F30
 	VFMLA V30.S4, V2.S4, V3.S4
 	FMOVQ F3, 32(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, 32(R19)
@@ -31387,9 +31678,9 @@ loop_676:
 	FMOVQ 48(R19), F30
 	VFMLA V30.S4, V2.S4, V3.S4
 	FMOVQ F3, 48(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, 48(R19)
@@ -31401,9 +31692,9 @@ loop_676:
 	FMOVQ 64(R19), F30
 	VFMLA V30.S4, V2.S4, V3.S4
 	FMOVQ F3, 64(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, 64(R19)
@@ -31415,9 +31706,9 @@ loop_676:
 	FMOVQ 80(R19), F30
 	VFMLA V30.S4, V2.S4, V3.S4
 	FMOVQ F3, 80(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, 80(R19)
@@ -31429,9 +31720,9 @@ loop_676:
 	FMOVQ 96(R19), F30
 	VFMLA V30.S4, V2.S4, V3.S4
 	FMOVQ F3, 96(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, 96(R19)
@@ -31443,19 +31734,19 @@ loop_676:
 	FMOVQ 112(R19), F30
 	VFMLA V30.S4, V2.S4, V3.S4
 	FMOVQ F3, 112(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, 112(R19)
 	ADD R10, R9
-	B end_674
+	B end_682
 
-else_675:
+else_683:
 	MOVD $+0, R11
 
-loop_678:
+loop_686:
 	ADD R11<<2, R8, R19
 	VLD1R (R19), [V10.S4]
 	FMOVQ (R9), F11
@@ -31486,7 +31777,7 @@ loop_678:
 	ADD $+1, R11
 	MOVD (link_inputs+0)(R6), R22
 	CMP R22, R11
-	BLT loop_678
+	BLT loop_686
 	FMOVQ 0(R21), F10
 	FMOVQ (R9), F11
 	VFMLA V2.S4, V10.S4, V11.S4
@@ -31514,38 +31805,38 @@ loop_678:
 	FMOVQ F2, 112(R9)
 	ADD R10, R9
 
-end_674:
+end_682:
 
-end_653:
+end_661:
 	ADD $+32, R3
 
-end_530:
+end_538:
 	ADD $+0, R3
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
 	CMP R22, R3
-	BLT loop_529
+	BLT loop_537
 	MOVD (link_values+0)(R6), R2
 	MOVD R6, R3
 	ADD $link__size, R3
 	ADD $+1, R7
 	MOVD (chainLearn_links+8)(R0), R22
 	CMP R22, R7
-	BLT loop_528
+	BLT loop_536
 
-down_679:
+down_687:
 	MOVD (chainLearn_links+0)(R0), R22
 	CMP R22, R6
-	BEQ bottom_680
+	BEQ bottom_688
 	MOVD R6, R2
 	SUB $link__size, R2
 	MOVD (link_deltas+0)(R6), R3
 	MOVD $+0, R7
 
-loop_681:
+loop_689:
 	MOVD (link_inputs+0)(R6), R8
 	SUB R7, R8
 	CMP $+5, R8
-	BGE else_683
+	BGE else_691
 	MOVD (link_turned+0)(R6), R8
 	ADD R7<<2, R8, R19
 	MOVD R19, R8
@@ -31554,18 +31845,18 @@ loop_681:
 	VMOVI $0, V2.B16
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R23
 	CMP $+4, R23
-	BLE else_685
+	BLE else_693
 	MOVD $+0, R10
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R23
 	CMP $+3, R23
-	BLE else_687
+	BLE else_695
 	VMOVI $0, V1.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R11
 	SUB $+3, R11
 
-loop_688:
+loop_696:
 	ADD R10<<2, R3, R19
 	VLD1R (R19), [V5.S4]
 	FMOVQ (R8), F30
@@ -31591,17 +31882,17 @@ loop_688:
 	ADD R9, R8
 	ADD $+4, R10
 	CMP R11, R10
-	BLT loop_688
+	BLT loop_696
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
 
-else_687:
+else_695:
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
 	CMP R22, R10
-	BGE else_690
+	BGE else_698
 
-loop_691:
+loop_699:
 	ADD R10<<2, R3, R19
 	VLD1R (R19), [V1.S4]
 	FMOVQ (R8), F30
@@ -31610,26 +31901,26 @@ loop_691:
 	ADD $+1, R10
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
 	CMP R22, R10
-	BLT loop_691
+	BLT loop_699
 
-else_690:
-	B end_684
+else_698:
+	B end_692
 
-else_685:
+else_693:
 	MOVD (link_inputs+0)(R6), R23
 	CMP $+4, R23
-	BLE else_692
+	BLE else_700
 	MOVD $+0, R10
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R23
 	CMP $+3, R23
-	BLE else_694
+	BLE else_702
 	VMOVI $0, V1.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R11
 	SUB $+3, R11
 
-loop_695:
+loop_703:
 	ADD R10<<2, R3, R19
 	VLD1R (R19), [V5.S4]
 	FMOVQ (R8), F30
@@ -31655,17 +31946,17 @@ loop_695:
 	ADD R9, R8
 	ADD $+4, R10
 	CMP R11, R10
-	BLT loop_695
+	BLT loop_703
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
 
-else_694:
+else_702:
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
 	CMP R22, R10
-	BGE else_697
+	BGE else_705
 
-loop_698:
+loop_706:
 	ADD R10<<2, R3, R19
 	VLD1R (R19), [V1.S4]
 	FMOVQ (R8), F30
@@ -31674,25 +31965,25 @@ loop_698:
 	ADD $+1, R10
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
 	CMP R22, R10
-	BLT loop_698
+	BLT loop_706
 
-else_697:
-	B end_684
+else_705:
+	B end_692
 
-else_692:
-	ADD $544, R21, R20
+else_700:
+	ADD $640, R21, R20
 	MOVD R20, R10
 	MOVD $+0, R11
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R23
 	CMP $+3, R23
-	BLE else_701
+	BLE else_709
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R12
 	SUB $+3, R12
 
-loop_702:
+loop_710:
 	ADD R11<<2, R10, R19
 	VLD1R (R19), [V6.S4]
 	VTBL V6.B16, [V1.B16], V6.B16
@@ -31722,17 +32013,17 @@ loop_702:
 	ADD R9, R8
 	ADD $+4, R11
 	CMP R12, R11
-	BLT loop_702
+	BLT loop_710
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 
-else_701:
+else_709:
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
 	CMP R22, R11
-	BGE else_704
+	BGE else_712
 
-loop_705:
+loop_713:
 	ADD R11<<2, R10, R19
 	VLD1R (R19), [V3.S4]
 	VTBL V3.B16, [V1.B16], V3.B16
@@ -31742,11 +32033,11 @@ loop_705:
 	ADD $+1, R11
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
 	CMP R22, R11
-	BLT loop_705
+	BLT loop_713
 
-else_704:
+else_712:
 
-end_684:
+end_692:
 	MOVD (link_deltas+0)(R2), R8
 	ADD R7<<2, R8, R19
 	FMOVQ (R19), F30
@@ -31763,7 +32054,7 @@ end_684:
 	LSL $0x02, R10
 	MOVD (link_velocity+0)(R2), R23
 	CMP $+0, R23
-	BEQ else_707
+	BEQ else_715
 	MOVD (link_velocity+0)(R2), R11
 	MOVD (link_live+0)(R2), R12
 	ADD $(chainLearn_momentum+0), R0, R20
@@ -31774,7 +32065,7 @@ end_684:
 	SUB R22, R12
 	MOVD $+0, R13
 
-loop_708:
+loop_716:
 	ADD R13<<2, R8, R19
 	VLD1R (R19), [V4.S4]
 	ADD R11, R9, R19
@@ -31786,9 +32077,9 @@ loop_708:
 	FMOVQ (R19), F30
 	VFMLA V30.S4, V5.S4, V4.S4
 	FMOVQ F4, (R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed4a4 // fadd v4.4s, v5.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed484 // fsub v4.4s, v4.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F4, (R19)
@@ -31796,7 +32087,7 @@ loop_708:
 	ADD $+1, R13
 	MOVD (link_inputs+0)(R2), R22
 	CMP R22, R13
-	BLT loop_708
+	BLT loop_716
 	FMOVQ 0(R21), F4
 	ADD R11, R9, R19
 	FMOVQ (R19), F30
@@ -31807,19 +32098,19 @@ loop_708:
 	FMOVQ (R19), F30
 	VFMLA V30.S4, V3.S4, V2.S4
 	FMOVQ F2, (R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed462 // fadd v2.4s, v3.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, (R19)
 	ADD R10, R9
-	B end_706
+	B end_714
 
-else_707:
+else_715:
 	MOVD $+0, R11
 
-loop_710:
+loop_718:
 	ADD R11<<2, R8, R19
 	VLD1R (R19), [V3.S4]
 	FMOVQ (R9), F4
@@ -31829,14 +32120,14 @@ loop_710:
 	ADD $+1, R11
 	MOVD (link_inputs+0)(R2), R22
 	CMP R22, R11
-	BLT loop_710
+	BLT loop_718
 	FMOVQ 0(R21), F3
 	FMOVQ (R9), F4
 	VFMLA V2.S4, V3.S4, V4.S4
 	FMOVQ F4, (R9)
 	ADD R10, R9
 
-end_706:
+end_714:
 	MOVD (link_values+0)(R2), R8
 	ADD R7<<2, R8, R19
 	FMOVQ (R19), F2
@@ -31847,7 +32138,7 @@ end_706:
 	LSL $0x02, R9
 	MOVD (link_turnedVelocity+0)(R6), R23
 	CMP $+0, R23
-	BEQ else_712
+	BEQ else_720
 	MOVD (link_turnedVelocity+0)(R6), R10
 	MOVD (link_turnedLive+0)(R6), R11
 	ADD $(chainLearn_momentum+0), R0, R20
@@ -31858,7 +32149,7 @@ end_706:
 	SUB R22, R11
 	MOVD $+0, R12
 
-loop_713:
+loop_721:
 	ADD R12<<2, R3, R19
 	VLD1R (R19), [V4.S4]
 	ADD R10, R8, R19
@@ -31870,9 +32161,9 @@ loop_713:
 	FMOVQ (R19), F30
 	VFMLA V30.S4, V5.S4, V4.S4
 	FMOVQ F4, (R8)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed4a4 // fadd v4.4s, v5.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed484 // fsub v4.4s, v4.4s, v30.4s
 	ADD R10, R8, R19
 	FMOVQ F4, (R19)
@@ -31880,13 +32171,13 @@ loop_713:
 	ADD $+1, R12
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
 	CMP R22, R12
-	BLT loop_713
-	B end_711
+	BLT loop_721
+	B end_719
 
-else_712:
+else_720:
 	MOVD $+0, R10
 
-loop_715:
+loop_723:
 	ADD R10<<2, R3, R19
 	VLD1R (R19), [V3.S4]
 	FMOVQ (R8), F4
@@ -31896,15 +32187,15 @@ loop_715:
 	ADD $+1, R10
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
 	CMP R22, R10
-	BLT loop_715
+	BLT loop_723
 
-end_711:
+end_719:
 	ADD $+4, R7
-	B end_682
+	B end_690
 
-else_683:
+else_691:
 	CMP $+13, R8
-	BGE else_716
+	BGE else_724
 	MOVD (link_turned+0)(R6), R8
 	ADD R7<<2, R8, R19
 	MOVD R19, R8
@@ -31915,7 +32206,7 @@ else_683:
 	MOVD $+0, R10
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R23
 	CMP $+3, R23
-	BLE else_718
+	BLE else_726
 	VMOVI $0, V1.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -31925,7 +32216,7 @@ else_683:
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R11
 	SUB $+3, R11
 
-loop_719:
+loop_727:
 	ADD R10<<2, R3, R19
 	VLD1R (R19), [V9.S4]
 	FMOVQ (R8), F30
@@ -31959,7 +32250,7 @@ loop_719:
 	ADD R9, R8
 	ADD $+4, R10
 	CMP R11, R10
-	BLT loop_719
+	BLT loop_727
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
@@ -31967,12 +32258,12 @@ loop_719:
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 
-else_718:
+else_726:
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
 	CMP R22, R10
-	BGE else_721
+	BGE else_729
 
-loop_722:
+loop_730:
 	ADD R10<<2, R3, R19
 	VLD1R (R19), [V1.S4]
 	FMOVQ (R8), F30
@@ -31983,9 +32274,9 @@ loop_722:
 	ADD $+1, R10
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
 	CMP R22, R10
-	BLT loop_722
+	BLT loop_730
 
-else_721:
+else_729:
 	MOVD (link_deltas+0)(R2), R8
 	ADD R7<<2, R8, R19
 	FMOVQ (R19), F30
@@ -32009,7 +32300,7 @@ else_721:
 	LSL $0x02, R10
 	MOVD (link_velocity+0)(R2), R23
 	CMP $+0, R23
-	BEQ else_724
+	BEQ else_732
 	MOVD (link_velocity+0)(R2), R11
 	MOVD (link_live+0)(R2), R12
 	ADD $(chainLearn_momentum+0), R0, R20
@@ -32020,7 +32311,7 @@ else_721:
 	SUB R22, R12
 	MOVD $+0, R13
 
-loop_725:
+loop_733:
 	ADD R13<<2, R8, R19
 	VLD1R (R19), [V5.S4]
 	ADD R11, R9, R19
@@ -32032,9 +32323,9 @@ loop_725:
 	FMOVQ (R19), F30
 	VFMLA V30.S4, V6.S4, V7.S4
 	FMOVQ F7, (R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F6, (R19)
@@ -32046,9 +32337,9 @@ loop_725:
 	FMOVQ 16(R19), F30
 	VFMLA V30.S4, V6.S4, V5.S4
 	FMOVQ F5, 16(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed4c5 // fadd v5.4s, v6.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed4a5 // fsub v5.4s, v5.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F5, 16(R19)
@@ -32056,7 +32347,7 @@ loop_725:
 	ADD $+1, R13
 	MOVD (link_inputs+0)(R2), R22
 	CMP R22, R13
-	BLT loop_725
+	BLT loop_733
 	FMOVQ 0(R21), F5
 	ADD R11, R9, R19
 	FMOVQ (R19), F30
@@ -32067,9 +32358,9 @@ loop_725:
 	FMOVQ (R19), F30
 	VFMLA V30.S4, V6.S4, V2.S4
 	FMOVQ F2, (R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed4c2 // fadd v2.4s, v6.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, (R19)
@@ -32081,19 +32372,19 @@ loop_725:
 	FMOVQ 16(R19), F30
 	VFMLA V30.S4, V2.S4, V3.S4
 	FMOVQ F3, 16(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, 16(R19)
 	ADD R10, R9
-	B end_723
+	B end_731
 
-else_724:
+else_732:
 	MOVD $+0, R11
 
-loop_727:
+loop_735:
 	ADD R11<<2, R8, R19
 	VLD1R (R19), [V4.S4]
 	FMOVQ (R9), F5
@@ -32106,7 +32397,7 @@ loop_727:
 	ADD $+1, R11
 	MOVD (link_inputs+0)(R2), R22
 	CMP R22, R11
-	BLT loop_727
+	BLT loop_735
 	FMOVQ 0(R21), F4
 	FMOVQ (R9), F5
 	VFMLA V2.S4, V4.S4, V5.S4
@@ -32116,7 +32407,7 @@ loop_727:
 	FMOVQ F2, 16(R9)
 	ADD R10, R9
 
-end_723:
+end_731:
 	MOVD (link_values+0)(R2), R8
 	ADD R7<<2, R8, R19
 	FMOVQ (R19), F2
@@ -32130,7 +32421,7 @@ end_723:
 	LSL $0x02, R9
 	MOVD (link_turnedVelocity+0)(R6), R23
 	CMP $+0, R23
-	BEQ else_729
+	BEQ else_737
 	MOVD (link_turnedVelocity+0)(R6), R10
 	MOVD (link_turnedLive+0)(R6), R11
 	ADD $(chainLearn_momentum+0), R0, R20
@@ -32141,7 +32432,7 @@ end_723:
 	SUB R22, R11
 	MOVD $+0, R12
 
-loop_730:
+loop_738:
 	ADD R12<<2, R3, R19
 	VLD1R (R19), [V5.S4]
 	ADD R10, R8, R19
@@ -32153,9 +32444,9 @@ loop_730:
 	FMOVQ (R19), F30
 	VFMLA V30.S4, V6.S4, V7.S4
 	FMOVQ F7, (R8)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
 	ADD R10, R8, R19
 	FMOVQ F6, (R19)
@@ -32167,9 +32458,9 @@ loop_730:
 	FMOVQ 16(R19), F30
 	VFMLA V30.S4, V6.S4, V5.S4
 	FMOVQ F5, 16(R8)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed4c5 // fadd v5.4s, v6.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed4a5 // fsub v5.4s, v5.4s, v30.4s
 	ADD R10, R8, R19
 	FMOVQ F5, 16(R19)
@@ -32177,13 +32468,13 @@ loop_730:
 	ADD $+1, R12
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
 	CMP R22, R12
-	BLT loop_730
-	B end_728
+	BLT loop_738
+	B end_736
 
-else_729:
+else_737:
 	MOVD $+0, R10
 
-loop_732:
+loop_740:
 	ADD R10<<2, R3, R19
 	VLD1R (R19), [V4.S4]
 	FMOVQ (R8), F5
@@ -32196,15 +32487,15 @@ loop_732:
 	ADD $+1, R10
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
 	CMP R22, R10
-	BLT loop_732
+	BLT loop_740
 
-end_728:
+end_736:
 	ADD $+8, R7
-	B end_682
+	B end_690
 
-else_716:
+else_724:
 	CMP $+29, R8
-	BGE else_733
+	BGE else_741
 	MOVD (link_turned+0)(R6), R8
 	ADD R7<<2, R8, R19
 	MOVD R19, R8
@@ -32217,7 +32508,7 @@ else_716:
 	MOVD $+0, R10
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R23
 	CMP $+1, R23
-	BLE else_735
+	BLE else_743
 	VMOVI $0, V1.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
@@ -32225,7 +32516,7 @@ else_716:
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R11
 	SUB $+1, R11
 
-loop_736:
+loop_744:
 	ADD R10<<2, R3, R19
 	VLD1R (R19), [V9.S4]
 	FMOVQ (R8), F30
@@ -32251,18 +32542,18 @@ loop_736:
 	ADD R9, R8
 	ADD $+2, R10
 	CMP R11, R10
-	BLT loop_736
+	BLT loop_744
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
 	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
 
-else_735:
+else_743:
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
 	CMP R22, R10
-	BGE else_738
+	BGE else_746
 
-loop_739:
+loop_747:
 	ADD R10<<2, R3, R19
 	VLD1R (R19), [V1.S4]
 	FMOVQ (R8), F30
@@ -32277,9 +32568,9 @@ loop_739:
 	ADD $+1, R10
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
 	CMP R22, R10
-	BLT loop_739
+	BLT loop_747
 
-else_738:
+else_746:
 	MOVD (link_deltas+0)(R2), R8
 	ADD R7<<2, R8, R19
 	FMOVQ (R19), F30
@@ -32317,7 +32608,7 @@ else_738:
 	LSL $0x02, R10
 	MOVD (link_velocity+0)(R2), R23
 	CMP $+0, R23
-	BEQ else_741
+	BEQ else_749
 	MOVD (link_velocity+0)(R2), R11
 	MOVD (link_live+0)(R2), R12
 	ADD $(chainLearn_momentum+0), R0, R20
@@ -32328,7 +32619,7 @@ else_738:
 	SUB R22, R12
 	MOVD $+0, R13
 
-loop_742:
+loop_750:
 	ADD R13<<2, R8, R19
 	VLD1R (R19), [V7.S4]
 	ADD R11, R9, R19
@@ -32340,9 +32631,9 @@ loop_742:
 	FMOVQ (R19), F30
 	VFMLA V30.S4, V8.S4, V9.S4
 	FMOVQ F9, (R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F8, (R19)
@@ -32354,9 +32645,9 @@ loop_742:
 	FMOVQ 16(R19), F30
 	VFMLA V30.S4, V8.S4, V9.S4
 	FMOVQ F9, 16(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F8, 16(R19)
@@ -32368,9 +32659,9 @@ loop_742:
 	FMOVQ 32(R19), F30
 	VFMLA V30.S4, V8.S4, V9.S4
 	FMOVQ F9, 32(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F8, 32(R19)
@@ -32382,9 +32673,9 @@ loop_742:
 	FMOVQ 48(R19), F30
 	VFMLA V30.S4, V8.S4, V7.S4
 	FMOVQ F7, 48(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed507 // fadd v7.4s, v8.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed4e7 // fsub v7.4s, v7.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F7, 48(R19)
@@ -32392,7 +32683,7 @@ loop_742:
 	ADD $+1, R13
 	MOVD (link_inputs+0)(R2), R22
 	CMP R22, R13
-	BLT loop_742
+	BLT loop_750
 	FMOVQ 0(R21), F7
 	ADD R11, R9, R19
 	FMOVQ (R19), F30
@@ -32403,9 +32694,9 @@ loop_742:
 	FMOVQ (R19), F30
 	VFMLA V30.S4, V8.S4, V2.S4
 	FMOVQ F2, (R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed502 // fadd v2.4s, v8.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, (R19)
@@ -32417,9 +32708,9 @@ loop_742:
 	FMOVQ 16(R19), F30
 	VFMLA V30.S4, V2.S4, V3.S4
 	FMOVQ F3, 16(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, 16(R19)
@@ -32431,9 +32722,9 @@ loop_742:
 	FMOVQ 32(R19), F30
 	VFMLA V30.S4, V2.S4, V3.S4
 	FMOVQ F3, 32(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, 32(R19)
@@ -32445,19 +32736,19 @@ loop_742:
 	FMOVQ 48(R19), F30
 	VFMLA V30.S4, V2.S4, V3.S4
 	FMOVQ F3, 48(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, 48(R19)
 	ADD R10, R9
-	B end_740
+	B end_748
 
-else_741:
+else_749:
 	MOVD $+0, R11
 
-loop_744:
+loop_752:
 	ADD R11<<2, R8, R19
 	VLD1R (R19), [V6.S4]
 	FMOVQ (R9), F7
@@ -32476,7 +32767,7 @@ loop_744:
 	ADD $+1, R11
 	MOVD (link_inputs+0)(R2), R22
 	CMP R22, R11
-	BLT loop_744
+	BLT loop_752
 	FMOVQ 0(R21), F6
 	FMOVQ (R9), F7
 	VFMLA V2.S4, V6.S4, V7.S4
@@ -32492,7 +32783,7 @@ loop_744:
 	FMOVQ F2, 48(R9)
 	ADD R10, R9
 
-end_740:
+end_748:
 	MOVD (link_values+0)(R2), R8
 	ADD R7<<2, R8, R19
 	FMOVQ (R19), F2
@@ -32512,7 +32803,7 @@ end_740:
 	LSL $0x02, R9
 	MOVD (link_turnedVelocity+0)(R6), R23
 	CMP $+0, R23
-	BEQ else_746
+	BEQ else_754
 	MOVD (link_turnedVelocity+0)(R6), R10
 	MOVD (link_turnedLive+0)(R6), R11
 	ADD $(chainLearn_momentum+0), R0, R20
@@ -32523,7 +32814,7 @@ end_740:
 	SUB R22, R11
 	MOVD $+0, R12
 
-loop_747:
+loop_755:
 	ADD R12<<2, R3, R19
 	VLD1R (R19), [V7.S4]
 	ADD R10, R8, R19
@@ -32535,9 +32826,9 @@ loop_747:
 	FMOVQ (R19), F30
 	VFMLA V30.S4, V8.S4, V9.S4
 	FMOVQ F9, (R8)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
 	ADD R10, R8, R19
 	FMOVQ F8, (R19)
@@ -32549,9 +32840,9 @@ loop_747:
 	FMOVQ 16(R19), F30
 	VFMLA V30.S4, V8.S4, V9.S4
 	FMOVQ F9, 16(R8)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
 	ADD R10, R8, R19
 	FMOVQ F8, 16(R19)
@@ -32563,9 +32854,9 @@ loop_747:
 	FMOVQ 32(R19), F30
 	VFMLA V30.S4, V8.S4, V9.S4
 	FMOVQ F9, 32(R8)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
 	ADD R10, R8, R19
 	FMOVQ F8, 32(R19)
@@ -32577,9 +32868,9 @@ loop_747:
 	FMOVQ 48(R19), F30
 	VFMLA V30.S4, V8.S4, V7.S4
 	FMOVQ F7, 48(R8)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed507 // fadd v7.4s, v8.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed4e7 // fsub v7.4s, v7.4s, v30.4s
 	ADD R10, R8, R19
 	FMOVQ F7, 48(R19)
@@ -32587,13 +32878,13 @@ loop_747:
 	ADD $+1, R12
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
 	CMP R22, R12
-	BLT loop_747
-	B end_745
+	BLT loop_755
+	B end_753
 
-else_746:
+else_754:
 	MOVD $+0, R10
 
-loop_749:
+loop_757:
 	ADD R10<<2, R3, R19
 	VLD1R (R19), [V6.S4]
 	FMOVQ (R8), F7
@@ -32612,13 +32903,13 @@ loop_749:
 	ADD $+1, R10
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
 	CMP R22, R10
-	BLT loop_749
+	BLT loop_757
 
-end_745:
+end_753:
 	ADD $+16, R7
-	B end_682
+	B end_690
 
-else_733:
+else_741:
 	MOVD (link_turned+0)(R6), R8
 	ADD R7<<2, R8, R19
 	MOVD R19, R8
@@ -32635,11 +32926,11 @@ else_733:
 	MOVD $+0, R10
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R23
 	CMP $+0, R23
-	BLE else_752
+	BLE else_760
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R11
 	SUB $+0, R11
 
-loop_753:
+loop_761:
 	ADD R10<<2, R3, R19
 	VLD1R (R19), [V1.S4]
 	FMOVQ (R8), F30
@@ -32661,14 +32952,14 @@ loop_753:
 	ADD R9, R8
 	ADD $+1, R10
 	CMP R11, R10
-	BLT loop_753
+	BLT loop_761
 
-else_752:
+else_760:
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
 	CMP R22, R10
-	BGE else_755
+	BGE else_763
 
-loop_756:
+loop_764:
 	ADD R10<<2, R3, R19
 	VLD1R (R19), [V1.S4]
 	FMOVQ (R8), F30
@@ -32691,9 +32982,9 @@ loop_756:
 	ADD $+1, R10
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
 	CMP R22, R10
-	BLT loop_756
+	BLT loop_764
 
-else_755:
+else_763:
 	MOVD (link_deltas+0)(R2), R8
 	ADD R7<<2, R8, R19
 	FMOVQ (R19), F30
@@ -32759,7 +33050,7 @@ else_755:
 	LSL $0x02, R10
 	MOVD (link_velocity+0)(R2), R23
 	CMP $+0, R23
-	BEQ else_758
+	BEQ else_766
 	MOVD (link_velocity+0)(R2), R11
 	MOVD (link_live+0)(R2), R12
 	ADD $(chainLearn_momentum+0), R0, R20
@@ -32770,7 +33061,7 @@ else_755:
 	SUB R22, R12
 	MOVD $+0, R13
 
-loop_759:
+loop_767:
 	ADD R13<<2, R8, R19
 	VLD1R (R19), [V11.S4]
 	ADD R11, R9, R19
@@ -32782,9 +33073,9 @@ loop_759:
 	FMOVQ (R19), F30
 	VFMLA V30.S4, V12.S4, V13.S4
 	FMOVQ F13, (R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F12, (R19)
@@ -32796,9 +33087,9 @@ loop_759:
 	FMOVQ 16(R19), F30
 	VFMLA V30.S4, V12.S4, V13.S4
 	FMOVQ F13, 16(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F12, 16(R19)
@@ -32810,9 +33101,9 @@ loop_759:
 	FMOVQ 32(R19), F30
 	VFMLA V30.S4, V12.S4, V13.S4
 	FMOVQ F13, 32(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F12, 32(R19)
@@ -32824,9 +33115,9 @@ loop_759:
 	FMOVQ 48(R19), F30
 	VFMLA V30.S4, V12.S4, V13.S4
 	FMOVQ F13, 48(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F12, 48(R19)
@@ -32838,9 +33129,9 @@ loop_759:
 	FMOVQ 64(R19), F30
 	VFMLA V30.S4, V12.S4, V13.S4
 	FMOVQ F13, 64(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F12, 64(R19)
@@ -32852,9 +33143,9 @@ loop_759:
 	FMOVQ 80(R19), F30
 	VFMLA V30.S4, V12.S4, V13.S4
 	FMOVQ F13, 80(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F12, 80(R19)
@@ -32866,9 +33157,9 @@ loop_759:
 	FMOVQ 96(R19), F30
 	VFMLA V30.S4, V12.S4, V13.S4
 	FMOVQ F13, 96(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F12, 96(R19)
@@ -32880,9 +33171,9 @@ loop_759:
 	FMOVQ 112(R19), F30
 	VFMLA V30.S4, V12.S4, V11.S4
 	FMOVQ F11, 112(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58b // fadd v11.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F11, 112(R19)
@@ -32890,7 +33181,7 @@ loop_759:
 	ADD $+1, R13
 	MOVD (link_inputs+0)(R2), R22
 	CMP R22, R13
-	BLT loop_759
+	BLT loop_767
 	FMOVQ 0(R21), F11
 	ADD R11, R9, R19
 	FMOVQ (R19), F30
@@ -32901,9 +33192,9 @@ loop_759:
 	FMOVQ (R19), F30
 	VFMLA V30.S4, V12.S4, V2.S4
 	FMOVQ F2, (R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed582 // fadd v2.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, (R19)
@@ -32915,9 +33206,9 @@ loop_759:
 	FMOVQ 16(R19), F30
 	VFMLA V30.S4, V2.S4, V3.S4
 	FMOVQ F3, 16(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, 16(R19)
@@ -32929,9 +33220,9 @@ loop_759:
 	FMOVQ 32(R19), F30
 	VFMLA V30.S4, V2.S4, V3.S4
 	FMOVQ F3, 32(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, 32(R19)
@@ -32943,9 +33234,9 @@ loop_759:
 	FMOVQ 48(R19), F30
 	VFMLA V30.S4, V2.S4, V3.S4
 	FMOVQ F3, 48(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, 48(R19)
@@ -32957,9 +33248,9 @@ loop_759:
 	FMOVQ 64(R19), F30
 	VFMLA V30.S4, V2.S4, V3.S4
 	FMOVQ F3, 64(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, 64(R19)
@@ -32971,9 +33262,9 @@ loop_759:
 	FMOVQ 80(R19), F30
 	VFMLA V30.S4, V2.S4, V3.S4
 	FMOVQ F3, 80(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, 80(R19)
@@ -32985,9 +33276,9 @@ loop_759:
 	FMOVQ 96(R19), F30
 	VFMLA V30.S4, V2.S4, V3.S4
 	FMOVQ F3, 96(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, 96(R19)
@@ -32999,19 +33290,19 @@ loop_759:
 	FMOVQ 112(R19), F30
 	VFMLA V30.S4, V2.S4, V3.S4
 	FMOVQ F3, 112(R9)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	ADD R11, R9, R19
 	FMOVQ F2, 112(R19)
 	ADD R10, R9
-	B end_757
+	B end_765
 
-else_758:
+else_766:
 	MOVD $+0, R11
 
-loop_761:
+loop_769:
 	ADD R11<<2, R8, R19
 	VLD1R (R19), [V10.S4]
 	FMOVQ (R9), F11
@@ -33042,7 +33333,7 @@ loop_761:
 	ADD $+1, R11
 	MOVD (link_inputs+0)(R2), R22
 	CMP R22, R11
-	BLT loop_761
+	BLT loop_769
 	FMOVQ 0(R21), F10
 	FMOVQ (R9), F11
 	VFMLA V2.S4, V10.S4, V11.S4
@@ -33070,7 +33361,7 @@ loop_761:
 	FMOVQ F2, 112(R9)
 	ADD R10, R9
 
-end_757:
+end_765:
 	MOVD (link_values+0)(R2), R8
 	ADD R7<<2, R8, R19
 	FMOVQ (R19), F2
@@ -33102,7 +33393,7 @@ end_757:
 	LSL $0x02, R9
 	MOVD (link_turnedVelocity+0)(R6), R23
 	CMP $+0, R23
-	BEQ else_763
+	BEQ else_771
 	MOVD (link_turnedVelocity+0)(R6), R10
 	MOVD (link_turnedLive+0)(R6), R11
 	ADD $(chainLearn_momentum+0), R0, R20
@@ -33113,7 +33404,7 @@ end_757:
 	SUB R22, R11
 	MOVD $+0, R12
 
-loop_764:
+loop_772:
 	ADD R12<<2, R3, R19
 	VLD1R (R19), [V11.S4]
 	ADD R10, R8, R19
@@ -33125,9 +33416,9 @@ loop_764:
 	FMOVQ (R19), F30
 	VFMLA V30.S4, V12.S4, V13.S4
 	FMOVQ F13, (R8)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
 	ADD R10, R8, R19
 	FMOVQ F12, (R19)
@@ -33139,9 +33430,9 @@ loop_764:
 	FMOVQ 16(R19), F30
 	VFMLA V30.S4, V12.S4, V13.S4
 	FMOVQ F13, 16(R8)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
 	ADD R10, R8, R19
 	FMOVQ F12, 16(R19)
@@ -33153,9 +33444,9 @@ loop_764:
 	FMOVQ 32(R19), F30
 	VFMLA V30.S4, V12.S4, V13.S4
 	FMOVQ F13, 32(R8)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
 	ADD R10, R8, R19
 	FMOVQ F12, 32(R19)
@@ -33167,9 +33458,9 @@ loop_764:
 	FMOVQ 48(R19), F30
 	VFMLA V30.S4, V12.S4, V13.S4
 	FMOVQ F13, 48(R8)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
 	ADD R10, R8, R19
 	FMOVQ F12, 48(R19)
@@ -33181,9 +33472,9 @@ loop_764:
 	FMOVQ 64(R19), F30
 	VFMLA V30.S4, V12.S4, V13.S4
 	FMOVQ F13, 64(R8)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
 	ADD R10, R8, R19
 	FMOVQ F12, 64(R19)
@@ -33195,9 +33486,9 @@ loop_764:
 	FMOVQ 80(R19), F30
 	VFMLA V30.S4, V12.S4, V13.S4
 	FMOVQ F13, 80(R8)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
 	ADD R10, R8, R19
 	FMOVQ F12, 80(R19)
@@ -33209,9 +33500,9 @@ loop_764:
 	FMOVQ 96(R19), F30
 	VFMLA V30.S4, V12.S4, V13.S4
 	FMOVQ F13, 96(R8)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
 	ADD R10, R8, R19
 	FMOVQ F12, 96(R19)
@@ -33223,9 +33514,9 @@ loop_764:
 	FMOVQ 112(R19), F30
 	VFMLA V30.S4, V12.S4, V11.S4
 	FMOVQ F11, 112(R8)
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4e3ed58b // fadd v11.4s, v12.4s, v30.4s
-	FMOVQ 432(R21), F30
+	FMOVQ 544(R21), F30
 	WORD $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
 	ADD R10, R8, R19
 	FMOVQ F11, 112(R19)
@@ -33233,13 +33524,13 @@ loop_764:
 	ADD $+1, R12
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
 	CMP R22, R12
-	BLT loop_764
-	B end_762
+	BLT loop_772
+	B end_770
 
-else_763:
+else_771:
 	MOVD $+0, R10
 
-loop_766:
+loop_774:
 	ADD R10<<2, R3, R19
 	VLD1R (R19), [V10.S4]
 	FMOVQ (R8), F11
@@ -33270,24 +33561,24 @@ loop_766:
 	ADD $+1, R10
 	MOVD (link_Layer+Layer_Nodes+0)(R6), R22
 	CMP R22, R10
-	BLT loop_766
+	BLT loop_774
 
-end_762:
+end_770:
 	ADD $+32, R7
 
-end_682:
+end_690:
 	ADD $+0, R7
 	MOVD (link_inputs+0)(R6), R22
 	CMP R22, R7
-	BLT loop_681
+	BLT loop_689
 	MOVD R2, R6
-	B down_679
+	B down_687
 
-bottom_680:
+bottom_688:
 	ADD $+1, R1
 	MOVD (chainLearn_rows+8)(R0), R22
 	CMP R22, R1
-	BLT loop_527
+	BLT loop_535
 	FMOVQ 208(R21), F30
 	VTBL V30.B16, [V0.B16], V1.B16
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
@@ -34889,7 +35180,7 @@ TEXT ·peakNEON(SB), NOSPLIT, $0-8
 	VMOVI $0, V24.B16
 	MOVD $+0, R1
 
-loop_767:
+loop_775:
 	VFMLA V0.S4, V0.S4, V1.S4
 	VFMLA V0.S4, V0.S4, V2.S4
 	VFMLA V0.S4, V0.S4, V3.S4
@@ -34917,7 +35208,7 @@ loop_767:
 	ADD $+1, R1
 	MOVD (peak_rounds+0)(R0), R22
 	CMP R22, R1
-	BLT loop_767
+	BLT loop_775
 	MOVD $+192, R22
 	MOVD R22, (peak_operations+0)(R0)
 	RET
@@ -34982,88 +35273,112 @@ DATA constants<>+224(SB)/4, $0x07060504
 DATA constants<>+228(SB)/4, $0x03020100
 DATA constants<>+232(SB)/4, $0x0f0e0d0c
 DATA constants<>+236(SB)/4, $0x0b0a0908
-DATA constants<>+240(SB)/4, $0x1e3ce508
-DATA constants<>+244(SB)/4, $0x1e3ce508
-DATA constants<>+248(SB)/4, $0x1e3ce508
-DATA constants<>+252(SB)/4, $0x1e3ce508
-DATA constants<>+256(SB)/4, $0x3f3504f3
-DATA constants<>+260(SB)/4, $0x3f3504f3
-DATA constants<>+264(SB)/4, $0x3f3504f3
-DATA constants<>+268(SB)/4, $0x3f3504f3
-DATA constants<>+272(SB)/4, $0x3e924925
-DATA constants<>+276(SB)/4, $0x3e924925
-DATA constants<>+280(SB)/4, $0x3e924925
-DATA constants<>+284(SB)/4, $0x3e924925
-DATA constants<>+288(SB)/4, $0x3ecccccd
-DATA constants<>+292(SB)/4, $0x3ecccccd
-DATA constants<>+296(SB)/4, $0x3ecccccd
-DATA constants<>+300(SB)/4, $0x3ecccccd
-DATA constants<>+304(SB)/4, $0x3f2aaaab
-DATA constants<>+308(SB)/4, $0x3f2aaaab
-DATA constants<>+312(SB)/4, $0x3f2aaaab
-DATA constants<>+316(SB)/4, $0x3f2aaaab
-DATA constants<>+320(SB)/4, $0x40000000
-DATA constants<>+324(SB)/4, $0x40000000
-DATA constants<>+328(SB)/4, $0x40000000
-DATA constants<>+332(SB)/4, $0x40000000
-DATA constants<>+336(SB)/4, $0x3f317218
-DATA constants<>+340(SB)/4, $0x3f317218
-DATA constants<>+344(SB)/4, $0x3f317218
-DATA constants<>+348(SB)/4, $0x3f317218
-DATA constants<>+352(SB)/4, $0x7feb352d
-DATA constants<>+356(SB)/4, $0x7feb352d
-DATA constants<>+360(SB)/4, $0x7feb352d
-DATA constants<>+364(SB)/4, $0x7feb352d
-DATA constants<>+368(SB)/4, $0x846ca68b
-DATA constants<>+372(SB)/4, $0x846ca68b
-DATA constants<>+376(SB)/4, $0x846ca68b
-DATA constants<>+380(SB)/4, $0x846ca68b
-DATA constants<>+384(SB)/4, $0xffacd4b4
-DATA constants<>+388(SB)/4, $0xffacd4b4
-DATA constants<>+392(SB)/4, $0xffacd4b4
-DATA constants<>+396(SB)/4, $0xffacd4b4
-DATA constants<>+400(SB)/4, $0x0000ffff
-DATA constants<>+404(SB)/4, $0x0000ffff
-DATA constants<>+408(SB)/4, $0x0000ffff
-DATA constants<>+412(SB)/4, $0x0000ffff
-DATA constants<>+416(SB)/4, $0x80000000
-DATA constants<>+420(SB)/4, $0x80000000
-DATA constants<>+424(SB)/4, $0x80000000
-DATA constants<>+428(SB)/4, $0x80000000
-DATA constants<>+432(SB)/4, $0x219392ef
-DATA constants<>+436(SB)/4, $0x219392ef
-DATA constants<>+440(SB)/4, $0x219392ef
-DATA constants<>+444(SB)/4, $0x219392ef
-DATA constants<>+448(SB)/4, $0x24e69595
-DATA constants<>+452(SB)/4, $0x24e69595
-DATA constants<>+456(SB)/4, $0x24e69595
-DATA constants<>+460(SB)/4, $0x24e69595
-DATA constants<>+464(SB)/4, $0x03020100
-DATA constants<>+468(SB)/4, $0x07060504
-DATA constants<>+472(SB)/4, $0x0b0a0908
-DATA constants<>+476(SB)/4, $0x0f0e0d0c
-DATA constants<>+480(SB)/4, $0x0b0a0908
-DATA constants<>+484(SB)/4, $0x0f0e0d0c
-DATA constants<>+488(SB)/4, $0x03020100
-DATA constants<>+492(SB)/4, $0x03020100
-DATA constants<>+496(SB)/4, $0x07060504
-DATA constants<>+500(SB)/4, $0x0b0a0908
-DATA constants<>+504(SB)/4, $0x0f0e0d0c
-DATA constants<>+508(SB)/4, $0x03020100
-DATA constants<>+512(SB)/4, $0x0f0e0d0c
-DATA constants<>+516(SB)/4, $0x03020100
-DATA constants<>+520(SB)/4, $0x03020100
-DATA constants<>+524(SB)/4, $0x03020100
-DATA constants<>+528(SB)/4, $0x3f000000
-DATA constants<>+532(SB)/4, $0x3f000000
-DATA constants<>+536(SB)/4, $0x3f000000
-DATA constants<>+540(SB)/4, $0x3f000000
-DATA constants<>+544(SB)/4, $0x03020100
-DATA constants<>+548(SB)/4, $0x07060504
-DATA constants<>+552(SB)/4, $0x0b0a0908
-DATA constants<>+556(SB)/4, $0x0f0e0d0c
-DATA constants<>+560(SB)/4, $0xff7fffff
-DATA constants<>+564(SB)/4, $0xff7fffff
-DATA constants<>+568(SB)/4, $0xff7fffff
-DATA constants<>+572(SB)/4, $0xff7fffff
-GLOBL constants<>(SB), RODATA|NOPTR, $576
+DATA constants<>+240(SB)/4, $0x80000000
+DATA constants<>+244(SB)/4, $0x80000000
+DATA constants<>+248(SB)/4, $0x80000000
+DATA constants<>+252(SB)/4, $0x80000000
+DATA constants<>+256(SB)/4, $0x1e3ce508
+DATA constants<>+260(SB)/4, $0x1e3ce508
+DATA constants<>+264(SB)/4, $0x1e3ce508
+DATA constants<>+268(SB)/4, $0x1e3ce508
+DATA constants<>+272(SB)/4, $0x3f3504f3
+DATA constants<>+276(SB)/4, $0x3f3504f3
+DATA constants<>+280(SB)/4, $0x3f3504f3
+DATA constants<>+284(SB)/4, $0x3f3504f3
+DATA constants<>+288(SB)/4, $0x3e924925
+DATA constants<>+292(SB)/4, $0x3e924925
+DATA constants<>+296(SB)/4, $0x3e924925
+DATA constants<>+300(SB)/4, $0x3e924925
+DATA constants<>+304(SB)/4, $0x3ecccccd
+DATA constants<>+308(SB)/4, $0x3ecccccd
+DATA constants<>+312(SB)/4, $0x3ecccccd
+DATA constants<>+316(SB)/4, $0x3ecccccd
+DATA constants<>+320(SB)/4, $0x3f2aaaab
+DATA constants<>+324(SB)/4, $0x3f2aaaab
+DATA constants<>+328(SB)/4, $0x3f2aaaab
+DATA constants<>+332(SB)/4, $0x3f2aaaab
+DATA constants<>+336(SB)/4, $0x40000000
+DATA constants<>+340(SB)/4, $0x40000000
+DATA constants<>+344(SB)/4, $0x40000000
+DATA constants<>+348(SB)/4, $0x40000000
+DATA constants<>+352(SB)/4, $0x3f317218
+DATA constants<>+356(SB)/4, $0x3f317218
+DATA constants<>+360(SB)/4, $0x3f317218
+DATA constants<>+364(SB)/4, $0x3f317218
+DATA constants<>+368(SB)/4, $0x40400000
+DATA constants<>+372(SB)/4, $0x40400000
+DATA constants<>+376(SB)/4, $0x40400000
+DATA constants<>+380(SB)/4, $0x40400000
+DATA constants<>+384(SB)/4, $0x3ab60b61
+DATA constants<>+388(SB)/4, $0x3ab60b61
+DATA constants<>+392(SB)/4, $0x3ab60b61
+DATA constants<>+396(SB)/4, $0x3ab60b61
+DATA constants<>+400(SB)/4, $0x3c088889
+DATA constants<>+404(SB)/4, $0x3c088889
+DATA constants<>+408(SB)/4, $0x3c088889
+DATA constants<>+412(SB)/4, $0x3c088889
+DATA constants<>+416(SB)/4, $0x3d2aaaab
+DATA constants<>+420(SB)/4, $0x3d2aaaab
+DATA constants<>+424(SB)/4, $0x3d2aaaab
+DATA constants<>+428(SB)/4, $0x3d2aaaab
+DATA constants<>+432(SB)/4, $0x3e2aaaab
+DATA constants<>+436(SB)/4, $0x3e2aaaab
+DATA constants<>+440(SB)/4, $0x3e2aaaab
+DATA constants<>+444(SB)/4, $0x3e2aaaab
+DATA constants<>+448(SB)/4, $0x3f000000
+DATA constants<>+452(SB)/4, $0x3f000000
+DATA constants<>+456(SB)/4, $0x3f000000
+DATA constants<>+460(SB)/4, $0x3f000000
+DATA constants<>+464(SB)/4, $0x3e800000
+DATA constants<>+468(SB)/4, $0x3e800000
+DATA constants<>+472(SB)/4, $0x3e800000
+DATA constants<>+476(SB)/4, $0x3e800000
+DATA constants<>+480(SB)/4, $0x7feb352d
+DATA constants<>+484(SB)/4, $0x7feb352d
+DATA constants<>+488(SB)/4, $0x7feb352d
+DATA constants<>+492(SB)/4, $0x7feb352d
+DATA constants<>+496(SB)/4, $0x846ca68b
+DATA constants<>+500(SB)/4, $0x846ca68b
+DATA constants<>+504(SB)/4, $0x846ca68b
+DATA constants<>+508(SB)/4, $0x846ca68b
+DATA constants<>+512(SB)/4, $0xffacd4b4
+DATA constants<>+516(SB)/4, $0xffacd4b4
+DATA constants<>+520(SB)/4, $0xffacd4b4
+DATA constants<>+524(SB)/4, $0xffacd4b4
+DATA constants<>+528(SB)/4, $0x0000ffff
+DATA constants<>+532(SB)/4, $0x0000ffff
+DATA constants<>+536(SB)/4, $0x0000ffff
+DATA constants<>+540(SB)/4, $0x0000ffff
+DATA constants<>+544(SB)/4, $0x219392ef
+DATA constants<>+548(SB)/4, $0x219392ef
+DATA constants<>+552(SB)/4, $0x219392ef
+DATA constants<>+556(SB)/4, $0x219392ef
+DATA constants<>+560(SB)/4, $0x24e69595
+DATA constants<>+564(SB)/4, $0x24e69595
+DATA constants<>+568(SB)/4, $0x24e69595
+DATA constants<>+572(SB)/4, $0x24e69595
+DATA constants<>+576(SB)/4, $0x03020100
+DATA constants<>+580(SB)/4, $0x07060504
+DATA constants<>+584(SB)/4, $0x0b0a0908
+DATA constants<>+588(SB)/4, $0x0f0e0d0c
+DATA constants<>+592(SB)/4, $0x0b0a0908
+DATA constants<>+596(SB)/4, $0x0f0e0d0c
+DATA constants<>+600(SB)/4, $0x03020100
+DATA constants<>+604(SB)/4, $0x03020100
+DATA constants<>+608(SB)/4, $0x07060504
+DATA constants<>+612(SB)/4, $0x0b0a0908
+DATA constants<>+616(SB)/4, $0x0f0e0d0c
+DATA constants<>+620(SB)/4, $0x03020100
+DATA constants<>+624(SB)/4, $0x0f0e0d0c
+DATA constants<>+628(SB)/4, $0x03020100
+DATA constants<>+632(SB)/4, $0x03020100
+DATA constants<>+636(SB)/4, $0x03020100
+DATA constants<>+640(SB)/4, $0x03020100
+DATA constants<>+644(SB)/4, $0x07060504
+DATA constants<>+648(SB)/4, $0x0b0a0908
+DATA constants<>+652(SB)/4, $0x0f0e0d0c
+DATA constants<>+656(SB)/4, $0xff7fffff
+DATA constants<>+660(SB)/4, $0xff7fffff
+DATA constants<>+664(SB)/4, $0xff7fffff
+DATA constants<>+668(SB)/4, $0xff7fffff
+GLOBL constants<>(SB), RODATA|NOPTR, $672

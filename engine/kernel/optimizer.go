@@ -76,7 +76,7 @@ func (p *adam) portable() {
 func (u *Update) gradient(i int) float32 {
 	g := u.Scale * u.Gradient[i]
 	if u.Pull != 0 {
-		g += u.Pull * (positive(u.Weights[i]) - positive(-u.Weights[i]))
+		g += u.Pull * sign(u.Weights[i])
 	}
 	return g
 }

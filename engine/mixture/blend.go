@@ -24,9 +24,5 @@ func (o *blend) Gradients(k *kernel.Set, b *train.Batch) float64 {
 		o.weigh(i, &b.Gates, &o.miss)
 	}
 	k.SoftmaxGradient(b.GateGradients, o.credits, b.Gates, o.n)
-	var sum float64
-	for _, squared := range o.total.Data[:o.n] {
-		sum += float64(squared)
-	}
-	return sum / 2
+	return o.sumTotal() / 2
 }

@@ -1,8 +1,6 @@
 package mixture
 
 import (
-	"slices"
-
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/train"
 )
@@ -20,15 +18,10 @@ const leastLikelihood = 1e-30
 type competitive struct {
 	scratch
 	stateless
-	ones, discarded kernel.Matrix
 }
 
 func (o *competitive) Gradients(k *kernel.Set, b *train.Batch) float64 {
 	o.load(k, b)
-	if o.ones.Data == nil {
-		o.ones, o.discarded = o.matrix(1), o.matrix(1)
-		copy(o.ones.Data, slices.Repeat([]float32{1}, o.ones.Stride))
-	}
 	o.measureFits()
 	var loss float64
 	if !o.classes {
@@ -36,7 +29,7 @@ func (o *competitive) Gradients(k *kernel.Set, b *train.Batch) float64 {
 	}
 	total := o.row(&o.total, 0)
 	o.dot(total, &b.Gates, &o.fits)
-	loss += float64(k.LogLoss(o.discarded, o.total, o.ones, o.n, false))
+	loss += float64(k.LogLoss(o.spare, o.total, o.ones, o.n, false))
 	for j, likelihood := range total[:o.n] {
 		total[j] = 1 / (likelihood + leastLikelihood)
 	}
@@ -59,9 +52,5 @@ func (o *competitive) toLikelihoods() float64 {
 	// −ln Z is Jᵢ + ln fitᵢ for every i, and so is its mean under the fits, in
 	// which an expert whose fit has underflowed counts for nothing.
 	o.dot(o.row(&o.total, 0), &o.fits, &o.credits)
-	sum := -float64(k.LogLoss(o.credits, o.fits, o.fits, o.n, false))
-	for _, mean := range o.total.Data[:o.n] {
-		sum -= float64(mean)
-	}
-	return sum
+	return -float64(k.LogLoss(o.credits, o.fits, o.fits, o.n, false)) - o.sumTotal()
 }

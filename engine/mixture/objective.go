@@ -1,6 +1,8 @@
 package mixture
 
 import (
+	"slices"
+
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/train"
 )
@@ -30,6 +32,8 @@ type scratch struct {
 	credits kernel.Matrix // per expert
 	miss    kernel.Matrix // per output: y − d
 	total   kernel.Matrix // one row
+
+	ones, spare kernel.Matrix // one row each
 }
 
 // load takes up b, and sets each expert's gradient to its own miss, yᵢ − d.
@@ -38,6 +42,8 @@ func (s *scratch) load(k *kernel.Set, b *train.Batch) {
 	if s.fits.Data == nil {
 		s.fits, s.credits = s.matrix(len(b.Outputs)), s.matrix(len(b.Outputs))
 		s.miss, s.total = s.matrix(b.Targets.Rows), s.matrix(1)
+		s.ones, s.spare = s.matrix(1), s.matrix(1)
+		copy(s.ones.Data, slices.Repeat([]float32{1}, s.ones.Stride))
 	}
 	for i, y := range b.Outputs {
 		k.SquaredError(b.OutputGradients[i], y, b.Targets, s.n)
@@ -57,6 +63,12 @@ func (s *scratch) row(m *kernel.Matrix, i int) []float32 {
 
 // dot sets dst to each pattern's Σ aᵢbᵢ.
 func (s *scratch) dot(dst []float32, a, b *kernel.Matrix) { s.k.ColumnDots(dst, *a, *b, s.n) }
+
+// sumTotal returns the sum of total over the patterns.
+func (s *scratch) sumTotal() float64 {
+	s.k.RowDots(s.spare, s.total, s.ones, s.n, false)
+	return float64(s.spare.Data[0])
+}
 
 // measureFits fills in fits.
 func (s *scratch) measureFits() {

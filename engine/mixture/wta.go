@@ -37,19 +37,17 @@ func newWTA(o *Options, classes bool, rows int) *wta {
 func (o *wta) Gradients(k *kernel.Set, b *train.Batch) float64 {
 	o.load(k, b)
 	o.measureFits()
-	var sum float64
 	for j, loss := range o.losses() {
-		sum += float64(loss)
 		o.pullGate(j, o.improved(b.Rows[j], loss))
 	}
 	k.SoftmaxGradient(b.GateGradients, o.credits, b.Gates, o.n)
 	for i := range b.Outputs {
 		o.weigh(i, &b.Gates, &b.OutputGradients[i])
 	}
-	return sum
+	return o.sumTotal()
 }
 
-// losses returns each pattern's J, and leaves fits so that the least wins.
+// losses returns each pattern's J in total, and leaves fits so that the least wins.
 func (o *wta) losses() []float32 {
 	total := o.row(&o.total, 0)
 	if !o.classes {

@@ -39,6 +39,12 @@ func (a *asm) exp(x vec, scale float32) fraction {
 	return fraction{power, a.add(even, odd), a.sub(even, odd)}
 }
 
+// expOf returns eˣ.
+func (a *asm) expOf(x vec) vec {
+	e := a.exp(x, 1)
+	return a.div(a.mul(e.power, e.numerator), e.denominator)
+}
+
 // expByScaling is exp with AVX-512's own means of splitting a number. They give
 // f = r+½ of any argument, so only n needs a limit, and nothing waits for it.
 func (a *asm) expByScaling(x vec, scale float32) fraction {
@@ -90,6 +96,11 @@ func (a *asm) one() vec { return a.splat(1) }
 
 // positive returns 1 where x is above 0, and 0 elsewhere.
 func (a *asm) positive(x vec) vec { return a.keep(a.one(), a.compare(x, greater, a.float(0))) }
+
+// timesSign returns y where x is positive, −y where it is negative, and 0 where it is 0.
+func (a *asm) timesSign(y, x vec) vec {
+	return a.keep(a.xor(y, a.and(x, a.bits(signBit))), a.compare(x, unequal, a.float(0)))
+}
 
 func (a *asm) linear(x vec) (vec, func() vec) { return x, a.one }
 

@@ -19,10 +19,7 @@ func (a *asm) update(direction func(i reg.Register, g vec) vec) {
 	a.MOVLQZX(p.field("Pull"), pulling)
 	a.eachVector(p.length("Weights"), func(i reg.GPVirtual) {
 		w, g := a.load(element(weights, i)), a.mul(scale, element(gradient, i))
-		a.choose(a.ifSet(pulling, func() {
-			signed := a.xor(pull, a.and(w, a.bits(signBit)))
-			a.VADDPS(a.keep(signed, a.compare(w, unequal, a.float(0))), g, g)
-		}))
+		a.choose(a.ifSet(pulling, func() { a.VADDPS(a.timesSign(pull, w), g, g) }))
 		change := a.addProduct(a.mul(w, decay), direction(i, g), rate)
 		a.choose(a.ifSet(live, func() { a.VMULPS(element(live, i), change, change) }))
 		a.store(element(weights, i), a.flushed(a.sub(w, change)))

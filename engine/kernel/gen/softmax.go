@@ -3,10 +3,7 @@ package main
 import "github.com/mmcloughlin/avo/reg"
 
 // expBelow returns e^(x−top).
-func (a *asm) expBelow(x mem, top vec) vec {
-	e := a.exp(a.sub(a.load(x), top), 1)
-	return a.div(a.mul(e.power, e.numerator), e.denominator)
-}
+func (a *asm) expBelow(x mem, top vec) vec { return a.expOf(a.sub(a.load(x), top)) }
 
 func (a *asm) softmax() {
 	values := a.get(a.args.field("values"))

@@ -209,7 +209,7 @@ func (e *Ensemble) differentiateAbsolute() {
 
 func (e *Ensemble) differentiatePoisson(loss train.PoissonLoss) {
 	for i, target := range e.train.Targets {
-		_, gradient, curvature := loss.At(i%e.width, e.gradients[i], target)
+		_, gradient, curvature := loss[i%e.width].At(e.gradients[i], target)
 		weight := e.train.Weight(i / e.width)
 		e.gradients[i], e.curvatures[i] = weight*float32(gradient), weight*float32(curvature)
 	}
