@@ -10,9 +10,9 @@ import (
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/fit"
 	"github.com/netbreed/netbreed/engine/internal/genome"
+	"github.com/netbreed/netbreed/engine/internal/search"
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/problem"
-	"github.com/netbreed/netbreed/engine/search"
 )
 
 type (

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/netbreed/netbreed/engine/fit"
+	"github.com/netbreed/netbreed/engine/internal/search"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/problem"
-	"github.com/netbreed/netbreed/engine/search"
 	"github.com/netbreed/netbreed/internal/check"
 )
 

@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/netbreed/netbreed/engine/internal/prune"
 	"github.com/netbreed/netbreed/engine/nn"
-	"github.com/netbreed/netbreed/engine/prune"
 )
 
 // A Space is the genomes that a run may try.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/netbreed/netbreed/engine/internal/prune"
 	"github.com/netbreed/netbreed/engine/nn"
-	"github.com/netbreed/netbreed/engine/prune"
 	"github.com/netbreed/netbreed/engine/random"
 )
 

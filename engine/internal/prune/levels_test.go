@@ -7,9 +7,9 @@ import (
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/internal/modeltest"
+	"github.com/netbreed/netbreed/engine/internal/prune"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
-	"github.com/netbreed/netbreed/engine/prune"
 )
 
 func TestKnotsOnAStraightLineAndIdleCategoriesGoFirst(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 	"math/rand/v2"
 
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/internal/search/tree"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/problem"
-	"github.com/netbreed/netbreed/engine/search/tree"
 	"github.com/netbreed/netbreed/internal/indices"
 )
 

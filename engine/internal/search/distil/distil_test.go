@@ -11,6 +11,7 @@ import (
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/export"
 	"github.com/netbreed/netbreed/engine/internal/genome"
+	"github.com/netbreed/netbreed/engine/internal/search/distil"
 	"github.com/netbreed/netbreed/engine/internal/tabletest"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/metric"
@@ -18,7 +19,6 @@ import (
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/problem"
 	"github.com/netbreed/netbreed/engine/random"
-	"github.com/netbreed/netbreed/engine/search/distil"
 	"github.com/netbreed/netbreed/engine/train"
 )
 

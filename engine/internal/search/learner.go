@@ -5,10 +5,10 @@ import (
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/internal/genome"
+	"github.com/netbreed/netbreed/engine/internal/search/teacher"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/problem"
-	"github.com/netbreed/netbreed/engine/search/teacher"
 	"github.com/netbreed/netbreed/engine/train"
 )
 

@@ -5,11 +5,11 @@ import (
 	"math"
 
 	"github.com/netbreed/netbreed/engine/cost"
+	"github.com/netbreed/netbreed/engine/internal/search/blend"
+	"github.com/netbreed/netbreed/engine/internal/search/teacher"
 	"github.com/netbreed/netbreed/engine/internal/stored"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/random"
-	"github.com/netbreed/netbreed/engine/search/blend"
-	"github.com/netbreed/netbreed/engine/search/teacher"
 	"github.com/netbreed/netbreed/engine/train"
 )
 

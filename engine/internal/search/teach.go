@@ -5,9 +5,9 @@ import (
 	"math"
 
 	"github.com/netbreed/netbreed/engine/cost"
+	"github.com/netbreed/netbreed/engine/internal/search/blend"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/random"
-	"github.com/netbreed/netbreed/engine/search/blend"
 	"github.com/netbreed/netbreed/internal/indices"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/netbreed/netbreed/engine/conformal"
+	"github.com/netbreed/netbreed/engine/internal/conformal"
 	"github.com/netbreed/netbreed/engine/random"
 )
 

@@ -9,10 +9,10 @@ import (
 	"slices"
 
 	"github.com/netbreed/netbreed/engine/cost"
+	"github.com/netbreed/netbreed/engine/internal/search/tree"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/problem"
-	"github.com/netbreed/netbreed/engine/search/tree"
 	"github.com/netbreed/netbreed/internal/indices"
 )
 

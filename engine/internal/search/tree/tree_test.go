@@ -7,12 +7,12 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/netbreed/netbreed/engine/internal/search/tree"
 	"github.com/netbreed/netbreed/engine/internal/tabletest"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/metric"
 	"github.com/netbreed/netbreed/engine/problem"
 	"github.com/netbreed/netbreed/engine/random"
-	"github.com/netbreed/netbreed/engine/search/tree"
 	"github.com/netbreed/netbreed/internal/indices"
 )
 

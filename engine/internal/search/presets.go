@@ -5,8 +5,8 @@ import (
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/fit"
+	"github.com/netbreed/netbreed/engine/internal/search/tree"
 	"github.com/netbreed/netbreed/engine/job"
-	"github.com/netbreed/netbreed/engine/search/tree"
 	"github.com/netbreed/netbreed/internal/check"
 )
 

@@ -12,9 +12,9 @@ import (
 	"github.com/netbreed/netbreed/engine/cost"
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/internal/genome"
+	"github.com/netbreed/netbreed/engine/internal/prune"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/problem"
-	"github.com/netbreed/netbreed/engine/prune"
 	"github.com/netbreed/netbreed/engine/train"
 	"github.com/netbreed/netbreed/internal/indices"
 )

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/internal/search/teacher"
 	"github.com/netbreed/netbreed/engine/problem"
-	"github.com/netbreed/netbreed/engine/search/teacher"
 )
 
 // sharesOf returns how the stages divide the work of a run on p. They add up to 1.

@@ -3,9 +3,9 @@ package search
 import (
 	"sync"
 
+	"github.com/netbreed/netbreed/engine/internal/search/munge"
 	"github.com/netbreed/netbreed/engine/problem"
 	"github.com/netbreed/netbreed/engine/random"
-	"github.com/netbreed/netbreed/engine/search/munge"
 )
 
 // A transferSet is the real rows that the teacher learns from, and

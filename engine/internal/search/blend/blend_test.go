@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"github.com/netbreed/netbreed/engine/compute"
+	"github.com/netbreed/netbreed/engine/internal/search/blend"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/metric"
 	"github.com/netbreed/netbreed/engine/random"
-	"github.com/netbreed/netbreed/engine/search/blend"
 )
 
 // With independent errors, the best weights go as one over their variances.

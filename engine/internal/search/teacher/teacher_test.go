@@ -7,11 +7,11 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/netbreed/netbreed/engine/internal/search/teacher"
 	"github.com/netbreed/netbreed/engine/internal/tabletest"
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/problem"
 	"github.com/netbreed/netbreed/engine/random"
-	"github.com/netbreed/netbreed/engine/search/teacher"
 )
 
 // A spy is a learner that keeps what it is given.
