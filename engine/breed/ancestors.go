@@ -41,16 +41,16 @@ func (c *Config) ancestors(p *problem.Problem) ([]*nn.Network, error) {
 	return networks, err
 }
 
-// inherit settles what the first generation descends from, if not from chance.
+// inherit sets the ancestors of the first generation, if the run goes on from a network or a job.
 // A genome's seed marks it as trained, so that it is first scored as it is.
 func (r *textbook) inherit() error {
-	r.Split = r.fingerprint()
+	r.split = r.fingerprint()
 	genomes, split, err := r.config.earlier()
 	if r.config.Start != nil {
-		genomes, split = []Genome{{Network: r.config.Start.Network, Seed: 1}}, r.Split
+		genomes, split = []Genome{{Network: r.config.Start.Network, Seed: 1}}, r.split
 	}
 	// Weights that were learnt on another split have seen what are now test rows.
-	leaks := r.problem.Tabular() && len(genomes) > 0 && split != r.Split
+	leaks := r.problem.Tabular() && len(genomes) > 0 && split != r.split
 	if leaks {
 		r.Warnings = append(r.Warnings, "the rows are not divided as in evolution.from, so its shapes go on but not its weights; "+
 			"give the same data and seed to keep them")

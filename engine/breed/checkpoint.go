@@ -14,14 +14,13 @@ const version = 2
 
 type checkpoint struct {
 	Population *genome.StoredPopulation
-	Split      uint64 // also where [genome.LastGeneration] looks for it
+	Split      uint64 // as [genome.LastGeneration] reads it
 	Front      []storedEntry
 	State      state
 }
 
-// state is all that changes as a textbook run goes on, besides its population and its front.
+// state is all that changes as a textbook run goes on, besides its population, split and front.
 type state struct {
-	Split       uint64 // identifies the rows that the weights have seen
 	StoppedBy   job.Reason
 	RowsTrained int64
 	Warnings    []string
@@ -47,7 +46,7 @@ func (c *checkpoint) Validate() error {
 
 // Checkpoint returns the state after the last whole step.
 func (r *textbook) Checkpoint() ([]byte, error) {
-	c := checkpoint{Population: genome.StorePopulation(r.population), Split: r.Split, State: r.state}
+	c := checkpoint{Population: genome.StorePopulation(r.population), Split: r.split, State: r.state}
 	for _, e := range r.front {
 		c.Front = append(c.Front, storedEntry{e.Model.Network, e.Error})
 	}
@@ -60,7 +59,7 @@ func (r *textbook) Restore(data []byte) error {
 	if err := stored.Decode(data, version, &c); err != nil {
 		return err
 	}
-	r.population, r.state, r.front = c.Population.Population(), c.State, nil
+	r.population, r.split, r.state, r.front = c.Population.Population(), c.Split, c.State, nil
 	for _, e := range c.Front {
 		r.front = append(r.front, r.entry(e.Network, e.Error))
 	}

@@ -18,17 +18,17 @@ func (c Config) operators(m *compute.Machine, space *genome.Space) *cycle {
 	if made.Selection = c.Selection; c.Selection == nil {
 		made.Selection = selections(*e.TournamentSize)[*e.Selection]
 	}
-	admit := func(rng *rand.Rand, g Genome) Genome {
+	confine := func(rng *rand.Rand, g Genome) Genome {
 		g = Genome{Network: g.Network, Hyperparameters: g.Hyperparameters} // without what an evaluation left
 		space.Confine(rng, &g)
 		return g
 	}
-	admitted := func(m evolve.Mutation[Genome]) evolve.MutationFunc[Genome] {
-		return func(rng *rand.Rand, g Genome) Genome { return admit(rng, m.Mutate(rng, g)) }
+	confined := func(m evolve.Mutation[Genome]) evolve.MutationFunc[Genome] {
+		return func(rng *rand.Rand, g Genome) Genome { return confine(rng, m.Mutate(rng, g)) }
 	}
 	// A caller's operators may keep state, and their children may share memory.
 	if c.Crossover == nil && c.Mutation == nil {
-		made.Parallel, made.ChildMutation = m.For, admitted(space.Mutation(e.Mutation))
+		made.Parallel, made.ChildMutation = m.For, confined(space.Mutation(e.Mutation))
 	}
 	if c.Crossover == nil {
 		c.Crossover = space.Crossover(e.Crossover)
@@ -37,10 +37,10 @@ func (c Config) operators(m *compute.Machine, space *genome.Space) *cycle {
 		inPlace := space.Mutation(e.Mutation)
 		c.Mutation = evolve.MutationFunc[Genome](func(rng *rand.Rand, g Genome) Genome { return inPlace.Mutate(rng, g.Clone()) })
 	}
-	made.Mutation = admitted(c.Mutation)
+	made.Mutation = confined(c.Mutation)
 	made.Crossover = evolve.CrossoverFunc[Genome](func(rng *rand.Rand, a, b Genome) (Genome, Genome) {
 		a, b = c.Crossover.Cross(rng, a, b)
-		return admit(rng, a), admit(rng, b)
+		return confine(rng, a), confine(rng, b)
 	})
 	return made
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/netbreed/netbreed/engine/export"
 	"github.com/netbreed/netbreed/engine/fit"
+	"github.com/netbreed/netbreed/engine/internal/genome"
 	"github.com/netbreed/netbreed/engine/job"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
@@ -14,21 +15,9 @@ import (
 // describe reports the latest generation.
 func (r *textbook) describe(report *job.Report) {
 	p := r.population
-	report.Stats = []job.Stat{{
-		Step: p.Generation, BestError: job.Defined(p.Lowest), MeanError: job.Defined(p.MeanError()),
-		Parameters: p.Best.Genome.Scored().Parameters(),
-	}}
-	report.Members = make([]job.Member, len(p.Members))
-	for i, m := range p.Members {
-		s := m.Genome.Scored().Structure()
-		report.Members[i] = job.Member{
-			Member: i, Parents: m.Parents, Hidden: s.Hidden, Experts: s.Experts, Parameters: s.Parameters,
-			Error: job.Defined(m.Error), Fitness: m.Fitness,
-		}
-		if m.Parents == nil {
-			report.Members[i].Parents = []int{} // not null, in JSON
-		}
-	}
+	stat, members := genome.Describe(p)
+	stat.Parameters = p.Best.Genome.Scored().Parameters()
+	report.Stats, report.Members = []job.Stat{stat}, members
 	if p.Stalled() == 0 {
 		report.Members[p.BestMember].Champion, report.Champion = true, r.model(p.Best.Genome.Scored())
 	}

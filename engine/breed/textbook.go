@@ -42,6 +42,7 @@ type textbook struct {
 	failure   string   // why the first member to fail did
 
 	population *evolve.Population[Genome]
+	split      uint64 // identifies the rows that the population's weights have seen
 	front      job.Front
 	state
 }

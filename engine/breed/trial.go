@@ -25,7 +25,7 @@ type result struct {
 	Network *nn.Network // nil if the trial failed
 	Pruned  *nn.Network // nil if nothing was cut from Network
 	Error   float64
-	Failure string // why the trial failed, if it says more than that
+	Failure string // why the trial failed, if that is known
 	Rows    int64
 }
 
@@ -41,7 +41,7 @@ func (r *result) Validate() error {
 }
 
 func (r *textbook) runner() tasks.Runner[trial, result, *trial, *result] {
-	return tasks.Runner[trial, result, *trial, *result]{Machine: r.machine, Remote: r.config.Remote, Version: version, Perform: r.try}
+	return tasks.Runner[trial, result, *trial, *result]{Machine: r.machine, Remote: r.config.Remote, Version: version, Perform: r.runTrial}
 }
 
 // Do does a task of an equal run. See [job.Distributed].
@@ -49,14 +49,14 @@ func (r *textbook) Do(ctx context.Context, task []byte) ([]byte, error) {
 	return r.runner().Do(ctx, task)
 }
 
-func (r *textbook) try(ctx context.Context, t *trial) (res result, err error) {
-	l, epochs := trainer{textbook: r, seed: t.Seed}, *r.base.Training.Epochs
+func (r *textbook) runTrial(ctx context.Context, t *trial) (res result, err error) {
+	m, epochs := memberTrainer{textbook: r, seed: t.Seed}, *r.base.Training.Epochs
 	if t.Trained {
 		epochs = 0
 	}
 	g := Genome{}
-	if g.Network, err = l.train(ctx, t.Network, epochs); err == nil {
-		g.Pruned, err = l.meetCaps(ctx, g.Network, epochs)
+	if g.Network, err = m.train(ctx, t.Network, epochs); err == nil {
+		g.Pruned, err = m.meetCaps(ctx, g.Network, epochs)
 	}
 	if err == nil {
 		res.Error, err = r.data().scorer.SquaredError(ctx, g.Scored())
@@ -65,7 +65,7 @@ func (r *textbook) try(ctx context.Context, t *trial) (res result, err error) {
 		res.Error /= float64(r.data().Len())
 	}
 	_, diverged := errors.AsType[*train.Diverged](err)
-	switch res.Rows = l.rows; {
+	switch res.Rows = m.rows; {
 	case diverged, errors.Is(err, genome.ErrTooBig):
 		res.Failure, err = err.Error(), nil
 	case err == nil && res.Error < math.Inf(1):
@@ -74,8 +74,8 @@ func (r *textbook) try(ctx context.Context, t *trial) (res result, err error) {
 	return res, err
 }
 
-// A trainer does all of one trial's training.
-type trainer struct {
+// A memberTrainer does all of one trial's training.
+type memberTrainer struct {
 	*textbook
 	seed uint64
 	rng  *rand.Rand
@@ -84,13 +84,13 @@ type trainer struct {
 
 // meetCaps prunes n until the caps allow it, and returns nil if they already do.
 // Each round at most halves the network, which is then fine-tuned for a third of the epochs.
-func (l *trainer) meetCaps(ctx context.Context, n *nn.Network, epochs int) (pruned *nn.Network, err error) {
-	for caps := l.config.caps(); caps != (genome.Caps{}); n = pruned {
-		size, target := n.Parameters(), caps.Target(l.model(n))
+func (m *memberTrainer) meetCaps(ctx context.Context, n *nn.Network, epochs int) (pruned *nn.Network, err error) {
+	for caps := m.config.caps(); caps != (genome.Caps{}); n = pruned {
+		size, target := n.Parameters(), caps.Target(m.model(n))
 		if size <= target {
 			break
 		}
-		if pruned, err = l.train(ctx, l.space.Pruner().To(n, genome.Towards(size, target, 2)), (epochs+2)/3); err != nil {
+		if pruned, err = m.train(ctx, m.space.Pruner().To(n, genome.Towards(size, target, 2)), (epochs+2)/3); err != nil {
 			return nil, err
 		}
 		if pruned.Parameters() >= size {
@@ -101,22 +101,22 @@ func (l *trainer) meetCaps(ctx context.Context, n *nn.Network, epochs int) (prun
 }
 
 // train returns n trained for so many epochs, with early stopping on the loss if the spec has a patience.
-func (l *trainer) train(ctx context.Context, n *nn.Network, epochs int) (*nn.Network, error) {
+func (m *memberTrainer) train(ctx context.Context, n *nn.Network, epochs int) (*nn.Network, error) {
 	if epochs == 0 {
 		return n, nil
 	}
-	if l.rng == nil {
-		l.rng = random.New(l.seed, forTrial, 0)
+	if m.rng == nil {
+		m.rng = random.New(m.seed, forTrial, 0)
 	}
-	data := l.data().Patterns
-	settings := l.base.Settings(l.problem, data.Len())
+	data := m.data().Patterns
+	settings := m.base.Settings(m.problem, data.Len())
 	settings.Epochs = epochs
-	t, err := train.New(l.machine.Kernels, n, data, settings, l.rng.Uint64())
+	t, err := train.New(m.machine.Kernels, n, data, settings, m.rng.Uint64())
 	if err != nil {
 		return nil, err
 	}
 	defer t.Release()
-	patience := *l.base.Training.Patience
+	patience := *m.base.Training.Patience
 	if patience == 0 {
 		err = t.Run(ctx, epochs)
 	}
@@ -124,6 +124,6 @@ func (l *trainer) train(ctx context.Context, n *nn.Network, epochs int) (*nn.Net
 		err = t.Run(ctx, 1)
 		stopping.Observe(t.Epoch(), t.Loss())
 	}
-	l.rows += t.RowsTrained()
+	m.rows += t.RowsTrained()
 	return t.Network(), err
 }

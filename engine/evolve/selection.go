@@ -44,8 +44,8 @@ func (Roulette) Picker(fitness []float64) func(*rand.Rand) int {
 		if total == 0 {
 			return rng.IntN(len(edges))
 		}
-		ball := rng.Float64() * total
-		return sort.Search(len(edges)-1, func(i int) bool { return edges[i] > ball })
+		draw := rng.Float64() * total
+		return sort.Search(len(edges)-1, func(i int) bool { return edges[i] > draw })
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 // so an operator changes a [Genome.Clone].
 type Genome struct {
 	// Network is what children inherit. Under cross-validation that is its shape,
-	// functions and connections, on one stand-in input: weights would leak across folds.
+	// functions and connections, with a single input: weights would leak across folds.
 	Network         *nn.Network
 	Hyperparameters job.Hyperparameters
 

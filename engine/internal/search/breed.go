@@ -41,7 +41,7 @@ func (r *Run) breed(ctx context.Context, report *job.Report) (err error) {
 }
 
 func (r *Run) reasonToStop(ctx context.Context) job.Reason {
-	const laterShare = 0.6 // of the time that the last generation took, which the next needs at the least
+	const laterShare = 0.6 // the next generation needs at least this share of the last one's time
 	p, c := r.population, &r.config
 	switch {
 	case p.Lowest <= c.TargetError:
@@ -65,7 +65,7 @@ func (r *Run) evaluate(ctx context.Context, generation int, members []evolve.Mem
 		if r.warm(*g) {
 			g.Network = r.config.asTemplate(r.config.Start.Network) // whatever a mutation has done to the shape
 		}
-		r.afford(g)
+		r.limitCost(g)
 		candidates = append(candidates, candidate{Genome: new(g.Store()), Seed: g.Seed})
 	}
 	// Each ensemble of trees goes in after a network, so that a run which is cut short has both kinds.
@@ -94,18 +94,6 @@ func (r *Run) evaluate(ctx context.Context, generation int, members []evolve.Mem
 	}
 	r.evict(members)
 	return nil
-}
-
-// afford shortens the schedule of a member that would cost far more than any preset.
-func (r *Run) afford(g *genome.Genome) {
-	const leeway = 1.25
-	var most float64
-	for i := range presets {
-		most = max(most, leeway*r.plan.memberCost(r.config.presetGenome(&r.plan, i), r.plan.foldRows()))
-	}
-	if work := r.plan.memberCost(*g, r.plan.foldRows()); work > most && r.config.Fixed.Epochs == nil {
-		g.Hyperparameters.Epochs = max(int(float64(g.Hyperparameters.Epochs)*most/work), 1)
-	}
 }
 
 // crossValidate adds to the pool those candidates that get through every fold
@@ -138,14 +126,14 @@ func (r *Run) crossValidate(ctx context.Context, candidates []candidate) (failur
 			failure = cmp.Or(failure, result.Failure)
 		}
 		if err == nil && !slices.ContainsFunc(own, func(r result) bool { return !r.Done || r.Failure != "" }) {
-			r.admit(c, own)
+			r.addToPool(c, own)
 		}
 	}
 	return failure, err
 }
 
-// admit adds a candidate to the pool, at the stop where its folds together did best.
-func (r *Run) admit(c candidate, folds []result) {
+// addToPool adds a candidate, with early stopping at the point where its folds together did best.
+func (r *Run) addToPool(c candidate, folds []result) {
 	rows := r.rows()
 	entry, lowest := pooled{Candidate: c, Parameters: folds[0].Parameters}, math.Inf(1)
 	for stop, share := range stops {
@@ -175,8 +163,8 @@ func (r *Run) pooled(seed uint64) *pooled {
 	return nil
 }
 
-// contribution is the default fitness of a member.
-func (r *Run) contribution(g genome.Genome, _ float64) float64 { return r.pooled(g.Seed).Fitness }
+// fitness is the default fitness of a member.
+func (r *Run) fitness(g genome.Genome, _ float64) float64 { return r.pooled(g.Seed).Fitness }
 
 // evict drops the candidates that are neither in the blend nor among members.
 func (r *Run) evict(members []evolve.Member[genome.Genome]) {
@@ -187,15 +175,11 @@ func (r *Run) evict(members []evolve.Member[genome.Genome]) {
 
 // describe reports the latest generation. If it has given a new interim network, that is its champion.
 func (r *Run) describe(report *job.Report, newInterim bool) {
-	p := r.population
-	stat := job.Stat{Step: p.Generation, BestError: job.Defined(p.Lowest), MeanError: job.Defined(p.MeanError())}
+	stat, members := genome.Describe(r.population)
 	lowest := math.Inf(1)
-	for i, m := range p.Members {
-		s := m.Genome.Network.Structure()
-		member := job.Member{
-			Member: i, Parents: append([]int{}, m.Parents...), Hidden: s.Hidden, Experts: s.Experts,
-			Error: job.Defined(m.Error), Fitness: m.Fitness, Hyperparameters: &m.Genome.Hyperparameters,
-		}
+	for i, m := range r.population.Members {
+		member := &members[i]
+		member.Hyperparameters, member.Parameters = &m.Genome.Hyperparameters, 0 // a template's count lacks the inputs
 		if entry := r.pooled(m.Genome.Seed); entry != nil {
 			member.Parameters = entry.Parameters
 		}
@@ -205,7 +189,6 @@ func (r *Run) describe(report *job.Report, newInterim bool) {
 		if newInterim && m.Genome.Seed == r.InterimSeed {
 			member.Champion, report.Champion = true, (*model.Model)(r.Interim.Model)
 		}
-		report.Members = append(report.Members, member)
 	}
-	report.Stats = []job.Stat{stat}
+	report.Stats, report.Members = []job.Stat{stat}, members
 }

@@ -58,9 +58,9 @@ type pooled struct {
 }
 
 type blended struct {
-	Holdout   []float32 // the first teacher's outputs for it
+	Holdout   []float32 // the outputs for the holdout, of the teacher that has not learnt it
 	Loss      float64   // over all folds
-	Sharpness float64
+	Sharpness float64   // the inverse of its temperature
 }
 
 // A student is a network, and how it does on the holdout.
@@ -70,7 +70,7 @@ type student struct {
 	Loss  float64 // what students are compared by
 }
 
-// A clock is what a run has learnt of its own speed.
+// A clock is a run's measurements of its own speed.
 type clock struct {
 	Work, Seconds float64 // of the tasks so far, in nominal seconds and in real ones
 	Generation    float64 // the seconds that the latest one took

@@ -11,19 +11,19 @@ import (
 	"github.com/netbreed/netbreed/internal/indices"
 )
 
-// judge scores a student by its predictions for the holdout.
+// score estimates a student's loss from its predictions for the holdout.
 //
-// A few hundred labels are too noisy to tell students apart. Their divergence from
-// their teacher is not: were the teacher right, it would be just what they add to
-// the blend's loss. So the labels count for more as the holdout grows.
-func (r *Run) judge(m *stored.Model, predictions []float32) student {
-	const evenRows = 8000 // of the holdout, at which labels and teacher count alike
+// Its loss on the labels is unbiased, but too noisy on a few hundred rows to tell
+// students apart. The blend's loss plus its divergence from the teacher has little
+// noise, but assumes that the teacher is right. The first gains weight as the holdout grows.
+func (r *Run) score(m *stored.Model, predictions []float32) student {
+	const evenRows = 8000 // of the holdout, at which the two have equal weights
 	holdout := r.rows().holdout()
 	truth := holdout.Against(predictions)
 	s := student{Model: m, Error: squaredError.Error(truth), Loss: lossOf(holdout).Error(truth)}
 	if truth.Targets = r.Blend.Holdout; truth.Targets != nil {
-		trust := float64(holdout.Len()) / (float64(holdout.Len()) + evenRows)
-		s.Loss = trust*s.Loss + (1-trust)*(r.Blend.Loss+divergence(holdout.Output, truth))
+		weight := float64(holdout.Len()) / (float64(holdout.Len()) + evenRows)
+		s.Loss = weight*s.Loss + (1-weight)*(r.Blend.Loss+divergence(holdout.Output, truth))
 	}
 	return s
 }
@@ -48,19 +48,19 @@ func divergence(output nn.Activation, s metric.Sample) float64 {
 	return sum / s.TotalWeight()
 }
 
-// choose returns the place of the fittest student whose error is at most so much.
-func (r *Run) choose(students []student, most float64) int {
-	priced := genome.SizePenalty{Price: r.config.SizePrice}
-	// On few rows, losses differ by chance. So e times the parameters must also add a nat to the log-likelihood of all rows.
-	if all := r.rows().all; priced.Price > 0 && all.Output == nn.Linear {
-		priced.Price += 2 / float64(all.Len()) // under Gaussian noise, that is −n/2 times the logarithm of the squared error
-	} else if priced.Price > 0 {
-		priced.Penalty = 1 / float64(all.Len())
+// choose returns the index of the fittest student whose error is at most maxError.
+func (r *Run) choose(students []student, maxError float64) int {
+	size := genome.SizePenalty{Price: r.config.SizePrice}
+	// On few rows, losses differ by chance. So the log-likelihood of all n rows is also penalised by ln(parameters).
+	if all := r.rows().all; size.Price > 0 && all.Output == nn.Linear {
+		size.Price += 2 / float64(all.Len()) // under Gaussian noise, the log-likelihood is −n/2 · ln(squared error)
+	} else if size.Price > 0 {
+		size.Penalty = 1 / float64(all.Len())
 	}
 	fitness := make([]float64, len(students))
 	for i, s := range students {
-		fitness[i] = priced.Of((*model.Model)(s.Model).Parameters(), s.Loss)
-		if s.Error > most {
+		fitness[i] = size.Of((*model.Model)(s.Model).Parameters(), s.Loss)
+		if s.Error > maxError {
 			fitness[i] = math.Inf(-1)
 		} else if r.config.Fitness != nil {
 			fitness[i] = r.config.Fitness.Fitness(genome.Genome{Network: s.Model.Network}, s.Loss)

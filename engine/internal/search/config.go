@@ -21,7 +21,7 @@ type Config struct {
 	GateRate float64
 	Space    *genome.Space
 	Caps     genome.Caps
-	// BreedsActivation says that a member's recipe chooses the function of its hidden nodes.
+	// BreedsActivation says that a member's hyperparameters choose the function of its hidden nodes.
 	BreedsActivation bool
 
 	Population            int

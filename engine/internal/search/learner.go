@@ -13,7 +13,7 @@ import (
 )
 
 // averaging is the share of its steps that a member's weights are averaged over.
-// It makes each point of a schedule nearly as good as a schedule that ends there.
+// That makes each point of a schedule nearly as good as a schedule that ends there.
 const averaging = 0.1
 
 // learner returns the learner that a candidate stands for.
@@ -41,15 +41,15 @@ func (r *Run) learner(c candidate) teacher.Learner {
 }
 
 func (r *Run) memberSettings(g genome.Genome, rows int) train.Settings {
-	s, recipe := r.config.Base.Settings(r.problem, rows), g.Hyperparameters
+	s, h := r.config.Base.Settings(r.problem, rows), g.Hyperparameters
 	if r.config.GateRate == 0 {
-		s.GateRate *= recipe.LearningRate / s.LearningRate
+		s.GateRate *= h.LearningRate / s.LearningRate
 	}
-	s.LearningRate, s.Steps, s.Averaging = recipe.LearningRate, r.plan.steps(recipe, rows), averaging
-	s.WeightDecay, s.Dropout, s.InputL1, s.InputNoise = min(recipe.WeightDecay, train.MaxRate), recipe.Dropout, recipe.InputL1, recipe.InputNoise
-	s.EmbeddingRate, s.EmbeddingDecay, s.ScaleRate = recipe.EmbeddingRate, recipe.EmbeddingDecay, recipe.ScaleRate
-	s.BatchSize, s.Shampoo = recipe.BatchSize, recipe.Shampoo
-	if s.Optimizer != train.Adam { // their rates suit steps that Adam has normalised
+	s.LearningRate, s.Steps, s.Averaging = h.LearningRate, r.plan.steps(h, rows), averaging
+	s.WeightDecay, s.Dropout, s.InputL1, s.InputNoise = min(h.WeightDecay, train.MaxRate), h.Dropout, h.InputL1, h.InputNoise
+	s.EmbeddingRate, s.EmbeddingDecay, s.ScaleRate = h.EmbeddingRate, h.EmbeddingDecay, h.ScaleRate
+	s.BatchSize, s.Shampoo = h.BatchSize, h.Shampoo
+	if s.Optimizer != train.Adam { // the bred values of these assume Adam's normalised steps
 		s.ScaleRate, s.EmbeddingDecay = 0, s.WeightDecay
 	}
 	return s

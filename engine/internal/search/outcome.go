@@ -11,8 +11,8 @@ import (
 	"github.com/netbreed/netbreed/engine/problem"
 )
 
-// validated returns the best network so far that the holdout can score, or nil.
-func (r *Run) validated() *student {
+// selected returns the best network so far that the holdout can score, or nil.
+func (r *Run) selected() *student {
 	if r.Students != nil {
 		return &r.Students[r.Chosen]
 	}
@@ -32,7 +32,7 @@ func (r *Run) tested() *model.Model {
 	if r.Refitted != nil {
 		return (*model.Model)(r.Refitted)
 	}
-	if s := r.validated(); s != nil {
+	if s := r.selected(); s != nil {
 		return (*model.Model)(s.Model)
 	}
 	return nil
@@ -49,15 +49,15 @@ func (r *Run) TradeOffs() []job.Entry {
 		m := (*model.Model)(s.Model)
 		front = front.With(job.Entry{Model: m, Parameters: m.Parameters(), Error: s.Error})
 	}
-	return front.Holding(job.Entry{Model: best, Parameters: best.Parameters(), Error: r.validated().Error})
+	return front.Holding(job.Entry{Model: best, Parameters: best.Parameters(), Error: r.selected().Error})
 }
 
-// finish finishes a student, or the refit of the chosen one, by its errors on the holdout from before any refit.
+// finish calibrates m on the holdout. A refitted network has learnt those rows, so it takes the errors of the student that it came from.
 func (r *Run) finish(ctx context.Context, m *model.Model) (*model.Model, error) {
 	rows := r.rows()
 	h := problem.Holdout{Model: m, Learnt: rows.folds[0].train.Rows}
 	if m == r.Best() || m == r.tested() {
-		h.Model = (*model.Model)(r.validated().Model)
+		h.Model = (*model.Model)(r.selected().Model)
 	}
 	if rows.held() {
 		h.Held = rows.holdout().Rows
@@ -93,7 +93,7 @@ func (r *Run) Outcome(ctx context.Context) (o *job.Outcome, err error) {
 	}
 	var validation *model.Score
 	if rows := r.rows(); rows.held() {
-		before := &model.Model{Network: r.validated().Model.Network, Inputs: r.validated().Model.Inputs, Outputs: o.Model.Outputs}
+		before := &model.Model{Network: r.selected().Model.Network, Inputs: r.selected().Model.Inputs, Outputs: o.Model.Outputs}
 		if validation, err = r.problem.Score(ctx, r.machine, before, rows.holdout().Rows); err != nil {
 			return nil, err
 		}
@@ -117,7 +117,7 @@ func (r *Run) Outcome(ctx context.Context) (o *job.Outcome, err error) {
 	if r.Updated != nil {
 		r.problem.NoteLatest(&s.Assessment, o.Model)
 	}
-	if best := r.heaviest(); best != nil {
+	if best := r.fittest(); best != nil {
 		s.Hyperparameters = &best.Hyperparameters
 	}
 	o.Warnings = slices.Concat(s.Warnings, r.config.Fixed.Warnings(r.machine.Kernels))

@@ -7,6 +7,7 @@ import (
 	"github.com/netbreed/netbreed/engine/fit"
 	"github.com/netbreed/netbreed/engine/internal/search/tree"
 	"github.com/netbreed/netbreed/engine/job"
+	"github.com/netbreed/netbreed/engine/random"
 	"github.com/netbreed/netbreed/internal/check"
 )
 
@@ -83,7 +84,7 @@ func batchSize(rows int) int {
 // usualEpochs gives small tables enough steps, and large ones a bounded wait.
 func usualEpochs(rows int) float64 { return 1500 / math.Sqrt(float64(rows)) }
 
-// The input stage of a member, beyond what its recipe says.
+// The input stage of a member, beyond its hyperparameters.
 const (
 	embeddingWidth = 4 // or as many values as a number has curves
 	leastLevelRows = 3
@@ -101,12 +102,12 @@ type studentShape struct {
 	learning      dataset.Learning
 	columns       int     // the most that it reads
 	rounds        int     // of pruning
-	work          float64 // its share
-	detailed      bool
+	work          float64 // its share of the stage
+	relu          bool    // whether it has ReLU nodes, if the caps allow [reluParameters]
 }
 
-// detailedParameters is the fewest with which a network can follow fine detail.
-const detailedParameters = 5000
+// reluParameters is the fewest with which ReLU nodes follow a teacher better than smooth ones.
+const reluParameters = 5000
 
 // studentShapes go from large to small, so that their series together cover every size.
 var studentShapes = []studentShape{
@@ -114,4 +115,26 @@ var studentShapes = []studentShape{
 	{2, 32, dataset.Learning{Curves: 4, Knots: 32, Width: 4, LeastRows: 2}, 128, 2, 0.3, false},
 	{2, 16, dataset.Learning{Curves: 1, Knots: 16, Width: 2, LeastRows: 3}, 64, 3, 0.15, false},
 	{1, 8, dataset.Learning{Width: 1, LeastRows: 3, MostLevels: 64}, 32, 3, 0.05, false},
+}
+
+// learning returns the input stage that a member has for each column.
+func learning(h job.Hyperparameters) dataset.Learning {
+	return dataset.Learning{Curves: h.Curves, Knots: h.Knots, OneHot: h.OneHot, Width: max(h.Curves, embeddingWidth), LeastRows: leastLevelRows}
+}
+
+// treeSettings returns the i-th ensemble of trees. Past the presets, they are random variations on boosting.
+func (c *Config) treeSettings(pl *plan, i int) tree.Settings {
+	s := treePresets[0]
+	if i < len(treePresets) {
+		s = treePresets[i]
+	} else {
+		rng := random.New(c.Seed, forTrees, uint64(i))
+		s.Depth, s.LeafRows, s.Thresholds = 3+rng.IntN(8), 1+rng.IntN(10), 2+rng.IntN(10)
+		s.L2, s.RowShare, s.ColumnShare = math.Pow(30, rng.Float64())/3, 0.7+0.3*rng.Float64(), 0.2+0.6*rng.Float64()
+	}
+	const mostRate, cheapOutputs = 0.3, 8 // with more outputs than that, they take most of a tree's time
+	length := pl.effort * min(cheapOutputs/float64(pl.outputs), 1)
+	s.Trees, s.LearningRate = int(math.Ceil(float64(s.Trees)*length)), min(s.LearningRate/math.Pow(length, 0.7), mostRate)
+	s.ColumnShare = min(s.ColumnShare, 3/math.Sqrt(float64(pl.columns+pl.statistics)))
+	return s
 }

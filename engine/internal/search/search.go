@@ -75,7 +75,7 @@ func New(m *compute.Machine, p *problem.Problem, c Config) *Run {
 	r.cycle = c.Operators()
 	r.cycle.Create, r.cycle.Evaluate = r.create, r.evaluate
 	if r.cycle.Fitness = c.Fitness; c.Fitness == nil {
-		r.cycle.Fitness = evolve.FitnessFunc[genome.Genome](r.contribution)
+		r.cycle.Fitness = evolve.FitnessFunc[genome.Genome](r.fitness)
 	}
 	return r
 }
@@ -85,16 +85,21 @@ func (r *Run) Step(ctx context.Context) (report job.Report, err error) {
 	before := r.state
 	before.Pool = slices.Clone(r.Pool)
 	err = r.machine.For(ctx, 1, func(ctx context.Context, _ int) error {
-		if r.Stage == breeding {
-			return r.breed(ctx, &report)
-		}
-		if r.Stage == finished {
+		var err error
+		switch r.Stage {
+		case starting:
+			err = r.start(ctx)
+		case breeding:
+			return r.breed(ctx, &report) // which advances the stage after the last generation
+		case labelling, relabelling, labellingLatest:
+			err = r.label(ctx)
+		case distilling:
+			err = r.distil(ctx)
+		case refitting, updating:
+			err = r.refit(ctx)
+		case finished:
 			return nil
 		}
-		err := map[stage]func(context.Context) error{
-			starting: r.start, labelling: r.label, distilling: r.distil, relabelling: r.label, refitting: r.refit,
-			labellingLatest: r.label, updating: r.refit,
-		}[r.Stage](ctx)
 		if err == nil {
 			r.advanceStage()
 		}

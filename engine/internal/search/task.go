@@ -21,7 +21,7 @@ type task struct {
 // A result is what a task found.
 type result struct {
 	Done        bool        // false if there was no time for the task
-	Failure     string      // why its learner failed, which the run outlives
+	Failure     string      // why its learner failed; the run goes on without it
 	Predictions [][]float32 // at each stop of a trial; a label task's labels; for the holdout, by each of Models
 	Models      []*stored.Model
 	Parameters  int
@@ -70,32 +70,32 @@ func (r *Run) run(ctx context.Context, round []task, work []float64, order []int
 }
 
 func (r *Run) perform(ctx context.Context, t *task) (res result, err error) {
-	leave, err := r.enter(ctx)
+	release, err := r.acquire(ctx)
 	if err != nil {
 		return res, err
 	}
-	defer leave()
+	defer release()
 	elapsed := compute.Stopwatch(ctx)
 	var spent cost.Spent
 	switch {
-	case !r.understands(t):
+	case !r.inPlan(t):
 		err = errors.New("the task is for other rows than this worker has planned")
 	case t.Trial != nil:
-		spent, err = r.try(ctx, t.Trial, &res)
+		spent, err = r.runTrial(ctx, t.Trial, &res)
 	case t.Label != nil:
-		spent, err = r.teach(ctx, t.Label, &res)
+		spent, err = r.runLabelTask(ctx, t.Label, &res)
 	default:
-		spent, err = r.learn(ctx, t.Series, &res)
+		spent, err = r.runSeries(ctx, t.Series, &res)
 	}
-	if diverged := (*train.Diverged)(nil); errors.As(err, &diverged) {
+	if _, diverged := errors.AsType[*train.Diverged](err); diverged {
 		res.Failure, err = err.Error(), nil
 	}
 	res.Done, res.Rows, res.Work, res.Seconds = true, spent.Rows, spent.Work, elapsed().Seconds()
 	return res, err
 }
 
-// understands reports whether the rows that t refers to are in r's plan.
-func (r *Run) understands(t *task) bool {
+// inPlan reports whether the rows that t refers to are in r's plan.
+func (r *Run) inPlan(t *task) bool {
 	switch {
 	case t.Trial != nil:
 		return t.Trial.Fold >= 0 && t.Trial.Fold < len(r.rows().folds)
@@ -106,26 +106,26 @@ func (r *Run) understands(t *task) bool {
 	return r.source(s.Set) != nil && (s.Labels == nil || len(s.Labels) == r.transferRows(s.Set)*r.plan.outputs)
 }
 
-// enter waits until the plan's memory has room for one more task.
-func (r *Run) enter(ctx context.Context) (leave func(), err error) {
-	leave = func() { <-r.room }
+// acquire waits until the plan's memory has room for one more task.
+func (r *Run) acquire(ctx context.Context) (release func(), err error) {
+	release = func() { <-r.room }
 	select {
 	case r.room <- struct{}{}:
-		return leave, nil
+		return release, nil
 	default:
 	}
-	entered := false
+	acquired := false
 	err = compute.Idle(ctx, func() error {
 		select {
 		case r.room <- struct{}{}:
-			entered = true
+			acquired = true
 			return nil
 		case <-ctx.Done():
 			return ctx.Err()
 		}
 	})
-	if err != nil && entered {
-		leave()
+	if err != nil && acquired {
+		release()
 	}
-	return leave, err
+	return release, err
 }

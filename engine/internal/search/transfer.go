@@ -29,17 +29,24 @@ func (s stage) transferSet() transferSet {
 }
 
 // source returns a transfer set's real rows, or nil if the run has no such transfer set.
-func (r *Run) source(l transferSet) *problem.Sample {
-	rows := r.rows()
-	return map[transferSet]*problem.Sample{withoutHoldout: rows.folds[0].train, withHoldout: rows.all, withTest: rows.latest}[l]
+func (r *Run) source(set transferSet) *problem.Sample {
+	switch rows := r.rows(); set {
+	case withoutHoldout:
+		return rows.folds[0].train
+	case withHoldout:
+		return rows.all
+	case withTest:
+		return rows.latest
+	}
+	return nil
 }
 
 // transferRows returns how many rows a transfer set has. The first needs fewer, since its students train briefly.
-func (r *Run) transferRows(l transferSet) int {
-	if l == withoutHoldout {
-		return max(r.source(l).Len(), r.plan.synthetic/2)
+func (r *Run) transferRows(set transferSet) int {
+	if set == withoutHoldout {
+		return max(r.source(set).Len(), r.plan.synthetic/2)
 	}
-	return r.source(l).Len() + r.plan.synthetic
+	return r.source(set).Len() + r.plan.synthetic
 }
 
 // A transferCache keeps the latest transfer set's rows, which all of a stage's tasks share.
@@ -57,29 +64,29 @@ func (c *transferCache) drop() {
 
 // unlabelled returns a transfer set's rows without targets, in a random order.
 // The first transfer set is followed by the holdout, on which students are compared with their teacher.
-func (r *Run) unlabelled(l transferSet) *problem.Sample {
+func (r *Run) unlabelled(set transferSet) *problem.Sample {
 	c := &r.cached
-	c.mu.Lock() // the holder never yields its slot, which those that wait here could not give back
+	c.mu.Lock() // the holder must not yield its slot: those that wait here keep theirs, and it would deadlock
 	defer c.mu.Unlock()
-	if c.rows == nil || c.set != l {
+	if c.rows == nil || c.set != set {
 		c.rows = nil
-		source, rng := r.source(l), random.New(r.config.Seed, forSynthetic, uint64(l))
+		source, rng := r.source(set), random.New(r.config.Seed, forSynthetic, uint64(set))
 		var holdout []int32
-		if l == withoutHoldout {
+		if set == withoutHoldout {
 			holdout = r.rows().holdout().Rows
 		}
-		c.set, c.rows = l, munge.Extend(r.machine.Kernels, rng, source, r.transferRows(l)-source.Len(), holdout)
+		c.set, c.rows = set, munge.Extend(r.machine.Kernels, rng, source, r.transferRows(set)-source.Len(), holdout)
 	}
 	return c.rows
 }
 
 // labelled returns a transfer set with labels as its targets; without any, its real rows with their own.
-func (r *Run) labelled(l transferSet, labels []float32) *problem.Sample {
+func (r *Run) labelled(set transferSet, labels []float32) *problem.Sample {
 	if labels == nil {
-		return r.source(l)
+		return r.source(set)
 	}
-	rows := *r.unlabelled(l)
-	rows.Rows, rows.Targets = rows.Rows[:r.transferRows(l)], labels
+	rows := *r.unlabelled(set)
+	rows.Rows, rows.Targets = rows.Rows[:r.transferRows(set)], labels
 	if rows.Weights != nil {
 		rows.Weights = rows.Weights[:rows.Len()]
 	}

@@ -2,7 +2,6 @@ package search
 
 import (
 	"context"
-	"math"
 
 	"github.com/netbreed/netbreed/engine/cost"
 	"github.com/netbreed/netbreed/engine/internal/search/blend"
@@ -13,7 +12,7 @@ import (
 	"github.com/netbreed/netbreed/engine/train"
 )
 
-// stops are the shares of its schedule at which a learner predicts. Early stopping picks one.
+// stops are the shares of its schedule at which a learner is validated, for early stopping.
 var stops = []float64{0.06, 0.12, 0.22, 0.36, 0.55, 1}
 
 // patience is how many stops in a row may fail to lower a fold's loss before its learner stops.
@@ -25,8 +24,8 @@ type trial struct {
 	Fold      int
 }
 
-// try carries out a trial. On the first fold, it also keeps the network if that could be the answer.
-func (r *Run) try(ctx context.Context, t *trial, res *result) (spent cost.Spent, err error) {
+// runTrial carries out a trial. On the first fold, it also keeps the network if that could be the answer.
+func (r *Run) runTrial(ctx context.Context, t *trial, res *result) (spent cost.Spent, err error) {
 	f := r.rows().folds[t.Fold]
 	fit, err := r.learner(t.Candidate).Start(ctx, r.machine.Kernels, random.New(t.Candidate.Seed, uint64(t.Fold)), f.train, f.validation)
 	if err != nil {
@@ -64,19 +63,9 @@ func (r *Run) advance(ctx context.Context, fit teacher.Fit, share float64) ([]fl
 	return predictions, err
 }
 
+// normalise makes the scores of classes add up to 1, where the outputs are not a softmax.
 func (r *Run) normalise(predictions []float32) {
 	if r.problem.Classes() > 0 && r.config.outputFunction().Activation != nn.Softmax {
 		blend.Sharpen(predictions, r.plan.outputs, 1)
 	}
-}
-
-// fitCost estimates the work of a candidate that learns from so many rows up to a stop, and predicts for so many.
-func (r *Run) fitCost(c candidate, rows, queries int, stop float64) float64 {
-	if c.Genome == nil {
-		s := r.config.treeSettings(&r.plan, c.Trees)
-		s.Trees = int(math.Ceil(stop * float64(s.Trees)))
-		return r.plan.treeCost(s, rows, queries)
-	}
-	g := c.Genome.Genome()
-	return stop*r.plan.memberCost(g, rows) + cost.Encoding(queries, r.plan.columns) + r.plan.size(g).Prediction(queries)
 }

@@ -25,32 +25,32 @@ func Select(ctx context.Context, machine *compute.Machine, m metric.Metric, trut
 	b := Blend{Weights: make([]float64, len(members)), Predictions: make([]float32, len(truth.Targets))}
 	for round := range rounds {
 		share := 1 / float64(round+1)
-		errors, err := b.Trials(ctx, machine, m, truth, members, share)
+		losses, err := b.Trials(ctx, machine, m, truth, members, share)
 		if err != nil {
 			return b, err
 		}
 		best := 0
-		for i := range errors {
-			if errors[i] < errors[best] {
+		for i := range losses {
+			if losses[i] < losses[best] {
 				best = i
 			}
 		}
 		mix(b.Predictions, b.Predictions, members[best], float32(share))
-		b.Weights[best], b.Error = b.Weights[best]+1.0/rounds, errors[best]
+		b.Weights[best], b.Error = b.Weights[best]+1.0/rounds, losses[best]
 	}
 	return b, nil
 }
 
 // Trials returns for each of members the error of b with that member mixed in at a share.
 func (b Blend) Trials(ctx context.Context, machine *compute.Machine, m metric.Metric, truth metric.Sample, members [][]float32, share float64) ([]float64, error) {
-	errors, parts := make([]float64, len(members)), min(machine.Slots(), len(members))
-	return errors, machine.For(ctx, parts, func(_ context.Context, part int) error {
+	losses, parts := make([]float64, len(members)), min(machine.Slots(), len(members))
+	return losses, machine.For(ctx, parts, func(_ context.Context, part int) error {
 		trial := truth
 		trial.Predictions = make([]float32, len(b.Predictions))
 		for i := part; i < len(members); i += parts {
 			mix(trial.Predictions, b.Predictions, members[i], float32(share))
-			if errors[i] = m.Error(trial); math.IsNaN(errors[i]) {
-				errors[i] = math.Inf(1)
+			if losses[i] = m.Error(trial); math.IsNaN(losses[i]) {
+				losses[i] = math.Inf(1)
 			}
 		}
 		return nil

@@ -7,16 +7,16 @@ import (
 	"github.com/netbreed/netbreed/engine/metric"
 )
 
-// Sharpness returns the power that gives probabilities of classes their lowest log loss
-// (temperature scaling: Guo, Pleiss, Sun and Weinberger, 2017). A mean of members is less sure than it should be.
+// Sharpness returns the inverse temperature that gives probabilities of classes their lowest log loss
+// (Guo, Pleiss, Sun and Weinberger, 2017). It is at least 1, since an ensemble's mean is underconfident.
 func Sharpness(s metric.Sample) float64 {
-	// The price of leaving 1, in nats over all rows, keeps a few lucky rows from deciding.
-	const step, most, price = 0.1, 2, 10
+	// A penalty on (power − 1)², in nats over all rows, keeps it from overfitting a small table.
+	const step, most, penalty = 0.1, 2, 10
 	best, lowest, probabilities := 1.0, math.Inf(1), s.Predictions
 	for power := 1.0; power <= most; power += step {
 		s.Predictions = slices.Clone(probabilities)
 		Sharpen(s.Predictions, s.Width, power)
-		loss := metric.LogLoss.Error(s)*float64(s.Rows()) + price*(power-1)*(power-1)
+		loss := metric.LogLoss.Error(s)*float64(s.Rows()) + penalty*(power-1)*(power-1)
 		if loss >= lowest {
 			break
 		}

@@ -29,7 +29,7 @@ const (
 	scaleRate      = 10
 	fineTuning     = 0.6  // the share of the learning rate for a student that has been trained before
 	mostEpochs     = 100  // past which more work gains nothing
-	batchSteps     = 4000 // that each replica keeps when its batches are doubled
+	batchSteps     = 4000 // the fewest steps that doubling the batch size may leave a replica
 )
 
 // A pruningSchedule is how a series of students shrinks.
@@ -52,7 +52,7 @@ type Distiller struct {
 	Settings func(rows int) train.Settings
 	Pruner   prune.Pruner
 	Caps     genome.Caps
-	Replicas int // that share the work of training a student; 0 for 1
+	Replicas int // that train a student together, by local SGD; 0 for 1
 
 	Spent cost.Spent
 }
@@ -133,9 +133,9 @@ func drawClasses(rng *rand.Rand, probabilities []float32, width int) []float32 {
 	return classes
 }
 
-// centreEmbeddings gives a mean of zero to each embedding that has every row's
-// category, which changes no answer for those. An unknown category, and one that
-// pruning takes away, then stands for the average.
+// centreEmbeddings moves the mean of each embedding into the first layer's biases, so that
+// an unknown or pruned category, which reads as zero, stands for the average. It skips
+// an embedding if some rows have an unknown category, whose answers would change.
 func centreEmbeddings(m *model.Model, counts [][]int) {
 	feature := 0
 	for i, in := range m.Inputs {

@@ -22,8 +22,8 @@ import (
 	"github.com/netbreed/netbreed/engine/train"
 )
 
-// transfer set returns a distiller for a wave in x0 and a step for each level of x1, a student, and fresh rows.
-func set(caps genome.Caps) (*distil.Distiller, *model.Model, *problem.Sample) {
+// fixture returns a distiller for a wave in x0 and a step for each level of x1, a student, and fresh rows.
+func fixture(caps genome.Caps) (*distil.Distiller, *model.Model, *problem.Sample) {
 	p := tabletest.Problem(tabletest.Table(3000, func(rng *rand.Rand) []any {
 		x, level := rng.Float64(), rng.IntN(3)
 		return []any{x, fmt.Sprint("k", level), rng.Float64(), rng.Float64(), math.Sin(12*x) + float64(level)}
@@ -37,7 +37,7 @@ func set(caps genome.Caps) (*distil.Distiller, *model.Model, *problem.Sample) {
 }
 
 func TestPruningKeepsWhatWasLearnt(t *testing.T) {
-	d, initial, test := set(genome.Caps{})
+	d, initial, test := fixture(genome.Caps{})
 	students := tabletest.Must(d.Prune(t.Context(), initial, true, 2, 0.1))
 	if len(students) != 3 || students[2].Parameters() > initial.Parameters()/6 {
 		t.Fatalf("%d students, the last of %d parameters", len(students), students[len(students)-1].Parameters())
@@ -51,7 +51,7 @@ func TestPruningKeepsWhatWasLearnt(t *testing.T) {
 
 func TestOnlyStudentsWithinTheCapsComeBack(t *testing.T) {
 	for _, caps := range []genome.Caps{{Parameters: 30}, {Bytes: 300}} {
-		d, initial, _ := set(caps)
+		d, initial, _ := fixture(caps)
 		students := tabletest.Must(d.Prune(t.Context(), initial, true, 0, 0.02))
 		if len(students) != 1 || caps.Parameters > 0 && students[0].Parameters() > 30 || caps.Bytes > 0 && export.Bytes(students[0]) > 300 {
 			t.Errorf("%+v: %d students", caps, len(students))
@@ -60,7 +60,7 @@ func TestOnlyStudentsWithinTheCapsComeBack(t *testing.T) {
 }
 
 func TestAnUnknownCategoryGetsAMiddlingAnswer(t *testing.T) {
-	d, initial, test := set(genome.Caps{})
+	d, initial, test := fixture(genome.Caps{})
 	m := tabletest.Must(d.Train(t.Context(), initial, 0.05, true))
 	answer := func(label string) float32 {
 		one := test.Subset([]int32{0})

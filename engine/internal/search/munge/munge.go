@@ -16,8 +16,8 @@ import (
 const (
 	nearShare   = 0.75 // of partners that are neighbours; the rest are any row
 	nearCells   = 0.6  // the most of its cells that a neighbour gives
-	farCells    = 0.3
-	between     = 0.3 // the share of rows whose numbers go only part of the way to the partner's
+	farCells    = 0.3  // and that any other row gives
+	between     = 0.3  // the share of rows whose numbers go only part of the way to the partner's
 	leafRows    = 8
 	forestTrees = 8
 )
@@ -29,29 +29,29 @@ func Extend(k *kernel.Set, rng *rand.Rand, s *problem.Sample, count int, others 
 	if count > 0 {
 		neighbours = tree.Neighbours(k, rng, s, min((count+s.Len()-1)/s.Len(), forestTrees), leafRows)
 	}
-	type recipe struct {
-		base, partner int32  // positions in s
-		chance        uint32 // of taking a cell, out of 2³²
-		along         float32
+	type pair struct {
+		base, partner int32   // positions in s
+		chance        uint32  // of taking a cell, out of 2³²
+		along         float32 // how far a number moves towards the partner's
 	}
-	recipes := make([]recipe, count, count+s.Len())
+	pairs := make([]pair, count, count+s.Len())
 	order := rng.Perm(s.Len())
-	for i := range recipes {
+	for i := range pairs {
 		base, partner, most := order[i%len(order)], rng.IntN(s.Len()), farCells
 		if rng.Float64() < nearShare {
 			partner, most = int(neighbours[i/len(order)%len(neighbours)][base]), nearCells
 		}
 		// Half a cell more, so that few rows of a narrow table stay as they were.
 		chance := min(most*rng.Float64()+0.5/float64(len(s.Table.Columns)), 1)
-		recipes[i] = recipe{int32(base), int32(partner), uint32(chance * math.MaxUint32), 1}
+		pairs[i] = pair{int32(base), int32(partner), uint32(chance * math.MaxUint32), 1}
 		if rng.Float64() < between {
-			recipes[i].along = rng.Float32()
+			pairs[i].along = rng.Float32()
 		}
 	}
 	for row := range int32(s.Len()) {
-		recipes = append(recipes, recipe{base: row})
+		pairs = append(pairs, pair{base: row})
 	}
-	rng.Shuffle(len(recipes), func(i, j int) { recipes[i], recipes[j] = recipes[j], recipes[i] })
+	rng.Shuffle(len(pairs), func(i, j int) { pairs[i], pairs[j] = pairs[j], pairs[i] })
 
 	extended := &problem.Sample{Table: &dataset.Table{Rows: s.Len() + count + len(others)}, Width: s.Width, Output: s.Output}
 	extended.Rows = indices.UpTo(int32(extended.Table.Rows))
@@ -60,7 +60,7 @@ func Extend(k *kernel.Set, rng *rand.Rand, s *problem.Sample, count int, others 
 		cells, rest := indices.Pick(column.Values, 1, s.Rows), indices.Pick(column.Values, 1, others)
 		continuous := column.Type != dataset.Category && len(dataset.Knots(column.Values, s.Rows, fewValues+1)) > fewValues
 		column.Values = make([]float32, 0, extended.Len())
-		for _, r := range recipes {
+		for _, r := range pairs {
 			cell := cells[r.base]
 			if uint32(source.Uint64()) < r.chance {
 				from := cell
@@ -75,12 +75,12 @@ func Extend(k *kernel.Set, rng *rand.Rand, s *problem.Sample, count int, others 
 	}
 	if s.Weights != nil {
 		extended.Weights = make([]float32, extended.Len())
-		for i, r := range recipes {
+		for i, r := range pairs {
 			extended.Weights[i] = s.Weights[r.base]
 		}
 	}
 	return extended
 }
 
-// fewValues is the most values of a column of numbers that are taken to be the only ones that occur.
+// A column with at most fewValues distinct numbers is discrete, and is not interpolated.
 const fewValues = 12

@@ -28,7 +28,7 @@ const (
 
 // TargetStatistics gives a learner, for each category with many levels and for pairs
 // of categories, how often the row's level occurs and its mean target (Micci-Barreca,
-// 2001). A training row gets the figures of the other nine tenths, or they would give its own target away.
+// 2001). A training row gets the figures of the other nine tenths, since its own target would leak.
 type TargetStatistics struct {
 	Learner
 	// Replace leaves out the categories that have statistics of their own.

@@ -16,7 +16,7 @@ var relevance = Settings{Trees: 60, LearningRate: 0.15, Depth: 4, LeafRows: 5, L
 // RelevanceRows is the most rows that [Relevance] reads.
 const RelevanceRows = 4000
 
-// Relevance returns how much each column of s tells of its targets: the gain of boosted trees' splits on it.
+// Relevance returns the importance of each column of s: the gain of boosted trees' splits on it.
 func Relevance(k *kernel.Set, rng *rand.Rand, s *problem.Sample) []float64 {
 	e := New(k, rng, s.Subsample(RelevanceRows), s.Subset(nil), relevance)
 	for range e.Trees {

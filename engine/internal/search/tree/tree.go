@@ -55,7 +55,7 @@ func (s Settings) vectors(columns int) int {
 	return min(int(math.Ceil(1.5*s.ColumnShare*float64(columns)/kernel.Lanes)), kernel.Pad(columns)/kernel.Lanes)
 }
 
-// An Ensemble is trees in the growing. It is for one goroutine.
+// An Ensemble is the scores of the trees grown so far. It is for one goroutine.
 type Ensemble struct {
 	grower
 	train *problem.Sample

@@ -16,8 +16,8 @@ func (r *Run) validatesStart() bool {
 	return len(p.Learnt) == 0 || float64(rows-len(p.Learnt)) >= max(leastRows, leastShare*float64(rows))
 }
 
-// given returns the network to go on from, or nil if there is none to use. That is so if the spec
-// rules out its shape, or if it may overfit and no rows can tell: it would then win every comparison.
+// given returns the network to warm-start from, or nil. It is left out if the spec rules out its shape,
+// or if it may have overfitted and no unseen rows can show that: it would then win every comparison.
 func (r *Run) given() *model.Model {
 	start := r.config.Start
 	if start == nil || !r.config.Space.Contains(start.Network) || r.problem.Unvalidated && !r.validatesStart() {

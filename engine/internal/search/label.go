@@ -6,49 +6,9 @@ import (
 
 	"github.com/netbreed/netbreed/engine/cost"
 	"github.com/netbreed/netbreed/engine/internal/search/blend"
-	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/random"
 	"github.com/netbreed/netbreed/internal/indices"
 )
-
-// blend weighs the pool's candidates, and makes each one's weight its fitness.
-// Near copies share a weight, so breeding favours members that differ.
-func (r *Run) blend(ctx context.Context, generation int) error {
-	if len(r.Pool) == 0 {
-		return nil
-	}
-	rows := r.rows()
-	predictions := make([][]float32, len(r.Pool))
-	for i, p := range r.Pool {
-		predictions[i] = p.Predictions
-	}
-	truth := rows.validated.Against(nil)
-	b, err := blend.Select(ctx, r.machine, rows.metric, truth, predictions)
-	if err != nil {
-		return err
-	}
-	// Those with no weight rank by how little they would harm the blend.
-	const trialShare, runnerUp = 0.25, 0.01
-	trials, err := b.Trials(ctx, r.machine, rows.metric, truth, predictions, trialShare)
-	if err != nil {
-		return err
-	}
-	for i := range r.Pool {
-		const tiny = 1e-12
-		r.Pool[i].Weight, r.Pool[i].Fitness = b.Weights[i], b.Weights[i]+runnerUp*(b.Error+tiny)/(trials[i]+tiny)
-	}
-	if generation == 0 || b.Error < r.BestError {
-		r.BestError, r.Improved = b.Error, generation
-	}
-
-	truth.Predictions, r.Blend.Sharpness = b.Predictions, 1
-	if rows.all.Output == nn.Softmax {
-		r.Blend.Sharpness = blend.Sharpness(truth)
-		blend.Sharpen(b.Predictions, truth.Width, r.Blend.Sharpness)
-	}
-	r.Blend.Loss = lossOf(rows.all).Error(truth)
-	return nil
-}
 
 // A labelTask has a candidate learn from a transfer set's real rows, and predict all its rows.
 type labelTask struct {
@@ -104,7 +64,7 @@ func (r *Run) label(ctx context.Context) error {
 }
 
 // apportion returns how many fits each member gets of the allowed work. The
-// heaviest always gets one; then each goes where it takes most variance out of the mean for its cost.
+// fittest always gets one; then each goes where it takes most variance out of the mean for its cost.
 func apportion(weights, costs []float64, allowed float64, most int) []int {
 	fits := make([]int, len(weights))
 	for next, count := indices.Falling(weights)[0], 0; next >= 0 && count < most; count++ {
@@ -123,8 +83,8 @@ func apportion(weights, costs []float64, allowed float64, most int) []int {
 	return fits
 }
 
-// teach carries out a label task.
-func (r *Run) teach(ctx context.Context, t *labelTask, res *result) (cost.Spent, error) {
+// runLabelTask carries out a label task.
+func (r *Run) runLabelTask(ctx context.Context, t *labelTask, res *result) (cost.Spent, error) {
 	fit, err := r.learner(t.Candidate).Start(ctx, r.machine.Kernels, random.New(t.Candidate.Seed), r.source(t.Set), r.unlabelled(t.Set))
 	if err != nil {
 		return cost.Spent{}, err
