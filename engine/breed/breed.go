@@ -37,6 +37,11 @@ func New(m *compute.Machine, p *problem.Problem, c Config) (Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	if c.Start != nil && c.Modular != nil {
+		c.Start = new(*c.Start)
+		c.Start.Network = c.Start.Network.Clone()
+		c.Modular.Restrict(c.Start.Network.Gate, c.Start.Inputs)
+	}
 	if !c.searches(p) {
 		return newTextbook(m, p, c, base), nil
 	}
