@@ -226,6 +226,34 @@ func TestTasksGiveTheSameResultsOnAnotherWorker(t *testing.T) {
 	}
 }
 
+func TestAResultForOtherRowsIsRefused(t *testing.T) {
+	c := config(`"seconds":1.5,"evolution":{"generations":0}`)
+	fewer := must(problem.FromTable(dataset.Penguins(), &problem.Options{Target: problem.Names{"species"}, Test: new(0.5)}, 1))
+	other := must(breed.New(machine(1), fewer, c))
+	c.Remote = func(ctx context.Context, tasks [][]byte) ([][]byte, error) {
+		return slices.Repeat([][]byte{must(other.Do(ctx, tasks[0]))}, len(tasks)), nil
+	}
+	if _, err := job.Complete(t.Context(), must(breed.New(machine(1), penguins(), c))); err == nil || !strings.Contains(err.Error(), "other rows") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheGateOfAGivenNetworkKeepsToItsInputs(t *testing.T) {
+	p := learnY(table(300, product))
+	start := complete(t, p, brief+`"modular":{"experts":2},"evolution":{"generations":0}`).Outcome.Model
+	c := config(`"seconds":0.05,"modular":{"gate_inputs":["a"]},"evolution":{"generations":0}`)
+	c.Start = start
+	for _, e := range follow(t, 2, p, c, false).Outcome.Front {
+		gate, feature := e.Model.Network.Gate, 0
+		for _, in := range e.Model.Inputs {
+			if in.Name != "a" && (gate.Connected(0, feature) || gate.Connected(1, feature)) {
+				t.Errorf("the gate of %d parameters reads %s", e.Parameters, in.Name)
+			}
+			feature += in.Width()
+		}
+	}
+}
+
 func TestMaxBytesWithoutGradients(t *testing.T) {
 	o := complete(t, penguins(), `"training":{"epochs":0},"evolution":{"generations":3,"max_bytes":120}`).Outcome
 	if bytes := export.Bytes(o.Model); bytes > 120 {

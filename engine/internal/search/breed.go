@@ -6,7 +6,6 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/evolve"
@@ -108,24 +107,14 @@ func (r *Run) crossValidate(ctx context.Context, candidates []candidate) (failur
 			work = append(work, stoppedShare*r.fitCost(c, r.plan.foldRows(), 0, 1))
 		}
 	}
-	limited, order := ctx, []int(nil)
-	if left := r.breedingLeft(ctx); !math.IsInf(left, 1) {
-		const grace = 0.1 // of the budget, which the later stages can spare
-		var cancel context.CancelFunc
-		limited, cancel = compute.WithTimeout(ctx, time.Duration((left+grace*r.config.Seconds)*float64(time.Second)))
-		defer cancel()
-		order = indices.UpTo(len(round))
-	}
-	results, err := r.run(limited, round, work, order)
-	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		r.Clock.Cut, err = true, nil
-	}
+	const grace = 0.1 // of the budget, which the later stages can spare
+	results, err := r.runWithin(ctx, r.breedingLeft(ctx)+grace*r.config.Seconds, round, work, indices.UpTo(len(round)))
 	for i, c := range candidates {
 		own := results[i*folds:][:folds]
 		for _, result := range own {
 			failure = cmp.Or(failure, result.Failure)
 		}
-		if err == nil && !slices.ContainsFunc(own, func(r result) bool { return !r.Done || r.Failure != "" }) {
+		if err == nil && !slices.ContainsFunc(own, func(r result) bool { return !r.succeeded() }) {
 			r.addToPool(c, own)
 		}
 	}

@@ -83,8 +83,10 @@ func (c *checkpoint) Validate() error {
 	switch {
 	case s.Stage < starting || s.Stage > finished:
 		return fmt.Errorf("there is no stage %d", s.Stage)
-	case s.Stage > distilling && (s.Chosen < 0 || s.Chosen >= len(s.Students)):
+	case (s.Stage > distilling || s.Students != nil) && (s.Chosen < 0 || s.Chosen >= len(s.Students)):
 		return errors.New("no student is chosen")
+	case s.Labels != nil && s.Stage != distilling && s.Stage != refitting && s.Stage != updating:
+		return errors.New("there are labels that no stage learns")
 	case s.Interim != nil && s.Interim.Model == nil:
 		return errors.New("the interim network is missing")
 	}

@@ -31,26 +31,33 @@ func (r *Run) label(ctx context.Context) error {
 		costs[i], weights[i] = r.fitCost(p.Candidate, learnt, r.transferRows(set), p.Stop), p.Weight
 	}
 	var round []task
-	var work, shares []float64
+	var work, priorities []float64
+	var members []int // of each task, in the pool
 	fits := apportion(weights, costs, r.allowance(ctx, r.plan.teachers), r.plan.teachers)
 	for i, p := range r.Pool {
 		for fit := range fits[i] {
 			p.Candidate.Seed = random.Derive(r.Pool[i].Candidate.Seed, forTeachers, uint64(r.Stage), uint64(fit))
-			round = append(round, task{Label: &labelTask{p.Candidate, p.Stop, set}})
-			work, shares = append(work, costs[i]), append(shares, p.Weight/float64(fits[i]))
+			round, members = append(round, task{Label: &labelTask{p.Candidate, p.Stop, set}}), append(members, i)
+			work, priorities = append(work, costs[i]), append(priorities, p.Weight/float64(fit+1))
 		}
 	}
-	results, err := r.run(ctx, round, work, nil)
+	const reserved = 0.25 // of their time, which the later stages keep however slow the teachers are
+	seconds := r.secondsLeft(ctx) * (1 - reserved*r.plan.shareFrom(r.Stage+1)/r.plan.shareFrom(r.Stage))
+	results, err := r.runWithin(ctx, seconds, round, work, indices.Falling(priorities))
 	if err != nil {
 		return err
 	}
 	var labels [][]float32
-	for i, result := range results {
-		if result.Failure == "" {
-			shares[len(labels)], labels = shares[i], append(labels, result.Predictions[0])
+	var shares []float64
+	for i, res := range results {
+		if res.succeeded() {
+			labels, shares = append(labels, res.Predictions[0]), append(shares, weights[members[i]]/float64(fits[members[i]]))
 		}
 	}
 	if labels == nil {
+		if r.Blend.Holdout != nil {
+			r.advanceStage() // past the fine-tuning, since the noisy labels would undo what a teacher has taught
+		}
 		return nil
 	}
 	mean, end := blend.Mean(labels, shares), r.transferRows(set)*r.plan.outputs
@@ -90,6 +97,8 @@ func (r *Run) runLabelTask(ctx context.Context, t *labelTask, res *result) (cost
 		return cost.Spent{}, err
 	}
 	labels, err := r.advance(ctx, fit, t.Stop)
-	res.Predictions = [][]float32{labels}
+	if err == nil {
+		res.Predictions = [][]float32{labels}
+	}
 	return fit.Close(), err
 }

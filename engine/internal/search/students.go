@@ -11,6 +11,7 @@ import (
 )
 
 // start trains the smallest shape on the labels, so that the run has an answer whenever it is stopped.
+// That is the given network instead, if it is better.
 func (r *Run) start(ctx context.Context) error {
 	shapes, rows := studentShapes[len(studentShapes)-1:], r.source(withoutHoldout)
 	first := r.newSeries(shapes, rows, r.allowance(ctx, 1))[0]
@@ -18,6 +19,9 @@ func (r *Run) start(ctx context.Context) error {
 	students, err := r.train(ctx, []series{first})
 	if len(students) > 0 {
 		r.Interim = &students[0]
+	}
+	if given := r.givenStudent(); given != nil && (r.Interim == nil || given.Error < r.Interim.Error) {
+		r.Interim = given
 	}
 	return err
 }
@@ -31,9 +35,8 @@ func (r *Run) distil(ctx context.Context) error {
 		all = append(all, series{Initial: m, Rounds: 1, Work: share * all[0].Work, Seed: random.Derive(r.config.Seed, forStudents, uint64(len(all)))})
 		all[0].Work *= 1 - share
 	}
-	start := r.given()
-	if start != nil {
-		warmStart((*stored.Model)(start), 0.5)
+	if given := r.given(); given != nil {
+		warmStart((*stored.Model)(given), 0.5)
 	}
 	// A member that makes up much of the blend is most of the way to being its student.
 	const leastWeight, mostShare = 0.25, 0.7
@@ -48,15 +51,13 @@ func (r *Run) distil(ctx context.Context) error {
 	if r.Interim != nil && (len(students) == 0 || r.Labels == nil) {
 		students = append(students, r.score(r.Interim.Model, r.predictHoldout((*model.Model)(r.Interim.Model))))
 	}
-	most := math.Inf(1) // error of the answer
-	if start != nil && r.config.Caps.Allow(start) {
-		start := &model.Model{Network: start.Network, Inputs: start.Inputs, Outputs: r.problem.Outputs}
-		students = append(students, r.score((*stored.Model)(start), r.predictHoldout(start)))
-		most = students[len(students)-1].Error
+	maxError := math.Inf(1)
+	if given := r.givenStudent(); given != nil {
+		students, maxError = append(students, *given), given.Error
 	}
 	if len(students) == 0 {
 		return genome.ErrTooBig
 	}
-	r.Students, r.Chosen, r.Interim, r.Labels = students, r.choose(students, most), nil, nil
+	r.Students, r.Chosen, r.Interim, r.Labels = students, r.choose(students, maxError), nil, nil
 	return nil
 }

@@ -3,6 +3,9 @@ package search
 import (
 	"context"
 	"errors"
+	"math"
+	"slices"
+	"time"
 
 	"github.com/netbreed/netbreed/engine/compute"
 	"github.com/netbreed/netbreed/engine/cost"
@@ -29,6 +32,9 @@ type result struct {
 	Work        float64
 	Seconds     float64
 }
+
+// succeeded reports whether the task was done in time, and its learner did not fail.
+func (r *result) succeeded() bool { return r.Done && r.Failure == "" }
 
 // Validate implements [stored.Value].
 func (t *task) Validate() error {
@@ -61,10 +67,28 @@ func (r *Run) Do(ctx context.Context, task []byte) ([]byte, error) { return r.ru
 // run does a round of tasks, as [tasks.Runner.Run] does, and counts what they took.
 func (r *Run) run(ctx context.Context, round []task, work []float64, order []int) ([]result, error) {
 	results, err := r.runner().Run(ctx, round, work, order)
-	for _, result := range results {
-		r.RowsTrained += result.Rows
-		r.Clock.Work += result.Work
-		r.Clock.Seconds += result.Seconds
+	for i, res := range results {
+		if res.Done && !r.answers(&round[i], &res) {
+			return make([]result, len(round)), errors.New("the result of a task is for other rows than this worker has planned")
+		}
+		r.RowsTrained += res.Rows
+		r.Clock.Work += res.Work
+		r.Clock.Seconds += res.Seconds
+	}
+	return results, err
+}
+
+// runWithin is [Run.run] for at most so many seconds, which may be infinite. Under a
+// limit, tasks start in the given order, and those that it cuts off are not done.
+func (r *Run) runWithin(ctx context.Context, seconds float64, round []task, work []float64, order []int) ([]result, error) {
+	if math.IsInf(seconds, 1) {
+		return r.run(ctx, round, work, nil)
+	}
+	limited, cancel := compute.WithTimeout(ctx, time.Duration(seconds*float64(time.Second)))
+	defer cancel()
+	results, err := r.run(limited, round, work, order)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		r.Clock.Cut, err = true, nil
 	}
 	return results, err
 }
@@ -104,6 +128,23 @@ func (r *Run) inPlan(t *task) bool {
 	}
 	s := t.Series
 	return r.source(s.Set) != nil && (s.Labels == nil || len(s.Labels) == r.transferRows(s.Set)*r.plan.outputs)
+}
+
+// answers reports whether res, which another worker may have sent, has predictions for the rows that t asks about.
+func (r *Run) answers(t *task, res *result) bool {
+	rows := r.rows().holdout().Len()
+	switch {
+	case t.Trial != nil:
+		rows = r.rows().folds[t.Trial.Fold].validation.Len()
+	case t.Label != nil && t.Label.Set == withoutHoldout:
+		rows += r.transferRows(t.Label.Set)
+	case t.Label != nil:
+		rows = r.transferRows(t.Label.Set)
+	}
+	if len(res.Predictions) == 0 {
+		return res.Failure != "" || t.Series != nil
+	}
+	return !slices.ContainsFunc(res.Predictions, func(p []float32) bool { return len(p) != rows*r.plan.outputs })
 }
 
 // acquire waits until the plan's memory has room for one more task.

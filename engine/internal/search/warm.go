@@ -2,6 +2,7 @@ package search
 
 import (
 	"github.com/netbreed/netbreed/engine/internal/genome"
+	"github.com/netbreed/netbreed/engine/internal/stored"
 	"github.com/netbreed/netbreed/engine/model"
 )
 
@@ -24,6 +25,16 @@ func (r *Run) given() *model.Model {
 		return nil
 	}
 	return start
+}
+
+// givenStudent returns the given network, scored as it is, or nil if it cannot be the answer.
+func (r *Run) givenStudent() *student {
+	given := r.given()
+	if given == nil || !r.config.Caps.Allow(given) {
+		return nil
+	}
+	m := &model.Model{Network: given.Network, Inputs: given.Inputs, Outputs: r.problem.Outputs}
+	return new(r.score((*stored.Model)(m), r.predictHoldout(m)))
 }
 
 // warm reports whether a member fine-tunes the given network.
