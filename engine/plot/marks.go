@@ -66,6 +66,10 @@ type key struct {
 	mark mark
 }
 
+// widestFallback is how much wider than measured a viewer may set an SVG's
+// text, as in DejaVu Sans where it has neither Liberation Sans nor Arial.
+const widestFallback = 1.15
+
 // legend lays keys out in rows across the top, and counts those that find no room.
 func (s *sheet) legend(keys ...key) {
 	const rows, rowHeight, gap, roomForCount, leastRoom = 3, 14, 12, 50, 130
@@ -77,7 +81,7 @@ func (s *sheet) legend(keys ...key) {
 			sample = 18
 		}
 		name := shorten(style, k.name, max(s.Size().X/vg.Length(min(len(keys), 3))-sample-gap, leastRoom))
-		length := sample + 4 + style.Width(name)
+		length := sample + 4 + widestFallback*style.Width(name)
 		if row == rows && at.X+length > s.Max.X-roomForCount {
 			s.write(s.style(smallSize, s.muted), at, fmt.Sprintf("%d more", len(keys)-i))
 			break
