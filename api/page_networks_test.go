@@ -121,7 +121,7 @@ func textStaysText(b *tab) {
 	}
 	b.lacks("i", "")
 	b.choose("[name=kind]", "Train one")
-	b.enter("job")
+	b.press("summary", "job", kb.Enter)
 	b.press("[name=name]", "", name+kb.Enter)
 	b.job()
 	b.find("h1", name)
