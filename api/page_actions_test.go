@@ -64,6 +64,14 @@ func (b *tab) lacks(selector, text string) {
 	}
 }
 
+// inSight checks that an element needs no scrolling.
+func (b *tab) inSight(selector string) {
+	b.t.Helper()
+	if below := evaluate[float64](b, "%s.getBoundingClientRect().bottom + scrollY - innerHeight", b.find(selector, "")); below > 0 {
+		b.t.Errorf("%s ends %v pixels below the window", selector, below)
+	}
+}
+
 func (b *tab) text(selector, text string) string {
 	b.t.Helper()
 	return evaluate[string](b, "%s.textContent", b.find(selector, text))

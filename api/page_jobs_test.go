@@ -44,7 +44,9 @@ func runningJob(b *tab) {
 
 func runningAgain(b *tab) {
 	b.enter("Type patterns")
-	b.press("[name='data.inputs']", "", "0 0\r0 1\r1 1")
+	b.press("[name='data.inputs']", "", "0,5")
+	b.until(`document.activeElement.validationMessage.includes("could be 0 5 or 0.5")`)
+	b.press("[name='data.inputs']", "", "0 0\r0, 1\r1.0,1.0")
 	b.press("[name='data.targets']", "", "0\r1\r0")
 	b.press("[name='network.hidden']", "", "3")
 	b.press("[name='training.epochs']", "", "5")

@@ -115,6 +115,9 @@ func readingAgain(b *tab) {
 		b.enter("Apply")
 		return before
 	}
+	b.provoked = []int{http.StatusBadRequest}
+	retype("date")
+	b.find("[role=alert]", "is not a date")
 	b.until("location.hash !== %q", retype("category"))
 	kept("category")
 
@@ -131,6 +134,21 @@ func readingAgain(b *tab) {
 	b.enter("Read the file again")
 	b.until("location.hash !== %q", before)
 	kept("number")
+}
+
+func manyWarnings(b *tab) {
+	var notes strings.Builder
+	for j := range 20 {
+		fmt.Fprintf(&notes, "note %d,", j)
+	}
+	b.pick(b.write("notes.csv", table(notes.String()+"x,y", 60, func(i int) string {
+		return strings.Repeat(fmt.Sprintf("words %d,", i), 20) + fmt.Sprintf("%d.5,%d.5", i*7%20, i*14%40)
+	})))
+	b.inSight("[name='data.target']")
+	b.enter("more warnings")
+	b.press(".notice button", "type=note 7:category", kb.Enter)
+	b.do(chromedp.KeyEvent(kb.Enter))
+	b.find(".columns tr:has([aria-label='Learn from note 7']:checked)", "")
 }
 
 func leavingAnUpload(b *tab) {
@@ -171,9 +189,7 @@ func wide(columns, rows int) string {
 func wideTable(b *tab) {
 	b.visit("#/datasets/" + b.upload("", wide(3000, 12)).ID)
 	b.shows("[name='data.target']", "y")
-	if bottom := evaluate[float64](b, `document.querySelector("[name='data.target']").getBoundingClientRect().bottom`); bottom > 900 {
-		b.t.Errorf("the target is %v pixels down", bottom)
-	}
+	b.inSight("[name='data.target']")
 	if n := evaluate[int](b, `document.querySelectorAll("main *").length`); n > 1000 {
 		b.t.Errorf("the view has %d elements", n)
 	}

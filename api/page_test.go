@@ -24,6 +24,7 @@ func TestThePageInChromium(t *testing.T) {
 	b.scenario(t, "from upload to download", fromUploadToDownload)
 	b.scenario(t, "a refused file", refusedFile)
 	b.scenario(t, "reading a file again", readingAgain)
+	b.scenario(t, "many warnings", manyWarnings)
 	b.scenario(t, "leaving during an upload", leavingAnUpload)
 	b.scenario(t, "a wide table", wideTable)
 	b.scenario(t, "picking a network", pickingANetwork)

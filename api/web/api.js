@@ -21,7 +21,7 @@ export class Refusal extends Error {
   }
 }
 
-/** @param {string} path @param {Query} query whose undefined values are left out, and whose lists repeat */
+/** @param {string} path @param {Query} query whose null and undefined values are left out, and whose lists repeat */
 export function url(path, query) {
   const search = new URLSearchParams(Object.entries(query).flatMap(([name, values]) => [values ?? []].flat().map((value) => [name, String(value)])));
   return search.size > 0 ? `${path}?${search}` : path;
@@ -102,8 +102,8 @@ export async function download(call) {
  * @param {AbortSignal} signal
  */
 export async function showImage(image, call, signal) {
-  const url = URL.createObjectURL(await (await send(call, signal)).blob());
-  image.src = url;
+  const href = URL.createObjectURL(await (await send(call, signal)).blob());
+  image.src = href;
   await image.decode().catch(() => {}); // it fails only if another picture took its place
-  URL.revokeObjectURL(url);
+  URL.revokeObjectURL(href);
 }

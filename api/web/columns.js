@@ -4,11 +4,9 @@ import { button, field, fill, h, table, tableRow } from "./dom.js";
 import { count, figure, plural } from "./format.js";
 import { columnPages } from "./lists.js";
 import { menu, plain } from "./menu.js";
-import { setType, typesOf } from "./reading.js";
+import { columnTypes, setType, typesOf } from "./reading.js";
 import { listOf } from "./spec.js";
 import { readingOf } from "./upload.js";
-
-const types = plain(["number", "category", "date", "time", "ignored"]);
 
 /**
  * Makes a menu for each target, and a button that adds one.
@@ -82,7 +80,7 @@ export function columnList({ id, columns }, draft, reread, signal) {
 function typeMenu({ name, type }, given, { reading, apply }) {
   const next = typesOf(reading).get(name) ?? type;
   const confirm = Object.assign(button("Apply", apply, "primary"), { hidden: next === type });
-  return h("div", "row", menu(types, next, (chosen) => {
+  return h("div", "row", menu(plain(columnTypes), next, (chosen) => {
     setType(reading, name, chosen === type ? given : chosen);
     confirm.hidden = chosen === type;
   }, { ariaLabel: `Type of ${name}` }), confirm);

@@ -41,6 +41,6 @@ function parse({ type, items }, text) {
   if (type === "object") return Object.fromEntries(text.split(/\s*,\s+/).map((pair) => pair.split("=")).map(([name, value = ""]) => [name.trim(), parseNumber(value)]));
   if (!items) return text;
   if (text === "none") return [];
-  if (items.items) return lines(text).map(parseNumbers);
-  return items.type === "string" ? text.split(",").map((name) => name.trim()).filter(Boolean) : parseNumbers(text);
+  if (items.items) return lines(text).map((line) => parseNumbers(line));
+  return items.type === "string" ? text.split(",").map((name) => name.trim()).filter(Boolean) : parseNumbers(text, items.type === "integer");
 }

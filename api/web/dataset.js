@@ -5,7 +5,7 @@ import { read, url } from "./api.js";
 import { columnList, targetMenus } from "./columns.js";
 import { curl } from "./curl.js";
 import { tableDeleteButton } from "./datasets.js";
-import { button, card, h, heading, warning, withLinks } from "./dom.js";
+import { button, card, fewWarnings, h, heading, warning, withLinks } from "./dom.js";
 import { plural } from "./format.js";
 import { draftOf, jobForm, templateOf } from "./jobform.js";
 import { optionNames } from "./reading.js";
@@ -40,18 +40,18 @@ export async function datasetView(signal, id, query) {
   const reread = dataset.built_in ? null : rereadPanel(dataset, draft, signal);
   const columns = columnList(dataset, draft, reread, signal);
   /** @param {string} text */
-  const notice = (text) => warning(...withLinks(text, optionNames, (option) => button(option, () => reread?.reveal(), "inline")));
+  const notice = (text) => warning(...withLinks(text, optionNames, (option) => button(option, () => reread?.offer(option).focus(), "inline")));
   const focus = query.get("field");
   if (focus === "data.ignore") columns.querySelector("tbody input:enabled")?.toggleAttribute("autofocus");
-  if (optionNames.test(focus ?? "")) reread?.unfold();
-  reread?.querySelector(".primary")?.toggleAttribute("autofocus");
+  const option = focus?.match(optionNames)?.[0];
+  if (option) reread?.offer(option).toggleAttribute("autofocus");
   return h("div", "stack",
     h("div", "stack tight",
       heading(name, template ? `${size} · with the settings of “${template.name}”` : size,
         h("a", { className: "button quiet", href: url("#/jobs", { search: dataset.id }) }, "Its jobs"),
         tableDeleteButton(dataset, () => go("#/datasets", { replace: true }))),
       curl(source ? uploadCall(source, readingOf(dataset.id).get()) : call)),
-    h("div", "stack tight", ...(dataset.warnings ?? []).map(notice)),
+    h("div", "stack tight", ...fewWarnings((dataset.warnings ?? []).map(notice))),
     jobForm({ draft, fields, complete, earlier: template?.job, focus, columns: names, first: targetMenus(dataset, draft, columns.redraw) }, signal),
     card("Columns", columns, reread));
 }

@@ -57,6 +57,10 @@ export const withLinks = (text, pattern, replace) => text.split(pattern).map((pa
 /** @param {...Child} children */
 export const warning = (...children) => h("p", "notice", ...children);
 
+/** @param {Element[]} warnings of which only the first stay unfolded, so that what follows them is in sight */
+export const fewWarnings = (warnings) => (warnings.length <= 3 ? warnings
+  : [...warnings.slice(0, 2), folded(`${warnings.length - 2} more warnings`, () => h("div", "stack tight", ...warnings.slice(2)))]);
+
 /** @param {unknown} error whose ids of jobs and networks become links */
 export const problem = (error) => h("p", { className: "notice", role: "alert" },
   ...withLinks(error instanceof Error ? error.message : String(error), /\b((?:job|net)_[0-9a-z]{20})\b/, link));

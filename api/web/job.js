@@ -4,7 +4,7 @@ import { againAddress, compareAddress, go } from "./address.js";
 import { send } from "./api.js";
 import { curl } from "./curl.js";
 import { deleteButton } from "./deleting.js";
-import { button, fill, find, h, heading, link, tag, warning, withLinks } from "./dom.js";
+import { button, fewWarnings, fill, find, h, heading, link, tag, warning, withLinks } from "./dom.js";
 import { follow } from "./follow.js";
 import { isActive, subtitle, title } from "./format.js";
 import { originOf } from "./jobform.js";
@@ -45,7 +45,7 @@ export async function jobView(signal, id, query) {
   }
   const showStatus = () => {
     fill(status, tag(job.status));
-    fill(notices, job.error && Object.assign(warningWithLinks(job, job.error), { role: "alert" }), ...(job.warnings ?? []).map((text) => warningWithLinks(job, text)));
+    fill(notices, ...noticesOf(job));
     if (document.activeElement === cancel && !isActive(job)) find("main").focus({ preventScroll: true });
     cancel.hidden = !isActive(job);
     remove.hidden = isActive(job);
@@ -76,6 +76,13 @@ function compare(id) {
   const origin = originOf(id).get();
   ticked.set(origin ? [origin, id] : [id]);
   go(origin ? compareAddress(ticked.get()) : "#/jobs");
+}
+
+/** Makes a job's error and warnings. Those on how its table was read come last, and may be folded. @param {Job} job */
+function noticesOf(job) {
+  /** @param {boolean} ofTable */
+  const warnings = (ofTable) => (job.warnings ?? []).filter((text) => optionNames.test(text) === ofTable).map((text) => warningWithLinks(job, text));
+  return [job.error && Object.assign(warningWithLinks(job, job.error), { role: "alert" }), ...warnings(false), ...fewWarnings(warnings(true))];
 }
 
 const specFields = /\b((?:data|network|training|modular|evolution|landscape|budget)\.[a-z_1]+)\b/;

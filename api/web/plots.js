@@ -63,7 +63,7 @@ export function networkPlots(job, network, score, threshold, signal) {
     const menus = [...(maps ? axisMenus(job, network, chosen) : []), name !== "gates" && name !== "pareto" && targetMenu(network, chosen)];
     return jobPlot(job, name, signal, { query: () => ({ ...chosen, ...more?.() }), menus });
   };
-  const fit = plot("fit", () => ({ threshold: threshold.get() ?? undefined }));
+  const fit = plot("fit", () => ({ threshold: threshold.get() }));
   threshold.watch(fit.refresh, signal);
   const ranks = score.auc !== undefined;
   return [

@@ -32,6 +32,7 @@ export function populationPanel(job, signal) {
   const update = () => {
     const following = slider.value === slider.max;
     panel.hidden = job.progress.best_error === null;
+    slider.hidden = job.progress.step === 0;
     slider.max = String(job.progress.step);
     if (panel.hidden || !following) return;
     slider.value = slider.max;
@@ -47,7 +48,7 @@ function memberTable(members) {
   const largest = Math.max(...shown.map(({ parameters }) => parameters));
   return table(["Member", "Error", "Hidden layers", "Parameters", "Parents"], shown.map((m) => [
     h("span", {}, `${m.member} `, m.champion && h("span", "tag succeeded", "best")),
-    m.error === null ? "diverged" : figure(m.error, 4),
+    m.error === null ? "unscored" : figure(m.error, 4),
     (m.experts ? `${m.experts} experts: ` : "") + (m.hidden?.length ? `${m.hidden.join(" → ")} ${m.recipe?.activation ?? ""}` : "none"),
     h("div", "size", h("progress", { max: largest, value: m.parameters, ariaHidden: "true" }), count(m.parameters)),
     m.parents?.join(" + ") || "–",

@@ -20,8 +20,16 @@ const choices = [
   ["sheet", "Sheet"],
 ];
 
+export const columnTypes = ["number", "category", "date", "time", "ignored"];
+
+/** Matches a column and its type, as the option type takes them. The name may hold spaces. */
+const columnAndType = `[^=\\n]+?:(?:${columnTypes.join("|")})\\b`;
+
 /** Finds the options in a message of the service. */
-export const optionNames = /\b((?:type|missing|dates|decimal|separator|header|long_rows|totals|charset|skip|sheet)=[^\s;,)]*)/;
+export const optionNames = new RegExp(`\\b(type=${columnAndType}|(?:type|missing|${choices.map(([name]) => name).join("|")})=[^\\s;,)]*)`);
+
+/** @param {string} message @returns {string[]} the types that it suggests, each as COLUMN:TYPE */
+const typesIn = (message) => message.match(new RegExp(`(?<=\\btype=)${columnAndType}`, "g")) ?? [];
 
 /** @param {string} option @returns its column and its type */
 const split = (option) => [option.slice(0, option.lastIndexOf(":")), option.slice(option.lastIndexOf(":") + 1)];
@@ -33,6 +41,11 @@ export const typesOf = (reading) => new Map(/** @type {[string, string][]} */ (r
 export function setType(reading, column, type) {
   const others = (reading.get().type ?? []).filter((option) => split(option)[0] !== column);
   reading.set({ ...reading.get(), type: type ? [...others, `${column}:${type}`] : others });
+}
+
+/** Sets the types that a message suggests. @param {State<Reading>} reading @param {string} message */
+export function setTypesIn(reading, message) {
+  for (const [column, type] of typesIn(message).map(split)) setType(reading, column, type);
 }
 
 /**
@@ -68,7 +81,7 @@ export function readingFields(reading, message, signal, stored = true) {
  */
 function typeButtons(reading, message, signal) {
   const row = h("div", "row");
-  const offered = new Set(message.match(/(?<=\btype=)[^=\n]+?:(?:number|category|date|time|ignored)/g));
+  const offered = new Set(typesIn(message));
   const show = () => {
     const types = reading.get().type ?? [];
     const focused = row.querySelector(":focus")?.textContent;

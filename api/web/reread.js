@@ -5,13 +5,13 @@ import { curl } from "./curl.js";
 import { folded, h } from "./dom.js";
 import { chosen } from "./dropzone.js";
 import { draftOf } from "./jobform.js";
-import { readingFields } from "./reading.js";
+import { readingFields, setTypesIn } from "./reading.js";
 import { state } from "./state.js";
 import { arrive, readingOf, sources, upload, uploadCall } from "./upload.js";
 import { action } from "./work.js";
 
 /**
- * Makes the panel. Its reveal method goes to it, and apply also presses its button.
+ * Makes the panel. Its offer method opens it at an option, and apply presses its button.
  * @param {Dataset} dataset
  * @param {State<Settings>} draft the job that is being set up, which carries over
  * @param {AbortSignal} signal
@@ -36,15 +36,18 @@ export function rereadPanel(dataset, draft, signal) {
     h("small", {}, `${about} The new table replaces this one, unless a job uses it.`),
     outlet, h("div", "row", picker, again), command));
   reading.watch(() => command.show(uploadCall(file(), reading.get())), signal);
-  const reveal = () => {
+  /** @param {string} option as a warning names it @returns {HTMLElement} its control; a type needs none, and is set */
+  const offer = (option) => {
     panel.unfold();
-    again.focus();
+    setTypesIn(reading, option);
+    return panel.querySelector(`[name="${option.split("=")[0]}"]`) ?? again;
   };
   const apply = () => {
-    reveal();
+    panel.unfold();
+    again.focus();
     again.click();
   };
-  return Object.assign(panel, { reading, reveal, apply });
+  return Object.assign(panel, { reading, offer, apply });
 }
 
 /** @param {Dataset} dataset which stays if a job needs it */

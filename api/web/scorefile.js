@@ -56,7 +56,7 @@ function answerForm(network, { columns }, signal, callWith) {
   const threshold = thresholdOf(network);
   const [why, range] = [h("input", { type: "checkbox", name: "explain" }), h("input", { type: "checkbox", name: "interval" })];
   const call = () => callWith({
-    keep: columns.filter((name) => kept.has(name)), threshold: threshold.get() ?? undefined, explain: why.checked || undefined, interval: range.checked ? interval : undefined,
+    keep: columns.filter((name) => kept.has(name)), threshold: threshold.get(), explain: why.checked || undefined, interval: range.checked ? interval : undefined,
   });
   const [outlet, command] = [h("div", "stack tight"), curl(call())];
   threshold.watch(() => command.show(call()), signal);

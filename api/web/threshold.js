@@ -38,7 +38,7 @@ export function thresholdCard(network, signal, job) {
     }, "quiet")));
   const score = paced(50, () => attempt(effect, async () => {
     if (!job) return;
-    const call = { path: url(`/v1/jobs/${job.id}/score`, { network: network.id, threshold: threshold.get() ?? undefined }) };
+    const call = { path: url(`/v1/jobs/${job.id}/score`, { network: network.id, threshold: threshold.get() }) };
     command.show(call);
     fill(effect, ...describe(job, positive, await read(call, signal)));
   }));

@@ -20,6 +20,6 @@ export async function tokenView() {
   };
   return h("form", "card stack gate",
     h("h1", {}, "This service needs its token"),
-    h("p", "muted", "Enter the value of --token that it was started with. This tab keeps it until you close it."),
+    h("p", "muted", "Enter the value of ", h("code", {}, "--token"), " that it was started with. This tab keeps it until you close it."),
     field("Token", input), outlet, action("Unlock", "primary", outlet, unlock));
 }

@@ -33,7 +33,7 @@ export function tryRowCard(network, key, signal) {
     /** @param {Query} extras */
     const ask = async (extras) => {
       /** @type {Call} */
-      const call = { method: "POST", path: url(`/v1/networks/${network.id}/predict`, { threshold: threshold.get() ?? undefined, ...extras }), json };
+      const call = { method: "POST", path: url(`/v1/networks/${network.id}/predict`, { threshold: threshold.get(), ...extras }), json };
       command.show(call);
       fill(answer, ...describeAnswer(network, await read(call, signal)));
     };

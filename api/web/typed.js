@@ -3,16 +3,21 @@
 /** @param {string} text with a point or a comma as its decimal mark */
 export function parseNumber(text) {
   text = text.trim().replace("−", "-");
-  if (/^[+-]?[1-9]\d{0,2},\d{3}$/.test(text)) {
-    throw new Error(`“${text}” could be ${text.replace(",", "")} or ${text.replace(",", ".")}; type one of those`);
-  }
+  if (/^[+-]?[1-9]\d{0,2},\d{3}$/.test(text)) throw ambiguous(text, "");
   const number = /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text.replace(",", ".")) : NaN;
   if (!Number.isFinite(number)) throw new Error(text ? `“${text}” is not a number` : "a number is needed");
   return number;
 }
 
-/** @param {string} text numbers between commas or spaces */
-export const parseNumbers = (text) => text.split(/[\s,;]+/).filter(Boolean).map(parseNumber);
+/** @param {string} text numbers between commas or spaces @param {boolean} [whole] if so, no comma is a decimal mark */
+export function parseNumbers(text, whole = false) {
+  const unsure = !whole && text.split(/,?[\s;]+/).find((word) => /^[+−-]?\d+,\d+$/.test(word));
+  if (unsure) throw ambiguous(unsure, " ");
+  return text.split(/[\s,;]+/).filter(Boolean).map(parseNumber);
+}
+
+/** @param {string} text with one comma @param {string} mark what the comma stands for, if not a decimal point */
+const ambiguous = (text, mark) => new Error(`“${text}” could be ${text.replace(",", mark)} or ${text.replace(",", ".")}; type one of those`);
 
 /** @param {string} text */
 export const lines = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean);

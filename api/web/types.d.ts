@@ -11,7 +11,7 @@ interface State<T> { get(): T; set(value: T): void; watch(changed: () => void, s
 
 /** A file of the user's, which is opened anew for each request. */
 interface Source { name: string; open(): Promise<File> }
-type Query = Record<string, string | number | boolean | string[] | undefined>;
+type Query = Record<string, string | number | boolean | string[] | null | undefined>;
 /** The options that a file is read with. */
 type Reading = Query & { type?: string[]; missing?: string[] };
 /** Reads a table's file again. */
