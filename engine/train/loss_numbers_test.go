@@ -29,12 +29,17 @@ func TestLossesForNumbersAreLeastAtTheMedianAndTheMean(t *testing.T) {
 		if _, gradient := at(encode(best)); !(math.Abs(gradient) < 1e-4) {
 			t.Errorf("%s has the gradient %g at %g", name, gradient, best)
 		}
-		const h = 1.0 / 256
-		for _, output := range []float32{-1.5, 0.25, 1.5} {
-			below, _ := at(output - h)
-			above, _ := at(output + h)
-			if _, got := at(output); !(math.Abs(got-(above-below)/(2*h)) < 1e-3) {
-				t.Errorf("%s has the gradient %g at %g, and the slope %g", name, got, output, (above-below)/(2*h))
+		// The loss is float32, so the step is long, and Richardson's extrapolation makes up for it.
+		const h = 1.0 / 64
+		for _, output := range []float32{-1.5, 0.25, 1.25} {
+			difference := func(h float32) float64 {
+				below, _ := at(output - h)
+				above, _ := at(output + h)
+				return (above - below) / float64(2*h)
+			}
+			slope := (4*difference(h) - difference(2*h)) / 3
+			if _, got := at(output); !(math.Abs(got-slope) < 1e-3) {
+				t.Errorf("%s has the gradient %g at %g, and the slope %g", name, got, output, slope)
 			}
 		}
 	}
