@@ -75,20 +75,10 @@ type function func(a *asm, x vec) (y vec, slope func() vec)
 
 // forFunction emits body for each node function, and runs the one that field names.
 func (a *asm) forFunction(field mem, body func(f function)) {
-	a.forFusedFunction(field, body, func() { body(a.tanhBySpline()) })
-}
-
-// forFusedFunction is forFunction for code that has few registers to spare.
-// AVX-512's tanh needs many, so it is left to wideTanh.
-func (a *asm) forFusedFunction(field mem, body func(f function), wideTanh func()) {
 	when := func(name string, f function) branch { return a.ifIs(field, name, func() { body(f) }) }
-	tanh := when("Tanh", (*asm).tanh)
-	if a.wide() {
-		tanh.body = wideTanh
-	}
 	a.choose(
 		when("Linear", (*asm).linear), when("ReLU", (*asm).relu), when("Sigmoid", (*asm).sigmoid),
-		tanh, when("SiLU", (*asm).silu), when("Step", (*asm).step),
+		when("Tanh", (*asm).tanh), when("SiLU", (*asm).silu), when("Step", (*asm).step),
 	)
 }
 

@@ -49,27 +49,6 @@ func (a *asm) product() {
 	a.choose(widths...)
 	a.CMPQ(t.column, p.field("Columns"))
 	a.JLT(panel)
-	if a.wide() {
-		a.choose(a.ifIs(p.field("Merge"), "Multiply", func() {}), a.ifIs(p.field("Function"), "Tanh", a.tanhOfProduct))
-	}
-}
-
-// tanhOfProduct is a pass of its own over C, since a tile leaves the spline too few registers.
-func (a *asm) tanhOfProduct() {
-	p, tanh := a.args, a.tanhBySpline()
-	c, slopes, stride := a.get(p.field("C")), a.get(p.field("Slopes")), a.bytes(p.stride("C"))
-	pass := func(withSlopes bool) func() {
-		return func() {
-			a.loop(imm(1), p.rows("C"), func(reg.GPVirtual) {
-				a.eachVector(p.field("Columns"), func(i reg.GPVirtual) {
-					a.storeOutput(tanh, a.load(element(c, i)), element(c, i), element(slopes, i), withSlopes)
-				})
-				a.ADDQ(stride, c)
-				a.ADDQ(stride, slopes)
-			})
-		}
-	}
-	a.choose(a.ifSet(slopes, pass(true)), otherwise(pass(false)))
 }
 
 func (t *tiling) panel(shape tile) {
@@ -186,15 +165,18 @@ func (t *tiling) addTerm(shape tile, sums []vec, tops []reg.GPVirtual, b reg.Reg
 
 func (t *tiling) finish(shape tile) {
 	p := t.args
-	storeAll := func(f function, withSlopes bool) {
-		t.holding(func() {
-			t.eachSum(shape, func(sum vec, c, slope mem) { t.storeOutput(f, sum, c, slope, withSlopes) })
-		})
-	}
-	storeSums := func() { storeAll((*asm).linear, false) } // for tanhOfProduct
 	activate := func(withSlopes bool) func() {
 		return func() {
-			t.forFusedFunction(p.field("Function"), func(f function) { storeAll(f, withSlopes) }, storeSums)
+			t.forFunction(p.field("Function"), func(f function) {
+				t.holding(func() {
+					t.eachSum(shape, func(sum vec, c, slopes mem) {
+						y, slope := f(t.asm, sum)
+						if t.store(c, y); withSlopes {
+							t.store(slopes, slope())
+						}
+					})
+				})
+			})
 		}
 	}
 	t.choose(
@@ -204,12 +186,4 @@ func (t *tiling) finish(shape tile) {
 		t.ifSet(p.field("Slopes"), activate(true)),
 		otherwise(activate(false)),
 	)
-}
-
-func (a *asm) storeOutput(f function, net vec, output, slopes mem, withSlopes bool) {
-	y, slope := f(a, net)
-	a.store(output, y)
-	if withSlopes {
-		a.store(slopes, slope())
-	}
 }
