@@ -66,11 +66,8 @@ func buildVersion() string {
 }
 
 func main() {
-	// Breeding makes much short-lived garbage beside a small heap, which would be collected
-	// many times a second. The collector paces itself by this too; it is never written to,
-	// but counts towards the memory limit, so a small limit gets little of it.
-	ballast := make([]byte, min(48<<20, memory.LimitHeap()/64))
-	defer runtime.KeepAlive(ballast)
+	memory.LimitHeap()
+	memory.PaceCollector()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal kills at once
