@@ -32,9 +32,12 @@ func (c *Config) ancestors(p *problem.Problem) ([]*nn.Network, error) {
 	var networks []*nn.Network
 	for _, g := range genomes {
 		n := g.Network
-		reads := p.Tabular() || n.Inputs() == p.InputWidth("") // on a table, inputs can be drawn anew
-		if !reads || n.Outputs() != p.OutputWidth() {
-			return nil, fmt.Errorf("evolution.from has networks of %d inputs and %d outputs, which do not fit this data; give the same data", n.Inputs(), n.Outputs())
+		const mismatch = "evolution.from has networks of %d %s, and this data has %d; give the same data"
+		switch {
+		case n.Outputs() != p.OutputWidth():
+			return nil, fmt.Errorf(mismatch, n.Outputs(), "outputs", p.OutputWidth())
+		case !p.Tabular() && n.Inputs() != p.InputWidth(""): // on a table, inputs can be drawn anew
+			return nil, fmt.Errorf(mismatch, n.Inputs(), "inputs", p.InputWidth(""))
 		}
 		networks = append(networks, n)
 	}
@@ -51,7 +54,7 @@ func (r *textbook) inherit() error {
 	}
 	// Weights that were learnt on another split have seen what are now test rows.
 	leaks := r.problem.Tabular() && len(genomes) > 0 && split != r.split
-	if leaks {
+	if leaks && split != 0 { // a search on a table stores no weights, and so no split
 		r.Warnings = append(r.Warnings, "the rows are not divided as in evolution.from, so its shapes go on but not its weights; "+
 			"give the same data and seed to keep them")
 	}
