@@ -132,6 +132,17 @@ func TestPruningGivesAFrontFromWhichTheSizeThatPaysIsChosen(t *testing.T) {
 	}
 }
 
+func TestStudentsHaveKnotsAtAThreshold(t *testing.T) {
+	const threshold = 0.33
+	p := tabletest.Problem(tabletest.Numbers(2000, 2, func(_ *rand.Rand, x []float64) any { return x[1]/4 + math.Copysign(1, x[0]-threshold) }))
+	r := start(p, 0.5, `"evolution":{"generations":0}`)
+	until(t, r, "refitting")
+	knots := r.Students[0].Model.Inputs[0].Knots()
+	if at, _ := slices.BinarySearch(knots, threshold); knots[at]-knots[at-1] > 0.02 { // quantiles are 0.04 apart here
+		t.Errorf("the knots about the threshold are %g and %g", knots[at-1], knots[at])
+	}
+}
+
 // daily has sales that depend on the shop, of which one more opens on each of the given days.
 func daily(days int, openings ...int) *problem.Problem {
 	row := 0
