@@ -33,6 +33,7 @@ func BenchmarkPage(b *testing.B) {
 		{"targets", "datasets/" + table, `document.querySelector("select").dispatchEvent(new Event("focus"))`, "option:last-child", "y"},
 		{"job", "", visit("jobs/" + job.ID), ".verdict", ""},
 		{"job_row", "", visit("jobs/" + job.ID), ".answer", ""},
+		{"job_why", "", visit("jobs/" + job.ID), "h3", "Why"},
 		{"job_plots", "", visit("jobs/" + job.ID), "div:not(:has(.plot img:not([src]))) > .plot", ""},
 		{"again", "", visit("datasets/" + table + "?job=" + job.ID), ".columns td", "c24"},
 		{"compare", "", visit("compare?job=" + job.ID + "&job=" + other.ID), ".comparison", ""},

@@ -20,6 +20,13 @@ func (b *tab) clickTwice(selector, text string, then func()) {
 }
 
 func runningJob(b *tab) {
+	b.visit("#/jobs/" + b.submit(`{"kind":"evolve","data":{"dataset":"penguins","target":"species"},
+		"evolution":{"population":2,"generations":10000},"budget":{"seconds":600}}`).ID)
+	b.find(".figures div", "Stagebreeding")
+	b.find(".figures div", "of about 10:00")
+	b.enter("Cancel")
+	b.find("main .tag", "cancelled")
+
 	b.visit("#/jobs/" + b.submit(endlessJob).ID)
 	b.find(".figures div", "Stagetraining")
 	b.until(`%s.textContent !== %q`, element(".figures div", "Time"), b.text(".figures div", "Time"))
