@@ -3,6 +3,7 @@ package dataset
 import (
 	"hash/fnv"
 	"math"
+	"slices"
 )
 
 // Fingerprints returns a hash of each of rows: the sum of a hash for each of its
@@ -31,6 +32,26 @@ func Fingerprints(columns []*Column, rows []int32) []uint64 {
 		}
 	}
 	return hashes
+}
+
+// WithinRange returns those of rows whose number or date in c is missing, or lies within the
+// range of other. The two may have different origins or offsets, and so round differently.
+func (c *Column) WithinRange(other *Column, rows []int32) []int32 {
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, v := range other.Values {
+		if !isGap(v) {
+			low, high = min(low, float64(v)), max(high, float64(v))
+		}
+	}
+	zero, step := c.scale()
+	otherZero, _ := other.scale()
+	shift := (zero - otherZero) / step
+	const epsilon = 1.0 / (1 << 23) // of float32
+	slack := epsilon * (2*max(-low, high, 0) + math.Abs(shift))
+	return slices.DeleteFunc(slices.Clone(rows), func(row int32) bool {
+		v := float64(c.Values[row]) + shift
+		return v < low-slack || v > high+slack
+	})
 }
 
 func hashText(text string) uint64 {

@@ -42,6 +42,25 @@ func TestGoingOnIsNoWorseAndTestsOnUnseenRows(t *testing.T) {
 	})
 }
 
+func TestLaterRowsAreNotTakenForLearntOnes(t *testing.T) {
+	onThreeSeeds(t, func(t trial) {
+		lines := make([]string, 600)
+		for i := range lines { // all but the date recurs
+			lines[i] = line(fmt.Sprintf("%s 07:%02d:11", day(i), t.IntN(60)), fmt.Sprint("shop", t.IntN(3)), t.IntN(2))
+		}
+		const header = "date,shop,sold"
+		for _, data := range []string{`{"target":"sold","time":"date"}`, `{"target":"sold","time":"date","ignore":["date"]}`} {
+			old := t.prepare(t.lines(header, lines[:300]), data, nil)
+			start := problem.WarmStart{Options: *old.options, Problem: old.problem}
+			for from, want := range map[int]int{0: 300, 200: 100, 299: 1, 300: 0} {
+				if got := start.LearntRows(t.lines(header, lines[from:])); got != want {
+					t.Errorf("%s: from row %d on, %d rows count as learnt; want %d", data, from, got, want)
+				}
+			}
+		}
+	})
+}
+
 func TestGoingOnLearnsNewCategoriesAndClasses(t *testing.T) {
 	onThreeSeeds(t, func(t trial) {
 		const header = "region,x,sales,size"

@@ -37,14 +37,20 @@ func (s *WarmStart) learnt(of part) bool {
 // pastParts returns, by row of p's table, the part that held the same row when
 // the warm start was trained. Equal rows are paired off in order.
 func (p *Problem) pastParts(rows []int32) []part {
-	past := p.start.Problem
+	past, o := p.start.Problem, p.start.Options
 	var ours, theirs []*dataset.Column
 	for i := range past.table.Columns {
 		a := &past.table.Columns[i]
 		b, err := p.table.Column(a.Name)
-		if err == nil && b.Name == a.Name && a.Type != dataset.Ignored && b.Holds == a.Holds && b.Origin.Equal(a.Origin) && b.Offset == a.Offset &&
-			(!past.excluded[a.Name] || slices.Contains(p.start.Options.Target, a.Name)) {
+		if err != nil || b.Name != a.Name || a.Type == dataset.Ignored || b.Holds != a.Holds {
+			continue
+		}
+		switch used := !past.excluded[a.Name] || slices.Contains(o.Target, a.Name); {
+		case used && b.Origin.Equal(a.Origin) && b.Offset == a.Offset:
 			ours, theirs = append(ours, b), append(theirs, a)
+		case used || o.Time != nil && *o.Time == a.Name:
+			// The cells cannot be hashed alike, but next month's dates still show that its rows are new.
+			rows = b.WithinRange(a, rows)
 		}
 	}
 	partOf, pastRows := past.rowParts(), slices.Concat(past.Train, past.Validation, past.Test)
