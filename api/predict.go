@@ -82,7 +82,7 @@ func readExtras(c *gin.Context) (e model.Extras, ok bool) {
 	return e, ok
 }
 
-// sendsFile reports whether the body is a file rather than a question, by its Content-Type or else its first bytes.
+// sendsFile reports whether the body is a file rather than a JSON request, by its Content-Type or else its first bytes.
 func sendsFile(c *gin.Context) bool {
 	switch strings.ToLower(c.ContentType()) {
 	case "text/csv", "text/tab-separated-values", "multipart/form-data", "application/jsonl", "application/x-ndjson":
@@ -92,7 +92,7 @@ func sendsFile(c *gin.Context) bool {
 	if dataset.IsBinary(start) {
 		return true
 	}
-	// A question starts with a list, where a row of JSON Lines has a cell.
+	// A request starts with a list, where a row of JSON Lines has a cell.
 	match := firstMember.FindSubmatch(start)
 	return match != nil && !slices.Contains([]string{"rows", "inputs"}, strings.ToLower(string(match[1])))
 }
@@ -107,15 +107,15 @@ func (s *Server) askInJSON(c *gin.Context, extras model.Extras) (*service.Predic
 	if !ok {
 		return nil, false
 	}
-	var question service.PredictRequest
-	if err := service.Decode(body, &question); err != nil {
+	var request service.PredictRequest
+	if err := service.Decode(body, &request); err != nil {
 		if start := bytes.TrimLeft(body, "\uFEFF \t\r\n"); len(start) > 0 && start[0] != '{' && start[0] != '[' {
 			err = problemf(http.StatusUnsupportedMediaType, `the body is not JSON; if it is CSV, send the header "Content-Type: text/csv"`)
 		}
 		return nil, check(c, err)
 	}
-	question.Keep, question.Extras = c.QueryArray("keep"), extras
-	answer, err := s.svc.Predict(c.Request.Context(), c.Param("id"), question)
+	request.Keep, request.Extras = c.QueryArray("keep"), extras
+	answer, err := s.svc.Predict(c.Request.Context(), c.Param("id"), request)
 	return answer, check(c, err)
 }
 

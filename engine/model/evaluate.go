@@ -142,7 +142,7 @@ func (m *Model) score(ctx context.Context, machine *compute.Machine, rows int, o
 			size := (end - start) * width
 			inputs, weights := batch(start, end, want)
 			p.network.Predict(inputs, got[:size], nil)
-			tallies[i].AddWeighted(got[:size], want[:size], weights)
+			tallies[i].Add(got[:size], want[:size], weights)
 		}
 		return nil
 	})

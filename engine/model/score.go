@@ -86,10 +86,8 @@ func (t *Tally) Expect(rows int) {
 }
 
 // Add counts rows of a network's outputs against their targets, both on the network's own scale.
-func (t *Tally) Add(got, want []float32) { t.AddWeighted(got, want, nil) }
-
-// AddWeighted is [Tally.Add] with a weight for each row, or nil.
-func (t *Tally) AddWeighted(got, want, weights []float32) {
+// Weights has one for each row, or is nil.
+func (t *Tally) Add(got, want, weights []float32) {
 	s := metric.Sample{Width: t.width, Predictions: got[:len(want)], Targets: want, Weights: weights}
 	t.rows += s.Rows()
 	t.weight += s.TotalWeight()

@@ -64,7 +64,7 @@ func TestScoreOfTwoClassesFollowsThePositiveOneAndItsThreshold(t *testing.T) {
 	got := []float32{0.4, 0.6, 0.3, 0.7, 0.35, 0.65, 0.1, 0.9}
 	want := []float32{1, 0, 1, 0, 0, 1, 0, 1}
 	tally := model.NewTally([]dataset.Output{{Classes: []string{"fraud", "fine"}, Positive: "fraud", Threshold: 0.25}}, 2)
-	tally.AddWeighted(got, want, []float32{1, 1, 2, 1})
+	tally.Add(got, want, []float32{1, 1, 2, 1})
 	s, err := tally.Score()
 	if err != nil || !near(*s.AUC, 4.0/6) || !near(*s.AveragePrecision, 0.75) || !near(*s.F1, 2.0/3) || !near(*s.BalancedAccuracy, 2.0/3) ||
 		s.PerClass["fraud"] != (model.ClassScore{Rows: 2, Precision: 0.5, Recall: 1}) {
@@ -74,7 +74,7 @@ func TestScoreOfTwoClassesFollowsThePositiveOneAndItsThreshold(t *testing.T) {
 
 func TestEachTargetIsScoredInItsOwnUnits(t *testing.T) {
 	tally := model.NewTally([]dataset.Output{{Name: "cost", Deviation: 1, Unit: 2}, {Name: "count", Deviation: 10, Sign: 1}}, 2)
-	tally.Add([]float32{3, -1}, []float32{1, 0.5})
+	tally.Add([]float32{3, -1}, []float32{1, 0.5}, nil)
 	s, err := tally.Score()
 	cost := 2 * (math.Sinh(3) - math.Sinh(1))
 	if err != nil || !near(*s.PerTarget["cost"].RMSE, cost) || !near(*s.PerTarget["count"].MAE, 5) || !near(*s.MAE, (cost+5)/2) || !near(s.Error, 4+2.25) {
@@ -106,8 +106,8 @@ func TestWholeWeightsScoreLikeRepeatedRows(t *testing.T) {
 func TestALogarithmicTargetIsScoredByRMSLEAndPoissonDeviance(t *testing.T) {
 	tally := model.NewTally([]dataset.Output{{Name: "y", Deviation: 1, Unit: 1, Sign: 1}}, 1)
 	encode := func(y float64) []float32 { return []float32{float32(math.Asinh(y))} }
-	tally.AddWeighted(encode(3), encode(1), []float32{3})
-	tally.AddWeighted(encode(1), encode(0), []float32{1})
+	tally.Add(encode(3), encode(1), []float32{3})
+	tally.Add(encode(1), encode(0), []float32{1})
 	s, err := tally.Score()
 	if err != nil {
 		t.Fatal(err)

@@ -51,7 +51,7 @@ func (p *Problem) scoreBaseline(constant []float32, learnt, scored []int32) (*mo
 	tally.Expect(len(scored))
 	for some := range slices.Chunk(scored, baselineChunk) {
 		s := p.constantSample(constant, some)
-		tally.AddWeighted(s.Predictions, s.Targets, s.Weights)
+		tally.Add(s.Predictions, s.Targets, s.Weights)
 	}
 	return tally.Score()
 }
