@@ -98,9 +98,18 @@ func TestStoredNetworksImportWholeAndPredictAlike(t *testing.T) {
 			file := string(readFile(t, filepath.Join(dir, name)))
 			network := "/v1/networks/" + networkID.FindString(s.post("/v1/networks", file))
 			wantAnswer(t, name, networkID.ReplaceAllString(s.get(network), ""), networkID.ReplaceAllString(file, ""), 0)
-			wantAnswer(t, name, s.post(network+"/predict", p.Request), p.Answer, 1e-4) // kernels round differently
+			wantAnswer(t, name, countWarnings(t, s.post(network+"/predict", p.Request)), countWarnings(t, p.Answer), 1e-4) // kernels round differently
 		}
 	})
+}
+
+// countWarnings replaces a prediction's warnings with their number, since a later version may reword them.
+func countWarnings(t *testing.T, answer string) string {
+	fields := decode[map[string]any](t, answer)
+	if warnings, ok := fields["warnings"].([]any); ok {
+		fields["warnings"] = len(warnings)
+	}
+	return encode(t, fields)
 }
 
 func TestStoredDatabasesOpenWhole(t *testing.T) {
