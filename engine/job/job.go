@@ -105,7 +105,7 @@ type Member struct {
 	// How many experts it has, if it is modular.
 	Experts    int `json:"experts,omitempty"`
 	Parameters int `json:"parameters"`
-	// Its error; null if it diverged.
+	// Its error; null if it diverged, or the budget left no time for it.
 	Error *float64 `json:"error" extensions:"x-nullable"`
 	// Higher is fitter.
 	Fitness float64 `json:"fitness"`

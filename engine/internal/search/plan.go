@@ -102,6 +102,12 @@ func (c *Config) plan(p *problem.Problem, speed float64) plan {
 		pl.shrink(c)
 		pl.slots = max(int((c.Memory-pl.memory(c, 0))/(pl.memory(c, 1)-pl.memory(c, 0))), 1)
 	}
+	// On this many times the rows that it was judged on, one member would take all of a
+	// later teacher's share, so the answer is fine-tuned on the rows' own targets instead.
+	const mostGrowth = 8
+	if pl.refitRows > mostGrowth*pl.searchRows {
+		pl.shares[relabelling], pl.shares[labellingLatest] = 0, 0
+	}
 	return pl
 }
 

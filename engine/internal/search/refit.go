@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 
+	"github.com/netbreed/netbreed/engine/cost"
 	"github.com/netbreed/netbreed/engine/internal/stored"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/random"
@@ -16,7 +17,9 @@ const replicas = 2
 func (r *Run) refit(ctx context.Context) error {
 	set, before, work := r.Stage.transferSet(), r.Best(), r.allowance(ctx, 1)
 	if r.Labels == nil {
-		work = min(work, r.plan.shares[starting]*r.plan.work) // briefly, since nothing would stop it from overfitting
+		const epochs, batch = 8, 64 // few, since nothing would stop it from overfitting the real targets
+		rows := r.source(set).Len()
+		work = min(work, cost.Encoding(rows, len(before.Inputs))+epochs*cost.Of(before).Epoch(rows, batch))
 	}
 	initial := r.source(set).Extend(before, r.source(set-1))
 	if gate := initial.Network.Gate; gate != nil && gate.Inputs > before.Network.Gate.Inputs {

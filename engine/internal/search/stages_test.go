@@ -208,6 +208,19 @@ func TestALargeTableShrinksToTheWorkAndTheMemory(t *testing.T) {
 	}
 }
 
+func TestRowsThatNoTeacherCanAffordTeachByTheirOwnTargets(t *testing.T) {
+	p := tabletest.Problem(tabletest.Numbers(100_000, 5, mixed(0.3)))
+	r := start(p, 0.2, `"evolution":{"generations":0}`)
+	until(t, r, "refitting")
+	before := testError(t, p, r.Best())
+	if report := tabletest.Must(r.Step(t.Context())); !report.Done {
+		t.Fatal("a second teacher took a step")
+	}
+	if after := testError(t, p, r.Best()); after >= before {
+		t.Errorf("the error went from %g to %g", before, after)
+	}
+}
+
 func TestWeightsAndTheMetricReachTheAnswer(t *testing.T) {
 	// Rows say 0 or 1 at random, and those that say 1 weigh nine times as much.
 	table := tabletest.Table(1000, func(rng *rand.Rand) []any {
