@@ -10,13 +10,13 @@ import (
 
 	"github.com/netbreed/netbreed/engine/breed"
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/fit"
 	"github.com/netbreed/netbreed/engine/landscape"
 	"github.com/netbreed/netbreed/engine/landscape/formula"
 	"github.com/netbreed/netbreed/engine/mixture"
 	"github.com/netbreed/netbreed/engine/model"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/problem"
-	"github.com/netbreed/netbreed/engine/train"
 	"github.com/netbreed/netbreed/service"
 )
 
@@ -53,8 +53,8 @@ func TestTheDocsStateTheLimitsInForce(t *testing.T) {
 		"service.MaxAttempts":       service.MaxAttempts,
 		"service.MaxSeed":           service.MaxSeed,
 		"service.MaxSeconds":        service.MaxSeconds,
-		"train.MaxEpochs":           train.MaxEpochs,
-		"train.MaxBatchSize":        train.MaxBatchSize,
+		"fit.MaxEpochs":             fit.MaxEpochs,
+		"fit.MaxBatchSize":          fit.MaxBatchSize,
 		"mixture.MaxRestarts":       mixture.MaxRestarts,
 		"breed.MaxPopulation":       breed.MaxPopulation,
 		"breed.MaxGenerations":      breed.MaxGenerations,

@@ -13,12 +13,12 @@ import (
 	"github.com/netbreed/netbreed/api"
 	"github.com/netbreed/netbreed/engine/breed"
 	"github.com/netbreed/netbreed/engine/dataset"
+	"github.com/netbreed/netbreed/engine/fit"
 	"github.com/netbreed/netbreed/engine/landscape"
 	"github.com/netbreed/netbreed/engine/landscape/formula"
 	"github.com/netbreed/netbreed/engine/mixture"
 	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/problem"
-	"github.com/netbreed/netbreed/engine/train"
 	"github.com/netbreed/netbreed/service"
 	"github.com/netbreed/netbreed/store/storetest"
 )
@@ -51,8 +51,8 @@ func excesses(s *server) []excess {
 		{"category-bytes", datasets + "?type=y:category", labels(dataset.MaxCategoryBytes>>16+1, 1<<16), dataset.MaxCategories},
 		{"classes", jobs, `{"kind":"backprop","data":{"dataset":"classes","target":"y"}}`, problem.MaxClasses},
 		{"parameters", jobs, spec("backprop", `"network":{"hidden":[4470,4470]}`), nn.MaxParameters},
-		{"epochs", jobs, spec("backprop", `"training":{"epochs":%d}`, train.MaxEpochs+1), train.MaxEpochs},
-		{"batch", jobs, spec("backprop", `"training":{"batch_size":%d}`, train.MaxBatchSize+1), train.MaxBatchSize},
+		{"epochs", jobs, spec("backprop", `"training":{"epochs":%d}`, fit.MaxEpochs+1), fit.MaxEpochs},
+		{"batch", jobs, spec("backprop", `"training":{"batch_size":%d}`, fit.MaxBatchSize+1), fit.MaxBatchSize},
 		{"restarts", jobs, spec("modular", `"modular":{"restarts":%d}`, mixture.MaxRestarts+1), mixture.MaxRestarts},
 		{"population", jobs, spec("evolve", `"evolution":{"population":%d}`, breed.MaxPopulation+1), breed.MaxPopulation},
 		{"memory", jobs, spec("evolve", `"evolution":{"population":1000,"layers":[2,2],"nodes":[1000,1000]}`), "memory"},

@@ -49,6 +49,12 @@ type Training struct {
 	Encoding *dataset.Encoding `json:"encoding" extensions:"x-nullable"`
 }
 
+// The limits on a spec's training section, which are the trainer's own.
+const (
+	MaxEpochs    = train.MaxEpochs
+	MaxBatchSize = train.MaxBatchSize
+)
+
 // Validate checks the fields that are set.
 func (t Training) Validate() error {
 	if t.LearningRate != nil && !(*t.LearningRate > 0) {
@@ -56,7 +62,7 @@ func (t Training) Validate() error {
 	}
 	return cmp.Or(
 		t.over(train.Settings{BatchSize: 1}.Chosen()).Validate(),
-		check.Range("training.patience", t.Patience, 0, train.MaxEpochs),
+		check.Range("training.patience", t.Patience, 0, MaxEpochs),
 		check.Range("training.target_error", t.TargetError, 0, math.MaxFloat64),
 		check.Valid("training.encoding", t.Encoding),
 	)
