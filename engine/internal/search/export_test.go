@@ -15,3 +15,6 @@ func (r *Run) PresetError(ctx context.Context, preset int, change func(*job.Hype
 	}
 	return r.Pool[len(r.Pool)-1].Error, nil
 }
+
+// Folds returns how many folds the plan runs.
+func (r *Run) Folds() int { return r.plan.folds }

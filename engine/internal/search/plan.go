@@ -2,9 +2,11 @@ package search
 
 import (
 	"math"
+	"slices"
 
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/internal/search/teacher"
+	"github.com/netbreed/netbreed/engine/nn"
 	"github.com/netbreed/netbreed/engine/problem"
 )
 
@@ -45,15 +47,20 @@ type plan struct {
 // A shape is what the cost of a table's rows depends on.
 type shape struct {
 	columns, outputs int
-	numbers          int   // with more than two values
-	levels           []int // of each category
-	statistics       int   // columns that target statistics add
+	numbers          int     // with more than two values
+	levels           []int   // of each category
+	statistics       int     // columns that target statistics add
+	minority         float64 // the share of rows outside the commonest class; 1 without classes
 }
 
 func shapeOf(p *problem.Problem) shape {
 	const sampled = 500
 	sample := p.Sample(dataset.Sample(p.Train, sampled))
 	s := shape{columns: len(sample.Table.Columns), outputs: sample.Width, statistics: teacher.TargetStatistics{}.Columns(sample)}
+	if s.minority = 1; sample.Output == nn.Softmax {
+		const counted = 20_000
+		s.minority -= float64(slices.Max(p.Sample(dataset.Sample(p.Train, counted)).Mean()))
+	}
 	for _, column := range sample.Table.Columns {
 		if column.Type == dataset.Category {
 			s.levels = append(s.levels, len(column.Categories))
@@ -131,7 +138,8 @@ func (pl *plan) shrink(c *Config) {
 
 // divideBreeding shares the work of breeding among rows, folds, schedules and generations.
 func (pl *plan) divideBreeding(c *Config, mostFolds int) {
-	validationRows := 850 * math.Sqrt(pl.work)
+	const fewestRare = 150 // rows of a rare class, with fewer of which early stopping and the blend go by chance
+	validationRows := max(850*math.Sqrt(pl.work), min(fewestRare/pl.minority, float64(pl.searchRows)))
 	pl.folds = min(1+int(validationRows)*foldCount/pl.searchRows, mostFolds)
 	for {
 		pl.effort = 1

@@ -221,6 +221,16 @@ func TestRowsThatNoTeacherCanAffordTeachByTheirOwnTargets(t *testing.T) {
 	}
 }
 
+func TestARareClassIsValidatedOnMoreFolds(t *testing.T) {
+	folds := func(share float64) int {
+		table := tabletest.Table(30_000, func(rng *rand.Rand) []any { return []any{rng.Float64(), rng.Float64() < share} })
+		return start(tabletest.Problem(table), 10, "").Folds()
+	}
+	if even, rare := folds(0.5), folds(0.01); even != 1 || rare < 3 {
+		t.Errorf("%d folds for even classes, and %d for a rare one", even, rare)
+	}
+}
+
 func TestWeightsAndTheMetricReachTheAnswer(t *testing.T) {
 	// Rows say 0 or 1 at random, and those that say 1 weigh nine times as much.
 	table := tabletest.Table(1000, func(rng *rand.Rand) []any {
