@@ -37,8 +37,8 @@ func (r *Run) breedingLeft(ctx context.Context) float64 {
 	return r.secondsLeft(ctx) - r.plan.shareFrom(breeding+1)*r.config.Seconds
 }
 
-// allowance returns the work of the present stage, which has so many tasks to share it.
-func (r *Run) allowance(ctx context.Context, tasks int) float64 {
+// stageWork returns the work of the present stage, which has so many tasks to share it.
+func (r *Run) stageWork(ctx context.Context, tasks int) float64 {
 	planned, left := r.plan.shares[r.Stage]*r.plan.work, r.secondsLeft(ctx)
 	if math.IsInf(left, 1) || r.Clock.Work == 0 {
 		return planned

@@ -60,7 +60,7 @@ func (c *Config) rateFactor() float64 {
 
 // epochs returns the length of a schedule that is a multiple of [usualEpochs], scaled to the plan.
 func (pl *plan) epochs(length float64) int {
-	return max(int(math.Round(length*pl.effort*usualEpochs(pl.foldRows()))), 1)
+	return max(int(math.Round(length*pl.epochScale*usualEpochs(pl.foldRows()))), 1)
 }
 
 // hyperparameters returns the bred ones from wanted, and the rest from the spec.

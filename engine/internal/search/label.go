@@ -33,7 +33,7 @@ func (r *Run) label(ctx context.Context) error {
 	var round []task
 	var work, priorities []float64
 	var members []int // of each task, in the pool
-	fits := apportion(weights, costs, r.allowance(ctx, r.plan.teachers), r.plan.teachers)
+	fits := apportion(weights, costs, r.stageWork(ctx, r.plan.teachers), r.plan.teachers)
 	for i, p := range r.Pool {
 		for fit := range fits[i] {
 			p.Candidate.Seed = random.Derive(r.Pool[i].Candidate.Seed, forTeachers, uint64(r.Stage), uint64(fit))

@@ -24,9 +24,9 @@ const (
 	foldCount = 5
 	// stoppedShare is about how much of its schedule a fit runs before it stops early.
 	stoppedShare = 0.7
-	// leastEffort is the shortest that schedules get before members are compared on fewer rows instead.
-	leastEffort = 0.4
-	fewestRows  = 1000 // that a plan cuts a table down to
+	// leastEpochScale is the shortest that schedules get before members are compared on fewer rows instead.
+	leastEpochScale = 0.4
+	fewestRows      = 1000 // that a plan cuts a table down to
 )
 
 // A plan is how much work a run does, and on how many rows. It follows from the config and the problem alone.
@@ -38,7 +38,7 @@ type plan struct {
 	synthetic   int               // rows made up for the last student
 	teachers    int               // the most fits that label them
 	folds       int               // of the foldCount that are run
-	effort      float64           // the multiple of the presets' schedules
+	epochScale  float64           // the multiple of the presets' schedules
 	generations int               // that the work allows
 	slots       int               // the most tasks that the memory holds at once
 	shape
@@ -142,14 +142,14 @@ func (pl *plan) divideBreeding(c *Config, mostFolds int) {
 	validationRows := max(850*math.Sqrt(pl.work), min(fewestRare/pl.minority, float64(pl.searchRows)))
 	pl.folds = min(1+int(validationRows)*foldCount/pl.searchRows, mostFolds)
 	for {
-		pl.effort = 1
+		pl.epochScale = 1
 		affordable := pl.shares[breeding] * pl.work / (float64(pl.folds) * stoppedShare * pl.firstGeneration(c))
 		switch {
-		case affordable >= leastEffort || pl.searchRows <= fewestRows && pl.folds == 1:
+		case affordable >= leastEpochScale || pl.searchRows <= fewestRows && pl.folds == 1:
 			// A later generation, with its elite and no new trees, costs about half the first.
-			const later, mostEffort = 0.5, 8
-			pl.effort = min(affordable, math.Pow(affordable, 0.4), mostEffort)
-			pl.generations = int(math.Round((affordable/pl.effort - 1) / later))
+			const later, mostEpochScale = 0.5, 8
+			pl.epochScale = min(affordable, math.Pow(affordable, 0.4), mostEpochScale)
+			pl.generations = int(math.Round((affordable/pl.epochScale - 1) / later))
 			return
 		case pl.folds > 1:
 			pl.folds--

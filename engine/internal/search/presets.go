@@ -133,7 +133,7 @@ func (c *Config) treeSettings(pl *plan, i int) tree.Settings {
 		s.L2, s.RowShare, s.ColumnShare = math.Pow(30, rng.Float64())/3, 0.7+0.3*rng.Float64(), 0.2+0.6*rng.Float64()
 	}
 	const mostRate, cheapOutputs = 0.3, 8 // with more outputs than that, they take most of a tree's time
-	length := pl.effort * min(cheapOutputs/float64(pl.outputs), 1)
+	length := pl.epochScale * min(cheapOutputs/float64(pl.outputs), 1)
 	s.Trees, s.LearningRate = int(math.Ceil(float64(s.Trees)*length)), min(s.LearningRate/math.Pow(length, 0.7), mostRate)
 	s.ColumnShare = min(s.ColumnShare, 3/math.Sqrt(float64(pl.columns+pl.statistics)))
 	return s

@@ -15,7 +15,7 @@ const replicas = 2
 // refit fine-tunes the answer on the present transfer set. It stays as it was unless that
 // brings it nearer to the teacher or, when going on from a network, to the real targets.
 func (r *Run) refit(ctx context.Context) error {
-	set, before, work := r.Stage.transferSet(), r.Best(), r.allowance(ctx, 1)
+	set, before, work := r.Stage.transferSet(), r.Best(), r.stageWork(ctx, 1)
 	if r.Labels == nil {
 		const epochs, batch = 8, 64 // few, since nothing would stop it from overfitting the real targets
 		rows := r.source(set).Len()

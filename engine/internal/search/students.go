@@ -14,7 +14,7 @@ import (
 // That is the given network instead, if it is better.
 func (r *Run) start(ctx context.Context) error {
 	shapes, rows := studentShapes[len(studentShapes)-1:], r.source(withoutHoldout)
-	first := r.newSeries(shapes, rows, r.allowance(ctx, 1))[0]
+	first := r.newSeries(shapes, rows, r.stageWork(ctx, 1))[0]
 	first.Rounds = 0
 	students, err := r.train(ctx, []series{first})
 	if len(students) > 0 {
@@ -30,7 +30,7 @@ func (r *Run) start(ctx context.Context) error {
 func (r *Run) distil(ctx context.Context) error {
 	rows := r.labelled(withoutHoldout, r.Labels)
 	// A series may take half the work, so more than two slots gain nothing.
-	all := r.newSeries(studentShapes, rows, r.allowance(ctx, 2))
+	all := r.newSeries(studentShapes, rows, r.stageWork(ctx, 2))
 	warmStart := func(m *stored.Model, share float64) {
 		all = append(all, series{Initial: m, Rounds: 1, Work: share * all[0].Work, Seed: random.Derive(r.config.Seed, forStudents, uint64(len(all)))})
 		all[0].Work *= 1 - share
