@@ -2,6 +2,7 @@ package nn
 
 import (
 	"math"
+	"slices"
 
 	"github.com/netbreed/netbreed/engine/kernel"
 	"github.com/netbreed/netbreed/engine/random"
@@ -29,14 +30,15 @@ func (p *Pass) Forward(input *kernel.Matrix, n int) {
 // probability rate. The seed decides which.
 func (p *Pass) Drop(rate float32, seed uint64) { p.dropout, p.dropSeed = rate, seed }
 
+// lowestLogits leave all of a softmax's probability to the other nodes.
+var lowestLogits = slices.Repeat([]float32{-math.MaxFloat32}, MaxColumns)
+
 // activate finishes what the layer's product left undone.
 func (p *Pass) activate(l *passLayer, n int) {
 	switch {
 	case l.softmax():
 		for _, node := range l.inactive {
-			for j := range n {
-				l.output.Row(node)[j] = -math.MaxFloat32 // the others share all the probability
-			}
+			copy(l.output.Row(node)[:n], lowestLogits)
 		}
 		p.kernels.Softmax(l.output, n)
 	case !l.fused():

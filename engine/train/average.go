@@ -10,6 +10,11 @@ func (t *Trainer) parameters() [2][]float32 {
 	return [2][]float32{t.pass.Parameters, t.stage.parameters}
 }
 
+// scratch returns room for the v-th vector of [Trainer.parameters]: its gradient, which is spent between steps.
+func (t *Trainer) scratch(v int) []float32 {
+	return [2][]float32{t.pass.Gradient, t.stage.gradient}[v]
+}
+
 func (t *Trainer) prepareAverages() {
 	if t.settings.Averaging == 0 {
 		return
@@ -35,22 +40,21 @@ func (t *Trainer) average() {
 //
 //	a ← a + f·(w − a)
 //
-// That is a step of plain descent along −w with a decay of f. The gradient is spent, and serves as scratch.
+// That is a step of plain descent along −w with a decay of f.
 func (t *Trainer) mix(a []float32, v int, f float32) {
 	if len(a) > 0 {
-		scratch := [2][]float32{t.pass.Gradient, t.stage.gradient}
-		t.kernels.SGD(&kernel.Update{Weights: a, Gradient: t.parameters()[v], Mean: scratch[v], Scale: -1, Rate: f, Decay: f})
+		t.kernels.SGD(&kernel.Update{Weights: a, Gradient: t.parameters()[v], Mean: t.scratch(v), Scale: -1, Rate: f, Decay: f})
 	}
 }
 
 // useAverage puts the averages, if there are any, in place of the weights until undo is called.
 func (t *Trainer) useAverage() (undo func()) {
 	swap := func() {
-		for i, average := range t.optimizer.averages {
-			weights := t.parameters()[i]
-			for j := range average {
-				weights[j], average[j] = average[j], weights[j]
-			}
+		for v, average := range t.optimizer.averages {
+			weights, scratch := t.parameters()[v], t.scratch(v)
+			copy(scratch, weights)
+			copy(weights, average)
+			copy(average, scratch)
 		}
 	}
 	swap()
