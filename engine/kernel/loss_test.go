@@ -93,3 +93,25 @@ func TestPoissonLoss(t *testing.T) {
 		c.near("loss", got, want, 1e-4)
 	})
 }
+
+// Training finds that it has diverged by a loss that is not finite.
+func TestLossesAtOutputsOutOfRange(t *testing.T) {
+	l, inf := Link{Mean: 1.5, Deviation: 1.2, Typical: 5}, float32(math.Inf(1))
+	for _, k := range Available() {
+		c := &trial{T: t}
+		for _, output := range []float32{1e30, -1e30, inf, -inf, float32(math.NaN())} {
+			y, targets, errors := NewMatrix(1, 1), NewMatrix(1, 1), NewMatrix(1, 1)
+			y.Data[0] = output
+			absolute, poisson := k.AbsoluteError(errors, y, targets, 1), k.PoissonLoss(errors, y, targets, 1, l)
+			if cmp.Compare(float64(absolute), math.Abs(float64(output))) != 0 {
+				t.Errorf("%s: the absolute error of %g is %g", k.Name, output, absolute)
+			}
+			if loss, gradient, _ := l.At(output, 0); !math.IsNaN(float64(output)) {
+				c.near(k.Name+": clipped Poisson loss", poisson, loss, 1e-5)
+				c.near(k.Name+": clipped Poisson gradient", errors.Data[0], gradient, 1e-5)
+			} else if !math.IsNaN(float64(poisson)) {
+				t.Errorf("%s: the Poisson loss hides NaN as %g", k.Name, poisson)
+			}
+		}
+	}
+}

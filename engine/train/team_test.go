@@ -16,12 +16,22 @@ import (
 )
 
 func TestCoresChangeNoBit(t *testing.T) {
+	checkCores(t, train.Float32)
+	if kernel.Best().HasBFloat16() {
+		checkCores(t, train.BFloat16)
+	}
+}
+
+func checkCores(t *testing.T, precision train.Precision) {
 	const rows, mostCores = 400, 3
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(mostCores))
 	forSeeds(t, 4, func(t *testing.T, k *kernel.Set, rng *rand.Rand) {
+		if precision == train.BFloat16 && !k.HasBFloat16() {
+			return
+		}
 		widths, s := []int{150 + rng.IntN(50), 150 + rng.IntN(50), 60 + rng.IntN(50), 2 + rng.IntN(20)}, adam(pick(rng, 130, 300))
 		s.Optimizer, s.Shuffle, s.Dropout, s.InputNoise, s.ScaleRate = pick(rng, train.SGD, train.Adam), true, 0.2, 0.1, pick(rng, 0, 2.0)
-		s.WeightDecay, s.InputL1, s.GateRate = 0.1, 1e-3, 0.01
+		s.WeightDecay, s.InputL1, s.GateRate, s.Precision = 0.1, 1e-3, 0.01, precision
 		n := nn.Plain(stack(rng, widths, pick(rng, nn.SiLU, nn.Tanh), nn.Softmax)...)
 		if rng.IntN(2) == 0 {
 			n = modular(rng, 2, widths, nn.ReLU, nn.Softmax)
@@ -51,7 +61,7 @@ func TestCoresChangeNoBit(t *testing.T) {
 			states[i], _ = trainer.MarshalBinary()
 		}
 		if !bytes.Equal(states[0], states[1]) || !slices.Equal(outputs[0], outputs[1]) || sums[0] != sums[1] {
-			t.Errorf("%v gives other results on %d cores than on one", widths, mostCores)
+			t.Errorf("%v in %s gives other results on %d cores than on one", widths, precision, mostCores)
 		}
 	})
 }

@@ -35,7 +35,7 @@ func objective(trainer mixture.Trainer, classes bool, rows int) train.Objective 
 // The function that it is given starts the same run afresh.
 func forRuns(t *testing.T, check func(t *testing.T, fresh func() *train.Trainer)) {
 	const rows = 700
-	for _, path := range []string{"batch", "long batch", "online", "online with momentum", "modular"} {
+	for _, path := range []string{"batch", "long batch", "bfloat16", "online", "online with momentum", "modular"} {
 		t.Run(path, func(t *testing.T) {
 			forSeeds(t, 1, func(t *testing.T, k *kernel.Set, rng *rand.Rand) {
 				widths, s := []int{9, 40, 5}, adam(24)
@@ -44,6 +44,10 @@ func forRuns(t *testing.T, check func(t *testing.T, fresh func() *train.Trainer)
 				switch path {
 				case "long batch":
 					s.BatchSize = 300
+				case "bfloat16": // of odd sizes, and with a last batch too short for it
+					n = nn.Plain(stack(rng, []int{33, 35, 37, 5}, nn.SiLU, nn.Softmax)...)
+					mask(rng, &n.Experts[0][1])
+					s.BatchSize, s.Precision = 75, train.BFloat16
 				case "online":
 					n = nn.Plain(stack(rng, widths, nn.Tanh, nn.Sigmoid)...)
 					s = train.Settings{BatchSize: 1, LearningRate: 0.05, Shuffle: true}
