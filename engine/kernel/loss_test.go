@@ -80,8 +80,7 @@ func TestAbsoluteError(t *testing.T) {
 // A small deviation puts predictions close to their targets, and a wide spread takes them past the clipping.
 func TestPoissonLoss(t *testing.T) {
 	onEverySet(t, func(c *trial) {
-		n, l := c.size(70), Link{Mean: 12*c.Float64() - 2, Deviation: []float64{1e-4, 0.1, 1, 3}[c.IntN(4)]}
-		l.Typical = math.Cosh(l.Mean)
+		n, l := c.size(70), NewLink(12*c.Float64()-2, []float64{1e-4, 0.1, 1, 3}[c.IntN(4)])
 		stride := c.stride(n)
 		y, targets, errors := c.matrix(1, n, stride, 6), c.matrix(1, n, stride, 2), c.matrix(1, n, stride, 1)
 		got, want := c.k.PoissonLoss(errors, y, targets, n, l), 0.0
@@ -96,7 +95,7 @@ func TestPoissonLoss(t *testing.T) {
 
 // Training finds that it has diverged by a loss that is not finite.
 func TestLossesAtOutputsOutOfRange(t *testing.T) {
-	l, inf := Link{Mean: 1.5, Deviation: 1.2, Typical: 5}, float32(math.Inf(1))
+	l, inf := NewLink(1.5, 1.2), float32(math.Inf(1))
 	for _, k := range Available() {
 		c := &trial{T: t}
 		for _, output := range []float32{1e30, -1e30, inf, -inf, float32(math.NaN())} {
@@ -112,6 +111,14 @@ func TestLossesAtOutputsOutOfRange(t *testing.T) {
 			} else if !math.IsNaN(float64(poisson)) {
 				t.Errorf("%s: the Poisson loss hides NaN as %g", k.Name, poisson)
 			}
+		}
+	}
+}
+
+func TestThePoissonGradientIsClippedForTargetsOfAnySpread(t *testing.T) {
+	for _, deviation := range []float64{1, 5, 14} {
+		if _, gradient, _ := NewLink(2, deviation).At(1e6, 0); !(gradient > 0 && gradient*deviation < 21) {
+			t.Errorf("a gradient of %g at a deviation of %g", gradient, deviation)
 		}
 	}
 }

@@ -1,8 +1,6 @@
 package train
 
 import (
-	"math"
-
 	"github.com/netbreed/netbreed/engine/dataset"
 	"github.com/netbreed/netbreed/engine/kernel"
 )
@@ -26,9 +24,7 @@ type PoissonLoss []kernel.Link
 
 func newPoissonLoss(targets []dataset.Output) (l PoissonLoss) {
 	for _, o := range targets {
-		// Typical is the mean of a log-normal target. Many zeros give a large deviation, for which it would be far too high.
-		deviation := float64(o.Deviation)
-		l = append(l, kernel.Link{Mean: o.Mean, Deviation: deviation, Typical: math.Cosh(o.Mean + min(deviation*deviation/2, deviation))})
+		l = append(l, kernel.NewLink(o.Mean, float64(o.Deviation)))
 	}
 	return l
 }
