@@ -27,6 +27,7 @@ const (
 	embeddingRate  = 0.7
 	embeddingDecay = 0.5
 	scaleRate      = 10
+	inputL1        = 3e-5 // while it is over the caps, which makes first weights that pruning can spare
 	fineTuning     = 0.6  // the share of the learning rate for a student that has been trained before
 	mostEpochs     = 100  // past which more work gains nothing
 	batchSteps     = 4000 // the fewest steps that doubling the batch size may leave a replica
@@ -39,7 +40,7 @@ type pruningSchedule struct {
 }
 
 // Students are far apart, to cover the sizes cheaply. On the way to a cap only the last one counts, and small steps lose less.
-var coarse, gradual = pruningSchedule{2.5, 0.7}, pruningSchedule{1.5, 0.9}
+var coarse, gradual = pruningSchedule{2.5, 0.7}, pruningSchedule{1.25, 0.95}
 
 // A Distiller trains students on one sample. It is for one goroutine.
 type Distiller struct {
@@ -60,6 +61,9 @@ type Distiller struct {
 // Train returns m trained for about so many nominal seconds. Unless it is fresh, it is fine-tuned.
 func (d *Distiller) Train(ctx context.Context, m *model.Model, work float64, fresh bool) (*model.Model, error) {
 	size, replicas := cost.Of(m), max(d.Replicas, 1)
+	// Near a cap every weight counts, and preconditioning pays. With weights to spare it does not.
+	ratio := float64(m.Parameters()) / float64(d.Caps.About())
+	size.Shampoo = ratio > 0.5 && ratio <= 2
 	batch := 64
 	for batch < 256 && work/size.Step(2*batch) > batchSteps*float64(replicas) {
 		batch *= 2
@@ -82,7 +86,10 @@ func (d *Distiller) Train(ctx context.Context, m *model.Model, work float64, fre
 	trainers := make([]*train.Trainer, replicas)
 	for i := range trainers {
 		s := d.settings(rows.Len(), rate)
-		s.BatchSize, s.Steps = batch, steps
+		s.BatchSize, s.Steps, s.Shampoo = batch, steps, size.Shampoo
+		if !d.Caps.Allow(m) {
+			s.InputL1 = inputL1
+		}
 		if s.Objective != nil && s.Loss == train.CrossEntropy {
 			data.Y = drawClasses(d.Rng, rows.Targets, data.Outputs)
 		}
