@@ -170,11 +170,11 @@ func centreEmbeddings(m *model.Model, counts [][]int) {
 // Prune trains m and then prunes it in so many rounds, and in as many more as the caps need,
 // with fine-tuning after each (Han, Pool, Tran and Dally, 2015). It returns the students within the caps, largest first.
 func (d *Distiller) Prune(ctx context.Context, m *model.Model, fresh bool, rounds int, work float64) (students []*model.Model, err error) {
-	decline := coarse.decline
+	decline, planned := coarse.decline, rounds
 	if !d.Caps.Allow(m) {
-		decline, rounds = gradual.decline, max(rounds, genome.Rounds(m.Parameters(), d.Caps.Target(m), gradual.factor))
+		decline, planned = gradual.decline, max(rounds, genome.Rounds(m.Parameters(), d.Caps.Target(m), gradual.factor))
 	}
-	work *= (1 - decline) / (1 - math.Pow(decline, float64(rounds+1)))
+	work *= (1 - decline) / (1 - math.Pow(decline, float64(planned+1)))
 	for round := 0; ; round++ {
 		if m, err = d.Train(ctx, m, work, fresh && round == 0); err != nil {
 			return students, err
@@ -189,7 +189,7 @@ func (d *Distiller) Prune(ctx context.Context, m *model.Model, fresh bool, round
 		if m, err = d.Pruner.Model(m, d.Rows.Table, d.Rows.Rows, next); err != nil || m.Parameters() >= size {
 			return students, err
 		}
-		if round < rounds {
+		if round < planned {
 			work *= decline
 		}
 	}
