@@ -34,7 +34,7 @@ func twoWorkers(job maker) func(*rig) (string, error) {
 				return "", err
 			}
 			defer s.stop()
-			c, err := job.cost(s, 1)
+			c, err := job.cost(s, 3)
 			if err != nil {
 				return "", err
 			}

@@ -101,7 +101,8 @@ func (s speed) printWorkloads(r *rig, peers map[string]peer) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", w.name, err)
 		}
-		p, ratio := peers[w.name], 0.0
+		// A peer may have been written to reuse what stays the same, as Netbreed does by itself. That is the fair one.
+		p, ratio := cmp.Or(peers[w.name+"-cached"], peers[w.name]), 0.0
 		if p.Throughput > 0 {
 			ratio = t.perSecond / p.Throughput
 			logs, compared = logs+math.Log(ratio), compared+1
@@ -109,11 +110,6 @@ func (s speed) printWorkloads(r *rig, peers map[string]peer) error {
 		fmt.Printf("| %s | %s | %s | %s | %s | %s | %s | %s | %s |\n", w.name,
 			millions(t.perSecond), millions(t.perCPUSecond), millions(t.engine), cell("%.2g%%", 100*t.perSecond*t.gflops/r.peak),
 			cmp.Or(p.Best, blank), millions(p.Throughput), cell("%.2f", ratio), cell("%.2f", gain))
-		// A peer may have been written to reuse what stays the same, as Netbreed does by itself.
-		if p, ok := peers[w.name+"-cached"]; ok {
-			fmt.Printf("| %s, against a peer that caches (not in the mean) | %s | | | | %s | %s | %.2f | |\n",
-				w.name, millions(t.perSecond), p.Best, millions(p.Throughput), t.perSecond/p.Throughput)
-		}
 	}
 	if compared > 0 {
 		fmt.Printf("| **geometric mean of %.0f** | | | | | | | **%.2f** | |\n", compared, math.Exp(logs/compared))
