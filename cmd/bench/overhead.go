@@ -13,8 +13,8 @@ import (
 	"github.com/netbreed/netbreed/service"
 )
 
-// arithmetic matches the functions that pass rows through networks.
-const arithmetic = `\(\*Trainer\)\.Run$|\(\*Scorer\)\.SquaredError$|\(\*Predictor\)\.Predict$`
+// arithmetic matches the functions that pass rows through networks or trees.
+const arithmetic = `\(\*Trainer\)\.(Run|RunTo|Predict)$|\(\*Ensemble\)\.addTree$|\(\*Scorer\)\.SquaredError$|\(\*Predictor\)\.Predict$`
 
 // overhead profiles a job from upload to result. The binary has no profiler, so
 // the checkout's service runs in this process.
