@@ -3589,7 +3589,7 @@ DATA constant_3e800000<>+28(SB)/4, $0x3e800000
 GLOBL constant_3e800000<>(SB), RODATA|NOPTR, $32
 
 // func transpositionAVX2(p *byte)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·transpositionAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	MOVQ $+0, CX
@@ -3632,41 +3632,49 @@ loop_121:
 	MOVLQSX      (R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y1
+	PREFETCHT0   256(R8)(R10*1)
 	CMPQ         DX, $+1
 	JEQ          enough_124
 	MOVLQSX      4(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y2
+	PREFETCHT0   256(R8)(R10*1)
 	CMPQ         DX, $+2
 	JEQ          enough_124
 	MOVLQSX      8(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y3
+	PREFETCHT0   256(R8)(R10*1)
 	CMPQ         DX, $+3
 	JEQ          enough_124
 	MOVLQSX      12(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y4
+	PREFETCHT0   256(R8)(R10*1)
 	CMPQ         DX, $+4
 	JEQ          enough_124
 	MOVLQSX      16(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y5
+	PREFETCHT0   256(R8)(R10*1)
 	CMPQ         DX, $+5
 	JEQ          enough_124
 	MOVLQSX      20(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y6
+	PREFETCHT0   256(R8)(R10*1)
 	CMPQ         DX, $+6
 	JEQ          enough_124
 	MOVLQSX      24(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMASKMOVPS   (R8)(R10*1), Y9, Y7
+	PREFETCHT0   256(R8)(R10*1)
 	CMPQ         DX, $+7
 	JEQ          enough_124
 	MOVLQSX      28(R9)(CX*4), R9
 	IMULQ        DI, R9
 	VMASKMOVPS   (R8)(R9*1), Y9, Y8
+	PREFETCHT0   256(R8)(R9*1)
 
 enough_124:
 	JMP end_122

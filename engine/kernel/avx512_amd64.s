@@ -13630,7 +13630,7 @@ DATA constant_3e800000<>+0(SB)/4, $0x3e800000
 GLOBL constant_3e800000<>(SB), RODATA|NOPTR, $4
 
 // func transpositionAVX512(p *byte)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·transpositionAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	MOVQ $+0, CX
@@ -13681,81 +13681,97 @@ loop_340:
 	MOVLQSX      (R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z0
+	PREFETCHT0   256(R8)(R10*1)
 	CMPQ         DX, $+1
 	JEQ          enough_343
 	MOVLQSX      4(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z1
+	PREFETCHT0   256(R8)(R10*1)
 	CMPQ         DX, $+2
 	JEQ          enough_343
 	MOVLQSX      8(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z2
+	PREFETCHT0   256(R8)(R10*1)
 	CMPQ         DX, $+3
 	JEQ          enough_343
 	MOVLQSX      12(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z3
+	PREFETCHT0   256(R8)(R10*1)
 	CMPQ         DX, $+4
 	JEQ          enough_343
 	MOVLQSX      16(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z4
+	PREFETCHT0   256(R8)(R10*1)
 	CMPQ         DX, $+5
 	JEQ          enough_343
 	MOVLQSX      20(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z5
+	PREFETCHT0   256(R8)(R10*1)
 	CMPQ         DX, $+6
 	JEQ          enough_343
 	MOVLQSX      24(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z6
+	PREFETCHT0   256(R8)(R10*1)
 	CMPQ         DX, $+7
 	JEQ          enough_343
 	MOVLQSX      28(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z7
+	PREFETCHT0   256(R8)(R10*1)
 	CMPQ         DX, $+8
 	JEQ          enough_343
 	MOVLQSX      32(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z8
+	PREFETCHT0   256(R8)(R10*1)
 	CMPQ         DX, $+9
 	JEQ          enough_343
 	MOVLQSX      36(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z9
+	PREFETCHT0   256(R8)(R10*1)
 	CMPQ         DX, $+10
 	JEQ          enough_343
 	MOVLQSX      40(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z10
+	PREFETCHT0   256(R8)(R10*1)
 	CMPQ         DX, $+11
 	JEQ          enough_343
 	MOVLQSX      44(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z11
+	PREFETCHT0   256(R8)(R10*1)
 	CMPQ         DX, $+12
 	JEQ          enough_343
 	MOVLQSX      48(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z12
+	PREFETCHT0   256(R8)(R10*1)
 	CMPQ         DX, $+13
 	JEQ          enough_343
 	MOVLQSX      52(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z13
+	PREFETCHT0   256(R8)(R10*1)
 	CMPQ         DX, $+14
 	JEQ          enough_343
 	MOVLQSX      56(R9)(CX*4), R10
 	IMULQ        DI, R10
 	VMOVUPS.Z    (R8)(R10*1), K2, Z14
+	PREFETCHT0   256(R8)(R10*1)
 	CMPQ         DX, $+15
 	JEQ          enough_343
 	MOVLQSX      60(R9)(CX*4), R9
 	IMULQ        DI, R9
 	VMOVUPS.Z    (R8)(R9*1), K2, Z15
+	PREFETCHT0   256(R8)(R9*1)
 
 enough_343:
 	JMP end_341

@@ -74,6 +74,7 @@ func (a *asm) transposeWholeBlocks(row, column reg.GPVirtual) {
 
 func (a *asm) loadBlock(row, column, height, width reg.GPVirtual) []vec {
 	p := a.args
+	const ahead = 256 // bytes. Gathered rows are too many streams for the processor's own prefetching
 	block, inWidth := a.zeros(a.lanes), a.firstLanes(width)
 	stride, src := a.bytes(p.field("srcStride")), a.address(element(a.get(p.field("src")), column))
 	a.choose(
@@ -84,6 +85,9 @@ func (a *asm) loadBlock(row, column, height, width reg.GPVirtual) []vec {
 				a.MOVLQSX(element(rows, row).Offset(4*i), offset)
 				a.IMULQ(stride, offset)
 				a.loadSome(block[i], at(src, offset), inWidth)
+				if !a.arm() {
+					a.PREFETCHT0(at(src, offset).Offset(ahead))
+				}
 			})
 		}),
 		otherwise(func() {
