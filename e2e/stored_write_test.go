@@ -104,7 +104,7 @@ func TestWriteStoredFiles(t *testing.T) {
 		`"kind":"modular",` + xor + `,"modular":{"experts":2,"restarts":0},"training":{"epochs":300000,"target_error":0}`,
 		`"kind":"evolve",` + table + `,"training":{"epochs":200},"evolution":{"population":6,"generations":20,"patience":0,"layers":[1,1],"nodes":[2,6]}`,
 		`"kind":"landscape","data":{"inputs":[` + many + `],"targets":[` + many + `]},"network":{"hidden":[48,48]},
-			"landscape":{"x":{"weights":["w1"],"steps":61},"y":{"weights":["w2"],"steps":61}}`,
+			"landscape":{"x":{"weights":["w1"],"steps":151},"y":{"weights":["w2"],"steps":151}}`,
 	} {
 		unfinished = append(unfinished, s.submit(`{"name":"unfinished",`+spec+`}`))
 	}
