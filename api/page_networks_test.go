@@ -22,7 +22,7 @@ func (b *tab) train(name, file, data string) service.Job {
 
 func pickingANetwork(b *tab) {
 	job := b.run(`{"kind":"evolve","name":"Birds","seed":1,"data":{"dataset":"penguins","target":"species"},
-		"evolution":{"population":2,"generations":0,"max_parameters":60},"training":{"epochs":5}}`)
+		"evolution":{"population":2,"generations":0,"nodes":[1,16],"fitness":"error"},"training":{"epochs":5}}`)
 	var front service.Page[service.FrontPoint]
 	b.get("/v1/jobs/" + job.ID + "/pareto").into(&front)
 	smallest := front.Items[0]
