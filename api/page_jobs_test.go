@@ -186,7 +186,9 @@ func throughSwagger(b *tab) {
 	execute(predict, "content-type: text/csv")
 	b.choose(predict+".body-param-content-type select", "multipart/form-data")
 	b.pick(b.write("homes.csv", "area,rooms,district\n70,3,west\n"))
-	execute(predict, "netbreed-warning")
+	b.choose(predict+".response-control-media-type--accept-controller select", "application/json")
+	execute(predict, `"predictions"`)
+	b.find(predict+".curl", "file=@homes.csv")
 
 	b.open("Back to the page")
 	b.find(".drop", "")
